@@ -1,0 +1,30 @@
+"""Naval games to play, teach with and study inside JupyterLab."""
+
+from seabattle import bots
+from seabattle.arena.simulation import simulate
+from seabattle.classic.counting import count_map
+from seabattle.classic.game import Game
+from seabattle.classic.rules import HASBRO, RUSSIAN, SEA_BATTLE, Rules
+from seabattle.classic.solo import exposure
+from seabattle.classic.tips import tips
+from seabattle.classic.view import View
+from seabattle.sea.errors import SeaBattleError
+from seabattle.sea.layout import Layout
+from seabattle.sea.squares import Square
+
+__all__ = [
+    "HASBRO",
+    "RUSSIAN",
+    "SEA_BATTLE",
+    "Game",
+    "Layout",
+    "Rules",
+    "SeaBattleError",
+    "Square",
+    "View",
+    "bots",
+    "count_map",
+    "exposure",
+    "simulate",
+    "tips",
+]

@@ -1,0 +1,102 @@
+"""How many shots a bot needs to sink a fleet."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from seabattle.classic.bots import Bot
+from seabattle.classic.rules import SEA_BATTLE, Rules, checked_rules
+from seabattle.classic.solo import sink
+from seabattle.sea.chance import root_seed, stream
+from seabattle.sea.errors import SeaBattleError, counted, quote, whole_number
+from seabattle.sea.layout import Layout, layout_under
+from seabattle.sea.placements import Integers
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+DEFAULT_GAMES = 1000
+MOST_GAMES = 1_000_000
+_FLEET_STREAM, _BOT_STREAM = range(2)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Simulation:
+    shots: Integers
+    """The shots taken to sink each fleet."""
+
+    @property
+    def mean(self) -> float:
+        return float(self.shots.mean())
+
+    @property
+    def margin(self) -> float:
+        """Half the width of the mean's 95% confidence interval."""
+        games = len(self.shots)
+        return float(1.96 * self.shots.std(ddof=1) / np.sqrt(games)) if games > 1 else float("inf")
+
+    def plot(self, ax: Axes | None = None, *, label: str | None = None) -> Axes:
+        """A histogram of the shots, on `ax` or on a new pyplot figure."""
+        from seabattle.pictures.painting import new_axes
+
+        ax = ax or new_axes()
+        bins = np.arange(self.shots.min(), self.shots.max() + 2) - 0.5
+        ax.hist(self.shots, bins=bins.tolist(), alpha=0.75, label=label)
+        ax.set(xlabel="shots to sink the fleet", ylabel="games")
+        return ax
+
+    def __repr__(self) -> str:
+        return f"<{self.mean:.1f} ± {self.margin:.1f} shots over {counted(len(self.shots), 'game')}>"
+
+    def _repr_png_(self) -> bytes:
+        from seabattle.pictures.painting import new_figure, to_png
+
+        figure = new_figure()
+        self.plot(figure.axes[0]).set_title(repr(self).strip("<>"))
+        return to_png(figure)
+
+
+def simulate(
+    bot: Bot,
+    *,
+    games: int | None = None,
+    rules: Rules | None = None,
+    layouts: Layout | Iterable[Layout | str] | None = None,
+    seed: int | None = 0,
+) -> Simulation:
+    """Let `bot` sink one fleet after another. With one seed, every bot meets the same fleets.
+
+    The fleets are uniform unless `layouts` gives them, and then they repeat in order until `games` are
+    played. `games` defaults to one for each layout, or 1,000; `rules` to the layouts', or the standard.
+    """
+    if not callable(bot):
+        raise SeaBattleError(
+            f"bot must be a function of (view, rng), such as sb.bots.hard, not {quote(bot)}."
+        )
+    count = None if games is None else whole_number(games, "games", 1, MOST_GAMES)
+    given = [] if layouts is None else _listed_layouts(layouts, count or MOST_GAMES)
+    if rules is None:
+        rules = checked_rules(given[0].rules) if given and isinstance(given[0], Layout) else SEA_BATTLE
+    checked_rules(rules)
+    fleets = [layout_under(rules, layout) for layout in given]
+    root = root_seed(seed)
+    shots = []
+    for game in range(count or len(fleets) or DEFAULT_GAMES):
+        fleet = (
+            fleets[game % len(fleets)] if fleets else Layout.random(rules, stream(root, game, _FLEET_STREAM))
+        )
+        shots.append(len(sink(bot, rules, fleet, stream(root, game, _BOT_STREAM)).history))
+    return Simulation(np.array(shots))
+
+
+def _listed_layouts(layouts: object, most: int) -> list[object]:
+    if isinstance(layouts, Layout | str):
+        return [layouts]
+    if isinstance(layouts, Iterable) and (given := list(islice(layouts, most))):
+        return given
+    raise SeaBattleError(f"layouts must be a Layout or a list of one or more, not {quote(layouts)}.")

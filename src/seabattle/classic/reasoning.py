@@ -1,0 +1,103 @@
+"""The four pieces of reasoning, T1 to T4, that the tips teach and that Medium plays by."""
+
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from seabattle.classic.view import View
+from seabattle.sea.squares import CORNERS, Square
+
+_AXES = ((0, 1), (1, 0))
+
+
+class Lead(NamedTuple):
+    """Hits that seem to be one ship, and the squares to try next for it."""
+
+    hits: tuple[Square, ...]
+    targets: tuple[Square, ...]
+
+
+def smallest_afloat(view: View) -> int:
+    return min(kind.length for kind in view.afloat)
+
+
+def search_grids(view: View, open_squares: Iterable[Square]) -> list[tuple[Square, ...]]:
+    """T1: of the sets of diagonals that cross every ship afloat, those with the fewest squares to try."""
+    step = smallest_afloat(view)
+    grids: list[list[Square]] = [[] for _ in range(2 * step)]
+    for square in open_squares:
+        grids[(square.row + square.column) % step].append(square)
+        grids[step + (square.row - square.column) % step].append(square)
+    fewest = min((len(grid) for grid in grids if grid), default=None)
+    return list(dict.fromkeys(tuple(grid) for grid in grids if len(grid) == fewest))
+
+
+def leads(view: View, open_squares: Collection[Square]) -> list[Lead]:
+    """T2: the lines of hits with an open end or, failing those, each hit with its open neighbours."""
+    hits = sorted(view.hits)
+    lines = []
+    for hit in hits:
+        for down, right in _AXES:
+            run = _run(hit, down, right, view.hits)
+            if len(run) > 1 and run[0] == hit:
+                before = Square(hit.row - down, hit.column - right)
+                beyond = Square(run[-1].row + down, run[-1].column + right)
+                lines.append(Lead(run, tuple(end for end in (before, beyond) if end in open_squares)))
+    singles = [Lead((hit,), tuple(n for n in view.rules.around(hit) if n in open_squares)) for hit in hits]
+    return [lead for lead in lines if lead.targets] or [lead for lead in singles if lead.targets]
+
+
+def spacing_water(view: View) -> dict[Square, str]:
+    """T3: the unfired squares where a ship would touch another, each with its reason."""
+    if view.rules.touching:
+        return {}
+    water = {}
+    for hit in sorted(view.hits):
+        for corner in view.rules.around(hit, CORNERS):
+            water[corner] = f"{corner} is at a corner of the hit on {hit}, and ships never touch"
+    for ship in view.sunk:
+        for square in view.rules.ring(ship):
+            water[square] = f"{square} touches the sunk {ship.name}, and ships never touch"
+    return {square: water[square] for square in sorted(water) if not view.fired_at(square)}
+
+
+def gap_water(view: View, known_water: Collection[Square]) -> dict[Square, str]:
+    """T4: the unfired squares whose gaps are too short for every ship afloat, each with its reason."""
+    if not view.afloat:
+        return {}
+    smallest = smallest_afloat(view)
+    candidates = [square for square in view.unfired if square not in known_water]
+    room = view.hits.union(candidates)
+    across, down = (_gap_lengths(room, *axis) for axis in _AXES)
+    return {
+        square: f"{square} has room for {across[square]} across and {down[square]} down; "
+        f"the smallest ship left is {smallest}"
+        for square in candidates
+        if max(across[square], down[square]) < smallest
+    }
+
+
+def proven_water(view: View) -> dict[Square, str]:
+    """Every unfired square that T3 or T4 proves to be water, with the reason."""
+    spacing = spacing_water(view)
+    return spacing | gap_water(view, spacing)
+
+
+def _gap_lengths(room: Collection[Square], down: int, right: int) -> dict[Square, int]:
+    lengths: dict[Square, int] = {}
+    for square in room:
+        if square not in lengths:
+            run = _run(square, down, right, room)
+            lengths.update(dict.fromkeys(run, len(run)))
+    return lengths
+
+
+def _run(square: Square, down: int, right: int, members: Collection[Square]) -> tuple[Square, ...]:
+    """The unbroken line of members through `square`, from its top or left end."""
+    row, column = square
+    while (row - down, column - right) in members:
+        row, column = row - down, column - right
+    run = []
+    while (row, column) in members:
+        run.append(Square(row, column))
+        row, column = row + down, column + right
+    return tuple(run)

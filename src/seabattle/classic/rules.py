@@ -1,0 +1,39 @@
+"""The rules of a game of Sea Battle, and the presets."""
+
+from dataclasses import dataclass
+
+from seabattle.sea.errors import flag, instance_of
+from seabattle.sea.ships import FleetLike
+from seabattle.sea.waters import Waters
+
+
+@dataclass(frozen=True, init=False)
+class Rules(Waters):
+    """A board of 2 to 26 a side, and up to 20 ships given as lengths or (name, length) pairs."""
+
+    fire_again: bool
+
+    def __init__(
+        self,
+        *,
+        rows: int = 10,
+        cols: int = 10,
+        fleet: FleetLike = (5, 4, 3, 3, 2),
+        touching: bool = False,
+        fire_again: bool = True,
+    ) -> None:
+        super().__init__(rows=rows, cols=cols, fleet=fleet, touching=touching)
+        vars(self).update(fire_again=flag(fire_again, "fire_again"))
+
+
+def checked_rules(rules: object) -> Rules:
+    return instance_of(rules, Rules, "rules", "sb.Rules() or sb.RUSSIAN")
+
+
+SEA_BATTLE = Rules()
+HASBRO = Rules(
+    fleet=[("Carrier", 5), ("Battleship", 4), ("Cruiser", 3), ("Submarine", 3), ("Destroyer", 2)],
+    touching=True,
+    fire_again=False,
+)
+RUSSIAN = Rules(fleet=[("Battleship", 4), *[("Cruiser", 3)] * 2, *[("Destroyer", 2)] * 3, *[("Boat", 1)] * 4])

@@ -1,0 +1,162 @@
+"""What one seat knows of the enemy's sea."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from string import ascii_uppercase
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from seabattle.classic.rules import Rules, checked_rules
+from seabattle.pictures.chart import Chart, Hull, Pictured
+from seabattle.sea.errors import SeaBattleError, counted, instance_of, quote
+from seabattle.sea.notation import name_spans, read_spans, span_of
+from seabattle.sea.ships import Ship, ShipKind
+from seabattle.sea.squares import Square, SquareLike, all_squares
+
+UNFIRED, MISS, HIT, SUNK = range(4)
+SYMBOLS = ".ox#"
+
+
+@dataclass(frozen=True, slots=True)
+class Shot:
+    """A shot and what it told. `ship` is the one it sank: a mere hit names none (S9)."""
+
+    square: Square
+    result: Literal["miss", "hit", "sunk"]
+    ship: Ship | None = None
+    seat: int = field(default=0, compare=False)
+
+
+@dataclass(frozen=True, repr=False)
+class View(Pictured):
+    """One seat's shots and their results, in order. It holds nothing else, so it cannot leak."""
+
+    rules: Rules
+    history: tuple[Shot, ...] = ()
+    cells: bytes = field(init=False, compare=False)
+    """The mark on each square, in reading order."""
+    sunk: tuple[Ship, ...] = field(init=False, compare=False)
+    afloat: tuple[ShipKind, ...] = field(init=False, compare=False)
+    """The (name, length) of each ship not yet sunk."""
+
+    def __post_init__(self) -> None:
+        cells = bytes(checked_rules(self.rules).rows * self.rules.cols)
+        vars(self).update(cells=cells, sunk=(), afloat=self.rules.fleet)
+        for shot in self.history:
+            vars(self).update(self._marked(shot))
+
+    def after(self, shot: Shot) -> View:
+        """The view one shot later, without going through the history again."""
+        later = object.__new__(View)
+        vars(later).update(self._marked(shot), rules=self.rules, history=(*self.history, shot))
+        return later
+
+    def _marked(self, shot: Shot) -> dict[str, object]:
+        cells, sunk, afloat = bytearray(self.cells), self.sunk, self.afloat
+        mark = MISS if shot.result == "miss" else SUNK if shot.ship else HIT
+        for row, column in shot.ship.squares if shot.ship else [shot.square]:
+            cells[row * self.rules.cols + column] = mark
+        if shot.ship:
+            sunk, afloat = (*sunk, shot.ship), tuple(kind for kind in afloat if kind.name != shot.ship.name)
+        return {"cells": bytes(cells), "sunk": sunk, "afloat": afloat}
+
+    def fired_at(self, square: Square) -> bool:
+        return self.cells[square.row * self.rules.cols + square.column] != UNFIRED
+
+    @classmethod
+    def from_marks(
+        cls,
+        rules: Rules,
+        *,
+        misses: Iterable[SquareLike] = (),
+        hits: Iterable[SquareLike] = (),
+        sunk: Iterable[str | Ship | Iterable[SquareLike]] = (),
+    ) -> View:
+        """A position from its marks. Its history is the misses, the wrecks, then the hits."""
+        checked_rules(rules)
+        wrecks = _read_wrecks(sunk, rules)
+        wrecked = {square for ship in wrecks for square in ship.squares}
+        missed, struck = _read_squares(misses, rules, "misses"), _read_squares(hits, rules, "hits")
+        if both := sorted(missed & (struck | wrecked)):
+            raise SeaBattleError(f"{both[0]} is marked both as a miss and as a ship. Keep one of them.", both)
+        history = [Shot(square, "miss") for square in sorted(missed)]
+        for ship in wrecks:
+            history += [Shot(square, "hit") for square in ship.squares[:-1]]
+            history.append(Shot(ship.squares[-1], "sunk", ship))
+        history += [Shot(square, "hit") for square in sorted(struck - wrecked)]
+        return cls(rules, tuple(history))
+
+    @property
+    def grid(self) -> NDArray[np.uint8]:
+        """A read-only rows × cols array: 0 unfired, 1 miss, 2 hit on a ship afloat, 3 wreck."""
+        return np.frombuffer(self.cells, dtype=np.uint8).reshape(self.rules.shape)
+
+    @cached_property
+    def misses(self) -> frozenset[Square]:
+        return frozenset(self._squares(MISS))
+
+    @cached_property
+    def hits(self) -> frozenset[Square]:
+        """The hits on ships that are still afloat."""
+        return frozenset(self._squares(HIT))
+
+    @cached_property
+    def unfired(self) -> tuple[Square, ...]:
+        """In reading order, so that a seeded pick from it repeats."""
+        return self._squares(UNFIRED)
+
+    def _squares(self, mark: int) -> tuple[Square, ...]:
+        squares = all_squares(*self.rules.shape)
+        return tuple([square for square, found in zip(squares, self.cells, strict=True) if found == mark])
+
+    def __str__(self) -> str:
+        lines = ["   " + " ".join(ascii_uppercase[: self.rules.cols])]
+        for number, row in enumerate(self.grid, start=1):
+            lines.append(f"{number:>2} " + " ".join(SYMBOLS[mark] for mark in row))
+        return "\n".join(lines)
+
+    def __repr__(self) -> str:
+        return (
+            f"<View after {counted(len(self.history), 'shot')}, {counted(len(self.afloat), 'ship')} afloat>"
+        )
+
+    def _chart(self) -> Chart:
+        return Chart(
+            *self.rules.shape,
+            hulls=[Hull(ship.squares, sunk=True) for ship in self.sunk],
+            marks={"miss": self.misses, "hit": self.hits, "wreck": self._squares(SUNK)},
+        )
+
+
+def checked_view(view: object) -> View:
+    return instance_of(view, View, "view", "game.view(0) or widget.view")
+
+
+def _read_squares(marks: object, rules: Rules, what: str) -> set[Square]:
+    if isinstance(marks, str):
+        marks = re.findall(r"[^\s,;]+", marks)
+    if not isinstance(marks, Iterable):
+        raise SeaBattleError(f"{what} must be squares such as ['B7', 'C4'], not {quote(marks)}.")
+    return set(map(rules.square, marks))
+
+
+def _read_wrecks(sunk: object, rules: Rules) -> list[Ship]:
+    if not isinstance(sunk, Iterable):
+        raise SeaBattleError(f"sunk must be ships such as ['A1-B1'], not {quote(sunk)}.")
+    spans, names = [], {}
+    for given in [sunk] if isinstance(sunk, str) else sunk:
+        spans += read_spans(given, rules) if isinstance(given, str) else [span_of(given, rules)]
+        if isinstance(given, Ship) and given.kind in rules.fleet:
+            names[given.squares] = given.name
+    wrecks = name_spans(spans, rules)
+    if len(set(names.values())) == len(spans):
+        wrecks = [Ship(names[span], span) for span in spans]
+    for index, ship in enumerate(wrecks):
+        rules.check_berth(ship, wrecks[:index])
+    return wrecks

@@ -1,0 +1,1 @@
+"""Boards and heatmaps as pictures, from plain arrays and marks. matplotlib loads on first use."""

@@ -1,0 +1,1 @@
+"""What both games share: squares, notation, ships, layouts and their counting, errors."""

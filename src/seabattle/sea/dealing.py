@@ -1,0 +1,68 @@
+"""Deals a fleet uniformly over all legal layouts (S3), or refuses, in bounded work.
+
+The limits count work and not seconds, so that a seed gives the same fleet on any machine.
+"""
+
+from functools import lru_cache
+
+import numpy as np
+
+from seabattle.sea.errors import SeaBattleError, listed
+from seabattle.sea.placements import placements
+from seabattle.sea.ships import Ship
+from seabattle.sea.sweep import Sweep, sweep
+from seabattle.sea.waters import Waters
+
+_FIRST_BATCHES = (64, 1_000, 8_000, 50_000)
+_LAST_BATCHES = (50_000,) * 100
+_SWEEP_EDGES = 4_000_000
+
+
+def deal(waters: Waters, rng: np.random.Generator) -> list[Ship]:
+    margin = 0 if waters.touching else 1
+    area = sum((length + margin) * (1 + margin) for length in waters.lengths)
+    if area > (waters.rows + margin) * (waters.cols + margin):
+        raise _refusal(waters, "does not fit")
+    chosen = _throw(waters, rng, _FIRST_BATCHES)
+    if chosen is None and (graph := _every_layout(waters)):
+        if not graph.layouts:
+            raise _refusal(waters, "does not fit")
+        chosen = rng.permutation(graph.draw(rng)).tolist()
+    chosen = chosen or _throw(waters, rng, _LAST_BATCHES)
+    if chosen is None:
+        raise _refusal(waters, "is too tight to deal")
+    table = placements(waters)
+    by_length = {length: [p for p in chosen if table.length[p] == length] for length in table.lengths}
+    return [table.ship(kind, by_length[kind.length].pop()) for kind in waters.fleet]
+
+
+def _throw(waters: Waters, rng: np.random.Generator, batches: tuple[int, ...]) -> list[int] | None:
+    """Throw down whole fleets until one is legal. Re-throwing only the ship that clashed would be biased."""
+    table = placements(waters)
+    margin = 0 if waters.touching else 1
+    boxes = np.array([table.top, table.left, table.bottom + margin, table.right + margin], dtype=np.int8)
+    for size in batches:
+        fleets = np.empty((0, size), dtype=np.int32)
+        for length in sorted(waters.lengths, reverse=True):
+            options = table.of_length[length]
+            new = rng.integers(options[0], options[-1] + 1, fleets.shape[1], dtype=np.int32)
+            top, left, bottom, right = boxes.take(new, axis=1)
+            tops, lefts, bottoms, rights = boxes.take(fleets, axis=1)
+            clash = ((top < bottoms) & (tops < bottom) & (left < rights) & (lefts < right)).any(axis=0)
+            fleets = np.vstack([fleets, new]).compress(~clash, axis=1)
+        if fleets.size:
+            return [int(placement) for placement in fleets[:, 0]]
+    return None
+
+
+@lru_cache(maxsize=1)
+def _every_layout(waters: Waters) -> Sweep | None:
+    return sweep(waters, _SWEEP_EDGES)
+
+
+def _refusal(waters: Waters, verdict: str) -> SeaBattleError:
+    spacing, or_touch = ("", "") if waters.touching else (" without touching", ", or touching=True")
+    return SeaBattleError(
+        f"The fleet {listed(waters.lengths)} {verdict} on {waters.rows}×{waters.cols}{spacing}. "
+        f"Use a larger board or fewer ships{or_touch}."
+    )

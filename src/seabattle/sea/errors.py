@@ -1,0 +1,63 @@
+"""Refusals, and the checks on plain arguments that raise them."""
+
+import reprlib
+from collections.abc import Collection, Iterable
+from typing import TypeGuard, TypeVar
+
+import numpy as np
+
+T = TypeVar("T")
+
+_brief = reprlib.Repr()
+_brief.maxstring = _brief.maxother = 60
+
+
+class SeaBattleError(ValueError):
+    """A refusal. The message quotes the input and says what would work."""
+
+    def __init__(self, message: str, squares: Iterable[tuple[int, int]] = ()) -> None:
+        super().__init__(message)
+        self.squares = tuple(squares)
+        """The squares at fault, where there are any."""
+
+
+def quote(value: object) -> str:
+    return _brief.repr(value)
+
+
+def listed(words: Iterable[object], conjunction: str = "and") -> str:
+    *rest, last = map(str, words)
+    return f"{', '.join(rest)} {conjunction} {last}" if rest else last
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def is_whole(value: object) -> TypeGuard[int]:
+    return isinstance(value, int | np.integer) and not isinstance(value, bool)
+
+
+def whole_number(value: object, what: str, least: int, most: int | None = None) -> int:
+    if is_whole(value) and least <= value and (most is None or value <= most):
+        return int(value)
+    span = f"from {least} to {most}" if most is not None else f"of {least} or more"
+    raise SeaBattleError(f"{what} must be a whole number {span}, not {quote(value)}.")
+
+
+def flag(value: object, what: str) -> bool:
+    if isinstance(value, bool | np.bool_):
+        return bool(value)
+    raise SeaBattleError(f"{what} must be True or False, not {quote(value)}.")
+
+
+def one_of(value: object, what: str, choices: Collection[str]) -> str:
+    if isinstance(value, str) and (choice := value.strip().lower()) in choices:
+        return choice
+    raise SeaBattleError(f"{what} must be {listed(map(repr, choices), 'or')}, not {quote(value)}.")
+
+
+def instance_of(value: object, kind: type[T], what: str, example: str) -> T:
+    if isinstance(value, kind):
+        return value
+    raise SeaBattleError(f"{what} must be a {kind.__name__}, such as {example}, not {quote(value)}.")

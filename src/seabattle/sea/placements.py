@@ -1,0 +1,51 @@
+"""Every way that one ship can lie on an empty board, as arrays."""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from seabattle.sea.ships import Ship, ShipKind
+from seabattle.sea.waters import Waters
+
+Integers = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+
+
+class Placements:
+    """The placements of each distinct length. A placement is known by its index in these arrays."""
+
+    def __init__(self, rows: int, cols: int, lengths: tuple[int, ...]) -> None:
+        self.rows, self.cols, self.lengths = rows, cols, lengths
+        boxes = [
+            (top, left, top + height, left + width)
+            for length in lengths
+            for height, width in dict.fromkeys([(1, length), (length, 1)])
+            for top in range(rows - height + 1)
+            for left in range(cols - width + 1)
+        ]
+        # Bottom and right are exclusive.
+        self.top, self.left, self.bottom, self.right = np.array(boxes, dtype=np.int64).T.copy()
+        self.length: Integers = (self.bottom - self.top) * (self.right - self.left)
+        self.across: Flags = self.bottom - self.top == 1
+        self.of_length = {length: np.flatnonzero(self.length == length) for length in lengths}
+
+    def __len__(self) -> int:
+        return len(self.length)
+
+    def ship(self, kind: ShipKind, placement: int) -> Ship:
+        start = int(self.top[placement]), int(self.left[placement])
+        return Ship.lying(kind, start, bool(self.across[placement]))
+
+    def over(self, square: tuple[int, int], margin: int = 0) -> Flags:
+        """Which placements cover the square or, with a margin of 1, cover or touch it."""
+        row, column = square
+        in_rows = (self.top - margin <= row) & (row < self.bottom + margin)
+        over: Flags = in_rows & (self.left - margin <= column) & (column < self.right + margin)
+        return over
+
+
+@lru_cache(maxsize=16)
+def placements(waters: Waters) -> Placements:
+    return Placements(waters.rows, waters.cols, tuple(sorted(set(waters.lengths), reverse=True)))

@@ -1,0 +1,79 @@
+"""Squares, and reading them as people type them."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+from string import ascii_uppercase
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from seabattle.sea.errors import SeaBattleError, is_whole, quote
+
+SquareLike = str | Sequence[int] | NDArray[Any]
+
+SIDES = ((-1, 0), (0, -1), (0, 1), (1, 0))
+CORNERS = ((-1, -1), (-1, 1), (1, -1), (1, 1))
+
+_LETTER_FIRST = re.compile(r"(?P<letter>[A-Za-z])[-–,]?(?P<number>[0-9]{1,4})")
+_NUMBER_FIRST = re.compile(r"(?P<number>[0-9]{1,4})[-–,]?(?P<letter>[A-Za-z])")
+
+
+class Square(NamedTuple):
+    """A zero-based (row, column), so it indexes any board array. It prints as `B7`."""
+
+    row: int
+    column: int
+
+    def __repr__(self) -> str:
+        return f"{ascii_uppercase[self.column]}{self.row + 1}"
+
+
+def read_square(value: object, rows: int, cols: int) -> Square:
+    """The square of a rows × cols board that `value` names, as text or as a (row, column) pair."""
+    row, column = _read_text(value) if isinstance(value, str) else _read_pair(value)
+    if 0 <= row < rows and 0 <= column < cols:
+        return Square(row, column)
+    if isinstance(value, str):
+        raise SeaBattleError(
+            f"{quote(value)} is off the board: columns run from A to {ascii_uppercase[cols - 1]} "
+            f"and rows from 1 to {rows}."
+        )
+    raise SeaBattleError(
+        f"{(row, column)} is off the board: pairs run from (0, 0) to {(rows - 1, cols - 1)}."
+    )
+
+
+def _read_text(text: str) -> tuple[int, int]:
+    # Two numbers with a space between them are not one number: "B 1 0" is refused.
+    squeezed = re.sub(r"(?<![0-9]) | (?![0-9])", "", " ".join(text.split()))
+    if match := _LETTER_FIRST.fullmatch(squeezed) or _NUMBER_FIRST.fullmatch(squeezed):
+        return int(match["number"]) - 1, ascii_uppercase.index(match["letter"].upper())
+    for character in squeezed:
+        if character.isalnum() and not character.isascii():
+            raise SeaBattleError(
+                f"{quote(text)} is not a square: {character!r} is "
+                f"{unicodedata.name(character, 'not Latin').title()}. "
+                "Use the Latin letters A to Z and the digits 0 to 9, as in 'B7'."
+            )
+    raise SeaBattleError(f"{quote(text)} is not a square. Give a column letter and a row number, as in 'B7'.")
+
+
+def _read_pair(value: object) -> tuple[int, int]:
+    if type(value) is Square and type(value.row) is type(value.column) is int:
+        return value
+    pair = value.tolist() if isinstance(value, np.ndarray) else value
+    if isinstance(pair, tuple | list) and len(pair) == 2 and is_whole(pair[0]) and is_whole(pair[1]):
+        return int(pair[0]), int(pair[1])
+    raise SeaBattleError(
+        f"{quote(value)} is not a square. Give text such as 'B7', or a zero-based (row, column) "
+        "pair of whole numbers such as (6, 1)."
+    )
+
+
+@lru_cache(maxsize=16)
+def all_squares(rows: int, cols: int) -> tuple[Square, ...]:
+    """In reading order."""
+    return tuple(Square(row, column) for row in range(rows) for column in range(cols))

@@ -1,0 +1,75 @@
+"""The part of the rules that says where ships may lie."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from seabattle.sea.errors import SeaBattleError, flag, whole_number
+from seabattle.sea.ships import FleetLike, Ship, ShipKind, read_fleet
+from seabattle.sea.squares import CORNERS, SIDES, Square, read_square
+
+SHORTEST_SIDE, LONGEST_SIDE = 2, 26
+
+
+@dataclass(frozen=True, init=False)
+class Waters:
+    """A board, a fleet and whether its ships may touch. Each game's rules extend this."""
+
+    rows: int
+    cols: int
+    fleet: tuple[ShipKind, ...]
+    touching: bool
+
+    def __init__(self, *, rows: int, cols: int, fleet: FleetLike, touching: bool) -> None:
+        rows = whole_number(rows, "rows", SHORTEST_SIDE, LONGEST_SIDE)
+        cols = whole_number(cols, "cols", SHORTEST_SIDE, LONGEST_SIDE)
+        kinds = read_fleet(fleet, longest=max(rows, cols))
+        vars(self).update(rows=rows, cols=cols, fleet=kinds, touching=flag(touching, "touching"))
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.rows, self.cols
+
+    @property
+    def lengths(self) -> tuple[int, ...]:
+        return tuple(kind.length for kind in self.fleet)
+
+    def square(self, value: object) -> Square:
+        """The square of this board that `value` names: `"B7"` or `(6, 1)`."""
+        return read_square(value, self.rows, self.cols)
+
+    def holds(self, square: tuple[int, int]) -> bool:
+        return 0 <= square[0] < self.rows and 0 <= square[1] < self.cols
+
+    def around(self, square: Square, steps: Iterable[tuple[int, int]] = SIDES) -> list[Square]:
+        """The squares one step away that are on the board; by default the four neighbours."""
+        row, column = square
+        return [near for down, right in steps if self.holds(near := Square(row + down, column + right))]
+
+    def ring(self, ship: Ship) -> set[Square]:
+        """The squares that touch the ship, at a corner too."""
+        nearby = {near for square in ship.squares for near in self.around(square, SIDES + CORNERS)}
+        return nearby.difference(ship.squares)
+
+    def check_berth(self, ship: Ship, others: Sequence[Ship]) -> None:
+        """Refuse a ship that leaves the board, or overlaps or wrongly touches one of the others."""
+        if not (self.holds(ship.squares[0]) and self.holds(ship.squares[-1])):
+            raise SeaBattleError(f"The {ship.name} would leave the board.", filter(self.holds, ship.squares))
+        margin = 0 if self.touching else 1
+        (top, left), (bottom, right) = ship.squares[0], ship.squares[-1]
+        for other in others:
+            close = [
+                square
+                for square in other.squares
+                if top - margin <= square.row <= bottom + margin
+                and left - margin <= square.column <= right + margin
+            ]
+            if shared := [square for square in close if square in ship.squares]:
+                raise SeaBattleError(
+                    f"The {ship.name} would overlap the {other.name} at {shared[0]}.", shared
+                )
+            if close:
+                raise SeaBattleError(
+                    f"The {ship.name} would touch the {other.name} at {close[0]}. "
+                    "Ships may not touch, even at a corner.",
+                    close,
+                )
