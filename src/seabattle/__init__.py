@@ -11,6 +11,7 @@ from seabattle.classic.view import View
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout import Layout
 from seabattle.sea.squares import Square
+from seabattle.widgets.sea_battle import SeaBattle
 
 __all__ = [
     "HASBRO",
@@ -19,6 +20,7 @@ __all__ = [
     "Game",
     "Layout",
     "Rules",
+    "SeaBattle",
     "SeaBattleError",
     "Square",
     "View",

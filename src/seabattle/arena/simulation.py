@@ -12,7 +12,7 @@ import numpy as np
 from seabattle.classic.bots import Bot
 from seabattle.classic.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.classic.solo import sink
-from seabattle.sea.chance import root_seed, stream
+from seabattle.sea.chance import margin, root_seed, stream
 from seabattle.sea.errors import SeaBattleError, counted, quote, whole_number
 from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea.placements import Integers
@@ -37,8 +37,7 @@ class Simulation:
     @property
     def margin(self) -> float:
         """Half the width of the mean's 95% confidence interval."""
-        games = len(self.shots)
-        return float(1.96 * self.shots.std(ddof=1) / np.sqrt(games)) if games > 1 else float("inf")
+        return margin(self.shots)
 
     def plot(self, ax: Axes | None = None, *, label: str | None = None) -> Axes:
         """A histogram of the shots, on `ax` or on a new pyplot figure."""

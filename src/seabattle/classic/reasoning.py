@@ -1,6 +1,7 @@
 """The four pieces of reasoning, T1 to T4, that the tips teach and that Medium plays by."""
 
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from seabattle.classic.view import View
@@ -66,13 +67,17 @@ def gap_water(view: View, known_water: Collection[Square]) -> dict[Square, str]:
         return {}
     smallest = smallest_afloat(view)
     candidates = [square for square in view.unfired if square not in known_water]
-    room = view.hits.union(candidates)
-    across, down = (_gap_lengths(room, *axis) for axis in _AXES)
+    rows, cols = view.rules.shape
+    room = bytearray(rows * cols)
+    for row, column in (*candidates, *view.hits):
+        room[row * cols + column] = 1
+    in_rows = [_gap_lengths(bytes(room[row * cols : (row + 1) * cols])) for row in range(rows)]
+    in_columns = [_gap_lengths(bytes(room[column::cols])) for column in range(cols)]
     return {
-        square: f"{square} has room for {across[square]} across and {down[square]} down; "
-        f"the smallest ship left is {smallest}"
+        square: f"{square} has room for {across} across and {down} down; the smallest ship left is {smallest}"
         for square in candidates
-        if max(across[square], down[square]) < smallest
+        if (across := in_rows[square.row][square.column]) < smallest
+        and (down := in_columns[square.column][square.row]) < smallest
     }
 
 
@@ -82,13 +87,10 @@ def proven_water(view: View) -> dict[Square, str]:
     return spacing | gap_water(view, spacing)
 
 
-def _gap_lengths(room: Collection[Square], down: int, right: int) -> dict[Square, int]:
-    lengths: dict[Square, int] = {}
-    for square in room:
-        if square not in lengths:
-            run = _run(square, down, right, room)
-            lengths.update(dict.fromkeys(run, len(run)))
-    return lengths
+@lru_cache(maxsize=4096)
+def _gap_lengths(line: bytes) -> tuple[int, ...]:
+    """For each square of a row or column, the length of the run of ones that it lies in."""
+    return tuple(length for gap in line.split(b"\0") for length in [len(gap)] * len(gap) + [0])
 
 
 def _run(square: Square, down: int, right: int, members: Collection[Square]) -> tuple[Square, ...]:

@@ -48,11 +48,13 @@ class Pictured:
         return png([self._chart()])
 
 
-def png(charts: Sequence[Chart]) -> bytes:
+def png(charts: Sequence[Chart], caption: str = "") -> bytes:
     """The charts side by side. PNG, because an untrusted notebook hides SVG."""
     from seabattle.pictures.painting import new_figure, paint, to_png
 
     figure = new_figure(len(charts))
     for chart, ax in zip(charts, figure.axes, strict=True):
         paint(chart, ax)
+    if caption:
+        figure.supxlabel(caption, fontsize=11, style="italic")
     return to_png(figure)

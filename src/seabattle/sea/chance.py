@@ -1,9 +1,10 @@
-"""Random streams and fair picks."""
+"""Random streams, fair picks, and the error of a mean."""
 
 from collections.abc import Sequence
 from typing import TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from seabattle.sea.errors import whole_number
 
@@ -21,3 +22,9 @@ def stream(root: np.random.SeedSequence, *path: int) -> np.random.Generator:
 
 def pick(options: Sequence[T], rng: np.random.Generator) -> T:
     return options[int(rng.integers(len(options)))]
+
+
+def margin(samples: ArrayLike) -> float:
+    """Half the width of the 95% confidence interval for the mean of the samples."""
+    count = np.size(samples)
+    return float(1.96 * np.std(np.asarray(samples), ddof=1) / np.sqrt(count)) if count > 1 else float("inf")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from seabattle.sea.errors import SeaBattleError, flag, whole_number
 from seabattle.sea.ships import FleetLike, Ship, ShipKind, read_fleet
-from seabattle.sea.squares import CORNERS, SIDES, Square, read_square
+from seabattle.sea.squares import SIDES, Square, read_square
 
 SHORTEST_SIDE, LONGEST_SIDE = 2, 26
 
@@ -47,8 +47,10 @@ class Waters:
 
     def ring(self, ship: Ship) -> set[Square]:
         """The squares that touch the ship, at a corner too."""
-        nearby = {near for square in ship.squares for near in self.around(square, SIDES + CORNERS)}
-        return nearby.difference(ship.squares)
+        (top, left), (bottom, right) = ship.squares[0], ship.squares[-1]
+        rows = range(max(top - 1, 0), min(bottom + 2, self.rows))
+        columns = range(max(left - 1, 0), min(right + 2, self.cols))
+        return {Square(row, column) for row in rows for column in columns}.difference(ship.squares)
 
     def check_berth(self, ship: Ship, others: Sequence[Ship]) -> None:
         """Refuse a ship that leaves the board, or overlaps or wrongly touches one of the others."""

@@ -1,0 +1,62 @@
+// Things that lie on a board, and a layer that patches them in place so that they can move and animate.
+
+import { set, svg } from "../dom";
+import type { Ship, Size } from "../wire";
+import { ART, shipArt, UNIT } from "./art";
+import { type Point, pointOf } from "./squares";
+
+export interface Piece extends Point {
+  key: string;
+  art: string;
+  className: string;
+  turned?: boolean;
+}
+
+export function piece(kind: string, art: string, square: number, size: Size): Piece {
+  return { key: `${kind} ${square}`, art, className: `sb-${kind}`, ...pointOf(square, size) };
+}
+
+export function marks(kind: keyof typeof ART, squares: number[], size: Size): Piece[] {
+  return squares.map((square) => piece(kind, ART[kind], square, size));
+}
+
+export function shipPiece(ship: Ship, className = "", key = ship.name): Piece {
+  return {
+    key: `ship ${key}`,
+    art: shipArt(ship.name, ship.length),
+    className: `sb-ship ${ship.sunk ? "sb-sunk" : ""} ${className}`,
+    row: ship.row,
+    column: ship.column,
+    turned: !ship.across,
+  };
+}
+
+export class Layer {
+  readonly element = svg("g");
+  private readonly shown = new Map<string, { node: SVGElement; art: string; fresh: boolean }>();
+  private drawnBefore = false;
+
+  draw(pieces: Piece[]): void {
+    const wanted = new Set(pieces.map(({ key }) => key));
+    for (const [key, { node }] of this.shown) {
+      if (wanted.has(key)) continue;
+      node.remove();
+      this.shown.delete(key);
+    }
+    for (const { key, art, className, row, column, turned } of pieces) {
+      // What is already there when the page opens is not news, and does not animate.
+      const entry = this.shown.get(key) ?? {
+        node: this.element.appendChild(svg("g")),
+        art: "",
+        fresh: this.drawnBefore,
+      };
+      this.shown.set(key, entry);
+      if (entry.art !== art) entry.node.innerHTML = entry.art = art;
+      set(entry.node, {
+        class: entry.fresh ? `${className} sb-fresh` : className,
+        style: `transform:translate(${(column + 0.5) * UNIT}px,${(row + 0.5) * UNIT}px) rotate(${turned ? 90 : 0}deg)`,
+      });
+    }
+    this.drawnBefore = true;
+  }
+}

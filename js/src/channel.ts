@@ -1,0 +1,74 @@
+// Sends commands to the kernel, and notices when it stops answering.
+
+import type { Command, PageState, Reply } from "./wire";
+
+export interface Model {
+  get(name: "state"): PageState;
+  send(message: object): void;
+  on(event: string, listener: (message: Reply) => void): void;
+  off(event: string, listener: (message: Reply) => void): void;
+}
+
+const PATIENCE_MS = 1500;
+const WAITING =
+  "The kernel is not answering: it is busy, or it has stopped. If it was restarted, run this cell again.";
+const GONE = "The kernel has stopped or restarted. Run this cell again to play.";
+
+export class Channel {
+  /** Why commands are not getting through, if they are not. */
+  trouble: string | null = null;
+  private readonly prefix = Math.random().toString(36).slice(2);
+  private readonly unanswered = new Map<string, (reply: Reply) => void>();
+  private sent = 0;
+  private timer: number | undefined;
+
+  constructor(
+    private readonly model: Model,
+    private readonly onTrouble: () => void,
+  ) {
+    model.on("msg:custom", this.receive);
+  }
+
+  /** The command carries the tick on show, so of many clicks made on one picture only the first counts. */
+  send(command: Command, onReply: (reply: Reply) => void): void {
+    const id = `${this.prefix}-${this.sent++}`;
+    try {
+      this.model.send({ ...command, id, tick: this.model.get("state").tick });
+    } catch {
+      this.report(GONE);
+      return;
+    }
+    this.unanswered.set(id, onReply);
+    this.watch();
+  }
+
+  close(): void {
+    window.clearTimeout(this.timer);
+    this.model.off("msg:custom", this.receive);
+  }
+
+  private watch(): void {
+    this.timer ??= window.setTimeout(() => this.report(WAITING), PATIENCE_MS);
+  }
+
+  private readonly receive = (reply: Reply): void => {
+    const onReply = this.unanswered.get(reply.id);
+    if (!onReply) return;
+    // Replies come in order, so anything older was lost with a dropped connection.
+    for (const id of this.unanswered.keys()) {
+      this.unanswered.delete(id);
+      if (id === reply.id) break;
+    }
+    window.clearTimeout(this.timer);
+    this.timer = undefined;
+    if (this.unanswered.size) this.watch();
+    this.report(null);
+    onReply(reply);
+  };
+
+  private report(trouble: string | null): void {
+    if (trouble === this.trouble) return;
+    this.trouble = trouble;
+    this.onTrouble();
+  }
+}

@@ -1,0 +1,103 @@
+// What every screen sits in: the root element, the status line, and the loop from state to picture.
+
+import { Channel, type Model } from "./channel";
+import { button, holdsFocus, html, set, show, write } from "./dom";
+import type { Command, PageState, Reply } from "./wire";
+
+export interface Screen {
+  draw(): void;
+  /** Takes the focus when the control that had it has gone. */
+  focus(): void;
+}
+
+export class Page<S extends PageState> {
+  readonly root = html("div", { class: "seabattle", tabindex: -1 });
+  readonly status = html("p", { class: "sb-status", role: "status" });
+  readonly problems = html("div", "sb-problems");
+  /** The squares that the last refusal was about. */
+  faults: number[] = [];
+  private readonly channel: Channel;
+  private readonly notice = html("p", "sb-notice");
+  private readonly summary = html("summary");
+  private readonly traceback = html("pre", { tabindex: 0 });
+  private readonly error = html(
+    "div",
+    { class: "sb-error", role: "alert" },
+    html("details", {}, this.summary, this.traceback),
+    button("Dismiss", () => this.send({ do: "dismiss" })),
+  );
+  private aside: { text: string; tone: string } | null = null;
+  private screen: Screen | undefined;
+  private tick = -1;
+
+  constructor(private readonly model: Model) {
+    this.channel = new Channel(model, this.draw);
+    this.problems.append(this.error, this.notice);
+    this.root.addEventListener("keydown", keepFromNotebook);
+  }
+
+  get state(): S {
+    return this.model.get("state") as S;
+  }
+
+  /** Shows the screen, and returns the function that takes it down again. */
+  mount(host: HTMLElement, screen: Screen): () => void {
+    this.screen = screen;
+    host.append(this.root);
+    this.draw();
+    this.model.on("change:state", this.draw);
+    this.send({ do: "hello" });
+    return () => {
+      this.model.off("change:state", this.draw);
+      this.channel.close();
+      this.root.remove();
+    };
+  }
+
+  send(command: Command, onReply?: (reply: Reply) => void): void {
+    if (this.aside) this.say(null);
+    this.channel.send(command, (reply) => {
+      onReply?.(reply);
+      if (reply.refused) {
+        const faults = (reply.squares ?? []).map(([row, column]) => row * this.state.cols + column);
+        this.say(reply.refused, "warning", faults);
+      }
+    });
+  }
+
+  /** Puts a word of this view's own in the status line, until the next command or move. */
+  say(text: string | null, tone = "plain", faults: number[] = []): void {
+    this.aside = text === null ? null : { text, tone };
+    this.faults = faults;
+    this.draw();
+  }
+
+  readonly draw = (): void => {
+    const { tick, status, error, notice } = this.state;
+    if (tick !== this.tick) [this.tick, this.aside, this.faults] = [tick, null, []];
+    const focused = holdsFocus(this.root);
+    const trouble = this.channel.trouble;
+    write(this.status, trouble ?? this.aside?.text ?? status);
+    set(this.status, { "data-tone": trouble ? "warning" : (this.aside?.tone ?? "plain") });
+    this.root.classList.toggle("sb-stalled", trouble !== null);
+    show(this.error, error);
+    write(this.summary, error ? `Error in the kernel. ${error.summary}` : "");
+    write(this.traceback, error?.traceback ?? "");
+    show(this.notice, notice);
+    write(this.notice, notice ?? "");
+    this.screen?.draw();
+    // Focus that fell back to the notebook would turn the next keys into its shortcuts.
+    if (focused && (!holdsFocus(this.root) || this.root.querySelector("[hidden]:focus-within"))) {
+      this.screen?.focus();
+    }
+  };
+}
+
+function keepFromNotebook(event: KeyboardEvent): void {
+  const chord = event.ctrlKey || event.metaKey || event.altKey;
+  if (event.key === "Tab" || /^F\d+$/.test(event.key) || (chord && event.key !== "Enter")) return;
+  event.stopPropagation();
+  const target = event.target as Element;
+  const presses = (event.key === "Enter" || event.key === " ") && target.matches("button, summary");
+  if (!presses && !target.matches("input, textarea, select, pre, .sb-scrolls")) event.preventDefault();
+}

@@ -1,0 +1,74 @@
+// Buttons that show a value from the kernel, and panels that stay folded away until asked for.
+
+import { button, capitalised, fill, html, set, show } from "../dom";
+
+export class Toggle {
+  readonly element: HTMLButtonElement;
+  private on = false;
+
+  constructor(label: string, change: (on: boolean) => void) {
+    this.element = button(label, () => change(!this.on), "sb-toggle");
+  }
+
+  draw(on: boolean): void {
+    this.on = on;
+    set(this.element, { "aria-pressed": on });
+  }
+}
+
+export class Choice {
+  readonly element: HTMLElement;
+
+  constructor(
+    label: string,
+    private readonly change: (value: string) => void,
+    private readonly nameOf: (value: string) => string = capitalised,
+  ) {
+    this.element = html("div", { class: "sb-choice", role: "group", "aria-label": label });
+  }
+
+  draw(options: string[], chosen: string | null): void {
+    fill(this.element, options, () =>
+      options.map((value) => button(this.nameOf(value), () => this.change(value))),
+    );
+    options.forEach((value, index) => {
+      const option = this.element.children[index];
+      if (option) set(option, { "aria-pressed": value === chosen });
+    });
+  }
+}
+
+/** It opens over the boards, so nothing moves. */
+export class Sheet {
+  readonly element: HTMLElement;
+  readonly opener: HTMLButtonElement;
+  private readonly body: HTMLElement;
+
+  constructor(label: string, ...content: Node[]) {
+    this.body = html(
+      "div",
+      { class: "sb-sheet sb-scrolls", role: "group", "aria-label": label, tabindex: 0 },
+      ...content,
+    );
+    this.opener = button(label, () => this.open(this.body.hasAttribute("hidden")), "sb-quiet");
+    this.element = html("div", "sb-fold", this.opener, this.body);
+    this.element.addEventListener("keydown", (event) => {
+      if (event.key !== "Escape") return;
+      this.opener.focus();
+      this.open(false);
+    });
+    this.element.addEventListener("focusout", (event) => {
+      if (event.relatedTarget && !this.element.contains(event.relatedTarget as Node)) this.open(false);
+    });
+    this.open(false);
+  }
+
+  open(open: boolean): void {
+    show(this.body, open);
+    set(this.opener, { "aria-expanded": open });
+  }
+}
+
+export function field(label: string, control: Node, hint: string): HTMLElement {
+  return html("div", "sb-field", html("strong", {}, label), control, html("p", {}, hint));
+}

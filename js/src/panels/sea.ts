@@ -1,0 +1,79 @@
+// A board with its title and tally, and under it the heatmap's legend and readout.
+
+import { Board, type Scene } from "../board/board";
+import { HEAT_GRADIENT } from "../board/colours";
+import type { BoardInput } from "../board/input";
+import { marks } from "../board/pieces";
+import { nameOf } from "../board/squares";
+import { html, set, show, write } from "../dom";
+import type { Heat, Sea, Size } from "../wire";
+
+export class SeaPanel {
+  readonly element: HTMLElement;
+  readonly board: Board;
+  private readonly tally = html("span", "sb-tally");
+  private readonly heatName = html("strong");
+  private readonly low = html("span");
+  private readonly high = html("span");
+  private readonly ramp = html("span", { class: "sb-ramp", style: `background:${HEAT_GRADIENT}` });
+  private readonly readout = html("p", "sb-readout");
+  private readonly key = html(
+    "div",
+    "sb-heat-key",
+    html("div", "sb-legend", this.heatName, this.low, this.ramp, this.high),
+    this.readout,
+  );
+  private heat: Heat | null = null;
+  private inspected: number | null = null;
+
+  constructor(
+    label: string,
+    private readonly size: Size,
+    input: BoardInput,
+  ) {
+    const inspect = (square: number | null): void => {
+      this.inspected = square;
+      this.drawReadout();
+      input.inspect?.(square);
+    };
+    this.board = new Board(label, size, { ...input, inspect });
+    const heading = html("div", "sb-sea-head", html("span", "sb-heading", label), this.tally);
+    this.element = html("div", "sb-sea", heading, this.board.element, this.key);
+  }
+
+  draw({ tally, heat }: Pick<Sea, "tally" | "heat">, scene: Scene): void {
+    this.heat = heat;
+    write(this.tally, tally);
+    const best = heat?.best ?? [];
+    this.board.draw({
+      ...scene,
+      heat: heat?.values,
+      hints: [...marks("best", best, this.size), ...scene.hints],
+      describe: (square) => scene.describe(square) + (best.includes(square) ? ", ringed" : ""),
+    });
+    show(this.key, heat);
+    write(this.heatName, heat?.name ?? "");
+    write(this.low, heat?.scale[0] ?? "");
+    write(this.high, heat?.scale[1] ?? "");
+    this.drawReadout();
+  }
+
+  private drawReadout(): void {
+    const { heat, inspected } = this;
+    const text = heat && inspected !== null ? readout(heat, inspected, this.size) : null;
+    write(this.readout, text ?? heat?.note ?? "");
+    const cell = this.board.cells[inspected ?? -1];
+    if (cell) set(cell, { "aria-description": text });
+  }
+}
+
+export function percent(chance: number): string {
+  return `${(100 * chance).toFixed(1)}%`;
+}
+
+function readout(heat: Heat, square: number, size: Size): string {
+  const chance = `${nameOf(square, size)}: ${heat.chanceName} ${percent(heat.chances[square] ?? 0)}`;
+  if (!heat.parts.length) return `${chance}.`;
+  const parts = heat.parts.map(({ name, values }) => `${name} ${values[square]}`);
+  return `${chance}, count ${heat.values[square]}. ${parts.join(", ")}.`;
+}

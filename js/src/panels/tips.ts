@@ -1,0 +1,70 @@
+// The list of tips, and which of them are marked on the boards.
+
+import { ART } from "../board/art";
+import { marks, type Piece } from "../board/pieces";
+import { fill, html, set, show, svg } from "../dom";
+import type { Size, Tip } from "../wire";
+
+const MEANINGS = {
+  aim: "worth a shot",
+  grid: "on the search grid",
+  water: "proven water",
+  danger: "exposed",
+};
+
+export class TipsPanel {
+  readonly element = html("div", {
+    class: "sb-tips sb-scrolls",
+    role: "group",
+    "aria-label": "Tips for this position",
+  });
+  private tips: Tip[] = [];
+  private singledOut: string | null = null;
+
+  constructor(private readonly redraw: () => void) {}
+
+  draw(tips: Tip[] | null): void {
+    this.tips = tips ?? [];
+    if (!this.tips.some(({ title }) => title === this.singledOut)) this.singledOut = null;
+    show(this.element, this.tips.length);
+    fill(this.element, this.tips, () => this.tips.map((tip) => this.card(tip)));
+    this.tips.forEach(({ title }, index) => {
+      const card = this.element.children[index];
+      if (card) set(card, { "aria-pressed": title === this.singledOut });
+    });
+  }
+
+  pieces(sea: Tip["sea"], size: Size): Piece[] {
+    return this.marked(sea).flatMap((tip) => marks(tip.mark, tip.squares, size));
+  }
+
+  /** What the marks on a square mean, to be added to its name. */
+  meaning(sea: Tip["sea"], square: number): string {
+    const tip = this.marked(sea).find(({ squares }) => squares.includes(square));
+    return tip ? `, ${MEANINGS[tip.mark]}` : "";
+  }
+
+  /** Two sets of targets at once would crowd a board, so only the first is marked unless one is pressed. */
+  private marked(sea: Tip["sea"]): Tip[] {
+    const here = this.tips.filter((tip) => tip.sea === sea);
+    if (this.singledOut) return here.filter(({ title }) => title === this.singledOut);
+    const lead = here.find(({ mark }) => mark !== "water");
+    return here.filter((tip) => tip === lead || tip.mark === "water");
+  }
+
+  private card({ title, text, mark }: Tip): HTMLElement {
+    const icon = svg("svg", { class: `sb-icon sb-${mark}`, viewBox: "-20 -20 40 40", "aria-hidden": true });
+    icon.innerHTML = ART[mark];
+    const card = html(
+      "button",
+      { type: "button", class: "sb-tip", title: "Mark only this tip's squares" },
+      html("strong", {}, icon, title),
+      html("span", {}, text),
+    );
+    card.addEventListener("click", () => {
+      this.singledOut = this.singledOut === title ? null : title;
+      this.redraw();
+    });
+    return card;
+  }
+}

@@ -1,0 +1,160 @@
+// The screen of any two-fleet game: the controls, set-up, both seas and the ending.
+
+import type { Scene } from "../board/board";
+import type { BoardInput } from "../board/input";
+import { button, fill, html, set, show, write } from "../dom";
+import type { Page, Screen } from "../page";
+import { Choice, field, Sheet, Toggle } from "../panels/controls";
+import { Roster } from "../panels/roster";
+import { SeaPanel } from "../panels/sea";
+import { TipsPanel } from "../panels/tips";
+import type { Command, TableState } from "../wire";
+import { Setup } from "./setup";
+
+export type Side = "own" | "enemy";
+
+const KEYS =
+  "Keyboard: Tab to a board, move with the arrows, and choose with Enter or Space. " +
+  "In set-up, R turns the picked ship, M moves it to the focused square, and Escape lets go.";
+
+export abstract class TableScreen<S extends TableState> implements Screen {
+  protected readonly seas: Record<Side, SeaPanel>;
+  /** Places for a game's own controls. */
+  protected readonly slots = {
+    setup: html("div", "sb-slot"),
+    battle: html("div", "sb-slot"),
+    side: html("div", "sb-slot"),
+    settings: html("div", "sb-slot"),
+  };
+  private readonly setup: Setup;
+  private readonly tips: TipsPanel;
+  private readonly roster = new Roster("Enemy ships left");
+  private readonly level = new Choice("Computer level", (value) => this.page.send({ do: "level", value }));
+  private readonly pace = new Choice("Pace", (value) => this.page.send({ do: "pace", value }));
+  private readonly heatmapToggle = new Toggle("Heatmap", (value) => this.page.send({ do: "heatmap", value }));
+  private readonly tipsToggle = new Toggle("Tips", (value) => this.page.send({ do: "tips", value }));
+  private readonly rules = html("ul");
+  private readonly endingTitle = html("strong");
+  private readonly endingReason = html("p");
+  private readonly ending = html("div", "sb-ending", this.endingTitle, this.endingReason);
+  private readonly keepPlaying = button("Keep playing", () => this.ask(null));
+  private readonly confirm = button("", () => this.answerYes(), "sb-grave");
+  private readonly again = button("New game", () => this.page.send({ do: "new" }), "sb-primary");
+  private readonly actions: Record<string, HTMLElement>;
+  private question: { command: Command; tick: number } | null = null;
+
+  constructor(
+    protected readonly page: Page<S>,
+    title: string,
+    private readonly paces: string[],
+    paceHint: string,
+  ) {
+    this.setup = new Setup(page);
+    this.tips = new TipsPanel(page.draw);
+    this.seas = {
+      own: new SeaPanel("Your fleet", page.state, this.routed("own")),
+      enemy: new SeaPanel("Enemy waters", page.state, this.routed("enemy")),
+    };
+    for (const [side, sea] of Object.entries(this.seas)) sea.element.classList.add(`sb-${side}`);
+    const group = (...controls: Node[]) => html("div", "sb-actions", ...controls);
+    this.actions = {
+      setup: group(
+        this.slots.setup,
+        button("Shuffle", () => page.send({ do: "shuffle" }), "sb-repeats"),
+        button("Start battle", () => page.send({ do: "start" }), "sb-primary"),
+      ),
+      battle: group(
+        this.slots.battle,
+        button("Resign", () => this.ask({ do: "resign" }, "Resign this game?", "Yes, resign")),
+        button("New game", () => this.ask({ do: "new" }, "Leave this game unfinished?", "Yes, new game")),
+      ),
+      question: group(this.confirm, this.keepPlaying),
+      over: group(this.again),
+    };
+    const bar = html(
+      "div",
+      "sb-bar",
+      html("span", "sb-title", title),
+      this.level.element,
+      html("div", "sb-group", this.heatmapToggle.element, this.tipsToggle.element),
+      html(
+        "div",
+        "sb-group sb-folds",
+        new Sheet("Rules", this.rules).element,
+        new Sheet("Settings", field("Pace", this.pace.element, paceHint), this.slots.settings).element,
+      ),
+    );
+    const side = html("div", "sb-side", this.ending, this.slots.side, this.roster.element, this.tips.element);
+    page.root.append(
+      bar,
+      html("div", "sb-news", page.status, ...Object.values(this.actions)),
+      html("div", "sb-main", this.seas.own.element, this.seas.enemy.element, side),
+      page.problems,
+    );
+  }
+
+  protected abstract scene(side: Side): Scene;
+  protected abstract input(side: Side): BoardInput;
+  protected abstract drawControls(): void;
+  protected abstract ruleLines(): string[];
+
+  draw(): void {
+    const { state, root } = this.page;
+    if (state.phase !== "setup") this.setup.reset();
+    if (this.question?.tick !== state.tick) this.question = null;
+    const waiting = state.phase === "battle" && state.turn !== state.seat;
+    set(root, { "data-phase": state.phase, "data-waiting": waiting, "data-pace": state.pace });
+    for (const [name, group] of Object.entries(this.actions)) {
+      show(group, name === (this.question ? "question" : state.phase));
+    }
+    this.level.draw(state.levels, state.level);
+    this.pace.draw(this.paces, state.pace);
+    this.heatmapToggle.draw(state.heatmap !== null);
+    this.tipsToggle.draw(state.tips !== null);
+    this.tips.draw(state.tips);
+    this.roster.draw(state.enemy.roster);
+    show(this.ending, state.ending);
+    set(this.ending, { "data-result": state.ending?.title ?? null });
+    write(this.endingTitle, state.ending?.title ?? "");
+    write(this.endingReason, state.ending?.reason ?? "");
+    fill(this.rules, [...this.ruleLines(), KEYS], (lines) => lines.map((line) => html("li", {}, line)));
+    this.drawControls();
+    for (const side of ["own", "enemy"] as const) {
+      const scene = this.arranging(side) ? this.setup.scene() : this.scene(side);
+      this.seas[side].draw(state[side], {
+        ...scene,
+        hints: [...this.tips.pieces(side, state), ...scene.hints],
+        describe: (square) => scene.describe(square) + this.tips.meaning(side, square),
+      });
+    }
+  }
+
+  focus(): void {
+    if (this.question) this.keepPlaying.focus({ preventScroll: true });
+    else this.seas[this.page.state.phase === "setup" ? "own" : "enemy"].board.focus();
+  }
+
+  private arranging(side: Side): boolean {
+    return side === "own" && this.page.state.phase === "setup";
+  }
+
+  private routed(side: Side): BoardInput {
+    const input = (): BoardInput => (this.arranging(side) ? this.setup : this.input(side));
+    return {
+      choose: (square, repeat) => input().choose?.(square, repeat),
+      inspect: (square) => input().inspect?.(square),
+      drag: (from, by, dropped) => input().drag?.(from, by, dropped),
+      key: (key, square) => input().key?.(key, square),
+    };
+  }
+
+  private ask(command: Command | null, question: string | null = null, yes = ""): void {
+    this.question = command && { command, tick: this.page.state.tick };
+    write(this.confirm, yes);
+    this.page.say(question);
+  }
+
+  private answerYes(): void {
+    if (this.question) this.page.send(this.question.command);
+  }
+}

@@ -1,0 +1,79 @@
+// What the kernel sends. A square is its index in reading order.
+
+export interface Size {
+  rows: number;
+  cols: number;
+}
+
+export interface RosterShip {
+  name: string;
+  length: number;
+  sunk: boolean;
+}
+
+export interface Ship extends RosterShip {
+  row: number;
+  column: number;
+  across: boolean;
+}
+
+export interface Heat {
+  name: string;
+  note: string;
+  values: number[];
+  scale: [string, string];
+  chances: number[];
+  chanceName: string;
+  parts: { name: string; values: number[] }[];
+  best: number[];
+}
+
+export interface Sea {
+  ships: Ship[];
+  roster: RosterShip[];
+  tally: string;
+  heat: Heat | null;
+}
+
+export interface Tip {
+  title: string;
+  text: string;
+  mark: "aim" | "grid" | "water" | "danger";
+  squares: number[];
+  sea: "own" | "enemy";
+}
+
+export interface PageState extends Size {
+  game: string;
+  tick: number;
+  status: string;
+  notice: string | null;
+  error: { summary: string; traceback: string } | null;
+}
+
+export interface TableState<S extends Sea = Sea> extends PageState {
+  phase: "setup" | "battle" | "over";
+  seat: number;
+  turn: number | null;
+  touching: boolean;
+  level: string;
+  levels: string[];
+  pace: string;
+  heatmap: string | null;
+  own: S;
+  enemy: S;
+  tips: Tip[] | null;
+  ending: { title: string; reason: string } | null;
+}
+
+export interface Command {
+  do: string;
+  [detail: string]: unknown;
+}
+
+export interface Reply {
+  id: string;
+  stale?: boolean;
+  refused?: string;
+  squares?: [number, number][];
+}

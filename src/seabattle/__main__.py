@@ -1,0 +1,3 @@
+from seabattle.cli import main
+
+raise SystemExit(main())

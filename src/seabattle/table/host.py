@@ -1,0 +1,132 @@
+"""Runs changes to shared state under one lock, and tells the pages and listeners about them."""
+
+import threading
+import traceback
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from seabattle.sea.errors import SeaBattleError, one_of
+from seabattle.table.slow import SlowResults
+
+Json = dict[str, Any]
+Command = Mapping[str, Any]
+Handler = Callable[[int, Command], object]
+
+
+class Host(ABC):
+    """Commands come up from a page, and a fresh snapshot goes down.
+
+    A move names the `tick` that it was made at. Every move advances the tick, so a stale or doubled
+    click does nothing. A setting says the value it wants, so it is safe at any tick.
+    """
+
+    def __init__(self) -> None:
+        self.lock = threading.RLock()
+        self.tick = 0
+        self.closed = False
+        self.error: Json | None = None
+        self.moves: dict[str, Handler] = {}
+        self.settings: dict[str, Handler] = {"hello": lambda seat, command: None, "dismiss": self._dismiss}
+        self.pages: list[Callable[[], object]] = []
+        """Each is called when there is a new snapshot to fetch."""
+        self.listeners: list[Callable[[Any], object]] = []
+        """Each is called with the player's view after every move."""
+        self.slow = SlowResults(self._slow_result_arrived)
+        self._unannounced: list[object] = []
+
+    @abstractmethod
+    def _scene(self, seat: int) -> Json:
+        """All that the page in this seat may know."""
+
+    def snapshot(self, seat: int) -> Json:
+        return {**self._scene(seat), "tick": self.tick, "error": self.error}
+
+    def guarded(self, overlay: Callable[[], Any]) -> Any:
+        """An overlay's value. If it fails, the board is still drawn, with the error beside it."""
+        try:
+            return overlay()
+        except Exception as error:
+            self._record(error)
+            return None
+
+    def handle(self, seat: int, command: Command) -> Json:
+        """Carry out a page's command and return the reply. This never raises."""
+        with self.lock:
+            try:
+                name = one_of(command.get("do"), "A command", self.moves | self.settings)
+                if self.closed or (name in self.moves and command.get("tick") != self.tick):
+                    return {"stale": True}
+                (self.moves | self.settings)[name](seat, command)
+            except SeaBattleError as refusal:
+                return {"refused": str(refusal), "squares": [list(square) for square in refusal.squares]}
+            except Exception as error:
+                self._record(error)
+            self.carry_on(self.follow_up)
+            return {}
+
+    @contextmanager
+    def call(self) -> Iterator[None]:
+        """A change made from Python: errors are raised, and slow results are waited for."""
+        with self.lock, self.slow.waiting():
+            if self.closed:
+                raise SeaBattleError("This widget has been closed. Make a new one to play on.")
+            try:
+                yield
+            finally:
+                self._publish()
+                self._announce()
+
+    def carry_on(self, step: Callable[[], object]) -> None:
+        """A change with no caller to raise to: its errors are shown on the page."""
+        with self.lock:
+            for part in (step, self._publish, self._announce):
+                try:
+                    if not self.closed:
+                        part()
+                except Exception as error:
+                    self._record(error)
+                    self._publish()
+
+    def moved(self, view: object) -> None:
+        self.tick += 1
+        self._unannounced.append(view)
+
+    def close(self) -> None:
+        with self.lock:
+            self.closed = True
+            self.slow.close()
+            self.pages.clear()
+            self.listeners.clear()
+
+    def follow_up(self) -> None:  # noqa: B027
+        """Whatever happens by itself after a click."""
+
+    def _publish(self) -> None:
+        for page in list(self.pages):
+            page()
+
+    def _announce(self) -> None:
+        failures = []
+        while self._unannounced:
+            view = self._unannounced.pop(0)
+            for listener in list(self.listeners):
+                try:
+                    listener(view)
+                except Exception as error:
+                    failures.append(error)
+        if failures:
+            raise failures[0]
+
+    def _record(self, error: Exception) -> None:
+        self.error = {
+            "summary": f"{type(error).__name__}: {error}",
+            "traceback": "".join(traceback.format_exception(error)),
+        }
+
+    def _dismiss(self, seat: int, command: Command) -> None:
+        self.error = None
+
+    def _slow_result_arrived(self) -> None:
+        self.carry_on(lambda: None)

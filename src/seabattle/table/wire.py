@@ -1,0 +1,37 @@
+"""Shapes that every page is sent. A square travels as its index in reading order."""
+
+from collections.abc import Collection, Iterable
+
+from seabattle.sea.ships import Ship
+from seabattle.sea.squares import Square
+from seabattle.sea.waters import Waters
+from seabattle.table.host import Json
+
+SETUP_STATUS = "Arrange your fleet, then press Start battle."
+
+
+def indices(squares: Iterable[Square], waters: Waters) -> list[int]:
+    return [row * waters.cols + column for row, column in squares]
+
+
+def ships(shown: Iterable[Ship], sunk: Collection[str]) -> list[Json]:
+    return [
+        {
+            "name": ship.name,
+            "length": ship.length,
+            "row": ship.squares[0].row,
+            "column": ship.squares[0].column,
+            "across": ship.across,
+            "sunk": ship.name in sunk,
+        }
+        for ship in shown
+    ]
+
+
+def roster(waters: Waters, sunk: Collection[str]) -> list[Json]:
+    return [{"name": name, "length": length, "sunk": name in sunk} for name, length in waters.fleet]
+
+
+def tip(title: str, text: str, mark: str, squares: list[int], sea: str = "enemy") -> Json:
+    """`mark` is how the squares are drawn: aim, grid, water or danger."""
+    return {"title": title, "text": text, "mark": mark, "squares": squares, "sea": sea}

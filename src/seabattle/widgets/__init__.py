@@ -1,0 +1,1 @@
+"""Thin anywidget classes, each on a table."""

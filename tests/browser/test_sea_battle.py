@@ -1,0 +1,177 @@
+import re
+import secrets
+import sys
+
+from playwright.sync_api import expect
+
+from tests.support.browser import LAPTOP, PHONE
+from tests.support.lab import Notebook, free_port, server_options, serving
+from tests.support.positions import MINE, THEIRS
+
+GAME = f"game = sb.Game(sb.Rules(), {MINE!r}, {THEIRS!r})\n"
+
+
+def label(square, text):
+    expect(square).to_have_attribute("aria-label", re.compile(text))
+
+
+def test_a_whole_game_by_mouse_with_a_level_switched_mid_battle(notebook):
+    nb = notebook("w = sb.SeaBattle(seed=1, level='easy'); w")
+    w = nb.widget()
+    w.button("Heatmap").click()
+    w.button("Tips").click()
+    expect(w.root).to_contain_text("Hard needs")
+    w.button("Start battle").click()
+    expect(w.named("Enemy waters", "on the search grid")).to_have_count(50)
+    w.enemy("E5").hover()
+    expect(w.root).to_contain_text(re.compile(r"E5: estimate 2\d\.\d%, count 34. Aircraft carrier 10"))
+    box = w.root.bounding_box()
+    assert box["y"] + box["height"] < LAPTOP["height"]
+
+    w.button("Hard").click()
+    expect(w.button("Hard")).to_have_attribute("aria-pressed", "true")
+    ships = nb.value("[str(s) for ship in w.game.layouts[1] for s in ship.squares]")
+    water = next(f"A{row}" for row in range(1, 11) if f"A{row}" not in ships)
+    w.enemy(water).click()
+    expect(w.status).to_contain_text("The computer is aiming")
+    expect(w.status).to_contain_text("Your turn.")
+    assert nb.value("str(w.game.moves[1].square)") in ("E5", "F5", "E6", "F6")
+    for square in ships:
+        w.enemy(square).click()
+        label(w.enemy(square), "hit|sunk")
+        assert w.root.bounding_box() == box or square == ships[-1]
+    expect(w.status).to_contain_text("you sank the Destroyer! You win!")
+    expect(w.root).to_contain_text("Victory")
+    w.button("New game").click()
+    expect(w.button("Start battle")).to_be_visible()
+
+
+def test_s6_set_up_by_tap_and_by_drag(notebook):
+    nb = notebook(f"w = sb.SeaBattle(fleet={MINE!r}); w")
+    w = nb.widget()
+    w.own("A7").click()
+    w.own("B9").click()
+    label(w.own("A9"), "Destroyer, picked")
+    w.own("H5").dblclick()
+    label(w.own("I5"), "Destroyer")
+    w.own("I5").click()
+    label(w.own("H6"), "Destroyer")
+    w.own("F2").click()
+    expect(w.status).to_contain_text("would touch the Aircraft carrier at E1")
+    expect(w.root.locator(".sb-fault")).to_have_count(1)
+    w.own("B7").drag_to(w.own("F10"))
+    label(w.own("G10"), "Submarine")
+    w.own("F10").drag_to(w.own("A10"))
+    expect(w.status).to_contain_text("would leave the board")
+    assert nb.value("str(w.game.layouts[0])") == "A1-E1 A3-D3 A5-C5 E10-G10 H5-H6"
+
+
+def test_set_up_and_play_by_keyboard_without_notebook_shortcuts(notebook):
+    nb = notebook(f"w = sb.SeaBattle(fleet={MINE!r}, seed=1, pace='step'); w")
+    w = nb.widget()
+
+    def press(keys):
+        for key in keys.split():
+            nb.page.keyboard.press(key)
+
+    w.button("Start battle").focus()
+    press("Tab PageDown ArrowUp Enter End ArrowLeft Space")
+    label(w.own("J9"), "Destroyer")
+    press("r")
+    label(w.own("I10"), "Destroyer")
+    press("d d a b x Escape Shift+Tab d d Enter")
+    expect(w.enemy("A1")).to_be_focused()
+    press("ArrowRight ArrowDown Shift+Enter")
+    label(w.enemy("B2"), "miss")
+    expect(w.root).to_contain_text("0 shots")
+    press("Shift+Tab Shift+Tab Shift+Tab Shift+Tab Enter")
+    expect(w.named("Your fleet", "miss").or_(w.named("Your fleet", "hit"))).to_have_count(1)
+    press("Tab Enter")
+    expect(w.button("Keep playing")).to_be_focused()
+    press("Shift+Tab Enter")
+    expect(w.status).to_contain_text("You resigned")
+    expect(w.named("Enemy waters", "Aircraft carrier")).to_have_count(5)
+    press("d d")
+    expect(nb.page.locator(".jp-Notebook .jp-Cell")).to_have_count(2)
+    assert nb.value("len(w.game.moves)") == 2
+
+
+def test_two_views_and_a_reload_show_one_game(notebook):
+    nb = notebook(GAME + "w = sb.SeaBattle(game=game); w", "w")
+    nb.widget(0).enemy("J1").click()
+    label(nb.widget(1).enemy("J1"), "hit")
+    nb.reload()
+    label(nb.widget(0).enemy("J1"), "hit")
+    nb.widget(1).enemy("J2").click()
+    label(nb.widget(0).enemy("J2"), "hit")
+
+
+def test_double_clicks_and_a_burst_of_fifty_fire_once(notebook):
+    nb = notebook(GAME + "w = sb.SeaBattle(game=game, pace='instant'); w")
+    w = nb.widget()
+    w.enemy("J1").dblclick(delay=60)
+    expect(w.status).to_have_text("J1: hit! Fire again.")
+    w.board("Enemy waters").evaluate(
+        "grid => [...grid.querySelectorAll('[role=gridcell]')].slice(50).forEach(cell => cell.click())"
+    )
+    label(w.enemy("A6"), "miss")
+    w.button("Tips").click()
+    expect(w.button("Tips")).to_have_attribute("aria-pressed", "true")
+    assert nb.value("[str(shot.square) for shot in w.view.history]") == ["J1", "A6"]
+
+
+def test_a_busy_kernel_is_said_and_clicks_do_not_pile_up(notebook, tmp_path):
+    nb = notebook(GAME + "w = sb.SeaBattle(game=game); w")
+    w, release = nb.widget(), tmp_path / "release"
+    # Holding the lock blocks clicks whether or not this kernel handles them beside a running cell.
+    nb.run(
+        "import pathlib, threading, time\nheld = threading.Event()\n"
+        "def hold():\n  with w._host.lock:\n    held.set()\n"
+        f"    while not pathlib.Path({str(release)!r}).exists(): time.sleep(0.05)\n"
+        "threading.Thread(target=hold).start(); held.wait()"
+    )
+    for square in "J1", "J2", "J3":
+        w.enemy(square).click()
+    expect(w.status).to_contain_text("The kernel is not answering")
+    release.touch()
+    expect(w.status).to_have_text("J1: hit! Fire again.")
+    assert nb.value("len(w.game.moves)") == 1
+
+
+def test_an_error_and_then_a_dead_kernel_are_said(notebook):
+    nb = notebook(GAME + "w = sb.SeaBattle(game=game); w.on_change(lambda view: {}['<b>oops</b>']); w")
+    w = nb.widget()
+    w.enemy("J1").click()
+    expect(w.root.get_by_role("alert")).to_contain_text("KeyError: '<b>oops</b>'")
+    w.button("Dismiss").click()
+    expect(w.root.get_by_role("alert")).to_be_hidden()
+    nb.restart_kernel()
+    w.enemy("J2").click()
+    expect(w.status).to_contain_text(re.compile("[Rr]un this cell again"))
+
+
+def test_boards_stack_on_a_phone_and_follow_the_theme(notebook):
+    nb = notebook(GAME + "sb.SeaBattle(game=game, heatmap=True, tips=True)", viewport=PHONE, has_touch=True)
+    nb.command("application:toggle-left-area")
+    w = nb.widget()
+    w.enemy("J1").tap()
+    label(w.enemy("J1"), "hit")
+    own, enemy = (w.board(name).bounding_box() for name in ("Your fleet", "Enemy waters"))
+    assert own["x"] == enemy["x"]
+    assert w.root.evaluate("root => root.scrollWidth <= root.clientWidth")
+    nb.theme("Dark")
+    expect(w.root).to_have_css("color", "rgb(255, 255, 255)")
+    nb.theme("Light")
+
+
+def test_seabattle_lab_opens_the_first_notebook_ready_to_play(browser, tmp_path):
+    port, token = free_port(), secrets.token_hex()
+    command = [sys.executable, "-m", "seabattle", "lab", *server_options(port, token)]
+    with serving(command, tmp_path, f"http://127.0.0.1:{port}/api"):
+        nb = Notebook(browser.new_context(viewport=LAPTOP).new_page())
+        nb.page.goto(f"http://127.0.0.1:{port}/?token={token}")
+        nb.wait_until_idle()
+        nb.run_all()
+        for overlay in "Heatmap", "Tips":
+            expect(nb.widget().button(overlay)).to_have_attribute("aria-pressed", "true")
+        nb.close()

@@ -1,0 +1,66 @@
+import re
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import seabattle as sb
+from seabattle.cli import FIRST_NOTEBOOK, copy_notebooks
+from tests.support.positions import prepared
+
+ROOT = Path(__file__).parents[1]
+
+
+def test_importing_loads_nothing_heavy():
+    code = "import seabattle, sys; print({'matplotlib', 'pandas', 'tornado.web'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_values_show_themselves_as_pictures():
+    game = prepared("I10", "J10", "J1")
+    view = game.view(0)
+    values = [
+        game,
+        view,
+        game.layouts[0],
+        sb.count_map(view),
+        sb.tips(view)[0],
+        sb.simulate(sb.bots.hard, games=3),
+    ]
+    pictures = {value._repr_png_() for value in values}
+    assert len(pictures) == len(values)
+    assert all(picture.startswith(b"\x89PNG") for picture in pictures)
+
+
+def test_notebooks_are_never_copied_over_edits(tmp_path):
+    (tmp_path / FIRST_NOTEBOOK).write_text("my edits")
+    copy_notebooks(tmp_path)
+    assert (tmp_path / FIRST_NOTEBOOK).read_text() == "my edits"
+    assert len(list(tmp_path.glob("*.ipynb"))) == len(list((ROOT / "notebooks").glob("*.ipynb")))
+
+
+def test_the_wheel_carries_the_bundle_and_the_notebooks(tmp_path):
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True
+    )
+    [wheel] = tmp_path.glob("*-py3-none-any.whl")
+    zipfile.ZipFile(wheel).extractall(tmp_path / "site")
+    code = "import pathlib, seabattle.cli as c; c.copy_notebooks(pathlib.Path('mine')); print(c.__file__)"
+    used = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path / "site", text=True)
+    assert str(tmp_path) in used
+    assert (tmp_path / "site" / "mine" / FIRST_NOTEBOOK).exists()
+
+
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda path: path.name
+)
+def test_the_docs_examples_run_and_their_links_lead_somewhere(page, tmp_path, monkeypatch):
+    text = page.read_text(encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for example in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
+        exec(example, names)
+    links = re.findall(r"\]\((?!http)([^)#]+)", text)
+    assert [link for link in links if not (page.parent / link).exists()] == []

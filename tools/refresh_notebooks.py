@@ -1,0 +1,36 @@
+"""Runs notebooks and saves them with their pictures: all of them, or those named."""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+NOTEBOOKS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+def executed(path: Path) -> nbformat.NotebookNode:
+    notebook = nbformat.read(path, as_version=4)
+    with tempfile.TemporaryDirectory() as folder:
+        # Saved widget state would hide the pictures from viewers that cannot run widgets.
+        client = NotebookClient(notebook, timeout=300, store_widget_state=False, record_timing=False)
+        return client.execute(cwd=folder, env=os.environ | {"SEABATTLE_HOME": folder})
+
+
+def refresh(path: Path) -> None:
+    notebook = executed(path)
+    for cell in notebook.cells:
+        for output in list(cell.get("outputs", [])):
+            data = output.get("data", {})
+            if data.pop(WIDGET, None) and not {"image/png", "text/html"} & data.keys():
+                cell.outputs.remove(output)  # A progress bar.
+    notebook.metadata.language_info = {"name": "python"}
+    nbformat.write(notebook, path)
+
+
+if __name__ == "__main__":
+    for chosen in map(Path, sys.argv[1:]) if sys.argv[1:] else NOTEBOOKS:
+        refresh(chosen)
