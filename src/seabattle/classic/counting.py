@@ -1,13 +1,14 @@
 """Hard's map (S19): the placements of each ship, counted one ship at a time.
 
 A set of placements is one integer, with a bit for each placement of each ship. So the count on a square
-is the number of bits left after an AND, which on a small board beats any array arithmetic.
+is the number of bits left after an AND.
 """
 
 from functools import lru_cache, reduce
 from operator import or_
 
 import numpy as np
+from numpy.typing import NDArray
 
 from seabattle.classic.heatmap import Heatmap
 from seabattle.classic.rules import Rules
@@ -21,16 +22,33 @@ class _Sets:
 
     def __init__(self, rules: Rules) -> None:
         table = placements(rules)
-        ids = np.concatenate([table.of_length[length] for length in rules.lengths])
-        owner = np.repeat(range(len(rules.fleet)), [len(table.of_length[length]) for length in rules.lengths])
+        # Each ship has the same number of 64-bit words, so that numpy can count all the ships at once.
+        self.words = -(-max(map(len, table.of_length.values())) // 64)
+
+        def bits(flags: Flags) -> int:
+            padded = np.zeros((len(rules.fleet), 64 * self.words), dtype=np.bool_)
+            for own, length in zip(padded, rules.lengths, strict=True):
+                own[: len(table.of_length[length])] = flags[table.of_length[length]]
+            return int.from_bytes(np.packbits(padded, bitorder="little").tobytes(), "little")
+
         self.squares = all_squares(*rules.shape)
-        self.on = [_bits(table.over(square)[ids]) for square in self.squares]
+        self.on = [bits(table.over(square)) for square in self.squares]
         self.beside = [
-            0 if rules.touching else _bits(table.over(square, margin=1)[ids]) & ~on
+            0 if rules.touching else bits(table.over(square, margin=1)) & ~on
             for square, on in zip(self.squares, self.on, strict=True)
         ]
-        self.of_ship = {kind.name: _bits(owner == index) for index, kind in enumerate(rules.fleet)}
-        self.every = (1 << len(ids)) - 1
+        self.every = bits(table.length > 0)
+        width = 64 * self.words
+        self.of_ship = {
+            kind.name: self.every & ((1 << width) - 1 << width * index)
+            for index, kind in enumerate(rules.fleet)
+        }
+        self.on_words = np.concatenate([self.as_words(on) for on in self.on], axis=2)
+
+    def as_words(self, chosen: int) -> NDArray[np.uint64]:
+        """A set as an array of ships × words × 1."""
+        packed = chosen.to_bytes(8 * self.words * len(self.of_ship), "little")
+        return np.frombuffer(packed, dtype="<u8").reshape(-1, self.words, 1)
 
 
 _sets = lru_cache(maxsize=16)(_Sets)
@@ -40,26 +58,24 @@ def count_map(view: View) -> Heatmap:
     """The map that Hard aims by. Its `chances` are an estimate: it never asks if the ships fit together."""
     sets = _sets(checked_view(view).rules)
     unfired, rounds = _to_count(view, sets)
-    on_unfired = [sets.on[index] for index in unfired]
-    not_all_hit = reduce(or_, on_unfired, 0)
-    by_ship = np.zeros((len(view.afloat), len(sets.squares)), dtype=np.int64)
-    totals = np.zeros((len(view.afloat), 1))
-    for number, kind in enumerate(view.afloat):
-        own = [counted & not_all_hit & sets.of_ship[kind.name] for counted in rounds]
-        by_ship[number, unfired] = _counts(on_unfired, own)
-        totals[number] = sum(counted.bit_count() for counted in own)
+    not_all_hit = reduce(or_, [sets.on[index] for index in unfired], 0)
+    rounds = [counted & not_all_hit for counted in rounds]
+    each = [np.bitwise_count(sets.on_words & sets.as_words(counted)) for counted in rounds]
+    by_ship = np.concatenate(each, axis=1).sum(axis=1, dtype=np.int64) * (view.grid.ravel() == UNFIRED)
+    totals = [sum((counted & own).bit_count() for counted in rounds) for own in sets.of_ship.values()]
     counts = by_ship.sum(axis=0)
-    if view.hits:
-        chances = counts / max(totals.sum(), 1)
+    if HIT in view.cells:
+        chances = counts / max(sum(totals), 1)
     else:
-        chances = 1 - np.prod(1 - by_ship / np.maximum(totals, 1), axis=0)
+        chances = 1 - (1 - by_ship / np.maximum(totals, 1)[:, None]).prod(axis=0)
     shape = view.rules.shape
+    ships = zip(view.rules.fleet, by_ship.reshape(-1, *shape), strict=True)
     return Heatmap(
         view,
         "Hard's estimate",
         counts.reshape(shape),
         chances.reshape(shape),
-        {kind.name: own.reshape(shape) for kind, own in zip(view.afloat, by_ship, strict=True)},
+        {kind.name: own for kind, own in ships if kind in view.afloat},
         _top(sets, unfired, counts[unfired].tolist()) if view.afloat else (),
     )
 
@@ -98,7 +114,3 @@ def _counts(on_squares: list[int], rounds: list[int]) -> list[int]:
 def _top(sets: _Sets, unfired: list[int], counts: list[int]) -> tuple[Square, ...]:
     most = max(counts, default=0)
     return tuple([sets.squares[index] for index, count in zip(unfired, counts, strict=True) if count == most])
-
-
-def _bits(flags: Flags) -> int:
-    return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
