@@ -2,10 +2,14 @@
 
 import type { Model } from "./channel";
 import { Page, type Screen } from "./page";
+import { ArmadaScreen } from "./screens/armada";
 import { ClassicScreen } from "./screens/classic";
 
 // Each screen narrows the state to its own game's.
-const SCREENS: Record<string, new (page: Page<never>) => Screen> = { classic: ClassicScreen };
+const SCREENS: Record<string, new (page: Page<never>) => Screen> = {
+  classic: ClassicScreen,
+  armada: ArmadaScreen,
+};
 
 function render({ model, el }: { model: Model; el: HTMLElement }): () => void {
   const { game } = model.get("state");

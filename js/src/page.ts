@@ -8,7 +8,11 @@ export interface Screen {
   draw(): void;
   /** Takes the focus when the control that had it has gone. */
   focus(): void;
+  /** The pictures to show, one after another, on the way from one state to the next. */
+  between?(before: PageState, after: PageState): PageState[];
 }
+
+const INTERLUDE_MS = 650;
 
 export class Page<S extends PageState> {
   readonly root = html("div", { class: "seabattle", tabindex: -1 });
@@ -29,15 +33,24 @@ export class Page<S extends PageState> {
   private aside: { text: string; tone: string } | null = null;
   private screen: Screen | undefined;
   private tick = -1;
+  private latest: S;
+  private interlude: S[] = [];
+  private timer: number | undefined;
 
   constructor(private readonly model: Model) {
+    this.latest = model.get("state") as S;
     this.channel = new Channel(model, this.draw);
+    set(this.root, { "data-game": this.latest.game });
     this.problems.append(this.error, this.notice);
     this.root.addEventListener("keydown", keepFromNotebook);
   }
 
   get state(): S {
-    return this.model.get("state") as S;
+    return this.interlude[0] ?? this.latest;
+  }
+
+  get playingBack(): boolean {
+    return this.interlude.length > 0;
   }
 
   /** Shows the screen, and returns the function that takes it down again. */
@@ -45,16 +58,18 @@ export class Page<S extends PageState> {
     this.screen = screen;
     host.append(this.root);
     this.draw();
-    this.model.on("change:state", this.draw);
+    this.model.on("change:state", this.receive);
     this.send({ do: "hello" });
     return () => {
-      this.model.off("change:state", this.draw);
+      this.model.off("change:state", this.receive);
+      window.clearTimeout(this.timer);
       this.channel.close();
       this.root.remove();
     };
   }
 
   send(command: Command, onReply?: (reply: Reply) => void): void {
+    if (this.playingBack) this.play([]);
     if (this.aside) this.say(null);
     this.channel.send(command, (reply) => {
       onReply?.(reply);
@@ -69,6 +84,20 @@ export class Page<S extends PageState> {
   say(text: string | null, tone = "plain", faults: number[] = []): void {
     this.aside = text === null ? null : { text, tone };
     this.faults = faults;
+    this.draw();
+  }
+
+  private readonly receive = (): void => {
+    const before = this.latest;
+    this.latest = this.model.get("state") as S;
+    if (before.tick === this.latest.tick) this.draw();
+    else this.play((this.screen?.between?.(before, this.latest) ?? []) as S[]);
+  };
+
+  private play(pictures: S[]): void {
+    window.clearTimeout(this.timer);
+    this.interlude = pictures;
+    if (pictures.length) this.timer = window.setTimeout(() => this.play(pictures.slice(1)), INTERLUDE_MS);
     this.draw();
   }
 

@@ -59,6 +59,7 @@ export interface TableState<S extends Sea = Sea> extends PageState {
   level: string;
   levels: string[];
   pace: string;
+  paces: string[];
   heatmap: string | null;
   own: S;
   enemy: S;

@@ -1,6 +1,6 @@
 """Naval games to play, teach with and study inside JupyterLab."""
 
-from seabattle import bots
+from seabattle import armada, bots
 from seabattle.arena.simulation import simulate
 from seabattle.classic.counting import count_map
 from seabattle.classic.game import Game
@@ -11,12 +11,14 @@ from seabattle.classic.view import View
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout import Layout
 from seabattle.sea.squares import Square
+from seabattle.widgets.armada import Armada
 from seabattle.widgets.sea_battle import SeaBattle
 
 __all__ = [
     "HASBRO",
     "RUSSIAN",
     "SEA_BATTLE",
+    "Armada",
     "Game",
     "Layout",
     "Rules",
@@ -24,6 +26,7 @@ __all__ = [
     "SeaBattleError",
     "Square",
     "View",
+    "armada",
     "bots",
     "count_map",
     "exposure",

@@ -71,6 +71,10 @@ export const ring = (radius: number): string =>
 export const ART = {
   miss: `<circle class="sb-wave" r="17"/><circle class="sb-ripple" r="10.5"/><circle class="sb-drop" r="4.5"/>`,
   hit: `<circle class="sb-wave" r="19"/><g class="sb-flame"><path class="sb-fire" d="${FLAME}"/><path class="sb-core" d="${CORE}"/></g>`,
+  burning: `<g class="sb-ember">${cased(FLAME)}</g>`,
+  near: `<circle class="sb-wave" r="17"/>${cased("M0 -12L12 0L0 12L-12 0Z")}<circle class="sb-drop" r="3"/>`,
+  target: `${cased(`${ring(12)}M0 -18V-7M0 18V7M-18 0H-7M18 0H7`)}<circle class="sb-pip" r="3.2"/>`,
+  stuck: `<g transform="translate(-10 -10)"><circle class="sb-badge" r="8"/><path class="sb-anchor" d="M0 -5V5M-2.6 -2.4H2.6M-4.6 1Q-4 5 0 5Q4 5 4.6 1"/></g>`,
   wreck: cased(cross(5.5)),
   latest: `<path class="sb-line" d="M-18 -10V-18H-10M10 -18H18V-10M18 10V18H10M-10 18H-18V10"/>`,
   best: cased(ring(14.5)),
@@ -80,3 +84,10 @@ export const ART = {
   danger: `<path class="sb-pip" d="M0 -9L9.5 7.5H-9.5Z"/><path class="sb-exclaim" d="M0 -3V1M0 4.4V4.5"/>`,
   fault: `<rect x="-19" y="-19" width="38" height="38" rx="5"/>${cased("M0 -9V2M0 8.5V9")}`,
 };
+
+/** A small number in a corner of a square. */
+export const badge = (value: number, x = 12, y = -12): string =>
+  `<g transform="translate(${x} ${y})"><ellipse class="sb-badge" rx="${value > 9 ? 8 : 6.5}" ry="6.5"/><text class="sb-figure">${Number(value)}</text></g>`;
+
+export const arrow = (down: number, right: number): string =>
+  `<path class="sb-pip" transform="rotate(${(Math.atan2(down, right) * 180) / Math.PI})" d="M13 0L0 -12V-5H-11V5H0V12Z"/>`;

@@ -23,7 +23,7 @@ export class ClassicScreen extends TableScreen<ClassicState> {
   private readonly next = button("Next shot", () => this.page.send({ do: "step" }), "sb-primary sb-repeats");
 
   constructor(page: Page<ClassicState>) {
-    super(page, "Sea Battle", ["normal", "instant", "step"], PACE_HINT);
+    super(page, "Sea Battle", PACE_HINT);
     this.slots.setup.append(this.fireAgain.element);
     this.slots.battle.append(this.next);
   }

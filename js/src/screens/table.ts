@@ -23,6 +23,7 @@ export abstract class TableScreen<S extends TableState> implements Screen {
   protected readonly slots = {
     setup: html("div", "sb-slot"),
     battle: html("div", "sb-slot"),
+    strip: html("div", "sb-slot"),
     side: html("div", "sb-slot"),
     settings: html("div", "sb-slot"),
   };
@@ -46,7 +47,6 @@ export abstract class TableScreen<S extends TableState> implements Screen {
   constructor(
     protected readonly page: Page<S>,
     title: string,
-    private readonly paces: string[],
     paceHint: string,
   ) {
     this.setup = new Setup(page);
@@ -84,10 +84,11 @@ export abstract class TableScreen<S extends TableState> implements Screen {
         new Sheet("Settings", field("Pace", this.pace.element, paceHint), this.slots.settings).element,
       ),
     );
-    const side = html("div", "sb-side", this.ending, this.slots.side, this.roster.element, this.tips.element);
+    const side = html("div", "sb-side", this.ending, this.roster.element, this.tips.element, this.slots.side);
     page.root.append(
       bar,
       html("div", "sb-news", page.status, ...Object.values(this.actions)),
+      this.slots.strip,
       html("div", "sb-main", this.seas.own.element, this.seas.enemy.element, side),
       page.problems,
     );
@@ -108,7 +109,7 @@ export abstract class TableScreen<S extends TableState> implements Screen {
       show(group, name === (this.question ? "question" : state.phase));
     }
     this.level.draw(state.levels, state.level);
-    this.pace.draw(this.paces, state.pace);
+    this.pace.draw(state.paces, state.pace);
     this.heatmapToggle.draw(state.heatmap !== null);
     this.tipsToggle.draw(state.tips !== null);
     this.tips.draw(state.tips);

@@ -30,6 +30,7 @@ class Chart:
     heat: NDArray[Any] | None = None
     """Counts if integers, otherwise chances. Zeros are left as open water."""
     scale: str = ""
+    ages: Mapping[Any, int] = field(default_factory=dict)
 
 
 class Pictured:

@@ -27,6 +27,8 @@ FLAME = Path(
 MARKS: dict[str, tuple[str | Path, float, str, str]] = {
     "miss": ("o", 0.34, "none", "white"),
     "hit": (FLAME, 0.7, "#ffb02e", "#c8321a"),
+    "burning": (FLAME, 0.7, "none", "#ffb02e"),
+    "near": ("D", 0.5, "none", "#ffe15c"),
     "wreck": ("X", 0.42, "#ff8f6b", INK),
     "best": ("o", 0.88, "none", "#00a878"),
     "aim": ("D", 0.3, "#7dffcf", INK),
@@ -73,6 +75,9 @@ def paint(chart: Chart, ax: Axes) -> Axes:
             linewidths=min(square_points / (12 if fill == "none" else 30), 2.5),
             zorder=4,
         )
+    for (row, column), age in chart.ages.items():
+        badge = {"boxstyle": "circle,pad=0.15", "facecolor": "white", "linewidth": 0}
+        ax.text(column + 0.22, row - 0.22, str(age), fontsize=square_points / 4, bbox=badge, zorder=6)
     return ax
 
 

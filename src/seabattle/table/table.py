@@ -5,9 +5,10 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from seabattle.sea.chance import root_seed, stream
+from seabattle.sea.duel import Duel
 from seabattle.sea.errors import SeaBattleError, flag, one_of, quote, whole_number
 from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea.ships import Ship
@@ -15,25 +16,12 @@ from seabattle.sea.waters import LONGEST_SIDE, Waters
 from seabattle.table.host import Command, Host, Json
 
 PLAYER, OPPONENT = 0, 1
-PACES = ("normal", "instant", "step")
 LONGEST_NAME = 30
 _BOT_STREAM = 2
 
 
-class Playable(Protocol):
-    layouts: tuple[Layout, Layout]
-    winner: int | None
-    resigned: int | None
-
-    @property
-    def over(self) -> bool: ...
-    def view(self, seat: int) -> Any: ...
-    def resign(self, seat: int) -> None: ...
-    def copy(self) -> Self: ...
-
-
 R = TypeVar("R", bound=Waters)
-G = TypeVar("G", bound=Playable)
+G = TypeVar("G", bound=Duel[Any])
 
 
 @dataclass
@@ -47,6 +35,9 @@ class Table(Host, Generic[R, G]):
     kind: ClassVar[str]
     levels: ClassVar[Mapping[str, Callable[..., Any]]]
     heatmaps: ClassVar[tuple[str, ...]]
+    paces: ClassVar[tuple[str, ...]]
+    computer: ClassVar[str]
+    """What the news calls the computer."""
 
     def __init__(self, rules: R, *, fleet: Layout | str | None, game: G | None, seed: int | None) -> None:
         super().__init__()
@@ -86,11 +77,18 @@ class Table(Host, Generic[R, G]):
     def phase(self) -> str:
         return "over" if self.game.over else "battle" if self.started else "setup"
 
+    @property
+    def bot(self) -> Callable[..., Any]:
+        return self.levels[self.level]
+
+    def foe(self, seat: int) -> str:
+        return self.computer
+
     def set_level(self, level: object) -> None:
         self.level = one_of(level, "level", self.levels)
 
     def set_pace(self, pace: object) -> None:
-        self.pace = one_of(pace, "pace", PACES)
+        self.pace = one_of(pace, "pace", self.paces)
 
     def set_heatmap(self, seat: int, heatmap: object) -> None:
         if isinstance(heatmap, str):
@@ -122,6 +120,8 @@ class Table(Host, Generic[R, G]):
 
     def start(self, seat: int) -> None:
         if self.phase == "setup":
+            if hide := getattr(self.bot, "hide", None):
+                self._lay(OPPONENT, layout_under(self.rules, hide(self.rules, self._fleet_streams[OPPONENT])))
             self.started = True
             self.tick += 1
 
@@ -178,6 +178,7 @@ class Table(Host, Generic[R, G]):
             "level": self.level,
             "levels": list(self.levels),
             "pace": self.pace,
+            "paces": list(self.paces),
             "heatmap": self.seats[seat].heatmap,
             "notice": self.notice,
             **self._battle_scene(seat),

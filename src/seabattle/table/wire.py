@@ -1,7 +1,10 @@
 """Shapes that every page is sent. A square travels as its index in reading order."""
 
 from collections.abc import Collection, Iterable
+from typing import Any
 
+from seabattle.sea.duel import Duel
+from seabattle.sea.errors import capitalised
 from seabattle.sea.ships import Ship
 from seabattle.sea.squares import Square
 from seabattle.sea.waters import Waters
@@ -35,3 +38,10 @@ def roster(waters: Waters, sunk: Collection[str]) -> list[Json]:
 def tip(title: str, text: str, mark: str, squares: list[int], sea: str = "enemy") -> Json:
     """`mark` is how the squares are drawn: aim, grid, water or danger."""
     return {"title": title, "text": text, "mark": mark, "squares": squares, "sea": sea}
+
+
+def ending(game: Duel[Any], seat: int, foe: str, reason: str | None) -> Json:
+    """With no `reason`, the game ended by resignation."""
+    resigner = "You" if game.resigned == seat else capitalised(foe)
+    title = "Draw" if game.winner is None else "Victory" if game.winner == seat else "Defeat"
+    return {"title": title, "reason": reason or f"{resigner} resigned."}

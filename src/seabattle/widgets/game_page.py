@@ -2,7 +2,8 @@
 
 from typing import Any, TypeVar
 
-from seabattle.table.table import PLAYER, Table
+from seabattle.pictures.chart import Chart
+from seabattle.table.table import OPPONENT, PLAYER, Table
 from seabattle.widgets.page import Page
 
 T = TypeVar("T", bound=Table[Any, Any])
@@ -84,3 +85,7 @@ class GamePage(Page[T]):
     def new_game(self) -> None:
         with self._host.call():
             self._host.new_game()
+
+    def _charts(self) -> list[Chart]:
+        own = self._host.game._sea_chart(PLAYER, "Your fleet", show_fleet=True)
+        return [own, self._host.game._sea_chart(OPPONENT, "Enemy waters")]

@@ -5,13 +5,12 @@ from dataclasses import replace
 from seabattle.classic.game import Game
 from seabattle.classic.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.classic.view import Shot, View
-from seabattle.pictures.chart import Chart
 from seabattle.sea.errors import SeaBattleError, instance_of
 from seabattle.sea.layout import Layout
 from seabattle.sea.squares import SquareLike
 from seabattle.store import preferences
 from seabattle.table.classic.table import ClassicTable
-from seabattle.table.table import OPPONENT, PLAYER
+from seabattle.table.table import PLAYER
 from seabattle.widgets.game_page import GamePage
 
 
@@ -88,10 +87,6 @@ class SeaBattle(GamePage[ClassicTable]):
             preferences.remember(fire_again=fire_again)
         except preferences.StoreError as trouble:
             self._host.notice = str(trouble)
-
-    def _charts(self) -> list[Chart]:
-        own = self.game._sea_chart(PLAYER, "Your fleet", show_fleet=True)
-        return [own, self.game._sea_chart(OPPONENT, "Enemy waters")]
 
 
 def _settled_rules(rules: Rules | None, fire_again: bool | None, fleet: object, game: Game | None) -> Rules:

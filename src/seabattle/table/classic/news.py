@@ -5,26 +5,27 @@ from itertools import groupby
 from seabattle.classic.game import Game
 from seabattle.classic.reasoning import proven_water
 from seabattle.classic.view import Shot, View
-from seabattle.sea.errors import counted, listed
+from seabattle.sea.errors import capitalised, counted, listed
+from seabattle.table import wire
 from seabattle.table.host import Json
 
 _MOST_SHOTS_LISTED = 3
 
 
-def status(game: Game, seat: int, *, explain: bool) -> str:
+def status(game: Game, seat: int, foe: str, *, explain: bool) -> str:
     """Your latest shot, the answer to it so far, and what happens next."""
     if game.resigned is not None:
-        return f"{ending(game, seat)['reason']} The enemy fleet is revealed."
+        return f"{ending(game, seat, foe)['reason']} The enemy fleet is revealed."
     view = game.view(seat)
     turns = [list(shots) for _, shots in groupby(game.moves, key=lambda shot: shot.seat)]
     answer = turns[-1] if turns and turns[-1][0].seat != seat else []
     sentences = [_own_shot(view, explain)] if view.history else []
     if answer:
-        sentences.append(_answer(answer))
+        sentences.append(_answer(answer, foe))
     if game.over:
         sentences.append("You win!" if game.winner == seat else "You lose.")
     elif game.turn != seat:
-        sentences.append("The computer is aiming…")
+        sentences.append(f"{capitalised(foe)} is aiming…")
     elif not view.history:
         sentences.append("Your turn: fire at a square of Enemy waters.")
     else:
@@ -32,15 +33,14 @@ def status(game: Game, seat: int, *, explain: bool) -> str:
     return " ".join(sentences)
 
 
-def ending(game: Game, seat: int) -> Json:
-    won = game.winner == seat
+def ending(game: Game, seat: int, foe: str) -> Json:
     if game.resigned is not None:
-        reason = "The computer resigned." if won else "You resigned."
-    elif won:
+        reason = None
+    elif game.winner == seat:
         reason = f"You sank the whole enemy fleet in {counted(len(game.view(seat).history), 'shot')}."
     else:
-        reason = f"The computer sank your fleet in {counted(len(game.view(1 - seat).history), 'shot')}."
-    return {"title": "Victory" if won else "Defeat", "reason": reason}
+        reason = f"{capitalised(foe)} sank your fleet in {counted(len(game.view(1 - seat).history), 'shot')}."
+    return wire.ending(game, seat, foe, reason)
 
 
 def _own_shot(view: View, explain: bool) -> str:
@@ -53,16 +53,16 @@ def _own_shot(view: View, explain: bool) -> str:
     return f"A wasted miss: {reason}." if reason else f"{shot.square}: miss."
 
 
-def _answer(shots: list[Shot]) -> str:
+def _answer(shots: list[Shot], foe: str) -> str:
     if len(shots) <= _MOST_SHOTS_LISTED:
         told = (
             f"sank your {s.ship.name} at {s.square}" if s.ship else f"{_verb(s)} {s.square}" for s in shots
         )
-        return f"The computer {listed(told)}."
+        return f"{capitalised(foe)} {listed(told)}."
     sunk = [shot.ship.name for shot in shots if shot.ship]
     hits = counted(sum(shot.result != "miss" for shot in shots), "time")
     losses = f", sinking your {listed(sunk)}" if sunk else ""
-    return f"The computer hit {hits}{losses}, and last {_verb(shots[-1])} {shots[-1].square}."
+    return f"{capitalised(foe)} hit {hits}{losses}, and last {_verb(shots[-1])} {shots[-1].square}."
 
 
 def _verb(shot: Shot) -> str:

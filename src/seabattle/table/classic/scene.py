@@ -25,8 +25,10 @@ def scene(table: Table[Rules, Game], seat: int) -> Json:
     return {
         "turn": game.turn,
         "fireAgain": game.rules.fire_again,
-        "status": news.status(game, seat, explain=chair.tips) if table.started else wire.SETUP_STATUS,
-        "ending": news.ending(game, seat) if game.over else None,
+        "status": news.status(game, seat, table.foe(seat), explain=chair.tips)
+        if table.started
+        else wire.SETUP_STATUS,
+        "ending": news.ending(game, seat, table.foe(seat)) if game.over else None,
         "own": own,
         "enemy": enemy,
         "tips": (table.guarded(lambda: _tips(table, seat)) or []) if chair.tips else None,

@@ -26,6 +26,8 @@ class ClassicTable(Table[Rules, Game]):
         "hard": bots.hard,
     }
     heatmaps = ("hard",)
+    paces = ("normal", "instant", "step")
+    computer = "the computer"
 
     def __init__(
         self, rules: Rules, *, fleet: Layout | str | None, game: Game | None, seed: int | None
@@ -78,7 +80,7 @@ class ClassicTable(Table[Rules, Game]):
 
     def _step(self) -> None:
         if self.computer_to_fire:
-            self.fire(OPPONENT, self.levels[self.level](self.game.view(OPPONENT), self.bot_stream))
+            self.fire(OPPONENT, self.bot(self.game.view(OPPONENT), self.bot_stream))
 
     def follow_up(self) -> None:
         if self.pace == "instant":

@@ -1,0 +1,164 @@
+// Planning a round on the boards: aiming and sonar on Enemy waters, moves on Your fleet.
+import { ART, arrow } from "../board/art";
+import type { Scene } from "../board/board";
+import type { BoardInput } from "../board/input";
+import { marks, piece, shipPiece } from "../board/pieces";
+import { nameOf, shipAt, squaresOf } from "../board/squares";
+import type { Page } from "../page";
+import { blockArt } from "./armada_sea";
+import type { ArmadaState, Direction, Order, Vessel } from "./armada_wire";
+
+const STEPS: Record<Direction, [number, number]> = {
+  up: [-1, 0],
+  down: [1, 0],
+  left: [0, -1],
+  right: [0, 1],
+};
+
+function slid(ship: Vessel, direction: Direction): Vessel {
+  const [down, right] = STEPS[direction];
+  return { ...ship, row: ship.row + down, column: ship.column + right };
+}
+
+export function planning({ phase, turn, seat }: ArmadaState): boolean {
+  return phase === "battle" && turn === seat;
+}
+
+export class Gunnery implements BoardInput {
+  sonar = false;
+  private over: number | null = null;
+
+  constructor(private readonly page: Page<ArmadaState>) {}
+
+  choose(square: number, repeat: boolean): void {
+    if (!repeat) this.order(this.sonar ? "sonar" : "fire", square);
+  }
+
+  key(key: string, square: number): void {
+    if (key === "s") this.order("sonar", square);
+    if (key === "escape") this.useSonar(false);
+  }
+
+  inspect(square: number | null): void {
+    this.over = square;
+    if (this.sonar) this.page.draw();
+  }
+
+  useSonar(sonar: boolean): void {
+    this.sonar = sonar;
+    this.page.say(sonar ? "Choose the centre of a 3×3 block of Enemy waters. Sonar costs 2 points." : null);
+  }
+
+  overlay(scene: Scene): Scene {
+    const { state } = this.page;
+    const at = (kind: Order["kind"]) =>
+      state.plan.flatMap((order) => (order.kind === kind && order.kind !== "move" ? [order.square] : []));
+    const [aims, pings] = [at("fire"), at("sonar")];
+    const block = (kind: string, square: number) => piece(kind, blockArt(square, state), square, state);
+    return {
+      ...scene,
+      hints: [
+        ...scene.hints,
+        ...(this.sonar && this.over !== null ? [block("preview", this.over)] : []),
+        ...pings.map((square) => block("listening", square)),
+        ...marks("target", aims, state),
+        ...marks(
+          "fault",
+          this.page.faults.filter((square) => shipAt(state.enemy.ships, square, state)),
+          state,
+        ),
+      ],
+      describe: (square) =>
+        scene.describe(square) +
+        (aims.includes(square) ? ", aimed at" : "") +
+        (pings.includes(square) ? ", sonar planned" : ""),
+      use: (square) => (planning(state) && !shipAt(state.enemy.ships, square, state) ? "fire" : null),
+    };
+  }
+
+  private order(kind: "fire" | "sonar", square: number): void {
+    const { state } = this.page;
+    this.sonar = false;
+    if (state.phase !== "over") this.page.send({ do: "order", kind, square: nameOf(square, state) });
+  }
+}
+
+export class Helm implements BoardInput {
+  picked: string | null = null;
+
+  constructor(private readonly page: Page<ArmadaState>) {}
+
+  choose(square: number, repeat: boolean): void {
+    const { state } = this.page;
+    if (repeat || !planning(state)) return;
+    const way = this.ways().find(({ squares }) => squares.includes(square));
+    const ship = shipAt(state.own.ships, square, state);
+    if (way) {
+      this.page.send({ do: "order", kind: "move", ship: this.picked, direction: way.direction });
+      this.picked = null;
+      return;
+    }
+    const held = ship && state.helm[ship.name]?.held;
+    this.picked = ship && !held && ship.name !== this.picked ? ship.name : null;
+    if (held) this.page.say(held, "warning");
+    else this.page.say(this.picked && `${this.picked} picked. Tap an arrow to slide it one square.`);
+  }
+
+  key(key: string): void {
+    if (key !== "escape") return;
+    this.picked = null;
+    this.page.say(null);
+  }
+
+  overlay(scene: Scene): Scene {
+    const { state } = this.page;
+    const { ships } = state.own;
+    const ways = this.ways();
+    const ghosts = ships.flatMap((ship) =>
+      state.plan.flatMap((order) =>
+        order.kind === "move" && order.ship === ship.name ? [slid(ship, order.direction)] : [],
+      ),
+    );
+    const stuck = ships.filter((ship) => state.helm[ship.name]?.stuck);
+    const wayAt = (square: number) => ways.find(({ squares }) => squares.includes(square));
+    return {
+      ...scene,
+      ships: [
+        ...ships.map((ship) => shipPiece(ship, ship.name === this.picked ? "sb-picked" : "")),
+        ...ghosts.map((ghost) => shipPiece(ghost, "sb-ghost", `${ghost.name} ghost`)),
+      ],
+      hints: [
+        ...scene.hints,
+        ...stuck.map((ship) => piece("stuck", ART.stuck, ship.row * state.cols + ship.column, state)),
+        ...ways.flatMap(({ direction, squares }) =>
+          squares.map((square) => piece("arrow", arrow(...STEPS[direction]), square, state)),
+        ),
+      ],
+      describe: (square) => {
+        const [way, ghost] = [wayAt(square), shipAt(ghosts, square, state)];
+        return [
+          scene.describe(square),
+          shipAt(stuck, square, state) && "stuck",
+          this.picked && shipAt(ships, square, state)?.name === this.picked && "picked",
+          ghost && `${ghost.name} will be here`,
+          way && `move the ${this.picked} ${way.direction}`,
+        ]
+          .filter(Boolean)
+          .join(", ");
+      },
+      use: (square) => (planning(state) && (wayAt(square) || shipAt(ships, square, state)) ? "choose" : null),
+    };
+  }
+
+  /** The picked ship's legal slides, each with the squares that it would newly cover. */
+  private ways(): { direction: Direction; squares: number[] }[] {
+    const { state } = this.page;
+    const ship = state.own.ships.find(({ name }) => name === this.picked);
+    if (!ship) return [];
+    const now = squaresOf(ship, state);
+    return (state.helm[ship.name]?.slides ?? []).map((direction) => ({
+      direction,
+      squares: squaresOf(slid(ship, direction), state).filter((square) => !now.includes(square)),
+    }));
+  }
+}

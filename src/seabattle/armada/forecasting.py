@@ -1,0 +1,44 @@
+"""The forecast: where a shot would do fresh damage in the coming round."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from seabattle.armada.evidence import about_enemy, given_away
+from seabattle.armada.geometry import SQUARES
+from seabattle.armada.outlook import Outlook
+from seabattle.armada.rules import RULES
+from seabattle.armada.tracker import track
+from seabattle.armada.view import View, checked_view
+from seabattle.pictures.chart import Chart, Hull, Pictured
+from seabattle.sea.placements import Floats
+from seabattle.sea.squares import Square
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Forecast(Pictured):
+    name: str
+    chances: Floats
+    """Of a fresh hit, rows × cols. Zero on wrecks."""
+    best: tuple[Square, ...]
+    _sea: Chart
+
+    def __repr__(self) -> str:
+        return f"<{self.name}: best at {', '.join(map(str, self.best)) or 'no square'}>"
+
+    def _chart(self) -> Chart:
+        return replace(self._sea, title=self.name, heat=self.chances, scale="chance of a fresh hit")
+
+
+def forecast(view: View, *, own: bool = False) -> Forecast:
+    """For Enemy waters or, with `own`, what the enemy's shots have given away about this seat's fleet."""
+    if own:
+        hulls = [Hull(ship.squares, ship.sunk) for ship in checked_view(view).ships]
+        return _forecast("Given away", track(given_away(view)).outlook, Chart(*RULES.shape, hulls=hulls))
+    return _forecast("Forecast", track(about_enemy(checked_view(view))).outlook, view._chart())
+
+
+def _forecast(name: str, coming: Outlook, sea: Chart) -> Forecast:
+    top = np.isclose(coming.hit, coming.hit.max(), rtol=1e-9) & (coming.hit > 0)
+    best = tuple(SQUARES[index] for index in np.flatnonzero(top))
+    return Forecast(name, coming.hit.reshape(RULES.shape).copy(), best, sea)

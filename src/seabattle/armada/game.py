@@ -1,0 +1,106 @@
+"""The truth of a game of Armada, and how a round resolves (A8)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from seabattle.armada.fleet import Fleet, after_moves, launched
+from seabattle.armada.orders import Fire, Move, Order, Sonar, block
+from seabattle.armada.rules import RULES, Rules, checked_rules
+from seabattle.armada.view import Ping, Report, Result, Shot, View
+from seabattle.pictures.chart import Chart, Hull
+from seabattle.sea.duel import SEATS, Duel, checked_seat
+from seabattle.sea.errors import SeaBattleError, counted
+from seabattle.sea.layout import Layout, layout_under
+from seabattle.sea.ships import Ship
+from seabattle.sea.squares import Square
+
+Orders = tuple[Order, ...]
+
+
+class Game(Duel[View]):
+    """`layouts` are the fleets as they began, and `moves` holds both seats' orders for each round."""
+
+    def __init__(self, rules: Rules, first: Layout | str, second: Layout | str) -> None:
+        self.rules = checked_rules(rules)
+        layouts = layout_under(rules, first), layout_under(rules, second)
+        super().__init__(layouts, (View(launched(layouts[0])), View(launched(layouts[1]))))
+        self.moves: tuple[tuple[Orders, Orders], ...] = ()
+        self._sent: dict[int, Orders] = {}
+
+    @property
+    def round(self) -> int:
+        return self._views[0].round
+
+    def has_sent(self, seat: int) -> bool:
+        return checked_seat(seat) in self._sent
+
+    def send(self, seat: int, orders: Iterable[Order]) -> None:
+        """Commit a seat's orders. The second set resolves the round."""
+        self._require_unfinished()
+        if self.has_sent(seat):
+            raise SeaBattleError(
+                f"Seat {seat} has sent its orders for round {self.round}, and they are final."
+            )
+        self._sent = {**self._sent, int(seat): self.view(seat).check(orders)}
+        if len(self._sent) == len(SEATS):
+            self._resolve((self._sent[0], self._sent[1]))
+
+    def _resolve(self, orders: tuple[Orders, Orders]) -> None:
+        fleets = [
+            after_moves(view.ships, [order for order in sent if isinstance(order, Move)])
+            for view, sent in zip(self._views, orders, strict=True)
+        ]
+        attacks = [_attack(orders[seat], fleets[1 - seat]) for seat in SEATS]
+        for seat, view in enumerate(self._views):
+            own, theirs = attacks[seat], attacks[1 - seat]
+            report = Report(orders[seat], own.shots, own.pings, own.sunk, theirs.shots, theirs.sunk)
+            self._views[seat] = View(theirs.target, (*view.reports, report))
+        self.moves += (orders,)
+        self._sent = {}
+        if self._views[0].over:
+            # A sunk fleet has the most damage there is, so one comparison settles A19 and A20.
+            first, second = (view.damage_taken for view in self._views)
+            self.over, self.winner = True, None if first == second else int(first > second)
+
+    def __repr__(self) -> str:
+        result = "drawn" if self.winner is None else f"seat {self.winner} won"
+        return f"<Armada after {counted(len(self.moves), 'round')}, {result if self.over else 'unfinished'}>"
+
+    def _sea_chart(self, owner: int, title: str, *, show_fleet: bool = False) -> Chart:
+        if not (show_fleet or self.over):
+            return replace(self._views[1 - owner]._chart(), title=title)
+        ships = self._views[owner].ships
+        fires = {
+            kind: [square for ship in ships if ship.sunk == sunk for square in ship.damage]
+            for kind, sunk in (("hit", False), ("wreck", True))
+        }
+        return Chart(*RULES.shape, title, [Hull(ship.squares, ship.sunk) for ship in ships], fires)
+
+
+class _Attack(NamedTuple):
+    shots: tuple[Shot, ...]
+    pings: tuple[Ping, ...]
+    sunk: tuple[Ship, ...]
+    target: Fleet
+
+
+def _attack(orders: Orders, target: Fleet) -> _Attack:
+    burning = {square: square in ship.damage for ship in target if not ship.sunk for square in ship.squares}
+
+    def result(square: Square) -> Result:
+        if square in burning:
+            return "burning" if burning[square] else "hit"
+        return "near" if any(beside in burning for beside in RULES.around(square)) else "miss"
+
+    aims = [order.square for order in orders if isinstance(order, Fire)]
+    centres = [order.square for order in orders if isinstance(order, Sonar)]
+    after = tuple([ship.after_fire(aims) for ship in target])
+    return _Attack(
+        tuple([Shot(aim, result(aim)) for aim in aims]),
+        tuple([Ping(centre, sum(square in burning for square in block(centre))) for centre in centres]),
+        tuple([Ship(s.name, s.squares) for s, was in zip(after, target, strict=True) if s.sunk > was.sunk]),
+        after,
+    )

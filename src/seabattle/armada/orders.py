@@ -1,0 +1,68 @@
+"""The three kinds of order (A4 to A6). Each reads its arguments as people type them."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from seabattle.armada.rules import RULES
+from seabattle.sea.errors import one_of
+from seabattle.sea.squares import CORNERS, SIDES, Square, SquareLike
+
+DIRECTIONS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
+_NAMES = {kind.name.lower(): kind.name for kind in RULES.fleet}
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class _AtSquare:
+    square: Square
+
+    def __init__(self, square: SquareLike) -> None:
+        vars(self).update(square=RULES.square(square))
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}('{self.square}')"
+
+
+class Fire(_AtSquare):
+    cost: ClassVar[int] = 1
+
+    def __str__(self) -> str:
+        return f"Fire at {self.square}"
+
+
+class Sonar(_AtSquare):
+    cost: ClassVar[int] = 2
+
+    def __str__(self) -> str:
+        return f"Sonar on {self.square}"
+
+
+@dataclass(frozen=True, repr=False)
+class Move:
+    ship: str
+    direction: str
+    cost: ClassVar[int] = 1
+
+    def __post_init__(self) -> None:
+        vars(self).update(
+            ship=_NAMES[one_of(self.ship, "The ship to move", _NAMES)],
+            direction=one_of(self.direction, "A direction", DIRECTIONS),
+        )
+
+    def __repr__(self) -> str:
+        return f"Move({self.ship!r}, {self.direction!r})"
+
+    def __str__(self) -> str:
+        return f"{self.ship} {self.direction}"
+
+
+Order = Fire | Move | Sonar
+
+
+def in_playing_order(orders: list[Order]) -> tuple[Order, ...]:
+    """Moves, sonar, shots (A8). The same orders in any sequence give the same tuple."""
+    return tuple(sorted(orders, key=lambda order: ((Move, Sonar, Fire).index(type(order)), repr(order))))
+
+
+def block(centre: Square) -> list[Square]:
+    """The squares that a ping hears: 3×3, cut at the edge."""
+    return sorted([centre, *RULES.around(centre, SIDES + CORNERS)])

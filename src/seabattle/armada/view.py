@@ -1,0 +1,157 @@
+"""What one seat of Armada knows: its own fleet, and the report of each round."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import Literal, NamedTuple
+
+from seabattle.armada.fleet import Fleet, after_moves, slides
+from seabattle.armada.orders import Fire, Move, Order, Sonar, in_playing_order
+from seabattle.armada.rules import POINTS, ROUNDS, RULES, Rules
+from seabattle.pictures.chart import Chart, Hull, Pictured
+from seabattle.sea.errors import SeaBattleError, counted, instance_of, listed, quote
+from seabattle.sea.ships import Ship, ShipKind
+from seabattle.sea.squares import Square
+
+Result = Literal["hit", "burning", "near", "miss"]
+RESULT_NAMES = {"hit": "hit", "burning": "already burning", "near": "near miss", "miss": "miss"}
+
+
+class Shot(NamedTuple):
+    square: Square
+    result: Result
+
+
+class Ping(NamedTuple):
+    square: Square
+    count: int  # type: ignore[assignment]
+
+
+class Mark(NamedTuple):
+    """The newest result on a square, and how many rounds older it is than the latest report (A14)."""
+
+    result: Result
+    age: int
+
+
+@dataclass(frozen=True)
+class Report:
+    """One round from one seat. Of the enemy's orders it holds only the shots (A15)."""
+
+    orders: tuple[Order, ...]
+    shots: tuple[Shot, ...]
+    pings: tuple[Ping, ...]
+    sunk: tuple[Ship, ...]
+    incoming: tuple[Shot, ...]
+    lost: tuple[Ship, ...]
+
+
+@dataclass(frozen=True, repr=False)
+class View(Pictured):
+    ships: Fleet
+    """The seat's own fleet as it lies now."""
+    reports: tuple[Report, ...] = ()
+
+    @property
+    def rules(self) -> Rules:
+        return RULES
+
+    @property
+    def round(self) -> int:
+        """The round being planned, from 1. Once the game has been played out, its last round."""
+        return len(self.reports) + (not self.over)
+
+    @property
+    def over(self) -> bool:
+        return len(self.reports) == ROUNDS or not self.afloat or all(ship.sunk for ship in self.ships)
+
+    @cached_property
+    def sunk(self) -> tuple[Ship, ...]:
+        """The enemy's wrecks."""
+        return tuple(ship for report in self.reports for ship in report.sunk)
+
+    @cached_property
+    def afloat(self) -> tuple[ShipKind, ...]:
+        gone = {ship.name for ship in self.sunk}
+        return tuple(kind for kind in RULES.fleet if kind.name not in gone)
+
+    @cached_property
+    def wreckage(self) -> frozenset[Square]:
+        """The squares that can no longer be fired at."""
+        return frozenset(square for ship in self.sunk for square in ship.squares)
+
+    @property
+    def damage_dealt(self) -> int:
+        return sum(shot.result == "hit" for report in self.reports for shot in report.shots)
+
+    @property
+    def damage_taken(self) -> int:
+        return sum(len(ship.damage) for ship in self.ships)
+
+    @property
+    def marks(self) -> dict[Square, Mark]:
+        return {
+            square: Mark(result, len(self.reports) - number)
+            for number, report in enumerate(self.reports, start=1)
+            for square, result in report.shots
+            if square not in self.wreckage
+        }
+
+    @cached_property
+    def legal_moves(self) -> tuple[Move, ...]:
+        """The moves that are legal on their own. `check` judges ships that follow one another."""
+        return tuple(move for ship in self.ships for move in slides(self.ships, ship.name))
+
+    def check(self, orders: Iterable[Order]) -> tuple[Order, ...]:
+        """The orders in playing order, if they are legal together. Otherwise a refusal with the reason."""
+        given = _listed_orders(orders)
+        if (cost := sum(order.cost for order in given)) > POINTS:
+            raise SeaBattleError(
+                f"{listed(given)} cost {cost} points, and a round has {POINTS}. "
+                "A shot or a move costs 1, and sonar costs 2."
+            )
+        aims = [order.square for order in given if isinstance(order, Fire)]
+        for aim in aims:
+            if aims.count(aim) > 1:
+                raise SeaBattleError(f"{aim} is fired at twice. A square takes one shot a round.", [aim])
+            if aim in self.wreckage:
+                raise SeaBattleError(f"{aim} is a wreck, and cannot be fired at.", [aim])
+        after_moves(self.ships, [order for order in given if isinstance(order, Move)])
+        return in_playing_order(given)
+
+    def __repr__(self) -> str:
+        return f"<Armada view in round {self.round}, {counted(len(self.afloat), 'enemy ship')} afloat>"
+
+    def _chart(self) -> Chart:
+        marks = self.marks
+        return Chart(
+            *RULES.shape,
+            hulls=[Hull(ship.squares, sunk=True) for ship in self.sunk],
+            marks={"wreck": self.wreckage}
+            | {kind: [square for square in marks if marks[square].result == kind] for kind in RESULT_NAMES},
+            ages={square: age for square, (result, age) in marks.items() if age and result != "miss"},
+        )
+
+
+def checked_view(view: object) -> View:
+    return instance_of(view, View, "Armada's view", "game.view(0) or widget.view")
+
+
+def playable(view: View) -> View:
+    if checked_view(view).over:
+        raise SeaBattleError("The game is over. Give the admiral a view of an unfinished game.")
+    return view
+
+
+def _listed_orders(orders: object) -> list[Order]:
+    if isinstance(orders, Iterable):
+        # One more than could be paid for is enough to refuse, however long the rest is.
+        given = list(islice(orders, POINTS + 1))
+        if not isinstance(orders, str) and all(type(order) in (Fire, Move, Sonar) for order in given):
+            return given
+    raise SeaBattleError(
+        f"Orders are a list such as [Fire('C4'), Move('Cruiser', 'up')], not {quote(orders)}."
+    )

@@ -1,0 +1,49 @@
+"""What the truth of either game has: two seats, two fleets and an ending."""
+
+import copy
+from abc import ABC, abstractmethod
+from typing import Generic, Self, TypeVar
+
+from seabattle.pictures.chart import Chart, png
+from seabattle.sea.errors import SeaBattleError, whole_number
+from seabattle.sea.layout import Layout
+
+V = TypeVar("V")
+SEATS = (0, 1)
+
+
+class Duel(ABC, Generic[V]):
+    def __init__(self, layouts: tuple[Layout, Layout], views: tuple[V, V]) -> None:
+        self.layouts = layouts
+        self.over = False
+        self.winner: int | None = None
+        self.resigned: int | None = None
+        self._views = list(views)
+
+    def view(self, seat: int) -> V:
+        """What `seat` knows."""
+        return self._views[checked_seat(seat)]
+
+    def resign(self, seat: int) -> None:
+        self._require_unfinished()
+        self.resigned = checked_seat(seat)
+        self.over, self.winner = True, 1 - self.resigned
+
+    def copy(self) -> Self:
+        twin = copy.copy(self)
+        twin._views = list(self._views)
+        return twin
+
+    def _require_unfinished(self) -> None:
+        if self.over:
+            raise SeaBattleError("The game is over. Start a new game to play on.")
+
+    @abstractmethod
+    def _sea_chart(self, owner: int, title: str, *, show_fleet: bool = False) -> Chart: ...
+
+    def _repr_png_(self) -> bytes:
+        return png([self._sea_chart(seat, f"Seat {seat}'s sea") for seat in SEATS])
+
+
+def checked_seat(seat: object) -> int:
+    return whole_number(seat, "seat", 0, 1)

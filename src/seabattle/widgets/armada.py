@@ -1,0 +1,59 @@
+"""The Armada widget."""
+
+from collections.abc import Iterable
+
+from seabattle.armada.game import Game
+from seabattle.armada.orders import Order
+from seabattle.armada.view import Report, View
+from seabattle.sea.errors import instance_of
+from seabattle.sea.layout import Layout
+from seabattle.table.armada.table import ArmadaTable
+from seabattle.table.table import PLAYER
+from seabattle.widgets.game_page import GamePage
+
+
+class Armada(GamePage[ArmadaTable]):
+    """Armada against an admiral.
+
+    `fleet` is your own layout, and `game` a game to go on with from seat 0; it is copied. A `seed` makes
+    the game repeatable.
+    """
+
+    def __init__(
+        self,
+        *,
+        level: str = "medium",
+        heatmap: bool | str = False,
+        tips: bool = False,
+        pace: str = "normal",
+        fleet: Layout | str | None = None,
+        game: Game | None = None,
+        player: str = "Player",
+        seed: int | None = None,
+    ) -> None:
+        if game is not None:
+            instance_of(game, Game, "game", "armada.Game(armada.RULES, mine, theirs)")
+        table = ArmadaTable(fleet=fleet, game=game, seed=seed)
+        super().__init__(table, level=level, heatmap=heatmap, tips=tips, pace=pace, player=player)
+        with table.call():
+            table.follow_up()
+
+    @property
+    def game(self) -> Game:
+        return self._host.game
+
+    @property
+    def view(self) -> View:
+        return self.game.view(PLAYER)
+
+    @property
+    def plan(self) -> tuple[Order, ...]:
+        """The orders picked on the board and not yet resolved."""
+        return self._host.plans[PLAYER]
+
+    def send_orders(self, orders: Iterable[Order] | None = None) -> Report | None:
+        """Send these orders, or the plan on the board. Returns the round's report once there is one."""
+        with self._host.call():
+            before = len(self.game.moves)
+            self._host.send(PLAYER, self.plan if orders is None else orders)
+            return self.view.reports[-1] if len(self.game.moves) > before else None

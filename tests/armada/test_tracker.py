@@ -1,0 +1,120 @@
+import itertools
+
+import numpy as np
+import pytest
+
+from seabattle import armada
+from seabattle.armada import Fire, Move, Sonar, bots
+from seabattle.armada.evidence import about_enemy, given_away
+from seabattle.armada.geometry import shape
+from seabattle.armada.outlook import Outlook
+from seabattle.armada.tracker import track
+from tests.support.admirals import erratic, play, played, rounds, score, start
+from tests.support.oracles import lines
+from tests.support.plain_tracker import tracker
+
+
+def chance_of_truth(belief, ship):
+    damage = sum(1 << part for part, square in enumerate(ship.squares) if square in ship.damage)
+    return belief.chances(ship.kind)[int(ship.moved), damage, shape(ship.length).placement_of[ship.squares]]
+
+
+@pytest.mark.parametrize(("seed", "shooter"), list(enumerate([erratic, bots.medium, bots.hard] * 3)))
+def test_the_true_state_is_never_ruled_out_however_odd_the_play(seed, shooter):
+    for game in rounds(shooter, erratic, seed):
+        for history in about_enemy(game.view(0)), given_away(game.view(1)):
+            belief = track(history).now
+            assert all(chance_of_truth(belief, ship) > 0 for ship in game.view(1).ships if not ship.sunk)
+        chances = armada.forecast(game.view(0)).chances
+        assert chances.min() >= 0 and chances.max() <= 1 + 1e-9
+        assert chances.sum() <= 11 - game.view(0).damage_dealt + 1e-9
+        assert not any(chances[square] for square in game.view(0).wreckage)
+
+
+def test_the_forecast_is_close_to_a_count_of_whole_fleets(rng):
+    masks = [
+        np.array([sum(1 << 8 * r + c for r, c in line) for line in lines(8, 8, length)], dtype=np.uint64)
+        for length in (4, 3, 2, 2)
+    ]
+    fleets = np.bitwise_or.reduce([rng.choice(options, 1_000_000) for options in masks])
+    fleets = fleets[np.bitwise_count(fleets) == 11]
+    grids = np.unpackbits(fleets.view(np.uint8), bitorder="little").reshape(-1, 8, 8)
+    # A hit on B3, a near miss on E1 and a miss on F5, with no enemy point left for a move.
+    view = play(start(), [Fire("B3"), Fire("E1"), Fire("F5")], [Fire("H1"), Fire("H2"), Fire("H3")]).view(0)
+    near = grids[:, [0, 0, 1], [3, 5, 4]].any(axis=1) & (grids[:, 0, 4] == 0)
+    clear = ~grids[:, [4, 3, 5, 4, 4], [5, 5, 5, 4, 6]].any(axis=1)
+    truth = grids[(grids[:, 2, 1] == 1) & near & clear].mean(axis=0)
+    believed = Outlook(track(about_enemy(view)).now).occupied
+    difference = abs(believed.reshape(8, 8) - truth)
+    assert np.median(difference) < 0.01 and np.percentile(difference, 90) < 0.05
+
+
+def test_it_learns_how_often_this_opponent_moves():
+    restless, still = start(), start()
+    for way in itertools.islice(itertools.cycle(["right", "left"]), 10):
+        play(restless, [], [Move("Cruiser", way), Fire("H1"), Fire("H2")])
+        play(still, [], [Fire("H3"), Fire("H1"), Fire("H2")])
+    rates = [track(about_enemy(g.view(0))).by_habit.habits.rates[0] for g in (restless, still)]
+    assert rates[0] > 0.15 > 0.01 > rates[1]
+
+
+@pytest.mark.parametrize("bot", [bots.easy, bots.medium, bots.hard], ids=lambda bot: bot.__name__)
+def test_a21_the_same_reports_give_the_same_choices(bot):
+    one = play(start(), [Fire("A1"), Sonar("B2")], [Fire("A1"), Move("Submarine", "up")])
+    other = play(
+        start(theirs="A1-D1 A3-C3 H4-H5 E6-E7"), [Fire("A1"), Sonar("B2")], [Fire("A1"), Sonar("E5")]
+    )
+    other.send(1, [Fire("B1")])
+    assert bot(one.view(0), np.random.default_rng(1)) == bot(other.view(0), np.random.default_rng(1))
+
+
+@pytest.mark.parametrize(
+    ("stronger", "weaker"), [(bots.medium, bots.easy), (bots.hard, bots.medium), (bots.hard, tracker())]
+)
+def test_each_admiral_beats_the_one_below(stronger, weaker):
+    assert np.mean([score(played(stronger, weaker, seed)) for seed in range(12)]) >= 0.75
+
+
+def test_medium_gives_all_three_kinds_of_order():
+    games = [played(bots.medium, bots.medium, seed) for seed in range(3)]
+    assert {type(order) for game in games for sent in game.moves for order in sent[0]} == {Fire, Move, Sonar}
+
+
+def test_hard_mixes_its_dodges():
+    view = play(start(theirs="A1-D1 C4-E4 A7-B7 G8-H8"), [Fire("D4"), Fire("H1"), Fire("H4")]).view(1)
+    plans = [bots.hard(view, np.random.default_rng(seed)) for seed in range(200)]
+    dodges = [next((o.direction for o in plan if isinstance(o, Move)), "stay") for plan in plans]
+    assert len(set(dodges)) >= 3 and max(map(dodges.count, set(dodges))) < 160
+
+
+def tips_by_kind(view):
+    return {tip.kind: tip for tip in armada.tips(view)}
+
+
+def test_u1_to_u6_are_raised_by_the_position():
+    assert list(tips_by_kind(start().view(0))) == ["sonar"]
+    game = play(start(), [Fire("B3"), Fire("F8")], [Fire("B6"), Fire("H1"), Fire("H2")])
+    tips = tips_by_kind(game.view(0))
+    assert list(tips) == ["lead", "defend", "near", "bluff"]
+    assert {"A3", "C3", "B2", "B4", "B3"} >= set(map(str, tips["lead"].squares)) >= {"C3", "B2", "B4"}
+    assert {"F7", "E8"} <= set(map(str, tips["near"].squares))
+    assert "Destroyer" in tips["defend"].text and tips["defend"].squares == ((5, 0),)
+
+
+def test_u3_says_stuck_when_it_is_proved_and_otherwise_gives_the_chance():
+    proved = play(play(start(), [Fire("E1")]), [Fire("E1")], [Move("Battleship", "right")])
+    assert "The ship on E1 is stuck" in tips_by_kind(proved.view(0))["wounded"].text
+    guessed = play(play(start(), [Fire("B3")]), [Fire("C4")], [Move("Cruiser", "down")])
+    assert "% likely" in tips_by_kind(guessed.view(0))["wounded"].text
+
+
+def test_no_tip_calls_a_free_ship_stuck_or_aims_at_a_wreck():
+    claims = 0
+    for game in (game for seed in range(8) for game in rounds(bots.medium, bots.hard, seed)):
+        for tip in armada.tips(game.view(0)):
+            assert tip.own or tip.kind == "sonar" or game.view(0).wreckage.isdisjoint(tip.squares)
+            if "is stuck" in tip.text:
+                square = armada.RULES.square(tip.text.split()[3])
+                assert next(ship for ship in game.view(1).ships if square in ship.squares).stuck
+                claims += 1
+    assert claims > 3
