@@ -2,6 +2,7 @@
 
 import type { Model } from "./channel";
 import { Page, type Screen } from "./page";
+import { AnalyserScreen } from "./screens/analyser";
 import { ArmadaScreen } from "./screens/armada";
 import { ClassicScreen } from "./screens/classic";
 
@@ -9,6 +10,7 @@ import { ClassicScreen } from "./screens/classic";
 const SCREENS: Record<string, new (page: Page<never>) => Screen> = {
   classic: ClassicScreen,
   armada: ArmadaScreen,
+  analyser: AnalyserScreen,
 };
 
 function render({ model, el }: { model: Model; el: HTMLElement }): () => void {

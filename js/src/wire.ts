@@ -25,14 +25,18 @@ export interface Heat {
   chances: number[];
   chanceName: string;
   parts: { name: string; values: number[] }[];
+  /** What the chance is a share of, and the unit of the parts: none for counts. */
+  among: string;
+  unit: string;
   best: number[];
+  diverging: boolean;
 }
 
 export interface Sea {
   ships: Ship[];
   roster: RosterShip[];
   tally: string;
-  heat: Heat | null;
+  heat: Heat | { pending: true } | null;
 }
 
 export interface Tip {
@@ -61,6 +65,7 @@ export interface TableState<S extends Sea = Sea> extends PageState {
   pace: string;
   paces: string[];
   heatmap: string | null;
+  heatmaps: string[];
   own: S;
   enemy: S;
   tips: Tip[] | null;

@@ -51,7 +51,7 @@ def test_s3_random_layouts_are_uniform_over_all_legal_ones(rules, by_sweep, rng,
 
 @pytest.mark.parametrize("rules", SMALL)
 def test_the_sweep_counts_what_brute_force_finds(rules):
-    assert sweep(rules, 10**6).layouts == len(all_layouts(rules))
+    assert sweep(rules, rules.lengths, 10**6).layouts == len(all_layouts(rules))
 
 
 @pytest.mark.parametrize(

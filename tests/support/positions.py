@@ -3,6 +3,8 @@
 import numpy as np
 
 import seabattle as sb
+from seabattle.sea.dealing import deal
+from seabattle.sea.placements import placements
 
 MINE = "A1-E1 A3-D3 A5-C5 A7-C7 A9-B9"
 THEIRS = "J1-J5 H1-H4 F1-F3 F8-H8 I10-J10"
@@ -43,3 +45,10 @@ def positions(rules, seed, bots=(sb.bots.easy, sb.bots.random)):
         view = game.view(game.turn)
         yield view, game.layouts[1 - game.turn]
         game.fire(bots[game.turn](view, rng))
+
+
+def rim_fleets(count, rng):
+    along_the_rim = placements(sb.SEA_BATTLE).side_gap == 0
+    return [
+        sb.Layout(sb.SEA_BATTLE, tuple(deal(sb.SEA_BATTLE, rng, 1.0 * along_the_rim))) for _ in range(count)
+    ]

@@ -10,7 +10,7 @@ import { Layer, type Piece } from "./pieces";
 import { columnLetter, nameOf, pointOf } from "./squares";
 
 export interface Scene {
-  heat?: number[] | undefined;
+  heat?: { values: number[]; diverging: boolean } | null;
   /** From the bottom up: ships, the marks of shots, and hints. */
   ships: Piece[];
   marks: Piece[];
@@ -69,11 +69,11 @@ export class Board {
   }
 
   draw(scene: Scene): void {
-    const heat = scene.heat ?? [];
-    const top = Math.max(0, ...heat);
+    const heat = scene.heat?.values ?? [];
+    const top = Math.max(0, ...heat.map(Math.abs));
     this.tiles.forEach((tile, square) => {
       const value = heat[square];
-      set(tile, { fill: value ? heatColour(value / top) : "none" });
+      set(tile, { fill: value ? heatColour(value / top, scene.heat?.diverging ?? false) : "none" });
     });
     this.element.classList.toggle("sb-heated", top > 0);
     this.layers.ships.draw(scene.ships);

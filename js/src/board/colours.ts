@@ -11,12 +11,29 @@ const MAGMA = [
   [252, 253, 191],
 ];
 
-export function heatColour(share: number): string {
-  const position = share * (MAGMA.length - 1);
-  const below = MAGMA[Math.floor(position)] ?? [];
-  const above = MAGMA[Math.ceil(position)] ?? [];
+// The same of Fabio Crameri's berlin, which diverges from a dark middle (MIT).
+const BERLIN = [
+  [158, 176, 255],
+  [81, 159, 211],
+  [40, 104, 134],
+  [20, 48, 62],
+  [25, 12, 9],
+  [65, 18, 1],
+  [125, 52, 30],
+  [190, 111, 99],
+  [255, 173, 173],
+];
+
+/** `share` runs from 0 to 1, or from -1 to 1 on a diverging scale. */
+export function heatColour(share: number, diverging: boolean): string {
+  const colours = diverging ? BERLIN : MAGMA;
+  const position = (diverging ? (share + 1) / 2 : share) * (colours.length - 1);
+  const below = colours[Math.floor(position)] ?? [];
+  const above = colours[Math.ceil(position)] ?? [];
   const mixed = below.map((channel, i) => Math.round(channel + ((above[i] ?? 0) - channel) * (position % 1)));
   return `rgb(${mixed.join(" ")})`;
 }
 
-export const HEAT_GRADIENT = `linear-gradient(90deg,${MAGMA.map((colour) => `rgb(${colour.join(" ")})`).join()})`;
+export function heatGradient(diverging: boolean): string {
+  return `linear-gradient(90deg,${(diverging ? BERLIN : MAGMA).map((colour) => `rgb(${colour.join(" ")})`).join()})`;
+}

@@ -72,3 +72,11 @@ export class Sheet {
 export function field(label: string, control: Node, hint: string): HTMLElement {
   return html("div", "sb-field", html("strong", {}, label), control, html("p", {}, hint));
 }
+
+const MAP_NAMES: Record<string, string> = { hard: "Hard's", bot: "Bot's" };
+
+export function heatmapChoice(change: (value: string) => void): Choice {
+  const choice = new Choice("Which heatmap", change, (value) => MAP_NAMES[value] ?? capitalised(value));
+  choice.element.classList.add("sb-maps");
+  return choice;
+}

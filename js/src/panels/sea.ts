@@ -1,7 +1,7 @@
 // A board with its title and tally, and under it the heatmap's legend and readout.
 
 import { Board, type Scene } from "../board/board";
-import { HEAT_GRADIENT } from "../board/colours";
+import { heatGradient } from "../board/colours";
 import type { BoardInput } from "../board/input";
 import { marks } from "../board/pieces";
 import { nameOf } from "../board/squares";
@@ -15,7 +15,7 @@ export class SeaPanel {
   private readonly heatName = html("strong");
   private readonly low = html("span");
   private readonly high = html("span");
-  private readonly ramp = html("span", { class: "sb-ramp", style: `background:${HEAT_GRADIENT}` });
+  private readonly ramp = html("span", "sb-ramp");
   private readonly readout = html("p", "sb-readout");
   private readonly key = html(
     "div",
@@ -24,6 +24,7 @@ export class SeaPanel {
     this.readout,
   );
   private heat: Heat | null = null;
+  private pending = false;
   private inspected: number | null = null;
 
   constructor(
@@ -41,17 +42,21 @@ export class SeaPanel {
     this.element = html("div", "sb-sea", heading, this.board.element, this.key);
   }
 
-  draw({ tally, heat }: Pick<Sea, "tally" | "heat">, scene: Scene): void {
-    this.heat = heat;
+  draw({ tally, heat: sent }: Pick<Sea, "tally" | "heat">, scene: Scene): void {
+    const pending = sent !== null && "pending" in sent;
+    const heat = pending ? this.heat : sent;
+    [this.heat, this.pending] = [heat, pending];
+    this.element.classList.toggle("sb-pending", pending);
     write(this.tally, tally);
-    const best = heat?.best ?? [];
+    const best = (!pending && heat?.best) || [];
     this.board.draw({
       ...scene,
-      heat: heat?.values,
+      heat,
       hints: [...marks("best", best, this.size), ...scene.hints],
       describe: (square) => scene.describe(square) + (best.includes(square) ? ", ringed" : ""),
     });
-    show(this.key, heat);
+    show(this.key, sent);
+    set(this.ramp, { style: `background:${heatGradient(heat?.diverging ?? false)}` });
     write(this.heatName, heat?.name ?? "");
     write(this.low, heat?.scale[0] ?? "");
     write(this.high, heat?.scale[1] ?? "");
@@ -60,7 +65,11 @@ export class SeaPanel {
 
   private drawReadout(): void {
     const { heat, inspected } = this;
-    const text = heat && inspected !== null ? readout(heat, inspected, this.size) : null;
+    const text = this.pending
+      ? "Counting…"
+      : heat && inspected !== null
+        ? readout(heat, inspected, this.size)
+        : null;
     write(this.readout, text ?? heat?.note ?? "");
     const cell = this.board.cells[inspected ?? -1];
     if (cell) set(cell, { "aria-description": text });
@@ -72,8 +81,8 @@ export function percent(chance: number): string {
 }
 
 function readout(heat: Heat, square: number, size: Size): string {
-  const chance = `${nameOf(square, size)}: ${heat.chanceName} ${percent(heat.chances[square] ?? 0)}`;
+  const chance = `${nameOf(square, size)}: ${heat.chanceName} ${percent(heat.chances[square] ?? 0)}${heat.among}`;
   if (!heat.parts.length) return `${chance}.`;
-  const parts = heat.parts.map(({ name, values }) => `${name} ${values[square]}`);
-  return `${chance}, count ${heat.values[square]}. ${parts.join(", ")}.`;
+  const parts = heat.parts.map(({ name, values }) => `${name} ${values[square]}${heat.unit}`);
+  return `${chance}${heat.unit ? "" : `, count ${heat.values[square]}`}. ${parts.join(", ")}.`;
 }

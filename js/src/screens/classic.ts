@@ -3,7 +3,7 @@
 import type { Scene } from "../board/board";
 import type { BoardInput } from "../board/input";
 import { nameOf } from "../board/squares";
-import { button, set, show } from "../dom";
+import { button, html, set, show, write } from "../dom";
 import type { Page } from "../page";
 import { Toggle } from "../panels/controls";
 import type { TableState } from "../wire";
@@ -12,6 +12,7 @@ import { type Side, TableScreen } from "./table";
 
 interface ClassicState extends TableState<ClassicSea> {
   fireAgain: boolean;
+  learnt: string | null;
 }
 
 const PACE_HINT = "The computer's shots come one at a time, all at once, or one for each press of Next shot.";
@@ -20,16 +21,22 @@ export class ClassicScreen extends TableScreen<ClassicState> {
   private readonly fireAgain = new Toggle("Hit = fire again", (value) =>
     this.page.send({ do: "fire_again", value }),
   );
+  private readonly learnt = html("p");
   private readonly next = button("Next shot", () => this.page.send({ do: "step" }), "sb-primary sb-repeats");
 
   constructor(page: Page<ClassicState>) {
     super(page, "Sea Battle", PACE_HINT);
     this.slots.setup.append(this.fireAgain.element);
+    const forget = button("Erase what it has learnt", () => page.send({ do: "forget" }));
+    this.slots.settings.append(
+      html("div", "sb-field", html("strong", {}, "Expert's memory"), this.learnt, forget),
+    );
     this.slots.battle.append(this.next);
   }
 
   protected drawControls(): void {
     const { fireAgain, pace, turn, seat, error } = this.page.state;
+    write(this.learnt, this.page.state.learnt ?? "");
     this.fireAgain.draw(fireAgain);
     show(this.next, pace === "step" || (error && turn !== seat));
     set(this.next, { "aria-disabled": turn === seat });
@@ -62,7 +69,7 @@ export class ClassicScreen extends TableScreen<ClassicState> {
       "In set-up, drag a ship, or tap it and then a square for its top or left end. Tap it again to turn it.",
       "Fire at any square of Enemy waters. A splash is a miss and a fire is a hit. A ship is shown once it sinks.",
       fireAgain ? "After a hit, the same side fires again." : "Each turn is one shot, hit or miss.",
-      "No level cheats: the computer knows only what its own shots have told it.",
+      "No level cheats: the computer knows only what its own shots have told it. Expert also remembers your fleets from finished games.",
     ];
   }
 }

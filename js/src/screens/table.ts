@@ -3,8 +3,9 @@
 import type { Scene } from "../board/board";
 import type { BoardInput } from "../board/input";
 import { button, fill, html, set, show, write } from "../dom";
+import { frame } from "../frame";
 import type { Page, Screen } from "../page";
-import { Choice, field, Sheet, Toggle } from "../panels/controls";
+import { Choice, field, heatmapChoice, Sheet, Toggle } from "../panels/controls";
 import { Roster } from "../panels/roster";
 import { SeaPanel } from "../panels/sea";
 import { TipsPanel } from "../panels/tips";
@@ -33,6 +34,7 @@ export abstract class TableScreen<S extends TableState> implements Screen {
   private readonly level = new Choice("Computer level", (value) => this.page.send({ do: "level", value }));
   private readonly pace = new Choice("Pace", (value) => this.page.send({ do: "pace", value }));
   private readonly heatmapToggle = new Toggle("Heatmap", (value) => this.page.send({ do: "heatmap", value }));
+  private readonly maps = heatmapChoice((value) => this.page.send({ do: "heatmap", value }));
   private readonly tipsToggle = new Toggle("Tips", (value) => this.page.send({ do: "tips", value }));
   private readonly rules = html("ul");
   private readonly endingTitle = html("strong");
@@ -71,27 +73,29 @@ export abstract class TableScreen<S extends TableState> implements Screen {
       question: group(this.confirm, this.keepPlaying),
       over: group(this.again),
     };
-    const bar = html(
+    const side = html(
       "div",
-      "sb-bar",
-      html("span", "sb-title", title),
-      this.level.element,
-      html("div", "sb-group", this.heatmapToggle.element, this.tipsToggle.element),
-      html(
-        "div",
-        "sb-group sb-folds",
+      "sb-side",
+      this.ending,
+      this.maps.element,
+      this.roster.element,
+      this.tips.element,
+      this.slots.side,
+    );
+    frame(page, {
+      title,
+      controls: [
+        this.level.element,
+        html("div", "sb-group", this.heatmapToggle.element, this.tipsToggle.element),
+      ],
+      folds: [
         new Sheet("Rules", this.rules).element,
         new Sheet("Settings", field("Pace", this.pace.element, paceHint), this.slots.settings).element,
-      ),
-    );
-    const side = html("div", "sb-side", this.ending, this.roster.element, this.tips.element, this.slots.side);
-    page.root.append(
-      bar,
-      html("div", "sb-news", page.status, ...Object.values(this.actions)),
-      this.slots.strip,
-      html("div", "sb-main", this.seas.own.element, this.seas.enemy.element, side),
-      page.problems,
-    );
+      ],
+      actions: Object.values(this.actions),
+      strip: this.slots.strip,
+      main: [this.seas.own.element, this.seas.enemy.element, side],
+    });
   }
 
   protected abstract scene(side: Side): Scene;
@@ -111,6 +115,8 @@ export abstract class TableScreen<S extends TableState> implements Screen {
     this.level.draw(state.levels, state.level);
     this.pace.draw(state.paces, state.pace);
     this.heatmapToggle.draw(state.heatmap !== null);
+    this.maps.draw(state.heatmaps, state.heatmap);
+    show(this.maps.element, state.heatmap && state.heatmaps.length > 1 && state.phase !== "over");
     this.tipsToggle.draw(state.tips !== null);
     this.tips.draw(state.tips);
     this.roster.draw(state.enemy.roster);

@@ -16,7 +16,7 @@ from seabattle.sea.placements import Flags, Floats, Integers
 
 CALM, SHAVED, WOUNDED, JUST_HIT = MOODS = range(4)
 # Before any evidence: the chance that a ship in each mood moves, and how many sightings that is worth.
-USUAL_RATES = np.array([0.02, 0.06, 0.25, 0.55])
+USUAL_RATES = np.array([0.015, 0.03, 0.08, 0.55])
 USUAL_WEIGHTS = np.array([8.0, 4.0, 2.0, 2.0])
 # No move and no stay is ever ruled out by a model.
 _LEAST_RATE, _MOST_RATE = 0.005, 0.95

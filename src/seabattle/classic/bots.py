@@ -18,13 +18,13 @@ EASY_FOLLOW_UP = 0.7
 
 def random(view: View, rng: np.random.Generator) -> Square:
     """Any unfired square."""
-    return pick(_playable(view).unfired, rng)
+    return pick(playable(view).unfired, rng)
 
 
 def easy(view: View, rng: np.random.Generator) -> Square:
     """Usually tries next to a hit, and otherwise fires anywhere (S17)."""
     beside = {
-        near for hit in _playable(view).hits for near in view.rules.around(hit) if not view.fired_at(near)
+        near for hit in playable(view).hits for near in view.rules.around(hit) if not view.fired_at(near)
     }
     if beside and rng.random() < EASY_FOLLOW_UP:
         return pick(sorted(beside), rng)
@@ -33,7 +33,7 @@ def easy(view: View, rng: np.random.Generator) -> Square:
 
 def medium(view: View, rng: np.random.Generator) -> Square:
     """Finishes what it hits, searches on a grid and skips the water round ships (S18)."""
-    water = reasoning.spacing_water(_playable(view))
+    water = reasoning.spacing_water(playable(view))
     open_squares = [square for square in view.unfired if square not in water] or list(view.unfired)
     if leads := reasoning.leads(view, set(open_squares)):
         return pick(pick(leads, rng).targets, rng)
@@ -42,10 +42,10 @@ def medium(view: View, rng: np.random.Generator) -> Square:
 
 def hard(view: View, rng: np.random.Generator) -> Square:
     """Fires where the most placements fit: one of `count_map(view).best` (S19)."""
-    return pick(best_squares(_playable(view)), rng)
+    return pick(best_squares(playable(view)), rng)
 
 
-def _playable(view: View) -> View:
+def playable(view: View) -> View:
     if not checked_view(view).afloat or UNFIRED not in view.cells:
         raise SeaBattleError("There is nothing left to fire at. Give the bot a view of an unfinished game.")
     return view

@@ -10,7 +10,7 @@ from operator import or_
 import numpy as np
 from numpy.typing import NDArray
 
-from seabattle.classic.heatmap import Heatmap
+from seabattle.classic.heatmap import CountMap
 from seabattle.classic.rules import Rules
 from seabattle.classic.view import HIT, UNFIRED, View, checked_view
 from seabattle.sea.placements import Flags, placements
@@ -54,7 +54,7 @@ class _Sets:
 _sets = lru_cache(maxsize=16)(_Sets)
 
 
-def count_map(view: View) -> Heatmap:
+def count_map(view: View) -> CountMap:
     """The map that Hard aims by. Its `chances` are an estimate: it never asks if the ships fit together."""
     sets = _sets(checked_view(view).rules)
     unfired, rounds = _to_count(view, sets)
@@ -70,13 +70,13 @@ def count_map(view: View) -> Heatmap:
         chances = 1 - (1 - by_ship / np.maximum(totals, 1)[:, None]).prod(axis=0)
     shape = view.rules.shape
     ships = zip(view.rules.fleet, by_ship.reshape(-1, *shape), strict=True)
-    return Heatmap(
+    return CountMap(
         view,
         "Hard's estimate",
-        counts.reshape(shape),
         chances.reshape(shape),
-        {kind.name: own for kind, own in ships if kind in view.afloat},
         _top(sets, unfired, counts[unfired].tolist()) if view.afloat else (),
+        counts.reshape(shape),
+        {kind.name: own for kind, own in ships if kind in view.afloat},
     )
 
 

@@ -15,12 +15,9 @@ class Heatmap(Pictured):
 
     view: View
     name: str
-    counts: Integers
     chances: Floats
-    by_ship: Mapping[str, Integers]
-    """The counts of each ship afloat, by name. They add up to `counts`."""
     best: tuple[Square, ...]
-    """Every square tied at the top count."""
+    """Every square tied at the top."""
 
     def __repr__(self) -> str:
         return f"<Heatmap: {self.name}, best at {', '.join(map(str, self.best)) or 'no square'}>"
@@ -28,4 +25,29 @@ class Heatmap(Pictured):
     def _chart(self) -> Chart:
         sea = self.view._chart()
         marks = {**sea.marks, "best": self.best}
-        return replace(sea, title=self.name, marks=marks, heat=self.counts, scale="placements that fit")
+        return replace(sea, title=self.name, marks=marks, heat=self.chances, scale="chance of a hit")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class CountMap(Heatmap):
+    counts: Integers
+    by_ship: Mapping[str, Integers]
+    """The counts of each ship afloat, by name. They add up to `counts`."""
+
+    def _chart(self) -> Chart:
+        return replace(super()._chart(), heat=self.counts, scale="placements that fit")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ExactMap(Heatmap):
+    counts: Integers | None
+    """The layouts with a ship on each square. None if sampled."""
+    by_ship: Mapping[str, Floats]
+    """Each ship's share of `counts` or, if sampled, of `chances`. Ships of one length share equally."""
+    layouts: int | None
+    error: float
+    """With about 99% confidence, no square's chance is further off than this."""
+
+    @property
+    def exact(self) -> bool:
+        return self.layouts is not None

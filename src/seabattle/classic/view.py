@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from string import ascii_uppercase
@@ -12,7 +12,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from seabattle.classic.rules import Rules, checked_rules
+from seabattle.classic.grid_marks import read_marks
+from seabattle.classic.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.pictures.chart import Chart, Hull, Pictured
 from seabattle.sea.errors import SeaBattleError, counted, instance_of, quote
 from seabattle.sea.notation import name_spans, read_spans, span_of
@@ -92,6 +93,15 @@ class View(Pictured):
         history += [Shot(square, "hit") for square in sorted(struck - wrecked)]
         return cls(rules, tuple(history))
 
+    @classmethod
+    def parse(cls, text: str, rules: Rules = SEA_BATTLE, *, legend: Mapping[str, str] | None = None) -> View:
+        """Read a grid: `.` or an empty cell is unknown, `o` a miss, `x` a hit and `#` or a number a wreck.
+
+        `legend` adds symbols, as in `{"~": "miss", "*": "hit"}`.
+        """
+        misses, hits, sunk = read_marks(text, checked_rules(rules), legend)
+        return cls.from_marks(rules, misses=misses, hits=hits, sunk=sunk)
+
     @property
     def grid(self) -> NDArray[np.uint8]:
         """A read-only rows × cols array: 0 unfired, 1 miss, 2 hit on a ship afloat, 3 wreck."""
@@ -116,10 +126,13 @@ class View(Pictured):
         return tuple([square for square, found in zip(squares, self.cells, strict=True) if found == mark])
 
     def __str__(self) -> str:
-        lines = ["   " + " ".join(ascii_uppercase[: self.rules.cols])]
-        for number, row in enumerate(self.grid, start=1):
-            lines.append(f"{number:>2} " + " ".join(SYMBOLS[mark] for mark in row))
-        return "\n".join(lines)
+        symbols = np.array(list(SYMBOLS), dtype=object)[self.grid]
+        for ship in self.sunk if self.rules.touching else ():
+            for square in ship.squares:
+                symbols[square] = str(self.rules.fleet.index(ship.kind) + 1)
+        width = max(map(len, symbols.flat))
+        rows = [("", ascii_uppercase[: self.rules.cols]), *enumerate(symbols, start=1)]
+        return "\n".join(f"{label:>2} " + " ".join(cell.rjust(width) for cell in row) for label, row in rows)
 
     def __repr__(self) -> str:
         return (

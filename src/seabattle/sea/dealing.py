@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from seabattle.sea.errors import SeaBattleError, listed
-from seabattle.sea.placements import placements
+from seabattle.sea.placements import Floats, placements
 from seabattle.sea.ships import Ship
 from seabattle.sea.sweep import Sweep, sweep
 from seabattle.sea.waters import Waters
@@ -18,17 +18,20 @@ _LAST_BATCHES = (50_000,) * 100
 _SWEEP_EDGES = 4_000_000
 
 
-def deal(waters: Waters, rng: np.random.Generator) -> list[Ship]:
+def deal(waters: Waters, rng: np.random.Generator, liking: Floats | None = None) -> list[Ship]:
+    """With a `liking` for each placement, a layout is as likely as the product of its ships' likings."""
     margin = 0 if waters.touching else 1
     area = sum((length + margin) * (1 + margin) for length in waters.lengths)
     if area > (waters.rows + margin) * (waters.cols + margin):
         raise _refusal(waters, "does not fit")
-    chosen = _throw(waters, rng, _FIRST_BATCHES)
+    chosen = _throw(waters, rng, _FIRST_BATCHES, liking)
     if chosen is None and (graph := _every_layout(waters)):
         if not graph.layouts:
             raise _refusal(waters, "does not fit")
-        chosen = rng.permutation(graph.draw(rng)).tolist()
-    chosen = chosen or _throw(waters, rng, _LAST_BATCHES)
+        chosen = rng.permutation(
+            graph.draw(np.ones(len(placements(waters))) if liking is None else liking, rng)
+        ).tolist()
+    chosen = chosen or _throw(waters, rng, _LAST_BATCHES, liking)
     if chosen is None:
         raise _refusal(waters, "is too tight to deal")
     table = placements(waters)
@@ -36,7 +39,9 @@ def deal(waters: Waters, rng: np.random.Generator) -> list[Ship]:
     return [table.ship(kind, by_length[kind.length].pop()) for kind in waters.fleet]
 
 
-def _throw(waters: Waters, rng: np.random.Generator, batches: tuple[int, ...]) -> list[int] | None:
+def _throw(
+    waters: Waters, rng: np.random.Generator, batches: tuple[int, ...], liking: Floats | None
+) -> list[int] | None:
     """Throw down whole fleets until one is legal. Re-throwing only the ship that clashed would be biased."""
     table = placements(waters)
     margin = 0 if waters.touching else 1
@@ -45,7 +50,10 @@ def _throw(waters: Waters, rng: np.random.Generator, batches: tuple[int, ...]) -
         fleets = np.empty((0, size), dtype=np.int32)
         for length in sorted(waters.lengths, reverse=True):
             options = table.of_length[length]
-            new = rng.integers(options[0], options[-1] + 1, fleets.shape[1], dtype=np.int32)
+            if liking is None:
+                new = rng.integers(options[0], options[-1] + 1, fleets.shape[1], dtype=np.int32)
+            else:
+                new = rng.choice(options, fleets.shape[1], p=liking[options] / liking[options].sum())
             top, left, bottom, right = boxes.take(new, axis=1)
             tops, lefts, bottoms, rights = boxes.take(fleets, axis=1)
             clash = ((top < bottoms) & (tops < bottom) & (left < rights) & (lefts < right)).any(axis=0)
@@ -57,7 +65,7 @@ def _throw(waters: Waters, rng: np.random.Generator, batches: tuple[int, ...]) -
 
 @lru_cache(maxsize=1)
 def _every_layout(waters: Waters) -> Sweep | None:
-    return sweep(waters, _SWEEP_EDGES)
+    return sweep(waters, waters.lengths, _SWEEP_EDGES)
 
 
 def _refusal(waters: Waters, verdict: str) -> SeaBattleError:

@@ -1,11 +1,12 @@
 """Every way that one ship can lie on an empty board, as arrays."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from seabattle.sea.ships import Ship, ShipKind
+from seabattle.sea.squares import all_squares
 from seabattle.sea.waters import Waters
 
 Integers = NDArray[np.int64]
@@ -33,6 +34,31 @@ class Placements:
 
     def __len__(self) -> int:
         return len(self.length)
+
+    @cached_property
+    def covers(self) -> Flags:
+        """By placement, then square in reading order."""
+        return np.array([self.over(square) for square in all_squares(self.rows, self.cols)]).T.copy()
+
+    @cached_property
+    def side_gap(self) -> Integers:
+        """The squares between a ship's side and the nearer edge. 0 is along the rim."""
+        return np.where(self.length == 1, self._gaps.min(axis=0), np.where(self.across, *self._gaps))
+
+    @cached_property
+    def end_gap(self) -> Integers:
+        """The squares between a ship's end and the nearer edge."""
+        gaps: Integers = self._gaps.sum(axis=0) - self.side_gap
+        return gaps
+
+    @property
+    def _gaps(self) -> Integers:
+        return np.minimum([self.top, self.left], [self.rows - self.bottom, self.cols - self.right])
+
+    def index(self, ship: Ship) -> int:
+        return int(
+            np.argmax(self.over(ship.squares[0]) & self.over(ship.squares[-1]) & (self.length == ship.length))
+        )
 
     def ship(self, kind: ShipKind, placement: int) -> Ship:
         start = int(self.top[placement]), int(self.left[placement])

@@ -1,140 +1,183 @@
-"""All the layouts of a fleet as paths through one graph.
+"""All the layouts of a fleet as paths through one graph, and counting over it.
 
-The squares are swept in order. A state holds how many rows of each column are blocked ahead, and the
-ships still to place. An edge passes a square or starts a ship on it, so each layout is exactly one path.
+The squares are swept in order. At each, a path either passes or starts a ship, so a layout is exactly one
+path. States with the same future are merged. A position only changes the weights on the paths.
 """
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from seabattle.sea.placements import Floats, Integers, placements
+from seabattle.sea.front import Front
+from seabattle.sea.placements import Flags, Integers, placements
 from seabattle.sea.waters import Waters
 
-PASS = -1
 # How much slower a state is when it needs Python's integers rather than 64 bits.
 _WIDE_STATE_COST = 30
+_DEAD_END, _FINISHED = 0, 1
 
-States = NDArray[Any]
+Numbers = NDArray[Any]
+
+
+class Launch(NamedTuple):
+    placement: int
+    source: Integers
+    target: Integers
 
 
 class Layer(NamedTuple):
-    """The edges at one square. `label` is the placement that an edge starts, or PASS."""
+    """The nodes where a ship can start on one square. A launch's sources count from the first of them."""
 
-    source: Integers
-    target: Integers
-    label: Integers
-    sources: int
+    nodes: slice
+    passes: Integers
+    launches: list[Launch]
 
 
 class Sweep:
-    def __init__(self, layers: list[Layer], final_states: int) -> None:
-        self.layers = layers
-        self._finishes: list[Floats] = [np.ones(final_states)]
-        for layer in reversed(layers):
-            ways = np.bincount(layer.source, self._finishes[0][layer.target], layer.sources)
-            self._finishes.insert(0, ways.astype(np.float64, copy=False))
+    """`weights` has a number for each placement, and a layout counts as the product of its ships' weights."""
 
-    @property
+    def __init__(self, layers: list[Layer], start: int, nodes: int) -> None:
+        self._layers, self._start, self._nodes = layers, start, nodes
+        self._placements = 1 + max((each.placement for layer in layers for each in layer.launches), default=0)
+        self.edges = nodes + sum(len(launch.source) for layer in layers for launch in layer.launches)
+
+    @cached_property
     def layouts(self) -> float:
-        return float(self._finishes[0].sum())
+        return float(self._finishes(np.ones(self._placements))[self._start])
 
-    def draw(self, rng: np.random.Generator) -> list[int]:
-        """The placements of one layout, each layout as likely as any other."""
-        state, chosen = 0, []
-        for layer, finishes in zip(self.layers, self._finishes[1:], strict=True):
-            edges = np.flatnonzero(layer.source == state)
-            ways = finishes[layer.target[edges]]
-            edge = rng.choice(edges, p=ways / ways.sum())
-            state = layer.target[edge]
-            chosen.append(int(layer.label[edge]))
-        return [placement for placement in chosen if placement != PASS]
+    def count(self, weights: Numbers) -> tuple[Any, Numbers]:
+        """All the layouts, and those through each placement, in the number type of the weights."""
+        finishes, weight_of = self._finishes(weights), weights.tolist()
+        through, arrivals = np.zeros_like(weights), np.zeros(self._nodes, dtype=weights.dtype)
+        arrivals[self._start] = 1
+        for nodes, passes, launches in self._layers:
+            here = arrivals[nodes].copy()
+            np.add.at(arrivals, passes, here)
+            for placement, source, target in launches:
+                if weight := weight_of[placement]:
+                    ways = here.take(source) if weight == 1 else here.take(source) * weight
+                    through[placement] = np.einsum("i,i", ways, finishes.take(target))
+                    np.add.at(arrivals, target, ways)
+        return finishes[self._start], through
+
+    def draw(self, weights: Numbers, rng: np.random.Generator) -> list[int]:
+        """The placements of one layout, as likely as its weight. Empty if there is no layout."""
+        finishes = self._finishes(weights)
+        node, chosen = self._start if finishes[self._start] else _DEAD_END, list[int]()
+        for nodes, passes, launches in self._layers:
+            if (own := node - nodes.start) in range(len(passes)):
+                options = [(p, t) for p, source, target in launches for t in target[source == own]]
+                ways = np.array([*(weights[p] * finishes[t] for p, t in options), finishes[passes[own]]])
+                choice = rng.choice(len(ways), p=ways / ways.sum())
+                node = int(options[choice][1] if choice < len(options) else passes[own])
+                chosen += [placement for placement, _ in options[choice : choice + 1]]
+        return chosen
+
+    def _finishes(self, weights: Numbers) -> Numbers:
+        """For each node, the ways to finish the fleet."""
+        finishes, weight_of = np.zeros(self._nodes, dtype=weights.dtype), weights.tolist()
+        finishes[_FINISHED] = 1
+        for nodes, passes, launches in reversed(self._layers):
+            ways = finishes.take(passes)
+            for placement, source, target in launches:
+                if weight := weight_of[placement]:
+                    ahead = finishes.take(target)
+                    np.add.at(ways, source, ahead if weight == 1 else ahead * weight)
+            finishes[nodes] = ways
+        return finishes
 
 
-def sweep(waters: Waters, budget: int) -> Sweep | None:
-    """The graph of every layout, or None if it needs more than `budget` edges."""
-    front = _Front(waters)
-    states, layers = front.start, []
-    for row in range(front.rows):
-        for column in range(front.cols):
-            labels, sources, reached = zip(*front.edges(states, row, column), strict=True)
-            after = np.concatenate(reached)
-            budget -= len(after) * (_WIDE_STATE_COST if after.dtype == object else 1)
-            if budget < 0:
-                return None
-            alive = front.has_room(after, row, column)
-            next_states, target = np.unique(after[alive], return_inverse=True)
-            label = np.repeat(labels, [len(source) for source in sources])
-            layers.append(Layer(np.concatenate(sources)[alive], target, label[alive], len(states)))
-            states = next_states
-    return Sweep(layers, len(states))
+class _RawLayer(NamedTuple):
+    passes: NDArray[np.int32]
+    launches: list[tuple[int, NDArray[np.int32], NDArray[np.int32]]]
 
 
-class _Front:
-    """Packs a state into one integer: a field of bits for each column, then one for each length."""
+def sweep(
+    waters: Waters,
+    lengths: tuple[int, ...],
+    budget: int,
+    allowed: Flags | None = None,
+    covered: Collection[int] = (),
+) -> Sweep | None:
+    """The graph for ships of these lengths, or None if it would need more than about `budget` edges.
 
-    def __init__(self, waters: Waters) -> None:
-        table = placements(waters)
-        top, left, across = table.top, table.left, table.across
-        self.rows, self.cols = waters.shape
-        if self.cols > self.rows:  # A narrow front has far fewer states.
-            self.rows, self.cols, top, left, across = self.cols, self.rows, left, top, ~across
-        self.margin = 0 if waters.touching else 1
-        self.starts: dict[tuple[int, int], list[tuple[int, int, bool]]] = {}
-        for placement, length in enumerate(table.length.tolist()):
-            start = int(top[placement]), int(left[placement])
-            self.starts.setdefault(start, []).append((placement, length, bool(across[placement])))
+    With `allowed` placements and `covered` squares the graph is smaller, and serves only that position.
+    The allowed placements must leave out those that touch a covered square without covering it.
+    """
+    front = Front(waters, lengths, placements(waters).length > 0 if allowed is None else allowed)
+    states, layers = front.start, list[_RawLayer]()
+    for (row, column), square in np.ndenumerate(front.squares):
+        blocked, passed = front.passing(states, column)
+        launches = list(front.launches(states, np.flatnonzero(~blocked), row, column))
+        after = np.concatenate([passed, *(reached for _, _, reached in launches)])
+        cost = len(after) * (_WIDE_STATE_COST if after.dtype == object else 1)
+        budget -= cost
+        # Layers seldom shrink before the last rows, so a hopeless sweep can stop early.
+        if budget < cost * (front.squares.size - len(layers) - 2 * front.cols) / 3 or budget < 0:
+            return None
+        alive = front.has_room(after, row, column)
+        if square in covered:
+            alive[: len(states)] &= blocked
+        states, targets = _numbered(after, alive)
+        passes, *parts = np.split(targets, np.cumsum([len(blocked), *(len(e[1]) for e in launches)])[:-1])
+        edges = [(e[0], e[1].astype(np.int32), part) for e, part in zip(launches, parts, strict=True)]
+        layers.append(_RawLayer(passes, edges))
+    return _merged(layers, len(states))
 
-        self.bits = (max(waters.lengths) + self.margin).bit_length()
-        self.field = (1 << self.bits) - 1
-        self.ship_fields: dict[int, tuple[int, int]] = {}
-        shift, first = self.bits * self.cols, 0
-        for length, count in Counter(waters.lengths).items():
-            self.ship_fields[length] = shift, (1 << count.bit_length()) - 1
-            first |= count << shift
-            shift += count.bit_length()
-        self.start: States = np.array([first], dtype=np.int64 if shift < 64 else object)
 
-    def edges(self, states: States, row: int, column: int) -> Iterator[tuple[int, Integers, States]]:
-        """For each label at this square: the states it leaves from, and the states it leads to."""
-        one = 1 << self.bits * column
-        blocked = (states & self.field * one) != 0
-        yield PASS, np.arange(len(states)), states - blocked.astype(states.dtype) * one
-        free = np.flatnonzero(~blocked)
-        free_states = states[free]
-        for placement, length, across in self.starts.get((row, column), ()):
-            shift, mask = self.ship_fields[length]
-            height, width = (1, length) if across else (length, 1)
-            berth = ((1 << self.bits * width) - 1) * one
-            fits = ((free_states & berth) == 0) & ((free_states & mask << shift) != 0)
-            depth = min(height + self.margin, self.rows - row)
-            hull = depth * (berth // self.field) - one
-            after = free_states[fits] + (hull - (1 << shift))
-            if self.margin:
-                after = self._block(self._block(after, column - 1, depth - 1), column + width, depth)
-            yield placement, free[fits], after
+def _numbered(values: Numbers, alive: Flags) -> tuple[Numbers, NDArray[np.int32]]:
+    """The distinct live values, and each value's place among them, or -1."""
+    live = np.flatnonzero(alive)
+    # The values come as a few sorted runs, which a stable sort merges quickly.
+    order = live[np.argsort(values[live], kind="stable")]
+    ranked = values[order]
+    first = np.ones(len(ranked), dtype=np.bool_)
+    first[1:] = ranked[1:] != ranked[:-1]
+    places = np.full(len(values), -1, dtype=np.int32)
+    places[order] = np.cumsum(first, dtype=np.int32) - 1
+    return ranked[first], places
 
-    def _block(self, states: States, column: int, depth: int) -> States:
-        if not 0 <= column < self.cols:
-            return states
-        shift = self.bits * column
-        deeper: States = states + (np.maximum(depth - (states >> shift & self.field), 0) << shift)
-        return deeper
 
-    def has_room(self, states: States, row: int, column: int) -> NDArray[np.bool_]:
-        """Whether the squares after this one have the area for the ships still to place."""
-        # Where ships may not touch, each owns a margin below and to its right, on a board one larger.
-        margin = self.margin
-        needed = sum(
-            (states >> shift & mask) * (length + margin) * (1 + margin)
-            for length, (shift, mask) in self.ship_fields.items()
-        )
-        room: Any = (self.rows + margin - row) * (self.cols + margin) - column - 1
-        if (row, column) == (self.rows - 1, self.cols - 1):
-            room = 0
-        elif not margin:
-            room -= sum(states >> self.bits * other & self.field for other in range(self.cols))
-        return np.asarray(needed <= room, dtype=np.bool_)
+def _merged(raw: list[_RawLayer], final_states: int) -> Sweep:
+    """Works back from the end. A state that can only pass is skipped, and the rest become nodes.
+
+    States are compared by a random 64-bit fingerprint of their edges.
+    """
+    rng, layers, nodes = np.random.default_rng(0), [], 2
+    names = np.empty(nodes + sum(len(layer.passes) for layer in raw), dtype=np.uint64)
+    names[:nodes] = rng.integers(1 << 64, size=nodes, dtype=np.uint64)
+    # The last entry is where -1 leads.
+    node_of = np.array([_FINISHED] * final_states + [_DEAD_END])
+    while raw:
+        passes, launches = raw.pop()
+        edges, choosing = [], np.zeros(len(passes), dtype=np.bool_)
+        ahead, node_of = node_of, np.append(node_of.take(passes), _DEAD_END)
+        fingerprints = names.take(node_of)
+        for placement, source, reached in launches:
+            target = ahead.take(reached)
+            if (live := target != _DEAD_END).any():
+                edge = Launch(placement, source[live].astype(np.int64), target[live])
+                salt = rng.integers(1 << 63, dtype=np.uint64) | np.uint64(1)
+                np.add.at(fingerprints, edge.source, names.take(edge.target) * salt)
+                choosing[edge.source] = True
+                edges.append(edge)
+        if not edges:
+            continue
+        states = np.flatnonzero(choosing)
+        distinct, own = np.unique(fingerprints[states], return_inverse=True)
+        examples = np.empty(len(distinct), dtype=np.int64)
+        examples[own] = states
+        choosing[:] = False
+        choosing[examples] = True
+        layer = Layer(slice(nodes, nodes + len(examples)), node_of.take(examples), [])
+        node_of[states] = nodes + own
+        for placement, sources, target in edges:
+            kept = choosing.take(sources)
+            layer.launches.append(Launch(placement, node_of.take(sources[kept]) - nodes, target[kept]))
+        names[layer.nodes] = rng.integers(1 << 64, size=len(examples), dtype=np.uint64)
+        nodes = layer.nodes.stop
+        layers.append(layer)
+    return Sweep(layers[::-1], int(node_of[0]), nodes)

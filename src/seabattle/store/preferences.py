@@ -5,14 +5,10 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any
 
-from seabattle.store.home import home
+from seabattle.store.home import StoreError, home
 
 VERSION = 1
 FILE_NAME = "preferences.json"
-
-
-class StoreError(Exception):
-    """Stored data cannot be read or written. Play goes on without it."""
 
 
 def recall() -> dict[str, Any]:

@@ -27,6 +27,7 @@ class Host(ABC):
         self.tick = 0
         self.closed = False
         self.error: Json | None = None
+        self.notice: str | None = None
         self.moves: dict[str, Handler] = {}
         self.settings: dict[str, Handler] = {"hello": lambda seat, command: None, "dismiss": self._dismiss}
         self.pages: list[Callable[[], object]] = []
@@ -41,7 +42,7 @@ class Host(ABC):
         """All that the page in this seat may know."""
 
     def snapshot(self, seat: int) -> Json:
-        return {**self._scene(seat), "tick": self.tick, "error": self.error}
+        return {**self._scene(seat), "tick": self.tick, "error": self.error, "notice": self.notice}
 
     def guarded(self, overlay: Callable[[], Any]) -> Any:
         """An overlay's value. If it fails, the board is still drawn, with the error beside it."""
@@ -75,19 +76,19 @@ class Host(ABC):
             try:
                 yield
             finally:
-                self._publish()
+                self.publish()
                 self._announce()
 
     def carry_on(self, step: Callable[[], object]) -> None:
         """A change with no caller to raise to: its errors are shown on the page."""
         with self.lock:
-            for part in (step, self._publish, self._announce):
+            for part in (step, self.publish, self._announce):
                 try:
                     if not self.closed:
                         part()
                 except Exception as error:
                     self._record(error)
-                    self._publish()
+                    self.publish()
 
     def moved(self, view: object) -> None:
         self.tick += 1
@@ -103,7 +104,7 @@ class Host(ABC):
     def follow_up(self) -> None:  # noqa: B027
         """Whatever happens by itself after a click."""
 
-    def _publish(self) -> None:
+    def publish(self) -> None:
         for page in list(self.pages):
             page()
 

@@ -29,11 +29,12 @@ class Seat:
     name: str
     heatmap: str | None = None
     tips: bool = False
+    last_heatmap: str | None = None
 
 
 class Table(Host, Generic[R, G]):
     kind: ClassVar[str]
-    levels: ClassVar[Mapping[str, Callable[..., Any]]]
+    levels: Mapping[str, Callable[..., Any]]
     heatmaps: ClassVar[tuple[str, ...]]
     paces: ClassVar[tuple[str, ...]]
     computer: ClassVar[str]
@@ -46,7 +47,9 @@ class Table(Host, Generic[R, G]):
         self.rules = rules
         self.level, self.pace = "medium", "normal"
         self.seats = Seat("Player"), Seat("Computer")
-        self.notice: str | None = None
+        self.seeded = seed is not None
+        self.prepared = game is not None
+        """Whether the game in hand was given, rather than dealt here."""
         root = root_seed(seed)
         self._fleet_streams = stream(root, PLAYER), stream(root, OPPONENT)
         self.bot_stream = stream(root, _BOT_STREAM)
@@ -91,10 +94,13 @@ class Table(Host, Generic[R, G]):
         self.pace = one_of(pace, "pace", self.paces)
 
     def set_heatmap(self, seat: int, heatmap: object) -> None:
+        chair = self.seats[seat]
         if isinstance(heatmap, str):
-            self.seats[seat].heatmap = one_of(heatmap, "heatmap, unless True or False,", self.heatmaps)
+            chair.heatmap = chair.last_heatmap = one_of(
+                heatmap, "heatmap, unless True or False,", self.heatmaps
+            )
         else:
-            self.seats[seat].heatmap = self.heatmaps[0] if flag(heatmap, "heatmap") else None
+            chair.heatmap = (chair.last_heatmap or self.heatmaps[0]) if flag(heatmap, "heatmap") else None
 
     def set_tips(self, seat: int, tips: object) -> None:
         self.seats[seat].tips = flag(tips, "tips")
@@ -145,7 +151,7 @@ class Table(Host, Generic[R, G]):
 
     def _set_up(self, fleet: Layout | None) -> None:
         self.game = self._dealt(fleet)
-        self.started = False
+        self.started = self.prepared = False
         self.error = None
         self.moved(self.game.view(PLAYER))
 
@@ -180,6 +186,6 @@ class Table(Host, Generic[R, G]):
             "pace": self.pace,
             "paces": list(self.paces),
             "heatmap": self.seats[seat].heatmap,
-            "notice": self.notice,
+            "heatmaps": list(self.heatmaps),
             **self._battle_scene(seat),
         }

@@ -5,15 +5,15 @@ from typing import Any
 
 from seabattle.sea.duel import Duel
 from seabattle.sea.errors import capitalised
+from seabattle.sea.placements import Floats
 from seabattle.sea.ships import Ship
-from seabattle.sea.squares import Square
 from seabattle.sea.waters import Waters
 from seabattle.table.host import Json
 
 SETUP_STATUS = "Arrange your fleet, then press Start battle."
 
 
-def indices(squares: Iterable[Square], waters: Waters) -> list[int]:
+def indices(squares: Iterable[tuple[int, int]], waters: Waters) -> list[int]:
     return [row * waters.cols + column for row, column in squares]
 
 
@@ -45,3 +45,26 @@ def ending(game: Duel[Any], seat: int, foe: str, reason: str | None) -> Json:
     resigner = "You" if game.resigned == seat else capitalised(foe)
     title = "Draw" if game.winner is None else "Victory" if game.winner == seat else "Defeat"
     return {"title": title, "reason": reason or f"{resigner} resigned."}
+
+
+def heat(name: str, note: str, chances: Floats, chance_name: str, best: Iterable[int] = ()) -> Json:
+    """A map of chances. `values` sets the colours, and a zero there is drawn as open water."""
+    rounded = [float(f"{chance:.4g}") for chance in chances.ravel().tolist()]
+    return {
+        "name": name,
+        "note": note,
+        "values": rounded,
+        "scale": ["0", f"{max(rounded):.0%}"],
+        "chances": rounded,
+        "chanceName": chance_name,
+        "among": "",
+        "parts": [],
+        "unit": "%",
+        "best": list(best),
+        "diverging": False,
+    }
+
+
+def pending_heat() -> Json:
+    """The page keeps the map that it has until the next one is ready."""
+    return {"pending": True}

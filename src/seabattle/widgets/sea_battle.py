@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from seabattle.classic.expert import Expert
 from seabattle.classic.game import Game
 from seabattle.classic.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.classic.view import Shot, View
@@ -9,6 +10,8 @@ from seabattle.sea.errors import SeaBattleError, instance_of
 from seabattle.sea.layout import Layout
 from seabattle.sea.squares import SquareLike
 from seabattle.store import preferences
+from seabattle.store.home import StoreError
+from seabattle.store.memory import Memory
 from seabattle.table.classic.table import ClassicTable
 from seabattle.table.table import PLAYER
 from seabattle.widgets.game_page import GamePage
@@ -40,15 +43,16 @@ class SeaBattle(GamePage[ClassicTable]):
             try:
                 remembered = preferences.recall().get("fire_again")
                 fire_again = remembered if isinstance(remembered, bool) else None
-            except preferences.StoreError as trouble:
+            except StoreError as trouble:
                 notice = str(trouble)
         table = ClassicTable(
             _settled_rules(rules, fire_again, fleet, game), fleet=fleet, game=game, seed=seed
         )
-        table.notice, table.on_fire_again = notice, self._remember
+        table.notice = notice
         super().__init__(table, level=level, heatmap=heatmap, tips=tips, pace=pace, player=player)
-        if table.computer_to_fire and table.pace != "step":
-            with table.call():
+        with table.call():
+            Memory(table)
+            if table.pace != "step":
                 table.finish_computer_turn()
 
     @property
@@ -82,11 +86,15 @@ class SeaBattle(GamePage[ClassicTable]):
             self._host.finish_computer_turn()
             return shot
 
-    def _remember(self, fire_again: bool) -> None:
-        try:
-            preferences.remember(fire_again=fire_again)
-        except preferences.StoreError as trouble:
-            self._host.notice = str(trouble)
+    @property
+    def expert(self) -> Expert:
+        """This player's Expert. Its `lessons()` are what it has learnt."""
+        return self._host.expert
+
+    def forget(self) -> None:
+        """Erase all that Expert has learnt about this player."""
+        with self._host.call():
+            self._host.forget()
 
 
 def _settled_rules(rules: Rules | None, fire_again: bool | None, fleet: object, game: Game | None) -> Rules:

@@ -73,17 +73,8 @@ def enemy_sea(view: View, revealed: Fleet | None = None) -> Json:
 
 
 def heat(coming: Forecast, note: str) -> Json:
-    chances = coming.chances.ravel().round(4).tolist()
-    return {
-        "name": coming.name,
-        "note": note,
-        "values": [max(chance, _FAINTEST) for chance in chances],
-        "scale": ["0", f"{max(chances):.0%}"],
-        "chances": chances,
-        "chanceName": "chance of a fresh hit",
-        "parts": [],
-        "best": [],
-    }
+    faintest = coming.chances.ravel().round(4).clip(_FAINTEST).tolist()
+    return wire.heat(coming.name, note, coming.chances, "chance of a fresh hit") | {"values": faintest}
 
 
 def _sea(ships: Iterable[Ship], sunk: list[str], marks: dict[Square, Mark], damage: int) -> Json:

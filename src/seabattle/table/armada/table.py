@@ -1,7 +1,6 @@
 """Plans, and sending them."""
 
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any, ClassVar
+from collections.abc import Iterable
 
 from seabattle.armada import bots
 from seabattle.armada.game import Game
@@ -17,16 +16,12 @@ from seabattle.table.table import OPPONENT, PLAYER, Table
 
 class ArmadaTable(Table[Rules, Game]):
     kind = "armada"
-    levels: ClassVar[Mapping[str, Callable[..., Any]]] = {
-        "easy": bots.easy,
-        "medium": bots.medium,
-        "hard": bots.hard,
-    }
     heatmaps = ("forecast",)
     paces = ("normal", "instant")
     computer = "the admiral"
 
     def __init__(self, *, fleet: Layout | str | None, game: Game | None, seed: int | None) -> None:
+        self.levels = {"easy": bots.easy, "medium": bots.medium, "hard": bots.hard}
         self.plans: list[Plan] = [(), ()]
         super().__init__(RULES, fleet=fleet, game=game, seed=seed)
         self.moves |= {

@@ -1,4 +1,4 @@
-"""The heatmap and the tips, as a page is sent them."""
+"""The tips, as a page is sent them."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -18,20 +18,6 @@ from seabattle.table.host import Json
 
 _MARKS = {"grid": "grid", "finish": "aim", "spacing": "water", "gap": "water"}
 _STANDARD_TRIALS, _FEWEST_TRIALS = 100, 4
-
-
-def heat(view: View, note: str) -> Json:
-    counted = count_map(view)
-    return {
-        "name": counted.name,
-        "note": note,
-        "values": counted.counts.ravel().tolist(),
-        "scale": ["0", f"{counted.counts.max()} placements"],
-        "chances": counted.chances.ravel().round(4).tolist(),
-        "chanceName": "estimate",
-        "parts": [{"name": name, "values": own.ravel().tolist()} for name, own in counted.by_ship.items()],
-        "best": wire.indices(counted.best, view.rules),
-    }
 
 
 def battle_tips(view: View) -> list[Json]:

@@ -7,6 +7,7 @@ from seabattle.sea.errors import counted
 from seabattle.sea.layout import Layout
 from seabattle.table import wire
 from seabattle.table.classic import news, overlays
+from seabattle.table.classic.heat import heat
 from seabattle.table.host import Json
 from seabattle.table.table import Table
 
@@ -16,12 +17,13 @@ def scene(table: Table[Rules, Game], seat: int) -> Json:
     mine, theirs = game.view(seat), game.view(1 - seat)
     own = sea(theirs, game.layouts[seat])
     enemy = sea(mine, game.layouts[1 - seat] if game.over else None)
-    if chair.heatmap and not game.over:
+    if (kind := chair.heatmap) and not game.over:
         aiming = "Hard fires next at" if table.level == "hard" else "In this position Hard would fire at"
-        own["heat"] = table.guarded(lambda: overlays.heat(theirs, f"{aiming} a ringed square."))
-        enemy["heat"] = table.guarded(
-            lambda: overlays.heat(mine, "In your seat Hard would fire at a ringed square.")
+        own["heat"] = table.guarded(
+            lambda: heat(kind, theirs, table.slow, f"own {seat}", f"{aiming} a ringed square.")
         )
+        note = "In your seat Hard would fire at a ringed square."
+        enemy["heat"] = table.guarded(lambda: heat(kind, mine, table.slow, f"enemy {seat}", note))
     return {
         "turn": game.turn,
         "fireAgain": game.rules.fire_again,

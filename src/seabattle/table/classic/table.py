@@ -1,16 +1,19 @@
 """Shots, and the computer's turns at a pace that can be watched."""
 
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import Any
 
 from seabattle.classic import bots
+from seabattle.classic.expert import Expert
 from seabattle.classic.game import Game
+from seabattle.classic.habits import learn_habits
 from seabattle.classic.rules import Rules
 from seabattle.classic.view import Shot
-from seabattle.sea.errors import SeaBattleError, flag
+from seabattle.sea.errors import SeaBattleError, counted, flag
 from seabattle.sea.layout import Layout
+from seabattle.table.classic.heat import HEATMAPS
 from seabattle.table.classic.scene import scene
 from seabattle.table.host import Json
 from seabattle.table.table import OPPONENT, PLAYER, Table
@@ -20,12 +23,7 @@ SECONDS_BETWEEN_SHOTS = 0.7
 
 class ClassicTable(Table[Rules, Game]):
     kind = "classic"
-    levels: ClassVar[Mapping[str, Callable[..., Any]]] = {
-        "easy": bots.easy,
-        "medium": bots.medium,
-        "hard": bots.hard,
-    }
-    heatmaps = ("hard",)
+    heatmaps = HEATMAPS
     paces = ("normal", "instant", "step")
     computer = "the computer"
 
@@ -33,6 +31,10 @@ class ClassicTable(Table[Rules, Game]):
         self, rules: Rules, *, fleet: Layout | str | None, game: Game | None, seed: int | None
     ) -> None:
         super().__init__(rules, fleet=fleet, game=game, seed=seed)
+        self.expert = Expert()
+        self.levels = {"easy": bots.easy, "medium": bots.medium, "hard": bots.hard, "expert": self.expert}
+        self.on_forget: Callable[[], object] | None = None
+        self.settings["forget"] = lambda seat, _: self.forget()
         self.on_fire_again: Callable[[bool], object] | None = None
         self._timer: threading.Timer | None = None
         self.moves |= {
@@ -66,6 +68,11 @@ class ClassicTable(Table[Rules, Game]):
             if self.on_fire_again:
                 self.on_fire_again(fire_again)
 
+    def forget(self) -> None:
+        self.expert.forget()
+        if self.on_forget:
+            self.on_forget()
+
     def close(self) -> None:
         with self.lock:
             super().close()
@@ -76,7 +83,17 @@ class ClassicTable(Table[Rules, Game]):
         return Game(self.rules, first, second)
 
     def _battle_scene(self, seat: int) -> Json:
-        return scene(self, seat)
+        return scene(self, seat) | {"learnt": self.guarded(self._learnt)}
+
+    def _learnt(self) -> str:
+        fleets = self.expert.fleets_seen(self.rules)
+        seen = f"It has seen {counted(len(fleets), 'fleet')} of yours."
+        if not fleets:
+            return f"{seen} It learns from finished games."
+        if self.level != "expert":
+            return f"{seen} Choose Expert to see what it makes of that."
+        habits = self.slow.get("habits", learn_habits, self.rules, fleets)
+        return f"{seen} {' '.join(habits.lessons) or 'It has found no habit.'}" if habits else seen
 
     def _step(self) -> None:
         if self.computer_to_fire:

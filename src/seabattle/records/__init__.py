@@ -1,0 +1,1 @@
+"""Games and grids as text and files."""

@@ -1,0 +1,40 @@
+"""The fleets that each player has revealed, for Expert to learn from."""
+
+from seabattle.classic.expert import FLEETS_REMEMBERED
+from seabattle.classic.rules import Rules
+from seabattle.sea.errors import SeaBattleError
+from seabattle.sea.layout import Layout
+from seabattle.sea.waters import Waters
+from seabattle.store.database import transaction
+from seabattle.store.home import StoreError
+
+
+def remember(player: str, layout: Layout) -> None:
+    with transaction(writing=True) as store:
+        store.execute(
+            "INSERT INTO fleets (player, sea, layout) VALUES (?, ?, ?)",
+            (player.casefold(), _sea(layout.rules), str(layout)),
+        )
+
+
+def recall(player: str, rules: Rules) -> list[Layout]:
+    """The oldest first."""
+    with transaction() as store:
+        rows = store.execute(
+            "SELECT layout FROM fleets WHERE player = ? AND sea = ? ORDER BY id DESC LIMIT ?",
+            (player.casefold(), _sea(rules), FLEETS_REMEMBERED),
+        ).fetchall()
+    try:
+        return [Layout.parse(row["layout"], rules) for row in reversed(rows)]
+    except SeaBattleError as damage:
+        raise StoreError(f"A stored fleet is damaged: {damage}") from damage
+
+
+def forget(player: str) -> None:
+    with transaction(writing=True) as store:
+        store.execute("DELETE FROM fleets WHERE player = ?", (player.casefold(),))
+
+
+def _sea(rules: Waters) -> str:
+    spacing = "touching" if rules.touching else "apart"
+    return f"{rules.rows}x{rules.cols} {spacing} {' '.join(map(str, rules.lengths))}"

@@ -1,0 +1,72 @@
+"""The Analyser widget."""
+
+from dataclasses import replace
+
+from seabattle.classic.counting import count_map
+from seabattle.classic.exact import what_if
+from seabattle.classic.heatmap import ExactMap
+from seabattle.classic.rules import SEA_BATTLE, Rules
+from seabattle.classic.view import View, checked_view
+from seabattle.pictures.chart import Chart
+from seabattle.sea.errors import SeaBattleError, instance_of
+from seabattle.sea.squares import SquareLike
+from seabattle.table.classic.analysis import Analysis
+from seabattle.widgets.page import Page
+
+
+class Analyser(Page[Analysis]):
+    """Mark a Sea Battle position by hand, or start from a `View` or a grid, and see its odds and tips."""
+
+    def __init__(
+        self,
+        view: View | str | None = None,
+        *,
+        rules: Rules | None = None,
+        heatmap: str = "exact",
+        tips: bool = True,
+    ) -> None:
+        if isinstance(view, View) and rules not in (None, view.rules):
+            raise SeaBattleError("A view keeps its own rules. Leave out rules.")
+        board = SEA_BATTLE if rules is None else rules
+        analysis = Analysis(View(board) if view is None else _read(view, board))
+        analysis.set_heatmap(heatmap)
+        analysis.set_tips(tips)
+        super().__init__(analysis)
+
+    @property
+    def view(self) -> View:
+        """The position on the board. Setting it is a step that can be undone."""
+        return self._host.view
+
+    @view.setter
+    def view(self, view: View | str) -> None:
+        given = _read(view, self.view.rules)
+        if given.rules.shape != self.view.rules.shape:
+            raise SeaBattleError("That view is of another size of board. Make a new Analyser for it.")
+        with self._host.call():
+            self._host.show(given)
+
+    def mark(self, square: SquareLike, mark: str) -> None:
+        """Mark a square as "miss", "hit" or "unknown"."""
+        with self._host.call():
+            self._host.mark(square, mark)
+
+    def sink(self, ship: str) -> None:
+        """Mark a wreck by its ends, as in "A1-C1"."""
+        with self._host.call():
+            self._host.sink(instance_of(ship, str, "A wreck", "'A1-C1'"))
+
+    def undo(self) -> None:
+        with self._host.call():
+            self._host.undo()
+
+    def what_if(self, square: SquareLike) -> dict[str, ExactMap | None]:
+        """The exact map after a "hit" and after a "miss" on the square. None if that cannot happen."""
+        return what_if(self.view, self.view.rules.square(square))
+
+    def _charts(self) -> list[Chart]:
+        return [replace(self.view._chart(), title="Position"), count_map(self.view)._chart()]
+
+
+def _read(view: object, rules: Rules) -> View:
+    return View.parse(view, rules) if isinstance(view, str) else checked_view(view)

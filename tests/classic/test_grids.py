@@ -1,0 +1,114 @@
+import hypothesis
+import hypothesis.strategies as st
+import pytest
+
+import seabattle as sb
+from tests.support.positions import LARGEST, VARIANTS, positions, view_of
+
+RULES = sb.Rules(rows=4, cols=5, fleet=[3, 2, 1])
+VIEW = view_of(RULES, misses="B1 E4", hits="D3", sunk="A3-A4")
+ROWS = [".o...", ".....", "#..x.", "#...o"]
+TOUCHING = sb.Rules(rows=3, cols=5, fleet=[5, 3, 2, 2], touching=True)
+
+
+def written(separator, *, headers, empty="."):
+    rows = [[cell.replace(".", empty) for cell in row] for row in ROWS]
+    if headers:
+        rows = [["", *"ABCDE"], *([str(number), *row] for number, row in enumerate(rows, start=1))]
+    return [separator.join(row) for row in rows]
+
+
+@pytest.mark.parametrize("headers", [False, True])
+@pytest.mark.parametrize("title", [[], ["My game, move 5", ""], ["Round 2"]])
+@pytest.mark.parametrize(
+    ("separator", "empty"),
+    [(" ", "."), ("  ", "."), (", ", "."), *((s, e) for s in ",;\t|" for e in (".", ""))],
+)
+def test_every_way_of_writing_a_grid_gives_the_same_view(separator, empty, headers, title, tmp_path):
+    lines = [*title, *written(separator, headers=headers, empty=empty), ""]
+    assert sb.View.parse("\n".join(lines), RULES) == VIEW
+    (tmp_path / "grid.csv").write_bytes("\r\n\r\n".join(lines).upper().encode("utf-8-sig"))
+    assert sb.read_view(tmp_path / "grid.csv", RULES) == VIEW
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\n".join(ROWS),
+        "  ABCDE\n" + "\n".join(f"{n} {row}" for n, row in enumerate(ROWS, start=1)),
+        "| |A|B|C|D|E|\n|---|---|---|---|---|---|\n|1| |o| | | |\n|2| | | | | |\n|3|#| | |x| |\n|4|#| | "
+        "| |o|",
+        "|.|o|.|.|.|\n|.|.|.|.|.|\n|#|.|.|x|.|\n|#|.|.|.|o|",
+        "Title,,,,,\n,,,,,\n,A,B,C,D,E\n1,,o,,,\n2,,,,,\n,,,,,\n3,#,,,x,\n4,#,,,,o\n,,,,,\n",
+        'A,B,C,D,E,\n"","o","","","",\n,,,,,\n#,,,x,,\n#,,,,o,\n,,,,,',
+        ",A,B,C,D,E\n,,o,,,\n,,,,,\n,#,,,x,\n,#,,,,o",
+        ",0,1,2,3,4\n0,,o,,,\n1,,,,,\n2,#,,,x,\n3,#,,,,o",
+        "1 . o . . .\n2 . . . . .\n3 # . . x .\n4 # . . . o",
+        "  A B C D E\n1|. o . . .\n2|. . . . .\n3|# . . x .\n4|# . . . o",
+        "sep=;\n;o;;;\n;;;;\n#;;;x;\n#;;;;o",
+    ],
+)
+def test_grids_as_other_programs_write_them(text):
+    assert sb.View.parse(text, RULES) == VIEW
+
+
+def test_a_legend_adds_symbols():
+    text = "\n".join(ROWS).translate(str.maketrans(".ox#", "-~*S"))
+    assert sb.View.parse(text, RULES, legend={"-": "unknown", "~": "Miss", "*": "x", "S": "sunk"}) == VIEW
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (".o...\n..?..\n.....\n.....", r"Row 2, column C \(C2\) has the unknown symbol '\?'"),
+        ("0,,,,\n,,,,\n,,,,\n,,,,", "Row 1, column A"),
+        (".o...\n....\n.....\n.....", "Row 2 has 4 squares.*column E is missing"),
+        (".o...\n.....x\n.....\n.....", "Row 2 has 'x' in column 6"),
+        (".o...\n.....", "row 3 is missing"),
+        ("", "row 1 is missing"),
+        (",,,,\n,,,,\n,o,,,\n,,,,\n,,,,", "not clear which is row 1"),
+        (",,o,,,\n,,,,,\n,,,,,\n,,,,,", "not clear which is column A"),
+        ("##...\n#....\n.....\n.....", "not an unbroken line"),
+        ("." * 200_000, "limit"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_a_bad_grid_names_its_fault(text, cause):
+    with pytest.raises(sb.SeaBattleError, match=cause):
+        sb.View.parse(text, RULES)
+
+
+def test_touching_wrecks_need_digits_only_when_ambiguous():
+    with pytest.raises(sb.SeaBattleError, match="ambiguous"):
+        sb.View.parse("#####\n.....\n.....", TOUCHING)
+    assert list(map(str, sb.View.parse("77788\n.....\n.....", TOUCHING).sunk)) == ["A1-C1", "D1-E1"]
+    assert list(map(str, sb.View.parse("####.\n.....\n.....", TOUCHING).sunk)) == ["A1-B1", "C1-D1"]
+
+
+@pytest.mark.parametrize(
+    "rules", [*VARIANTS, sb.Rules(rows=8, cols=16, fleet=[2, 1] * 7, touching=True), LARGEST]
+)
+def test_str_parses_back(rules):
+    views = [view for view, _ in positions(rules, 0)]
+    for view in views[:: len(views) // 12 + 1] + views[-1:]:
+        again = sb.View.parse(str(view), rules)
+        assert again.cells == view.cells
+        assert {ship.squares for ship in again.sunk} == {ship.squares for ship in view.sunk}
+
+
+@hypothesis.given(st.text(alphabet='.ox#12ab ,;|\t\n"\0-', max_size=60))
+@hypothesis.settings(max_examples=400)
+def test_any_text_is_a_view_or_a_clear_refusal(text):
+    rules = sb.Rules(rows=2, cols=2, fleet=[1])
+    try:
+        assert sb.View.parse(text, rules).rules == rules
+    except sb.SeaBattleError as refusal:
+        assert str(refusal).endswith(".")
+
+
+def test_a_file_that_is_missing_or_not_utf8_is_named(tmp_path):
+    with pytest.raises(sb.SeaBattleError, match="cannot be read"):
+        sb.read_view(tmp_path / "none.csv")
+    (tmp_path / "wide.txt").write_bytes("\n".join(ROWS).encode("utf-16"))
+    with pytest.raises(sb.SeaBattleError, match="not UTF-8"):
+        sb.read_view(tmp_path / "wide.txt", RULES)
