@@ -1,4 +1,5 @@
 import hypothesis
+import ipywidgets
 import numpy as np
 import pytest
 
@@ -17,3 +18,9 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture
 def rng():
     return np.random.default_rng(0)
+
+
+@pytest.fixture(autouse=True)
+def close_widgets():
+    yield
+    ipywidgets.Widget.close_all()

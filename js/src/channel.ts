@@ -5,6 +5,8 @@ import type { Command, PageState, Reply } from "./wire";
 export interface Model {
   get(name: "state"): PageState;
   send(message: object): void;
+  /** A link's stand-in for the kernel says for itself what is wrong. */
+  trouble?(): string;
   on(event: string, listener: (message: Reply) => void): void;
   off(event: string, listener: (message: Reply) => void): void;
 }
@@ -35,7 +37,7 @@ export class Channel {
     try {
       this.model.send({ ...command, id, tick: this.model.get("state").tick });
     } catch {
-      this.report(GONE);
+      this.report(this.model.trouble?.() ?? GONE);
       return;
     }
     this.unanswered.set(id, onReply);
@@ -48,7 +50,7 @@ export class Channel {
   }
 
   private watch(): void {
-    this.timer ??= window.setTimeout(() => this.report(WAITING), PATIENCE_MS);
+    this.timer ??= window.setTimeout(() => this.report(this.model.trouble?.() ?? WAITING), PATIENCE_MS);
   }
 
   private readonly receive = (reply: Reply): void => {

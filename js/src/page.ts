@@ -13,6 +13,7 @@ export interface Screen {
 }
 
 const INTERLUDE_MS = 650;
+const HEARTBEAT_MS = 5000;
 
 export class Page<S extends PageState> {
   readonly root = html("div", { class: "seabattle", tabindex: -1 });
@@ -59,8 +60,15 @@ export class Page<S extends PageState> {
     host.append(this.root);
     this.draw();
     this.model.on("change:state", this.receive);
-    this.send({ do: "hello" });
+    this.model.on("connection", this.hello);
+    this.hello();
+    // Only this tells the kernel that the host of a friend's game is still there.
+    const heartbeat = window.setInterval(() => {
+      if (this.root.isConnected && "friend" in this.latest && this.latest.friend) this.hello();
+    }, HEARTBEAT_MS);
     return () => {
+      window.clearInterval(heartbeat);
+      this.model.off("connection", this.hello);
       this.model.off("change:state", this.receive);
       window.clearTimeout(this.timer);
       this.channel.close();
@@ -87,7 +95,10 @@ export class Page<S extends PageState> {
     this.draw();
   }
 
+  private readonly hello = (): void => this.channel.send({ do: "hello" }, () => {});
+
   private readonly receive = (): void => {
+    if (layoutOf(this.model.get("state")) !== layoutOf(this.latest)) return; // A new page takes over.
     const before = this.latest;
     this.latest = this.model.get("state") as S;
     if (before.tick === this.latest.tick) this.draw();
@@ -122,11 +133,16 @@ export class Page<S extends PageState> {
   };
 }
 
+/** A page is built for one screen and one size of board. */
+export function layoutOf({ game, rows, cols }: PageState): string {
+  return `${game} ${rows} ${cols}`;
+}
+
 function keepFromNotebook(event: KeyboardEvent): void {
   const chord = event.ctrlKey || event.metaKey || event.altKey;
   if (event.key === "Tab" || /^F\d+$/.test(event.key) || (chord && event.key !== "Enter")) return;
   event.stopPropagation();
   const target = event.target as Element;
-  const presses = (event.key === "Enter" || event.key === " ") && target.matches("button, summary");
+  const presses = (event.key === "Enter" || event.key === " ") && target.matches("button, summary, a");
   if (!presses && !target.matches("input, textarea, select, pre, .sb-scrolls")) event.preventDefault();
 }

@@ -55,6 +55,12 @@ export interface PageState extends Size {
   error: { summary: string; traceback: string } | null;
 }
 
+export interface PastGame {
+  id: string;
+  text: string;
+  over: boolean;
+}
+
 export interface TableState<S extends Sea = Sea> extends PageState {
   phase: "setup" | "battle" | "over";
   seat: number;
@@ -69,7 +75,15 @@ export interface TableState<S extends Sea = Sea> extends PageState {
   own: S;
   enemy: S;
   tips: Tip[] | null;
-  ending: { title: string; reason: string } | null;
+  ending: { title: string; reason: string; points: string } | null;
+  name: string;
+  friend: { name: string; present: boolean; ready: boolean; youAreReady: boolean; aids: boolean } | null;
+  /** Whether a friend has sent orders. */
+  theySent?: boolean;
+  /** The rest go only to the host. */
+  link?: { url: string; reach: string; network: boolean } | null;
+  offer?: PastGame | null;
+  games?: PastGame[];
 }
 
 export interface Command {

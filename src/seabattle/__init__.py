@@ -9,12 +9,15 @@ from seabattle.classic.rules import HASBRO, RUSSIAN, SEA_BATTLE, Rules
 from seabattle.classic.solo import exposure
 from seabattle.classic.tips import tips
 from seabattle.classic.view import View
+from seabattle.records.games import load, save
 from seabattle.records.grids import read_view
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout import Layout
 from seabattle.sea.squares import Square
+from seabattle.store.games import past_games
 from seabattle.widgets.analyser import Analyser
 from seabattle.widgets.armada import Armada
+from seabattle.widgets.leaderboard import Leaderboard
 from seabattle.widgets.sea_battle import SeaBattle
 
 __all__ = [
@@ -25,6 +28,7 @@ __all__ = [
     "Armada",
     "Game",
     "Layout",
+    "Leaderboard",
     "Rules",
     "SeaBattle",
     "SeaBattleError",
@@ -35,7 +39,10 @@ __all__ = [
     "count_map",
     "exact_map",
     "exposure",
+    "load",
+    "past_games",
     "read_view",
+    "save",
     "simulate",
     "tips",
 ]

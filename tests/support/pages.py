@@ -27,3 +27,16 @@ def eventually(condition):
     while not condition():
         assert time.monotonic() < deadline, "the condition never came true"
         time.sleep(0.01)
+
+
+def win(widget):
+    """Sink the whole enemy fleet by clicks, in either game."""
+    while not widget.game.over:
+        if widget.state["game"] == "armada":
+            whole = [s for ship in widget.game.view(1).ships for s in ship.squares if s not in ship.damage]
+            for square in whole[:3]:
+                click(widget, "order", kind="fire", square=str(square))
+            click(widget, "send")
+        else:
+            whole = [s for ship in widget.game.layouts[1] for s in ship.squares if s in widget.view.unfired]
+            assert click(widget, "fire", square=str(whole[0])) == {"id": "test"}

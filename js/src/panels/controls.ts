@@ -42,6 +42,7 @@ export class Choice {
 export class Sheet {
   readonly element: HTMLElement;
   readonly opener: HTMLButtonElement;
+  onOpen?: () => void;
   private readonly body: HTMLElement;
 
   constructor(label: string, ...content: Node[]) {
@@ -64,6 +65,7 @@ export class Sheet {
   }
 
   open(open: boolean): void {
+    if (open) this.onOpen?.();
     show(this.body, open);
     set(this.opener, { "aria-expanded": open });
   }
@@ -79,4 +81,31 @@ export function heatmapChoice(change: (value: string) => void): Choice {
   const choice = new Choice("Which heatmap", change, (value) => MAP_NAMES[value] ?? capitalised(value));
   choice.element.classList.add("sb-maps");
   return choice;
+}
+
+/** A line of text that is sent on Enter or by its button. What is being typed is never overwritten. */
+export class TextEntry {
+  readonly element: HTMLElement;
+  readonly input: HTMLInputElement;
+  private shown: string | null = null;
+
+  constructor(label: string, action: string, send: (text: string) => void) {
+    this.input = html("input", {
+      "aria-label": label,
+      placeholder: label,
+      maxlength: 30,
+      autocomplete: "nickname",
+    });
+    this.input.addEventListener("keydown", (event) => event.key === "Enter" && send(this.input.value));
+    this.element = html(
+      "div",
+      "sb-group",
+      this.input,
+      button(action, () => send(this.input.value)),
+    );
+  }
+
+  draw(text: string): void {
+    if (text !== this.shown) this.input.value = this.shown = text;
+  }
 }

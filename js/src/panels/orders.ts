@@ -3,10 +3,12 @@ import { nameOf } from "../board/squares";
 import { button, fill, html, set, write } from "../dom";
 import type { Page } from "../page";
 import type { ArmadaState, Order } from "../screens/armada_wire";
+import { Countdown } from "./countdown";
 
 export class OrdersStrip {
   readonly element: HTMLElement;
   private readonly round = html("strong", "sb-round");
+  private readonly clock = new Countdown();
   private readonly pips = html("span", { class: "sb-pips", "aria-hidden": true });
   private readonly points = html("span", "sb-points");
   private readonly orders = html("div", {
@@ -19,11 +21,21 @@ export class OrdersStrip {
     private readonly page: Page<ArmadaState>,
     tools: HTMLElement,
   ) {
-    this.element = html("div", "sb-strip", this.round, this.pips, this.points, tools, this.orders);
+    this.element = html(
+      "div",
+      "sb-strip",
+      this.round,
+      this.clock.element,
+      this.pips,
+      this.points,
+      tools,
+      this.orders,
+    );
   }
 
   draw(): void {
     const { round, rounds, points, pointsLeft, plan } = this.page.state;
+    this.clock.draw(this.page.state.clock);
     write(this.round, `Round ${round} of ${rounds}`);
     write(this.points, `${pointsLeft} point${pointsLeft === 1 ? "" : "s"} left`);
     fill(this.pips, pointsLeft, () =>

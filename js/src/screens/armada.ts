@@ -87,6 +87,7 @@ function playback(before: ArmadaState, after: ArmadaState): ArmadaState[] {
     own: { ...before.own, ships, marks: [] },
     plan: before.plan.filter(({ kind }) => kind !== "move"),
     helm: {},
+    clock: after.clock,
     tips: before.tips?.map((tip) => ({ ...tip, squares: [] })) ?? null,
   };
   const sonar: ArmadaState = {

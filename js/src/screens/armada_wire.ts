@@ -34,6 +34,7 @@ export type Order =
 export interface ArmadaState extends TableState<ArmadaSea> {
   round: number;
   rounds: number;
+  clock: { seconds: number; running: boolean } | null;
   points: number;
   pointsLeft: number;
   plan: Order[];

@@ -35,10 +35,11 @@ export class ClassicScreen extends TableScreen<ClassicState> {
   }
 
   protected drawControls(): void {
-    const { fireAgain, pace, turn, seat, error } = this.page.state;
+    const { fireAgain, pace, turn, seat, error, friend } = this.page.state;
     write(this.learnt, this.page.state.learnt ?? "");
     this.fireAgain.draw(fireAgain);
-    show(this.next, pace === "step" || (error && turn !== seat));
+    show(this.fireAgain.element, !seat);
+    show(this.next, !friend && (pace === "step" || (error && turn !== seat)));
     set(this.next, { "aria-disabled": turn === seat });
   }
 

@@ -5,7 +5,9 @@ import type { BoardInput } from "../board/input";
 import { button, fill, html, set, show, write } from "../dom";
 import { frame } from "../frame";
 import type { Page, Screen } from "../page";
-import { Choice, field, heatmapChoice, Sheet, Toggle } from "../panels/controls";
+import { Choice, field, heatmapChoice, Sheet, TextEntry, Toggle } from "../panels/controls";
+import { FriendBadge, InvitePanel } from "../panels/friend";
+import { PastGames } from "../panels/games";
 import { Roster } from "../panels/roster";
 import { SeaPanel } from "../panels/sea";
 import { TipsPanel } from "../panels/tips";
@@ -26,6 +28,7 @@ export abstract class TableScreen<S extends TableState> implements Screen {
     battle: html("div", "sb-slot"),
     strip: html("div", "sb-slot"),
     side: html("div", "sb-slot"),
+    over: html("div", "sb-slot"),
     settings: html("div", "sb-slot"),
   };
   private readonly setup: Setup;
@@ -39,10 +42,23 @@ export abstract class TableScreen<S extends TableState> implements Screen {
   private readonly rules = html("ul");
   private readonly endingTitle = html("strong");
   private readonly endingReason = html("p");
-  private readonly ending = html("div", "sb-ending", this.endingTitle, this.endingReason);
+  private readonly endingPoints = html("p", "sb-earned");
+  private readonly ending = html("div", "sb-ending", this.endingTitle, this.endingReason, this.endingPoints);
+  private readonly badge = new FriendBadge();
+  private readonly name = new TextEntry("Your name", "Set name", (value) =>
+    this.page.send({ do: "name", value }),
+  );
+  private readonly join = new TextEntry("Your name", "Join", (value) =>
+    this.page.send({ do: "name", value }),
+  );
+  private readonly abandon = button("New game", () =>
+    this.ask({ do: "new" }, "Leave this game unfinished?", "Yes, new game"),
+  );
+  private readonly invite: InvitePanel;
+  private readonly games: PastGames;
   private readonly keepPlaying = button("Keep playing", () => this.ask(null));
   private readonly confirm = button("", () => this.answerYes(), "sb-grave");
-  private readonly again = button("New game", () => this.page.send({ do: "new" }), "sb-primary");
+  private readonly again = button("New game", () => this.page.send({ do: "rematch" }), "sb-primary");
   private readonly actions: Record<string, HTMLElement>;
   private question: { command: Command; tick: number } | null = null;
 
@@ -52,6 +68,8 @@ export abstract class TableScreen<S extends TableState> implements Screen {
     paceHint: string,
   ) {
     this.setup = new Setup(page);
+    this.invite = new InvitePanel(page);
+    this.games = new PastGames(page);
     this.tips = new TipsPanel(page.draw);
     this.seas = {
       own: new SeaPanel("Your fleet", page.state, this.routed("own")),
@@ -68,30 +86,39 @@ export abstract class TableScreen<S extends TableState> implements Screen {
       battle: group(
         this.slots.battle,
         button("Resign", () => this.ask({ do: "resign" }, "Resign this game?", "Yes, resign")),
-        button("New game", () => this.ask({ do: "new" }, "Leave this game unfinished?", "Yes, new game")),
+        this.abandon,
       ),
       question: group(this.confirm, this.keepPlaying),
-      over: group(this.again),
+      over: group(this.slots.over, this.again),
+      join: group(this.join.element),
     };
     const side = html(
       "div",
       "sb-side",
       this.ending,
+      this.games.offer,
       this.maps.element,
       this.roster.element,
       this.tips.element,
       this.slots.side,
     );
+    const rules = new Sheet("Rules", this.rules).element;
+    const settings = new Sheet(
+      "Settings",
+      field("Your name", this.name.element, "Points and Expert's memory go by this name."),
+      field("Pace", this.pace.element, paceHint),
+      this.slots.settings,
+    ).element;
     frame(page, {
       title,
       controls: [
         this.level.element,
+        this.badge.element,
         html("div", "sb-group", this.heatmapToggle.element, this.tipsToggle.element),
       ],
-      folds: [
-        new Sheet("Rules", this.rules).element,
-        new Sheet("Settings", field("Pace", this.pace.element, paceHint), this.slots.settings).element,
-      ],
+      folds: page.state.seat
+        ? [rules]
+        : [this.invite.sheet.element, this.games.sheet.element, rules, settings],
       actions: Object.values(this.actions),
       strip: this.slots.strip,
       main: [this.seas.own.element, this.seas.enemy.element, side],
@@ -109,9 +136,8 @@ export abstract class TableScreen<S extends TableState> implements Screen {
     if (this.question?.tick !== state.tick) this.question = null;
     const waiting = state.phase === "battle" && state.turn !== state.seat;
     set(root, { "data-phase": state.phase, "data-waiting": waiting, "data-pace": state.pace });
-    for (const [name, group] of Object.entries(this.actions)) {
-      show(group, name === (this.question ? "question" : state.phase));
-    }
+    this.drawActions();
+    this.drawCompany();
     this.level.draw(state.levels, state.level);
     this.pace.draw(state.paces, state.pace);
     this.heatmapToggle.draw(state.heatmap !== null);
@@ -124,6 +150,7 @@ export abstract class TableScreen<S extends TableState> implements Screen {
     set(this.ending, { "data-result": state.ending?.title ?? null });
     write(this.endingTitle, state.ending?.title ?? "");
     write(this.endingReason, state.ending?.reason ?? "");
+    write(this.endingPoints, state.ending?.points ?? "");
     fill(this.rules, [...this.ruleLines(), KEYS], (lines) => lines.map((line) => html("li", {}, line)));
     this.drawControls();
     for (const side of ["own", "enemy"] as const) {
@@ -141,8 +168,28 @@ export abstract class TableScreen<S extends TableState> implements Screen {
     else this.seas[this.page.state.phase === "setup" ? "own" : "enemy"].board.focus();
   }
 
+  private drawActions(): void {
+    const { phase, friend, name } = this.page.state;
+    const waiting = phase === "setup" && friend?.youAreReady;
+    const shown = this.question ? "question" : !name ? "join" : waiting ? null : phase;
+    for (const [kind, group] of Object.entries(this.actions)) show(group, kind === shown);
+    show(this.abandon, !friend);
+    write(this.again, !friend ? "New game" : friend.youAreReady ? "Rematch offered" : "Rematch");
+  }
+
+  private drawCompany(): void {
+    const { state } = this.page;
+    show(this.level.element, !state.friend);
+    for (const aid of [this.heatmapToggle, this.tipsToggle]) show(aid.element, state.friend?.aids ?? true);
+    this.badge.draw(state);
+    this.name.draw(state.name);
+    this.invite.draw();
+    this.games.draw();
+  }
+
   private arranging(side: Side): boolean {
-    return side === "own" && this.page.state.phase === "setup";
+    const { phase, friend } = this.page.state;
+    return side === "own" && phase === "setup" && !friend?.youAreReady;
   }
 
   private routed(side: Side): BoardInput {

@@ -24,7 +24,7 @@ class Game(Duel[View]):
     """`layouts` are the fleets as they began, and `moves` holds both seats' orders for each round."""
 
     def __init__(self, rules: Rules, first: Layout | str, second: Layout | str) -> None:
-        self.rules = checked_rules(rules)
+        self.rules: Rules = checked_rules(rules)
         layouts = layout_under(rules, first), layout_under(rules, second)
         super().__init__(layouts, (View(launched(layouts[0])), View(launched(layouts[1]))))
         self.moves: tuple[tuple[Orders, Orders], ...] = ()

@@ -31,7 +31,7 @@ class Expert:
     __name__ = "expert"
 
     def __init__(self) -> None:
-        self._fleets: dict[object, tuple[Layout, ...]] = {}
+        self._fleets: dict[str, tuple[Layout, ...]] = {}
 
     def __call__(self, view: View, rng: np.random.Generator) -> Square:
         return pick(self.heatmap(playable(view)).best or view.unfired, rng)
@@ -48,7 +48,7 @@ class Expert:
     def learn(self, layout: Layout) -> None:
         """Take note of a fleet that the opponent revealed. The latest 30 count, for each board and fleet."""
         rules = instance_of(layout, Layout, "layout", "game.layouts[0]").rules
-        self._fleets[_sea_of(rules)] = (*self.fleets_seen(rules), layout)[-FLEETS_REMEMBERED:]
+        self._fleets[rules.sea] = (*self.fleets_seen(rules), layout)[-FLEETS_REMEMBERED:]
 
     def forget(self) -> None:
         self._fleets.clear()
@@ -58,14 +58,10 @@ class Expert:
         return learn_habits(checked_rules(rules), self.fleets_seen(rules)).lessons
 
     def fleets_seen(self, rules: Waters) -> tuple[Layout, ...]:
-        return self._fleets.get(_sea_of(rules), ())
+        return self._fleets.get(rules.sea, ())
 
     def __repr__(self) -> str:
         return "<Expert>"
-
-
-def _sea_of(rules: Waters) -> object:
-    return rules.shape, rules.lengths, rules.touching
 
 
 @lru_cache(maxsize=512)

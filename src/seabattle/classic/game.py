@@ -8,21 +8,21 @@ from seabattle.classic.rules import Rules, checked_rules
 from seabattle.classic.view import Shot, View
 from seabattle.pictures.chart import Chart, Hull
 from seabattle.sea.duel import Duel
-from seabattle.sea.errors import SeaBattleError, counted
+from seabattle.sea.errors import SeaBattleError, counted, whole_number
 from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea.squares import SquareLike
 
 
 class Game(Duel[View]):
-    """Seat 0 owns the first layout and starts. Until the end, only `layouts` shows a ship afloat."""
+    """Seat 0 owns the first layout. Until the end, only `layouts` shows a ship afloat."""
 
-    def __init__(self, rules: Rules, first: Layout | str, second: Layout | str) -> None:
-        self.rules = checked_rules(rules)
+    def __init__(self, rules: Rules, first: Layout | str, second: Layout | str, *, starter: int = 0) -> None:
+        self.rules: Rules = checked_rules(rules)
         super().__init__(
             (layout_under(rules, first), layout_under(rules, second)), (View(rules), View(rules))
         )
         self.moves: tuple[Shot, ...] = ()
-        self.turn = 0
+        self.turn = self.starter = whole_number(starter, "starter", 0, 1)
 
     def fire(self, square: SquareLike) -> Shot:
         """Fire for the seat in `turn`. A refused shot costs nothing."""

@@ -81,7 +81,7 @@ def _graph_for(position: Position, budget: int) -> tuple[Sweep | None, Numbers]:
 
 
 def _board_graph(rules: Rules, lengths: tuple[int, ...], budget: int) -> Sweep | None:
-    key = rules.shape, rules.touching, rules.lengths, lengths, budget
+    key = rules.sea, lengths, budget
     with _lock:
         known = key in _graphs
         graph = _graphs.pop(key, None)

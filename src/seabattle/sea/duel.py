@@ -2,7 +2,7 @@
 
 import copy
 from abc import ABC, abstractmethod
-from typing import Generic, Self, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from seabattle.pictures.chart import Chart, png
 from seabattle.sea.errors import SeaBattleError, whole_number
@@ -13,6 +13,9 @@ SEATS = (0, 1)
 
 
 class Duel(ABC, Generic[V]):
+    rules: Any
+    moves: tuple[Any, ...]
+
     def __init__(self, layouts: tuple[Layout, Layout], views: tuple[V, V]) -> None:
         self.layouts = layouts
         self.over = False

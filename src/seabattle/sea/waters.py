@@ -33,6 +33,14 @@ class Waters:
     def lengths(self) -> tuple[int, ...]:
         return tuple(kind.length for kind in self.fleet)
 
+    @property
+    def sea(self) -> str:
+        """All that decides where ships may lie, as in "10x10 apart 5 4 3 3 2"."""
+        return (
+            f"{self.rows}x{self.cols} {'touching' if self.touching else 'apart'} "
+            f"{' '.join(map(str, self.lengths))}"
+        )
+
     def square(self, value: object) -> Square:
         """The square of this board that `value` names: `"B7"` or `(6, 1)`."""
         return read_square(value, self.rows, self.cols)

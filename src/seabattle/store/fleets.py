@@ -4,7 +4,6 @@ from seabattle.classic.expert import FLEETS_REMEMBERED
 from seabattle.classic.rules import Rules
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout import Layout
-from seabattle.sea.waters import Waters
 from seabattle.store.database import transaction
 from seabattle.store.home import StoreError
 
@@ -13,7 +12,7 @@ def remember(player: str, layout: Layout) -> None:
     with transaction(writing=True) as store:
         store.execute(
             "INSERT INTO fleets (player, sea, layout) VALUES (?, ?, ?)",
-            (player.casefold(), _sea(layout.rules), str(layout)),
+            (player.casefold(), layout.rules.sea, str(layout)),
         )
 
 
@@ -22,7 +21,7 @@ def recall(player: str, rules: Rules) -> list[Layout]:
     with transaction() as store:
         rows = store.execute(
             "SELECT layout FROM fleets WHERE player = ? AND sea = ? ORDER BY id DESC LIMIT ?",
-            (player.casefold(), _sea(rules), FLEETS_REMEMBERED),
+            (player.casefold(), rules.sea, FLEETS_REMEMBERED),
         ).fetchall()
     try:
         return [Layout.parse(row["layout"], rules) for row in reversed(rows)]
@@ -33,8 +32,3 @@ def recall(player: str, rules: Rules) -> list[Layout]:
 def forget(player: str) -> None:
     with transaction(writing=True) as store:
         store.execute("DELETE FROM fleets WHERE player = ?", (player.casefold(),))
-
-
-def _sea(rules: Waters) -> str:
-    spacing = "touching" if rules.touching else "apart"
-    return f"{rules.rows}x{rules.cols} {spacing} {' '.join(map(str, rules.lengths))}"

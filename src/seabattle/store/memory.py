@@ -3,7 +3,7 @@
 from seabattle.store import fleets, preferences
 from seabattle.store.home import reported_on
 from seabattle.table.classic.table import ClassicTable
-from seabattle.table.table import PLAYER
+from seabattle.table.seat import PLAYER
 
 
 class Memory:
@@ -11,13 +11,11 @@ class Memory:
 
     def __init__(self, table: ClassicTable) -> None:
         self._table = table
-        self._learnt_from = table.game if table.game.over else None
+        self._playing: object = None
+        self._recalled_for: object = None
         table.on_fire_again, table.on_forget = self._remember_choice, self._forget
         if not table.seeded:
-            table.listeners.append(self._after_move)
-            with reported_on(table):
-                for layout in fleets.recall(table.seats[PLAYER].name, table.rules):
-                    table.expert.learn(layout)
+            table.pages.append(self._follow_table)
 
     def _remember_choice(self, fire_again: bool) -> None:
         with reported_on(self._table):
@@ -27,11 +25,21 @@ class Memory:
         with reported_on(self._table):
             fleets.forget(self._table.seats[PLAYER].name)
 
-    def _after_move(self, _: object) -> None:
-        table = self._table
-        if table.game.over and table.game is not self._learnt_from and not table.prepared:
-            self._learnt_from = table.game
+    def _follow_table(self) -> None:
+        table, player = self._table, self._table.seats[PLAYER].name
+        # Only a game that ends here teaches: not a finished one that is opened again.
+        ended = table.game.over and table.game is self._playing and not table.prepared
+        self._playing = None if table.game.over else table.game
+        if ended:
             table.expert.learn(table.game.layouts[PLAYER])
             with reported_on(table):
-                fleets.remember(table.seats[PLAYER].name, table.game.layouts[PLAYER])
-            table.publish()
+                fleets.remember(player, table.game.layouts[PLAYER])
+        elif (player, table.rules.sea) != self._recalled_for:
+            self._recalled_for = player, table.rules.sea
+            table.expert.forget()
+            with reported_on(table):
+                for layout in fleets.recall(player, table.rules):
+                    table.expert.learn(layout)
+        else:
+            return
+        table.publish()

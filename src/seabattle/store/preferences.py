@@ -1,12 +1,14 @@
 """Choices that outlast the kernel (S14), in one small JSON file."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from typing import Any
+from typing import Any, TypeVar
 
 from seabattle.store.home import StoreError, home
 
+T = TypeVar("T")
 VERSION = 1
 FILE_NAME = "preferences.json"
 
@@ -35,3 +37,11 @@ def remember(**choices: object) -> None:
         Path(draft.name).replace(home() / FILE_NAME)
     except OSError as error:
         raise StoreError(f"Choices are not remembered: {error.strerror} in the data folder.") from error
+
+
+def recalled(name: str, kind: type[T]) -> T | None:
+    """One choice. A file that cannot be read has none."""
+    with suppress(StoreError):
+        if isinstance(value := recall().get(name), kind):
+            return value
+    return None

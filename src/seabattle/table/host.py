@@ -6,8 +6,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
+from weakref import WeakSet
 
 from seabattle.sea.errors import SeaBattleError, one_of
+from seabattle.table.alarm import Alarm
 from seabattle.table.slow import SlowResults
 
 Json = dict[str, Any]
@@ -32,17 +34,37 @@ class Host(ABC):
         self.settings: dict[str, Handler] = {"hello": lambda seat, command: None, "dismiss": self._dismiss}
         self.pages: list[Callable[[], object]] = []
         """Each is called when there is a new snapshot to fetch."""
+        self.private: list[Callable[[], Json]] = []
+        """Each adds to the snapshot of seat 0 alone."""
         self.listeners: list[Callable[[Any], object]] = []
         """Each is called with the player's view after every move."""
         self.slow = SlowResults(self._slow_result_arrived)
         self._unannounced: list[object] = []
+        self._alarms: WeakSet[Alarm] = WeakSet()
 
     @abstractmethod
     def _scene(self, seat: int) -> Json:
         """All that the page in this seat may know."""
 
     def snapshot(self, seat: int) -> Json:
-        return {**self._scene(seat), "tick": self.tick, "error": self.error, "notice": self.notice}
+        snapshot = self._scene(seat) | {"tick": self.tick, "error": None, "notice": None}
+        if seat == 0:  # Tracebacks and stored data are the kernel's own business.
+            for part in self.private:
+                snapshot |= part()
+            snapshot |= {"error": self.error, "notice": self.notice}
+        return snapshot
+
+    def alarm(self) -> Alarm:
+        alarm = Alarm(self.carry_on)
+        self._alarms.add(alarm)
+        return alarm
+
+    def admit(self, seat: int, name: str) -> None:  # noqa: B027
+        """Refuse a command that this seat may not give."""
+
+    def late_word(self) -> str | None:
+        """What to say about a move that was made on an older picture."""
+        return None
 
     def guarded(self, overlay: Callable[[], Any]) -> Any:
         """An overlay's value. If it fails, the board is still drawn, with the error beside it."""
@@ -57,8 +79,13 @@ class Host(ABC):
         with self.lock:
             try:
                 name = one_of(command.get("do"), "A command", self.moves | self.settings)
-                if self.closed or (name in self.moves and command.get("tick") != self.tick):
-                    return {"stale": True}
+                if command.get("seat", seat) != seat:
+                    raise SeaBattleError("A page can give commands only for its own seat.")
+                if self.closed:
+                    return {"refused": "This game has been closed."}
+                self.admit(seat, name)
+                if name in self.moves and command.get("tick") != self.tick:
+                    return {"stale": True} | ({"refused": word} if (word := self.late_word()) else {})
                 (self.moves | self.settings)[name](seat, command)
             except SeaBattleError as refusal:
                 return {"refused": str(refusal), "squares": [list(square) for square in refusal.squares]}
@@ -75,6 +102,7 @@ class Host(ABC):
                 raise SeaBattleError("This widget has been closed. Make a new one to play on.")
             try:
                 yield
+                self.follow_up()
             finally:
                 self.publish()
                 self._announce()
@@ -98,11 +126,14 @@ class Host(ABC):
         with self.lock:
             self.closed = True
             self.slow.close()
+            for alarm in self._alarms:
+                alarm.cancel()
+            self.private.clear()
             self.pages.clear()
             self.listeners.clear()
 
     def follow_up(self) -> None:  # noqa: B027
-        """Whatever happens by itself after a click."""
+        """Whatever happens by itself after a change."""
 
     def publish(self) -> None:
         for page in list(self.pages):

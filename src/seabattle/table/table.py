@@ -1,10 +1,9 @@
-"""What every game's table does: set-up, settings, resigning and starting again."""
+"""What every table does: set-up, settings, a friend in the other seat, resigning and starting again."""
 
 from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
 from seabattle.sea.chance import root_seed, stream
@@ -13,32 +12,25 @@ from seabattle.sea.errors import SeaBattleError, flag, one_of, quote, whole_numb
 from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea.ships import Ship
 from seabattle.sea.waters import LONGEST_SIDE, Waters
+from seabattle.table.company import GUEST_COMMANDS, Company
 from seabattle.table.host import Command, Host, Json
+from seabattle.table.seat import OPPONENT, PLAYER, Foe, Seat, checked_name
+from seabattle.table.sitting import Sitting
 
-PLAYER, OPPONENT = 0, 1
-LONGEST_NAME = 30
 _BOT_STREAM = 2
-
 
 R = TypeVar("R", bound=Waters)
 G = TypeVar("G", bound=Duel[Any])
 
 
-@dataclass
-class Seat:
-    name: str
-    heatmap: str | None = None
-    tips: bool = False
-    last_heatmap: str | None = None
-
-
 class Table(Host, Generic[R, G]):
     kind: ClassVar[str]
-    levels: Mapping[str, Callable[..., Any]]
     heatmaps: ClassVar[tuple[str, ...]]
     paces: ClassVar[tuple[str, ...]]
     computer: ClassVar[str]
     """What the news calls the computer."""
+    standard: ClassVar[Waters]
+    levels: Mapping[str, Callable[..., Any]]
 
     def __init__(self, rules: R, *, fleet: Layout | str | None, game: G | None, seed: int | None) -> None:
         super().__init__()
@@ -46,28 +38,32 @@ class Table(Host, Generic[R, G]):
             raise SeaBattleError("Give fleet or game, not both: a game already has its fleets.")
         self.rules = rules
         self.level, self.pace = "medium", "normal"
-        self.seats = Seat("Player"), Seat("Computer")
+        self.seats = Seat("Player"), Seat("")
+        self.company: Company | None = None
         self.seeded = seed is not None
-        self.prepared = game is not None
-        """Whether the game in hand was given, rather than dealt here."""
+        self.prepared = self.started = game is not None
+        self.starter = PLAYER
+        self.sitting = Sitting()
         root = root_seed(seed)
         self._fleet_streams = stream(root, PLAYER), stream(root, OPPONENT)
         self.bot_stream = stream(root, _BOT_STREAM)
         self._chosen_fleet = None if fleet is None else layout_under(rules, fleet)
-        self.started = game is not None
         self.game: G = self._dealt(self._chosen_fleet) if game is None else game.copy()
+        self._moves_seen = len(self.game.moves)
         self.moves |= {
             "place": self._place_command,
             "shuffle": lambda seat, _: self.shuffle(seat),
             "start": lambda seat, _: self.start(seat),
             "resign": lambda seat, _: self.resign(seat),
             "new": lambda seat, _: self.new_game(),
+            "rematch": lambda seat, _: self._ask_rematch(seat),
         }
         self.settings |= {
             "level": lambda _, command: self.set_level(command.get("value")),
             "pace": lambda _, command: self.set_pace(command.get("value")),
             "heatmap": lambda seat, command: self.set_heatmap(seat, command.get("value")),
             "tips": lambda seat, command: self.set_tips(seat, command.get("value")),
+            "name": lambda seat, command: self.set_name(seat, command.get("value")),
         }
 
     @abstractmethod
@@ -84,11 +80,14 @@ class Table(Host, Generic[R, G]):
     def bot(self) -> Callable[..., Any]:
         return self.levels[self.level]
 
-    def foe(self, seat: int) -> str:
-        return self.computer
+    def foe(self, seat: int) -> Foe:
+        if self.company and (name := self.seats[1 - seat].name):
+            return Foe(name, named=True)
+        return Foe("your friend" if self.company else self.computer)
 
     def set_level(self, level: object) -> None:
         self.level = one_of(level, "level", self.levels)
+        self._take_note()
 
     def set_pace(self, pace: object) -> None:
         self.pace = one_of(pace, "pace", self.paces)
@@ -96,40 +95,45 @@ class Table(Host, Generic[R, G]):
     def set_heatmap(self, seat: int, heatmap: object) -> None:
         chair = self.seats[seat]
         if isinstance(heatmap, str):
-            chair.heatmap = chair.last_heatmap = one_of(
-                heatmap, "heatmap, unless True or False,", self.heatmaps
-            )
+            chosen = one_of(heatmap, "heatmap, unless True or False,", self.heatmaps)
         else:
-            chair.heatmap = (chair.last_heatmap or self.heatmaps[0]) if flag(heatmap, "heatmap") else None
+            chosen = (chair.last_heatmap or self.heatmaps[0]) if flag(heatmap, "heatmap") else ""
+        chair.heatmap = chosen if self._may_aid(bool(chosen)) else None
+        chair.last_heatmap = chosen or chair.last_heatmap
+        self._take_note()
 
     def set_tips(self, seat: int, tips: object) -> None:
-        self.seats[seat].tips = flag(tips, "tips")
+        self.seats[seat].tips = self._may_aid(flag(tips, "tips"))
+        self._take_note()
 
     def set_name(self, seat: int, name: object) -> None:
-        tidy = " ".join(name.split()) if isinstance(name, str) else ""
-        if not 0 < len(tidy) <= LONGEST_NAME:
-            raise SeaBattleError(
-                f"A player's name is text of 1 to {LONGEST_NAME} characters, not {quote(name)}."
-            )
-        self.seats[seat].name = tidy
+        if self.phase != "setup" and self.seats[seat].name:
+            raise SeaBattleError("A name can change only during set-up.")
+        self.seats[seat].name = checked_name(name)
 
     def shuffle(self, seat: int) -> None:
-        self._require_setup("Ships can be shuffled")
+        self._require_placing(seat, "Ships can be shuffled")
         self._lay(seat, Layout.random(self.rules, self._fleet_streams[seat]))
 
     def place(self, seat: int, name: object, start: tuple[int, int], across: bool) -> None:
-        self._require_setup("Ships can be placed")
+        self._require_placing(seat, "Ships can be placed")
         kind = next((kind for kind in self.rules.fleet if kind.name == name), None)
         if kind is None:
             raise SeaBattleError(f"The fleet has no ship called {quote(name)}.")
         self._lay(seat, self.game.layouts[seat].replacing(Ship.lying(kind, start, across)))
 
     def start(self, seat: int) -> None:
-        if self.phase == "setup":
-            if hide := getattr(self.bot, "hide", None):
-                self._lay(OPPONENT, layout_under(self.rules, hide(self.rules, self._fleet_streams[OPPONENT])))
-            self.started = True
-            self.tick += 1
+        if self.phase != "setup":
+            return
+        if not self.seats[seat].name:
+            raise SeaBattleError("Give your name first.")
+        if self.company and not self._both_ready(seat):
+            return
+        if not self.company and (hide := getattr(self.bot, "hide", None)):
+            self._lay(OPPONENT, layout_under(self.rules, hide(self.rules, self._fleet_streams[OPPONENT])))
+        self.started = True
+        self.tick += 1
+        self._take_note()
 
     def resign(self, seat: int) -> None:
         self.require_battle()
@@ -137,7 +141,34 @@ class Table(Host, Generic[R, G]):
         self.moved(self.game.view(PLAYER))
 
     def new_game(self) -> None:
+        self.starter = 1 - self.starter if self.company and self.started else PLAYER
         self._set_up(self._chosen_fleet)
+
+    def welcome(self) -> Company:
+        """Give the other seat to a friend. A game against the computer makes way for a new one."""
+        if self.company is None:
+            self.company = Company(self.seats, self.alarm())
+            self._set_up(self._chosen_fleet if self.started else self.game.layouts[PLAYER])
+        return self.company
+
+    def part(self) -> None:
+        """Give the other seat back to the computer, in a new game."""
+        if self.company:
+            self._clear_guest()
+            self.new_game()
+
+    def take_up(self, game: G, sitting: Sitting, friend: str | None) -> None:
+        """Go on with a stored game, or look at a finished one."""
+        self._clear_guest()
+        if friend is not None:
+            self.company, self.seats[OPPONENT].name = Company(self.seats, self.alarm()), friend
+            self.company.allow_aids(False)
+        if game.rules != self.rules:
+            self.rules, self._chosen_fleet = game.rules, None
+        self.level = next((level for level in reversed(sitting.faced) if level in self.levels), self.level)
+        self.game, self.sitting, self._moves_seen = game, sitting, len(game.moves)
+        self.started, self.prepared = True, False
+        self.moved(game.view(PLAYER))
 
     def require_battle(self) -> None:
         if self.phase == "setup":
@@ -145,14 +176,72 @@ class Table(Host, Generic[R, G]):
         if self.phase == "over":
             raise SeaBattleError("The game is over. Press New game, or call new_game().")
 
-    def _require_setup(self, what: str) -> None:
+    def played(self) -> None:
+        """After each shot or round. A game that grew by more was played past the table, from code."""
+        if len(self.game.moves) != self._moves_seen + 1:
+            self.sitting.void("it was played from code")
+        self._moves_seen = len(self.game.moves)
+        self.moved(self.game.view(PLAYER))
+
+    def admit(self, seat: int, name: str) -> None:
+        if seat == OPPONENT and not (self.company and name in GUEST_COMMANDS):
+            raise SeaBattleError("Only the host can do that.")
+        if seat == PLAYER and self.company:
+            self.company.host_seen(self.follow_up)
+
+    def late_word(self) -> str | None:
+        return "That came too late: the game had moved on, so it was dropped." if self.company else None
+
+    def _take_note(self) -> None:
+        """Of what decides the points."""
+        if self.phase != "battle":
+            return
+        self.sitting.face("friend" if self.company else self.level)
+        self.sitting.assisted = [
+            was or seat.assisted for was, seat in zip(self.sitting.assisted, self.seats, strict=True)
+        ]
+        if self.seeded or self.prepared:
+            self.sitting.void(f"the game was {'seeded' if self.seeded else 'prepared'}")
+        if self.rules.sea != self.standard.sea:
+            self.sitting.void("only the standard board and fleet pay")
+
+    def moved(self, view: object) -> None:
+        self._take_note()
+        super().moved(view)
+
+    def _may_aid(self, wanted: bool) -> bool:
+        if wanted and self.company:
+            self.company.require_aids()
+        return wanted
+
+    def _both_ready(self, seat: int) -> bool:
+        self.seats[seat].ready = True
+        if both := all(chair.ready for chair in self.seats):
+            for chair in self.seats:
+                chair.ready = False
+        return both
+
+    def _ask_rematch(self, seat: int) -> None:
+        if self.phase == "over" and (not self.company or self._both_ready(seat)):
+            self.new_game()
+
+    def _clear_guest(self) -> None:
+        if self.company:
+            self.company.close()
+        self.company, self.seats, self.starter = None, (self.seats[PLAYER], Seat("")), PLAYER
+
+    def _require_placing(self, seat: int, what: str) -> None:
         if self.phase != "setup":
             raise SeaBattleError(f"{what} only during set-up. Press New game, or call new_game(), first.")
+        if self.seats[seat].ready:
+            raise SeaBattleError(f"Your fleet is placed. Waiting for {self.foe(seat)}.")
 
     def _set_up(self, fleet: Layout | None) -> None:
-        self.game = self._dealt(fleet)
+        self.game, self.sitting, self._moves_seen = self._dealt(fleet), Sitting(), 0
         self.started = self.prepared = False
         self.error = None
+        for chair in self.seats:
+            chair.ready = False
         self.moved(self.game.view(PLAYER))
 
     def _dealt(self, fleet: Layout | None) -> G:
@@ -172,12 +261,22 @@ class Table(Host, Generic[R, G]):
         self.place(seat, command.get("ship"), (row, column), flag(command.get("across"), "across"))
 
     def _scene(self, seat: int) -> Json:
-        return {
+        scene = self._battle_scene(seat)
+        if self.phase == "setup":
+            waiting = f"Your fleet is placed. Waiting for {self.foe(seat)}…"
+            scene["status"] = (
+                waiting if self.seats[seat].ready else "Arrange your fleet, then press Start battle."
+            )
+        if scene["ending"]:
+            scene["ending"]["points"] = self.sitting.verdict(seat) if self.game.winner == seat else ""
+        return scene | {
             "game": self.kind,
             "phase": self.phase,
             "over": self.game.over,
             "winner": self.game.winner,
             "seat": seat,
+            "name": self.seats[seat].name,
+            "friend": self.company and self.company.scene(seat),
             "rows": self.rules.rows,
             "cols": self.rules.cols,
             "touching": self.rules.touching,
@@ -187,5 +286,4 @@ class Table(Host, Generic[R, G]):
             "paces": list(self.paces),
             "heatmap": self.seats[seat].heatmap,
             "heatmaps": list(self.heatmaps),
-            **self._battle_scene(seat),
         }

@@ -4,13 +4,11 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from seabattle.sea.duel import Duel
-from seabattle.sea.errors import capitalised
 from seabattle.sea.placements import Floats
 from seabattle.sea.ships import Ship
 from seabattle.sea.waters import Waters
 from seabattle.table.host import Json
-
-SETUP_STATUS = "Arrange your fleet, then press Start battle."
+from seabattle.table.seat import Foe
 
 
 def indices(squares: Iterable[tuple[int, int]], waters: Waters) -> list[int]:
@@ -40,9 +38,9 @@ def tip(title: str, text: str, mark: str, squares: list[int], sea: str = "enemy"
     return {"title": title, "text": text, "mark": mark, "squares": squares, "sea": sea}
 
 
-def ending(game: Duel[Any], seat: int, foe: str, reason: str | None) -> Json:
+def ending(game: Duel[Any], seat: int, foe: Foe, reason: str | None) -> Json:
     """With no `reason`, the game ended by resignation."""
-    resigner = "You" if game.resigned == seat else capitalised(foe)
+    resigner = "You" if game.resigned == seat else foe.opening
     title = "Draw" if game.winner is None else "Victory" if game.winner == seat else "Defeat"
     return {"title": title, "reason": reason or f"{resigner} resigned."}
 

@@ -8,7 +8,7 @@ from seabattle.armada.view import Report, View
 from seabattle.sea.errors import instance_of
 from seabattle.sea.layout import Layout
 from seabattle.table.armada.table import ArmadaTable
-from seabattle.table.table import PLAYER
+from seabattle.table.seat import PLAYER
 from seabattle.widgets.game_page import GamePage
 
 
@@ -28,15 +28,13 @@ class Armada(GamePage[ArmadaTable]):
         pace: str = "normal",
         fleet: Layout | str | None = None,
         game: Game | None = None,
-        player: str = "Player",
+        player: str | None = None,
         seed: int | None = None,
     ) -> None:
         if game is not None:
             instance_of(game, Game, "game", "armada.Game(armada.RULES, mine, theirs)")
         table = ArmadaTable(fleet=fleet, game=game, seed=seed)
         super().__init__(table, level=level, heatmap=heatmap, tips=tips, pace=pace, player=player)
-        with table.call():
-            table.follow_up()
 
     @property
     def game(self) -> Game:
@@ -54,6 +52,7 @@ class Armada(GamePage[ArmadaTable]):
     def send_orders(self, orders: Iterable[Order] | None = None) -> Report | None:
         """Send these orders, or the plan on the board. Returns the round's report once there is one."""
         with self._host.call():
-            before = len(self.game.moves)
+            before, sitting = len(self.game.moves), self._host.sitting
             self._host.send(PLAYER, self.plan if orders is None else orders)
+            sitting.void("it was played from code")
             return self.view.reports[-1] if len(self.game.moves) > before else None

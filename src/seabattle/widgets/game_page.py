@@ -2,8 +2,15 @@
 
 from typing import Any, TypeVar
 
+from seabattle.link.address import Address
+from seabattle.link.invitation import Invitation
 from seabattle.pictures.chart import Chart
-from seabattle.table.table import OPPONENT, PLAYER, Table
+from seabattle.store import preferences
+from seabattle.store.games import PastGame
+from seabattle.store.home import reported_on
+from seabattle.store.keeper import Keeper
+from seabattle.table.seat import OPPONENT, PLAYER, checked_name
+from seabattle.table.table import Table
 from seabattle.widgets.page import Page
 
 T = TypeVar("T", bound=Table[Any, Any])
@@ -11,13 +18,17 @@ T = TypeVar("T", bound=Table[Any, Any])
 
 class GamePage(Page[T]):
     def __init__(
-        self, table: T, *, level: str, heatmap: bool | str, tips: bool, pace: str, player: str
+        self, table: T, *, level: str, heatmap: bool | str, tips: bool, pace: str, player: str | None
     ) -> None:
         table.set_level(level)
         table.set_heatmap(PLAYER, heatmap)
         table.set_tips(PLAYER, tips)
         table.set_pace(pace)
-        table.set_name(PLAYER, player)
+        if player is None and not table.seeded:
+            with reported_on(table):
+                player = preferences.recall().get("player")
+        table.seats[PLAYER].name = checked_name("Player" if player is None else player)
+        self._invitation, self._keeper = Invitation(table), Keeper(table)
         super().__init__(table)
 
     @property
@@ -58,7 +69,6 @@ class GamePage(Page[T]):
     def pace(self, pace: str) -> None:
         with self._host.call():
             self._host.set_pace(pace)
-            self._host.follow_up()
 
     @property
     def player(self) -> str:
@@ -85,6 +95,38 @@ class GamePage(Page[T]):
     def new_game(self) -> None:
         with self._host.call():
             self._host.new_game()
+
+    def open_game(self, past: PastGame) -> None:
+        """Go on with one of `sb.past_games()`, or look at it if it is finished."""
+        with self._host.call():
+            self._keeper.open(past)
+
+    def invite(
+        self,
+        *,
+        network: bool = False,
+        port: int | None = None,
+        public_url: str | None = None,
+        aids: bool | None = None,
+    ) -> str:
+        """A link that gives a friend the other seat. It replaces any earlier link.
+
+        It works only on this computer, unless `network` opens it to the local network, or `public_url` leads
+        to `port` through a tunnel or proxy. `aids` allows heatmaps and tips for both players.
+        """
+        with self._host.call():
+            return self._invitation.invite(Address(network, port, public_url), aids)
+
+    def uninvite(self) -> None:
+        """Close the link, and start a new game against the computer."""
+        with self._host.call():
+            self._host.part()
+
+    def close(self) -> None:
+        if hasattr(self, "_host"):
+            with self._host.lock:
+                self._invitation.close()
+        super().close()
 
     def _charts(self) -> list[Chart]:
         own = self._host.game._sea_chart(PLAYER, "Your fleet", show_fleet=True)

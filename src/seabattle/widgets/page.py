@@ -35,7 +35,7 @@ class Page(anywidget.AnyWidget, Generic[H]):
         with host.call():
             self._refresh()
             super().__init__()
-            host.pages.append(self._refresh)
+            host.pages.insert(0, self._refresh)  # First, so that the page never waits for the store.
         self.on_msg(self._receive)
 
     @property
@@ -75,6 +75,9 @@ class Page(anywidget.AnyWidget, Generic[H]):
     def _charts(self) -> Sequence[Chart]:
         raise NotImplementedError
 
+    def _still(self) -> dict[str, Any]:
+        return with_picture({}, png(self._charts(), _STILL))
+
     def _refresh(self) -> None:
         self.set_trait("state", self._host.snapshot(0))
 
@@ -87,4 +90,4 @@ class Page(anywidget.AnyWidget, Generic[H]):
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
-        return with_picture(data, png(self._charts(), _STILL)), metadata
+        return data | self._still(), metadata

@@ -10,10 +10,9 @@ from seabattle.sea.errors import SeaBattleError, instance_of
 from seabattle.sea.layout import Layout
 from seabattle.sea.squares import SquareLike
 from seabattle.store import preferences
-from seabattle.store.home import StoreError
 from seabattle.store.memory import Memory
 from seabattle.table.classic.table import ClassicTable
-from seabattle.table.table import PLAYER
+from seabattle.table.seat import PLAYER
 from seabattle.widgets.game_page import GamePage
 
 
@@ -35,20 +34,14 @@ class SeaBattle(GamePage[ClassicTable]):
         rules: Rules | None = None,
         fleet: Layout | str | None = None,
         game: Game | None = None,
-        player: str = "Player",
+        player: str | None = None,
         seed: int | None = None,
     ) -> None:
-        notice = None
         if fire_again is None and rules is None and game is None and seed is None:
-            try:
-                remembered = preferences.recall().get("fire_again")
-                fire_again = remembered if isinstance(remembered, bool) else None
-            except StoreError as trouble:
-                notice = str(trouble)
+            fire_again = preferences.recalled("fire_again", bool)
         table = ClassicTable(
             _settled_rules(rules, fire_again, fleet, game), fleet=fleet, game=game, seed=seed
         )
-        table.notice = notice
         super().__init__(table, level=level, heatmap=heatmap, tips=tips, pace=pace, player=player)
         with table.call():
             Memory(table)
@@ -83,6 +76,7 @@ class SeaBattle(GamePage[ClassicTable]):
         with self._host.call():
             self._host.finish_computer_turn()
             shot = self._host.fire(PLAYER, square)
+            self._host.sitting.void("it was played from code")
             self._host.finish_computer_turn()
             return shot
 

@@ -6,12 +6,13 @@ from seabattle.armada.game import Game
 from seabattle.armada.orders import Move
 from seabattle.armada.rules import FLEET_SQUARES, ROUNDS
 from seabattle.armada.view import RESULT_NAMES, Report, Shot
-from seabattle.sea.errors import capitalised, counted, listed
+from seabattle.sea.errors import counted, listed
 from seabattle.table import wire
 from seabattle.table.host import Json
+from seabattle.table.seat import Foe
 
 
-def status(game: Game, seat: int, foe: str) -> str:
+def status(game: Game, seat: int, foe: Foe) -> str:
     view = game.view(seat)
     if game.over:
         end = ending(game, seat, foe)
@@ -26,7 +27,7 @@ def status(game: Game, seat: int, foe: str) -> str:
     hits = [shot.square for shot in latest.incoming if shot.result == "hit"]
     damage = f"hit you at {listed(hits)}" if hits else "did no damage"
     answer = f"sank your {listed(ship.name for ship in latest.lost)}" if latest.lost else damage
-    return " ".join([*_findings(latest), f"{capitalised(foe)} {answer}.", f"Plan round {view.round}."])
+    return " ".join([*_findings(latest), f"{foe.opening} {answer}.", f"Plan round {view.round}."])
 
 
 def log_entry(report: Report) -> Json:
@@ -38,7 +39,7 @@ def log_entry(report: Report) -> Json:
     }
 
 
-def ending(game: Game, seat: int, foe: str) -> Json:
+def ending(game: Game, seat: int, foe: Foe) -> Json:
     view = game.view(seat)
     taken, dealt = view.damage_taken, view.damage_dealt
     if game.resigned is not None:
@@ -48,7 +49,7 @@ def ending(game: Game, seat: int, foe: str) -> Json:
     elif dealt == FLEET_SQUARES:
         reason = f"You sank the whole enemy fleet in round {view.round}."
     elif taken == FLEET_SQUARES:
-        reason = f"{capitalised(foe)} sank your fleet in round {view.round}."
+        reason = f"{foe.opening} sank your fleet in round {view.round}."
     elif taken == dealt:
         reason = f"After {ROUNDS} rounds each side had {counted(taken, 'square')} hit."
     else:

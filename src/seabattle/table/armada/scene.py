@@ -44,7 +44,7 @@ def scene(table: Table[Rules, Game], seat: int, plan: Plan) -> Json:
         "plan": [_order(order) for order in plan] if battle else [],
         "helm": {ship.name: _helm(view, ship, plan) for ship in view.ships} if battle else {},
         "log": [news.log_entry(report) for report in view.reports],
-        "status": news.status(game, seat, foe) if table.started else wire.SETUP_STATUS,
+        "status": news.status(game, seat, foe),
         "ending": news.ending(game, seat, foe) if game.over else None,
         "own": own,
         "enemy": enemy,

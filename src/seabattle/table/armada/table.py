@@ -6,12 +6,15 @@ from seabattle.armada import bots
 from seabattle.armada.game import Game
 from seabattle.armada.orders import Order
 from seabattle.armada.rules import RULES, Rules
+from seabattle.sea.duel import SEATS
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout import Layout
+from seabattle.table.armada.clock import Clock
 from seabattle.table.armada.plan import Plan, read_order, with_order, without_order
 from seabattle.table.armada.scene import scene
-from seabattle.table.host import Json
-from seabattle.table.table import OPPONENT, PLAYER, Table
+from seabattle.table.host import Command, Json
+from seabattle.table.seat import OPPONENT, PLAYER
+from seabattle.table.table import Table
 
 
 class ArmadaTable(Table[Rules, Game]):
@@ -19,32 +22,55 @@ class ArmadaTable(Table[Rules, Game]):
     heatmaps = ("forecast",)
     paces = ("normal", "instant")
     computer = "the admiral"
+    standard = RULES
 
     def __init__(self, *, fleet: Layout | str | None, game: Game | None, seed: int | None) -> None:
         self.levels = {"easy": bots.easy, "medium": bots.medium, "hard": bots.hard}
         self.plans: list[Plan] = [(), ()]
         super().__init__(RULES, fleet=fleet, game=game, seed=seed)
+        self.clock = Clock(self.alarm(), self._time_up)
         self.moves |= {
             "order": lambda seat, command: self._toggle(seat, read_order(command)),
             "unorder": lambda seat, command: self._take_back(seat, read_order(command)),
-            "send": lambda seat, _: self.send(seat, self.plans[seat]),
+            "send": self._send_command,
         }
 
     def send(self, seat: int, orders: Iterable[Order]) -> None:
         self._require_planning(seat)
         checked = self.game.view(seat).check(orders)
         # The admiral goes first, so that if it fails the player's orders are still open.
-        if not self.game.has_sent(OPPONENT):
+        if not (self.company or self.game.has_sent(OPPONENT)):
             self._send_for_admiral()
         self.game.send(seat, checked)
+        self.plans[seat] = checked
+        if not self.game.has_sent(seat):
+            self.played()
+
+    def moved(self, view: object) -> None:
         self.plans = [(), ()]
-        self.moved(self.game.view(PLAYER))
+        self.clock.reset()
+        super().moved(view)
 
     def follow_up(self) -> None:
-        """A prepared game may come with the player's orders already sent."""
-        if self.phase == "battle" and self.game.has_sent(PLAYER):
+        battle = self.phase == "battle"
+        self.clock.run(battle and self.company is not None and self.company.anyone_playing)
+        # A prepared game may come with the player's orders already sent.
+        if battle and not self.company and self.game.has_sent(PLAYER):
             self._send_for_admiral()
-            self.moved(self.game.view(PLAYER))
+            self.played()
+
+    def late_word(self) -> str | None:
+        return "That round had already ended, so the order was dropped." if self.company else None
+
+    def _send_command(self, seat: int, command: Command) -> None:
+        self.send(seat, self.plans[seat])
+        self.sitting.clicked = True
+
+    def _time_up(self) -> None:
+        for seat in [seat for seat in SEATS if not self.game.has_sent(seat)]:
+            self.sitting.clicked |= bool(self.plans[seat])
+            self.send(seat, self.plans[seat])
+        self.follow_up()
 
     def _send_for_admiral(self) -> None:
         self.game.send(OPPONENT, self.bot(self.game.view(OPPONENT), self.bot_stream))
@@ -64,8 +90,11 @@ class ArmadaTable(Table[Rules, Game]):
             raise SeaBattleError("Your orders for this round are sent, and they are final.")
 
     def _game_between(self, first: Layout, second: Layout) -> Game:
-        self.plans = [(), ()]
         return Game(self.rules, first, second)
 
     def _battle_scene(self, seat: int) -> Json:
-        return scene(self, seat, self.plans[seat])
+        clock = {"seconds": round(self.clock.seconds_left, 1), "running": self.clock.running}
+        return scene(self, seat, self.plans[seat]) | {
+            "clock": clock if self.company and self.phase == "battle" else None,
+            "theySent": bool(self.company) and self.game.has_sent(1 - seat),
+        }

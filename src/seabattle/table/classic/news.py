@@ -5,14 +5,15 @@ from itertools import groupby
 from seabattle.classic.game import Game
 from seabattle.classic.reasoning import proven_water
 from seabattle.classic.view import Shot, View
-from seabattle.sea.errors import capitalised, counted, listed
+from seabattle.sea.errors import counted, listed
 from seabattle.table import wire
 from seabattle.table.host import Json
+from seabattle.table.seat import Foe
 
 _MOST_SHOTS_LISTED = 3
 
 
-def status(game: Game, seat: int, foe: str, *, explain: bool) -> str:
+def status(game: Game, seat: int, foe: Foe, *, explain: bool) -> str:
     """Your latest shot, the answer to it so far, and what happens next."""
     if game.resigned is not None:
         return f"{ending(game, seat, foe)['reason']} The enemy fleet is revealed."
@@ -25,7 +26,7 @@ def status(game: Game, seat: int, foe: str, *, explain: bool) -> str:
     if game.over:
         sentences.append("You win!" if game.winner == seat else "You lose.")
     elif game.turn != seat:
-        sentences.append(f"{capitalised(foe)} is aiming…")
+        sentences.append(f"{foe.opening} is aiming…")
     elif not view.history:
         sentences.append("Your turn: fire at a square of Enemy waters.")
     else:
@@ -33,13 +34,13 @@ def status(game: Game, seat: int, foe: str, *, explain: bool) -> str:
     return " ".join(sentences)
 
 
-def ending(game: Game, seat: int, foe: str) -> Json:
+def ending(game: Game, seat: int, foe: Foe) -> Json:
     if game.resigned is not None:
         reason = None
     elif game.winner == seat:
         reason = f"You sank the whole enemy fleet in {counted(len(game.view(seat).history), 'shot')}."
     else:
-        reason = f"{capitalised(foe)} sank your fleet in {counted(len(game.view(1 - seat).history), 'shot')}."
+        reason = f"{foe.opening} sank your fleet in {counted(len(game.view(1 - seat).history), 'shot')}."
     return wire.ending(game, seat, foe, reason)
 
 
@@ -53,16 +54,16 @@ def _own_shot(view: View, explain: bool) -> str:
     return f"A wasted miss: {reason}." if reason else f"{shot.square}: miss."
 
 
-def _answer(shots: list[Shot], foe: str) -> str:
+def _answer(shots: list[Shot], foe: Foe) -> str:
     if len(shots) <= _MOST_SHOTS_LISTED:
         told = (
             f"sank your {s.ship.name} at {s.square}" if s.ship else f"{_verb(s)} {s.square}" for s in shots
         )
-        return f"{capitalised(foe)} {listed(told)}."
+        return f"{foe.opening} {listed(told)}."
     sunk = [shot.ship.name for shot in shots if shot.ship]
     hits = counted(sum(shot.result != "miss" for shot in shots), "time")
     losses = f", sinking your {listed(sunk)}" if sunk else ""
-    return f"{capitalised(foe)} hit {hits}{losses}, and last {_verb(shots[-1])} {shots[-1].square}."
+    return f"{foe.opening} hit {hits}{losses}, and last {_verb(shots[-1])} {shots[-1].square}."
 
 
 def _verb(shot: Shot) -> str:

@@ -18,7 +18,11 @@ def scene(table: Table[Rules, Game], seat: int) -> Json:
     own = sea(theirs, game.layouts[seat])
     enemy = sea(mine, game.layouts[1 - seat] if game.over else None)
     if (kind := chair.heatmap) and not game.over:
-        aiming = "Hard fires next at" if table.level == "hard" else "In this position Hard would fire at"
+        aiming = (
+            "Hard fires next at"
+            if table.level == "hard" and not table.company
+            else "In this position Hard would fire at"
+        )
         own["heat"] = table.guarded(
             lambda: heat(kind, theirs, table.slow, f"own {seat}", f"{aiming} a ringed square.")
         )
@@ -27,9 +31,7 @@ def scene(table: Table[Rules, Game], seat: int) -> Json:
     return {
         "turn": game.turn,
         "fireAgain": game.rules.fire_again,
-        "status": news.status(game, seat, table.foe(seat), explain=chair.tips)
-        if table.started
-        else wire.SETUP_STATUS,
+        "status": news.status(game, seat, table.foe(seat), explain=chair.tips),
         "ending": news.ending(game, seat, table.foe(seat)) if game.over else None,
         "own": own,
         "enemy": enemy,

@@ -1,6 +1,5 @@
 """Shots, and the computer's turns at a pace that can be watched."""
 
-import threading
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -9,14 +8,15 @@ from seabattle.classic import bots
 from seabattle.classic.expert import Expert
 from seabattle.classic.game import Game
 from seabattle.classic.habits import learn_habits
-from seabattle.classic.rules import Rules
+from seabattle.classic.rules import SEA_BATTLE, Rules
 from seabattle.classic.view import Shot
 from seabattle.sea.errors import SeaBattleError, counted, flag
 from seabattle.sea.layout import Layout
 from seabattle.table.classic.heat import HEATMAPS
 from seabattle.table.classic.scene import scene
-from seabattle.table.host import Json
-from seabattle.table.table import OPPONENT, PLAYER, Table
+from seabattle.table.host import Command, Json
+from seabattle.table.seat import OPPONENT, PLAYER
+from seabattle.table.table import Table
 
 SECONDS_BETWEEN_SHOTS = 0.7
 
@@ -26,6 +26,7 @@ class ClassicTable(Table[Rules, Game]):
     heatmaps = HEATMAPS
     paces = ("normal", "instant", "step")
     computer = "the computer"
+    standard = SEA_BATTLE
 
     def __init__(
         self, rules: Rules, *, fleet: Layout | str | None, game: Game | None, seed: int | None
@@ -36,24 +37,29 @@ class ClassicTable(Table[Rules, Game]):
         self.on_forget: Callable[[], object] | None = None
         self.settings["forget"] = lambda seat, _: self.forget()
         self.on_fire_again: Callable[[bool], object] | None = None
-        self._timer: threading.Timer | None = None
+        self._next_shot = self.alarm()
+        self.private.append(lambda: {"learnt": self.guarded(self._learnt)})
         self.moves |= {
-            "fire": lambda seat, command: self.fire(seat, command.get("square")),
+            "fire": self._fire_command,
             "step": lambda seat, _: self._step(),
             "fire_again": lambda _, command: self.set_fire_again(command.get("value")),
         }
 
     @property
     def computer_to_fire(self) -> bool:
-        return self.phase == "battle" and self.game.turn == OPPONENT
+        return self.phase == "battle" and self.game.turn == OPPONENT and not self.company
 
     def fire(self, seat: int, square: Any) -> Shot:
         self.require_battle()
         if self.game.turn != seat:
             raise SeaBattleError("It is not your turn yet.")
         shot = self.game.fire(square)
-        self.moved(self.game.view(PLAYER))
+        self.played()
         return shot
+
+    def _fire_command(self, seat: int, command: Command) -> None:
+        self.fire(seat, command.get("square"))
+        self.sitting.clicked = True
 
     def finish_computer_turn(self) -> None:
         while self.computer_to_fire:
@@ -62,7 +68,7 @@ class ClassicTable(Table[Rules, Game]):
     def set_fire_again(self, value: object) -> None:
         fire_again = flag(value, "fire_again")
         if fire_again != self.rules.fire_again:
-            self._require_setup("Hit = fire again can change")
+            self._require_placing(PLAYER, "Hit = fire again can change")
             self.rules = replace(self.rules, fire_again=fire_again)
             self._set_up(fleet=None)
             if self.on_fire_again:
@@ -73,17 +79,11 @@ class ClassicTable(Table[Rules, Game]):
         if self.on_forget:
             self.on_forget()
 
-    def close(self) -> None:
-        with self.lock:
-            super().close()
-            if self._timer:
-                self._timer.cancel()
-
     def _game_between(self, first: Layout, second: Layout) -> Game:
-        return Game(self.rules, first, second)
+        return Game(self.rules, first, second, starter=self.starter)
 
     def _battle_scene(self, seat: int) -> Json:
-        return scene(self, seat) | {"learnt": self.guarded(self._learnt)}
+        return scene(self, seat)
 
     def _learnt(self) -> str:
         fleets = self.expert.fleets_seen(self.rules)
@@ -102,13 +102,10 @@ class ClassicTable(Table[Rules, Game]):
     def follow_up(self) -> None:
         if self.pace == "instant":
             self.finish_computer_turn()
-        elif self.pace == "normal" and self.computer_to_fire and not self._timer:
-            self._timer = threading.Timer(SECONDS_BETWEEN_SHOTS, self.carry_on, [self._timed_step])
-            self._timer.daemon = True
-            self._timer.start()
+        elif self.pace == "normal" and self.computer_to_fire and not self._next_shot.pending:
+            self._next_shot.set(SECONDS_BETWEEN_SHOTS, self._timed_step)
 
     def _timed_step(self) -> None:
-        self._timer = None
         if self.pace == "normal":
             self._step()
         self.follow_up()

@@ -1,0 +1,1 @@
+"""The friend's link: a small web server on the same table and the same bundle."""

@@ -1,0 +1,113 @@
+"""A tornado server on a thread of its own, for as long as it has a link to serve."""
+
+import asyncio
+import secrets
+import threading
+import weakref
+from concurrent.futures import Future
+from typing import Any
+
+from tornado.httpserver import HTTPServer
+from tornado.iostream import IOStream
+from tornado.netutil import bind_sockets
+from tornado.web import Application
+
+from seabattle.link.guest import Guest
+from seabattle.link.handlers import LONGEST_MESSAGE, NotFound, PageFile, SeatSocket
+from seabattle.sea.errors import SeaBattleError
+from seabattle.table.table import Table
+
+MOST_CONNECTIONS = 256
+_SECONDS_OF_SILENCE = 10
+_SECONDS_FOR_GOODBYES = 0.2
+
+_servers: list["Server"] = []
+_lock = threading.Lock()
+
+
+class _LimitedServer(HTTPServer):
+    streams: "weakref.WeakSet[IOStream]"
+
+    def handle_stream(self, stream: IOStream, address: tuple[Any, ...]) -> None:
+        if sum(not each.closed() for each in self.streams) >= MOST_CONNECTIONS:
+            stream.close()
+        else:
+            self.streams.add(stream)
+            super().handle_stream(stream, address)
+
+
+class Server:
+    def __init__(self, interface: str, port: int | None) -> None:
+        try:
+            self._sockets = bind_sockets(port or 0, interface)
+        except OSError as error:
+            raise SeaBattleError(
+                f"Port {port} cannot be used: {error.strerror}. Give another, or none."
+            ) from error
+        self.interface, self.port = interface, self._sockets[0].getsockname()[1]
+        self.guests: dict[str, Guest] = {}
+        self._stopping, self._deaf = asyncio.Event(), threading.Event()
+        started: Future[asyncio.AbstractEventLoop] = Future()
+        threading.Thread(
+            target=asyncio.run, args=[self._serve(started)], name="seabattle-link", daemon=True
+        ).start()
+        self.loop = started.result(timeout=_SECONDS_OF_SILENCE)
+
+    def stop(self) -> None:
+        """The port is free when this returns."""
+        self.loop.call_soon_threadsafe(self._stopping.set)
+        self._deaf.wait(_SECONDS_OF_SILENCE)
+
+    def _find(self, token: str) -> Guest | None:
+        given = token.encode()
+        return next(
+            (g for known, g in list(self.guests.items()) if secrets.compare_digest(known.encode(), given)),
+            None,
+        )
+
+    async def _serve(self, started: Future[asyncio.AbstractEventLoop]) -> None:
+        # Any prefix will do, since a proxy may or may not strip its own.
+        seat, options = r".*/play/([\w-]+)", {"find": self._find}
+        application = Application(
+            [(rf"{seat}/socket", SeatSocket, options), (rf"{seat}(?:/([\w.]*))?", PageFile, options)],
+            default_handler_class=NotFound,
+            log_function=lambda _: None,  # A logged path would hold the token.
+            websocket_max_message_size=LONGEST_MESSAGE,
+            websocket_ping_interval=_SECONDS_OF_SILENCE,
+        )
+        http = _LimitedServer(
+            application,
+            max_body_size=LONGEST_MESSAGE,
+            idle_connection_timeout=_SECONDS_OF_SILENCE,
+            body_timeout=_SECONDS_OF_SILENCE,
+        )
+        http.streams = weakref.WeakSet()
+        http.add_sockets(self._sockets)
+        started.set_result(asyncio.get_running_loop())
+        await self._stopping.wait()
+        http.stop()
+        self._deaf.set()
+        await asyncio.sleep(_SECONDS_FOR_GOODBYES)
+        for stream in list(http.streams):
+            stream.close()
+        await http.close_all_connections()
+
+
+class Link:
+    """One seat of one table, on a server that it may share with others. Use it under the table's lock."""
+
+    def __init__(self, table: Table[Any, Any], interface: str, port: int | None) -> None:
+        self.token = secrets.token_urlsafe(24)
+        with _lock:
+            server = next((s for s in _servers if s.interface == interface and port in (None, s.port)), None)
+            if server is None:
+                _servers.append(server := Server(interface, port))
+            self.server = server
+            self.guest = server.guests[self.token] = Guest(table, server.loop)
+
+    def revoke(self) -> None:
+        with _lock:
+            self.server.guests.pop(self.token).revoke()
+            if not self.server.guests:
+                _servers.remove(self.server)
+                self.server.stop()

@@ -1,0 +1,31 @@
+"""The Leaderboard widget."""
+
+from html import escape
+from typing import Any
+
+from seabattle.store import standings
+from seabattle.store.games import Standing, monthly_tables
+from seabattle.widgets.page import Page
+
+
+class Leaderboard(Page[standings.Standings]):
+    """This month's points by player, and the champions of past months."""
+
+    def __init__(self) -> None:
+        super().__init__(standings.Standings())
+
+    @property
+    def table(self) -> list[Standing]:
+        """This month's (name, points, wins), the best first."""
+        return standings.this_month(monthly_tables())
+
+    @property
+    def champions(self) -> dict[str, list[Standing]]:
+        """By month, as in "2026-11". A tie has several."""
+        return standings.champions(monthly_tables())
+
+    def _still(self) -> dict[str, Any]:
+        rows = [["Place", "Player", "Wins", "Points"], *self.state["table"]]
+        cells = ("".join(f"<td>{escape(str(cell))}</td>" for cell in row) for row in rows)
+        table = f"<table><tr>{'</tr><tr>'.join(cells)}</tr></table>"
+        return {"text/html": f"<p>{escape(self.state['status'])}</p>{table}"}

@@ -1,0 +1,112 @@
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.test_sea_battle import label
+from tests.support.browser import PHONE
+from tests.support.lab import Widget
+
+NAME = "<b>Ada</b>"
+DROP = "[s.ws_connection.stream.close() for s in list(guest._sockets)]"
+
+
+@pytest.fixture
+def joined(browser):
+    """Opens the widget's link on a phone. Gives the friend's widget and all that it was sent."""
+    context = browser.new_context(viewport=PHONE, has_touch=True, is_mobile=True)
+
+    def join(host):
+        host.button("Invite a friend").click()
+        expect(host.root).to_contain_text("only on the computer that runs this notebook")
+        url = host.root.get_by_label("Link for your friend").input_value()
+        host.button("Invite a friend").click()
+        page, traffic = context.new_page(), []
+        page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: traffic.append(frame)))
+        page.goto(url)
+        friend = Widget(page.locator(".seabattle"))
+        friend.root.get_by_role("textbox").fill(NAME)
+        friend.button("Join").tap()
+        friend.button("Start battle").tap()
+        expect(host.root).to_contain_text(f"{NAME}connected, fleet placed")
+        host.button("Start battle").click()
+        return friend, traffic
+
+    yield join
+    context.close()
+
+
+def assert_only_wrecks_were_sent(traffic):
+    states = [state for frame in traffic if (state := json.loads(frame).get("state")) and not state["over"]]
+    assert len(states) > 10
+    assert all(ship["sunk"] for state in states for ship in state["enemy"]["ships"])
+
+
+def test_sea_battle_with_a_dropped_socket_and_a_rematch(notebook, joined):
+    nb = notebook("w = sb.SeaBattle(); w")
+    host = nb.widget()
+    friend, traffic = joined(host)
+    host.enemy(nb.value("next(str(s) for s in w.view.unfired if not w.game.layouts[1].ship_at(s))")).click()
+    expect(friend.status).to_contain_text("Your turn")
+    nb.run(f"guest = w._invitation._link.guest; guest._loop.call_soon_threadsafe(lambda: {DROP})")
+    expect(friend.status).to_contain_text("connection is lost")
+    expect(friend.status).to_contain_text("Your turn")
+    for square in nb.value("[str(s) for ship in w.game.layouts[0] for s in ship.squares]"):
+        friend.enemy(square).tap()
+        label(friend.enemy(square), "hit|sunk")
+    expect(friend.root).to_contain_text("30 points")
+    expect(host.root).to_contain_text(f"{NAME} sank your fleet")
+    assert_only_wrecks_were_sent(traffic)
+    friend.button("Rematch").tap()
+    host.button("Rematch").click()
+    expect(friend.button("Start battle")).to_be_visible()
+    nb.run("w.close()")
+    expect(friend.status).to_contain_text("link has been closed")
+
+
+def test_armada_with_a_time_out_during_a_busy_cell_and_a_reload(notebook, joined):
+    nb = notebook("w = sb.Armada(pace='instant'); w")
+    host = nb.widget()
+    friend, traffic = joined(host)
+    expect(friend.root.get_by_role("timer")).to_contain_text("4")
+    friend.enemy("C3").tap()
+    label(friend.enemy("C3"), "aimed at")
+    friend.root.page.reload()
+    label(friend.enemy("C3"), "aimed at")
+    host.enemy("D4").click()
+    label(host.enemy("D4"), "aimed at")
+    hurry = "clock = w._host.clock\nwith w._host.call(): clock.run(False); clock._left = 1\n"
+    nb.run(f"import time\n{hurry}time.sleep(2.5)\nassert w.view.round == 2")
+    assert nb.value("repr(w.game.moves)") == "(((Fire('D4'),), (Fire('C3'),)),)"
+
+    whole = "[str(q) for s in w.view.ships for q in s.squares if q not in s.damage]"
+    while not nb.value("w.game.over"):
+        played = nb.value("len(w.game.moves)")
+        for square in nb.value(whole)[:3]:
+            friend.enemy(square).tap()
+            label(friend.enemy(square), "aimed at")
+        friend.button("Send orders").tap()
+        expect(host.root).to_contain_text("orders sent")
+        host.button("Send orders").click()
+        expect(friend.root).to_contain_text(f"Round {played + 1}. ")
+    expect(friend.status).to_contain_text("Victory")
+    assert_only_wrecks_were_sent(traffic)
+
+
+def test_a_game_resumes_after_a_restart_and_reaches_the_leaderboard(notebook):
+    nb = notebook(f"w = sb.SeaBattle(player={NAME!r}, heatmap=True, tips=True); w", "sb.Leaderboard()")
+    w = nb.widget()
+    w.button("Start battle").click()
+    first, *rest = nb.value("[str(s) for ship in w.game.layouts[1] for s in ship.squares]")
+    w.enemy(first).click()
+    label(w.enemy(first), "hit")
+    nb.restart_kernel()
+    nb.run_all()
+    w.button("Resume").click()
+    for square in first, *rest:
+        if square != first:
+            w.enemy(square).click()
+        label(w.enemy(square), "hit|sunk")
+    expect(w.root).to_contain_text("10 points for beating Medium, halved for help.")
+    nb.widget(1).button("Refresh").click()
+    expect(nb.widget(1).root.get_by_role("row").nth(1)).to_have_text(f"1{NAME}110")

@@ -1,0 +1,234 @@
+import contextlib
+import json
+import threading
+import time
+import urllib.error
+import urllib.request
+from types import SimpleNamespace
+from urllib.parse import urlsplit
+
+import psutil
+import pytest
+import websocket
+
+import seabattle as sb
+from seabattle.armada import Fire, Move, Sonar
+from seabattle.link import address
+from seabattle.table import company
+from seabattle.table.armada import clock
+from tests.support.friend import Friend, seated
+from tests.support.lab import free_port
+from tests.support.pages import click, eventually, win
+
+
+def status(url):
+    try:
+        with urllib.request.urlopen(url) as response:
+            return response.status
+    except urllib.error.HTTPError as error:
+        return error.code
+
+
+def listening():
+    return [each.laddr for each in psutil.Process().net_connections() if each.status == "LISTEN"]
+
+
+def test_the_link_gives_one_page_and_nothing_else():
+    url = sb.SeaBattle().invite()
+    root = url.split("/play/")[0]
+    assert [each.ip for each in listening()] == ["127.0.0.1"]
+    assert [status(url + name) for name in ("", "guest.js", "seabattle.css")] == [200] * 3
+    assert status(url.rstrip("/")) == 200
+    wrong = (
+        f"{url[:-2]}/",
+        f"{root}/",
+        f"{url}guest.html",
+        f"{url}..%2F..%2F__init__.py",
+        f"{root}/play/%C3%A9/",
+    )
+    assert {status(each) for each in wrong} == {404}
+    with pytest.raises(websocket.WebSocketBadStatusException):
+        Friend(wrong[0])
+
+
+def test_a_new_link_revokes_the_old_and_the_game_goes_on():
+    w = sb.SeaBattle()
+    friend = seated(w)
+    old, game = w.state["link"]["url"], w.game
+    new = w.invite()
+    while friend.socket.recv():
+        pass
+    assert (status(old), w.game is game, Friend(new).state["name"]) == (404, True, "Bob")
+
+
+def test_the_server_stops_with_its_last_game():
+    first, second = sb.SeaBattle(), sb.Armada()
+    url = second.invite()
+    assert urlsplit(first.invite()).port == urlsplit(url).port
+    first.close()
+    friend = Friend(url)
+    second.uninvite()
+    assert (listening(), second.state["friend"], second.state["link"]) == ([], None, None)
+    eventually(
+        lambda: not any(thread.name.startswith(("seabattle", "asyncio")) for thread in threading.enumerate())
+    )
+    assert friend.socket.recv() == ""
+
+
+def test_a_fixed_port_and_a_public_url_with_a_prefix():
+    port, w = free_port(), sb.SeaBattle()
+    url = w.invite(port=port, public_url="https://hub.example/user/ada/proxy/9/")
+    assert (
+        url.startswith("https://hub.example/user/ada/proxy/9/play/")
+        and "hub.example" in w.state["link"]["reach"]
+    )
+    path = urlsplit(url).path
+    for local in path, path[path.index("/play/") :]:
+        assert Friend(f"http://127.0.0.1:{port}{local}").state["seat"] == 1
+
+
+@pytest.mark.parametrize(
+    "options", [{"port": 0}, {"port": "80"}, {"public_url": "example.org"}, {"network": "yes"}]
+)
+def test_a_bad_invitation_leaves_the_old_link(options):
+    w = sb.SeaBattle()
+    url = w.invite()
+    with pytest.raises(sb.SeaBattleError, match=next(iter(options))):
+        w.invite(**options)
+    assert status(url) == 200
+
+
+def test_the_network_address_comes_from_the_interfaces(monkeypatch):
+    found = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth1": "169.254.0.9", "wlan0": "192.168.1.20"}
+    adapters = [
+        SimpleNamespace(nice_name=n, ips=[SimpleNamespace(ip=ip, is_IPv4=True)]) for n, ip in found.items()
+    ]
+    monkeypatch.setattr(address.ifaddr, "get_adapters", lambda: adapters)
+    shared = address.Address(network=True)
+    assert (shared.base(), shared.interface) == ("http://192.168.1.20:{port}", "0.0.0.0")
+    del adapters[1:]
+    with pytest.raises(sb.SeaBattleError, match="no network address"):
+        shared.base()
+
+
+def test_bad_messages_change_nothing_and_stop_nothing():
+    w = sb.SeaBattle()
+    friend = seated(w)
+    before, url = w.state, w.state["link"]["url"]
+    for do, details in [
+        ("fire", {"square": "A1"}),
+        ("fire", {"square": "A1", "seat": 0}),
+        ("resign", {"seat": 0}),
+        ("heatmap", {"value": True}),
+        ("name", {"value": "Eve"}),
+        (["fire"], {}),
+        *(
+            (do, {"value": True})
+            for do in "new level pace invite uninvite aids games open forget step dismiss".split()
+        ),
+    ]:
+        assert "refused" in friend.send(do, **details)
+    for junk in "{", "[]", "[" * 2000, "null":
+        friend.socket.send(junk)
+        assert "refused" in friend.receive()["reply"]
+    for messages in ["x" * 5000], ['{"do": "hello"}'] * 2000:
+        noisy = Friend(url)
+        answered = 0
+        with contextlib.suppress(OSError, websocket.WebSocketException):
+            for message in messages:
+                noisy.socket.send(message)
+            while noisy.socket.recv():
+                answered += 1
+        assert answered < 1000
+    assert friend.send("hello").keys() == {"id"} and w.state == before
+
+
+def test_a_link_holds_four_sockets_and_the_newest_wins():
+    url = sb.SeaBattle().invite()
+    oldest, *_, newest = [Friend(url) for _ in range(5)]
+    assert oldest.socket.recv() == "" and "refused" not in newest.send("hello")
+
+
+def test_the_friend_hears_nothing_of_the_hosts_fleet_plan_or_kernel():
+    heard = []
+    for fleet, order in (
+        ("A1-D1 A3-C3 A5-B5 A7-B7", Sonar("D4")),
+        ("A8-D8 A2-C2 C5-D5 A6-B6", Move("Cruiser", "up")),
+    ):
+        w = sb.Armada(fleet=fleet, seed=1)
+        friend = seated(w, aids=True)
+        w.on_change(lambda view: 1 / 0)
+        friend.send("heatmap", value=True)
+        friend.send("tips", value=True)
+        w.send_orders([Fire("A1"), order])
+        friend.act("order", kind="fire", square="H4")
+        friend.send("send")
+        assert "ZeroDivisionError" in w.state["error"]["summary"] and friend.state["own"]["heat"]
+        states = [json.loads(text).get("state") for text in friend.traffic]
+        heard.append({json.dumps(state | {"clock": None}) for state in states if state})
+        assert not {"link", "games", "offer"} & friend.state.keys() and "Zero" not in "".join(friend.traffic)
+    assert heard[0] == heard[1]
+
+
+def test_s8_rematches_alternate_and_a22_the_winner_is_paid_by_name():
+    w = sb.SeaBattle(player="Ada", heatmap=True)
+    friend = seated(w, name="<b>bob</b>")
+    assert (w.heatmap, w.game.turn) == (False, 0)
+    win(w)
+    click(w, "rematch")
+    assert w.game.over
+    friend.act("rematch")
+    friend.send("start")
+    w.start()
+    assert w.game.turn == 1 and w.state["status"] == "<b>bob</b> is aiming…"
+    for ship in w.game.layouts[0]:
+        for square in ship.squares:
+            friend.act("fire", square=str(square))
+    assert friend.state["ending"]["points"] == "30 points for beating a friend."
+    assert sb.Leaderboard().table == [("<b>bob</b>", 30, 1), ("Ada", 30, 1)]
+    assert sb.past_games()[0].game.moves == w.game.moves
+
+
+def test_a9_at_zero_both_plans_are_sent_and_late_orders_are_dropped(monkeypatch):
+    w = sb.Armada()
+    friend = seated(w)
+    assert 44 < friend.state["clock"]["seconds"] <= 45
+    monkeypatch.setattr(clock, "SECONDS_A_ROUND", 1.5)
+    w.send_orders([])
+    assert friend.act("send") and w.view.round == 2
+    monkeypatch.setattr(clock, "SECONDS_A_ROUND", 45)
+    click(w, "order", kind="fire", square="A1")
+    friend.send("order", kind="sonar", square="B2")
+    late = friend.state["tick"]
+    eventually(lambda: w.state["round"] == 3)
+    assert w.game.moves[1] == ((Fire("A1"),), (Sonar("B2"),))
+    assert "dropped" in friend.send("order", kind="fire", square="C3", tick=late)["refused"]
+    assert friend.state["plan"] == []
+
+
+def test_the_clock_pauses_while_both_are_gone_and_keeps_the_plan(monkeypatch):
+    monkeypatch.setattr(company, "SECONDS_UNTIL_GONE", 0.1)
+    w = sb.Armada()
+    friend = seated(w)
+    friend.send("order", kind="fire", square="C3")
+    friend.socket.close()
+    eventually(lambda: not w.state["clock"]["running"])
+    left = w.state["clock"]["seconds"]
+    time.sleep(0.3)
+    w.tips = False
+    assert (w.state["clock"]["seconds"], w.state["friend"]["present"]) == (left, False)
+    back = Friend(w.state["link"]["url"]).state
+    assert back["clock"]["running"] and back["plan"][0]["label"] == "Fire at C3"
+
+
+def test_a_friends_game_resumes_under_a_new_link():
+    w = sb.Armada()
+    friend = seated(w)
+    click(w, "send")
+    friend.act("send")
+    w.close()
+    again = sb.Armada()
+    click(again, "open", value=again.state["offer"]["id"])
+    assert not again.state["clock"]["running"]
+    state = Friend(again.invite()).state
+    assert (state["round"], state["name"], state["clock"]["running"]) == (2, "Bob", True)

@@ -1,0 +1,173 @@
+import shutil
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import seabattle as sb
+from seabattle.store.database import FILE_NAME
+from tests.support.pages import click, win
+from tests.support.positions import prepared
+
+ROOT = Path(__file__).parents[2]
+
+
+def begun(kind=sb.SeaBattle, **options):
+    w = kind(**{"pace": "instant"} | options)
+    click(w, "start")
+    return w
+
+
+def hit(w):
+    return click(
+        w,
+        "fire",
+        square=next(str(s) for ship in w.game.layouts[1] for s in ship.squares if s in w.view.unfired),
+    )
+
+
+def points():
+    return sum(standing.points for standing in sb.Leaderboard().table)
+
+
+@pytest.mark.parametrize(
+    ("options", "paid"),
+    [
+        ({"level": "easy"}, 10),
+        ({}, 20),
+        ({"level": "hard"}, 40),
+        ({"level": "expert"}, 60),
+        ({"heatmap": True, "tips": True}, 10),
+        ({"kind": sb.Armada, "level": "easy"}, 10),
+        ({"rules": sb.RUSSIAN}, 0),
+    ],
+)
+def test_a22_what_a_win_pays(options, paid):
+    w = begun(**options)
+    win(w)
+    assert points() == paid == sb.past_games()[0].points
+    assert w.state["ending"]["points"].startswith(f"{paid} points" if paid else "No points")
+
+
+def test_the_lowest_level_and_any_help_count_even_across_a_restart():
+    w = begun(level="hard")
+    hit(w)
+    for do, value in ("level", "easy"), ("level", "hard"), ("tips", True), ("tips", False):
+        click(w, do, value=value)
+    again = sb.SeaBattle(level="expert")
+    click(again, "open", value=again.state["offer"]["id"])
+    assert again.view == w.view
+    win(again)
+    assert points() == 5
+
+
+def test_a_win_pays_once_however_it_is_reloaded():
+    w = begun()
+    hit(w)
+    twin, [entry] = sb.SeaBattle(), sb.past_games()
+    twin.open_game(entry)
+    win(w)
+    win(twin)
+    assert "another widget" in twin.state["notice"] and twin.state["ending"]["points"].startswith("No points")
+    twin.open_game(entry)
+    assert twin.game.over and sb.SeaBattle().state["offer"] is None
+    assert (points(), len(sb.past_games())) == (20, 1)
+
+
+def test_seeded_prepared_and_coded_games_pay_nothing_and_are_not_listed():
+    win(begun(seed=1))
+    win(begun(game=prepared()))
+    w = begun()
+    for ship in w.game.layouts[1]:
+        for square in ship.squares:
+            w.fire(square)
+    assert w.game.winner == 0 and (points(), sb.past_games()) == (0, [])
+
+
+@pytest.mark.parametrize("shooter", [lambda w: w, lambda w: w.game])
+def test_one_move_from_code_forfeits_the_points(shooter):
+    w = begun()
+    shooter(w).fire(w.game.layouts[1][0].squares[0])
+    win(w)
+    assert points() == 0
+
+
+def test_the_name_is_remembered():
+    click(sb.SeaBattle(), "name", value="  Ada  L ")
+    assert (sb.Armada().player, sb.SeaBattle(seed=1).player) == ("Ada L", "Player")
+
+
+def test_version_1_opens_whole_with_its_champions(home):
+    home.mkdir()
+    shutil.copy(ROOT / "tests/samples/games-1.sqlite3", home / FILE_NAME)
+    assert [(past.kind, past.result, past.game.over) for past in sb.past_games()] == [
+        ("Sea Battle", "unfinished", False),
+        ("Armada", "won", True),
+        ("Sea Battle", "won", True),
+    ]
+    assert sb.Leaderboard().champions == {"2025-03": [("<i>Bob</i>", 10, 1)], "2025-02": [("Ada", 40, 1)]}
+    w = sb.SeaBattle(player="Ada")
+    click(w, "open", value=w.state["offer"]["id"])
+    assert len(w.view.hits) == 1 and "seen 1 fleet" in w.state["learnt"]
+
+
+@pytest.mark.parametrize("damage", ["junk", "page", "newer"])
+def test_a_damaged_store_is_said_once_and_never_written(damage, home):
+    home.mkdir()
+    file, whole = home / FILE_NAME, (ROOT / "tests/samples/games-1.sqlite3").read_bytes()
+    file.write_bytes(
+        {"junk": b"not a database" * 50, "page": whole[:-4096] + b"\7" * 4096}.get(damage, whole)
+    )
+    if damage == "newer":
+        with closing(sqlite3.connect(file)) as store:
+            store.execute("PRAGMA user_version = 99")
+    before, w = file.read_bytes(), begun(sb.Armada, level="easy")
+    win(w)
+    assert (w.game.winner, w.state["error"], file.read_bytes()) == (0, None, before)
+    assert w.state["notice"].count(FILE_NAME) == 1
+
+
+def test_an_unusable_folder_does_not_stop_play(home):
+    home.write_text("a file where the folder should be")
+    w = begun()
+    win(w)
+    assert "data folder" in w.state["notice"] and "could not be stored" in w.state["ending"]["points"]
+
+
+PLAYER = """
+import sys, seabattle as sb
+from tests.support.pages import click
+w = sb.SeaBattle(player=sys.argv[1], pace="instant", level="easy")
+while True:
+    click(w, "start")
+    while not w.game.over:
+        click(w, "fire", square=str(w.view.unfired[0]))
+        print(w._host.sitting.id, len(w.game.moves), w.state["notice"], flush=True)
+    click(w, "new")
+"""
+
+
+def test_two_writers_killed_at_random_moments_lose_no_finished_move(rng, home):
+    told = {}
+    for attempt in range(3):
+        command = [sys.executable, "-c", PLAYER]
+        writers = [
+            subprocess.Popen([*command, f"{n}{attempt}"], cwd=ROOT, stdout=subprocess.PIPE, text=True)
+            for n in "AB"
+        ]
+        lines = [writer.stdout.readline() for writer in writers]
+        for writer in writers:
+            time.sleep(rng.uniform(0.05, 0.4))
+            writer.kill()
+            lines += writer.communicate()[0].splitlines(keepends=True)
+        for game, moves, notice in (line.split(maxsplit=2) for line in lines if line.endswith("\n")):
+            told[game] = int(moves)
+            assert notice == "None\n"
+    stored = {past.id: len(past.game.moves) for past in sb.past_games()}
+    assert len(told) >= 6 and all(stored[game] >= moves for game, moves in told.items())
+    with closing(sqlite3.connect(home / FILE_NAME)) as store:
+        assert store.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
