@@ -1,5 +1,5 @@
 // The rows that every screen is built from.
-import { html } from "./dom";
+import { button, html } from "./dom";
 import type { Page } from "./page";
 import type { PageState } from "./wire";
 
@@ -18,13 +18,14 @@ export function frame(
   page: Page<PageState>,
   { title, controls = [], folds = [], actions = [], strip, main }: Parts,
 ): void {
+  const back = page.state.back ? [button("Close", () => page.send({ do: "back" }))] : [];
   page.root.append(
     html(
       "div",
       "sb-bar",
       html("span", "sb-title", title),
       ...controls,
-      html("div", "sb-group sb-folds", ...folds),
+      html("div", "sb-group sb-folds", ...folds, ...back),
     ),
     html("div", "sb-news", page.status, ...actions),
     strip ?? "",

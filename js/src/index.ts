@@ -6,13 +6,17 @@ import { layoutOf, Page, type Screen } from "./page";
 import { AnalyserScreen } from "./screens/analyser";
 import { ArmadaScreen } from "./screens/armada";
 import { ClassicScreen } from "./screens/classic";
+import { DrillScreen } from "./screens/drill";
 import { LeaderboardScreen } from "./screens/leaderboard";
+import { ReplayScreen } from "./screens/replay";
 
 // Each screen narrows the state to its own game's.
 const SCREENS: Record<string, new (page: Page<never>) => Screen> = {
   classic: ClassicScreen,
   armada: ArmadaScreen,
   leaderboard: LeaderboardScreen,
+  replay: ReplayScreen,
+  drill: DrillScreen,
   analyser: AnalyserScreen,
 };
 

@@ -8,6 +8,8 @@ export interface Screen {
   draw(): void;
   /** Takes the focus when the control that had it has gone. */
   focus(): void;
+  /** Words to show in place of the state's own. */
+  status?(): string | undefined;
   /** The pictures to show, one after another, on the way from one state to the next. */
   between?(before: PageState, after: PageState): PageState[];
 }
@@ -117,7 +119,7 @@ export class Page<S extends PageState> {
     if (tick !== this.tick) [this.tick, this.aside, this.faults] = [tick, null, []];
     const focused = holdsFocus(this.root);
     const trouble = this.channel.trouble;
-    write(this.status, trouble ?? this.aside?.text ?? status);
+    write(this.status, trouble ?? this.aside?.text ?? this.screen?.status?.() ?? status);
     set(this.status, { "data-tone": trouble ? "warning" : (this.aside?.tone ?? "plain") });
     this.root.classList.toggle("sb-stalled", trouble !== null);
     show(this.error, error);

@@ -30,6 +30,8 @@ export interface Heat {
   unit: string;
   best: number[];
   diverging: boolean;
+  /** The chances are a bot's own numbers, and not percentages. */
+  plain?: boolean;
 }
 
 export interface Sea {
@@ -52,6 +54,8 @@ export interface PageState extends Size {
   tick: number;
   status: string;
   notice: string | null;
+  /** This screen was opened from another. */
+  back?: boolean;
   error: { summary: string; traceback: string } | null;
 }
 
@@ -84,6 +88,7 @@ export interface TableState<S extends Sea = Sea> extends PageState {
   link?: { url: string; reach: string; network: boolean } | null;
   offer?: PastGame | null;
   games?: PastGame[];
+  why?: { heat: Heat; text: string; aims: number[] } | null;
 }
 
 export interface Command {
@@ -95,5 +100,7 @@ export interface Reply {
   id: string;
   stale?: boolean;
   refused?: string;
+  /** The command was held back for this question. */
+  ask?: string;
   squares?: [number, number][];
 }

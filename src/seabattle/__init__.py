@@ -1,10 +1,14 @@
 """Naval games to play, teach with and study inside JupyterLab."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from seabattle import armada, bots
 from seabattle.arena.simulation import simulate
 from seabattle.classic.counting import count_map
 from seabattle.classic.exact import exact_map
 from seabattle.classic.game import Game
+from seabattle.classic.review import review
 from seabattle.classic.rules import HASBRO, RUSSIAN, SEA_BATTLE, Rules
 from seabattle.classic.solo import exposure
 from seabattle.classic.tips import tips
@@ -15,10 +19,29 @@ from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout import Layout
 from seabattle.sea.squares import Square
 from seabattle.store.games import past_games
-from seabattle.widgets.analyser import Analyser
-from seabattle.widgets.armada import Armada
-from seabattle.widgets.leaderboard import Leaderboard
-from seabattle.widgets.sea_battle import SeaBattle
+
+if TYPE_CHECKING:
+    from seabattle.arena.checking import check_bot
+    from seabattle.arena.tournament import tournament
+    from seabattle.widgets.analyser import Analyser
+    from seabattle.widgets.armada import Armada
+    from seabattle.widgets.drill import Drill
+    from seabattle.widgets.leaderboard import Leaderboard
+    from seabattle.widgets.replay import Replay, watch
+    from seabattle.widgets.sea_battle import SeaBattle
+
+# These load on first use, so that a script or a tournament's worker pays for neither IPython nor pandas.
+_LATE = {
+    "Analyser": "widgets.analyser",
+    "Armada": "widgets.armada",
+    "Drill": "widgets.drill",
+    "Leaderboard": "widgets.leaderboard",
+    "Replay": "widgets.replay",
+    "SeaBattle": "widgets.sea_battle",
+    "check_bot": "arena.checking",
+    "tournament": "arena.tournament",
+    "watch": "widgets.replay",
+}
 
 __all__ = [
     "HASBRO",
@@ -26,9 +49,11 @@ __all__ = [
     "SEA_BATTLE",
     "Analyser",
     "Armada",
+    "Drill",
     "Game",
     "Layout",
     "Leaderboard",
+    "Replay",
     "Rules",
     "SeaBattle",
     "SeaBattleError",
@@ -36,13 +61,27 @@ __all__ = [
     "View",
     "armada",
     "bots",
+    "check_bot",
     "count_map",
     "exact_map",
     "exposure",
     "load",
     "past_games",
     "read_view",
+    "review",
     "save",
     "simulate",
     "tips",
+    "tournament",
+    "watch",
 ]
+
+
+def __getattr__(name: str) -> object:
+    if name not in _LATE:
+        raise AttributeError(f"module 'seabattle' has no attribute {name!r}")
+    return getattr(import_module(f"seabattle.{_LATE[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

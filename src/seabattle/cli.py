@@ -8,6 +8,10 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from seabattle import armada, bots
+from seabattle.classic.rules import SEA_BATTLE
+from seabattle.sea.errors import SeaBattleError
+
 FIRST_NOTEBOOK = "01-play.ipynb"
 
 
@@ -22,11 +26,56 @@ def main(arguments: Sequence[str] | None = None) -> int:
         allow_abbrev=False,
     )
     lab.add_argument("--dir", type=Path, default=Path("seabattle-notebooks"), help="default: %(default)s")
-    options, for_jupyter = parser.parse_known_args(arguments)
+    contest = commands.add_parser(
+        "tournament",
+        help="rank a folder of bots",
+        description=(
+            "Each .py file in FOLDER defines bot(view, rng). The files are run, so they must be trusted."
+        ),
+    )
+    contest.add_argument("folder", type=Path, metavar="FOLDER")
+    contest.add_argument("--game", type=str.lower, choices=["sea-battle", "armada"], default="sea-battle")
+    contest.add_argument(
+        "--games", type=int, default=1000, help="layouts, or games a pair in Armada (default: 1000)"
+    )
+    contest.add_argument("--seed", type=int, default=0)
+    contest.add_argument("--workers", type=int, help="default: one for each core")
+    contest.add_argument(
+        "--time-limit", type=float, default=1.0, metavar="SECONDS", help="for a move (default: 1)"
+    )
+    contest.add_argument("--levels", action="store_true", help="enter Easy, Medium and Hard too")
+    contest.add_argument("--csv", type=Path, metavar="FILE", help="write the table here too")
+    options, others = parser.parse_known_args(arguments)
     try:
-        return _open_lab(options.dir.expanduser().resolve(), for_jupyter)
-    except OSError as error:
+        if options.command == "lab":
+            return _open_lab(options.dir.expanduser().resolve(), others)
+        return _run_tournament(parser.parse_args(arguments))
+    except (OSError, SeaBattleError) as error:
         parser.exit(1, f"seabattle: {error}\n")
+
+
+def _run_tournament(options: argparse.Namespace) -> int:
+    from seabattle.arena.entrants import files_in
+    from seabattle.arena.tournament import tournament
+
+    rules, levels = (armada.RULES, armada.bots) if options.game == "armada" else (SEA_BATTLE, bots)
+    entered: dict[str, object] = {**files_in(options.folder)}
+    if options.levels:
+        entered |= {
+            f"{name.title()} (built in)": getattr(levels, name) for name in ("easy", "medium", "hard")
+        }
+    result = tournament(
+        entered if options.levels else options.folder,
+        rules=rules,
+        games=options.games,
+        seed=options.seed,
+        workers=options.workers,
+        time_limit=options.time_limit,
+    )
+    print(result)
+    if options.csv:
+        result.to_csv(options.csv)
+    return 0 if result.complete else 1
 
 
 def copy_notebooks(folder: Path) -> None:

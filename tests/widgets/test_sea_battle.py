@@ -212,7 +212,7 @@ def test_a_follower_and_the_widget_both_carry_a_picture():
 @pytest.mark.parametrize(
     ("options", "said"),
     [
-        ({"level": "brutal"}, "level must be 'easy', 'medium'"),
+        ({"level": "brutal"}, "must be 'easy', 'medium'"),
         ({"pace": "fast"}, "pace must be"),
         ({"heatmap": "warm"}, "heatmap, unless True or False, must be 'hard'"),
         ({"seed": -1}, "seed must be"),

@@ -31,6 +31,7 @@ export class SeaPanel {
     label: string,
     private readonly size: Size,
     input: BoardInput,
+    ...extras: Node[]
   ) {
     const inspect = (square: number | null): void => {
       this.inspected = square;
@@ -38,7 +39,7 @@ export class SeaPanel {
       input.inspect?.(square);
     };
     this.board = new Board(label, size, { ...input, inspect });
-    const heading = html("div", "sb-sea-head", html("span", "sb-heading", label), this.tally);
+    const heading = html("div", "sb-sea-head", html("span", "sb-heading", label), ...extras, this.tally);
     this.element = html("div", "sb-sea", heading, this.board.element, this.key);
   }
 
@@ -81,7 +82,8 @@ export function percent(chance: number): string {
 }
 
 function readout(heat: Heat, square: number, size: Size): string {
-  const chance = `${nameOf(square, size)}: ${heat.chanceName} ${percent(heat.chances[square] ?? 0)}${heat.among}`;
+  const value = heat.chances[square] ?? 0;
+  const chance = `${nameOf(square, size)}: ${heat.chanceName} ${heat.plain ? value : percent(value)}${heat.among}`;
   if (!heat.parts.length) return `${chance}.`;
   const parts = heat.parts.map(({ name, values }) => `${name} ${values[square]}${heat.unit}`);
   return `${chance}${heat.unit ? "" : `, count ${heat.values[square]}`}. ${parts.join(", ")}.`;

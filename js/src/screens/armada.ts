@@ -55,6 +55,10 @@ export class ArmadaScreen extends TableScreen<ArmadaState> {
     return side === "own" ? this.helm : this.gunnery;
   }
 
+  protected underFire(): boolean {
+    return this.page.state.log.length > 0;
+  }
+
   protected ruleLines(): string[] {
     return [
       "Each round both sides secretly spend up to 3 points. Then ships move, sonar listens, and shots land.",

@@ -5,14 +5,15 @@ import type { BoardInput } from "../board/input";
 import { nameOf } from "../board/squares";
 import { button, html, set, show, write } from "../dom";
 import type { Page } from "../page";
-import { Toggle } from "../panels/controls";
+import { field, Toggle } from "../panels/controls";
 import type { TableState } from "../wire";
 import { type ClassicSea, classicScene, UNFIRED } from "./classic_sea";
 import { type Side, TableScreen } from "./table";
 
 interface ClassicState extends TableState<ClassicSea> {
   fireAgain: boolean;
-  learnt: string | null;
+  tutor: boolean;
+  learnt?: string | null;
 }
 
 const PACE_HINT = "The computer's shots come one at a time, all at once, or one for each press of Next shot.";
@@ -21,6 +22,7 @@ export class ClassicScreen extends TableScreen<ClassicState> {
   private readonly fireAgain = new Toggle("Hit = fire again", (value) =>
     this.page.send({ do: "fire_again", value }),
   );
+  private readonly tutor = new Toggle("Tutor", (value) => this.page.send({ do: "tutor", value }));
   private readonly learnt = html("p");
   private readonly next = button("Next shot", () => this.page.send({ do: "step" }), "sb-primary sb-repeats");
 
@@ -29,6 +31,7 @@ export class ClassicScreen extends TableScreen<ClassicState> {
     this.slots.setup.append(this.fireAgain.element);
     const forget = button("Erase what it has learnt", () => page.send({ do: "forget" }));
     this.slots.settings.append(
+      field("Wasted shots", this.tutor.element, "The tutor asks before you fire where no ship can be."),
       html("div", "sb-field", html("strong", {}, "Expert's memory"), this.learnt, forget),
     );
     this.slots.battle.append(this.next);
@@ -37,6 +40,7 @@ export class ClassicScreen extends TableScreen<ClassicState> {
   protected drawControls(): void {
     const { fireAgain, pace, turn, seat, error, friend } = this.page.state;
     write(this.learnt, this.page.state.learnt ?? "");
+    this.tutor.draw(this.page.state.tutor);
     this.fireAgain.draw(fireAgain);
     show(this.fireAgain.element, !seat);
     show(this.next, !friend && (pace === "step" || (error && turn !== seat)));
@@ -55,11 +59,29 @@ export class ClassicScreen extends TableScreen<ClassicState> {
   }
 
   protected input(side: Side): BoardInput {
-    const choose = (square: number, repeat: boolean): void => {
-      const { state } = this.page;
-      if (!repeat && state.phase !== "over") this.page.send({ do: "fire", square: nameOf(square, state) });
+    return {
+      choose: (square, repeat) => repeat || (side === "enemy" ? this.fire(square) : this.explain(square)),
     };
-    return side === "enemy" ? { choose } : {};
+  }
+
+  protected underFire(): boolean {
+    return this.page.state.own.latest.length > 0;
+  }
+
+  private fire(index: number): void {
+    const { state } = this.page;
+    if (state.phase === "over") return;
+    const shot = { do: "fire", square: nameOf(index, state) };
+    this.page.send(
+      shot,
+      ({ ask }) => ask && this.ask({ ...shot, sure: true }, ask, "Fire anyway", "Choose again"),
+    );
+  }
+
+  private explain(square: number): void {
+    const { state } = this.page;
+    if (!state.friend && state.own.marks[square] !== UNFIRED)
+      this.page.send({ do: "why", square: nameOf(square, state) });
   }
 
   protected ruleLines(): string[] {

@@ -2,6 +2,7 @@
 
 import type { Scene } from "../board/board";
 import type { BoardInput } from "../board/input";
+import { marks } from "../board/pieces";
 import { button, fill, html, set, show, write } from "../dom";
 import { frame } from "../frame";
 import type { Page, Screen } from "../page";
@@ -28,7 +29,6 @@ export abstract class TableScreen<S extends TableState> implements Screen {
     battle: html("div", "sb-slot"),
     strip: html("div", "sb-slot"),
     side: html("div", "sb-slot"),
-    over: html("div", "sb-slot"),
     settings: html("div", "sb-slot"),
   };
   private readonly setup: Setup;
@@ -44,6 +44,7 @@ export abstract class TableScreen<S extends TableState> implements Screen {
   private readonly endingReason = html("p");
   private readonly endingPoints = html("p", "sb-earned");
   private readonly ending = html("div", "sb-ending", this.endingTitle, this.endingReason, this.endingPoints);
+  private readonly why = button("Why there?", () => this.page.send({ do: "why" }), "sb-why");
   private readonly badge = new FriendBadge();
   private readonly name = new TextEntry("Your name", "Set name", (value) =>
     this.page.send({ do: "name", value }),
@@ -72,7 +73,7 @@ export abstract class TableScreen<S extends TableState> implements Screen {
     this.games = new PastGames(page);
     this.tips = new TipsPanel(page.draw);
     this.seas = {
-      own: new SeaPanel("Your fleet", page.state, this.routed("own")),
+      own: new SeaPanel("Your fleet", page.state, this.routed("own"), this.why),
       enemy: new SeaPanel("Enemy waters", page.state, this.routed("enemy")),
     };
     for (const [side, sea] of Object.entries(this.seas)) sea.element.classList.add(`sb-${side}`);
@@ -89,7 +90,10 @@ export abstract class TableScreen<S extends TableState> implements Screen {
         this.abandon,
       ),
       question: group(this.confirm, this.keepPlaying),
-      over: group(this.slots.over, this.again),
+      over: group(
+        button("Review", () => page.send({ do: "replay" })),
+        this.again,
+      ),
       join: group(this.join.element),
     };
     const side = html(
@@ -129,6 +133,11 @@ export abstract class TableScreen<S extends TableState> implements Screen {
   protected abstract input(side: Side): BoardInput;
   protected abstract drawControls(): void;
   protected abstract ruleLines(): string[];
+  protected abstract underFire(): boolean;
+
+  status(): string | undefined {
+    return this.page.state.why?.text;
+  }
 
   draw(): void {
     const { state, root } = this.page;
@@ -155,11 +164,19 @@ export abstract class TableScreen<S extends TableState> implements Screen {
     this.drawControls();
     for (const side of ["own", "enemy"] as const) {
       const scene = this.arranging(side) ? this.setup.scene() : this.scene(side);
-      this.seas[side].draw(state[side], {
-        ...scene,
-        hints: [...this.tips.pieces(side, state), ...scene.hints],
-        describe: (square) => scene.describe(square) + this.tips.meaning(side, square),
-      });
+      const why = side === "own" ? state.why : null;
+      this.seas[side].draw(
+        { tally: state[side].tally, heat: why?.heat ?? state[side].heat },
+        {
+          ...scene,
+          hints: [
+            ...this.tips.pieces(side, state),
+            ...scene.hints,
+            ...marks("target", why?.aims ?? [], state),
+          ],
+          describe: (square) => scene.describe(square) + this.tips.meaning(side, square),
+        },
+      );
     }
   }
 
@@ -181,6 +198,8 @@ export abstract class TableScreen<S extends TableState> implements Screen {
     const { state } = this.page;
     show(this.level.element, !state.friend);
     for (const aid of [this.heatmapToggle, this.tipsToggle]) show(aid.element, state.friend?.aids ?? true);
+    show(this.why, !state.friend && this.underFire());
+    set(this.why, { "aria-pressed": Boolean(state.why) });
     this.badge.draw(state);
     this.name.draw(state.name);
     this.invite.draw();
@@ -202,13 +221,21 @@ export abstract class TableScreen<S extends TableState> implements Screen {
     };
   }
 
-  private ask(command: Command | null, question: string | null = null, yes = ""): void {
+  protected ask(
+    command: Command | null,
+    question: string | null = null,
+    yes = "",
+    no = "Keep playing",
+  ): void {
+    write(this.keepPlaying, no);
     this.question = command && { command, tick: this.page.state.tick };
     write(this.confirm, yes);
     this.page.say(question);
   }
 
   private answerYes(): void {
-    if (this.question) this.page.send(this.question.command);
+    const command = this.question?.command;
+    this.question = null;
+    if (command) this.page.send(command);
   }
 }

@@ -12,7 +12,7 @@ from seabattle.armada.orders import block
 from seabattle.armada.rules import POINTS, ROUNDS, RULES
 from seabattle.armada.tracker import track
 from seabattle.armada.view import View, checked_view
-from seabattle.pictures.chart import Chart, Hull, Pictured
+from seabattle.pictures.chart import Chart, Pictured
 from seabattle.sea.errors import counted, listed
 from seabattle.sea.squares import Square
 
@@ -45,8 +45,7 @@ class Tip(Pictured):
         return self.text
 
     def _chart(self) -> Chart:
-        fleet = Chart(*RULES.shape, hulls=[Hull(ship.squares, ship.sunk) for ship in self.view.ships])
-        sea = fleet if self.own else self.view._chart()
+        sea = self.view._fleet_chart() if self.own else self.view._chart()
         return replace(sea, title=TITLES[self.kind], marks={**sea.marks, "aim": self.squares})
 
 

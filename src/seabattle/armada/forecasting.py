@@ -10,7 +10,7 @@ from seabattle.armada.outlook import Outlook
 from seabattle.armada.rules import RULES
 from seabattle.armada.tracker import track
 from seabattle.armada.view import View, checked_view
-from seabattle.pictures.chart import Chart, Hull, Pictured
+from seabattle.pictures.chart import Chart, Pictured
 from seabattle.sea.placements import Floats
 from seabattle.sea.squares import Square
 
@@ -33,8 +33,7 @@ class Forecast(Pictured):
 def forecast(view: View, *, own: bool = False) -> Forecast:
     """For Enemy waters or, with `own`, what the enemy's shots have given away about this seat's fleet."""
     if own:
-        hulls = [Hull(ship.squares, ship.sunk) for ship in checked_view(view).ships]
-        return _forecast("Given away", track(given_away(view)).outlook, Chart(*RULES.shape, hulls=hulls))
+        return _forecast("Given away", track(given_away(checked_view(view))).outlook, view._fleet_chart())
     return _forecast("Forecast", track(about_enemy(checked_view(view))).outlook, view._chart())
 
 

@@ -10,7 +10,7 @@ from seabattle.armada.fleet import Fleet, after_moves, launched
 from seabattle.armada.orders import Fire, Move, Order, Sonar, block
 from seabattle.armada.rules import RULES, Rules, checked_rules
 from seabattle.armada.view import Ping, Report, Result, Shot, View
-from seabattle.pictures.chart import Chart, Hull
+from seabattle.pictures.chart import Chart
 from seabattle.sea.duel import SEATS, Duel, checked_seat
 from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea.layout import Layout, layout_under
@@ -48,6 +48,15 @@ class Game(Duel[View]):
         if len(self._sent) == len(SEATS):
             self._resolve((self._sent[0], self._sent[1]))
 
+    def views_by_round(self) -> list[tuple[View, View]]:
+        """Both seats' views before each round, and after the last."""
+        again = Game(self.rules, *self.layouts)
+        views = [(again.view(0), again.view(1))]
+        for orders in self.moves:
+            again._resolve(orders)
+            views.append((again.view(0), again.view(1)))
+        return views
+
     def _resolve(self, orders: tuple[Orders, Orders]) -> None:
         fleets = [
             after_moves(view.ships, [order for order in sent if isinstance(order, Move)])
@@ -72,12 +81,7 @@ class Game(Duel[View]):
     def _sea_chart(self, owner: int, title: str, *, show_fleet: bool = False) -> Chart:
         if not (show_fleet or self.over):
             return replace(self._views[1 - owner]._chart(), title=title)
-        ships = self._views[owner].ships
-        fires = {
-            kind: [square for ship in ships if ship.sunk == sunk for square in ship.damage]
-            for kind, sunk in (("hit", False), ("wreck", True))
-        }
-        return Chart(*RULES.shape, title, [Hull(ship.squares, ship.sunk) for ship in ships], fires)
+        return self._views[owner]._fleet_chart(title)
 
 
 class _Attack(NamedTuple):

@@ -18,6 +18,7 @@ from seabattle.sea.squares import Square
 
 Result = Literal["hit", "burning", "near", "miss"]
 RESULT_NAMES = {"hit": "hit", "burning": "already burning", "near": "near miss", "miss": "miss"}
+_SYMBOLS = {"hit": "x", "burning": "*", "near": "n", "miss": "o"}
 
 
 class Shot(NamedTuple):
@@ -124,6 +125,28 @@ class View(Pictured):
 
     def __repr__(self) -> str:
         return f"<Armada view in round {self.round}, {counted(len(self.afloat), 'enemy ship')} afloat>"
+
+    def __str__(self) -> str:
+        """The seat's own sea beside what it knows of the enemy's."""
+        own = {s: "*" if s in ship.damage else ship.name[0] for ship in self.ships for s in ship.squares}
+        enemy = {s: _SYMBOLS[mark.result] for s, mark in self.marks.items()} | dict.fromkeys(
+            self.wreckage, "#"
+        )
+        rows = [
+            "   ".join(
+                f"{row + 1} " + " ".join(sea.get(Square(row, c), ".") for c in range(RULES.cols))
+                for sea in (own, enemy)
+            )
+            for row in range(RULES.rows)
+        ]
+        return "\n".join(["   ".join(["  A B C D E F G H"] * 2), *rows])
+
+    def _fleet_chart(self, title: str = "") -> Chart:
+        fires = {
+            kind: [square for ship in self.ships if ship.sunk == sunk for square in ship.damage]
+            for kind, sunk in (("hit", False), ("wreck", True))
+        }
+        return Chart(*RULES.shape, title, [Hull(ship.squares, ship.sunk) for ship in self.ships], fires)
 
     def _chart(self) -> Chart:
         marks = self.marks

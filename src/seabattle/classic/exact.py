@@ -26,8 +26,7 @@ def exact_map(view: View) -> ExactMap:
 
 def what_if(view: View, square: Square) -> dict[str, ExactMap | None]:
     """The map after a hit on an unfired square, sinking or not, and after a miss. None if that cannot be."""
-    if view.fired_at(square):
-        raise SeaBattleError(f"{square} is already marked. Choose an unfired square.", [square])
+    view.check(square)
     missed = view.after(Shot(square, "miss"))
     return {
         "hit": _map(view.after(Shot(square, "hit")), position_of(view, square)),

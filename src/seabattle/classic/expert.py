@@ -48,10 +48,11 @@ class Expert:
     def learn(self, layout: Layout) -> None:
         """Take note of a fleet that the opponent revealed. The latest 30 count, for each board and fleet."""
         rules = instance_of(layout, Layout, "layout", "game.layouts[0]").rules
-        self._fleets[rules.sea] = (*self.fleets_seen(rules), layout)[-FLEETS_REMEMBERED:]
+        # A new dict, so that a shallow copy keeps what it knew.
+        self._fleets = self._fleets | {rules.sea: (*self.fleets_seen(rules), layout)[-FLEETS_REMEMBERED:]}
 
     def forget(self) -> None:
-        self._fleets.clear()
+        self._fleets = {}
 
     def lessons(self, rules: Rules = SEA_BATTLE) -> tuple[str, ...]:
         """The habits that it has found, in words."""

@@ -8,7 +8,7 @@ from seabattle.classic.rules import Rules, checked_rules
 from seabattle.classic.view import Shot, View
 from seabattle.pictures.chart import Chart, Hull
 from seabattle.sea.duel import Duel
-from seabattle.sea.errors import SeaBattleError, counted, whole_number
+from seabattle.sea.errors import counted, whole_number
 from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea.squares import SquareLike
 
@@ -49,9 +49,7 @@ class Game(Duel[View]):
 
 def after_shot(view: View, target: Layout, square: object, seat: int = 0) -> View:
     """The view once `square` of the target's sea has been fired at."""
-    aim = view.rules.square(square)
-    if view.fired_at(aim):
-        raise SeaBattleError(f"{aim} has already been fired at. Choose another square.", [aim])
+    aim = view.check(square)
     ship = target.ship_at(aim)
     if ship is None:
         shot = Shot(aim, "miss", None, seat)

@@ -18,7 +18,8 @@ _MOST_GRAPHS_KEPT = 200
 _EXACT_FLOATS = 2**53
 _FLOAT_EXPONENTS = 1000
 
-_graphs: dict[object, Sweep | None] = {}
+_graphs: dict[object, tuple[int, Sweep | None]] = {}
+"""The largest budget tried and its graph, the least recently used first."""
 _lock = threading.Lock()
 
 
@@ -81,18 +82,17 @@ def _graph_for(position: Position, budget: int) -> tuple[Sweep | None, Numbers]:
 
 
 def _board_graph(rules: Rules, lengths: tuple[int, ...], budget: int) -> Sweep | None:
-    key = rules.sea, lengths, budget
+    key = rules.sea, lengths
     with _lock:
-        known = key in _graphs
-        graph = _graphs.pop(key, None)
-        if known:
-            _graphs[key] = graph
-            return graph
-    graph = sweep(rules, lengths, budget)
+        tried, graph = _graphs.get(key, (-1, None))
+    if graph is None and tried < budget:
+        tried, graph = budget, sweep(rules, lengths, budget)
     with _lock:
-        _graphs[key] = graph
+        _graphs.pop(key, None)
+        _graphs[key] = tried, graph
         while len(_graphs) > _MOST_GRAPHS_KEPT or (
-            len(_graphs) > 1 and sum(kept.edges for kept in _graphs.values() if kept) > _MOST_EDGES_KEPT
+            len(_graphs) > 1 and sum(kept.edges for _, kept in _graphs.values() if kept) > _MOST_EDGES_KEPT
         ):
             del _graphs[next(iter(_graphs))]
-    return graph
+    # What happens to be kept must not change an answer.
+    return graph if graph and graph.cost <= budget else None

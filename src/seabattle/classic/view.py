@@ -70,6 +70,13 @@ class View(Pictured):
     def fired_at(self, square: Square) -> bool:
         return self.cells[square.row * self.rules.cols + square.column] != UNFIRED
 
+    def check(self, square: object) -> Square:
+        """The square, if it may be fired at."""
+        aim = self.rules.square(square)
+        if self.fired_at(aim):
+            raise SeaBattleError(f"{aim} has already been fired at. Choose another square.", [aim])
+        return aim
+
     @classmethod
     def from_marks(
         cls,

@@ -8,11 +8,13 @@ from typing import Any, TypeVar
 
 from seabattle import armada
 from seabattle.armada.orders import Order
+from seabattle.armada.rules import Rules as ArmadaRules
 from seabattle.classic.game import Game
 from seabattle.classic.rules import Rules
 from seabattle.records.files import PathLike, checked_path, read_text
 from seabattle.sea.duel import SEATS
 from seabattle.sea.errors import SeaBattleError, is_whole, one_of, quote
+from seabattle.sea.waters import Waters
 
 FORMAT, VERSION = "seabattle game", 1
 LONGEST_RECORD = 200_000
@@ -47,6 +49,12 @@ def checked_game(game: object) -> AnyGame:
     if isinstance(game, Game | armada.Game):
         return game
     raise SeaBattleError(f"game must be a Game of either kind, such as widget.game, not {quote(game)}.")
+
+
+def either_rules(rules: object) -> Waters:
+    if isinstance(rules, Rules | ArmadaRules):
+        return rules
+    raise SeaBattleError(f"rules must be sb.Rules() or armada.RULES, not {quote(rules)}.")
 
 
 def to_json(game: AnyGame) -> str:

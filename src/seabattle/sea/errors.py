@@ -21,6 +21,10 @@ class SeaBattleError(ValueError):
         """The squares at fault, where there are any."""
 
 
+class BotError(SeaBattleError):
+    """A bot went wrong. A page shows this with its traceback, not as a refusal of the player's move."""
+
+
 def quote(value: object) -> str:
     return _brief.repr(value)
 

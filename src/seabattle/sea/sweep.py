@@ -39,7 +39,9 @@ class Layer(NamedTuple):
 class Sweep:
     """`weights` has a number for each placement, and a layout counts as the product of its ships' weights."""
 
-    def __init__(self, layers: list[Layer], start: int, nodes: int) -> None:
+    def __init__(self, layers: list[Layer], start: int, nodes: int, cost: float) -> None:
+        self.cost = cost
+        """The least budget that builds it."""
         self._layers, self._start, self._nodes = layers, start, nodes
         self._placements = 1 + max((each.placement for layer in layers for each in layer.launches), default=0)
         self.edges = nodes + sum(len(launch.source) for layer in layers for launch in layer.launches)
@@ -109,14 +111,16 @@ def sweep(
     """
     front = Front(waters, lengths, placements(waters).length > 0 if allowed is None else allowed)
     states, layers = front.start, list[_RawLayer]()
+    spent = cost = 0.0
     for (row, column), square in np.ndenumerate(front.squares):
         blocked, passed = front.passing(states, column)
         launches = list(front.launches(states, np.flatnonzero(~blocked), row, column))
         after = np.concatenate([passed, *(reached for _, _, reached in launches)])
-        cost = len(after) * (_WIDE_STATE_COST if after.dtype == object else 1)
-        budget -= cost
+        work = len(after) * (_WIDE_STATE_COST if after.dtype == object else 1)
+        spent += work
         # Layers seldom shrink before the last rows, so a hopeless sweep can stop early.
-        if budget < cost * (front.squares.size - len(layers) - 2 * front.cols) / 3 or budget < 0:
+        cost = max(cost, spent + work * max(front.squares.size - len(layers) - 2 * front.cols, 0) / 3)
+        if cost > budget:
             return None
         alive = front.has_room(after, row, column)
         if square in covered:
@@ -125,7 +129,7 @@ def sweep(
         passes, *parts = np.split(targets, np.cumsum([len(blocked), *(len(e[1]) for e in launches)])[:-1])
         edges = [(e[0], e[1].astype(np.int32), part) for e, part in zip(launches, parts, strict=True)]
         layers.append(_RawLayer(passes, edges))
-    return _merged(layers, len(states))
+    return _merged(layers, len(states), cost)
 
 
 def _numbered(values: Numbers, alive: Flags) -> tuple[Numbers, NDArray[np.int32]]:
@@ -141,7 +145,7 @@ def _numbered(values: Numbers, alive: Flags) -> tuple[Numbers, NDArray[np.int32]
     return ranked[first], places
 
 
-def _merged(raw: list[_RawLayer], final_states: int) -> Sweep:
+def _merged(raw: list[_RawLayer], final_states: int, cost: float) -> Sweep:
     """Works back from the end. A state that can only pass is skipped, and the rest become nodes.
 
     States are compared by a random 64-bit fingerprint of their edges.
@@ -180,4 +184,4 @@ def _merged(raw: list[_RawLayer], final_states: int) -> Sweep:
         names[layer.nodes] = rng.integers(1 << 64, size=len(examples), dtype=np.uint64)
         nodes = layer.nodes.stop
         layers.append(layer)
-    return Sweep(layers[::-1], int(node_of[0]), nodes)
+    return Sweep(layers[::-1], int(node_of[0]), nodes, cost)

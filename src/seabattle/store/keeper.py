@@ -82,7 +82,7 @@ class Keeper:
             self._offer = None
         if table.seeded or table.prepared or not sitting.clicked or self._kept == self._state():
             return
-        opponent = table.seats[OPPONENT].name if table.company else sitting.weakest.title()
+        opponent = table.seats[OPPONENT].name if table.company else sitting.weakest.capitalize()
         was = table.notice, sitting.unpaid
         with reported_on(table):
             try:

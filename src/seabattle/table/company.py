@@ -10,7 +10,7 @@ from seabattle.table.seat import OPPONENT, PLAYER, Seat
 # A page says that it is there every 5 seconds.
 SECONDS_UNTIL_GONE = 15.0
 GUEST_COMMANDS = frozenset(
-    "hello name place shuffle start fire order unorder send resign rematch heatmap tips".split()
+    "hello name place shuffle start fire order unorder send resign rematch heatmap tips replay".split()
 )
 
 

@@ -8,13 +8,17 @@ from contextlib import contextmanager
 from typing import Any
 from weakref import WeakSet
 
-from seabattle.sea.errors import SeaBattleError, one_of
+from seabattle.sea.errors import BotError, SeaBattleError, one_of
 from seabattle.table.alarm import Alarm
 from seabattle.table.slow import SlowResults
 
 Json = dict[str, Any]
 Command = Mapping[str, Any]
 Handler = Callable[[int, Command], object]
+
+
+class Query(Exception):
+    """A command is held back until the player has been asked this."""
 
 
 class Host(ABC):
@@ -40,6 +44,7 @@ class Host(ABC):
         """Each is called with the player's view after every move."""
         self.slow = SlowResults(self._slow_result_arrived)
         self._unannounced: list[object] = []
+        self._detours: dict[int, Host] = {}
         self._alarms: WeakSet[Alarm] = WeakSet()
 
     @abstractmethod
@@ -47,12 +52,30 @@ class Host(ABC):
         """All that the page in this seat may know."""
 
     def snapshot(self, seat: int) -> Json:
+        if detour := self._detours.get(seat):
+            shown = detour.snapshot(0) | self._standing(seat)
+            return shown | {"back": True} | ({"error": None} if seat else {})
         snapshot = self._scene(seat) | {"tick": self.tick, "error": None, "notice": None}
         if seat == 0:  # Tracebacks and stored data are the kernel's own business.
             for part in self.private:
                 snapshot |= part()
             snapshot |= {"error": self.error, "notice": self.notice}
         return snapshot
+
+    def _standing(self, seat: int) -> Json:
+        """The part of the snapshot that stays during a detour."""
+        return {}
+
+    def open_detour(self, seat: int, detour: "Host") -> None:
+        """Show this seat another screen, such as a replay, until it goes back or the game moves on."""
+        detour.lock = self.lock
+        detour.pages.append(self.publish)
+        detour.settings["back"] = lambda *_: self._detours.pop(seat).close()
+        self._detours[seat] = detour
+
+    def _end_detours(self) -> None:
+        while self._detours:
+            self._detours.popitem()[1].close()
 
     def alarm(self) -> Alarm:
         alarm = Alarm(self.carry_on)
@@ -77,6 +100,11 @@ class Host(ABC):
     def handle(self, seat: int, command: Command) -> Json:
         """Carry out a page's command and return the reply. This never raises."""
         with self.lock:
+            if detour := self._detours.get(seat):
+                reply = detour.handle(0, command)
+                if detour.closed:
+                    self.carry_on(self.follow_up)
+                return reply
             try:
                 name = one_of(command.get("do"), "A command", self.moves | self.settings)
                 if command.get("seat", seat) != seat:
@@ -87,11 +115,16 @@ class Host(ABC):
                 if name in self.moves and command.get("tick") != self.tick:
                     return {"stale": True} | ({"refused": word} if (word := self.late_word()) else {})
                 (self.moves | self.settings)[name](seat, command)
+            except Query as query:
+                return {"ask": str(query)}
+            except BotError as error:
+                self._record(error)
             except SeaBattleError as refusal:
                 return {"refused": str(refusal), "squares": [list(square) for square in refusal.squares]}
             except Exception as error:
                 self._record(error)
-            self.carry_on(self.follow_up)
+            # After an error, wait to be asked: a bot that fails would only fail again.
+            self.carry_on(self.follow_up if name != "dismiss" else lambda: None)
             return {}
 
     @contextmanager
@@ -120,12 +153,14 @@ class Host(ABC):
 
     def moved(self, view: object) -> None:
         self.tick += 1
+        self._end_detours()
         self._unannounced.append(view)
 
     def close(self) -> None:
         with self.lock:
             self.closed = True
             self.slow.close()
+            self._end_detours()
             for alarm in self._alarms:
                 alarm.cancel()
             self.private.clear()

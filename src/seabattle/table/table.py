@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any, ClassVar, Generic, TypeVar
 
 from seabattle.sea.chance import root_seed, stream
@@ -14,8 +14,10 @@ from seabattle.sea.ships import Ship
 from seabattle.sea.waters import LONGEST_SIDE, Waters
 from seabattle.table.company import GUEST_COMMANDS, Company
 from seabattle.table.host import Command, Host, Json
+from seabattle.table.own_bot import name_of
+from seabattle.table.replay import Playback
 from seabattle.table.seat import OPPONENT, PLAYER, Foe, Seat, checked_name
-from seabattle.table.sitting import Sitting
+from seabattle.table.sitting import POINTS, Sitting
 
 _BOT_STREAM = 2
 
@@ -25,12 +27,13 @@ G = TypeVar("G", bound=Duel[Any])
 
 class Table(Host, Generic[R, G]):
     kind: ClassVar[str]
-    heatmaps: ClassVar[tuple[str, ...]]
+    built_in_maps: ClassVar[tuple[str, ...]]
+    playback: ClassVar[type[Playback[Any]]]
     paces: ClassVar[tuple[str, ...]]
     computer: ClassVar[str]
     """What the news calls the computer."""
     standard: ClassVar[Waters]
-    levels: Mapping[str, Callable[..., Any]]
+    levels: dict[str, Callable[..., Any]]
 
     def __init__(self, rules: R, *, fleet: Layout | str | None, game: G | None, seed: int | None) -> None:
         super().__init__()
@@ -44,6 +47,8 @@ class Table(Host, Generic[R, G]):
         self.prepared = self.started = game is not None
         self.starter = PLAYER
         self.sitting = Sitting()
+        self.shooters: dict[int, Any] = {}
+        """The bot behind each of the computer's moves, as it then was."""
         root = root_seed(seed)
         self._fleet_streams = stream(root, PLAYER), stream(root, OPPONENT)
         self.bot_stream = stream(root, _BOT_STREAM)
@@ -56,6 +61,7 @@ class Table(Host, Generic[R, G]):
             "start": lambda seat, _: self.start(seat),
             "resign": lambda seat, _: self.resign(seat),
             "new": lambda seat, _: self.new_game(),
+            "replay": lambda seat, _: self._replay(seat),
             "rematch": lambda seat, _: self._ask_rematch(seat),
         }
         self.settings |= {
@@ -70,6 +76,10 @@ class Table(Host, Generic[R, G]):
     def _game_between(self, first: Layout, second: Layout) -> G: ...
 
     @abstractmethod
+    def turn(self, seat: int) -> int:
+        """The seat that the game is waiting for, as this seat sees it."""
+
+    @abstractmethod
     def _battle_scene(self, seat: int) -> Json: ...
 
     @property
@@ -80,13 +90,26 @@ class Table(Host, Generic[R, G]):
     def bot(self) -> Callable[..., Any]:
         return self.levels[self.level]
 
+    @property
+    def heatmaps(self) -> tuple[str, ...]:
+        return self.built_in_maps + ("bot",) * (hasattr(self.bot, "heatmap") and not self.company)
+
     def foe(self, seat: int) -> Foe:
         if self.company and (name := self.seats[1 - seat].name):
             return Foe(name, named=True)
         return Foe("your friend" if self.company else self.computer)
 
     def set_level(self, level: object) -> None:
-        self.level = one_of(level, "level", self.levels)
+        if callable(level):
+            known = next((name for name, bot in self.levels.items() if bot is level), None)
+            name = known or name_of(level)
+            name = f"my {name}" if name in POINTS and not known else name
+            self.levels = {each: bot for each, bot in self.levels.items() if each in POINTS} | {name: level}
+            level = name
+        self.level = one_of(level, "level, unless it is a bot,", self.levels)
+        for chair in self.seats:
+            if "bot" not in self.heatmaps and chair.last_heatmap == "bot":
+                chair.heatmap, chair.last_heatmap = chair.heatmap and self.heatmaps[0], None
         self._take_note()
 
     def set_pace(self, pace: object) -> None:
@@ -167,7 +190,7 @@ class Table(Host, Generic[R, G]):
             self.rules, self._chosen_fleet = game.rules, None
         self.level = next((level for level in reversed(sitting.faced) if level in self.levels), self.level)
         self.game, self.sitting, self._moves_seen = game, sitting, len(game.moves)
-        self.started, self.prepared = True, False
+        self.started, self.prepared, self.shooters = True, False, {}
         self.moved(game.view(PLAYER))
 
     def require_battle(self) -> None:
@@ -221,6 +244,29 @@ class Table(Host, Generic[R, G]):
                 chair.ready = False
         return both
 
+    def _replay(self, seat: int) -> None:
+        names = (
+            self.seats[PLAYER].name,
+            self.seats[OPPONENT].name if self.company else self.level.capitalize(),
+        )
+        self.open_detour(
+            seat,
+            self.playback(
+                self.game,
+                seat,
+                names,
+                (None, None if self.company else self.shooters.get(max(self.shooters, default=0))),
+            ),
+        )
+
+    def _standing(self, seat: int) -> Json:
+        return {
+            "phase": self.phase,
+            "turn": self.turn(seat),
+            "over": self.game.over,
+            "winner": self.game.winner,
+        }
+
     def _ask_rematch(self, seat: int) -> None:
         if self.phase == "over" and (not self.company or self._both_ready(seat)):
             self.new_game()
@@ -239,6 +285,7 @@ class Table(Host, Generic[R, G]):
     def _set_up(self, fleet: Layout | None) -> None:
         self.game, self.sitting, self._moves_seen = self._dealt(fleet), Sitting(), 0
         self.started = self.prepared = False
+        self.shooters = {}
         self.error = None
         for chair in self.seats:
             chair.ready = False
@@ -262,28 +309,31 @@ class Table(Host, Generic[R, G]):
 
     def _scene(self, seat: int) -> Json:
         scene = self._battle_scene(seat)
-        if self.phase == "setup":
+        if not self.seats[seat].name:
+            scene["status"] = f"{self.foe(seat).opening} has invited you to a game. Give your name to join."
+        elif self.phase == "setup":
             waiting = f"Your fleet is placed. Waiting for {self.foe(seat)}…"
             scene["status"] = (
                 waiting if self.seats[seat].ready else "Arrange your fleet, then press Start battle."
             )
         if scene["ending"]:
             scene["ending"]["points"] = self.sitting.verdict(seat) if self.game.winner == seat else ""
-        return scene | {
-            "game": self.kind,
-            "phase": self.phase,
-            "over": self.game.over,
-            "winner": self.game.winner,
-            "seat": seat,
-            "name": self.seats[seat].name,
-            "friend": self.company and self.company.scene(seat),
-            "rows": self.rules.rows,
-            "cols": self.rules.cols,
-            "touching": self.rules.touching,
-            "level": self.level,
-            "levels": list(self.levels),
-            "pace": self.pace,
-            "paces": list(self.paces),
-            "heatmap": self.seats[seat].heatmap,
-            "heatmaps": list(self.heatmaps),
-        }
+        return (
+            scene
+            | self._standing(seat)
+            | {
+                "game": self.kind,
+                "seat": seat,
+                "name": self.seats[seat].name,
+                "friend": self.company and self.company.scene(seat),
+                "rows": self.rules.rows,
+                "cols": self.rules.cols,
+                "touching": self.rules.touching,
+                "level": self.level,
+                "levels": list(self.levels),
+                "pace": self.pace,
+                "paces": list(self.paces),
+                "heatmap": self.seats[seat].heatmap,
+                "heatmaps": list(self.heatmaps),
+            }
+        )

@@ -1,6 +1,7 @@
 """The Armada widget."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Any
 
 from seabattle.armada.game import Game
 from seabattle.armada.orders import Order
@@ -8,6 +9,7 @@ from seabattle.armada.view import Report, View
 from seabattle.sea.errors import instance_of
 from seabattle.sea.layout import Layout
 from seabattle.table.armada.table import ArmadaTable
+from seabattle.table.armada.why import ArmadaWhy
 from seabattle.table.seat import PLAYER
 from seabattle.widgets.game_page import GamePage
 
@@ -19,10 +21,12 @@ class Armada(GamePage[ArmadaTable]):
     the game repeatable.
     """
 
+    _why_kind = ArmadaWhy
+
     def __init__(
         self,
         *,
-        level: str = "medium",
+        level: str | Callable[..., Any] = "medium",
         heatmap: bool | str = False,
         tips: bool = False,
         pace: str = "normal",

@@ -1,24 +1,36 @@
 """What the widgets of both games offer in Python. What a click does, these do."""
 
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 from seabattle.link.address import Address
 from seabattle.link.invitation import Invitation
 from seabattle.pictures.chart import Chart
+from seabattle.sea.squares import SquareLike
 from seabattle.store import preferences
 from seabattle.store.games import PastGame
 from seabattle.store.home import reported_on
 from seabattle.store.keeper import Keeper
 from seabattle.table.seat import OPPONENT, PLAYER, checked_name
 from seabattle.table.table import Table
+from seabattle.table.why import Why
 from seabattle.widgets.page import Page
 
 T = TypeVar("T", bound=Table[Any, Any])
 
 
 class GamePage(Page[T]):
+    _why_kind: type[Why[Any]]
+
     def __init__(
-        self, table: T, *, level: str, heatmap: bool | str, tips: bool, pace: str, player: str | None
+        self,
+        table: T,
+        *,
+        level: str | Callable[..., Any],
+        heatmap: bool | str,
+        tips: bool,
+        pace: str,
+        player: str | None,
     ) -> None:
         table.set_level(level)
         table.set_heatmap(PLAYER, heatmap)
@@ -29,6 +41,7 @@ class GamePage(Page[T]):
                 player = preferences.recall().get("player")
         table.seats[PLAYER].name = checked_name("Player" if player is None else player)
         self._invitation, self._keeper = Invitation(table), Keeper(table)
+        self._why = self._why_kind(table)
         super().__init__(table)
 
     @property
@@ -37,7 +50,7 @@ class GamePage(Page[T]):
         return self._host.level
 
     @level.setter
-    def level(self, level: str) -> None:
+    def level(self, level: str | Callable[..., Any]) -> None:
         with self._host.call():
             self._host.set_level(level)
 
@@ -74,7 +87,7 @@ class GamePage(Page[T]):
     def player(self) -> str:
         return self._host.seats[PLAYER].name
 
-    def place(self, ship: str, square: Any, *, across: bool = True) -> None:
+    def place(self, ship: str, square: SquareLike, *, across: bool = True) -> None:
         """During set-up, put the named ship's top or left end on `square`."""
         with self._host.call():
             self._host.place(PLAYER, ship, self._host.rules.square(square), across)
@@ -95,6 +108,11 @@ class GamePage(Page[T]):
     def new_game(self) -> None:
         with self._host.call():
             self._host.new_game()
+
+    def why(self, square: SquareLike | None = None) -> Any:
+        """The heatmap behind the computer's latest shot, or its latest at `square`."""
+        with self._host.lock:
+            return self._why.heatmap(square)
 
     def open_game(self, past: PastGame) -> None:
         """Go on with one of `sb.past_games()`, or look at it if it is finished."""

@@ -1,6 +1,8 @@
 """The Sea Battle widget."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from seabattle.classic.expert import Expert
 from seabattle.classic.game import Game
@@ -12,6 +14,7 @@ from seabattle.sea.squares import SquareLike
 from seabattle.store import preferences
 from seabattle.store.memory import Memory
 from seabattle.table.classic.table import ClassicTable
+from seabattle.table.classic.why import ClassicWhy
 from seabattle.table.seat import PLAYER
 from seabattle.widgets.game_page import GamePage
 
@@ -23,13 +26,16 @@ class SeaBattle(GamePage[ClassicTable]):
     prepared game can start many widgets. A `seed` makes the game repeatable.
     """
 
+    _why_kind = ClassicWhy
+
     def __init__(
         self,
         *,
-        level: str = "medium",
+        level: str | Callable[..., Any] = "medium",
         fire_again: bool | None = None,
         heatmap: bool | str = False,
         tips: bool = False,
+        tutor: bool = False,
         pace: str = "normal",
         rules: Rules | None = None,
         fleet: Layout | str | None = None,
@@ -42,6 +48,7 @@ class SeaBattle(GamePage[ClassicTable]):
         table = ClassicTable(
             _settled_rules(rules, fire_again, fleet, game), fleet=fleet, game=game, seed=seed
         )
+        table.set_tutor(PLAYER, tutor)
         super().__init__(table, level=level, heatmap=heatmap, tips=tips, pace=pace, player=player)
         with table.call():
             Memory(table)
@@ -70,6 +77,16 @@ class SeaBattle(GamePage[ClassicTable]):
     def fire_again(self, fire_again: bool) -> None:
         with self._host.call():
             self._host.set_fire_again(fire_again)
+
+    @property
+    def tutor(self) -> bool:
+        """Whether a click on a square that cannot hold a ship is questioned first."""
+        return self._host.seats[PLAYER].tutor
+
+    @tutor.setter
+    def tutor(self, tutor: bool) -> None:
+        with self._host.call():
+            self._host.set_tutor(PLAYER, tutor)
 
     def fire(self, square: SquareLike) -> Shot:
         """Fire at Enemy waters, and let the computer finish its turn."""

@@ -16,6 +16,7 @@ from seabattle.table import wire
 from seabattle.table.armada import news
 from seabattle.table.armada.plan import Plan, points_left
 from seabattle.table.host import Json
+from seabattle.table.own_bot import bot_heat
 from seabattle.table.table import Table
 
 # A zero would be drawn as open water, and stand out brighter than the slim chances round it.
@@ -34,9 +35,10 @@ def scene(table: Table[Rules, Game], seat: int, plan: Plan) -> Json:
         enemy["heat"] = table.guarded(
             lambda: heat(forecast(view), "The chance of a fresh hit in the coming round.")
         )
+        if chair.heatmap == "bot":  # From the player's view: from its own, a bot could draw its fleet.
+            enemy["heat"] = table.guarded(lambda: bot_heat(table.bot, view, forecast(view)))
     battle = table.phase == "battle"
     return {
-        "turn": 1 - seat if game.has_sent(seat) else seat,
         "round": view.round,
         "rounds": ROUNDS,
         "points": POINTS,

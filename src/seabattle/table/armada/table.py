@@ -1,6 +1,7 @@
 """Plans, and sending them."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from seabattle.armada import bots
 from seabattle.armada.game import Game
@@ -11,15 +12,18 @@ from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout import Layout
 from seabattle.table.armada.clock import Clock
 from seabattle.table.armada.plan import Plan, read_order, with_order, without_order
+from seabattle.table.armada.replay import ArmadaPlayback
 from seabattle.table.armada.scene import scene
 from seabattle.table.host import Command, Json
+from seabattle.table.own_bot import played_by
 from seabattle.table.seat import OPPONENT, PLAYER
 from seabattle.table.table import Table
 
 
 class ArmadaTable(Table[Rules, Game]):
     kind = "armada"
-    heatmaps = ("forecast",)
+    built_in_maps = ("forecast",)
+    playback = ArmadaPlayback
     paces = ("normal", "instant")
     computer = "the admiral"
     standard = RULES
@@ -45,6 +49,9 @@ class ArmadaTable(Table[Rules, Game]):
         self.plans[seat] = checked
         if not self.game.has_sent(seat):
             self.played()
+
+    def turn(self, seat: int) -> int:
+        return 1 - seat if self.game.has_sent(seat) else seat
 
     def moved(self, view: object) -> None:
         self.plans = [(), ()]
@@ -73,7 +80,14 @@ class ArmadaTable(Table[Rules, Game]):
         self.follow_up()
 
     def _send_for_admiral(self) -> None:
-        self.game.send(OPPONENT, self.bot(self.game.view(OPPONENT), self.bot_stream))
+        self.shooters[len(self.game.moves)] = self.bot
+        played_by(
+            self.bot,
+            self.game.view(OPPONENT),
+            self.bot_stream,
+            partial(self.game.send, OPPONENT),
+            secret=True,
+        )
 
     def _toggle(self, seat: int, order: Order) -> None:
         self._require_planning(seat)

@@ -77,10 +77,7 @@ class Analysis(Host):
     def _suppose(self, seat: int, command: Command) -> None:
         self._outcome = one_of(command.get("value", self._outcome), "An outcome", ("hit", "miss"))
         if "square" in command:
-            square = self.view.rules.square(command["square"])
-            if self.view.fired_at(square):
-                raise SeaBattleError(f"{square} is already marked. Choose an unfired square.", [square])
-            self.supposed = square
+            self.supposed = self.view.check(command["square"])
 
     def _scene(self, seat: int) -> Json:
         view, note = self.view, "Hard would fire at a ringed square."

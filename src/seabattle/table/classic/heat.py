@@ -6,20 +6,24 @@ import numpy as np
 
 from seabattle.classic.counting import count_map
 from seabattle.classic.exact import exact_map
+from seabattle.classic.expert import Expert
 from seabattle.classic.heatmap import ExactMap
 from seabattle.classic.view import View
 from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea.placements import Floats
 from seabattle.table import wire
 from seabattle.table.host import Json
+from seabattle.table.own_bot import bot_heat
 from seabattle.table.slow import SlowResults
 
 HEATMAPS = ("hard", "exact", "difference")
 _LONGEST_NUMBER = 10**18
 
 
-def heat(kind: str, view: View, slow: SlowResults, slot: str, hard_note: str) -> Json:
-    if kind == "hard":
+def heat(kind: str, view: View, slow: SlowResults, slot: str, hard_note: str, bot: object = None) -> Json:
+    if kind == "bot" and hasattr(bot, "heatmap"):
+        return slow.get(slot, own_map_heat, bot, view) or wire.pending_heat()
+    if kind in ("hard", "bot"):
         return hard_heat(view, hard_note)
     return slow.get(slot, _true_heat, kind, view) or wire.pending_heat()
 
@@ -53,6 +57,14 @@ def evidence(odds: ExactMap) -> str:
 
 def layouts(count: int) -> str:
     return counted(count, "layout") if count < _LONGEST_NUMBER else f"about {float(count):.2e} layouts"
+
+
+def own_map_heat(bot: object, view: View) -> Json:
+    if not isinstance(bot, Expert):
+        return bot_heat(bot, view, count_map(view))
+    odds = bot.heatmap(view)
+    note = "Expert fires at a ringed square. In the search it favours small ships and the grid."
+    return wire.heat(odds.name, note, odds.chances, "chance", wire.indices(odds.best, view.rules))
 
 
 def _true_heat(kind: str, view: View) -> Json:

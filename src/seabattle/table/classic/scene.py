@@ -24,12 +24,12 @@ def scene(table: Table[Rules, Game], seat: int) -> Json:
             else "In this position Hard would fire at"
         )
         own["heat"] = table.guarded(
-            lambda: heat(kind, theirs, table.slow, f"own {seat}", f"{aiming} a ringed square.")
+            lambda: heat(kind, theirs, table.slow, f"own {seat}", f"{aiming} a ringed square.", table.bot)
         )
         note = "In your seat Hard would fire at a ringed square."
-        enemy["heat"] = table.guarded(lambda: heat(kind, mine, table.slow, f"enemy {seat}", note))
+        enemy["heat"] = table.guarded(lambda: heat(kind, mine, table.slow, f"enemy {seat}", note, table.bot))
     return {
-        "turn": game.turn,
+        "tutor": chair.tutor,
         "fireAgain": game.rules.fire_again,
         "status": news.status(game, seat, table.foe(seat), explain=chair.tips),
         "ending": news.ending(game, seat, table.foe(seat)) if game.over else None,

@@ -1,20 +1,25 @@
 """Shots, and the computer's turns at a pace that can be watched."""
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from seabattle.classic import bots
 from seabattle.classic.expert import Expert
 from seabattle.classic.game import Game
+from seabattle.classic.grading import why_wasted
 from seabattle.classic.habits import learn_habits
 from seabattle.classic.rules import SEA_BATTLE, Rules
 from seabattle.classic.view import Shot
 from seabattle.sea.errors import SeaBattleError, counted, flag
 from seabattle.sea.layout import Layout
 from seabattle.table.classic.heat import HEATMAPS
+from seabattle.table.classic.replay import ClassicPlayback
 from seabattle.table.classic.scene import scene
-from seabattle.table.host import Command, Json
+from seabattle.table.host import Command, Json, Query
+from seabattle.table.own_bot import played_by
 from seabattle.table.seat import OPPONENT, PLAYER
 from seabattle.table.table import Table
 
@@ -23,7 +28,8 @@ SECONDS_BETWEEN_SHOTS = 0.7
 
 class ClassicTable(Table[Rules, Game]):
     kind = "classic"
-    heatmaps = HEATMAPS
+    built_in_maps = HEATMAPS
+    playback = ClassicPlayback
     paces = ("normal", "instant", "step")
     computer = "the computer"
     standard = SEA_BATTLE
@@ -35,6 +41,7 @@ class ClassicTable(Table[Rules, Game]):
         self.expert = Expert()
         self.levels = {"easy": bots.easy, "medium": bots.medium, "hard": bots.hard, "expert": self.expert}
         self.on_forget: Callable[[], object] | None = None
+        self.settings["tutor"] = lambda seat, command: self.set_tutor(seat, command.get("value"))
         self.settings["forget"] = lambda seat, _: self.forget()
         self.on_fire_again: Callable[[bool], object] | None = None
         self._next_shot = self.alarm()
@@ -58,6 +65,15 @@ class ClassicTable(Table[Rules, Game]):
         return shot
 
     def _fire_command(self, seat: int, command: Command) -> None:
+        if (
+            self.seats[seat].tutor
+            and self.phase == "battle"
+            and self.game.turn == seat
+            and not command.get("sure")
+        ):
+            view = self.game.view(seat)
+            if reason := why_wasted(view, view.check(command.get("square"))):
+                raise Query(f"{reason}. Fire there anyway?")
         self.fire(seat, command.get("square"))
         self.sitting.clicked = True
 
@@ -73,6 +89,13 @@ class ClassicTable(Table[Rules, Game]):
             self._set_up(fleet=None)
             if self.on_fire_again:
                 self.on_fire_again(fire_again)
+
+    def turn(self, seat: int) -> int:
+        return self.game.turn
+
+    def set_tutor(self, seat: int, tutor: object) -> None:
+        self.seats[seat].tutor = self._may_aid(flag(tutor, "tutor"))
+        self._take_note()
 
     def forget(self) -> None:
         self.expert.forget()
@@ -97,7 +120,8 @@ class ClassicTable(Table[Rules, Game]):
 
     def _step(self) -> None:
         if self.computer_to_fire:
-            self.fire(OPPONENT, self.bot(self.game.view(OPPONENT), self.bot_stream))
+            self.shooters[len(self.game.moves)] = copy(self.bot) if isinstance(self.bot, Expert) else self.bot
+            played_by(self.bot, self.game.view(OPPONENT), self.bot_stream, partial(self.fire, OPPONENT))
 
     def follow_up(self) -> None:
         if self.pace == "instant":

@@ -1,0 +1,105 @@
+"""The pieces that a tournament is cut into. They are the same however many workers there are."""
+
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from seabattle import armada
+from seabattle.arena.entrants import Loader
+from seabattle.arena.referee import Forfeit, Referee, seed_globals
+from seabattle.classic.game import after_shot
+from seabattle.classic.rules import Rules
+from seabattle.classic.view import View
+from seabattle.records.games import to_json
+from seabattle.sea.chance import stream
+from seabattle.sea.duel import SEATS
+from seabattle.sea.layout import Layout
+from seabattle.sea.waters import Waters
+
+FLEET_STREAM, BOT_STREAM, _GLOBALS_STREAM = range(3)
+
+
+class Run(NamedTuple):
+    """One bot against one Sea Battle fleet."""
+
+    squares: bytes
+    """As 16-bit indices in reading order."""
+    turns: int
+    fault: str | None
+
+
+class Battle(NamedTuple):
+    """One game of Armada. A forfeit is recorded as a resignation."""
+
+    record: str
+    winner: int | None
+    rounds: int
+    fault: str | None
+
+
+class Ejection(NamedTuple):
+    seat: int
+    reason: str
+
+
+def fleet(rules: Waters, root: np.random.SeedSequence, number: int) -> Layout:
+    return Layout.random(rules, stream(root, number, FLEET_STREAM))
+
+
+@dataclass(frozen=True)
+class Job:
+    """Some games of one Sea Battle bot, or of a pair of admirals."""
+
+    names: tuple[str, ...]
+    loaders: tuple[Loader, ...]
+    games: range
+    rules: Waters
+    root: np.random.SeedSequence
+    time_limit: float
+
+    def __call__(self, folder: Path | None = None) -> list[Run] | list[Battle] | Ejection:
+        with Referee(self.time_limit, folder) as referee:
+            try:
+                seed_globals(stream(self.root, self.games.start, _GLOBALS_STREAM))
+                bots = [referee.load(entrant, loader) for entrant, loader in enumerate(self.loaders)]
+                if isinstance(self.rules, Rules):
+                    return [self._run(referee, bots[0], self.rules, number) for number in self.games]
+                return [self._battle(referee, bots, number) for number in self.games]
+            except Forfeit as forfeit:
+                return Ejection(referee.turn, str(forfeit))
+
+    def _run(self, referee: Referee, bot: Any, rules: Rules, number: int) -> Run:
+        target, rng = fleet(rules, self.root, number), stream(self.root, number, BOT_STREAM)
+        view, fault = View(rules), None
+        try:
+            while view.afloat:
+                view = referee.ask(0, bot, view, rng, partial(after_shot, view, target))
+        except Forfeit as forfeit:
+            if forfeit.fatal:
+                raise
+            fault = str(forfeit)
+        squares = np.array(
+            [shot.square.row * rules.cols + shot.square.column for shot in view.history], np.uint16
+        )
+        return Run(squares.tobytes(), len(view.misses) + 1 if rules.fire_again else len(squares), fault)
+
+    def _battle(self, referee: Referee, bots: list[Any], number: int) -> Battle:
+        """Games come in twos on the same fleets: the first bot has seat 0, and then seat 1."""
+        pair, swapped = divmod(number, 2)
+        game = armada.Game(armada.RULES, *(fleet(armada.RULES, self.root, 2 * pair + seat) for seat in SEATS))
+        rngs, fault = [stream(self.root, pair, BOT_STREAM, seat) for seat in SEATS], None
+        try:
+            while not game.over:
+                for seat in SEATS:
+                    entrant = seat ^ swapped
+                    referee.ask(entrant, bots[entrant], game.view(seat), rngs[seat], partial(game.send, seat))
+        except Forfeit as forfeit:
+            if forfeit.fatal:
+                raise
+            fault = str(forfeit)
+            game.resign(seat)
+        winner = None if game.winner is None else game.winner ^ swapped
+        return Battle(to_json(game), winner, len(game.moves), fault)

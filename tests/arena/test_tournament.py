@@ -1,0 +1,158 @@
+import csv
+import random
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+from distributed import Client
+
+import seabattle as sb
+from seabattle import armada
+from seabattle.arena import tournament as running
+from seabattle.arena.ledger import Ledger
+
+LEVELS = {"hard": sb.bots.hard, "medium": sb.bots.medium, "reader": lambda view, rng: view.unfired[0]}
+ADMIRALS = {"easy": armada.bots.easy, "medium": armada.bots.medium, "idle": lambda view, rng: []}
+FILES = {
+    "ada": "def bot(view, rng):\n    print('thinking')\n    return view.unfired[0]",
+    "=bob": "\ufeffimport random\r\ndef my_aim(view, rng):\r\n    return random.choice(view.unfired)",
+    "crash": "def bot(view, rng):\n    return view.unfired[60]",
+    "nonsense": "def bot(view, rng):\n    pass",
+    "hang": (
+        "def bot(view, rng):\n    while True:\n        try: "
+        "sum(range(10**12))\n        except BaseException: pass"
+    ),
+    "leave": "import sys\ndef bot(view, rng):\n    sys.exit(3)",
+    "die": "import os\ndef bot(view, rng):\n    os._exit(1)",
+    "typo": "def bot(view, rng)\n    return 1",
+    "empty": "",
+    "_helper": "1 / 0",
+}
+
+
+def folder_of(tmp_path, names):
+    for name in names:
+        (tmp_path / f"{name}.py").write_bytes(FILES[name].encode())
+    return tmp_path
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    with Client(n_workers=2, threads_per_worker=1, dashboard_address=None, host="127.0.0.1") as client:
+        yield client.get_executor()
+
+
+@pytest.mark.parametrize(
+    ("bots", "rules", "games"), [(LEVELS, sb.SEA_BATTLE, 60), (ADMIRALS, armada.RULES, 12)]
+)
+def test_one_process_many_and_dask_agree_and_every_game_bears_out_the_grid(bots, rules, games, cluster):
+    one, *others = (
+        sb.tournament(bots, rules=rules, games=games, **where)
+        for where in ({"workers": 1}, {"workers": 2}, {"executor": cluster})
+    )
+    assert all(
+        one.table.equals(other.table) and one.head_to_head.equals(other.head_to_head) for other in others
+    )
+    first, second, _ = bots
+    layouts = range(games if rules == sb.SEA_BATTLE else games // 2)
+    won = [{0: 1, 1: 0, None: 0.5}[one.game(first, second, n).winner] for n in layouts]
+    won += [{1: 1, 0: 0, None: 0.5}[one.game(second, first, n).winner] for n in layouts]
+    assert one.head_to_head.loc[first, second] == pytest.approx(sum(won) / len(won))
+    assert one.table.index[-1] == list(bots)[-1] and (one.table.score_low <= one.table.score).all()
+    assert sb.Replay(one.game(first, second)).state["steps"] > 5 and len(one.plot().lines) >= 2
+
+
+def test_its_shots_are_those_of_simulate():
+    with ThreadPoolExecutor(1) as pool:
+        table = sb.tournament(LEVELS, games=20, seed=3, executor=pool).table
+    assert table.shots["hard"] == sb.simulate(sb.bots.hard, games=20, seed=3).mean
+
+
+def test_broken_bots_forfeit_with_their_reasons_and_the_rest_go_on(tmp_path):
+    before = psutil.Process().children()
+    result = sb.tournament(folder_of(tmp_path, FILES), games=10, time_limit=0.2)
+    table = result.table
+    assert result.complete and set(table.index[:2]) == {"ada", "=bob"} and len(table) == 9
+    for name, reason in {
+        "crash": "IndexError: tuple index out of range (line 2, in bot)",
+        "nonsense": "returned None",
+        "hang": "longer than the limit of 0.2 s",
+        "leave": "exited with 3",
+        "die": "ended its process",
+        "typo": "SyntaxError: expected ':' (typo.py, line 1)",
+        "empty": "empty.py needs a function called bot",
+    }.items():
+        assert reason in table.reason[name] and table.forfeits[name] == 10
+    assert result.game("ada", "crash").resigned == 1 and result.game("crash", "ada").resigned == 0
+    assert not [
+        p for p in psutil.Process().children() if p not in before and "LokyProcess" in "".join(p.cmdline())
+    ]
+    result.to_csv(tmp_path / "table.csv")
+    with (tmp_path / "table.csv").open(encoding="utf-8-sig") as written:
+        assert "'=bob" in [row["bot"] for row in csv.DictReader(written)]
+
+
+def test_in_armada_the_right_admiral_is_blamed():
+    def die(view, rng):
+        return __import__("os")._exit(1) if view.round == 3 else []
+
+    bots = {"easy": armada.bots.easy, "die": die, "greedy": lambda view, rng: [armada.Sonar("A1")] * 2}
+    table = sb.tournament(bots, rules=armada.RULES, games=4).table
+    assert table.score.to_dict() == {"easy": 1, "greedy": 0.5, "die": 0}
+    assert table.reason["easy"] == "" and "cost 4 points" in table.reason["greedy"]
+
+
+def test_a_bot_that_uses_the_global_generator_repeats():
+    bots = {name: lambda view, rng: random.choice(view.unfired) for name in "ab"}
+    assert sb.tournament(bots, games=60, workers=1).table.equals(
+        sb.tournament(bots, games=60, workers=2).table
+    )
+
+
+def test_an_interrupt_keeps_what_is_done(monkeypatch):
+    collect = running._collect
+
+    def interrupted(jobs, ledger, progress):
+        if len(Ledger.finished(ledger)) >= 50:
+            raise KeyboardInterrupt
+        collect(jobs, ledger, progress)
+
+    monkeypatch.setattr(running, "_collect", interrupted)
+    result = sb.tournament(LEVELS, games=5000)
+    assert not result.complete and 50 <= result.games < 500 and result.table.index[0] == "hard"
+
+
+def test_the_command_line(tmp_path):
+    folder = folder_of(tmp_path, ["ada", "typo"])
+    command = [sys.executable, "-m", "seabattle", "tournament", folder, "--games", "5", "--levels"]
+    printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert "Hard (built in)" in printed and "typo.py, line 1" in printed and "thinking" not in printed
+    missing = subprocess.run([*command[:4], tmp_path / "none"], capture_output=True, text=True)
+    assert missing.returncode == 1 and "is not a folder" in missing.stderr
+
+
+@pytest.mark.parametrize(
+    ("bot", "rules"),
+    [(sb.bots.medium, sb.RUSSIAN), (sb.bots.Expert(), sb.SEA_BATTLE), (armada.bots.hard, armada.RULES)],
+)
+def test_the_built_in_bots_pass_the_check(bot, rules):
+    assert sb.check_bot(bot, rules=rules).failures == ()
+
+
+def test_the_check_explains_a_failure_with_the_board():
+    def off_the_edge(view, rng):
+        return next(((row, column + 1) for row, column in view.hits), view.unfired[0])
+
+    check = sb.check_bot(off_the_edge)
+    assert (
+        not check
+        and "corner J10" in repr(check)
+        and "off the board" in repr(check)
+        and "10 . ." in repr(check)
+    )
+    assert "image/png" in check._repr_html_()
+    restless = sb.check_bot(lambda view, rng: [armada.Move("Submarine", "up")], rules=armada.RULES)
+    assert "moved last round" in repr(restless)
+    assert "longer than" in repr(sb.check_bot(lambda view, rng: sum(range(10**12)), time_limit=0.1))

@@ -1,0 +1,67 @@
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.test_sea_battle import GAME, label
+
+BOT = """
+import numpy as np
+def reader(view, rng):
+    return view.unfired[0] if len(view.history) < 6 else 1 / 0
+reader.heatmap = lambda view: np.arange(100, 0, -1).reshape(10, 10) * (view.grid == 0)
+"""
+
+
+def test_tutor_why_review_scrubbing_and_retry(notebook):
+    nb = notebook(f"{GAME}w = sb.SeaBattle(game=game, level='hard', tutor=True, pace='instant', seed=1); w")
+    w = nb.widget()
+    w.enemy("I10").click()
+    label(w.enemy("I10"), "hit")
+    w.enemy("J9").click()
+    expect(w.status).to_contain_text("at a corner of the hit on I10")
+    w.button("Fire anyway").click()
+    w.button("Why there?").click()
+    expect(w.status).to_contain_text(re.compile(r"Hard counted \d+ on .* w\.why"))
+    w.button("Resign").click()
+    w.button("Yes, resign").click()
+
+    w.button("Review").click()
+    w.enemy("J9").click()
+    expect(w.status).to_contain_text("J9 was wasted")
+    w.root.get_by_role("slider").press("ArrowLeft")
+    label(w.enemy("I10"), "fired at now")
+    w.button("Retry the worst").click()
+    w.enemy("H10").click()
+    expect(w.status).to_contain_text("Right.")
+    w.button("Close").click()
+    expect(w.root.get_by_role("slider")).to_be_visible()
+    w.button("Close").click()
+    expect(w.root).to_contain_text("Defeat")
+
+
+def test_a_drill_and_a_bot_from_a_cell(notebook):
+    nb = notebook(
+        "d = sb.Drill(seed=1); d",
+        f"{BOT}{GAME}sb.SeaBattle(game=game, level=reader, heatmap='bot', pace='instant')",
+    )
+    drill, w = nb.widget(), nb.widget(1)
+    for square in nb.value(
+        "[str(s) for tip in sb.tips(d.view) if tip.kind == 'spacing' for s in tip.squares]"
+    ):
+        drill.enemy(square).click()
+    drill.button("Check").click()
+    expect(drill.status).to_contain_text("Right.")
+    drill.button("Next").click()
+    drill.button("Check").click()
+    expect(drill.status).to_contain_text("Not quite. You left out")
+
+    w.own("B1").hover()
+    expect(w.root).to_contain_text("B1: value 99. Hard's estimate")
+    w.enemy("A1").click()
+    label(w.own("F1"), "miss")
+    w.enemy("A2").click()
+    expect(w.root.get_by_role("alert")).to_contain_text("ZeroDivisionError")
+    w.button("Easy").click()
+    expect(w.status).to_contain_text("Your turn")
+    ranked = "sb.tournament({'mine': reader, 'hard': sb.bots.hard}, games=4).table.forfeits.to_dict()"
+    assert nb.value(ranked) == {"hard": 0, "mine": 4}

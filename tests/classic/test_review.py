@@ -1,0 +1,67 @@
+import numpy as np
+import pytest
+
+import seabattle as sb
+from seabattle.classic.drills import KINDS, question
+from seabattle.classic.grading import graded
+from seabattle.classic.review import review_of
+from seabattle.classic.solo import sink
+from seabattle.sea.chance import margin
+from tests.support.positions import THEIRS_TOO, prepared, view_of
+
+SMALL = sb.Rules(rows=7, cols=7, fleet=[4, 3, 2])
+
+
+def reviews(bot, count):
+    rng = np.random.default_rng(0)
+    return [review_of(sink(bot, SMALL, sb.Layout.random(SMALL, rng), rng)) for _ in range(count)]
+
+
+@pytest.mark.parametrize(
+    ("marks", "square", "grade", "tip"),
+    [
+        ({}, "E1", "best", None),
+        ({}, "E5", "good", None),
+        ({}, "A1", "good", None),  # Far from likeliest, but on the search grid.
+        ({}, "J1", "inaccurate", "grid"),
+        ({"hits": "E5"}, "A1", "inaccurate", "finish"),
+        ({"hits": "E5"}, "F6", "wasted", "spacing"),
+        ({"misses": "A2 B1"}, "A1", "wasted", "gap"),
+    ],
+)
+def test_grades(marks, square, grade, tip):
+    view = view_of(**marks)
+    shot = graded(view, view.check(square))
+    assert (shot.grade, shot.tip and shot.tip.kind) == (grade, tip)
+    assert (shot.better is None) == (grade == "best")
+
+
+def test_grades_depend_on_the_view_alone():
+    shots = "I10", "J10", "I9", "A1", "B2", "A1"
+    assert sb.review(prepared(*shots)) == sb.review(prepared(*shots, theirs=THEIRS_TOO))
+
+
+def test_hards_luck_is_zero_and_skill_orders_the_levels():
+    easy, medium, hard = reviews(sb.bots.easy, 20), reviews(sb.bots.medium, 40), reviews(sb.bots.hard, 150)
+    luck = [review.luck for review in hard]
+    assert abs(np.mean(luck)) < margin(luck) < 0.4
+    skills = [np.mean([review.skill for review in each]) for each in (easy, medium, hard)]
+    assert skills[0] + 0.05 < skills[1] < skills[2] - 0.05
+    assert not any(review.grades["inaccurate"] for review in hard)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_drill_accepts_its_answers_and_explains_a_wrong_one(kind, rng):
+    for _ in range(6):
+        asked = question(kind, rng)
+        chances = sb.exact_map(asked.view).chances
+        answers = asked.judge(asked.view.unfired[:1]).answers
+        if asked.marks_many:
+            water = [square for square in asked.view.unfired if chances[square] == 0]
+            assert set(answers) <= set(water) and asked.judge(answers).right and asked.judge(water).right
+            assert "left out 1 square" in asked.judge(answers[1:]).text
+            wrong = max(asked.view.unfired, key=chances.__getitem__)
+            assert asked.judge([*answers, wrong]).wrong == (wrong,)
+        else:
+            assert all(asked.judge([square]).right for square in sb.exact_map(asked.view).best)
+            assert not asked.judge([min(asked.view.unfired, key=chances.__getitem__)]).right
