@@ -1,14 +1,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: play test lint bench bundle notebooks
+.PHONY: play test test-oldest lint bench bundle notebooks
 
 play: .venv/has-lab
 	$(BIN)/seabattle lab $(ARGS)
 
 test: .venv/has-test
 	@$(BIN)/python -m tests.support.browser || $(BIN)/playwright install chromium || true
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses=2 --dist=loadfile $(ARGS)
+
+# The suite again, on the lowest versions that pyproject.toml allows.
+test-oldest: .venv/has-dev
+	$(BIN)/python tools/oldest_versions.py > .venv/oldest.txt
+	$(PYTHON) -m venv .venv/oldest
+	.venv/oldest/bin/python -m pip install --quiet --editable ".[test]" --constraint .venv/oldest.txt
+	.venv/oldest/bin/pytest --numprocesses=2 --dist=loadfile $(ARGS)
 
 lint: .venv/has-dev js/node_modules
 	$(BIN)/ruff check

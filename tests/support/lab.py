@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 import time
+import urllib.error
 import urllib.request
 from contextlib import contextmanager
 
@@ -41,9 +42,15 @@ def jupyter_environment(folder):
         "JUPYTERLAB_SETTINGS_DIR": "settings",
         "JUPYTERLAB_WORKSPACES_DIR": "workspaces",
         "IPYTHONDIR": "ipython",
+        "XDG_CONFIG_HOME": "config",
+        "XDG_STATE_HOME": "data",
         "SEABATTLE_HOME": "home",
     }
-    return os.environ | {name: str(folder / path) for name, path in folders.items()}
+    return (
+        os.environ
+        | {name: str(folder / path) for name, path in folders.items()}
+        | {"MARIMO_SKIP_UPDATE_CHECK": "1"}
+    )
 
 
 def server_options(port, token):
@@ -84,6 +91,8 @@ def _answers(url):
     try:
         with urllib.request.urlopen(url, timeout=5):
             return True
+    except urllib.error.HTTPError:
+        return True
     except OSError:
         return False
 

@@ -7,7 +7,7 @@ import { Sheet } from "./controls";
 export class PastGames {
   readonly offer = html("div", "sb-offer");
   private readonly list = html("div", "sb-slot");
-  readonly sheet = new Sheet("Past games", this.list);
+  readonly sheet = new Sheet("Games", this.list);
 
   constructor(private readonly page: Page<TableState>) {
     this.sheet.onOpen = () => page.send({ do: "games" });

@@ -100,7 +100,13 @@ class Tournament:
                 [lines[name]] = ax.step([min(lengths), *sorted(lengths)], shares, where="post")
         ax.set(xlabel="shots to win" if ledger.solo else "rounds to win", ylabel="% of games won by then")
         named = list(lines)[:_MOST_IN_A_LEGEND]
-        ax.legend([lines[name] for name in named], [name.replace("$", r"\$") for name in named])
+        ax.legend(
+            [lines[name] for name in named],
+            [name.replace("$", r"\$") for name in named],
+            loc="upper left",
+            bbox_to_anchor=(1, 1),
+            fontsize="small",
+        )
         return ax
 
     def _wins(self, name: str) -> tuple[list[int], int]:

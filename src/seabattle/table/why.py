@@ -16,6 +16,8 @@ class Answer(NamedTuple):
     heatmap: Any
     heat: Json
     text: str
+    array: str = ".chances"
+    """Where in `heatmap` the numbers on show are."""
 
 
 class Why(ABC, Generic[T]):
@@ -49,7 +51,7 @@ class Why(ABC, Generic[T]):
         """Asking the same again puts the answer away."""
         move = self._move(command.get("square"))
         aims, answer = self._aims()[move], self._answer(move)
-        text = f"{answer.text} In Python: w.why('{aims[0]}')"
+        text = f"{answer.text} In Python: w.why('{aims[0]}'){answer.array}"
         shown = (
             self.table.tick,
             {"heat": answer.heat, "text": text, "aims": wire.indices(aims, self.table.rules)},

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 H = TypeVar("H", bound=Host)
 F = TypeVar("F", bound=Callable[..., object])
 
-_STILL = "This is a still picture. Run the cell in JupyterLab (Shift+Enter) to play."
+_STILL = "A still picture. Run the cell (Shift+Enter) to play."
 _STATIC = files("seabattle") / "static"
 
 

@@ -24,4 +24,4 @@ class ArmadaWhy(Why[ArmadaTable]):
         by_it = self.table.shooters.get(move) is bots.hard
         use = "Hard also values what a shot tells it." if by_it else "Only Hard aims by this map."
         note = f"Before round {move + 1}, {'with' if game.over else 'without'} any sonar of the enemy's."
-        return Answer(belief, heat(belief, note), f"Chances of a fresh hit: {chances}. {use}")
+        return Answer(belief, heat(belief, note), f"{chances}. {use}")

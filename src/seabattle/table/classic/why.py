@@ -37,7 +37,10 @@ class ClassicWhy(Why[ClassicTable]):
         if hasattr(bot, "heatmap"):
             values = bot_map(bot, view)
             return Answer(
-                values, own_map_heat(bot, view), f"The bot's own map had {values[square]:.3g} on {square}."
+                values,
+                own_map_heat(bot, view),
+                f"The bot's own map had {values[square]:.3g} on {square}.",
+                array="",
             )
         counts = count_map(view)
         found = f"{counts.counts[square]} on {square}, and the top count was {counts.counts.max()}."
@@ -47,4 +50,4 @@ class ClassicWhy(Why[ClassicTable]):
             if bot is bots.hard
             else f"{habit} Hard would have counted {found}".lstrip()
         )
-        return Answer(counts, hard_heat(view, f"Before the shot at {square}."), text)
+        return Answer(counts, hard_heat(view, f"Before the shot at {square}."), text, ".counts")

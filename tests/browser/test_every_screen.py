@@ -1,0 +1,65 @@
+import os
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import LAPTOP, PHONE
+
+AXE = Path(__file__).parents[2] / "js/node_modules/axe-core/axe.min.js"
+SCREENS = """
+import numpy as np
+from IPython.display import display
+from seabattle import armada
+rng = np.random.default_rng(0)
+setup, classic, ended = (sb.SeaBattle(heatmap=True, tips=True, seed=4, level="hard") for _ in range(3))
+duel = sb.Armada(heatmap=True, tips=True, seed=5)
+for w in classic, ended, duel:
+    w.start()
+for _ in range(9):
+    classic.fire(sb.bots.medium(classic.view, rng))
+for _ in range(4):
+    duel.send_orders(armada.bots.medium(duel.view, rng))
+while not ended.game.over:
+    ended.fire(sb.bots.easy(ended.view, rng))
+replays = sb.Replay(ended.game), sb.watch(armada.bots.medium, armada.bots.hard, rules=armada.RULES, seed=1)
+replays[0].step, replays[1].step = 20, 5
+invited = sb.SeaBattle()
+invited.invite()
+display(setup, classic, ended, duel, *replays, sb.Analyser(classic.view), sb.Drill(seed=1), sb.Leaderboard(), invited)
+"""
+COUNT = 10
+SERIOUS = """async () => (await axe.run(".seabattle")).violations
+    .filter(({impact}) => ["serious", "critical"].includes(impact))
+    .flatMap(({id, nodes}) => nodes.map(({html}) => `${id}: ${html.slice(0, 120)}`))"""
+SPILLING = """roots => roots.flatMap(root => {
+    const edge = root.getBoundingClientRect();
+    const cut = [...root.querySelectorAll(".sb-status")].filter(line => line.scrollHeight > line.clientHeight + 1);
+    return [...root.querySelectorAll("button:not(.sb-chip), .sb-board, .sb-legend > *, .sb-tally")]
+        .filter(part => part.offsetParent && part.getBoundingClientRect().right > edge.right)
+        .concat(cut)
+        .map(part => part.outerHTML.slice(0, 150));
+})"""
+
+
+def test_every_screen_fits_and_axe_finds_nothing_serious(notebook):
+    if not AXE.exists():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(
+            "axe-core is not installed: run `npm ci` in js/."
+        )
+    nb = notebook(SCREENS, reduced_motion="reduce")
+    widgets = nb.page.locator(".seabattle")
+    expect(widgets).to_have_count(COUNT)
+    nb.page.evaluate(AXE.read_text(encoding="utf-8"))
+    nb.widget(0).button("Settings").click()
+    nb.widget(COUNT - 1).button("Invite a friend").click()
+    assert max(each.bounding_box()["height"] for each in widgets.all()) < LAPTOP["height"] - 150
+    for theme in "Dark", "Light":
+        nb.theme(theme)
+        assert nb.page.evaluate(SERIOUS) == []
+    assert widgets.evaluate_all(SPILLING) == []
+    nb.command("application:toggle-left-area")
+    nb.page.set_viewport_size(PHONE)
+    nb.page.wait_for_function("document.querySelector('.seabattle').offsetWidth < 390")
+    assert widgets.evaluate_all(SPILLING) == []
+    assert nb.page.evaluate(SERIOUS) == []
