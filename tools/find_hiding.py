@@ -1,4 +1,4 @@
-"""Finds Expert's hiding strategy, and writes it to the package. It takes about ten minutes on two cores.
+"""Finds Expert's hiding strategy, and writes it to the package. It takes about 20 minutes on two cores.
 
 It wants Hard to need as many shots as possible, while no shooter in a range does better than a floor. Each
 step deals fleets from the current strategy, lets every shooter sink them, and regresses the shots on the

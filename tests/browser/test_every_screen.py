@@ -26,7 +26,8 @@ replays = sb.Replay(ended.game), sb.watch(armada.bots.medium, armada.bots.hard, 
 replays[0].step, replays[1].step = 20, 5
 invited = sb.SeaBattle()
 invited.invite()
-display(setup, classic, ended, duel, *replays, sb.Analyser(classic.view), sb.Drill(seed=1), sb.Leaderboard(), invited)
+display(setup, classic, ended, duel, *replays)
+display(sb.Analyser(classic.view), sb.Drill(seed=1), sb.Leaderboard(), invited)
 """
 COUNT = 10
 SERIOUS = """async () => (await axe.run(".seabattle")).violations
@@ -34,7 +35,7 @@ SERIOUS = """async () => (await axe.run(".seabattle")).violations
     .flatMap(({id, nodes}) => nodes.map(({html}) => `${id}: ${html.slice(0, 120)}`))"""
 SPILLING = """roots => roots.flatMap(root => {
     const edge = root.getBoundingClientRect();
-    const cut = [...root.querySelectorAll(".sb-status")].filter(line => line.scrollHeight > line.clientHeight + 1);
+    const cut = [...root.querySelectorAll(".sb-status")].filter(p => p.scrollHeight > p.clientHeight + 1);
     return [...root.querySelectorAll("button:not(.sb-chip), .sb-board, .sb-legend > *, .sb-tally")]
         .filter(part => part.offsetParent && part.getBoundingClientRect().right > edge.right)
         .concat(cut)

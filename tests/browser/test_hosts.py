@@ -28,8 +28,8 @@ def _(sb):
     return
 """
 HOSTS = {
-    "notebook": ("notebook --no-browser --allow-root --ip=127.0.0.1 --IdentityProvider.token= " "--LabApp.news_url=None ")
-    "--JupyterNotebookApp.expose_app_in_browser=True",
+    "notebook": "notebook --no-browser --allow-root --ip=127.0.0.1 --IdentityProvider.token= "
+    "--LabApp.news_url=None --JupyterNotebookApp.expose_app_in_browser=True",
     "voila": "voila game.ipynb --no-browser --Voila.ip=127.0.0.1",
     "marimo": "marimo run game.py --headless --host=127.0.0.1 --no-token",
 }

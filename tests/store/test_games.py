@@ -96,6 +96,14 @@ def test_one_move_from_code_forfeits_the_points(shooter):
     assert points() == 0
 
 
+def test_a_game_ended_from_code_pays_nothing():
+    w = begun()
+    hit(w)
+    w.game.resign(1)
+    click(w, "hello")
+    assert (w.state["winner"], points()) == (0, 0)
+
+
 def test_the_name_is_remembered():
     click(sb.SeaBattle(), "name", value="  Ada  L ")
     assert (sb.Armada().player, sb.SeaBattle(seed=1).player) == ("Ada L", "Player")

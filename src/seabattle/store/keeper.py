@@ -80,7 +80,8 @@ class Keeper:
         table, sitting = self._table, self._table.sitting
         if table.started or table.company:
             self._offer = None
-        if table.seeded or table.prepared or not sitting.clicked or self._kept == self._state():
+        clutter = (table.seeded or table.prepared) and not sitting.revision
+        if clutter or not sitting.clicked or self._kept == self._state():
             return
         opponent = table.seats[OPPONENT].name if table.company else sitting.weakest.capitalize()
         was = table.notice, sitting.unpaid

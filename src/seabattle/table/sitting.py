@@ -27,7 +27,7 @@ class Sitting:
         self.unpaid = self.unpaid or reason
 
     def points(self, winner: int) -> int:
-        full = 0 if self.unpaid else POINTS.get(self.weakest, 0)
+        full = 0 if self.unpaid or not self.clicked else POINTS.get(self.weakest, 0)
         return full // 2 if self.assisted[winner] else full
 
     @property
@@ -36,7 +36,8 @@ class Sitting:
 
     def verdict(self, winner: int) -> str:
         if not self.points(winner):
-            return f"No points: {self.unpaid or 'only the built-in levels and friends pay'}."
+            usual = "only the built-in levels and friends pay" if self.clicked else "no move was played"
+            return f"No points: {self.unpaid or usual}."
         beaten = "a friend" if self.weakest == "friend" else self.weakest.title()
         halved = ", halved for help" if self.assisted[winner] else ""
         return f"{self.points(winner)} points for beating {beaten}{halved}."

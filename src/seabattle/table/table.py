@@ -1,23 +1,22 @@
-"""What every table does: set-up, settings, a friend in the other seat, resigning and starting again."""
+"""What every table does: set-up, taking in a friend, resigning and starting again."""
 
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Callable
 from typing import Any, ClassVar, Generic, TypeVar
 
 from seabattle.sea.chance import root_seed, stream
 from seabattle.sea.duel import Duel
-from seabattle.sea.errors import SeaBattleError, flag, one_of, quote, whole_number
+from seabattle.sea.errors import SeaBattleError, flag, quote, whole_number
 from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea.ships import Ship
 from seabattle.sea.waters import LONGEST_SIDE, Waters
-from seabattle.table.company import GUEST_COMMANDS, Company
-from seabattle.table.host import Command, Host, Json
-from seabattle.table.own_bot import name_of
+from seabattle.table.company import Company
+from seabattle.table.host import Command, Json
 from seabattle.table.replay import Playback
-from seabattle.table.seat import OPPONENT, PLAYER, Foe, Seat, checked_name
-from seabattle.table.sitting import POINTS, Sitting
+from seabattle.table.seat import OPPONENT, PLAYER, Seat, checked_name
+from seabattle.table.seating import Seating
+from seabattle.table.sitting import Sitting
 
 _BOT_STREAM = 2
 
@@ -25,24 +24,16 @@ R = TypeVar("R", bound=Waters)
 G = TypeVar("G", bound=Duel[Any])
 
 
-class Table(Host, Generic[R, G]):
+class Table(Seating, Generic[R, G]):
     kind: ClassVar[str]
-    built_in_maps: ClassVar[tuple[str, ...]]
     playback: ClassVar[type[Playback[Any]]]
-    paces: ClassVar[tuple[str, ...]]
-    computer: ClassVar[str]
-    """What the news calls the computer."""
     standard: ClassVar[Waters]
-    levels: dict[str, Callable[..., Any]]
 
     def __init__(self, rules: R, *, fleet: Layout | str | None, game: G | None, seed: int | None) -> None:
         super().__init__()
         if fleet is not None and game is not None:
             raise SeaBattleError("Give fleet or game, not both: a game already has its fleets.")
         self.rules = rules
-        self.level, self.pace = "medium", "normal"
-        self.seats = Seat("Player"), Seat("")
-        self.company: Company | None = None
         self.seeded = seed is not None
         self.prepared = self.started = game is not None
         self.starter = PLAYER
@@ -64,13 +55,7 @@ class Table(Host, Generic[R, G]):
             "replay": lambda seat, _: self._replay(seat),
             "rematch": lambda seat, _: self._ask_rematch(seat),
         }
-        self.settings |= {
-            "level": lambda _, command: self.set_level(command.get("value")),
-            "pace": lambda _, command: self.set_pace(command.get("value")),
-            "heatmap": lambda seat, command: self.set_heatmap(seat, command.get("value")),
-            "tips": lambda seat, command: self.set_tips(seat, command.get("value")),
-            "name": lambda seat, command: self.set_name(seat, command.get("value")),
-        }
+        self.settings["name"] = lambda seat, command: self.set_name(seat, command.get("value"))
 
     @abstractmethod
     def _game_between(self, first: Layout, second: Layout) -> G: ...
@@ -85,49 +70,6 @@ class Table(Host, Generic[R, G]):
     @property
     def phase(self) -> str:
         return "over" if self.game.over else "battle" if self.started else "setup"
-
-    @property
-    def bot(self) -> Callable[..., Any]:
-        return self.levels[self.level]
-
-    @property
-    def heatmaps(self) -> tuple[str, ...]:
-        return self.built_in_maps + ("bot",) * (hasattr(self.bot, "heatmap") and not self.company)
-
-    def foe(self, seat: int) -> Foe:
-        if self.company and (name := self.seats[1 - seat].name):
-            return Foe(name, named=True)
-        return Foe("your friend" if self.company else self.computer)
-
-    def set_level(self, level: object) -> None:
-        if callable(level):
-            known = next((name for name, bot in self.levels.items() if bot is level), None)
-            name = known or name_of(level)
-            name = f"my {name}" if name in POINTS and not known else name
-            self.levels = {each: bot for each, bot in self.levels.items() if each in POINTS} | {name: level}
-            level = name
-        self.level = one_of(level, "level, unless it is a bot,", self.levels)
-        for chair in self.seats:
-            if "bot" not in self.heatmaps and chair.last_heatmap == "bot":
-                chair.heatmap, chair.last_heatmap = chair.heatmap and self.heatmaps[0], None
-        self._take_note()
-
-    def set_pace(self, pace: object) -> None:
-        self.pace = one_of(pace, "pace", self.paces)
-
-    def set_heatmap(self, seat: int, heatmap: object) -> None:
-        chair = self.seats[seat]
-        if isinstance(heatmap, str):
-            chosen = one_of(heatmap, "heatmap, unless True or False,", self.heatmaps)
-        else:
-            chosen = (chair.last_heatmap or self.heatmaps[0]) if flag(heatmap, "heatmap") else ""
-        chair.heatmap = chosen if self._may_aid(bool(chosen)) else None
-        chair.last_heatmap = chosen or chair.last_heatmap
-        self._take_note()
-
-    def set_tips(self, seat: int, tips: object) -> None:
-        self.seats[seat].tips = self._may_aid(flag(tips, "tips"))
-        self._take_note()
 
     def set_name(self, seat: int, name: object) -> None:
         if self.phase != "setup" and self.seats[seat].name:
@@ -190,6 +132,7 @@ class Table(Host, Generic[R, G]):
             self.rules, self._chosen_fleet = game.rules, None
         self.level = next((level for level in reversed(sitting.faced) if level in self.levels), self.level)
         self.game, self.sitting, self._moves_seen = game, sitting, len(game.moves)
+        self.starter = getattr(game, "starter", PLAYER)
         self.started, self.prepared, self.shooters = True, False, {}
         self.moved(game.view(PLAYER))
 
@@ -200,23 +143,16 @@ class Table(Host, Generic[R, G]):
             raise SeaBattleError("The game is over. Press New game, or call new_game().")
 
     def played(self) -> None:
-        """After each shot or round. A game that grew by more was played past the table, from code."""
-        if len(self.game.moves) != self._moves_seen + 1:
-            self.sitting.void("it was played from code")
-        self._moves_seen = len(self.game.moves)
+        self._moves_seen += 1
         self.moved(self.game.view(PLAYER))
 
-    def admit(self, seat: int, name: str) -> None:
-        if seat == OPPONENT and not (self.company and name in GUEST_COMMANDS):
-            raise SeaBattleError("Only the host can do that.")
-        if seat == PLAYER and self.company:
-            self.company.host_seen(self.follow_up)
-
-    def late_word(self) -> str | None:
-        return "That came too late: the game had moved on, so it was dropped." if self.company else None
+    def publish(self) -> None:
+        # The game is in reach of Python, so it may have been played on past the table.
+        if len(self.game.moves) != self._moves_seen or (self.game.resigned == OPPONENT and not self.company):
+            self.sitting.void("it was played from code")
+        super().publish()
 
     def _take_note(self) -> None:
-        """Of what decides the points."""
         if self.phase != "battle":
             return
         self.sitting.face("friend" if self.company else self.level)
@@ -231,11 +167,6 @@ class Table(Host, Generic[R, G]):
     def moved(self, view: object) -> None:
         self._take_note()
         super().moved(view)
-
-    def _may_aid(self, wanted: bool) -> bool:
-        if wanted and self.company:
-            self.company.require_aids()
-        return wanted
 
     def _both_ready(self, seat: int) -> bool:
         self.seats[seat].ready = True
