@@ -29,7 +29,10 @@ export function svg(tag: string, attributes: Attributes = {}, ...children: Node[
 }
 
 export function write(element: Element, text: string): void {
-  if (element.textContent !== text) element.textContent = text;
+  const { firstChild, lastChild } = element;
+  // Editing a text node in place costs the notebook far less restyling than replacing it.
+  if (!(firstChild instanceof Text && firstChild === lastChild)) element.replaceChildren(text);
+  else if (firstChild.data !== text) firstChild.data = text;
 }
 
 export function show(element: Element, shown: unknown): void {

@@ -120,7 +120,7 @@ export class Page<S extends PageState> {
     const focused = holdsFocus(this.root);
     const trouble = this.channel.trouble;
     write(this.status, trouble ?? this.aside?.text ?? this.screen?.status?.() ?? status);
-    set(this.status, { "data-tone": trouble ? "warning" : (this.aside?.tone ?? "plain") });
+    this.root.classList.toggle("sb-warned", trouble !== null || this.aside?.tone === "warning");
     this.root.classList.toggle("sb-stalled", trouble !== null);
     show(this.error, error);
     write(this.summary, error ? `Error in the kernel. ${error.summary}` : "");

@@ -24,7 +24,8 @@ export interface Heat {
   scale: [string, string];
   chances: number[];
   chanceName: string;
-  parts: { name: string; values: number[] }[];
+  /** The values are joined by spaces: only a readout needs them, and text travels much faster. */
+  parts: { name: string; values: string }[];
   /** What the chance is a share of, and the unit of the parts: none for counts. */
   among: string;
   unit: string;

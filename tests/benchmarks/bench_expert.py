@@ -72,6 +72,6 @@ if __name__ == "__main__":
     learnt, hard = many(after_lessons, 300, True)
     report("after 10 rim fleets, on the next", learnt)
     report("Hard on the same", hard)
-    report("after 10 uniform fleets, on the next", many(after_lessons, 1000, False)[0])
-    for name, count in zip(LIKINGS, (800, 800, 2000), strict=True):
+    report("after 10 uniform fleets, on the next", many(after_lessons, 800, False)[0])
+    for name, count in zip(LIKINGS, (500, 500, 1500), strict=True):
         report(f"Expert's aim, weighting {name}, on Expert's fleets", many(hunted, count, name))

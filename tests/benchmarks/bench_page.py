@@ -43,12 +43,14 @@ with (
 ):
     nb = lab.open("w = sb.SeaBattle(level='hard', heatmap=True, tips=True, pace='instant'); w", BARE)
     bare, ours = [], []
-    while len(ours) < 60:
+    while len(ours) < 80:
         nb.run("if w.game.over: w.new_game()\nw.start()")
         square = nb.widget().enemy(nb.value("str(sb.count_map(w.view).best[0])"))
         for times, element in (ours, square), (bare, nb.page.locator("#bare")):
+            target = element.element_handle()
+            target.focus()  # As pressing the mouse does, before the click.
             nb.page.wait_for_timeout(400)
-            times.append(element.evaluate(ROUND_TRIP))
+            times.append(target.evaluate(ROUND_TRIP))
     nb.close()
 
 redraw, round_trip = median(ours), median(bare)

@@ -4,13 +4,13 @@
 import { html, set, svg } from "../dom";
 import type { Size } from "../wire";
 import { UNIT } from "./art";
-import { heatColour } from "./colours";
 import { type BoardInput, bindInput } from "./input";
 import { Layer, type Piece } from "./pieces";
-import { columnLetter, nameOf, pointOf } from "./squares";
+import { columnLetter, nameOf } from "./squares";
+import { HeatTiles, type Shading } from "./tiles";
 
 export interface Scene {
-  heat?: { values: number[]; diverging: boolean } | null;
+  heat?: Shading | null;
   /** From the bottom up: ships, the marks of shots, and hints. */
   ships: Piece[];
   marks: Piece[];
@@ -23,7 +23,9 @@ export interface Scene {
 export class Board {
   readonly element: HTMLElement;
   readonly cells: HTMLElement[];
-  private readonly tiles: SVGElement[];
+  private readonly tiles: HeatTiles;
+  /** What each cell was last given. Asking the DOM instead would double the time to draw. */
+  private readonly drawn: string[] = [];
   private readonly layers = { ships: new Layer(), marks: new Layer(), hints: new Layer() };
 
   constructor(
@@ -33,11 +35,7 @@ export class Board {
   ) {
     const { rows, cols } = size;
     this.cells = times(rows * cols, (square) => html("div", { role: "gridcell", tabindex: square ? -1 : 0 }));
-    this.tiles = this.cells.map((_, square) => {
-      const { row, column } = pointOf(square, size);
-      const corner = { x: column * UNIT + 1, y: row * UNIT + 1 };
-      return svg("rect", { ...corner, width: UNIT - 2, height: UNIT - 2, rx: 4, fill: "none" });
-    });
+    this.tiles = new HeatTiles(size);
     const lines =
       times(rows - 1, (row) => `M0 ${(row + 1) * UNIT}H${cols * UNIT}`).join("") +
       times(cols - 1, (column) => `M${(column + 1) * UNIT} 0V${rows * UNIT}`).join("");
@@ -45,7 +43,6 @@ export class Board {
       "svg",
       { viewBox: `0 0 ${cols * UNIT} ${rows * UNIT}`, "aria-hidden": true },
       svg("path", { class: "sb-gridlines", d: lines }),
-      svg("g", { class: "sb-tiles" }, ...this.tiles),
       ...Object.values(this.layers).map((layer) => layer.element),
     );
     const grid = html(
@@ -63,25 +60,21 @@ export class Board {
         "sb-numbers",
         times(rows, (row) => String(row + 1)),
       ),
-      html("div", "sb-waters", drawing, grid),
+      html("div", "sb-waters", this.tiles.element, drawing, grid),
     );
     bindInput(grid, this.cells, size, input);
   }
 
   draw(scene: Scene): void {
-    const heat = scene.heat?.values ?? [];
-    const top = Math.max(0, ...heat.map(Math.abs));
-    this.tiles.forEach((tile, square) => {
-      const value = heat[square];
-      set(tile, { fill: value ? heatColour(value / top, scene.heat?.diverging ?? false) : "none" });
-    });
-    this.element.classList.toggle("sb-heated", top > 0);
+    this.element.classList.toggle("sb-heated", this.tiles.draw(scene.heat ?? null));
     this.layers.ships.draw(scene.ships);
     this.layers.marks.draw(scene.marks);
     this.layers.hints.draw(scene.hints);
     this.cells.forEach((cell, square) => {
-      const label = `${nameOf(square, this.size)}, ${scene.describe(square)}`;
-      set(cell, { "aria-label": label, "data-use": scene.use(square) });
+      const [words, use] = [scene.describe(square), scene.use(square)];
+      if (this.drawn[square] === words + use) return;
+      this.drawn[square] = words + use;
+      set(cell, { "aria-label": `${nameOf(square, this.size)}, ${words}`, "data-use": use });
     });
   }
 

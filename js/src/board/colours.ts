@@ -25,13 +25,12 @@ const BERLIN = [
 ];
 
 /** `share` runs from 0 to 1, or from -1 to 1 on a diverging scale. */
-export function heatColour(share: number, diverging: boolean): string {
+export function heatColour(share: number, diverging: boolean): number[] {
   const colours = diverging ? BERLIN : MAGMA;
   const position = (diverging ? (share + 1) / 2 : share) * (colours.length - 1);
   const below = colours[Math.floor(position)] ?? [];
   const above = colours[Math.ceil(position)] ?? [];
-  const mixed = below.map((channel, i) => Math.round(channel + ((above[i] ?? 0) - channel) * (position % 1)));
-  return `rgb(${mixed.join(" ")})`;
+  return below.map((channel, i) => channel + ((above[i] ?? 0) - channel) * (position % 1));
 }
 
 export function heatGradient(diverging: boolean): string {

@@ -33,7 +33,7 @@ export function shipPiece(ship: Ship, className = "", key = ship.name): Piece {
 
 export class Layer {
   readonly element = svg("g");
-  private readonly shown = new Map<string, { node: SVGElement; art: string; fresh: boolean }>();
+  private readonly shown = new Map<string, { node: SVGElement; art: string; look: string; fresh: boolean }>();
   private drawnBefore = false;
 
   draw(pieces: Piece[]): void {
@@ -48,10 +48,14 @@ export class Layer {
       const entry = this.shown.get(key) ?? {
         node: this.element.appendChild(svg("g")),
         art: "",
+        look: "",
         fresh: this.drawnBefore,
       };
       this.shown.set(key, entry);
       if (entry.art !== art) entry.node.innerHTML = entry.art = art;
+      const look = `${className} ${row} ${column} ${turned}`;
+      if (entry.look === look) continue;
+      entry.look = look;
       set(entry.node, {
         class: entry.fresh ? `${className} sb-fresh` : className,
         style: `transform:translate(${(column + 0.5) * UNIT}px,${(row + 0.5) * UNIT}px) rotate(${turned ? 90 : 0}deg)`,

@@ -85,6 +85,6 @@ function readout(heat: Heat, square: number, size: Size): string {
   const value = heat.chances[square] ?? 0;
   const chance = `${nameOf(square, size)}: ${heat.chanceName} ${heat.plain ? value : percent(value)}${heat.among}`;
   if (!heat.parts.length) return `${chance}.`;
-  const parts = heat.parts.map(({ name, values }) => `${name} ${values[square]}${heat.unit}`);
+  const parts = heat.parts.map(({ name, values }) => `${name} ${values.split(" ")[square]}${heat.unit}`);
   return `${chance}${heat.unit ? "" : `, count ${heat.values[square]}`}. ${parts.join(", ")}.`;
 }

@@ -2,7 +2,7 @@
 
 import { ART } from "../board/art";
 import { marks, type Piece } from "../board/pieces";
-import { fill, html, set, show, svg } from "../dom";
+import { fill, html, set, show, svg, write } from "../dom";
 import type { Size, Tip } from "../wire";
 
 const MEANINGS = {
@@ -27,9 +27,11 @@ export class TipsPanel {
     this.tips = tips ?? [];
     if (!this.tips.some(({ title }) => title === this.singledOut)) this.singledOut = null;
     show(this.element, this.tips.length);
-    fill(this.element, this.tips, () => this.tips.map((tip) => this.card(tip)));
-    this.tips.forEach(({ title }, index) => {
+    const kinds = this.tips.map(({ title, mark }) => [title, mark]);
+    fill(this.element, kinds, () => this.tips.map((tip) => this.card(tip)));
+    this.tips.forEach(({ title, text }, index) => {
       const card = this.element.children[index];
+      if (card?.lastElementChild) write(card.lastElementChild, text);
       if (card) set(card, { "aria-pressed": title === this.singledOut });
     });
   }
@@ -38,10 +40,13 @@ export class TipsPanel {
     return this.marked(sea).flatMap((tip) => marks(tip.mark, tip.squares, size));
   }
 
-  /** What the marks on a square mean, to be added to its name. */
-  meaning(sea: Tip["sea"], square: number): string {
-    const tip = this.marked(sea).find(({ squares }) => squares.includes(square));
-    return tip ? `, ${MEANINGS[tip.mark]}` : "";
+  /** What the marks on each square mean, to be added to its name. */
+  meanings(sea: Tip["sea"]): Map<number, string> {
+    return new Map(
+      this.marked(sea).flatMap(({ squares, mark }) =>
+        squares.map((square) => [square, `, ${MEANINGS[mark]}`]),
+      ),
+    );
   }
 
   /** Two sets of targets at once would crowd a board, so only the first is marked unless one is pressed. */
@@ -52,14 +57,14 @@ export class TipsPanel {
     return here.filter((tip) => tip === lead || tip.mark === "water");
   }
 
-  private card({ title, text, mark }: Tip): HTMLElement {
+  private card({ title, mark }: Tip): HTMLElement {
     const icon = svg("svg", { class: `sb-icon sb-${mark}`, viewBox: "-20 -20 40 40", "aria-hidden": true });
     icon.innerHTML = ART[mark];
     const card = html(
       "button",
       { type: "button", class: "sb-tip", title: "Mark only this tip's squares" },
       html("strong", {}, icon, title),
-      html("span", {}, text),
+      html("span"),
     );
     card.addEventListener("click", () => {
       this.singledOut = this.singledOut === title ? null : title;

@@ -90,6 +90,7 @@ export class AnalyserScreen implements Screen {
     this.roster.draw(state.position.roster);
     set(this.undo, { "aria-disabled": !state.canUndo });
     if (this.gridShown !== state.grid) this.text.value = this.gridShown = state.grid;
+    const meanings = this.tips.meanings("enemy");
     const scene = classicScene(state.position, state, "unknown");
     this.position.draw(state.position, {
       ...scene,
@@ -98,7 +99,7 @@ export class AnalyserScreen implements Screen {
         ...marks("target", this.firstEnd === null ? [] : [this.firstEnd], state),
         ...marks("fault", [...faults, ...state.faults], state),
       ],
-      describe: (square) => scene.describe(square) + this.tips.meaning("enemy", square),
+      describe: (square) => scene.describe(square) + (meanings.get(square) ?? ""),
       use: () => "choose",
     });
     this.whatIf.draw(state.whatIf, { ...classicScene(state.whatIf, state, "unknown"), use: () => "choose" });

@@ -16,7 +16,7 @@ const RESULTS: Record<string, string> = { [MISS]: "miss", [HIT]: "hit", [SUNK]: 
 
 /** `blank` is the name for a square with no ship and no shot. */
 export function classicScene(sea: ClassicSea, size: Size, blank: string): Scene {
-  const where = (mark: string) => [...sea.marks].flatMap((found, square) => (found === mark ? [square] : []));
+  const where = (mark: string) => [...sea.marks.matchAll(new RegExp(mark, "g"))].map(({ index }) => index);
   const names = new Map(
     sea.ships.flatMap((ship) => squaresOf(ship, size).map((square) => [square, ship.name])),
   );

@@ -159,11 +159,13 @@ export abstract class TableScreen<S extends TableState> implements Screen {
     set(this.ending, { "data-result": state.ending?.title ?? null });
     write(this.endingTitle, state.ending?.title ?? "");
     write(this.endingReason, state.ending?.reason ?? "");
+    show(this.endingPoints, state.ending?.points);
     write(this.endingPoints, state.ending?.points ?? "");
     fill(this.rules, [...this.ruleLines(), KEYS], (lines) => lines.map((line) => html("li", {}, line)));
     this.drawControls();
     for (const side of ["own", "enemy"] as const) {
       const scene = this.arranging(side) ? this.setup.scene() : this.scene(side);
+      const meanings = this.tips.meanings(side);
       const why = side === "own" ? state.why : null;
       this.seas[side].draw(
         { tally: state[side].tally, heat: why?.heat ?? state[side].heat },
@@ -174,7 +176,7 @@ export abstract class TableScreen<S extends TableState> implements Screen {
             ...scene.hints,
             ...marks("target", why?.aims ?? [], state),
           ],
-          describe: (square) => scene.describe(square) + this.tips.meaning(side, square),
+          describe: (square) => scene.describe(square) + (meanings.get(square) ?? ""),
         },
       );
     }

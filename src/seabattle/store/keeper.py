@@ -1,5 +1,6 @@
 """Listens to a table: stores its game after every move, and offers the stored ones."""
 
+import time
 from typing import Any
 
 from seabattle.sea.errors import SeaBattleError, instance_of
@@ -83,6 +84,7 @@ class Keeper:
         clutter = (table.seeded or table.prepared) and not sitting.revision
         if clutter or not sitting.clicked or self._kept == self._state():
             return
+        time.sleep(0.001)  # Lets the thread that sends the new state to the page go first.
         opponent = table.seats[OPPONENT].name if table.company else sitting.weakest.capitalize()
         was = table.notice, sitting.unpaid
         with reported_on(table):

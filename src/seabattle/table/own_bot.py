@@ -61,6 +61,6 @@ def bot_heat(bot: Any, view: Any, beside: Any) -> Json:
         "scale": [f"−{top}" if signed else "0", top],
         "diverging": signed,
         "plain": True,
-        "parts": [{"name": beside.name, "values": (100 * beside.chances).ravel().round(1).tolist()}],
+        "parts": wire.percentages({beside.name: beside.chances}),
         "best": np.flatnonzero(values == values.max()).tolist() if np.ptp(values) else [],
     }

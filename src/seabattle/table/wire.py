@@ -1,7 +1,10 @@
 """Shapes that every page is sent. A square travels as its index in reading order."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from seabattle.sea.duel import Duel
 from seabattle.sea.placements import Floats
@@ -47,7 +50,7 @@ def ending(game: Duel[Any], seat: int, foe: Foe, reason: str | None) -> Json:
 
 def heat(name: str, note: str, chances: Floats, chance_name: str, best: Iterable[int] = ()) -> Json:
     """A map of chances. `values` sets the colours, and a zero there is drawn as open water."""
-    rounded = [float(f"{chance:.4g}") for chance in chances.ravel().tolist()]
+    rounded = np.where(abs(chances) < 1e-4, chances, chances.round(4)).ravel().tolist()
     return {
         "name": name,
         "note": note,
@@ -61,6 +64,17 @@ def heat(name: str, note: str, chances: Floats, chance_name: str, best: Iterable
         "best": list(best),
         "diverging": False,
     }
+
+
+def parts(arrays: Mapping[str, NDArray[Any]]) -> list[Json]:
+    """Further numbers for each square, for the readout."""
+    return [
+        {"name": name, "values": " ".join(map(str, own.ravel().tolist()))} for name, own in arrays.items()
+    ]
+
+
+def percentages(chances: Mapping[str, Floats]) -> list[Json]:
+    return parts({name: (100 * own).round(1) for name, own in chances.items()})
 
 
 def pending_heat() -> Json:

@@ -1,6 +1,6 @@
 """Sea Battle's heatmaps, as a page is sent them."""
 
-from collections.abc import Mapping
+from functools import lru_cache
 
 import numpy as np
 
@@ -10,7 +10,6 @@ from seabattle.classic.expert import Expert
 from seabattle.classic.heatmap import ExactMap
 from seabattle.classic.view import View
 from seabattle.sea.errors import SeaBattleError, counted
-from seabattle.sea.placements import Floats
 from seabattle.table import wire
 from seabattle.table.host import Json
 from seabattle.table.own_bot import bot_heat
@@ -28,12 +27,13 @@ def heat(kind: str, view: View, slow: SlowResults, slot: str, hard_note: str, bo
     return slow.get(slot, _true_heat, kind, view) or wire.pending_heat()
 
 
+@lru_cache(maxsize=4)
 def hard_heat(view: View, note: str) -> Json:
     counts = count_map(view)
     return wire.heat(counts.name, note, counts.chances, "estimate", wire.indices(counts.best, view.rules)) | {
         "values": counts.counts.ravel().tolist(),
         "scale": ["0", f"{counts.counts.max()} placements"],
-        "parts": [{"name": name, "values": own.ravel().tolist()} for name, own in counts.by_ship.items()],
+        "parts": wire.parts(counts.by_ship),
         "unit": "",
     }
 
@@ -41,7 +41,7 @@ def hard_heat(view: View, note: str) -> Json:
 def exact_heat(odds: ExactMap) -> Json:
     best = wire.indices(odds.best, odds.view.rules)
     return wire.heat(odds.name, evidence(odds), odds.chances, "chance", best) | {
-        "parts": _percentages({name: own / (odds.layouts or 1) for name, own in odds.by_ship.items()}),
+        "parts": wire.percentages({name: own / (odds.layouts or 1) for name, own in odds.by_ship.items()}),
         "among": f" of {layouts(odds.layouts)}" if odds.layouts else f" ± {100 * odds.error:.1f}",
     }
 
@@ -81,9 +81,5 @@ def _true_heat(kind: str, view: View) -> Json:
     return wire.heat(f"{odds.name.split()[0]} less Hard's", note, gap, "difference") | {
         "scale": [f"−{widest}", f"+{widest} points"],
         "diverging": True,
-        "parts": _percentages({odds.name: odds.chances, "Hard's estimate": estimate}),
+        "parts": wire.percentages({odds.name: odds.chances, "Hard's estimate": estimate}),
     }
-
-
-def _percentages(chances: Mapping[str, Floats]) -> list[Json]:
-    return [{"name": name, "values": (100 * own).ravel().round(1).tolist()} for name, own in chances.items()]
