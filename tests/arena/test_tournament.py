@@ -111,6 +111,17 @@ def test_a_bot_that_uses_the_global_generator_repeats():
     )
 
 
+def test_a_helpers_state_does_not_pass_between_jobs(tmp_path):
+    (tmp_path / "_dice.py").write_text("import numpy\nrng = numpy.random.default_rng(1)")
+    for name in "ab":
+        source = "import _dice\ndef aim(view, rng, greed=1):\n    return _dice.rng.choice(view.unfired)"
+        (tmp_path / f"{name}.py").write_text(source)
+    assert (
+        sb.tournament(tmp_path, games=10, workers=1).table[["score", "forfeits"]].to_numpy().tolist()
+        == [[0.5, 0]] * 2
+    )
+
+
 def test_an_interrupt_keeps_what_is_done(monkeypatch):
     collect = running._collect
 

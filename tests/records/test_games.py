@@ -94,3 +94,11 @@ def test_any_field_may_be_wrong_without_a_crash(name, data, value):
         assert str(refusal).endswith(".")
     else:
         assert facts(from_json(to_json(game))) == facts(game)
+
+
+def test_a_saved_file_is_an_ordinary_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("plain").touch()
+    sb.save(prepared(), "~$game.json")
+    assert Path("~$game.json").stat().st_mode == Path("plain").stat().st_mode
+    assert len(list(tmp_path.iterdir())) == 2

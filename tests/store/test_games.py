@@ -104,6 +104,18 @@ def test_a_game_ended_from_code_pays_nothing():
     assert (w.state["winner"], points()) == (0, 0)
 
 
+def test_a_stored_game_resumes_at_its_level_and_lends_its_name_only_to_itself():
+    w = begun(player="Ann", level="hard")
+    w.level = "easy"
+    w.level = "hard"
+    hit(w)
+    other = sb.SeaBattle(player="Bob")
+    other.open_game(sb.past_games()[0])
+    assert (other.player, other.level) == ("Ann", "hard")
+    other.new_game()
+    assert other.state["name"] == "Bob"
+
+
 def test_the_name_is_remembered():
     click(sb.SeaBattle(), "name", value="  Ada  L ")
     assert (sb.Armada().player, sb.SeaBattle(seed=1).player) == ("Ada L", "Player")

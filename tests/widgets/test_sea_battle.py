@@ -226,3 +226,11 @@ def test_a_follower_and_the_widget_both_carry_a_picture():
 def test_bad_arguments_say_what_would_work(options, said):
     with pytest.raises(sb.SeaBattleError, match=said):
         sb.SeaBattle(**options)
+
+
+def test_place_reads_names_in_any_case_and_refuses_a_doubtful_direction():
+    w = sb.SeaBattle(fleet=MINE)
+    w.place("destroyer", "G7", across=False)
+    with pytest.raises(sb.SeaBattleError, match="True or False"):
+        w.place("Destroyer", "G7", across="down")
+    assert str(w.game.layouts[0][-1]) == "G7-G8"

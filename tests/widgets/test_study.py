@@ -143,3 +143,26 @@ def test_why_keeps_the_admirals_sonar_back_until_the_end():
     assert w.why().chances[0, 0] < 0.2
     w.resign()
     assert w.why("A1").chances[0, 0] > 0.4
+
+
+@pytest.mark.parametrize(
+    "bot", [lambda view, rng: {}[view.ships[0]], lambda view, rng: [armada.Fire(view.ships[0].squares)]]
+)
+def test_an_admirals_error_does_not_place_its_ships(bot):
+    errors = []
+    for theirs in "A1-D1 A3-C3 A6-B6 G8-H8", "E5-H5 A3-C3 A6-B6 G8-H8":
+        w = sb.Armada(game=start(theirs), level=bot)
+        click(w, "send")
+        errors.append(w.state["error"])
+    assert errors[0] == errors[1] and "<lambda>" in errors[0]["traceback"]
+
+
+def test_a_bots_class_is_refused_with_the_remedy():
+    for call in (
+        lambda bot: sb.SeaBattle(level=bot),
+        lambda bot: sb.watch(bot, bot),
+        sb.simulate,
+        sb.check_bot,
+    ):
+        with pytest.raises(sb.SeaBattleError, match=r"Expert\(\)"):
+            call(sb.bots.Expert)

@@ -23,6 +23,7 @@ from seabattle.sea.waters import Waters
 from seabattle.table.own_bot import bot_map
 
 _TRIES = 20
+_ADVICE = "These positions are not from its own games: a bot should decide from the view alone."
 AnyView = View | armada.View
 
 
@@ -52,7 +53,10 @@ class Check:
     def _verdict(self) -> str:
         if self.passed:
             return f"The bot gave legal moves in all {self.positions} positions."
-        return f"The bot failed in {len(self.failures)} of {self.positions} positions. {self.failures[0]}"
+        return (
+            f"The bot failed in {len(self.failures)} of {self.positions} positions. "
+            f"{self.failures[0]} {_ADVICE}"
+        )
 
     def __repr__(self) -> str:
         if self.passed:

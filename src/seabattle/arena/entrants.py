@@ -12,7 +12,7 @@ from typing import Any
 import cloudpickle
 
 from seabattle.records.files import checked_path
-from seabattle.sea.errors import SeaBattleError, quote
+from seabattle.sea.errors import SeaBattleError, checked_bot, quote
 
 MOST_BOTS = 200
 Loader = Callable[[], Callable[..., Any]]
@@ -43,25 +43,28 @@ class Script:
         module.__file__ = str(self.path)
         if str(self.path.parent) not in sys.path:
             sys.path.append(str(self.path.parent))
+        for helper in self.path.parent.glob("_[!_]*.py"):  # Or its state would pass from job to job.
+            sys.modules.pop(helper.stem, None)
         exec(compile(self.source, self.path.name, "exec", dont_inherit=True), vars(module))
         named = [found for key in ("bot", self.path.stem) if callable(found := vars(module).get(key))]
         defined = [
             found
             for found in vars(module).values()
-            if inspect.isfunction(found) and found.__module__ == name and found.__code__.co_argcount == 2
+            if inspect.isfunction(found) and found.__module__ == name and _takes_two(found)
         ]
         if not named and len(defined) != 1:
             raise SeaBattleError(f"{self.path.name} needs a function called bot, of (view, rng).")
         return (named or defined)[0]
 
 
+def _takes_two(function: Callable[..., Any]) -> bool:
+    return sum(each.default is each.empty for each in inspect.signature(function).parameters.values()) == 2
+
+
 def packed(bot: object, name: str) -> Loader:
-    if isinstance(bot, os.PathLike):
-        return _script(Path(bot))
-    if not callable(bot):
-        raise SeaBattleError(
-            f"{name} must be a function of (view, rng), such as sb.bots.hard, not {quote(bot)}."
-        )
+    if isinstance(bot, os.PathLike) or (isinstance(bot, str) and bot.lower().endswith(".py")):
+        return _script(checked_path(bot))
+    checked_bot(bot, name)
     try:
         return Pickled(cloudpickle.dumps(bot))
     except Exception as error:
@@ -81,7 +84,10 @@ def files_in(folder: object) -> dict[str, Path]:
     files = [
         file for file in sorted(path.iterdir()) if file.suffix.lower() == ".py" and file.name[0] not in "._"
     ]
-    return {file.stem: file for file in files}
+    if not files:
+        raise SeaBattleError(f"{quote(str(folder))} has no .py files.")
+    stems = [file.stem for file in files]
+    return {file.stem if stems.count(file.stem) == 1 else file.name: file for file in files}
 
 
 def entrants(bots: object) -> dict[str, Loader]:
@@ -89,7 +95,7 @@ def entrants(bots: object) -> dict[str, Loader]:
         raise SeaBattleError(f"bots must be a dict of names and bots, or a folder, not {quote(bots)}.")
     given = bots if isinstance(bots, Mapping) else files_in(bots)
     if not 2 <= len(given) <= MOST_BOTS:
-        raise SeaBattleError(f"A tournament needs 2 to {MOST_BOTS} bots, and {quote(bots)} has {len(given)}.")
+        raise SeaBattleError(f"A tournament needs 2 to {MOST_BOTS} bots, not {len(given)}.")
     if wrong := [name for name in given if not isinstance(name, str)]:
         raise SeaBattleError(f"A bot's name must be text, not {quote(wrong[0])}.")
     return {name: packed(bot, f"The bot {quote(name)}") for name, bot in given.items()}

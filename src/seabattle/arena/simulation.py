@@ -13,7 +13,7 @@ from seabattle.classic.bots import Bot
 from seabattle.classic.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.classic.solo import sink
 from seabattle.sea.chance import margin, root_seed, stream
-from seabattle.sea.errors import SeaBattleError, counted, quote, whole_number
+from seabattle.sea.errors import SeaBattleError, checked_bot, counted, quote, whole_number
 from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea.placements import Integers
 
@@ -73,10 +73,7 @@ def simulate(
     The fleets are uniform unless `layouts` gives them, and then they repeat in order until `games` are
     played. `games` defaults to one for each layout, or 1,000; `rules` to the layouts', or the standard.
     """
-    if not callable(bot):
-        raise SeaBattleError(
-            f"bot must be a function of (view, rng), such as sb.bots.hard, not {quote(bot)}."
-        )
+    checked_bot(bot, "bot")
     count = None if games is None else whole_number(games, "games", 1, MOST_GAMES)
     given = [] if layouts is None else _listed_layouts(layouts, count or MOST_GAMES)
     if rules is None:

@@ -12,6 +12,7 @@ from seabattle.armada.outlook import Outlook
 from seabattle.armada.rules import POINTS, ROUNDS, RULES
 from seabattle.armada.tracker import track
 from seabattle.armada.view import View, playable
+from seabattle.sea.chance import generator
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout import Layout
 from seabattle.sea.placements import Floats
@@ -34,7 +35,7 @@ class Admiral:
     __name__ = "hard"
 
     def __call__(self, view: View, rng: np.random.Generator) -> list[Order]:
-        enemy = track(about_enemy(playable(view))).outlook
+        enemy, rng = track(about_enemy(playable(view))).outlook, generator(rng)
         # What is learnt in the last round can never be used.
         curiosity = min((ROUNDS - view.round) / 2, 1)
         shots = _shots(enemy, curiosity, rng)

@@ -8,7 +8,7 @@ from seabattle.armada.orders import Fire, Order
 from seabattle.armada.rules import POINTS, RULES
 from seabattle.armada.rules_of_thumb import RulesOfThumb
 from seabattle.armada.view import View, playable
-from seabattle.sea.chance import pick
+from seabattle.sea.chance import generator, pick
 
 __all__ = ["RulesOfThumb", "easy", "hard", "medium"]
 
@@ -21,6 +21,7 @@ def easy(view: View, rng: np.random.Generator) -> list[Order]:
     latest = [shot for report in playable(view).reports[-1:] for shot in report.shots]
     leads = [near for square, result in latest if result == "hit" for near in RULES.around(square)]
     orders: list[Order] = []
+    rng = generator(rng)
     if rng.random() < _EASY_WANDERS and view.legal_moves:
         orders.append(pick(view.legal_moves, rng))
     while len(orders) < POINTS:

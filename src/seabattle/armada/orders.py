@@ -44,7 +44,7 @@ class Move:
 
     def __post_init__(self) -> None:
         vars(self).update(
-            ship=_NAMES[one_of(self.ship, "The ship to move", _NAMES)],
+            ship=_NAMES[one_of(getattr(self.ship, "name", self.ship), "The ship to move", _NAMES)],
             direction=one_of(self.direction, "A direction", DIRECTIONS),
         )
 

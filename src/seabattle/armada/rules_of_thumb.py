@@ -8,7 +8,7 @@ from seabattle.armada.geometry import BLOCKS, NEIGHBOURS, SQUARES, index_of
 from seabattle.armada.orders import Fire, Move, Order, Sonar
 from seabattle.armada.rules import POINTS
 from seabattle.armada.view import View, playable
-from seabattle.sea.chance import pick
+from seabattle.sea.chance import generator, pick
 from seabattle.sea.errors import one_of
 from seabattle.sea.placements import Floats
 
@@ -28,11 +28,12 @@ class RulesOfThumb:
 
     def __init__(self, *, without: str | Iterable[str] = ()) -> None:
         left_out = [
-            one_of(tip, "A tip", TIPS) for tip in ([without] if isinstance(without, str) else without)
+            one_of(tip, "A tip", TIPS) for tip in ([without] if isinstance(without, str) else without or ())
         ]
         self.tips = tuple(tip for tip in TIPS if tip not in left_out)
 
     def __call__(self, view: View, rng: np.random.Generator) -> list[Order]:
+        rng = generator(rng)
         orders: list[Order] = [*self._dodge(playable(view), rng)]
         promise = self._promise(view)
         lost = promise.max() < _A_LEAD

@@ -7,7 +7,7 @@ import numpy as np
 from seabattle.classic import reasoning
 from seabattle.classic.counting import best_squares
 from seabattle.classic.view import UNFIRED, View, checked_view
-from seabattle.sea.chance import pick
+from seabattle.sea.chance import generator, pick
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.squares import Square, SquareLike
 
@@ -26,7 +26,7 @@ def easy(view: View, rng: np.random.Generator) -> Square:
     beside = {
         near for hit in playable(view).hits for near in view.rules.around(hit) if not view.fired_at(near)
     }
-    if beside and rng.random() < EASY_FOLLOW_UP:
+    if beside and generator(rng).random() < EASY_FOLLOW_UP:
         return pick(sorted(beside), rng)
     return pick(view.unfired, rng)
 

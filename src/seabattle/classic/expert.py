@@ -14,7 +14,7 @@ from seabattle.classic.odds import BOARD_BUDGET, placement_chances
 from seabattle.classic.position import position_of
 from seabattle.classic.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.classic.view import UNFIRED, View, checked_view
-from seabattle.sea.chance import pick
+from seabattle.sea.chance import generator, pick
 from seabattle.sea.dealing import deal
 from seabattle.sea.errors import instance_of
 from seabattle.sea.layout import Layout
@@ -41,9 +41,7 @@ class Expert:
         return _heatmap(checked_view(view), self.fleets_seen(view.rules))
 
     def hide(self, rules: Rules, rng: np.random.Generator) -> Layout:
-        return Layout(
-            checked_rules(rules), tuple(deal(rules, np.random.default_rng(rng), hiding.liking(rules)))
-        )
+        return Layout(checked_rules(rules), tuple(deal(rules, generator(rng), hiding.liking(rules))))
 
     def learn(self, layout: Layout) -> None:
         """Take note of a fleet that the opponent revealed. The latest 30 count, for each board and fleet."""

@@ -16,18 +16,21 @@ Row = list[str]
 def board_cells(text: str, rows: int, cols: int, is_symbol: Callable[[str], bool]) -> list[Row]:
     """The rows × cols cells, in lower case, without title, headers or blank lines."""
     lines = [line for line in text.lstrip("\ufeff").lower().splitlines() if line.strip(" \xa0")]
-    lines = [
-        line for line in lines if (is_symbol("-") and "|" not in line) or not _RULED_LINE.fullmatch(line)
-    ]
-    table = _split(lines, cols, is_symbol)
+    table = _split([line for line in lines if not _is_decoration(line.strip(), cols)], cols, is_symbol)
+    while len(table) > rows and _is_remark(table[-1], cols, is_symbol):
+        table.pop()
     header = next((at for at, row in enumerate(table) if _is_header(row, cols, len(table) - at > rows)), None)
     indent = 0
+    lettered = header is not None and "a" in table[header]
     if header is not None:
         indent = table[header].index("a") if "a" in table[header] else 0
         table = table[header + 1 :]
-    while header is None and table and _is_title(table[0], is_symbol, spare=len(table) > rows):
+    while header is None and table and _is_title(table, rows, cols, is_symbol):
         table = table[1:]
     labelled = _without_labels([row for row in table if any(row)], cols)
+    if lettered and not any("." in row for row in table) and any("" in row for row in table):
+        # A sheet may leave off its empty cells at the right, and the letters have fixed the width.
+        table, labelled = ([row + [""] * (cols - len(row)) for row in each] for each in (table, labelled))
     if not labelled and all(len(row) >= indent + cols and not any(row[:indent]) for row in table):
         table = [row[indent:] for row in table]
     table = labelled or _without_margins(table, rows, anchored=header is not None)
@@ -40,12 +43,19 @@ def board_cells(text: str, rows: int, cols: int, is_symbol: Callable[[str], bool
     return _fitted(table, cols, anchored=header is not None or bool(labelled))
 
 
+def _is_decoration(line: str, cols: int) -> bool:
+    """A code fence, or a ruled line that is not as long as a row."""
+    return line.startswith("```") or (
+        bool(_RULED_LINE.fullmatch(line)) and (len(line) != cols or "|" in line)
+    )
+
+
 def _split(lines: list[str], cols: int, is_symbol: Callable[[str], bool]) -> list[Row]:
     separator = max(SEPARATORS, key=lambda each: sum(line.count(each) >= cols - 1 for line in lines))
     if 2 * sum(separator in line.strip(" ") for line in lines) < len(lines) or not any(
         line.count(separator) >= cols / 2 for line in lines
     ):
-        return [_words(line, is_symbol) for line in lines]
+        return [_words(line, cols, is_symbol) for line in lines]
     if separator == "|" and all(line.strip()[0] == line.strip()[-1] == "|" for line in lines if "|" in line):
         lines = [line.strip()[1:-1] if line.count("|") > cols else line for line in lines]
     return [
@@ -54,10 +64,12 @@ def _split(lines: list[str], cols: int, is_symbol: Callable[[str], bool]) -> lis
     ]
 
 
-def _words(line: str, is_symbol: Callable[[str], bool]) -> Row:
+def _words(line: str, cols: int, is_symbol: Callable[[str], bool]) -> Row:
     """Cells set apart by spaces, or run together as in `..ox.`."""
     words = line.replace("|", " ").split()
     alone = len(words) == 1
+    if alone and len(words[0]) == cols:
+        return list(words[0])
     return [
         cell
         for word in words
@@ -91,17 +103,38 @@ def _is_header(row: Row, cols: int, spare: bool) -> bool:
     )
 
 
-def _is_title(row: Row, is_symbol: Callable[[str], bool], *, spare: bool) -> bool:
+def _is_remark(row: Row, cols: int, is_symbol: Callable[[str], bool]) -> bool:
     cells = [cell for cell in row if cell]
+    strange = [cell for cell in cells if not is_symbol(cell) and not cell.isdecimal()]
+    return any(len(cell) > 2 for cell in strange) or (bool(strange) and len(row) < cols)
+
+
+def _is_title(table: list[Row], rows: int, cols: int, is_symbol: Callable[[str], bool]) -> bool:
+    """Whether the first line is one. With no line to spare, it must be mostly words."""
+    cells = [cell for cell in table[0] if cell]
     strange = [cell for cell in cells if not is_symbol(cell)]
-    return 2 * len(strange) >= len(cells) > 0 and (spare or max(map(len, strange)) > 2)
+    if sorted(cells) == list(ascii_lowercase[:cols]):
+        raise SeaBattleError("The column letters must run from A on the left.")
+    if len(table) > rows:
+        misshapen = bool(strange) and len(table[0]) > cols + 1
+        return 2 * len(strange) >= len(cells) > 0 or misshapen or _is_remark(table[0], cols, is_symbol)
+    return 2 * len(strange) >= len(cells) > 0 and max(map(len, strange)) > 2
 
 
-def _without_labels(table: list[Row], cols: int) -> list[Row] | None:
+def _without_labels(table: list[Row], cols: int) -> list[Row]:
+    """Empty if the rows have no numbers."""
     margin = min((next(at for at, cell in enumerate(row) if cell) for row in table), default=0)
-    if any(len(row) > cols for row in table) and _runs([row[margin] for row in table]):
-        return [row[margin + 1 :] for row in table]
-    return None
+    labels = [row[margin] for row in table]
+    if not any(len(row) > cols for row in table) and not (_runs(labels) and len(labels) > 3):
+        return []
+    if _runs(labels) and labels[0][0] == "a":
+        raise SeaBattleError(
+            "This grid has letters down the side. Here letters name the columns, so B7 is column B, row 7. "
+            "Turn the grid about its diagonal, or leave out the labels to read it as it lies."
+        )
+    if not _runs(labels) and sum(label.isdecimal() for label in set(labels)) >= max(len(labels) - 1, 3):
+        raise SeaBattleError(f"The row numbers must run from 1 at the top, not {quote(' '.join(labels))}.")
+    return [row[margin + 1 :] for row in table] if _runs(labels) else []
 
 
 def _without_margins(table: list[Row], rows: int, *, anchored: bool) -> list[Row]:

@@ -83,7 +83,7 @@ class Review:
 
 def review(game: Game, *, seat: int = 0) -> Review:
     """Grades a seat's shots from its view alone, so it shows no fleet."""
-    return review_of(instance_of(game, Game, "A Sea Battle game", "widget.game").view(seat))
+    return review_of(instance_of(game, Game, "A Sea Battle game", "widget.game or past.game").view(seat))
 
 
 def review_of(final: View) -> Review:

@@ -155,7 +155,7 @@ class View(Pictured):
 
 
 def checked_view(view: object) -> View:
-    return instance_of(view, View, "view", "game.view(0) or widget.view")
+    return instance_of(view, View, "For Sea Battle, view", "sb.Game's view(0) or sb.SeaBattle's view")
 
 
 def _read_squares(marks: object, rules: Rules, what: str) -> set[Square]:

@@ -10,7 +10,7 @@ PathLike = str | os.PathLike[str]
 
 def checked_path(path: object) -> Path:
     if isinstance(path, str | os.PathLike):
-        return Path(path).expanduser()
+        return Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own raises on a name like "~$grid.csv")
     raise SeaBattleError(f"path must be a file's path, not {quote(path)}.")
 
 

@@ -2,9 +2,8 @@
 
 import json
 from collections.abc import Callable
-from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any, TypeVar
+from uuid import uuid4
 
 from seabattle import armada
 from seabattle.armada.orders import Order
@@ -25,14 +24,14 @@ T = TypeVar("T")
 
 def save(game: AnyGame, path: PathLike) -> None:
     """Write a game, finished or not. The file holds both fleets. A failure leaves any old file whole."""
-    text, file = to_json(game), checked_path(path)
+    text, file = to_json(game), checked_path(path).resolve()
+    draft = file.parent / f".{uuid4().hex}.tmp"
     try:
-        with NamedTemporaryFile("w", dir=file.parent, suffix=".tmp", delete=False, encoding="utf-8") as draft:
-            draft.write(text + "\n")
         try:
-            Path(draft.name).replace(file)
+            draft.write_text(text + "\n", encoding="utf-8")
+            draft.replace(file)
         finally:
-            Path(draft.name).unlink(missing_ok=True)
+            draft.unlink(missing_ok=True)
     except OSError as error:
         raise SeaBattleError(f"{quote(str(path))} cannot be written: {error.strerror}.") from error
 

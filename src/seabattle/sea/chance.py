@@ -20,8 +20,17 @@ def stream(root: np.random.SeedSequence, *path: int) -> np.random.Generator:
     return np.random.default_rng(np.random.SeedSequence(root.entropy, spawn_key=path))
 
 
+def generator(rng: object) -> np.random.Generator:
+    """`rng` may also be a seed, or None."""
+    if isinstance(rng, np.random.Generator):
+        return rng
+    return np.random.default_rng(
+        None if rng is None else whole_number(rng, "rng, unless it is a numpy Generator,", 0)
+    )
+
+
 def pick(options: Sequence[T], rng: np.random.Generator) -> T:
-    return options[int(rng.integers(len(options)))]
+    return options[int(generator(rng).integers(len(options)))]
 
 
 def margin(samples: ArrayLike) -> float:

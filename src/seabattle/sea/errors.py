@@ -1,8 +1,8 @@
 """Refusals, and the checks on plain arguments that raise them."""
 
 import reprlib
-from collections.abc import Collection, Iterable
-from typing import TypeGuard, TypeVar
+from collections.abc import Callable, Collection, Iterable
+from typing import Any, TypeGuard, TypeVar
 
 import numpy as np
 
@@ -59,6 +59,18 @@ def one_of(value: object, what: str, choices: Collection[str]) -> str:
     if isinstance(value, str) and (choice := value.strip().lower()) in choices:
         return choice
     raise SeaBattleError(f"{what} must be {listed(map(repr, choices), 'or')}, not {quote(value)}.")
+
+
+def checked_bot(bot: object, what: str = "A bot") -> Callable[..., Any]:
+    if isinstance(bot, type):
+        raise SeaBattleError(
+            f"{what} is the class {bot.__name__}. Make one, with brackets: {bot.__name__}()."
+        )
+    if not callable(bot):
+        raise SeaBattleError(
+            f"{what} must be a function of (view, rng), such as sb.bots.hard, not {quote(bot)}."
+        )
+    return bot
 
 
 def instance_of(value: object, kind: type[T], what: str, example: str) -> T:

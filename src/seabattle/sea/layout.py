@@ -9,8 +9,9 @@ from functools import cached_property
 import numpy as np
 
 from seabattle.pictures.chart import Chart, Hull, Pictured
+from seabattle.sea.chance import generator
 from seabattle.sea.dealing import deal
-from seabattle.sea.errors import SeaBattleError, instance_of, listed, quote, whole_number
+from seabattle.sea.errors import SeaBattleError, instance_of, listed, quote
 from seabattle.sea.notation import name_spans, read_spans
 from seabattle.sea.ships import Ship
 from seabattle.sea.squares import Square
@@ -44,9 +45,7 @@ class Layout(Pictured):
     def random(cls, rules: Waters, rng: np.random.Generator | int | None = None) -> Layout:
         """Any legal layout, each as likely as the next. `rng` may be a seed."""
         instance_of(rules, Waters, "rules", "sb.Rules()")
-        if not isinstance(rng, np.random.Generator | None):
-            rng = whole_number(rng, "rng, unless it is a numpy Generator,", 0)
-        return cls(rules, tuple(deal(rules, np.random.default_rng(rng))))
+        return cls(rules, tuple(deal(rules, generator(rng))))
 
     def ship_at(self, square: Square) -> Ship | None:
         return self._ship_by_square.get(square)

@@ -21,6 +21,9 @@ class Keeper:
         self._kept = self._state()
         self._listed: list[PastGame] = []
         self._offer: PastGame | None = None
+        self._opened: str | None = None
+        self._own_name: str | None = None
+        """Set aside while a stored game, which may be another player's, is open."""
         table.pages.append(self._keep)
         table.private.append(self._scene)
         table.settings |= {"games": lambda *_: self._list(), "name": self._rename}
@@ -38,7 +41,8 @@ class Keeper:
         if past.kind != TITLES[table.kind]:
             raise SeaBattleError(f"That is a game of {past.kind}. Open it in that game's widget.")
         game, sitting = past.game, past.sitting
-        table.seats[PLAYER].name = past.player
+        self._own_name = self._own_name or table.seats[PLAYER].name
+        self._opened, table.seats[PLAYER].name = sitting.id, past.player
         table.take_up(game, sitting, past.opponent if "friend" in sitting.faced else None)
         self._kept, self._offer = self._state(), None
 
@@ -79,6 +83,9 @@ class Keeper:
 
     def _keep(self) -> None:
         table, sitting = self._table, self._table.sitting
+        if self._own_name and sitting.id != self._opened:
+            table.seats[PLAYER].name, self._own_name = self._own_name, None
+            table.publish()
         if table.started or table.company:
             self._offer = None
         clutter = (table.seeded or table.prepared) and not sitting.revision

@@ -1,5 +1,6 @@
 """A bot that the user wrote: its name, its moves and its heatmap."""
 
+import re
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -12,6 +13,7 @@ from seabattle.table.host import Json
 
 T = TypeVar("T")
 _LONGEST_NAME = 14
+_PLACES = re.compile(r"\b[A-H]\d\b|\d+")
 
 
 def name_of(bot: object) -> str:
@@ -27,11 +29,16 @@ def played_by(
     *,
     secret: bool = False,
 ) -> T:
-    """Ask for a move and make it. A `secret` move is not quoted if it is illegal."""
+    """Ask for a move and make it. The errors of a bot that sees a `secret` fleet must not place its ships."""
     try:
         answer = bot(view, rng)
-    except (SeaBattleError, SystemExit) as error:
-        raise BotError(f"The bot raised {error!r}.") from error
+    except (Exception, SystemExit) as error:
+        if secret:
+            told = f"The bot raised {type(error).__name__}: {_PLACES.sub('?', str(error))}"
+            raise BotError(told).with_traceback(error.__traceback__) from None
+        if isinstance(error, SeaBattleError | SystemExit):
+            raise BotError(f"The bot raised {error!r}.") from error
+        raise
     try:
         return play(answer)
     except SeaBattleError as refusal:

@@ -6,7 +6,7 @@ from abc import abstractmethod
 from collections.abc import Callable
 from typing import Any, ClassVar
 
-from seabattle.sea.errors import SeaBattleError, flag, one_of
+from seabattle.sea.errors import SeaBattleError, checked_bot, flag, one_of
 from seabattle.table.company import GUEST_COMMANDS, Company
 from seabattle.table.host import Host
 from seabattle.table.own_bot import name_of
@@ -53,7 +53,7 @@ class Seating(Host):
     def set_level(self, level: object) -> None:
         if callable(level):
             known = next((name for name, bot in self.levels.items() if bot is level), None)
-            name = known or name_of(level)
+            name = known or name_of(checked_bot(level, "level"))
             name = f"my {name}" if name in POINTS and not known else name
             self.levels = {each: bot for each, bot in self.levels.items() if each in POINTS} | {name: level}
             level = name

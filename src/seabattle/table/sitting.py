@@ -12,7 +12,7 @@ class Sitting:
     revision: int = 0
     """How many times it has been stored."""
     faced: list[str] = field(default_factory=list)
-    """Each level chosen during the battle, or "friend"."""
+    """Each level chosen during the battle, the present one last; or "friend"."""
     assisted: list[bool] = field(default_factory=lambda: [False, False])
     clicked: bool = False
     """Whether any move was made on a page."""
@@ -20,8 +20,7 @@ class Sitting:
     """Why it pays nothing, if it does not."""
 
     def face(self, opponent: str) -> None:
-        if opponent not in self.faced:
-            self.faced.append(opponent)
+        self.faced = [*(other for other in self.faced if other != opponent), opponent]
 
     def void(self, reason: str) -> None:
         self.unpaid = self.unpaid or reason

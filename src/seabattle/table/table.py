@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from seabattle.sea.chance import root_seed, stream
 from seabattle.sea.duel import Duel
-from seabattle.sea.errors import SeaBattleError, flag, quote, whole_number
+from seabattle.sea.errors import SeaBattleError, flag, one_of, whole_number
 from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea.ships import Ship
 from seabattle.sea.waters import LONGEST_SIDE, Waters
@@ -80,12 +80,12 @@ class Table(Seating, Generic[R, G]):
         self._require_placing(seat, "Ships can be shuffled")
         self._lay(seat, Layout.random(self.rules, self._fleet_streams[seat]))
 
-    def place(self, seat: int, name: object, start: tuple[int, int], across: bool) -> None:
+    def place(self, seat: int, name: object, start: tuple[int, int], across: object) -> None:
         self._require_placing(seat, "Ships can be placed")
-        kind = next((kind for kind in self.rules.fleet if kind.name == name), None)
-        if kind is None:
-            raise SeaBattleError(f"The fleet has no ship called {quote(name)}.")
-        self._lay(seat, self.game.layouts[seat].replacing(Ship.lying(kind, start, across)))
+        kinds = {kind.name.lower(): kind for kind in self.rules.fleet}
+        exact = next((kind for kind in self.rules.fleet if kind.name == name), None)
+        ship = Ship.lying(exact or kinds[one_of(name, "The ship", kinds)], start, flag(across, "across"))
+        self._lay(seat, self.game.layouts[seat].replacing(ship))
 
     def start(self, seat: int) -> None:
         if self.phase != "setup":
@@ -130,6 +130,10 @@ class Table(Seating, Generic[R, G]):
             self.company.allow_aids(False)
         if game.rules != self.rules:
             self.rules, self._chosen_fleet = game.rules, None
+        if friend is None and not game.over and sitting.faced[-1] not in self.levels:
+            self.notice = (
+                f"This game was against the bot {sitting.faced[-1]!r}, which is not here. Choose a level."
+            )
         self.level = next((level for level in reversed(sitting.faced) if level in self.levels), self.level)
         self.game, self.sitting, self._moves_seen = game, sitting, len(game.moves)
         self.starter = getattr(game, "starter", PLAYER)
@@ -236,7 +240,7 @@ class Table(Seating, Generic[R, G]):
         row, column = (
             whole_number(command.get(k), k, -LONGEST_SIDE, 2 * LONGEST_SIDE) for k in ("row", "column")
         )
-        self.place(seat, command.get("ship"), (row, column), flag(command.get("across"), "across"))
+        self.place(seat, command.get("ship"), (row, column), command.get("across"))
 
     def _scene(self, seat: int) -> Json:
         scene = self._battle_scene(seat)

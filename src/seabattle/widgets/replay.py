@@ -10,7 +10,7 @@ from seabattle.pictures.chart import Chart
 from seabattle.records.games import AnyGame, checked_game, either_rules
 from seabattle.sea.chance import root_seed, stream
 from seabattle.sea.duel import SEATS
-from seabattle.sea.errors import SeaBattleError, quote
+from seabattle.sea.errors import SeaBattleError, checked_bot, quote
 from seabattle.sea.layout import Layout
 from seabattle.sea.waters import Waters
 from seabattle.store.games import PastGame
@@ -78,11 +78,7 @@ class Replay(Page[Playback[Any]]):
 
 def watch(first: Any, second: Any, *, rules: Waters = SEA_BATTLE, seed: int | None = None) -> Replay:
     """Play one game between two bots, and open it at its first move."""
-    bots, root = (first, second), root_seed(seed)
-    if wrong := [bot for bot in bots if not callable(bot)]:
-        raise SeaBattleError(
-            f"A bot is a function of (view, rng), such as sb.bots.hard, not {quote(wrong[0])}."
-        )
+    bots, root = (checked_bot(first), checked_bot(second)), root_seed(seed)
     either_rules(rules)
     one, other = (getattr(bots[seat], "hide", Layout.random)(rules, stream(root, seat, 0)) for seat in SEATS)
     rngs = [stream(root, seat, 1) for seat in SEATS]
