@@ -72,6 +72,7 @@ def test_a_legend_adds_symbols():
         ("E D C B A\nx....\n.....\n.....\n.....", "must run from A"),
         ("4 x....\n3 .....\n2 .....\n1 .....", "must run from 1"),
         ("--x--\n-----\n-----\n-----", "unknown symbol '-'"),
+        (",A,B,C,D,E\n1,,,,,\n2,,,,,\n3,,,,,\n4,o,miss,,,", "Row 4, column B"),
         ("", "row 1 is missing"),
         (",,,,\n,,,,\n,o,,,\n,,,,\n,,,,", "not clear which is row 1"),
         (",,o,,,\n,,,,,\n,,,,,\n,,,,,", "not clear which is column A"),

@@ -88,7 +88,7 @@ def _runs(labels: Row) -> bool:
     """Whether these are A, B, C or 1, 2, 3 or 0, 1, 2."""
     count = len(labels)
     numbers = [[str(first + step) for step in range(count)] for first in (0, 1)]
-    return count > 1 and [label.rstrip(".:)") for label in labels] in [
+    return count > 1 and [label.removesuffix(".0").rstrip(".:)") for label in labels] in [
         list(ascii_lowercase[:count]),
         *numbers,
     ]
@@ -105,8 +105,10 @@ def _is_header(row: Row, cols: int, spare: bool) -> bool:
 
 def _is_remark(row: Row, cols: int, is_symbol: Callable[[str], bool]) -> bool:
     cells = [cell for cell in row if cell]
-    strange = [cell for cell in cells if not is_symbol(cell) and not cell.isdecimal()]
-    return any(len(cell) > 2 for cell in strange) or (bool(strange) and len(row) < cols)
+    strange = [cell for cell in cells if not is_symbol(cell) and not cell.replace(".", "").isdecimal()]
+    if any(len(cell) > 2 for cell in strange):
+        return 2 * len(strange) > len(cells) or len(row) not in (cols, cols + 1)
+    return bool(strange) and len(row) < cols
 
 
 def _is_title(table: list[Row], rows: int, cols: int, is_symbol: Callable[[str], bool]) -> bool:
