@@ -10,16 +10,16 @@ import numpy as np
 from seabattle import armada
 from seabattle.arena.entrants import Loader
 from seabattle.arena.referee import Forfeit, Referee, seed_globals
+from seabattle.arena.simulation import BOT_STREAM, numbered_fleet
 from seabattle.classic.game import after_shot
 from seabattle.classic.rules import Rules
 from seabattle.classic.view import View
 from seabattle.records.games import to_json
 from seabattle.sea.chance import stream
 from seabattle.sea.duel import SEATS
-from seabattle.sea.layout import Layout
-from seabattle.sea.waters import Waters
+from seabattle.sea.waters import Waters, indices
 
-FLEET_STREAM, BOT_STREAM, _GLOBALS_STREAM = range(3)
+_GLOBALS_STREAM = BOT_STREAM + 1
 
 
 class Run(NamedTuple):
@@ -45,10 +45,6 @@ class Ejection(NamedTuple):
     reason: str
 
 
-def fleet(rules: Waters, root: np.random.SeedSequence, number: int) -> Layout:
-    return Layout.random(rules, stream(root, number, FLEET_STREAM))
-
-
 @dataclass(frozen=True)
 class Job:
     """Some games of one Sea Battle bot, or of a pair of admirals."""
@@ -72,7 +68,7 @@ class Job:
                 return Ejection(referee.turn, str(forfeit))
 
     def _run(self, referee: Referee, bot: Any, rules: Rules, number: int) -> Run:
-        target, rng = fleet(rules, self.root, number), stream(self.root, number, BOT_STREAM)
+        target, rng = numbered_fleet(rules, self.root, number), stream(self.root, number, BOT_STREAM)
         view, fault = View(rules), None
         try:
             while view.afloat:
@@ -81,15 +77,15 @@ class Job:
             if forfeit.fatal:
                 raise
             fault = str(forfeit)
-        squares = np.array(
-            [shot.square.row * rules.cols + shot.square.column for shot in view.history], np.uint16
-        )
+        squares = np.array(indices((shot.square for shot in view.history), rules), np.uint16)
         return Run(squares.tobytes(), len(view.misses) + 1 if rules.fire_again else len(squares), fault)
 
     def _battle(self, referee: Referee, bots: list[Any], number: int) -> Battle:
         """Games come in twos on the same fleets: the first bot has seat 0, and then seat 1."""
         pair, swapped = divmod(number, 2)
-        game = armada.Game(armada.RULES, *(fleet(armada.RULES, self.root, 2 * pair + seat) for seat in SEATS))
+        game = armada.Game(
+            armada.RULES, *(numbered_fleet(armada.RULES, self.root, 2 * pair + seat) for seat in SEATS)
+        )
         rngs, fault = [stream(self.root, pair, BOT_STREAM, seat) for seat in SEATS], None
         try:
             while not game.over:

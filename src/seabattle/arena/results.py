@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from seabattle.arena.jobs import fleet
 from seabattle.arena.ledger import Ledger
+from seabattle.arena.simulation import numbered_fleet
 from seabattle.classic.game import Game
 from seabattle.classic.rules import Rules
 from seabattle.records.files import PathLike, checked_path
@@ -73,7 +73,7 @@ class Tournament:
         )
 
     def _from_runs(self, rules: Rules, names: tuple[str, str], number: int) -> Game:
-        layout = fleet(rules, self._ledger.root, number)
+        layout = numbered_fleet(rules, self._ledger.root, number)
         runs = [self._ledger.played[name,][number] for name in names]
         shots = [np.frombuffer(run.squares, np.uint16).tolist() for run in runs]
         forfeiter = next((seat for seat, run in enumerate(runs) if run.fault), None)

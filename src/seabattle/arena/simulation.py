@@ -16,13 +16,14 @@ from seabattle.sea.chance import margin, root_seed, stream
 from seabattle.sea.errors import SeaBattleError, checked_bot, counted, quote, whole_number
 from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea.placements import Integers
+from seabattle.sea.waters import Waters
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 DEFAULT_GAMES = 1000
 MOST_GAMES = 1_000_000
-_FLEET_STREAM, _BOT_STREAM = range(2)
+_FLEET_STREAM, BOT_STREAM = range(2)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -60,6 +61,11 @@ class Simulation:
         return to_png(figure)
 
 
+def numbered_fleet(rules: Waters, root: np.random.SeedSequence, number: int) -> Layout:
+    """Under one seed, simulations and tournaments meet the same fleets."""
+    return Layout.random(rules, stream(root, number, _FLEET_STREAM))
+
+
 def simulate(
     bot: Bot,
     *,
@@ -83,10 +89,8 @@ def simulate(
     root = root_seed(seed)
     shots = []
     for game in range(count or len(fleets) or DEFAULT_GAMES):
-        fleet = (
-            fleets[game % len(fleets)] if fleets else Layout.random(rules, stream(root, game, _FLEET_STREAM))
-        )
-        shots.append(len(sink(bot, rules, fleet, stream(root, game, _BOT_STREAM)).history))
+        fleet = fleets[game % len(fleets)] if fleets else numbered_fleet(rules, root, game)
+        shots.append(len(sink(bot, rules, fleet, stream(root, game, BOT_STREAM)).history))
     return Simulation(np.array(shots))
 
 

@@ -9,6 +9,7 @@ from seabattle.classic.view import HIT, MISS, SUNK, UNFIRED, View
 from seabattle.sea.errors import SeaBattleError, listed
 from seabattle.sea.placements import Flags, placements
 from seabattle.sea.squares import CORNERS, Square, all_squares
+from seabattle.sea.waters import indices
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +32,7 @@ def position_of(view: View, supposed_ship: Square | None = None) -> Position:
     if not rules.touching:
         for square in [*found, *(square for ship in view.sunk for square in ship.squares)]:
             allowed &= table.over(square) | ~table.over(square, margin=1)
-    return Position(rules, lengths, allowed, [row * rules.cols + column for row, column in found])
+    return Position(rules, lengths, allowed, indices(found, rules))
 
 
 def why_impossible(view: View) -> SeaBattleError:

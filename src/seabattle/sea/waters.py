@@ -83,3 +83,8 @@ class Waters:
                     "Ships may not touch, even at a corner.",
                     close,
                 )
+
+
+def indices(squares: Iterable[tuple[int, int]], waters: Waters) -> list[int]:
+    """In reading order."""
+    return [row * waters.cols + column for row, column in squares]

@@ -3,7 +3,7 @@
 import time
 from typing import Any
 
-from seabattle.sea.errors import SeaBattleError, instance_of
+from seabattle.sea.errors import SeaBattleError
 from seabattle.store import games, preferences
 from seabattle.store.games import TITLES, PastGame
 from seabattle.store.home import StoreError, reported_on
@@ -27,17 +27,14 @@ class Keeper:
         table.pages.append(self._keep)
         table.private.append(self._scene)
         table.settings |= {"games": lambda *_: self._list(), "name": self._rename}
-        table.moves["open"] = lambda _, command: self.open(self._find(command.get("value")))
+        table.moves["open"] = lambda _, command: self.open(command.get("value"))
         if not (table.seeded or table.prepared):
             with reported_on(table):
                 self._find_offer()
 
-    def open(self, past: PastGame) -> None:
+    def open(self, id: object) -> None:
         """As it now stands in the store, so that an old entry cannot wind a game back."""
-        table, past = (
-            self._table,
-            self._find(instance_of(past, PastGame, "The game", "sb.past_games()[0]").id),
-        )
+        table, past = self._table, self._find(id)
         if past.kind != TITLES[table.kind]:
             raise SeaBattleError(f"That is a game of {past.kind}. Open it in that game's widget.")
         game, sitting = past.game, past.sitting

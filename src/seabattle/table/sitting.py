@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from uuid import uuid4
 
 POINTS = {"easy": 10, "medium": 20, "hard": 40, "expert": 60, "friend": 30}
+FROM_CODE = "it was played from code"
 
 
 @dataclass

@@ -16,7 +16,7 @@ from seabattle.table.host import Command, Json
 from seabattle.table.replay import Playback
 from seabattle.table.seat import OPPONENT, PLAYER, Seat, checked_name
 from seabattle.table.seating import Seating
-from seabattle.table.sitting import Sitting
+from seabattle.table.sitting import FROM_CODE, Sitting
 
 _BOT_STREAM = 2
 
@@ -153,7 +153,7 @@ class Table(Seating, Generic[R, G]):
     def publish(self) -> None:
         # The game is in reach of Python, so it may have been played on past the table.
         if len(self.game.moves) != self._moves_seen or (self.game.resigned == OPPONENT and not self.company):
-            self.sitting.void("it was played from code")
+            self.sitting.void(FROM_CODE)
         super().publish()
 
     def _take_note(self) -> None:

@@ -5,7 +5,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.squares import Square
-from seabattle.table import wire
+from seabattle.sea.waters import indices
 from seabattle.table.host import Command, Json
 from seabattle.table.table import Table
 
@@ -54,7 +54,7 @@ class Why(ABC, Generic[T]):
         text = f"{answer.text} In Python: w.why('{aims[0]}'){answer.array}"
         shown = (
             self.table.tick,
-            {"heat": answer.heat, "text": text, "aims": wire.indices(aims, self.table.rules)},
+            {"heat": answer.heat, "text": text, "aims": indices(aims, self.table.rules)},
         )
         self._shown = (
             None if shown == self._shown or (self._scene()["why"] and "square" not in command) else shown

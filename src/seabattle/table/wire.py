@@ -14,10 +14,6 @@ from seabattle.table.host import Json
 from seabattle.table.seat import Foe
 
 
-def indices(squares: Iterable[tuple[int, int]], waters: Waters) -> list[int]:
-    return [row * waters.cols + column for row, column in squares]
-
-
 def ships(shown: Iterable[Ship], sunk: Collection[str]) -> list[Json]:
     return [
         {

@@ -11,6 +11,7 @@ from seabattle.sea.layout import Layout
 from seabattle.table.armada.table import ArmadaTable
 from seabattle.table.armada.why import ArmadaWhy
 from seabattle.table.seat import PLAYER
+from seabattle.table.sitting import FROM_CODE
 from seabattle.widgets.game_page import GamePage
 
 
@@ -58,5 +59,5 @@ class Armada(GamePage[ArmadaTable]):
         with self._host.call():
             before, sitting = len(self.game.moves), self._host.sitting
             self._host.send(PLAYER, self.plan if orders is None else orders)
-            sitting.void("it was played from code")
+            sitting.void(FROM_CODE)
             return self.view.reports[-1] if len(self.game.moves) > before else None

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from seabattle.link.address import Address
 from seabattle.link.invitation import Invitation
 from seabattle.pictures.chart import Chart
+from seabattle.sea.errors import instance_of
 from seabattle.sea.squares import SquareLike
 from seabattle.store import preferences
 from seabattle.store.games import PastGame
@@ -117,7 +118,7 @@ class GamePage(Page[T]):
     def open_game(self, past: PastGame) -> None:
         """Go on with one of `sb.past_games()`, or look at it if it is finished."""
         with self._host.call():
-            self._keeper.open(past)
+            self._keeper.open(instance_of(past, PastGame, "The game", "sb.past_games()[0]").id)
 
     def invite(
         self,

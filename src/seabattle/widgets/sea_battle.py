@@ -16,6 +16,7 @@ from seabattle.store.memory import Memory
 from seabattle.table.classic.table import ClassicTable
 from seabattle.table.classic.why import ClassicWhy
 from seabattle.table.seat import PLAYER
+from seabattle.table.sitting import FROM_CODE
 from seabattle.widgets.game_page import GamePage
 
 
@@ -93,7 +94,7 @@ class SeaBattle(GamePage[ClassicTable]):
         with self._host.call():
             self._host.finish_computer_turn()
             shot = self._host.fire(PLAYER, square)
-            self._host.sitting.void("it was played from code")
+            self._host.sitting.void(FROM_CODE)
             self._host.finish_computer_turn()
             return shot
 

@@ -12,6 +12,7 @@ from seabattle.armada.rules import FLEET_SQUARES, POINTS, ROUNDS, RULES, Rules
 from seabattle.armada.view import Mark, View
 from seabattle.sea.ships import Ship
 from seabattle.sea.squares import Square
+from seabattle.sea.waters import indices
 from seabattle.table import wire
 from seabattle.table.armada import news
 from seabattle.table.armada.plan import Plan, points_left
@@ -63,7 +64,7 @@ def enemy_sea(view: View, revealed: Fleet | None = None) -> Json:
     pings = {
         square: {
             "square": index_of(square),
-            "block": wire.indices(block(square), RULES),
+            "block": indices(block(square), RULES),
             "count": count,
             "age": len(view.reports) - number,
         }
@@ -127,7 +128,7 @@ def _tips(view: View) -> list[Json]:
             TITLES[tip.kind],
             tip.text,
             _TIP_MARKS.get(tip.kind, "aim"),
-            wire.indices(tip.squares, RULES),
+            indices(tip.squares, RULES),
             sea="own" if tip.own else "enemy",
         )
         for tip in tips(view)

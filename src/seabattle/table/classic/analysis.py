@@ -6,6 +6,7 @@ from seabattle.classic.view import View
 from seabattle.sea.errors import SeaBattleError, flag, listed, one_of
 from seabattle.sea.ships import Ship
 from seabattle.sea.squares import Square
+from seabattle.sea.waters import indices
 from seabattle.table import wire
 from seabattle.table.classic import heat, overlays
 from seabattle.table.classic.scene import sea
@@ -100,7 +101,7 @@ class Analysis(Host):
             "tips": (self.guarded(lambda: overlays.battle_tips(view)) or []) if self.tips else None,
             "position": sea(view) | {"heat": shown, "latest": []},
             "outcome": self._outcome,
-            "supposed": wire.indices([supposed], view.rules)[0] if supposed else None,
+            "supposed": indices([supposed], view.rules)[0] if supposed else None,
             "whatIf": outcomes[self._outcome] if outcomes else unanswered | {"latest": []},
             "canUndo": bool(self._earlier),
             "grid": str(view),
@@ -111,7 +112,7 @@ def _verdict(view: View, by_hard: bool) -> Json:
     try:
         odds = exact_map(view)
     except SeaBattleError as refusal:
-        return {"status": str(refusal), "faults": wire.indices(refusal.squares, view.rules), "best": None}
+        return {"status": str(refusal), "faults": indices(refusal.squares, view.rules), "best": None}
     if not odds.best:
         return {"status": "The whole fleet is sunk.", "faults": [], "best": None}
     best = (count_map(view).best or odds.best) if by_hard else odds.best

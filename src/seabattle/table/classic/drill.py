@@ -7,7 +7,7 @@ from seabattle.classic.exact import exact_map
 from seabattle.sea.chance import root_seed, stream
 from seabattle.sea.errors import SeaBattleError, one_of
 from seabattle.sea.squares import Square
-from seabattle.table import wire
+from seabattle.sea.waters import indices
 from seabattle.table.classic.heat import exact_heat
 from seabattle.table.classic.scene import sea
 from seabattle.table.host import Command, Host, Json
@@ -93,12 +93,12 @@ class Practice(Host):
             "kinds": [] if self._retries else list(CHOICES),
             "many": asked.marks_many,
             "position": position,
-            "given": wire.indices(asked.given_water, rules),
-            "chosen": wire.indices(sorted(self._chosen), rules),
+            "given": indices(asked.given_water, rules),
+            "chosen": indices(sorted(self._chosen), rules),
             "verdict": verdict
             and {
                 "right": verdict.right,
-                "wrong": wire.indices(verdict.wrong, rules),
-                "answers": wire.indices(verdict.answers, rules),
+                "wrong": indices(verdict.wrong, rules),
+                "answers": indices(verdict.answers, rules),
             },
         }

@@ -10,6 +10,7 @@ from seabattle.classic.expert import Expert
 from seabattle.classic.heatmap import ExactMap
 from seabattle.classic.view import View
 from seabattle.sea.errors import SeaBattleError, counted
+from seabattle.sea.waters import indices
 from seabattle.table import wire
 from seabattle.table.host import Json
 from seabattle.table.own_bot import bot_heat
@@ -30,7 +31,7 @@ def heat(kind: str, view: View, slow: SlowResults, slot: str, hard_note: str, bo
 @lru_cache(maxsize=4)
 def hard_heat(view: View, note: str) -> Json:
     counts = count_map(view)
-    return wire.heat(counts.name, note, counts.chances, "estimate", wire.indices(counts.best, view.rules)) | {
+    return wire.heat(counts.name, note, counts.chances, "estimate", indices(counts.best, view.rules)) | {
         "values": counts.counts.ravel().tolist(),
         "scale": ["0", f"{counts.counts.max()} placements"],
         "parts": wire.parts(counts.by_ship),
@@ -39,7 +40,7 @@ def hard_heat(view: View, note: str) -> Json:
 
 
 def exact_heat(odds: ExactMap) -> Json:
-    best = wire.indices(odds.best, odds.view.rules)
+    best = indices(odds.best, odds.view.rules)
     return wire.heat(odds.name, evidence(odds), odds.chances, "chance", best) | {
         "parts": wire.percentages({name: own / (odds.layouts or 1) for name, own in odds.by_ship.items()}),
         "among": f" of {layouts(odds.layouts)}" if odds.layouts else f" ± {100 * odds.error:.1f}",
@@ -64,7 +65,7 @@ def own_map_heat(bot: object, view: View) -> Json:
         return bot_heat(bot, view, count_map(view))
     odds = bot.heatmap(view)
     note = "Expert fires at a ringed square. In the search it favours small ships and the grid."
-    return wire.heat(odds.name, note, odds.chances, "chance", wire.indices(odds.best, view.rules))
+    return wire.heat(odds.name, note, odds.chances, "chance", indices(odds.best, view.rules))
 
 
 def _true_heat(kind: str, view: View) -> Json:

@@ -13,6 +13,7 @@ from seabattle.classic.tips import TITLES, tips
 from seabattle.classic.view import View
 from seabattle.sea.chance import margin
 from seabattle.sea.layout import Layout
+from seabattle.sea.waters import indices
 from seabattle.table import wire
 from seabattle.table.host import Json
 
@@ -22,7 +23,7 @@ _STANDARD_TRIALS, _FEWEST_TRIALS = 100, 4
 
 def battle_tips(view: View) -> list[Json]:
     return [
-        wire.tip(TITLES[tip.kind], tip.text, _MARKS[tip.kind], wire.indices(tip.squares, view.rules))
+        wire.tip(TITLES[tip.kind], tip.text, _MARKS[tip.kind], indices(tip.squares, view.rules))
         for tip in tips(view)
     ]
 
@@ -35,7 +36,7 @@ def hiding_tip(rules: Rules, layout: Layout, verdict: str | None) -> Json:
         f"{exposed.name} lies most in the open. Edges, corners and a spread fleet last longer, "
         "though any layout can be found quickly."
     )
-    return wire.tip("Hiding", text, "danger", wire.indices(exposed.squares, rules), sea="own")
+    return wire.tip("Hiding", text, "danger", indices(exposed.squares, rules), sea="own")
 
 
 def hiding_verdict(rules: Rules, layout: Layout) -> str:

@@ -8,7 +8,7 @@ from seabattle.classic.review import CAVEAT, Review, review_of
 from seabattle.classic.view import View
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.squares import Square
-from seabattle.table import wire
+from seabattle.sea.waters import indices
 from seabattle.table.classic.drill import Practice
 from seabattle.table.classic.heat import HEATMAPS, heat
 from seabattle.table.classic.scene import sea
@@ -57,7 +57,7 @@ class ClassicPlayback(Playback[Game]):
 
     def _sea(self, shooter: int) -> Json:
         view, shown = self.view(shooter), self.both or shooter != self.seat
-        aims = wire.indices(self._aims(self.step, shooter), view.rules)
+        aims = indices(self._aims(self.step, shooter), view.rules)
         drawn = sea(view, self.game.layouts[1 - shooter] if shown else None) | {"latest": [], "aims": aims}
         if kind := view.afloat and self.heatmap:
             note = "Hard would fire at a ringed square."

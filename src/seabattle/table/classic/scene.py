@@ -5,6 +5,7 @@ from seabattle.classic.rules import Rules
 from seabattle.classic.view import View
 from seabattle.sea.errors import counted
 from seabattle.sea.layout import Layout
+from seabattle.sea.waters import indices
 from seabattle.table import wire
 from seabattle.table.classic import news, overlays
 from seabattle.table.classic.heat import heat
@@ -47,7 +48,7 @@ def sea(view: View, fleet: Layout | None = None) -> Json:
         "ships": wire.ships(fleet or view.sunk, sunk),
         "roster": wire.roster(view.rules, sunk),
         "marks": "".join(map(str, view.cells)),
-        "latest": wire.indices((shot.square for shot in view.history[-1:]), view.rules),
+        "latest": indices((shot.square for shot in view.history[-1:]), view.rules),
         "tally": f"{counted(len(view.history), 'shot')} · {counted(hits, 'hit')}",
         "heat": None,
     }
