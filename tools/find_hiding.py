@@ -13,10 +13,10 @@ import numpy as np
 from loky import get_reusable_executor
 
 import seabattle as sb
-from seabattle.classic import hiding
-from seabattle.classic.bots import Bot
-from seabattle.classic.position import position_of
-from seabattle.classic.solo import sink
+from seabattle.classic.bots import hiding
+from seabattle.classic.bots.levels import Bot
+from seabattle.classic.bots.solo import sink
+from seabattle.classic.odds.position import position_of
 from seabattle.sea.dealing import deal
 from seabattle.sea.placements import Floats, placements
 

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 
 from seabattle import armada, bots
 from seabattle.arena.simulation import simulate
-from seabattle.classic.counting import count_map
-from seabattle.classic.exact import exact_map
+from seabattle.classic.bots.solo import exposure
+from seabattle.classic.coaching.review import review
+from seabattle.classic.coaching.tips import tips
 from seabattle.classic.game import Game
-from seabattle.classic.review import review
+from seabattle.classic.odds.exact import exact_map
+from seabattle.classic.odds.placement_counts import count_map
 from seabattle.classic.rules import HASBRO, RUSSIAN, SEA_BATTLE, Rules
-from seabattle.classic.solo import exposure
-from seabattle.classic.tips import tips
 from seabattle.classic.view import View
 from seabattle.records.games import load, save
 from seabattle.records.grids import read_view

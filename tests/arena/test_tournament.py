@@ -11,7 +11,7 @@ from distributed import Client
 import seabattle as sb
 from seabattle import armada
 from seabattle.arena import tournament as running
-from seabattle.arena.ledger import Ledger
+from seabattle.arena.scores import Scoresheet
 
 LEVELS = {"hard": sb.bots.hard, "medium": sb.bots.medium, "reader": lambda view, rng: view.unfired[0]}
 ADMIRALS = {"easy": armada.bots.easy, "medium": armada.bots.medium, "idle": lambda view, rng: []}
@@ -125,10 +125,10 @@ def test_a_helpers_state_does_not_pass_between_jobs(tmp_path):
 def test_an_interrupt_keeps_what_is_done(monkeypatch):
     collect = running._collect
 
-    def interrupted(jobs, ledger, progress):
-        if len(Ledger.finished(ledger)) >= 50:
+    def interrupted(jobs, sheet, progress):
+        if len(Scoresheet.finished(sheet)) >= 50:
             raise KeyboardInterrupt
-        collect(jobs, ledger, progress)
+        collect(jobs, sheet, progress)
 
     monkeypatch.setattr(running, "_collect", interrupted)
     result = sb.tournament(LEVELS, games=5000)

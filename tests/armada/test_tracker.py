@@ -5,10 +5,10 @@ import pytest
 
 from seabattle import armada
 from seabattle.armada import Fire, Move, Sonar, bots
-from seabattle.armada.evidence import about_enemy, given_away
-from seabattle.armada.geometry import shape
-from seabattle.armada.outlook import Outlook
-from seabattle.armada.tracker import track
+from seabattle.armada.odds.evidence import about_enemy, given_away
+from seabattle.armada.odds.geometry import shape
+from seabattle.armada.odds.shot_outcomes import ShotOutcomes
+from seabattle.armada.odds.tracker import track
 from tests.support.admirals import erratic, play, played, rounds, score, start
 from tests.support.oracles import lines
 from tests.support.plain_tracker import tracker
@@ -44,7 +44,7 @@ def test_the_forecast_is_close_to_a_count_of_whole_fleets(rng):
     near = grids[:, [0, 0, 1], [3, 5, 4]].any(axis=1) & (grids[:, 0, 4] == 0)
     clear = ~grids[:, [4, 3, 5, 4, 4], [5, 5, 5, 4, 6]].any(axis=1)
     truth = grids[(grids[:, 2, 1] == 1) & near & clear].mean(axis=0)
-    believed = Outlook(track(about_enemy(view)).now).occupied
+    believed = ShotOutcomes(track(about_enemy(view)).now).occupied
     difference = abs(believed.reshape(8, 8) - truth)
     assert np.median(difference) < 0.01 and np.percentile(difference, 90) < 0.05
 

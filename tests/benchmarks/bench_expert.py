@@ -4,9 +4,9 @@ import numpy as np
 from loky import get_reusable_executor
 
 import seabattle as sb
-from seabattle.classic import hiding
-from seabattle.classic.expert import aim_map
-from seabattle.classic.solo import sink
+from seabattle.classic.bots import hiding
+from seabattle.classic.bots.expert import aim_map
+from seabattle.classic.bots.solo import sink
 from seabattle.sea.chance import margin, pick
 from tests.benchmarks.timing import in_ms, timed
 from tests.support.positions import positions, rim_fleets

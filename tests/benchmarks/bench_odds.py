@@ -6,7 +6,7 @@ import time
 import numpy as np
 
 import seabattle as sb
-from seabattle.classic.position import position_of
+from seabattle.classic.odds.position import position_of
 from seabattle.sea.placements import placements
 from tests.benchmarks.timing import in_ms, timed
 from tests.support.positions import positions

@@ -5,9 +5,9 @@ import pytest
 
 import seabattle as sb
 from seabattle import armada
-from seabattle.classic import odds
-from seabattle.classic.exact import what_if
-from seabattle.sea.sweep import sweep
+from seabattle.classic.odds import layout_counts
+from seabattle.classic.odds.exact import what_if
+from seabattle.sea.layout_graph import layout_graph
 from tests.support.oracles import all_layouts
 from tests.support.positions import LARGEST, positions, view_of
 
@@ -36,8 +36,8 @@ def brute_force(view, also=()):
 @pytest.fixture
 def budgets(monkeypatch):
     def limit(board, position):
-        monkeypatch.setattr(odds, "BOARD_BUDGET", board)
-        monkeypatch.setattr(odds, "POSITION_BUDGET", position)
+        monkeypatch.setattr(layout_counts, "BOARD_BUDGET", board)
+        monkeypatch.setattr(layout_counts, "POSITION_BUDGET", position)
 
     return limit
 
@@ -68,9 +68,9 @@ def test_the_empty_board_peaks_on_the_rim():
 @pytest.mark.parametrize("rules", SMALL, ids=lambda rules: f"{rules.shape}")
 def test_it_equals_brute_force(rules, way, monkeypatch):
     if way == "own graph":
-        monkeypatch.setattr(odds, "_board_graph", lambda *_: None)
+        monkeypatch.setattr(layout_counts, "_board_graph", lambda *_: None)
     if way == "big integers":
-        monkeypatch.setattr(odds, "_EXACT_FLOATS", 0)
+        monkeypatch.setattr(layout_counts, "_EXACT_FLOATS", 0)
     for view, _ in [each for seed in range(3) for each in positions(rules, seed)][::2]:
         heat, (total, counts) = sb.exact_map(view), brute_force(view)
         assert (heat.layouts, heat.counts.tolist()) == (total, counts.tolist())
@@ -114,7 +114,7 @@ def test_the_largest_game_is_sampled(rng):
     assert not heat.exact and heat.error < 0.2
     assert heat.chances.sum() == pytest.approx(sum(length for _, length in view.afloat) - len(view.hits))
     assert all(heat.chances[s] > 0 for ship in fleet for s in ship.squares if s in view.unfired)
-    assert sweep(LARGEST, LARGEST.lengths, odds.BOARD_BUDGET) is None
+    assert layout_graph(LARGEST, LARGEST.lengths, layout_counts.BOARD_BUDGET) is None
 
 
 @pytest.mark.parametrize(

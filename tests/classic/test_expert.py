@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import seabattle as sb
-from seabattle.classic import hiding
+from seabattle.classic.bots import hiding
 from seabattle.sea.dealing import deal
 from seabattle.sea.placements import placements
 from tests.support.oracles import all_layouts

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 import seabattle as sb
-from seabattle.classic.drills import KINDS, question
-from seabattle.classic.grading import graded
-from seabattle.classic.review import review_of
-from seabattle.classic.solo import sink
+from seabattle.classic.bots.solo import sink
+from seabattle.classic.coaching.drills import KINDS, question
+from seabattle.classic.coaching.grading import graded
+from seabattle.classic.coaching.review import review_of
 from seabattle.sea.chance import margin
 from tests.support.positions import THEIRS_TOO, prepared, view_of
 

@@ -4,7 +4,7 @@ import pytest
 
 import seabattle as sb
 from seabattle.sea import dealing
-from seabattle.sea.sweep import sweep
+from seabattle.sea.layout_graph import layout_graph
 from tests.support.oracles import all_layouts
 from tests.support.positions import LARGEST, MINE
 
@@ -37,9 +37,9 @@ def test_s2_ships_touch_neither_by_a_side_nor_at_a_corner(destroyer):
 
 
 @pytest.mark.parametrize("rules", SMALL)
-@pytest.mark.parametrize("by_sweep", [False, True])
-def test_s3_random_layouts_are_uniform_over_all_legal_ones(rules, by_sweep, rng, monkeypatch):
-    if by_sweep:
+@pytest.mark.parametrize("by_graph", [False, True])
+def test_s3_random_layouts_are_uniform_over_all_legal_ones(rules, by_graph, rng, monkeypatch):
+    if by_graph:
         monkeypatch.setattr(dealing, "_FIRST_BATCHES", ())
     legal = all_layouts(rules)
     deals = (sb.Layout.random(rules, rng) for _ in range(15 * len(legal)))
@@ -50,8 +50,8 @@ def test_s3_random_layouts_are_uniform_over_all_legal_ones(rules, by_sweep, rng,
 
 
 @pytest.mark.parametrize("rules", SMALL)
-def test_the_sweep_counts_what_brute_force_finds(rules):
-    assert sweep(rules, rules.lengths, 10**6).layouts == len(all_layouts(rules))
+def test_the_layout_graph_counts_what_brute_force_finds(rules):
+    assert layout_graph(rules, rules.lengths, 10**6).layouts == len(all_layouts(rules))
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from seabattle import armada
-from seabattle.arena.awkward import armada_positions, sea_battle_positions
+from seabattle.arena.edge_cases import armada_positions, sea_battle_positions
 from seabattle.arena.entrants import Loader, packed
 from seabattle.arena.referee import Forfeit, Referee, cause_of, checked_time_limit
 from seabattle.arena.workers import Death, Workers

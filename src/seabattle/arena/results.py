@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from seabattle.arena.ledger import Ledger
+from seabattle.arena.scores import Scoresheet
 from seabattle.arena.simulation import numbered_fleet
 from seabattle.classic.game import Game
 from seabattle.classic.rules import Rules
@@ -27,24 +27,24 @@ _MOST_IN_A_LEGEND = 10
 class Tournament:
     """`table` ranks the bots by score: their share of wins, with draws as halves. Intervals are 95%."""
 
-    def __init__(self, ledger: Ledger) -> None:
-        self._ledger, self._games = ledger, ledger.finished()
+    def __init__(self, sheet: Scoresheet) -> None:
+        self._sheet, self._games = sheet, sheet.finished()
         self.games = len(self._games)
-        self.complete = self.games == ledger.games
+        self.complete = self.games == sheet.games
         rows, against = {}, {}
-        for name in ledger.names:
-            scores = ledger.scores(name, self._games)
+        for name in sheet.names:
+            scores = sheet.scores(name, self._games)
             against[name] = [_mean(each) for each in scores]
-            faults = ledger.faults(name, self._games)
+            faults = sheet.faults(name, self._games)
             rows[name] = _with_interval(
-                "score", np.delete(scores, ledger.names.index(name), 0).mean(axis=0), 1
+                "score", np.delete(scores, sheet.names.index(name), 0).mean(axis=0), 1
             )
-            if ledger.solo:
-                rows[name] |= _with_interval("shots", ledger.shots(name, self._games), np.inf)
+            if sheet.solo:
+                rows[name] |= _with_interval("shots", sheet.shots(name, self._games), np.inf)
             rows[name] |= {"forfeits": len(faults), "reason": f"{name} {faults[0]}" if faults else ""}
         table = pd.DataFrame.from_dict(rows, orient="index").rename_axis("bot")
         self.table = table.sort_values("score", ascending=False, kind="stable")
-        grid = pd.DataFrame.from_dict(against, orient="index", columns=list(ledger.names))
+        grid = pd.DataFrame.from_dict(against, orient="index", columns=list(sheet.names))
         self.head_to_head = grid.loc[self.table.index, self.table.index].rename_axis(
             index="bot", columns="against"
         )
@@ -52,29 +52,27 @@ class Tournament:
 
     def game(self, first: str, second: str, number: int = 0) -> AnyGame:
         """The game on layout `number` with `first` in seat 0. A forfeit shows as a resignation."""
-        ledger = self._ledger
+        sheet = self._sheet
         for name in first, second:
-            if name not in ledger.names:
+            if name not in sheet.names:
                 raise SeaBattleError(
-                    f"No bot is called {quote(name)}. There are {listed(map(repr, ledger.names))}."
+                    f"No bot is called {quote(name)}. There are {listed(map(repr, sheet.names))}."
                 )
-            if name in ledger.out:
-                raise SeaBattleError(f"There is no such game, because {name} {ledger.out[name][1]}")
+            if name in sheet.out:
+                raise SeaBattleError(f"There is no such game, because {name} {sheet.out[name][1]}")
         if first == second or not self.games:
             raise SeaBattleError("There is no such game. Name two different bots that have played.")
-        if isinstance(ledger.rules, Rules):
+        if isinstance(sheet.rules, Rules):
             return self._from_runs(
-                ledger.rules, (first, second), self._games[whole_number(number, "number", 0, self.games - 1)]
+                sheet.rules, (first, second), self._games[whole_number(number, "number", 0, self.games - 1)]
             )
         even = self._games[2 * whole_number(number, "number", 0, self.games // 2 - 1)]
-        swapped = (first, second) not in ledger.played
-        return from_json(
-            ledger.played[(second, first) if swapped else (first, second)][even + swapped].record
-        )
+        swapped = (first, second) not in sheet.played
+        return from_json(sheet.played[(second, first) if swapped else (first, second)][even + swapped].record)
 
     def _from_runs(self, rules: Rules, names: tuple[str, str], number: int) -> Game:
-        layout = numbered_fleet(rules, self._ledger.root, number)
-        runs = [self._ledger.played[name,][number] for name in names]
+        layout = numbered_fleet(rules, self._sheet.root, number)
+        runs = [self._sheet.played[name,][number] for name in names]
         shots = [np.frombuffer(run.squares, np.uint16).tolist() for run in runs]
         forfeiter = next((seat for seat, run in enumerate(runs) if run.fault), None)
         game = Game(rules, layout, layout)
@@ -91,14 +89,14 @@ class Tournament:
         """For each bot, how soon it wins: in shots at Sea Battle, and in rounds at Armada."""
         from seabattle.pictures.painting import new_axes
 
-        ax, ledger = ax or new_axes(), self._ledger
+        ax, sheet = ax or new_axes(), self._sheet
         lines = {}
         for name in self.table.index:
             lengths, played = self._wins(name)
             if lengths:
                 shares = 100 * np.arange(len(lengths) + 1) / played
                 [lines[name]] = ax.step([min(lengths), *sorted(lengths)], shares, where="post")
-        ax.set(xlabel="shots to win" if ledger.solo else "rounds to win", ylabel="% of games won by then")
+        ax.set(xlabel="shots to win" if sheet.solo else "rounds to win", ylabel="% of games won by then")
         named = list(lines)[:_MOST_IN_A_LEGEND]
         ax.legend(
             [lines[name] for name in named],
@@ -110,13 +108,11 @@ class Tournament:
         return ax
 
     def _wins(self, name: str) -> tuple[list[int], int]:
-        ledger = self._ledger
-        if ledger.solo:
-            return ledger.shots(name, self._games), self.games
-        groups = [group for group in ledger.groups if name in group and ledger.out.keys().isdisjoint(group)]
-        battles = [
-            (ledger.played[group][game], group.index(name)) for group in groups for game in self._games
-        ]
+        sheet = self._sheet
+        if sheet.solo:
+            return sheet.shots(name, self._games), self.games
+        groups = [group for group in sheet.groups if name in group and sheet.out.keys().isdisjoint(group)]
+        battles = [(sheet.played[group][game], group.index(name)) for group in groups for game in self._games]
         return [battle.rounds for battle, side in battles if battle.winner == side], len(battles)
 
     def to_csv(self, path: PathLike) -> None:
@@ -131,10 +127,10 @@ class Tournament:
     @property
     def _heading(self) -> str:
         played = (
-            counted(self.games, "layout") if self._ledger.solo else f"{counted(self.games, 'game')} a pair"
+            counted(self.games, "layout") if self._sheet.solo else f"{counted(self.games, 'game')} a pair"
         )
-        stopped = "" if self.complete else f" Stopped short of {self._ledger.games:,}."
-        return f"{len(self.table)} bots, {played}.{stopped} {self._ledger.trouble or ''}".strip()
+        stopped = "" if self.complete else f" Stopped short of {self._sheet.games:,}."
+        return f"{len(self.table)} bots, {played}.{stopped} {self._sheet.trouble or ''}".strip()
 
     def __repr__(self) -> str:
         table = self.table.drop(columns="reason").round(3).to_string()

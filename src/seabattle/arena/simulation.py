@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from seabattle.classic.bots import Bot
+from seabattle.classic.bots.levels import Bot
+from seabattle.classic.bots.solo import sink
 from seabattle.classic.rules import SEA_BATTLE, Rules, checked_rules
-from seabattle.classic.solo import sink
 from seabattle.sea.chance import margin, root_seed, stream
 from seabattle.sea.errors import SeaBattleError, checked_bot, counted, quote, whole_number
 from seabattle.sea.layout import Layout, layout_under

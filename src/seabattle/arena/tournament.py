@@ -12,9 +12,9 @@ from tqdm.auto import tqdm
 
 from seabattle.arena.entrants import Loader, entrants
 from seabattle.arena.jobs import Ejection, Job
-from seabattle.arena.ledger import Ledger
 from seabattle.arena.referee import cause_of, checked_time_limit
 from seabattle.arena.results import Tournament
+from seabattle.arena.scores import Scoresheet
 from seabattle.arena.workers import Death, Workers
 from seabattle.classic.rules import SEA_BATTLE
 from seabattle.records.files import PathLike
@@ -46,7 +46,7 @@ def tournament(
     seconds for a move. An interrupt ends it early, with the games that every bot has finished.
     """
     loaders, root = entrants(bots), root_seed(seed)
-    ledger = Ledger(tuple(loaders), either_rules(rules), root, whole_number(games, "games", 1, MOST_GAMES))
+    sheet = Scoresheet(tuple(loaders), either_rules(rules), root, whole_number(games, "games", 1, MOST_GAMES))
     time_limit = checked_time_limit(time_limit)
     Layout.random(rules, 0)  # A fleet that cannot be dealt is refused here, and blamed on no bot.
     if executor is not None and workers is not None:
@@ -62,20 +62,20 @@ def tournament(
                 instance_of(executor, Executor, "executor", example).submit,
                 _JOBS_AHEAD_ON_AN_EXECUTOR,
             )
-        total = len(ledger.groups) * ledger.games
+        total = len(sheet.groups) * sheet.games
         bar = stack.enter_context(tqdm(total=total, unit="game", delay=_SECONDS_BEFORE_A_BAR, leave=False))
-        _play(_jobs(loaders, ledger, time_limit), submit, ahead, ledger, bar.update)
-    return Tournament(ledger)
+        _play(_jobs(loaders, sheet, time_limit), submit, ahead, sheet, bar.update)
+    return Tournament(sheet)
 
 
-def _jobs(loaders: dict[str, Loader], ledger: Ledger, time_limit: float) -> Iterator[Job]:
+def _jobs(loaders: dict[str, Loader], sheet: Scoresheet, time_limit: float) -> Iterator[Job]:
     """All the bots advance together, so that an interrupt leaves them level."""
-    size = _RUNS_IN_A_JOB if ledger.solo else _BATTLES_IN_A_JOB
-    for first in range(0, ledger.games, size):
-        for names in ledger.groups:
-            games = range(first, min(first + size, ledger.games))
+    size = _RUNS_IN_A_JOB if sheet.solo else _BATTLES_IN_A_JOB
+    for first in range(0, sheet.games, size):
+        for names in sheet.groups:
+            games = range(first, min(first + size, sheet.games))
             yield Job(
-                names, tuple(loaders[name] for name in names), games, ledger.rules, ledger.root, time_limit
+                names, tuple(loaders[name] for name in names), games, sheet.rules, sheet.root, time_limit
             )
 
 
@@ -83,42 +83,42 @@ def _play(
     jobs: Iterator[Job],
     submit: Callable[[Job], Future[Any]],
     ahead: int,
-    ledger: Ledger,
+    sheet: Scoresheet,
     progress: Callable[[int], object],
 ) -> None:
     running: dict[Future[Any], Job] = {}
     try:
         for job in jobs:
-            if ledger.out.keys().isdisjoint(job.names):
+            if sheet.out.keys().isdisjoint(job.names):
                 running[submit(job)] = job
             else:
                 progress(len(job.games))
             while len(running) >= ahead:
-                _collect(running, ledger, progress)
+                _collect(running, sheet, progress)
         while running:
-            _collect(running, ledger, progress)
+            _collect(running, sheet, progress)
     except BrokenExecutor as error:
-        ledger.trouble = f"The executor broke: {error}"
+        sheet.trouble = f"The executor broke: {error}"
     finally:
         for future in running:
             future.cancel()
 
 
-def _collect(running: dict[Future[Any], Job], ledger: Ledger, progress: Callable[[int], object]) -> None:
+def _collect(running: dict[Future[Any], Job], sheet: Scoresheet, progress: Callable[[int], object]) -> None:
     for future in wait(running, return_when=FIRST_COMPLETED).done:
         job = running.pop(future)
         if isinstance(error := future.exception(), BrokenExecutor):
             raise error
         if error:  # A cluster gave up on the job, and cannot say whose fault that was.
-            for name in job.names if ledger.solo else ():
-                ledger.eject(
+            for name in job.names if sheet.solo else ():
+                sheet.eject(
                     name, job.games.start, f"was lost by the executor: {type(error).__name__}: {error}"
                 )
-            ledger.trouble = f"The executor lost a job of {' and '.join(job.names)}: {error}"
+            sheet.trouble = f"The executor lost a job of {' and '.join(job.names)}: {error}"
         elif isinstance(outcome := future.result(), Death):
-            ledger.eject(job.names[outcome.turn], job.games.start, cause_of(outcome.hung, job.time_limit))
+            sheet.eject(job.names[outcome.turn], job.games.start, cause_of(outcome.hung, job.time_limit))
         elif isinstance(outcome, Ejection):
-            ledger.eject(job.names[outcome.seat], job.games.start, outcome.reason)
+            sheet.eject(job.names[outcome.seat], job.games.start, outcome.reason)
         else:
-            ledger.played[job.names].update(zip(job.games, outcome, strict=True))
+            sheet.played[job.names].update(zip(job.games, outcome, strict=True))
         progress(len(job.games))

@@ -1,9 +1,9 @@
 """Armada: the ships move, and both sides give their orders at once."""
 
 from seabattle.armada import bots
-from seabattle.armada.advice import tips
-from seabattle.armada.forecasting import forecast
+from seabattle.armada.coaching.advice import tips
 from seabattle.armada.game import Game
+from seabattle.armada.odds.forecasting import forecast
 from seabattle.armada.orders import Fire, Move, Sonar
 from seabattle.armada.rules import RULES
 from seabattle.armada.view import View

@@ -63,7 +63,7 @@ def after_moves(fleet: Fleet, moves: Sequence[Move]) -> Fleet:
             after.append(ship.slid(directions[ship.name]))
     for ship in after:
         if ship.moved:
-            RULES.check_berth(ship, [other for other in after if other is not ship])
+            RULES.check_placement(ship, [other for other in after if other is not ship])
     return tuple(after)
 
 

@@ -12,7 +12,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from seabattle.classic.grid_marks import read_marks
+from seabattle.classic.grids.marks import read_marks
 from seabattle.classic.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.pictures.chart import Chart, Hull, Pictured
 from seabattle.sea.errors import SeaBattleError, counted, instance_of, quote
@@ -178,5 +178,5 @@ def _read_wrecks(sunk: object, rules: Rules) -> list[Ship]:
     if len(set(names.values())) == len(spans):
         wrecks = [Ship(names[span], span) for span in spans]
     for index, ship in enumerate(wrecks):
-        rules.check_berth(ship, wrecks[:index])
+        rules.check_placement(ship, wrecks[:index])
     return wrecks

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from seabattle.classic.grid_marks import LONGEST_GRID
+from seabattle.classic.grids.marks import LONGEST_GRID
 from seabattle.classic.rules import SEA_BATTLE, Rules
 from seabattle.classic.view import View
 from seabattle.records.files import PathLike, read_text

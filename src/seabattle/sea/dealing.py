@@ -8,14 +8,14 @@ from functools import lru_cache
 import numpy as np
 
 from seabattle.sea.errors import SeaBattleError, listed
+from seabattle.sea.layout_graph import LayoutGraph, layout_graph
 from seabattle.sea.placements import Floats, placements
 from seabattle.sea.ships import Ship
-from seabattle.sea.sweep import Sweep, sweep
 from seabattle.sea.waters import Waters
 
 _FIRST_BATCHES = (64, 1_000, 8_000, 50_000)
 _LAST_BATCHES = (50_000,) * 100
-_SWEEP_EDGES = 4_000_000
+_GRAPH_EDGES = 4_000_000
 
 
 def deal(waters: Waters, rng: np.random.Generator, liking: Floats | None = None) -> list[Ship]:
@@ -64,8 +64,8 @@ def _throw(
 
 
 @lru_cache(maxsize=1)
-def _every_layout(waters: Waters) -> Sweep | None:
-    return sweep(waters, waters.lengths, _SWEEP_EDGES)
+def _every_layout(waters: Waters) -> LayoutGraph | None:
+    return layout_graph(waters, waters.lengths, _GRAPH_EDGES)
 
 
 def _refusal(waters: Waters, verdict: str) -> SeaBattleError:

@@ -29,7 +29,7 @@ class Layout(Pictured):
         if tuple(ship.kind for ship in self.ships) != self.rules.fleet:
             raise SeaBattleError(f"{quote(self.ships)} is not this fleet. Build a layout with Layout.parse.")
         for index, ship in enumerate(self.ships):
-            self.rules.check_berth(ship, self.ships[:index])
+            self.rules.check_placement(ship, self.ships[:index])
 
     @classmethod
     def parse(cls, text: str, rules: Waters) -> Layout:
@@ -52,7 +52,7 @@ class Layout(Pictured):
 
     def replacing(self, ship: Ship) -> Layout:
         """This layout with the ship of that name lying elsewhere."""
-        self.rules.check_berth(ship, [other for other in self if other.name != ship.name])
+        self.rules.check_placement(ship, [other for other in self if other.name != ship.name])
         return Layout(self.rules, tuple(ship if other.name == ship.name else other for other in self))
 
     @cached_property

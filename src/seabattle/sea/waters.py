@@ -60,7 +60,7 @@ class Waters:
         columns = range(max(left - 1, 0), min(right + 2, self.cols))
         return {Square(row, column) for row in rows for column in columns}.difference(ship.squares)
 
-    def check_berth(self, ship: Ship, others: Sequence[Ship]) -> None:
+    def check_placement(self, ship: Ship, others: Sequence[Ship]) -> None:
         """Refuse a ship that leaves the board, or overlaps or wrongly touches one of the others."""
         if not (self.holds(ship.squares[0]) and self.holds(ship.squares[-1])):
             raise SeaBattleError(f"The {ship.name} would leave the board.", filter(self.holds, ship.squares))

@@ -1,6 +1,6 @@
 """The fleets that each player has revealed, for Expert to learn from."""
 
-from seabattle.classic.expert import FLEETS_REMEMBERED
+from seabattle.classic.bots.expert import FLEETS_REMEMBERED
 from seabattle.classic.rules import Rules
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout import Layout

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from seabattle.classic.counting import count_map
-from seabattle.classic.exact import what_if
-from seabattle.classic.heatmap import ExactMap
+from seabattle.classic.odds.exact import what_if
+from seabattle.classic.odds.heatmap import ExactMap
+from seabattle.classic.odds.placement_counts import count_map
 from seabattle.classic.rules import SEA_BATTLE, Rules
 from seabattle.classic.view import View, checked_view
 from seabattle.pictures.chart import Chart

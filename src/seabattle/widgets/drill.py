@@ -3,7 +3,7 @@
 from dataclasses import replace
 from textwrap import fill
 
-from seabattle.classic.drills import PROMPTS
+from seabattle.classic.coaching.drills import PROMPTS
 from seabattle.classic.view import View
 from seabattle.pictures.chart import Chart
 from seabattle.sea.squares import SquareLike

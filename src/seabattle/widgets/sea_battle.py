@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from seabattle.classic.expert import Expert
+from seabattle.classic.bots.expert import Expert
 from seabattle.classic.game import Game
 from seabattle.classic.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.classic.view import Shot, View

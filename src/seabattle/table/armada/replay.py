@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import partial
 
 from seabattle.armada.fleet import after_moves
-from seabattle.armada.forecasting import forecast
 from seabattle.armada.game import Game
-from seabattle.armada.geometry import index_of
+from seabattle.armada.odds.forecasting import forecast
+from seabattle.armada.odds.geometry import index_of
 from seabattle.armada.orders import Fire, Move
 from seabattle.armada.view import View
 from seabattle.sea.duel import SEATS

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from seabattle.armada.advice import TITLES, tips
+from seabattle.armada.coaching.advice import TITLES, tips
 from seabattle.armada.fleet import Fleet, Vessel, slides, why_held
-from seabattle.armada.forecasting import Forecast, forecast
 from seabattle.armada.game import Game
-from seabattle.armada.geometry import index_of
+from seabattle.armada.odds.forecasting import Forecast, forecast
+from seabattle.armada.odds.geometry import index_of
 from seabattle.armada.orders import Move, Order, block
 from seabattle.armada.rules import FLEET_SQUARES, POINTS, ROUNDS, RULES, Rules
 from seabattle.armada.view import Mark, View

@@ -1,7 +1,7 @@
 """The numbers behind one round of the admiral's shots."""
 
 from seabattle.armada import bots
-from seabattle.armada.forecasting import forecast
+from seabattle.armada.odds.forecasting import forecast
 from seabattle.sea.errors import listed
 from seabattle.sea.squares import Square
 from seabattle.table.armada.scene import heat

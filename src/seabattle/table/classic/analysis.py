@@ -1,7 +1,7 @@
 """A position that is marked by hand, with its heatmaps, tips and what-ifs."""
 
-from seabattle.classic.counting import count_map
-from seabattle.classic.exact import exact_map, what_if
+from seabattle.classic.odds.exact import exact_map, what_if
+from seabattle.classic.odds.placement_counts import count_map
 from seabattle.classic.view import View
 from seabattle.sea.errors import SeaBattleError, flag, listed, one_of
 from seabattle.sea.ships import Ship

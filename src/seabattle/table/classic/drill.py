@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Sequence
 
-from seabattle.classic.drills import KINDS, PROMPTS, Question, Verdict, question
-from seabattle.classic.exact import exact_map
+from seabattle.classic.coaching.drills import KINDS, PROMPTS, Question, Verdict, question
+from seabattle.classic.odds.exact import exact_map
 from seabattle.sea.chance import root_seed, stream
 from seabattle.sea.errors import SeaBattleError, one_of
 from seabattle.sea.squares import Square

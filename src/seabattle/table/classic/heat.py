@@ -4,10 +4,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from seabattle.classic.counting import count_map
-from seabattle.classic.exact import exact_map
-from seabattle.classic.expert import Expert
-from seabattle.classic.heatmap import ExactMap
+from seabattle.classic.bots.expert import Expert
+from seabattle.classic.odds.exact import exact_map
+from seabattle.classic.odds.heatmap import ExactMap
+from seabattle.classic.odds.placement_counts import count_map
 from seabattle.classic.view import View
 from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea.waters import indices

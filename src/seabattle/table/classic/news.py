@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from seabattle.classic.game import Game
-from seabattle.classic.reasoning import proven_water
+from seabattle.classic.odds.deductions import proven_water
 from seabattle.classic.view import Shot, View
 from seabattle.sea.errors import counted, listed
 from seabattle.table import wire

@@ -5,11 +5,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from seabattle.classic import bots
-from seabattle.classic.counting import count_map
+from seabattle.classic.bots import levels
+from seabattle.classic.bots.solo import sink
+from seabattle.classic.coaching.tips import TITLES, tips
+from seabattle.classic.odds.placement_counts import count_map
 from seabattle.classic.rules import Rules
-from seabattle.classic.solo import sink
-from seabattle.classic.tips import TITLES, tips
 from seabattle.classic.view import View
 from seabattle.sea.chance import margin
 from seabattle.sea.layout import Layout
@@ -54,7 +54,7 @@ def _trials(rules: Rules) -> int:
 
 def _lifetime(rules: Rules, layouts: Iterable[Layout]) -> str:
     rng = np.random.default_rng(0)
-    shots = [len(sink(bots.hard, rules, layout, rng).history) for layout in layouts]
+    shots = [len(sink(levels.hard, rules, layout, rng).history) for layout in layouts]
     return f"{np.mean(shots):.0f} ± {np.ceil(margin(shots)):.0f}"
 
 

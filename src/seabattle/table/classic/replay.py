@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from seabattle.classic.drills import Question
+from seabattle.classic.coaching.drills import Question
+from seabattle.classic.coaching.review import CAVEAT, Review, review_of
 from seabattle.classic.game import Game
-from seabattle.classic.review import CAVEAT, Review, review_of
 from seabattle.classic.view import View
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.squares import Square

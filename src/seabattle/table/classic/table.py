@@ -6,11 +6,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from seabattle.classic import bots
-from seabattle.classic.expert import Expert
+from seabattle.classic.bots import levels as bots
+from seabattle.classic.bots.expert import Expert
+from seabattle.classic.bots.habits import learn_habits
+from seabattle.classic.coaching.grading import why_wasted
 from seabattle.classic.game import Game
-from seabattle.classic.grading import why_wasted
-from seabattle.classic.habits import learn_habits
 from seabattle.classic.rules import SEA_BATTLE, Rules
 from seabattle.classic.view import Shot
 from seabattle.sea.errors import SeaBattleError, counted, flag

@@ -1,8 +1,8 @@
 """The numbers behind one of the computer's shots in Sea Battle."""
 
-from seabattle.classic import bots
-from seabattle.classic.counting import count_map
-from seabattle.classic.expert import Expert
+from seabattle.classic.bots import levels
+from seabattle.classic.bots.expert import Expert
+from seabattle.classic.odds.placement_counts import count_map
 from seabattle.classic.view import View
 from seabattle.sea.squares import Square
 from seabattle.table.classic.heat import hard_heat, own_map_heat
@@ -12,8 +12,8 @@ from seabattle.table.seat import OPPONENT
 from seabattle.table.why import Answer, Why
 
 _WITHOUT_NUMBERS: dict[object, str] = {
-    bots.easy: "Easy counts nothing: it tries beside a hit, or anywhere.",
-    bots.medium: "Medium counts nothing: it finishes hits and searches on a grid.",
+    levels.easy: "Easy counts nothing: it tries beside a hit, or anywhere.",
+    levels.medium: "Medium counts nothing: it finishes hits and searches on a grid.",
 }
 
 
@@ -47,7 +47,7 @@ class ClassicWhy(Why[ClassicTable]):
         habit = next((words for level, words in _WITHOUT_NUMBERS.items() if level is bot), "")
         text = (
             f"Hard counted {found}"
-            if bot is bots.hard
+            if bot is levels.hard
             else f"{habit} Hard would have counted {found}".lstrip()
         )
         return Answer(counts, hard_heat(view, f"Before the shot at {square}."), text, ".counts")

@@ -1,0 +1,35 @@
+"""The admirals. Each is a callable of `(view, rng)` that returns a list of orders."""
+
+import numpy as np
+
+from seabattle.armada.bots.admiral import Admiral
+from seabattle.armada.bots.rules_of_thumb import RulesOfThumb
+from seabattle.armada.odds.geometry import SQUARES
+from seabattle.armada.orders import Fire, Order
+from seabattle.armada.rules import POINTS, RULES
+from seabattle.armada.view import View, playable
+from seabattle.sea.chance import generator, pick
+
+__all__ = ["RulesOfThumb", "easy", "hard", "medium"]
+
+_EASY_WANDERS = 0.4
+_EASY_FOLLOWS_UP = 0.4
+
+
+def easy(view: View, rng: np.random.Generator) -> list[Order]:
+    """Remembers one round, follows a hit only sometimes, and moves for no reason."""
+    latest = [shot for report in playable(view).reports[-1:] for shot in report.shots]
+    leads = [near for square, result in latest if result == "hit" for near in RULES.around(square)]
+    orders: list[Order] = []
+    rng = generator(rng)
+    if rng.random() < _EASY_WANDERS and view.legal_moves:
+        orders.append(pick(view.legal_moves, rng))
+    while len(orders) < POINTS:
+        shot = Fire(pick(leads if leads and rng.random() < _EASY_FOLLOWS_UP else SQUARES, rng))
+        if shot not in orders and shot.square not in view.wreckage:
+            orders.append(shot)
+    return orders
+
+
+medium = RulesOfThumb()
+hard = Admiral()

@@ -1,0 +1,100 @@
+"""The Hard admiral. Every order is valued in fresh hits, and the best set of three points is played."""
+
+from itertools import combinations
+
+import numpy as np
+
+from seabattle.armada.fleet import Vessel, after_moves
+from seabattle.armada.odds.evidence import about_enemy, given_away
+from seabattle.armada.odds.geometry import NEIGHBOURS, SQUARES, index_of
+from seabattle.armada.odds.shot_outcomes import ShotOutcomes
+from seabattle.armada.odds.tracker import track
+from seabattle.armada.orders import Fire, Move, Order, Sonar
+from seabattle.armada.rules import POINTS, ROUNDS, RULES
+from seabattle.armada.view import View, playable
+from seabattle.sea.chance import generator
+from seabattle.sea.errors import SeaBattleError
+from seabattle.sea.layout import Layout
+from seabattle.sea.placements import Floats
+from seabattle.sea.waters import Waters
+
+HITS_PER_BIT = 0.25
+HITS_PER_SONAR_BIT = 0.45
+SHOT_NOISE = 0.01
+MOVE_NOISE = 0.15
+
+_REACH = NEIGHBOURS + np.eye(len(SQUARES))
+# The share of one shot's information that another would repeat.
+_ECHO = (_REACH @ _REACH / 5).clip(0, 1)
+_SPACED = Waters(rows=RULES.rows, cols=RULES.cols, fleet=RULES.fleet, touching=False)
+
+
+class Admiral:
+    """Weighs damage now, information, and the damage that a dodge avoids."""
+
+    __name__ = "hard"
+
+    def __call__(self, view: View, rng: np.random.Generator) -> list[Order]:
+        enemy, rng = track(about_enemy(playable(view))).outcomes, generator(rng)
+        # What is learnt in the last round can never be used.
+        curiosity = min((ROUNDS - view.round) / 2, 1)
+        shots = _shots(enemy, curiosity, rng)
+        centre = int(np.argmax(enemy.sonar_bits + rng.gumbel(0, SHOT_NOISE, len(SQUARES))))
+        ping = Sonar(SQUARES[centre]), curiosity * HITS_PER_SONAR_BIT * float(enemy.sonar_bits[centre])
+        dodges = _dodges(view, rng)
+        plans: list[list[tuple[Order, float]]] = []
+        for count in range(POINTS + 1):
+            for moves in combinations(dodges, count):
+                if _legal(view, [move for move, _ in moves]):
+                    plans.append([*moves, *shots[: POINTS - count]])
+                    if count + Sonar.cost <= POINTS:
+                        plans.append([*moves, ping, *shots[: POINTS - count - Sonar.cost]])
+        return [order for order, _ in max(plans, key=lambda plan: sum(worth for _, worth in plan))]
+
+    def hide(self, rules: Waters, rng: np.random.Generator) -> Layout:
+        """Ships apart: finding one then tells nothing of the next, and each has room to dodge."""
+        return Layout(rules, Layout.random(_SPACED, rng).ships)
+
+    def __repr__(self) -> str:
+        return "<The Hard admiral>"
+
+
+def _shots(enemy: ShotOutcomes, curiosity: float, rng: np.random.Generator) -> list[tuple[Fire, float]]:
+    damage = np.where(enemy.open, enemy.hit + rng.gumbel(0, SHOT_NOISE, len(SQUARES)), -np.inf)
+    information = curiosity * HITS_PER_BIT * enemy.shot_bits
+    shots = []
+    for _ in range(POINTS):
+        best = int(np.argmax(damage + information))
+        shots.append((Fire(SQUARES[best]), float(damage[best] + information[best])))
+        damage[best] = -np.inf
+        information = information * (1 - _ECHO[best])
+    return shots
+
+
+def _dodges(view: View, rng: np.random.Generator) -> list[tuple[Move, float]]:
+    """The best slide of each ship that has one worth making. The noise keeps it from being learnt."""
+    danger = track(given_away(view)).danger
+    dodges = []
+    for ship in view.ships:
+        options = [
+            (move, saved + rng.gumbel(0, MOVE_NOISE))
+            for move in view.legal_moves
+            if move.ship == ship.name
+            and (saved := _risk(ship, danger) - _risk(ship.slid(move.direction), danger)) > 0
+        ]
+        if options:
+            move, worth = max(options, key=lambda option: option[1])
+            dodges.append((move, worth - rng.gumbel(0, MOVE_NOISE)))
+    return dodges
+
+
+def _risk(ship: Vessel, danger: Floats) -> float:
+    return float(sum(danger[index_of(square)] for square in ship.squares if square not in ship.damage))
+
+
+def _legal(view: View, moves: list[Move]) -> bool:
+    try:
+        after_moves(view.ships, moves)
+    except SeaBattleError:
+        return False
+    return True

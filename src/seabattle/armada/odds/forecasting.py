@@ -1,0 +1,43 @@
+"""The forecast: where a shot would do fresh damage in the coming round."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from seabattle.armada.odds.evidence import about_enemy, given_away
+from seabattle.armada.odds.geometry import SQUARES
+from seabattle.armada.odds.shot_outcomes import ShotOutcomes
+from seabattle.armada.odds.tracker import track
+from seabattle.armada.rules import RULES
+from seabattle.armada.view import View, checked_view
+from seabattle.pictures.chart import Chart, Pictured
+from seabattle.sea.placements import Floats
+from seabattle.sea.squares import Square
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Forecast(Pictured):
+    name: str
+    chances: Floats
+    """Of a fresh hit, rows × cols. Zero on wrecks."""
+    best: tuple[Square, ...]
+    _sea: Chart
+
+    def __repr__(self) -> str:
+        return f"<{self.name}: best at {', '.join(map(str, self.best)) or 'no square'}>"
+
+    def _chart(self) -> Chart:
+        return replace(self._sea, title=self.name, heat=self.chances, scale="chance of a fresh hit")
+
+
+def forecast(view: View, *, own: bool = False) -> Forecast:
+    """For Enemy waters or, with `own`, what the enemy's shots have given away about this seat's fleet."""
+    if own:
+        return _forecast("Given away", track(given_away(checked_view(view))).outcomes, view._fleet_chart())
+    return _forecast("Forecast", track(about_enemy(checked_view(view))).outcomes, view._chart())
+
+
+def _forecast(name: str, coming: ShotOutcomes, sea: Chart) -> Forecast:
+    top = np.isclose(coming.hit, coming.hit.max(), rtol=1e-9) & (coming.hit > 0)
+    best = tuple(SQUARES[index] for index in np.flatnonzero(top))
+    return Forecast(name, coming.hit.reshape(RULES.shape).copy(), best, sea)

@@ -1,0 +1,1 @@
+"""The computer's levels, and how Expert aims, hides and learns."""

@@ -1,0 +1,80 @@
+"""The fourth level: it aims from the exact odds, hides well, and learns a player's habits."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from seabattle.classic.bots import aiming, hiding
+from seabattle.classic.bots.habits import learn_habits
+from seabattle.classic.bots.levels import playable
+from seabattle.classic.odds.heatmap import Heatmap
+from seabattle.classic.odds.layout_counts import BOARD_BUDGET, placement_chances
+from seabattle.classic.odds.placement_counts import count_map
+from seabattle.classic.odds.position import position_of
+from seabattle.classic.rules import SEA_BATTLE, Rules, checked_rules
+from seabattle.classic.view import UNFIRED, View, checked_view
+from seabattle.sea.chance import generator, pick
+from seabattle.sea.dealing import deal
+from seabattle.sea.errors import instance_of
+from seabattle.sea.layout import Layout
+from seabattle.sea.placements import Floats, placements
+from seabattle.sea.squares import Square, all_squares
+from seabattle.sea.waters import Waters
+
+FLEETS_REMEMBERED = 30
+
+
+class Expert:
+    """A bot, like the others. Each one has a memory of its own, which starts empty."""
+
+    __name__ = "expert"
+
+    def __init__(self) -> None:
+        self._fleets: dict[str, tuple[Layout, ...]] = {}
+
+    def __call__(self, view: View, rng: np.random.Generator) -> Square:
+        return pick(self.heatmap(playable(view)).best or view.unfired, rng)
+
+    def heatmap(self, view: View) -> Heatmap:
+        """Its chances, given what it has learnt. `best` is where it fires, which may not be the likeliest."""
+        return _heatmap(checked_view(view), self.fleets_seen(view.rules))
+
+    def hide(self, rules: Rules, rng: np.random.Generator) -> Layout:
+        return Layout(checked_rules(rules), tuple(deal(rules, generator(rng), hiding.liking(rules))))
+
+    def learn(self, layout: Layout) -> None:
+        """Take note of a fleet that the opponent revealed. The latest 30 count, for each board and fleet."""
+        rules = instance_of(layout, Layout, "layout", "game.layouts[0]").rules
+        # A new dict, so that a shallow copy keeps what it knew.
+        self._fleets = self._fleets | {rules.sea: (*self.fleets_seen(rules), layout)[-FLEETS_REMEMBERED:]}
+
+    def forget(self) -> None:
+        self._fleets = {}
+
+    def lessons(self, rules: Rules = SEA_BATTLE) -> tuple[str, ...]:
+        """The habits that it has found, in words."""
+        return learn_habits(checked_rules(rules), self.fleets_seen(rules)).lessons
+
+    def fleets_seen(self, rules: Waters) -> tuple[Layout, ...]:
+        return self._fleets.get(rules.sea, ())
+
+    def __repr__(self) -> str:
+        return "<Expert>"
+
+
+@lru_cache(maxsize=512)
+def _heatmap(view: View, fleets: tuple[Layout, ...]) -> Heatmap:
+    return aim_map(view, learn_habits(view.rules, fleets).liking)
+
+
+def aim_map(view: View, liking: Floats) -> Heatmap:
+    """Against a hider with this liking. Where exact counting is over budget, it is Hard's map."""
+    chances = placement_chances(position_of(view), liking, BOARD_BUDGET) if view.afloat else None
+    if chances is None:
+        return replace(count_map(view), name="Expert's estimate")
+    scores, squares = aiming.worth(view, chances), all_squares(*view.rules.shape)
+    best = tuple(squares[at] for at in np.flatnonzero(np.isclose(scores, scores.max(), rtol=1e-9, atol=0)))
+    on_squares = (chances @ placements(view.rules).covers).reshape(view.rules.shape) * (view.grid == UNFIRED)
+    on_squares.flags.writeable = False
+    return Heatmap(view, "Expert's odds", on_squares, best)

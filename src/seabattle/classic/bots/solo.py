@@ -1,0 +1,34 @@
+"""One bot against one fleet, with nobody firing back."""
+
+import numpy as np
+
+from seabattle.classic.bots.levels import Bot, hard
+from seabattle.classic.game import after_shot
+from seabattle.classic.rules import Rules, checked_rules
+from seabattle.classic.view import View
+from seabattle.sea.chance import root_seed, stream
+from seabattle.sea.errors import SeaBattleError, instance_of, quote, whole_number
+from seabattle.sea.layout import Layout
+
+
+def sink(bot: Bot, rules: Rules, layout: Layout, rng: np.random.Generator) -> View:
+    """Let the bot fire until the fleet is gone, and return what it saw."""
+    view = View(rules)
+    while view.afloat:
+        answer = bot(view, rng)
+        try:
+            view = after_shot(view, layout, answer)
+        except SeaBattleError as refusal:
+            raise SeaBattleError(
+                f"The bot returned {quote(answer)} for shot {len(view.history) + 1}. {refusal} "
+                "A bot returns one of view.unfired."
+            ) from None
+    return view
+
+
+def exposure(layout: Layout, *, games: int = 200, seed: int | None = 0) -> float:
+    """T5: the mean number of shots that Hard needs to sink this layout. More is better hidden."""
+    rules = checked_rules(instance_of(layout, Layout, "layout", "sb.Layout.random(rules)").rules)
+    rng = stream(root_seed(seed))
+    runs = range(whole_number(games, "games", 1))
+    return float(np.mean([len(sink(hard, rules, layout, rng).history) for _ in runs]))

@@ -1,0 +1,1 @@
+"""Tips, grades, reviews and drills."""

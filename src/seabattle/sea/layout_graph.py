@@ -1,0 +1,188 @@
+"""All the layouts of a fleet as paths through one graph, and counting over it.
+
+This is frontier dynamic programming. The squares are visited in order. At each, a path either passes or
+starts a ship, so a layout is exactly one path. Paths with the same frontier (see `frontier.py`) have the same
+future, and are merged. A position only changes the weights on the paths.
+"""
+
+from collections.abc import Collection
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from seabattle.sea.frontier import Frontier
+from seabattle.sea.placements import Flags, Integers, placements
+from seabattle.sea.waters import Waters
+
+# How much slower a state is when it needs Python's integers rather than 64 bits.
+_WIDE_STATE_COST = 30
+_DEAD_END, _FINISHED = 0, 1
+
+Numbers = NDArray[Any]
+
+
+class Launch(NamedTuple):
+    placement: int
+    source: Integers
+    target: Integers
+
+
+class Layer(NamedTuple):
+    """The nodes where a ship can start on one square. A launch's sources count from the first of them."""
+
+    nodes: slice
+    passes: Integers
+    launches: list[Launch]
+
+
+class LayoutGraph:
+    """`weights` has a number for each placement, and a layout counts as the product of its ships' weights."""
+
+    def __init__(self, layers: list[Layer], start: int, nodes: int, cost: float) -> None:
+        self.cost = cost
+        """The least budget that builds it."""
+        self._layers, self._start, self._nodes = layers, start, nodes
+        self._placements = 1 + max((each.placement for layer in layers for each in layer.launches), default=0)
+        self.edges = nodes + sum(len(launch.source) for layer in layers for launch in layer.launches)
+
+    @cached_property
+    def layouts(self) -> float:
+        return float(self._finishes(np.ones(self._placements))[self._start])
+
+    def count(self, weights: Numbers) -> tuple[Any, Numbers]:
+        """All the layouts, and those through each placement, in the number type of the weights."""
+        finishes, weight_of = self._finishes(weights), weights.tolist()
+        through, arrivals = np.zeros_like(weights), np.zeros(self._nodes, dtype=weights.dtype)
+        arrivals[self._start] = 1
+        for nodes, passes, launches in self._layers:
+            here = arrivals[nodes].copy()
+            np.add.at(arrivals, passes, here)
+            for placement, source, target in launches:
+                if weight := weight_of[placement]:
+                    ways = here.take(source) if weight == 1 else here.take(source) * weight
+                    through[placement] = np.einsum("i,i", ways, finishes.take(target))
+                    np.add.at(arrivals, target, ways)
+        return finishes[self._start], through
+
+    def draw(self, weights: Numbers, rng: np.random.Generator) -> list[int]:
+        """The placements of one layout, as likely as its weight. Empty if there is no layout."""
+        finishes = self._finishes(weights)
+        node, chosen = self._start if finishes[self._start] else _DEAD_END, list[int]()
+        for nodes, passes, launches in self._layers:
+            if (own := node - nodes.start) in range(len(passes)):
+                options = [(p, t) for p, source, target in launches for t in target[source == own]]
+                ways = np.array([*(weights[p] * finishes[t] for p, t in options), finishes[passes[own]]])
+                choice = rng.choice(len(ways), p=ways / ways.sum())
+                node = int(options[choice][1] if choice < len(options) else passes[own])
+                chosen += [placement for placement, _ in options[choice : choice + 1]]
+        return chosen
+
+    def _finishes(self, weights: Numbers) -> Numbers:
+        """For each node, the ways to finish the fleet."""
+        finishes, weight_of = np.zeros(self._nodes, dtype=weights.dtype), weights.tolist()
+        finishes[_FINISHED] = 1
+        for nodes, passes, launches in reversed(self._layers):
+            ways = finishes.take(passes)
+            for placement, source, target in launches:
+                if weight := weight_of[placement]:
+                    ahead = finishes.take(target)
+                    np.add.at(ways, source, ahead if weight == 1 else ahead * weight)
+            finishes[nodes] = ways
+        return finishes
+
+
+class _RawLayer(NamedTuple):
+    passes: NDArray[np.int32]
+    launches: list[tuple[int, NDArray[np.int32], NDArray[np.int32]]]
+
+
+def layout_graph(
+    waters: Waters,
+    lengths: tuple[int, ...],
+    budget: int,
+    allowed: Flags | None = None,
+    covered: Collection[int] = (),
+) -> LayoutGraph | None:
+    """The graph for ships of these lengths, or None if it would need more than about `budget` edges.
+
+    With `allowed` placements and `covered` squares the graph is smaller, and serves only that position.
+    The allowed placements must leave out those that touch a covered square without covering it.
+    """
+    frontier = Frontier(waters, lengths, placements(waters).length > 0 if allowed is None else allowed)
+    states, layers = frontier.start, list[_RawLayer]()
+    spent = cost = 0.0
+    for (row, column), square in np.ndenumerate(frontier.squares):
+        blocked, passed = frontier.passing(states, column)
+        launches = list(frontier.launches(states, np.flatnonzero(~blocked), row, column))
+        after = np.concatenate([passed, *(reached for _, _, reached in launches)])
+        work = len(after) * (_WIDE_STATE_COST if after.dtype == object else 1)
+        spent += work
+        # Layers seldom shrink before the last rows, so a hopeless graph can stop early.
+        cost = max(cost, spent + work * max(frontier.squares.size - len(layers) - 2 * frontier.cols, 0) / 3)
+        if cost > budget:
+            return None
+        alive = frontier.has_room(after, row, column)
+        if square in covered:
+            alive[: len(states)] &= blocked
+        states, targets = _numbered(after, alive)
+        passes, *parts = np.split(targets, np.cumsum([len(blocked), *(len(e[1]) for e in launches)])[:-1])
+        edges = [(e[0], e[1].astype(np.int32), part) for e, part in zip(launches, parts, strict=True)]
+        layers.append(_RawLayer(passes, edges))
+    return _merged(layers, len(states), cost)
+
+
+def _numbered(values: Numbers, alive: Flags) -> tuple[Numbers, NDArray[np.int32]]:
+    """The distinct live values, and each value's place among them, or -1."""
+    live = np.flatnonzero(alive)
+    # The values come as a few sorted runs, which a stable sort merges quickly.
+    order = live[np.argsort(values[live], kind="stable")]
+    ranked = values[order]
+    first = np.ones(len(ranked), dtype=np.bool_)
+    first[1:] = ranked[1:] != ranked[:-1]
+    places = np.full(len(values), -1, dtype=np.int32)
+    places[order] = np.cumsum(first, dtype=np.int32) - 1
+    return ranked[first], places
+
+
+def _merged(raw: list[_RawLayer], final_states: int, cost: float) -> LayoutGraph:
+    """Works back from the end. A state that can only pass is skipped, and the rest become nodes.
+
+    States are compared by a random 64-bit fingerprint of their edges.
+    """
+    rng, layers, nodes = np.random.default_rng(0), [], 2
+    names = np.empty(nodes + sum(len(layer.passes) for layer in raw), dtype=np.uint64)
+    names[:nodes] = rng.integers(1 << 64, size=nodes, dtype=np.uint64)
+    # The last entry is where -1 leads.
+    node_of = np.array([_FINISHED] * final_states + [_DEAD_END])
+    while raw:
+        passes, launches = raw.pop()
+        edges, choosing = [], np.zeros(len(passes), dtype=np.bool_)
+        ahead, node_of = node_of, np.append(node_of.take(passes), _DEAD_END)
+        fingerprints = names.take(node_of)
+        for placement, source, reached in launches:
+            target = ahead.take(reached)
+            if (live := target != _DEAD_END).any():
+                edge = Launch(placement, source[live].astype(np.int64), target[live])
+                salt = rng.integers(1 << 63, dtype=np.uint64) | np.uint64(1)
+                np.add.at(fingerprints, edge.source, names.take(edge.target) * salt)
+                choosing[edge.source] = True
+                edges.append(edge)
+        if not edges:
+            continue
+        states = np.flatnonzero(choosing)
+        distinct, own = np.unique(fingerprints[states], return_inverse=True)
+        examples = np.empty(len(distinct), dtype=np.int64)
+        examples[own] = states
+        choosing[:] = False
+        choosing[examples] = True
+        layer = Layer(slice(nodes, nodes + len(examples)), node_of.take(examples), [])
+        node_of[states] = nodes + own
+        for placement, sources, target in edges:
+            kept = choosing.take(sources)
+            layer.launches.append(Launch(placement, node_of.take(sources[kept]) - nodes, target[kept]))
+        names[layer.nodes] = rng.integers(1 << 64, size=len(examples), dtype=np.uint64)
+        nodes = layer.nodes.stop
+        layers.append(layer)
+    return LayoutGraph(layers[::-1], int(node_of[0]), nodes, cost)
