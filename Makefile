@@ -27,7 +27,8 @@ lint: .venv/has-dev js/node_modules
 bench: .venv/has-test
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
-bundle: js/node_modules
+bundle: .venv/has-test js/node_modules
+	$(BIN)/python tools/wire_types.py
 	cd js && npm run --silent build
 
 notebooks: .venv/has-test

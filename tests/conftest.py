@@ -3,6 +3,9 @@ import ipywidgets
 import numpy as np
 import pytest
 
+from seabattle.screens.scheduler import ThreadScheduler, use_scheduler
+from tests.support.scheduler import FakeScheduler
+
 hypothesis.settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60
 )
@@ -24,3 +27,15 @@ def rng():
 def close_widgets():
     yield
     ipywidgets.Widget.close_all()
+
+
+@pytest.fixture(autouse=True)
+def scheduler():
+    """Time stands still, and background work waits, until a test says otherwise."""
+    use_scheduler(fake := FakeScheduler())
+    return fake
+
+
+@pytest.fixture
+def threads(scheduler):
+    use_scheduler(ThreadScheduler())

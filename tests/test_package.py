@@ -64,3 +64,9 @@ def test_the_docs_examples_run_and_their_links_lead_somewhere(page, tmp_path, mo
         exec(example, names)
     links = re.findall(r"\]\((?!http)([^)#]+)", text)
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_a_program_written_for_the_first_release_prints_the_same():
+    program = ROOT / "tests/samples/program_9cf8116.py"
+    printed = subprocess.check_output([sys.executable, program], text=True)
+    assert printed == program.with_suffix(".txt").read_text()

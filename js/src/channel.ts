@@ -1,9 +1,9 @@
 // Sends commands to the kernel, and notices when it stops answering.
 
-import type { Command, PageState, Reply } from "./wire";
+import type { Command, Envelope, Reply, Snapshot } from "./wire";
 
 export interface Model {
-  get(name: "state"): PageState;
+  get(name: "state"): Snapshot;
   send(message: object): void;
   /** A link's stand-in for the kernel says for itself what is wrong. */
   trouble?(): string;
@@ -32,7 +32,7 @@ export class Channel {
   }
 
   /** The command carries the tick on show, so of many clicks made on one picture only the first counts. */
-  send(command: Command, onReply: (reply: Reply) => void): void {
+  send(command: Command & Pick<Envelope, "sure">, onReply: (reply: Reply) => void): void {
     const id = `${this.prefix}-${this.sent++}`;
     try {
       this.model.send({ ...command, id, tick: this.model.get("state").tick });
@@ -54,7 +54,7 @@ export class Channel {
   }
 
   private readonly receive = (reply: Reply): void => {
-    const onReply = this.unanswered.get(reply.id);
+    const onReply = this.unanswered.get(reply.id ?? "");
     if (!onReply) return;
     // Replies come in order, so anything older was lost with a dropped connection.
     for (const id of this.unanswered.keys()) {

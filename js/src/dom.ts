@@ -39,8 +39,13 @@ export function show(element: Element, shown: unknown): void {
   element.toggleAttribute("hidden", !shown);
 }
 
+/** What has the focus, in the document or the shadow root that `near` is in. */
+export function activeElement(near: Element): Element | null {
+  return (near.getRootNode() as Document | ShadowRoot).activeElement;
+}
+
 export function holdsFocus(element: Element): boolean {
-  return element.contains((element.getRootNode() as Document | ShadowRoot).activeElement);
+  return element.contains(activeElement(element));
 }
 
 /** The second half of a double click does nothing: by then another button may be in this place. */

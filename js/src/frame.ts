@@ -1,35 +1,41 @@
 // The rows that every screen is built from.
+import { type Component, drawAll, group, when } from "./component";
 import { button, html } from "./dom";
 import type { Page } from "./page";
-import type { PageState } from "./wire";
+import type { Snapshot } from "./wire";
+
+type Part = Component | HTMLElement;
 
 interface Parts {
   title: string;
-  controls?: Node[];
+  controls?: Part[];
   /** Sheets, at the right end of the bar. */
-  folds?: Node[];
-  /** Buttons beside the status line. */
-  actions?: Node[];
-  strip?: Node;
-  main: Node[];
+  folds?: Part[];
+  /** Buttons beside the status line. A question takes their place. */
+  actions?: Part[];
+  strip?: Part[];
+  main: Part[];
 }
 
+/** Puts the parts on the page, and returns the function that draws them all. */
 export function frame(
-  page: Page<PageState>,
-  { title, controls = [], folds = [], actions = [], strip, main }: Parts,
-): void {
+  page: Page<Snapshot>,
+  { title, controls = [], folds = [], actions = [], strip = [], main }: Parts,
+): () => void {
   const back = page.state.back ? [button("Close", () => page.send({ do: "back" }))] : [];
-  page.root.append(
-    html(
-      "div",
-      "sb-bar",
-      html("span", "sb-title", title),
+  const rows = [
+    group(html("div", "sb-bar", html("span", "sb-title", title)), [
       ...controls,
-      html("div", "sb-group sb-folds", ...folds, ...back),
-    ),
-    html("div", "sb-news", page.status, ...actions),
-    strip ?? "",
-    html("div", "sb-main", ...main),
+      group(html("div", "sb-group sb-folds"), [...folds, ...back]),
+    ]),
+    group(html("div", "sb-news", page.status), [
+      page.question,
+      when(() => !page.question.text, group(html("div", "sb-slot"), actions)),
+    ]),
+    group(html("div", "sb-slot"), strip),
+    group(html("div", "sb-main"), main),
     page.problems,
-  );
+  ];
+  page.root.append(...rows.map(({ element }) => element));
+  return () => drawAll(rows);
 }

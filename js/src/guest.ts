@@ -1,7 +1,7 @@
 // The friend's page: the same bundle, on a websocket that stands in for a widget's model.
 import type { Model } from "./channel";
 import type widget from "./index";
-import type { PageState, Reply } from "./wire";
+import type { Reply, Snapshot } from "./wire";
 
 const RETRY_MS = 1000;
 const LOST = "The connection is lost. Trying again… If this lasts, ask your friend for a new link.";
@@ -12,7 +12,7 @@ const FAREWELLS: Record<number, string> = {
 
 class SocketModel implements Model {
   private socket: WebSocket;
-  private state: PageState | undefined;
+  private state: Snapshot | undefined;
   private farewell: string | undefined;
   private readonly listeners = new Map<string, Set<(reply: Reply) => void>>();
 
@@ -20,8 +20,8 @@ class SocketModel implements Model {
     this.socket = this.connect();
   }
 
-  get(): PageState {
-    return this.state as PageState;
+  get(): Snapshot {
+    return this.state as Snapshot;
   }
 
   send(message: object): void {
@@ -41,7 +41,7 @@ class SocketModel implements Model {
     this.listeners.get(event)?.delete(listener);
   }
 
-  private emit(event: string, reply: Reply = { id: "" }): void {
+  private emit(event: string, reply: Reply = {}): void {
     for (const listener of [...(this.listeners.get(event) ?? [])]) listener(reply);
   }
 
@@ -53,7 +53,7 @@ class SocketModel implements Model {
     const socket = new WebSocket(new URL("socket", location.href).href.replace(/^http/, "ws"));
     socket.onopen = () => this.emit("connection");
     socket.onmessage = ({ data }) => {
-      const { state, reply } = JSON.parse(data) as { state?: PageState; reply?: Reply };
+      const { state, reply } = JSON.parse(data) as { state?: Snapshot; reply?: Reply };
       const first = !this.state;
       this.state = state ?? this.state;
       if (!state) this.emit("msg:custom", reply);

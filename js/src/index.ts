@@ -3,29 +3,29 @@
 import type { Model } from "./channel";
 import { holdsFocus } from "./dom";
 import { layoutOf, Page, type Screen } from "./page";
-import { AnalyserScreen } from "./screens/analyser";
-import { ArmadaScreen } from "./screens/armada";
-import { ClassicScreen } from "./screens/classic";
-import { DrillScreen } from "./screens/drill";
-import { LeaderboardScreen } from "./screens/leaderboard";
-import { ReplayScreen } from "./screens/replay";
+import { analyserScreen } from "./screens/analyser";
+import { armadaScreen } from "./screens/armada";
+import { seaBattleScreen } from "./screens/classic";
+import { drillScreen } from "./screens/drill";
+import { leaderboardScreen } from "./screens/leaderboard";
+import { replayScreen } from "./screens/replay";
 
 // Each screen narrows the state to its own game's.
-const SCREENS: Record<string, new (page: Page<never>) => Screen> = {
-  classic: ClassicScreen,
-  armada: ArmadaScreen,
-  leaderboard: LeaderboardScreen,
-  replay: ReplayScreen,
-  drill: DrillScreen,
-  analyser: AnalyserScreen,
+const SCREENS: Record<string, (page: Page<never>) => Screen> = {
+  "sea battle": seaBattleScreen,
+  armada: armadaScreen,
+  leaderboard: leaderboardScreen,
+  replay: replayScreen,
+  drill: drillScreen,
+  analyser: analyserScreen,
 };
 
 function mount(model: Model, el: HTMLElement, focused: boolean): () => void {
   const { game } = model.get("state");
-  const Chosen = SCREENS[game];
-  if (!Chosen) throw new Error(`No screen for ${game}`);
+  const build = SCREENS[game];
+  if (!build) throw new Error(`No screen for ${game}`);
   const page = new Page<never>(model);
-  const screen = new Chosen(page);
+  const screen = build(page);
   const unmount = page.mount(el, screen);
   if (focused) screen.focus();
   return unmount;

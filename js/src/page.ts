@@ -1,8 +1,10 @@
 // What every screen sits in: the root element, the status line, and the loop from state to picture.
 
 import { Channel, type Model } from "./channel";
-import { button, holdsFocus, html, set, show, write } from "./dom";
-import type { Command, PageState, Reply } from "./wire";
+import { holdsFocus, html, set, write } from "./dom";
+import { problems } from "./panels/problems";
+import { QuestionBar } from "./panels/question";
+import type { Command, Reply, Snapshot } from "./wire";
 
 export interface Screen {
   draw(): void;
@@ -11,28 +13,20 @@ export interface Screen {
   /** Words to show in place of the state's own. */
   status?(): string | undefined;
   /** The pictures to show, one after another, on the way from one state to the next. */
-  between?(before: PageState, after: PageState): PageState[];
+  between?(before: Snapshot, after: Snapshot): Snapshot[];
 }
 
 const INTERLUDE_MS = 650;
 const HEARTBEAT_MS = 5000;
 
-export class Page<S extends PageState> {
+export class Page<S extends Snapshot> {
   readonly root = html("div", { class: "seabattle", tabindex: -1 });
   readonly status = html("p", { class: "sb-status", role: "status" });
-  readonly problems = html("div", "sb-problems");
+  readonly problems = problems(this);
+  readonly question = new QuestionBar(() => this.draw());
   /** The squares that the last refusal was about. */
   faults: number[] = [];
   private readonly channel: Channel;
-  private readonly notice = html("p", "sb-notice");
-  private readonly summary = html("summary");
-  private readonly traceback = html("pre", { tabindex: 0 });
-  private readonly error = html(
-    "div",
-    { class: "sb-error", role: "alert" },
-    html("details", {}, this.summary, this.traceback),
-    button("Dismiss", () => this.send({ do: "dismiss" })),
-  );
   private aside: { text: string; tone: string } | null = null;
   private screen: Screen | undefined;
   private tick = -1;
@@ -44,12 +38,16 @@ export class Page<S extends PageState> {
     this.latest = model.get("state") as S;
     this.channel = new Channel(model, this.draw);
     set(this.root, { "data-game": this.latest.game });
-    this.problems.append(this.error, this.notice);
     this.root.addEventListener("keydown", keepFromNotebook);
   }
 
   get state(): S {
     return this.interlude[0] ?? this.latest;
+  }
+
+  /** Whether the kernel has stopped answering. */
+  get stalled(): boolean {
+    return this.channel.trouble !== null;
   }
 
   get playingBack(): boolean {
@@ -66,7 +64,7 @@ export class Page<S extends PageState> {
     this.hello();
     // Only this tells the kernel that the host of a friend's game is still there.
     const heartbeat = window.setInterval(() => {
-      if (this.root.isConnected && "friend" in this.latest && this.latest.friend) this.hello();
+      if (this.root.isConnected && this.latest.heartbeat) this.hello();
     }, HEARTBEAT_MS);
     return () => {
       window.clearInterval(heartbeat);
@@ -78,10 +76,12 @@ export class Page<S extends PageState> {
     };
   }
 
-  send(command: Command, onReply?: (reply: Reply) => void): void {
+  /** If the kernel asks a question first, `onReply` hears only what follows a yes. */
+  send(command: Command, onReply?: (reply: Reply) => void, sure = false): void {
     if (this.playingBack) this.play([]);
-    if (this.aside) this.say(null);
-    this.channel.send(command, (reply) => {
+    if (this.aside || this.question.text) this.say(null);
+    this.channel.send({ ...command, sure }, (reply) => {
+      if (reply.ask) return this.question.ask(reply.ask, () => this.send(command, onReply, true));
       onReply?.(reply);
       if (reply.refused) {
         const faults = (reply.squares ?? []).map(([row, column]) => row * this.state.cols + column);
@@ -94,6 +94,7 @@ export class Page<S extends PageState> {
   say(text: string | null, tone = "plain", faults: number[] = []): void {
     this.aside = text === null ? null : { text, tone };
     this.faults = faults;
+    this.question.dismiss();
     this.draw();
   }
 
@@ -103,6 +104,7 @@ export class Page<S extends PageState> {
     if (layoutOf(this.model.get("state")) !== layoutOf(this.latest)) return; // A new page takes over.
     const before = this.latest;
     this.latest = this.model.get("state") as S;
+    if (before.phase !== this.latest.phase) this.question.dismiss();
     if (before.tick === this.latest.tick) this.draw();
     else this.play((this.screen?.between?.(before, this.latest) ?? []) as S[]);
   };
@@ -115,18 +117,16 @@ export class Page<S extends PageState> {
   }
 
   readonly draw = (): void => {
-    const { tick, status, error, notice } = this.state;
+    const { tick, status } = this.state;
     if (tick !== this.tick) [this.tick, this.aside, this.faults] = [tick, null, []];
     const focused = holdsFocus(this.root);
     const trouble = this.channel.trouble;
-    write(this.status, trouble ?? this.aside?.text ?? this.screen?.status?.() ?? status);
+    write(
+      this.status,
+      trouble ?? this.question.text ?? this.aside?.text ?? this.screen?.status?.() ?? status,
+    );
     this.root.classList.toggle("sb-warned", trouble !== null || this.aside?.tone === "warning");
     this.root.classList.toggle("sb-stalled", trouble !== null);
-    show(this.error, error);
-    write(this.summary, error ? `Error in the kernel. ${error.summary}` : "");
-    write(this.traceback, error?.traceback ?? "");
-    show(this.notice, notice);
-    write(this.notice, notice ?? "");
     this.screen?.draw();
     // Focus that fell back to the notebook would turn the next keys into its shortcuts.
     if (focused && (!holdsFocus(this.root) || this.root.querySelector("[hidden]:focus-within"))) {
@@ -136,7 +136,7 @@ export class Page<S extends PageState> {
 }
 
 /** A page is built for one screen and one size of board. */
-export function layoutOf({ game, rows, cols }: PageState): string {
+export function layoutOf({ game, rows, cols }: Snapshot): string {
   return `${game} ${rows} ${cols}`;
 }
 

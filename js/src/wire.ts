@@ -1,8 +1,464 @@
-// What the kernel sends. A square is its index in reading order.
+// Generated from the kernel's structs by tools/wire_types.py. `make bundle` rewrites it.
 
-export interface Size {
+export interface AllowHelp {
+  do: "aids";
+  value: boolean;
+}
+
+export interface AnalyserSnapshot {
+  game: "analyser";
   rows: number;
   cols: number;
+  status: string;
+  tick: number;
+  error: Failure | null;
+  notices: Array<string>;
+  back: boolean;
+  heartbeat: boolean;
+  phase: "setup" | "battle" | "over" | null;
+  turn: number | null;
+  over: boolean | null;
+  winner: number | null;
+  position: ClassicSea;
+  whatIf: ClassicSea;
+  outcome: "hit" | "miss";
+  faults: Array<number>;
+  heatmap: string;
+  heatmaps: Array<string>;
+  tips: Array<Tip> | Pending | null;
+  canUndo: boolean;
+  grid: string;
+}
+
+export interface ArmadaSea {
+  ships: Array<Vessel>;
+  roster: Array<RosterShip>;
+  tally: string;
+  heat: Heat | Pending | null;
+  aims: Array<number>;
+  marks: Array<Mark>;
+  pings: Array<Ping>;
+}
+
+export interface ArmadaSnapshot {
+  game: "armada";
+  rows: number;
+  cols: number;
+  status: string;
+  tick: number;
+  error: Failure | null;
+  notices: Array<string>;
+  back: boolean;
+  heartbeat: boolean;
+  phase: "setup" | "battle" | "over" | null;
+  turn: number | null;
+  over: boolean | null;
+  winner: number | null;
+  match: MatchState;
+  tips: Array<Tip> | Pending | null;
+  own: ArmadaSea;
+  enemy: ArmadaSea;
+  round: number;
+  rounds: number;
+  points: number;
+  pointsLeft: number;
+  plan: Array<PlannedOrder>;
+  helm: Record<string, Helm>;
+  log: Array<LogEntry>;
+}
+
+export interface AskWhy {
+  do: "why";
+  square?: string | null;
+}
+
+export interface Back {
+  do: "back";
+}
+
+export interface Check {
+  do: "check";
+}
+
+export interface ChooseDrill {
+  do: "kind";
+  value: string;
+}
+
+export interface ChooseHeatmap {
+  do: "heatmap";
+  value: boolean | string;
+}
+
+export interface ChooseSquare {
+  do: "choose";
+  square: string;
+}
+
+export interface ClassicSea {
+  ships: Array<Ship>;
+  roster: Array<RosterShip>;
+  tally: string;
+  heat: Heat | Pending | null;
+  aims: Array<number>;
+  marks: string;
+  latest: Array<number>;
+}
+
+export interface Clear {
+  do: "clear";
+}
+
+export interface ClockState {
+  seconds: number;
+  running: boolean;
+}
+
+export interface Dismiss {
+  do: "dismiss";
+}
+
+export interface DrillSnapshot {
+  game: "drill";
+  rows: number;
+  cols: number;
+  status: string;
+  tick: number;
+  error: Failure | null;
+  notices: Array<string>;
+  back: boolean;
+  heartbeat: boolean;
+  phase: "setup" | "battle" | "over" | null;
+  turn: number | null;
+  over: boolean | null;
+  winner: number | null;
+  heading: string;
+  kind: string;
+  kinds: Array<string>;
+  many: boolean;
+  position: ClassicSea;
+  given: Array<number>;
+  chosen: Array<number>;
+  verdict: DrillVerdict | null;
+}
+
+export interface DrillVerdict {
+  right: boolean;
+  wrong: Array<number>;
+  answers: Array<number>;
+}
+
+export interface Ending {
+  result: "won" | "lost" | "drawn";
+  title: string;
+  reason: string;
+  points: string;
+}
+
+export interface Envelope {
+  do: string;
+  id?: string | number;
+  tick?: number | null;
+  seat?: number | null;
+  sure?: boolean;
+}
+
+export interface Failure {
+  summary: string;
+  traceback: string;
+}
+
+export interface FindShot {
+  do: "find";
+  sea: "own" | "enemy";
+  square: string;
+}
+
+export interface Fire {
+  do: "fire";
+  square: string;
+}
+
+export interface Forget {
+  do: "forget";
+}
+
+export interface FriendState {
+  name: string;
+  present: boolean;
+  note: string;
+  helpAllowed: boolean;
+}
+
+export interface GameSnapshot {
+  game: string;
+  rows: number;
+  cols: number;
+  status: string;
+  tick: number;
+  error: Failure | null;
+  notices: Array<string>;
+  back: boolean;
+  heartbeat: boolean;
+  phase: "setup" | "battle" | "over" | null;
+  turn: number | null;
+  over: boolean | null;
+  winner: number | null;
+  match: MatchState;
+  tips: Array<Tip> | Pending | null;
+}
+
+export interface GoBy {
+  do: "by";
+  value: number;
+}
+
+export interface GoTo {
+  do: "go";
+  value: number;
+}
+
+export interface Heat {
+  name: string;
+  note: string;
+  values: Array<number>;
+  scale: [string, string];
+  chances: Array<number>;
+  chanceName: string;
+  best: Array<number>;
+  parts: Array<HeatPart>;
+  among: string;
+  unit: string;
+  diverging: boolean;
+  plain: boolean;
+}
+
+export interface HeatPart {
+  name: string;
+  values: string;
+}
+
+export interface Hello {
+  do: "hello";
+}
+
+export interface Helm {
+  held: string | null;
+  stuck: boolean;
+  slides: Array<string>;
+}
+
+export interface HostState {
+  level: string;
+  levels: Array<string>;
+  paces: Array<string>;
+  botFailed: boolean;
+  link: LinkState | null;
+  offer: ListedGame | null;
+  games: Array<ListedGame>;
+  underFire: boolean;
+  why: WhyState | Pending | null;
+}
+
+export interface Invite {
+  do: "invite";
+  network?: boolean | null;
+  host?: string | null;
+  renew?: boolean;
+}
+
+export interface LeaderboardSnapshot {
+  game: "leaderboard";
+  rows: number;
+  cols: number;
+  status: string;
+  tick: number;
+  error: Failure | null;
+  notices: Array<string>;
+  back: boolean;
+  heartbeat: boolean;
+  phase: "setup" | "battle" | "over" | null;
+  turn: number | null;
+  over: boolean | null;
+  winner: number | null;
+  table: Array<[number, string, number, number]>;
+  champions: Array<[string, string, number]>;
+}
+
+export interface LinkState {
+  url: string;
+  reach: string;
+  network: boolean;
+  host: string | null;
+  choices: Array<NetworkAddress>;
+}
+
+export interface ListGames {
+  do: "games";
+}
+
+export interface ListedGame {
+  id: string;
+  text: string;
+  over: boolean;
+}
+
+export interface LogEntry {
+  own: string;
+  enemy: string;
+}
+
+export interface Mark {
+  square: number;
+  result: "hit" | "burning" | "near" | "miss";
+  age: number;
+}
+
+export interface MarkSquare {
+  do: "mark";
+  square: string;
+  value: string;
+}
+
+export interface MatchState {
+  seat: number;
+  name: string;
+  ready: boolean;
+  touching: boolean;
+  pace: string;
+  heatmap: string | null;
+  heatmaps: Array<string>;
+  friend: FriendState | null;
+  clock: ClockState | null;
+  ending: Ending | null;
+  host: HostState | null;
+}
+
+export interface Mistake {
+  step: number;
+  text: string;
+}
+
+export interface NetworkAddress {
+  host: string;
+  adapter: string;
+}
+
+export interface NewGame {
+  do: "new";
+}
+
+export interface NextQuestion {
+  do: "next";
+}
+
+export interface OpenGame {
+  do: "open";
+  value: string;
+}
+
+export interface OpenReplay {
+  do: "replay";
+}
+
+export interface Paste {
+  do: "paste";
+  value: string;
+}
+
+export interface Pending {
+  pending: true;
+}
+
+export interface Ping {
+  square: number;
+  count: number;
+  age: number;
+}
+
+export interface Place {
+  do: "place";
+  ship: string;
+  row: number;
+  column: number;
+  across: boolean;
+}
+
+export interface PlannedOrder {
+  kind: "fire" | "move" | "sonar";
+  label: string;
+  square: number;
+  ship: string;
+  direction: string;
+}
+
+export interface Question {
+  text: string;
+  yes: string;
+  no: string;
+}
+
+export interface Refresh {
+  do: "refresh";
+}
+
+export interface Rematch {
+  do: "rematch";
+}
+
+export interface ReplaySnapshot {
+  game: "replay";
+  rows: number;
+  cols: number;
+  status: string;
+  tick: number;
+  error: Failure | null;
+  notices: Array<string>;
+  back: boolean;
+  heartbeat: boolean;
+  phase: "setup" | "battle" | "over" | null;
+  turn: number | null;
+  over: boolean | null;
+  winner: number | null;
+  kind: string;
+  moveNoun: string;
+  step: number;
+  steps: number;
+  seat: number;
+  names: Array<string>;
+  both: boolean;
+  heatmap: string | null;
+  heatmaps: Array<string>;
+  own: Sea;
+  enemy: Sea;
+  review: ReviewState | Pending | null;
+}
+
+export interface Reply {
+  id?: string;
+  stale?: boolean;
+  refused?: string | null;
+  squares?: Array<[number, number]>;
+  ask?: Question | null;
+}
+
+export interface Resign {
+  do: "resign";
+}
+
+export interface Retry {
+  do: "retry";
+}
+
+export interface ReviewState {
+  luck: Array<number>;
+  skill: Array<number>;
+  at: number;
+  luckText: string;
+  skillText: string;
+  grades: string;
+  worst: Array<Mistake>;
+  caveat: string;
 }
 
 export interface RosterShip {
@@ -11,97 +467,222 @@ export interface RosterShip {
   sunk: boolean;
 }
 
-export interface Ship extends RosterShip {
+export interface Sea {
+  ships: Array<Ship>;
+  roster: Array<RosterShip>;
+  tally: string;
+  heat: Heat | Pending | null;
+  aims: Array<number>;
+}
+
+export interface SeaBattleSnapshot {
+  game: "sea battle";
+  rows: number;
+  cols: number;
+  status: string;
+  tick: number;
+  error: Failure | null;
+  notices: Array<string>;
+  back: boolean;
+  heartbeat: boolean;
+  phase: "setup" | "battle" | "over" | null;
+  turn: number | null;
+  over: boolean | null;
+  winner: number | null;
+  match: MatchState;
+  tips: Array<Tip> | Pending | null;
+  own: ClassicSea;
+  enemy: ClassicSea;
+  fireAgain: boolean;
+  tutor: boolean;
+  learnt: string;
+}
+
+export interface SendOrders {
+  do: "send";
+}
+
+export interface SetFireAgain {
+  do: "fire_again";
+  value: boolean;
+}
+
+export interface SetLevel {
+  do: "level";
+  value: string;
+}
+
+export interface SetName {
+  do: "name";
+  value: string;
+}
+
+export interface SetPace {
+  do: "pace";
+  value: string;
+}
+
+export interface SetTutor {
+  do: "tutor";
+  value: boolean;
+}
+
+export interface Ship {
+  name: string;
+  length: number;
+  sunk: boolean;
   row: number;
   column: number;
   across: boolean;
 }
 
-export interface Heat {
-  name: string;
-  note: string;
-  values: number[];
-  scale: [string, string];
-  chances: number[];
-  chanceName: string;
-  /** The values are joined by spaces: only a readout needs them, and text travels much faster. */
-  parts: { name: string; values: string }[];
-  /** What the chance is a share of, and the unit of the parts: none for counts. */
-  among: string;
-  unit: string;
-  best: number[];
-  diverging: boolean;
-  /** The chances are a bot's own numbers, and not percentages. */
-  plain?: boolean;
+export interface ShowBoth {
+  do: "both";
+  value: boolean;
 }
 
-export interface Sea {
-  ships: Ship[];
-  roster: RosterShip[];
-  tally: string;
-  heat: Heat | { pending: true } | null;
+export interface ShowTips {
+  do: "tips";
+  value: boolean;
+}
+
+export interface Shuffle {
+  do: "shuffle";
+}
+
+export interface Sink {
+  do: "sink";
+  start: string;
+  end: string;
+}
+
+export interface Snapshot {
+  game: string;
+  rows: number;
+  cols: number;
+  status: string;
+  tick: number;
+  error: Failure | null;
+  notices: Array<string>;
+  back: boolean;
+  heartbeat: boolean;
+  phase: "setup" | "battle" | "over" | null;
+  turn: number | null;
+  over: boolean | null;
+  winner: number | null;
+}
+
+export interface Start {
+  do: "start";
+}
+
+export interface Step {
+  do: "step";
+}
+
+export interface Suppose {
+  do: "suppose";
+  square?: string | null;
+  value?: "hit" | "miss" | null;
+}
+
+export interface TakeBack {
+  do: "unorder";
+  kind: "fire" | "move" | "sonar";
+  square?: string;
+  ship?: string;
+  direction?: string;
+}
+
+export interface TakeSeat {
+  do: "side";
+  value: number;
 }
 
 export interface Tip {
   title: string;
   text: string;
   mark: "aim" | "grid" | "water" | "danger";
-  squares: number[];
+  squares: Array<number>;
   sea: "own" | "enemy";
 }
 
-export interface PageState extends Size {
-  game: string;
-  tick: number;
-  status: string;
-  notice: string | null;
-  /** This screen was opened from another. */
-  back?: boolean;
-  error: { summary: string; traceback: string } | null;
+export interface ToggleOrder {
+  do: "order";
+  kind: "fire" | "move" | "sonar";
+  square?: string;
+  ship?: string;
+  direction?: string;
 }
 
-export interface PastGame {
-  id: string;
-  text: string;
-  over: boolean;
+export interface Undo {
+  do: "undo";
 }
 
-export interface TableState<S extends Sea = Sea> extends PageState {
-  phase: "setup" | "battle" | "over";
-  seat: number;
-  turn: number | null;
-  touching: boolean;
-  level: string;
-  levels: string[];
-  pace: string;
-  paces: string[];
-  heatmap: string | null;
-  heatmaps: string[];
-  own: S;
-  enemy: S;
-  tips: Tip[] | null;
-  ending: { title: string; reason: string; points: string } | null;
+export interface Uninvite {
+  do: "uninvite";
+}
+
+export interface Vessel {
   name: string;
-  friend: { name: string; present: boolean; ready: boolean; youAreReady: boolean; aids: boolean } | null;
-  /** Whether a friend has sent orders. */
-  theySent?: boolean;
-  /** The rest go only to the host. */
-  link?: { url: string; reach: string; network: boolean } | null;
-  offer?: PastGame | null;
-  games?: PastGame[];
-  why?: { heat: Heat; text: string; aims: number[] } | null;
+  length: number;
+  sunk: boolean;
+  row: number;
+  column: number;
+  across: boolean;
+  fires: Array<number>;
 }
 
-export interface Command {
-  do: string;
-  [detail: string]: unknown;
+export interface WhyState {
+  heat: Heat;
+  text: string;
+  aims: Array<number>;
 }
 
-export interface Reply {
-  id: string;
-  stale?: boolean;
-  refused?: string;
-  /** The command was held back for this question. */
-  ask?: string;
-  squares?: [number, number][];
-}
+export type Command =
+  | AllowHelp
+  | AskWhy
+  | Back
+  | Check
+  | ChooseDrill
+  | ChooseHeatmap
+  | ChooseSquare
+  | Clear
+  | Dismiss
+  | FindShot
+  | Fire
+  | Forget
+  | GoBy
+  | GoTo
+  | Hello
+  | Invite
+  | ListGames
+  | MarkSquare
+  | NewGame
+  | NextQuestion
+  | OpenGame
+  | OpenReplay
+  | Paste
+  | Place
+  | Refresh
+  | Rematch
+  | Resign
+  | Retry
+  | SendOrders
+  | SetFireAgain
+  | SetLevel
+  | SetName
+  | SetPace
+  | SetTutor
+  | ShowBoth
+  | ShowTips
+  | Shuffle
+  | Sink
+  | Start
+  | Step
+  | Suppose
+  | TakeBack
+  | TakeSeat
+  | ToggleOrder
+  | Undo
+  | Uninvite;

@@ -8,11 +8,11 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from seabattle import armada, bots
-from seabattle.classic.rules import SEA_BATTLE
+from seabattle.games import KINDS
 from seabattle.sea.errors import SeaBattleError
 
 FIRST_NOTEBOOK = "01-play.ipynb"
+_GAME_FLAGS = {id.replace(" ", "-"): kind for id, kind in KINDS.items()}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -34,7 +34,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         ),
     )
     contest.add_argument("folder", type=Path, metavar="FOLDER")
-    contest.add_argument("--game", type=str.lower, choices=["sea-battle", "armada"], default="sea-battle")
+    contest.add_argument("--game", type=str.lower, choices=_GAME_FLAGS, default="sea-battle")
     contest.add_argument(
         "--games", type=int, default=1000, help="layouts, or games a pair in Armada (default: 1000)"
     )
@@ -58,15 +58,13 @@ def _run_tournament(options: argparse.Namespace) -> int:
     from seabattle.arena.entrants import files_in
     from seabattle.arena.tournament import tournament
 
-    rules, levels = (armada.RULES, armada.bots) if options.game == "armada" else (SEA_BATTLE, bots)
+    kind = _GAME_FLAGS[options.game]
     entered: dict[str, object] = {**files_in(options.folder)}
     if options.levels:
-        entered |= {
-            f"{name.title()} (built in)": getattr(levels, name) for name in ("easy", "medium", "hard")
-        }
+        entered |= {f"{name.title()} (built in)": kind.bots()[name] for name in ("easy", "medium", "hard")}
     result = tournament(
         entered if options.levels else options.folder,
-        rules=rules,
+        rules=kind.standard_rules,
         games=options.games,
         seed=options.seed,
         workers=options.workers,

@@ -52,7 +52,7 @@ if __name__ == "__main__":
                 if host.state["phase"] == "setup":
                     click(host, "start")
                 elif not host.game.has_sent(0):
-                    click(host, "send")
+                    click(host, "send", sure=True)
             time.sleep(0.1)
         print(f"{len(playing.result()):,} replies: {in_ms(playing.result())}")
         played = [

@@ -1,14 +1,23 @@
 import json
+from contextlib import closing
+from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_sea_battle import label
 from tests.support.browser import PHONE
-from tests.support.lab import Widget
+from tests.support.lab import Widget, free_port
+from tests.support.relay import Relay
 
 NAME = "<b>Ada</b>"
-DROP = "[s.ws_connection.stream.close() for s in list(guest._sockets)]"
+HURRIED = f"""
+import sys; sys.path.append({str(Path(__file__).parents[2])!r})
+from seabattle.screens.scheduler import use_scheduler
+from tests.support.scheduler import HurriedScheduler
+use_scheduler(scheduler := HurriedScheduler())
+"""
 
 
 @pytest.fixture
@@ -16,12 +25,15 @@ def joined(browser):
     """Opens the widget's link on a phone. Gives the friend's widget and all that it was sent."""
     context = browser.new_context(viewport=PHONE, has_touch=True, is_mobile=True)
 
-    def join(host):
-        host.button("Invite a friend").click()
-        expect(host.root).to_contain_text("only on the computer that runs this notebook")
-        url = host.root.get_by_label("Link for your friend").input_value()
-        host.button("Invite a friend").click()
+    def join(host, url=None, login=None):
+        if not url:
+            host.button("Invite a friend").click()
+            expect(host.root).to_contain_text("only on the computer that runs this notebook")
+            url = host.root.get_by_label("Link for your friend").input_value()
+            host.button("Invite a friend").click()
         page, traffic = context.new_page(), []
+        if login:
+            page.goto(login)
         page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: traffic.append(frame)))
         page.goto(url)
         friend = Widget(page.locator(".seabattle"))
@@ -42,15 +54,15 @@ def assert_only_wrecks_were_sent(traffic):
     assert all(ship["sunk"] for state in states for ship in state["enemy"]["ships"])
 
 
-def test_sea_battle_with_a_dropped_socket_and_a_rematch(notebook, joined):
+def test_sea_battle_with_the_cell_run_again_and_a_rematch(notebook, joined):
     nb = notebook("w = sb.SeaBattle(); w")
     host = nb.widget()
     friend, traffic = joined(host)
     host.enemy(nb.value("next(str(s) for s in w.view.unfired if not w.game.layouts[1].ship_at(s))")).click()
     expect(friend.status).to_contain_text("Your turn")
-    nb.run(f"guest = w._invitation._link.guest; guest._loop.call_soon_threadsafe(lambda: {DROP})")
-    expect(friend.status).to_contain_text("connection is lost")
-    expect(friend.status).to_contain_text("Your turn")
+    nb.run_all()
+    host.button("Resume").click()
+    expect(host.status).to_contain_text(f"{NAME} is aiming")
     for square in nb.value("[str(s) for ship in w.game.layouts[0] for s in ship.squares]"):
         friend.enemy(square).tap()
         label(friend.enemy(square), "hit|sunk")
@@ -65,7 +77,7 @@ def test_sea_battle_with_a_dropped_socket_and_a_rematch(notebook, joined):
 
 
 def test_armada_with_a_time_out_during_a_busy_cell_and_a_reload(notebook, joined):
-    nb = notebook("w = sb.Armada(pace='instant'); w")
+    nb = notebook(f"{HURRIED}w = sb.Armada(pace='instant'); w")
     host = nb.widget()
     friend, traffic = joined(host)
     expect(friend.root.get_by_role("timer")).to_contain_text("4")
@@ -75,8 +87,7 @@ def test_armada_with_a_time_out_during_a_busy_cell_and_a_reload(notebook, joined
     label(friend.enemy("C3"), "aimed at")
     host.enemy("D4").click()
     label(host.enemy("D4"), "aimed at")
-    hurry = "clock = w._host.clock\nwith w._host.call(): clock.run(False); clock._left = 1\n"
-    nb.run(f"import time\n{hurry}time.sleep(2.5)\nassert w.view.round == 2")
+    nb.run("import time\nscheduler.end_round_in(0.5)\nwhile w.view.round == 1: time.sleep(0.05)")
     assert nb.value("repr(w.game.moves)") == "(((Fire('D4'),), (Fire('C3'),)),)"
 
     whole = "[str(q) for s in w.view.ships for q in s.squares if q not in s.damage]"
@@ -88,9 +99,58 @@ def test_armada_with_a_time_out_during_a_busy_cell_and_a_reload(notebook, joined
         friend.button("Send orders").tap()
         expect(host.root).to_contain_text("orders sent")
         host.button("Send orders").click()
+        host.button("Yes, send it").click()
         expect(friend.root).to_contain_text(f"Round {played + 1}. ")
     expect(friend.status).to_contain_text("Victory")
     assert_only_wrecks_were_sent(traffic)
+
+
+def test_through_jupyter_server_proxy_with_the_connection_cut_mid_round(lab, notebook, joined):
+    port = free_port()
+    with closing(Relay(urlsplit(lab.url).port)) as relay:
+        front = f"http://127.0.0.1:{relay.port}"
+        nb = notebook(
+            "w = sb.Armada(pace='instant')\n"
+            f"url = w.invite(port={port}, public_url='{front}/proxy/{port}'); w"
+        )
+        host = nb.widget()
+        friend, _ = joined(host, nb.value("url"), login=f"{front}/lab/api/settings?token={lab.token}")
+        friend.enemy("C3").tap()
+        label(friend.enemy("C3"), "aimed at")
+        relay.cut()
+        expect(friend.status).to_contain_text("connection is lost")
+        expect(friend.root.get_by_role("timer")).to_have_text("Paused")
+        expect(friend.root).to_contain_text("Playerconnection lost")
+        expect(host.root).to_contain_text("not connected")
+        host.enemy("D4").click()
+        host.button("Send orders").click()
+        relay.down = False
+        expect(friend.root).to_contain_text("connected, orders sent")
+        friend.button("Send orders").tap()
+        expect(host.status).to_contain_text("Plan round 2")
+        assert nb.value("repr(w.game.moves)") == "(((Fire('D4'),), (Fire('C3'),)),)"
+
+
+def test_a_question_goes_whole_and_a_refused_name_does_not_stay(notebook):
+    w = notebook("sb.Armada(pace='instant')").widget()
+    w.button("Settings").click()
+    w.root.get_by_role("textbox", name="Your name").fill("  ")
+    w.button("Set name").click()
+    expect(w.root.get_by_role("textbox", name="Your name")).to_have_value("Player")
+    w.button("Settings").click()
+    w.button("Start battle").click()
+    w.button("Resign").click()
+    expect(w.status).to_have_text("Resign this game?")
+    w.button("Heatmap").click()
+    expect(w.button("Yes, resign")).to_have_count(0)
+    w.enemy("C3").click()
+    label(w.enemy("C3"), "aimed at")
+    w.button("Send orders").press("Enter")
+    expect(w.status).to_contain_text("Plan round 2")
+    w.root.page.keyboard.press("Enter")
+    expect(w.button("Keep planning")).to_be_focused()
+    w.root.page.keyboard.press("Enter")
+    expect(w.status).to_contain_text("Plan round 2")
 
 
 def test_a_game_resumes_after_a_restart_and_reaches_the_leaderboard(notebook):

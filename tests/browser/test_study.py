@@ -21,7 +21,7 @@ def test_tutor_why_review_scrubbing_and_retry(notebook):
     expect(w.status).to_contain_text("at a corner of the hit on I10")
     w.button("Fire anyway").click()
     w.button("Why there?").click()
-    expect(w.status).to_contain_text(re.compile(r"Hard counted \d+ on .* w\.why"))
+    expect(w.status).to_contain_text(re.compile(r"Hard counted \d+ on "))
     w.button("Resign").click()
     w.button("Yes, resign").click()
 

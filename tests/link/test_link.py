@@ -1,7 +1,6 @@
 import contextlib
 import json
 import threading
-import time
 import urllib.error
 import urllib.request
 from types import SimpleNamespace
@@ -14,11 +13,9 @@ import websocket
 import seabattle as sb
 from seabattle.armada import Fire, Move, Sonar
 from seabattle.link import address
-from seabattle.table import company
-from seabattle.table.armada import clock
 from tests.support.friend import Friend, seated
 from tests.support.lab import free_port
-from tests.support.pages import click, eventually, win
+from tests.support.pages import click, eventually, host, ship_squares, shown, water, win
 
 
 def status(url):
@@ -27,6 +24,12 @@ def status(url):
             return response.status
     except urllib.error.HTTPError as error:
         return error.code
+
+
+def adapters_of(found):
+    return [
+        SimpleNamespace(nice_name=n, ips=[SimpleNamespace(ip=ip, is_IPv4=True)]) for n, ip in found.items()
+    ]
 
 
 def listening():
@@ -54,11 +57,11 @@ def test_the_link_gives_one_page_and_nothing_else():
 def test_a_new_link_revokes_the_old_and_the_game_goes_on():
     w = sb.SeaBattle()
     friend = seated(w)
-    old, game = w.state["link"]["url"], w.game
+    old, game = host(w)["link"]["url"], w.game
     new = w.invite()
     while friend.socket.recv():
         pass
-    assert (status(old), w.game is game, Friend(new).state["name"]) == (404, True, "Bob")
+    assert (status(old), w.game is game, Friend(new).state["phase"]) == (404, True, "battle")
 
 
 def test_the_server_stops_with_its_last_game():
@@ -68,7 +71,7 @@ def test_the_server_stops_with_its_last_game():
     first.close()
     friend = Friend(url)
     second.uninvite()
-    assert (listening(), second.state["friend"], second.state["link"]) == ([], None, None)
+    assert (listening(), second.state["match"]["friend"], host(second)["link"]) == ([], None, None)
     eventually(
         lambda: not any(thread.name.startswith(("seabattle", "asyncio")) for thread in threading.enumerate())
     )
@@ -80,11 +83,11 @@ def test_a_fixed_port_and_a_public_url_with_a_prefix():
     url = w.invite(port=port, public_url="https://hub.example/user/ada/proxy/9/")
     assert (
         url.startswith("https://hub.example/user/ada/proxy/9/play/")
-        and "hub.example" in w.state["link"]["reach"]
+        and "hub.example" in host(w)["link"]["reach"]
     )
     path = urlsplit(url).path
     for local in path, path[path.index("/play/") :]:
-        assert Friend(f"http://127.0.0.1:{port}{local}").state["seat"] == 1
+        assert Friend(f"http://127.0.0.1:{port}{local}").state["match"]["seat"] == 1
 
 
 @pytest.mark.parametrize(
@@ -100,9 +103,7 @@ def test_a_bad_invitation_leaves_the_old_link(options):
 
 def test_the_network_address_comes_from_the_interfaces(monkeypatch):
     found = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth1": "169.254.0.9", "wlan0": "192.168.1.20"}
-    adapters = [
-        SimpleNamespace(nice_name=n, ips=[SimpleNamespace(ip=ip, is_IPv4=True)]) for n, ip in found.items()
-    ]
+    adapters = adapters_of(found)
     monkeypatch.setattr(address.ifaddr, "get_adapters", lambda: adapters)
     shared = address.Address(network=True)
     assert (shared.base(), shared.interface) == ("http://192.168.1.20:{port}", "0.0.0.0")
@@ -114,7 +115,7 @@ def test_the_network_address_comes_from_the_interfaces(monkeypatch):
 def test_bad_messages_change_nothing_and_stop_nothing():
     w = sb.SeaBattle()
     friend = seated(w)
-    before, url = w.state, w.state["link"]["url"]
+    before, url = w.state, host(w)["link"]["url"]
     for do, details in [
         ("fire", {"square": "A1"}),
         ("fire", {"square": "A1", "seat": 0}),
@@ -163,10 +164,12 @@ def test_the_friend_hears_nothing_of_the_hosts_fleet_plan_or_kernel():
         w.send_orders([Fire("A1"), order])
         friend.act("order", kind="fire", square="H4")
         friend.send("send")
+        shown(w)
+        before_the_maps = len(friend.states)
+        friend.current()
         assert "ZeroDivisionError" in w.state["error"]["summary"] and friend.state["own"]["heat"]
-        states = [json.loads(text).get("state") for text in friend.traffic]
-        heard.append({json.dumps(state | {"clock": None}) for state in states if state})
-        assert not {"link", "games", "offer"} & friend.state.keys() and "Zero" not in "".join(friend.traffic)
+        heard.append([*map(json.dumps, friend.states[:before_the_maps]), friend.state])
+        assert friend.state["match"]["host"] is None and "Zero" not in "".join(friend.traffic)
     assert heard[0] == heard[1]
 
 
@@ -184,51 +187,73 @@ def test_s8_rematches_alternate_and_a22_the_winner_is_paid_by_name():
     for ship in w.game.layouts[0]:
         for square in ship.squares:
             friend.act("fire", square=str(square))
-    assert friend.state["ending"]["points"] == "30 points for beating a friend."
+    assert friend.state["match"]["ending"]["points"] == "30 points for beating a friend."
     assert sb.Leaderboard().table == [("<b>bob</b>", 30, 1), ("Ada", 30, 1)]
     assert sb.past_games()[0].game.moves == w.game.moves
 
 
-def test_a9_at_zero_both_plans_are_sent_and_late_orders_are_dropped(monkeypatch):
+def test_a9_at_zero_both_plans_are_sent_and_late_orders_are_dropped(scheduler):
     w = sb.Armada()
     friend = seated(w)
-    assert 44 < friend.state["clock"]["seconds"] <= 45
-    monkeypatch.setattr(clock, "SECONDS_A_ROUND", 1.5)
-    w.send_orders([])
-    assert friend.act("send") and w.view.round == 2
-    monkeypatch.setattr(clock, "SECONDS_A_ROUND", 45)
     click(w, "order", kind="fire", square="A1")
     friend.send("order", kind="sonar", square="B2")
     late = friend.state["tick"]
-    eventually(lambda: w.state["round"] == 3)
-    assert w.game.moves[1] == ((Fire("A1"),), (Sonar("B2"),))
+    scheduler.advance(44.9)
+    assert w.game.moves == ()
+    scheduler.advance(0.1)
+    assert w.game.moves == (((Fire("A1"),), (Sonar("B2"),)),)
     assert "dropped" in friend.send("order", kind="fire", square="C3", tick=late)["refused"]
-    assert friend.state["plan"] == []
+    assert (friend.state["plan"], friend.state["match"]["clock"]["seconds"]) == ([], 45)
 
 
-def test_the_clock_pauses_while_both_are_gone_and_keeps_the_plan(monkeypatch):
-    monkeypatch.setattr(company, "SECONDS_UNTIL_GONE", 0.1)
+def test_the_clock_pauses_while_both_are_gone_and_keeps_the_plan(scheduler):
     w = sb.Armada()
     friend = seated(w)
     friend.send("order", kind="fire", square="C3")
     friend.socket.close()
-    eventually(lambda: not w.state["clock"]["running"])
-    left = w.state["clock"]["seconds"]
-    time.sleep(0.3)
-    w.tips = False
-    assert (w.state["clock"]["seconds"], w.state["friend"]["present"]) == (left, False)
-    back = Friend(w.state["link"]["url"]).state
-    assert back["clock"]["running"] and back["plan"][0]["label"] == "Fire at C3"
+    eventually(lambda: not w.state["match"]["friend"]["present"])
+    scheduler.advance(600)
+    assert w.state["match"]["clock"] == {"seconds": 30, "running": False}
+    back = Friend(friend.url).state
+    assert back["match"]["clock"] == {"seconds": 30, "running": True}
+    assert back["plan"][0]["label"] == "Fire at C3"
 
 
-def test_a_friends_game_resumes_under_a_new_link():
-    w = sb.Armada()
+def test_a_host_in_review_is_still_there(scheduler):
+    w = sb.SeaBattle()
     friend = seated(w)
-    click(w, "send")
-    friend.act("send")
-    w.close()
-    again = sb.Armada()
-    click(again, "open", value=again.state["offer"]["id"])
-    assert not again.state["clock"]["running"]
-    state = Friend(again.invite()).state
-    assert (state["round"], state["name"], state["clock"]["running"]) == (2, "Bob", True)
+    w.resign()
+    click(w, "replay")
+    for _ in range(6):
+        scheduler.advance(5)
+        assert w.state["heartbeat"] and click(w, "hello") == {"id": "test"}
+    assert friend.current()["match"]["friend"]["present"]
+
+
+def test_whoever_opens_a_new_link_plays_and_scores_under_their_own_name():
+    w = sb.SeaBattle()
+    seated(w)
+    click(w, "fire", square=water(w))
+    other = Friend(w.invite())
+    assert "name first" in other.send("fire", square="A1")["refused"]
+    assert "called Player" in other.send("name", value=" player")["refused"]
+    other.send("name", value="Eve")
+    for square in ship_squares(w, seat=1):
+        other.send("fire", square=square)
+    assert sb.Leaderboard().table == [("Eve", 30, 1)]
+
+
+def test_the_host_picks_among_several_adapters_and_the_link_stays_open(monkeypatch):
+    found = {
+        "VirtualBox Host-Only Ethernet Adapter": "192.168.56.1",
+        "Hyper-V Virtual Ethernet Adapter": "172.20.0.1",
+        "VMware Virtual Ethernet Adapter for VMnet8": "192.168.80.1",
+        "Intel(R) Wi-Fi 6 AX201 160MHz": "192.168.1.20",
+    }
+    monkeypatch.setattr(address.ifaddr, "get_adapters", lambda: adapters_of(found))
+    monkeypatch.setattr(address, "EVERY_INTERFACE", address.LOOPBACK)
+    w = sb.SeaBattle()
+    url = w.invite(network=True)
+    assert urlsplit(url).hostname == "192.168.1.20" and len(host(w)["link"]["choices"]) == 4
+    click(w, "invite", host="172.20.0.1")
+    assert host(w)["link"]["url"] == url.replace("192.168.1.20", "172.20.0.1")

@@ -10,7 +10,7 @@ import pytest
 
 import seabattle as sb
 from seabattle.store.database import FILE_NAME
-from tests.support.pages import click, win
+from tests.support.pages import click, hit, host, notices, resume, win
 from tests.support.positions import prepared
 
 ROOT = Path(__file__).parents[2]
@@ -20,14 +20,6 @@ def begun(kind=sb.SeaBattle, **options):
     w = kind(**{"pace": "instant"} | options)
     click(w, "start")
     return w
-
-
-def hit(w):
-    return click(
-        w,
-        "fire",
-        square=next(str(s) for ship in w.game.layouts[1] for s in ship.squares if s in w.view.unfired),
-    )
 
 
 def points():
@@ -50,7 +42,7 @@ def test_a22_what_a_win_pays(options, paid):
     w = begun(**options)
     win(w)
     assert points() == paid == sb.past_games()[0].points
-    assert w.state["ending"]["points"].startswith(f"{paid} points" if paid else "No points")
+    assert w.state["match"]["ending"]["points"].startswith(f"{paid} points" if paid else "No points")
 
 
 def test_the_lowest_level_and_any_help_count_even_across_a_restart():
@@ -59,23 +51,25 @@ def test_the_lowest_level_and_any_help_count_even_across_a_restart():
     for do, value in ("level", "easy"), ("level", "hard"), ("tips", True), ("tips", False):
         click(w, do, value=value)
     again = sb.SeaBattle(level="expert")
-    click(again, "open", value=again.state["offer"]["id"])
-    assert again.view == w.view
+    resume(again)
+    assert len(again.view.hits) == 1
     win(again)
     assert points() == 5
 
 
-def test_a_win_pays_once_however_it_is_reloaded():
+def test_a_game_that_went_on_in_another_kernel_pays_there_and_the_notice_goes_with_it(home):
     w = begun()
     hit(w)
-    twin, [entry] = sb.SeaBattle(), sb.past_games()
-    twin.open_game(entry)
+    code = "import seabattle as sb; from tests.support.pages import *; w = sb.SeaBattle(); resume(w); win(w)"
+    subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=True)
     win(w)
-    win(twin)
-    assert "another widget" in twin.state["notice"] and twin.state["ending"]["points"].startswith("No points")
-    twin.open_game(entry)
-    assert twin.game.over and sb.SeaBattle().state["offer"] is None
-    assert (points(), len(sb.past_games())) == (20, 1)
+    assert "another notebook" in notices(w) and w.state["match"]["ending"]["points"].startswith("No points")
+    assert (points(), len(sb.past_games()), host(sb.SeaBattle())["offer"]) == (20, 1, None)
+    click(w, "new")
+    assert notices(w) == ""
+    click(w, "start")
+    win(w)
+    assert points() == 40
 
 
 def test_seeded_prepared_and_coded_games_pay_nothing_and_are_not_listed():
@@ -113,7 +107,7 @@ def test_a_stored_game_resumes_at_its_level_and_lends_its_name_only_to_itself():
     other.open_game(sb.past_games()[0])
     assert (other.player, other.level) == ("Ann", "hard")
     other.new_game()
-    assert other.state["name"] == "Bob"
+    assert other.player == "Bob"
 
 
 def test_the_name_is_remembered():
@@ -121,18 +115,73 @@ def test_the_name_is_remembered():
     assert (sb.Armada().player, sb.SeaBattle(seed=1).player) == ("Ada L", "Player")
 
 
-def test_version_1_opens_whole_with_its_champions(home):
+def sample(home, version=1):
     home.mkdir()
-    shutil.copy(ROOT / "tests/samples/games-1.sqlite3", home / FILE_NAME)
-    assert [(past.kind, past.result, past.game.over) for past in sb.past_games()] == [
+    return shutil.copy(ROOT / f"tests/samples/games-{version}.sqlite3", home / FILE_NAME)
+
+
+def edit(file, statement):
+    with closing(sqlite3.connect(file)) as store, store:
+        return store.execute(statement).fetchall()
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_each_version_opens_whole_with_its_champions(home, version):
+    file = sample(home, version)
+    before = file.read_bytes()
+    assert [(past.kind, past.result, past.game.over) for past in sb.past_games()[-3:]] == [
         ("Sea Battle", "unfinished", False),
         ("Armada", "won", True),
         ("Sea Battle", "won", True),
     ]
     assert sb.Leaderboard().champions == {"2025-03": [("<i>Bob</i>", 10, 1)], "2025-02": [("Ada", 40, 1)]}
+    w = sb.SeaBattle(player="Ada", tips=True)
+    resume(w)
+    assert len(w.view.hits) == 1 and "seen 1 fleet" in w.state["learnt"] and file.read_bytes() == before
+    win(w)
+    assert (points(), edit(file, "PRAGMA user_version")) == (40, [(2,)])
+    assert sb.Leaderboard().champions["2025-02"] == [("Ada", 40, 1)]
+
+
+def test_version_2_keeps_a_friends_round_and_who_fired(home):
+    sample(home, 2)
+    duel, classic = sb.Armada(player="Cy"), sb.SeaBattle(player="Cy")
+    resume(duel)
+    resume(classic)
+    assert (duel.game.round, duel.game.has_sent(0), duel.state["match"]["clock"]["seconds"]) == (2, True, 35)
+    assert (classic.why().name, classic.tips, classic.level) == ("Expert's odds", True, "easy")
+
+
+def test_version_1_does_not_guess_who_made_a_move(home):
+    file = sample(home)
+    edit(file, """UPDATE games SET record = replace(record, '["C4"]', '["A1", "A1"]')""")
     w = sb.SeaBattle(player="Ada")
-    click(w, "open", value=w.state["offer"]["id"])
-    assert len(w.view.hits) == 1 and "seen 1 fleet" in w.state["learnt"]
+    resume(w)
+    click(w, "why")
+    assert host(w)["why"]["text"].startswith("It is not known which level made this move.")
+
+
+@pytest.mark.parametrize("damage", ["updated = 'yesterday'", "updated = 7", "player = ''", "sitting = '{'"])
+def test_one_damaged_row_is_said_and_the_rest_still_open(damage, home):
+    edit(file := sample(home), f"UPDATE games SET {damage} WHERE result IS NOT NULL AND kind = 'Sea Battle'")
+    w = sb.SeaBattle(player="Ada")
+    click(w, "games")
+    refusals = [click(w, "open", value=game["id"]).get("refused", "") for game in host(w)["games"][::-1]]
+    assert "damaged" in notices(w) + "".join(refusals) and refusals[-1] == ""
+    win(w)
+    assert (points(), edit(file, "SELECT count(*) FROM games")) == (40, [(3,)])
+
+
+def test_a_read_only_store_is_read_and_left_alone(home):
+    file = sample(home)
+    file.chmod(0o444)
+    before, w = file.read_bytes(), sb.SeaBattle(player="Ada")
+    resume(w)
+    hit(w)
+    assert "read-only" in notices(w) and file.read_bytes() == before
+    file.chmod(0o644)
+    hit(w)
+    assert (notices(w), sb.past_games()[0].moves) == ("", 3)
 
 
 @pytest.mark.parametrize("damage", ["junk", "page", "newer"])
@@ -148,25 +197,29 @@ def test_a_damaged_store_is_said_once_and_never_written(damage, home):
     before, w = file.read_bytes(), begun(sb.Armada, level="easy")
     win(w)
     assert (w.game.winner, w.state["error"], file.read_bytes()) == (0, None, before)
-    assert w.state["notice"].count(FILE_NAME) == 1
+    assert notices(w).count(FILE_NAME) == 1
 
 
 def test_an_unusable_folder_does_not_stop_play(home):
     home.write_text("a file where the folder should be")
     w = begun()
     win(w)
-    assert "data folder" in w.state["notice"] and "could not be stored" in w.state["ending"]["points"]
+    assert "data folder" in notices(w) and "could not be stored" in w.state["match"]["ending"]["points"]
 
 
 PLAYER = """
 import sys, seabattle as sb
+from seabattle.screens.scheduler import use_scheduler
 from tests.support.pages import click
+from tests.support.scheduler import FakeScheduler
+use_scheduler(clock := FakeScheduler())
 w = sb.SeaBattle(player=sys.argv[1], pace="instant", level="easy")
 while True:
     click(w, "start")
     while not w.game.over:
         click(w, "fire", square=str(w.view.unfired[0]))
-        print(w._host.sitting.id, len(w.game.moves), w.state["notice"], flush=True)
+        print(str(w.game.layouts).replace(" ", ""), len(w.game.moves), len(w.state["notices"]), flush=True)
+        clock.advance(1)
     click(w, "new")
 """
 
@@ -184,10 +237,10 @@ def test_two_writers_killed_at_random_moments_lose_no_finished_move(rng, home):
             time.sleep(rng.uniform(0.05, 0.4))
             writer.kill()
             lines += writer.communicate()[0].splitlines(keepends=True)
-        for game, moves, notice in (line.split(maxsplit=2) for line in lines if line.endswith("\n")):
-            told[game] = int(moves)
-            assert notice == "None\n"
-    stored = {past.id: len(past.game.moves) for past in sb.past_games()}
+        for game, moves, warnings in (line.split() for line in lines if line.endswith("\n")):
+            if warnings == "0":  # Otherwise the page has said that the move is not stored yet.
+                told[game] = int(moves)
+    stored = {str(past.game.layouts).replace(" ", ""): len(past.game.moves) for past in sb.past_games()}
     assert len(told) >= 6 and all(stored[game] >= moves for game, moves in told.items())
     with closing(sqlite3.connect(home / FILE_NAME)) as store:
         assert store.execute("PRAGMA integrity_check").fetchall() == [("ok",)]

@@ -5,30 +5,48 @@ import json
 
 import websocket
 
+from seabattle.link.handlers import LONGEST_BURST
+
 
 class Friend:
     def __init__(self, url):
-        self.socket = websocket.create_connection(f"{url.replace('http', 'ws', 1)}socket", timeout=30)
-        self.traffic, self._ids = [], itertools.count()
+        self.url, self.traffic, self.states, self.ids = url, [], [], itertools.count(1)
+        self.socket = self.connect()
         self.receive()
+
+    def connect(self):
+        return websocket.create_connection(f"{self.url.replace('http', 'ws', 1)}socket", timeout=30)
+
+    @property
+    def state(self):
+        return self.states[-1]
 
     def receive(self):
         self.traffic.append(self.socket.recv())
         message = json.loads(self.traffic[-1])
         if "state" in message:
-            self.state = message["state"]
+            self.states.append(message["state"])
         return message
 
     def send(self, do, **details):
         """Send a command, and wait for its reply."""
-        self.socket.send(json.dumps({"do": do, "id": next(self._ids), "tick": self.state["tick"], **details}))
+        id = next(self.ids)
+        if id % LONGEST_BURST == 0:  # A test clicks faster than one socket allows.
+            old, self.socket = self.socket, self.connect()
+            self.receive()
+            old.close()
+        self.socket.send(json.dumps({"do": do, "id": id, "tick": self.state["tick"], **details}))
         while "reply" not in (message := self.receive()):
             pass
         return message["reply"]
 
-    def act(self, do, **details):
-        """The same, after catching up with the game."""
+    def current(self):
         self.send("hello")
+        return self.state
+
+    def act(self, do, **details):
+        """The same as `send`, after catching up with the game."""
+        self.current()
         return self.send(do, **details)
 
 
@@ -38,5 +56,5 @@ def seated(widget, name="Bob", **options):
     friend.send("name", value=name)
     friend.send("start")
     widget.start()
-    friend.send("hello")
+    friend.current()
     return friend

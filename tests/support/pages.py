@@ -3,16 +3,43 @@
 import json
 import time
 
+from seabattle.screens.scheduler import default_scheduler
+from tests.support.scheduler import FakeScheduler
+
+
+def press(widget, do, **details):
+    """Send a command as a page would, and return the reply."""
+    replies, message = [], {"do": do, "id": "test", "tick": widget.state["tick"], **details}
+    widget.send = replies.append
+    widget.comm.handle_msg({"content": {"data": {"method": "custom", "content": message}}, "buffers": []})
+    del widget.send
+    return json.loads(json.dumps(replies[-1]))
+
 
 def click(widget, do, **details):
-    """Send a command as a page would, and return the reply."""
-    replies = []
-    send, widget.send = widget.send, replies.append
-    try:
-        widget._handle_custom_msg({"do": do, "id": "test", "tick": widget.state["tick"], **details}, [])
-    finally:
-        widget.send = send
-    return json.loads(json.dumps(replies[-1]))
+    """The same, and then let the background work finish."""
+    reply = press(widget, do, **details)
+    shown(widget)
+    return reply
+
+
+def shown(widget):
+    """The state, once the fake scheduler has done the work that is due."""
+    if isinstance(scheduler := default_scheduler(), FakeScheduler):
+        scheduler.advance()
+    return widget.state
+
+
+def host(widget):
+    return shown(widget)["match"]["host"]
+
+
+def notices(widget):
+    return " ".join(widget.state["notices"])
+
+
+def resume(widget, **details):
+    return click(widget, "open", value=host(widget)["offer"]["id"], **details)
 
 
 def recorded(widget):
@@ -29,14 +56,29 @@ def eventually(condition):
         time.sleep(0.01)
 
 
+def ship_squares(widget, seat=0):
+    """The squares where this seat would do damage now."""
+    game = widget.game
+    if widget.state["game"] == "armada":
+        return [str(s) for ship in game.view(1 - seat).ships for s in ship.squares if s not in ship.damage]
+    return [str(s) for ship in game.layouts[1 - seat] for s in ship.squares if s in game.view(seat).unfired]
+
+
+def water(widget, seat=0):
+    game = widget.game
+    return next(str(s) for s in game.view(seat).unfired if not game.layouts[1 - seat].ship_at(s))
+
+
+def hit(widget):
+    """One move that does damage, by clicks, in either game."""
+    if widget.state["game"] == "armada":
+        for square in ship_squares(widget)[:3]:
+            click(widget, "order", kind="fire", square=square)
+        assert click(widget, "send") == {"id": "test"}
+    else:
+        assert click(widget, "fire", square=ship_squares(widget)[0]) == {"id": "test"}
+
+
 def win(widget):
-    """Sink the whole enemy fleet by clicks, in either game."""
     while not widget.game.over:
-        if widget.state["game"] == "armada":
-            whole = [s for ship in widget.game.view(1).ships for s in ship.squares if s not in ship.damage]
-            for square in whole[:3]:
-                click(widget, "order", kind="fire", square=str(square))
-            click(widget, "send")
-        else:
-            whole = [s for ship in widget.game.layouts[1] for s in ship.squares if s in widget.view.unfired]
-            assert click(widget, "fire", square=str(whole[0])) == {"id": "test"}
+        hit(widget)

@@ -3,7 +3,7 @@ import pytest
 import seabattle as sb
 from seabattle.armada import Fire, Move, Sonar
 from tests.support.admirals import play, start
-from tests.support.pages import click, recorded
+from tests.support.pages import click, recorded, shown
 
 
 def labels(w):
@@ -43,7 +43,7 @@ def test_orders_for_a_past_round_do_nothing():
     w = sb.Armada(game=start())
     tick = w.state["tick"]
     for _ in range(5):
-        click(w, "send", tick=tick)
+        click(w, "send", tick=tick, sure=True)
     assert w.view.round == 2
 
 
@@ -58,6 +58,7 @@ def test_nothing_hidden_reaches_the_page():
         w = sb.Armada(game=game, heatmap=True, tips=True, level="hard")
         states.append(recorded(w))
         w.send_orders([Fire("A1"), Sonar("B2")])
+        assert shown(w)["enemy"]["heat"]["name"] == "Forecast"
         states[-1].append(w._repr_mimebundle_()[0]["image/png"])
     assert states[0] == states[1]
 
@@ -79,7 +80,7 @@ def test_a_draw_says_why():
     game = start()
     while not game.over:
         play(game, [])
-    assert sb.Armada(game=game).state["ending"]["title"] == "Draw"
+    assert sb.Armada(game=game).state["match"]["ending"]["title"] == "Draw"
     assert "each side had 0 squares hit" in sb.Armada(game=game).state["status"]
 
 

@@ -37,7 +37,7 @@ def test_200_games_in_one_widget_leave_nothing_behind():
     eventually(lambda: all(now <= was for now, was in zip(holdings(), before, strict=True)))
 
 
-def test_200_widgets_made_and_closed_leave_nothing_behind():
+def test_200_widgets_made_and_closed_leave_nothing_behind(threads):
     ended = prepared("J1", "A1")
     ended.resign(0)
 

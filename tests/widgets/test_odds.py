@@ -1,10 +1,7 @@
-import threading
-
 import pytest
 
 import seabattle as sb
-from seabattle.table.classic import heat
-from tests.support.pages import click, eventually
+from tests.support.pages import click, press, shown
 from tests.support.positions import MINE, names, prepared
 
 
@@ -12,25 +9,22 @@ def test_the_exact_map_states_its_count_and_its_assumption():
     w = sb.SeaBattle(heatmap="exact")
     assert (
         "1,925,751,392 layouts still possible, taking every layout as equally"
-        in w.state["enemy"]["heat"]["note"]
+        in shown(w)["enemy"]["heat"]["note"]
     )
     w.heatmap = "difference"
-    gaps = w.state["enemy"]["heat"]["values"]
+    gaps = shown(w)["enemy"]["heat"]["values"]
     assert gaps[4] > 0 > gaps[44]
     click(w, "heatmap", value=False)
     click(w, "heatmap", value=True)
     assert w.heatmap == "difference"
 
 
-def test_clicks_do_not_wait_for_a_slow_map(monkeypatch):
-    w, released = sb.SeaBattle(game=prepared(), heatmap="exact"), threading.Event()
-    monkeypatch.setattr(heat, "exact_map", lambda view: released.wait(30) and sb.exact_map(view))
+def test_clicks_do_not_wait_for_a_slow_map():
+    w = sb.SeaBattle(game=prepared(), heatmap="exact")
     for square in "J1", "J2":
-        click(w, "fire", square=square)
+        press(w, "fire", square=square)
     assert (len(w.view.hits), w.state["enemy"]["heat"]) == (2, {"pending": True})
-    released.set()
-    eventually(lambda: "chances" in w.state["enemy"]["heat"])
-    assert w.state["enemy"]["heat"]["chances"][29] == 1
+    assert shown(w)["enemy"]["heat"]["chances"][29] == 1
 
 
 def test_experts_fleet_is_laid_at_the_start_and_then_stays():
@@ -50,9 +44,9 @@ def test_expert_learns_only_from_finished_games_of_this_player_and_can_be_erased
         w.new_game()
     w.start()
     again = sb.SeaBattle(player="ada", level="expert")
-    assert "seen 3 fleets" in again.state["learnt"] and "lay across" in again.state["learnt"]
+    assert "seen 3 fleets" in again.state["learnt"] and "lay across" in shown(again)["learnt"]
     assert sb.SeaBattle(player="Ada", seed=1).expert.lessons() == sb.SeaBattle().expert.lessons() == ()
-    click(again, "forget")
+    click(again, "forget", sure=True)
     assert again.expert.lessons() == sb.SeaBattle(player="Ada").expert.lessons() == ()
 
 
@@ -61,16 +55,16 @@ def test_the_analyser_marks_undoes_and_stays_live():
     a.on_change(seen.append)
     click(a, "mark", square="B2", value="hit")
     click(a, "mark", square="E5", value="miss")
-    click(a, "sink", **{"from": "C2", "to": "B2"})
+    click(a, "sink", start="C2", end="B2")
     assert (names(a.view.misses), names(a.view.hits), str(a.view.sunk[0])) == ("E5", "", "B2-C2")
-    assert "both as a miss and as a ship" in click(a, "sink", **{"from": "E4", "to": "E6"})["refused"]
+    assert "both as a miss and as a ship" in click(a, "sink", start="E4", end="E6")["refused"]
     a.undo()
     assert a.view == seen[1] and len(seen) == 4
 
 
 def test_the_analyser_keeps_impossible_marks_and_points_at_them():
     a = sb.Analyser(sb.View.from_marks(sb.SEA_BATTLE, hits="A1 B2"))
-    assert ("touching at a corner" in a.state["status"], a.state["faults"], a.state["error"]) == (
+    assert ("touching at a corner" in shown(a)["status"], a.state["faults"], a.state["error"]) == (
         True,
         [0, 11],
         None,

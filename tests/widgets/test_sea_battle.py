@@ -1,12 +1,9 @@
 import base64
-import json
-import threading
 
 import pytest
 
 import seabattle as sb
-from seabattle.table.classic import table as classic_table
-from tests.support.pages import click, eventually, recorded
+from tests.support.pages import click, recorded, shown
 from tests.support.positions import LARGEST, MINE, THEIRS_TOO, VARIANTS, prepared
 
 
@@ -95,10 +92,10 @@ def test_s4_resigning_reveals_the_enemy_fleet():
 
 @pytest.mark.parametrize("rules", VARIANTS)
 def test_a_seed_gives_the_same_game_whatever_is_shown(rules):
-    def played(shown):
-        w = sb.SeaBattle(rules=rules, level="hard", seed=5, heatmap=shown)
+    def played(helped):
+        w = sb.SeaBattle(rules=rules, level="hard", seed=5, heatmap=helped)
         w.start()
-        w.tips = shown
+        w.tips = helped
         while not w.game.over:
             w.fire(w.view.unfired[0])
         return w.game.layouts, w.game.moves, w.state["error"]
@@ -108,7 +105,7 @@ def test_a_seed_gives_the_same_game_whatever_is_shown(rules):
 
 def test_the_largest_rules_have_a_heatmap_and_tips():
     w = sb.SeaBattle(rules=LARGEST, heatmap=True, tips=True, seed=1)
-    assert "Hard needs" in w.state["tips"][0]["text"]
+    assert "Hard needs" in shown(w)["tips"][0]["text"]
     assert len(w.state["own"]["heat"]["parts"]) == 20
 
 
@@ -150,26 +147,22 @@ def test_the_page_cannot_write_the_state():
     assert w.state["phase"] == "setup"
 
 
-def test_at_normal_pace_each_computer_shot_is_shown_by_itself(monkeypatch):
-    monkeypatch.setattr(classic_table, "SECONDS_BETWEEN_SHOTS", 0.01)
+def test_at_normal_pace_each_computer_shot_is_shown_by_itself(scheduler):
     w = sb.SeaBattle(game=prepared("A1", "B1", "C1", "J1"), level="hard", seed=1)
-    states = recorded(w)
     click(w, "fire", square="A2")
-    eventually(lambda: w.state["turn"] == 0)
-    fired = [100 - json.loads(state)["own"]["marks"].count("0") for state in states[1:]]
+    fired = [len(w.game.view(1).history)]
+    while w.state["turn"] == 1:
+        scheduler.advance(0.71)
+        fired.append(100 - w.state["own"]["marks"].count("0"))
     assert fired == list(range(3, len(w.game.view(1).history) + 1))
     assert len(fired) > 2
 
 
-def test_closing_stops_the_computer(monkeypatch):
-    monkeypatch.setattr(classic_table, "SECONDS_BETWEEN_SHOTS", 60)
+def test_closing_stops_the_computer(scheduler):
     w = sb.SeaBattle(game=prepared())
-    before = set(threading.enumerate())
     click(w, "fire", square="A1")
-    [timer] = set(threading.enumerate()) - before
     w.close()
-    eventually(lambda: not timer.is_alive())
-    assert len(w.game.moves) == 1
+    assert scheduler.calls == []
 
 
 def test_a_click_does_not_wait_for_the_hiding_tip():
@@ -177,7 +170,7 @@ def test_a_click_does_not_wait_for_the_hiding_tip():
     states = recorded(w)
     click(w, "shuffle")
     assert "trying out this layout" in states[1]
-    eventually(lambda: "Hard needs" in w.state["tips"][0]["text"])
+    assert "Hard needs" in w.state["tips"][0]["text"]
 
 
 def test_a_prepared_game_is_copied_and_the_computer_takes_its_turn():

@@ -5,7 +5,7 @@ import seabattle as sb
 from seabattle import armada
 from tests.support.admirals import play, played, start
 from tests.support.friend import seated
-from tests.support.pages import click, eventually, win
+from tests.support.pages import click, host, shown, win
 from tests.support.positions import prepared
 
 
@@ -34,7 +34,7 @@ def test_an_armada_replay_lays_the_belief_over_the_ships():
     r = sb.Replay(game)
     for step, report in enumerate(game.view(0).reports):
         r.step = step
-        own = r.state["own"]
+        own = shown(r)["own"]
         assert np.allclose(own["heat"]["chances"], armada.forecast(r.views[1]).chances.ravel(), atol=1e-4)
         lying = {
             s["row"] * 8 + s["column"] + n * (1 if s["across"] else 8)
@@ -50,7 +50,7 @@ def test_from_the_end_screen_to_the_review_to_a_retry_and_back():
     w = sb.SeaBattle(game=finished())
     click(w, "replay")
     assert (w.state["game"], w.state["phase"], w.state["winner"]) == ("replay", "over", 0)
-    eventually(lambda: "worst" in w.state["review"])
+    assert "worst" in w.state["review"]
     click(w, "retry")
     assert (w.state["game"], w.state["verdict"], w.state["position"]["heat"]) == ("drill", None, None)
     click(w, "choose", square="J9")
@@ -58,7 +58,7 @@ def test_from_the_end_screen_to_the_review_to_a_retry_and_back():
     click(w, "back")
     assert w.state["game"] == "replay"
     w.new_game()
-    assert w.state["game"] == "classic"
+    assert w.state["game"] == "sea battle"
 
 
 def test_a_friend_gets_a_replay_only_at_the_end():
@@ -67,12 +67,12 @@ def test_a_friend_gets_a_replay_only_at_the_end():
     assert "finished" in friend.send("replay")["refused"]
     win(w)
     friend.act("replay")
-    assert (friend.state["game"], friend.state["seat"], w.state["game"]) == ("replay", 1, "classic")
+    assert (friend.state["game"], friend.state["seat"], w.state["game"]) == ("replay", 1, "sea battle")
 
 
 def test_the_tutor_asks_before_a_wasted_shot():
     w = sb.SeaBattle(game=prepared("I10", "J10"), tutor=True, pace="step")
-    assert "touches the sunk Destroyer" in click(w, "fire", square="I9")["ask"]
+    assert "touches the sunk Destroyer" in click(w, "fire", square="I9")["ask"]["text"]
     assert len(w.game.moves) == 2
     click(w, "fire", square="J1")
     click(w, "fire", square="I9", sure=True)
@@ -100,7 +100,7 @@ reader.heatmap = lambda view: np.arange(100)[::-1].reshape(10, 10) * (view.grid 
 def test_a_users_bot_plays_shows_its_map_and_pays_nothing():
     w = sb.SeaBattle(level=reader, heatmap="bot")
     assert (
-        w.state["own"]["heat"]["best"] == [0]
+        shown(w)["own"]["heat"]["best"] == [0]
         and w.state["own"]["heat"]["parts"][0]["name"] == "Hard's estimate"
     )
     click(w, "start")
@@ -108,7 +108,7 @@ def test_a_users_bot_plays_shows_its_map_and_pays_nothing():
     assert sb.past_games()[0].points == 0
     w.level = "hard"
     assert w.heatmap == "hard"
-    assert sb.watch(reader, sb.bots.hard, seed=0).state["enemy"]["heat"]["name"] == "Reader's map"
+    assert shown(sb.watch(reader, sb.bots.hard, seed=0))["enemy"]["heat"]["name"] == "Reader's map"
 
 
 @pytest.mark.parametrize("bot", [lambda view, rng: 1 / 0, lambda view, rng: "Z99", lambda view, rng: exit()])
@@ -120,7 +120,6 @@ def test_a_bots_failure_is_shown_and_leaves_the_game_whole(bot):
     assert all("Traceback" in each.state["error"]["traceback"] for each in (w, a))
     click(w, "level", value="easy")
     click(a, "level", value="easy")
-    click(a, "send")
     assert (w.game.turn, a.view.reports[0].orders) == (0, (armada.Fire("A1"),))
 
 
@@ -132,9 +131,9 @@ def test_why_gives_the_very_numbers_behind_each_shot(level):
     for shot in w.game.view(1).history:
         assert shot.square in w.why(shot.square).best
     click(w, "why")
-    assert np.allclose(w.state["why"]["heat"]["chances"], w.why().chances.ravel(), atol=1e-4)
+    assert np.allclose(host(w)["why"]["heat"]["chances"], w.why().chances.ravel(), atol=1e-4)
     w.fire("A4")
-    assert w.state["why"] is None
+    assert host(w)["why"] is None
 
 
 def test_why_keeps_the_admirals_sonar_back_until_the_end():
@@ -152,7 +151,7 @@ def test_an_admirals_error_does_not_place_its_ships(bot):
     errors = []
     for theirs in "A1-D1 A3-C3 A6-B6 G8-H8", "E5-H5 A3-C3 A6-B6 G8-H8":
         w = sb.Armada(game=start(theirs), level=bot)
-        click(w, "send")
+        click(w, "send", sure=True)
         errors.append(w.state["error"])
     assert errors[0] == errors[1] and "<lambda>" in errors[0]["traceback"]
 

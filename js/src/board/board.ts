@@ -2,7 +2,7 @@
 // It knows no game. A screen hands it a scene, and hears which square was chosen.
 
 import { html, set, svg } from "../dom";
-import type { Size } from "../wire";
+import type { Size } from "../state";
 import { UNIT } from "./art";
 import { type BoardInput, bindInput } from "./input";
 import { Layer, type Piece } from "./pieces";

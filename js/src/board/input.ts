@@ -1,6 +1,6 @@
 // Turns taps, drags and keys on a board's grid into squares.
 
-import type { Size } from "../wire";
+import type { Size } from "../state";
 import { type Point, pointOf } from "./squares";
 
 export interface BoardInput {

@@ -1,7 +1,8 @@
 // Things that lie on a board, and a layer that patches them in place so that they can move and animate.
 
 import { set, svg } from "../dom";
-import type { Ship, Size } from "../wire";
+import type { Size } from "../state";
+import type { Ship } from "../wire";
 import { ART, shipArt, UNIT } from "./art";
 import { type Point, pointOf } from "./squares";
 

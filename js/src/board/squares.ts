@@ -1,4 +1,5 @@
-import type { Ship, Size } from "../wire";
+import type { Size } from "../state";
+import type { Ship } from "../wire";
 
 export interface Point {
   row: number;

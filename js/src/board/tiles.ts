@@ -1,6 +1,6 @@
 // A heatmap's colours. They are on a canvas, because restyling a hundred elements at each shot is slow.
 import { html } from "../dom";
-import type { Size } from "../wire";
+import type { Size } from "../state";
 import { heatColour } from "./colours";
 
 export interface Shading {

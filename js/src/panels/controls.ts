@@ -1,111 +1,154 @@
-// Buttons that show a value from the kernel, and panels that stay folded away until asked for.
+// Buttons that show a value from the state, and panels that stay folded away until asked for.
 
-import { button, capitalised, fill, html, set, show } from "../dom";
+import { type Component, drawAll, group, nodeOf } from "../component";
+import { button, capitalised, fill, html, set, show, write } from "../dom";
 
-export class Toggle {
-  readonly element: HTMLButtonElement;
-  private on = false;
-
-  constructor(label: string, change: (on: boolean) => void) {
-    this.element = button(label, () => change(!this.on), "sb-toggle");
-  }
-
-  draw(on: boolean): void {
-    this.on = on;
-    set(this.element, { "aria-pressed": on });
-  }
+export function toggle(label: string, on: () => unknown, change: (on: boolean) => void): Component {
+  const element = button(label, () => change(!on()), "sb-toggle");
+  return { element, draw: () => set(element, { "aria-pressed": Boolean(on()) }) };
 }
 
-export class Choice {
-  readonly element: HTMLElement;
+interface ChoiceOptions {
+  options(): string[];
+  chosen(): string | null | undefined;
+  choose(value: string): void;
+  nameOf?(value: string): string;
+  className?: string;
+}
 
-  constructor(
-    label: string,
-    private readonly change: (value: string) => void,
-    private readonly nameOf: (value: string) => string = capitalised,
-  ) {
-    this.element = html("div", { class: "sb-choice", role: "group", "aria-label": label });
-  }
+export function choice(
+  label: string,
+  { options, chosen, choose, nameOf = capitalised, className = "" }: ChoiceOptions,
+): Component {
+  const element = html("div", { class: `sb-choice ${className}`, role: "group", "aria-label": label });
+  return {
+    element,
+    draw() {
+      const named = options().map((value) => [value, nameOf(value)] as const);
+      fill(element, named, () => named.map(([value, name]) => button(name, () => choose(value))));
+      named.forEach(([value], index) => {
+        const option = element.children[index];
+        if (option) set(option, { "aria-pressed": value === chosen() });
+      });
+    },
+  };
+}
 
-  draw(options: string[], chosen: string | null): void {
-    fill(this.element, options, () =>
-      options.map((value) => button(this.nameOf(value), () => this.change(value))),
-    );
-    options.forEach((value, index) => {
-      const option = this.element.children[index];
-      if (option) set(option, { "aria-pressed": value === chosen });
-    });
-  }
+const MAP_NAMES: Record<string, string> = { hard: "Hard's", bot: "Bot's" };
+
+export function heatmapChoice(
+  state: () => { heatmap: string | null; heatmaps: string[] },
+  choose: (value: string) => void,
+): Component {
+  const { element, draw } = choice("Which heatmap", {
+    options: () => state().heatmaps,
+    chosen: () => state().heatmap,
+    choose,
+    nameOf: (value) => MAP_NAMES[value] ?? capitalised(value),
+    className: "sb-maps",
+  });
+  return {
+    element,
+    draw() {
+      show(element, state().heatmap && state().heatmaps.length > 1);
+      draw();
+    },
+  };
+}
+
+/** An element that shows these words, and is hidden while there are none. */
+export function text(element: HTMLElement, words: () => string | null | undefined): Component {
+  return {
+    element,
+    draw() {
+      show(element, words());
+      write(element, words() ?? "");
+    },
+  };
 }
 
 /** It opens over the boards, so nothing moves. */
-export class Sheet {
+export class Sheet implements Component {
   readonly element: HTMLElement;
   readonly opener: HTMLButtonElement;
   onOpen?: () => void;
   private readonly body: HTMLElement;
 
-  constructor(label: string, ...content: Node[]) {
+  constructor(
+    label: string,
+    private readonly content: (Component | Node)[],
+  ) {
     this.body = html(
       "div",
       { class: "sb-sheet sb-scrolls", role: "group", "aria-label": label, tabindex: 0 },
-      ...content,
+      ...content.map(nodeOf),
     );
-    this.opener = button(label, () => this.open(this.body.hasAttribute("hidden")), "sb-quiet");
+    this.opener = button(label, () => this.toggle(), "sb-quiet");
     this.element = html("div", "sb-fold", this.opener, this.body);
-    this.element.addEventListener("keydown", (event) => {
-      if (event.key !== "Escape") return;
-      this.opener.focus();
-      this.open(false);
-    });
+    this.element.addEventListener("keydown", (event) => event.key === "Escape" && this.close());
     this.element.addEventListener("focusout", (event) => {
-      if (event.relatedTarget && !this.element.contains(event.relatedTarget as Node)) this.open(false);
+      if (event.relatedTarget && !this.element.contains(event.relatedTarget as Node)) this.show(false);
     });
-    this.open(false);
+    this.show(false);
   }
 
-  open(open: boolean): void {
-    if (open) this.onOpen?.();
-    show(this.body, open);
-    set(this.opener, { "aria-expanded": open });
+  /** What is folded away is drawn when it opens, which saves work at every move. */
+  draw(): void {
+    if (!this.body.hidden) drawAll(this.content);
+  }
+
+  open(): void {
+    this.opener.focus({ preventScroll: true });
+    this.show(true);
+  }
+
+  close(): void {
+    this.opener.focus({ preventScroll: true });
+    this.show(false);
+  }
+
+  private toggle(): void {
+    if (this.body.hidden) {
+      this.open();
+      this.onOpen?.();
+    } else this.close();
+  }
+
+  private show(shown: boolean): void {
+    show(this.body, shown);
+    set(this.opener, { "aria-expanded": shown });
+    this.draw();
   }
 }
 
-export function field(label: string, control: Node, hint: string): HTMLElement {
-  return html("div", "sb-field", html("strong", {}, label), control, html("p", {}, hint));
+export function field(label: string, ...parts: (Component | Node | string)[]): Component {
+  const withHints = parts.map((part) => (typeof part === "string" ? html("p", {}, part) : part));
+  return group(html("div", "sb-field", html("strong", {}, label)), withHints);
 }
 
-const MAP_NAMES: Record<string, string> = { hard: "Hard's", bot: "Bot's" };
-
-export function heatmapChoice(change: (value: string) => void): Choice {
-  const choice = new Choice("Which heatmap", change, (value) => MAP_NAMES[value] ?? capitalised(value));
-  choice.element.classList.add("sb-maps");
-  return choice;
-}
-
-/** A line of text that is sent on Enter or by its button. What is being typed is never overwritten. */
-export class TextEntry {
-  readonly element: HTMLElement;
-  readonly input: HTMLInputElement;
-  private shown: string | null = null;
-
-  constructor(label: string, action: string, send: (text: string) => void) {
-    this.input = html("input", {
-      "aria-label": label,
-      placeholder: label,
-      maxlength: 30,
-      autocomplete: "nickname",
+/** A name that is sent on Enter or by its button. What is being typed is never overwritten. */
+export function nameEntry(
+  action: string,
+  name: () => string,
+  send: (name: string, onRefusal: () => void) => void,
+): Component {
+  const label = "Your name";
+  const input = html("input", {
+    "aria-label": label,
+    placeholder: label,
+    maxlength: 30,
+    autocomplete: "nickname",
+  });
+  let shown: string | null = null;
+  const submit = (): void =>
+    send(input.value, () => {
+      input.value = name();
     });
-    this.input.addEventListener("keydown", (event) => event.key === "Enter" && send(this.input.value));
-    this.element = html(
-      "div",
-      "sb-group",
-      this.input,
-      button(action, () => send(this.input.value)),
-    );
-  }
-
-  draw(text: string): void {
-    if (text !== this.shown) this.input.value = this.shown = text;
-  }
+  input.addEventListener("keydown", (event) => event.key === "Enter" && submit());
+  return {
+    element: html("div", "sb-group", input, button(action, submit)),
+    draw() {
+      if (name() !== shown) input.value = shown = name();
+    },
+  };
 }

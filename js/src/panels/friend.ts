@@ -1,89 +1,85 @@
 // Inviting a friend, and seeing whether they are there.
-import { button, fill, html, set, show, write } from "../dom";
+import { type Component, group, when } from "../component";
+import { button, fill, html, set, show } from "../dom";
 import type { Page } from "../page";
-import type { TableState } from "../wire";
-import { Choice, Sheet, Toggle } from "./controls";
+import type { GameSnapshot, Invite } from "../wire";
+import { choice, field, Sheet, text, toggle } from "./controls";
 
 const REACHES: Record<string, string> = { computer: "This computer only", network: "Local network" };
 
-export class FriendBadge {
-  readonly element = html("div", { class: "sb-friend", "aria-live": "polite" });
-
-  draw({ friend, phase, theySent }: TableState): void {
-    show(this.element, friend);
-    if (!friend) return;
-    const readiness = phase === "setup" ? "fleet placed" : "wants a rematch";
-    const notes = [
-      friend.present ? "connected" : "not connected",
-      friend.ready && readiness,
-      theySent && "orders sent",
-    ];
-    set(this.element, { "data-present": friend.present });
-    fill(this.element, [friend.name, notes], () => [
-      html("strong", {}, friend.name || "Your friend"),
-      notes.filter(Boolean).join(", "),
-    ]);
-  }
+export function friendBadge(page: Page<GameSnapshot>): Component {
+  const element = html("div", { class: "sb-friend", "aria-live": "polite" });
+  return {
+    element,
+    draw() {
+      const { friend } = page.state.match;
+      show(element, friend);
+      if (!friend) return;
+      // With no word from the kernel, the last thing that it said may no longer be true.
+      const note = page.stalled ? "connection lost" : friend.note;
+      set(element, { "data-present": friend.present && !page.stalled });
+      fill(element, [friend.name, note], () => [html("strong", {}, friend.name || "Your friend"), note]);
+    },
+  };
 }
 
-export class InvitePanel {
-  readonly sheet: Sheet;
-  private readonly url = html("input", { readonly: true, "aria-label": "Link for your friend" });
-  private readonly reach = html("p");
-  private readonly network = new Choice(
-    "Who can reach the link",
-    (value) => this.page.send({ do: "invite", network: value === "network" }),
-    (value) => REACHES[value] ?? value,
+export function inviteSheet(page: Page<GameSnapshot>): Sheet {
+  const link = () => page.state.match.host?.link;
+  // A question, or a button that goes away, takes the focus and so folds the sheet. It opens again on the link.
+  const invite = (details: Omit<Invite, "do"> = {}): void =>
+    page.send({ do: "invite", ...details }, ({ refused }) => refused || sheet.open());
+
+  const url = html("input", { readonly: true, "aria-label": "Link for your friend" });
+  const copy = button("Copy", () => {
+    url.select();
+    // Without HTTPS there is no clipboard, and the link is left selected.
+    void navigator.clipboard?.writeText(url.value).then(() => page.say("The link is copied."));
+  });
+  const address = group(html("div", "sb-link"), [url, copy], () => {
+    if (url.value !== link()?.url) url.value = link()?.url ?? "";
+  });
+  const reach = choice("Who can reach the link", {
+    options: () => Object.keys(REACHES),
+    chosen: () => (link()?.network ? "network" : "computer"),
+    choose: (value) => invite({ network: value === "network" }),
+    nameOf: (value) => REACHES[value] ?? value,
+  });
+  const adapters = choice("Which network", {
+    options: () => link()?.choices.map(({ host }) => host) ?? [],
+    chosen: () => link()?.host,
+    choose: (host) => invite({ host }),
+    nameOf: (host) => `${host} · ${link()?.choices.find((each) => each.host === host)?.adapter}`,
+    className: "sb-stacked",
+  });
+  const live = field(
+    "Send this link to your friend",
+    address,
+    reach,
+    when(() => (link()?.choices.length ?? 0) > 1, field("Which network is your friend on?", adapters)),
+    text(html("p"), () => link()?.reach),
+    toggle(
+      "Allow heatmaps and tips for both",
+      () => page.state.match.friend?.helpAllowed,
+      (value) => page.send({ do: "aids", value }),
+    ),
+    html(
+      "div",
+      "sb-group",
+      button("New link", () => invite({ renew: true })),
+      button("Back to the computer", () => page.send({ do: "uninvite" })),
+    ),
+    "Each of these closes the old link, and so does changing who can reach it.",
   );
-  private readonly aids = new Toggle("Allow heatmaps and tips for both", (value) =>
-    this.page.send({ do: "aids", value }),
-  );
-  private readonly make = button("Make a link", () => this.page.send({ do: "invite" }), "sb-primary");
-  private readonly without = html(
+  const offer = html(
     "div",
     "sb-field",
     html("p", {}, "This starts a new game with your friend."),
-    this.make,
+    button("Make a link", () => invite(), "sb-primary"),
   );
-  private readonly live: HTMLElement;
-
-  constructor(private readonly page: Page<TableState>) {
-    const copy = button("Copy", () => {
-      this.url.select();
-      // Without HTTPS there is no clipboard, and the link is left selected.
-      void navigator.clipboard?.writeText(this.url.value).then(() => page.say("The link is copied."));
-    });
-    this.live = html(
-      "div",
-      "sb-field",
-      html("strong", {}, "Send this link to your friend"),
-      html("div", "sb-link", this.url, copy),
-      this.network.element,
-      this.reach,
-      this.aids.element,
-      html(
-        "div",
-        "sb-group",
-        button("New link", () => page.send({ do: "invite" })),
-        button("Back to the computer", () => page.send({ do: "uninvite" })),
-      ),
-      html("p", {}, "Each of these closes the old link, and so does changing who can reach it."),
-    );
-    this.sheet = new Sheet("Invite a friend", this.without, this.live);
-    this.sheet.onOpen = () => {
-      const { link, friend, phase } = page.state;
-      // A battle against the computer is not given up without asking.
-      if (!link && (friend || phase !== "battle")) page.send({ do: "invite" });
-    };
-  }
-
-  draw(): void {
-    const { link, friend } = this.page.state;
-    show(this.live, link);
-    show(this.without, !link);
-    if (this.url.value !== link?.url) this.url.value = link?.url ?? "";
-    write(this.reach, link?.reach ?? "");
-    this.network.draw(Object.keys(REACHES), link?.network ? "network" : "computer");
-    this.aids.draw(friend?.aids ?? false);
-  }
+  const sheet = new Sheet("Invite a friend", [when(() => !link(), offer), when(link, live)]);
+  sheet.onOpen = () => {
+    // A battle against the computer is not given up without asking.
+    if (!link() && (page.state.match.friend || page.state.phase !== "battle")) page.send({ do: "invite" });
+  };
+  return sheet;
 }

@@ -1,38 +1,49 @@
 // The offer to resume a game, and the list of past ones.
+import type { Component } from "../component";
 import { button, fill, html, show } from "../dom";
 import type { Page } from "../page";
-import type { PastGame, TableState } from "../wire";
+import type { GameSnapshot, ListedGame } from "../wire";
 import { Sheet } from "./controls";
 
-export class PastGames {
-  readonly offer = html("div", "sb-offer");
-  private readonly list = html("div", "sb-slot");
-  readonly sheet = new Sheet("Games", this.list);
+function opener(page: Page<GameSnapshot>, { id, over }: ListedGame, before?: () => void): HTMLElement {
+  return button(over ? "Open" : "Resume", () => {
+    before?.();
+    page.send({ do: "open", value: id });
+  });
+}
 
-  constructor(private readonly page: Page<TableState>) {
-    this.sheet.onOpen = () => page.send({ do: "games" });
-  }
+export function resumeOffer(page: Page<GameSnapshot>): Component {
+  const element = html("div", "sb-offer");
+  return {
+    element,
+    draw() {
+      const offer = page.state.match.host?.offer;
+      show(element, offer);
+      fill(element, offer, () =>
+        offer
+          ? [html("strong", {}, "You have a game to finish"), html("p", {}, offer.text), opener(page, offer)]
+          : [],
+      );
+    },
+  };
+}
 
-  draw(): void {
-    const { offer, games = [] } = this.page.state;
-    show(this.offer, offer);
-    fill(this.offer, offer, () =>
-      offer
-        ? [html("strong", {}, "You have a game to finish"), html("p", {}, offer.text), this.opener(offer)]
-        : [],
+export function gamesSheet(page: Page<GameSnapshot>): Sheet {
+  const element = html("div", "sb-slot");
+  const row = (game: ListedGame) =>
+    html(
+      "div",
+      "sb-past",
+      html("span", {}, game.text),
+      opener(page, game, () => sheet.close()),
     );
-    fill(this.list, games, () =>
+  const draw = () =>
+    fill(element, page.state.match.host?.games ?? [], (games) =>
       games.length
-        ? games.map((game) => html("div", "sb-past", html("span", {}, game.text), this.opener(game)))
+        ? games.map(row)
         : [html("p", {}, "Games that you play here are kept after every move. There are none yet.")],
     );
-  }
-
-  private opener({ id, over }: PastGame): HTMLElement {
-    return button(over ? "Open" : "Resume", () => {
-      this.page.send({ do: "open", value: id });
-      this.sheet.opener.focus();
-      this.sheet.open(false);
-    });
-  }
+  const sheet = new Sheet("Games", [{ element, draw }]);
+  sheet.onOpen = () => page.send({ do: "games" });
+  return sheet;
 }

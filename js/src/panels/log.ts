@@ -1,23 +1,22 @@
 // What happened in each round, the latest first.
+import type { Component } from "../component";
 import { fill, html, show } from "../dom";
-import type { ArmadaState } from "../screens/armada_wire";
+import type { LogEntry } from "../wire";
 
-export class Log {
-  readonly element = html("div", {
+export function roundLog(log: () => LogEntry[]): Component {
+  const element = html("div", {
     class: "sb-log sb-scrolls",
     role: "group",
     "aria-label": "Log of rounds",
     tabindex: 0,
   });
-
-  draw(log: ArmadaState["log"]): void {
-    show(this.element, log.length);
-    fill(this.element, log, () =>
-      log
-        .map(({ own, enemy }, index) =>
-          html("p", {}, html("strong", {}, `Round ${index + 1}. `), own, html("span", {}, `Enemy: ${enemy}`)),
-        )
-        .reverse(),
-    );
-  }
+  const entry = ({ own, enemy }: LogEntry, index: number) =>
+    html("p", {}, html("strong", {}, `Round ${index + 1}. `), own, html("span", {}, `Enemy: ${enemy}`));
+  return {
+    element,
+    draw() {
+      show(element, log().length);
+      fill(element, log(), (entries) => entries.map(entry).reverse());
+    },
+  };
 }

@@ -1,53 +1,38 @@
 // The round, the points left, and the orders planned so far.
 import { nameOf } from "../board/squares";
-import { button, fill, html, set, write } from "../dom";
+import { type Component, group } from "../component";
+import { button, fill, html, set } from "../dom";
 import type { Page } from "../page";
-import type { ArmadaState, Order } from "../screens/armada_wire";
+import type { ArmadaSnapshot, PlannedOrder } from "../wire";
+import { text } from "./controls";
 import { Countdown } from "./countdown";
 
-export class OrdersStrip {
-  readonly element: HTMLElement;
-  private readonly round = html("strong", "sb-round");
-  private readonly clock = new Countdown();
-  private readonly pips = html("span", { class: "sb-pips", "aria-hidden": true });
-  private readonly points = html("span", "sb-points");
-  private readonly orders = html("div", {
-    class: "sb-orders",
-    role: "group",
-    "aria-label": "Planned orders",
-  });
+export function ordersStrip(page: Page<ArmadaSnapshot>, tools: Component): Component {
+  const pips = html("span", { class: "sb-pips", "aria-hidden": true });
+  const orders = html("div", { class: "sb-orders", role: "group", "aria-label": "Planned orders" });
 
-  constructor(
-    private readonly page: Page<ArmadaState>,
-    tools: HTMLElement,
-  ) {
-    this.element = html(
-      "div",
-      "sb-strip",
-      this.round,
-      this.clock.element,
-      this.pips,
-      this.points,
-      tools,
-      this.orders,
-    );
-  }
-
-  draw(): void {
-    const { round, rounds, points, pointsLeft, plan } = this.page.state;
-    this.clock.draw(this.page.state.clock);
-    write(this.round, `Round ${round} of ${rounds}`);
-    write(this.points, `${pointsLeft} point${pointsLeft === 1 ? "" : "s"} left`);
-    fill(this.pips, pointsLeft, () =>
+  const chip = ({ kind, label, square, ship, direction }: PlannedOrder): HTMLElement => {
+    const details = kind === "move" ? { ship, direction } : { square: nameOf(square, page.state) };
+    const element = button(label, () => page.send({ do: "unorder", kind, ...details }), "sb-chip");
+    set(element, { "aria-label": `Remove ${label}` });
+    return element;
+  };
+  const parts = [
+    text(html("strong", "sb-round"), () => `Round ${page.state.round} of ${page.state.rounds}`),
+    new Countdown(page),
+    pips,
+    text(
+      html("span", "sb-points"),
+      () => `${page.state.pointsLeft} point${page.state.pointsLeft === 1 ? "" : "s"} left`,
+    ),
+    tools,
+    orders,
+  ];
+  return group(html("div", "sb-strip"), parts, () => {
+    const { points, pointsLeft, plan } = page.state;
+    fill(pips, pointsLeft, () =>
       Array.from({ length: points }, (_, pip) => html("i", pip < pointsLeft ? "sb-unspent" : "")),
     );
-    fill(this.orders, plan, () => plan.map((order) => this.chip(order)));
-  }
-
-  private chip(order: Order): HTMLElement {
-    const where = order.kind === "move" ? {} : { square: nameOf(order.square, this.page.state) };
-    const chip = button(order.label, () => this.page.send({ do: "unorder", ...order, ...where }), "sb-chip");
-    set(chip, { "aria-label": `Remove ${order.label}` });
-    return chip;
-  }
+    fill(orders, plan, () => plan.map(chip));
+  });
 }

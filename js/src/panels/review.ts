@@ -1,20 +1,11 @@
 // One seat's luck and skill through a game, and its worst shots.
+
+import type { Component } from "../component";
 import { button, fill, html, set, show, svg } from "../dom";
-import type { Command } from "../wire";
+import { isPending } from "../state";
+import type { Command, Pending, ReviewState } from "../wire";
 
-export interface Review {
-  luck: number[];
-  skill: number[];
-  /** How many of the seat's shots come before the step on show. */
-  at: number;
-  luckText: string;
-  skillText: string;
-  grades: string;
-  worst: { step: number; text: string }[];
-  caveat: string;
-}
-
-export class ReviewPanel {
+export class ReviewPanel implements Component {
   readonly element = html("div", {
     class: "sb-review sb-scrolls",
     role: "group",
@@ -23,12 +14,16 @@ export class ReviewPanel {
   });
   private readonly now = svg("path", { class: "sb-now" });
 
-  constructor(private readonly send: (command: Command) => void) {}
+  constructor(
+    private readonly review: () => ReviewState | Pending | null,
+    private readonly send: (command: Command) => void,
+  ) {}
 
-  draw(review: Review | { pending: true } | null): void {
+  draw(): void {
+    const review = this.review();
     show(this.element, review);
     if (!review) return;
-    if ("pending" in review) {
+    if (isPending(review)) {
       fill(this.element, review, () => [html("p", {}, "Grading the shots…")]);
       return;
     }
@@ -36,7 +31,7 @@ export class ReviewPanel {
     set(this.now, { d: `M${review.at} -999V999` });
   }
 
-  private parts({ luck, skill, luckText, skillText, grades, worst, caveat }: Review): Node[] {
+  private parts({ luck, skill, luckText, skillText, grades, worst, caveat }: ReviewState): Node[] {
     const [low, high] = [Math.min(...luck, ...skill, -1) - 0.3, Math.max(...luck, 1) + 0.3];
     const line = (name: string, values: number[]) =>
       svg("path", { class: name, d: `M${values.map((value, shot) => `${shot} ${-value}`).join("L")}` });

@@ -1,24 +1,21 @@
 // The ships of one fleet, afloat and sunk.
 
 import { shipArt, UNIT } from "../board/art";
+import type { Component } from "../component";
 import { fill, html, svg } from "../dom";
 import type { RosterShip } from "../wire";
 
 const MOST_NAMED = 6;
 
-export class Roster {
-  readonly element: HTMLElement;
-  private readonly list: HTMLElement;
-
-  constructor(label: string) {
-    this.list = html("ul", { "aria-label": label });
-    this.element = html("div", "sb-roster", html("div", "sb-heading", label), this.list);
-  }
-
-  draw(ships: RosterShip[]): void {
-    this.list.classList.toggle("sb-compact", ships.length > MOST_NAMED);
-    fill(this.list, ships, () => ships.map(entry));
-  }
+export function roster(label: string, ships: () => RosterShip[]): Component {
+  const list = html("ul", { "aria-label": label });
+  return {
+    element: html("div", "sb-roster", html("div", "sb-heading", label), list),
+    draw() {
+      list.classList.toggle("sb-compact", ships().length > MOST_NAMED);
+      fill(list, ships(), (all) => all.map(entry));
+    },
+  };
 }
 
 function entry({ name, length, sunk }: RosterShip): HTMLElement {

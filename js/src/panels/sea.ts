@@ -5,10 +5,20 @@ import { heatGradient } from "../board/colours";
 import type { BoardInput } from "../board/input";
 import { marks } from "../board/pieces";
 import { nameOf } from "../board/squares";
+import { type Component, drawAll, nodeOf } from "../component";
 import { html, set, show, write } from "../dom";
-import type { Heat, Sea, Size } from "../wire";
+import { isPending, type Size } from "../state";
+import type { Heat, Sea } from "../wire";
 
-export class SeaPanel {
+interface Source {
+  sea(): Pick<Sea, "tally" | "heat">;
+  scene(): Scene;
+  input: BoardInput;
+  /** Beside the title. */
+  extras?: Component[];
+}
+
+export class SeaPanel implements Component {
   readonly element: HTMLElement;
   readonly board: Board;
   private readonly tally = html("span", "sb-tally");
@@ -30,21 +40,34 @@ export class SeaPanel {
   constructor(
     label: string,
     private readonly size: Size,
-    input: BoardInput,
-    ...extras: Node[]
+    private readonly source: Source,
   ) {
+    const { input, extras = [] } = source;
     const inspect = (square: number | null): void => {
       this.inspected = square;
       this.drawReadout();
       input.inspect?.(square);
     };
-    this.board = new Board(label, size, { ...input, inspect });
-    const heading = html("div", "sb-sea-head", html("span", "sb-heading", label), ...extras, this.tally);
+    this.board = new Board(label, size, {
+      choose: (square, repeat) => input.choose?.(square, repeat),
+      drag: (from, by, dropped) => input.drag?.(from, by, dropped),
+      key: (key, square) => input.key?.(key, square),
+      inspect,
+    });
+    const heading = html(
+      "div",
+      "sb-sea-head",
+      html("span", "sb-heading", label),
+      ...extras.map(nodeOf),
+      this.tally,
+    );
     this.element = html("div", "sb-sea", heading, this.board.element, this.key);
   }
 
-  draw({ tally, heat: sent }: Pick<Sea, "tally" | "heat">, scene: Scene): void {
-    const pending = sent !== null && "pending" in sent;
+  draw(): void {
+    const [{ tally, heat: sent }, scene] = [this.source.sea(), this.source.scene()];
+    const pending = isPending(sent);
+    drawAll(this.source.extras ?? []);
     const heat = pending ? this.heat : sent;
     [this.heat, this.pending] = [heat, pending];
     this.element.classList.toggle("sb-pending", pending);

@@ -1,9 +1,11 @@
 // The list of tips, and which of them are marked on the boards.
 
 import { ART } from "../board/art";
-import { marks, type Piece } from "../board/pieces";
+import type { Scene } from "../board/board";
+import { marks } from "../board/pieces";
 import { fill, html, set, show, svg, write } from "../dom";
-import type { Size, Tip } from "../wire";
+import { isPending, type Side, type Size } from "../state";
+import type { Pending, Tip } from "../wire";
 
 const MEANINGS = {
   aim: "worth a shot",
@@ -18,14 +20,23 @@ export class TipsPanel {
     role: "group",
     "aria-label": "Tips for this position",
   });
-  private tips: Tip[] = [];
+  private shown: Tip[] = [];
   private singledOut: string | null = null;
 
-  constructor(private readonly redraw: () => void) {}
+  constructor(
+    private readonly sent: () => Tip[] | Pending | null,
+    private readonly redraw: () => void,
+  ) {}
 
-  draw(tips: Tip[] | null): void {
-    this.tips = tips ?? [];
-    if (!this.tips.some(({ title }) => title === this.singledOut)) this.singledOut = null;
+  /** While new tips are worked out the old ones stay in the list, and mark nothing. */
+  private get tips(): Tip[] {
+    const sent = this.sent();
+    this.shown = isPending(sent) ? this.shown.map((tip) => ({ ...tip, squares: [] })) : (sent ?? []);
+    if (!this.shown.some(({ title }) => title === this.singledOut)) this.singledOut = null;
+    return this.shown;
+  }
+
+  draw(): void {
     show(this.element, this.tips.length);
     const kinds = this.tips.map(({ title, mark }) => [title, mark]);
     fill(this.element, kinds, () => this.tips.map((tip) => this.card(tip)));
@@ -36,17 +47,17 @@ export class TipsPanel {
     });
   }
 
-  pieces(sea: Tip["sea"], size: Size): Piece[] {
-    return this.marked(sea).flatMap((tip) => marks(tip.mark, tip.squares, size));
-  }
-
-  /** What the marks on each square mean, to be added to its name. */
-  meanings(sea: Tip["sea"]): Map<number, string> {
-    return new Map(
-      this.marked(sea).flatMap(({ squares, mark }) =>
-        squares.map((square) => [square, `, ${MEANINGS[mark]}`]),
-      ),
+  /** The scene with the tips' marks on it, and their meanings added to the squares' names. */
+  over(scene: Scene, sea: Side, size: Size): Scene {
+    const marked = this.marked(sea);
+    const meanings = new Map(
+      marked.flatMap(({ squares, mark }) => squares.map((square) => [square, `, ${MEANINGS[mark]}`])),
     );
+    return {
+      ...scene,
+      hints: [...marked.flatMap((tip) => marks(tip.mark, tip.squares, size)), ...scene.hints],
+      describe: (square) => scene.describe(square) + (meanings.get(square) ?? ""),
+    };
   }
 
   /** Two sets of targets at once would crowd a board, so only the first is marked unless one is pressed. */

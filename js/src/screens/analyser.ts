@@ -1,120 +1,113 @@
 // A position marked by hand, beside what a hit or a miss on one square would do to it.
+import type { Scene } from "../board/board";
+import type { BoardInput } from "../board/input";
 import { marks } from "../board/pieces";
 import { nameOf } from "../board/squares";
+import { type Component, group } from "../component";
 import { button, html, set } from "../dom";
 import { frame } from "../frame";
 import type { Page, Screen } from "../page";
-import { Choice, field, heatmapChoice, Sheet, Toggle } from "../panels/controls";
-import { Roster } from "../panels/roster";
+import { choice, field, heatmapChoice, Sheet, toggle } from "../panels/controls";
+import { roster } from "../panels/roster";
 import { SeaPanel } from "../panels/sea";
 import { TipsPanel } from "../panels/tips";
-import type { PageState, Tip } from "../wire";
-import { type ClassicSea, classicScene, HIT, MISS } from "./classic_sea";
-
-interface AnalyserState extends PageState {
-  position: ClassicSea;
-  whatIf: ClassicSea;
-  outcome: string;
-  supposed: number | null;
-  faults: number[];
-  heatmap: string;
-  heatmaps: string[];
-  tips: Tip[] | null;
-  canUndo: boolean;
-  grid: string;
-}
+import type { AnalyserSnapshot } from "../wire";
+import { classicScene, HIT, MISS } from "./classic_sea";
 
 const TOOLS = ["miss", "hit", "sunk", "erase"];
 const GRID_HINT = "A dot or an empty cell is unknown, o a miss, x a hit and # a wreck. Headers are optional.";
 
-export class AnalyserScreen implements Screen {
-  private tool = "miss";
-  private firstEnd: number | null = null;
-  private readonly tools = new Choice("A tap marks", (tool) => this.use(tool));
-  private readonly maps = heatmapChoice((value) => this.page.send({ do: "heatmap", value }));
-  private readonly outcomes = new Choice(
-    "What if",
-    (value) => this.page.send({ do: "suppose", value }),
-    (value) => `If a ${value}`,
-  );
-  private readonly tipsToggle = new Toggle("Tips", (value) => this.page.send({ do: "tips", value }));
-  private readonly undo = button("Undo", () => this.page.send({ do: "undo" }), "sb-repeats");
-  private readonly roster = new Roster("Ships left");
-  private readonly text = html("textarea", { rows: 12, "aria-label": "The grid as text", spellcheck: false });
-  private readonly tips: TipsPanel;
-  private readonly position: SeaPanel;
-  private readonly whatIf: SeaPanel;
-  private gridShown = "";
-
-  constructor(private readonly page: Page<AnalyserState>) {
-    this.tips = new TipsPanel(page.draw);
-    this.position = new SeaPanel("Position", page.state, {
-      choose: (square, repeat) => this.mark(square, repeat),
-      key: (key) => key === "u" && page.send({ do: "undo" }),
-    });
-    this.whatIf = new SeaPanel("What if", page.state, {
-      choose: (square) => page.send({ do: "suppose", square: nameOf(square, page.state) }),
-    });
-    const read = button("Use this grid", () => {
-      sheet.open(false);
-      page.send({ do: "paste", value: this.text.value });
-    });
-    const sheet = new Sheet("Grid as text", field("Copy it, or paste another", this.text, GRID_HINT), read);
-    frame(page, {
-      title: "Analyser",
-      controls: [this.tools.element, this.outcomes.element, this.tipsToggle.element],
-      folds: [sheet.element],
-      actions: [
-        html(
-          "div",
-          "sb-actions",
-          this.undo,
-          button("Clear", () => page.send({ do: "clear" })),
+export function analyserScreen(page: Page<AnalyserSnapshot>): Screen {
+  const marker = new Marker(page);
+  const tips = new TipsPanel(() => page.state.tips, page.draw);
+  const undo = button("Undo", () => page.send({ do: "undo" }), "sb-repeats");
+  const position = new SeaPanel("Position", page.state, {
+    sea: () => page.state.position,
+    scene: () =>
+      marker.over(tips.over(classicScene(page.state.position, page.state, "unknown"), "enemy", page.state)),
+    input: marker,
+  });
+  const whatIf = new SeaPanel("What if", page.state, {
+    sea: () => page.state.whatIf,
+    scene: () => ({ ...classicScene(page.state.whatIf, page.state, "unknown"), use: () => "choose" }),
+    input: { choose: (square) => page.send({ do: "suppose", square: nameOf(square, page.state) }) },
+  });
+  const draw = frame(page, {
+    title: "Analyser",
+    controls: [
+      choice("A tap marks", {
+        options: () => TOOLS,
+        chosen: () => marker.tool,
+        choose: (tool) => marker.use(tool),
+      }),
+      choice("What if", {
+        options: () => ["hit", "miss"],
+        chosen: () => page.state.outcome,
+        choose: (value) => page.send({ do: "suppose", value: value === "hit" ? "hit" : "miss" }),
+        nameOf: (value) => `If a ${value}`,
+      }),
+      toggle(
+        "Tips",
+        () => page.state.tips,
+        (value) => page.send({ do: "tips", value }),
+      ),
+    ],
+    folds: [gridSheet(page)],
+    actions: [
+      group(html("div", "sb-actions"), [undo, button("Clear", () => page.send({ do: "clear" }))], () =>
+        set(undo, { "aria-disabled": !page.state.canUndo }),
+      ),
+    ],
+    main: [
+      position,
+      whatIf,
+      group(html("div", "sb-side"), [
+        heatmapChoice(
+          () => page.state,
+          (value) => page.send({ do: "heatmap", value }),
         ),
-      ],
-      main: [
-        this.position.element,
-        this.whatIf.element,
-        html("div", "sb-side", this.maps.element, this.roster.element, this.tips.element),
-      ],
-    });
-  }
+        roster("Ships left", () => page.state.position.roster),
+        tips,
+      ]),
+    ],
+  });
+  return { draw, focus: () => position.board.focus() };
+}
 
-  draw(): void {
-    const { state, faults } = this.page;
-    this.tools.draw(TOOLS, this.tool);
-    this.maps.draw(state.heatmaps, state.heatmap);
-    this.outcomes.draw(["hit", "miss"], state.outcome);
-    this.tipsToggle.draw(state.tips !== null);
-    this.tips.draw(state.tips);
-    this.roster.draw(state.position.roster);
-    set(this.undo, { "aria-disabled": !state.canUndo });
-    if (this.gridShown !== state.grid) this.text.value = this.gridShown = state.grid;
-    const meanings = this.tips.meanings("enemy");
-    const scene = classicScene(state.position, state, "unknown");
-    this.position.draw(state.position, {
-      ...scene,
-      hints: [
-        ...this.tips.pieces("enemy", state),
-        ...marks("target", this.firstEnd === null ? [] : [this.firstEnd], state),
-        ...marks("fault", [...faults, ...state.faults], state),
-      ],
-      describe: (square) => scene.describe(square) + (meanings.get(square) ?? ""),
-      use: () => "choose",
-    });
-    this.whatIf.draw(state.whatIf, { ...classicScene(state.whatIf, state, "unknown"), use: () => "choose" });
-  }
+function gridSheet(page: Page<AnalyserSnapshot>): Sheet {
+  const element = html("textarea", { rows: 12, "aria-label": "The grid as text", spellcheck: false });
+  let shown = "";
+  const grid: Component = {
+    element,
+    draw() {
+      if (shown !== page.state.grid) element.value = shown = page.state.grid;
+    },
+  };
+  const read = button("Use this grid", () => {
+    sheet.close();
+    page.send({ do: "paste", value: element.value });
+  });
+  const sheet = new Sheet("Grid as text", [field("Copy it, or paste another", grid, GRID_HINT), read]);
+  return sheet;
+}
 
-  focus(): void {
-    this.position.board.focus();
-  }
+/** Turns taps on the position into marks, with the chosen tool. */
+class Marker implements BoardInput {
+  tool = "miss";
+  private firstEnd: number | null = null;
 
-  private use(tool: string): void {
+  constructor(private readonly page: Page<AnalyserSnapshot>) {}
+
+  use(tool: string): void {
     [this.tool, this.firstEnd] = [tool, null];
     this.page.say(tool === "sunk" ? "Tap one end of the sunk ship, then the other." : null);
   }
 
-  private mark(square: number, repeat: boolean): void {
+  key(key: string): void {
+    if (key === "u") this.page.send({ do: "undo" });
+  }
+
+  choose(square: number, repeat: boolean): void {
     const { state } = this.page;
     if (this.tool !== "sunk") {
       const already = state.position.marks[square] === { miss: MISS, hit: HIT }[this.tool];
@@ -124,9 +117,22 @@ export class AnalyserScreen implements Screen {
       this.firstEnd = square;
       this.page.say(`${nameOf(square, state)} is one end. Tap the other.`);
     } else {
-      const from = nameOf(this.firstEnd, state);
+      const start = nameOf(this.firstEnd, state);
       this.firstEnd = null;
-      this.page.send({ do: "sink", from, to: nameOf(square, state) });
+      this.page.send({ do: "sink", start, end: nameOf(square, state) });
     }
+  }
+
+  over(scene: Scene): Scene {
+    const { state, faults } = this.page;
+    return {
+      ...scene,
+      hints: [
+        ...scene.hints,
+        ...marks("target", this.firstEnd === null ? [] : [this.firstEnd], state),
+        ...marks("fault", [...faults, ...state.faults], state),
+      ],
+      use: () => "choose",
+    };
   }
 }

@@ -5,30 +5,34 @@ import type { BoardInput } from "../board/input";
 import { marks, piece, shipPiece } from "../board/pieces";
 import { nameOf, shipAt, squaresOf } from "../board/squares";
 import type { Page } from "../page";
+import type { ArmadaSnapshot, PlannedOrder, Vessel } from "../wire";
 import { blockArt } from "./armada_sea";
-import type { ArmadaState, Direction, Order, Vessel } from "./armada_wire";
 
-const STEPS: Record<Direction, [number, number]> = {
+const STEPS: Record<string, [number, number]> = {
   up: [-1, 0],
   down: [1, 0],
   left: [0, -1],
   right: [0, 1],
 };
 
-function slid(ship: Vessel, direction: Direction): Vessel {
-  const [down, right] = STEPS[direction];
+function stepOf(direction: string): [number, number] {
+  return STEPS[direction] ?? [0, 0];
+}
+
+function slid(ship: Vessel, direction: string): Vessel {
+  const [down, right] = stepOf(direction);
   return { ...ship, row: ship.row + down, column: ship.column + right };
 }
 
-export function planning({ phase, turn, seat }: ArmadaState): boolean {
-  return phase === "battle" && turn === seat;
+export function planning({ phase, turn, match }: ArmadaSnapshot): boolean {
+  return phase === "battle" && turn === match.seat;
 }
 
 export class Gunnery implements BoardInput {
   sonar = false;
   private over: number | null = null;
 
-  constructor(private readonly page: Page<ArmadaState>) {}
+  constructor(private readonly page: Page<ArmadaSnapshot>) {}
 
   choose(square: number, repeat: boolean): void {
     if (!repeat) this.order(this.sonar ? "sonar" : "fire", square);
@@ -51,8 +55,8 @@ export class Gunnery implements BoardInput {
 
   overlay(scene: Scene): Scene {
     const { state } = this.page;
-    const at = (kind: Order["kind"]) =>
-      state.plan.flatMap((order) => (order.kind === kind && order.kind !== "move" ? [order.square] : []));
+    const at = (kind: PlannedOrder["kind"]) =>
+      state.plan.flatMap((order) => (order.kind === kind ? [order.square] : []));
     const [aims, pings] = [at("fire"), at("sonar")];
     const block = (kind: string, square: number) => piece(kind, blockArt(square, state), square, state);
     return {
@@ -86,14 +90,14 @@ export class Gunnery implements BoardInput {
 export class Helm implements BoardInput {
   picked: string | null = null;
 
-  constructor(private readonly page: Page<ArmadaState>) {}
+  constructor(private readonly page: Page<ArmadaSnapshot>) {}
 
   choose(square: number, repeat: boolean): void {
     const { state } = this.page;
     if (repeat || !planning(state)) return;
     const way = this.ways().find(({ squares }) => squares.includes(square));
     const ship = shipAt(state.own.ships, square, state);
-    if (way) {
+    if (way && this.picked) {
       this.page.send({ do: "order", kind: "move", ship: this.picked, direction: way.direction });
       this.picked = null;
       return;
@@ -131,7 +135,7 @@ export class Helm implements BoardInput {
         ...scene.hints,
         ...stuck.map((ship) => piece("stuck", ART.stuck, ship.row * state.cols + ship.column, state)),
         ...ways.flatMap(({ direction, squares }) =>
-          squares.map((square) => piece("arrow", arrow(...STEPS[direction]), square, state)),
+          squares.map((square) => piece("arrow", arrow(...stepOf(direction)), square, state)),
         ),
       ],
       describe: (square) => {
@@ -151,7 +155,7 @@ export class Helm implements BoardInput {
   }
 
   /** The picked ship's legal slides, each with the squares that it would newly cover. */
-  private ways(): { direction: Direction; squares: number[] }[] {
+  private ways(): { direction: string; squares: number[] }[] {
     const { state } = this.page;
     const ship = state.own.ships.find(({ name }) => name === this.picked);
     if (!ship) return [];

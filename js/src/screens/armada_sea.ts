@@ -3,8 +3,8 @@ import { ART, badge, UNIT } from "../board/art";
 import type { Scene } from "../board/board";
 import { marks, type Piece, piece, shipPiece } from "../board/pieces";
 import { pointOf, shipAt, squaresOf } from "../board/squares";
-import type { Size } from "../wire";
-import type { ArmadaSea, Mark, Ping, Vessel } from "./armada_wire";
+import type { Size } from "../state";
+import type { ArmadaSea, Mark, Ping, Vessel } from "../wire";
 
 const RESULTS = { hit: "hit", burning: "already burning", near: "near miss", miss: "miss" };
 const OLDEST_SHADE = 4;

@@ -3,13 +3,8 @@
 import type { Scene } from "../board/board";
 import { marks, shipPiece } from "../board/pieces";
 import { squaresOf } from "../board/squares";
-import type { Sea, Size } from "../wire";
-
-export interface ClassicSea extends Sea {
-  /** A digit for each square. */
-  marks: string;
-  latest: number[];
-}
+import type { Size } from "../state";
+import type { ClassicSea } from "../wire";
 
 export const [UNFIRED, MISS, HIT, SUNK] = ["0", "1", "2", "3"];
 const RESULTS: Record<string, string> = { [MISS]: "miss", [HIT]: "hit", [SUNK]: "sunk" };

@@ -1,43 +1,34 @@
 // This month's points, and past months' champions.
+import type { Component } from "../component";
 import { button, fill, html } from "../dom";
 import { frame } from "../frame";
 import type { Page, Screen } from "../page";
-import type { PageState } from "../wire";
+import type { LeaderboardSnapshot } from "../wire";
 
-type Rows = (string | number)[][];
-
-export class LeaderboardScreen implements Screen {
-  private readonly month = html("table", "sb-table");
-  private readonly champions = html("table", "sb-table");
-  private readonly refresh = button("Refresh", () => this.page.send({ do: "hello" }));
-
-  constructor(private readonly page: Page<PageState & { table: Rows; champions: Rows }>) {
-    frame(page, { title: "Leaderboard", actions: [this.refresh], main: [this.month, this.champions] });
-  }
-
-  draw(): void {
-    const { table, champions } = this.page.state;
-    fill(this.month, table, () => parts("This month", ["Place", "Player", "Wins", "Points"], table));
-    fill(this.champions, champions, () =>
-      parts("Past champions", ["Month", "Champion", "Points"], champions),
-    );
-  }
-
-  focus(): void {
-    this.refresh.focus();
-  }
+export function leaderboardScreen(page: Page<LeaderboardSnapshot>): Screen {
+  const refresh = button("Refresh", () => page.send({ do: "refresh" }));
+  const draw = frame(page, {
+    title: "Leaderboard",
+    actions: [refresh],
+    main: [
+      table("This month", ["Place", "Player", "Wins", "Points"], () => page.state.table),
+      table("Past champions", ["Month", "Champion", "Points"], () => page.state.champions),
+    ],
+  });
+  return { draw, focus: () => refresh.focus() };
 }
 
-function parts(caption: string, headings: string[], rows: Rows): Node[] {
+function table(caption: string, headings: string[], rows: () => (string | number)[][]): Component {
   const row = (cells: Node[]) => html("tr", {}, ...cells);
-  const body = rows.map((cells) => row(cells.map((cell) => html("td", {}, String(cell)))));
-  return [
-    html("caption", {}, caption),
-    html("thead", {}, row(headings.map((text) => html("th", { scope: "col" }, text)))),
-    html(
-      "tbody",
-      {},
-      ...(body.length ? body : [row([html("td", { colspan: headings.length }, "None yet")])]),
-    ),
-  ];
+  const body = html("tbody");
+  const head = html("thead", {}, row(headings.map((text) => html("th", { scope: "col" }, text))));
+  return {
+    element: html("table", "sb-table", html("caption", {}, caption), head, body),
+    draw: () =>
+      fill(body, rows(), (all) =>
+        all.length
+          ? all.map((cells) => row(cells.map((cell) => html("td", {}, String(cell)))))
+          : [row([html("td", { colspan: headings.length }, "None yet")])],
+      ),
+  };
 }

@@ -1,120 +1,125 @@
 // A finished game of either kind, one move at a time.
+import type { Scene } from "../board/board";
 import { marks } from "../board/pieces";
 import { nameOf } from "../board/squares";
-import { button, html, set, show, write } from "../dom";
+import { type Component, group, when } from "../component";
+import { button, capitalised, html, set, write } from "../dom";
 import { frame } from "../frame";
 import type { Page, Screen } from "../page";
-import { Choice, heatmapChoice, Toggle } from "../panels/controls";
-import { type Review, ReviewPanel } from "../panels/review";
-import { Roster } from "../panels/roster";
+import { choice, heatmapChoice, toggle } from "../panels/controls";
+import { ReviewPanel } from "../panels/review";
+import { roster } from "../panels/roster";
 import { SeaPanel } from "../panels/sea";
-import type { PageState } from "../wire";
+import type { Side, Size } from "../state";
+import type { ReplaySnapshot, Sea } from "../wire";
 import { armadaScene } from "./armada_sea";
-import type { ArmadaSea } from "./armada_wire";
-import { type ClassicSea, classicScene } from "./classic_sea";
-import type { Side } from "./table";
+import { classicScene } from "./classic_sea";
 
-type ReplaySea = (ClassicSea | ArmadaSea) & { aims: number[] };
+/** How each game draws its own kind of sea. */
+const SCENES: Record<string, (sea: never, size: Size, blank: string) => Scene> = {
+  "sea battle": classicScene,
+  armada: armadaScene,
+};
 
-interface ReplayState extends PageState {
-  kind: string;
-  step: number;
-  steps: number;
-  seat: number;
-  names: string[];
-  both: boolean;
-  heatmap: string | null;
-  heatmaps: string[];
-  own: ReplaySea;
-  enemy: ReplaySea;
-  review: Review | { pending: true } | null;
+export function replayScreen(page: Page<ReplaySnapshot>): Screen {
+  const seaPanel = (label: string, side: Side) =>
+    new SeaPanel(label, page.state, {
+      sea: () => page.state[side],
+      scene: () => scene(page.state, page.state[side]),
+      input: { choose: (square) => page.send({ do: "find", sea: side, square: nameOf(square, page.state) }) },
+    });
+  const slider = html("input", { type: "range", min: 0, "aria-label": "Move" });
+  const draw = frame(page, {
+    title: "Replay",
+    controls: [
+      choice("From whose seat", {
+        options: () => ["0", "1"],
+        chosen: () => String(page.state.seat),
+        choose: (seat) => page.send({ do: "side", value: Number(seat) }),
+        nameOf: (seat) => page.state.names[Number(seat)] ?? seat,
+      }),
+      group(html("div", "sb-group"), [
+        toggle(
+          "Both fleets",
+          () => page.state.both,
+          (value) => page.send({ do: "both", value }),
+        ),
+        toggle(
+          "Heatmap",
+          () => page.state.heatmap,
+          (value) => page.send({ do: "heatmap", value }),
+        ),
+      ]),
+    ],
+    actions: [
+      html(
+        "div",
+        "sb-actions",
+        button("Start", () => page.send({ do: "go", value: 0 })),
+        button("Back", () => page.send({ do: "by", value: -1 }), "sb-repeats"),
+        button("Next", () => page.send({ do: "by", value: 1 }), "sb-repeats sb-primary"),
+        button("End", () => page.send({ do: "go", value: page.state.steps })),
+      ),
+    ],
+    strip: [scrubber(page, slider)],
+    main: [
+      seaPanel("Your fleet", "own"),
+      seaPanel("Enemy waters", "enemy"),
+      group(html("div", "sb-side"), [
+        heatmapChoice(
+          () => page.state,
+          (value) => page.send({ do: "heatmap", value }),
+        ),
+        new ReviewPanel(
+          () => page.state.review,
+          (command) => page.send(command),
+        ),
+        when(
+          () => !page.state.review,
+          roster("Enemy ships left", () => page.state.enemy.roster),
+        ),
+      ]),
+    ],
+  });
+  return { draw, focus: () => slider.focus({ preventScroll: true }) };
 }
 
-export class ReplayScreen implements Screen {
-  private readonly seat = new Choice(
-    "From whose seat",
-    (seat) => this.page.send({ do: "side", value: Number(seat) }),
-    (seat) => this.page.state.names[Number(seat)] ?? seat,
-  );
-  private readonly both = new Toggle("Both fleets", (value) => this.page.send({ do: "both", value }));
-  private readonly heatmap = new Toggle("Heatmap", (value) => this.page.send({ do: "heatmap", value }));
-  private readonly maps = heatmapChoice((value) => this.page.send({ do: "heatmap", value }));
-  private readonly slider = html("input", { type: "range", min: 0, "aria-label": "Move" });
-  private readonly place = html("span");
-  private readonly review = new ReviewPanel((command) => this.page.send(command));
-  private readonly roster = new Roster("Enemy ships left");
-  private readonly seas: Record<Side, SeaPanel>;
-  private seeking = false;
+function scene(state: ReplaySnapshot, sea: Sea): Scene {
+  const plain = SCENES[state.kind]?.(sea as never, state, "unfired");
+  if (!plain) throw new Error(`No board for ${state.kind}`);
+  return {
+    ...plain,
+    hints: [
+      ...plain.hints.filter(({ className }) => className !== "sb-latest"),
+      ...marks("target", sea.aims, state),
+    ],
+    describe: (square) => plain.describe(square) + (sea.aims.includes(square) ? ", fired at now" : ""),
+    use: () => "choose",
+  };
+}
 
-  constructor(private readonly page: Page<ReplayState>) {
-    const sea = (label: string, side: Side) =>
-      new SeaPanel(label, page.state, {
-        choose: (square) => page.send({ do: "find", sea: side, square: nameOf(square, page.state) }),
-      });
-    this.seas = { own: sea("Your fleet", "own"), enemy: sea("Enemy waters", "enemy") };
-    this.slider.addEventListener("input", () => this.seek());
-    const steps = [
-      button("Start", () => page.send({ do: "go", value: 0 })),
-      button("Back", () => page.send({ do: "by", value: -1 }), "sb-repeats"),
-      button("Next", () => page.send({ do: "by", value: 1 }), "sb-repeats sb-primary"),
-      button("End", () => page.send({ do: "go", value: page.state.steps })),
-    ];
-    frame(page, {
-      title: "Replay",
-      controls: [this.seat.element, html("div", "sb-group", this.both.element, this.heatmap.element)],
-      actions: [html("div", "sb-actions", ...steps)],
-      strip: html("div", "sb-scrubber", this.slider, this.place),
-      main: [
-        this.seas.own.element,
-        this.seas.enemy.element,
-        html("div", "sb-side", this.maps.element, this.review.element, this.roster.element),
-      ],
+function scrubber(page: Page<ReplaySnapshot>, slider: HTMLInputElement): Component {
+  const place = html("span");
+  let seeking = false;
+  // One request at a time, so that a fast drag does not leave the kernel a queue to work through.
+  const seek = (): void => {
+    if (seeking) return;
+    const value = Number(slider.value);
+    seeking = true;
+    page.send({ do: "go", value }, () => {
+      seeking = false;
+      if (Number(slider.value) !== value) seek();
     });
-  }
-
-  draw(): void {
-    const { state } = this.page;
-    const { step, steps } = state;
-    this.seat.draw(["0", "1"], String(state.seat));
-    this.both.draw(state.both);
-    this.heatmap.draw(state.heatmap !== null);
-    this.maps.draw(state.heatmaps, state.heatmap);
-    show(this.maps.element, state.heatmap && state.heatmaps.length > 1);
-    const place =
-      step === steps ? "The end" : `${state.kind === "armada" ? "Round" : "Shot"} ${step + 1} of ${steps}`;
-    set(this.slider, { max: steps, "aria-valuetext": place });
-    if (!this.seeking) this.slider.value = String(step);
-    write(this.place, place);
-    this.review.draw(state.review);
-    this.roster.draw(state.enemy.roster);
-    show(this.roster.element, !state.review);
-    for (const side of ["own", "enemy"] as const) {
-      const sea = state[side];
-      const scene = "pings" in sea ? armadaScene(sea, state, "unfired") : classicScene(sea, state, "unfired");
-      this.seas[side].draw(sea, {
-        ...scene,
-        hints: [
-          ...scene.hints.filter(({ className }) => className !== "sb-latest"),
-          ...marks("target", sea.aims, state),
-        ],
-        describe: (square) => scene.describe(square) + (sea.aims.includes(square) ? ", fired at now" : ""),
-        use: () => "choose",
-      });
-    }
-  }
-
-  focus(): void {
-    this.slider.focus({ preventScroll: true });
-  }
-
-  /** One request at a time, so that a fast drag does not leave the kernel a queue to work through. */
-  private seek(): void {
-    if (this.seeking) return;
-    const value = this.slider.valueAsNumber;
-    this.seeking = true;
-    this.page.send({ do: "go", value }, () => {
-      this.seeking = false;
-      if (this.slider.valueAsNumber !== value) this.seek();
-    });
-  }
+  };
+  slider.addEventListener("input", seek);
+  return {
+    element: html("div", "sb-scrubber", slider, place),
+    draw() {
+      const { step, steps, moveNoun } = page.state;
+      const words = step === steps ? "The end" : `${capitalised(moveNoun)} ${step + 1} of ${steps}`;
+      set(slider, { max: steps, "aria-valuetext": words });
+      if (!seeking) slider.value = String(step);
+      write(place, words);
+    },
+  };
 }

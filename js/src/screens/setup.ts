@@ -5,7 +5,8 @@ import type { BoardInput } from "../board/input";
 import { marks, shipPiece } from "../board/pieces";
 import { nameOf, type Point, pointOf, shipAt } from "../board/squares";
 import type { Page } from "../page";
-import type { Ship, TableState } from "../wire";
+import type { Ship } from "../wire";
+import type { AnyGame } from "./game";
 
 export class Setup implements BoardInput {
   private picked: string | null = null;
@@ -13,7 +14,7 @@ export class Setup implements BoardInput {
   private refused: Ship | null = null;
   private justPlaced = false;
 
-  constructor(private readonly page: Page<TableState>) {}
+  constructor(private readonly page: Page<AnyGame>) {}
 
   choose(square: number, repeat: boolean): void {
     if (repeat && this.justPlaced) return;

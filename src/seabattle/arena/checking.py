@@ -16,11 +16,11 @@ from seabattle.arena.referee import Forfeit, Referee, cause_of, checked_time_lim
 from seabattle.arena.workers import Death, Workers
 from seabattle.classic.rules import SEA_BATTLE, Rules
 from seabattle.classic.view import View
+from seabattle.games import kind_of_rules
 from seabattle.pictures.chart import png
-from seabattle.records.games import either_rules
+from seabattle.play.levels import bot_map
 from seabattle.sea.layout import layout_under
 from seabattle.sea.waters import Waters
-from seabattle.table.own_bot import bot_map
 
 _TRIES = 20
 _ADVICE = "These positions are not from its own games: a bot should decide from the view alone."
@@ -76,7 +76,7 @@ class Check:
 def check_bot(bot: object, *, rules: Waters = SEA_BATTLE, time_limit: float = 1.0) -> Check:
     """The bot runs in another process, as in a tournament, so one that never returns is caught too."""
     loader, limit = packed(bot, "bot"), checked_time_limit(time_limit)
-    either_rules(rules)
+    kind_of_rules(rules)
     positions: list[tuple[str, AnyView]] = [
         *(sea_battle_positions(rules) if isinstance(rules, Rules) else armada_positions())
     ]

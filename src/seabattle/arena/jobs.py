@@ -89,7 +89,7 @@ class Job:
         rngs, fault = [stream(self.root, pair, BOT_STREAM, seat) for seat in SEATS], None
         try:
             while not game.over:
-                for seat in SEATS:
+                for seat in game.waiting_for:
                     entrant = seat ^ swapped
                     referee.ask(entrant, bots[entrant], game.view(seat), rngs[seat], partial(game.send, seat))
         except Forfeit as forfeit:

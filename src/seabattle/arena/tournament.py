@@ -17,8 +17,8 @@ from seabattle.arena.results import Tournament
 from seabattle.arena.scores import Scoresheet
 from seabattle.arena.workers import Death, Workers
 from seabattle.classic.rules import SEA_BATTLE
+from seabattle.games import kind_of_rules
 from seabattle.records.files import PathLike
-from seabattle.records.games import either_rules
 from seabattle.sea.chance import root_seed
 from seabattle.sea.errors import SeaBattleError, instance_of, whole_number
 from seabattle.sea.layout import Layout
@@ -46,7 +46,8 @@ def tournament(
     seconds for a move. An interrupt ends it early, with the games that every bot has finished.
     """
     loaders, root = entrants(bots), root_seed(seed)
-    sheet = Scoresheet(tuple(loaders), either_rules(rules), root, whole_number(games, "games", 1, MOST_GAMES))
+    kind_of_rules(rules)
+    sheet = Scoresheet(tuple(loaders), rules, root, whole_number(games, "games", 1, MOST_GAMES))
     time_limit = checked_time_limit(time_limit)
     Layout.random(rules, 0)  # A fleet that cannot be dealt is refused here, and blamed on no bot.
     if executor is not None and workers is not None:

@@ -48,6 +48,20 @@ class Game(Duel[View]):
         if len(self._sent) == len(SEATS):
             self._resolve((self._sent[0], self._sent[1]))
 
+    @property
+    def waiting_for(self) -> tuple[int, ...]:
+        return () if self.over else tuple(seat for seat in SEATS if not self.has_sent(seat))
+
+    def play(self, seat: int, move: Iterable[Order]) -> None:
+        self.send(seat, move)
+
+    def moves_made(self, seat: int) -> int:
+        return len(self.moves) + self.has_sent(seat)
+
+    def sent_orders(self, seat: int) -> Orders | None:
+        """What the seat has sent for the open round. Like `layouts`, this is the truth and not a view."""
+        return self._sent.get(checked_seat(seat))
+
     def views_by_round(self) -> list[tuple[View, View]]:
         """Both seats' views before each round, and after the last."""
         again = Game(self.rules, *self.layouts)

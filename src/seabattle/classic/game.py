@@ -8,7 +8,7 @@ from seabattle.classic.rules import Rules, checked_rules
 from seabattle.classic.view import Shot, View
 from seabattle.pictures.chart import Chart, Hull
 from seabattle.sea.duel import Duel
-from seabattle.sea.errors import counted, whole_number
+from seabattle.sea.errors import SeaBattleError, counted, whole_number
 from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea.squares import SquareLike
 
@@ -36,6 +36,19 @@ class Game(Duel[View]):
         elif shot.result == "miss" or not self.rules.fire_again:
             self.turn = 1 - seat
         return shot
+
+    @property
+    def waiting_for(self) -> tuple[int, ...]:
+        return () if self.over else (self.turn,)
+
+    def play(self, seat: int, move: SquareLike) -> Shot:
+        self._require_unfinished()
+        if seat != self.turn:
+            raise SeaBattleError("It is not your turn yet.")
+        return self.fire(move)
+
+    def moves_made(self, seat: int) -> int:
+        return len(self.view(seat).history)
 
     def __repr__(self) -> str:
         standing = f"seat {self.winner} won" if self.over else f"seat {self.turn} to fire"

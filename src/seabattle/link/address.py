@@ -7,10 +7,15 @@ from urllib.parse import urlsplit
 
 import ifaddr
 
+from seabattle.play.wire import NetworkAddress
 from seabattle.sea.errors import SeaBattleError, flag, quote, whole_number
 
 LOOPBACK, EVERY_INTERFACE = "127.0.0.1", "0.0.0.0"
-_VIRTUAL_INTERFACE = re.compile(r"docker|br-|veth|virbr|vbox|vmnet|vethernet|u?tun|tap", re.IGNORECASE)
+# Linux and macOS name an adapter by a prefix. Windows gives its driver's description.
+_VIRTUAL_ADAPTER = re.compile(
+    r"^(docker|br-|bridge|veth|virbr|vbox|vmnet|u?tun|tap)|virtual|hyper-v|vmware|vpn|wireguard",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -18,6 +23,8 @@ class Address:
     network: bool = False
     port: int | None = None
     public_url: str | None = None
+    host: str | None = None
+    """The network address that the host has picked."""
 
     def __post_init__(self) -> None:
         flag(self.network, "network")
@@ -37,7 +44,16 @@ class Address:
         """The start of the link, with `{port}` where the port goes."""
         if self.public_url:
             return self.public_url.strip().rstrip("/")
-        return f"http://{network_address() if self.network else LOOPBACK}:{{port}}"
+        return f"http://{self.network_host() if self.network else LOOPBACK}:{{port}}"
+
+    def network_host(self) -> str:
+        """The picked address if this computer still has it, and otherwise the likeliest."""
+        hosts = [address.host for address in network_addresses()]
+        if not hosts:
+            raise SeaBattleError(
+                "This computer has no network address. Connect it to a network, or give public_url."
+            )
+        return self.host if self.host and self.host in hosts else hosts[0]
 
     @property
     def reach(self) -> str:
@@ -52,19 +68,16 @@ class Address:
         return "The link works only on the computer that runs this notebook."
 
 
-def network_address() -> str:
-    """From the interfaces' own addresses: a real one before a virtual one, and a private one first."""
+def network_addresses() -> list[NetworkAddress]:
+    """This computer's own, the likeliest first: real adapters before virtual, then private addresses."""
     found = [
-        (bool(_VIRTUAL_INTERFACE.match(adapter.nice_name)), not address.is_private, str(address))
+        (adapter.nice_name, address)
         for adapter in ifaddr.get_adapters()
         for address in (IPv4Address(each.ip) for each in adapter.ips if each.is_IPv4)
         if not (address.is_loopback or address.is_link_local)
     ]
-    if not found:
-        raise SeaBattleError(
-            "This computer has no network address. Connect it to a network, or give public_url."
-        )
-    return min(found, key=lambda option: option[:2])[2]
+    found.sort(key=lambda each: (bool(_VIRTUAL_ADAPTER.search(each[0])), not each[1].is_private))
+    return [NetworkAddress(str(address), adapter) for adapter, address in found]
 
 
 def _is_plain_url(url: object) -> bool:

@@ -1,13 +1,13 @@
 """The seat that one link gives: what its sockets are sent, and the commands that they pass on."""
 
 import asyncio
-import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from contextvars import copy_context
 from typing import Any, Protocol
 
-from seabattle.table.company import Company
-from seabattle.table.seat import OPPONENT
-from seabattle.table.table import Table
+import msgspec
+
+from seabattle.screens.wire import Reply, Snapshot
 
 MOST_SOCKETS = 4
 CLOSED, DISPLACED = 4001, 4002
@@ -19,63 +19,50 @@ class Socket(Protocol):
 
 
 class Guest:
-    """`sockets` belongs to the server's loop, which never waits for a table's lock."""
+    """The sockets belong to the server's loop, which never waits for the lock: worker threads do."""
 
-    def __init__(self, table: Table[Any, Any], loop: asyncio.AbstractEventLoop) -> None:
-        self._table, self._loop = table, loop
-        self.company: Company | None = None
+    def __init__(
+        self,
+        loop: asyncio.AbstractEventLoop,
+        on_command: Callable[[Mapping[str, Any]], Reply],
+        on_presence: Callable[[], object],
+    ) -> None:
+        self._loop, self._on_command, self._on_presence = loop, on_command, on_presence
         self._sockets: list[Socket] = []
         self._state = ""
-        self._revoked = False
-        table.pages.append(self._refresh)
+        self.revoked = False
+
+    @property
+    def connected(self) -> bool:
+        return bool(self._sockets)
+
+    def show(self, snapshot: Snapshot) -> None:
+        state = msgspec.json.encode({"state": snapshot}).decode()
+        if state != self._state and not self.revoked:
+            self._state = state
+            self._loop.call_soon_threadsafe(self._show, state)
 
     def revoke(self) -> None:
-        """Call this under the table's lock."""
-        self._revoked = True
-        if self._refresh in self._table.pages:
-            self._table.pages.remove(self._refresh)
-        if self.company:
-            self.company.guest_present(False)
-        self._loop.call_soon_threadsafe(self._close_sockets)
+        if not self.revoked:
+            self.revoked = True
+            self._loop.call_soon_threadsafe(self._close_sockets)
 
     async def join(self, socket: Socket) -> None:
         self._sockets.append(socket)
-        if self._revoked:
+        if self.revoked:
             self._close_sockets()
         while len(self._sockets) > MOST_SOCKETS:  # The oldest may be a phone that dropped off unannounced.
             self._sockets.pop(0).close(DISPLACED)
-        await self._at_table(self._note_presence)
+        await asyncio.to_thread(self._on_presence)
         socket.show(self._state)
 
     def leave(self, socket: Socket) -> None:
         if socket in self._sockets:
             self._sockets.remove(socket)
-            self._at_table(self._note_presence)
+            self._loop.run_in_executor(None, copy_context().run, self._on_presence)
 
-    async def command(self, command: dict[str, Any]) -> dict[str, Any]:
-        reply = await self._at_table(lambda: self._table.handle(OPPONENT, command))
-        return reply or {}
-
-    def _at_table(self, act: Callable[[], Any]) -> asyncio.Future[Any]:
-        def seated() -> Any:
-            with self._table.lock:
-                return act() if self._seated else None
-
-        return self._loop.run_in_executor(None, seated)
-
-    @property
-    def _seated(self) -> bool:
-        return not self._revoked and self.company is not None and self._table.company is self.company
-
-    def _note_presence(self) -> None:
-        if self.company:
-            self.company.guest_present(bool(self._sockets))
-            self._table.carry_on(self._table.follow_up)
-
-    def _refresh(self) -> None:
-        if self._seated and (state := json.dumps({"state": self._table.snapshot(OPPONENT)})) != self._state:
-            self._state = state
-            self._loop.call_soon_threadsafe(self._show, state)
+    async def command(self, message: Mapping[str, Any]) -> Reply:
+        return await asyncio.to_thread(self._on_command, message)
 
     def _show(self, state: str) -> None:
         for socket in self._sockets:

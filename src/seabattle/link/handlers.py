@@ -7,10 +7,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from importlib.resources import files
 
+import msgspec
 from tornado.web import RequestHandler
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 from seabattle.link.guest import Guest
+from seabattle.screens.wire import Reply
 
 LONGEST_MESSAGE = 2048
 MESSAGES_A_SECOND, LONGEST_BURST = 20, 100
@@ -99,12 +101,12 @@ class SeatSocket(WebSocketHandler):
         with suppress(ValueError, RecursionError):
             command = json.loads(message)
         if isinstance(command, dict):
-            reply = {"id": str(command.get("id")), **await self._guest.command(command)}
+            reply = await self._guest.command(command)
         else:
-            reply = {"refused": "A command is a JSON object."}
+            reply = Reply(refused="A command is a JSON object.")
         self._flush()
         with suppress(WebSocketClosedError):
-            await self.write_message(json.dumps({"reply": reply}))
+            await self.write_message(json.dumps({"reply": msgspec.to_builtins(reply)}))
 
     def show(self, state: str) -> None:
         """A reader that falls behind gets only the latest state, so nothing piles up for it."""

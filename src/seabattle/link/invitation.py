@@ -1,68 +1,68 @@
-"""The host's side of the link: making one, replacing it and closing it."""
+"""The host's side of the link: making one and replacing it."""
 
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from seabattle.link.address import Address
+from seabattle.link.served_link import ServedLink
+from seabattle.play import wire
+from seabattle.play.commands import before_losing_guest
+from seabattle.play.session import Session
+from seabattle.screens.wire import Question
 from seabattle.sea.errors import flag
-from seabattle.table.company import Company
-from seabattle.table.host import Command, Json
-from seabattle.table.table import Table
-
-if TYPE_CHECKING:
-    from seabattle.link.server import Link
 
 
 class Invitation:
-    def __init__(self, table: Table[Any, Any]) -> None:
-        self._table = table
-        self._address = Address()
-        self._link: Link | None = None
-        self._company: Company | None = None
-        self._url = ""
-        table.pages.append(self._follow_table)
-        table.private.append(self._scene)
-        table.settings |= {
-            "invite": self._invite_command,
-            "uninvite": lambda *_: table.part(),
-            "aids": lambda _, command: self._allow_aids(command.get("value")),
-        }
+    def __init__(self, session: Session[Any]) -> None:
+        self._session = session
+        self._last_address = Address()
+        session.on(wire.Invite, self._invite_command, self._before_replacing)
 
-    def invite(self, address: Address, aids: bool | None) -> str:
-        """A friend's game in progress goes on, under the new link."""
-        from seabattle.link.server import Link  # So that importing seabattle loads no web server.
+    def invite(self, address: Address, help_allowed: bool | None) -> str:
+        """A friend's game in progress goes on, under the new link. Call this outside the lock."""
+        allowed = None if help_allowed is None else flag(help_allowed, "aids")
+        old = self._link
+        if old and address.port == old.port and address.network != old.address.network:
+            address.base()  # A refusal leaves the old link open.
+            with self._session.change():
+                self._session.play_friend(None).use_link(None)
+            old.release()
+        link = ServedLink(address)
+        try:
+            with self._session.change():
+                link.serve(self._session.play_friend(allowed))
+        except BaseException:
+            if link is not self._link:
+                link.release()
+            raise
+        self._last_address = address
+        return link.state.url
 
-        base, allowed = address.base(), None if aids is None else flag(aids, "aids")
-        if self._link and address.port == self._link.server.port and address.network != self._address.network:
-            self.close()
-        old, link = self._link, Link(self._table, address.interface, address.port)
-        self._link, self._address = link, address
-        if old:
-            old.revoke()
-        company = self._company = link.guest.company = self._table.welcome()
-        company.allow_aids(company.aids_allowed if allowed is None else allowed)
-        company.host_seen(self._table.follow_up)
-        self._url = f"{base.replace('{port}', str(link.server.port))}/play/{link.token}/"
-        return self._url
+    @property
+    def _link(self) -> ServedLink | None:
+        link = self._session.opponent.link
+        return link if isinstance(link, ServedLink) else None
 
-    def close(self) -> None:
-        if self._link:
-            self._link.revoke()
-        self._link = None
+    def _wanted(self, command: wire.Invite) -> Address:
+        address = self._link.address if self._link else self._last_address
+        network = address.network if command.network is None else command.network
+        return replace(address, network=network, host=command.host or address.host)
 
-    def _follow_table(self) -> None:
-        if self._table.company is not self._company:
-            self.close()
+    def _replaces_link(self, command: wire.Invite) -> bool:
+        return not self._link or command.renew or self._wanted(command).network != self._link.address.network
 
-    def _invite_command(self, seat: int, command: Command) -> None:
-        self.invite(replace(self._address, network=command.get("network", self._address.network)), None)
+    def _before_replacing(self, seat: int, command: wire.Invite) -> Question | None:
+        if not self._replaces_link(command):
+            return None
+        return before_losing_guest(self._session, "Make a new link", "Yes, make it")
 
-    def _allow_aids(self, allowed: object) -> None:
-        if self._table.company:
-            self._table.company.allow_aids(flag(allowed, "aids"))
-
-    def _scene(self) -> Json:
-        link = {"url": self._url, "reach": self._address.reach, "network": self._address.network}
-        return {"link": link if self._link and self._table.company is self._company else None}
+    def _invite_command(self, seat: int, command: wire.Invite) -> None:
+        if self._replaces_link(command):
+            self.invite(self._wanted(command), None)
+        elif (
+            self._link
+        ):  # The server listens on every adapter, so picking one changes only what the link says.
+            self._link.describe(self._wanted(command))
+            self._session.run_and_publish()

@@ -4,7 +4,9 @@ import asyncio
 import secrets
 import threading
 import weakref
+from collections.abc import Callable
 from concurrent.futures import Future
+from contextvars import copy_context
 from typing import Any
 
 from tornado.httpserver import HTTPServer
@@ -15,7 +17,6 @@ from tornado.web import Application
 from seabattle.link.guest import Guest
 from seabattle.link.handlers import LONGEST_MESSAGE, NotFound, PageFile, SeatSocket
 from seabattle.sea.errors import SeaBattleError
-from seabattle.table.table import Table
 
 MOST_CONNECTIONS = 256
 _SECONDS_OF_SILENCE = 10
@@ -48,15 +49,22 @@ class Server:
         self.guests: dict[str, Guest] = {}
         self._stopping, self._deaf = asyncio.Event(), threading.Event()
         started: Future[asyncio.AbstractEventLoop] = Future()
+        # With the caller's context, which ipykernel 7.0 needs to send a friend's move to the host's page.
         threading.Thread(
-            target=asyncio.run, args=[self._serve(started)], name="seabattle-link", daemon=True
+            target=copy_context().run,
+            args=[asyncio.run, self._serve(started)],
+            name="seabattle-link",
+            daemon=True,
         ).start()
         self.loop = started.result(timeout=_SECONDS_OF_SILENCE)
 
-    def stop(self) -> None:
-        """The port is free when this returns."""
-        self.loop.call_soon_threadsafe(self._stopping.set)
-        self._deaf.wait(_SECONDS_OF_SILENCE)
+    def remove_guest(self, token: str) -> None:
+        """The server stops with its last guest, and its port is free when this returns."""
+        with _lock:
+            if self.guests.pop(token, None) and not self.guests:
+                _servers.remove(self)
+                self.loop.call_soon_threadsafe(self._stopping.set)
+                self._deaf.wait(_SECONDS_OF_SILENCE)
 
     def _find(self, token: str) -> Guest | None:
         given = token.encode()
@@ -93,21 +101,13 @@ class Server:
         await http.close_all_connections()
 
 
-class Link:
-    """One seat of one table, on a server that it may share with others. Use it under the table's lock."""
-
-    def __init__(self, table: Table[Any, Any], interface: str, port: int | None) -> None:
-        self.token = secrets.token_urlsafe(24)
-        with _lock:
-            server = next((s for s in _servers if s.interface == interface and port in (None, s.port)), None)
-            if server is None:
-                _servers.append(server := Server(interface, port))
-            self.server = server
-            self.guest = server.guests[self.token] = Guest(table, server.loop)
-
-    def revoke(self) -> None:
-        with _lock:
-            self.server.guests.pop(self.token).revoke()
-            if not self.server.guests:
-                _servers.remove(self.server)
-                self.server.stop()
+def add_guest(
+    interface: str, port: int | None, token: str, make_guest: Callable[[asyncio.AbstractEventLoop], Guest]
+) -> tuple[Server, Guest]:
+    """Serve a new guest, on a server that already listens there if there is one."""
+    with _lock:
+        server = next((s for s in _servers if s.interface == interface and port in (None, s.port)), None)
+        if server is None:
+            _servers.append(server := Server(interface, port))
+        guest = server.guests[token] = make_guest(server.loop)
+        return server, guest

@@ -1,7 +1,11 @@
-"""Reads small text files, and refuses the rest with the cause."""
+"""Reads and writes small text files."""
 
+import errno
 import os
+import shutil
+import stat
 from pathlib import Path
+from uuid import uuid4
 
 from seabattle.sea.errors import SeaBattleError, quote
 
@@ -28,3 +32,23 @@ def read_text(path: PathLike, longest: int) -> str:
     if len(text) > longest:
         raise SeaBattleError(f"{quote(str(path))} is too large: the limit is {longest:,} characters.")
     return text
+
+
+def require_writable(file: Path) -> None:
+    """Replacing a file, or being root, would get round its being read-only. Raises `PermissionError`."""
+    if file.exists() and not (os.access(file, os.W_OK) and file.stat().st_mode & stat.S_IWUSR):
+        raise PermissionError(errno.EACCES, "the file is read-only")
+
+
+def write_text(path: Path, text: str) -> None:
+    """A failure raises `OSError`, and leaves any old file whole and nothing else behind."""
+    file = path.resolve()
+    require_writable(file)
+    draft = file.parent / f".{uuid4().hex}.tmp"
+    try:
+        draft.write_text(text, encoding="utf-8")
+        if file.exists():
+            shutil.copymode(file, draft)
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -9,10 +9,12 @@ from seabattle.sea.errors import SeaBattleError, whole_number
 from seabattle.sea.layout import Layout
 
 V = TypeVar("V")
-SEATS = (0, 1)
+SEATS = PLAYER, OPPONENT = (0, 1)
 
 
 class Duel(ABC, Generic[V]):
+    """The one interface to a game of any kind: who acts, and playing a move."""
+
     rules: Any
     moves: tuple[Any, ...]
 
@@ -22,6 +24,18 @@ class Duel(ABC, Generic[V]):
         self.winner: int | None = None
         self.resigned: int | None = None
         self._views = list(views)
+
+    @property
+    @abstractmethod
+    def waiting_for(self) -> tuple[int, ...]:
+        """The seats that may move now. There are none once the game is over."""
+
+    @abstractmethod
+    def play(self, seat: int, move: Any) -> object:
+        """Make this seat's move: a square in Sea Battle, and a round's orders in Armada."""
+
+    @abstractmethod
+    def moves_made(self, seat: int) -> int: ...
 
     def view(self, seat: int) -> V:
         """What `seat` knows."""

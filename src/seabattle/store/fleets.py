@@ -2,6 +2,7 @@
 
 from seabattle.classic.bots.expert import FLEETS_REMEMBERED
 from seabattle.classic.rules import Rules
+from seabattle.play.names import name_key
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout import Layout
 from seabattle.store.database import transaction
@@ -12,7 +13,7 @@ def remember(player: str, layout: Layout) -> None:
     with transaction(writing=True) as store:
         store.execute(
             "INSERT INTO fleets (player, sea, layout) VALUES (?, ?, ?)",
-            (player.casefold(), layout.rules.sea, str(layout)),
+            (name_key(player), layout.rules.sea, str(layout)),
         )
 
 
@@ -21,7 +22,7 @@ def recall(player: str, rules: Rules) -> list[Layout]:
     with transaction() as store:
         rows = store.execute(
             "SELECT layout FROM fleets WHERE player = ? AND sea = ? ORDER BY id DESC LIMIT ?",
-            (player.casefold(), rules.sea, FLEETS_REMEMBERED),
+            (name_key(player), rules.sea, FLEETS_REMEMBERED),
         ).fetchall()
     try:
         return [Layout.parse(row["layout"], rules) for row in reversed(rows)]
@@ -31,4 +32,4 @@ def recall(player: str, rules: Rules) -> list[Layout]:
 
 def forget(player: str) -> None:
     with transaction(writing=True) as store:
-        store.execute("DELETE FROM fleets WHERE player = ?", (player.casefold(),))
+        store.execute("DELETE FROM fleets WHERE player = ?", (name_key(player),))

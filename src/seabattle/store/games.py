@@ -1,26 +1,33 @@
-"""Past games and points."""
+"""The table of games: reading and writing its rows."""
 
 from __future__ import annotations
 
-import json
 import sqlite3
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from seabattle.games import KINDS
+from seabattle.play.kind import GameKind
+from seabattle.play.match import Match
+from seabattle.play.names import checked_name, name_key
 from seabattle.records.games import AnyGame, from_json, to_json
+from seabattle.sea.duel import OPPONENT, PLAYER
 from seabattle.sea.errors import SeaBattleError, counted, whole_number
-from seabattle.store.database import transaction
+from seabattle.store.database import BRIEFLY, FILE_NAME, PATIENTLY, transaction
 from seabattle.store.home import StoreError
-from seabattle.table.seat import PLAYER
-from seabattle.table.sitting import Sitting
+from seabattle.store.matches import read_match, write_match
 
-TITLES = {"classic": "Sea Battle", "armada": "Armada"}
+Row = dict[str, Any]
 
 
 @dataclass(frozen=True, repr=False)
 class PastGame:
+    """One of `sb.past_games()`. Give it to `w.open_game` or `sb.Replay`, or read its `.game`."""
+
     id: str
     when: datetime
     kind: str
@@ -32,102 +39,140 @@ class PastGame:
     """For `player`: "won", "lost", "drawn" or "unfinished"."""
     points: int
     """Paid to the winner."""
-    _sitting: str = field(compare=False)
-    _record: str = field(compare=False)
+    _row: Row = field(compare=False)
 
     @property
     def game(self) -> AnyGame:
+        with self._opening():
+            return from_json(self._row["record"])
+
+    def _match(self) -> Match[Any]:
+        game = self.game
+        with self._opening():
+            match = read_match(
+                self._row["match"], KINDS[self._row["kind"]], game, (self.player, self.opponent)
+            )
+        match.id, match.revision = self.id, self._row["revision"]
+        return match
+
+    @contextmanager
+    def _opening(self) -> Iterator[None]:
         try:
-            return from_json(self._record)
+            yield
         except SeaBattleError as fault:
             raise StoreError(f"The game of {self.when:%d %b %Y} cannot be opened. {fault}") from None
 
-    @property
-    def sitting(self) -> Sitting:
-        return Sitting(**json.loads(self._sitting))
-
     def __str__(self) -> str:
-        length = counted(self.moves, "round" if self.kind == TITLES["armada"] else "shot")
-        return f"{self.when:%d %b %H:%M}, {self.player} against {self.opponent}: {self.result} after {length}"
+        heading = f"{self.when:%d %b %H:%M}, {self.player} against {self.opponent}: {self.result}"
+        try:
+            game = self.game
+        except StoreError:
+            return heading
+        # As on the end screen: the winner's moves if the game was played out, and otherwise the player's.
+        seat = OPPONENT if game.winner == OPPONENT and game.resigned is None else PLAYER
+        moves = min(game.moves_made(seat), len(game.moves))
+        return f"{heading} after {counted(moves, KINDS[self._row['kind']].move_noun)}"
 
     def __repr__(self) -> str:
         return f"<{self.kind}, {self}>"
 
 
-class Standing(NamedTuple):
-    name: str
-    points: int
-    wins: int
+class Found(NamedTuple):
+    games: list[PastGame]
+    damaged: int
+    """How many rows on the way could not be read."""
+
+    @property
+    def warning(self) -> str | None:
+        if not self.damaged:
+            return None
+        return f"{FILE_NAME} has {counted(self.damaged, 'damaged game')}, left out here and not changed."
 
 
 def past_games(*, limit: int | None = None) -> list[PastGame]:
-    """The games played in widgets on this machine, the latest first."""
-    return find("1", (), -1 if limit is None else whole_number(limit, "limit", 0, 10**9))
+    """The games played in widgets on this machine, the latest first, and at most `limit` of them.
+
+    A damaged game is left out, with a warning. A store that cannot be read at all is refused.
+
+    >>> [past.result for past in sb.past_games(limit=5)]
+    []
+    """
+    found = find(limit=None if limit is None else whole_number(limit, "limit", 0, 10**9), wait=PATIENTLY)
+    if found.warning:
+        warnings.warn(found.warning, stacklevel=2)
+    return found.games
 
 
-def find(condition: str, values: Iterable[object], limit: int) -> list[PastGame]:
-    with transaction() as store:
-        query = f"SELECT * FROM games WHERE {condition} ORDER BY updated DESC LIMIT ?"
-        return [_past_game(row) for row in store.execute(query, (*values, limit))]
-
-
-def keep(game: AnyGame, sitting: Sitting, kind: str, names: tuple[str, str]) -> bool:
-    """Store the game as it stands. False if it has been played on elsewhere, and then nothing is written."""
-    result = {PLAYER: "won", None: "drawn" if game.over else None}.get(game.winner, "lost")
-    row = {
-        "id": sitting.id,
-        "revision": sitting.revision + 1,
-        "updated": datetime.now().isoformat(timespec="microseconds"),
-        "kind": TITLES[kind],
-        "player": names[0],
-        "opponent": names[1],
-        "moves": len(game.moves),
-        "result": result,
-        "winner": None if game.winner is None else names[game.winner],
-        "points": sitting.points(game.winner)
-        if game.winner == PLAYER or (game.winner and "friend" in sitting.faced)
-        else 0,
-        "sitting": json.dumps(asdict(sitting) | {"revision": sitting.revision + 1}),
-        "record": to_json(game),
-    }
-    with transaction(writing=True) as store:
-        stored = store.execute("SELECT revision, result FROM games WHERE id = ?", (sitting.id,)).fetchone()
-        if stored and (stored["revision"] != sitting.revision or stored["result"]):
-            return False
-        store.execute(
-            f"REPLACE INTO games ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})", list(row.values())
+def find(*, limit: int | None = None, wait: float = BRIEFLY, **columns: str) -> Found:
+    """The games whose columns have these values, the latest first."""
+    condition = " AND ".join(f"{name} = :{name}" for name in columns) or "1"
+    with transaction(wait=wait) as store:
+        return _readable(
+            store.execute(f"SELECT * FROM games WHERE {condition} ORDER BY updated DESC", columns), limit
         )
-    sitting.revision += 1
-    return True
 
 
-def monthly_tables() -> dict[str, list[Standing]]:
-    """By month, as in "2026-12", the latest first. Names that differ only in case are one player."""
-    months: dict[str, dict[str, Standing]] = {}
-    with transaction() as store:
-        wins = store.execute(
-            "SELECT updated, winner, points FROM games WHERE points > 0 ORDER BY updated DESC"
-        )
-        for updated, name, points in wins:
-            table = months.setdefault(updated[: len("2026-12")], {})
-            so_far = table.get(name.casefold(), Standing(name, 0, 0))
-            table[name.casefold()] = Standing(so_far.name, so_far.points + points, so_far.wins + 1)
-    return {
-        month: sorted(table.values(), key=lambda standing: (-standing.points, standing.name.casefold()))
-        for month, table in months.items()
-    }
+def _readable(rows: Iterable[sqlite3.Row], limit: int | None) -> Found:
+    games: list[PastGame] = []
+    damaged = 0
+    for row in rows:
+        if len(games) == limit:
+            break
+        try:
+            games.append(_past_game(dict(row)))
+        except (ValueError, TypeError, KeyError):
+            damaged += 1
+    return Found(games, damaged)
 
 
-def _past_game(row: sqlite3.Row) -> PastGame:
+def _past_game(row: Row) -> PastGame:
     return PastGame(
         row["id"],
         datetime.fromisoformat(row["updated"]),
-        row["kind"],
-        row["player"],
-        row["opponent"],
-        row["moves"],
+        KINDS[row["kind"]].title,
+        checked_name(row["player"]),
+        str(row["opponent"]),
+        int(row["moves"]),
         row["result"] or "unfinished",
-        row["points"],
-        row["sitting"],
-        row["record"],
+        int(row["points"]),
+        row,
     )
+
+
+def row_of(match: Match[Any], kind: GameKind[Any], now: float) -> Row:
+    """The match as it stands. Call this under the lock."""
+    game = match.game
+    names = match.names[PLAYER], match.names[OPPONENT] or match.scoring.weakest.capitalize()
+    result = None
+    if game.over:
+        result = "drawn" if game.winner is None else "won" if game.winner == PLAYER else "lost"
+    return {
+        "id": match.id,
+        "revision": match.revision + 1,
+        "updated": datetime.now().isoformat(timespec="microseconds"),
+        "kind": kind.id,
+        "player": names[PLAYER],
+        "player_key": name_key(names[PLAYER]),
+        "opponent": names[OPPONENT],
+        "moves": len(game.moves),
+        "result": result,
+        "winner": None if game.winner is None else names[game.winner],
+        "points": match.points,
+        "match": write_match(match, kind, now),
+        "record": to_json(game),
+    }
+
+
+def keep(row: Row) -> bool:
+    """Store a row. False if the game has been played on elsewhere, and then nothing is written."""
+    with transaction(writing=True) as store:
+        old = store.execute(
+            "SELECT revision, result, updated FROM games WHERE id = ?", [row["id"]]
+        ).fetchone()
+        if old and old["revision"] != row["revision"] - 1:
+            return False
+        if old and old["result"]:  # Its points stay in the month in which it ended.
+            row = row | {"updated": old["updated"]}
+        columns, values = ", ".join(f'"{name}"' for name in row), ", ".join(f":{name}" for name in row)
+        store.execute(f"REPLACE INTO games ({columns}) VALUES ({values})", row)
+    return True

@@ -1,24 +1,76 @@
-"""Choices that outlast the kernel (S14), in one small JSON file."""
+"""The choices that outlast the kernel (S14), in one small JSON file."""
 
 import json
-from contextlib import suppress
-from pathlib import Path
-from tempfile import NamedTemporaryFile
-from typing import Any, TypeVar
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
 
+from seabattle.classic.rules import Rules
+from seabattle.play import events
+from seabattle.play.names import checked_name
+from seabattle.play.notices import Notice
+from seabattle.play.session import Session
+from seabattle.records.files import write_text
+from seabattle.screens.locking import after_unlock
+from seabattle.sea.duel import PLAYER
+from seabattle.sea.errors import SeaBattleError, flag
 from seabattle.store.home import StoreError, home
 
-T = TypeVar("T")
 VERSION = 1
 FILE_NAME = "preferences.json"
+_CHECKS: dict[str, Callable[[object], object]] = {
+    "player": checked_name,
+    "fire_again": partial(flag, what="fire_again"),
+}
 
 
-def recall() -> dict[str, Any]:
+class Recalled(NamedTuple):
+    choices: dict[str, Any]
+    trouble: str | None = None
+
+
+def recall(seed: int | None = None) -> Recalled:
+    """The stored choices that can be used, and what is wrong with the rest. A seeded game has none."""
+    if seed is not None:
+        return Recalled({})
+    try:
+        stored = _read()
+    except StoreError as error:
+        return Recalled({}, f"{error} Play goes on without it.")
+    choices, trouble = {}, None
+    for name, check in _CHECKS.items():
+        try:
+            if name in stored:
+                choices[name] = check(stored[name])
+        except SeaBattleError as refusal:
+            trouble = f"A choice in {FILE_NAME} is damaged, and is not used. {refusal}"
+    return Recalled(choices, trouble)
+
+
+def remember_choices_of(session: Session[Any]) -> None:
+    def write(**choices: object) -> None:
+        try:
+            _remember(choices)
+            session.notify(Notice.PREFERENCES, recall().trouble)
+        except StoreError as error:
+            session.notify(Notice.PREFERENCES, f"{error} Play goes on without it.")
+
+    def hear(event: events.Event) -> None:
+        chosen = session.preferences
+        if event == events.Renamed(PLAYER) and not session.dealer.seeded:
+            after_unlock(partial(write, player=chosen.name))
+        if isinstance(event, events.RulesChosen) and isinstance(chosen.rules, Rules):
+            after_unlock(partial(write, fire_again=chosen.rules.fire_again))
+
+    session.subscribe(hear)
+
+
+def _read() -> dict[str, Any]:
     try:
         stored = json.loads((home() / FILE_NAME).read_bytes())
     except (FileNotFoundError, NotADirectoryError):
         return {}
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, RecursionError) as error:
         raise StoreError(f"Choices are not remembered, because {FILE_NAME} cannot be read.") from error
     if not isinstance(stored, dict) or stored.get("version") != VERSION:
         raise StoreError(
@@ -27,21 +79,11 @@ def recall() -> dict[str, Any]:
     return stored
 
 
-def remember(**choices: object) -> None:
+def _remember(choices: dict[str, object]) -> None:
     """Add to the stored choices. A file that cannot be read is left as it is."""
-    stored = {"version": VERSION, **recall(), **choices}
+    stored = {"version": VERSION, **_read(), **choices}
     try:
         home().mkdir(parents=True, exist_ok=True)
-        with NamedTemporaryFile("w", dir=home(), suffix=".tmp", delete=False, encoding="utf-8") as draft:
-            json.dump(stored, draft)
-        Path(draft.name).replace(home() / FILE_NAME)
+        write_text(home() / FILE_NAME, json.dumps(stored))
     except OSError as error:
-        raise StoreError(f"Choices are not remembered: {error.strerror} in the data folder.") from error
-
-
-def recalled(name: str, kind: type[T]) -> T | None:
-    """One choice. A file that cannot be read has none."""
-    with suppress(StoreError):
-        if isinstance(value := recall().get(name), kind):
-            return value
-    return None
+        raise StoreError(f"Choices are not remembered in {FILE_NAME}: {error.strerror}.") from error

@@ -1,1 +1,1 @@
-"""Thin anywidget classes, each on a table."""
+"""Thin anywidget classes, each on a screen."""

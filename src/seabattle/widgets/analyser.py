@@ -7,14 +7,15 @@ from seabattle.classic.odds.heatmap import ExactMap
 from seabattle.classic.odds.placement_counts import count_map
 from seabattle.classic.rules import SEA_BATTLE, Rules
 from seabattle.classic.view import View, checked_view
+from seabattle.games.sea_battle.analyser import AnalyserScreen
 from seabattle.pictures.chart import Chart
+from seabattle.screens.scheduler import default_scheduler
 from seabattle.sea.errors import SeaBattleError, instance_of
 from seabattle.sea.squares import SquareLike
-from seabattle.table.classic.analysis import Analysis
 from seabattle.widgets.page import Page
 
 
-class Analyser(Page[Analysis]):
+class Analyser(Page[AnalyserScreen]):
     """Mark a Sea Battle position by hand, or start from a `View` or a grid, and see its odds and tips."""
 
     def __init__(
@@ -28,7 +29,7 @@ class Analyser(Page[Analysis]):
         if isinstance(view, View) and rules not in (None, view.rules):
             raise SeaBattleError("A view keeps its own rules. Leave out rules.")
         board = SEA_BATTLE if rules is None else rules
-        analysis = Analysis(View(board) if view is None else _read(view, board))
+        analysis = AnalyserScreen(View(board) if view is None else _read(view, board), default_scheduler())
         analysis.set_heatmap(heatmap)
         analysis.set_tips(tips)
         super().__init__(analysis)
@@ -36,29 +37,29 @@ class Analyser(Page[Analysis]):
     @property
     def view(self) -> View:
         """The position on the board. Setting it is a step that can be undone."""
-        return self._host.view
+        return self._screen.view
 
     @view.setter
     def view(self, view: View | str) -> None:
         given = _read(view, self.view.rules)
         if given.rules.shape != self.view.rules.shape:
             raise SeaBattleError("That view is of another size of board. Make a new Analyser for it.")
-        with self._host.call():
-            self._host.show(given)
+        with self._screen.change():
+            self._screen.show(given)
 
     def mark(self, square: SquareLike, mark: str) -> None:
         """Mark a square as "miss", "hit" or "unknown"."""
-        with self._host.call():
-            self._host.mark(square, mark)
+        with self._screen.change():
+            self._screen.mark(square, mark)
 
     def sink(self, ship: str) -> None:
         """Mark a wreck by its ends, as in "A1-C1"."""
-        with self._host.call():
-            self._host.sink(instance_of(ship, str, "A wreck", "'A1-C1'"))
+        with self._screen.change():
+            self._screen.sink(instance_of(ship, str, "A wreck", "'A1-C1'"))
 
     def undo(self) -> None:
-        with self._host.call():
-            self._host.undo()
+        with self._screen.change():
+            self._screen.undo()
 
     def what_if(self, square: SquareLike) -> dict[str, ExactMap | None]:
         """The exact map after a "hit" and after a "miss" on the square. None if that cannot happen."""

@@ -5,24 +5,25 @@ from typing import Any
 
 from seabattle.armada.game import Game
 from seabattle.armada.orders import Order
+from seabattle.armada.rules import RULES
 from seabattle.armada.view import Report, View
+from seabattle.games.armada.commands import require_planning
+from seabattle.games.armada.kind import ARMADA
+from seabattle.games.armada.plan import plan_of
+from seabattle.play.match import By, Mover
+from seabattle.sea.duel import PLAYER
 from seabattle.sea.errors import instance_of
 from seabattle.sea.layout import Layout
-from seabattle.table.armada.table import ArmadaTable
-from seabattle.table.armada.why import ArmadaWhy
-from seabattle.table.seat import PLAYER
-from seabattle.table.sitting import FROM_CODE
+from seabattle.store.preferences import recall
 from seabattle.widgets.game_page import GamePage
 
 
-class Armada(GamePage[ArmadaTable]):
+class Armada(GamePage[Game]):
     """Armada against an admiral.
 
     `fleet` is your own layout, and `game` a game to go on with from seat 0; it is copied. A `seed` makes
     the game repeatable.
     """
-
-    _why_kind = ArmadaWhy
 
     def __init__(
         self,
@@ -38,12 +39,21 @@ class Armada(GamePage[ArmadaTable]):
     ) -> None:
         if game is not None:
             instance_of(game, Game, "game", "armada.Game(armada.RULES, mine, theirs)")
-        table = ArmadaTable(fleet=fleet, game=game, seed=seed)
-        super().__init__(table, level=level, heatmap=heatmap, tips=tips, pace=pace, player=player)
-
-    @property
-    def game(self) -> Game:
-        return self._host.game
+        super().__init__(
+            ARMADA,
+            RULES,
+            recall(seed),
+            level=level,
+            heatmap=heatmap,
+            tips=tips,
+            pace=pace,
+            fleet=fleet,
+            game=game,
+            player=player,
+            seed=seed,
+        )
+        with self._screen.waiting():  # A prepared game may come with the player's orders already sent.
+            self._screen.opponent.finish_turn()
 
     @property
     def view(self) -> View:
@@ -52,12 +62,16 @@ class Armada(GamePage[ArmadaTable]):
     @property
     def plan(self) -> tuple[Order, ...]:
         """The orders picked on the board and not yet resolved."""
-        return self._host.plans[PLAYER]
+        return plan_of(self._screen.match, PLAYER)
 
     def send_orders(self, orders: Iterable[Order] | None = None) -> Report | None:
         """Send these orders, or the plan on the board. Returns the round's report once there is one."""
-        with self._host.call():
-            before, sitting = len(self.game.moves), self._host.sitting
-            self._host.send(PLAYER, self.plan if orders is None else orders)
-            sitting.void(FROM_CODE)
-            return self.view.reports[-1] if len(self.game.moves) > before else None
+        session = self._screen
+        with session.waiting():
+            require_planning(session.match, PLAYER)
+            game, before = self.game, len(self.game.moves)
+            checked = self.view.check(self.plan if orders is None else orders)
+            session.opponent.move_first()  # So that if the admiral fails, the player's orders are still open.
+            with session.change():
+                session.play(PLAYER, checked, Mover(By.CODE))
+                return game.view(PLAYER).reports[-1] if len(game.moves) > before else None

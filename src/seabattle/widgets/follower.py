@@ -16,14 +16,14 @@ class Follower(ipywidgets.Image):  # type: ignore[misc]
     def __init__(self, draw: Callable[[Any, Any], object]) -> None:
         super().__init__(format="png", layout={"max_width": "100%", "object_fit": "contain"})
         self._draw = draw
-        self._drawn_at: int | None = None
+        self._drawn: object = None
 
-    def redraw(self, view: object, tick: int) -> None:
+    def redraw(self, view: object) -> None:
         """Several moves announced together cost one drawing."""
         from seabattle.pictures.painting import new_figure, to_png
 
-        if self.comm is not None and tick != self._drawn_at:
-            self._drawn_at = tick
+        if self.comm is not None and view is not self._drawn:
+            self._drawn = view
             figure = new_figure()
             self._draw(view, figure.axes[0])
             self.value = to_png(figure)

@@ -3,26 +3,28 @@
 from html import escape
 from typing import Any
 
+from seabattle.screens.scheduler import default_scheduler
 from seabattle.store import standings
-from seabattle.store.games import Standing, monthly_tables
+from seabattle.store.database import PATIENTLY
+from seabattle.store.standings import Standing, monthly_tables
 from seabattle.widgets.page import Page
 
 
-class Leaderboard(Page[standings.Standings]):
+class Leaderboard(Page[standings.LeaderboardScreen]):
     """This month's points by player, and the champions of past months."""
 
     def __init__(self) -> None:
-        super().__init__(standings.Standings())
+        super().__init__(standings.LeaderboardScreen(default_scheduler()))
 
     @property
     def table(self) -> list[Standing]:
         """This month's (name, points, wins), the best first."""
-        return standings.this_month(monthly_tables())
+        return standings.this_month(monthly_tables(PATIENTLY))
 
     @property
     def champions(self) -> dict[str, list[Standing]]:
         """By month, as in "2026-11". A tie has several."""
-        return standings.champions(monthly_tables())
+        return standings.champions(monthly_tables(PATIENTLY))
 
     def _still(self) -> dict[str, Any]:
         rows = [["Place", "Player", "Wins", "Points"], *self.state["table"]]

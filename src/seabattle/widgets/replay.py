@@ -3,25 +3,23 @@
 from functools import partial
 from typing import Any
 
-from seabattle import armada
-from seabattle.classic.game import Game
-from seabattle.classic.rules import SEA_BATTLE, Rules
+from seabattle.classic.rules import SEA_BATTLE
+from seabattle.games import kind_of_game, kind_of_rules
 from seabattle.pictures.chart import Chart
-from seabattle.records.games import AnyGame, checked_game, either_rules
+from seabattle.play.levels import Level, name_of, play_answer
+from seabattle.play.replay import ReplayScreen
+from seabattle.records.games import AnyGame
+from seabattle.screens.scheduler import default_scheduler
 from seabattle.sea.chance import root_seed, stream
 from seabattle.sea.duel import SEATS
 from seabattle.sea.errors import SeaBattleError, checked_bot, quote
 from seabattle.sea.layout import Layout
 from seabattle.sea.waters import Waters
 from seabattle.store.games import PastGame
-from seabattle.table.armada.replay import ArmadaPlayback
-from seabattle.table.classic.replay import ClassicPlayback
-from seabattle.table.own_bot import name_of, played_by
-from seabattle.table.replay import Playback
 from seabattle.widgets.page import Page
 
 
-class Replay(Page[Playback[Any]]):
+class Replay(Page[ReplayScreen[Any]]):
     """Step through a finished game, or one of `sb.past_games()`. `bots` lend their names and heatmaps."""
 
     def __init__(
@@ -29,39 +27,35 @@ class Replay(Page[Playback[Any]]):
     ) -> None:
         if not (isinstance(bots, tuple | list) and len(bots) == len(SEATS)):
             raise SeaBattleError(f"bots must be a pair, with a bot or None for each seat, not {quote(bots)}.")
-        names = [name_of(bot).capitalize() if bot else f"Seat {at}" for at, bot in enumerate(bots)]
+        levels = [Level(name_of(bot), bot) if bot else None for bot in bots]
+        names = [level.title if level else f"Seat {seat}" for seat, level in enumerate(levels)]
         if isinstance(game, PastGame):
             names, game = [game.player, game.opponent], game.game
-        played = checked_game(game)
-        super().__init__(
-            ClassicPlayback(played, seat, names, bots)
-            if isinstance(played, Game)
-            else ArmadaPlayback(played, seat, names, bots)
-        )
+        super().__init__(kind_of_game(game).replay(game, seat, names, levels, default_scheduler()))
 
     @property
     def game(self) -> AnyGame:
-        game: AnyGame = self._host.game
+        game: AnyGame = self._screen.game
         return game
 
     @property
     def step(self) -> int:
         """How many shots or rounds have been played. The board shows the next."""
-        return self._host.step
+        return self._screen.step
 
     @step.setter
     def step(self, step: int) -> None:
-        with self._host.call():
-            self._host.go(step)
+        with self._screen.change():
+            self._screen.go(step)
 
     @property
     def seat(self) -> int:
-        return self._host.seat
+        return self._screen.seat
 
     @seat.setter
     def seat(self, seat: int) -> None:
-        with self._host.call():
-            self._host.take_seat(seat)
+        with self._screen.change():
+            self._screen.take_seat(seat)
 
     @property
     def view(self) -> Any:
@@ -70,7 +64,7 @@ class Replay(Page[Playback[Any]]):
 
     @property
     def views(self) -> tuple[Any, Any]:
-        return self._host.view(0), self._host.view(1)
+        return self._screen.view(0), self._screen.view(1)
 
     def _charts(self) -> list[Chart]:
         return [self.game._sea_chart(seat, f"Seat {seat}'s sea") for seat in (self.seat, 1 - self.seat)]
@@ -79,14 +73,13 @@ class Replay(Page[Playback[Any]]):
 def watch(first: Any, second: Any, *, rules: Waters = SEA_BATTLE, seed: int | None = None) -> Replay:
     """Play one game between two bots, and open it at its first move."""
     bots, root = (checked_bot(first), checked_bot(second)), root_seed(seed)
-    either_rules(rules)
+    kind, levels = kind_of_rules(rules), [Level(name_of(bot), bot) for bot in bots]
     one, other = (getattr(bots[seat], "hide", Layout.random)(rules, stream(root, seat, 0)) for seat in SEATS)
     rngs = [stream(root, seat, 1) for seat in SEATS]
-    game = Game(rules, one, other) if isinstance(rules, Rules) else armada.Game(armada.RULES, one, other)
+    game = kind.new_game(rules, one, other)
     while not game.over:
-        seat = game.turn if isinstance(game, Game) else int(game.has_sent(0))
-        play = game.fire if isinstance(game, Game) else partial(game.send, seat)
-        played_by(bots[seat], game.view(seat), rngs[seat], play)
+        seat = game.waiting_for[0]
+        play_answer(partial(game.play, seat), levels[seat].move(game.view(seat), rngs[seat]))
     replay = Replay(game, bots=bots)
     replay.step = 0
     return replay

@@ -8,26 +8,23 @@ from seabattle.classic.bots.expert import Expert
 from seabattle.classic.game import Game
 from seabattle.classic.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.classic.view import Shot, View
+from seabattle.games.sea_battle import commands, kind
+from seabattle.play.match import By, Mover
+from seabattle.sea.duel import PLAYER
 from seabattle.sea.errors import SeaBattleError, instance_of
 from seabattle.sea.layout import Layout
 from seabattle.sea.squares import SquareLike
-from seabattle.store import preferences
-from seabattle.store.memory import Memory
-from seabattle.table.classic.table import ClassicTable
-from seabattle.table.classic.why import ClassicWhy
-from seabattle.table.seat import PLAYER
-from seabattle.table.sitting import FROM_CODE
+from seabattle.store.expert_memory import ExpertMemory
+from seabattle.store.preferences import recall
 from seabattle.widgets.game_page import GamePage
 
 
-class SeaBattle(GamePage[ClassicTable]):
+class SeaBattle(GamePage[Game]):
     """Sea Battle against the computer.
 
     `fleet` is your own layout, and `game` a game to go on with from seat 0; it is copied, so one
     prepared game can start many widgets. A `seed` makes the game repeatable.
     """
-
-    _why_kind = ClassicWhy
 
     def __init__(
         self,
@@ -44,21 +41,27 @@ class SeaBattle(GamePage[ClassicTable]):
         player: str | None = None,
         seed: int | None = None,
     ) -> None:
-        if fire_again is None and rules is None and game is None and seed is None:
-            fire_again = preferences.recalled("fire_again", bool)
-        table = ClassicTable(
-            _settled_rules(rules, fire_again, fleet, game), fleet=fleet, game=game, seed=seed
+        recalled = recall(seed)
+        if fire_again is None and rules is None and game is None:
+            fire_again = recalled.choices.get("fire_again")
+        super().__init__(
+            kind.SEA_BATTLE,
+            _settled_rules(rules, fire_again, fleet, game),
+            recalled,
+            level=level,
+            heatmap=heatmap,
+            tips=tips,
+            tutor=tutor,
+            pace=pace,
+            fleet=fleet,
+            game=game,
+            player=player,
+            seed=seed,
         )
-        table.set_tutor(PLAYER, tutor)
-        super().__init__(table, level=level, heatmap=heatmap, tips=tips, pace=pace, player=player)
-        with table.call():
-            Memory(table)
-            if table.pace != "step":
-                table.finish_computer_turn()
-
-    @property
-    def game(self) -> Game:
-        return self._host.game
+        ExpertMemory(self._screen, self._store)
+        if self.pace != "step":
+            with self._screen.waiting():
+                self._screen.opponent.finish_turn()
 
     @property
     def view(self) -> View:
@@ -67,7 +70,7 @@ class SeaBattle(GamePage[ClassicTable]):
 
     @property
     def rules(self) -> Rules:
-        return self._host.rules
+        return self.game.rules
 
     @property
     def fire_again(self) -> bool:
@@ -76,37 +79,40 @@ class SeaBattle(GamePage[ClassicTable]):
 
     @fire_again.setter
     def fire_again(self, fire_again: bool) -> None:
-        with self._host.call():
-            self._host.set_fire_again(fire_again)
+        with self._screen.call():
+            commands.set_fire_again(self._screen, fire_again)
 
     @property
     def tutor(self) -> bool:
         """Whether a click on a square that cannot hold a ship is questioned first."""
-        return self._host.seats[PLAYER].tutor
+        return self._screen.match.help[PLAYER].tutor
 
     @tutor.setter
     def tutor(self, tutor: bool) -> None:
-        with self._host.call():
-            self._host.set_tutor(PLAYER, tutor)
+        with self._screen.call():
+            self._screen.choices.set_tutor(PLAYER, tutor)
 
     def fire(self, square: SquareLike) -> Shot:
         """Fire at Enemy waters, and let the computer finish its turn."""
-        with self._host.call():
-            self._host.finish_computer_turn()
-            shot = self._host.fire(PLAYER, square)
-            self._host.sitting.void(FROM_CODE)
-            self._host.finish_computer_turn()
+        session = self._screen
+        with session.waiting():
+            session.opponent.finish_turn()
+            with session.change():
+                session.play(PLAYER, square, Mover(By.CODE))
+                shot = self.view.history[-1]
+            session.opponent.finish_turn()
             return shot
 
     @property
     def expert(self) -> Expert:
         """This player's Expert. Its `lessons()` are what it has learnt."""
-        return self._host.expert
+        expert: Expert = self._screen.choices.levels["expert"].bot
+        return expert
 
     def forget(self) -> None:
         """Erase all that Expert has learnt about this player."""
-        with self._host.call():
-            self._host.forget()
+        with self._screen.call():
+            commands.forget(self._screen)
 
 
 def _settled_rules(rules: Rules | None, fire_again: bool | None, fleet: object, game: Game | None) -> Rules:

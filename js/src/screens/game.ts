@@ -1,0 +1,110 @@
+// The screen of any two-fleet game: it puts the shared components round a game's own.
+
+import type { Scene } from "../board/board";
+import type { BoardInput } from "../board/input";
+import { marks } from "../board/pieces";
+import { type Component, group, when } from "../component";
+import { button, html, set } from "../dom";
+import { frame } from "../frame";
+import type { Page, Screen } from "../page";
+import { phaseActions } from "../panels/actions";
+import { heatmapChoice } from "../panels/controls";
+import { endingCard } from "../panels/ending";
+import { friendBadge, inviteSheet } from "../panels/friend";
+import { gamesSheet, resumeOffer } from "../panels/games";
+import { roster } from "../panels/roster";
+import { SeaPanel } from "../panels/sea";
+import { TipsPanel } from "../panels/tips";
+import { helpToggles, levelChoice, rulesSheet, settingsSheet } from "../panels/toolbar";
+import { ready, type Side } from "../state";
+import type { GameSnapshot, Sea } from "../wire";
+import { Setup } from "./setup";
+
+export type AnyGame = GameSnapshot & Record<Side, Sea>;
+
+/** What is particular to one game. */
+export interface GameParts {
+  title: string;
+  paceHint: string;
+  rules(): string[];
+  scene(side: Side): Scene;
+  input(side: Side): BoardInput;
+  setup?: Component[];
+  battle?: Component[];
+  settings?: Component[];
+  strip?: Component[];
+  side?: Component[];
+}
+
+export function gameScreen(page: Page<AnyGame>, own: GameParts): Screen {
+  const setup = new Setup(page);
+  const tips = new TipsPanel(() => page.state.tips, page.draw);
+  const why = () => ready(page.state.match.host?.why ?? null);
+  const arranging = (side: Side): boolean =>
+    side === "own" && page.state.phase === "setup" && !page.state.match.ready;
+
+  const seaPanel = (side: Side, label: string, extras: Component[]): SeaPanel => {
+    const input = (): BoardInput => (arranging(side) ? setup : own.input(side));
+    const explained = () => (side === "own" ? why() : null);
+    const panel = new SeaPanel(label, page.state, {
+      sea: () => ({ tally: page.state[side].tally, heat: explained()?.heat ?? page.state[side].heat }),
+      scene() {
+        const scene = tips.over(arranging(side) ? setup.scene() : own.scene(side), side, page.state);
+        return { ...scene, hints: [...scene.hints, ...marks("target", explained()?.aims ?? [], page.state)] };
+      },
+      input: {
+        choose: (square, repeat) => input().choose?.(square, repeat),
+        inspect: (square) => input().inspect?.(square),
+        drag: (from, by, dropped) => input().drag?.(from, by, dropped),
+        key: (key, square) => input().key?.(key, square),
+      },
+      extras,
+    });
+    panel.element.classList.add(`sb-${side}`);
+    return panel;
+  };
+  const seas = {
+    own: seaPanel("own", "Your fleet", [whyButton(page)]),
+    enemy: seaPanel("enemy", "Enemy waters", []),
+  };
+  const maps = heatmapChoice(
+    () => page.state.match,
+    (value) => page.send({ do: "heatmap", value }),
+  );
+  const side = group(html("div", "sb-side"), [
+    endingCard(page),
+    resumeOffer(page),
+    when(() => !page.state.over, group(html("div", "sb-slot"), [maps])),
+    roster("Enemy ships left", () => page.state.enemy.roster),
+    tips,
+    ...(own.side ?? []),
+  ]);
+  const rules = rulesSheet(own.rules);
+  const drawParts = frame(page, {
+    title: own.title,
+    controls: [levelChoice(page), friendBadge(page), helpToggles(page)],
+    folds: page.state.match.host
+      ? [inviteSheet(page), gamesSheet(page), rules, settingsSheet(page, own.paceHint, own.settings ?? [])]
+      : [rules],
+    actions: phaseActions(page, { setup: own.setup ?? [], battle: own.battle ?? [] }),
+    strip: own.strip,
+    main: [seas.own, seas.enemy, side],
+  });
+
+  return {
+    draw() {
+      const { phase, turn, match } = page.state;
+      if (phase !== "setup") setup.reset();
+      set(page.root, { "data-phase": phase, "data-waiting": phase === "battle" && turn !== match.seat });
+      drawParts();
+    },
+    focus: () => seas[page.state.phase === "setup" ? "own" : "enemy"].board.focus(),
+    status: () => why()?.text,
+  };
+}
+
+function whyButton(page: Page<AnyGame>): Component {
+  const element = button("Why there?", () => page.send({ do: "why" }), "sb-why");
+  const draw = () => set(element, { "aria-pressed": Boolean(page.state.match.host?.why) });
+  return when(() => page.state.match.host?.underFire, { element, draw });
+}

@@ -1,0 +1,1 @@
+"""Armada on a page: the game and its replay."""

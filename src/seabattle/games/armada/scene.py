@@ -1,0 +1,147 @@
+"""What one seat of a game of Armada is shown. Until the end it is made from that seat's view alone."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import asdict
+
+from seabattle.armada.coaching.advice import TITLES, tips
+from seabattle.armada.fleet import Fleet, Vessel, slides, why_held
+from seabattle.armada.game import Game
+from seabattle.armada.odds.forecasting import Forecast, forecast
+from seabattle.armada.odds.geometry import index_of
+from seabattle.armada.orders import Fire, Move, Order
+from seabattle.armada.rules import FLEET_SQUARES, POINTS, ROUNDS, RULES
+from seabattle.armada.view import Mark, View
+from seabattle.games.armada import news, wire
+from seabattle.games.armada.plan import Plan, plan_of, points_left
+from seabattle.play.levels import Level, bot_heat
+from seabattle.play.session import Session
+from seabattle.play.wire import MatchState
+from seabattle.screens import drawing
+from seabattle.screens.wire import Heat, Pending, Tip, TipMark
+from seabattle.sea.ships import Ship
+from seabattle.sea.squares import Square
+from seabattle.sea.waters import indices
+
+# A zero would be drawn as open water, and stand out brighter than the slim chances round it.
+_FAINTEST = 0.0001
+_TIP_MARKS: dict[str, TipMark] = {"sonar": "grid", "defend": "danger", "bluff": "danger"}
+
+
+def scene(session: Session[Game], seat: int, state: MatchState) -> wire.ArmadaSnapshot:
+    match, background = session.match, session.background
+    game, battle = match.game, match.phase == "battle"
+    view, plan = game.view(seat), plan_of(match, seat)
+    own, enemy = own_sea(view), enemy_sea(view, game.view(1 - seat).ships if game.over else None)
+    advice: list[Tip] | Pending | None = None
+    if match.help[seat].tips:
+        advice = (background.get(f"tips {seat}", _tips, view) or []) if battle else []
+    if state.heatmap and not game.over:
+        if state.heatmap == "bot":  # From the player's view: from its own, a bot could draw its fleet.
+            level = session.level
+            enemy.heat = background.get(f"enemy {seat}", own_map_heat, level, view, queue=level.queue)
+        else:
+            enemy.heat = background.get(f"enemy {seat}", _enemy_heat, view)
+        own.heat = background.get(f"own {seat}", _own_heat, view)
+    return wire.ArmadaSnapshot(
+        rows=RULES.rows,
+        cols=RULES.cols,
+        status=news.status(game, seat, session.opponent.foe(seat), state.ending),
+        match=state,
+        tips=advice,
+        own=own,
+        enemy=enemy,
+        round=view.round,
+        rounds=ROUNDS,
+        points=POINTS,
+        points_left=points_left(plan),
+        plan=[_order(order) for order in plan] if battle else [],
+        helm={ship.name: _helm(view, ship, plan) for ship in view.ships} if battle else {},
+        log=[news.log_entry(report) for report in view.reports],
+    )
+
+
+def own_sea(view: View) -> wire.ArmadaSea:
+    incoming = {square: Mark(result, 0) for report in view.reports[-1:] for square, result in report.incoming}
+    return _sea(view.ships, [ship.name for ship in view.ships if ship.sunk], incoming, view.damage_taken)
+
+
+def enemy_sea(view: View, revealed: Fleet | None = None) -> wire.ArmadaSea:
+    newest_pings = {
+        square: wire.Ping(index_of(square), count, age=len(view.reports) - number)
+        for number, report in enumerate(view.reports, start=1)
+        for square, count in report.pings
+    }
+    sea = _sea(revealed or view.sunk, [ship.name for ship in view.sunk], view.marks, view.damage_dealt)
+    sea.pings = list(newest_pings.values())
+    return sea
+
+
+def heat(coming: Forecast, note: str) -> Heat:
+    drawn = drawing.heat(coming.name, note, coming.chances, "chance of a fresh hit")
+    drawn.values = coming.chances.ravel().round(4).clip(_FAINTEST).tolist()
+    return drawn
+
+
+def own_map_heat(level: Level, view: View) -> Heat:
+    return bot_heat(level, level.heatmap(view), forecast(view))
+
+
+def _enemy_heat(view: View) -> Heat:
+    return heat(forecast(view), "The chance of a fresh hit in the coming round.")
+
+
+def _own_heat(view: View) -> Heat:
+    return heat(forecast(view, own=True), "What the enemy's shots have told it about your fleet.")
+
+
+def _sea(ships: Iterable[Ship], sunk: list[str], marks: dict[Square, Mark], damage: int) -> wire.ArmadaSea:
+    shown = list(ships)
+    return wire.ArmadaSea(
+        ships=[
+            wire.Vessel(**asdict(drawn), fires=_burning_parts(ship))
+            for drawn, ship in zip(drawing.ships(shown, sunk), shown, strict=True)
+        ],
+        roster=drawing.roster(RULES, sunk),
+        tally=f"{damage} of {FLEET_SQUARES} hit · {len(RULES.fleet) - len(sunk)} afloat",
+        marks=[wire.Mark(index_of(square), *mark) for square, mark in marks.items()],
+        pings=[],
+    )
+
+
+def _burning_parts(ship: Ship) -> list[int]:
+    damage = ship.damage if isinstance(ship, Vessel) else ship.squares
+    return [part for part, square in enumerate(ship.squares) if square in damage]
+
+
+def _order(order: Order) -> wire.PlannedOrder:
+    if isinstance(order, Move):
+        return wire.PlannedOrder("move", str(order), ship=order.ship, direction=order.direction)
+    return wire.PlannedOrder(
+        "fire" if isinstance(order, Fire) else "sonar", str(order), index_of(order.square)
+    )
+
+
+def _helm(view: View, ship: Vessel, plan: Plan) -> wire.Helm:
+    """Where a ship may slide, or why it may not."""
+    others = tuple(order for order in plan if not (isinstance(order, Move) and order.ship == ship.name))
+    moves = slides(view.ships, ship.name, [order for order in others if isinstance(order, Move)])
+    held = why_held(ship)
+    if not held and not moves:
+        held = f"The {ship.name} is boxed in by other ships and the edge."
+    if not held and not points_left(others):
+        held = f"No points are left to move the {ship.name}. Take an order back first."
+    return wire.Helm(held, ship.stuck and not ship.sunk, [] if held else [move.direction for move in moves])
+
+
+def _tips(view: View) -> list[Tip]:
+    return [
+        Tip(
+            TITLES[tip.kind],
+            tip.text,
+            _TIP_MARKS.get(tip.kind, "aim"),
+            indices(tip.squares, RULES),
+            sea="own" if tip.own else "enemy",
+        )
+        for tip in tips(view)
+    ]

@@ -1,0 +1,26 @@
+"""The numbers behind one round of the admiral's shots."""
+
+from seabattle.armada import bots
+from seabattle.armada.game import Game
+from seabattle.armada.odds.forecasting import forecast
+from seabattle.games.armada.scene import heat
+from seabattle.play.match import Mover
+from seabattle.play.why import Answer, unknown_mover
+from seabattle.sea.duel import OPPONENT, PLAYER
+from seabattle.sea.errors import listed
+
+
+def explain_move(game: Game, number: int, mover: Mover) -> Answer:
+    """The admiral's own belief holds its sonar answers, so it is kept back until the end."""
+    views = game.views_by_round()[number]
+    belief = forecast(views[OPPONENT]) if game.over else forecast(views[PLAYER], own=True)
+    shots = game.view(PLAYER).reports[number].incoming
+    chances = listed(f"{square} {belief.chances[square]:.0%}" for square, _ in shots)
+    if mover.level is None:
+        use = unknown_mover(mover)
+    elif mover.level.bot is bots.hard:
+        use = "Hard also values what a shot tells it."
+    else:
+        use = "Only Hard aims by this map."
+    note = f"Before round {number + 1}, {'with' if game.over else 'without'} any sonar of the enemy's."
+    return Answer(belief, heat(belief, note), f"{chances}. {use}")

@@ -1,0 +1,68 @@
+"""The commands that only Sea Battle has."""
+
+from dataclasses import replace
+
+from seabattle.classic.coaching.grading import why_wasted
+from seabattle.classic.game import Game
+from seabattle.games.sea_battle import wire
+from seabattle.play.events import MemoryErased
+from seabattle.play.match import By, Mover
+from seabattle.play.session import Session
+from seabattle.screens.wire import Question
+from seabattle.sea.duel import PLAYER
+from seabattle.sea.errors import SeaBattleError, flag
+
+
+def add_commands(session: Session[Game]) -> None:
+    erasing = Question("Erase all that Expert has learnt about your hiding?", "Yes, erase it", "Keep it")
+    session.on(
+        wire.Fire,
+        lambda seat, command: session.play(seat, command.square, Mover(By.PAGE)),
+        lambda seat, command: _tutors_question(session, seat, command.square),
+    )
+    session.on(
+        wire.SetFireAgain,
+        lambda _, command: set_fire_again(session, command.value),
+        lambda _, command: (
+            _before_dealing_afresh(session) if _changes_rules(session, command.value) else None
+        ),
+    )
+    session.on(wire.SetTutor, lambda seat, command: session.choices.set_tutor(seat, command.value))
+    session.on(wire.Forget, lambda *_: forget(session), lambda *_: erasing)
+
+
+def set_fire_again(session: Session[Game], value: object) -> None:
+    fire_again = flag(value, "fire_again")
+    if fire_again != session.match.game.rules.fire_again:
+        if session.match.phase != "setup":
+            raise SeaBattleError("Hit = fire again can change only during set-up. Press New game first.")
+        session.change_rules(replace(session.match.game.rules, fire_again=fire_again))
+
+
+def forget(session: Session[Game]) -> None:
+    session.choices.levels["expert"].bot.forget()
+    session.emit(MemoryErased())
+
+
+def _changes_rules(session: Session[Game], fire_again: bool) -> bool:
+    return session.match.phase == "setup" and fire_again != session.match.game.rules.fire_again
+
+
+def _before_dealing_afresh(session: Session[Game]) -> Question | None:
+    match = session.match
+    if session.opponent.guest_name is not None:
+        lost = f"both yours and {session.opponent.foe(PLAYER)}'s"
+    elif match.arranged[PLAYER] or match.ready[PLAYER]:
+        lost = "the one that you have arranged too"
+    else:
+        return None
+    return Question(f"Changing this rule deals the fleets afresh, {lost}. Change it?", "Yes, deal afresh")
+
+
+def _tutors_question(session: Session[Game], seat: int, square: str) -> Question | None:
+    match = session.match
+    if not (match.help[seat].tutor and match.phase == "battle" and seat in match.game.waiting_for):
+        return None
+    view = match.game.view(seat)
+    reason = why_wasted(view, view.check(square))
+    return Question(f"{reason}. Fire there anyway?", "Fire anyway", "Choose again") if reason else None

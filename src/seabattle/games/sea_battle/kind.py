@@ -1,0 +1,86 @@
+"""Sea Battle's entry in the registry."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from seabattle.classic.bots import levels
+from seabattle.classic.bots.expert import Expert
+from seabattle.classic.game import Game
+from seabattle.classic.rules import Rules
+from seabattle.games.record_fields import field, play_each_move
+from seabattle.games.sea_battle import commands, news, scene, why
+from seabattle.games.sea_battle.heat import HEATMAPS, expert_level
+from seabattle.games.sea_battle.replay import SeaBattleReplay
+from seabattle.play.kind import GameKind
+from seabattle.play.levels import Level
+from seabattle.screens.scheduler import Scheduler
+from seabattle.sea.duel import OPPONENT
+from seabattle.sea.layout import Layout
+from seabattle.sea.squares import Square
+
+_RULE_TYPES = {"rows": int, "cols": int, "fleet": list, "touching": bool, "fire_again": bool}
+
+
+class SeaBattleKind(GameKind[Game]):
+    id, title = "sea battle", "Sea Battle"
+    game_type, standard_rules = Game, Rules()
+    move_noun, computer = "shot", "the computer"
+    paces, heatmaps = ("normal", "instant", "step"), HEATMAPS
+
+    add_commands = staticmethod(commands.add_commands)
+    scene = staticmethod(scene.scene)
+    ending_reason = staticmethod(news.ending_reason)
+    explain_move = staticmethod(why.explain_move)
+
+    def new_game(self, rules: Rules, first: Layout, second: Layout, starter: int = 0) -> Game:
+        return Game(rules, first, second, starter=starter)
+
+    def starter(self, game: Game) -> int:
+        return game.starter
+
+    def bots(self) -> dict[str, Callable[..., Any]]:
+        return {"easy": levels.easy, "medium": levels.medium, "hard": levels.hard, "expert": Expert()}
+
+    def as_it_stands(self, level: Level, rules: Rules) -> Level:
+        if type(level.bot) is not Expert:
+            return level
+        return expert_level(level.name, rules, level.bot.fleets_seen(rules))
+
+    def restored_level(self, name: str, rules: Rules, memory: tuple[Layout, ...]) -> Level | None:
+        return expert_level(name, rules, memory) if name == "expert" else self.levels().get(name)
+
+    def write_move(self, move: Square) -> str:
+        return str(move)
+
+    def read_move(self, written: object) -> object:
+        return written
+
+    def write_record(self, game: Game) -> dict[str, object]:
+        return {
+            "rules": {name: getattr(game.rules, name) for name in _RULE_TYPES},
+            "starter": game.starter,
+            "moves": [self.write_move(shot.square) for shot in game.moves],
+        }
+
+    def read_record(self, record: dict[str, Any], layouts: list[Any]) -> Game:
+        given = field(record, "rules", dict)
+        options: dict[str, Any] = {name: field(given, name, kind) for name, kind in _RULE_TYPES.items()}
+        game = Game(Rules(**options), layouts[0], layouts[1], starter=field(record, "starter", int))
+        play_each_move(record, game.fire, self.move_noun)
+        return game
+
+    def computer_aims(self, game: Game) -> list[list[Square]]:
+        return [[shot.square] for shot in game.view(OPPONENT).history]
+
+    def replay(
+        self,
+        game: Game,
+        seat: int,
+        names: Sequence[str],
+        levels: Sequence[Level | None],
+        scheduler: Scheduler,
+    ) -> SeaBattleReplay:
+        return SeaBattleReplay(self, game, seat, names, levels, scheduler)
+
+
+SEA_BATTLE = SeaBattleKind()

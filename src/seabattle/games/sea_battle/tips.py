@@ -1,0 +1,62 @@
+"""The tips, as a page is sent them."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+import numpy as np
+
+from seabattle.classic.bots import levels
+from seabattle.classic.bots.solo import sink
+from seabattle.classic.coaching.tips import TITLES, tips
+from seabattle.classic.odds.placement_counts import count_map
+from seabattle.classic.rules import Rules
+from seabattle.classic.view import View
+from seabattle.screens.wire import Tip, TipMark
+from seabattle.sea.chance import margin
+from seabattle.sea.layout import Layout
+from seabattle.sea.waters import indices
+
+_MARKS: dict[str, TipMark] = {"grid": "grid", "finish": "aim", "spacing": "water", "gap": "water"}
+_STANDARD_TRIALS, _FEWEST_TRIALS = 100, 4
+
+
+def battle_tips(view: View) -> list[Tip]:
+    return [
+        Tip(TITLES[tip.kind], tip.text, _MARKS[tip.kind], indices(tip.squares, view.rules))
+        for tip in tips(view)
+    ]
+
+
+def hiding_tip(rules: Rules, layout: Layout, verdict: str | None) -> Tip:
+    opening = count_map(View(rules)).counts
+    exposed = max(layout, key=lambda ship: np.mean([opening[square] for square in ship.squares]))
+    text = (
+        f"{verdict or 'Hard is trying out this layout…'} Hard looks in open water first, and your "
+        f"{exposed.name} lies most in the open. Edges, corners and a spread fleet last longer, "
+        "though any layout can be found quickly."
+    )
+    return Tip("Hiding", text, "danger", indices(exposed.squares, rules), sea="own")
+
+
+def hiding_verdict(rules: Rules, layout: Layout) -> str:
+    return (
+        f"Hard needs {_lifetime(rules, [layout] * _trials(rules))} shots to sink this layout, "
+        f"and {_usual_lifetime(rules)} for a random one."
+    )
+
+
+def _trials(rules: Rules) -> int:
+    """Fewer where a game costs more, so that the tip stays prompt."""
+    cost = (rules.rows * rules.cols / 100) ** 2 * max(len(rules.fleet) / 5, 1)
+    return int(np.clip(_STANDARD_TRIALS / cost, _FEWEST_TRIALS, _STANDARD_TRIALS))
+
+
+def _lifetime(rules: Rules, layouts: Iterable[Layout]) -> str:
+    rng = np.random.default_rng(0)
+    shots = [len(sink(levels.hard, rules, layout, rng).history) for layout in layouts]
+    return f"{np.mean(shots):.0f} ± {np.ceil(margin(shots)):.0f}"
+
+
+@lru_cache(maxsize=16)
+def _usual_lifetime(rules: Rules) -> str:
+    return _lifetime(rules, (Layout.random(rules, seed) for seed in range(2 * _trials(rules))))

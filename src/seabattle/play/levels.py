@@ -1,0 +1,118 @@
+"""A level is a bot under the name that the page gives it. Every call to a bot goes through here."""
+
+import re
+import threading
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
+
+import numpy as np
+
+from seabattle.screens import drawing, wire
+from seabattle.sea.errors import BotError, SeaBattleError, quote
+from seabattle.sea.layout import Layout, layout_under
+from seabattle.sea.placements import Floats
+from seabattle.sea.waters import Waters
+
+T = TypeVar("T")
+_LONGEST_NAME = 14
+_PLACES = re.compile(r"\b[A-H]\d\b|\d+")
+
+_bot_locks: WeakValueDictionary[int, Any] = WeakValueDictionary()
+"""By the bot's id. A user's bot is not written for threads, so it gets one call at a time."""
+
+
+@dataclass(frozen=True, eq=False)
+class Level:
+    name: str
+    bot: Any
+    built_in: bool = False
+    memory: tuple[Layout, ...] = ()
+    """The fleets that the bot had learnt from, if it is a copy of one that learns."""
+
+    @property
+    def title(self) -> str:
+        return self.name.capitalize()
+
+    @property
+    def has_heatmap(self) -> bool:
+        return hasattr(self.bot, "heatmap")
+
+    @property
+    def hides(self) -> bool:
+        return hasattr(self.bot, "hide")
+
+    @property
+    def queue(self) -> Hashable:
+        """For background work: a user's bot that never returns must hold up nothing else."""
+        return "maps" if self.built_in else id(self.bot)
+
+    def move(self, view: object, rng: np.random.Generator, *, secret: bool = False) -> Any:
+        """The bot's answer, unchecked. If it sees a `secret` fleet, its errors must not place the ships."""
+        with self._calling(secret):
+            answer = self.bot(view, rng)
+            return list(answer) if isinstance(answer, Iterator) else answer
+
+    def hide(self, rules: Waters, rng: np.random.Generator) -> Layout:
+        with self._calling():
+            return layout_under(rules, self.bot.hide(rules, rng))
+
+    def heatmap(self, view: object) -> Floats:
+        with self._calling():
+            return bot_map(self.bot, view)
+
+    @contextmanager
+    def _calling(self, secret: bool = False) -> Iterator[None]:
+        lock: AbstractContextManager[object] = nullcontext()
+        if not self.built_in:
+            lock = _bot_locks.setdefault(id(self.bot), threading.RLock())
+        try:
+            with lock:
+                yield
+        except (Exception, SystemExit) as error:
+            if secret:
+                told = f"The bot raised {type(error).__name__}: {_PLACES.sub('?', str(error))}"
+                raise BotError(told).with_traceback(error.__traceback__) from None
+            if isinstance(error, SeaBattleError | SystemExit) and not isinstance(error, BotError):
+                raise BotError(f"The bot raised {error!r}.") from error
+            raise
+
+
+def name_of(bot: object) -> str:
+    name = str(getattr(bot, "__name__", type(bot).__name__)).strip("<>").lower()
+    return "bot" if name == "lambda" else name[:_LONGEST_NAME]
+
+
+def play_answer(play: Callable[[Any], T], answer: object, *, secret: bool = False) -> T:
+    """Make a bot's move, and blame the bot if it is illegal."""
+    try:
+        return play(answer)
+    except SeaBattleError as refusal:
+        fault = "gave illegal orders." if secret else f"returned {quote(answer)}. {refusal}"
+        raise BotError(f"The bot {fault} sb.check_bot can show where it goes wrong.") from None
+
+
+def bot_map(bot: Any, view: Any) -> Floats:
+    """`bot.heatmap(view)` as a rows × cols array. It may return one, or anything with `.chances`."""
+    given = bot.heatmap(view)
+    try:
+        values = np.asarray(getattr(given, "chances", given), dtype=np.float64)
+    except (TypeError, ValueError):
+        values = np.empty(0)
+    if values.shape != view.rules.shape or not np.isfinite(values).all():
+        rows, cols = view.rules.shape
+        raise BotError(f"A bot's heatmap must be {rows}×{cols} finite numbers, not {quote(given)}.")
+    return values
+
+
+def bot_heat(level: Level, values: Floats, beside: Any) -> wire.Heat:
+    """A bot's own map. `beside` is the built-in map of the same position, which the readout gives too."""
+    heat = drawing.heat(f"{level.title}'s map", "The bot's own numbers.", values, "value")
+    top = f"{abs(values).max():.3g}"
+    heat.plain, heat.diverging = True, bool(values.min() < 0)
+    heat.scale = f"−{top}" if heat.diverging else "0", top
+    heat.parts = drawing.percentages({beside.name: beside.chances})
+    heat.best = np.flatnonzero(values == values.max()).tolist() if np.ptp(values) else []
+    return heat

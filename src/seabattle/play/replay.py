@@ -1,0 +1,174 @@
+"""Steps through a finished game of either kind."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import Any, Generic
+
+from seabattle.play.kind import GameKind
+from seabattle.play.levels import Level
+from seabattle.play.match import G
+from seabattle.screens.scheduler import Scheduler
+from seabattle.screens.screen import Screen
+from seabattle.screens.wire import ChooseHeatmap, Command, Pending, Sea, Side, Snapshot, Struct
+from seabattle.sea.duel import checked_seat
+from seabattle.sea.errors import SeaBattleError, one_of, whole_number
+from seabattle.sea.squares import Square
+
+
+class GoTo(Command, tag="go"):
+    value: int
+
+
+class GoBy(Command, tag="by"):
+    value: int
+
+
+class FindShot(Command, tag="find"):
+    """Go to the shot on a square. Asked again, go to the one before."""
+
+    sea: Side
+    square: str
+
+
+class TakeSeat(Command, tag="side"):
+    value: int
+
+
+class ShowBoth(Command, tag="both"):
+    value: bool
+
+
+class Retry(Command, tag="retry"):
+    pass
+
+
+class Mistake(Struct):
+    step: int
+    text: str
+
+
+class ReviewState(Struct):
+    luck: list[float]
+    skill: list[float]
+    at: int
+    """How many of the seat's moves come before the step on show."""
+    luck_text: str
+    skill_text: str
+    grades: str
+    worst: list[Mistake]
+    caveat: str
+
+
+class ReplaySnapshot(Snapshot, tag="replay", kw_only=True):
+    kind: str
+    move_noun: str
+    step: int
+    steps: int
+    seat: int
+    names: list[str]
+    both: bool
+    heatmap: str | None
+    heatmaps: list[str]
+    own: Sea
+    enemy: Sea
+    review: ReviewState | Pending | None
+
+
+class ReplayScreen(Screen, Generic[G]):
+    """Step n shows the position before move n + 1, with that move. The last step is the end."""
+
+    def __init__(
+        self,
+        kind: GameKind[G],
+        game: G,
+        seat: int,
+        names: Sequence[str],
+        levels: Sequence[Level | None],
+        scheduler: Scheduler,
+    ) -> None:
+        super().__init__(scheduler)
+        if not game.over:
+            raise SeaBattleError("Only a finished game can be replayed, since a replay shows both fleets.")
+        self.kind, self.game, self.seat = kind, game.copy(), checked_seat(seat)
+        self.names, self.levels = list(names), levels
+        self.step, self.both = len(game.moves), True
+        self.heatmaps, self._map_name, self._heatmap_on = list(kind.heatmaps), kind.heatmaps[0], True
+        if any(level and level.has_heatmap for level in levels):
+            self.heatmaps.append("bot")
+            self._map_name = "bot"
+        self.on(GoTo, lambda _, command: self.go(command.value))
+        self.on(GoBy, lambda _, command: self.go(min(max(self.step + command.value, 0), len(game.moves))))
+        self.on(FindShot, self._find)
+        self.on(TakeSeat, lambda _, command: self.take_seat(command.value))
+        self.on(ShowBoth, self._show_both)
+        self.on(ChooseHeatmap, self._choose_heatmap)
+
+    @abstractmethod
+    def view(self, seat: int) -> Any:
+        """Before this step's move."""
+
+    @abstractmethod
+    def aims(self, step: int, seat: int) -> list[Square]: ...
+
+    @abstractmethod
+    def sea(self, shooter: int) -> Sea: ...
+
+    @abstractmethod
+    def describe_step(self) -> str: ...
+
+    def review(self) -> ReviewState | Pending | None:
+        return None
+
+    @property
+    def heatmap(self) -> str | None:
+        return self._map_name if self._heatmap_on else None
+
+    def go(self, step: object) -> None:
+        self.step = whole_number(step, "step", 0, len(self.game.moves))
+        self.moved(self.view(self.seat))
+
+    def take_seat(self, seat: object) -> None:
+        self.seat = checked_seat(seat)
+        self.moved(self.view(self.seat))
+
+    def _show_both(self, seat: int, command: ShowBoth) -> None:
+        self.both = command.value
+
+    def _choose_heatmap(self, seat: int, command: ChooseHeatmap) -> None:
+        if isinstance(command.value, str):
+            self._map_name = one_of(command.value, "heatmap", self.heatmaps)
+        self._heatmap_on = bool(command.value)
+
+    def _find(self, seat: int, command: FindShot) -> None:
+        square = self.game.rules.square(command.square)
+        shooter = self.seat if command.sea == "enemy" else 1 - self.seat
+        steps = [step for step in range(len(self.game.moves)) if square in self.aims(step, shooter)]
+        if not steps:
+            raise SeaBattleError(f"{self.names[shooter]} never fired at {square}.")
+        self.go(max((step for step in steps if step < self.step), default=steps[-1]))
+
+    def _result(self) -> str:
+        game = self.game
+        result = "A draw" if game.winner is None else f"{self.names[game.winner]} won"
+        how = "" if game.resigned is None else " by resignation"
+        return f"{result}{how}. Tap any shot to see the numbers behind it, or step through the game."
+
+    def scene(self, seat: int) -> ReplaySnapshot:
+        game = self.game
+        return ReplaySnapshot(
+            rows=game.rules.rows,
+            cols=game.rules.cols,
+            status=self._result() if self.step == len(game.moves) else self.describe_step(),
+            kind=self.kind.id,
+            move_noun=self.kind.move_noun,
+            step=self.step,
+            steps=len(game.moves),
+            seat=self.seat,
+            names=self.names,
+            both=self.both,
+            heatmap=self.heatmap,
+            heatmaps=self.heatmaps,
+            own=self.sea(1 - self.seat),
+            enemy=self.sea(self.seat),
+            review=self.review(),
+        )

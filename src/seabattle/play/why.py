@@ -1,0 +1,85 @@
+"""Answers "why did it fire there?" with the map as it stood before one of the computer's moves."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from seabattle.play.match import Mover
+from seabattle.play.wire import WhyState
+from seabattle.screens.locking import locked
+from seabattle.screens.wire import Heat, Pending
+from seabattle.sea.duel import OPPONENT, PLAYER
+from seabattle.sea.errors import SeaBattleError
+from seabattle.sea.waters import indices
+
+if TYPE_CHECKING:
+    from seabattle.play.session import Session
+
+
+class Answer(NamedTuple):
+    heatmap: Any
+    """For Python."""
+    heat: Heat
+    text: str
+
+
+class _Asked(NamedTuple):
+    tick: int
+    number: int
+    answer: Callable[[], Answer]
+    queue: Hashable
+
+
+class Why:
+    def __init__(self, session: Session[Any]) -> None:
+        self._session = session
+        self._asked: _Asked | None = None
+
+    def heatmap(self, square: object) -> Any:
+        """Call this outside the lock."""
+        with locked():
+            asked = self._about(square)
+        return asked.answer().heatmap
+
+    def ask(self, square: str | None) -> None:
+        """Asking the same again puts the answer away."""
+        asked, shown = self._about(square), self._on_show
+        self._asked = None if shown and (square is None or shown.number == asked.number) else asked
+
+    def state(self) -> WhyState | Pending | None:
+        session, asked = self._session, self._on_show
+        if asked is None:
+            return None
+        answer = session.background.get("why", asked.answer, queue=asked.queue)
+        if not isinstance(answer, Answer):
+            return answer
+        game = session.match.game
+        return WhyState(
+            answer.heat, answer.text, indices(session.kind.computer_aims(game)[asked.number], game.rules)
+        )
+
+    @property
+    def _on_show(self) -> _Asked | None:
+        return self._asked if self._asked and self._asked.tick == self._session.tick else None
+
+    def _about(self, square: object) -> _Asked:
+        """The latest move that fired at the square, or at all."""
+        session, match = self._session, self._session.match
+        wanted = None if square is None else match.game.rules.square(square)
+        aims = session.kind.computer_aims(match.game)
+        numbers = [number for number, each in enumerate(aims) if (wanted in each if wanted else each)]
+        if not numbers:
+            where = f"at {wanted}" if wanted else "yet"
+            raise SeaBattleError(f"{session.opponent.foe(PLAYER).opening} has not fired {where}.")
+        mover = match.movers[OPPONENT][numbers[-1]]
+        answer = partial(session.kind.explain_move, match.game.copy(), numbers[-1], mover)
+        return _Asked(session.tick, numbers[-1], answer, mover.level.queue if mover.level else "maps")
+
+
+def unknown_mover(mover: Mover) -> str:
+    """Why a move's own bot cannot be asked."""
+    if mover.level_name:
+        return f"{mover.level_name.capitalize()} made this move, and that bot is not here now."
+    return "It is not known which level made this move."

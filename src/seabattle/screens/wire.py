@@ -1,0 +1,159 @@
+"""What every page sends and is sent. `js/src/wire.ts` is generated from these structs and their subclasses.
+
+In a snapshot a square is its index in reading order. In a command it is its name, such as "B7".
+"""
+
+from typing import ClassVar, Literal
+
+import msgspec
+
+Phase = Literal["setup", "battle", "over"]
+Side = Literal["own", "enemy"]
+
+
+class Struct(msgspec.Struct, rename="camel", kw_only=True):
+    pass
+
+
+class Command(Struct, tag_field="do"):
+    needs_tick: ClassVar[bool] = False
+    """A move is made on one picture, so a stale or doubled click does nothing. A setting is always safe."""
+    guest_may: ClassVar[bool] = False
+    slow: ClassVar[bool] = False
+    """Its handler does slow work, so it runs outside the lock and takes it when it needs to."""
+
+
+class Envelope(Struct):
+    """What the page adds to every command."""
+
+    do: str
+    id: str | int = ""
+    tick: int | None = None
+    seat: int | None = None
+    sure: bool = False
+    """The player has answered yes to this command's question."""
+
+
+class Question(Struct):
+    text: str
+    yes: str
+    no: str = "Cancel"
+
+
+class Reply(Struct, omit_defaults=True):
+    id: str = ""
+    stale: bool = False
+    refused: str | None = None
+    squares: list[tuple[int, int]] = []
+    """The (row, column) of each square that a refusal is about."""
+    ask: Question | None = None
+    """The command was held back. Send it again with `sure` to go ahead."""
+
+
+class Hello(Command, tag="hello"):
+    guest_may = True
+
+
+class Dismiss(Command, tag="dismiss"):
+    pass
+
+
+class Back(Command, tag="back"):
+    guest_may = True
+
+
+class ChooseHeatmap(Command, tag="heatmap"):
+    guest_may = True
+    value: bool | str
+
+
+class ShowTips(Command, tag="tips"):
+    guest_may = True
+    value: bool
+
+
+class Failure(Struct):
+    summary: str
+    traceback: str
+
+
+class Snapshot(Struct, tag_field="game", kw_only=True):
+    """A screen gives the first three fields and its own. `Screen.snapshot` fills in the rest."""
+
+    rows: int
+    cols: int
+    status: str
+    tick: int = 0
+    error: Failure | None = None
+    notices: list[str] = []
+    back: bool = False
+    """This screen was opened from another."""
+    heartbeat: bool = False
+    """The page must keep saying that it is there."""
+    phase: Phase | None = None
+    turn: int | None = None
+    over: bool | None = None
+    winner: int | None = None
+
+
+class Pending(Struct):
+    """Still being worked out. The page keeps what it has until then."""
+
+    pending: Literal[True] = True
+
+
+class RosterShip(Struct):
+    name: str
+    length: int
+    sunk: bool
+
+
+class Ship(RosterShip):
+    row: int
+    column: int
+    across: bool
+
+
+class HeatPart(Struct):
+    name: str
+    values: str
+    """Joined by spaces: only a readout needs them, and text travels much faster."""
+
+
+class Heat(Struct, kw_only=True):
+    name: str
+    note: str
+    values: list[float]
+    """These set the colours."""
+    scale: tuple[str, str]
+    chances: list[float]
+    chance_name: str
+    best: list[int]
+    parts: list[HeatPart] = []
+    among: str = ""
+    """What the chance is a share of."""
+    unit: str = "%"
+    """Of the parts: none for counts."""
+    diverging: bool = False
+    plain: bool = False
+    """The chances are a bot's own numbers, and not percentages."""
+
+
+class Sea(Struct, kw_only=True):
+    ships: list[Ship]
+    roster: list[RosterShip]
+    tally: str
+    heat: Heat | Pending | None = None
+    aims: list[int] = []
+    """In a replay, the squares about to be fired at."""
+
+
+TipMark = Literal["aim", "grid", "water", "danger"]
+
+
+class Tip(Struct):
+    title: str
+    text: str
+    mark: TipMark
+    squares: list[int]
+    sea: Side = "enemy"

@@ -1,0 +1,76 @@
+"""The store's tables, as the steps that lead from each version to the next."""
+
+import json
+import sqlite3
+
+from seabattle.play.names import name_key
+
+_UNPAID_IN_VERSION_1 = {
+    "it was played from code": "from_code",
+    "the game was seeded": "seeded",
+    "the game was prepared": "prepared",
+    "only the standard board and fleet pay": "other_rules",
+    "the game could not be stored": "not_stored",
+    "the game went on in another widget": "played_elsewhere",
+}
+
+
+def _to_version_1(store: sqlite3.Connection) -> None:
+    store.execute(
+        """CREATE TABLE games (
+        id TEXT PRIMARY KEY, revision INTEGER NOT NULL, updated TEXT NOT NULL, kind TEXT NOT NULL,
+        player TEXT NOT NULL, opponent TEXT NOT NULL, moves INTEGER NOT NULL, result TEXT,
+        winner TEXT, points INTEGER NOT NULL, sitting TEXT NOT NULL, record TEXT NOT NULL)"""
+    )
+    store.execute("CREATE INDEX games_by_time ON games (updated)")
+    store.execute(
+        """CREATE TABLE fleets (
+        id INTEGER PRIMARY KEY, player TEXT NOT NULL, sea TEXT NOT NULL, layout TEXT NOT NULL)"""
+    )
+
+
+def _to_version_2(store: sqlite3.Connection) -> None:
+    """`match` holds the whole match, `kind` is the game's identifier, and `player_key` ignores case."""
+    store.create_function("name_key", 1, lambda name: name_key(str(name)))
+    store.create_function("match_of", 1, _match_of_sitting)
+    store.execute('ALTER TABLE games RENAME COLUMN sitting TO "match"')
+    store.execute("ALTER TABLE games ADD COLUMN player_key TEXT NOT NULL DEFAULT ''")
+    store.execute(
+        'UPDATE games SET kind = lower(kind), player_key = name_key(player), "match" = match_of("match")'
+    )
+
+
+def _match_of_sitting(text: str) -> str:
+    """Version 1 did not record who made each move, so the movers are left out, which reads as unknown."""
+    try:
+        sitting = json.loads(text)
+        against_friend = "friend" in sitting["faced"]
+        scoring = {
+            "faced": sitting["faced"],
+            "helped": sitting["assisted"],
+            "played_on_page": sitting["clicked"],
+            "voided": sitting["unpaid"] and _UNPAID_IN_VERSION_1[sitting["unpaid"]],
+        }
+        level = "medium" if against_friend else sitting["faced"][-1]
+    except (ValueError, LookupError, TypeError):
+        return text  # A damaged row stays as it is, and is reported when it is opened.
+    return json.dumps(
+        {
+            "level": level,
+            "against_friend": against_friend,
+            "help_allowed": not against_friend,
+            "scoring": scoring,
+        }
+    )
+
+
+_STEPS = _to_version_1, _to_version_2
+VERSION = len(_STEPS)
+
+
+def upgrade(store: sqlite3.Connection, version: int) -> sqlite3.Connection:
+    """In the caller's transaction, so a failure leaves the old version whole."""
+    for number, step in enumerate(_STEPS[version:], start=version + 1):
+        step(store)
+        store.execute(f"PRAGMA user_version = {number}")
+    return store

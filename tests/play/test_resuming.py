@@ -1,0 +1,153 @@
+import pytest
+
+import seabattle as sb
+from seabattle.armada import Fire
+from tests.support.friend import Friend, seated
+from tests.support.pages import click, hit, host, notices, resume, shown, water, win
+from tests.support.positions import MINE
+
+
+def restarted(w, **options):
+    w.close()
+    again = type(w)(**options)
+    resume(again)
+    return again
+
+
+def test_a_game_comes_back_as_it_was_left_whatever_the_cell_says():
+    w = sb.SeaBattle(heatmap=True, tips=True)
+    for do, value in ("heatmap", False), ("tips", False), ("level", "hard"):
+        click(w, do, value=value)
+    click(w, "start")
+    hit(w)
+    again = restarted(w, heatmap=True, tips=True)
+    assert (again.heatmap, again.tips, again.level) == (False, False, "hard")
+    win(again)
+    assert sb.Leaderboard().table == [("Player", 40, 1)]
+    again.new_game()
+    assert (again.heatmap, again.tips, again.level) == ("hard", True, "medium")
+
+
+def test_why_uses_the_bot_that_fired_with_the_memory_that_it_had():
+    w = sb.SeaBattle(level="expert", fleet=MINE, pace="instant", fire_again=False)
+    for _ in range(3):
+        w.start()
+        w.resign()
+        w.new_game()
+    click(w, "start")
+    click(w, "fire", square=water(w))
+    square = w.game.view(1).history[0].square
+    before = w.why(square).chances
+    w.level = "hard"
+    click(w, "fire", square=water(w))
+    w.forget()
+    again = restarted(w)
+    assert (again.why(square).name, again.why().name) == ("Expert's odds", "Hard's estimate")
+    assert (again.why(square).chances == before).all()
+    assert abs(before - again.expert.heatmap(sb.View(sb.SEA_BATTLE)).chances).max() > 0.1
+
+
+def test_a_review_names_the_level_that_played():
+    w = sb.SeaBattle(level="hard")
+    w.start()
+    w.fire(water(w))
+    w.resign()
+    click(w, "level", value="easy")
+    click(w, "replay")
+    assert w.state["status"].startswith("Hard won")
+
+
+def test_an_old_game_lends_nothing_to_the_next():
+    old = sb.SeaBattle(
+        rules=sb.Rules(rows=6, cols=6, fleet=[3], fire_again=False), level="hard", player="Ann"
+    )
+    click(old, "start")
+    hit(old)
+    w = sb.SeaBattle(fleet=MINE)
+    w.open_game(sb.past_games()[0])
+    assert (w.rules.rows, w.level, w.player) == (6, "hard", "Ann")
+    w.new_game()
+    assert (w.rules, w.level, w.player, str(w.game.layouts[0])) == (sb.SEA_BATTLE, "medium", "Player", MINE)
+
+
+def test_a_missing_bot_is_said_until_a_level_is_chosen():
+    def mine(view, rng):
+        return view.unfired[0]
+
+    w = sb.SeaBattle(level=mine, pace="instant")
+    click(w, "start")
+    click(w, "fire", square=water(w))
+    again = restarted(w)
+    click(again, "why")
+    assert "'mine', which is not here" in notices(again)
+    assert host(again)["why"]["text"].startswith("Mine made this move, and that bot is not here now.")
+    click(again, "level", value="easy")
+    assert notices(again) == ""
+
+
+def test_sent_orders_plans_and_the_clock_come_back_in_any_round(scheduler):
+    w = sb.Armada()
+    friend = seated(w)
+    hit(w)
+    friend.act("send", sure=True)
+    scheduler.advance(10)
+    click(w, "order", kind="fire", square="A1")
+    click(w, "send")
+    friend.act("order", kind="sonar", square="C3")
+    again = restarted(w)
+    assert (again.game.has_sent(0), again.plan) == (True, (Fire("A1"),))
+    assert again.state["status"] == "To go on with Bob, press Invite a friend and send the new link."
+    back = Friend(again.invite())
+    assert back.state["match"]["clock"] == {"seconds": 35, "running": False}
+    back.send("name", value="Bob")
+    assert back.state["match"]["clock"]["running"] and back.state["plan"][0]["label"] == "Sonar on C3"
+
+
+def test_a_second_widget_takes_over_the_match_with_its_link_and_clock(scheduler):
+    old = sb.Armada()
+    friend = seated(old)
+    friend.send("order", kind="fire", square="B2")
+    scheduler.advance(10)
+    heard, new = friend.current(), sb.Armada()
+    resume(new)
+    assert friend.current() == heard and host(new)["link"]["url"] == friend.url
+    assert "has moved" in old.state["status"] and host(old)["link"] is None
+    old.close()
+    scheduler.advance(35)
+    assert new.game.moves == (((), (Fire("B2"),)),)
+    friend.act("resign", sure=True)
+    assert sb.Leaderboard().table == [("Player", 30, 1)]
+
+
+def test_the_old_widget_can_take_its_game_back():
+    old = sb.SeaBattle()
+    click(old, "start")
+    hit(old)
+    new = sb.SeaBattle()
+    resume(new)
+    hit(new)
+    resume(old)
+    assert (len(old.game.moves), shown(new)["phase"]) == (2, "setup")
+
+
+def test_resume_keeps_the_link_that_was_just_sent():
+    w = sb.SeaBattle()
+    seated(w)
+    hit(w)
+    w.close()
+    again = sb.SeaBattle()
+    friend = Friend(again.invite())
+    friend.send("name", value="bob")
+    click(again, "start")
+    assert resume(again) == {"id": "test"}
+    state = friend.current()
+    assert (state["phase"], state["match"]["friend"]["note"]) == ("battle", "connected")
+    assert state["own"]["tally"] == "1 shot · 1 hit"
+
+
+@pytest.mark.parametrize("stored_as", ["Ada", "ADA"])
+def test_the_offer_ignores_letter_case_as_points_do(stored_as):
+    w = sb.SeaBattle(player=stored_as)
+    click(w, "start")
+    hit(w)
+    assert restarted(w, player="ada").game.moves == w.game.moves
