@@ -8,7 +8,7 @@ from typing import Any, Literal, Union, get_args, get_origin
 from msgspec.structs import fields
 
 import seabattle.games
-import seabattle.store.standings  # noqa: F401 (importing a screen defines its structs)
+import seabattle.store.leaderboard  # noqa: F401 (importing a screen defines its structs)
 from seabattle.screens import wire
 
 TARGET = Path(__file__).parents[1] / "js/src/wire.ts"

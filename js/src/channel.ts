@@ -13,8 +13,8 @@ export interface Model {
 
 const PATIENCE_MS = 1500;
 const WAITING =
-  "The kernel is not answering: it is busy, or it has stopped. If it was restarted, run this cell again.";
-const GONE = "The kernel has stopped or restarted. Run this cell again to play.";
+  "The kernel is not answering: it is busy, or it has stopped. If it was restarted, run this cell again (Shift+Enter).";
+const GONE = "The kernel has stopped or restarted. Run this cell again (Shift+Enter) to play.";
 
 export class Channel {
   /** Why commands are not getting through, if they are not. */

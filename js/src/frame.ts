@@ -2,6 +2,7 @@
 import { type Component, drawAll, group, when } from "./component";
 import { button, html } from "./dom";
 import type { Page } from "./page";
+import { fullScreenButton } from "./panels/full_screen";
 import type { Snapshot } from "./wire";
 
 type Part = Component | HTMLElement;
@@ -26,13 +27,15 @@ export function frame(
   const rows = [
     group(html("div", "sb-bar", html("span", "sb-title", title)), [
       ...controls,
-      group(html("div", "sb-group sb-folds"), [...folds, ...back]),
+      group(html("div", "sb-group sb-folds"), [...folds, fullScreenButton(page.widget), ...back]),
     ]),
-    group(html("div", "sb-news", page.status), [
-      page.question,
-      when(() => !page.question.text, group(html("div", "sb-slot"), actions)),
+    group(html("div", "sb-console"), [
+      group(html("div", "sb-news", page.status), [
+        page.question,
+        when(() => !page.question.text, group(html("div", "sb-slot"), actions)),
+      ]),
+      ...strip,
     ]),
-    group(html("div", "sb-slot"), strip),
     group(html("div", "sb-main"), main),
     page.problems,
   ];

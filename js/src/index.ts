@@ -1,7 +1,7 @@
 // The anywidget entry point: picks the screen that the state asks for.
 
 import type { Model } from "./channel";
-import { holdsFocus } from "./dom";
+import { holdsFocus, html } from "./dom";
 import { layoutOf, Page, type Screen } from "./page";
 import { analyserScreen } from "./screens/analyser";
 import { armadaScreen } from "./screens/armada";
@@ -20,31 +20,34 @@ const SCREENS: Record<string, (page: Page<never>) => Screen> = {
   analyser: analyserScreen,
 };
 
-function mount(model: Model, el: HTMLElement, focused: boolean): () => void {
+function mount(model: Model, root: HTMLElement, focused: boolean): () => void {
   const { game } = model.get("state");
   const build = SCREENS[game];
   if (!build) throw new Error(`No screen for ${game}`);
-  const page = new Page<never>(model);
+  const page = new Page<never>(model, root);
   const screen = build(page);
-  const unmount = page.mount(el, screen);
+  const unmount = page.mount(screen);
   if (focused) screen.focus();
   return unmount;
 }
 
 function render({ model, el }: { model: Model; el: HTMLElement }): () => void {
+  // The root outlasts each screen, so that full screen does too.
+  const root = el.appendChild(html("div", { class: "seabattle", tabindex: -1 }));
   let layout = layoutOf(model.get("state"));
-  let unmount = mount(model, el, false);
+  let unmount = mount(model, root, false);
   const remount = (): void => {
     if (layout === layoutOf(model.get("state"))) return;
     const focused = holdsFocus(el);
     layout = layoutOf(model.get("state"));
     unmount();
-    unmount = mount(model, el, focused);
+    unmount = mount(model, root, focused);
   };
   model.on("change:state", remount);
   return () => {
     model.off("change:state", remount);
     unmount();
+    root.remove();
   };
 }
 

@@ -20,7 +20,7 @@ const INTERLUDE_MS = 650;
 const HEARTBEAT_MS = 5000;
 
 export class Page<S extends Snapshot> {
-  readonly root = html("div", { class: "seabattle", tabindex: -1 });
+  readonly root = html("div", "sb-page");
   readonly status = html("p", { class: "sb-status", role: "status" });
   readonly problems = problems(this);
   readonly question = new QuestionBar(() => this.draw());
@@ -34,11 +34,13 @@ export class Page<S extends Snapshot> {
   private interlude: S[] = [];
   private timer: number | undefined;
 
-  constructor(private readonly model: Model) {
+  constructor(
+    private readonly model: Model,
+    readonly widget: HTMLElement,
+  ) {
     this.latest = model.get("state") as S;
     this.channel = new Channel(model, this.draw);
     set(this.root, { "data-game": this.latest.game });
-    this.root.addEventListener("keydown", keepFromNotebook);
   }
 
   get state(): S {
@@ -55,10 +57,11 @@ export class Page<S extends Snapshot> {
   }
 
   /** Shows the screen, and returns the function that takes it down again. */
-  mount(host: HTMLElement, screen: Screen): () => void {
+  mount(screen: Screen): () => void {
     this.screen = screen;
-    host.append(this.root);
+    this.widget.append(this.root);
     this.draw();
+    this.widget.addEventListener("keydown", this.onKey);
     this.model.on("change:state", this.receive);
     this.model.on("connection", this.hello);
     this.hello();
@@ -68,6 +71,7 @@ export class Page<S extends Snapshot> {
     }, HEARTBEAT_MS);
     return () => {
       window.clearInterval(heartbeat);
+      this.widget.removeEventListener("keydown", this.onKey);
       this.model.off("connection", this.hello);
       this.model.off("change:state", this.receive);
       window.clearTimeout(this.timer);
@@ -97,6 +101,14 @@ export class Page<S extends Snapshot> {
     this.question.dismiss();
     this.draw();
   }
+
+  /** When the status line says to run the cell again, Shift+Enter must reach the notebook. */
+  private readonly onKey = (event: KeyboardEvent): void => {
+    const runsCell = event.key === "Enter" && (event.shiftKey || event.ctrlKey || event.metaKey);
+    if (runsCell && this.stalled) return;
+    if (runsCell) this.hello(); // The kernel may have restarted unnoticed.
+    keepFromNotebook(event);
+  };
 
   private readonly hello = (): void => this.channel.send({ do: "hello" }, () => {});
 

@@ -153,6 +153,7 @@ export interface Ending {
   title: string;
   reason: string;
   points: string;
+  needsName: boolean;
 }
 
 export interface Envelope {
@@ -221,21 +222,18 @@ export interface GoTo {
 export interface Heat {
   name: string;
   note: string;
-  values: Array<number>;
-  scale: [string, string];
-  chances: Array<number>;
-  chanceName: string;
+  values: string;
+  format: "count" | "percent" | "points" | "plain";
+  valueName: string;
   best: Array<number>;
   parts: Array<HeatPart>;
   among: string;
-  unit: string;
-  diverging: boolean;
-  plain: boolean;
 }
 
 export interface HeatPart {
   name: string;
   values: string;
+  unit: string;
 }
 
 export interface Hello {
@@ -283,6 +281,8 @@ export interface LeaderboardSnapshot {
   winner: number | null;
   table: Array<[number, string, number, number]>;
   champions: Array<[string, string, number]>;
+  player: string;
+  progress: Progress;
 }
 
 export interface LinkState {
@@ -357,6 +357,10 @@ export interface OpenGame {
   value: string;
 }
 
+export interface OpenLeaderboard {
+  do: "leaderboard";
+}
+
 export interface OpenReplay {
   do: "replay";
 }
@@ -390,6 +394,18 @@ export interface PlannedOrder {
   square: number;
   ship: string;
   direction: string;
+}
+
+export interface Practise {
+  do: "practise";
+  value: string;
+}
+
+export interface Progress {
+  skills: Array<number>;
+  summary: string;
+  mistake: string;
+  drill: string | null;
 }
 
 export interface Question {
@@ -494,6 +510,7 @@ export interface SeaBattleSnapshot {
   own: ClassicSea;
   enemy: ClassicSea;
   fireAgain: boolean;
+  variant: string | null;
   tutor: boolean;
   learnt: string;
 }
@@ -525,6 +542,11 @@ export interface SetPace {
 export interface SetTutor {
   do: "tutor";
   value: boolean;
+}
+
+export interface SetVariant {
+  do: "variant";
+  value: string;
 }
 
 export interface Ship {
@@ -605,6 +627,8 @@ export interface Tip {
   mark: "aim" | "grid" | "water" | "danger";
   squares: Array<number>;
   sea: "own" | "enemy";
+  proofs: Array<string>;
+  evidence: Array<string>;
 }
 
 export interface ToggleOrder {
@@ -661,9 +685,11 @@ export type Command =
   | NewGame
   | NextQuestion
   | OpenGame
+  | OpenLeaderboard
   | OpenReplay
   | Paste
   | Place
+  | Practise
   | Refresh
   | Rematch
   | Resign
@@ -674,6 +700,7 @@ export type Command =
   | SetName
   | SetPace
   | SetTutor
+  | SetVariant
   | ShowBoth
   | ShowTips
   | Shuffle

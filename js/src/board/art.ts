@@ -55,7 +55,13 @@ export function shipArt(name: string, length: number): string {
       : /submarine/i.test(name) && length > 1
         ? submarine
         : warship;
-  return `<rect class="sb-outline" x="-19" y="-19" width="${length * UNIT - 2}" height="38" rx="11"/>${drawing(length)}`;
+  const end = (length - 1) * UNIT;
+  // Over a heatmap only this hollow hull shows, so that the map can be read through it.
+  const hollow = cased(
+    `M-9 -14H${end + 4}Q${end + 14} -12 ${end + 18} 0Q${end + 14} 12 ${end + 4} 14H-9Q-17 14 -17 0Q-17 -14 -9 -14Z`,
+  );
+  return `<rect class="sb-outline" x="-19" y="-19" width="${length * UNIT - 2}" height="38" rx="11"/>
+    <g class="sb-solid">${drawing(length)}</g><g class="sb-hollow">${hollow}</g>`;
 }
 
 const FLAME =
@@ -73,15 +79,17 @@ export const ART = {
   hit: `<circle class="sb-wave" r="19"/><g class="sb-flame"><path class="sb-fire" d="${FLAME}"/><path class="sb-core" d="${CORE}"/></g>`,
   burning: `<g class="sb-ember">${cased(FLAME)}</g>`,
   near: `<circle class="sb-wave" r="17"/>${cased("M0 -12L12 0L0 12L-12 0Z")}<circle class="sb-drop" r="3"/>`,
-  target: `${cased(`${ring(12)}M0 -18V-7M0 18V7M-18 0H-7M18 0H7`)}<circle class="sb-pip" r="3.2"/>`,
+  target: cased(`${ring(14)}M0 -19V-11M0 19V11M-19 0H-11M19 0H11`),
   stuck: `<g transform="translate(-10 -10)"><circle class="sb-badge" r="8"/><path class="sb-anchor" d="M0 -5V5M-2.6 -2.4H2.6M-4.6 1Q-4 5 0 5Q4 5 4.6 1"/></g>`,
   wreck: cased(cross(5.5)),
   latest: `<path class="sb-line" d="M-18 -10V-18H-10M10 -18H18V-10M18 10V18H10M-10 18H-18V10"/>`,
-  best: cased(ring(14.5)),
-  aim: cased(`${ring(7)}M0 -12V-4M0 12V4M-12 0H-4M12 0H4`),
-  grid: `<path class="sb-pip" d="M0 -5.5L5.5 0L0 5.5L-5.5 0Z"/>`,
+  // Advice keeps to the edge of its square, clear of the number or the clue in the middle.
+  best: cased("M-17.5 -17.5H17.5V17.5H-17.5Z"),
+  aim: cased(ring(15.5)),
+  grid: `<path class="sb-pip" d="M0 -6L6 0L0 6L-6 0Z"/>`,
   water: `<path class="sb-line" d="M-10 -3q2.5 -4 5 0t5 0t5 0t5 0M-10 5q2.5 -4 5 0t5 0t5 0t5 0"/>`,
-  danger: `<path class="sb-pip" d="M0 -9L9.5 7.5H-9.5Z"/><path class="sb-exclaim" d="M0 -3V1M0 4.4V4.5"/>`,
+  danger: `<g class="sb-warning"><path class="sb-pip" d="M0 -9L9.5 7.5H-9.5Z"/><path class="sb-exclaim" d="M0 -3V1M0 4.4V4.5"/></g>`,
+  evidence: `<rect x="-18.5" y="-18.5" width="37" height="37" rx="5"/>`,
   fault: `<rect x="-19" y="-19" width="38" height="38" rx="5"/>${cased("M0 -9V2M0 8.5V9")}`,
 };
 

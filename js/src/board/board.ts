@@ -11,8 +11,9 @@ import { HeatTiles, type Shading } from "./tiles";
 
 export interface Scene {
   heat?: Shading | null;
-  /** From the bottom up: ships, the marks of shots, and hints. */
+  /** From the bottom up: ships, advice, the marks of shots, and what the player is doing. */
   ships: Piece[];
+  advice?: Piece[];
   marks: Piece[];
   hints: Piece[];
   describe(square: number): string;
@@ -20,13 +21,21 @@ export interface Scene {
   use(square: number): "fire" | "grab" | "choose" | null;
 }
 
+const LONGEST_PRESS_MS = 1000;
+
 export class Board {
   readonly element: HTMLElement;
   readonly cells: HTMLElement[];
   private readonly tiles: HeatTiles;
   /** What each cell was last given. Asking the DOM instead would double the time to draw. */
   private readonly drawn: string[] = [];
-  private readonly layers = { ships: new Layer(), marks: new Layer(), hints: new Layer() };
+  private readonly layers = {
+    ships: new Layer(),
+    advice: new Layer(),
+    marks: new Layer(),
+    hints: new Layer(),
+    highlight: new Layer(),
+  };
 
   constructor(
     label: string,
@@ -62,11 +71,18 @@ export class Board {
       ),
       html("div", "sb-waters", this.tiles.element, drawing, grid),
     );
-    bindInput(grid, this.cells, size, input);
+    const choose = (square: number, repeat: boolean): void => {
+      if (this.cells[square]?.dataset.use === "fire") this.showPress(square);
+      input.choose?.(square, repeat);
+    };
+    bindInput(grid, this.cells, size, { ...input, choose });
   }
 
   draw(scene: Scene): void {
-    this.element.classList.toggle("sb-heated", this.tiles.draw(scene.heat ?? null));
+    const marked = new Set(scene.marks.map(({ row, column }) => row * this.size.cols + column));
+    this.tiles.draw(scene.heat ?? null, marked);
+    this.element.classList.toggle("sb-heated", Boolean(scene.heat));
+    this.layers.advice.draw(scene.advice ?? []);
     this.layers.ships.draw(scene.ships);
     this.layers.marks.draw(scene.marks);
     this.layers.hints.draw(scene.hints);
@@ -74,8 +90,24 @@ export class Board {
       const [words, use] = [scene.describe(square), scene.use(square)];
       if (this.drawn[square] === words + use) return;
       this.drawn[square] = words + use;
-      set(cell, { "aria-label": `${nameOf(square, this.size)}, ${words}`, "data-use": use });
+      set(cell, {
+        "aria-label": `${nameOf(square, this.size)}, ${words}`,
+        "data-use": use,
+        "data-pressed": null,
+      });
     });
+  }
+
+  /** Pieces that come and go with the pointer, over all the rest. */
+  highlight(pieces: Piece[]): void {
+    this.layers.highlight.draw(pieces);
+  }
+
+  /** At once, and until the kernel's answer changes the square. */
+  private showPress(square: number): void {
+    const cell = this.cells[square];
+    cell?.toggleAttribute("data-pressed", true);
+    window.setTimeout(() => cell?.removeAttribute("data-pressed"), LONGEST_PRESS_MS);
   }
 
   focus(): void {

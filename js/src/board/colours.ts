@@ -1,38 +1,36 @@
-// Nine even samples of matplotlib's magma, which is perceptually uniform (CC0, Smith and van der Walt).
-const MAGMA = [
-  [0, 0, 4],
-  [29, 17, 71],
-  [81, 18, 124],
-  [131, 38, 129],
-  [183, 55, 121],
-  [231, 82, 99],
-  [252, 137, 97],
-  [254, 196, 136],
-  [252, 253, 191],
-];
+// The sea scale: deep water at zero, and steadily lighter up to bright shallows.
 
-// The same of Fabio Crameri's berlin, which diverges from a dark middle (MIT).
-const BERLIN = [
-  [158, 176, 255],
-  [81, 159, 211],
-  [40, 104, 134],
-  [20, 48, 62],
-  [25, 12, 9],
-  [65, 18, 1],
-  [125, 52, 30],
-  [190, 111, 99],
-  [255, 173, 173],
-];
+export type Colour = number[];
 
-/** `share` runs from 0 to 1, or from -1 to 1 on a diverging scale. */
-export function heatColour(share: number, diverging: boolean): number[] {
-  const colours = diverging ? BERLIN : MAGMA;
-  const position = (diverging ? (share + 1) / 2 : share) * (colours.length - 1);
-  const below = colours[Math.floor(position)] ?? [];
-  const above = colours[Math.ceil(position)] ?? [];
-  return below.map((channel, i) => channel + ((above[i] ?? 0) - channel) * (position % 1));
+// ColorBrewer's nine YlGnBu classes (Cynthia Brewer), from the dark end. matplotlib calls them YlGnBu_r.
+const SEA = ["081d58", "253494", "225ea8", "1d91c0", "41b6c4", "7fcdbb", "c7e9b4", "edf8b1", "ffffd9"];
+const BELOW_ZERO = ["081d58", "4a2a91", "7b52c4", "b08be6", "ead9ff"];
+
+function channels(hex: string): Colour {
+  return [0, 2, 4].map((start) => Number.parseInt(hex.slice(start, start + 2), 16));
 }
 
-export function heatGradient(diverging: boolean): string {
-  return `linear-gradient(90deg,${(diverging ? BERLIN : MAGMA).map((colour) => `rgb(${colour.join(" ")})`).join()})`;
+/** `share` is a value over the largest on the map, so from -1 to 1. */
+export function heatColour(share: number): Colour {
+  const stops = share < 0 ? BELOW_ZERO : SEA;
+  const position = Math.abs(share) * (stops.length - 1);
+  const [below, above] = [Math.floor, Math.ceil].map((round) => channels(stops[round(position)] ?? ""));
+  return (below ?? []).map((channel, i) =>
+    Math.round(channel + ((above?.[i] ?? 0) - channel) * (position % 1)),
+  );
+}
+
+/** Black or white, whichever stands out more. By WCAG's measure that is at least 4.58 to 1 on any colour. */
+export function inkOn(colour: Colour): string {
+  const [red = 0, green = 0, blue = 0] = colour.map((channel) =>
+    channel <= 10 ? channel / 255 / 12.92 : ((channel / 255 + 0.055) / 1.055) ** 2.4,
+  );
+  const luminance = 0.2126 * red + 0.7152 * green + 0.0722 * blue;
+  return (luminance + 0.05) ** 2 > 0.05 * 1.05 ? "#000" : "#fff";
+}
+
+export function heatGradient(signed: boolean): string {
+  const ramp = (stops: string[]) => `linear-gradient(90deg,#${stops.join(",#")})`;
+  if (!signed) return ramp(SEA);
+  return `${ramp([...BELOW_ZERO].reverse())} left/50% no-repeat,${ramp(SEA)} right/51% no-repeat`;
 }

@@ -72,7 +72,14 @@ export function bindInput(grid: HTMLElement, cells: HTMLElement[], size: Size, i
   });
   grid.addEventListener("keydown", (event) => {
     const square = squareOf(event);
-    if (square < 0 || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (
+      square < 0 ||
+      event.ctrlKey ||
+      event.metaKey ||
+      event.altKey ||
+      (event.shiftKey && event.key === "Enter")
+    )
+      return;
     const next = stepped(event.key, square, size);
     if (next !== null) cells[next]?.focus();
     else if (event.key === "Enter" || event.key === " ") input.choose?.(square, event.repeat);

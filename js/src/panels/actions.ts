@@ -5,10 +5,11 @@ import type { Page } from "../page";
 import type { GameSnapshot } from "../wire";
 import { nameEntry } from "./controls";
 
+/** A new name starts from an empty box, and not from the default one. */
 export function playerName(page: Page<GameSnapshot>, action: string): Component {
   return nameEntry(
     action,
-    () => page.state.match.name,
+    () => (page.state.match.ending?.needsName ? "" : page.state.match.name),
     (value, onRefusal) => page.send({ do: "name", value }, ({ refused }) => refused && onRefusal()),
   );
 }

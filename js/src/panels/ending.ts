@@ -1,8 +1,9 @@
 // The card that says how a game ended.
-import { type Component, group } from "../component";
-import { html, set, show } from "../dom";
+import { type Component, group, when } from "../component";
+import { button, html, set, show } from "../dom";
 import type { Page } from "../page";
 import type { GameSnapshot } from "../wire";
+import { playerName } from "./actions";
 import { text } from "./controls";
 
 export function endingCard(page: Page<GameSnapshot>): Component {
@@ -12,6 +13,17 @@ export function endingCard(page: Page<GameSnapshot>): Component {
     text(html("strong"), () => ending()?.title),
     text(html("p"), () => ending()?.reason),
     text(html("p", "sb-earned"), () => ending()?.points),
+    when(
+      () => ending()?.needsName && page.state.match.host,
+      group(html("div", "sb-field"), [
+        html("span", {}, "Put your name to these points:"),
+        playerName(page, "Save name"),
+      ]),
+    ),
+    when(
+      () => page.state.match.host,
+      button("See the Leaderboard", () => page.send({ do: "leaderboard" })),
+    ),
   ];
   return group(element, parts, () => {
     show(element, ending());

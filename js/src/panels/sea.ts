@@ -1,18 +1,29 @@
-// A board with its title and tally, and under it the heatmap's legend and readout.
+// A board with its title and tally, its heatmap, and the key under it.
 
 import { Board, type Scene } from "../board/board";
-import { heatGradient } from "../board/colours";
 import type { BoardInput } from "../board/input";
-import { marks } from "../board/pieces";
+import { marks, type Piece } from "../board/pieces";
 import { nameOf } from "../board/squares";
+import type { Shading } from "../board/tiles";
 import { type Component, drawAll, nodeOf } from "../component";
 import { html, set, show, write } from "../dom";
 import { isPending, type Size } from "../state";
 import type { Heat, Sea } from "../wire";
+import { HeatKey, readout, shadingOf } from "./heat_key";
+
+/** What to show while a square is pointed at. */
+export interface Detail {
+  text: string;
+  pieces: Piece[];
+}
+
+export interface SeaScene extends Scene {
+  detail?(square: number): Detail | null;
+}
 
 interface Source {
   sea(): Pick<Sea, "tally" | "heat">;
-  scene(): Scene;
+  scene(): SeaScene;
   input: BoardInput;
   /** Beside the title. */
   extras?: Component[];
@@ -22,20 +33,12 @@ export class SeaPanel implements Component {
   readonly element: HTMLElement;
   readonly board: Board;
   private readonly tally = html("span", "sb-tally");
-  private readonly heatName = html("strong");
-  private readonly low = html("span");
-  private readonly high = html("span");
-  private readonly ramp = html("span", "sb-ramp");
-  private readonly readout = html("p", "sb-readout");
-  private readonly key = html(
-    "div",
-    "sb-heat-key",
-    html("div", "sb-legend", this.heatName, this.low, this.ramp, this.high),
-    this.readout,
-  );
+  private readonly key = new HeatKey();
   private heat: Heat | null = null;
+  private shading: Shading | null = null;
   private pending = false;
   private inspected: number | null = null;
+  private detail: SeaScene["detail"];
 
   constructor(
     label: string,
@@ -43,16 +46,15 @@ export class SeaPanel implements Component {
     private readonly source: Source,
   ) {
     const { input, extras = [] } = source;
-    const inspect = (square: number | null): void => {
-      this.inspected = square;
-      this.drawReadout();
-      input.inspect?.(square);
-    };
     this.board = new Board(label, size, {
       choose: (square, repeat) => input.choose?.(square, repeat),
       drag: (from, by, dropped) => input.drag?.(from, by, dropped),
       key: (key, square) => input.key?.(key, square),
-      inspect,
+      inspect: (square) => {
+        this.inspected = square;
+        this.drawDetail();
+        input.inspect?.(square);
+      },
     });
     const heading = html(
       "div",
@@ -61,53 +63,45 @@ export class SeaPanel implements Component {
       ...extras.map(nodeOf),
       this.tally,
     );
-    this.element = html("div", "sb-sea", heading, this.board.element, this.key);
+    this.element = html("div", "sb-sea", heading, this.board.element, this.key.element);
   }
 
   draw(): void {
     const [{ tally, heat: sent }, scene] = [this.source.sea(), this.source.scene()];
-    const pending = isPending(sent);
-    drawAll(this.source.extras ?? []);
-    const heat = pending ? this.heat : sent;
-    [this.heat, this.pending] = [heat, pending];
-    this.element.classList.toggle("sb-pending", pending);
-    write(this.tally, tally);
-    const best = (!pending && heat?.best) || [];
+    this.pending = isPending(sent);
+    if (!isPending(sent)) this.useHeat(sent);
+    const best = (!this.pending && this.heat?.best) || [];
     this.board.draw({
       ...scene,
-      heat,
-      hints: [...marks("best", best, this.size), ...scene.hints],
-      describe: (square) => scene.describe(square) + (best.includes(square) ? ", ringed" : ""),
+      heat: this.shading,
+      advice: [...marks("best", best, this.size), ...(scene.advice ?? [])],
+      describe: (square) => scene.describe(square) + (best.includes(square) ? ", best on the map" : ""),
     });
-    show(this.key, sent);
-    set(this.ramp, { style: `background:${heatGradient(heat?.diverging ?? false)}` });
-    write(this.heatName, heat?.name ?? "");
-    write(this.low, heat?.scale[0] ?? "");
-    write(this.high, heat?.scale[1] ?? "");
-    this.drawReadout();
+    this.element.classList.toggle("sb-pending", this.pending);
+    write(this.tally, tally);
+    drawAll(this.source.extras ?? []);
+    this.detail = scene.detail;
+    show(this.key.element, sent || scene.detail);
+    this.drawDetail();
   }
 
-  private drawReadout(): void {
-    const { heat, inspected } = this;
-    const text = this.pending
-      ? "Counting…"
-      : heat && inspected !== null
-        ? readout(heat, inspected, this.size)
-        : null;
-    write(this.readout, text ?? heat?.note ?? "");
-    const cell = this.board.cells[inspected ?? -1];
-    if (cell) set(cell, { "aria-description": text });
+  private useHeat(heat: Heat | null): void {
+    if (heat?.values !== this.heat?.values || heat?.name !== this.heat?.name) {
+      this.shading = heat && shadingOf(heat);
+    }
+    this.heat = heat;
+    this.key.drawLegend(heat, this.shading);
   }
-}
 
-export function percent(chance: number): string {
-  return `${(100 * chance).toFixed(1)}%`;
-}
-
-function readout(heat: Heat, square: number, size: Size): string {
-  const value = heat.chances[square] ?? 0;
-  const chance = `${nameOf(square, size)}: ${heat.chanceName} ${heat.plain ? value : percent(value)}${heat.among}`;
-  if (!heat.parts.length) return `${chance}.`;
-  const parts = heat.parts.map(({ name, values }) => `${name} ${values.split(" ")[square]}${heat.unit}`);
-  return `${chance}${heat.unit ? "" : `, count ${heat.values[square]}`}. ${parts.join(", ")}.`;
+  private drawDetail(): void {
+    const { heat, inspected: square } = this;
+    const detail = square === null ? null : this.detail?.(square);
+    let text = detail?.text;
+    if (!text && heat && !this.pending && square !== null)
+      text = readout(heat, square, nameOf(square, this.size));
+    this.key.say(text ?? (this.pending ? "Counting…" : (heat?.note ?? "")));
+    this.board.highlight(detail?.pieces ?? []);
+    const cell = this.board.cells[square ?? -1];
+    if (cell) set(cell, { "aria-description": text ?? null });
+  }
 }

@@ -1,11 +1,12 @@
-// The list of tips, and which of them are marked on the boards.
+// The list of tips. Every title shows, one tip is open, and only that one marks its targets.
 
 import { ART } from "../board/art";
-import type { Scene } from "../board/board";
 import { marks } from "../board/pieces";
+import type { Component } from "../component";
 import { fill, html, set, show, svg, write } from "../dom";
 import { isPending, type Side, type Size } from "../state";
 import type { Pending, Tip } from "../wire";
+import type { Detail, SeaScene } from "./sea";
 
 const MEANINGS = {
   aim: "worth a shot",
@@ -14,73 +15,85 @@ const MEANINGS = {
   danger: "exposed",
 };
 
-export class TipsPanel {
-  readonly element = html("div", {
-    class: "sb-tips sb-scrolls",
-    role: "group",
-    "aria-label": "Tips for this position",
-  });
+export class TipsPanel implements Component {
+  readonly element = html("div", { class: "sb-tips", role: "group", "aria-label": "Tips for this position" });
   private shown: Tip[] = [];
-  private singledOut: string | null = null;
+  private chosen: { title: string; whileLeading: string | undefined } | null = null;
 
   constructor(
     private readonly sent: () => Tip[] | Pending | null,
     private readonly redraw: () => void,
   ) {}
 
-  /** While new tips are worked out the old ones stay in the list, and mark nothing. */
-  private get tips(): Tip[] {
-    const sent = this.sent();
-    this.shown = isPending(sent) ? this.shown.map((tip) => ({ ...tip, squares: [] })) : (sent ?? []);
-    if (!this.shown.some(({ title }) => title === this.singledOut)) this.singledOut = null;
-    return this.shown;
-  }
-
   draw(): void {
-    show(this.element, this.tips.length);
-    const kinds = this.tips.map(({ title, mark }) => [title, mark]);
-    fill(this.element, kinds, () => this.tips.map((tip) => this.card(tip)));
-    this.tips.forEach(({ title, text }, index) => {
-      const card = this.element.children[index];
-      if (card?.lastElementChild) write(card.lastElementChild, text);
-      if (card) set(card, { "aria-pressed": title === this.singledOut });
+    const { tips, open } = this.current();
+    show(this.element, tips.length);
+    const titles = tips.map(({ title, mark }) => [title, mark]);
+    fill(this.element, titles, () => tips.map((tip) => this.card(tip)));
+    tips.forEach((tip, index) => {
+      const [title, text] = this.element.children[index]?.children ?? [];
+      if (!title || !text) return;
+      set(title, { "aria-expanded": tip === open });
+      show(text, tip === open);
+      write(text, tip.text);
     });
   }
 
-  /** The scene with the tips' marks on it, and their meanings added to the squares' names. */
-  over(scene: Scene, sea: Side, size: Size): Scene {
-    const marked = this.marked(sea);
+  /** The scene with the open tip's marks, and all proven water, quietly. */
+  over(scene: SeaScene, sea: Side, size: Size): SeaScene {
+    const { tips, open } = this.current();
+    const marked = tips.filter((tip) => tip.sea === sea && (tip === open || tip.mark === "water"));
     const meanings = new Map(
       marked.flatMap(({ squares, mark }) => squares.map((square) => [square, `, ${MEANINGS[mark]}`])),
     );
+    const advice = marked.flatMap((tip) =>
+      marks(tip.mark, tip.squares, size).map((piece) =>
+        tip === open ? { ...piece, className: `${piece.className} sb-open` } : piece,
+      ),
+    );
     return {
       ...scene,
-      hints: [...marked.flatMap((tip) => marks(tip.mark, tip.squares, size)), ...scene.hints],
+      advice: [...(scene.advice ?? []), ...advice],
       describe: (square) => scene.describe(square) + (meanings.get(square) ?? ""),
+      detail: this.sent()
+        ? (square) => proofOf(square, marked, size) ?? scene.detail?.(square) ?? null
+        : scene.detail,
     };
   }
 
-  /** Two sets of targets at once would crowd a board, so only the first is marked unless one is pressed. */
-  private marked(sea: Tip["sea"]): Tip[] {
-    const here = this.tips.filter((tip) => tip.sea === sea);
-    if (this.singledOut) return here.filter(({ title }) => title === this.singledOut);
-    const lead = here.find(({ mark }) => mark !== "water");
-    return here.filter((tip) => tip === lead || tip.mark === "water");
+  /** While new tips are worked out the old ones stay, and mark nothing. A new leading tip opens by itself. */
+  private current(): { tips: Tip[]; open: Tip | undefined } {
+    const sent = this.sent();
+    this.shown = isPending(sent) ? this.shown.map((tip) => ({ ...tip, squares: [] })) : (sent ?? []);
+    const [leading] = this.shown;
+    if (this.chosen?.whileLeading !== leading?.title) this.chosen = null;
+    return {
+      tips: this.shown,
+      open: this.shown.find(({ title }) => title === this.chosen?.title) ?? leading,
+    };
   }
 
   private card({ title, mark }: Tip): HTMLElement {
-    const icon = svg("svg", { class: `sb-icon sb-${mark}`, viewBox: "-20 -20 40 40", "aria-hidden": true });
+    const icon = svg("svg", {
+      class: `sb-icon sb-open sb-${mark}`,
+      viewBox: "-21 -21 42 42",
+      "aria-hidden": true,
+    });
     icon.innerHTML = ART[mark];
-    const card = html(
-      "button",
-      { type: "button", class: "sb-tip", title: "Mark only this tip's squares" },
-      html("strong", {}, icon, title),
-      html("span"),
-    );
-    card.addEventListener("click", () => {
-      this.singledOut = this.singledOut === title ? null : title;
+    const opener = html("button", { type: "button" }, icon, title);
+    opener.addEventListener("click", () => {
+      this.chosen = { title, whileLeading: this.shown[0]?.title };
       this.redraw();
     });
-    return card;
+    return html("div", "sb-tip", opener, html("p"));
   }
+}
+
+function proofOf(square: number, tips: Tip[], size: Size): Detail | null {
+  for (const { squares, proofs, evidence } of tips) {
+    const index = squares.indexOf(square);
+    const text = proofs[index];
+    if (text) return { text, pieces: marks("evidence", evidence[index]?.split(" ").map(Number) ?? [], size) };
+  }
+  return null;
 }

@@ -6,6 +6,10 @@ import type { GameSnapshot } from "../wire";
 import { playerName } from "./actions";
 import { choice, field, Sheet, toggle } from "./controls";
 
+const POINTS =
+  "A win earns points on this month's Leaderboard: 10 against Easy, 20 against Medium, 40 against Hard, " +
+  "60 against Expert and 30 against a friend. The lowest level that you chose during the battle counts. " +
+  "The points are halved if the heatmap, tips or the tutor were on at any time in the battle.";
 const KEYS =
   "Keyboard: Tab to a board, move with the arrows, and choose with Enter or Space. " +
   "In set-up, R turns the picked ship, M moves it to the focused square, and Escape lets go.";
@@ -41,7 +45,8 @@ export function helpToggles(page: Page<GameSnapshot>): Component {
 
 export function rulesSheet(lines: () => string[]): Sheet {
   const element = html("ul");
-  const draw = () => fill(element, [...lines(), KEYS], (all) => all.map((line) => html("li", {}, line)));
+  const draw = () =>
+    fill(element, [...lines(), POINTS, KEYS], (all) => all.map((line) => html("li", {}, line)));
   return new Sheet("Rules", [{ element, draw }]);
 }
 

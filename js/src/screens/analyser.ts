@@ -1,5 +1,4 @@
 // A position marked by hand, beside what a hit or a miss on one square would do to it.
-import type { Scene } from "../board/board";
 import type { BoardInput } from "../board/input";
 import { marks } from "../board/pieces";
 import { nameOf } from "../board/squares";
@@ -9,7 +8,7 @@ import { frame } from "../frame";
 import type { Page, Screen } from "../page";
 import { choice, field, heatmapChoice, Sheet, toggle } from "../panels/controls";
 import { roster } from "../panels/roster";
-import { SeaPanel } from "../panels/sea";
+import { SeaPanel, type SeaScene } from "../panels/sea";
 import { TipsPanel } from "../panels/tips";
 import type { AnalyserSnapshot } from "../wire";
 import { classicScene, HIT, MISS } from "./classic_sea";
@@ -123,7 +122,7 @@ class Marker implements BoardInput {
     }
   }
 
-  over(scene: Scene): Scene {
+  over(scene: SeaScene): SeaScene {
     const { state, faults } = this.page;
     return {
       ...scene,

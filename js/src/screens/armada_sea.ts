@@ -41,7 +41,7 @@ function fires(ship: Vessel, size: Size): Piece[] {
     ship.fires.includes(part)
       ? [
           {
-            ...piece(kind, ART[kind], square, size),
+            ...piece(kind, `<g class="sb-clue">${ART[kind]}</g>`, square, size),
             key: `${kind} ${ship.name} ${part}`,
             className: `sb-${kind} sb-rides`,
           },
@@ -57,7 +57,7 @@ function aged(shown: Piece, age: number): Piece {
 }
 
 function markPiece({ square, result, age }: Mark, size: Size): Piece {
-  const art = `<g class="sb-fades">${ART[result]}</g>${age && result !== "miss" ? badge(age) : ""}`;
+  const art = `<g class="sb-fades sb-clue">${ART[result]}</g>${age && result !== "miss" ? badge(age) : ""}`;
   return aged(piece(result, art, square, size), age);
 }
 

@@ -2,10 +2,10 @@
 
 import type { Scene } from "../board/board";
 import { nameOf } from "../board/squares";
-import { when } from "../component";
+import { type Component, group, when } from "../component";
 import { button, html } from "../dom";
 import type { Page, Screen } from "../page";
-import { field, text, toggle } from "../panels/controls";
+import { choice, field, text, toggle } from "../panels/controls";
 import type { Side } from "../state";
 import type { SeaBattleSnapshot } from "../wire";
 import { classicScene, UNFIRED } from "./classic_sea";
@@ -39,6 +39,7 @@ export function seaBattleScreen(page: Page<SeaBattleSnapshot>): Screen {
       choose: (square, repeat) => repeat || (side === "enemy" ? fire(square) : explain(square)),
     }),
     setup: [when(() => page.state.match.host, fireAgain)],
+    aboveRoster: [variantChoice(page)],
     settings: [
       field("Wasted shots", tutor, "The tutor asks before you fire where no ship can be."),
       field(
@@ -48,6 +49,24 @@ export function seaBattleScreen(page: Page<SeaBattleSnapshot>): Screen {
       ),
     ],
   });
+}
+
+const VARIANTS: Record<string, string> = {
+  standard: "Five ships that never touch, not even at a corner.",
+  touching: "Five ships that may touch. A win pays no points.",
+  russian: "Ten ships, from 4 squares long down to 1, that never touch. A win pays no points.",
+};
+
+function variantChoice(page: Page<SeaBattleSnapshot>): Component {
+  const variants = choice("Rules to play by", {
+    options: () => Object.keys(VARIANTS),
+    chosen: () => page.state.variant,
+    choose: (value) => page.send({ do: "variant", value }),
+    className: "sb-maps",
+  });
+  const meaning = text(html("p", "sb-fine-print"), () => VARIANTS[page.state.variant ?? ""]);
+  const shown = () => page.state.phase === "setup" && page.state.variant && page.state.match.host;
+  return when(shown, group(html("div", "sb-variants"), [variants, meaning]));
 }
 
 function scene(state: SeaBattleSnapshot, side: Side): Scene {

@@ -57,7 +57,8 @@ export function drillScreen(page: Page<DrillSnapshot>): Screen {
 }
 
 function key({ verdict, given }: DrillSnapshot): string {
-  if (verdict) return "The rings are the right answers. The sights are your choice, and red marks a mistake.";
+  if (verdict)
+    return "The orange frames are the right answers. The sights are your choice, and red marks a mistake.";
   return given.length ? "The waves mark water that spacing has already proved." : "";
 }
 
@@ -72,12 +73,8 @@ function scene(state: DrillSnapshot): Scene {
   ];
   return {
     ...plain,
-    hints: [
-      ...marks("water", given, state),
-      ...marks("aim", chosen, state),
-      ...marks("best", verdict?.answers ?? [], state),
-      ...marks("fault", verdict?.wrong ?? [], state),
-    ],
+    advice: [...marks("water", given, state), ...marks("best", verdict?.answers ?? [], state)],
+    hints: [...marks("target", chosen, state), ...marks("fault", verdict?.wrong ?? [], state)],
     describe: (square) =>
       [
         plain.describe(square),

@@ -33,6 +33,7 @@ export interface GameParts {
   battle?: Component[];
   settings?: Component[];
   strip?: Component[];
+  aboveRoster?: Component[];
   side?: Component[];
 }
 
@@ -74,17 +75,25 @@ export function gameScreen(page: Page<AnyGame>, own: GameParts): Screen {
   const side = group(html("div", "sb-side"), [
     endingCard(page),
     resumeOffer(page),
+    ...(own.aboveRoster ?? []),
     when(() => !page.state.over, group(html("div", "sb-slot"), [maps])),
     roster("Enemy ships left", () => page.state.enemy.roster),
     tips,
     ...(own.side ?? []),
   ]);
+  const leaderboard = button("Leaderboard", () => page.send({ do: "leaderboard" }), "sb-quiet");
   const rules = rulesSheet(own.rules);
   const drawParts = frame(page, {
     title: own.title,
     controls: [levelChoice(page), friendBadge(page), helpToggles(page)],
     folds: page.state.match.host
-      ? [inviteSheet(page), gamesSheet(page), rules, settingsSheet(page, own.paceHint, own.settings ?? [])]
+      ? [
+          inviteSheet(page),
+          gamesSheet(page),
+          leaderboard,
+          rules,
+          settingsSheet(page, own.paceHint, own.settings ?? []),
+        ]
       : [rules],
     actions: phaseActions(page, { setup: own.setup ?? [], battle: own.battle ?? [] }),
     strip: own.strip,

@@ -73,7 +73,8 @@ class Choices:
 
     def set_name(self, seat: int, given: object) -> None:
         session, name = self._session, checked_name(given)
-        if session.match.phase != "setup" and session.opponent.name(seat):
+        unnamed = not session.opponent.name(seat) or (seat == PLAYER and session.match.needs_name)
+        if session.match.phase != "setup" and not unnamed:
             raise SeaBattleError("A name can change only during set-up.")
         other = session.match.names[1 - seat]
         if name_key(name) == name_key(other):

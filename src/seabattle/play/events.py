@@ -1,6 +1,7 @@
 """What a session tells its subscribers. They are called under the lock, so they only note what to do."""
 
 from dataclasses import dataclass
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class Changed:
 
 @dataclass(frozen=True)
 class RulesChosen:
-    pass
+    before: Any
 
 
 @dataclass(frozen=True)

@@ -110,9 +110,7 @@ def bot_map(bot: Any, view: Any) -> Floats:
 def bot_heat(level: Level, values: Floats, beside: Any) -> wire.Heat:
     """A bot's own map. `beside` is the built-in map of the same position, which the readout gives too."""
     heat = drawing.heat(f"{level.title}'s map", "The bot's own numbers.", values, "value")
-    top = f"{abs(values).max():.3g}"
-    heat.plain, heat.diverging = True, bool(values.min() < 0)
-    heat.scale = f"−{top}" if heat.diverging else "0", top
+    heat.format = "plain"
     heat.parts = drawing.percentages({beside.name: beside.chances})
     heat.best = np.flatnonzero(values == values.max()).tolist() if np.ptp(values) else []
     return heat

@@ -7,6 +7,7 @@ from uuid import uuid4
 
 from seabattle.play.clock import Clock
 from seabattle.play.levels import Level
+from seabattle.play.names import DEFAULT_NAME
 from seabattle.play.preferences import Help
 from seabattle.play.scoring import FRIEND, Scoring, Unpaid
 from seabattle.screens.wire import Phase
@@ -87,6 +88,11 @@ class Match(Generic[G]):
         levels = [mover.level_name for mover in self.movers[OPPONENT] if mover.by is By.BOT]
         known = dict.fromkeys(levels or self.scoring.faced or ["computer"])
         return self.names[PLAYER], listed(name.capitalize() for name in known)
+
+    @property
+    def needs_name(self) -> bool:
+        """Whether the player has just earned points without having given a name."""
+        return self.game.winner == PLAYER and self.points > 0 and self.names[PLAYER] == DEFAULT_NAME
 
     def turn(self, seat: int) -> int:
         """The seat that the game is waiting for, as this seat sees it. At the end, the winner's."""

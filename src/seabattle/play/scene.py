@@ -73,7 +73,9 @@ def _ending(session: Session[Any], seat: int) -> wire.Ending:
     if game.winner is None:
         return wire.Ending("drawn", "Draw", reason)
     if game.winner == seat:
-        return wire.Ending("won", "Victory", reason, _points(session.match.scoring, seat))
+        return wire.Ending(
+            "won", "Victory", reason, _points(session.match.scoring, seat), session.match.needs_name
+        )
     return wire.Ending("lost", "Defeat", reason)
 
 

@@ -237,11 +237,11 @@ class Session(Screen, Generic[G]):
         """In set-up: deal both fleets afresh under these rules (S14)."""
         if rules.sea != self.preferences.rules.sea:
             self.preferences.fleet = None
-        self.preferences.rules = rules
+        before, self.preferences.rules = self.match.game.rules, rules
         match = self.dealer.deal_again(self.match, None, self.kind.starter(self.match.game))
         match.rules_changed = True
         self._replace(match, self.opponent)
-        self.emit(events.RulesChosen())
+        self.emit(events.RulesChosen(before))
 
     def uninvite(self) -> None:
         if self.match.against_friend:

@@ -91,6 +91,8 @@ class Ending(Struct):
     title: str
     reason: str
     points: str = ""
+    needs_name: bool = False
+    """The points have gone to the default name."""
 
 
 class ListedGame(Struct):

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from seabattle.screens import wire
 from seabattle.sea.placements import Floats
@@ -22,24 +22,26 @@ def roster(waters: Waters, sunk: Collection[str]) -> list[wire.RosterShip]:
     return [wire.RosterShip(name, length, name in sunk) for name, length in waters.fleet]
 
 
-def heat(name: str, note: str, chances: Floats, chance_name: str, best: Iterable[int] = ()) -> wire.Heat:
-    """A map of probabilities, rows × cols. A tiny one keeps its digits, so that it is not zero."""
-    rounded = np.where(abs(chances) < 1e-4, chances, chances.round(4)).ravel().tolist()
+def heat(name: str, note: str, values: NDArray[Any], value_name: str, best: Iterable[int] = ()) -> wire.Heat:
+    """`values` is rows × cols: counts if they are integers, and otherwise probabilities."""
+    whole = np.issubdtype(values.dtype, np.integer)
     return wire.Heat(
         name=name,
         note=note,
-        values=rounded,
-        scale=("0", f"{max(rounded):.0%}"),
-        chances=rounded,
-        chance_name=chance_name,
+        values=joined(values, "{}" if whole else "{:.4g}"),
+        format="count" if whole else "percent",
+        value_name=value_name,
         best=list(best),
     )
 
 
-def parts(arrays: Mapping[str, NDArray[Any]]) -> list[wire.HeatPart]:
-    """Further numbers for each square, for the readout."""
-    return [wire.HeatPart(name, " ".join(map(str, own.ravel().tolist()))) for name, own in arrays.items()]
+def counts(arrays: Mapping[str, NDArray[Any]]) -> list[wire.HeatPart]:
+    return [wire.HeatPart(name, joined(own)) for name, own in arrays.items()]
 
 
 def percentages(chances: Mapping[str, Floats]) -> list[wire.HeatPart]:
-    return parts({name: (100 * own).round(1) for name, own in chances.items()})
+    return [wire.HeatPart(name, joined(100 * own, "{:.1f}"), "%") for name, own in chances.items()]
+
+
+def joined(numbers: ArrayLike, form: str = "{}") -> str:
+    return " ".join(map(form.format, np.ravel(numbers).tolist()))

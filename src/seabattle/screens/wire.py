@@ -117,26 +117,24 @@ class Ship(RosterShip):
 class HeatPart(Struct):
     name: str
     values: str
-    """Joined by spaces: only a readout needs them, and text travels much faster."""
+    unit: str = ""
 
 
 class Heat(Struct, kw_only=True):
+    """A number for each square. Lists of numbers are joined by spaces, since text travels much faster."""
+
     name: str
     note: str
-    values: list[float]
-    """These set the colours."""
-    scale: tuple[str, str]
-    chances: list[float]
-    chance_name: str
+    values: str
+    format: Literal["count", "percent", "points", "plain"]
+    """Percentages and percentage points are sent as shares of 1."""
+    value_name: str
+    """What the readout calls a square's number."""
     best: list[int]
     parts: list[HeatPart] = []
+    """Further numbers for the readout."""
     among: str = ""
-    """What the chance is a share of."""
-    unit: str = "%"
-    """Of the parts: none for counts."""
-    diverging: bool = False
-    plain: bool = False
-    """The chances are a bot's own numbers, and not percentages."""
+    """What a probability is a share of."""
 
 
 class Sea(Struct, kw_only=True):
@@ -157,3 +155,7 @@ class Tip(Struct):
     mark: TipMark
     squares: list[int]
     sea: Side = "enemy"
+    proofs: list[str] = []
+    """For proven water: why each of `squares` is."""
+    evidence: list[str] = []
+    """The squares behind each proof, joined by spaces."""

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
-from seabattle.classic.rules import Rules
 from seabattle.play import events
 from seabattle.play.names import checked_name
 from seabattle.play.notices import Notice
@@ -56,11 +55,11 @@ def remember_choices_of(session: Session[Any]) -> None:
             session.notify(Notice.PREFERENCES, f"{error} Play goes on without it.")
 
     def hear(event: events.Event) -> None:
-        chosen = session.preferences
         if event == events.Renamed(PLAYER) and not session.dealer.seeded:
-            after_unlock(partial(write, player=chosen.name))
-        if isinstance(event, events.RulesChosen) and isinstance(chosen.rules, Rules):
-            after_unlock(partial(write, fire_again=chosen.rules.fire_again))
+            after_unlock(partial(write, player=session.preferences.name))
+        rules = session.match.game.rules
+        if isinstance(event, events.RulesChosen) and rules.fire_again != event.before.fire_again:
+            after_unlock(partial(write, fire_again=rules.fire_again))
 
     session.subscribe(hear)
 

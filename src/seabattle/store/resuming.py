@@ -72,7 +72,7 @@ class Resuming:
         opened = isinstance(event, events.Opened) and session.match.phase != "setup"
         if isinstance(event, events.Started) or opened:
             session.offer = None
-        elif event in (events.Renamed(PLAYER), events.RulesChosen(), events.TakenOver()):
+        elif event in (events.Renamed(PLAYER), events.TakenOver()):
             self._store.do((self, "offer"), self._find_offer)
 
     def _find_offer(self) -> None:
@@ -99,14 +99,8 @@ class Resuming:
             return None
         found = games.find(kind=session.kind.id, player_key=name_key(session.preferences.name), limit=1)
         session.notify(Notice.DAMAGED_GAME, found.warning)
-        if not found.games or found.games[0].result != "unfinished":
-            return None
-        latest = found.games[0]
-        try:
-            return _listed(latest) if latest.game.rules.sea == session.preferences.rules.sea else None
-        except StoreError as damage:
-            session.notify(Notice.DAMAGED_GAME, str(damage))
-            return None
+        unfinished = [past for past in found.games if past.result == "unfinished"]
+        return _listed(unfinished[0]) if unfinished else None
 
     def _list(self) -> None:
         found = games.find(kind=self._session.kind.id, limit=MOST_LISTED)

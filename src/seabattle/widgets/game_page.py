@@ -21,6 +21,7 @@ from seabattle.sea.waters import Waters
 from seabattle.store.access import StoreAccess
 from seabattle.store.autosave import Autosave
 from seabattle.store.games import PastGame
+from seabattle.store.leaderboard import offer_leaderboard
 from seabattle.store.preferences import Recalled, remember_choices_of
 from seabattle.store.resuming import Resuming
 from seabattle.widgets.page import Page
@@ -61,6 +62,7 @@ class GamePage(Page[Session[G]]):
         self._store = StoreAccess(session)
         Autosave(session, self._store)
         remember_choices_of(session)
+        offer_leaderboard(session)
         self._invitation = Invitation(session)
         super().__init__(session)
         self._resuming = Resuming(session, self._store)

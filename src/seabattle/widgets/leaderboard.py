@@ -3,18 +3,21 @@
 from html import escape
 from typing import Any
 
+from seabattle.play.names import DEFAULT_NAME
 from seabattle.screens.scheduler import default_scheduler
 from seabattle.store import standings
 from seabattle.store.database import PATIENTLY
+from seabattle.store.leaderboard import LeaderboardScreen
+from seabattle.store.preferences import recall
 from seabattle.store.standings import Standing, monthly_tables
 from seabattle.widgets.page import Page
 
 
-class Leaderboard(Page[standings.LeaderboardScreen]):
+class Leaderboard(Page[LeaderboardScreen]):
     """This month's points by player, and the champions of past months."""
 
     def __init__(self) -> None:
-        super().__init__(standings.LeaderboardScreen(default_scheduler()))
+        super().__init__(LeaderboardScreen(default_scheduler(), recall().choices.get("player", DEFAULT_NAME)))
 
     @property
     def table(self) -> list[Standing]:

@@ -9,7 +9,6 @@ import numpy as np
 from seabattle.classic.bots import levels
 from seabattle.classic.bots.solo import sink
 from seabattle.classic.coaching.grading import graded, why_wasted
-from seabattle.classic.coaching.tips import tips
 from seabattle.classic.odds import deductions
 from seabattle.classic.odds.exact import exact_map
 from seabattle.classic.odds.placement_counts import best_squares
@@ -56,7 +55,7 @@ class Question:
     def judge(self, chosen: Collection[Square]) -> Verdict:
         return self._judge_water(chosen) if self.marks_many else self._judge_shot(next(iter(chosen)))
 
-    def _water(self) -> dict[Square, str]:
+    def _water(self) -> dict[Square, deductions.Proof]:
         spacing = deductions.spacing_water(self.view)
         return spacing if self.kind == "spacing" else deductions.gap_water(self.view, spacing)
 
@@ -79,7 +78,7 @@ class Question:
     def _judge_shot(self, square: Square) -> Verdict:
         view, chances = self.view, exact_map(self.view).chances
         accepted = {each for each in view.unfired if chances[each] >= _NEARLY_AS_GOOD * chances.max()}
-        accepted.update(best_squares(view), *(tip.squares for tip in tips(view) if tip.kind == "finish"))
+        accepted.update(best_squares(view), *(lead.targets for lead in deductions.leads(view, view.unfired)))
         shot = graded(view, square)
         if self.kind == "retry" and shot.grade == "good":
             accepted.add(square)

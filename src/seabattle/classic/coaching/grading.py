@@ -66,7 +66,7 @@ def graded(view: View, square: Square) -> GradedShot:
 def why_wasted(view: View, square: Square) -> str | None:
     """Why no ship can be on an unfired square, if that can be shown quickly."""
     if reason := proven_water(view).get(square):
-        return reason
+        return reason.text
     position, table = position_of(view), placements(view.rules)
     chances = placement_chances(position, np.ones(len(table)), 2 * POSITION_BUDGET)
     if (position.allowed if chances is None else chances)[table.over(square)].any():

@@ -64,20 +64,34 @@ def _finish(view: View, open_squares: list[Square]) -> Tip | None:
     leads = deductions.leads(view, set(open_squares))
     if not leads:
         return None
-    squares = tuple(sorted({square for lead in leads for square in lead.targets}))
-    hits = leads[0].hits
+    # One ship at a time: the one that was hit last.
+    fired = [shot.square for shot in view.history]
+    lead = max(leads, key=lambda lead: max(map(fired.index, lead.hits)))
+    hits, squares = lead.hits, tuple(sorted(lead.targets))
     if len(hits) > 1:
         verb = "suggest" if view.rules.touching else "fix"
         clue = f"The hits from {hits[0]} to {hits[-1]} {verb} a line."
     elif any(near in view.hits for near in view.rules.around(hits[0])):
         clue = "Both ends of the line are blocked, so those hits are on different ships."
+        line = _joined_hits(view, hits[0])
+        squares = tuple(sorted({aim for each in leads if each.hits[0] in line for aim in each.targets}))
     else:
         clue = f"The ship hit on {hits[0]} goes on through one of its neighbours."
     where = listed(squares, "or") if len(squares) <= _MOST_SQUARES_NAMED else "a marked square beside a hit"
     return Tip("finish", squares, f"{clue} Try {where}.", view)
 
 
-def _water(view: View, kind: Literal["spacing", "gap"], reasons: dict[Square, str]) -> Tip | None:
+def _joined_hits(view: View, start: Square) -> set[Square]:
+    joined, new = set[Square](), {start}
+    while new:
+        joined |= new
+        new = {near for hit in new for near in view.rules.around(hit) if near in view.hits} - joined
+    return joined
+
+
+def _water(
+    view: View, kind: Literal["spacing", "gap"], reasons: dict[Square, deductions.Proof]
+) -> Tip | None:
     if not reasons:
         return None
     latest = view.history[-1].square if view.history else Square(0, 0)

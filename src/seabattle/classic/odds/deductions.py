@@ -17,6 +17,16 @@ class Lead(NamedTuple):
     targets: tuple[Square, ...]
 
 
+class Proof(NamedTuple):
+    """Why a square is water, and the squares that show it: a wreck, a hit, or the gaps that it lies in."""
+
+    text: str
+    evidence: tuple[Square, ...]
+
+    def __str__(self) -> str:
+        return self.text
+
+
 def smallest_afloat(view: View) -> int:
     return min(kind.length for kind in view.afloat)
 
@@ -47,21 +57,25 @@ def leads(view: View, open_squares: Collection[Square]) -> list[Lead]:
     return [lead for lead in lines if lead.targets] or [lead for lead in singles if lead.targets]
 
 
-def spacing_water(view: View) -> dict[Square, str]:
+def spacing_water(view: View) -> dict[Square, Proof]:
     """T3: the unfired squares where a ship would touch another, each with its reason."""
     if view.rules.touching:
         return {}
     water = {}
     for hit in sorted(view.hits):
         for corner in view.rules.around(hit, CORNERS):
-            water[corner] = f"{corner} is at a corner of the hit on {hit}, and ships never touch"
+            water[corner] = Proof(
+                f"{corner} is at a corner of the hit on {hit}, and ships never touch", (hit,)
+            )
     for ship in view.sunk:
         for square in view.rules.ring(ship):
-            water[square] = f"{square} touches the sunk {ship.name}, and ships never touch"
+            water[square] = Proof(
+                f"{square} touches the sunk {ship.name}, and ships never touch", ship.squares
+            )
     return {square: water[square] for square in sorted(water) if not view.fired_at(square)}
 
 
-def gap_water(view: View, known_water: Collection[Square]) -> dict[Square, str]:
+def gap_water(view: View, known_water: Collection[Square]) -> dict[Square, Proof]:
     """T4: the unfired squares whose gaps are too short for every ship afloat, each with its reason."""
     if not view.afloat:
         return {}
@@ -69,19 +83,23 @@ def gap_water(view: View, known_water: Collection[Square]) -> dict[Square, str]:
     candidates = [square for square in view.unfired if square not in known_water]
     rows, cols = view.rules.shape
     room = bytearray(rows * cols)
-    for row, column in (*candidates, *view.hits):
+    open_water = {*candidates, *view.hits}
+    for row, column in open_water:
         room[row * cols + column] = 1
     in_rows = [_gap_lengths(bytes(room[row * cols : (row + 1) * cols])) for row in range(rows)]
     in_columns = [_gap_lengths(bytes(room[column::cols])) for column in range(cols)]
     return {
-        square: f"{square} has room for {across} across and {down} down; the smallest ship left is {smallest}"
+        square: Proof(
+            f"{square} has room for {across} across and {down} down; the smallest ship left is {smallest}",
+            (*_run(square, 0, 1, open_water), *_run(square, 1, 0, open_water)),
+        )
         for square in candidates
         if (across := in_rows[square.row][square.column]) < smallest
         and (down := in_columns[square.column][square.row]) < smallest
     }
 
 
-def proven_water(view: View) -> dict[Square, str]:
+def proven_water(view: View) -> dict[Square, Proof]:
     """Every unfired square that T3 or T4 proves to be water, with the reason."""
     spacing = spacing_water(view)
     return spacing | gap_water(view, spacing)

@@ -23,8 +23,6 @@ from seabattle.sea.ships import Ship
 from seabattle.sea.squares import Square
 from seabattle.sea.waters import indices
 
-# A zero would be drawn as open water, and stand out brighter than the slim chances round it.
-_FAINTEST = 0.0001
 _TIP_MARKS: dict[str, TipMark] = {"sonar": "grid", "defend": "danger", "bluff": "danger"}
 
 
@@ -78,9 +76,9 @@ def enemy_sea(view: View, revealed: Fleet | None = None) -> wire.ArmadaSea:
 
 
 def heat(coming: Forecast, note: str) -> Heat:
-    drawn = drawing.heat(coming.name, note, coming.chances, "chance of a fresh hit")
-    drawn.values = coming.chances.ravel().round(4).clip(_FAINTEST).tolist()
-    return drawn
+    return drawing.heat(
+        coming.name, note, coming.chances, "probability of a fresh hit", indices(coming.best, RULES)
+    )
 
 
 def own_map_heat(level: Level, view: View) -> Heat:
@@ -88,11 +86,13 @@ def own_map_heat(level: Level, view: View) -> Heat:
 
 
 def _enemy_heat(view: View) -> Heat:
-    return heat(forecast(view), "The chance of a fresh hit in the coming round.")
+    return heat(forecast(view), "The probability that a shot in the coming round does new damage.")
 
 
 def _own_heat(view: View) -> Heat:
-    return heat(forecast(view, own=True), "What the enemy's shots have told it about your fleet.")
+    return heat(
+        forecast(view, own=True), "Where the enemy would expect to hit you, going by its shots so far."
+    )
 
 
 def _sea(ships: Iterable[Ship], sunk: list[str], marks: dict[Square, Mark], damage: int) -> wire.ArmadaSea:
@@ -103,7 +103,7 @@ def _sea(ships: Iterable[Ship], sunk: list[str], marks: dict[Square, Mark], dama
             for drawn, ship in zip(drawing.ships(shown, sunk), shown, strict=True)
         ],
         roster=drawing.roster(RULES, sunk),
-        tally=f"{damage} of {FLEET_SQUARES} hit · {len(RULES.fleet) - len(sunk)} afloat",
+        tally=f"{damage} of {FLEET_SQUARES} hit",
         marks=[wire.Mark(index_of(square), *mark) for square, mark in marks.items()],
         pings=[],
     )

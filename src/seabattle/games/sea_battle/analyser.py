@@ -90,7 +90,7 @@ class AnalyserScreen(Screen):
     def scene(self, seat: int) -> wire.AnalyserSnapshot:
         view, position = self.view, sea(self.view, latest=False)
         position.heat = heat.heat(
-            self.heatmap, view, self.background, "heat", "Hard would fire at a ringed square."
+            self.heatmap, view, self.background, "heat", "Hard would fire at an orange frame."
         )
         found = self.background.get("verdict", _verdict, view, self.heatmap == "hard")
         verdict = found if isinstance(found, _Verdict) else None

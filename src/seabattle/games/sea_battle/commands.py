@@ -4,13 +4,15 @@ from dataclasses import replace
 
 from seabattle.classic.coaching.grading import why_wasted
 from seabattle.classic.game import Game
+from seabattle.classic.rules import Rules
 from seabattle.games.sea_battle import wire
+from seabattle.games.sea_battle.variants import VARIANTS
 from seabattle.play.events import MemoryErased
 from seabattle.play.match import By, Mover
 from seabattle.play.session import Session
 from seabattle.screens.wire import Question
 from seabattle.sea.duel import PLAYER
-from seabattle.sea.errors import SeaBattleError, flag
+from seabattle.sea.errors import SeaBattleError, flag, one_of
 
 
 def add_commands(session: Session[Game]) -> None:
@@ -23,20 +25,19 @@ def add_commands(session: Session[Game]) -> None:
     session.on(
         wire.SetFireAgain,
         lambda _, command: set_fire_again(session, command.value),
-        lambda _, command: (
-            _before_dealing_afresh(session) if _changes_rules(session, command.value) else None
-        ),
+        lambda _, command: _before_dealing_afresh(session, _with_fire_again(session, command.value)),
+    )
+    session.on(
+        wire.SetVariant,
+        lambda _, command: _set_rules(session, _with_variant(session, command.value), "The rules"),
+        lambda _, command: _before_dealing_afresh(session, _with_variant(session, command.value)),
     )
     session.on(wire.SetTutor, lambda seat, command: session.choices.set_tutor(seat, command.value))
     session.on(wire.Forget, lambda *_: forget(session), lambda *_: erasing)
 
 
 def set_fire_again(session: Session[Game], value: object) -> None:
-    fire_again = flag(value, "fire_again")
-    if fire_again != session.match.game.rules.fire_again:
-        if session.match.phase != "setup":
-            raise SeaBattleError("Hit = fire again can change only during set-up. Press New game first.")
-        session.change_rules(replace(session.match.game.rules, fire_again=fire_again))
+    _set_rules(session, _with_fire_again(session, value), "Hit = fire again")
 
 
 def forget(session: Session[Game]) -> None:
@@ -44,12 +45,26 @@ def forget(session: Session[Game]) -> None:
     session.emit(MemoryErased())
 
 
-def _changes_rules(session: Session[Game], fire_again: bool) -> bool:
-    return session.match.phase == "setup" and fire_again != session.match.game.rules.fire_again
+def _with_fire_again(session: Session[Game], value: object) -> Rules:
+    return replace(session.match.game.rules, fire_again=flag(value, "fire_again"))
 
 
-def _before_dealing_afresh(session: Session[Game]) -> Question | None:
+def _with_variant(session: Session[Game], name: str) -> Rules:
+    rules, variant = session.match.game.rules, VARIANTS[one_of(name, "The rules", VARIANTS)]
+    return rules if variant.sea == rules.sea else replace(variant, fire_again=rules.fire_again)
+
+
+def _set_rules(session: Session[Game], rules: Rules, what: str) -> None:
+    if rules != session.match.game.rules:
+        if session.match.phase != "setup":
+            raise SeaBattleError(f"{what} can change only during set-up. Press New game first.")
+        session.change_rules(rules)
+
+
+def _before_dealing_afresh(session: Session[Game], rules: Rules) -> Question | None:
     match = session.match
+    if match.phase != "setup" or rules == match.game.rules:
+        return None
     if session.opponent.guest_name is not None:
         lost = f"both yours and {session.opponent.foe(PLAYER)}'s"
     elif match.arranged[PLAYER] or match.ready[PLAYER]:

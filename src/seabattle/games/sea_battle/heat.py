@@ -46,18 +46,18 @@ def heat(
 @lru_cache(maxsize=4)
 def hard_heat(view: View, note: str) -> Heat:
     counts = count_map(view)
+    note = f"Each number counts the ways that a ship could lie there. {note}"
     return replace(
-        drawing.heat(counts.name, note, counts.chances, "estimate", indices(counts.best, view.rules)),
-        values=counts.counts.ravel().tolist(),
-        scale=("0", f"{counts.counts.max()} placements"),
-        parts=drawing.parts(counts.by_ship),
-        unit="",
+        drawing.heat("Hard's count", note, counts.counts, "count", indices(counts.best, view.rules)),
+        parts=drawing.counts(counts.by_ship) + drawing.percentages({"estimated probability": counts.chances}),
     )
 
 
 def exact_heat(odds: ExactMap) -> Heat:
     return replace(
-        drawing.heat(odds.name, evidence(odds), odds.chances, "chance", indices(odds.best, odds.view.rules)),
+        drawing.heat(
+            odds.name, evidence(odds), odds.chances, "probability", indices(odds.best, odds.view.rules)
+        ),
         parts=drawing.percentages({name: own / (odds.layouts or 1) for name, own in odds.by_ship.items()}),
         among=f" of {layouts(odds.layouts)}" if odds.layouts else f" ± {100 * odds.error:.1f}",
     )
@@ -80,24 +80,22 @@ def own_map_heat(level: Level, view: View) -> Heat:
     if type(level.bot) is not Expert:
         return bot_heat(level, level.heatmap(view), count_map(view))
     odds = level.bot.heatmap(view)
-    note = "Expert fires at a ringed square. In the search it favours small ships and the grid."
-    return drawing.heat(odds.name, note, odds.chances, "chance", indices(odds.best, view.rules))
+    note = "Expert fires at an orange frame. In the search it favours small ships and the grid."
+    return drawing.heat(odds.name, note, odds.chances, "probability", indices(odds.best, view.rules))
 
 
 def true_heat(name: str, view: View) -> Heat:
     try:
         odds = exact_map(view)
     except SeaBattleError as refusal:
-        return drawing.heat("No odds", str(refusal), np.zeros(view.rules.shape), "chance")
+        return drawing.heat("No odds", str(refusal), np.zeros(view.rules.shape), "probability")
     if name == "exact":
         return exact_heat(odds)
     estimate = count_map(view).chances
     gap = odds.chances - estimate
-    widest = f"{100 * abs(gap).max():.0f}"
-    note = f"Red where Hard's estimate is too low, and blue where it is too high. {evidence(odds)}"
+    note = "The true probability less Hard's estimate: + where Hard is too low, and − where it is too high."
     return replace(
         drawing.heat(f"{odds.name.split()[0]} less Hard's", note, gap, "difference"),
-        scale=(f"−{widest}", f"+{widest} points"),
-        diverging=True,
+        format="points",
         parts=drawing.percentages({odds.name: odds.chances, "Hard's estimate": estimate}),
     )

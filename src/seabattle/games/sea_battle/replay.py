@@ -42,7 +42,7 @@ class SeaBattleReplay(ReplayScreen[Game]):
         drawn = sea(view, self.game.layouts[1 - shooter] if shown else None, latest=False)
         drawn.aims = indices(self.aims(self.step, shooter), view.rules)
         if view.afloat and self.heatmap:
-            note = "Hard would fire at a ringed square."
+            note = "Hard would fire at an orange frame."
             drawn.heat = heat(
                 self.heatmap, view, self.background, f"heat {shooter}", note, self.levels[shooter]
             )

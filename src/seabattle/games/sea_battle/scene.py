@@ -6,6 +6,7 @@ from seabattle.classic.view import View
 from seabattle.games.sea_battle import news
 from seabattle.games.sea_battle.heat import heat
 from seabattle.games.sea_battle.tips import battle_tips, hiding_tip, hiding_verdict
+from seabattle.games.sea_battle.variants import variant_of
 from seabattle.games.sea_battle.wire import ClassicSea, SeaBattleSnapshot
 from seabattle.play.session import Session
 from seabattle.play.wire import MatchState
@@ -26,10 +27,10 @@ def scene(session: Session[Game], seat: int, state: MatchState) -> SeaBattleSnap
     if state.heatmap and not game.over:
         level = session.kind.as_it_stands(session.level, game.rules)
         by_hard = match.level == "hard" and not match.against_friend
-        aiming = "Hard fires next at" if by_hard else "In this position Hard would fire at"
-        note = f"{aiming} a ringed square."
+        aiming = "Hard fires next at" if by_hard else "Hard would fire at"
+        note = f"{aiming} an orange frame."
         own.heat = heat(state.heatmap, theirs, session.background, f"own {seat}", note, level)
-        note = "In your seat Hard would fire at a ringed square."
+        note = "Hard would fire at an orange frame."
         enemy.heat = heat(state.heatmap, mine, session.background, f"enemy {seat}", note, level)
     return SeaBattleSnapshot(
         rows=game.rules.rows,
@@ -40,6 +41,7 @@ def scene(session: Session[Game], seat: int, state: MatchState) -> SeaBattleSnap
         own=own,
         enemy=enemy,
         fire_again=game.rules.fire_again,
+        variant=variant_of(game.rules),
         tutor=help.tutor,
         learnt=_learnt(session) if seat == PLAYER else "",
     )

@@ -8,6 +8,7 @@ import numpy as np
 from seabattle.classic.bots import levels
 from seabattle.classic.bots.solo import sink
 from seabattle.classic.coaching.tips import TITLES, tips
+from seabattle.classic.odds.deductions import proven_water
 from seabattle.classic.odds.placement_counts import count_map
 from seabattle.classic.rules import Rules
 from seabattle.classic.view import View
@@ -21,10 +22,13 @@ _STANDARD_TRIALS, _FEWEST_TRIALS = 100, 4
 
 
 def battle_tips(view: View) -> list[Tip]:
-    return [
-        Tip(TITLES[tip.kind], tip.text, _MARKS[tip.kind], indices(tip.squares, view.rules))
-        for tip in tips(view)
-    ]
+    shown, proofs = [], proven_water(view)
+    for tip in tips(view):
+        shown.append(Tip(TITLES[tip.kind], tip.text, _MARKS[tip.kind], indices(tip.squares, view.rules)))
+        for square in tip.squares if tip.proves_water else ():
+            shown[-1].proofs.append(f"{proofs[square]}.")
+            shown[-1].evidence.append(" ".join(map(str, indices(proofs[square].evidence, view.rules))))
+    return shown
 
 
 def hiding_tip(rules: Rules, layout: Layout, verdict: str | None) -> Tip:

@@ -16,6 +16,11 @@ class SetFireAgain(Command, tag="fire_again"):
     value: bool
 
 
+class SetVariant(Command, tag="variant"):
+    needs_tick = True
+    value: str
+
+
 class SetTutor(Command, tag="tutor"):
     value: bool
 
@@ -34,6 +39,7 @@ class SeaBattleSnapshot(GameSnapshot, tag="sea battle", kw_only=True):
     own: ClassicSea
     enemy: ClassicSea
     fire_again: bool
+    variant: str | None
     tutor: bool
     learnt: str
     """What Expert remembers. A guest is told nothing."""

@@ -1,0 +1,82 @@
+"""A player's skill over their latest games of Sea Battle, and their commonest mistake."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from seabattle.classic.coaching.review import review_of
+from seabattle.classic.view import View
+from seabattle.games.sea_battle.kind import SEA_BATTLE
+from seabattle.play.names import name_key
+from seabattle.screens.wire import Struct
+from seabattle.sea.duel import PLAYER
+from seabattle.sea.errors import counted
+from seabattle.store import games
+from seabattle.store.home import StoreError
+
+MOST_GAMES = 10
+_FEWEST_SHOTS = 10
+_MISTAKES = {
+    "spacing": "firing beside a wreck, or at the corner of a hit, where no ship can be",
+    "gap": "firing into a gap that is too short for any ship left",
+    "finish": "leaving a wounded ship, or trying the wrong square beside it",
+    "best": "searching an unlikely square when a much likelier one was open",
+}
+"""By the kind of drill that practises it."""
+
+
+class GradedGame(NamedTuple):
+    skill: float
+    mistakes: Counter[str]
+
+
+class Progress(Struct):
+    skills: list[int]
+    """In percent, the oldest game first."""
+    summary: str
+    mistake: str = ""
+    drill: str | None = None
+
+
+def latest_views(player: str) -> list[View]:
+    """What the player had seen by the end of each recent game on the standard board, the oldest first."""
+    views = []
+    for past in games.find(kind=SEA_BATTLE.id, player_key=name_key(player), limit=3 * MOST_GAMES).games:
+        try:
+            view = past.game.view(PLAYER)
+        except StoreError:
+            continue
+        standard = view.rules.sea == SEA_BATTLE.standard_rules.sea
+        if standard and past.result != "unfinished" and len(view.history) >= _FEWEST_SHOTS:
+            views.append(view)
+    return views[:MOST_GAMES][::-1]
+
+
+@lru_cache(maxsize=4 * MOST_GAMES)
+def grade(view: View) -> GradedGame:
+    review = review_of(view)
+    poor = review.worst(len(view.history))
+    kinds = (shot.tip.kind if shot.tip and shot.tip.kind in _MISTAKES else "best" for shot in poor)
+    return GradedGame(review.skill, Counter(kinds))
+
+
+def progress(graded: Sequence[GradedGame], total: int) -> Progress:
+    if not total:
+        return Progress(
+            [], "Finish a game of Sea Battle on the standard board, and your skill will show here."
+        )
+    skills = [round(100 * game.skill) for game in graded]
+    if len(graded) < total:
+        return Progress(skills, f"Grading your games: {len(graded)} of {total}…")
+    summary = (
+        f"Your skill is {sum(skills) / total:.0f}% over your latest {counted(total, 'game')} of Sea Battle. "
+        "100% would mean that you always fired at the likeliest square."
+    )
+    mistakes = sum((game.mistakes for game in graded), Counter[str]())
+    if not mistakes:
+        return Progress(skills, summary, "You made no clear mistake.")
+    [(kind, times)] = mistakes.most_common(1)
+    return Progress(
+        skills, summary, f"Your commonest mistake, made {counted(times, 'time')}, is {_MISTAKES[kind]}.", kind
+    )
