@@ -116,8 +116,9 @@ export class Page<S extends Snapshot> {
     if (layoutOf(this.model.get("state")) !== layoutOf(this.latest)) return; // A new page takes over.
     const before = this.latest;
     this.latest = this.model.get("state") as S;
-    if (before.phase !== this.latest.phase) this.question.dismiss();
-    if (before.tick === this.latest.tick) this.draw();
+    const moved = before.tick !== this.latest.tick;
+    if (before.phase !== this.latest.phase || (moved && this.question.aboutMove)) this.question.dismiss();
+    if (!moved) this.draw();
     else this.play((this.screen?.between?.(before, this.latest) ?? []) as S[]);
   };
 

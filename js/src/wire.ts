@@ -412,6 +412,7 @@ export interface Question {
   text: string;
   yes: string;
   no: string;
+  aboutMove: boolean;
 }
 
 export interface Refresh {

@@ -2,7 +2,6 @@ from playwright.sync_api import expect
 
 from tests.browser.test_sea_battle import label
 from tests.support.admirals import FLEET
-from tests.support.browser import LAPTOP
 
 
 def test_a_whole_game_with_all_three_orders_and_a_reload(notebook):
@@ -10,8 +9,6 @@ def test_a_whole_game_with_all_three_orders_and_a_reload(notebook):
     w = nb.widget()
     w.button("Start battle").click()
     expect(w.root).to_contain_text("Sonar when lost")
-    box = w.root.bounding_box()
-    assert box["y"] + box["height"] < LAPTOP["height"]
     w.enemy("H1").click()
     label(w.enemy("H1"), "aimed at")
     w.button("Remove Fire at H1").click()

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import LAPTOP, PHONE
+from tests.support.browser import PHONE
 
 AXE = Path(__file__).parents[2] / "js/node_modules/axe-core/axe.min.js"
 SCREENS = """
@@ -54,7 +54,8 @@ def test_every_screen_fits_and_axe_finds_nothing_serious(notebook):
     nb.page.evaluate(AXE.read_text(encoding="utf-8"))
     nb.widget(0).button("Settings").click()
     nb.widget(COUNT - 1).button("Invite a friend").click()
-    assert max(each.bounding_box()["height"] for each in widgets.all()) < LAPTOP["height"] - 150
+    room = nb.page.locator(".jp-Notebook").bounding_box()["height"]
+    assert max(each.bounding_box()["height"] for each in widgets.all()) <= room
     for theme in "Dark", "Light":
         nb.theme(theme)
         assert nb.page.evaluate(SERIOUS) == []

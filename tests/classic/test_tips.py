@@ -2,7 +2,7 @@ import pytest
 
 import seabattle as sb
 from tests.support.oracles import lines
-from tests.support.positions import VARIANTS, names, positions, view_of
+from tests.support.positions import VARIANTS, names, positions, prepared, view_of
 
 
 def by_kind(rules=sb.SEA_BATTLE, **marks):
@@ -67,3 +67,8 @@ def test_no_tip_calls_a_ship_water_or_recommends_water(rules, seed):
         assert not water & targets
         assert water | targets <= set(view.unfired)
         assert not view.hits or tips[0].kind == "finish"
+
+
+def test_t2_speaks_of_one_ship_at_a_time():
+    game = prepared("J3", "J4", "F8", "G8")
+    assert sb.tips(game.view(0))[0].text == "The hits from F8 to G8 fix a line. Try E8 or H8."

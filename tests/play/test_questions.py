@@ -57,3 +57,11 @@ def test_erasing_resigning_leaving_and_an_empty_round_all_ask():
     for widget, do in (w, "forget"), (w, "resign"), (w, "new"), (duel, "send"):
         before = widget.state
         assert "ask" in click(widget, do) and widget.state == before
+
+
+def test_a_battle_that_is_not_kept_is_not_opened_over_without_a_question():
+    kept, seeded = sb.SeaBattle(), sb.SeaBattle(seed=1)
+    for w in kept, seeded:
+        click(w, "start")
+        hit(w)
+    assert "would be lost" in click(seeded, "open", value=sb.past_games()[0].id)["ask"]["text"]

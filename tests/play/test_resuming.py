@@ -1,3 +1,6 @@
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 import seabattle as sb
@@ -151,3 +154,57 @@ def test_the_offer_ignores_letter_case_as_points_do(stored_as):
     click(w, "start")
     hit(w)
     assert restarted(w, player="ada").game.moves == w.game.moves
+
+
+def test_an_offer_follows_the_friend_into_their_next_game():
+    old = sb.SeaBattle(fire_again=False)
+    friend, new = seated(old), sb.SeaBattle()
+    old.resign()
+    old.new_game()
+    resume(new)
+    assert (host(new)["link"]["url"], host(new)["offer"], new.state["phase"]) == (friend.url, None, "setup")
+    new.new_game()
+    assert friend.current()["fireAgain"] is False
+
+
+def test_a_takeover_brings_the_users_own_bot():
+    def mine(view, rng):
+        return view.unfired[0]
+
+    old = sb.SeaBattle(level=mine)
+    click(old, "start")
+    hit(old)
+    resume(new := sb.SeaBattle())
+    assert (new.level, notices(new)) == ("mine", "")
+
+
+def test_a_friends_game_that_went_on_elsewhere_opens_as_it_now_stands(home):
+    w = sb.SeaBattle()
+    friend = seated(w)
+    hit(w)
+    with closing(sqlite3.connect(home / "games.sqlite3")) as another_kernel, another_kernel:
+        another_kernel.execute("UPDATE games SET revision = revision + 1")
+    hit(w)
+    assert "not being kept" in notices(w)
+    click(w, "open", value=sb.past_games()[0].id)
+    win(w)
+    assert friend.current()["over"] and sb.Leaderboard().table == [("Player", 30, 1)]
+
+
+def test_someone_who_joins_after_the_end_inherits_neither_the_review_nor_the_points():
+    w = sb.SeaBattle()
+    friend = seated(w)
+    hit(w)
+    w.resign()
+    friend.act("replay")
+    other = Friend(w.invite())
+    other.send("name", value="Eve")
+    assert other.state["match"]["ending"]["reason"] == "Bob won this game, before you joined."
+
+
+@pytest.mark.parametrize("make", [sb.SeaBattle, sb.Armada])
+def test_resigning_does_not_change_whose_turn_it_was(make):
+    w = make()
+    w.start()
+    w.resign()
+    assert (w.state["turn"], w.state["winner"]) == (0, 1)

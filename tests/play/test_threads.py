@@ -51,6 +51,24 @@ def test_a_bot_that_never_returns_blocks_nothing(escape, stuck_bot, threads):
     assert w.game.moves == moves
 
 
+def test_an_endless_loop_is_stopped_once_it_is_left_and_the_bot_can_play_again(threads):
+    calls = []
+
+    def loops_once(view, rng):
+        calls.append(view)
+        while len(calls) == 1:
+            pass
+        return view.unfired[-1]
+
+    w = sb.SeaBattle(game=prepared(), level=loops_once, pace="instant")
+    click(w, "fire", square="A1")
+    eventually(lambda: calls)
+    w.close()
+    again = sb.SeaBattle(game=prepared(), level=loops_once, pace="instant")
+    click(again, "fire", square="A1")
+    eventually(lambda: again.state["turn"] == 0)
+
+
 def test_a_dropped_decision_does_not_change_a_seeded_game():
     def overtaken(view, rng):
         press(w, "level", value="easy")

@@ -10,8 +10,8 @@ import pytest
 
 import seabattle as sb
 from seabattle.store.database import FILE_NAME
-from tests.support.pages import click, hit, host, notices, resume, win
-from tests.support.positions import prepared
+from tests.support.pages import click, hit, host, notices, resume, water, win
+from tests.support.positions import MINE, prepared
 
 ROOT = Path(__file__).parents[2]
 
@@ -244,3 +244,45 @@ def test_two_writers_killed_at_random_moments_lose_no_finished_move(rng, home):
     assert len(told) >= 6 and all(stored[game] >= moves for game, moves in told.items())
     with closing(sqlite3.connect(home / FILE_NAME)) as store:
         assert store.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+
+
+def test_a_first_win_can_be_given_a_name_once():
+    w = begun()
+    win(w)
+    assert w.state["match"]["ending"]["needsName"]
+    click(w, "name", value="Ada")
+    assert "refused" in click(w, "name", value="Eve")
+    assert (sb.Leaderboard().table, sb.Armada().player) == ([("Ada", 20, 1)], "Ada")
+
+
+def test_the_list_of_games_counts_shots_as_the_end_screen_does():
+    w = begun(level="hard")
+    while not w.game.over:
+        click(w, "fire", square=water(w))
+    shots = len(w.game.view(1).history)
+    assert f"in {shots} shots" in w.state["match"]["ending"]["reason"]
+    assert str(sb.past_games()[0]).endswith(f"lost after {shots} shots")
+
+
+def test_the_leaderboard_shows_skill_and_drills_the_commonest_mistake():
+    w = begun(level="easy", fleet=MINE)
+    wreck = w.game.layouts[1][0]
+    for square in [*wreck.squares, *sorted(w.rules.ring(wreck))]:
+        click(w, "fire", square=str(square))
+    click(w, "resign", sure=True)
+    click(w, "leaderboard")
+    progress = w.state["progress"]
+    assert (progress["skills"], progress["drill"]) == ([round(100 * sb.review(w.game).skill)], "spacing")
+    click(w, "practise", value="spacing")
+    assert (w.state["game"], w.state["kind"]) == ("drill", "spacing")
+
+
+def test_rules_chosen_in_set_up_are_played_and_resumed():
+    w = sb.SeaBattle(fleet=MINE)
+    assert "ask" in click(w, "variant", value="russian")
+    click(w, "variant", value="russian", sure=True)
+    w.new_game()
+    click(w, "start")
+    hit(w)
+    resume(again := sb.SeaBattle())
+    assert w.rules == again.rules == sb.RUSSIAN

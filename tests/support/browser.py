@@ -10,7 +10,7 @@ HOW_TO_GET_ONE = (
     "no browser was found. Run `.venv/bin/playwright install chromium`, put chromium or google-chrome "
     "on PATH, or set SEABATTLE_BROWSER to its path."
 )
-LAPTOP = {"width": 1366, "height": 768}
+LAPTOP = {"width": 1366, "height": 650}
 PHONE = {"width": 390, "height": 844}
 
 

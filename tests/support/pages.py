@@ -82,3 +82,7 @@ def hit(widget):
 def win(widget):
     while not widget.game.over:
         hit(widget)
+
+
+def numbers(heat):
+    return [float(value) for value in heat["values"].split()]

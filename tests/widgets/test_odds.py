@@ -1,7 +1,7 @@
 import pytest
 
 import seabattle as sb
-from tests.support.pages import click, press, shown
+from tests.support.pages import click, numbers, press, shown
 from tests.support.positions import MINE, names, prepared
 
 
@@ -12,7 +12,7 @@ def test_the_exact_map_states_its_count_and_its_assumption():
         in shown(w)["enemy"]["heat"]["note"]
     )
     w.heatmap = "difference"
-    gaps = shown(w)["enemy"]["heat"]["values"]
+    gaps = numbers(shown(w)["enemy"]["heat"])
     assert gaps[4] > 0 > gaps[44]
     click(w, "heatmap", value=False)
     click(w, "heatmap", value=True)
@@ -24,7 +24,7 @@ def test_clicks_do_not_wait_for_a_slow_map():
     for square in "J1", "J2":
         press(w, "fire", square=square)
     assert (len(w.view.hits), w.state["enemy"]["heat"]) == (2, {"pending": True})
-    assert shown(w)["enemy"]["heat"]["chances"][29] == 1
+    assert numbers(shown(w)["enemy"]["heat"])[29] == 1
 
 
 def test_experts_fleet_is_laid_at_the_start_and_then_stays():

@@ -3,7 +3,7 @@ import base64
 import pytest
 
 import seabattle as sb
-from tests.support.pages import click, recorded, shown
+from tests.support.pages import click, numbers, recorded, shown
 from tests.support.positions import LARGEST, MINE, THEIRS_TOO, VARIANTS, prepared
 
 
@@ -106,13 +106,13 @@ def test_a_seed_gives_the_same_game_whatever_is_shown(rules):
 def test_the_largest_rules_have_a_heatmap_and_tips():
     w = sb.SeaBattle(rules=LARGEST, heatmap=True, tips=True, seed=1)
     assert "Hard needs" in shown(w)["tips"][0]["text"]
-    assert len(w.state["own"]["heat"]["parts"]) == 20
+    assert len(w.state["own"]["heat"]["parts"]) == 20 + 1
 
 
 def test_the_map_on_your_fleet_is_the_one_that_hard_aims_by():
     w = sb.SeaBattle(game=prepared("A1", "B1"), level="hard", heatmap=True, pace="step", seed=1)
     heat = w.state["own"]["heat"]
-    assert heat["values"] == sb.count_map(w.game.view(1)).counts.ravel().tolist()
+    assert numbers(heat) == sb.count_map(w.game.view(1)).counts.ravel().tolist()
     click(w, "step")
     assert w.state["own"]["latest"][0] in heat["best"]
     w.level = "easy"

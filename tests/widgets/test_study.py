@@ -5,7 +5,7 @@ import seabattle as sb
 from seabattle import armada
 from tests.support.admirals import play, played, start
 from tests.support.friend import seated
-from tests.support.pages import click, host, shown, win
+from tests.support.pages import click, host, numbers, shown, win
 from tests.support.positions import prepared
 
 
@@ -19,7 +19,7 @@ def test_a_replay_shows_each_move_on_the_map_before_it():
     r = sb.Replay(finished())
     r.step = 1
     assert r.state["enemy"]["aims"] == [99] and "sinks the Destroyer" in r.state["status"]
-    assert r.state["enemy"]["heat"]["values"] == sb.count_map(prepared("I10").view(0)).counts.ravel().tolist()
+    assert numbers(r.state["enemy"]["heat"]) == sb.count_map(prepared("I10").view(0)).counts.ravel().tolist()
     click(r, "both", value=False)
     assert r.state["enemy"]["ships"] == []
     click(r, "find", sea="own", square="B2")
@@ -35,7 +35,7 @@ def test_an_armada_replay_lays_the_belief_over_the_ships():
     for step, report in enumerate(game.view(0).reports):
         r.step = step
         own = shown(r)["own"]
-        assert np.allclose(own["heat"]["chances"], armada.forecast(r.views[1]).chances.ravel(), atol=1e-4)
+        assert np.allclose(numbers(own["heat"]), armada.forecast(r.views[1]).chances.ravel(), atol=1e-4)
         lying = {
             s["row"] * 8 + s["column"] + n * (1 if s["across"] else 8)
             for s in own["ships"]
@@ -131,7 +131,9 @@ def test_why_gives_the_very_numbers_behind_each_shot(level):
     for shot in w.game.view(1).history:
         assert shot.square in w.why(shot.square).best
     click(w, "why")
-    assert np.allclose(host(w)["why"]["heat"]["chances"], w.why().chances.ravel(), atol=1e-4)
+    assert np.allclose(
+        numbers(host(w)["why"]["heat"]), getattr(w.why(), "counts", w.why().chances).ravel(), atol=1e-4
+    )
     w.fire("A4")
     assert host(w)["why"] is None
 

@@ -55,13 +55,7 @@ export function shipArt(name: string, length: number): string {
       : /submarine/i.test(name) && length > 1
         ? submarine
         : warship;
-  const end = (length - 1) * UNIT;
-  // Over a heatmap only this hollow hull shows, so that the map can be read through it.
-  const hollow = cased(
-    `M-9 -14H${end + 4}Q${end + 14} -12 ${end + 18} 0Q${end + 14} 12 ${end + 4} 14H-9Q-17 14 -17 0Q-17 -14 -9 -14Z`,
-  );
-  return `<rect class="sb-outline" x="-19" y="-19" width="${length * UNIT - 2}" height="38" rx="11"/>
-    <g class="sb-solid">${drawing(length)}</g><g class="sb-hollow">${hollow}</g>`;
+  return `<rect class="sb-outline" x="-19" y="-19" width="${length * UNIT - 2}" height="38" rx="11"/>${drawing(length)}`;
 }
 
 const FLAME =

@@ -7,7 +7,7 @@ import { UNIT } from "./art";
 import { type BoardInput, bindInput } from "./input";
 import { Layer, type Piece } from "./pieces";
 import { columnLetter, nameOf } from "./squares";
-import { HeatTiles, type Shading } from "./tiles";
+import { HeatTiles, numberTag, type Shading } from "./tiles";
 
 export interface Scene {
   heat?: Shading | null;
@@ -32,6 +32,7 @@ export class Board {
   private readonly layers = {
     ships: new Layer(),
     advice: new Layer(),
+    numbers: new Layer(),
     marks: new Layer(),
     hints: new Layer(),
     highlight: new Layer(),
@@ -79,8 +80,13 @@ export class Board {
   }
 
   draw(scene: Scene): void {
-    const marked = new Set(scene.marks.map(({ row, column }) => row * this.size.cols + column));
-    this.tiles.draw(scene.heat ?? null, marked);
+    const { heat = null } = scene;
+    const clues = this.squaresUnder(scene.marks);
+    const taken = new Set([...clues, ...this.squaresUnder(scene.ships)]);
+    this.tiles.draw(heat, taken);
+    this.layers.numbers.draw(
+      heat ? [...taken].flatMap((square) => numberTag(heat, square, clues.has(square), this.size)) : [],
+    );
     this.element.classList.toggle("sb-heated", Boolean(scene.heat));
     this.layers.advice.draw(scene.advice ?? []);
     this.layers.ships.draw(scene.ships);
@@ -101,6 +107,15 @@ export class Board {
   /** Pieces that come and go with the pointer, over all the rest. */
   highlight(pieces: Piece[]): void {
     this.layers.highlight.draw(pieces);
+  }
+
+  private squaresUnder(pieces: Piece[]): Set<number> {
+    const { cols } = this.size;
+    return new Set(
+      pieces.flatMap(({ row, column, turned, length = 1 }) =>
+        times(length, (part) => row * cols + column + part * (turned ? cols : 1)),
+      ),
+    );
   }
 
   /** At once, and until the kernel's answer changes the square. */

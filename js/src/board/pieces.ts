@@ -11,6 +11,7 @@ export interface Piece extends Point {
   art: string;
   className: string;
   turned?: boolean;
+  length?: number;
 }
 
 export function piece(kind: string, art: string, square: number, size: Size): Piece {
@@ -29,6 +30,7 @@ export function shipPiece(ship: Ship, className = "", key = ship.name): Piece {
     row: ship.row,
     column: ship.column,
     turned: !ship.across,
+    length: ship.length,
   };
 }
 

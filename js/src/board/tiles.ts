@@ -2,9 +2,12 @@
 import { html } from "../dom";
 import type { Size } from "../state";
 import { heatColour, inkOn } from "./colours";
+import { type Piece, piece } from "./pieces";
 
 export interface Shading {
   values: number[];
+  /** The largest value, of either sign. */
+  top: number;
   label(value: number): string;
 }
 
@@ -13,7 +16,7 @@ const SMALLEST_READABLE_PX = 7;
 export class HeatTiles {
   readonly element = html("canvas", { class: "sb-tiles", "aria-hidden": true });
   private shading: Shading | null = null;
-  private marked = new Set<number>();
+  private taken = new Set<number>();
 
   constructor(private readonly size: Size) {
     new ResizeObserver(([entry]) => {
@@ -24,10 +27,10 @@ export class HeatTiles {
     }).observe(this.element);
   }
 
-  /** A `marked` square has a clue on it, so its number makes way. */
-  draw(shading: Shading | null, marked: Set<number>): void {
-    const changed = shading !== this.shading || [...marked].join() !== [...this.marked].join();
-    [this.shading, this.marked] = [shading, marked];
+  /** A `taken` square has a ship or a clue on it, so its number is left to `numberTag`. */
+  draw(shading: Shading | null, taken: Set<number>): void {
+    const changed = shading !== this.shading || [...taken].join() !== [...this.taken].join();
+    [this.shading, this.taken] = [shading, taken];
     if (changed) this.paint();
   }
 
@@ -37,24 +40,33 @@ export class HeatTiles {
     pen?.clearRect(0, 0, element.width, element.height);
     if (!pen || !shading) return;
     const side = element.width / size.cols;
-    const top = Math.max(...shading.values.map(Math.abs)) || 1;
     const edge = (count: number) => Math.round(count * side);
     [pen.textAlign, pen.textBaseline] = ["center", "middle"];
     let fontSize = 0;
     shading.values.forEach((value, square) => {
       const [row, column] = [Math.floor(square / size.cols), square % size.cols];
-      const colour = heatColour(value / top);
+      const colour = heatColour(value && value / shading.top);
       pen.fillStyle = `rgb(${colour.join()})`;
       pen.fillRect(edge(column), edge(row), edge(column + 1) - edge(column), edge(row + 1) - edge(row) + 1);
-      const label = value ? shading.label(value) : "";
-      const cornered = this.marked.has(square);
-      const wanted = side * Math.min(cornered ? 0.3 : 0.4, 1.3 / label.length);
+      const label = value && !this.taken.has(square) ? shading.label(value) : "";
+      const wanted = side * Math.min(0.4, 1.3 / label.length);
       if (!label || wanted < SMALLEST_READABLE_PX * window.devicePixelRatio) return;
       if (wanted !== fontSize) pen.font = `600 ${wanted}px system-ui, sans-serif`;
       fontSize = wanted;
-      const [x, y] = cornered ? [0.7, 0.76] : [0.5, 0.53];
       pen.fillStyle = inkOn(colour);
-      pen.fillText(label, (column + x) * side, (row + y) * side);
+      pen.fillText(label, (column + 0.5) * side, (row + 0.53) * side);
     });
   }
+}
+
+/** A square's colour and number, small, to lie on a ship or in the corner beside a clue. */
+export function numberTag(shading: Shading, square: number, inCorner: boolean, size: Size): Piece[] {
+  const value = shading.values[square];
+  if (!value) return [];
+  const [colour, label] = [heatColour(value / shading.top), shading.label(value)];
+  const width = 6 + 8.5 * Math.max(label.length, 1.5);
+  const art = `<g transform="${inCorner ? `translate(${19 - 0.4 * width} 11.5) scale(0.8)` : ""}">
+    <rect x="${-width / 2}" y="-8.5" width="${width}" height="17" rx="4" fill="rgb(${colour.join()})"/>
+    <text fill="${inkOn(colour)}">${label.replace("<", "&lt;")}</text></g>`;
+  return [piece("number", art, square, size)];
 }

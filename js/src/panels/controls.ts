@@ -1,6 +1,6 @@
 // Buttons that show a value from the state, and panels that stay folded away until asked for.
 
-import { type Component, drawAll, group, nodeOf } from "../component";
+import { type Component, drawAll, group, nodeOf, when } from "../component";
 import { button, capitalised, fill, html, set, show, write } from "../dom";
 
 export function toggle(label: string, on: () => unknown, change: (on: boolean) => void): Component {
@@ -40,20 +40,18 @@ export function heatmapChoice(
   state: () => { heatmap: string | null; heatmaps: string[] },
   choose: (value: string) => void,
 ): Component {
-  const { element, draw } = choice("Which heatmap", {
+  const maps = choice("Which heatmap", {
     options: () => state().heatmaps,
     chosen: () => state().heatmap,
     choose,
     nameOf: (value) => MAP_NAMES[value] ?? capitalised(value),
     className: "sb-maps",
   });
-  return {
-    element,
-    draw() {
-      show(element, state().heatmap && state().heatmaps.length > 1);
-      draw();
-    },
-  };
+  return when(() => state().heatmap && state().heatmaps.length > 1, labelled("Map", maps));
+}
+
+export function labelled(label: string, control: Component): Component {
+  return group(html("div", "sb-labelled", html("strong", {}, label)), [control]);
 }
 
 /** An element that shows these words, and is hidden while there are none. */

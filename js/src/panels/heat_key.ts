@@ -29,7 +29,8 @@ const FORMATS: Record<
 };
 
 export function shadingOf(heat: Heat): Shading {
-  return { values: heat.values.split(" ").map(Number), label: FORMATS[heat.format].short };
+  const values = heat.values.split(" ").map(Number);
+  return { values, top: Math.max(...values.map(Math.abs)), label: FORMATS[heat.format].short };
 }
 
 export function readout(heat: Heat, square: number, name: string): string {
@@ -52,7 +53,7 @@ export class HeatKey {
     show(this.legend, heat);
     if (!heat || !shading) return;
     const { short, unit } = FORMATS[heat.format];
-    const top = Math.max(...shading.values.map(Math.abs));
+    const { top } = shading;
     const hasNegatives = shading.values.some((value) => value < 0);
     set(this.ramp, { style: `background:${heatGradient(hasNegatives)}` });
     write(this.name, heat.name);

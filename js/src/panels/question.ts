@@ -17,6 +17,10 @@ export class QuestionBar implements Component {
     return this.open?.question.text;
   }
 
+  get aboutMove(): boolean {
+    return this.open?.question.aboutMove ?? false;
+  }
+
   /** The focus goes to the safe answer, so that a repeated Enter loses nothing. */
   ask(question: Question, confirm: () => void): void {
     this.open = { question, confirm, asker: activeElement(this.element) };

@@ -5,7 +5,7 @@ import { nameOf } from "../board/squares";
 import { type Component, group, when } from "../component";
 import { button, html } from "../dom";
 import type { Page, Screen } from "../page";
-import { choice, field, text, toggle } from "../panels/controls";
+import { choice, field, labelled, text, toggle } from "../panels/controls";
 import type { Side } from "../state";
 import type { SeaBattleSnapshot } from "../wire";
 import { classicScene, UNFIRED } from "./classic_sea";
@@ -66,7 +66,7 @@ function variantChoice(page: Page<SeaBattleSnapshot>): Component {
   });
   const meaning = text(html("p", "sb-fine-print"), () => VARIANTS[page.state.variant ?? ""]);
   const shown = () => page.state.phase === "setup" && page.state.variant && page.state.match.host;
-  return when(shown, group(html("div", "sb-variants"), [variants, meaning]));
+  return when(shown, group(html("div", "sb-variants"), [labelled("Rules", variants), meaning]));
 }
 
 function scene(state: SeaBattleSnapshot, side: Side): Scene {

@@ -47,6 +47,9 @@ class Game(Duel[View]):
             raise SeaBattleError("It is not your turn yet.")
         return self.fire(move)
 
+    def turn_seen_by(self, seat: int) -> int:
+        return self.turn
+
     def moves_made(self, seat: int) -> int:
         return len(self.view(seat).history)
 

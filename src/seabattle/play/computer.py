@@ -6,7 +6,7 @@ from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from seabattle.play.levels import Level, play_answer
 from seabattle.play.match import By, Mover
 from seabattle.play.names import Foe
 from seabattle.play.opponent import Opponent
+from seabattle.screens.interrupts import Interruptible
 from seabattle.screens.locking import Timer, locked
 from seabattle.sea.duel import OPPONENT, PLAYER
 
@@ -23,8 +24,13 @@ if TYPE_CHECKING:
 SECONDS_BETWEEN_SHOTS = 0.7
 SECONDS_UNTIL_SLOW = 2.0
 
-Situation = tuple[str, int, Level]
-"""The match, the tick and the level. A decision holds only for these."""
+
+class Situation(NamedTuple):
+    """A decision holds only while none of these changes."""
+
+    match_id: str
+    tick: int
+    level: Level
 
 
 @dataclass(eq=False)
@@ -40,6 +46,7 @@ class _Decision:
     def __post_init__(self) -> None:
         # A decision that is dropped must not move the stream, or a seed would depend on timing.
         self.rng = deepcopy(self.stream)
+        self.background_call = Interruptible()
 
 
 class Computer(Opponent):
@@ -72,7 +79,7 @@ class Computer(Opponent):
 
     def advance(self) -> None:
         if self._decision and (self._decision.situation != self._situation or self.session.match.game.over):
-            self._drop_decision()
+            self._abandon_decision()
         match = self.session.match
         if match.phase == "setup" and match.ready[PLAYER] and not self.session.level.hides:
             self.session.start(OPPONENT)
@@ -103,11 +110,11 @@ class Computer(Opponent):
 
     def close(self) -> None:
         self._pause.cancel()
-        self._drop_decision()
+        self._abandon_decision()
 
     @property
     def _situation(self) -> Situation:
-        return self.session.match.id, self.session.tick, self.session.level
+        return Situation(self.session.match.id, self.session.tick, self.session.level)
 
     @property
     def _due(self) -> bool:
@@ -136,6 +143,7 @@ class Computer(Opponent):
         )
 
     def _begin(self) -> _Decision:
+        self._abandon_decision()
         session, game = self.session, self.session.match.game
         level, secret = session.kind.as_it_stands(session.level, game.rules), session.kind.simultaneous
         if session.match.phase == "setup":
@@ -166,19 +174,20 @@ class Computer(Opponent):
             if self.session.closed or self.session.opponent is not self or not wanted():
                 return False
             decision = self._begin()
-        conclude = self._think(decision)
+        conclude = self._think(decision, lambda: decision.ask(decision.rng))
         with self.session.change():
             conclude()
         return True
 
     def _decide_in_background(self, decision: _Decision) -> None:
         if self._decision is decision:
-            self.session.run_and_publish(self._think(decision))
+            ask = partial(decision.background_call.run, lambda: decision.ask(decision.rng))
+            self.session.run_and_publish(self._think(decision, ask))
 
-    def _think(self, decision: _Decision) -> Callable[[], None]:
+    def _think(self, decision: _Decision, ask: Callable[[], object]) -> Callable[[], None]:
         """Call the bot. What is returned applies its answer or raises its error, and needs the lock."""
         try:
-            return partial(self._conclude, decision, decision.ask(decision.rng), None)
+            return partial(self._conclude, decision, ask(), None)
         except BaseException as error:
             return partial(self._conclude, decision, None, error)
 
@@ -200,6 +209,14 @@ class Computer(Opponent):
     def _lay_fleet(self, layout: Any) -> None:
         self.session.lay(OPPONENT, layout)
         self.session.start(OPPONENT)
+
+    def _abandon_decision(self) -> None:
+        """A quick bot is left to finish, since an interrupt could leave its own state half made."""
+        decision = self._decision
+        if decision and not decision.situation.level.built_in:
+            grace = 0 if decision.slow else SECONDS_UNTIL_SLOW
+            self.session.scheduler.call_later(grace, decision.background_call.interrupt)
+        self._drop_decision()
 
     def _drop_decision(self) -> None:
         self._decision = None

@@ -10,6 +10,7 @@ from seabattle.play.scoring import Unpaid
 from seabattle.sea.chance import root_seed, stream
 from seabattle.sea.duel import PLAYER, SEATS
 from seabattle.sea.layout import Layout
+from seabattle.sea.waters import Waters
 
 _BOT_STREAM = 2
 
@@ -24,9 +25,9 @@ class Dealer(Generic[G]):
         self.fleet_streams = [stream(root, seat) for seat in SEATS]
         self.bot_stream = stream(root, _BOT_STREAM)
 
-    def deal(self, fleet: Layout | None, starter: int = PLAYER) -> Match[G]:
+    def deal(self, fleet: Layout | None, starter: int = PLAYER, rules: Waters | None = None) -> Match[G]:
         """A match against the computer, in set-up. With no `fleet`, the player's is dealt too."""
-        rules, (mine, theirs) = self._preferences.rules, self.fleet_streams
+        rules, (mine, theirs) = rules or self._preferences.rules, self.fleet_streams
         layouts = fleet or Layout.random(rules, mine), Layout.random(rules, theirs)
         match = self._match_of(self._kind.new_game(rules, *layouts, starter))
         match.arranged[PLAYER] = fleet is not None
@@ -40,9 +41,9 @@ class Dealer(Generic[G]):
         match.against_friend, match.clock = True, self.clock()
         return match
 
-    def deal_again(self, old: Match[G], fleet: Layout | None, starter: int) -> Match[G]:
+    def deal_again(self, old: Match[G], fleet: Layout | None, starter: int, rules: Waters) -> Match[G]:
         """A match against the same opponent as `old`."""
-        match = self.deal(fleet, starter)
+        match = self.deal(fleet, starter, rules)
         if old.against_friend:
             match.against_friend, match.clock = True, self.clock()
             match.names[PLAYER] = old.names[PLAYER]

@@ -36,6 +36,7 @@ class Friend(Opponent):
             self.link.revoke()
         self.link, self._name, self._present[OPPONENT] = link, "", False
         self.session.match.ready[OPPONENT] = False
+        self.session.close_subscreen(OPPONENT)
 
     def guest_connected(self, connected: bool) -> None:
         self._present[OPPONENT] = connected

@@ -90,16 +90,14 @@ class Match(Generic[G]):
         return self.names[PLAYER], listed(name.capitalize() for name in known)
 
     @property
+    def forked(self) -> bool:
+        """Whether the stored game has gone on elsewhere, which leaves this copy behind."""
+        return self.revision > 0 and not self.kept
+
+    @property
     def needs_name(self) -> bool:
         """Whether the player has just earned points without having given a name."""
         return self.game.winner == PLAYER and self.points > 0 and self.names[PLAYER] == DEFAULT_NAME
-
-    def turn(self, seat: int) -> int:
-        """The seat that the game is waiting for, as this seat sees it. At the end, the winner's."""
-        waiting = self.game.waiting_for
-        if not waiting:
-            return seat if self.game.winner is None else self.game.winner
-        return seat if seat in waiting else waiting[0]
 
     def require_battle(self) -> None:
         if self.phase == "setup":

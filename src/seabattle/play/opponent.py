@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Any, Protocol
+from uuid import uuid4
 
 from seabattle.play.names import Foe
 from seabattle.play.wire import FriendState, LinkState
@@ -27,6 +28,8 @@ class Opponent(ABC):
 
     def __init__(self, session: Session[Any]) -> None:
         self.session = session
+        self.key = uuid4().hex
+        """Names this opponent across its matches."""
         self.link: Link | None = None
 
     @abstractmethod

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from seabattle.play import wire
+from seabattle.play.names import name_key
 from seabattle.play.scoring import FRIEND, Scoring, Unpaid
 from seabattle.sea.duel import PLAYER
 
@@ -72,10 +73,11 @@ def _ending(session: Session[Any], seat: int) -> wire.Ending:
         reason = f"{'You' if game.resigned == seat else foe.opening} resigned."
     if game.winner is None:
         return wire.Ending("drawn", "Draw", reason)
+    match = session.match
+    if game.winner == seat and name_key(session.opponent.name(seat)) != name_key(match.names[seat]):
+        return wire.Ending("won", "Victory", f"{match.names[seat]} won this game, before you joined.")
     if game.winner == seat:
-        return wire.Ending(
-            "won", "Victory", reason, _points(session.match.scoring, seat), session.match.needs_name
-        )
+        return wire.Ending("won", "Victory", reason, _points(match.scoring, seat), match.needs_name)
     return wire.Ending("lost", "Defeat", reason)
 
 

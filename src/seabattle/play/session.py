@@ -231,14 +231,16 @@ class Session(Screen, Generic[G]):
             self.play_computer()
             return
         starter = 1 - self.kind.starter(self.match.game) if self.match.started else PLAYER
-        self._replace(self.dealer.deal_again(self.match, self.preferences.fleet, starter), self.opponent)
+        rules = self.match.game.rules  # The friend agreed to these, whatever this widget's own are.
+        fleet = self.preferences.fleet if rules.sea == self.preferences.rules.sea else None
+        self._replace(self.dealer.deal_again(self.match, fleet, starter, rules), self.opponent)
 
     def change_rules(self, rules: Any) -> None:
         """In set-up: deal both fleets afresh under these rules (S14)."""
         if rules.sea != self.preferences.rules.sea:
             self.preferences.fleet = None
         before, self.preferences.rules = self.match.game.rules, rules
-        match = self.dealer.deal_again(self.match, None, self.kind.starter(self.match.game))
+        match = self.dealer.deal_again(self.match, None, self.kind.starter(self.match.game), rules)
         match.rules_changed = True
         self._replace(match, self.opponent)
         self.emit(events.RulesChosen(before))
@@ -275,6 +277,7 @@ class Session(Screen, Generic[G]):
     def take_over(self, owner: Session[G]) -> None:
         """Take another session's match, with its friend, link and clock. The friend notices nothing."""
         match, opponent, tick = owner.match, owner.opponent, owner.tick
+        self.choices.levels.setdefault(match.level, owner.level)
         with owner.change():
             if opponent.link:
                 owner.opponent = Computer(owner)
@@ -326,7 +329,7 @@ class Session(Screen, Generic[G]):
     def snapshot(self, seat: int) -> Snapshot:
         """These fields stay while a replay is open."""
         shown, match = super().snapshot(seat), self.match
-        shown.phase, shown.turn = match.phase, match.turn(seat)
+        shown.phase, shown.turn = match.phase, match.game.turn_seen_by(seat)
         shown.over, shown.winner = match.game.over, match.game.winner
         shown.heartbeat = match.against_friend
         shown.notices = list(self._notices.values()) if seat == PLAYER else []

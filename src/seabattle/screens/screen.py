@@ -168,16 +168,21 @@ class Screen(ABC):
         """Show this seat another screen, such as a replay, until it goes back or the game moves on."""
 
         def go_back(*_: object) -> None:
-            self._subscreens.pop(seat).close()
+            self.close_subscreen(seat)
             self.publish()
 
         subscreen.on_publish(self.publish)
         subscreen.on(wire.Back, go_back)
+        self.close_subscreen(seat)
         self._subscreens[seat] = subscreen
 
     def close_subscreens(self) -> None:
-        while self._subscreens:
-            self._subscreens.popitem()[1].close()
+        for seat in list(self._subscreens):
+            self.close_subscreen(seat)
+
+    def close_subscreen(self, seat: int) -> None:
+        if subscreen := self._subscreens.pop(seat, None):
+            subscreen.close()
 
     def show_error(self, error: BaseException) -> None:
         self._error = wire.Failure(

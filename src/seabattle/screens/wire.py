@@ -38,6 +38,8 @@ class Question(Struct):
     text: str
     yes: str
     no: str = "Cancel"
+    about_move: bool = False
+    """It lapses when the position changes."""
 
 
 class Reply(Struct, omit_defaults=True):

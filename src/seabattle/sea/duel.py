@@ -34,6 +34,10 @@ class Duel(ABC, Generic[V]):
     def play(self, seat: int, move: Any) -> object:
         """Make this seat's move: a square in Sea Battle, and a round's orders in Armada."""
 
+    def turn_seen_by(self, seat: int) -> int:
+        """The seat that the game is waiting for: this one, if it is waiting for both."""
+        return 1 - seat if self.waiting_for == (1 - seat,) else seat
+
     @abstractmethod
     def moves_made(self, seat: int) -> int: ...
 

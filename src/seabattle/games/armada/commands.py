@@ -29,7 +29,12 @@ def add_commands(session: Session[Game]) -> None:
         match = session.match
         if match.phase != "battle" or match.game.has_sent(seat) or plan_of(match, seat):
             return None
-        return Question("You have planned no orders. Send an empty round?", "Yes, send it", "Keep planning")
+        return Question(
+            "You have planned no orders. Send an empty round?",
+            "Yes, send it",
+            "Keep planning",
+            about_move=True,
+        )
 
     session.on(wire.ToggleOrder, toggle)
     session.on(wire.TakeBack, take_back)

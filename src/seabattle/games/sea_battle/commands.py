@@ -80,4 +80,8 @@ def _tutors_question(session: Session[Game], seat: int, square: str) -> Question
         return None
     view = match.game.view(seat)
     reason = why_wasted(view, view.check(square))
-    return Question(f"{reason}. Fire there anyway?", "Fire anyway", "Choose again") if reason else None
+    return (
+        Question(f"{reason}. Fire there anyway?", "Fire anyway", "Choose again", about_move=True)
+        if reason
+        else None
+    )

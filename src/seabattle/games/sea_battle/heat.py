@@ -49,7 +49,7 @@ def hard_heat(view: View, note: str) -> Heat:
     note = f"Each number counts the ways that a ship could lie there. {note}"
     return replace(
         drawing.heat("Hard's count", note, counts.counts, "count", indices(counts.best, view.rules)),
-        parts=drawing.counts(counts.by_ship) + drawing.percentages({"estimated probability": counts.chances}),
+        parts=drawing.counts(counts.by_ship) + drawing.percentages({"estimate": counts.chances}),
     )
 
 
