@@ -25,6 +25,7 @@ def test_a_whole_game_by_mouse_with_a_level_switched_mid_battle(notebook):
     expect(w.named("Enemy waters", "on the search grid")).to_have_count(50)
     w.enemy("E5").hover()
     expect(w.root).to_contain_text(re.compile(r"E5: count 34. Aircraft carrier 10, .* estimate 2\d\.\d%"))
+    w.root.evaluate("root => root.scrollIntoView()")
     box = w.root.bounding_box()
 
     w.button("Hard").click()

@@ -11,6 +11,8 @@ export interface Shading {
   label(value: number): string;
 }
 
+/** Of a square's side. */
+const FONT_SHARE = 0.4;
 const SMALLEST_READABLE_PX = 7;
 
 export class HeatTiles {
@@ -23,6 +25,13 @@ export class HeatTiles {
       const scale = window.devicePixelRatio;
       this.element.width = Math.round((entry?.contentRect.width ?? 0) * scale);
       this.element.height = Math.round((entry?.contentRect.height ?? 0) * scale);
+      // Only here, because setting a canvas's font makes the browser restyle the whole notebook.
+      const font = `600 ${(FONT_SHARE * this.element.width) / size.cols}px system-ui, sans-serif`;
+      Object.assign(this.element.getContext("2d") ?? {}, {
+        font,
+        textAlign: "center",
+        textBaseline: "middle",
+      });
       this.paint();
     }).observe(this.element);
   }
@@ -41,20 +50,15 @@ export class HeatTiles {
     if (!pen || !shading) return;
     const side = element.width / size.cols;
     const edge = (count: number) => Math.round(count * side);
-    [pen.textAlign, pen.textBaseline] = ["center", "middle"];
-    let fontSize = 0;
+    const readable = FONT_SHARE * side >= SMALLEST_READABLE_PX * window.devicePixelRatio;
     shading.values.forEach((value, square) => {
       const [row, column] = [Math.floor(square / size.cols), square % size.cols];
       const colour = heatColour(value && value / shading.top);
       pen.fillStyle = `rgb(${colour.join()})`;
       pen.fillRect(edge(column), edge(row), edge(column + 1) - edge(column), edge(row + 1) - edge(row) + 1);
-      const label = value && !this.taken.has(square) ? shading.label(value) : "";
-      const wanted = side * Math.min(0.4, 1.3 / label.length);
-      if (!label || wanted < SMALLEST_READABLE_PX * window.devicePixelRatio) return;
-      if (wanted !== fontSize) pen.font = `600 ${wanted}px system-ui, sans-serif`;
-      fontSize = wanted;
+      if (!value || !readable || this.taken.has(square)) return;
       pen.fillStyle = inkOn(colour);
-      pen.fillText(label, (column + 0.5) * side, (row + 0.53) * side);
+      pen.fillText(shading.label(value), (column + 0.5) * side, (row + 0.53) * side, 0.85 * side);
     });
   }
 }

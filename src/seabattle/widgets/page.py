@@ -1,5 +1,6 @@
 """The widget that carries commands up to a screen and its snapshots down."""
 
+import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.resources import files
@@ -22,6 +23,7 @@ S = TypeVar("S", bound=Screen)
 F = TypeVar("F", bound=Callable[..., object])
 
 _STILL = "A still picture. Run the cell (Shift+Enter) to play."
+_SECONDS_TO_SEND = 0.001
 _STATIC = files("seabattle") / "static"
 
 
@@ -73,6 +75,8 @@ class Page(anywidget.AnyWidget, Generic[S]):
             super().notify_change(change)
         elif self.comm is not None:
             self.send_state("state")
+            # The kernel sends on another thread, which would otherwise wait 5 ms at a time for the GIL.
+            time.sleep(_SECONDS_TO_SEND)
             after_unlock(partial(traitlets.HasTraits.notify_change, self, change))
 
     def close(self) -> None:

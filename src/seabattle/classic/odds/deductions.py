@@ -1,6 +1,6 @@
 """The four pieces of reasoning, T1 to T4, that the tips teach and that Medium plays by."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -99,7 +99,8 @@ def gap_water(view: View, known_water: Collection[Square]) -> dict[Square, Proof
     }
 
 
-def proven_water(view: View) -> dict[Square, Proof]:
+@lru_cache(maxsize=8)
+def proven_water(view: View) -> Mapping[Square, Proof]:
     """Every unfired square that T3 or T4 proves to be water, with the reason."""
     spacing = spacing_water(view)
     return spacing | gap_water(view, spacing)
