@@ -87,7 +87,7 @@ class Tournament:
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """For each bot, how soon it wins: in shots at Sea Battle, and in rounds at Armada."""
-        from seabattle.pictures.painting import new_axes
+        from seabattle.pictures.figures import new_axes
 
         ax, sheet = ax or new_axes(), self._sheet
         lines = {}

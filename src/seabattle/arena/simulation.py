@@ -42,7 +42,7 @@ class Simulation:
 
     def plot(self, ax: Axes | None = None, *, label: str | None = None) -> Axes:
         """A histogram of the shots, on `ax` or on a new pyplot figure."""
-        from seabattle.pictures.painting import new_axes
+        from seabattle.pictures.figures import new_axes
 
         ax = ax or new_axes()
         bins = np.arange(self.shots.min(), self.shots.max() + 2) - 0.5
@@ -54,11 +54,9 @@ class Simulation:
         return f"<{self.mean:.1f} ± {self.margin:.1f} shots over {counted(len(self.shots), 'game')}>"
 
     def _repr_png_(self) -> bytes:
-        from seabattle.pictures.painting import new_figure, to_png
+        from seabattle.pictures.figures import plain_png
 
-        figure = new_figure()
-        self.plot(figure.axes[0]).set_title(repr(self).strip("<>"))
-        return to_png(figure)
+        return plain_png(lambda ax: self.plot(ax).set_title(repr(self).strip("<>")))
 
 
 def numbered_fleet(rules: Waters, root: np.random.SeedSequence, number: int) -> Layout:

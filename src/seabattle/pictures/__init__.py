@@ -1,1 +1,1 @@
-"""Boards and heatmaps as pictures, from plain arrays and marks. matplotlib loads on first use."""
+"""Boards and heatmaps as pictures, from plain arrays and marks. matplotlib loads on the first plot."""

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from numpy.typing import NDArray
+from seabattle.pictures.scale import Heat
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -26,10 +26,9 @@ class Chart:
     title: str = ""
     hulls: Sequence[Hull] = ()
     marks: Mapping[str, Collection[Cell]] = field(default_factory=dict)
-    """Squares by kind of mark. The kinds are the keys of `painting.MARKS`."""
-    heat: NDArray[Any] | None = None
-    """Counts if integers, otherwise chances. Zeros are left as open water."""
-    scale: str = ""
+    """Squares by kind of mark. The kinds are the keys of `shapes.MARKS`."""
+    heat: Heat | None = None
+    best: Collection[Cell] = ()
     ages: Mapping[Any, int] = field(default_factory=dict)
 
 
@@ -40,22 +39,22 @@ class Pictured:
         raise NotImplementedError
 
     def plot(self, ax: Axes | None = None) -> Axes:
-        """Draw on `ax`, or on a new pyplot figure."""
-        from seabattle.pictures.painting import new_axes, paint
-
-        return paint(self._chart(), ax or new_axes())
+        """Draw on `ax`, or on a new pyplot figure, and return the axes."""
+        return plot(self._chart(), ax)
 
     def _repr_png_(self) -> bytes:
         return png([self._chart()])
 
 
+def plot(chart: Chart, ax: Axes | None) -> Axes:
+    from seabattle.pictures.figures import new_axes
+    from seabattle.pictures.painting import paint
+
+    return paint(chart, ax or new_axes())
+
+
 def png(charts: Sequence[Chart], caption: str = "") -> bytes:
     """The charts side by side. PNG, because an untrusted notebook hides SVG."""
-    from seabattle.pictures.painting import new_figure, paint, to_png
+    from seabattle.pictures.still import charts_png
 
-    figure = new_figure(len(charts))
-    for chart, ax in zip(charts, figure.axes, strict=True):
-        paint(chart, ax)
-    if caption:
-        figure.supxlabel(caption, fontsize=11, style="italic")
-    return to_png(figure)
+    return charts_png(charts, caption)

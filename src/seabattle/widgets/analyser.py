@@ -2,16 +2,17 @@
 
 from dataclasses import replace
 
-from seabattle.classic.odds.exact import what_if
+from seabattle.classic.odds.exact import exact_map, what_if
 from seabattle.classic.odds.heatmap import ExactMap
 from seabattle.classic.odds.placement_counts import count_map
 from seabattle.classic.rules import SEA_BATTLE, Rules
 from seabattle.classic.view import View, checked_view
 from seabattle.games.sea_battle.analyser import AnalyserScreen
 from seabattle.pictures.chart import Chart
-from seabattle.screens.scheduler import default_scheduler
-from seabattle.sea.errors import SeaBattleError, instance_of
+from seabattle.sea.errors import SeaBattleError, counted, instance_of
 from seabattle.sea.squares import SquareLike
+from seabattle.widgets.head_start import page_scheduler
+from seabattle.widgets.maps import shows_map, with_map
 from seabattle.widgets.page import Page
 
 
@@ -29,7 +30,7 @@ class Analyser(Page[AnalyserScreen]):
         if isinstance(view, View) and rules not in (None, view.rules):
             raise SeaBattleError("A view keeps its own rules. Leave out rules.")
         board = SEA_BATTLE if rules is None else rules
-        analysis = AnalyserScreen(View(board) if view is None else _read(view, board), default_scheduler())
+        analysis = AnalyserScreen(View(board) if view is None else _read(view, board), page_scheduler())
         analysis.set_heatmap(heatmap)
         analysis.set_tips(tips)
         super().__init__(analysis)
@@ -66,7 +67,32 @@ class Analyser(Page[AnalyserScreen]):
         return what_if(self.view, self.view.rules.square(square))
 
     def _charts(self) -> list[Chart]:
-        return [replace(self.view._chart(), title="Position"), count_map(self.view)._chart()]
+        view, name = self.view, self._screen.heatmap
+        position = replace(view._chart(), title="Position")
+        if not shows_map(self.state["position"]):
+            return [position]
+        return [with_map(position, name, view), *self._what_if_chart(view)]
+
+    def _what_if_chart(self, view: View) -> list[Chart]:
+        """The second board, if it has a map."""
+        if not shows_map(self.state["whatIf"]):
+            return []
+        try:
+            best = (self._screen.heatmap == "hard" and count_map(view).best) or exact_map(view).best
+        except SeaBattleError:
+            return []
+        square, outcome = self._screen.supposed or next(iter(best), None), self.state["outcome"]
+        odds = what_if(view, square)[outcome] if square else None
+        return [replace(odds._chart(), title=f"What if: a {outcome} on {square}")] if odds else []
+
+    def __repr__(self) -> str:
+        """The position, since the status may be waiting for a count."""
+        view = self.view
+        shots = len(view.misses) + len(view.hits) + sum(ship.length for ship in view.sunk)
+        return (
+            f"<Analyser: {view.rules.rows}×{view.rules.cols}, {counted(shots, 'shot')}, "
+            f"{counted(len(view.afloat), 'ship')} afloat, {self._screen.heatmap} map>"
+        )
 
 
 def _read(view: object, rules: Rules) -> View:

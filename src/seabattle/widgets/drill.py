@@ -1,14 +1,14 @@
 """The Drill widget."""
 
 from dataclasses import replace
-from textwrap import fill
 
 from seabattle.classic.coaching.drills import PROMPTS
 from seabattle.classic.view import View
 from seabattle.games.sea_battle.drill import DrillScreen
 from seabattle.pictures.chart import Chart
-from seabattle.screens.scheduler import default_scheduler
 from seabattle.sea.squares import SquareLike
+from seabattle.widgets.head_start import page_scheduler
+from seabattle.widgets.maps import shows_map, with_map
 from seabattle.widgets.page import Page
 
 
@@ -16,7 +16,7 @@ class Drill(Page[DrillScreen]):
     """Endless positions: `kind` is "spacing", "gap", "finish", "best" or "mixed". One seed gives one set."""
 
     def __init__(self, *, kind: str = "mixed", seed: int | None = None) -> None:
-        super().__init__(DrillScreen(default_scheduler(), kind, seed))
+        super().__init__(DrillScreen(page_scheduler(), kind, seed))
 
     @property
     def view(self) -> View:
@@ -39,4 +39,6 @@ class Drill(Page[DrillScreen]):
         self._screen.next()
 
     def _charts(self) -> list[Chart]:
-        return [replace(self.view._chart(), title=fill(PROMPTS[self.kind], 45))]
+        asked, sea = self._screen.question, self.view._chart()
+        sea = replace(sea, title=PROMPTS[asked.kind], marks={**sea.marks, "water": asked.given_water})
+        return [with_map(sea, "exact", asked.view) if shows_map(self.state["position"]) else sea]

@@ -1,10 +1,20 @@
 """A matplotlib picture that follows a game."""
 
+import threading
 from base64 import b64encode
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import ipywidgets
+
+from seabattle.pictures.still import notice_png
+from seabattle.screens.scheduler import Scheduler
+from seabattle.widgets.kernel import this_run
+
+_BOARD_FIRST = 0.15
+"""Seconds for a move to reach the page before drawing competes with it."""
+_drawing = threading.RLock()  # matplotlib's caches are not made for two threads.
 
 
 def with_picture(bundle: dict[str, Any], png: bytes) -> dict[str, Any]:
@@ -14,19 +24,39 @@ def with_picture(bundle: dict[str, Any], png: bytes) -> dict[str, Any]:
 
 class Follower(ipywidgets.Image):  # type: ignore[misc]
     def __init__(self, draw: Callable[[Any, Any], object]) -> None:
-        super().__init__(format="png", layout={"max_width": "100%", "object_fit": "contain"})
+        layout = {"max_width": "100%", "object_fit": "contain"}
+        super().__init__(value=notice_png("Drawing…"), format="png", layout=layout)
+        run = this_run()
+        self.cell = run.cell if run else None
         self._draw = draw
+        self._wanted: object = None
         self._drawn: object = None
 
     def redraw(self, view: object) -> None:
-        """Several moves announced together cost one drawing."""
-        from seabattle.pictures.painting import new_figure, to_png
+        """Draw now. Errors are raised."""
+        self._wanted = view
+        self._catch_up()
 
-        if self.comm is not None and view is not self._drawn:
-            self._drawn = view
-            figure = new_figure()
-            self._draw(view, figure.axes[0])
-            self.value = to_png(figure)
+    def redraw_soon(self, view: object, scheduler: Scheduler) -> None:
+        """Draw in the background. With no caller to raise to, an error takes the picture's place."""
+        self._wanted = view
+        scheduler.submit(partial(scheduler.call_later, _BOARD_FIRST, self._catch_up_or_say_why))
+
+    def _catch_up(self) -> None:
+        """Several moves made together cost one drawing."""
+        from seabattle.pictures.figures import drawn_png
+
+        with _drawing:
+            view = self._wanted
+            if self.comm is not None and view is not self._drawn:
+                self._drawn = view
+                self.value = drawn_png(partial(self._draw, view))
+
+    def _catch_up_or_say_why(self) -> None:
+        try:
+            self._catch_up()
+        except Exception as error:
+            self.value = notice_png(f"The picture could not be drawn. {type(error).__name__}: {error}")
 
     def close(self) -> None:
         if self.comm is not None:

@@ -12,7 +12,7 @@ from seabattle.play.names import DEFAULT_NAME, checked_name
 from seabattle.play.notices import Notice
 from seabattle.play.preferences import Preferences
 from seabattle.play.session import Session
-from seabattle.screens.scheduler import default_scheduler
+from seabattle.screens.locking import locked
 from seabattle.sea.duel import OPPONENT, PLAYER
 from seabattle.sea.errors import SeaBattleError, instance_of
 from seabattle.sea.layout import Layout, layout_under
@@ -23,6 +23,8 @@ from seabattle.store.autosave import Autosave
 from seabattle.store.games import PastGame
 from seabattle.store.preferences import Recalled, remember_choices_of
 from seabattle.store.resuming import Resuming
+from seabattle.widgets.head_start import page_scheduler
+from seabattle.widgets.maps import shows_map, with_map
 from seabattle.widgets.page import Page
 
 
@@ -50,7 +52,7 @@ class GamePage(Page[Session[G]]):
             fleet=None if fleet is None else layout_under(rules, fleet),
             name=recalled.choices.get("player", DEFAULT_NAME) if player is None else checked_name(player),
         )
-        session = Session(kind, preferences, default_scheduler(), seed, game)
+        session = Session(kind, preferences, page_scheduler(), seed, game)
         session.choices.set_level(level)
         session.choices.set_heatmap(PLAYER, heatmap)
         session.choices.set_tips(PLAYER, tips)
@@ -165,5 +167,17 @@ class GamePage(Page[Session[G]]):
             self._screen.uninvite()
 
     def _charts(self) -> list[Chart]:
-        own = self.game._sea_chart(PLAYER, "Your fleet", show_fleet=True)
-        return [own, self.game._sea_chart(OPPONENT, "Enemy waters")]
+        session = self._screen
+        with locked():
+            game, state, name = self.game.copy(), self.state, session.choices.heatmap(PLAYER)
+            player, foe = self.player, session.opponent.name(OPPONENT) or "your friend"
+            level = session.kind.as_it_stands(session.level, game.rules)
+        own = game._sea_chart(PLAYER, f"Your fleet: {player}", show_fleet=True)
+        enemy = game._sea_chart(OPPONENT, f"Enemy waters: {foe}")
+        if name and shows_map(state.get("own")):
+            # Where a view holds its own fleet, the opponent's is secret, so the map comes from the player's.
+            secret = session.kind.simultaneous
+            own = with_map(own, name, game.view(PLAYER if secret else OPPONENT), level, own=secret)
+        if name and shows_map(state.get("enemy")):
+            enemy = with_map(enemy, name, game.view(PLAYER), level)
+        return [own, enemy]

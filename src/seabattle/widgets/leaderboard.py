@@ -3,10 +3,10 @@
 from html import escape
 from typing import Any
 
-from seabattle.screens.scheduler import default_scheduler
 from seabattle.store import standings
 from seabattle.store.database import PATIENTLY
 from seabattle.store.standings import Standing, monthly_tables
+from seabattle.widgets.head_start import page_scheduler
 from seabattle.widgets.page import Page
 
 
@@ -14,7 +14,7 @@ class Leaderboard(Page[standings.LeaderboardScreen]):
     """This month's points by player, and the champions of past months."""
 
     def __init__(self) -> None:
-        super().__init__(standings.LeaderboardScreen(default_scheduler()))
+        super().__init__(standings.LeaderboardScreen(page_scheduler()))
 
     @property
     def table(self) -> list[Standing]:

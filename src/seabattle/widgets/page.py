@@ -1,5 +1,6 @@
 """The widget that carries commands up to a screen and its snapshots down."""
 
+import threading
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.resources import files
@@ -12,8 +13,12 @@ import traitlets
 from seabattle.pictures.chart import Chart, png
 from seabattle.screens.locking import after_unlock, locked
 from seabattle.screens.screen import HOST, Screen
-from seabattle.sea.errors import SeaBattleError, quote
+from seabattle.sea.errors import SeaBattleError, flag, quote
+from seabattle.widgets.beside import Beside
 from seabattle.widgets.follower import Follower, with_picture
+from seabattle.widgets.head_start import HeadStart
+from seabattle.widgets.kernel import this_run, watched
+from seabattle.widgets.reruns import replaced_by
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -35,11 +40,16 @@ class Page(anywidget.AnyWidget, Generic[S]):
     def __init__(self, screen: S) -> None:
         self._screen = screen
         self._followers: list[Follower] = []
+        self._rows: list[Beside] = []
+        self._answering: set[int] = set()
+        """The threads that are carrying out a command from the page."""
         with locked():
             self._refresh()
             super().__init__()
             screen.on_publish(self._refresh)
         self.on_msg(self._receive)
+        if (run := this_run()) and (earlier := replaced_by(self, run)):
+            self._take_followers(earlier, run.cell)
 
     @property
     def view(self) -> Any:
@@ -52,15 +62,44 @@ class Page(anywidget.AnyWidget, Generic[S]):
         self._screen.callbacks.add(callback)
         return callback
 
-    def follow(self, draw: Callable[[Any, "Axes"], object]) -> Follower:
-        """A picture that `draw(view, ax)` paints afresh after each move."""
+    def follow(self, draw: Callable[[Any, "Axes"], object], *, beside: bool = False) -> Follower | Beside:
+        """A picture that `draw(view, ax)` paints afresh after each move. Anything but a function is refused.
+
+        With `beside`, what is returned shows this widget too, with the picture to its right:
+        `w.follow(lambda view, ax: sb.count_map(view).plot(ax), beside=True)`.
+        """
         if not callable(draw):
             raise SeaBattleError(f"follow needs a function of (view, ax), not {quote(draw)}.")
+        board_waits = flag(beside, "beside") and watched()
         follower = Follower(draw)
-        follower.redraw(self.view)
-        self.on_change(lambda _: follower.redraw(self.view))
+        if board_waits:
+            follower.redraw_soon(self.view, self._screen.scheduler)
+        else:
+            follower.redraw(self.view)
+        self._lead(follower)
+        if not beside:
+            return follower
+        self._rows.append(Beside(self, follower))
+        return self._rows[-1]
+
+    def _lead(self, follower: Follower) -> None:
+        def redraw(_: object) -> None:
+            if follower not in self._followers:
+                return
+            if threading.get_ident() in self._answering:
+                follower.redraw_soon(self.view, self._screen.scheduler)
+            else:
+                follower.redraw(self.view)
+
         self._followers.append(follower)
-        return follower
+        self.on_change(redraw)
+
+    def _take_followers(self, earlier: "Page[S]", cell: str) -> None:
+        """The cell was run again. Pictures in other cells are still on show, so they follow this widget."""
+        for follower in [each for each in earlier._followers if each.cell != cell]:
+            earlier._followers.remove(follower)
+            self._lead(follower)
+            follower.redraw_soon(self.view, self._screen.scheduler)
 
     def set_state(self, sync_data: dict[str, Any]) -> None:
         """A page may only send commands: what it writes to a trait is put back."""
@@ -78,6 +117,8 @@ class Page(anywidget.AnyWidget, Generic[S]):
     def close(self) -> None:
         if hasattr(self, "_screen"):  # ipywidgets also closes a widget whose arguments were refused.
             self._screen.close()
+            for row in self._rows:
+                row.close()
             for follower in self._followers:
                 follower.close()
             if self.comm is not None:
@@ -94,12 +135,22 @@ class Page(anywidget.AnyWidget, Generic[S]):
         self.set_trait("state", msgspec.to_builtins(self._screen.snapshot(HOST)))
 
     def _receive(self, _: object, message: object, buffers: object) -> None:
-        if isinstance(message, dict):
+        if not isinstance(message, dict):
+            return
+        self._answering.add(threading.get_ident())
+        try:
             self.send(msgspec.to_builtins(self._screen.handle(HOST, message)))
+        finally:
+            self._answering.discard(threading.get_ident())
+        if isinstance(self._screen.scheduler, HeadStart):  # A page speaks only once it is drawn.
+            self._screen.scheduler.release()
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self.state.get('status', '')}>"
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
-        return data | self._still(), metadata
+        try:
+            return data | self._still(), metadata
+        except Exception as error:  # The live board needs no picture.
+            return data | {"text/plain": f"{self!r}\nNo still picture: {error!r}"}, metadata

@@ -1,21 +1,24 @@
 """The Replay widget, and watching two bots."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from seabattle.classic.rules import SEA_BATTLE
 from seabattle.games import kind_of_game, kind_of_rules
-from seabattle.pictures.chart import Chart
+from seabattle.pictures.chart import Chart, Hull
 from seabattle.play.levels import Level, name_of, play_answer
 from seabattle.play.replay import ReplayScreen
 from seabattle.records.games import AnyGame
-from seabattle.screens.scheduler import default_scheduler
 from seabattle.sea.chance import root_seed, stream
 from seabattle.sea.duel import SEATS
 from seabattle.sea.errors import SeaBattleError, checked_bot, quote
 from seabattle.sea.layout import Layout
+from seabattle.sea.ships import Ship, ShipKind
 from seabattle.sea.waters import Waters
 from seabattle.store.games import PastGame
+from seabattle.widgets.head_start import page_scheduler
+from seabattle.widgets.maps import shows_map, with_map
 from seabattle.widgets.page import Page
 
 
@@ -31,7 +34,7 @@ class Replay(Page[ReplayScreen[Any]]):
         names = [level.title if level else f"Seat {seat}" for seat, level in enumerate(levels)]
         if isinstance(game, PastGame):
             names, game = [game.player, game.opponent], game.game
-        super().__init__(kind_of_game(game).replay(game, seat, names, levels, default_scheduler()))
+        super().__init__(kind_of_game(game).replay(game, seat, names, levels, page_scheduler()))
 
     @property
     def game(self) -> AnyGame:
@@ -67,7 +70,36 @@ class Replay(Page[ReplayScreen[Any]]):
         return self._screen.view(0), self._screen.view(1)
 
     def _charts(self) -> list[Chart]:
-        return [self.game._sea_chart(seat, f"Seat {seat}'s sea") for seat in (self.seat, 1 - self.seat)]
+        return [self._sea_chart("own", 1 - self.seat), self._sea_chart("enemy", self.seat)]
+
+    def _sea_chart(self, side: str, shooter: int) -> Chart:
+        """The sea that `shooter` fires at, as it stood at this step."""
+        screen, shown, view = self._screen, self.state[side], self.views[shooter]
+        sea: Chart = view._chart()
+        sea = replace(
+            sea,
+            title=f"{screen.names[1 - shooter]}'s fleet",
+            hulls=[_hull(ship) for ship in shown["ships"]],
+            marks={**sea.marks, "aim": screen.aims(self.step, shooter)},
+        )
+        if screen.heatmap and shows_map(shown):
+            return with_map(sea, screen.heatmap, view, screen.levels[shooter])
+        return sea
+
+    def __repr__(self) -> str:
+        screen = self._screen
+        steps = f"{screen.kind.move_noun}s"
+        return (
+            f"<Replay: {' against '.join(screen.names)}, after {self.step} of {len(self.game.moves)} {steps}>"
+        )
+
+
+def _hull(shown: dict[str, Any]) -> Hull:
+    """From a ship in a snapshot, which has it where this step's shots found it."""
+    ship = Ship.lying(
+        ShipKind(shown["name"], shown["length"]), (shown["row"], shown["column"]), shown["across"]
+    )
+    return Hull(ship.squares, shown["sunk"])
 
 
 def watch(first: Any, second: Any, *, rules: Waters = SEA_BATTLE, seed: int | None = None) -> Replay:

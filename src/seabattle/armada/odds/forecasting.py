@@ -10,13 +10,15 @@ from seabattle.armada.odds.shot_outcomes import ShotOutcomes
 from seabattle.armada.odds.tracker import track
 from seabattle.armada.rules import RULES
 from seabattle.armada.view import View, checked_view
-from seabattle.pictures.chart import Chart, Pictured
+from seabattle.pictures.chart import Chart
+from seabattle.pictures.scale import Heat
+from seabattle.sea.mapped import Mapped
 from seabattle.sea.placements import Floats
 from seabattle.sea.squares import Square
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Forecast(Pictured):
+class Forecast(Mapped):
     name: str
     chances: Floats
     """Of a fresh hit, rows × cols. Zero on wrecks."""
@@ -27,7 +29,8 @@ class Forecast(Pictured):
         return f"<{self.name}: best at {', '.join(map(str, self.best)) or 'no square'}>"
 
     def _chart(self) -> Chart:
-        return replace(self._sea, title=self.name, heat=self.chances, scale="chance of a fresh hit")
+        heat = Heat(self.chances, "probability of a fresh hit")
+        return replace(self._sea, title=self.name, heat=heat, best=self.best)
 
 
 def forecast(view: View, *, own: bool = False) -> Forecast:

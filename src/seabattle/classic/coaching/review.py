@@ -54,12 +54,12 @@ class Review:
         return sorted(poor, key=lambda shot: shot.chance - shot.best_chance)[:count]
 
     def plot(self, ax: Axes | None = None) -> Axes:
-        from seabattle.pictures.painting import new_axes
+        from seabattle.pictures.figures import new_axes
 
         ax = ax or new_axes()
         ax.axhline(0, color="grey", linewidth=0.8)
-        ax.plot(self.running_luck, label="luck: hits less chances")
-        ax.plot(self.running_skill, "--", label="skill: chances less the best")
+        ax.plot(self.running_luck, label="luck: hits less probabilities")
+        ax.plot(self.running_skill, "--", label="skill: probabilities less the best")
         ax.set(
             xlabel="shots",
             ylabel="hits gained or lost",
@@ -73,12 +73,10 @@ class Review:
         return f"Skill {self.skill:.0%}, luck {self.luck:+.1f} hits. Shots: {grades}.\n{CAVEAT}"
 
     def _repr_png_(self) -> bytes:
-        from seabattle.pictures.painting import new_figure, to_png
+        from seabattle.pictures.figures import plain_png
 
-        figure = new_figure()
-        self.plot(figure.axes[0])
-        figure.supxlabel(CAVEAT.replace(", and ", ",\nand "), fontsize=8)
-        return to_png(figure)
+        caveat = CAVEAT.replace(", and ", ",\nand ")
+        return plain_png(lambda ax: self.plot(ax).figure.supxlabel(caveat, fontsize=8))
 
 
 def review(game: Game, *, seat: int = 0) -> Review:

@@ -1,0 +1,71 @@
+"""The one sea scale: deep water at zero, bright shallows at the top, and violet below zero."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+# matplotlib's "YlGnBu_r", spelt out so that a still picture need not load matplotlib.
+SHALLOWS = "081d58 253494 225ea8 1d91c0 41b6c4 7fcdbb c7e9b4 edf8b1 ffffd9"
+VIOLETS = "081d58 4a2a91 7b52c4 b08be6 ead9ff"
+
+
+@dataclass(frozen=True, eq=False)
+class Heat:
+    """A number for each square, and how to colour and write it."""
+
+    values: NDArray[Any]
+    label: str
+    unit: Literal["count", "percent", "plain"] = "percent"
+    """Percentages are held as shares of 1."""
+    vmin: float | None = None
+    vmax: float | None = None
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        widest = float(abs(self.values).max()) or 1.0
+        low = (-widest if self.values.min() < 0 else 0.0) if self.vmin is None else self.vmin
+        return low, widest if self.vmax is None else self.vmax
+
+    def colours(self, values: ArrayLike) -> NDArray[np.float64]:
+        """Red, green and blue from 0 to 1, in a new last axis."""
+        (low, high), given = self.limits, np.asarray(values, dtype=np.float64)
+        start = max(low, 0)
+        above = _along(SHALLOWS, (given - start) / (high - start))
+        return np.where(given[..., None] < 0, _along(VIOLETS, given / low), above) if low < 0 else above
+
+    def number(self, value: float) -> str:
+        """As written on a square. One that is not zero never reads as 0."""
+        if self.unit == "count":
+            return f"{value:.0f}"
+        size = abs(value)
+        if self.unit == "plain":
+            digits = f"{size:.0f}" if 10 <= size < 1e5 else f"{size:.2g}"
+        elif size >= 0.005:
+            digits = f"{100 * size:.0f}"
+        else:
+            return "<1" if value > 0 else ">−1"
+        return f"−{digits}" if value < 0 else digits
+
+    def ticks(self) -> dict[float, str]:
+        """A few round values for the legend, with their labels."""
+        low, high = self.limits
+        power = 10 ** np.floor(np.log10((high - low) / 6))
+        step = next(power * each for each in (1, 2, 5, 10) if power * each >= (high - low) / 6)
+        step = max(step, 1) if self.unit == "count" else step
+        values = [n * step for n in range(int(np.ceil(low / step - 1e-9)), int(high / step + 1e-9) + 1)]
+        labels = [f"{100 * value:g}%" if self.unit == "percent" else f"{value:g}" for value in values]
+        return {value: label.replace("-", "−") for value, label in zip(values, labels, strict=True)}
+
+
+def ink_on(colour: NDArray[np.float64]) -> str:
+    """Black or white, whichever has the more contrast by WCAG's measure."""
+    linear = np.where(colour <= 0.04045, colour / 12.92, ((colour + 0.055) / 1.055) ** 2.4)
+    luminance = linear @ (0.2126, 0.7152, 0.0722) + 0.05
+    return "black" if luminance / 0.05 >= 1.05 / luminance else "white"
+
+
+def _along(ramp: str, shares: NDArray[np.float64]) -> NDArray[np.float64]:
+    stops = np.array([list(bytes.fromhex(colour)) for colour in ramp.split()]) / 255
+    return np.stack([np.interp(shares, np.linspace(0, 1, len(stops)), part) for part in stops.T], axis=-1)

@@ -1,0 +1,27 @@
+"""What the kernel knows about the cell that is running. Outside a kernel, it knows nothing."""
+
+from typing import Any, NamedTuple
+
+from IPython.core.getipython import get_ipython
+
+
+class Run(NamedTuple):
+    cell: str
+    """The same each time that the cell is run: its id, or its code where a host sends no id."""
+    request: str
+    watched: bool
+    """Someone is at a live page. nbconvert and its like say that nobody could answer `input()`."""
+
+
+def this_run() -> Run | None:
+    message: dict[str, Any] = getattr(get_ipython(), "parent_header", None) or {}
+    if message.get("header", {}).get("msg_type") != "execute_request":
+        return None
+    content = message["content"]
+    cell = (message.get("metadata") or {}).get("cellId") or content["code"]
+    return Run(cell, message["header"]["msg_id"], bool(content.get("allow_stdin")))
+
+
+def watched() -> bool:
+    run = this_run()
+    return run is not None and run.watched

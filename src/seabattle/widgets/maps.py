@@ -1,0 +1,57 @@
+"""Lays the map that a page shows under the ships and shots of its still picture."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from seabattle import armada
+from seabattle.classic.bots.expert import Expert
+from seabattle.classic.odds.exact import exact_map
+from seabattle.classic.odds.placement_counts import count_map
+from seabattle.classic.view import View
+from seabattle.pictures.chart import Chart
+from seabattle.pictures.scale import Heat
+from seabattle.play.levels import Level
+from seabattle.sea.errors import SeaBattleError
+from seabattle.widgets.kernel import watched
+
+
+def shows_map(sea: dict[str, Any] | None) -> bool:
+    """Whether to draw a map for this sea of a snapshot. A live board never waits for one that is pending."""
+    heat = sea.get("heat") if sea else None
+    return heat is not None and not (heat.get("pending") and watched())
+
+
+def with_map(sea: Chart, name: str, view: Any, level: Level | None = None, *, own: bool = False) -> Chart:
+    """`sea` over the map of this name, or bare if the position has none. `own` is as in `armada.forecast`."""
+    try:
+        if name == "bot" and level and level.has_heatmap and not own:
+            drawn = _bots_map(level, view)
+        elif isinstance(view, View):
+            drawn = _sea_battle_map(name, view)
+        else:
+            drawn = armada.forecast(view, own=own)._chart()
+    except SeaBattleError:
+        return sea
+    assert drawn.heat
+    return replace(sea, heat=replace(drawn.heat, label=f"{drawn.title}: {drawn.heat.label}"), best=drawn.best)
+
+
+def _sea_battle_map(name: str, view: View) -> Chart:
+    if name == "exact":
+        return exact_map(view)._chart()
+    if name == "difference":
+        odds = exact_map(view)
+        gap = Heat(odds.chances - count_map(view).chances, "difference in probability")
+        return Chart(*view.rules.shape, f"{odds.name.split()[0]} less Hard's", heat=gap)
+    return count_map(view)._chart()
+
+
+def _bots_map(level: Level, view: Any) -> Chart:
+    if type(level.bot) is Expert:
+        return level.bot.heatmap(view)._chart()
+    values = level.heatmap(view)
+    best = [(row, column) for row, column in np.argwhere(values == values.max())] if np.ptp(values) else []
+    heat = Heat(values, "its own numbers", "plain")
+    return Chart(view.rules.rows, view.rules.cols, f"{level.title}'s map", heat=heat, best=best)
