@@ -13,6 +13,8 @@ from seabattle.classic.odds.exact import exact_map
 from seabattle.classic.odds.placement_counts import count_map
 from seabattle.classic.rules import HASBRO, RUSSIAN, SEA_BATTLE, Rules
 from seabattle.classic.view import View
+from seabattle.explaining import explain
+from seabattle.sea.heatmap import Heatmap
 from seabattle.records.games import load, save
 from seabattle.records.grids import read_view
 from seabattle.sea.errors import SeaBattleError
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
     from seabattle.widgets.analyser import Analyser
     from seabattle.widgets.armada import Armada
     from seabattle.widgets.drill import Drill
+    from seabattle.widgets.inspector import Inspector, compare
     from seabattle.widgets.leaderboard import Leaderboard
     from seabattle.widgets.replay import Replay, watch
     from seabattle.widgets.sea_battle import SeaBattle
@@ -35,10 +38,12 @@ _LATE = {
     "Analyser": "widgets.analyser",
     "Armada": "widgets.armada",
     "Drill": "widgets.drill",
+    "Inspector": "widgets.inspector",
     "Leaderboard": "widgets.leaderboard",
     "Replay": "widgets.replay",
     "SeaBattle": "widgets.sea_battle",
     "check_bot": "arena.checking",
+    "compare": "widgets.inspector",
     "tournament": "arena.tournament",
     "watch": "widgets.replay",
 }
@@ -51,6 +56,8 @@ __all__ = [
     "Armada",
     "Drill",
     "Game",
+    "Heatmap",
+    "Inspector",
     "Layout",
     "Leaderboard",
     "Replay",
@@ -62,8 +69,10 @@ __all__ = [
     "armada",
     "bots",
     "check_bot",
+    "compare",
     "count_map",
     "exact_map",
+    "explain",
     "exposure",
     "load",
     "past_games",

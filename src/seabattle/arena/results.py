@@ -52,6 +52,11 @@ class Tournament:
 
     def game(self, first: str, second: str, number: int = 0) -> AnyGame:
         """The game on layout `number` with `first` in seat 0. A forfeit shows as a resignation."""
+        game = self._game(first, second, number)
+        game.names = first, second
+        return game
+
+    def _game(self, first: str, second: str, number: int) -> AnyGame:
         sheet = self._sheet
         for name in first, second:
             if name not in sheet.names:

@@ -8,11 +8,14 @@ from functools import cached_property
 from itertools import islice
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from seabattle.armada.fleet import Fleet, after_moves, slides
 from seabattle.armada.orders import Fire, Move, Order, Sonar, in_playing_order
 from seabattle.armada.rules import POINTS, ROUNDS, RULES, Rules
 from seabattle.pictures.chart import Chart, Hull, Pictured
 from seabattle.sea.errors import SeaBattleError, counted, instance_of, listed, quote
+from seabattle.sea.placements import Flags
 from seabattle.sea.ships import Ship, ShipKind
 from seabattle.sea.squares import Square
 
@@ -83,6 +86,14 @@ class View(Pictured):
     def wreckage(self) -> frozenset[Square]:
         """The squares that can no longer be fired at."""
         return frozenset(square for ship in self.sunk for square in ship.squares)
+
+    @property
+    def targets(self) -> Flags:
+        """rows × cols: whether each square may be fired at."""
+        targets = np.ones(RULES.shape, dtype=np.bool_)
+        for square in self.wreckage:
+            targets[square] = False
+        return targets
 
     @property
     def damage_dealt(self) -> int:

@@ -114,6 +114,11 @@ class View(Pictured):
         """A read-only rows × cols array: 0 unfired, 1 miss, 2 hit on a ship afloat, 3 wreck."""
         return np.frombuffer(self.cells, dtype=np.uint8).reshape(self.rules.shape)
 
+    @property
+    def targets(self) -> NDArray[np.bool_]:
+        """rows × cols: whether each square may be fired at."""
+        return np.equal(self.grid, UNFIRED)
+
     @cached_property
     def misses(self) -> frozenset[Square]:
         return frozenset(self._squares(MISS))

@@ -6,6 +6,8 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+Unit = Literal["count", "percent", "plain"]
+
 # matplotlib's "YlGnBu_r", spelt out so that a still picture need not load matplotlib.
 SHALLOWS = "081d58 253494 225ea8 1d91c0 41b6c4 7fcdbb c7e9b4 edf8b1 ffffd9"
 VIOLETS = "081d58 4a2a91 7b52c4 b08be6 ead9ff"
@@ -17,7 +19,7 @@ class Heat:
 
     values: NDArray[Any]
     label: str
-    unit: Literal["count", "percent", "plain"] = "percent"
+    unit: Unit = "percent"
     """Percentages are held as shares of 1."""
     vmin: float | None = None
     vmax: float | None = None

@@ -6,6 +6,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Generic
 
+import numpy as np
+
 from seabattle.play.levels import Level
 from seabattle.play.match import G, Mover
 from seabattle.play.names import Foe
@@ -87,6 +89,10 @@ class GameKind(ABC, Generic[G]):
     @abstractmethod
     def computer_aims(self, game: G) -> list[list[Square]]:
         """The squares that seat 1 fired at, for each of its moves."""
+
+    @abstractmethod
+    def explain(self, bot: Any, view: Any, title: str, rng: np.random.Generator) -> Any:
+        """What `sb.explain` gives. `title` is the bot's name."""
 
     @abstractmethod
     def explain_move(self, game: G, number: int, mover: Mover) -> Answer:

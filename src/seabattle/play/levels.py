@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -12,6 +12,7 @@ import numpy as np
 
 from seabattle.screens import drawing, wire
 from seabattle.sea.errors import BotError, SeaBattleError, quote
+from seabattle.sea.heatmap import Heatmap, board_numbers
 from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea.placements import Floats
 from seabattle.sea.waters import Waters
@@ -59,9 +60,14 @@ class Level:
         with self._calling():
             return layout_under(rules, self.bot.hide(rules, rng))
 
-    def heatmap(self, view: object) -> Floats:
+    def heatmap(self, view: object) -> Heatmap:
         with self._calling():
-            return bot_map(self.bot, view)
+            return Heatmap(view, bot_map(self.bot, view), f"{self.title}'s map")
+
+    def explained(self, explain: Callable[[Any, Any, str, np.random.Generator], T], view: object) -> T:
+        """`explain` is that of the game's kind."""
+        with self._calling():
+            return explain(self.bot, view, self.title, np.random.default_rng(0))
 
     @contextmanager
     def _calling(self, secret: bool = False) -> Iterator[None]:
@@ -85,6 +91,15 @@ def name_of(bot: object) -> str:
     return "bot" if name == "lambda" else name[:_LONGEST_NAME]
 
 
+def levels_of(bots: Sequence[Any]) -> list[Level]:
+    """A user's bots as levels. Two of one name are numbered."""
+    names = list(map(name_of, bots))
+    return [
+        Level(name if names.count(name) == 1 else f"{name} {number}", bot)
+        for number, (name, bot) in enumerate(zip(names, bots, strict=True), start=1)
+    ]
+
+
 def play_answer(play: Callable[[Any], T], answer: object, *, secret: bool = False) -> T:
     """Make a bot's move, and blame the bot if it is illegal."""
     try:
@@ -95,22 +110,16 @@ def play_answer(play: Callable[[Any], T], answer: object, *, secret: bool = Fals
 
 
 def bot_map(bot: Any, view: Any) -> Floats:
-    """`bot.heatmap(view)` as a rows × cols array. It may return one, or anything with `.chances`."""
+    """`bot.heatmap(view)` as a rows × cols array. It may return one, or a map of any kind."""
     given = bot.heatmap(view)
     try:
-        values = np.asarray(getattr(given, "chances", given), dtype=np.float64)
-    except (TypeError, ValueError):
-        values = np.empty(0)
-    if values.shape != view.rules.shape or not np.isfinite(values).all():
-        rows, cols = view.rules.shape
-        raise BotError(f"A bot's heatmap must be {rows}×{cols} finite numbers, not {quote(given)}.")
-    return values
+        return board_numbers(view, given, "A bot's heatmap")
+    except SeaBattleError as refusal:
+        raise BotError(str(refusal)) from None
 
 
-def bot_heat(level: Level, values: Floats, beside: Any) -> wire.Heat:
+def bot_heat(heat: Heatmap, beside: Any) -> wire.Heat:
     """A bot's own map. `beside` is the built-in map of the same position, which the readout gives too."""
-    heat = drawing.heat(f"{level.title}'s map", "The bot's own numbers.", values, "value")
-    heat.format = "plain"
-    heat.parts = drawing.percentages({beside.name: beside.chances})
-    heat.best = np.flatnonzero(values == values.max()).tolist() if np.ptp(values) else []
-    return heat
+    drawn = drawing.heatmap(heat, "The bot's own numbers.")
+    drawn.parts = drawing.percentages({beside.name: beside.chances})
+    return drawn

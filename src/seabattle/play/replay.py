@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import Any, Generic
+from typing import Any, ClassVar, Generic
 
 from seabattle.play.kind import GameKind
 from seabattle.play.levels import Level
@@ -77,6 +77,9 @@ class ReplaySnapshot(Snapshot, tag="replay", kw_only=True):
 class ReplayScreen(Screen, Generic[G]):
     """Step n shows the position before move n + 1, with that move. The last step is the end."""
 
+    first_map: ClassVar[str]
+    """The one that the grades go by."""
+
     def __init__(
         self,
         kind: GameKind[G],
@@ -92,10 +95,9 @@ class ReplayScreen(Screen, Generic[G]):
         self.kind, self.game, self.seat = kind, game.copy(), checked_seat(seat)
         self.names, self.levels = list(names), levels
         self.step, self.both = len(game.moves), True
-        self.heatmaps, self._map_name, self._heatmap_on = list(kind.heatmaps), kind.heatmaps[0], True
+        self.heatmaps, self._map_name, self._heatmap_on = list(kind.heatmaps), self.first_map, True
         if any(level and level.has_heatmap for level in levels):
             self.heatmaps.append("bot")
-            self._map_name = "bot"
         self.on(GoTo, lambda _, command: self.go(command.value))
         self.on(GoBy, lambda _, command: self.go(min(max(self.step + command.value, 0), len(game.moves))))
         self.on(FindShot, self._find)
@@ -130,6 +132,10 @@ class ReplayScreen(Screen, Generic[G]):
     def take_seat(self, seat: object) -> None:
         self.seat = checked_seat(seat)
         self.moved(self.view(self.seat))
+
+    def show_bots_map(self) -> None:
+        if "bot" in self.heatmaps:
+            self._map_name = "bot"
 
     def _show_both(self, seat: int, command: ShowBoth) -> None:
         self.both = command.value

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from seabattle.play import wire
 from seabattle.play.names import name_key
 from seabattle.play.scoring import FRIEND, Scoring, Unpaid
+from seabattle.play.why import Answer
 from seabattle.sea.duel import PLAYER
 
 if TYPE_CHECKING:
@@ -90,7 +91,10 @@ def _points(scoring: Scoring, winner: int) -> str:
 
 
 def _host_state(session: Session[Any]) -> wire.HostState:
-    match = session.match
+    match, answer = session.match, session.why.answer()
+    why = "Working it out…" if answer else None
+    if isinstance(answer, Answer):
+        why = answer.text
     return wire.HostState(
         level=match.level,
         levels=list(session.choices.levels),
@@ -100,5 +104,5 @@ def _host_state(session: Session[Any]) -> wire.HostState:
         offer=session.offer if match.phase == "setup" else None,
         games=session.listed_games,
         under_fire=not match.against_friend and any(session.kind.computer_aims(match.game)),
-        why=session.why.state(),
+        why=why,
     )

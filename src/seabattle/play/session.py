@@ -197,6 +197,7 @@ class Session(Screen, Generic[G]):
 
     def after_change(self) -> None:
         self.opponent.advance()
+        self.match.game.names = self.match.player_names
 
     @contextmanager
     def change(self) -> Iterator[None]:

@@ -19,10 +19,13 @@ if TYPE_CHECKING:
 
 
 class Answer(NamedTuple):
-    heatmap: Any
+    heatmap: Callable[[], Any]
     """For Python."""
-    heat: Heat
+    sea: Any
+    """The player's sea as it stood, with the map and the shots on it."""
     text: str
+    view: Any = None
+    """What the computer saw, if the player knows it too."""
 
 
 class _Asked(NamedTuple):
@@ -41,24 +44,16 @@ class Why:
         """Call this outside the lock."""
         with locked():
             asked = self._about(square)
-        return asked.answer().heatmap
+        return asked.answer().heatmap()
 
     def ask(self, square: str | None) -> None:
         """Asking the same again puts the answer away."""
         asked, shown = self._about(square), self._on_show
         self._asked = None if shown and (square is None or shown.number == asked.number) else asked
 
-    def state(self) -> WhyState | Pending | None:
-        session, asked = self._session, self._on_show
-        if asked is None:
-            return None
-        answer = session.background.get("why", asked.answer, queue=asked.queue)
-        if not isinstance(answer, Answer):
-            return answer
-        game = session.match.game
-        return WhyState(
-            answer.heat, answer.text, indices(session.kind.computer_aims(game)[asked.number], game.rules)
-        )
+    def answer(self) -> Answer | Pending | None:
+        asked = self._on_show
+        return self._session.background.get("why", asked.answer, queue=asked.queue) if asked else None
 
     @property
     def _on_show(self) -> _Asked | None:

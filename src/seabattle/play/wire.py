@@ -127,12 +127,6 @@ class ClockState(Struct):
     running: bool
 
 
-class WhyState(Struct):
-    heat: Heat
-    text: str
-    aims: list[int]
-
-
 class HostState(Struct):
     """What only the notebook's own page is sent."""
 
@@ -144,7 +138,7 @@ class HostState(Struct):
     offer: ListedGame | None
     games: list[ListedGame]
     under_fire: bool
-    why: WhyState | Pending | None
+    why: str | None
 
 
 class MatchState(Struct):

@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from seabattle.screens import wire
+from seabattle.sea.heatmap import Heatmap, worth_framing
 from seabattle.sea.placements import Floats
 from seabattle.sea.ships import Ship
-from seabattle.sea.waters import Waters
+from seabattle.sea.waters import Waters, indices
 
 
 def ships(shown: Iterable[Ship], sunk: Collection[str]) -> list[wire.Ship]:
@@ -35,8 +36,14 @@ def heat(name: str, note: str, values: NDArray[Any], value_name: str, best: Iter
     )
 
 
-def counts(arrays: Mapping[str, NDArray[Any]]) -> list[wire.HeatPart]:
-    return [wire.HeatPart(name, joined(own)) for name, own in arrays.items()]
+def heatmap(shown: Heatmap, note: str) -> wire.Heat:
+    drawn = heat(shown.name, note, shown.values, shown._label, indices(worth_framing(shown.best), shown.view.rules))
+    drawn.format = shown._unit
+    return drawn
+
+
+def plain(arrays: Mapping[str, NDArray[Any]]) -> list[wire.HeatPart]:
+    return [wire.HeatPart(name, joined(own, "{:.4g}")) for name, own in arrays.items()]
 
 
 def percentages(chances: Mapping[str, Floats]) -> list[wire.HeatPart]:

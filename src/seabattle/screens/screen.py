@@ -101,8 +101,8 @@ class Screen(ABC):
         if must_ask and route.question and (question := route.question(seat, command)):
             return Reply(ask=question)
         if command.slow and not stale():
-            route.handler(seat, command)
-            return Reply()
+            answer = route.handler(seat, command)
+            return answer if isinstance(answer, Reply) else Reply()
         with self.change():
             self.admit(seat)
             if stale():

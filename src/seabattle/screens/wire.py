@@ -42,6 +42,26 @@ class Question(Struct):
     """It lapses when the position changes."""
 
 
+class RosterShip(Struct):
+    name: str
+    length: int
+    sunk: bool
+
+
+class Ship(RosterShip):
+    row: int
+    column: int
+    across: bool
+
+
+class Counted(Struct):
+    """What one square's count is made of."""
+
+    text: str
+    placements: list[Ship]
+    blockers: list[int]
+
+
 class Reply(Struct, omit_defaults=True):
     id: str = ""
     stale: bool = False
@@ -50,6 +70,7 @@ class Reply(Struct, omit_defaults=True):
     """The (row, column) of each square that a refusal is about."""
     ask: Question | None = None
     """The command was held back. Send it again with `sure` to go ahead."""
+    counted: Counted | None = None
 
 
 class Hello(Command, tag="hello"):
@@ -104,18 +125,6 @@ class Pending(Struct):
     pending: Literal[True] = True
 
 
-class RosterShip(Struct):
-    name: str
-    length: int
-    sunk: bool
-
-
-class Ship(RosterShip):
-    row: int
-    column: int
-    across: bool
-
-
 class HeatPart(Struct):
     name: str
     values: str
@@ -137,6 +146,10 @@ class Heat(Struct, kw_only=True):
     """Further numbers for the readout."""
     among: str = ""
     """What a probability is a share of."""
+    top: float | None = None
+    """The value at the bright end of the scale, if not the map's largest."""
+    countable: bool = False
+    """The kernel can show the placements behind each square."""
 
 
 class Sea(Struct, kw_only=True):
@@ -145,7 +158,9 @@ class Sea(Struct, kw_only=True):
     tally: str
     heat: Heat | Pending | None = None
     aims: list[int] = []
-    """In a replay, the squares about to be fired at."""
+    """The squares about to be fired at, in a replay or an explanation."""
+    noted: list[int] = []
+    """Squares that the words speak of, such as a better one."""
 
 
 TipMark = Literal["aim", "grid", "water", "danger"]

@@ -23,6 +23,8 @@ class Duel(ABC, Generic[V]):
         self.over = False
         self.winner: int | None = None
         self.resigned: int | None = None
+        self.names = "First player", "Second player"
+        """What pictures and replays call the two seats."""
         self._views = list(views)
 
     @property
@@ -63,7 +65,7 @@ class Duel(ABC, Generic[V]):
     def _sea_chart(self, owner: int, title: str, *, show_fleet: bool = False) -> Chart: ...
 
     def _repr_png_(self) -> bytes:
-        return png([self._sea_chart(seat, f"Seat {seat}'s sea") for seat in SEATS])
+        return png([self._sea_chart(seat, f"{self.names[seat]}'s fleet") for seat in SEATS])
 
 
 def checked_seat(seat: object) -> int:

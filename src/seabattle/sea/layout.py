@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from seabattle.pictures.chart import Chart, Hull, Pictured
 from seabattle.sea.chance import generator
@@ -46,6 +47,13 @@ class Layout(Pictured):
         """Any legal layout, each as likely as the next. `rng` may be a seed."""
         instance_of(rules, Waters, "rules", "sb.Rules()")
         return cls(rules, tuple(deal(rules, generator(rng))))
+
+    @property
+    def grid(self) -> NDArray[np.int64]:
+        """rows × cols: 1 where a ship lies, and 0 on water."""
+        grid = np.zeros(self.rules.shape, dtype=np.int64)
+        grid[tuple(zip(*self._ship_by_square, strict=True))] = 1
+        return grid
 
     def ship_at(self, square: Square) -> Ship | None:
         return self._ship_by_square.get(square)

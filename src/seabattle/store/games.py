@@ -44,7 +44,9 @@ class PastGame:
     @property
     def game(self) -> AnyGame:
         with self._opening():
-            return from_json(self._row["record"])
+            game = from_json(self._row["record"])
+        game.names = self.player, self.opponent
+        return game
 
     def _match(self) -> Match[Any]:
         game = self.game

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from seabattle.classic.coaching.grading import GradedShot
 from seabattle.classic.coaching.review import review_of
 from seabattle.classic.view import View
 from seabattle.games.sea_battle.kind import SEA_BATTLE
@@ -57,8 +58,13 @@ def latest_views(player: str) -> list[View]:
 def grade(view: View) -> GradedGame:
     review = review_of(view)
     poor = review.worst(len(view.history))
-    kinds = (shot.tip.kind if shot.tip and shot.tip.kind in _MISTAKES else "best" for shot in poor)
-    return GradedGame(review.skill, Counter(kinds))
+    return GradedGame(review.skill or 0, Counter(map(_kind_of_mistake, poor)))
+
+
+def _kind_of_mistake(shot: GradedShot) -> str:
+    if shot.tip and shot.tip.proves_water:
+        return shot.tip.kind
+    return "finish" if shot.view.hits else "best"
 
 
 def progress(graded: Sequence[GradedGame], total: int) -> Progress:

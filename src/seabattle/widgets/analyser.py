@@ -2,21 +2,21 @@
 
 from dataclasses import replace
 
-from seabattle.classic.odds.exact import exact_map, what_if
+from seabattle.classic.odds.exact import exact_map, shot_outcomes, what_if
 from seabattle.classic.odds.heatmap import ExactMap
 from seabattle.classic.odds.placement_counts import count_map
 from seabattle.classic.rules import SEA_BATTLE, Rules
 from seabattle.classic.view import View, checked_view
-from seabattle.games.sea_battle.analyser import AnalyserScreen
+from seabattle.games.sea_battle.analyser import AnalyserScreen, chosen_outcome, label
 from seabattle.pictures.chart import Chart
 from seabattle.sea.errors import SeaBattleError, counted, instance_of
 from seabattle.sea.squares import SquareLike
 from seabattle.widgets.head_start import page_scheduler
 from seabattle.widgets.maps import shows_map, with_map
-from seabattle.widgets.page import Page
+from seabattle.widgets.position_page import PositionPage, read_position
 
 
-class Analyser(Page[AnalyserScreen]):
+class Analyser(PositionPage[AnalyserScreen]):
     """Mark a Sea Battle position by hand, or start from a `View` or a grid, and see its odds and tips."""
 
     def __init__(
@@ -30,37 +30,10 @@ class Analyser(Page[AnalyserScreen]):
         if isinstance(view, View) and rules not in (None, view.rules):
             raise SeaBattleError("A view keeps its own rules. Leave out rules.")
         board = SEA_BATTLE if rules is None else rules
-        analysis = AnalyserScreen(View(board) if view is None else _read(view, board), page_scheduler())
+        analysis = AnalyserScreen(View(board) if view is None else read_position(view, board), page_scheduler())
         analysis.set_heatmap(heatmap)
         analysis.set_tips(tips)
         super().__init__(analysis)
-
-    @property
-    def view(self) -> View:
-        """The position on the board. Setting it is a step that can be undone."""
-        return self._screen.view
-
-    @view.setter
-    def view(self, view: View | str) -> None:
-        given = _read(view, self.view.rules)
-        if given.rules.shape != self.view.rules.shape:
-            raise SeaBattleError("That view is of another size of board. Make a new Analyser for it.")
-        with self._screen.change():
-            self._screen.show(given)
-
-    def mark(self, square: SquareLike, mark: str) -> None:
-        """Mark a square as "miss", "hit" or "unknown"."""
-        with self._screen.change():
-            self._screen.mark(square, mark)
-
-    def sink(self, ship: str) -> None:
-        """Mark a wreck by its ends, as in "A1-C1"."""
-        with self._screen.change():
-            self._screen.sink(instance_of(ship, str, "A wreck", "'A1-C1'"))
-
-    def undo(self) -> None:
-        with self._screen.change():
-            self._screen.undo()
 
     def what_if(self, square: SquareLike) -> dict[str, ExactMap | None]:
         """The exact map after a "hit" and after a "miss" on the square. None if that cannot happen."""
@@ -77,13 +50,9 @@ class Analyser(Page[AnalyserScreen]):
         """The second board, if it has a map."""
         if not shows_map(self.state["whatIf"]):
             return []
-        try:
-            best = (self._screen.heatmap == "hard" and count_map(view).best) or exact_map(view).best
-        except SeaBattleError:
-            return []
-        square, outcome = self._screen.supposed or next(iter(best), None), self.state["outcome"]
-        odds = what_if(view, square)[outcome] if square else None
-        return [replace(odds._chart(), title=f"What if: a {outcome} on {square}")] if odds else []
+        square = self._screen.supposed_square()
+        outcome = chosen_outcome(shot_outcomes(view, square), self._screen.outcome) if square else None
+        return [replace(outcome.odds._chart(), title=f"What if: {label(outcome, square)}")] if square and outcome else []
 
     def __repr__(self) -> str:
         """The position, since the status may be waiting for a count."""
@@ -93,7 +62,3 @@ class Analyser(Page[AnalyserScreen]):
             f"<Analyser: {view.rules.rows}×{view.rules.cols}, {counted(shots, 'shot')}, "
             f"{counted(len(view.afloat), 'ship')} afloat, {self._screen.heatmap} map>"
         )
-
-
-def _read(view: object, rules: Rules) -> View:
-    return View.parse(view, rules) if isinstance(view, str) else checked_view(view)

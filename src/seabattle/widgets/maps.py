@@ -8,6 +8,7 @@ import numpy as np
 from seabattle import armada
 from seabattle.classic.bots.expert import Expert
 from seabattle.classic.odds.exact import exact_map
+from seabattle.classic.odds.information import information_map
 from seabattle.classic.odds.placement_counts import count_map
 from seabattle.classic.view import View
 from seabattle.pictures.chart import Chart
@@ -41,6 +42,8 @@ def with_map(sea: Chart, name: str, view: Any, level: Level | None = None, *, ow
 def _sea_battle_map(name: str, view: View) -> Chart:
     if name == "exact":
         return exact_map(view)._chart()
+    if name == "information":
+        return information_map(view)._chart()
     if name == "difference":
         odds = exact_map(view)
         gap = Heat(odds.chances - count_map(view).chances, "difference in probability")
@@ -51,7 +54,4 @@ def _sea_battle_map(name: str, view: View) -> Chart:
 def _bots_map(level: Level, view: Any) -> Chart:
     if type(level.bot) is Expert:
         return level.bot.heatmap(view)._chart()
-    values = level.heatmap(view)
-    best = [(row, column) for row, column in np.argwhere(values == values.max())] if np.ptp(values) else []
-    heat = Heat(values, "its own numbers", "plain")
-    return Chart(view.rules.rows, view.rules.cols, f"{level.title}'s map", heat=heat, best=best)
+    return level.heatmap(view)._chart()

@@ -7,7 +7,7 @@ from typing import Any
 from seabattle.classic.rules import SEA_BATTLE
 from seabattle.games import kind_of_game, kind_of_rules
 from seabattle.pictures.chart import Chart, Hull
-from seabattle.play.levels import Level, name_of, play_answer
+from seabattle.play.levels import levels_of, play_answer
 from seabattle.play.replay import ReplayScreen
 from seabattle.records.games import AnyGame
 from seabattle.sea.chance import root_seed, stream
@@ -30,11 +30,13 @@ class Replay(Page[ReplayScreen[Any]]):
     ) -> None:
         if not (isinstance(bots, tuple | list) and len(bots) == len(SEATS)):
             raise SeaBattleError(f"bots must be a pair, with a bot or None for each seat, not {quote(bots)}.")
-        levels = [Level(name_of(bot), bot) if bot else None for bot in bots]
-        names = [level.title if level else f"Seat {seat}" for seat, level in enumerate(levels)]
-        if isinstance(game, PastGame):
-            names, game = [game.player, game.opponent], game.game
-        super().__init__(kind_of_game(game).replay(game, seat, names, levels, page_scheduler()))
+        played = game.game if isinstance(game, PastGame) else game
+        kind = kind_of_game(played)
+        levels = [None if level.bot is None else level for level in levels_of(bots)]
+        names = [level.title if level else name for level, name in zip(levels, played.names, strict=True)]
+        screen = kind.replay(played, seat, names, levels, page_scheduler())
+        screen.show_bots_map()
+        super().__init__(screen)
 
     @property
     def game(self) -> AnyGame:
@@ -105,13 +107,14 @@ def _hull(shown: dict[str, Any]) -> Hull:
 def watch(first: Any, second: Any, *, rules: Waters = SEA_BATTLE, seed: int | None = None) -> Replay:
     """Play one game between two bots, and open it at its first move."""
     bots, root = (checked_bot(first), checked_bot(second)), root_seed(seed)
-    kind, levels = kind_of_rules(rules), [Level(name_of(bot), bot) for bot in bots]
+    kind, levels = kind_of_rules(rules), levels_of(bots)
     one, other = (getattr(bots[seat], "hide", Layout.random)(rules, stream(root, seat, 0)) for seat in SEATS)
     rngs = [stream(root, seat, 1) for seat in SEATS]
     game = kind.new_game(rules, one, other)
     while not game.over:
         seat = game.waiting_for[0]
         play_answer(partial(game.play, seat), levels[seat].move(game.view(seat), rngs[seat]))
+    game.names = levels[0].title, levels[1].title
     replay = Replay(game, bots=bots)
     replay.step = 0
     return replay

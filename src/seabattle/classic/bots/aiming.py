@@ -4,6 +4,8 @@ With a ship wounded, the likeliest square is hard to beat. In the search it is n
 the rest of the sea cheap to cover.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from seabattle.classic.odds import deductions
@@ -16,24 +18,36 @@ _SHORT_SHIP_POWER = {2: 2.0, 3: 1.75, 4: 0.6}
 _CANDIDATES, _LONGEST_LOOK_AHEAD = 16, 60
 
 
-def worth(view: View, chances: Floats) -> Floats:
-    """A score for each square in reading order, from the chance of a ship on each placement."""
+class Steps(NamedTuple):
+    """The score of each square, in reading order, after each step. One that does not apply changes nothing."""
+
+    probability: Floats
+    short_ships: Floats
+    grid: Floats
+    final: Floats
+
+
+def steps(view: View, chances: Floats) -> Steps:
+    """From the probability of a ship on each placement."""
     table = placements(view.rules)
     possible = np.flatnonzero(chances)
+    # possible placements × squares
     covers = (table.covers[possible] & (view.grid.ravel() == UNFIRED)).astype(np.float64)
     chances = chances[possible]
+    probability: Floats = chances @ covers
     if view.hits:
-        return np.asarray(chances @ covers)
-    scores: Floats = (
-        chances / table.length[possible] ** _SHORT_SHIP_POWER.get(len(view.afloat), 0.0)
-    ) @ covers
+        return Steps(probability, probability, probability, probability)
     if len(view.afloat) == 1:
-        return _looking_ahead(scores, chances, covers)
+        return Steps(probability, probability, probability, _looking_ahead(probability, chances, covers))
+    lengths, power = table.length[possible], _SHORT_SHIP_POWER.get(len(view.afloat), 0.0)
+    # The shortest ship keeps its full weight, so that scores stay comparable with probabilities.
+    scores: Floats = (chances / (lengths / lengths.min()) ** power) @ covers
     open_squares = [square for square in view.unfired if scores[square.row * view.rules.cols + square.column]]
     on_grid = np.zeros(view.rules.shape)
     for grid in deductions.search_grids(view, open_squares):
         on_grid[tuple(zip(*grid, strict=True))] = 1
-    return scores * (1 + _GRID_BONUS * on_grid.ravel())
+    with_grid = scores * (1 + _GRID_BONUS * on_grid.ravel())
+    return Steps(probability, scores, with_grid, with_grid)
 
 
 def _looking_ahead(scores: Floats, chances: Floats, covers: Floats) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 from seabattle.classic.bots import aiming, hiding
 from seabattle.classic.bots.habits import learn_habits
 from seabattle.classic.bots.levels import playable
-from seabattle.classic.odds.heatmap import Heatmap
+from seabattle.classic.odds.heatmap import ProbabilityMap
 from seabattle.classic.odds.layout_counts import BOARD_BUDGET, placement_chances
 from seabattle.classic.odds.placement_counts import count_map
 from seabattle.classic.odds.position import position_of
@@ -36,7 +36,7 @@ class Expert:
     def __call__(self, view: View, rng: np.random.Generator) -> Square:
         return pick(self.heatmap(playable(view)).best or view.unfired, rng)
 
-    def heatmap(self, view: View) -> Heatmap:
+    def heatmap(self, view: View) -> ProbabilityMap:
         """Its chances, given what it has learnt. `best` is where it fires, which may not be the likeliest."""
         return _heatmap(checked_view(view), self.fleets_seen(view.rules))
 
@@ -64,17 +64,22 @@ class Expert:
 
 
 @lru_cache(maxsize=512)
-def _heatmap(view: View, fleets: tuple[Layout, ...]) -> Heatmap:
+def _heatmap(view: View, fleets: tuple[Layout, ...]) -> ProbabilityMap:
     return aim_map(view, learn_habits(view.rules, fleets).liking)
 
 
-def aim_map(view: View, liking: Floats) -> Heatmap:
+def habit_chances(view: View, fleets: tuple[Layout, ...]) -> Floats | None:
+    """The probability of each placement, after learning from these fleets. None if that is over budget."""
+    return placement_chances(position_of(view), learn_habits(view.rules, fleets).liking, BOARD_BUDGET)
+
+
+def aim_map(view: View, liking: Floats) -> ProbabilityMap:
     """Against a hider with this liking. Where exact counting is over budget, it is Hard's map."""
     chances = placement_chances(position_of(view), liking, BOARD_BUDGET) if view.afloat else None
     if chances is None:
         return replace(count_map(view), name="Expert's estimate")
-    scores, squares = aiming.worth(view, chances), all_squares(*view.rules.shape)
+    scores, squares = aiming.steps(view, chances).final, all_squares(*view.rules.shape)
     best = tuple(squares[at] for at in np.flatnonzero(np.isclose(scores, scores.max(), rtol=1e-9, atol=0)))
     on_squares = (chances @ placements(view.rules).covers).reshape(view.rules.shape) * (view.grid == UNFIRED)
     on_squares.flags.writeable = False
-    return Heatmap(view, "Expert's odds", on_squares, best)
+    return ProbabilityMap(view, "Expert's odds", on_squares, best)

@@ -23,21 +23,29 @@ def random(view: View, rng: np.random.Generator) -> Square:
 
 def easy(view: View, rng: np.random.Generator) -> Square:
     """Usually tries next to a hit, and otherwise fires anywhere (S17)."""
-    beside = {
-        near for hit in playable(view).hits for near in view.rules.around(hit) if not view.fired_at(near)
-    }
+    beside = beside_hits(playable(view))
     if beside and generator(rng).random() < EASY_FOLLOW_UP:
-        return pick(sorted(beside), rng)
+        return pick(beside, rng)
     return pick(view.unfired, rng)
+
+
+def beside_hits(view: View) -> list[Square]:
+    return sorted({near for hit in view.hits for near in view.rules.around(hit) if not view.fired_at(near)})
 
 
 def medium(view: View, rng: np.random.Generator) -> Square:
     """Finishes what it hits, searches on a grid and skips the water round ships (S18)."""
-    water = deductions.spacing_water(playable(view))
+    _, options = medium_options(playable(view))
+    return pick(pick(options, rng), rng)
+
+
+def medium_options(view: View) -> tuple[bool, list[tuple[Square, ...]]]:
+    """Whether Medium is finishing a ship, and the sets of squares that it picks from."""
+    water = deductions.spacing_water(view)
     open_squares = [square for square in view.unfired if square not in water] or list(view.unfired)
     if leads := deductions.leads(view, set(open_squares)):
-        return pick(pick(leads, rng).targets, rng)
-    return pick(pick(deductions.search_grids(view, open_squares), rng), rng)
+        return True, [lead.targets for lead in leads]
+    return False, deductions.search_grids(view, open_squares)
 
 
 def hard(view: View, rng: np.random.Generator) -> Square:

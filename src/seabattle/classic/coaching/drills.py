@@ -8,7 +8,7 @@ import numpy as np
 
 from seabattle.classic.bots import levels
 from seabattle.classic.bots.solo import sink
-from seabattle.classic.coaching.grading import graded, why_wasted
+from seabattle.classic.coaching.grading import GOOD, graded, why_wasted
 from seabattle.classic.odds import deductions
 from seabattle.classic.odds.exact import exact_map
 from seabattle.classic.odds.placement_counts import best_squares
@@ -76,24 +76,15 @@ class Question:
         return Verdict(not faults, " ".join(faults) or "That is all of it.", wrong, tuple(water))
 
     def _judge_shot(self, square: Square) -> Verdict:
-        view, chances = self.view, exact_map(self.view).chances
-        accepted = {each for each in view.unfired if chances[each] >= _NEARLY_AS_GOOD * chances.max()}
-        accepted.update(best_squares(view), *(lead.targets for lead in deductions.leads(view, view.unfired)))
-        shot = graded(view, square)
-        if self.kind == "retry" and shot.grade == "good":
-            accepted.add(square)
-        answers = tuple(each for each in sorted(accepted) if chances[each] > 0)
-        if square in answers:
-            return Verdict(
-                True,
-                f"{square} has a {shot.chance:.1%} chance, and the best is {shot.best_chance:.1%}.",
-                (),
-                answers,
-            )
-        why = why_wasted(view, square)
-        own = f"{why}." if why else f"{square} has a {shot.chance:.1%} chance."
-        advice = f" {shot.tip.text}" if shot.tip and shot.tip.kind == "finish" else ""
-        return Verdict(False, f"{own} {shot.better} has {shot.best_chance:.1%}.{advice}", (square,), answers)
+        """It goes by the square's probability alone, so a likelier square never gets a worse verdict."""
+        view, odds, shot = self.view, exact_map(self.view), graded(self.view, square)
+        share = GOOD if self.kind == "retry" else _NEARLY_AS_GOOD
+        enough = share * shot.best_chance
+        answers = tuple(each for each in view.unfired if odds.chances[each] >= enough)
+        bar = f"The best, {shot.better or odds.best[0]}, has {shot.best_chance:.1%}, and {enough:.1%} or more is right."
+        why = None if square in answers else why_wasted(view, square)
+        own = f"{why}." if why else f"{square} has a {shot.chance:.1%} probability of a hit."
+        return Verdict(square in answers, f"{own} {bar}", () if square in answers else (square,), answers)
 
 
 def question(kind: str, rng: np.random.Generator) -> Question:

@@ -30,37 +30,50 @@ class GradedShot:
     better: Square | None
     """The likeliest square, unless the shot was best."""
     tip: Tip | None
-    """The tip that would have helped."""
+    """A tip that proves the shot to be water, or else one whose squares include `better`."""
     view: View = field(repr=False)
     """Before the shot."""
 
     def __str__(self) -> str:
-        verdict = f"{self.square} was {self.grade}: {self.chance:.1%}"
-        better = f", where {self.better} had {self.best_chance:.1%}" if self.better else ""
-        why = self.grade == "wasted" and proven_water(self.view).get(self.square)
-        advice = f" {why}." if why else f" Tip: {TITLES[self.tip.kind].lower()}." if self.tip else ""
-        return f"{verdict}{better}.{advice}"
+        """The grade, and the reason for it."""
+        if self.grade == "wasted":
+            why = proven_water(self.view).get(self.square) or "No layout that fits puts a ship there"
+            return f"{self.square} was wasted. {why}. {self.better} had {self.best_chance:.1%}."
+        had = f"{self.square} was {self.grade}: it had a {self.chance:.1%} probability of a hit"
+        if self.better is None:
+            return f"{had}, and the likeliest square {self.best_chance:.1%}."
+        share = f"{'at least' if self.grade == 'good' else 'under'} {GOOD:.0%} of"
+        advice = f" Tip: {TITLES[self.tip.kind].lower()}." if self.tip else ""
+        return f"{had}, {share} the {self.best_chance:.1%} on {self.better}.{advice}"
 
 
 def graded(view: View, square: Square) -> GradedShot:
-    odds, advice = exact_map(view), tips(view)
+    """The grade goes by the square's probability alone, so a likelier square never gets a worse one."""
+    odds = exact_map(view)
     chance, best = float(odds.chances[square]), float(odds.chances.max())
-    leading = advice[0] if advice and not advice[0].proves_water else None
-    followed = leading is not None and square in leading.squares
     grade: Grade
     # A sample that never met a ship on the square does not prove that none can be there.
     if chance == 0 and (odds.exact or why_wasted(view, square)):
         grade = "wasted"
     elif chance >= NEAR_TIE * best - odds.error:
-        grade = "best"
+        return GradedShot(square, "best", chance, best, None, None, view)
     else:
-        grade = "good" if chance >= GOOD * best or followed or square in best_squares(view) else "inaccurate"
-    if grade == "best":
-        return GradedShot(square, grade, chance, best, None, None, view)
-    warning = next((tip for tip in advice if tip.proves_water and square in tip.squares), None)
-    return GradedShot(
-        square, grade, chance, best, odds.best[0], warning or (None if followed else leading), view
-    )
+        grade = "good" if chance >= GOOD * best - odds.error else "inaccurate"
+    better, tip = _lesson(view, square, odds.best)
+    return GradedShot(square, grade, chance, best, better, tip, view)
+
+
+def _lesson(view: View, square: Square, likeliest: tuple[Square, ...]) -> tuple[Square, Tip | None]:
+    """A likeliest square, with a tip that proves the shot to be water or else leads to that square."""
+    advice = tips(view)
+    for tip in advice:
+        if tip.proves_water and square in tip.squares:
+            return likeliest[0], tip
+    for tip in advice[:1]:
+        found = [each for each in likeliest if each in tip.squares]
+        if found and square not in tip.squares:
+            return found[0], tip
+    return likeliest[0], None
 
 
 def why_wasted(view: View, square: Square) -> str | None:

@@ -10,13 +10,14 @@ import numpy as np
 from seabattle.classic.coaching.grading import GRADES, GradedShot, graded
 from seabattle.classic.game import Game
 from seabattle.classic.view import View
-from seabattle.sea.errors import instance_of
+from seabattle.sea.errors import instance_of, whole_number
 from seabattle.sea.placements import Floats
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-CAVEAT = "This takes every layout as equally likely, and the chance of a hit is only a proxy for best play."
+LUCK_COLOUR, SKILL_COLOUR = "#d88400", "#2f8fdd"
+CAVEAT = "This takes every layout as equally likely, and the likeliest square as the best shot."
 
 
 @dataclass(frozen=True, repr=False)
@@ -30,10 +31,14 @@ class Review:
         return float(self.running_luck[-1])
 
     @property
-    def skill(self) -> float:
-        """The sum of the chances, as a share of the sum of the best on offer."""
+    def skill(self) -> float | None:
+        """The sum of the probabilities, as a share of the sum of the best on offer. None with no shots."""
         offered = sum(shot.best_chance for shot in self.shots)
-        return sum(shot.chance for shot in self.shots) / offered if offered else 1.0
+        return sum(shot.chance for shot in self.shots) / offered if offered else None
+
+    @property
+    def skill_text(self) -> str:
+        return "No shots to grade" if self.skill is None else f"Skill {self.skill:.0%}"
 
     @property
     def running_luck(self) -> Floats:
@@ -50,6 +55,7 @@ class Review:
 
     def worst(self, count: int = 5) -> list[GradedShot]:
         """The inaccurate and wasted shots that gave up most."""
+        count = whole_number(count, "count", 0)
         poor = [shot for shot in self.shots if shot.grade in ("inaccurate", "wasted")]
         return sorted(poor, key=lambda shot: shot.chance - shot.best_chance)[:count]
 
@@ -58,19 +64,19 @@ class Review:
 
         ax = ax or new_axes()
         ax.axhline(0, color="grey", linewidth=0.8)
-        ax.plot(self.running_luck, label="luck: hits less probabilities")
-        ax.plot(self.running_skill, "--", label="skill: probabilities less the best")
+        ax.plot(self.running_luck, color=LUCK_COLOUR, label="luck: hits more than expected")
+        ax.plot(self.running_skill, "--", color=SKILL_COLOUR, label="skill: expected hits given up")
         ax.set(
             xlabel="shots",
             ylabel="hits gained or lost",
-            title=f"Luck {self.luck:+.1f} hits, skill {self.skill:.0%}",
+            title=f"Luck {self.luck:+.1f} hits, {self.skill_text.lower()}",
         )
         ax.legend()
         return ax
 
     def __repr__(self) -> str:
         grades = ", ".join(f"{count} {grade}" for grade, count in self.grades.items())
-        return f"Skill {self.skill:.0%}, luck {self.luck:+.1f} hits. Shots: {grades}.\n{CAVEAT}"
+        return f"{self.skill_text}, luck {self.luck:+.1f} hits. Shots: {grades}.\n{CAVEAT}"
 
     def _repr_png_(self) -> bytes:
         from seabattle.pictures.figures import plain_png

@@ -1,4 +1,4 @@
-"""A number for each square of a position."""
+"""Sea Battle's maps of the probability of a hit."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from seabattle.classic.view import View
 from seabattle.pictures.chart import Chart, plot
 from seabattle.pictures.scale import Heat
 from seabattle.sea.errors import flag
+from seabattle.sea.heatmap import Heatmap
 from seabattle.sea.mapped import Mapped, between
 from seabattle.sea.placements import Floats, Integers
 from seabattle.sea.squares import Square
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Heatmap(Mapped):
+class ProbabilityMap(Heatmap):
     """Every array is rows × cols, and zero where a shot has fallen."""
 
     view: View
@@ -28,16 +29,16 @@ class Heatmap(Mapped):
     best: tuple[Square, ...]
     """Every square tied at the top."""
 
-    def __repr__(self) -> str:
-        return f"<Heatmap: {self.name}, best at {', '.join(map(str, self.best)) or 'no square'}>"
+    _unit = "percent"
+    _label = "probability of a hit"
 
-    def _chart(self) -> Chart:
-        heat = Heat(self.chances, "probability of a hit")
-        return replace(self.view._chart(), title=self.name, heat=heat, best=self.best)
+    @property
+    def values(self) -> Floats:
+        return self.chances
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class CountMap(Heatmap):
+class CountMap(ProbabilityMap):
     counts: Integers
     by_ship: Mapping[str, Integers]
     """The counts of each ship afloat, by name. They add up to `counts`."""
@@ -63,7 +64,7 @@ class CountMap(Heatmap):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ExactMap(Heatmap):
+class ExactMap(ProbabilityMap):
     counts: Integers | None
     """The layouts with a ship on each square. None if sampled."""
     by_ship: Mapping[str, Floats]

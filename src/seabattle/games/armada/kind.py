@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
+
 from seabattle.armada import bots
 from seabattle.armada.game import Game
 from seabattle.armada.orders import Fire, Move, Order, Sonar
@@ -30,6 +32,9 @@ class ArmadaKind(GameKind[Game]):
     scene = staticmethod(scene.scene)
     ending_reason = staticmethod(news.ending_reason)
     explain_move = staticmethod(why.explain_move)
+
+    def explain(self, bot: Any, view: Any, title: str, rng: np.random.Generator) -> Any:
+        raise SeaBattleError("sb.explain takes a Sea Battle view. For Armada, armada.forecast gives the map.")
 
     def new_game(self, rules: Rules, first: Layout, second: Layout, starter: int = 0) -> Game:
         return Game(rules, first, second)

@@ -16,6 +16,8 @@ from seabattle.sea.squares import Square
 
 
 class ArmadaReplay(ReplayScreen[Game]):
+    first_map = "forecast"
+
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         self._views = self.game.views_by_round()

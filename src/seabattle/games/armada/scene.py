@@ -16,6 +16,8 @@ from seabattle.games.armada import news, wire
 from seabattle.games.armada.plan import Plan, plan_of, points_left
 from seabattle.play.levels import Level, bot_heat
 from seabattle.play.session import Session
+from seabattle.play.why import Answer
+from seabattle.sea.duel import PLAYER
 from seabattle.play.wire import MatchState
 from seabattle.screens import drawing
 from seabattle.screens.wire import Heat, Pending, Tip, TipMark
@@ -41,6 +43,8 @@ def scene(session: Session[Game], seat: int, state: MatchState) -> wire.ArmadaSn
         else:
             enemy.heat = background.get(f"enemy {seat}", _enemy_heat, view)
         own.heat = background.get(f"own {seat}", _own_heat, view)
+    if seat == PLAYER and isinstance(answer := session.why.answer(), Answer):
+        own = answer.sea
     return wire.ArmadaSnapshot(
         rows=RULES.rows,
         cols=RULES.cols,
@@ -82,7 +86,7 @@ def heat(coming: Forecast, note: str) -> Heat:
 
 
 def own_map_heat(level: Level, view: View) -> Heat:
-    return bot_heat(level, level.heatmap(view), forecast(view))
+    return bot_heat(level.heatmap(view), forecast(view))
 
 
 def _enemy_heat(view: View) -> Heat:

@@ -3,11 +3,12 @@
 from seabattle.armada import bots
 from seabattle.armada.game import Game
 from seabattle.armada.odds.forecasting import forecast
-from seabattle.games.armada.scene import heat
+from seabattle.games.armada.scene import heat, own_sea
 from seabattle.play.match import Mover
 from seabattle.play.why import Answer, unknown_mover
 from seabattle.sea.duel import OPPONENT, PLAYER
 from seabattle.sea.errors import listed
+from seabattle.sea.waters import indices
 
 
 def explain_move(game: Game, number: int, mover: Mover) -> Answer:
@@ -23,4 +24,6 @@ def explain_move(game: Game, number: int, mover: Mover) -> Answer:
     else:
         use = "Only Hard aims by this map."
     note = f"Before round {number + 1}, {'with' if game.over else 'without'} any sonar of the enemy's."
-    return Answer(belief, heat(belief, note), f"{chances}. {use}")
+    then = own_sea(views[PLAYER])
+    then.heat, then.aims = heat(belief, note), indices([square for square, _ in shots], game.rules)
+    return Answer(lambda: belief, then, f"{chances}. {use}")

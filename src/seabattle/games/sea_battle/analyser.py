@@ -2,10 +2,12 @@
 
 from typing import NamedTuple
 
-from seabattle.classic.odds.exact import exact_map, what_if
+from seabattle.classic.odds.exact import Outcome, exact_map, shot_outcomes
 from seabattle.classic.odds.placement_counts import count_map
 from seabattle.classic.view import View
 from seabattle.games.sea_battle import heat, wire
+from seabattle.games.sea_battle.counting import show_counts
+from seabattle.games.sea_battle.editor import PositionEditor
 from seabattle.games.sea_battle.scene import sea
 from seabattle.games.sea_battle.tips import battle_tips
 from seabattle.screens.scheduler import Scheduler
@@ -16,8 +18,6 @@ from seabattle.sea.ships import Ship
 from seabattle.sea.squares import Square
 from seabattle.sea.waters import indices
 
-MARKS = ("miss", "hit", "unknown")
-_MOST_UNDOS = 1000
 _MOST_SHOTS_NAMED = 6
 
 
@@ -25,24 +25,19 @@ class _Verdict(NamedTuple):
     status: str
     faults: tuple[Square, ...] = ()
     best: Square | None = None
+    impossible: bool = False
 
 
-class AnalyserScreen(Screen):
+class AnalyserScreen(PositionEditor):
     def __init__(self, view: View, scheduler: Scheduler) -> None:
-        super().__init__(scheduler)
-        self.view = view
+        super().__init__(view, scheduler)
         self.heatmap, self.tips = "exact", True
-        self.supposed: Square | None = None
-        self._outcome: wire.Outcome = "hit"
-        self._earlier: list[View] = []
-        self.on(wire.MarkSquare, lambda _, command: self.mark(command.square, command.value))
-        self.on(wire.Sink, lambda _, command: self.sink(f"{command.start}-{command.end}"))
-        self.on(wire.Paste, lambda _, command: self.show(View.parse(command.value, self.view.rules)))
-        self.on(wire.Clear, lambda *_: self.show(View(self.view.rules)))
-        self.on(wire.Undo, lambda *_: self.undo())
+        self.outcome = "hit"
+        self._supposed: Square | None = None
         self.on(wire.Suppose, self._suppose)
         self.on(ChooseHeatmap, lambda _, command: self.set_heatmap(command.value))
         self.on(ShowTips, lambda _, command: self.set_tips(command.value))
+        show_counts(self, lambda *_: self.view)
 
     def set_heatmap(self, heatmap: object) -> None:
         self.heatmap = one_of(heatmap, "heatmap", heat.HEATMAPS)
@@ -50,103 +45,72 @@ class AnalyserScreen(Screen):
     def set_tips(self, tips: object) -> None:
         self.tips = flag(tips, "tips")
 
-    def show(self, view: View) -> None:
-        if view != self.view:
-            self._earlier = [*self._earlier[1 - _MOST_UNDOS :], self.view]
-            self._become(view)
+    def become(self, view: View) -> None:
+        if self._supposed and view.fired_at(self._supposed):
+            self._supposed = None
+        super().become(view)
 
-    def undo(self) -> None:
-        if self._earlier:
-            self._become(self._earlier.pop())
-
-    def mark(self, square: object, mark: object) -> None:
-        """A mark on a wreck raises the whole ship again."""
-        view, at, kind = self.view, {self.view.rules.square(square)}, one_of(mark, "A mark", MARKS)
-        self.show(
-            View.from_marks(
-                view.rules,
-                misses=view.misses | at if kind == "miss" else view.misses - at,
-                hits=view.hits | at if kind == "hit" else view.hits - at,
-                sunk=[ship for ship in view.sunk if at.isdisjoint(ship.squares)],
-            )
-        )
-
-    def sink(self, ship: str) -> None:
-        view = self.view
-        sunk: list[Ship | str] = [*view.sunk, ship]
-        self.show(View.from_marks(view.rules, misses=view.misses, hits=view.hits, sunk=sunk))
-
-    def _become(self, view: View) -> None:
-        self.view = view
-        if self.supposed and view.fired_at(self.supposed):
-            self.supposed = None
-        self.moved(view)
+    def supposed_square(self) -> Square | None:
+        """The chosen square or, until one is chosen, the best. This is slow."""
+        return self._supposed or _verdict(self.view, self.heatmap == "hard").best
 
     def _suppose(self, seat: int, command: wire.Suppose) -> None:
-        self._outcome = command.value or self._outcome
+        self.outcome = command.value or self.outcome
         if command.square:
-            self.supposed = self.view.check(command.square)
+            self._supposed = self.view.check(command.square)
 
     def scene(self, seat: int) -> wire.AnalyserSnapshot:
         view, position = self.view, sea(self.view, latest=False)
-        position.heat = heat.heat(
-            self.heatmap, view, self.background, "heat", "Hard would fire at an orange frame."
-        )
+        position.heat = heat.heat(self.heatmap, view, self.background, "heat", "Hard would fire at an orange frame.")
         found = self.background.get("verdict", _verdict, view, self.heatmap == "hard")
-        verdict = found if isinstance(found, _Verdict) else None
+        verdict = found if isinstance(found, _Verdict) else _Verdict("Counting…")
+        square = None if verdict.impossible else self._supposed or verdict.best
+        outcomes = self.background.get("what if", shot_outcomes, view, square) if square else None
+        what_if, choices, chosen = sea(view, latest=False), [], None
+        what_if.tally, what_if.heat = "", Pending() if isinstance(outcomes or found, Pending) else None
+        if square and isinstance(outcomes, list):
+            chosen = chosen_outcome(outcomes, self.outcome)
+            what_if = sea(chosen.odds.view)
+            what_if.heat, what_if.tally = heat.exact_heat(chosen.odds), label(chosen, square)
+            choices = [wire.OutcomeChoice(_key(each), f"If {label(each, square)}: {each.chance:.1%}") for each in outcomes]
         return wire.AnalyserSnapshot(
             rows=view.rules.rows,
             cols=view.rules.cols,
-            status=verdict.status if verdict else "Counting…",
+            status=verdict.status,
             position=position,
-            what_if=self._what_if(verdict),
-            outcome=self._outcome,
-            faults=indices(verdict.faults, view.rules) if verdict else [],
+            what_if=what_if,
+            outcome=_key(chosen) if chosen else None,
+            outcomes=choices,
             heatmap=self.heatmap,
             heatmaps=list(heat.HEATMAPS),
             tips=battle_tips(view) if self.tips else None,
-            can_undo=bool(self._earlier),
-            grid=str(view),
+            editor=self.editor_state(indices(verdict.faults, view.rules)),
         )
 
-    def _what_if(self, verdict: _Verdict | None) -> wire.ClassicSea:
-        """After a shot on the chosen square or, until one is chosen, on the best."""
-        square = self.supposed or (verdict.best if verdict else None)
-        outcomes = self.background.get("what if", _outcomes, self.view, square) if square else None
-        if isinstance(outcomes, dict):
-            return outcomes[self._outcome]
-        unanswered = sea(self.view, latest=False)
-        unanswered.tally, unanswered.heat = "", Pending() if square or not verdict else None
-        return unanswered
+
+def chosen_outcome(outcomes: list[Outcome], key: str) -> Outcome:
+    """That outcome or, if it cannot happen on this square, the likeliest."""
+    return max(outcomes, key=lambda outcome: (_key(outcome) == key, outcome.chance))
+
+
+def label(outcome: Outcome, square: Square) -> str:
+    if outcome.ship:
+        return f"{square} sinks {outcome.ship}"
+    return f"{square} hits" if outcome.result == "hit" else f"{square} misses"
+
+
+def _key(outcome: Outcome) -> str:
+    return str(outcome.ship or outcome.result)
 
 
 def _verdict(view: View, by_hard: bool) -> _Verdict:
     try:
         odds = exact_map(view)
     except SeaBattleError as refusal:
-        return _Verdict(str(refusal), tuple(Square(*square) for square in refusal.squares))
+        return _Verdict(str(refusal), tuple(Square(*square) for square in refusal.squares), impossible=True)
     if not odds.best:
         return _Verdict("The whole fleet is sunk.")
     best = (count_map(view).best or odds.best) if by_hard else odds.best
     named = listed(best) if len(best) <= _MOST_SHOTS_NAMED else f"{best[0]} and {len(best) - 1} others"
     shots = f"Hard would fire at {named}." if by_hard else f"Likeliest: {named}, at {odds.chances.max():.1%}."
     return _Verdict(f"{shots} {heat.evidence(odds)}", best=best[0])
-
-
-def _outcomes(view: View, square: Square) -> dict[str, wire.ClassicSea]:
-    after = what_if(view, square)
-    total = sum(odds.layouts or 0 for odds in after.values() if odds)
-    exact = all(odds.exact for odds in after.values() if odds)
-    seas = {}
-    for outcome, odds in after.items():
-        if odds is None:
-            seas[outcome] = sea(view, latest=False)
-            seas[outcome].tally = f"a {outcome} on {square} is impossible"
-        else:
-            chance = f": {(odds.layouts or 0) / total:.1%} likely" if exact else ""
-            seas[outcome] = sea(odds.view)
-            seas[outcome].heat, seas[outcome].tally = (
-                heat.exact_heat(odds),
-                f"a {outcome} on {square}{chance}",
-            )
-    return seas

@@ -7,6 +7,9 @@ from seabattle.classic.game import Game
 from seabattle.classic.rules import Rules
 from seabattle.games.sea_battle import wire
 from seabattle.games.sea_battle.variants import VARIANTS
+from seabattle.classic.view import View, checked_view
+from seabattle.games.sea_battle.counting import show_counts
+from seabattle.play.why import Answer
 from seabattle.play.events import MemoryErased
 from seabattle.play.match import By, Mover
 from seabattle.play.session import Session
@@ -32,6 +35,7 @@ def add_commands(session: Session[Game]) -> None:
         lambda _, command: _set_rules(session, _with_variant(session, command.value), "The rules"),
         lambda _, command: _before_dealing_afresh(session, _with_variant(session, command.value)),
     )
+    show_counts(session, lambda seat, board: _counted_view(session, seat, board))
     session.on(wire.SetTutor, lambda seat, command: session.choices.set_tutor(seat, command.value))
     session.on(wire.Forget, lambda *_: forget(session), lambda *_: erasing)
 
@@ -43,6 +47,14 @@ def set_fire_again(session: Session[Game], value: object) -> None:
 def forget(session: Session[Game]) -> None:
     session.choices.levels["expert"].bot.forget()
     session.emit(MemoryErased())
+
+
+def _counted_view(session: Session[Game], seat: int, board: str) -> View | None:
+    if seat == PLAYER and board == "own" and isinstance(answer := session.why.answer(), Answer):
+        return checked_view(answer.view)
+    if not session.match.help[seat].heatmap:
+        return None
+    return session.match.game.view(1 - seat if board == "own" else seat)
 
 
 def _with_fire_again(session: Session[Game], value: object) -> Rules:

@@ -6,6 +6,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from seabattle.classic.bots.expert import Expert
+from seabattle.classic.explaining.explanation import Explanation
+from seabattle.classic.odds.information import information_map
 from seabattle.classic.odds.exact import exact_map
 from seabattle.classic.odds.heatmap import ExactMap
 from seabattle.classic.odds.placement_counts import count_map
@@ -19,7 +21,7 @@ from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea.layout import Layout
 from seabattle.sea.waters import indices
 
-HEATMAPS = ("hard", "exact", "difference")
+HEATMAPS = ("hard", "exact", "difference", "information")
 _LONGEST_NUMBER = 10**18
 
 
@@ -49,8 +51,15 @@ def hard_heat(view: View, note: str) -> Heat:
     note = f"Each number counts the ways that a ship could lie there. {note}"
     return replace(
         drawing.heat("Hard's count", note, counts.counts, "count", indices(counts.best, view.rules)),
-        parts=drawing.counts(counts.by_ship) + drawing.percentages({"estimate": counts.chances}),
+        parts=drawing.plain(counts.by_ship) + drawing.percentages({"estimate": counts.chances}),
+        countable=True,
     )
+
+
+def explained_heat(why: Explanation, note: str) -> Heat:
+    drawn = drawing.heatmap(why, note)
+    drawn.parts, drawn.countable = drawing.plain(why.terms) if len(why.terms) > 1 else [], drawn.format == "count"
+    return drawn
 
 
 def exact_heat(odds: ExactMap) -> Heat:
@@ -78,7 +87,7 @@ def layouts(count: int) -> str:
 
 def own_map_heat(level: Level, view: View) -> Heat:
     if type(level.bot) is not Expert:
-        return bot_heat(level, level.heatmap(view), count_map(view))
+        return bot_heat(level.heatmap(view), count_map(view))
     odds = level.bot.heatmap(view)
     note = "Expert fires at an orange frame. In the search it favours small ships and the grid."
     return drawing.heat(odds.name, note, odds.chances, "probability", indices(odds.best, view.rules))
@@ -91,6 +100,11 @@ def true_heat(name: str, view: View) -> Heat:
         return drawing.heat("No odds", str(refusal), np.zeros(view.rules.shape), "probability")
     if name == "exact":
         return exact_heat(odds)
+    if name == "information":
+        note = "How much a shot would tell you, in bits. One bit halves the layouts that are still possible."
+        information = information_map(view)
+        drawn = drawing.heat("Information", note, information.bits, "bits", indices(information.best, view.rules))
+        return replace(drawn, format="plain")
     estimate = count_map(view).chances
     gap = odds.chances - estimate
     note = "The true probability less Hard's estimate: + where Hard is too low, and − where it is too high."

@@ -5,6 +5,7 @@ from typing import Any
 
 from seabattle.classic.bots import levels
 from seabattle.classic.bots.expert import Expert
+from seabattle.classic.explaining import any_bot
 from seabattle.classic.game import Game
 from seabattle.classic.rules import Rules
 from seabattle.games.record_fields import field, play_each_move
@@ -30,6 +31,7 @@ class SeaBattleKind(GameKind[Game]):
     add_commands = staticmethod(commands.add_commands)
     scene = staticmethod(scene.scene)
     ending_reason = staticmethod(news.ending_reason)
+    explain = staticmethod(any_bot.explain)
     explain_move = staticmethod(why.explain_move)
 
     def new_game(self, rules: Rules, first: Layout, second: Layout, starter: int = 0) -> Game:

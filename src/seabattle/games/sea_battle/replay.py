@@ -3,6 +3,8 @@
 from typing import Any
 
 from seabattle.classic.coaching.drills import Question
+from seabattle.classic.coaching.grading import GradedShot, graded
+from seabattle.games.sea_battle.counting import show_counts
 from seabattle.classic.coaching.review import CAVEAT, Review, review_of
 from seabattle.classic.game import Game
 from seabattle.classic.view import View
@@ -16,11 +18,19 @@ from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.squares import Square
 from seabattle.sea.waters import indices
 
+_MEANINGS = (
+    "Luck is how many more hits you got than your shots' probabilities promised. "
+    "Skill is 100% if you always fired at the likeliest square. "
+)
+
 
 class SeaBattleReplay(ReplayScreen[Game]):
+    first_map = "exact"
+
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         self.on(Retry, lambda *_: self._retry())
+        show_counts(self, lambda _, board: self.view(self.seat if board == "enemy" else 1 - self.seat))
 
     def view(self, seat: int) -> View:
         return View(
@@ -33,14 +43,15 @@ class SeaBattleReplay(ReplayScreen[Game]):
     def describe_step(self) -> str:
         shot = self.game.moves[self.step]
         result = f"sinks the {shot.ship.name}" if shot.ship else shot.result
-        review = self._graded(shot.seat)
-        verdict = review.shots[len(self.view(shot.seat).history)] if isinstance(review, Review) else ""
+        verdict = self._grade() or ""
         return f"{self.names[shot.seat]} fires at {shot.square}: {result}. {verdict}"
 
     def sea(self, shooter: int) -> Sea:
         view, shown = self.view(shooter), self.both or shooter != self.seat
         drawn = sea(view, self.game.layouts[1 - shooter] if shown else None, latest=False)
         drawn.aims = indices(self.aims(self.step, shooter), view.rules)
+        if drawn.aims and (grade := self._grade()) and grade.better:
+            drawn.noted = indices([grade.better], view.rules)
         if view.afloat and self.heatmap:
             note = "Hard would fire at an orange frame."
             drawn.heat = heat(
@@ -58,14 +69,20 @@ class SeaBattleReplay(ReplayScreen[Game]):
             skill=review.running_skill.round(2).tolist(),
             at=len(self.view(self.seat).history),
             luck_text=f"Luck {review.luck:+.1f} hits",
-            skill_text=f"Skill {review.skill:.0%}",
+            skill_text=review.skill_text,
             grades=", ".join(f"{count} {grade}" for grade, count in review.grades.items()),
             worst=[
                 Mistake(steps[len(shot.view.history)], f"{shot.square} {shot.grade}")
                 for shot in review.worst()
             ],
-            caveat=CAVEAT,
+            caveat=_MEANINGS + CAVEAT,
         )
+
+    def _grade(self) -> GradedShot | None:
+        """Of this step's shot alone, so that it need not wait for the whole review."""
+        shot = self.game.moves[self.step]
+        grade = self.background.get("grade", graded, self.view(shot.seat), shot.square)
+        return grade if isinstance(grade, GradedShot) else None
 
     def _graded(self, seat: int) -> Review | Pending | None:
         return self.background.get(f"review {seat}", review_of, self.game.view(seat), queue="review")

@@ -9,6 +9,8 @@ from seabattle.games.sea_battle.tips import battle_tips, hiding_tip, hiding_verd
 from seabattle.games.sea_battle.variants import variant_of
 from seabattle.games.sea_battle.wire import ClassicSea, SeaBattleSnapshot
 from seabattle.play.session import Session
+from seabattle.play.why import Answer
+from seabattle.sea.duel import PLAYER
 from seabattle.play.wire import MatchState
 from seabattle.screens import drawing
 from seabattle.screens.wire import Tip
@@ -32,6 +34,8 @@ def scene(session: Session[Game], seat: int, state: MatchState) -> SeaBattleSnap
         own.heat = heat(state.heatmap, theirs, session.background, f"own {seat}", note, level)
         note = "Hard would fire at an orange frame."
         enemy.heat = heat(state.heatmap, mine, session.background, f"enemy {seat}", note, level)
+    if seat == PLAYER and isinstance(answer := session.why.answer(), Answer):
+        own = answer.sea
     return SeaBattleSnapshot(
         rows=game.rules.rows,
         cols=game.rules.cols,

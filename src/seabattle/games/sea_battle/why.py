@@ -1,43 +1,39 @@
-"""The numbers behind one of the computer's shots in Sea Battle."""
+"""The numbers behind one of the computer's shots in Sea Battle, on the board as it stood then."""
 
-from seabattle.classic.bots import levels
+from typing import Any
+
 from seabattle.classic.bots.expert import Expert
+from seabattle.classic.explaining.any_bot import explain
 from seabattle.classic.game import Game
 from seabattle.classic.odds.placement_counts import count_map
 from seabattle.classic.view import View
-from seabattle.games.sea_battle.heat import hard_heat, own_map_heat
-from seabattle.play.levels import bot_heat
+from seabattle.games.sea_battle.heat import explained_heat, hard_heat
+from seabattle.games.sea_battle.scene import sea
+from seabattle.play.levels import Level
 from seabattle.play.match import Mover
 from seabattle.play.why import Answer, unknown_mover
-from seabattle.sea.duel import OPPONENT
-
-_WITHOUT_NUMBERS: dict[object, str] = {
-    levels.easy: "Easy counts nothing: it tries beside a hit, or anywhere.",
-    levels.medium: "Medium counts nothing: it finishes hits and searches on a grid.",
-}
+from seabattle.sea.duel import OPPONENT, PLAYER
+from seabattle.sea.waters import indices
 
 
 def explain_move(game: Game, number: int, mover: Mover) -> Answer:
     history, level = game.view(OPPONENT).history, mover.level
     view, square = View(game.rules, history[:number]), history[number].square
-    counts = count_map(view)
-    if level and type(level.bot) is Expert:
-        odds = level.bot.heatmap(view)
-        text = (
-            f"Expert gave {square} {odds.chances[square]:.1%}, and its likeliest square "
-            f"{odds.chances.max():.1%}."
-        )
-        return Answer(odds, own_map_heat(level, view), text)
-    if level and level.has_heatmap:
-        values = level.heatmap(view)
-        text = f"The bot's own map had {values[square]:.3g} on {square}."
-        return Answer(values, bot_heat(level, values, counts), text)
-    found = f"{counts.counts[square]} on {square}, and the top count was {counts.counts.max()}."
+    then, note = sea(view, game.layouts[PLAYER], latest=False), f"The board before the shot at {square}."
+    then.aims = indices([square], game.rules)
     if level is None:
-        text = f"{unknown_mover(mover)} Hard would have counted {found}"
-    elif level.bot is levels.hard:
-        text = f"Hard counted {found}"
+        counts = count_map(view).counts
+        then.heat = hard_heat(view, note)
+        text = f"{unknown_mover(mover)} Hard would have counted {counts[square]} on {square}, and at most {counts.max()}."
     else:
-        habit = next((words for bot, words in _WITHOUT_NUMBERS.items() if bot is level.bot), "")
-        text = f"{habit} Hard would have counted {found}".lstrip()
-    return Answer(counts, hard_heat(view, f"Before the shot at {square}."), text)
+        why = level.explained(explain, view)
+        then.heat, text = explained_heat(why, note), why.about(square)
+        then.noted = indices([rival], game.rules) if (rival := why.runner_up(square)) else []
+    return Answer(lambda: _for_python(view, level), then, f"Why {square}? {text}", view)
+
+
+def _for_python(view: View, level: Level | None) -> Any:
+    """What `w.why()` gives."""
+    if level and type(level.bot) is Expert:
+        return level.bot.heatmap(view)
+    return level.heatmap(view).values if level and level.has_heatmap else count_map(view)

@@ -29,6 +29,12 @@ class Forget(Command, tag="forget"):
     pass
 
 
+class CountSquare(Command, tag="count"):
+    guest_may = slow = True
+    board: str
+    square: str
+
+
 class ClassicSea(Sea, kw_only=True):
     marks: str
     """A digit for each square, as in `View.grid`."""
@@ -46,8 +52,6 @@ class SeaBattleSnapshot(GameSnapshot, tag="sea battle", kw_only=True):
 
 
 # The Analyser's marks say what they want and need no tick, so quick taps on several squares all count.
-
-Outcome = Literal["hit", "miss"]
 
 
 class MarkSquare(Command, tag="mark"):
@@ -74,19 +78,47 @@ class Undo(Command, tag="undo"):
 
 class Suppose(Command, tag="suppose"):
     square: str | None = None
-    value: Outcome | None = None
+    value: str | None = None
+
+
+class EditorState(Struct):
+    faults: list[int]
+    can_undo: bool
+    grid: str
+
+
+class OutcomeChoice(Struct):
+    key: str
+    label: str
 
 
 class AnalyserSnapshot(Snapshot, tag="analyser", kw_only=True):
     position: ClassicSea
     what_if: ClassicSea
-    outcome: Outcome
-    faults: list[int]
+    outcome: str | None
+    outcomes: list[OutcomeChoice]
     heatmap: str
     heatmaps: list[str]
     tips: list[Tip] | Pending | None
-    can_undo: bool
-    grid: str
+    editor: EditorState
+
+
+class ShowFleets(Command, tag="fleets"):
+    value: bool
+
+
+class InspectedBoard(Struct):
+    title: str
+    sea: ClassicSea
+
+
+class InspectorSnapshot(Snapshot, tag="inspector", kw_only=True):
+    boards: list[InspectedBoard]
+    notes: list[str]
+    step: int
+    steps: int
+    fleets: bool
+    editor: EditorState
 
 
 class ChooseDrill(Command, tag="kind"):

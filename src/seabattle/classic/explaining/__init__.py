@@ -1,0 +1,1 @@
+"""Why a bot fires where it does."""

@@ -1,0 +1,73 @@
+"""The numbers that a bot decides by, and the words for them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from seabattle.classic.view import View
+from seabattle.pictures.scale import Unit
+from seabattle.sea.errors import listed
+from seabattle.sea.heatmap import Heatmap, top_squares
+from seabattle.sea.placements import Floats
+from seabattle.sea.squares import Square
+
+_MOST_NAMED = 4
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Explanation(Heatmap):
+    """What `sb.explain` gives in Sea Battle. Every array is rows × cols, and zero where a shot has fallen."""
+
+    view: View
+    name: str
+    scores: NDArray[Any]
+    """What the bot aims by."""
+    best: tuple[Square, ...]
+    """Every square that it may fire at."""
+    terms: Mapping[str, NDArray[Any]]
+    """The named arrays behind the scores."""
+    rule: str
+    """How it decides in this position."""
+    _why_lower: Callable[[Square, Square], str]
+    """Why the second square lost to the first."""
+    _unit: Unit = "percent"
+    _label: str = "probability of firing there"
+
+    @property
+    def values(self) -> Floats:
+        return self.scores.astype(np.float64)
+
+    @property
+    def by_chance(self) -> bool:
+        """Whether the scores are its probabilities of firing at each square."""
+        return self._label == Explanation._label
+
+    @property
+    def text(self) -> str:
+        """The rule, the squares that it may fire at, and why the runner-up lost."""
+        where = listed(self.best, "or") if len(self.best) <= _MOST_NAMED else f"one of {len(self.best)} squares"
+        favourite = top_squares(self.values, self.view.targets)[0]
+        return f"{self.rule} It fires at {where}. {self._against(favourite, self.runner_up(favourite))}".strip()
+
+    def runner_up(self, square: Square) -> Square | None:
+        """The best of the squares that score less than this one or, if it is not at the top, the top one."""
+        above = self.view.targets & (self.values > self.values[square] + 1e-9 * abs(self.values[square]))
+        others = above if above.any() else self.view.targets.copy()
+        if not above.any():
+            others[tuple(zip(*top_squares(self.values, others), strict=True))] = False
+        return next(iter(top_squares(self.values, others)), None)
+
+    def about(self, square: Square) -> str:
+        """Why the bot fired at this square, and not at the runner-up."""
+        tied = len(top_squares(self.values, self.view.targets & (self.values <= self.values[square])))
+        luck = f" {square} was picked at random from {tied} equal squares." if tied > 1 else ""
+        return f"{self.rule}{luck if square in self.best else ''} {self._against(square, self.runner_up(square))}".strip()
+
+    def _against(self, square: Square, rival: Square | None) -> str:
+        return f"The runner-up, {rival}, {self._why_lower(square, rival)}." if rival else ""
+
+    def __repr__(self) -> str:
+        return self.text

@@ -1,0 +1,27 @@
+"""`sb.explain`, for either game."""
+
+from typing import Any
+
+import numpy as np
+
+from seabattle.games import kind_of_rules
+from seabattle.play.levels import name_of
+from seabattle.sea.chance import generator
+from seabattle.sea.errors import SeaBattleError, checked_bot, quote
+
+
+def explain(bot: Any, view: Any, *, rng: np.random.Generator | int | None = 0) -> Any:
+    """The numbers that `bot` decides by in the position `view`. The result has `.text`, and draws itself.
+
+    In Sea Battle, `.scores` is the array that the bot aims by, `.best` holds every square that it may fire at,
+    and `.terms` has the named arrays behind the scores. A bot of your own is explained by its `heatmap` or, with
+    none, by how often it picks each square, drawing from `rng`. A finished position is refused.
+
+    >>> why = sb.explain(sb.bots.hard, sb.View(sb.SEA_BATTLE))
+    >>> why.best, int(why.terms["Destroyer"][4, 4])
+    ((E5, F5, E6, F6), 4)
+    """
+    if not hasattr(view, "targets"):
+        raise SeaBattleError(f"view must be a position, such as game.view(0), not {quote(view)}.")
+    title = name_of(checked_bot(bot)).capitalize()
+    return kind_of_rules(view.rules).explain(bot, view, title, generator(rng))

@@ -1,0 +1,128 @@
+"""The Inspector widget, and comparing two bots."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from seabattle.arena.comparing import Comparison, play_both
+from seabattle.arena.simulation import MOST_GAMES
+from seabattle.classic.explaining.any_bot import explain
+from seabattle.classic.game import Game
+from seabattle.classic.odds.exact import exact_map
+from seabattle.classic.rules import SEA_BATTLE, Rules, checked_rules
+from seabattle.classic.view import View
+from seabattle.games.sea_battle.inspector import InspectorScreen, Position, scaled
+from seabattle.pictures.chart import Chart
+from seabattle.play.levels import levels_of
+from seabattle.sea.chance import root_seed
+from seabattle.sea.duel import checked_seat
+from seabattle.sea.errors import SeaBattleError, checked_bot, instance_of, whole_number
+from seabattle.sea.heatmap import Heatmap
+from seabattle.widgets.head_start import page_scheduler
+from seabattle.widgets.maps import shows_map
+from seabattle.widgets.position_page import PositionPage, read_position
+
+
+class Inspector(PositionPage[InspectorScreen]):
+    """One Sea Battle position, with two bots' maps, their choices and their difference.
+
+    With no `second`, the first bot is set beside the exact odds. Start from a `view`, or its grid as text, or
+    step through the shots that `seat` fired in a `game`. Giving both is refused. The position can be marked
+    by hand either way.
+
+    >>> inspector = sb.Inspector(sb.bots.hard, sb.bots.medium)
+    >>> inspector.mark("E5", "hit")
+    >>> inspector.view.hits
+    frozenset({E5})
+    """
+
+    def __init__(
+        self,
+        first: Any,
+        second: Any = None,
+        view: View | str | None = None,
+        game: Game | None = None,
+        *,
+        seat: int = 0,
+        _positions: Sequence[Position] = (),
+    ) -> None:
+        if view is not None and game is not None:
+            raise SeaBattleError("Give view or game, not both: a game has its own positions.")
+        bots = [checked_bot(first)] if second is None else [checked_bot(first), checked_bot(second)]
+        if game is not None:
+            _positions = _positions_in(instance_of(game, Game, "game", "widget.game"), checked_seat(seat))
+        start = View(SEA_BATTLE) if view is None else read_position(view, SEA_BATTLE)
+        super().__init__(InspectorScreen(levels_of(bots), _positions or [Position(start)], page_scheduler()))
+
+    @property
+    def step(self) -> int:
+        """Which position of the game or the comparison is on show, from 0."""
+        return self._screen.step
+
+    @step.setter
+    def step(self, step: int) -> None:
+        with self._screen.change():
+            self._screen.go(step)
+
+    def _charts(self) -> list[Chart]:
+        boards = self.state["boards"]
+        if not all(shows_map(board["sea"]) for board in boards):
+            return [replace(self.view._chart(), title="Position")]
+        maps: list[Heatmap] = [level.explained(explain, self.view) for level in self._screen.levels]
+        first, second = map(scaled, [*maps, exact_map(self.view)][:2])
+        charts = first._chart(), second._chart(), replace((first - second)._chart(), best=())
+        return [replace(chart, title=board["title"]) for chart, board in zip(charts, boards, strict=True)]
+
+    def __repr__(self) -> str:
+        return f"<Inspector: {' and '.join(level.title for level in self._screen.levels)}>"
+
+
+def _positions_in(game: Game, seat: int) -> list[Position]:
+    history, name = game.view(seat).history, game.names[seat]
+    positions = [
+        Position(View(game.rules, history[:number]), f"Before shot {number + 1}, which {name} fired at {shot.square}.")
+        for number, shot in enumerate(history)
+    ]
+    return [*positions, Position(game.view(seat), "After the last shot.")] if game.view(seat).afloat else positions
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ShownComparison(Comparison):
+    """In a notebook it shows itself as an Inspector on its disagreements."""
+
+    @cached_property
+    def inspector(self) -> Inspector:
+        first, second = self._levels
+        positions = [
+            Position(
+                each.view,
+                f"{self!r} Here {first.title} fires at {each.first} and {second.title} at {each.second}: "
+                f"their probabilities of a hit differ by {100 * each.loss:.1f} percentage points.",
+                (each.first, each.second),
+            )
+            for each in self.disagreements
+        ]
+        agreed = Position(View(self._rules), f"{self!r} They agreed in every position that was tried.")
+        return Inspector(first.bot, second.bot, _positions=positions or [agreed])
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        data, metadata = self.inspector._repr_mimebundle_(**options)
+        return data | {"text/plain": repr(self)}, metadata
+
+
+def compare(
+    first: Any, second: Any, *, games: int = 200, seed: int | None = 0, rules: Rules = SEA_BATTLE
+) -> ShownComparison:
+    """Let two Sea Battle bots sink the same fleets, and find where they disagree most.
+
+    `.difference` is the first's mean shots less the second's, and `.margin` is half the width of its 95%
+    interval. Each of `.disagreements` has a `.view`, the `.first` and `.second` shots, and the `.loss`: the
+    probability of a hit that the worse shot gave up. A bot's illegal move is refused.
+
+    >>> sb.compare(sb.bots.hard, sb.bots.easy, games=10).difference < 0
+    True
+    """
+    one, other = levels_of([checked_bot(first), checked_bot(second)])
+    root, count = root_seed(seed), whole_number(games, "games", 2, MOST_GAMES)
+    return ShownComparison((one, other), rules, root, play_both((one, other), checked_rules(rules), root, count))
