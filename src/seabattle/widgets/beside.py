@@ -15,8 +15,8 @@ class Beside(ipywidgets.Box):  # type: ignore[misc]
     def __init__(self, page: ipywidgets.DOMWidget, follower: Follower) -> None:
         self._page, self._follower = page, follower
         page.layout.width = "100%"
-        game = ipywidgets.Box([page], layout={"flex": "8 1 790px", "min_width": "0"})
-        picture = ipywidgets.Box([follower], layout={"flex": "1 1 280px", "max_width": "420px"})
+        game = ipywidgets.Box([page], layout={"flex": "1 1 790px", "min_width": "0"})
+        picture = ipywidgets.Box([follower], layout={"flex": "20 1 280px", "max_width": "420px"})
         super().__init__([game, picture], layout={"flex_flow": "row wrap", "align_items": "center"})
 
     def close(self) -> None:
