@@ -1,5 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# uv installs several times faster than pip. `make UV=` does without it.
+UV ?= $(shell command -v uv)
+VENV = $(if $(UV),"$(UV)" venv --seed --python $(PYTHON),$(PYTHON) -m venv)
+install_in = $(if $(UV),"$(UV)" pip install --python $(1)/bin/python,$(1)/bin/python -m pip install)
 
 .PHONY: play test test-oldest lint bench bundle notebooks
 
@@ -13,8 +17,8 @@ test: .venv/has-test
 # The suite again, on the lowest versions that pyproject.toml allows.
 test-oldest: .venv/has-dev
 	$(BIN)/python tools/oldest_versions.py > .venv/oldest.txt
-	$(PYTHON) -m venv .venv/oldest
-	.venv/oldest/bin/python -m pip install --quiet --editable ".[test]" --constraint .venv/oldest.txt
+	test -d .venv/oldest || $(VENV) .venv/oldest
+	$(call install_in,.venv/oldest) --editable ".[test]" --constraint .venv/oldest.txt
 	.venv/oldest/bin/pytest --numprocesses=2 --dist=loadfile $(ARGS)
 
 lint: .venv/has-dev js/node_modules
@@ -36,10 +40,11 @@ notebooks: .venv/has-test
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "seabattle needs Python 3.11 or newer. Name one, as in: make PYTHON=python3.12")'
-	$(PYTHON) -m venv .venv
+	$(VENV) .venv
 
 .venv/has-%: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	@echo "Installing seabattle[$*] into .venv. Later runs skip this."
+	$(call install_in,.venv) --editable ".[$*]"
 	@touch $@
 
 js/node_modules: js/package-lock.json
