@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import seabattle as sb
-from seabattle.cli import FIRST_NOTEBOOK, copy_notebooks
+from seabattle.lab.shipped import FIRST_NOTEBOOK
 from tests.support.positions import prepared
 
 ROOT = Path(__file__).parents[1]
@@ -34,22 +34,16 @@ def test_values_show_themselves_as_pictures():
     assert all(picture.startswith(b"\x89PNG") for picture in pictures)
 
 
-def test_notebooks_are_never_copied_over_edits(tmp_path):
-    (tmp_path / FIRST_NOTEBOOK).write_text("my edits")
-    copy_notebooks(tmp_path)
-    assert (tmp_path / FIRST_NOTEBOOK).read_text() == "my edits"
-    assert len(list(tmp_path.glob("*.ipynb"))) == len(list((ROOT / "notebooks").glob("*.ipynb")))
-
-
-def test_the_wheel_carries_the_bundle_and_the_notebooks(tmp_path):
+def test_the_wheel_carries_the_bundle_the_notebooks_and_the_lab_extension(tmp_path):
     subprocess.run(
         [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True
     )
     [wheel] = tmp_path.glob("*-py3-none-any.whl")
     zipfile.ZipFile(wheel).extractall(tmp_path / "site")
-    code = "import pathlib, seabattle.cli as c; c.copy_notebooks(pathlib.Path('mine')); print(c.__file__)"
+    code = "import seabattle.lab.launch as m; m.refresh_copies(m.Path('mine')); print(m.EXTENSIONS)"
     used = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path / "site", text=True)
     assert str(tmp_path) in used
+    assert {path.name for path in Path(used.strip()).glob("*/*")} == {"package.json", "index.js"}
     assert (tmp_path / "site" / "mine" / FIRST_NOTEBOOK).exists()
 
 

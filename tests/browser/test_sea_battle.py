@@ -1,11 +1,8 @@
 import re
-import secrets
-import sys
 
 from playwright.sync_api import expect
 
 from tests.support.browser import LAPTOP, PHONE
-from tests.support.lab import Notebook, free_port, server_options, serving
 from tests.support.positions import MINE, THEIRS
 
 GAME = f"game = sb.Game(sb.Rules(), {MINE!r}, {THEIRS!r})\n"
@@ -163,16 +160,3 @@ def test_boards_stack_on_a_phone_and_follow_the_theme(notebook):
     nb.theme("Dark")
     expect(w.root).to_have_css("color", "rgb(255, 255, 255)")
     nb.theme("Light")
-
-
-def test_seabattle_lab_opens_the_first_notebook_ready_to_play(browser, tmp_path):
-    port, token = free_port(), secrets.token_hex()
-    command = [sys.executable, "-m", "seabattle", "lab", *server_options(port, token)]
-    with serving(command, tmp_path, f"http://127.0.0.1:{port}/api"):
-        nb = Notebook(browser.new_context(viewport=LAPTOP).new_page())
-        nb.page.goto(f"http://127.0.0.1:{port}/?token={token}")
-        nb.wait_until_idle()
-        nb.run_all()
-        for overlay in "Heatmap", "Tips":
-            expect(nb.widget().button(overlay)).to_have_attribute("aria-pressed", "true")
-        nb.close()

@@ -1,0 +1,75 @@
+// The few parts of JupyterLab's public interface that the extension uses.
+
+export interface Signal<Value> {
+  connect(listener: (sender: unknown, value: Value) => void): void;
+}
+
+export interface App {
+  restored: Promise<void>;
+  commands: { execute(name: string, options: object): Promise<unknown> };
+  serviceManager: { serverSettings: { baseUrl: string; token: string } };
+  shell: {
+    restored: Promise<{ fresh?: boolean }>;
+    currentWidget: object | null;
+    currentChanged: Signal<unknown>;
+    collapseLeft(): void;
+  };
+}
+
+export interface NotebookPanel {
+  isDisposed: boolean;
+  revealed: Promise<void>;
+  context: {
+    path: string;
+    ready: Promise<void>;
+    contentsModel: { writable: boolean } | null;
+    model: { getMetadata(key: string): unknown };
+    save(): Promise<void>;
+  };
+  sessionContext: SessionContext;
+  content: {
+    widgets: readonly Cell[];
+    scrollToItem(index: number, align: "start"): Promise<void>;
+  };
+}
+
+export interface SessionContext {
+  ready: Promise<void>;
+  session: { kernel: Kernel | null } | null;
+  iopubMessage: Signal<{ content: { data?: Bundle; execution_state?: string } }>;
+}
+
+export interface Kernel {
+  info: Promise<unknown>;
+  requestCommInfo(content: object): Promise<{ content: { comms?: Record<string, unknown> } }>;
+}
+
+export interface Cell {
+  model: { type: string; sharedModel: { getSource(): string } };
+}
+
+export interface CodeCell extends Cell {
+  node: HTMLElement;
+  outputArea: { node: HTMLElement };
+  model: Cell["model"] & { trusted: boolean; outputs: { length: number; get(index: number): Output } };
+}
+
+export interface CodeCellClass {
+  execute(cell: CodeCell, session: SessionContext): Promise<{ content: { status: string } } | undefined>;
+}
+
+export type Bundle = Record<string, unknown>;
+
+export interface Output {
+  data: Bundle;
+  setData(options: { data: Bundle }): void;
+}
+
+export function isNotebook(widget: object | null): widget is NotebookPanel {
+  const panel = widget as Partial<NotebookPanel> | null;
+  return Boolean(panel?.sessionContext && panel.context && panel.content?.scrollToItem);
+}
+
+export function codeCells(panel: NotebookPanel): CodeCell[] {
+  return panel.content.widgets.filter((cell): cell is CodeCell => cell.model.type === "code");
+}

@@ -1,0 +1,1 @@
+"""What `seabattle lab` adds to JupyterLab: working copies of the notebooks, which open on a live game."""
