@@ -18,6 +18,7 @@ export interface App {
 
 export interface NotebookPanel {
   isDisposed: boolean;
+  isVisible: boolean;
   revealed: Promise<void>;
   context: {
     path: string;
@@ -49,7 +50,6 @@ export interface Cell {
 }
 
 export interface CodeCell extends Cell {
-  node: HTMLElement;
   outputArea: { node: HTMLElement };
   model: Cell["model"] & { trusted: boolean; outputs: { length: number; get(index: number): Output } };
 }

@@ -19,11 +19,16 @@ export async function open(app: App, panel: NotebookPanel, how: { byItself: bool
   saveNewWidgets(panel);
 
   const game = cellWith(panel, sources.at(-1));
+  const started = startGame(app, panel, sources, shadows);
   // Someone who opens a lesson wants its beginning, not a game half way down.
-  if (game && (how.byItself || game === codeCells(panel)[0])) keepInView(panel, game);
+  if (game && (how.byItself || game === codeCells(panel)[0])) keepInView(panel, game, started);
+  await started;
+}
 
+async function startGame(app: App, panel: NotebookPanel, sources: string[], shadows: string[]) {
   await panel.sessionContext.ready;
   const live = await reconnectWidgets(panel);
+  const game = cellWith(panel, sources.at(-1));
   if (!live || !game || live.has(game) || !sources.every((source) => cellWith(panel, source))) return;
   if (shadows.length) {
     const message = `The game was not started: "${shadows[0]}" in this folder hides a Python module.`;

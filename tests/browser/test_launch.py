@@ -16,7 +16,7 @@ from seabattle.lab.shipped import FIRST_NOTEBOOK, shipped_notebooks
 from tests.support.lab import PANEL, Notebook, free_port, serving
 
 SHORT_LAPTOP = {"width": 1366, "height": 650}
-SLOW = 120_000
+SLOW = 90_000
 VIEW = "application/vnd.jupyter.widget-view+json"
 
 
