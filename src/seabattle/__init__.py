@@ -10,6 +10,8 @@ from seabattle.classic.coaching.review import review
 from seabattle.classic.coaching.tips import tips
 from seabattle.classic.game import Game
 from seabattle.classic.odds.exact import exact_map
+from seabattle.classic.odds.information import information_map
+from seabattle.classic.odds.layout_samples import sample_layouts
 from seabattle.classic.odds.placement_counts import count_map
 from seabattle.classic.rules import HASBRO, RUSSIAN, SEA_BATTLE, Rules
 from seabattle.classic.view import View
@@ -65,10 +67,12 @@ __all__ = [
     "count_map",
     "exact_map",
     "exposure",
+    "information_map",
     "load",
     "past_games",
     "read_view",
     "review",
+    "sample_layouts",
     "save",
     "simulate",
     "tips",

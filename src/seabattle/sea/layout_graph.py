@@ -30,7 +30,7 @@ class Launch(NamedTuple):
 
 
 class Layer(NamedTuple):
-    """The nodes where a ship can start on one square. A launch's sources count from the first of them."""
+    """The nodes where a ship can start on one square. A launch's sources count from the first, in order."""
 
     nodes: slice
     passes: Integers
@@ -78,6 +78,36 @@ class LayoutGraph:
                 node = int(options[choice][1] if choice < len(options) else passes[own])
                 chosen += [placement for placement, _ in options[choice : choice + 1]]
         return chosen
+
+    def draw_many(
+        self, weights: Numbers, count: int, ships: int, rng: np.random.Generator
+    ) -> tuple[float, Integers]:
+        """The weight of all the layouts and, unless that is zero, `count` × `ships` placements drawn by it."""
+        finishes, weight_of = self._finishes(weights), weights.tolist()
+        at = np.full(count, self._start if finishes[self._start] else _DEAD_END)
+        fleets, placed = np.zeros((count, ships), dtype=np.int64), np.zeros(count, dtype=np.int64)
+        for nodes, passes, launches in self._layers:
+            # Nodes are numbered from the end, so these walkers are at this layer and the rest are past it.
+            here = np.flatnonzero(at >= nodes.start)
+            own = at[here] - nodes.start
+            at[here] = onward = passes[own]
+            luck = rng.random(len(here)) * finishes[nodes][own] - finishes[onward]
+            launching = luck >= 0
+            here, own, luck = here[launching], own[launching], luck[launching]
+            options = [launch for launch in launches if weight_of[launch.placement]]
+            if not (len(here) and options):
+                continue
+            targets = np.empty((len(options), len(here)), dtype=np.int64)  # options × walkers
+            for row, (_, source, target) in zip(targets, options, strict=True):
+                edge = source.searchsorted(own)
+                row[:] = target.take(edge, mode="clip") * (source.take(edge, mode="clip") == own)
+            choices = np.array([launch.placement for launch in options])
+            ladder = (finishes[targets] * weights[choices, None]).cumsum(axis=0)
+            # Rounding must not carry a walker past its last real option.
+            choice = ((ladder <= luck) & (ladder < ladder[-1])).sum(axis=0)
+            at[here], fleets[here, placed[here]] = targets[choice, np.arange(len(here))], choices[choice]
+            placed[here] += 1
+        return float(finishes[self._start]), fleets
 
     def _finishes(self, weights: Numbers) -> Numbers:
         """For each node, the ways to finish the fleet."""
@@ -177,6 +207,8 @@ def _merged(raw: list[_RawLayer], final_states: int, cost: float) -> LayoutGraph
         examples[own] = states
         choosing[:] = False
         choosing[examples] = True
+        # Nodes keep the order of their states, so that a launch reads and writes memory nearly in order.
+        own, examples = (np.cumsum(choosing) - 1).take(examples).take(own), np.flatnonzero(choosing)
         layer = Layer(slice(nodes, nodes + len(examples)), node_of.take(examples), [])
         node_of[states] = nodes + own
         for placement, sources, target in edges:

@@ -8,8 +8,9 @@ import numpy as np
 
 from seabattle.classic.odds.position import Position
 from seabattle.classic.rules import Rules
+from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout_graph import LayoutGraph, Numbers, layout_graph
-from seabattle.sea.placements import Floats, placements
+from seabattle.sea.placements import Floats, Integers, placements
 
 # In edges: for the graph of an empty board, which is kept, and for a graph that serves one position.
 BOARD_BUDGET, POSITION_BUDGET = 32_000_000, 4_000_000
@@ -17,6 +18,8 @@ _MOST_EDGES_KEPT = 20_000_000
 _MOST_GRAPHS_KEPT = 200
 _EXACT_FLOATS = 2**53
 _FLOAT_EXPONENTS = 1000
+# A weighted total must be this many bits above whatever floats lose or wrongly keep.
+_SAFE_BITS = 50
 
 _graphs: dict[object, tuple[int, LayoutGraph | None]] = {}
 """The largest budget tried and its graph, the least recently used first."""
@@ -57,6 +60,48 @@ def placement_chances(position: Position, liking: Floats, budget: int) -> Floats
     )
 
 
+def weighted_chances(position: Position, liking: Floats) -> Floats | None:
+    """The probability of each placement, however uneven the liking, from 0 to 1. None if over budget.
+
+    Some layout must fit the position.
+    """
+    graph, hits_under = _graph_for(position, BOARD_BUDGET)
+    if graph and hits_under.any():
+        total, through = _in_floats(graph, liking, hits_under, position)
+        # Layouts that miss a hit vanish only if those that fit are not far lighter.
+        if total > math.ldexp(graph.layouts, _SAFE_BITS - _bits_for_a_hit(graph, len(position.covered))):
+            return np.asarray(through / total)
+        graph = _own_graph(position, POSITION_BUDGET)
+    if graph is None:
+        return None
+    total, through = graph.count(liking)
+    if total < math.ldexp(graph.layouts, _SAFE_BITS - _FLOAT_EXPONENTS):
+        raise SeaBattleError(
+            "The prior's weights are too far apart: every layout that fits weighs too little to work with. "
+            "Bring the smallest weights closer to the largest."
+        )
+    return np.asarray(through / total)
+
+
+def draw_layouts(position: Position, count: int, rng: np.random.Generator) -> Integers | None:
+    """Uniform layouts × ships, as placements, the longest ships first. Empty if none fits; None if over budget."""
+    graph, hits_under = _graph_for(position, BOARD_BUDGET)
+    if graph is None:
+        return None
+    hits = len(position.covered) * bool(hits_under.any())
+    bits = _bits_for_a_hit(graph, hits)
+    weights = np.ldexp(position.allowed.astype(np.float64), bits * hits_under)
+    fleets = np.empty((0, len(position.lengths)), dtype=np.int64)
+    while len(fleets) < count:
+        total, drawn = graph.draw_many(weights, count - len(fleets), len(position.lengths), rng)
+        if math.ldexp(total, -bits * hits) < 0.5:
+            break
+        # A layout that misses a hit is all but weightless. Dropping it makes the draw exact.
+        fleets = np.vstack([fleets, drawn[hits_under[drawn].sum(axis=1) == hits]])
+    # Placements are numbered from the longest.
+    return np.sort(fleets, axis=1)
+
+
 def _in_floats(graph: LayoutGraph, weights: Floats, hits_under: Numbers, position: Position) -> Odds:
     """Each hit under a ship multiplies its weight hugely, so layouts that miss a hit vanish in rounding."""
     hits = len(position.covered) * bool(hits_under.any())
@@ -77,8 +122,11 @@ def _graph_for(position: Position, budget: int) -> tuple[LayoutGraph | None, Num
         graph = _board_graph(rules, position.lengths, budget)
         if graph and _bits_for_a_hit(graph, len(covered)) > int(graph.layouts).bit_length() + 16:
             return graph, hits_under
-    own_budget = min(budget, POSITION_BUDGET)
-    return layout_graph(rules, position.lengths, own_budget, position.allowed, set(covered)), 0 * hits_under
+    return _own_graph(position, min(budget, POSITION_BUDGET)), 0 * hits_under
+
+
+def _own_graph(position: Position, budget: int) -> LayoutGraph | None:
+    return layout_graph(position.rules, position.lengths, budget, position.allowed, set(position.covered))
 
 
 def _board_graph(rules: Rules, lengths: tuple[int, ...], budget: int) -> LayoutGraph | None:

@@ -35,6 +35,19 @@ def position_of(view: View, supposed_ship: Square | None = None) -> Position:
     return Position(rules, lengths, allowed, indices(found, rules))
 
 
+def one_shot_from_sinking(view: View) -> Flags:
+    """By placement: whether exactly one of its squares is unfired."""
+    last: Flags = placements(view.rules).covers[:, view.grid.ravel() == UNFIRED].sum(axis=1) == 1
+    return last
+
+
+def plainly_impossible(position: Position) -> bool:
+    """Whether some ship has nowhere to lie, or some hit has no ship to cover it."""
+    table = placements(position.rules)
+    roomy = all(position.allowed[table.of_length[length]].any() for length in position.lengths)
+    return not (roomy and table.covers[:, position.covered][position.allowed].any(axis=0).all())
+
+
 def why_impossible(view: View) -> SeaBattleError:
     position, table = position_of(view), placements(view.rules)
     hits, squares = sorted(view.hits), all_squares(*view.rules.shape)

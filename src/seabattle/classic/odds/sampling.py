@@ -22,9 +22,9 @@ class Estimate(NamedTuple):
     error: float
 
 
-def estimate(position: Position, rng: np.random.Generator) -> Estimate | None:
-    """None if no fleet that fits was found."""
-    sampler = _Sampler(position)
+def estimate(position: Position, rng: np.random.Generator, liking: Floats | None = None) -> Estimate | None:
+    """None if no fleet that fits was found. `liking` weighs each placement."""
+    sampler = _Sampler(position, liking)
     found = [batch for _ in range(BATCHES) if (batch := sampler.batch(rng))]
     if not found:
         return None
@@ -41,7 +41,7 @@ def estimate(position: Position, rng: np.random.Generator) -> Estimate | None:
 
 
 class _Sampler:
-    def __init__(self, position: Position) -> None:
+    def __init__(self, position: Position, liking: Floats | None) -> None:
         table, margin = placements(position.rules), 0 if position.rules.touching else 1
         self.size, self.ships = len(table), len(position.lengths)
         self.boxes = np.array(
@@ -57,13 +57,31 @@ class _Sampler:
         ]
         # The placements over each hit, then those of each length that are clear of hits, end to end.
         self.options = np.concatenate([np.flatnonzero(group) for group in groups] + [[0]])
-        self.counts = np.array([group.sum() for group in groups])
-        self.starts = np.cumsum(self.counts) - self.counts
+        sizes = np.array([group.sum() for group in groups])
+        self.starts, self.ends = np.cumsum(sizes) - sizes, np.cumsum(sizes)
+        self.counts, self.ladder = sizes, None
+        if liking is not None:
+            # An option counts as its liking. Group g takes up the ladder from g to g + 1.
+            self.counts = np.array([liking[group].sum() for group in groups])
+            shares = [liking[group].cumsum() / (liking[group].sum() or 1) for group in groups]
+            self.ladder = np.concatenate([place + share.clip(max=1) for place, share in enumerate(shares)])
         self.hits = len(position.covered)
         # These two guide the early steps, and cancel by the last: a fleet owes for each ship and hit left.
-        self.room = np.maximum(self.counts[self.hits :], 1)
-        ease = np.minimum((self.fleet / self.room)[self.kind] @ self.under, 1).clip(1e-6)
+        self.room = np.where(self.counts[self.hits :] > 0, self.counts[self.hits :], 1)
+        density = (self.fleet / self.room)[self.kind] * (1 if liking is None else liking)
+        ease = np.minimum(density @ self.under, 1).clip(1e-6)
         self.relief = 1 / np.where(self.under, ease, 1).prod(axis=1)
+
+    def _pick(self, group: Integers, rng: np.random.Generator) -> Integers:
+        """For each fleet, a placement from its group."""
+        luck = rng.random(len(group))
+        if self.ladder is None:
+            option = self.starts[group] + (luck * self.counts[group]).astype(np.int64)
+        else:
+            option = np.minimum(
+                np.searchsorted(self.ladder, group + luck, side="right"), self.ends[group] - 1
+            )
+        return np.asarray(self.options[option])
 
     def batch(self, rng: np.random.Generator) -> tuple[float, Floats] | None:
         """The log of the number of layouts, up to a constant, and the chance of each placement."""
@@ -76,9 +94,7 @@ class _Sampler:
             group = np.hstack([uncovered, left[:, ::-1] > 0]).argmax(axis=1)
             for_hit = group < self.hits
             group = np.where(for_hit, group, len(self.counts) - 1 - (group - self.hits))
-            new = self.options[
-                self.starts[group] + (rng.random(len(group)) * self.counts[group]).astype(np.int64)
-            ]
+            new = self._pick(group, rng)
             kind = self.kind[new]
             top, start, bottom, end = self.boxes.take(new, axis=1)
             tops, starts, bottoms, ends = self.boxes.take(fleets, axis=1)
