@@ -82,7 +82,7 @@ class LayoutGraph:
     def draw_many(
         self, weights: Numbers, count: int, ships: int, rng: np.random.Generator
     ) -> tuple[float, Integers]:
-        """The weight of all the layouts and, unless that is zero, `count` × `ships` placements drawn by it."""
+        """The total weight and, unless that is zero, `count` × `ships` placements, drawn by weight."""
         finishes, weight_of = self._finishes(weights), weights.tolist()
         at = np.full(count, self._start if finishes[self._start] else _DEAD_END)
         fleets, placed = np.zeros((count, ships), dtype=np.int64), np.zeros(count, dtype=np.int64)

@@ -71,7 +71,7 @@ def what_if(view: View, square: Square) -> dict[str, ExactMap | None]:
 
 
 def shot_outcomes(view: View, square: Square) -> list[Outcome]:
-    """What a shot may tell: a miss, a hit that sinks nothing, then each wreck. Only what can happen is listed.
+    """Each possible outcome of a shot: a miss, a hit that sinks nothing, then each wreck.
 
     A wreck takes the name of the first ship afloat of its length. Where the odds are sampled, an outcome
     that no sampled fleet gave is left out. Refuses a fired square, and a position that no layout fits.

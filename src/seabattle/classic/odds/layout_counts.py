@@ -84,7 +84,7 @@ def weighted_chances(position: Position, liking: Floats) -> Floats | None:
 
 
 def draw_layouts(position: Position, count: int, rng: np.random.Generator) -> Integers | None:
-    """Uniform layouts × ships, as placements, the longest ships first. Empty if none fits; None if over budget."""
+    """Uniform layouts × ships, as placements, longest first. Empty if none fits, and None if over budget."""
     graph, hits_under = _graph_for(position, BOARD_BUDGET)
     if graph is None:
         return None

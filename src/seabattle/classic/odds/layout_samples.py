@@ -1,7 +1,7 @@
 """Whole layouts drawn uniformly from those that fit a view.
 
-There are two exact ways. Throwing fleets down is the quicker while a fair share of them are legal, and needs no
-count. A walk through the graph of layouts does not mind how tight the position is.
+There are two exact ways. Throwing fleets down is the quicker while a fair share of them are legal, and needs
+no count. A walk through the graph of layouts does not mind how tight the position is.
 """
 
 from functools import lru_cache

@@ -13,7 +13,7 @@ from seabattle.sea.squares import Square, all_squares
 
 
 def checked_prior(view: View, prior: ArrayLike) -> Floats:
-    """The weights in reading order, with 1 on fired squares, which weigh the same in every layout."""
+    """The weights in reading order, levelled on fired squares, which weigh the same in every layout."""
     rows, cols = view.rules.shape
     wanted = f"prior must be a {rows}×{cols} array of numbers, such as np.ones(({rows}, {cols}))"
     try:
@@ -33,7 +33,8 @@ def checked_prior(view: View, prior: ArrayLike) -> Floats:
         raise SeaBattleError(
             f"No layout fits this prior: it is zero on {listed(found[:5])}, where a ship was hit.", found
         )
-    return np.where(view.grid == UNFIRED, weights, 1).ravel()
+    unfired = view.grid == UNFIRED
+    return np.where(unfired, weights, weights[unfired].max(initial=0) or 1).ravel()
 
 
 def under_prior(position: Position, weights: Floats) -> tuple[Position, Floats]:

@@ -127,7 +127,7 @@ class Thrower:
         return reached if 0 in reached else None
 
     def _count(self, reached: dict[int, tuple[Integers, list[_Move]]]) -> bool:
-        """Works back from the last stage, to give each move its share of the throws. False if there are none."""
+        """Works back from the last stage, giving each move its share of the throws. False if none."""
         places = {bare: place for place, bare in enumerate(reached)}
         last = reached[0][0]
         ways = {0: np.ones(len(last))}  # For each stage, by stock.
