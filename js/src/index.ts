@@ -7,6 +7,7 @@ import { analyserScreen } from "./screens/analyser";
 import { armadaScreen } from "./screens/armada";
 import { seaBattleScreen } from "./screens/classic";
 import { drillScreen } from "./screens/drill";
+import { inspectorScreen } from "./screens/inspector";
 import { leaderboardScreen } from "./screens/leaderboard";
 import { replayScreen } from "./screens/replay";
 
@@ -18,6 +19,7 @@ const SCREENS: Record<string, (page: Page<never>) => Screen> = {
   replay: replayScreen,
   drill: drillScreen,
   analyser: analyserScreen,
+  inspector: inspectorScreen,
 };
 
 function mount(model: Model, root: HTMLElement, focused: boolean): () => void {

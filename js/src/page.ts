@@ -94,6 +94,11 @@ export class Page<S extends Snapshot> {
     });
   }
 
+  /** A command that only asks for something, and so leaves the status line and any question alone. */
+  request(command: Command, onReply: (reply: Reply) => void): void {
+    this.channel.send(command, onReply);
+  }
+
   /** Puts a word of this view's own in the status line, until the next command or move. */
   say(text: string | null, tone = "plain", faults: number[] = []): void {
     this.aside = text === null ? null : { text, tone };

@@ -21,13 +21,12 @@ export interface AnalyserSnapshot {
   winner: number | null;
   position: ClassicSea;
   whatIf: ClassicSea;
-  outcome: "hit" | "miss";
-  faults: Array<number>;
+  outcome: string | null;
+  outcomes: Array<OutcomeChoice>;
   heatmap: string;
   heatmaps: Array<string>;
   tips: Array<Tip> | Pending | null;
-  canUndo: boolean;
-  grid: string;
+  editor: EditorState;
 }
 
 export interface ArmadaSea {
@@ -36,6 +35,7 @@ export interface ArmadaSea {
   tally: string;
   heat: Heat | Pending | null;
   aims: Array<number>;
+  noted: Array<number>;
   marks: Array<Mark>;
   pings: Array<Ping>;
 }
@@ -101,6 +101,7 @@ export interface ClassicSea {
   tally: string;
   heat: Heat | Pending | null;
   aims: Array<number>;
+  noted: Array<number>;
   marks: string;
   latest: Array<number>;
 }
@@ -112,6 +113,18 @@ export interface Clear {
 export interface ClockState {
   seconds: number;
   running: boolean;
+}
+
+export interface CountSquare {
+  do: "count";
+  board: string;
+  square: string;
+}
+
+export interface Counted {
+  text: string;
+  placements: Array<Ship>;
+  blockers: Array<number>;
 }
 
 export interface Dismiss {
@@ -146,6 +159,13 @@ export interface DrillVerdict {
   right: boolean;
   wrong: Array<number>;
   answers: Array<number>;
+}
+
+export interface EditorState {
+  faults: Array<number>;
+  canUndo: boolean;
+  grid: string;
+  marks: string;
 }
 
 export interface Ending {
@@ -228,6 +248,8 @@ export interface Heat {
   best: Array<number>;
   parts: Array<HeatPart>;
   among: string;
+  top: number | null;
+  countable: boolean;
 }
 
 export interface HeatPart {
@@ -255,7 +277,34 @@ export interface HostState {
   offer: ListedGame | null;
   games: Array<ListedGame>;
   underFire: boolean;
-  why: WhyState | Pending | null;
+  why: string | null;
+}
+
+export interface InspectedBoard {
+  title: string;
+  sea: ClassicSea;
+}
+
+export interface InspectorSnapshot {
+  game: "inspector";
+  rows: number;
+  cols: number;
+  status: string;
+  tick: number;
+  error: Failure | null;
+  notices: Array<string>;
+  back: boolean;
+  heartbeat: boolean;
+  phase: "setup" | "battle" | "over" | null;
+  turn: number | null;
+  over: boolean | null;
+  winner: number | null;
+  boards: Array<InspectedBoard>;
+  notes: Array<string>;
+  step: number;
+  steps: number;
+  fleets: boolean;
+  editor: EditorState;
 }
 
 export interface Invite {
@@ -365,6 +414,11 @@ export interface OpenReplay {
   do: "replay";
 }
 
+export interface OutcomeChoice {
+  key: string;
+  label: string;
+}
+
 export interface Paste {
   do: "paste";
   value: string;
@@ -457,6 +511,7 @@ export interface Reply {
   refused?: string | null;
   squares?: Array<[number, number]>;
   ask?: Question | null;
+  counted?: Counted | null;
 }
 
 export interface Resign {
@@ -490,6 +545,7 @@ export interface Sea {
   tally: string;
   heat: Heat | Pending | null;
   aims: Array<number>;
+  noted: Array<number>;
 }
 
 export interface SeaBattleSnapshot {
@@ -564,6 +620,11 @@ export interface ShowBoth {
   value: boolean;
 }
 
+export interface ShowFleets {
+  do: "fleets";
+  value: boolean;
+}
+
 export interface ShowTips {
   do: "tips";
   value: boolean;
@@ -606,7 +667,7 @@ export interface Step {
 export interface Suppose {
   do: "suppose";
   square?: string | null;
-  value?: "hit" | "miss" | null;
+  value?: string | null;
 }
 
 export interface TakeBack {
@@ -658,12 +719,6 @@ export interface Vessel {
   fires: Array<number>;
 }
 
-export interface WhyState {
-  heat: Heat;
-  text: string;
-  aims: Array<number>;
-}
-
 export type Command =
   | AllowHelp
   | AskWhy
@@ -673,6 +728,7 @@ export type Command =
   | ChooseHeatmap
   | ChooseSquare
   | Clear
+  | CountSquare
   | Dismiss
   | FindShot
   | Fire
@@ -703,6 +759,7 @@ export type Command =
   | SetTutor
   | SetVariant
   | ShowBoth
+  | ShowFleets
   | ShowTips
   | Shuffle
   | Sink

@@ -16,10 +16,10 @@ from seabattle.classic.odds.placement_counts import count_map
 from seabattle.classic.rules import HASBRO, RUSSIAN, SEA_BATTLE, Rules
 from seabattle.classic.view import View
 from seabattle.explaining import explain
-from seabattle.sea.heatmap import Heatmap
 from seabattle.records.games import load, save
 from seabattle.records.grids import read_view
 from seabattle.sea.errors import SeaBattleError
+from seabattle.sea.heatmap import Heatmap
 from seabattle.sea.layout import Layout
 from seabattle.sea.squares import Square
 from seabattle.store.games import past_games

@@ -13,9 +13,9 @@ from seabattle.sea.errors import SeaBattleError, checked_bot, quote
 def explain(bot: Any, view: Any, *, rng: np.random.Generator | int | None = 0) -> Any:
     """The numbers that `bot` decides by in the position `view`. The result has `.text`, and draws itself.
 
-    In Sea Battle, `.scores` is the array that the bot aims by, `.best` holds every square that it may fire at,
-    and `.terms` has the named arrays behind the scores. A bot of your own is explained by its `heatmap` or, with
-    none, by how often it picks each square, drawing from `rng`. A finished position is refused.
+    In Sea Battle, `.scores` is the array that the bot aims by, `.best` holds every square that it may fire
+    at, and `.terms` has the named arrays behind the scores. A bot of your own is explained by its `heatmap`
+    or, with none, by how often it picks each square, drawing from `rng`. A finished position is refused.
 
     >>> why = sb.explain(sb.bots.hard, sb.View(sb.SEA_BATTLE))
     >>> why.best, int(why.terms["Destroyer"][4, 4])

@@ -27,9 +27,10 @@ replays[0].step, replays[1].step = 20, 5
 invited = sb.SeaBattle()
 invited.invite()
 display(setup, classic, ended, duel, *replays)
-display(sb.Analyser(classic.view), sb.Drill(seed=1), sb.Leaderboard(), invited)
+display(sb.Analyser(classic.view), sb.Drill(seed=1), sb.Leaderboard())
+display(sb.Inspector(sb.bots.hard, sb.bots.Expert(), game=ended.game), invited)
 """
-COUNT = 10
+COUNT = 11
 SERIOUS = """async () => (await axe.run(".seabattle")).violations
     .filter(({impact}) => ["serious", "critical"].includes(impact))
     .flatMap(({id, nodes}) => nodes.map(({html}) => `${id}: ${html.slice(0, 120)}`))"""

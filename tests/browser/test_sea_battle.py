@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support.browser import LAPTOP, PHONE
+from tests.support.browser import PHONE
 from tests.support.positions import MINE, THEIRS
 
 GAME = f"game = sb.Game(sb.Rules(), {MINE!r}, {THEIRS!r})\n"

@@ -21,7 +21,7 @@ def test_tutor_why_review_scrubbing_and_retry(notebook):
     expect(w.status).to_contain_text("at a corner of the hit on I10")
     w.button("Fire anyway").click()
     w.button("Why there?").click()
-    expect(w.status).to_contain_text(re.compile(r"Hard counted \d+ on "))
+    expect(w.root).to_contain_text(re.compile(r"The runner-up, \w+, counted \d+"))
     w.button("Resign").click()
     w.button("Yes, resign").click()
 
@@ -65,3 +65,37 @@ def test_a_drill_and_a_bot_from_a_cell(notebook):
     expect(w.status).to_contain_text("Your turn")
     ranked = "sb.tournament({'mine': reader, 'hard': sb.bots.hard}, games=4).table.forfeits.to_dict()"
     assert nb.value(ranked) == {"hard": 0, "mine": 4}
+
+
+def test_resting_on_a_square_draws_hards_count_and_a_long_press_does_not_fire(notebook):
+    shots = "for square in 'A2 J1 B1 J2'.split(): game.fire(square)\n"
+    nb = notebook(f"{GAME}{shots}w = sb.SeaBattle(game=game, heatmap=True); w", has_touch=True)
+    w = nb.widget()
+    w.enemy("E5").hover()
+    expect(w.root.locator(".sb-placement")).to_have_count(34)
+    expect(w.root).to_contain_text("Submarine 6 + Destroyer 4 = 34")
+    w.enemy("F8").focus()
+    expect(w.root).to_contain_text(re.compile(r"F8: Aircraft carrier \d+ \+"))
+    box, touch = w.enemy("C3").bounding_box(), nb.page.context.new_cdp_session(nb.page)
+    finger = {"x": box["x"] + 9, "y": box["y"] + 9}
+    touch.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [finger]})
+    expect(w.root).to_contain_text(re.compile(r"C3: Aircraft carrier \d+ \+"))
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    w.button("Tips").click()
+    expect(w.button("Tips")).to_have_attribute("aria-pressed", "true")
+    assert nb.value("len(w.game.moves)") == 4
+
+
+def test_a_comparison_opens_as_an_inspector_that_can_be_marked_and_shows_fleets(notebook):
+    w = notebook("sb.compare(sb.bots.hard, sb.bots.medium, games=6)").widget()
+    expect(w.status).to_contain_text("Here Hard fires at")
+    expect(w.named("Medium", "unknown")).not_to_have_count(100)
+    w.button("Next").click()
+    expect(w.root).to_contain_text("Position 2 of")
+    w.button("Clear").click()
+    w.button("Hit").click()
+    w.square("Hard", "E5").click()
+    expect(w.root).to_contain_text("Medium finishes what it has hit")
+    w.button("Show possible fleets").click()
+    label(w.square("A possible fleet", "E5"), r"hit, \w")
+    expect(w.status).to_contain_text(re.compile(r"After \d\d+ fleets"))

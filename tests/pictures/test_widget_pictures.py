@@ -58,7 +58,7 @@ def test_the_analysers_still_frames_the_square_that_its_status_names(scheduler):
     position, what_if = w._charts()
     scheduler.advance()
     assert "Likeliest: D6" in w.state["status"]
-    assert (list(map(str, position.best)), what_if.title) == (["D6"], "What if: a hit on D6")
+    assert (list(map(str, position.best)), what_if.title) == (["D6"], "What if: D6 hits")
 
 
 @pytest.mark.parametrize(

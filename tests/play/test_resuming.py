@@ -83,7 +83,7 @@ def test_a_missing_bot_is_said_until_a_level_is_chosen():
     again = restarted(w)
     click(again, "why")
     assert "'mine', which is not here" in notices(again)
-    assert host(again)["why"]["text"].startswith("Mine made this move, and that bot is not here now.")
+    assert host(again)["why"].count("Mine made this move, and that bot is not here now.")
     click(again, "level", value="easy")
     assert notices(again) == ""
 

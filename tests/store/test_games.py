@@ -158,7 +158,7 @@ def test_version_1_does_not_guess_who_made_a_move(home):
     w = sb.SeaBattle(player="Ada")
     resume(w)
     click(w, "why")
-    assert host(w)["why"]["text"].startswith("It is not known which level made this move.")
+    assert host(w)["why"].count("It is not known which level made this move.")
 
 
 @pytest.mark.parametrize("damage", ["updated = 'yesterday'", "updated = 7", "player = ''", "sitting = '{'"])

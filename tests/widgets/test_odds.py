@@ -64,7 +64,7 @@ def test_the_analyser_marks_undoes_and_stays_live():
 
 def test_the_analyser_keeps_impossible_marks_and_points_at_them():
     a = sb.Analyser(sb.View.from_marks(sb.SEA_BATTLE, hits="A1 B2"))
-    assert ("touching at a corner" in shown(a)["status"], a.state["faults"], a.state["error"]) == (
+    assert ("touching at a corner" in shown(a)["status"], a.state["editor"]["faults"], a.state["error"]) == (
         True,
         [0, 11],
         None,

@@ -17,6 +17,9 @@ def finished():
 
 def test_a_replay_shows_each_move_on_the_map_before_it():
     r = sb.Replay(finished())
+    r.step = 2
+    assert shown(r)["heatmap"] == "exact" and r.state["enemy"]["noted"][0] in r.state["enemy"]["heat"]["best"]
+    click(r, "heatmap", value="hard")
     r.step = 1
     assert r.state["enemy"]["aims"] == [99] and "sinks the Destroyer" in r.state["status"]
     assert numbers(r.state["enemy"]["heat"]) == sb.count_map(prepared("I10").view(0)).counts.ravel().tolist()
@@ -54,7 +57,7 @@ def test_from_the_end_screen_to_the_review_to_a_retry_and_back():
     click(w, "retry")
     assert (w.state["game"], w.state["verdict"], w.state["position"]["heat"]) == ("drill", None, None)
     click(w, "choose", square="J9")
-    assert "Not quite. J9 touches the sunk Destroyer" in w.state["status"]
+    assert "Not quite. J9 is at a corner of the hit on I10" in w.state["status"]
     click(w, "back")
     assert w.state["game"] == "replay"
     w.new_game()
@@ -131,9 +134,12 @@ def test_why_gives_the_very_numbers_behind_each_shot(level):
     for shot in w.game.view(1).history:
         assert shot.square in w.why(shot.square).best
     click(w, "why")
+    bot, history = sb.bots.hard if level == "hard" else w.expert, w.game.view(1).history
     assert np.allclose(
-        numbers(host(w)["why"]["heat"]), getattr(w.why(), "counts", w.why().chances).ravel(), atol=1e-4
+        numbers(w.state["own"]["heat"]), sb.explain(bot, w.why().view).scores.ravel(), rtol=1e-3
     )
+    click(w, "why", square=str(history[0].square))
+    assert set(w.state["own"]["marks"]) == {"0"} and "The runner-up" in host(w)["why"]
     w.fire("A4")
     assert host(w)["why"] is None
 

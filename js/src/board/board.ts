@@ -26,6 +26,7 @@ const LONGEST_PRESS_MS = 1000;
 export class Board {
   readonly element: HTMLElement;
   readonly cells: HTMLElement[];
+  private readonly grid: HTMLElement;
   private readonly tiles: HeatTiles;
   /** What each cell was last given. Asking the DOM instead would double the time to draw. */
   private readonly drawn: string[] = [];
@@ -39,7 +40,6 @@ export class Board {
   };
 
   constructor(
-    label: string,
     private readonly size: Size,
     input: BoardInput,
   ) {
@@ -55,9 +55,9 @@ export class Board {
       svg("path", { class: "sb-gridlines", d: lines }),
       ...Object.values(this.layers).map((layer) => layer.element),
     );
-    const grid = html(
+    this.grid = html(
       "div",
-      { role: "grid", "aria-label": label },
+      { role: "grid" },
       ...times(rows, (row) =>
         html("div", { role: "row" }, ...this.cells.slice(row * cols, (row + 1) * cols)),
       ),
@@ -70,13 +70,13 @@ export class Board {
         "sb-numbers",
         times(rows, (row) => String(row + 1)),
       ),
-      html("div", "sb-waters", this.tiles.element, drawing, grid),
+      html("div", "sb-waters", this.tiles.element, drawing, this.grid),
     );
     const choose = (square: number, repeat: boolean): void => {
       if (this.cells[square]?.dataset.use === "fire") this.showPress(square);
       input.choose?.(square, repeat);
     };
-    bindInput(grid, this.cells, size, { ...input, choose });
+    bindInput(this.grid, this.cells, size, { ...input, choose });
   }
 
   draw(scene: Scene): void {
@@ -102,6 +102,10 @@ export class Board {
         "data-pressed": null,
       });
     });
+  }
+
+  rename(label: string): void {
+    set(this.grid, { "aria-label": label });
   }
 
   /** Pieces that come and go with the pointer, over all the rest. */

@@ -13,7 +13,7 @@ function channels(hex: string): Colour {
 /** `share` is a value over the largest on the map, so from -1 to 1. */
 export function heatColour(share: number): Colour {
   const stops = share < 0 ? BELOW_ZERO : SEA;
-  const position = Math.abs(share) * (stops.length - 1);
+  const position = Math.min(Math.abs(share), 1) * (stops.length - 1);
   const [below, above] = [Math.floor, Math.ceil].map((round) => channels(stops[round(position)] ?? ""));
   return (below ?? []).map((channel, i) =>
     Math.round(channel + ((above?.[i] ?? 0) - channel) * (position % 1)),

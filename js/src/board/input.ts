@@ -13,12 +13,15 @@ export interface BoardInput {
   key?(key: string, square: number): void;
 }
 
+const LONG_PRESS_MS = 500;
+
 /** All the listeners are on the grid and its cells, so they go when it does. */
 export function bindInput(grid: HTMLElement, cells: HTMLElement[], size: Size, input: BoardInput): void {
   const squareOf = (event: Event): number => cells.indexOf(event.target as HTMLElement);
   const inspect = (square: number): void => input.inspect?.(square < 0 ? null : square);
   let drag: { from: number; moved: boolean } | null = null;
   let justDropped = false;
+  let touchedAt: number | null = null;
 
   const dragged = (event: PointerEvent, from: number): Point => {
     const box = grid.getBoundingClientRect();
@@ -33,6 +36,7 @@ export function bindInput(grid: HTMLElement, cells: HTMLElement[], size: Size, i
   grid.addEventListener("pointerdown", (event) => {
     const cell = cells[squareOf(event)];
     justDropped = false;
+    touchedAt = event.pointerType === "touch" ? event.timeStamp : null;
     if (event.button !== 0 || cell?.dataset.use !== "grab") return;
     drag = { from: squareOf(event), moved: false };
     // Captured on the cell: captured on the grid, the click would never reach it.
@@ -55,10 +59,17 @@ export function bindInput(grid: HTMLElement, cells: HTMLElement[], size: Size, i
   });
   grid.addEventListener("click", (event) => {
     const square = squareOf(event);
-    if (square >= 0 && !(justDropped && event.detail)) {
+    // A long press looks at a square, and must not fire at it.
+    const held = touchedAt !== null && event.timeStamp - touchedAt > LONG_PRESS_MS;
+    if (square >= 0 && !((justDropped || held) && event.detail)) {
       cells[square]?.focus({ preventScroll: true });
       input.choose?.(square, event.detail > 1);
     }
+  });
+  grid.addEventListener("contextmenu", (event) => {
+    if (touchedAt === null) return;
+    event.preventDefault();
+    event.stopPropagation();
   });
   grid.addEventListener("pointerover", (event) => inspect(squareOf(event)));
   grid.addEventListener("pointerleave", (event) => {

@@ -30,7 +30,7 @@ const FORMATS: Record<
 
 export function shadingOf(heat: Heat): Shading {
   const values = heat.values.split(" ").map(Number);
-  return { values, top: Math.max(...values.map(Math.abs)), label: FORMATS[heat.format].short };
+  return { values, top: heat.top ?? Math.max(...values.map(Math.abs)), label: FORMATS[heat.format].short };
 }
 
 export function readout(heat: Heat, square: number, name: string): string {
@@ -61,7 +61,12 @@ export class HeatKey {
     write(this.high, (top ? short(top) : "0") + unit);
   }
 
-  say(text: string): void {
-    write(this.line, text);
+  say(text: string, colours = new Map<string, string>()): void {
+    const words = text.split(/(?<=: | \+ )/).flatMap((part) => {
+      const colour = [...colours].find(([name]) => part.startsWith(`${name} `))?.[1];
+      return colour ? [html("i", { style: `background:${colour}` }), part] : [part];
+    });
+    if (colours.size) this.line.replaceChildren(...words);
+    else write(this.line, text);
   }
 }

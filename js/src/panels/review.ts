@@ -1,61 +1,42 @@
-// One seat's luck and skill through a game, and its worst shots.
-
+// One seat's luck and skill through a game, and its worst moves.
 import type { Component } from "../component";
-import { button, fill, html, set, show, svg } from "../dom";
+import { button, fill, html, show } from "../dom";
+import type { Page } from "../page";
 import { isPending } from "../state";
-import type { Command, Pending, ReviewState } from "../wire";
+import type { ReplaySnapshot, ReviewState } from "../wire";
+import { luckChart } from "./luck_chart";
 
-export class ReviewPanel implements Component {
-  readonly element = html("div", {
+export function reviewPanel(page: Page<ReplaySnapshot>): Component {
+  const element = html("div", {
     class: "sb-review sb-scrolls",
     role: "group",
     "aria-label": "Review",
     tabindex: 0,
   });
-  private readonly now = svg("path", { class: "sb-now" });
-
-  constructor(
-    private readonly review: () => ReviewState | Pending | null,
-    private readonly send: (command: Command) => void,
-  ) {}
-
-  draw(): void {
-    const review = this.review();
-    show(this.element, review);
-    if (!review) return;
-    if (isPending(review)) {
-      fill(this.element, review, () => [html("p", {}, "Grading the shots…")]);
-      return;
-    }
-    fill(this.element, { ...review, at: 0 }, () => this.parts(review));
-    set(this.now, { d: `M${review.at} -999V999` });
-  }
-
-  private parts({ luck, skill, luckText, skillText, grades, worst, caveat }: ReviewState): Node[] {
-    const [low, high] = [Math.min(...luck, ...skill, -1) - 0.3, Math.max(...luck, 1) + 0.3];
-    const line = (name: string, values: number[]) =>
-      svg("path", { class: name, d: `M${values.map((value, shot) => `${shot} ${-value}`).join("L")}` });
-    const chart = svg(
-      "svg",
-      {
-        viewBox: `0 ${-high} ${Math.max(luck.length - 1, 1)} ${high - low}`,
-        preserveAspectRatio: "none",
-        role: "img",
-        "aria-label": `Hits gained or lost through the game. ${luckText}. ${skillText}.`,
-      },
-      svg("path", { d: `M0 0H${luck.length}` }),
-      line("sb-luck", luck),
-      line("sb-skill", skill),
-      this.now,
-    );
-    const jumps = worst.map(({ step, text }) => button(text, () => this.send({ do: "go", value: step })));
-    return [
-      html("div", "sb-past", html("strong", "sb-skill", skillText), html("strong", "sb-luck", luckText)),
-      chart,
-      html("p", {}, `Shots: ${grades}.`),
-      html("div", "sb-group", ...jumps),
-      ...(worst.length ? [button("Retry the worst", () => this.send({ do: "retry" }), "sb-primary")] : []),
-      html("p", "sb-fine-print", `Luck is hits less chances. Skill is chances against the best. ${caveat}`),
-    ];
-  }
+  const chart = html("div");
+  const parts = ({ luckText, skillText, grades, worst, caveat }: ReviewState): Node[] => [
+    html("div", "sb-past", html("strong", "sb-skill", skillText), html("strong", "sb-luck", luckText)),
+    chart,
+    html("p", {}, grades),
+    html(
+      "div",
+      "sb-group",
+      ...worst.map(({ step, text }) => button(text, () => page.send({ do: "go", value: step }))),
+    ),
+    ...(worst.length ? [button("Retry the worst", () => page.send({ do: "retry" }), "sb-primary")] : []),
+    html("p", "sb-fine-print", caveat),
+  ];
+  return {
+    element,
+    draw() {
+      const { review, moveNoun } = page.state;
+      show(element, review);
+      if (isPending(review)) fill(element, review, () => [html("p", {}, `Grading the ${moveNoun}s…`)]);
+      else if (review) {
+        // The chart alone changes with the step, so that a pressed button keeps the focus.
+        fill(element, { ...review, at: 0 }, parts);
+        fill(chart, review, () => [luckChart(review, moveNoun)]);
+      }
+    },
+  };
 }

@@ -9,12 +9,15 @@ import { type Component, drawAll, nodeOf } from "../component";
 import { html, set, show, write } from "../dom";
 import { isPending, type Size } from "../state";
 import type { Heat, Sea } from "../wire";
+import type { CountRequest } from "./counts";
 import { HeatKey, readout, shadingOf } from "./heat_key";
 
 /** What to show while a square is pointed at. */
 export interface Detail {
   text: string;
   pieces: Piece[];
+  /** Words of the text that stand for a colour on the board. */
+  colours?: Map<string, string>;
 }
 
 export interface SeaScene extends Scene {
@@ -25,14 +28,20 @@ interface Source {
   sea(): Pick<Sea, "tally" | "heat">;
   scene(): SeaScene;
   input: BoardInput;
+  count?: CountRequest;
   /** Beside the title. */
   extras?: Component[];
 }
+
+const REST_MS = 550;
 
 export class SeaPanel implements Component {
   readonly element: HTMLElement;
   readonly board: Board;
   private readonly tally = html("span", "sb-tally");
+  private readonly heading = html("span", "sb-heading");
+  private counted: Detail | null = null;
+  private resting: number | undefined;
   private readonly key = new HeatKey();
   private heat: Heat | null = null;
   private shading: Shading | null = null;
@@ -41,28 +50,23 @@ export class SeaPanel implements Component {
   private detail: SeaScene["detail"];
 
   constructor(
-    label: string,
+    private readonly title: string | (() => string),
     private readonly size: Size,
     private readonly source: Source,
   ) {
     const { input, extras = [] } = source;
-    this.board = new Board(label, size, {
+    this.board = new Board(size, {
       choose: (square, repeat) => input.choose?.(square, repeat),
       drag: (from, by, dropped) => input.drag?.(from, by, dropped),
       key: (key, square) => input.key?.(key, square),
       inspect: (square) => {
         this.inspected = square;
+        this.awaitCount();
         this.drawDetail();
         input.inspect?.(square);
       },
     });
-    const heading = html(
-      "div",
-      "sb-sea-head",
-      html("span", "sb-heading", label),
-      ...extras.map(nodeOf),
-      this.tally,
-    );
+    const heading = html("div", "sb-sea-head", this.heading, ...extras.map(nodeOf), this.tally);
     this.element = html("div", "sb-sea", heading, this.board.element, this.key.element);
   }
 
@@ -78,6 +82,9 @@ export class SeaPanel implements Component {
       describe: (square) => scene.describe(square) + (best.includes(square) ? ", best on the map" : ""),
     });
     this.element.classList.toggle("sb-pending", this.pending);
+    const title = typeof this.title === "string" ? this.title : this.title();
+    write(this.heading, title);
+    this.board.rename(title);
     write(this.tally, tally);
     drawAll(this.source.extras ?? []);
     this.detail = scene.detail;
@@ -88,18 +95,36 @@ export class SeaPanel implements Component {
   private useHeat(heat: Heat | null): void {
     if (heat?.values !== this.heat?.values || heat?.name !== this.heat?.name) {
       this.shading = heat && shadingOf(heat);
+      this.awaitCount();
     }
     this.heat = heat;
     this.key.drawLegend(heat, this.shading);
   }
 
+  /** The count is drawn only after a rest, so that it does not flash by while a player takes aim. */
+  private awaitCount(): void {
+    window.clearTimeout(this.resting);
+    this.counted = null;
+    const square = this.inspected;
+    if (square === null) return;
+    const resting = window.setTimeout(() => {
+      if (!this.heat?.countable) return;
+      this.source.count?.(square, (detail) => {
+        if (resting !== this.resting || square !== this.inspected) return;
+        this.counted = detail;
+        this.drawDetail();
+      });
+    }, REST_MS);
+    this.resting = resting;
+  }
+
   private drawDetail(): void {
     const { heat, inspected: square } = this;
-    const detail = square === null ? null : this.detail?.(square);
+    const detail = square === null ? null : (this.detail?.(square) ?? this.counted);
     let text = detail?.text;
     if (!text && heat && !this.pending && square !== null)
       text = readout(heat, square, nameOf(square, this.size));
-    this.key.say(text ?? (this.pending ? "Counting…" : (heat?.note ?? "")));
+    this.key.say(text ?? (this.pending ? "Counting…" : (heat?.note ?? "")), detail?.colours);
     this.board.highlight(detail?.pieces ?? []);
     const cell = this.board.cells[square ?? -1];
     if (cell) set(cell, { "aria-description": text ?? null });

@@ -17,7 +17,7 @@ export function seaBattleScreen(page: Page<SeaBattleSnapshot>): Screen {
   };
   const explain = (square: number): void => {
     const { match, own } = page.state;
-    if (!match.friend && own.marks[square] !== UNFIRED)
+    if (!match.friend && (match.host?.why || own.marks[square] !== UNFIRED))
       page.send({ do: "why", square: nameOf(square, page.state) });
   };
   const fireAgain = toggle(

@@ -2,13 +2,13 @@
 
 import type { Scene } from "../board/board";
 import type { BoardInput } from "../board/input";
-import { marks } from "../board/pieces";
 import { type Component, group, when } from "../component";
 import { button, html, set } from "../dom";
 import { frame } from "../frame";
 import type { Page, Screen } from "../page";
 import { phaseActions } from "../panels/actions";
-import { heatmapChoice } from "../panels/controls";
+import { heatmapChoice, text } from "../panels/controls";
+import { countRequest } from "../panels/counts";
 import { endingCard } from "../panels/ending";
 import { friendBadge, inviteSheet } from "../panels/friend";
 import { gamesSheet, resumeOffer } from "../panels/games";
@@ -16,9 +16,10 @@ import { roster } from "../panels/roster";
 import { SeaPanel } from "../panels/sea";
 import { TipsPanel } from "../panels/tips";
 import { helpToggles, levelChoice, rulesSheet, settingsSheet } from "../panels/toolbar";
-import { ready, type Side } from "../state";
+import type { Side } from "../state";
 import type { GameSnapshot, Sea } from "../wire";
 import { Setup } from "./setup";
+import { withShots } from "./shots";
 
 export type AnyGame = GameSnapshot & Record<Side, Sea>;
 
@@ -40,19 +41,19 @@ export interface GameParts {
 export function gameScreen(page: Page<AnyGame>, own: GameParts): Screen {
   const setup = new Setup(page);
   const tips = new TipsPanel(() => page.state.tips, page.draw);
-  const why = () => ready(page.state.match.host?.why ?? null);
+  const why = () => page.state.match.host?.why;
   const arranging = (side: Side): boolean =>
     side === "own" && page.state.phase === "setup" && !page.state.match.ready;
 
   const seaPanel = (side: Side, label: string, extras: Component[]): SeaPanel => {
     const input = (): BoardInput => (arranging(side) ? setup : own.input(side));
-    const explained = () => (side === "own" ? why() : null);
     const panel = new SeaPanel(label, page.state, {
-      sea: () => ({ tally: page.state[side].tally, heat: explained()?.heat ?? page.state[side].heat }),
+      sea: () => page.state[side],
       scene() {
         const scene = tips.over(arranging(side) ? setup.scene() : own.scene(side), side, page.state);
-        return { ...scene, hints: [...scene.hints, ...marks("target", explained()?.aims ?? [], page.state)] };
+        return withShots(scene, page.state[side], page.state, "the runner-up");
       },
+      count: countRequest(page, side),
       input: {
         choose: (square, repeat) => input().choose?.(square, repeat),
         inspect: (square) => input().inspect?.(square),
@@ -73,6 +74,7 @@ export function gameScreen(page: Page<AnyGame>, own: GameParts): Screen {
     (value) => page.send({ do: "heatmap", value }),
   );
   const side = group(html("div", "sb-side"), [
+    text(html("p", { class: "sb-explanation", "aria-live": "polite" }), why),
     endingCard(page),
     resumeOffer(page),
     ...(own.aboveRoster ?? []),
@@ -108,7 +110,6 @@ export function gameScreen(page: Page<AnyGame>, own: GameParts): Screen {
       drawParts();
     },
     focus: () => seas[page.state.phase === "setup" ? "own" : "enemy"].board.focus(),
-    status: () => why()?.text,
   };
 }
 

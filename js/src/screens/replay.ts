@@ -1,19 +1,21 @@
 // A finished game of either kind, one move at a time.
 import type { Scene } from "../board/board";
-import { marks } from "../board/pieces";
 import { nameOf } from "../board/squares";
-import { type Component, group, when } from "../component";
-import { button, capitalised, html, set, write } from "../dom";
+import { group, when } from "../component";
+import { capitalised, html } from "../dom";
 import { frame } from "../frame";
 import type { Page, Screen } from "../page";
 import { choice, heatmapChoice, toggle } from "../panels/controls";
-import { ReviewPanel } from "../panels/review";
+import { countRequest } from "../panels/counts";
+import { reviewPanel } from "../panels/review";
 import { roster } from "../panels/roster";
+import { scrubber, stepButtons } from "../panels/scrubber";
 import { SeaPanel } from "../panels/sea";
 import type { Side, Size } from "../state";
 import type { ReplaySnapshot, Sea } from "../wire";
 import { armadaScene } from "./armada_sea";
 import { classicScene } from "./classic_sea";
+import { withShots } from "./shots";
 
 /** How each game draws its own kind of sea. */
 const SCENES: Record<string, (sea: never, size: Size, blank: string) => Scene> = {
@@ -25,10 +27,16 @@ export function replayScreen(page: Page<ReplaySnapshot>): Screen {
   const seaPanel = (label: string, side: Side) =>
     new SeaPanel(label, page.state, {
       sea: () => page.state[side],
+      count: countRequest(page, side),
       scene: () => scene(page.state, page.state[side]),
       input: { choose: (square) => page.send({ do: "find", sea: side, square: nameOf(square, page.state) }) },
     });
-  const slider = html("input", { type: "range", min: 0, "aria-label": "Move" });
+  const last = () => page.state.steps;
+  const steps = scrubber(page, last, () =>
+    page.state.step === last()
+      ? "The end"
+      : `${capitalised(page.state.moveNoun)} ${page.state.step + 1} of ${last()}`,
+  );
   const draw = frame(page, {
     title: "Replay",
     controls: [
@@ -51,17 +59,8 @@ export function replayScreen(page: Page<ReplaySnapshot>): Screen {
         ),
       ]),
     ],
-    actions: [
-      html(
-        "div",
-        "sb-actions",
-        button("Start", () => page.send({ do: "go", value: 0 })),
-        button("Back", () => page.send({ do: "by", value: -1 }), "sb-repeats"),
-        button("Next", () => page.send({ do: "by", value: 1 }), "sb-repeats sb-primary"),
-        button("End", () => page.send({ do: "go", value: page.state.steps })),
-      ),
-    ],
-    strip: [scrubber(page, slider)],
+    actions: [stepButtons(page, last)],
+    strip: [steps],
     main: [
       seaPanel("Your fleet", "own"),
       seaPanel("Enemy waters", "enemy"),
@@ -70,10 +69,7 @@ export function replayScreen(page: Page<ReplaySnapshot>): Screen {
           () => page.state,
           (value) => page.send({ do: "heatmap", value }),
         ),
-        new ReviewPanel(
-          () => page.state.review,
-          (command) => page.send(command),
-        ),
+        reviewPanel(page),
         when(
           () => !page.state.review,
           roster("Enemy ships left", () => page.state.enemy.roster),
@@ -81,45 +77,12 @@ export function replayScreen(page: Page<ReplaySnapshot>): Screen {
       ]),
     ],
   });
-  return { draw, focus: () => slider.focus({ preventScroll: true }) };
+  return { draw, focus: () => steps.slider.focus({ preventScroll: true }) };
 }
 
 function scene(state: ReplaySnapshot, sea: Sea): Scene {
   const plain = SCENES[state.kind]?.(sea as never, state, "unfired");
   if (!plain) throw new Error(`No board for ${state.kind}`);
-  return {
-    ...plain,
-    hints: [
-      ...plain.hints.filter(({ className }) => className !== "sb-latest"),
-      ...marks("target", sea.aims, state),
-    ],
-    describe: (square) => plain.describe(square) + (sea.aims.includes(square) ? ", fired at now" : ""),
-    use: () => "choose",
-  };
-}
-
-function scrubber(page: Page<ReplaySnapshot>, slider: HTMLInputElement): Component {
-  const place = html("span");
-  let seeking = false;
-  // One request at a time, so that a fast drag does not leave the kernel a queue to work through.
-  const seek = (): void => {
-    if (seeking) return;
-    const value = Number(slider.value);
-    seeking = true;
-    page.send({ do: "go", value }, () => {
-      seeking = false;
-      if (Number(slider.value) !== value) seek();
-    });
-  };
-  slider.addEventListener("input", seek);
-  return {
-    element: html("div", "sb-scrubber", slider, place),
-    draw() {
-      const { step, steps, moveNoun } = page.state;
-      const words = step === steps ? "The end" : `${capitalised(moveNoun)} ${step + 1} of ${steps}`;
-      set(slider, { max: steps, "aria-valuetext": words });
-      if (!seeking) slider.value = String(step);
-      write(place, words);
-    },
-  };
+  const hints = plain.hints.filter(({ className }) => className !== "sb-latest");
+  return withShots({ ...plain, hints, use: () => "choose" }, sea, state, "better");
 }

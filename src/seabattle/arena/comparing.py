@@ -56,7 +56,7 @@ class Comparison:
 
     @cached_property
     def disagreements(self) -> list[Disagreement]:
-        """The largest first, from a sample of the positions that either bot reached, and one from any game."""
+        """The largest first, from a sample of the positions that either bot reached. A game gives one."""
         rng, found = stream(self._root, 0, _SEARCH_STREAM), dict[object, Disagreement]()
         cells = self._rules.rows * self._rules.cols
         for _ in range(int(np.clip(POSITIONS_SEARCHED * (100 / cells) ** 2, 20, POSITIONS_SEARCHED))):
@@ -71,7 +71,9 @@ class Comparison:
     def _both_shots(self, view: View, rng: np.random.Generator) -> Disagreement:
         # The same random numbers for both, so that a bot never disagrees with itself.
         seed = rng.integers(2**63)
-        first, second = (play_answer(view.check, level.move(view, np.random.default_rng(seed))) for level in self._levels)
+        first, second = (
+            play_answer(view.check, level.move(view, np.random.default_rng(seed))) for level in self._levels
+        )
         if first == second:
             return Disagreement(view, first, second, 0.0)
         chances = exact_map(view).chances
@@ -93,6 +95,9 @@ def play_both(
     """The games that `simulate` would play with this seed."""
     fleets = [numbered_fleet(rules, root, number) for number in range(games)]
     return [
-        [sink(level.bot, rules, fleet, stream(root, number, BOT_STREAM)).history for number, fleet in enumerate(fleets)]
+        [
+            sink(level.bot, rules, fleet, stream(root, number, BOT_STREAM)).history
+            for number, fleet in enumerate(fleets)
+        ]
         for level in levels
     ]

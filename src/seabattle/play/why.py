@@ -7,12 +7,10 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from seabattle.play.match import Mover
-from seabattle.play.wire import WhyState
 from seabattle.screens.locking import locked
-from seabattle.screens.wire import Heat, Pending
+from seabattle.screens.wire import Pending
 from seabattle.sea.duel import OPPONENT, PLAYER
 from seabattle.sea.errors import SeaBattleError
-from seabattle.sea.waters import indices
 
 if TYPE_CHECKING:
     from seabattle.play.session import Session

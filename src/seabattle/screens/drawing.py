@@ -37,7 +37,9 @@ def heat(name: str, note: str, values: NDArray[Any], value_name: str, best: Iter
 
 
 def heatmap(shown: Heatmap, note: str) -> wire.Heat:
-    drawn = heat(shown.name, note, shown.values, shown._label, indices(worth_framing(shown.best), shown.view.rules))
+    drawn = heat(
+        shown.name, note, shown.values, shown._label, indices(worth_framing(shown.best), shown.view.rules)
+    )
     drawn.format = shown._unit
     return drawn
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,8 +20,8 @@ class Heatmap(Mapped):
     """Your own rows × cols array of `values`, drawn on the board of `view` like the built-in maps.
 
     It has `.view`, `.name`, `.values` and `.best`, the squares tied at the top. Whatever the array holds on
-    squares that cannot be fired at is ignored, and reads as zero. A wrong shape, or anything but a finite number
-    on another square, is refused. Subtracting a map or an array gives a map of the difference.
+    squares that cannot be fired at is ignored, and reads as zero. A wrong shape, or anything but a finite
+    number on another square, is refused. Subtracting a map or an array gives a map of the difference.
 
     >>> view = sb.View(sb.Rules(rows=2, cols=2, fleet=[1]))
     >>> (sb.Heatmap(view, [[1, 5], [0, 2]], "mine") - [[0, 4], [0, 0]]).best

@@ -2,14 +2,13 @@
 
 from dataclasses import replace
 
-from seabattle.classic.odds.exact import exact_map, shot_outcomes, what_if
+from seabattle.classic.odds.exact import shot_outcomes, what_if
 from seabattle.classic.odds.heatmap import ExactMap
-from seabattle.classic.odds.placement_counts import count_map
 from seabattle.classic.rules import SEA_BATTLE, Rules
-from seabattle.classic.view import View, checked_view
+from seabattle.classic.view import View
 from seabattle.games.sea_battle.analyser import AnalyserScreen, chosen_outcome, label
 from seabattle.pictures.chart import Chart
-from seabattle.sea.errors import SeaBattleError, counted, instance_of
+from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea.squares import SquareLike
 from seabattle.widgets.head_start import page_scheduler
 from seabattle.widgets.maps import shows_map, with_map
@@ -30,7 +29,9 @@ class Analyser(PositionPage[AnalyserScreen]):
         if isinstance(view, View) and rules not in (None, view.rules):
             raise SeaBattleError("A view keeps its own rules. Leave out rules.")
         board = SEA_BATTLE if rules is None else rules
-        analysis = AnalyserScreen(View(board) if view is None else read_position(view, board), page_scheduler())
+        analysis = AnalyserScreen(
+            View(board) if view is None else read_position(view, board), page_scheduler()
+        )
         analysis.set_heatmap(heatmap)
         analysis.set_tips(tips)
         super().__init__(analysis)
@@ -52,7 +53,11 @@ class Analyser(PositionPage[AnalyserScreen]):
             return []
         square = self._screen.supposed_square()
         outcome = chosen_outcome(shot_outcomes(view, square), self._screen.outcome) if square else None
-        return [replace(outcome.odds._chart(), title=f"What if: {label(outcome, square)}")] if square and outcome else []
+        return (
+            [replace(outcome.odds._chart(), title=f"What if: {label(outcome, square)}")]
+            if square and outcome
+            else []
+        )
 
     def __repr__(self) -> str:
         """The position, since the status may be waiting for a count."""

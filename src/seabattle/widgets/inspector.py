@@ -81,10 +81,17 @@ class Inspector(PositionPage[InspectorScreen]):
 def _positions_in(game: Game, seat: int) -> list[Position]:
     history, name = game.view(seat).history, game.names[seat]
     positions = [
-        Position(View(game.rules, history[:number]), f"Before shot {number + 1}, which {name} fired at {shot.square}.")
+        Position(
+            View(game.rules, history[:number]),
+            f"Before shot {number + 1}, which {name} fired at {shot.square}.",
+        )
         for number, shot in enumerate(history)
     ]
-    return [*positions, Position(game.view(seat), "After the last shot.")] if game.view(seat).afloat else positions
+    return (
+        [*positions, Position(game.view(seat), "After the last shot.")]
+        if game.view(seat).afloat
+        else positions
+    )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -125,4 +132,6 @@ def compare(
     """
     one, other = levels_of([checked_bot(first), checked_bot(second)])
     root, count = root_seed(seed), whole_number(games, "games", 2, MOST_GAMES)
-    return ShownComparison((one, other), rules, root, play_both((one, other), checked_rules(rules), root, count))
+    return ShownComparison(
+        (one, other), rules, root, play_both((one, other), checked_rules(rules), root, count)
+    )

@@ -3,8 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from seabattle import armada
 from seabattle.classic.bots.expert import Expert
 from seabattle.classic.odds.exact import exact_map

@@ -4,6 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
+from seabattle.armada.bots.plans import Choice, Plan, orders_of, worth
 from seabattle.armada.fleet import Vessel, after_moves
 from seabattle.armada.odds.evidence import about_enemy, given_away
 from seabattle.armada.odds.geometry import NEIGHBOURS, SQUARES, index_of
@@ -35,21 +36,27 @@ class Admiral:
     __name__ = "hard"
 
     def __call__(self, view: View, rng: np.random.Generator) -> list[Order]:
+        return orders_of(self.plans(view, rng)[0])
+
+    def plans(self, view: View, rng: np.random.Generator) -> list[Plan]:
+        """The plans that it weighs, the best first. Each worth includes the noise that varies its play."""
         enemy, rng = track(about_enemy(playable(view))).outcomes, generator(rng)
         # What is learnt in the last round can never be used.
         curiosity = min((ROUNDS - view.round) / 2, 1)
         shots = _shots(enemy, curiosity, rng)
         centre = int(np.argmax(enemy.sonar_bits + rng.gumbel(0, SHOT_NOISE, len(SQUARES))))
-        ping = Sonar(SQUARES[centre]), curiosity * HITS_PER_SONAR_BIT * float(enemy.sonar_bits[centre])
+        bits = float(enemy.sonar_bits[centre])
+        reason = f"it would tell {bits:.1f} bits about the enemy fleet"
+        ping = Choice(Sonar(SQUARES[centre]), curiosity * HITS_PER_SONAR_BIT * bits, reason)
         dodges = _dodges(view, rng)
-        plans: list[list[tuple[Order, float]]] = []
+        plans: list[Plan] = []
         for count in range(POINTS + 1):
             for moves in combinations(dodges, count):
-                if _legal(view, [move for move, _ in moves]):
-                    plans.append([*moves, *shots[: POINTS - count]])
+                if _legal(view, [move.order for move in moves if isinstance(move.order, Move)]):
+                    plans.append((*moves, *shots[: POINTS - count]))
                     if count + Sonar.cost <= POINTS:
-                        plans.append([*moves, ping, *shots[: POINTS - count - Sonar.cost]])
-        return [order for order, _ in max(plans, key=lambda plan: sum(worth for _, worth in plan))]
+                        plans.append((*moves, ping, *shots[: POINTS - count - Sonar.cost]))
+        return sorted(plans, key=worth, reverse=True)
 
     def hide(self, rules: Waters, rng: np.random.Generator) -> Layout:
         """Ships apart: finding one then tells nothing of the next, and each has room to dodge."""
@@ -59,32 +66,35 @@ class Admiral:
         return "<The Hard admiral>"
 
 
-def _shots(enemy: ShotOutcomes, curiosity: float, rng: np.random.Generator) -> list[tuple[Fire, float]]:
+def _shots(enemy: ShotOutcomes, curiosity: float, rng: np.random.Generator) -> list[Choice]:
     damage = np.where(enemy.open, enemy.hit + rng.gumbel(0, SHOT_NOISE, len(SQUARES)), -np.inf)
     information = curiosity * HITS_PER_BIT * enemy.shot_bits
     shots = []
     for _ in range(POINTS):
         best = int(np.argmax(damage + information))
-        shots.append((Fire(SQUARES[best]), float(damage[best] + information[best])))
+        reason = f"a fresh hit there is {enemy.hit[best]:.0%} likely"
+        shots.append(Choice(Fire(SQUARES[best]), float(damage[best] + information[best]), reason))
         damage[best] = -np.inf
         information = information * (1 - _ECHO[best])
     return shots
 
 
-def _dodges(view: View, rng: np.random.Generator) -> list[tuple[Move, float]]:
+def _dodges(view: View, rng: np.random.Generator) -> list[Choice]:
     """The best slide of each ship that has one worth making. The noise keeps it from being learnt."""
     danger = track(given_away(view)).danger
     dodges = []
     for ship in view.ships:
         options = [
-            (move, saved + rng.gumbel(0, MOVE_NOISE))
+            (move, saved, saved + rng.gumbel(0, MOVE_NOISE))
             for move in view.legal_moves
             if move.ship == ship.name
             and (saved := _risk(ship, danger) - _risk(ship.slid(move.direction), danger)) > 0
         ]
         if options:
-            move, worth = max(options, key=lambda option: option[1])
-            dodges.append((move, worth - rng.gumbel(0, MOVE_NOISE)))
+            move, saved, liking = max(options, key=lambda option: option[2])
+            dodges.append(
+                Choice(move, liking - rng.gumbel(0, MOVE_NOISE), f"that avoids {saved:.1f} expected hits")
+            )
     return dodges
 
 

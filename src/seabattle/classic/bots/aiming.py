@@ -19,7 +19,7 @@ _CANDIDATES, _LONGEST_LOOK_AHEAD = 16, 60
 
 
 class Steps(NamedTuple):
-    """The score of each square, in reading order, after each step. One that does not apply changes nothing."""
+    """The score of each square, in reading order, after each step. A step may change nothing."""
 
     probability: Floats
     short_ships: Floats

@@ -11,7 +11,6 @@ from seabattle.classic.bots.solo import sink
 from seabattle.classic.coaching.grading import GOOD, graded, why_wasted
 from seabattle.classic.odds import deductions
 from seabattle.classic.odds.exact import exact_map
-from seabattle.classic.odds.placement_counts import best_squares
 from seabattle.classic.rules import SEA_BATTLE
 from seabattle.classic.view import View
 from seabattle.sea.chance import pick
@@ -81,7 +80,7 @@ class Question:
         share = GOOD if self.kind == "retry" else _NEARLY_AS_GOOD
         enough = share * shot.best_chance
         answers = tuple(each for each in view.unfired if odds.chances[each] >= enough)
-        bar = f"The best, {shot.better or odds.best[0]}, has {shot.best_chance:.1%}, and {enough:.1%} or more is right."
+        bar = f"The best, {odds.best[0]}, has {shot.best_chance:.1%}, and {enough:.1%} or more is right."
         why = None if square in answers else why_wasted(view, square)
         own = f"{why}." if why else f"{square} has a {shot.chance:.1%} probability of a hit."
         return Verdict(square in answers, f"{own} {bar}", () if square in answers else (square,), answers)

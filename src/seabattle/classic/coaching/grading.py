@@ -9,7 +9,6 @@ from seabattle.classic.coaching.tips import TITLES, Tip, tips
 from seabattle.classic.odds.deductions import proven_water
 from seabattle.classic.odds.exact import exact_map
 from seabattle.classic.odds.layout_counts import POSITION_BUDGET, placement_chances
-from seabattle.classic.odds.placement_counts import best_squares
 from seabattle.classic.odds.position import position_of
 from seabattle.classic.view import View
 from seabattle.sea.placements import placements

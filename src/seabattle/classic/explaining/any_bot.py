@@ -43,7 +43,9 @@ def _by_heatmap(bot: Any, view: View, title: str) -> Explanation:
         return f"had {scores[rival]:.3g} to {square}'s {scores[square]:.3g}{ignored}"
 
     rule, best = f"These are {title}'s own numbers.", top_squares(scores, view.targets)
-    return Explanation(view, f"{title}'s map", scores, best, {"heatmap": scores}, rule, why_lower, "plain", "value")
+    return Explanation(
+        view, f"{title}'s map", scores, best, {"heatmap": scores}, rule, why_lower, "plain", "value"
+    )
 
 
 def _by_trying(bot: Any, view: View, title: str, rng: np.random.Generator) -> Explanation:
@@ -62,4 +64,6 @@ def _by_trying(bot: Any, view: View, title: str, rng: np.random.Generator) -> Ex
 
     rule = f"{title} has no heatmap, so this is how often it picked each square in {tries} tries."
     best = tuple(square for square in view.unfired if picks[square])
-    return Explanation(view, f"{title}'s choices", picks / tries, best, {"times picked": picks}, rule, why_lower)
+    return Explanation(
+        view, f"{title}'s choices", picks / tries, best, {"times picked": picks}, rule, why_lower
+    )

@@ -31,7 +31,9 @@ def explain_hard(view: View) -> Explanation:
         )
 
     rule = f"Hard counts the ways that each ship could lie{through} on each square, and fires at the most."
-    return Explanation(view, "Hard's count", heat.counts, heat.best, heat.by_ship, rule, why_lower, "count", "count")
+    return Explanation(
+        view, "Hard's count", heat.counts, heat.best, heat.by_ship, rule, why_lower, "count", "count"
+    )
 
 
 def explain_expert(expert: Expert, view: View) -> Explanation:
@@ -39,7 +41,9 @@ def explain_expert(expert: Expert, view: View) -> Explanation:
     plain, learnt = habit_chances(view, ()), habit_chances(view, expert.fleets_seen(view.rules))
     if plain is None or learnt is None:
         hard = explain_hard(view)
-        return replace(hard, rule=f"There are too many layouts to count, so Expert aims as Hard does. {hard.rule}")
+        return replace(
+            hard, rule=f"There are too many layouts to count, so Expert aims as Hard does. {hard.rule}"
+        )
     odds, steps = aiming.steps(view, plain).probability, aiming.steps(view, learnt)
     names = "odds", "learnt habits", "short ships", "grid", "look-ahead"
     terms = {name: array.reshape(view.rules.shape) for name, array in zip(names, (odds, *steps), strict=True)}
@@ -47,7 +51,9 @@ def explain_expert(expert: Expert, view: View) -> Explanation:
     def why_lower(square: Square, rival: Square) -> str:
         chances = f"{terms['odds'][rival]:.1%} to {square}'s {terms['odds'][square]:.1%}"
         # The step after which the rival was behind for good.
-        level_until = [at for at, term in enumerate(terms.values()) if term[rival] >= term[square] * (1 - 1e-9)]
+        level_until = [
+            at for at, term in enumerate(terms.values()) if term[rival] >= term[square] * (1 - 1e-9)
+        ]
         if not level_until or level_until[-1] == len(names) - 1:
             return f"was less likely to hit: {chances}"
         return f"had {chances}, but {_OVERTAKEN_BY[names[level_until[-1] + 1]].format(square=square)}"

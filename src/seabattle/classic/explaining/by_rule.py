@@ -16,7 +16,9 @@ from seabattle.sea.squares import Square
 def explain_random(view: View) -> Explanation:
     anywhere = _evenly(view, view.unfired)
     rule = "Random fires at any square that it has not tried."
-    return Explanation(view, "Random's choices", anywhere, view.unfired, {"anywhere": anywhere}, rule, lambda *_: "")
+    return Explanation(
+        view, "Random's choices", anywhere, view.unfired, {"anywhere": anywhere}, rule, lambda *_: ""
+    )
 
 
 def explain_easy(view: View) -> Explanation:
@@ -29,12 +31,14 @@ def explain_easy(view: View) -> Explanation:
     rule = "With no wounded ship to follow, Easy fires at any square that it has not tried."
     if beside:
         rule = (
-            f"With a ship wounded, Easy fires beside a hit ({listed(beside, 'or')}) {follows:.0%} of the time, "
-            "and otherwise anywhere."
+            f"With a ship wounded, Easy fires beside a hit ({listed(beside, 'or')}) {follows:.0%} of the "
+            "time, and otherwise anywhere."
         )
 
     def why_lower(square: Square, rival: Square) -> str:
-        return "is beside a hit, but this time Easy fired anywhere" if rival in beside else "is not beside a hit"
+        return (
+            "is beside a hit, but this time Easy fired anywhere" if rival in beside else "is not beside a hit"
+        )
 
     scores = terms["beside a hit"] + terms["anywhere"]
     return Explanation(view, "Easy's choices", scores, view.unfired, terms, rule, why_lower)
@@ -46,7 +50,10 @@ def explain_medium(view: View) -> Explanation:
     best = tuple(sorted({square for squares in options for square in squares}))
     water = deductions.spacing_water(view)
     if finishing:
-        term, rule = "finish the ship", "Medium finishes what it has hit: the neighbours first, then along the line."
+        term, rule = (
+            "finish the ship",
+            "Medium finishes what it has hit: the neighbours first, then along the line.",
+        )
         otherwise = "is not the next square along a wounded ship"
     else:
         step = deductions.smallest_afloat(view)

@@ -1,7 +1,7 @@
 """The numbers that a bot decides by, and the words for them."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -48,9 +48,13 @@ class Explanation(Heatmap):
     @property
     def text(self) -> str:
         """The rule, the squares that it may fire at, and why the runner-up lost."""
-        where = listed(self.best, "or") if len(self.best) <= _MOST_NAMED else f"one of {len(self.best)} squares"
+        where = (
+            listed(self.best, "or") if len(self.best) <= _MOST_NAMED else f"one of {len(self.best)} squares"
+        )
         favourite = top_squares(self.values, self.view.targets)[0]
-        return f"{self.rule} It fires at {where}. {self._against(favourite, self.runner_up(favourite))}".strip()
+        return (
+            f"{self.rule} It fires at {where}. {self._against(favourite, self.runner_up(favourite))}".strip()
+        )
 
     def runner_up(self, square: Square) -> Square | None:
         """The best of the squares that score less than this one or, if it is not at the top, the top one."""
@@ -63,8 +67,9 @@ class Explanation(Heatmap):
     def about(self, square: Square) -> str:
         """Why the bot fired at this square, and not at the runner-up."""
         tied = len(top_squares(self.values, self.view.targets & (self.values <= self.values[square])))
-        luck = f" {square} was picked at random from {tied} equal squares." if tied > 1 else ""
-        return f"{self.rule}{luck if square in self.best else ''} {self._against(square, self.runner_up(square))}".strip()
+        was_tied = tied > 1 and square in self.best
+        luck = f" {square} was picked at random from {tied} equal squares." if was_tied else ""
+        return f"{self.rule}{luck} {self._against(square, self.runner_up(square))}".strip()
 
     def _against(self, square: Square, rival: Square | None) -> str:
         return f"The runner-up, {rival}, {self._why_lower(square, rival)}." if rival else ""

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from seabattle.classic.view import View
 from seabattle.pictures.chart import Chart, plot
-from seabattle.pictures.scale import Heat
+from seabattle.pictures.scale import Heat, Unit
 from seabattle.sea.errors import flag
 from seabattle.sea.heatmap import Heatmap
-from seabattle.sea.mapped import Mapped, between
+from seabattle.sea.mapped import between
 from seabattle.sea.placements import Floats, Integers
 from seabattle.sea.squares import Square
 
@@ -29,7 +29,7 @@ class ProbabilityMap(Heatmap):
     best: tuple[Square, ...]
     """Every square tied at the top."""
 
-    _unit = "percent"
+    _unit: ClassVar[Unit] = "percent"  # type: ignore[misc]
     _label = "probability of a hit"
 
     @property

@@ -1,14 +1,13 @@
 """How much a shot at each square is expected to tell: the entropy of its outcome."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from seabattle.classic.odds.exact import odds_of
-from seabattle.classic.odds.heatmap import Heatmap
+from seabattle.classic.odds.heatmap import ProbabilityMap
 from seabattle.classic.odds.position import one_shot_from_sinking
 from seabattle.classic.view import UNFIRED, View, checked_view
-from seabattle.pictures.chart import Chart
 from seabattle.sea.layout_graph import Numbers
 from seabattle.sea.placements import Floats, placements
 from seabattle.sea.squares import all_squares
@@ -18,15 +17,19 @@ _ROUNDING = 1e-12
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class InformationMap(Heatmap):
+class InformationMap(ProbabilityMap):
     """`best` goes by `bits`. `chances` is the probability of a hit, sinking or not."""
 
     bits: Floats
     exact: bool
     """False if the probabilities were sampled."""
 
-    def _chart(self) -> Chart:
-        return replace(super()._chart(), heat=self.bits, scale="bits of information")
+    _unit = "plain"
+    _label = "bits of information"
+
+    @property
+    def values(self) -> Floats:
+        return self.bits
 
 
 def information_map(view: View) -> InformationMap:

@@ -17,10 +17,10 @@ from seabattle.games.armada.plan import Plan, plan_of, points_left
 from seabattle.play.levels import Level, bot_heat
 from seabattle.play.session import Session
 from seabattle.play.why import Answer
-from seabattle.sea.duel import PLAYER
 from seabattle.play.wire import MatchState
 from seabattle.screens import drawing
 from seabattle.screens.wire import Heat, Pending, Tip, TipMark
+from seabattle.sea.duel import PLAYER
 from seabattle.sea.ships import Ship
 from seabattle.sea.squares import Square
 from seabattle.sea.waters import indices

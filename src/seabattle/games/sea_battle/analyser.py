@@ -11,10 +11,8 @@ from seabattle.games.sea_battle.editor import PositionEditor
 from seabattle.games.sea_battle.scene import sea
 from seabattle.games.sea_battle.tips import battle_tips
 from seabattle.screens.scheduler import Scheduler
-from seabattle.screens.screen import Screen
 from seabattle.screens.wire import ChooseHeatmap, Pending, ShowTips
 from seabattle.sea.errors import SeaBattleError, flag, listed, one_of
-from seabattle.sea.ships import Ship
 from seabattle.sea.squares import Square
 from seabattle.sea.waters import indices
 
@@ -61,7 +59,9 @@ class AnalyserScreen(PositionEditor):
 
     def scene(self, seat: int) -> wire.AnalyserSnapshot:
         view, position = self.view, sea(self.view, latest=False)
-        position.heat = heat.heat(self.heatmap, view, self.background, "heat", "Hard would fire at an orange frame.")
+        position.heat = heat.heat(
+            self.heatmap, view, self.background, "heat", "Hard would fire at an orange frame."
+        )
         found = self.background.get("verdict", _verdict, view, self.heatmap == "hard")
         verdict = found if isinstance(found, _Verdict) else _Verdict("Counting…")
         square = None if verdict.impossible else self._supposed or verdict.best
@@ -72,7 +72,10 @@ class AnalyserScreen(PositionEditor):
             chosen = chosen_outcome(outcomes, self.outcome)
             what_if = sea(chosen.odds.view)
             what_if.heat, what_if.tally = heat.exact_heat(chosen.odds), label(chosen, square)
-            choices = [wire.OutcomeChoice(_key(each), f"If {label(each, square)}: {each.chance:.1%}") for each in outcomes]
+            choices = [
+                wire.OutcomeChoice(_key(each), f"If {label(each, square)}: {each.chance:.1%}")
+                for each in outcomes
+            ]
         return wire.AnalyserSnapshot(
             rows=view.rules.rows,
             cols=view.rules.cols,

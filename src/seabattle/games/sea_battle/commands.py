@@ -5,14 +5,14 @@ from dataclasses import replace
 from seabattle.classic.coaching.grading import why_wasted
 from seabattle.classic.game import Game
 from seabattle.classic.rules import Rules
-from seabattle.games.sea_battle import wire
-from seabattle.games.sea_battle.variants import VARIANTS
 from seabattle.classic.view import View, checked_view
+from seabattle.games.sea_battle import wire
 from seabattle.games.sea_battle.counting import show_counts
-from seabattle.play.why import Answer
+from seabattle.games.sea_battle.variants import VARIANTS
 from seabattle.play.events import MemoryErased
 from seabattle.play.match import By, Mover
 from seabattle.play.session import Session
+from seabattle.play.why import Answer
 from seabattle.screens.wire import Question
 from seabattle.sea.duel import PLAYER
 from seabattle.sea.errors import SeaBattleError, flag, one_of

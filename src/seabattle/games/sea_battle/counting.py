@@ -35,10 +35,15 @@ def _counted(view: View, square: Square) -> Counted:
     ways = Counter(ship.name for ship in placements)
     named = listed(blockers) if 0 < len(blockers) <= _MOST_NAMED else "the marked squares"
     if placements:
-        twice = " A placement counts once for each hit under it." if len(set(placements)) < len(placements) else ""
-        text = f"{square}: {' + '.join(f'{name} {count}' for name, count in ways.items())} = {len(placements)}.{twice}"
+        twice = (
+            " A placement counts once for each hit under it."
+            if len(set(placements)) < len(placements)
+            else ""
+        )
+        total = " + ".join(f"{name} {count}" for name, count in ways.items())
+        text = f"{square}: {total} = {len(placements)}.{twice}"
     elif view.hits.issuperset(blockers) and blockers:
-        text = f"{square} counts 0. Hard now counts only ships through a hit, and none through {named} can lie here."
+        text = f"{square} counts 0. Only ships through a hit count now, and none through {named} fits here."
     elif blockers:
         text = f"{square} counts 0: every way for a ship to lie here is blocked, by {named}."
     else:

@@ -53,4 +53,6 @@ class PositionEditor(Screen):
         self.moved(view)
 
     def editor_state(self, faults: list[int]) -> wire.EditorState:
-        return wire.EditorState(faults, bool(self._earlier), str(self.view))
+        return wire.EditorState(
+            faults, bool(self._earlier), str(self.view), "".join(map(str, self.view.cells))
+        )

@@ -50,11 +50,14 @@ class FleetShow:
         if isinstance(samples, _Samples) and isinstance(odds, ExactMap):
             shares = samples.totals[self._seen - 1] / self._seen * view.targets
             fleet, exact.heat = sea(view, samples.layouts[self._seen - 1], latest=False), exact_heat(odds)
-            average.heat = drawing.heat("Average", "The share of those fleets with a ship here.", shares, "share")
+            average.heat = drawing.heat(
+                "Average", "The share of those fleets with a ship here.", shares, "share"
+            )
             average.heat.top = float(odds.chances.max())
             status = (
                 f"After {counted(self._seen, 'fleet')}, each as likely as the next, the average is within "
-                f"{100 * abs(shares - odds.chances).max():.1f} percentage points of the exact map on every square."
+                f"{100 * abs(shares - odds.chances).max():.1f} percentage points of the exact map "
+                "on every square."
             )
             if self._seen < FLEETS and not self._timer.pending:
                 self._timer.set(SECONDS_A_FLIP, lambda: self._screen.run_and_publish(self._flip))

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from seabattle.classic.bots.expert import Expert
 from seabattle.classic.explaining.explanation import Explanation
-from seabattle.classic.odds.information import information_map
 from seabattle.classic.odds.exact import exact_map
 from seabattle.classic.odds.heatmap import ExactMap
+from seabattle.classic.odds.information import information_map
 from seabattle.classic.odds.placement_counts import count_map
 from seabattle.classic.rules import Rules
 from seabattle.classic.view import View
@@ -58,7 +58,10 @@ def hard_heat(view: View, note: str) -> Heat:
 
 def explained_heat(why: Explanation, note: str) -> Heat:
     drawn = drawing.heatmap(why, note)
-    drawn.parts, drawn.countable = drawing.plain(why.terms) if len(why.terms) > 1 else [], drawn.format == "count"
+    drawn.parts, drawn.countable = (
+        drawing.plain(why.terms) if len(why.terms) > 1 else [],
+        drawn.format == "count",
+    )
     return drawn
 
 
@@ -102,9 +105,7 @@ def true_heat(name: str, view: View) -> Heat:
         return exact_heat(odds)
     if name == "information":
         note = "How much a shot would tell you, in bits. One bit halves the layouts that are still possible."
-        information = information_map(view)
-        drawn = drawing.heat("Information", note, information.bits, "bits", indices(information.best, view.rules))
-        return replace(drawn, format="plain")
+        return drawing.heatmap(information_map(view), note)
     estimate = count_map(view).chances
     gap = odds.chances - estimate
     note = "The true probability less Hard's estimate: + where Hard is too low, and − where it is too high."

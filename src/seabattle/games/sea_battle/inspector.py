@@ -64,7 +64,7 @@ class InspectorScreen(PositionEditor):
         if position.view != view:
             position = Position(view, "Your own position.")
         odds = self.background.get("odds", odds_or_refusal, view)
-        status, faults, notes = position.caption or "Tap the first board to mark shots.", [], []
+        status, faults, notes = position.caption or "Tap a board to mark shots.", [], list[str]()
         if isinstance(odds, SeaBattleError):
             status, faults = str(odds), indices(odds.squares, view.rules)
             boards = [wire.InspectedBoard(title, sea(view, latest=False)) for title in self._titles]
@@ -86,7 +86,8 @@ class InspectorScreen(PositionEditor):
 
     @property
     def _titles(self) -> list[str]:
-        return [*(level.title for level in self.levels), "Exact odds"][:2] + ["Difference"]
+        second = self.levels[1].title if len(self.levels) > 1 else "Exact odds"
+        return [self.levels[0].title, second, "Difference"]
 
     def _compared(
         self, position: Position, odds: ExactMap | Pending | None
@@ -100,7 +101,9 @@ class InspectorScreen(PositionEditor):
         heats: list[Heat | Pending | None] = [_scaled_heat(first), _scaled_heat(second), Pending()]
         if isinstance(first, Heatmap) and isinstance(second, Heatmap):
             note = f"+ where {self._titles[0]} rates a square higher, and − where {self._titles[1]} does."
-            heats[2] = replace(drawing.heatmap(scaled(first) - scaled(second), note), name="Points", format="points", best=[])
+            heats[2] = replace(
+                drawing.heatmap(scaled(first) - scaled(second), note), name="Points", format="points", best=[]
+            )
         elif first is None or second is None:
             heats[2] = None
         boards = []
@@ -143,5 +146,8 @@ def _note(why: Explanation, odds: ExactMap | None) -> str:
         return why.text
     weights = why.values if why.by_chance else np.ones(odds.chances.shape)
     squares = why.best if why.by_chance else top_squares(why.values, why.view.targets)
-    chance = np.average([odds.chances[square] for square in squares], weights=[weights[square] for square in squares])
-    return f"{why.text} Its shot hits {chance:.1%} of the time, and the likeliest square {odds.chances.max():.1%}."
+    chance = np.average(
+        [odds.chances[square] for square in squares], weights=[weights[square] for square in squares]
+    )
+    best = odds.chances.max()
+    return f"{why.text} Its shot hits {chance:.1%} of the time, and the likeliest square {best:.1%}."

@@ -4,10 +4,10 @@ from typing import Any
 
 from seabattle.classic.coaching.drills import Question
 from seabattle.classic.coaching.grading import GradedShot, graded
-from seabattle.games.sea_battle.counting import show_counts
 from seabattle.classic.coaching.review import CAVEAT, Review, review_of
 from seabattle.classic.game import Game
 from seabattle.classic.view import View
+from seabattle.games.sea_battle.counting import show_counts
 from seabattle.games.sea_battle.drill import DrillScreen
 from seabattle.games.sea_battle.heat import heat
 from seabattle.games.sea_battle.scene import sea
@@ -70,7 +70,7 @@ class SeaBattleReplay(ReplayScreen[Game]):
             at=len(self.view(self.seat).history),
             luck_text=f"Luck {review.luck:+.1f} hits",
             skill_text=review.skill_text,
-            grades=", ".join(f"{count} {grade}" for grade, count in review.grades.items()),
+            grades=f"Shots: {', '.join(f'{count} {grade}' for grade, count in review.grades.items())}.",
             worst=[
                 Mistake(steps[len(shot.view.history)], f"{shot.square} {shot.grade}")
                 for shot in review.worst()

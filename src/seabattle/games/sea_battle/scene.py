@@ -10,7 +10,6 @@ from seabattle.games.sea_battle.variants import variant_of
 from seabattle.games.sea_battle.wire import ClassicSea, SeaBattleSnapshot
 from seabattle.play.session import Session
 from seabattle.play.why import Answer
-from seabattle.sea.duel import PLAYER
 from seabattle.play.wire import MatchState
 from seabattle.screens import drawing
 from seabattle.screens.wire import Tip

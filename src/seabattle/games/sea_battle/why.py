@@ -24,7 +24,8 @@ def explain_move(game: Game, number: int, mover: Mover) -> Answer:
     if level is None:
         counts = count_map(view).counts
         then.heat = hard_heat(view, note)
-        text = f"{unknown_mover(mover)} Hard would have counted {counts[square]} on {square}, and at most {counts.max()}."
+        by_hard = f"Hard would have counted {counts[square]} on {square}, and at most {counts.max()}."
+        text = f"{unknown_mover(mover)} {by_hard}"
     else:
         why = level.explained(explain, view)
         then.heat, text = explained_heat(why, note), why.about(square)

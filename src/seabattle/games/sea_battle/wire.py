@@ -1,7 +1,5 @@
 """Sea Battle's own commands and snapshots."""
 
-from typing import Literal
-
 from seabattle.play.wire import GameSnapshot
 from seabattle.screens.wire import Command, Pending, Sea, Snapshot, Struct, Tip
 
@@ -85,6 +83,7 @@ class EditorState(Struct):
     faults: list[int]
     can_undo: bool
     grid: str
+    marks: str
 
 
 class OutcomeChoice(Struct):

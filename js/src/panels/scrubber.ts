@@ -1,0 +1,48 @@
+// A slider and buttons that step through a game or a list of positions.
+import type { Component } from "../component";
+import { button, html, set, write } from "../dom";
+import type { Page } from "../page";
+import type { Snapshot } from "../wire";
+
+type Stepped = Snapshot & { step: number };
+
+export function stepButtons(page: Page<Stepped>, last: () => number): HTMLElement {
+  return html(
+    "div",
+    "sb-actions",
+    button("Start", () => page.send({ do: "go", value: 0 })),
+    button("Back", () => page.send({ do: "by", value: -1 }), "sb-repeats"),
+    button("Next", () => page.send({ do: "by", value: 1 }), "sb-repeats sb-primary"),
+    button("End", () => page.send({ do: "go", value: last() })),
+  );
+}
+
+export function scrubber(
+  page: Page<Stepped>,
+  last: () => number,
+  words: () => string,
+): Component & { slider: HTMLElement } {
+  const slider = html("input", { type: "range", min: 0, "aria-label": "Move" });
+  const place = html("span");
+  let seeking = false;
+  // One request at a time, so that a fast drag does not leave the kernel a queue to work through.
+  const seek = (): void => {
+    if (seeking) return;
+    const value = Number(slider.value);
+    seeking = true;
+    page.send({ do: "go", value }, () => {
+      seeking = false;
+      if (Number(slider.value) !== value) seek();
+    });
+  };
+  slider.addEventListener("input", seek);
+  return {
+    slider,
+    element: html("div", "sb-scrubber", slider, place),
+    draw() {
+      set(slider, { max: last(), "aria-valuetext": words() });
+      if (!seeking) slider.value = String(page.state.step);
+      write(place, words());
+    },
+  };
+}

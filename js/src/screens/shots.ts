@@ -1,0 +1,17 @@
+// Marks the shots that a replay or an explanation is about, and the squares that its words speak of.
+import type { Scene } from "../board/board";
+import { marks } from "../board/pieces";
+import type { Size } from "../state";
+import type { Sea } from "../wire";
+
+export function withShots<S extends Scene>(scene: S, { aims, noted }: Sea, size: Size, meaning: string): S {
+  return {
+    ...scene,
+    advice: [...(scene.advice ?? []), ...marks("aim", noted, size)],
+    hints: [...scene.hints, ...marks("target", aims, size)],
+    describe: (square) =>
+      scene.describe(square) +
+      (aims.includes(square) ? ", fired at now" : "") +
+      (noted.includes(square) ? `, ${meaning}` : ""),
+  };
+}
