@@ -5,8 +5,9 @@ starts a ship, so a layout is exactly one path. Paths with the same frontier (se
 future, and are merged. A position only changes the weights on the paths.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,6 +20,8 @@ from seabattle.sea.waters import Waters
 # How much slower a state is when it needs Python's integers rather than 64 bits.
 _WIDE_STATE_COST = 30
 _DEAD_END, _FINISHED = 0, 1
+# In edges. A shorter strip saves less than its calls cost, and BLAS would start threads for a longer one.
+_SHORTEST_FINISH, _SHORTEST_RUN, _LONGEST_STRIP = 600, 2_000, 10_000
 
 Numbers = NDArray[Any]
 
@@ -37,6 +40,15 @@ class Layer(NamedTuple):
     launches: list[Launch]
 
 
+class _Strip(NamedTuple):
+    """Part of a launch, in the form that is quickest to count over. The arrays are views of the launch's."""
+
+    placement: int
+    source: Integers | slice
+    target: Integers | None
+    """None if every edge finishes the fleet."""
+
+
 class LayoutGraph:
     """`weights` has a number for each placement, and a layout counts as the product of its ships' weights."""
 
@@ -44,6 +56,7 @@ class LayoutGraph:
         self.cost = cost
         """The least budget that builds it."""
         self._layers, self._start, self._nodes = layers, start, nodes
+        self._strips = [[strip for each in layer.launches for strip in _strips(each)] for layer in layers]
         self._placements = 1 + max((each.placement for layer in layers for each in layer.launches), default=0)
         self.edges = nodes + sum(len(launch.source) for layer in layers for launch in layer.launches)
 
@@ -53,18 +66,19 @@ class LayoutGraph:
 
     def count(self, weights: Numbers) -> tuple[Any, Numbers]:
         """All the layouts, and those through each placement, in the number type of the weights."""
-        finishes, weight_of = self._finishes(weights), weights.tolist()
-        through, arrivals = np.zeros_like(weights), np.zeros(self._nodes, dtype=weights.dtype)
-        arrivals[self._start] = 1
-        for nodes, passes, launches in self._layers:
-            here = arrivals[nodes].copy()
-            np.add.at(arrivals, passes, here)
-            for placement, source, target in launches:
-                if weight := weight_of[placement]:
-                    ways = here.take(source) if weight == 1 else here.take(source) * weight
-                    through[placement] = np.einsum("i,i", ways, finishes.take(target))
-                    np.add.at(arrivals, target, ways)
-        return finishes[self._start], through
+        # One array holds the ways to reach each node, until the pass back puts the ways to finish there.
+        ways, weight_of = np.zeros(self._nodes, dtype=weights.dtype), weights.tolist()
+        ways[self._start] = 1
+        for (nodes, passes, _), strips in zip(self._layers, self._strips, strict=True):
+            here = ways[nodes].copy()
+            np.add.at(ways, passes, here)
+            for placement, source, target in strips:
+                if target is not None and (weight := weight_of[placement]):
+                    leaving = here[source] if isinstance(source, slice) else here.take(source)
+                    np.add.at(ways, target, leaving if weight == 1 else leaving * weight)
+        through = [0] * len(weights)
+        self._work_back(ways, weight_of, through)
+        return ways[self._start], np.array(through, dtype=weights.dtype)
 
     def draw(self, weights: Numbers, rng: np.random.Generator) -> list[int]:
         """The placements of one layout, as likely as its weight. Empty if there is no layout."""
@@ -111,16 +125,50 @@ class LayoutGraph:
 
     def _finishes(self, weights: Numbers) -> Numbers:
         """For each node, the ways to finish the fleet."""
-        finishes, weight_of = np.zeros(self._nodes, dtype=weights.dtype), weights.tolist()
-        finishes[_FINISHED] = 1
-        for nodes, passes, launches in reversed(self._layers):
-            ways = finishes.take(passes)
-            for placement, source, target in launches:
-                if weight := weight_of[placement]:
-                    ahead = finishes.take(target)
-                    np.add.at(ways, source, ahead if weight == 1 else ahead * weight)
-            finishes[nodes] = ways
+        finishes = np.empty(self._nodes, dtype=weights.dtype)
+        self._work_back(finishes, weights.tolist(), None)
         return finishes
+
+    def _work_back(self, ways: Numbers, weight_of: list[Any], through: list[Any] | None) -> None:
+        """Fills `ways` with the ways to finish. To add up `through`, it must hold the ways to arrive."""
+        ways[_DEAD_END], ways[_FINISHED] = 0, 1
+        for (nodes, passes, _), strips in zip(self._layers[::-1], self._strips[::-1], strict=True):
+            arrivals, finishes = ways[nodes], ways.take(passes)
+            for placement, source, target in strips:
+                if not (weight := weight_of[placement]):
+                    continue
+                if target is None:
+                    ahead = weight
+                else:
+                    ahead = ways.take(target) if weight == 1 else ways.take(target) * weight
+                if isinstance(source, slice):
+                    finishes[source] += ahead
+                else:
+                    np.add.at(finishes, source, ahead)
+                if through is not None:
+                    here = arrivals[source] if isinstance(source, slice) else arrivals.take(source)
+                    through[placement] += here.sum() * weight if target is None else here.dot(ahead)
+            ways[nodes] = finishes
+
+
+def _strips(launch: Launch) -> Iterator[_Strip]:
+    """Cuts a launch round its long runs of consecutive sources, and of edges that finish the fleet."""
+    placement, source, target = launch
+    if len(source) < _SHORTEST_FINISH:
+        yield _Strip(placement, source, target)
+        return
+    last, cuts = target == _FINISHED, {*range(0, len(source), _LONGEST_STRIP), len(source)}
+    for breaks, shortest in (last[1:] != last[:-1], _SHORTEST_FINISH), (np.diff(source) != 1, _SHORTEST_RUN):
+        ends = np.concatenate([[0], np.flatnonzero(breaks) + 1, [len(source)]])
+        long = np.diff(ends) >= shortest
+        cuts.update(ends[:-1][long].tolist(), ends[1:][long].tolist())
+    for start, stop in pairwise(sorted(cuts)):
+        run = slice(int(source[start]), int(source[stop - 1]) + 1)
+        yield _Strip(
+            placement,
+            run if run.stop - run.start == stop - start else source[start:stop],
+            None if last[start:stop].all() else target[start:stop],
+        )
 
 
 class _RawLayer(NamedTuple):
