@@ -1,7 +1,13 @@
-"""The exact map: its speed and memory over real games, against rejection sampling, and as boards grow."""
+"""The exact map: its speed and memory over real games and as boards grow, and the cost of sampled layouts."""
 
+import json
+import os
 import resource
+import subprocess
+import sys
+import tempfile
 import time
+from pathlib import Path
 
 import numpy as np
 
@@ -13,6 +19,43 @@ from tests.support.positions import positions
 
 # Enough for ±0.5 points at 95% on a square of even odds.
 FLEETS_WANTED, PATIENCE = 38_416, 20
+BASELINE = "9cf8116"
+ROOT = Path(__file__).parents[2]
+
+
+def cpu_seconds(function, *arguments):
+    """The median of three calls, so that a graph's building or a garbage collection is left out."""
+    seconds = []
+    for _ in range(3):
+        start = time.process_time()
+        function(*arguments)
+        seconds.append(time.process_time() - start)
+    return np.median(seconds)
+
+
+def against_baseline(views):
+    """The CPU seconds of each map, at the baseline and now. They take turns, to meet the same load."""
+    with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.check_output(["git", "archive", BASELINE, "src"], cwd=ROOT)
+        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+        with map_timer(Path(folder)) as old, map_timer(ROOT) as new:
+            answers = {old: [], new: []}
+            for start in range(0, len(views), 30):
+                for timer, own in answers.items():
+                    print(json.dumps(list(map(str, views[start : start + 30]))), file=timer.stdin, flush=True)
+                    own += json.loads(timer.stdout.readline())
+    assert [counts for _, counts in answers[old]] == [counts for _, counts in answers[new]]
+    return [[seconds for seconds, _ in own] for own in answers.values()]
+
+
+def map_timer(root):
+    return subprocess.Popen(
+        [sys.executable, Path(__file__).with_name("time_maps.py")],
+        env=os.environ | {"PYTHONPATH": str(root / "src")},
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
+    )
 
 
 def rejection_seconds(view, rng):
@@ -36,6 +79,15 @@ views = [view for seed in range(25) for view, _ in positions(sb.SEA_BATTLE, seed
 seconds = [timed(sb.exact_map, view) for view in views]
 print(f"{len(views):,} positions of Hard's games: {in_ms(seconds)}")
 print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
+before, now = against_baseline(views)
+print(f"CPU time at {BASELINE}: {in_ms(before)}")
+print(f"CPU time now, with the same counts: {in_ms(now)}")
+print(f"95th percentile: {np.percentile(before, 95) / np.percentile(now, 95):.2f} times as fast (target 1.5)")
+costs = [cpu_seconds(sb.sample_layouts, view, 1000, 0) / cpu_seconds(sb.exact_map, view) for view in views]
+print(
+    f"1,000 sampled layouts, in exact maps of the position: median {np.median(costs):.2f}, "
+    f"95th percentile {np.percentile(costs, 95):.2f}, worst {max(costs):.2f} (target 5)"
+)
 ratios = [
     rejection_seconds(view, np.random.default_rng(0)) / timed(sb.exact_map, view) for view in views[::30]
 ]
