@@ -1,11 +1,10 @@
 // The placements that Hard counts on one square, drawn as lanes through it with a colour for each ship.
-import type { Size } from "../state";
 import type { Ship } from "../wire";
 import { UNIT } from "./art";
 import type { Piece } from "./pieces";
 
-export const SHIP_COLOURS = ["#ff8fb1", "#ffd166", "#7ee787", "#79c0ff", "#d2a8ff", "#ffffff"];
-const WIDEST_FAN = 1.6 * UNIT;
+const SHIP_COLOURS = ["#ff8fb1", "#ffd166", "#7ee787", "#79c0ff", "#d2a8ff", "#ffffff"];
+const WIDEST_FAN = 1.4 * UNIT;
 const WIDEST_LANE = 7;
 
 export function colourOf(name: string, placements: Ship[]): string {
@@ -13,24 +12,22 @@ export function colourOf(name: string, placements: Ship[]): string {
   return SHIP_COLOURS[names.indexOf(name) % SHIP_COLOURS.length] ?? "";
 }
 
-export function placementPieces(placements: Ship[], { rows, cols }: Size): Piece[] {
-  const dimming = `<rect x="${-UNIT / 2}" y="${-UNIT / 2}" width="${cols * UNIT}" height="${rows * UNIT}"/>`;
+/** Only the lanes' own ground is darkened, so the rest of the map can still be read. */
+export function placementPieces(placements: Ship[]): Piece[] {
   const lanes = [true, false].flatMap((across) => {
     const parallel = placements.filter((ship) => ship.across === across);
     const gap = Math.min(WIDEST_FAN / parallel.length, WIDEST_LANE);
-    return parallel.map((ship, lane) => {
-      const line = `M${-0.36 * UNIT} ${(lane - (parallel.length - 1) / 2) * gap}H${(ship.length - 0.64) * UNIT}`;
-      return {
-        key: `placement ${across} ${lane}`,
-        art: `<path d="${line}" stroke="${colourOf(ship.name, placements)}" stroke-width="${0.66 * gap}"/>`,
-        className: "sb-placement",
-        row: ship.row,
-        column: ship.column,
-        turned: !across,
-      };
-    });
+    return parallel.map((ship, lane) => ({ ship, gap, offset: (lane - (parallel.length - 1) / 2) * gap }));
   });
-  return lanes.length
-    ? [{ key: "dimming", art: dimming, className: "sb-dimming", row: 0, column: 0 }, ...lanes]
-    : [];
+  const draw = (className: string, width: (gap: number) => number): Piece[] =>
+    lanes.map(({ ship, gap, offset }, index) => ({
+      key: `${className} ${index}`,
+      art: `<path d="M${-0.36 * UNIT} ${offset}H${(ship.length - 0.64) * UNIT}"
+        stroke="${colourOf(ship.name, placements)}" stroke-width="${width(gap)}"/>`,
+      className,
+      row: ship.row,
+      column: ship.column,
+      turned: !ship.across,
+    }));
+  return [...draw("sb-ground", (gap) => gap + 7), ...draw("sb-placement", (gap) => 0.62 * gap)];
 }

@@ -58,7 +58,7 @@ export class HeatTiles {
       pen.fillRect(edge(column), edge(row), edge(column + 1) - edge(column), edge(row + 1) - edge(row) + 1);
       if (!value || !readable || this.taken.has(square)) return;
       pen.fillStyle = inkOn(colour);
-      pen.fillText(shading.label(value), (column + 0.5) * side, (row + 0.53) * side, 0.85 * side);
+      pen.fillText(shading.label(value), (column + 0.5) * side, (row + 0.53) * side, 0.68 * side);
     });
   }
 }

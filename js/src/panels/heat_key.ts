@@ -2,7 +2,7 @@
 
 import { heatGradient } from "../board/colours";
 import type { Shading } from "../board/tiles";
-import { html, set, show, write } from "../dom";
+import { capitalised, html, set, show, write } from "../dom";
 import type { Heat } from "../wire";
 
 const percent = (share: number): string => (share < 0.005 ? "<1" : (100 * share).toFixed(0));
@@ -37,7 +37,7 @@ export function readout(heat: Heat, square: number, name: string): string {
   const at = (values: string) => values.split(" ")[square];
   const own = `${name}: ${heat.valueName} ${FORMATS[heat.format].full(Number(at(heat.values)))}${heat.among}.`;
   const parts = heat.parts.map((part) => `${part.name} ${at(part.values)}${part.unit}`);
-  return parts.length ? `${own} ${parts.join(", ")}.` : own;
+  return parts.length ? `${own} ${capitalised(parts.join(", "))}.` : own;
 }
 
 export class HeatKey {

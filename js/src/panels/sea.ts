@@ -105,6 +105,7 @@ export class SeaPanel implements Component {
   private awaitCount(): void {
     window.clearTimeout(this.resting);
     this.counted = null;
+    this.board.highlight([]);
     const square = this.inspected;
     if (square === null) return;
     const resting = window.setTimeout(() => {

@@ -63,4 +63,4 @@ def explain_expert(expert: Expert, view: View) -> Explanation:
         rule = "With a ship wounded, Expert fires at the likeliest square, given what it has learnt."
     scores = terms["look-ahead"]
     best = top_squares(scores, view.targets)
-    return Explanation(view, "Expert's score", scores, best, terms, rule, why_lower, "plain", "score")
+    return Explanation(view, "Expert's score", scores, best, terms, rule, why_lower, "percent", "score")

@@ -1,5 +1,6 @@
 """The numbers that a bot decides by, and the words for them."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -62,7 +63,11 @@ class Explanation(Heatmap):
         others = above if above.any() else self.view.targets.copy()
         if not above.any():
             others[tuple(zip(*top_squares(self.values, others), strict=True))] = False
-        return next(iter(top_squares(self.values, others)), None)
+        rival = next(iter(top_squares(self.values, others)), None)
+        # Of many squares that score nothing, the nearest is the one that a reader would ask about.
+        if rival and self.values[rival] == 0:
+            return min(top_squares(self.values, others), key=lambda other: math.dist(other, square))
+        return rival
 
     def about(self, square: Square) -> str:
         """Why the bot fired at this square, and not at the runner-up."""

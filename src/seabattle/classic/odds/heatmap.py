@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from seabattle.classic.view import View
 from seabattle.pictures.chart import Chart, plot
-from seabattle.pictures.scale import Heat, Unit
+from seabattle.pictures.scale import Heat
 from seabattle.sea.errors import flag
 from seabattle.sea.heatmap import Heatmap
 from seabattle.sea.mapped import between
@@ -29,7 +29,7 @@ class ProbabilityMap(Heatmap):
     best: tuple[Square, ...]
     """Every square tied at the top."""
 
-    _unit: ClassVar[Unit] = "percent"  # type: ignore[misc]
+    _unit = "percent"
     _label = "probability of a hit"
 
     @property

@@ -24,7 +24,7 @@ class InformationMap(ProbabilityMap):
     exact: bool
     """False if the probabilities were sampled."""
 
-    _unit = "plain"
+    _unit = "plain"  # type: ignore[assignment]
     _label = "bits of information"
 
     @property
