@@ -7,7 +7,7 @@ from typing import Any, Literal, Union, get_args, get_origin
 
 from msgspec.structs import fields
 
-import seabattle.games
+import seabattle.games.armada.inspector
 import seabattle.store.leaderboard  # noqa: F401 (importing a screen defines its structs)
 from seabattle.screens import wire
 

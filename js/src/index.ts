@@ -5,6 +5,7 @@ import { holdsFocus, html } from "./dom";
 import { layoutOf, Page, type Screen } from "./page";
 import { analyserScreen } from "./screens/analyser";
 import { armadaScreen } from "./screens/armada";
+import { armadaRetryScreen } from "./screens/armada_retry";
 import { seaBattleScreen } from "./screens/classic";
 import { drillScreen } from "./screens/drill";
 import { inspectorScreen } from "./screens/inspector";
@@ -15,6 +16,7 @@ import { replayScreen } from "./screens/replay";
 const SCREENS: Record<string, (page: Page<never>) => Screen> = {
   "sea battle": seaBattleScreen,
   armada: armadaScreen,
+  "armada retry": armadaRetryScreen,
   leaderboard: leaderboardScreen,
   replay: replayScreen,
   drill: drillScreen,

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from seabattle import armada, bots
 from seabattle.arena.simulation import simulate
 from seabattle.classic.bots.solo import exposure
-from seabattle.classic.coaching.review import review
 from seabattle.classic.coaching.tips import tips
 from seabattle.classic.game import Game
 from seabattle.classic.odds.exact import exact_map
@@ -15,7 +14,7 @@ from seabattle.classic.odds.layout_samples import sample_layouts
 from seabattle.classic.odds.placement_counts import count_map
 from seabattle.classic.rules import HASBRO, RUSSIAN, SEA_BATTLE, Rules
 from seabattle.classic.view import View
-from seabattle.explaining import explain
+from seabattle.explaining import explain, review
 from seabattle.records.games import load, save
 from seabattle.records.grids import read_view
 from seabattle.sea.errors import SeaBattleError

@@ -1,12 +1,13 @@
-"""`sb.explain`, for either game."""
+"""`sb.explain` and `sb.review`, which take either game."""
 
 from typing import Any
 
 import numpy as np
 
-from seabattle.games import kind_of_rules
+from seabattle.games import kind_of_game, kind_of_rules
 from seabattle.play.levels import name_of
 from seabattle.sea.chance import generator
+from seabattle.sea.duel import Duel, checked_seat
 from seabattle.sea.errors import SeaBattleError, checked_bot, quote
 
 
@@ -15,7 +16,10 @@ def explain(bot: Any, view: Any, *, rng: np.random.Generator | int | None = 0) -
 
     In Sea Battle, `.scores` is the array that the bot aims by, `.best` holds every square that it may fire
     at, and `.terms` has the named arrays behind the scores. A bot of your own is explained by its `heatmap`
-    or, with none, by how often it picks each square, drawing from `rng`. A finished position is refused.
+    or, with none, by how often it picks each square, drawing from `rng`.
+
+    In Armada, `.orders` are those that the admiral sends with this `rng`, and `.alternatives` the best plans
+    that it turned down. Each has `.order`, `.worth` and `.text`. A finished position is refused.
 
     >>> why = sb.explain(sb.bots.hard, sb.View(sb.SEA_BATTLE))
     >>> why.best, int(why.terms["Destroyer"][4, 4])
@@ -25,3 +29,16 @@ def explain(bot: Any, view: Any, *, rng: np.random.Generator | int | None = 0) -
         raise SeaBattleError(f"view must be a position, such as game.view(0), not {quote(view)}.")
     title = name_of(checked_bot(bot)).capitalize()
     return kind_of_rules(view.rules).explain(bot, view, title, generator(rng))
+
+
+def review(game: Duel[Any], *, seat: int = 0) -> Any:
+    """Grade one seat's moves on what it could know, so that no hidden fleet shows. The game may be unfinished.
+
+    The result has `.luck` in hits, `.skill` as a share of the best, `.grades`, `.worst(count)` and `.plot()`.
+    The graded moves are `.shots` in Sea Battle and `.rounds` in Armada. Anything but a game is refused.
+
+    >>> game = sb.watch(sb.bots.hard, sb.bots.easy, seed=1).game
+    >>> sb.review(game).skill > sb.review(game, seat=1).skill
+    True
+    """
+    return kind_of_game(game).review(game, checked_seat(seat))

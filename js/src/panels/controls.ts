@@ -34,7 +34,7 @@ export function choice(
   };
 }
 
-const MAP_NAMES: Record<string, string> = { hard: "Hard's", bot: "Bot's" };
+const MAP_NAMES: Record<string, string> = { hard: "Hard's", bot: "Bot's", forecast: "All ships" };
 
 export function heatmapChoice(
   state: () => { heatmap: string | null; heatmaps: string[] },

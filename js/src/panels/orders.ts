@@ -3,11 +3,11 @@ import { nameOf } from "../board/squares";
 import { type Component, group } from "../component";
 import { button, fill, html, set } from "../dom";
 import type { Page } from "../page";
-import type { ArmadaSnapshot, PlannedOrder } from "../wire";
+import type { Planner } from "../screens/armada_plan";
+import type { PlannedOrder } from "../wire";
 import { text } from "./controls";
-import { Countdown } from "./countdown";
 
-export function ordersStrip(page: Page<ArmadaSnapshot>, tools: Component): Component {
+export function ordersStrip(page: Page<Planner>, tools: Component[]): Component {
   const pips = html("span", { class: "sb-pips", "aria-hidden": true });
   const orders = html("div", { class: "sb-orders", role: "group", "aria-label": "Planned orders" });
 
@@ -18,18 +18,17 @@ export function ordersStrip(page: Page<ArmadaSnapshot>, tools: Component): Compo
     return element;
   };
   const parts = [
-    text(html("strong", "sb-round"), () => `Round ${page.state.round} of ${page.state.rounds}`),
-    new Countdown(page),
+    text(html("strong", "sb-round"), () => `Round ${page.state.orders.round} of ${page.state.orders.rounds}`),
     pips,
     text(
       html("span", "sb-points"),
-      () => `${page.state.pointsLeft} point${page.state.pointsLeft === 1 ? "" : "s"} left`,
+      () => `${page.state.orders.pointsLeft} point${page.state.orders.pointsLeft === 1 ? "" : "s"} left`,
     ),
-    tools,
+    ...tools,
     orders,
   ];
   return group(html("div", "sb-strip"), parts, () => {
-    const { points, pointsLeft, plan } = page.state;
+    const { points, pointsLeft, plan } = page.state.orders;
     fill(pips, pointsLeft, () =>
       Array.from({ length: points }, (_, pip) => html("i", pip < pointsLeft ? "sb-unspent" : "")),
     );

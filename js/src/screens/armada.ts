@@ -1,11 +1,11 @@
 // Armada against an opponent.
 import { button, set } from "../dom";
 import type { Page, Screen } from "../page";
-import { choice } from "../panels/controls";
+import { Countdown } from "../panels/countdown";
 import { roundLog } from "../panels/log";
 import { ordersStrip } from "../panels/orders";
 import type { ArmadaSnapshot } from "../wire";
-import { Gunnery, Helm, planning } from "./armada_plan";
+import { Gunnery, Helm } from "./armada_plan";
 import { armadaScene } from "./armada_sea";
 import { gameScreen } from "./game";
 
@@ -15,6 +15,7 @@ const RULES = [
   "Move, 1 point: tap your ship, then an arrow. Fires move with it. A damaged ship cannot move two rounds running.",
   "Sonar, 2 points: counts the ship squares in a 3×3 block. Choose Sonar, or press S on a square.",
   "Sink all four ships to win. After round 30, the side with fewer squares hit wins.",
+  "Against a friend each round has a 45-second clock. At zero, whatever you have planned is sent.",
   "In set-up, drag a ship, or tap it and then a square. Tap it again to turn it. Ships may touch.",
   "Armada was devised for Royal Duels. This is an independent implementation.",
 ];
@@ -24,7 +25,7 @@ export function armadaScreen(page: Page<ArmadaSnapshot>): Screen {
   const putDownTools = (): void => {
     [planners.own.picked, planners.enemy.sonar] = [null, false];
   };
-  const maySend = () => !page.playingBack && planning(page.state);
+  const maySend = () => !page.playingBack && page.state.orders.open;
   const send = button(
     "Send orders",
     () => {
@@ -34,11 +35,6 @@ export function armadaScreen(page: Page<ArmadaSnapshot>): Screen {
     },
     "sb-primary",
   );
-  const tool = choice("A tap on Enemy waters", {
-    options: () => ["fire", "sonar"],
-    chosen: () => (planners.enemy.sonar ? "sonar" : "fire"),
-    choose: (value) => planners.enemy.useSonar(value === "sonar"),
-  });
   const screen = gameScreen(page, {
     title: "Armada",
     paceHint: "A round plays out as moves, then sonar, then shots, or all at once.",
@@ -49,14 +45,14 @@ export function armadaScreen(page: Page<ArmadaSnapshot>): Screen {
     },
     input: (side) => planners[side],
     battle: [{ element: send, draw: () => set(send, { "aria-disabled": !maySend() }) }],
-    strip: [ordersStrip(page, tool)],
+    strip: [ordersStrip(page, [new Countdown(page), planners.enemy.tools()])],
     side: [roundLog(() => page.state.log)],
   });
   return {
     ...screen,
     between: playback,
     draw() {
-      if (!planning(page.state)) putDownTools();
+      if (!page.state.orders.open) putDownTools();
       screen.draw();
     },
   };
@@ -71,18 +67,17 @@ function playback(before: ArmadaSnapshot, after: ArmadaSnapshot): ArmadaSnapshot
   });
   const moves: ArmadaSnapshot = {
     ...before,
-    status: `Round ${before.round}: the ships move…`,
+    status: `Round ${before.orders.round}: the ships move…`,
     own: { ...before.own, ships, marks: [] },
-    plan: before.plan.filter(({ kind }) => kind !== "move"),
-    helm: {},
+    orders: { ...before.orders, plan: before.orders.plan.filter(({ kind }) => kind !== "move"), helm: {} },
     match: { ...before.match, clock: after.match.clock },
     tips: before.tips && { pending: true },
   };
   const sonar: ArmadaSnapshot = {
     ...moves,
-    status: `Round ${before.round}: sonar listens…`,
+    status: `Round ${before.orders.round}: sonar listens…`,
     enemy: { ...before.enemy, pings: after.enemy.pings },
-    plan: moves.plan.filter(({ kind }) => kind !== "sonar"),
+    orders: { ...moves.orders, plan: moves.orders.plan.filter(({ kind }) => kind !== "sonar") },
   };
   return after.enemy.pings.some(({ age }) => !age) ? [moves, sonar] : [moves];
 }

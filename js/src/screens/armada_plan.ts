@@ -4,8 +4,10 @@ import type { Scene } from "../board/board";
 import type { BoardInput } from "../board/input";
 import { marks, piece, shipPiece } from "../board/pieces";
 import { nameOf, shipAt, squaresOf } from "../board/squares";
+import type { Component } from "../component";
+import { choice } from "../panels/controls";
 import type { Page } from "../page";
-import type { ArmadaSnapshot, PlannedOrder, Vessel } from "../wire";
+import type { ArmadaSnapshot, PlannedOrder, Snapshot, Vessel } from "../wire";
 import { blockArt } from "./armada_sea";
 
 const STEPS: Record<string, [number, number]> = {
@@ -24,15 +26,14 @@ function slid(ship: Vessel, direction: string): Vessel {
   return { ...ship, row: ship.row + down, column: ship.column + right };
 }
 
-export function planning({ phase, turn, match }: ArmadaSnapshot): boolean {
-  return phase === "battle" && turn === match.seat;
-}
+/** A screen on which orders are planned. */
+export type Planner = Snapshot & Pick<ArmadaSnapshot, "own" | "enemy" | "orders">;
 
 export class Gunnery implements BoardInput {
   sonar = false;
   private over: number | null = null;
 
-  constructor(private readonly page: Page<ArmadaSnapshot>) {}
+  constructor(private readonly page: Page<Planner>) {}
 
   choose(square: number, repeat: boolean): void {
     if (!repeat) this.order(this.sonar ? "sonar" : "fire", square);
@@ -48,7 +49,15 @@ export class Gunnery implements BoardInput {
     if (this.sonar) this.page.draw();
   }
 
-  useSonar(sonar: boolean): void {
+  tools(): Component {
+    return choice("A tap on Enemy waters", {
+      options: () => ["fire", "sonar"],
+      chosen: () => (this.sonar ? "sonar" : "fire"),
+      choose: (value) => this.useSonar(value === "sonar"),
+    });
+  }
+
+  private useSonar(sonar: boolean): void {
     this.sonar = sonar;
     this.page.say(sonar ? "Choose the centre of a 3×3 block of Enemy waters. Sonar costs 2 points." : null);
   }
@@ -56,7 +65,7 @@ export class Gunnery implements BoardInput {
   overlay(scene: Scene): Scene {
     const { state } = this.page;
     const at = (kind: PlannedOrder["kind"]) =>
-      state.plan.flatMap((order) => (order.kind === kind ? [order.square] : []));
+      state.orders.plan.flatMap((order) => (order.kind === kind ? [order.square] : []));
     const [aims, pings] = [at("fire"), at("sonar")];
     const block = (kind: string, square: number) => piece(kind, blockArt(square, state), square, state);
     return {
@@ -76,7 +85,7 @@ export class Gunnery implements BoardInput {
         scene.describe(square) +
         (aims.includes(square) ? ", aimed at" : "") +
         (pings.includes(square) ? ", sonar planned" : ""),
-      use: (square) => (planning(state) && !shipAt(state.enemy.ships, square, state) ? "fire" : null),
+      use: (square) => (state.orders.open && !shipAt(state.enemy.ships, square, state) ? "fire" : null),
     };
   }
 
@@ -90,11 +99,11 @@ export class Gunnery implements BoardInput {
 export class Helm implements BoardInput {
   picked: string | null = null;
 
-  constructor(private readonly page: Page<ArmadaSnapshot>) {}
+  constructor(private readonly page: Page<Planner>) {}
 
   choose(square: number, repeat: boolean): void {
     const { state } = this.page;
-    if (repeat || !planning(state)) return;
+    if (repeat || !state.orders.open) return;
     const way = this.ways().find(({ squares }) => squares.includes(square));
     const ship = shipAt(state.own.ships, square, state);
     if (way && this.picked) {
@@ -102,10 +111,10 @@ export class Helm implements BoardInput {
       this.picked = null;
       return;
     }
-    const held = ship && state.helm[ship.name]?.held;
+    const held = ship && state.orders.helm[ship.name]?.held;
     this.picked = ship && !held && ship.name !== this.picked ? ship.name : null;
     if (held) this.page.say(held, "warning");
-    else this.page.say(this.picked && `${this.picked} picked. Tap an arrow to slide it one square.`);
+    else this.page.say(this.picked && `${this.picked} picked. Tap an arrow to slide it one square. An arrow on another ship swaps the two.`);
   }
 
   key(key: string): void {
@@ -119,16 +128,17 @@ export class Helm implements BoardInput {
     const { ships } = state.own;
     const ways = this.ways();
     const ghosts = ships.flatMap((ship) =>
-      state.plan.flatMap((order) =>
+      state.orders.plan.flatMap((order) =>
         order.kind === "move" && order.ship === ship.name ? [slid(ship, order.direction)] : [],
       ),
     );
-    const stuck = ships.filter((ship) => state.helm[ship.name]?.stuck);
+    const stuck = ships.filter((ship) => state.orders.helm[ship.name]?.stuck);
     const wayAt = (square: number) => ways.find(({ squares }) => squares.includes(square));
     return {
       ...scene,
       ships: [
         ...ships.map((ship) => shipPiece(ship, ship.name === this.picked ? "sb-picked" : "")),
+        ...scene.ships.filter(({ className }) => className.includes("sb-suggested")),
         ...ghosts.map((ghost) => shipPiece(ghost, "sb-ghost", `${ghost.name} ghost`)),
       ],
       hints: [
@@ -150,7 +160,7 @@ export class Helm implements BoardInput {
           .filter(Boolean)
           .join(", ");
       },
-      use: (square) => (planning(state) && (wayAt(square) || shipAt(ships, square, state)) ? "choose" : null),
+      use: (square) => (state.orders.open && (wayAt(square) || shipAt(ships, square, state)) ? "choose" : null),
     };
   }
 
@@ -160,7 +170,7 @@ export class Helm implements BoardInput {
     const ship = state.own.ships.find(({ name }) => name === this.picked);
     if (!ship) return [];
     const now = squaresOf(ship, state);
-    return (state.helm[ship.name]?.slides ?? []).map((direction) => ({
+    return (state.orders.helm[ship.name]?.slides ?? []).map((direction) => ({
       direction,
       squares: squaresOf(slid(ship, direction), state).filter((square) => !now.includes(square)),
     }));

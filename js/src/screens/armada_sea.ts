@@ -11,15 +11,22 @@ const OLDEST_SHADE = 4;
 
 /** `blank` is the name for a square with no ship and no shot. */
 export function armadaScene(sea: ArmadaSea, size: Size, blank: string): Scene {
-  // On a ship in sight the fire itself shows the damage, and a shot gets only a frame.
-  const onShip = (mark: Mark) => shipAt(sea.ships, mark.square, size) !== undefined;
+  // A shot that has just landed on a ship in sight gets only a frame, since the fire shows the damage.
+  // An old mark stays, for a ship may have sailed onto it since. Under a fire, its age does.
+  const markPieces = sea.marks.flatMap((mark) => {
+    const ship = shipAt(sea.ships, mark.square, size);
+    if (ship && !mark.age) return [];
+    const burning = ship?.fires.includes(squaresOf(ship, size).indexOf(mark.square));
+    return [burning ? piece("age", badge(mark.age), mark.square, size) : markPiece(mark, size)];
+  });
   const framed = sea.marks.filter((mark) => !mark.age).map(({ square }) => square);
   return {
-    ships: sea.ships.map((ship) => shipPiece(ship)),
-    marks: [
-      ...sea.marks.filter((mark) => !onShip(mark)).map((mark) => markPiece(mark, size)),
-      ...sea.ships.flatMap((ship) => fires(ship, size)),
+    ships: [
+      ...sea.ships.map((ship) => shipPiece(ship)),
+      ...sea.suggestedMoves.map((ship, index) => shipPiece(ship, "sb-ghost sb-suggested", `suggested ${index}`)),
     ],
+    advice: sea.suggestedPings.map((square) => piece("listening", blockArt(square, size), square, size)),
+    marks: [...sea.ships.flatMap((ship) => fires(ship, size)), ...markPieces],
     hints: [...sea.pings.map((ping) => pingPiece(ping, size)), ...marks("latest", framed, size)],
     describe: (square) => describe(sea, square, size) || blank,
     use: () => null,

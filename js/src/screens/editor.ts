@@ -10,7 +10,7 @@ import type { SeaScene } from "../panels/sea";
 import type { EditorState, Snapshot } from "../wire";
 import { HIT, MISS } from "./classic_sea";
 
-type Edited = Snapshot & { editor: EditorState };
+export type Edited = Snapshot & { editor: EditorState };
 
 const TOOLS = ["miss", "hit", "sunk", "erase"];
 const GRID_HINT = "A dot or an empty cell is unknown, o a miss, x a hit and # a wreck. Headers are optional.";

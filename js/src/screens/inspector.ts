@@ -1,61 +1,43 @@
-// One position, with two bots' maps and their difference.
-import { marks } from "../board/pieces";
-import { type Component, when } from "../component";
-import { fill, html } from "../dom";
+// One position, with two bots' maps or orders side by side.
+import { group, when } from "../component";
+import { html } from "../dom";
 import { frame } from "../frame";
 import type { Page, Screen } from "../page";
 import { toggle } from "../panels/controls";
 import { countRequest } from "../panels/counts";
+import { notes } from "../panels/notes";
 import { scrubber, stepButtons } from "../panels/scrubber";
 import { SeaPanel } from "../panels/sea";
 import type { InspectedBoard, InspectorSnapshot } from "../wire";
-import { classicScene } from "./classic_sea";
-import { editorActions, gridSheet, Marker } from "./editor";
+import { type Edited, editorActions, gridSheet, Marker } from "./editor";
+import { sceneOf } from "./scenes";
+import { withShots } from "./shots";
 
 export function inspectorScreen(page: Page<InspectorSnapshot>): Screen {
-  const marker = new Marker(page);
+  // Only a Sea Battle position can be marked by hand.
+  const edited = page.state.editor ? (page as Page<InspectorSnapshot & Edited>) : null;
+  const marker = edited && new Marker(edited);
   const panels = page.state.boards.map((first, index) => {
     const board = (): InspectedBoard => page.state.boards[index] ?? first;
     return new SeaPanel(() => board().title, page.state, {
       sea: () => board().sea,
       scene() {
-        const scene = classicScene(board().sea, page.state, "unknown");
-        return marker.over({ ...scene, hints: marks("target", board().sea.aims, page.state) });
+        const scene = withShots(sceneOf(page.state, board().sea, "unknown"), board().sea, page.state, "its shot");
+        return marker?.over(scene) ?? scene;
       },
-      input: marker,
+      input: marker ?? {},
       count: countRequest(page, "position"),
     });
   });
   const last = () => page.state.steps - 1;
+  const fleets = toggle("Show possible fleets", () => page.state.fleets, (value) => page.send({ do: "fleets", value }));
   const draw = frame(page, {
     title: "Inspector",
-    controls: [
-      marker.tools(),
-      toggle(
-        "Show possible fleets",
-        () => page.state.fleets,
-        (value) => page.send({ do: "fleets", value }),
-      ),
-    ],
-    folds: [editorActions(page), gridSheet(page)],
+    controls: marker ? [marker.tools(), fleets] : [],
+    folds: edited ? [editorActions(edited), gridSheet(edited)] : [],
     actions: [when(last, stepButtons(page, last))],
-    strip: last()
-      ? [scrubber(page, last, () => `Position ${page.state.step + 1} of ${page.state.steps}`)]
-      : [],
-    main: [...panels, notes(page)],
+    strip: last() ? [scrubber(page, last, () => `Position ${page.state.step + 1} of ${page.state.steps}`)] : [],
+    main: [...panels, group(html("div", "sb-side"), [notes(() => page.state.notes)])],
   });
   return { draw, focus: () => panels[0]?.board.focus() };
-}
-
-function notes(page: Page<InspectorSnapshot>): Component {
-  const element = html("div", {
-    class: "sb-side sb-notes sb-scrolls",
-    role: "group",
-    "aria-label": "Why",
-    tabindex: 0,
-  });
-  return {
-    element,
-    draw: () => fill(element, page.state.notes, (texts) => texts.map((text) => html("p", {}, text))),
-  };
 }

@@ -1,5 +1,4 @@
 // A finished game of either kind, one move at a time.
-import type { Scene } from "../board/board";
 import { nameOf } from "../board/squares";
 import { group, when } from "../component";
 import { capitalised, html } from "../dom";
@@ -11,24 +10,18 @@ import { reviewPanel } from "../panels/review";
 import { roster } from "../panels/roster";
 import { scrubber, stepButtons } from "../panels/scrubber";
 import { SeaPanel } from "../panels/sea";
-import type { Side, Size } from "../state";
-import type { ReplaySnapshot, Sea } from "../wire";
-import { armadaScene } from "./armada_sea";
-import { classicScene } from "./classic_sea";
+import type { Side } from "../state";
+import type { ReplaySnapshot } from "../wire";
+import { notes } from "../panels/notes";
+import { sceneOf } from "./scenes";
 import { withShots } from "./shots";
-
-/** How each game draws its own kind of sea. */
-const SCENES: Record<string, (sea: never, size: Size, blank: string) => Scene> = {
-  "sea battle": classicScene,
-  armada: armadaScene,
-};
 
 export function replayScreen(page: Page<ReplaySnapshot>): Screen {
   const seaPanel = (label: string, side: Side) =>
     new SeaPanel(label, page.state, {
       sea: () => page.state[side],
       count: countRequest(page, side),
-      scene: () => scene(page.state, page.state[side]),
+      scene: () => withShots({ ...sceneOf(page.state, page.state[side], "unfired"), use: () => "choose" }, page.state[side], page.state, "better"),
       input: { choose: (square) => page.send({ do: "find", sea: side, square: nameOf(square, page.state) }) },
     });
   const last = () => page.state.steps;
@@ -69,6 +62,7 @@ export function replayScreen(page: Page<ReplaySnapshot>): Screen {
           () => page.state,
           (value) => page.send({ do: "heatmap", value }),
         ),
+        notes(() => page.state.notes),
         reviewPanel(page),
         when(
           () => !page.state.review,
@@ -78,11 +72,4 @@ export function replayScreen(page: Page<ReplaySnapshot>): Screen {
     ],
   });
   return { draw, focus: () => steps.slider.focus({ preventScroll: true }) };
-}
-
-function scene(state: ReplaySnapshot, sea: Sea): Scene {
-  const plain = SCENES[state.kind]?.(sea as never, state, "unfired");
-  if (!plain) throw new Error(`No board for ${state.kind}`);
-  const hints = plain.hints.filter(({ className }) => className !== "sb-latest");
-  return withShots({ ...plain, hints, use: () => "choose" }, sea, state, "better");
 }

@@ -1,10 +1,11 @@
 """The three kinds of order (A4 to A6). Each reads its arguments as people type them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
 from seabattle.armada.rules import RULES
-from seabattle.sea.errors import one_of
+from seabattle.sea.errors import listed, one_of
 from seabattle.sea.squares import CORNERS, SIDES, Square, SquareLike
 
 DIRECTIONS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
@@ -61,6 +62,16 @@ Order = Fire | Move | Sonar
 def in_playing_order(orders: list[Order]) -> tuple[Order, ...]:
     """Moves, sonar, shots (A8). The same orders in any sequence give the same tuple."""
     return tuple(sorted(orders, key=lambda order: ((Move, Sonar, Fire).index(type(order)), repr(order))))
+
+
+def described(orders: Sequence[Order]) -> str:
+    """As a clause: "move the Cruiser up, fire at C4 and D4"."""
+    shots = [order.square for order in orders if isinstance(order, Fire)]
+    parts = [f"move the {order}" for order in orders if isinstance(order, Move)]
+    parts += [f"use sonar on {order.square}" for order in orders if isinstance(order, Sonar)]
+    if shots:
+        parts.append(f"fire at {listed(shots)}")
+    return ", ".join(parts) or "do nothing"
 
 
 def block(centre: Square) -> list[Square]:

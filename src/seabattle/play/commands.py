@@ -33,9 +33,9 @@ def add_commands(session: Session[Any]) -> None:
         match = session.match
         levels = [mover.level for mover in match.movers[OPPONENT] if mover.by is By.BOT]
         bots = None, levels[-1] if levels else None
-        session.open_subscreen(
-            seat, session.kind.replay(match.game, seat, match.player_names, bots, session.scheduler)
-        )
+        screen = session.kind.replay(match.game, seat, match.player_names, bots, session.scheduler)
+        screen.movers = match.movers
+        session.open_subscreen(seat, screen)
 
     def in_battle(question: Question) -> Question | None:
         return question if session.match.phase == "battle" else None

@@ -14,6 +14,7 @@ from seabattle.play.names import Foe
 from seabattle.play.wire import GameSnapshot, MatchState
 from seabattle.screens.scheduler import Scheduler
 from seabattle.sea.layout import Layout
+from seabattle.sea.review import Review
 from seabattle.sea.squares import Square
 from seabattle.sea.waters import Waters
 
@@ -93,6 +94,9 @@ class GameKind(ABC, Generic[G]):
     @abstractmethod
     def explain(self, bot: Any, view: Any, title: str, rng: np.random.Generator) -> Any:
         """What `sb.explain` gives. `title` is the bot's name."""
+
+    @abstractmethod
+    def review(self, game: G, seat: int) -> Review[Any]: ...
 
     @abstractmethod
     def explain_move(self, game: G, number: int, mover: Mover) -> Answer:

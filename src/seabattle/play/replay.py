@@ -6,12 +6,13 @@ from typing import Any, ClassVar, Generic
 
 from seabattle.play.kind import GameKind
 from seabattle.play.levels import Level
-from seabattle.play.match import G
+from seabattle.play.match import G, Mover
 from seabattle.screens.scheduler import Scheduler
-from seabattle.screens.screen import Screen
+from seabattle.screens.screen import HOST, Screen
 from seabattle.screens.wire import ChooseHeatmap, Command, Pending, Sea, Side, Snapshot, Struct
 from seabattle.sea.duel import checked_seat
 from seabattle.sea.errors import SeaBattleError, one_of, whole_number
+from seabattle.sea.review import Review
 from seabattle.sea.squares import Square
 
 
@@ -72,6 +73,7 @@ class ReplaySnapshot(Snapshot, tag="replay", kw_only=True):
     own: Sea
     enemy: Sea
     review: ReviewState | Pending | None
+    notes: list[str]
 
 
 class ReplayScreen(Screen, Generic[G]):
@@ -79,6 +81,8 @@ class ReplayScreen(Screen, Generic[G]):
 
     first_map: ClassVar[str]
     """The one that the grades go by."""
+    meanings: ClassVar[str]
+    """Of luck and skill."""
 
     def __init__(
         self,
@@ -94,12 +98,15 @@ class ReplayScreen(Screen, Generic[G]):
             raise SeaBattleError("Only a finished game can be replayed, since a replay shows both fleets.")
         self.kind, self.game, self.seat = kind, game.copy(), checked_seat(seat)
         self.names, self.levels = list(names), levels
+        self.movers: Sequence[Sequence[Mover]] = (), ()
+        """Who made each move, where that is known."""
         self.step, self.both = len(game.moves), True
         self.heatmaps, self._map_name, self._heatmap_on = list(kind.heatmaps), self.first_map, True
         if any(level and level.has_heatmap for level in levels):
             self.heatmaps.append("bot")
         self.on(GoTo, lambda _, command: self.go(command.value))
         self.on(GoBy, lambda _, command: self.go(min(max(self.step + command.value, 0), len(game.moves))))
+        self.on(Retry, self._retry)
         self.on(FindShot, self._find)
         self.on(TakeSeat, lambda _, command: self.take_seat(command.value))
         self.on(ShowBoth, self._show_both)
@@ -118,8 +125,48 @@ class ReplayScreen(Screen, Generic[G]):
     @abstractmethod
     def describe_step(self) -> str: ...
 
-    def review(self) -> ReviewState | Pending | None:
-        return None
+    @abstractmethod
+    def graded(self) -> Review[Any] | Pending | None:
+        """The review of the seat on show."""
+
+    @abstractmethod
+    def mistake(self, move: Any) -> Mistake: ...
+
+    @abstractmethod
+    def moves_made(self) -> int:
+        """By the seat on show, before this step."""
+
+    @abstractmethod
+    def retry_screen(self, worst: list[Any]) -> Screen: ...
+
+    def notes(self) -> list[str]:
+        return []
+
+    def level_behind(self, seat: int, number: int) -> Level | None:
+        """The bot that made a seat's move of this number, if one did."""
+        movers = self.movers[seat]
+        return movers[number].level if number < len(movers) else self.levels[seat]
+
+    def _review_state(self) -> ReviewState | Pending | None:
+        review = self.graded()
+        if not isinstance(review, Review):
+            return review
+        return ReviewState(
+            luck=review.running_luck.round(2).tolist(),
+            skill=review.running_skill.round(2).tolist(),
+            at=self.moves_made(),
+            luck_text=f"Luck {review.luck:+.1f} hits".replace("-", "−"),
+            skill_text=review.skill_text,
+            grades=review.grades_text,
+            worst=list(map(self.mistake, review.worst())),
+            caveat=f"{self.meanings} {review.caveat}",
+        )
+
+    def _retry(self, *_: object) -> None:
+        review = self.graded()
+        if not (isinstance(review, Review) and review.worst()):
+            raise SeaBattleError("There is nothing to retry yet.")
+        self.open_subscreen(HOST, self.retry_screen(review.worst()))
 
     @property
     def heatmap(self) -> str | None:
@@ -176,5 +223,6 @@ class ReplayScreen(Screen, Generic[G]):
             heatmaps=self.heatmaps,
             own=self.sea(1 - self.seat),
             enemy=self.sea(self.seat),
-            review=self.review(),
+            review=self._review_state(),
+            notes=self.notes(),
         )

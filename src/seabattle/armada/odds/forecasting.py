@@ -1,5 +1,6 @@
 """The forecast: where a shot would do fresh damage in the coming round."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -23,6 +24,8 @@ class Forecast(Mapped):
     chances: Floats
     """Of a fresh hit, rows × cols. Zero on wrecks."""
     best: tuple[Square, ...]
+    by_ship: Mapping[str, Floats]
+    """The share of `chances` that falls on each ship afloat, by name."""
     _sea: Chart
 
     def __repr__(self) -> str:
@@ -43,4 +46,5 @@ def forecast(view: View, *, own: bool = False) -> Forecast:
 def _forecast(name: str, coming: ShotOutcomes, sea: Chart) -> Forecast:
     top = np.isclose(coming.hit, coming.hit.max(), rtol=1e-9) & (coming.hit > 0)
     best = tuple(SQUARES[index] for index in np.flatnonzero(top))
-    return Forecast(name, coming.hit.reshape(RULES.shape).copy(), best, sea)
+    by_ship = {ship: own.reshape(RULES.shape).copy() for ship, own in coming.hit_by_ship.items()}
+    return Forecast(name, coming.hit.reshape(RULES.shape).copy(), best, by_ship, sea)

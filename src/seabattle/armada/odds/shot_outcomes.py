@@ -19,7 +19,7 @@ class ShotOutcomes:
         self.open = ~belief.wreckage
         states = {kind: coming.sum(axis=1) for kind, coming in belief.ships.items()}
         lying = {kind: own.sum(axis=1) for kind, own in states.items()}
-        self._lying = {}
+        self._lying, fresh_by_ship = {}, {}
         fresh, occupied = np.zeros((2, len(belief.weights), len(SQUARES)))
         clear = np.ones_like(fresh)
         for kind, own in states.items():
@@ -29,11 +29,13 @@ class ShotOutcomes:
             own = own / own.sum(axis=(1, 2), keepdims=True)
             form = shape(kind.length)
             self._lying[kind] = own.sum(axis=1)
-            fresh += np.tensordot(own, form.unburnt, 2)
+            fresh_by_ship[kind.name] = np.tensordot(own, form.unburnt, 2)
+            fresh += fresh_by_ship[kind.name]
             occupied += self._lying[kind] @ form.covers
             clear *= 1 - self._lying[kind] @ (form.covers | form.beside)
         crowding = np.maximum(occupied, 1)
         self.hit: Floats = belief.weights @ (fresh / crowding)
+        self.hit_by_ship = {name: belief.weights @ (own / crowding) for name, own in fresh_by_ship.items()}
         self.occupied: Floats = belief.weights @ (occupied / crowding)
         self.miss: Floats = np.minimum(belief.weights @ clear, 1 - self.occupied)
 

@@ -12,10 +12,9 @@ from seabattle.classic.odds.layout_counts import POSITION_BUDGET, placement_chan
 from seabattle.classic.odds.position import position_of
 from seabattle.classic.view import View
 from seabattle.sea.placements import placements
+from seabattle.sea.review import Grade
 from seabattle.sea.squares import Square
 
-Grade = Literal["best", "good", "inaccurate", "wasted"]
-GRADES = ("best", "good", "inaccurate", "wasted")
 # As shares of the best chance.
 NEAR_TIE, GOOD = 0.97, 0.8
 

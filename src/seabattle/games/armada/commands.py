@@ -3,7 +3,7 @@
 from seabattle.armada.game import Game
 from seabattle.armada.orders import Fire, Move, Order, Sonar
 from seabattle.games.armada import wire
-from seabattle.games.armada.plan import plan_of, with_order, without_order
+from seabattle.games.armada.plan import plan_of, read_order, toggled
 from seabattle.play.match import By, Match, Mover
 from seabattle.play.session import Session
 from seabattle.screens.wire import Question
@@ -13,12 +13,11 @@ from seabattle.sea.errors import SeaBattleError
 def add_commands(session: Session[Game]) -> None:
     def toggle(seat: int, command: wire.ToggleOrder) -> None:
         require_planning(session.match, seat)
-        plan, order = plan_of(session.match, seat), _read_order(command)
-        edit = without_order if order in plan else with_order
-        session.plan(seat, edit(session.match.game.view(seat), plan, order))
+        view, plan = session.match.game.view(seat), plan_of(session.match, seat)
+        session.plan(seat, toggled(view, plan, read_order(command)))
 
     def take_back(seat: int, command: wire.TakeBack) -> None:
-        if _read_order(command) in plan_of(session.match, seat):
+        if read_order(command) in plan_of(session.match, seat):
             toggle(seat, command)
 
     def send(seat: int, _: object) -> None:
@@ -45,9 +44,3 @@ def require_planning(match: Match[Game], seat: int) -> None:
     match.require_battle()
     if match.game.has_sent(seat):
         raise SeaBattleError("Your orders for this round are sent, and they are final.")
-
-
-def _read_order(command: wire.ToggleOrder) -> Order:
-    if command.kind == "move":
-        return Move(command.ship, command.direction)
-    return Fire(command.square) if command.kind == "fire" else Sonar(command.square)

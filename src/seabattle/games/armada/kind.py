@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from seabattle.armada import bots
+from seabattle.armada import bots, explaining
+from seabattle.armada.coaching.review import review_of
 from seabattle.armada.game import Game
 from seabattle.armada.orders import Fire, Move, Order, Sonar
 from seabattle.armada.rules import RULES, Rules
@@ -25,22 +26,21 @@ class ArmadaKind(GameKind[Game]):
     id, title = "armada", "Armada"
     game_type, standard_rules = Game, RULES
     move_noun, computer = "round", "the admiral"
-    paces, heatmaps = ("normal", "instant"), ("forecast",)
+    paces, heatmaps = ("normal", "instant"), ("forecast", *(ship.name.lower() for ship in RULES.fleet))
     simultaneous, seconds_a_move = True, 45.0
 
     add_commands = staticmethod(commands.add_commands)
     scene = staticmethod(scene.scene)
     ending_reason = staticmethod(news.ending_reason)
+    explain = staticmethod(explaining.explain)
+    review = staticmethod(review_of)
     explain_move = staticmethod(why.explain_move)
-
-    def explain(self, bot: Any, view: Any, title: str, rng: np.random.Generator) -> Any:
-        raise SeaBattleError("sb.explain takes a Sea Battle view. For Armada, armada.forecast gives the map.")
 
     def new_game(self, rules: Rules, first: Layout, second: Layout, starter: int = 0) -> Game:
         return Game(rules, first, second)
 
     def bots(self) -> dict[str, Callable[..., Any]]:
-        return {"easy": bots.easy, "medium": bots.medium, "hard": bots.hard}
+        return {"easy": bots.easy, "medium": bots.medium, "hard": bots.hard, "expert": bots.expert}
 
     def write_move(self, move: Sequence[Order]) -> list[str]:
         return [

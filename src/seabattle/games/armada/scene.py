@@ -53,14 +53,28 @@ def scene(session: Session[Game], seat: int, state: MatchState) -> wire.ArmadaSn
         tips=advice,
         own=own,
         enemy=enemy,
-        round=view.round,
-        rounds=ROUNDS,
-        points=POINTS,
-        points_left=points_left(plan),
-        plan=[_order(order) for order in plan] if battle else [],
-        helm={ship.name: _helm(view, ship, plan) for ship in view.ships} if battle else {},
-        log=[news.log_entry(report) for report in view.reports],
+        orders=planning_state(view, plan if battle else (), battle and not game.has_sent(seat)),
+        log=[news.log_entry(report, _timed_out(match, seat, at)) for at, report in enumerate(view.reports)],
     )
+
+
+def planning_state(view: View, plan: Plan, open: bool) -> wire.Planning:
+    helm = {ship.name: _helm(view, ship, plan) for ship in view.ships}
+    return wire.Planning(open, view.round, ROUNDS, POINTS, points_left(plan), list(map(_order, plan)), helm)
+
+
+def suggest(sea: wire.ArmadaSea, view: View, orders: Sequence[Order], *, own: bool) -> None:
+    """Draw a plan: its moves on the seat's `own` sea, and the rest on the enemy's."""
+    for order in orders:
+        if own and isinstance(order, Move):
+            moved = [ship.slid(order.direction) for ship in view.ships if ship.name == order.ship]
+            sea.suggested_moves += drawing.ships(moved, ())
+        elif not own and not isinstance(order, Move):
+            (sea.noted if isinstance(order, Fire) else sea.suggested_pings).append(index_of(order.square))
+
+
+def _timed_out(match: Match[Game], seat: int, number: int) -> bool:
+    return 0 <= number < len(match.movers[seat]) and match.movers[seat][number].by is By.CLOCK
 
 
 def own_sea(view: View) -> wire.ArmadaSea:
@@ -79,10 +93,16 @@ def enemy_sea(view: View, revealed: Fleet | None = None) -> wire.ArmadaSea:
     return sea
 
 
-def heat(coming: Forecast, note: str) -> Heat:
-    return drawing.heat(
-        coming.name, note, coming.chances, "probability of a fresh hit", indices(coming.best, RULES)
-    )
+def heat(coming: Forecast, note: str, name: str = "forecast") -> Heat:
+    """`name` is that of a ship, in lower case, for its share alone."""
+    ship = name.capitalize()
+    if name in ("forecast", "bot"):
+        drawn = drawing.heat(coming.name, note, coming.chances, _CHANCE, indices(coming.best, RULES))
+        drawn.parts = drawing.percentages(coming.by_ship)
+        return drawn
+    if ship not in coming.by_ship:
+        return drawing.heat(ship, f"The {ship} is sunk.", 0 * coming.chances, _CHANCE)
+    return drawing.heat(ship, f"{note} Only the {ship} counts here.", coming.by_ship[ship], _CHANCE)
 
 
 def own_map_heat(level: Level, view: View) -> Heat:
@@ -129,12 +149,12 @@ def _order(order: Order) -> wire.PlannedOrder:
 def _helm(view: View, ship: Vessel, plan: Plan) -> wire.Helm:
     """Where a ship may slide, or why it may not."""
     others = tuple(order for order in plan if not (isinstance(order, Move) and order.ship == ship.name))
-    moves = slides(view.ships, ship.name, [order for order in others if isinstance(order, Move)])
+    moves = [Move(ship.name, way) for way in DIRECTIONS if _may_add(view, others, Move(ship.name, way))]
     held = why_held(ship)
-    if not held and not moves:
-        held = f"The {ship.name} is boxed in by other ships and the edge."
     if not held and not points_left(others):
         held = f"No points are left to move the {ship.name}. Take an order back first."
+    if not held and not moves:
+        held = f"The {ship.name} is boxed in by other ships and the edge."
     return wire.Helm(held, ship.stuck and not ship.sunk, [] if held else [move.direction for move in moves])
 
 

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from seabattle.play.wire import GameSnapshot
-from seabattle.screens.wire import Command, Sea, Ship, Struct
+from seabattle.screens.wire import Command, Sea, Ship, Snapshot, Struct
 
 OrderKind = Literal["fire", "move", "sonar"]
 
@@ -47,6 +47,9 @@ class ArmadaSea(Sea, kw_only=True):
     ships: list[Vessel]  # type: ignore[assignment]
     marks: list[Mark]
     pings: list[Ping]
+    suggested_pings: list[int] = []
+    suggested_moves: list[Ship] = []
+    """Where a suggested plan would put the ships. Its shots are `noted`."""
 
 
 class PlannedOrder(Struct):
@@ -69,13 +72,27 @@ class LogEntry(Struct):
     enemy: str
 
 
-class ArmadaSnapshot(GameSnapshot, tag="armada", kw_only=True):
-    own: ArmadaSea
-    enemy: ArmadaSea
+class Planning(Struct):
+    open: bool
+    """Whether orders can be given now."""
     round: int
     rounds: int
     points: int
     points_left: int
     plan: list[PlannedOrder]
     helm: dict[str, Helm]
+
+
+class ArmadaSnapshot(GameSnapshot, tag="armada", kw_only=True):
+    own: ArmadaSea
+    enemy: ArmadaSea
+    orders: Planning
     log: list[LogEntry]
+
+
+class RetrySnapshot(Snapshot, tag="armada retry", kw_only=True):
+    own: ArmadaSea
+    enemy: ArmadaSea
+    orders: Planning
+    heading: str
+    right: bool | None

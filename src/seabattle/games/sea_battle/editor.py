@@ -2,6 +2,7 @@
 
 from seabattle.classic.view import View
 from seabattle.games.sea_battle import wire
+from seabattle.play.inspector import EditorState
 from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Screen
 from seabattle.sea.errors import one_of
@@ -52,7 +53,7 @@ class PositionEditor(Screen):
         self.view = view
         self.moved(view)
 
-    def editor_state(self, faults: list[int]) -> wire.EditorState:
-        return wire.EditorState(
+    def editor_state(self, faults: list[int]) -> EditorState:
+        return EditorState(
             faults, bool(self._earlier), str(self.view), "".join(map(str, self.view.cells))
         )

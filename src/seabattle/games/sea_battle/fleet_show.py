@@ -11,7 +11,7 @@ from seabattle.classic.view import View
 from seabattle.games.sea_battle.editor import PositionEditor
 from seabattle.games.sea_battle.heat import exact_heat
 from seabattle.games.sea_battle.scene import sea
-from seabattle.games.sea_battle.wire import InspectedBoard
+from seabattle.play.inspector import InspectedBoard
 from seabattle.screens import drawing
 from seabattle.screens.locking import Timer
 from seabattle.screens.wire import Pending

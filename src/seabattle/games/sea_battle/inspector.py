@@ -17,6 +17,8 @@ from seabattle.games.sea_battle.editor import PositionEditor
 from seabattle.games.sea_battle.fleet_show import FleetShow
 from seabattle.games.sea_battle.heat import explained_heat
 from seabattle.games.sea_battle.scene import sea
+from seabattle.games.sea_battle.kind import SEA_BATTLE
+from seabattle.play.inspector import InspectedBoard, InspectorSnapshot
 from seabattle.play.levels import Level
 from seabattle.play.replay import GoBy, GoTo
 from seabattle.screens import drawing
@@ -59,7 +61,7 @@ class InspectorScreen(PositionEditor):
         self._fleets.turn(False)
         super().close()
 
-    def scene(self, seat: int) -> wire.InspectorSnapshot:
+    def scene(self, seat: int) -> InspectorSnapshot:
         view, position = self.view, self.positions[self.step]
         if position.view != view:
             position = Position(view, "Your own position.")
@@ -67,15 +69,16 @@ class InspectorScreen(PositionEditor):
         status, faults, notes = position.caption or "Tap a board to mark shots.", [], list[str]()
         if isinstance(odds, SeaBattleError):
             status, faults = str(odds), indices(odds.squares, view.rules)
-            boards = [wire.InspectedBoard(title, sea(view, latest=False)) for title in self._titles]
+            boards = [InspectedBoard(title, sea(view, latest=False)) for title in self._titles]
         elif self._fleets.on:
             status, boards = self._fleets.scene(odds)
         else:
             boards, notes = self._compared(position, odds)
-        return wire.InspectorSnapshot(
+        return InspectorSnapshot(
             rows=view.rules.rows,
             cols=view.rules.cols,
             status=status,
+            kind=SEA_BATTLE.id,
             boards=boards,
             notes=notes,
             step=self.step,
@@ -91,7 +94,7 @@ class InspectorScreen(PositionEditor):
 
     def _compared(
         self, position: Position, odds: ExactMap | Pending | None
-    ) -> tuple[list[wire.InspectedBoard], list[str]]:
+    ) -> tuple[list[InspectedBoard], list[str]]:
         view = position.view
         maps: list[Heatmap | Pending | None] = [
             self.background.get(f"bot {number}", level.explained, explain, view, queue=level.queue)
@@ -108,7 +111,7 @@ class InspectorScreen(PositionEditor):
             heats[2] = None
         boards = []
         for title, heat, shot in zip(self._titles, heats, [*position.shots, None], strict=True):
-            boards.append(wire.InspectedBoard(title, sea(view, latest=False)))
+            boards.append(InspectedBoard(title, sea(view, latest=False)))
             boards[-1].sea.heat, boards[-1].sea.tally = heat, ""
             boards[-1].sea.aims = indices([shot], view.rules) if shot else []
         known = odds if isinstance(odds, ExactMap) else None

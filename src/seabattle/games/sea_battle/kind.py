@@ -5,6 +5,7 @@ from typing import Any
 
 from seabattle.classic.bots import levels
 from seabattle.classic.bots.expert import Expert
+from seabattle.classic.coaching.review import ShotReview, review_of
 from seabattle.classic.explaining import any_bot
 from seabattle.classic.game import Game
 from seabattle.classic.rules import Rules
@@ -70,6 +71,9 @@ class SeaBattleKind(GameKind[Game]):
         game = Game(Rules(**options), layouts[0], layouts[1], starter=field(record, "starter", int))
         play_each_move(record, game.fire, self.move_noun)
         return game
+
+    def review(self, game: Game, seat: int) -> ShotReview:
+        return review_of(game.view(seat))
 
     def computer_aims(self, game: Game) -> list[list[Square]]:
         return [[shot.square] for shot in game.view(OPPONENT).history]

@@ -4,7 +4,7 @@ from typing import Any
 
 from seabattle.classic.coaching.drills import Question
 from seabattle.classic.coaching.grading import GradedShot, graded
-from seabattle.classic.coaching.review import CAVEAT, Review, review_of
+from seabattle.classic.coaching.review import ShotReview, review_of
 from seabattle.classic.game import Game
 from seabattle.classic.view import View
 from seabattle.games.sea_battle.counting import show_counts
@@ -18,18 +18,16 @@ from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.squares import Square
 from seabattle.sea.waters import indices
 
-_MEANINGS = (
-    "Luck is how many more hits you got than your shots' probabilities promised. "
-    "Skill is 100% if you always fired at the likeliest square. "
-)
-
 
 class SeaBattleReplay(ReplayScreen[Game]):
     first_map = "exact"
+    meanings = (
+        "Luck is how many more hits you got than your shots' probabilities promised. "
+        "Skill is 100% if you always fired at the likeliest square."
+    )
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
-        self.on(Retry, lambda *_: self._retry())
         show_counts(self, lambda _, board: self.view(self.seat if board == "enemy" else 1 - self.seat))
 
     def view(self, seat: int) -> View:
@@ -55,41 +53,25 @@ class SeaBattleReplay(ReplayScreen[Game]):
         if view.afloat and self.heatmap:
             note = "Hard would fire at an orange frame."
             drawn.heat = heat(
-                self.heatmap, view, self.background, f"heat {shooter}", note, self.levels[shooter]
+                self.heatmap, view, self.background, f"heat {shooter}", note, self.level_behind(shooter, len(view.history))
             )
         return drawn
 
-    def review(self) -> ReviewState | Pending | None:
-        review = self._graded(self.seat)
-        if not isinstance(review, Review):
-            return review
+    def graded(self) -> ShotReview | Pending | None:
+        return self.background.get(f"review {self.seat}", review_of, self.game.view(self.seat), queue="review")
+
+    def mistake(self, move: GradedShot) -> Mistake:
         steps = [step for step, shot in enumerate(self.game.moves) if shot.seat == self.seat]
-        return ReviewState(
-            luck=review.running_luck.round(2).tolist(),
-            skill=review.running_skill.round(2).tolist(),
-            at=len(self.view(self.seat).history),
-            luck_text=f"Luck {review.luck:+.1f} hits",
-            skill_text=review.skill_text,
-            grades=f"Shots: {', '.join(f'{count} {grade}' for grade, count in review.grades.items())}.",
-            worst=[
-                Mistake(steps[len(shot.view.history)], f"{shot.square} {shot.grade}")
-                for shot in review.worst()
-            ],
-            caveat=_MEANINGS + CAVEAT,
-        )
+        return Mistake(steps[len(move.view.history)], f"{move.square} {move.grade}")
+
+    def moves_made(self) -> int:
+        return len(self.view(self.seat).history)
+
+    def retry_screen(self, worst: list[GradedShot]) -> DrillScreen:
+        return DrillScreen(self.scheduler, retries=[Question("retry", shot.view) for shot in worst])
 
     def _grade(self) -> GradedShot | None:
         """Of this step's shot alone, so that it need not wait for the whole review."""
         shot = self.game.moves[self.step]
         grade = self.background.get("grade", graded, self.view(shot.seat), shot.square)
         return grade if isinstance(grade, GradedShot) else None
-
-    def _graded(self, seat: int) -> Review | Pending | None:
-        return self.background.get(f"review {seat}", review_of, self.game.view(seat), queue="review")
-
-    def _retry(self) -> None:
-        review = self._graded(self.seat)
-        if not (isinstance(review, Review) and review.worst()):
-            raise SeaBattleError("There is nothing to retry yet.")
-        retries = [Question("retry", shot.view) for shot in review.worst()]
-        self.open_subscreen(HOST, DrillScreen(self.scheduler, retries=retries))

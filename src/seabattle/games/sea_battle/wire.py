@@ -1,5 +1,6 @@
 """Sea Battle's own commands and snapshots."""
 
+from seabattle.play.inspector import EditorState
 from seabattle.play.wire import GameSnapshot
 from seabattle.screens.wire import Command, Pending, Sea, Snapshot, Struct, Tip
 
@@ -79,13 +80,6 @@ class Suppose(Command, tag="suppose"):
     value: str | None = None
 
 
-class EditorState(Struct):
-    faults: list[int]
-    can_undo: bool
-    grid: str
-    marks: str
-
-
 class OutcomeChoice(Struct):
     key: str
     label: str
@@ -104,20 +98,6 @@ class AnalyserSnapshot(Snapshot, tag="analyser", kw_only=True):
 
 class ShowFleets(Command, tag="fleets"):
     value: bool
-
-
-class InspectedBoard(Struct):
-    title: str
-    sea: ClassicSea
-
-
-class InspectorSnapshot(Snapshot, tag="inspector", kw_only=True):
-    boards: list[InspectedBoard]
-    notes: list[str]
-    step: int
-    steps: int
-    fleets: bool
-    editor: EditorState
 
 
 class ChooseDrill(Command, tag="kind"):

@@ -1,0 +1,51 @@
+// One of the worst rounds of a game of Armada, to plan again.
+import { group, when } from "../component";
+import { button, html, set } from "../dom";
+import { frame } from "../frame";
+import type { Page, Screen } from "../page";
+import { text } from "../panels/controls";
+import { ordersStrip } from "../panels/orders";
+import { roster } from "../panels/roster";
+import { SeaPanel } from "../panels/sea";
+import type { Side } from "../state";
+import type { RetrySnapshot } from "../wire";
+import { Gunnery, Helm } from "./armada_plan";
+import { armadaScene } from "./armada_sea";
+import { withShots } from "./shots";
+
+export function armadaRetryScreen(page: Page<RetrySnapshot>): Screen {
+  const planners = { own: new Helm(page), enemy: new Gunnery(page) };
+  const panel = (side: Side, label: string) =>
+    new SeaPanel(label, page.state, {
+      sea: () => page.state[side],
+      scene() {
+        const scene = planners[side].overlay(armadaScene(page.state[side], page.state, side === "own" ? "water" : "unfired"));
+        return withShots(scene, page.state[side], page.state, "better");
+      },
+      input: planners[side],
+    });
+  const enemy = panel("enemy", "Enemy waters");
+  const send = button("Send orders", () => page.send({ do: "send" }), "sb-primary");
+  const drawParts = frame(page, {
+    title: "Retry",
+    actions: [
+      group(html("div", "sb-actions"), [when(() => page.state.orders.open, send), button("Next", () => page.send({ do: "next" }))]),
+    ],
+    strip: [ordersStrip(page, [planners.enemy.tools()])],
+    main: [
+      panel("own", "Your fleet"),
+      enemy,
+      group(html("div", "sb-side"), [
+        text(html("strong"), () => page.state.heading),
+        roster("Enemy ships left", () => page.state.enemy.roster),
+      ]),
+    ],
+  });
+  return {
+    draw() {
+      set(page.root, { "data-right": page.state.right ?? null });
+      drawParts();
+    },
+    focus: () => enemy.board.focus(),
+  };
+}
