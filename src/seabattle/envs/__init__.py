@@ -1,0 +1,28 @@
+"""Both games as environments for reinforcement learning. Importing this registers `seabattle/SeaBattle-v0`.
+
+>>> import gymnasium, seabattle.envs
+>>> env = gymnasium.make("seabattle/SeaBattle-v0")
+>>> batch = gymnasium.make_vec("seabattle/SeaBattle-v0", num_envs=1024)
+"""
+
+try:
+    import gymnasium
+    import pettingzoo  # noqa: F401
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(
+        f"seabattle.envs needs {error.name}, which comes with the extra `rl`. "
+        'Install it with: pip install "seabattle[rl]", or in a clone: pip install ".[rl]"',
+        name=error.name,
+    ) from error
+
+from seabattle.envs.observations import observe
+from seabattle.envs.parallel import armada_env
+from seabattle.envs.policy_bot import as_bot
+
+__all__ = ["armada_env", "as_bot", "observe"]
+
+gymnasium.register(
+    "seabattle/SeaBattle-v0",
+    entry_point="seabattle.envs.single:SeaBattleEnv",
+    vector_entry_point="seabattle.envs.batch:SeaBattleBatch",
+)

@@ -1,0 +1,88 @@
+"""A view of either game as a stack of planes, each the size of the board."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from gymnasium.spaces import Box, Space
+from numpy.typing import NDArray
+
+from seabattle import armada
+from seabattle.armada.orders import block
+from seabattle.armada.rules import ROUNDS
+from seabattle.armada.view import RESULT_NAMES
+from seabattle.classic.view import HIT, MISS, SUNK, UNFIRED, View
+from seabattle.sea.errors import SeaBattleError, quote
+from seabattle.sea.squares import Square
+
+MARKS = UNFIRED, MISS, HIT, SUNK
+"""Sea Battle's first planes. A plane for each ship follows them."""
+
+
+def observe(view: View | armada.View) -> NDArray[Any]:
+    """Return the observation that an environment gives for this view: planes × rows × cols, from 0 to 1.
+
+    In Sea Battle the planes are unfired, miss, hit and wreck, then one for each ship of the fleet, which is
+    all ones while that ship is afloat. Armada's 23 are listed in docs/learning.md. Refuses all but a view.
+
+    >>> observe(sb.View.from_marks(sb.SEA_BATTLE, hits=["B7"]))[:4, 6, 1]
+    array([0, 0, 1, 0], dtype=int8)
+    """
+    if isinstance(view, View):
+        return _sea_battle_planes(view)
+    if isinstance(view, armada.View):
+        return _armada_planes(view)
+    raise SeaBattleError(f"observe takes a view of either game, such as game.view(0), not {quote(view)}.")
+
+
+def space_of(view: View | armada.View) -> Space[Any]:
+    """The space that holds every observation under this view's rules."""
+    example = observe(view)
+    return Box(0, 1, example.shape, example.dtype.type)
+
+
+def _sea_battle_planes(view: View) -> NDArray[np.int8]:
+    rules = view.rules
+    planes = np.empty((len(MARKS) + len(rules.fleet), *rules.shape), dtype=np.int8)
+    planes[: len(MARKS)] = view.grid == np.reshape(MARKS, (-1, 1, 1))
+    planes[len(MARKS) :] = np.reshape([kind in view.afloat for kind in rules.fleet], (-1, 1, 1))
+    return planes
+
+
+def _armada_planes(view: armada.View) -> NDArray[np.float32]:
+    shape = view.rules.shape
+    shots, incoming = ({result: np.zeros(shape) for result in RESULT_NAMES} for _ in range(2))
+    pinged, heard = np.zeros(shape), np.zeros(shape)
+    for number, report in enumerate(view.reports):
+        # Ships move, so a clue fades: 1 for the latest round, then 1/2, 1/3 and so on.
+        freshness = 1 / (len(view.reports) - number)
+        for square, result in report.shots:
+            shots[result][square] = freshness
+        for square, result in report.incoming:
+            incoming[result][square] = freshness
+        for centre, count in report.pings:
+            squares = block(centre)
+            for square in squares:
+                pinged[square], heard[square] = freshness, count / len(squares)
+    planes = [
+        *shots.values(),
+        _plane(view.wreckage),
+        pinged,
+        heard,
+        *(np.full(shape, kind in view.afloat) for kind in view.rules.fleet),
+        *(_plane(ship.squares) for ship in view.ships),
+        _plane(square for ship in view.ships for square in ship.damage),
+        _plane(square for ship in view.ships if ship.moved for square in ship.squares),
+        *incoming.values(),
+        np.full(shape, len(view.reports) / ROUNDS),
+        # A convolution pads with zeros, so this plane is how it finds the edge.
+        np.ones(shape),
+    ]
+    return np.array(planes, dtype=np.float32)
+
+
+def _plane(squares: Iterable[Square]) -> NDArray[np.float64]:
+    plane = np.zeros(armada.RULES.shape)
+    for square in squares:
+        plane[square] = 1
+    return plane

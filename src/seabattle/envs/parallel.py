@@ -1,0 +1,148 @@
+"""Armada as a PettingZoo parallel environment."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+from gymnasium.spaces import MultiDiscrete, Space
+from numpy.typing import NDArray
+from pettingzoo import ParallelEnv
+
+from seabattle import armada
+from seabattle.armada.fleet import launched
+from seabattle.armada.rules import POINTS, RULES
+from seabattle.envs.armada_actions import ORDERS, order_mask, playable_part, read_action
+from seabattle.envs.observations import observe, space_of
+from seabattle.envs.rendering import FRAMES_A_SECOND, MODES, Frame, checked_mode, frame
+from seabattle.games import kind_of_rules
+from seabattle.play.levels import play_answer
+from seabattle.sea.chance import root_seed
+from seabattle.sea.duel import OPPONENT, PLAYER
+from seabattle.sea.errors import SeaBattleError, checked_bot, listed, one_of, quote
+from seabattle.sea.layout import Layout
+
+Bot = Callable[[armada.View, np.random.Generator], Any]
+Observations = dict[str, NDArray[Any]]
+Infos = dict[str, dict[str, Any]]
+_SEATS = {"player_0": PLAYER, "player_1": OPPONENT}
+
+
+class ArmadaEnv(ParallelEnv[str, NDArray[Any], Any]):
+    """A step is a round. `armada_env` makes one, and says what it takes."""
+
+    metadata = {"name": "armada_v0", "render_modes": MODES, "render_fps": FRAMES_A_SECOND}
+    orders = ORDERS
+    """The order that each number stands for."""
+
+    def __init__(self, opponent: Bot | None, render_mode: str | None) -> None:
+        self.render_mode, self._opponent = render_mode, opponent
+        self.possible_agents = list(_SEATS) if opponent is None else ["player_0"]
+        self.agents = []
+        example = armada.View(launched(Layout.random(RULES, 0)))
+        self.observation_spaces = {agent: space_of(example) for agent in self.possible_agents}
+        self.action_spaces = {agent: MultiDiscrete([len(ORDERS)] * POINTS) for agent in self.possible_agents}
+        self._game: armada.Game | None = None
+        self._seed(None)
+
+    @property
+    def game(self) -> armada.Game:
+        """The episode's game, for `sb.Replay` or `sb.save`. It shows both fleets: no policy should."""
+        if self._game is None:
+            raise SeaBattleError("No episode is under way. Call reset() to start one.")
+        return self._game
+
+    def observation_space(self, agent: str) -> Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(
+        self, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observations, Infos]:
+        """Deal both fleets, and return each agent's first observation and info."""
+        if seed is not None:
+            self._seed(seed)
+        first = Layout.random(RULES, self._dealing)
+        hide = getattr(self._opponent, "hide", Layout.random)
+        self._game = armada.Game(RULES, first, hide(RULES, self._hiding))
+        self.agents = list(self.possible_agents)
+        return self._observations(), {agent: self._info(agent, dropped=0) for agent in self.agents}
+
+    def step(
+        self, actions: Mapping[str, Any]
+    ) -> tuple[Observations, dict[str, float], dict[str, bool], dict[str, bool], Infos]:
+        """Play a round. Refuses a missing or malformed action, and a step outside an episode."""
+        if not self.agents:
+            raise SeaBattleError("No episode is under way. Call reset() to start one.")
+        if not isinstance(actions, Mapping) or set(actions) != set(self.agents):
+            raise SeaBattleError(
+                f"Give a dict with an action for {listed(map(repr, self.agents))}, not {quote(actions)}."
+            )
+        game, agents = self.game, self.agents
+        # All that can be refused comes before the first send, so that a refusal changes nothing.
+        wanted = {agent: read_action(actions[agent]) for agent in agents}
+        if self._opponent is not None:
+            answer = self._opponent(game.view(OPPONENT), self._thinking)
+            play_answer(lambda orders: game.send(OPPONENT, orders), answer)
+        dropped = {}
+        for agent in agents:
+            orders = playable_part(game.view(_SEATS[agent]), wanted[agent])
+            dropped[agent] = len(wanted[agent]) - len(orders)
+            game.send(_SEATS[agent], orders)
+        if game.over:
+            self.agents = []
+        return (
+            self._observations(),
+            {agent: self._reward(agent) for agent in agents},
+            dict.fromkeys(agents, game.over),
+            # Round 30 is a rule with a winner, and not a limit from outside the game.
+            dict.fromkeys(agents, False),
+            {agent: self._info(agent, dropped=dropped[agent]) for agent in agents},
+        )
+
+    def render(self) -> Frame | None:
+        """Return both seas as `player_0` knows them, as `render_mode` asks."""
+        return frame(self.game.view(PLAYER), self.render_mode) if self.render_mode else None
+
+    def _seed(self, seed: int | None) -> None:
+        # Apart, so that one seed deals the same fleets however the games go.
+        self._dealing, self._hiding, self._thinking = map(np.random.default_rng, root_seed(seed).spawn(3))
+
+    def _observations(self) -> Observations:
+        return {agent: observe(self.game.view(_SEATS[agent])) for agent in self.possible_agents}
+
+    def _reward(self, agent: str) -> float:
+        if self.game.winner is None:
+            return 0.0
+        return 1.0 if self.game.winner == _SEATS[agent] else -1.0
+
+    def _info(self, agent: str, *, dropped: int) -> dict[str, Any]:
+        view = self.game.view(_SEATS[agent])
+        return {
+            "action_mask": tuple(np.tile(order_mask(view), (POINTS, 1))),
+            "dropped": dropped,
+            "damage_dealt": view.damage_dealt,
+            "damage_taken": view.damage_taken,
+        }
+
+
+def armada_env(*, opponent: str | Bot | None = None, render_mode: str | None = None) -> ArmadaEnv:
+    """Return Armada as a PettingZoo `ParallelEnv`. A win is worth 1, a loss −1, and all else 0.
+
+    With no `opponent`, the agents `player_0` and `player_1` play each other. With a level's name or a bot,
+    `player_0` plays that. An action is three numbers, each a place in `env.orders`. `render_mode` is
+    `"rgb_array"` or `"ansi"`. Refuses an unknown level or mode.
+
+    >>> env = armada_env(opponent="hard")
+    >>> observations, infos = env.reset(seed=0)
+    >>> observations, rewards, terminated, truncated, infos = env.step({"player_0": [0, 9, 18]})  # A1 B2 C3
+    """
+    return ArmadaEnv(None if opponent is None else _admiral(opponent), checked_mode(render_mode))
+
+
+def _admiral(opponent: str | Bot) -> Bot:
+    if not isinstance(opponent, str):
+        return checked_bot(opponent, "opponent")
+    admirals = kind_of_rules(RULES).bots()
+    return admirals[one_of(opponent, "opponent, unless it is a bot,", admirals)]

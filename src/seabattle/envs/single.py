@@ -1,0 +1,82 @@
+"""Sinking one fleet, as a Gymnasium environment."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
+
+from seabattle.classic.game import after_shot
+from seabattle.classic.rules import SEA_BATTLE, Rules
+from seabattle.classic.view import UNFIRED, View
+from seabattle.envs.observations import observe, space_of
+from seabattle.envs.rendering import FRAMES_A_SECOND, MODES, Frame, checked_mode, frame
+from seabattle.sea.errors import SeaBattleError, whole_number
+from seabattle.sea.layout import Layout, layout_under
+from seabattle.sea.placements import Flags
+from seabattle.sea.squares import Square
+
+Planes = NDArray[np.int8]
+
+
+class SeaBattleEnv(gymnasium.Env[Planes, Any]):
+    """An action is the square `row * cols + column`. Each step's reward is −1, until the fleet is sunk.
+
+    >>> env = gymnasium.make("seabattle/SeaBattle-v0", rules=sb.RUSSIAN)
+    >>> observation, info = env.reset(seed=0)
+    >>> observation, reward, terminated, truncated, info = env.step(61)  # B7
+    """
+
+    metadata = {"render_modes": MODES, "render_fps": FRAMES_A_SECOND}
+
+    def __init__(self, *, rules: Rules = SEA_BATTLE, render_mode: str | None = None) -> None:
+        self.view = View(rules)
+        self.rules, self.render_mode = rules, checked_mode(render_mode)
+        self.observation_space = space_of(self.view)
+        self.action_space = gymnasium.spaces.Discrete(rules.rows * rules.cols)
+        self._target: Layout | None = None
+        self._steps = 0
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Planes, dict[str, Any]]:
+        """Return the first observation and info. The fleet is uniform, or else `options["layout"]`."""
+        super().reset(seed=seed)
+        given = (options or {}).get("layout")
+        self._target = (
+            Layout.random(self.rules, self.np_random) if given is None else layout_under(self.rules, given)
+        )
+        self.view, self._steps = View(self.rules), 0
+        return observe(self.view), self._info(hit=False)
+
+    def step(self, action: Any) -> tuple[Planes, float, bool, bool, dict[str, Any]]:
+        """Fire. Refuses a number that is not a square, and a step outside an episode."""
+        if self._target is None:
+            raise SeaBattleError("No episode is under way. Call reset() to start one.")
+        squares = self.rules.rows * self.rules.cols
+        # Learners often give an array with no dimensions.
+        number = action[()] if isinstance(action, np.ndarray) else action
+        aim = Square(*divmod(whole_number(number, "An action", 0, squares - 1), self.rules.cols))
+        hit = False
+        # A repeat wastes the step and is not refused, because many learners cannot use a mask.
+        if not self.view.fired_at(aim):
+            self.view = after_shot(self.view, self._target, aim)
+            hit = self.view.history[-1].result != "miss"
+        self._steps += 1
+        terminated = not self.view.afloat
+        truncated = self._steps == squares and not terminated
+        if terminated or truncated:
+            self._target = None
+        return observe(self.view), -1.0, terminated, truncated, self._info(hit=hit)
+
+    def action_masks(self) -> Flags:
+        """Return which squares are unfired, under the name that maskable learners look for."""
+        unfired: Flags = self.view.grid.ravel() == UNFIRED
+        return unfired
+
+    def render(self) -> Frame | None:
+        """Return the view as `render_mode` asks. Ships afloat stay hidden."""
+        return frame(self.view, self.render_mode) if self.render_mode else None
+
+    def _info(self, *, hit: bool) -> dict[str, Any]:
+        return {"action_mask": self.action_masks().astype(np.int8), "hit": hit}
