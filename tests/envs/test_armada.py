@@ -1,0 +1,123 @@
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import data_equivalence
+from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test
+from pettingzoo.utils import parallel_to_aec
+
+import seabattle as sb
+from seabattle import armada
+from seabattle.armada import Fire, Move, Sonar
+from seabattle.envs import armada_env, observe
+from seabattle.envs.armada_actions import ORDERS, is_legal, playable_part
+
+FLEET = "A1-D1 A2-C2 A5-B5 G7-H7"
+
+
+def action(orders):
+    return [ORDERS.index(order) for order in [*orders, None, None, None][:3]]
+
+
+@pytest.mark.parametrize("opponent", [None, "easy", "hard", armada.bots.medium])
+@pytest.mark.filterwarnings(
+    "error", "ignore:Action space for each agent", "ignore:Action mask is not a"
+)
+def test_pettingzoos_checkers_pass(opponent):
+    parallel_api_test(armada_env(opponent=opponent))
+    parallel_seed_test(lambda: armada_env(opponent=opponent))
+    api_test(parallel_to_aec(armada_env(opponent=opponent)), num_cycles=40)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_it_agrees_with_game_round_for_round(seed, rng):
+    env = armada_env()
+    env.reset(seed=seed)
+    game = armada.Game(armada.RULES, *env.game.layouts)
+    while env.agents:
+        orders = [armada.bots.medium(game.view(0), rng), armada.bots.easy(game.view(1), rng)]
+        observations, rewards, terminated, truncated, infos = env.step(
+            {f"player_{seat}": action(orders[seat]) for seat in (0, 1)}
+        )
+        for seat in 0, 1:
+            game.send(seat, orders[seat])
+        for seat, agent in enumerate(env.possible_agents):
+            view = game.view(seat)
+            assert observations[agent] in env.observation_space(agent)
+            assert (observations[agent] == observe(view)).all()
+            assert (terminated[agent], truncated[agent], infos[agent]["dropped"]) == (game.over, False, 0)
+            assert rewards[agent] == {None: 0, seat: 1, 1 - seat: -1}[game.winner]
+            legal = [order is None or is_legal(view, [order]) for order in ORDERS]
+            assert [mask.tolist() for mask in infos[agent]["action_mask"]] == [legal] * 3
+    assert env.game.moves == game.moves
+
+
+def test_the_enemys_moves_and_sonar_leave_no_trace():
+    seen = []
+    for hidden in lambda view: view.legal_moves[:1], lambda view: [Sonar("D4")], lambda view: []:
+        env = armada_env(opponent=lambda view, rng, hidden=hidden: hidden(view), render_mode="rgb_array")
+        env.reset(seed=0)
+        seen.append((env.step({"player_0": action([])}), env.render()))
+    assert data_equivalence(seen[0], seen[1]) and data_equivalence(seen[0], seen[2])
+
+
+def test_the_planes_are_as_documented():
+    game = armada.Game(armada.RULES, FLEET, FLEET)
+    for mine, theirs in [
+        ([Fire("A5"), Fire("B5"), Fire("E1")], [Fire("G7")]),
+        ([Sonar("A1"), Move("Submarine", "up")], [Fire("E4")]),
+    ]:
+        game.send(0, mine)
+        game.send(1, theirs)
+    planes = observe(game.view(0))
+    sums = [1, 0, 0.5, 0, 2, 4, 4, 64, 64, 0, 64, 4, 3, 2, 2, 1, 2, 0.5, 0, 0, 1, 64 * 2 / 30, 64]
+    assert planes.sum(axis=(1, 2)) == pytest.approx(sums)
+    assert planes[15, 5, 6] == 1
+
+
+@pytest.mark.parametrize(
+    ("wanted", "kept"),
+    [
+        ([Fire("A1"), Fire("A1"), Fire("B1")], [0, 2]),
+        ([Sonar("A1"), Fire("A1"), Fire("B1")], [0, 1]),
+        ([Fire("A1"), Fire("B1"), Sonar("A1")], [0, 1]),
+        ([Move("Battleship", "down"), Fire("A1")], [1]),
+        ([Move("Battleship", "down"), Move("Cruiser", "down"), Move("Cruiser", "right")], [0, 1]),
+    ],
+)
+def test_orders_that_cannot_be_played_are_dropped(wanted, kept):
+    view = armada.Game(armada.RULES, FLEET, FLEET).view(0)
+    assert playable_part(view, wanted) == [wanted[at] for at in kept]
+
+
+def test_an_opponent_hides_its_own_fleet_and_dropped_orders_are_counted():
+    def bot(view, rng):
+        return []
+
+    bot.hide = lambda rules, rng: FLEET
+    env = armada_env(opponent=bot)
+    env.reset()
+    assert str(env.game.layouts[1]) == FLEET
+    info = env.step({"player_0": [0, 0, 0]})[4]["player_0"]
+    assert (info["dropped"], info["damage_dealt"], info["damage_taken"]) == (2, 1, 0)
+
+
+@pytest.mark.parametrize("bad", [[0, 1], [0, 1, 145], [0, 1, -1], [0.0, 1.0, 2.0], None, "A1"])
+def test_a_refused_step_changes_nothing(bad):
+    env = armada_env()
+    env.reset(seed=0)
+    for actions in {"player_0": [0, 1, 2], "player_1": bad}, {"player_0": [0, 1, 2]}, bad:
+        with pytest.raises(sb.SeaBattleError):
+            env.step(actions)
+    assert env.game.waiting_for == (0, 1)
+
+
+def test_other_refusals_say_what_would_work():
+    with pytest.raises(sb.SeaBattleError, match="'easy', 'medium'"):
+        armada_env(opponent="nelson")
+    with pytest.raises(sb.SeaBattleError, match="'rgb_array' or 'ansi'"):
+        armada_env(render_mode="film")
+    env = armada_env(opponent=lambda view, rng: "A1")
+    with pytest.raises(sb.SeaBattleError, match="Call reset"):
+        env.step({})
+    env.reset()
+    with pytest.raises(sb.SeaBattleError, match="The bot returned 'A1'"):
+        env.step({"player_0": np.arange(3)})
