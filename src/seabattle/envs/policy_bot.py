@@ -10,12 +10,13 @@ from seabattle import armada
 from seabattle.armada.orders import Order
 from seabattle.armada.rules import POINTS
 from seabattle.armada.view import playable
-from seabattle.classic.view import UNFIRED, View
+from seabattle.classic.view import View
 from seabattle.envs.armada_actions import ORDERS, is_legal
 from seabattle.envs.observations import observe
 from seabattle.sea.chance import generator, pick
 from seabattle.sea.errors import SeaBattleError, instance_of, listed, quote
-from seabattle.sea.placements import Flags, Floats
+from seabattle.sea.heatmap import top_squares
+from seabattle.sea.placements import Floats
 from seabattle.sea.squares import Square
 
 Policy = Callable[[NDArray[Any]], ArrayLike]
@@ -33,12 +34,11 @@ class PolicyBot:
             return _best_orders(playable(view), scores, generator(rng))
         if not (view.afloat and view.unfired):
             raise SeaBattleError("There is nothing left to fire at. Give the bot an unfinished position.")
-        unfired = scores[0, _targets(view)]  # in reading order, like view.unfired
-        return view.unfired[pick(np.flatnonzero(unfired == unfired.max()).tolist(), rng)]
+        return pick(top_squares(scores.reshape(view.rules.shape), view.targets), rng)
 
     def heatmap(self, view: View | armada.View) -> Floats:
         """Return the policy's score for firing at each square, as rows × cols, and 0 where it cannot fire."""
-        scores, targets = self._scores(view), _targets(view)
+        scores, targets = self._scores(view), view.targets.ravel()
         heat = scores[:, : len(targets)].max(axis=0)
         # A map must be finite, so a square that the policy rules out is drawn just below all the others.
         allowed = heat[targets & np.isfinite(heat)]
@@ -51,7 +51,7 @@ class PolicyBot:
     def _scores(self, view: View | armada.View) -> Floats:
         """1 × squares, or slots × orders from an Armada policy that scores every order."""
         given = self.policy(observe(view))
-        targets = _targets(view)
+        targets = view.targets.ravel()
         shapes = [view.rules.shape, targets.shape]
         if isinstance(view, armada.View):
             shapes.append((POINTS, len(ORDERS)))
@@ -90,16 +90,6 @@ def as_bot(policy: Policy, *, name: str | None = None) -> PolicyBot:
     if name is None:
         name = getattr(policy, "__name__", type(policy).__name__).replace("<lambda>", "policy")
     return PolicyBot(policy, instance_of(name, str, "name", "'learner'"))
-
-
-def _targets(view: View | armada.View) -> Flags:
-    """Which squares may be fired at, in reading order."""
-    if isinstance(view, View):
-        return np.equal(view.grid, UNFIRED).ravel()
-    targets = np.ones(view.rules.shape, dtype=np.bool_)
-    for square in view.wreckage:
-        targets[square] = False
-    return targets.ravel()
 
 
 def _best_orders(view: armada.View, scores: Floats, rng: np.random.Generator) -> list[Order]:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from seabattle.classic.game import after_shot
 from seabattle.classic.rules import SEA_BATTLE, Rules
-from seabattle.classic.view import UNFIRED, View
+from seabattle.classic.view import View
 from seabattle.envs.observations import observe, space_of
 from seabattle.envs.rendering import FRAMES_A_SECOND, MODES, Frame, checked_mode, frame
 from seabattle.sea.errors import SeaBattleError, whole_number
@@ -71,8 +71,7 @@ class SeaBattleEnv(gymnasium.Env[Planes, Any]):
 
     def action_masks(self) -> Flags:
         """Return which squares are unfired, under the name that maskable learners look for."""
-        unfired: Flags = self.view.grid.ravel() == UNFIRED
-        return unfired
+        return self.view.targets.ravel()
 
     def render(self) -> Frame | None:
         """Return the view as `render_mode` asks. Ships afloat stay hidden."""
