@@ -108,7 +108,7 @@ class SeaBattleBatch(VectorEnv[Planes, Any, NDArray[Any]]):
                 f"actions must be one whole number from 0 to {self._squares - 1} for each of the "
                 f"{self.num_envs} boards, not {quote(actions)}."
             )
-        return aims
+        return aims.astype(np.int64, copy=False)
 
     def _flags(self, boards: Integers | None = None) -> Flags:
         flags = np.zeros(self.num_envs, dtype=np.bool_)

@@ -37,16 +37,20 @@ class Boards:
 
     def fire(self, boards: Integers, aims: Integers) -> tuple[Integers, Integers]:
         """Fire one shot on each of these boards. Returns those that were hit, and those left with no ship."""
-        self._aims[boards, self.steps[boards]] = aims
-        self.steps[boards] += 1
-        fresh = self.planes[boards, UNFIRED, aims] == 1
-        boards, aims = boards[fresh], aims[fresh]
-        ships = self._ship_at[boards, aims]
-        hit = ships != _WATER
-        self.planes[boards, UNFIRED, aims] = 0
-        self.planes[boards, np.where(hit, HIT, MISS), aims] = 1
+        # Every board passes through here, and flat indices are much faster than tuples of them.
+        planes, squares, steps = self.planes.reshape(-1), self._covers.shape[1], self.steps[boards]
+        self._aims.reshape(-1)[boards * squares + steps] = aims
+        self.steps[boards] = steps + 1
+        on_first_plane = boards * self._blank.size + aims
+        fresh = planes[on_first_plane + UNFIRED * squares] == 1
+        ships = self._ship_at.take(boards * squares + aims)
+        water = ships == _WATER
+        hits = np.flatnonzero(fresh & ~water)
+        planes[on_first_plane + UNFIRED * squares] = 0
+        planes[on_first_plane + MISS * squares] = water
+        planes[on_first_plane[hits] + HIT * squares] = 1
 
-        struck, ships = boards[hit], ships[hit]
+        struck, ships = boards[hits], ships[hits]
         self._unhit[struck, ships] -= 1
         sank = self._unhit[struck, ships] == 0
         boards, ships = struck[sank], ships[sank]
