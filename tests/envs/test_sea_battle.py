@@ -112,11 +112,16 @@ def test_first_and_later_deals_are_uniform(rules):
     assert_uniform(dealt, rules)
 
 
-def test_deals_stay_uniform_when_most_rounds_of_throws_find_nothing(monkeypatch, rng):
+@pytest.mark.parametrize("countable", [True, False])
+def test_deals_stay_uniform_when_throwing_mostly_finds_nothing(countable, monkeypatch, rng):
     monkeypatch.setattr(fleets, "_THROWS", 8)
+    if not countable:
+        monkeypatch.setattr(fleets, "draw_layouts", lambda *_: None)
     rules = sb.Rules(rows=4, cols=4, fleet=(2, 3, 2))
     dealt = fleets.FleetSupply(rules, rng).take(1500)
     assert_uniform([fleets.layout_of(rules, fleet) for fleet in dealt], rules)
+    # A ship's name says nothing of where it lies.
+    assert (dealt[:, 0] < dealt[:, 2]).mean() == pytest.approx(0.5, abs=0.05)
 
 
 def test_a_seed_repeats_and_what_was_returned_is_left_alone():
