@@ -20,6 +20,7 @@ class FleetSupply:
         self._rules, self._rng = rules, rng
         self._position = position_of(View(rules))
         self._thrower = Thrower(self._position)
+        self._countable = True
         self._stock = np.empty((0, len(rules.fleet)), dtype=np.int64)
 
     def take(self, count: int) -> Integers:
@@ -35,7 +36,8 @@ class FleetSupply:
             return self._named(thrown)
         # The ordinary deal comes before the count, because it is quick to refuse a fleet that cannot fit.
         dealt = np.array([fleet_of(Layout.random(self._rules, self._rng))])
-        walked = draw_layouts(self._position, _WALKS, self._rng)
+        walked = draw_layouts(self._position, _WALKS, self._rng) if self._countable else None
+        self._countable = walked is not None
         return dealt if walked is None else np.concatenate([dealt, self._named(walked)])
 
     def _named(self, longest_first: Integers) -> Integers:
