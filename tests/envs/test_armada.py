@@ -18,9 +18,7 @@ def action(orders):
 
 
 @pytest.mark.parametrize("opponent", [None, "easy", "hard", armada.bots.medium])
-@pytest.mark.filterwarnings(
-    "error", "ignore:Action space for each agent", "ignore:Action mask is not a"
-)
+@pytest.mark.filterwarnings("error", "ignore:Action space for each agent", "ignore:Action mask is not a")
 def test_pettingzoos_checkers_pass(opponent):
     parallel_api_test(armada_env(opponent=opponent))
     parallel_seed_test(lambda: armada_env(opponent=opponent))

@@ -190,9 +190,7 @@ def test_other_refusals_say_what_would_work(make):
 
 @pytest.mark.parametrize("missing", ["gymnasium", "pettingzoo"])
 def test_without_the_extra_the_error_names_it(missing):
-    code = (
-        f"import sys; sys.modules[{missing!r}] = None; import seabattle; print(1); import seabattle.envs"
-    )
+    code = f"import sys; sys.modules[{missing!r}] = None; import seabattle; print(1); import seabattle.envs"
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert run.stdout == "1\n"
     assert f"needs {missing}" in run.stderr and "seabattle[rl]" in run.stderr
