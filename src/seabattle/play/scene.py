@@ -56,6 +56,8 @@ def _set_up_status(session: Session[Any], seat: int) -> str:
         return "Your game has moved to the board where it was resumed. Go on there, or start a new one here."
     if match.rules_changed and seat != PLAYER:
         return f"{foe.opening} changed a rule, so both fleets were dealt afresh. {_ARRANGE}"
+    if match.clock:
+        return f"{_ARRANGE} You will then have {match.clock.seconds:.0f} seconds to plan each round."
     return _ARRANGE
 
 

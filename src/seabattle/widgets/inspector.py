@@ -5,6 +5,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+from seabattle import armada
+from seabattle.armada import explaining
+from seabattle.armada.view import playable
+from seabattle.games.armada.inspector import ArmadaInspectorScreen
 from seabattle.arena.comparing import Comparison, play_both
 from seabattle.arena.simulation import MOST_GAMES
 from seabattle.classic.explaining.any_bot import explain
@@ -25,11 +29,11 @@ from seabattle.widgets.position_page import PositionPage, read_position
 
 
 class Inspector(PositionPage[InspectorScreen]):
-    """One Sea Battle position, with two bots' maps, their choices and their difference.
+    """One position, with two bots' maps, their choices and their difference.
 
     With no `second`, the first bot is set beside the exact odds. Start from a `view`, or its grid as text, or
-    step through the shots that `seat` fired in a `game`. Giving both is refused. The position can be marked
-    by hand either way.
+    step through the shots that `seat` fired in a `game`. Giving both is refused. A Sea Battle position can
+    be marked by hand. In Armada it shows each admiral's orders and reasons.
 
     >>> inspector = sb.Inspector(sb.bots.hard, sb.bots.medium)
     >>> inspector.mark("E5", "hit")
@@ -41,8 +45,8 @@ class Inspector(PositionPage[InspectorScreen]):
         self,
         first: Any,
         second: Any = None,
-        view: View | str | None = None,
-        game: Game | None = None,
+        view: View | armada.View | str | None = None,
+        game: Game | armada.Game | None = None,
         *,
         seat: int = 0,
         _positions: Sequence[Position] = (),
@@ -50,10 +54,20 @@ class Inspector(PositionPage[InspectorScreen]):
         if view is not None and game is not None:
             raise SeaBattleError("Give view or game, not both: a game has its own positions.")
         bots = [checked_bot(first)] if second is None else [checked_bot(first), checked_bot(second)]
-        if game is not None:
-            _positions = _positions_in(instance_of(game, Game, "game", "widget.game"), checked_seat(seat))
-        start = View(SEA_BATTLE) if view is None else read_position(view, SEA_BATTLE)
-        super().__init__(InspectorScreen(levels_of(bots), _positions or [Position(start)], page_scheduler()))
+        levels, scheduler = levels_of(bots), page_scheduler()
+        screen: Any
+        if isinstance(game, armada.Game):
+            views = [both[checked_seat(seat)] for both in game.views_by_round()]
+            screen = ArmadaInspectorScreen(levels, [each for each in views if not each.over], scheduler)
+        elif isinstance(view, armada.View):
+            screen = ArmadaInspectorScreen(levels, [playable(view)], scheduler)
+        elif game is not None:
+            positions = _positions_in(instance_of(game, Game, "game", "widget.game"), checked_seat(seat))
+            screen = InspectorScreen(levels, positions, scheduler)
+        else:
+            start = View(SEA_BATTLE) if view is None else read_position(view, SEA_BATTLE)
+            screen = InspectorScreen(levels, _positions or [Position(start)], scheduler)
+        super().__init__(screen)
 
     @property
     def step(self) -> int:
@@ -69,6 +83,8 @@ class Inspector(PositionPage[InspectorScreen]):
         boards = self.state["boards"]
         if not all(shows_map(board["sea"]) for board in boards):
             return [replace(self.view._chart(), title="Position")]
+        if isinstance(self.view, armada.View):
+            return [level.explained(explaining.explain, self.view)._chart() for level in self._screen.levels]
         maps: list[Heatmap] = [level.explained(explain, self.view) for level in self._screen.levels]
         first, second = map(scaled, [*maps, exact_map(self.view)][:2])
         charts = first._chart(), second._chart(), replace((first - second)._chart(), best=())

@@ -30,7 +30,7 @@ def with_map(sea: Chart, name: str, view: Any, level: Level | None = None, *, ow
         elif isinstance(view, View):
             drawn = _sea_battle_map(name, view)
         else:
-            drawn = armada.forecast(view, own=own)._chart()
+            drawn = _armada_map(name, view, own)
     except SeaBattleError:
         return sea
     assert drawn.heat
@@ -47,6 +47,13 @@ def _sea_battle_map(name: str, view: View) -> Chart:
         gap = Heat(odds.chances - count_map(view).chances, "difference in probability")
         return Chart(*view.rules.shape, f"{odds.name.split()[0]} less Hard's", heat=gap)
     return count_map(view)._chart()
+
+
+def _armada_map(name: str, view: armada.View, own: bool) -> Chart:
+    coming, ship = armada.forecast(view, own=own), name.capitalize()
+    if name in ("forecast", "bot"):
+        return coming._chart()
+    return replace(coming, name=ship, chances=coming.by_ship.get(ship, 0 * coming.chances), best=())._chart()
 
 
 def _bots_map(level: Level, view: Any) -> Chart:

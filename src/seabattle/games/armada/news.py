@@ -11,8 +11,10 @@ from seabattle.play.names import Foe
 from seabattle.play.wire import Ending
 from seabattle.sea.errors import counted, listed
 
+_TIME_OUT = "Time ran out, so your plan was sent as it stood."
 
-def status(game: Game, seat: int, foe: Foe, ending: Ending | None) -> str:
+
+def status(game: Game, seat: int, foe: Foe, ending: Ending | None, timed_out: bool) -> str:
     view = game.view(seat)
     if ending:
         return f"{ending.title}. {ending.reason}"
@@ -26,16 +28,21 @@ def status(game: Game, seat: int, foe: Foe, ending: Ending | None) -> str:
     hits = [shot.square for shot in latest.incoming if shot.result == "hit"]
     damage = f"hit you at {listed(hits)}" if hits else "did no damage"
     answer = f"sank your {listed(ship.name for ship in latest.lost)}" if latest.lost else damage
-    return " ".join([*_findings(latest), f"{foe.opening} {answer}.", f"Plan round {view.round}."])
+    late = [_TIME_OUT] if timed_out else []
+    return " ".join([*late, *_findings(latest), f"{foe.opening} {answer}.", f"Plan round {view.round}."])
 
 
-def log_entry(report: Report) -> LogEntry:
-    moves = [f"{order}." for order in report.orders if isinstance(order, Move)]
+def log_entry(report: Report, timed_out: bool) -> LogEntry:
     losses = [f"Your {ship.name} sank." for ship in report.lost]
     return LogEntry(
-        own=" ".join([*moves, *_findings(report)]) or "No orders.",
+        own=f"{_TIME_OUT if timed_out else ''} {own_news(report)}".strip(),
         enemy=" ".join([_results(report.incoming) if report.incoming else "No shots.", *losses]),
     )
+
+
+def own_news(report: Report, sank: str = "You sank") -> str:
+    moves = [f"Moved the {order}." for order in report.orders if isinstance(order, Move)]
+    return " ".join([*moves, *_findings(report, sank)]) or "No orders."
 
 
 def ending_reason(game: Game, seat: int, foe: Foe) -> str:
@@ -52,11 +59,11 @@ def ending_reason(game: Game, seat: int, foe: Foe) -> str:
     return f"After {ROUNDS} rounds you had {counted(taken, 'square')} hit and {foe} had {dealt}. Fewer wins."
 
 
-def _findings(report: Report) -> list[str]:
+def _findings(report: Report, sank: str = "You sank") -> list[str]:
     return [
         *(f"Sonar on {square} heard {counted(count, 'ship square')}." for square, count in report.pings),
         *([_results(report.shots)] if report.shots else []),
-        *(f"You sank the {ship.name}!" for ship in report.sunk),
+        *(f"{sank} the {ship.name}!" for ship in report.sunk),
     ]
 
 

@@ -1,6 +1,6 @@
 """What one seat of a game of Armada is shown. Until the end it is made from that seat's view alone."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import asdict
 
@@ -9,12 +9,14 @@ from seabattle.armada.fleet import Fleet, Vessel, slides, why_held
 from seabattle.armada.game import Game
 from seabattle.armada.odds.forecasting import Forecast, forecast
 from seabattle.armada.odds.geometry import index_of
-from seabattle.armada.orders import Fire, Move, Order
+from seabattle.armada.orders import DIRECTIONS, Fire, Move, Order
 from seabattle.armada.rules import FLEET_SQUARES, POINTS, ROUNDS, RULES
 from seabattle.armada.view import Mark, View
 from seabattle.games.armada import news, wire
-from seabattle.games.armada.plan import Plan, plan_of, points_left
+from seabattle.games.armada.plan import Plan, plan_of, points_left, with_order
 from seabattle.play.levels import Level, bot_heat
+from seabattle.play.match import By, Match
+from seabattle.sea.errors import SeaBattleError
 from seabattle.play.session import Session
 from seabattle.play.why import Answer
 from seabattle.play.wire import MatchState
@@ -25,6 +27,7 @@ from seabattle.sea.ships import Ship
 from seabattle.sea.squares import Square
 from seabattle.sea.waters import indices
 
+_CHANCE = "probability of a fresh hit"
 _TIP_MARKS: dict[str, TipMark] = {"sonar": "grid", "defend": "danger", "bluff": "danger"}
 
 
@@ -33,6 +36,7 @@ def scene(session: Session[Game], seat: int, state: MatchState) -> wire.ArmadaSn
     game, battle = match.game, match.phase == "battle"
     view, plan = game.view(seat), plan_of(match, seat)
     own, enemy = own_sea(view), enemy_sea(view, game.view(1 - seat).ships if game.over else None)
+    timed_out = _timed_out(match, seat, len(view.reports) - 1)
     advice: list[Tip] | Pending | None = None
     if match.help[seat].tips:
         advice = (background.get(f"tips {seat}", _tips, view) or []) if battle else []
@@ -41,14 +45,14 @@ def scene(session: Session[Game], seat: int, state: MatchState) -> wire.ArmadaSn
             level = session.level
             enemy.heat = background.get(f"enemy {seat}", own_map_heat, level, view, queue=level.queue)
         else:
-            enemy.heat = background.get(f"enemy {seat}", _enemy_heat, view)
-        own.heat = background.get(f"own {seat}", _own_heat, view)
+            enemy.heat = background.get(f"enemy {seat}", enemy_heat, view, state.heatmap)
+        own.heat = background.get(f"own {seat}", own_heat, view, state.heatmap)
     if seat == PLAYER and isinstance(answer := session.why.answer(), Answer):
         own = answer.sea
     return wire.ArmadaSnapshot(
         rows=RULES.rows,
         cols=RULES.cols,
-        status=news.status(game, seat, session.opponent.foe(seat), state.ending),
+        status=news.status(game, seat, session.opponent.foe(seat), state.ending, timed_out),
         match=state,
         tips=advice,
         own=own,
@@ -109,14 +113,13 @@ def own_map_heat(level: Level, view: View) -> Heat:
     return bot_heat(level.heatmap(view), forecast(view))
 
 
-def _enemy_heat(view: View) -> Heat:
-    return heat(forecast(view), "The probability that a shot in the coming round does new damage.")
+def enemy_heat(view: View, name: str) -> Heat:
+    return heat(forecast(view), "The probability that a shot in the coming round does new damage.", name)
 
 
-def _own_heat(view: View) -> Heat:
-    return heat(
-        forecast(view, own=True), "Where the enemy would expect to hit you, going by its shots so far."
-    )
+def own_heat(view: View, name: str) -> Heat:
+    note = "Where the enemy would expect to hit you, going by its shots so far."
+    return heat(forecast(view, own=True), note, name)
 
 
 def _sea(ships: Iterable[Ship], sunk: list[str], marks: dict[Square, Mark], damage: int) -> wire.ArmadaSea:
@@ -140,7 +143,7 @@ def _burning_parts(ship: Ship) -> list[int]:
 
 def _order(order: Order) -> wire.PlannedOrder:
     if isinstance(order, Move):
-        return wire.PlannedOrder("move", str(order), ship=order.ship, direction=order.direction)
+        return wire.PlannedOrder("move", f"Move {order}", ship=order.ship, direction=order.direction)
     return wire.PlannedOrder(
         "fire" if isinstance(order, Fire) else "sonar", str(order), index_of(order.square)
     )
@@ -156,6 +159,14 @@ def _helm(view: View, ship: Vessel, plan: Plan) -> wire.Helm:
     if not held and not moves:
         held = f"The {ship.name} is boxed in by other ships and the edge."
     return wire.Helm(held, ship.stuck and not ship.sunk, [] if held else [move.direction for move in moves])
+
+
+def _may_add(view: View, plan: Plan, move: Move) -> bool:
+    try:
+        with_order(view, plan, move)
+    except SeaBattleError:
+        return False
+    return True
 
 
 def _tips(view: View) -> list[Tip]:

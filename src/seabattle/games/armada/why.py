@@ -19,11 +19,12 @@ def explain_move(game: Game, number: int, mover: Mover) -> Answer:
     chances = listed(f"{square} {belief.chances[square]:.0%}" for square, _ in shots)
     if mover.level is None:
         use = unknown_mover(mover)
-    elif mover.level.bot is bots.hard:
-        use = "Hard also values what a shot tells it."
+    elif hasattr(mover.level.bot, "plans"):
+        use = f"{mover.level.title} also values what a shot tells it, and may know more from its sonar."
     else:
-        use = "Only Hard aims by this map."
+        use = f"{mover.level.title} does not aim by this map."
+    known = "Going by all that it knew" if game.over else "Going by its shots alone"
     note = f"Before round {number + 1}, {'with' if game.over else 'without'} any sonar of the enemy's."
     then = own_sea(views[PLAYER])
     then.heat, then.aims = heat(belief, note), indices([square for square, _ in shots], game.rules)
-    return Answer(lambda: belief, then, f"{chances}. {use}")
+    return Answer(lambda: belief, then, f"{known}, its aims had {chances}. {use} Review gives its reasons.")
