@@ -32,7 +32,7 @@ def play(seed, url):
         ]:
             time.sleep(rng.exponential(SECONDS_BETWEEN_CLICKS))
             seconds.append(timed(friend.send, **command))
-        while friend.state["round"] == number + 1 and not friend.state["over"]:
+        while friend.state["orders"]["round"] == number + 1 and not friend.state["over"]:
             friend.receive()
     return seconds
 

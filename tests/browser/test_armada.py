@@ -39,3 +39,13 @@ def test_a_whole_game_with_all_three_orders_and_a_reload(notebook):
         expect(w.root).to_contain_text(f"Round {played + 1}. ")
     expect(w.status).to_contain_text("Victory. You sank the whole enemy fleet")
     expect(w.named("Enemy waters", "sunk")).to_have_count(11)
+
+    w.button("Review").click()
+    w.button("Start").click()
+    expect(w.root.get_by_role("group", name="Why")).to_contain_text("Round 1 was")
+    w.button("Cruiser").click()
+    expect(w.root).to_contain_text("Only the Cruiser counts here")
+    w.button("Retry the worst").click()
+    w.enemy("A8").click()
+    w.button("Send orders").click()
+    expect(w.status).to_contain_text("The best plan was worth")

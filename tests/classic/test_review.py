@@ -6,7 +6,8 @@ import pytest
 import seabattle as sb
 from seabattle.classic.bots.solo import sink
 from seabattle.classic.coaching.drills import KINDS, Question, question
-from seabattle.classic.coaching.grading import GRADES, graded
+from seabattle.classic.coaching.grading import graded
+from seabattle.sea.review import GRADES
 from seabattle.classic.coaching.review import review_of
 from seabattle.sea.chance import margin
 from tests.support.positions import THEIRS_TOO, positions, prepared, view_of

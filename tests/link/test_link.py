@@ -203,7 +203,7 @@ def test_a9_at_zero_both_plans_are_sent_and_late_orders_are_dropped(scheduler):
     scheduler.advance(0.1)
     assert w.game.moves == (((Fire("A1"),), (Sonar("B2"),)),)
     assert "dropped" in friend.send("order", kind="fire", square="C3", tick=late)["refused"]
-    assert (friend.state["plan"], friend.state["match"]["clock"]["seconds"]) == ([], 45)
+    assert (friend.state["orders"]["plan"], friend.state["match"]["clock"]["seconds"]) == ([], 45)
 
 
 def test_the_clock_pauses_while_both_are_gone_and_keeps_the_plan(scheduler):
@@ -216,7 +216,7 @@ def test_the_clock_pauses_while_both_are_gone_and_keeps_the_plan(scheduler):
     assert w.state["match"]["clock"] == {"seconds": 30, "running": False}
     back = Friend(friend.url).state
     assert back["match"]["clock"] == {"seconds": 30, "running": True}
-    assert back["plan"][0]["label"] == "Fire at C3"
+    assert back["orders"]["plan"][0]["label"] == "Fire at C3"
 
 
 def test_a_host_in_review_is_still_there(scheduler):

@@ -32,7 +32,7 @@ def as_left(w):
         "names": (match["name"], match["friend"] and match["friend"]["name"]),
         "points": match["ending"] and match["ending"]["points"],
         "choices": None if w.game.over else (w.heatmap, w.tips, None if match["friend"] else w.level),
-        "plan": state.get("plan"),
+        "plan": state.get("orders", {}).get("plan"),
     }
 
 

@@ -7,7 +7,7 @@ from tests.support.pages import click, recorded, shown
 
 
 def labels(w):
-    return [order["label"] for order in w.state["plan"]]
+    return [order["label"] for order in w.state["orders"]["plan"]]
 
 
 def test_a_tap_aims_and_another_takes_it_back():
@@ -15,9 +15,9 @@ def test_a_tap_aims_and_another_takes_it_back():
     for square in "A1", "B2", "A1":
         click(w, "order", kind="fire", square=square)
     click(w, "order", kind="sonar", square="D4")
-    assert (labels(w), w.state["pointsLeft"]) == (["Fire at B2", "Sonar on D4"], 0)
+    assert (labels(w), w.state["orders"]["pointsLeft"]) == (["Fire at B2", "Sonar on D4"], 0)
     assert "none left" in click(w, "order", kind="fire", square="H8")["refused"]
-    assert "No points are left" in w.state["helm"]["Cruiser"]["held"]
+    assert "No points are left" in w.state["orders"]["helm"]["Cruiser"]["held"]
     assert w.send_orders().orders == (Sonar("D4"), Fire("B2"))
     assert labels(w) == []
 
@@ -25,7 +25,7 @@ def test_a_tap_aims_and_another_takes_it_back():
 def test_taking_back_a_leaders_move_takes_back_its_followers():
     w = sb.Armada(fleet="A1-D1 A2-C2 A6-B6 G8-H8")
     w.start()
-    assert w.state["helm"]["Battleship"]["slides"] == ["right"]
+    assert w.state["orders"]["helm"]["Battleship"]["slides"] == ["down", "right"]
     click(w, "order", kind="move", ship="Cruiser", direction="down")
     click(w, "order", kind="move", ship="Battleship", direction="down")
     click(w, "order", kind="fire", square="A1")
@@ -35,8 +35,8 @@ def test_taking_back_a_leaders_move_takes_back_its_followers():
 
 def test_a_ship_that_cannot_move_says_why():
     w = sb.Armada(game=play(start(), [Move("Cruiser", "right")], [Fire("B3"), Fire("A6"), Fire("B6")]))
-    assert "moved last round" in w.state["helm"]["Cruiser"]["held"]
-    assert "sunk" in w.state["helm"]["Destroyer"]["held"]
+    assert "moved last round" in w.state["orders"]["helm"]["Cruiser"]["held"]
+    assert "sunk" in w.state["orders"]["helm"]["Destroyer"]["held"]
 
 
 def test_orders_for_a_past_round_do_nothing():
