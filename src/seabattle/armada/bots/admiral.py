@@ -1,5 +1,6 @@
 """The Hard admiral. Every order is valued in fresh hits, and the best set of three points is played."""
 
+from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
@@ -41,13 +42,10 @@ class Admiral:
     def plans(self, view: View, rng: np.random.Generator) -> list[Plan]:
         """The plans that it weighs, the best first. Each worth includes the noise that varies its play."""
         enemy, rng = track(about_enemy(playable(view))).outcomes, generator(rng)
-        # What is learnt in the last round can never be used.
-        curiosity = min((ROUNDS - view.round) / 2, 1)
+        curiosity = _curiosity(view)
         shots = _shots(enemy, curiosity, rng)
         centre = int(np.argmax(enemy.sonar_bits + rng.gumbel(0, SHOT_NOISE, len(SQUARES))))
-        bits = float(enemy.sonar_bits[centre])
-        reason = f"it would tell {bits:.1f} bits about the enemy fleet"
-        ping = Choice(Sonar(SQUARES[centre]), curiosity * HITS_PER_SONAR_BIT * bits, reason)
+        ping = _ping(enemy, centre, curiosity)
         dodges = _dodges(view, rng)
         plans: list[Plan] = []
         for count in range(POINTS + 1):
@@ -58,6 +56,23 @@ class Admiral:
                         plans.append((*moves, ping, *shots[: POINTS - count - Sonar.cost]))
         return sorted(plans, key=worth, reverse=True)
 
+    def appraise(self, view: View, orders: Sequence[Order]) -> Plan:
+        """What these orders are worth by its own reckoning, with no noise."""
+        enemy, danger = track(about_enemy(view)).outcomes, track(given_away(view)).danger
+        information, plan = _curiosity(view) * HITS_PER_BIT * enemy.shot_bits, []
+        for order in orders:
+            if isinstance(order, Move):
+                ship = next(ship for ship in view.ships if ship.name == order.ship)
+                saved = _risk(ship, danger) - _risk(ship.slid(order.direction), danger)
+                plan.append(_dodge(order, saved, saved))
+            elif isinstance(order, Sonar):
+                plan.append(_ping(enemy, index_of(order.square), _curiosity(view)))
+            else:
+                at = index_of(order.square)
+                plan.append(_shot(enemy, at, enemy.hit[at] + information[at]))
+                information = information * (1 - _ECHO[at])
+        return tuple(plan)
+
     def hide(self, rules: Waters, rng: np.random.Generator) -> Layout:
         """Ships apart: finding one then tells nothing of the next, and each has room to dodge."""
         return Layout(rules, Layout.random(_SPACED, rng).ships)
@@ -66,14 +81,32 @@ class Admiral:
         return "<The Hard admiral>"
 
 
+def _curiosity(view: View) -> float:
+    """What is learnt in the last round can never be used."""
+    return min((ROUNDS - view.round) / 2, 1)
+
+
+def _shot(enemy: ShotOutcomes, at: int, worth: float) -> Choice:
+    return Choice(Fire(SQUARES[at]), float(worth), f"a fresh hit there is {enemy.hit[at]:.0%} likely")
+
+
+def _ping(enemy: ShotOutcomes, centre: int, curiosity: float) -> Choice:
+    bits = float(enemy.sonar_bits[centre])
+    reason = f"it would tell {bits:.1f} bits about the enemy fleet"
+    return Choice(Sonar(SQUARES[centre]), curiosity * HITS_PER_SONAR_BIT * bits, reason)
+
+
+def _dodge(move: Move, saved: float, worth: float) -> Choice:
+    return Choice(move, worth, f"that avoids {saved:.1f} expected hits")
+
+
 def _shots(enemy: ShotOutcomes, curiosity: float, rng: np.random.Generator) -> list[Choice]:
     damage = np.where(enemy.open, enemy.hit + rng.gumbel(0, SHOT_NOISE, len(SQUARES)), -np.inf)
     information = curiosity * HITS_PER_BIT * enemy.shot_bits
     shots = []
     for _ in range(POINTS):
         best = int(np.argmax(damage + information))
-        reason = f"a fresh hit there is {enemy.hit[best]:.0%} likely"
-        shots.append(Choice(Fire(SQUARES[best]), float(damage[best] + information[best]), reason))
+        shots.append(_shot(enemy, best, damage[best] + information[best]))
         damage[best] = -np.inf
         information = information * (1 - _ECHO[best])
     return shots
@@ -92,9 +125,7 @@ def _dodges(view: View, rng: np.random.Generator) -> list[Choice]:
         ]
         if options:
             move, saved, liking = max(options, key=lambda option: option[2])
-            dodges.append(
-                Choice(move, liking - rng.gumbel(0, MOVE_NOISE), f"that avoids {saved:.1f} expected hits")
-            )
+            dodges.append(_dodge(move, saved, liking - rng.gumbel(0, MOVE_NOISE)))
     return dodges
 
 
