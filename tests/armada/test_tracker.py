@@ -54,7 +54,7 @@ def test_it_learns_how_often_this_opponent_moves():
     for way in itertools.islice(itertools.cycle(["right", "left"]), 10):
         play(restless, [], [Move("Cruiser", way), Fire("H1"), Fire("H2")])
         play(still, [], [Fire("H3"), Fire("H1"), Fire("H2")])
-    rates = [track(about_enemy(g.view(0))).by_habit.habits.rates[0] for g in (restless, still)]
+    rates = [track(about_enemy(g.view(0))).basic.by_habit.habits.rates[0] for g in (restless, still)]
     assert rates[0] > 0.15 > 0.01 > rates[1]
 
 

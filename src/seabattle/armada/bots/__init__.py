@@ -3,6 +3,7 @@
 import numpy as np
 
 from seabattle.armada.bots.admiral import Admiral
+from seabattle.armada.bots.expert_admiral import Expert
 from seabattle.armada.bots.rules_of_thumb import RulesOfThumb
 from seabattle.armada.odds.geometry import SQUARES
 from seabattle.armada.orders import Fire, Order
@@ -10,7 +11,7 @@ from seabattle.armada.rules import POINTS, RULES
 from seabattle.armada.view import View, playable
 from seabattle.sea.chance import generator, pick
 
-__all__ = ["RulesOfThumb", "easy", "hard", "medium"]
+__all__ = ["RulesOfThumb", "easy", "expert", "hard", "medium"]
 
 _EASY_WANDERS = 0.4
 _EASY_FOLLOWS_UP = 0.4
@@ -33,3 +34,4 @@ def easy(view: View, rng: np.random.Generator) -> list[Order]:
 
 medium = RulesOfThumb()
 hard = Admiral()
+expert = Expert()

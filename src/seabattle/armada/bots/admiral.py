@@ -4,17 +4,18 @@ from itertools import combinations
 
 import numpy as np
 
+from seabattle.armada.bots.hiding import ships_apart
 from seabattle.armada.bots.plans import Choice, Plan, orders_of, worth
-from seabattle.armada.fleet import Vessel, after_moves
+from seabattle.armada.bots.valuation import legal_together
+from seabattle.armada.fleet import Vessel
+from seabattle.armada.odds.basic_tracker import track_basic
 from seabattle.armada.odds.evidence import about_enemy, given_away
-from seabattle.armada.odds.geometry import NEIGHBOURS, SQUARES, index_of
+from seabattle.armada.odds.geometry import ECHO, SQUARES, index_of
 from seabattle.armada.odds.shot_outcomes import ShotOutcomes
-from seabattle.armada.odds.tracker import track
 from seabattle.armada.orders import Fire, Move, Order, Sonar
-from seabattle.armada.rules import POINTS, ROUNDS, RULES
+from seabattle.armada.rules import POINTS, ROUNDS
 from seabattle.armada.view import View, playable
 from seabattle.sea.chance import generator
-from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout import Layout
 from seabattle.sea.placements import Floats
 from seabattle.sea.waters import Waters
@@ -23,11 +24,6 @@ HITS_PER_BIT = 0.25
 HITS_PER_SONAR_BIT = 0.45
 SHOT_NOISE = 0.01
 MOVE_NOISE = 0.15
-
-_REACH = NEIGHBOURS + np.eye(len(SQUARES))
-# The share of one shot's information that another would repeat.
-_ECHO = (_REACH @ _REACH / 5).clip(0, 1)
-_SPACED = Waters(rows=RULES.rows, cols=RULES.cols, fleet=RULES.fleet, touching=False)
 
 
 class Admiral:
@@ -40,7 +36,7 @@ class Admiral:
 
     def plans(self, view: View, rng: np.random.Generator) -> list[Plan]:
         """The plans that it weighs, the best first. Each worth includes the noise that varies its play."""
-        enemy, rng = track(about_enemy(playable(view))).outcomes, generator(rng)
+        enemy, rng = track_basic(about_enemy(playable(view))).outcomes, generator(rng)
         # What is learnt in the last round can never be used.
         curiosity = min((ROUNDS - view.round) / 2, 1)
         shots = _shots(enemy, curiosity, rng)
@@ -52,15 +48,14 @@ class Admiral:
         plans: list[Plan] = []
         for count in range(POINTS + 1):
             for moves in combinations(dodges, count):
-                if _legal(view, [move.order for move in moves if isinstance(move.order, Move)]):
+                if legal_together(view, [move.order for move in moves if isinstance(move.order, Move)]):
                     plans.append((*moves, *shots[: POINTS - count]))
                     if count + Sonar.cost <= POINTS:
                         plans.append((*moves, ping, *shots[: POINTS - count - Sonar.cost]))
         return sorted(plans, key=worth, reverse=True)
 
     def hide(self, rules: Waters, rng: np.random.Generator) -> Layout:
-        """Ships apart: finding one then tells nothing of the next, and each has room to dodge."""
-        return Layout(rules, Layout.random(_SPACED, rng).ships)
+        return ships_apart(rules, rng)
 
     def __repr__(self) -> str:
         return "<The Hard admiral>"
@@ -75,13 +70,13 @@ def _shots(enemy: ShotOutcomes, curiosity: float, rng: np.random.Generator) -> l
         reason = f"a fresh hit there is {enemy.hit[best]:.0%} likely"
         shots.append(Choice(Fire(SQUARES[best]), float(damage[best] + information[best]), reason))
         damage[best] = -np.inf
-        information = information * (1 - _ECHO[best])
+        information = information * (1 - ECHO[best])
     return shots
 
 
 def _dodges(view: View, rng: np.random.Generator) -> list[Choice]:
     """The best slide of each ship that has one worth making. The noise keeps it from being learnt."""
-    danger = track(given_away(view)).danger
+    danger = track_basic(given_away(view)).danger
     dodges = []
     for ship in view.ships:
         options = [
@@ -100,11 +95,3 @@ def _dodges(view: View, rng: np.random.Generator) -> list[Choice]:
 
 def _risk(ship: Vessel, danger: Floats) -> float:
     return float(sum(danger[index_of(square)] for square in ship.squares if square not in ship.damage))
-
-
-def _legal(view: View, moves: list[Move]) -> bool:
-    try:
-        after_moves(view.ships, moves)
-    except SeaBattleError:
-        return False
-    return True

@@ -26,6 +26,9 @@ def _reach(regions: list[list[Square]]) -> Floats:
 
 NEIGHBOURS = _reach([RULES.around(square) for square in SQUARES])
 BLOCKS = _reach([block(square) for square in SQUARES])
+_FELT = NEIGHBOURS + np.eye(len(SQUARES))
+# The share of one shot's information that another would repeat.
+ECHO = (_FELT @ _FELT / 5).clip(0, 1)
 
 
 class Shape:
@@ -50,6 +53,8 @@ class Shape:
         # Where no slide arrives, any placement that cannot slide that way will do: it sends nothing.
         edges = self.slides.sum(axis=2).argmin(axis=1)[:, None]
         self.sources = np.where(self.slides.any(axis=1), self.slides.argmax(axis=1), edges)
+        self.destinations = self.slides.argmax(axis=2)
+        """By direction and placement. It means nothing where `exits` is 0."""
         self.covers = self.part > 0
         self.beside = (self.covers @ NEIGHBOURS > 0) & ~self.covers
         self.in_block = (self.covers @ BLOCKS).astype(np.int64)

@@ -1,104 +1,76 @@
-"""Follows a fleet under both models of how it moves, and trusts the one that has predicted better."""
+"""The tracker behind the forecast and Expert: Hard's two models of the opponent, and one that mixes."""
 
 from __future__ import annotations
 
-import threading
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from seabattle.armada.odds import manoeuvres
+from seabattle.armada.odds import mixing
+from seabattle.armada.odds.basic_tracker import CHANGE_OF_WAYS, BasicTracker, track_basic
 from seabattle.armada.odds.belief import Belief, blended, opening
-from seabattle.armada.odds.evidence import Evidence, History
-from seabattle.armada.odds.geometry import shape
-from seabattle.armada.odds.manoeuvres import MOODS, Habits
+from seabattle.armada.odds.evidence import History
+from seabattle.armada.odds.geometry import index_of
+from seabattle.armada.odds.recall import Recall
 from seabattle.armada.odds.shot_outcomes import ShotOutcomes
 from seabattle.sea.placements import Floats
 
-_EVADERS = 0.5
-# An opponent may change its ways, as when the level is switched.
-_CHANGE_OF_WAYS = 0.01
-_MOST_GAMES_CACHED = 8
-
-
-@dataclass(frozen=True, eq=False)
-class _ByHabit:
-    belief: Belief
-    habits: Habits
-    latest: Evidence
-
-    @cached_property
-    def coming(self) -> Belief:
-        rates, wreckage = self.habits.rates, self.belief.wreckage
-        return self.belief.moved(
-            lambda own: manoeuvres.by_habit(own, wreckage, rates[manoeuvres.moods(own, self.latest)])
-        )
-
-    def after(self, evidence: Evidence) -> _ByHabit:
-        free_ships = np.zeros(len(MOODS))
-        for kind in self.belief.ships:
-            stayed, moved = self.belief.chances(kind)
-            stayed[0] += moved[0]
-            mood = manoeuvres.moods(shape(kind.length), self.latest)
-            free_ships += np.bincount(mood.ravel(), stayed.ravel(), len(MOODS))
-        belief = self.coming.after(evidence)
-        return _ByHabit(belief, self.habits.after(free_ships, belief.ships_moved), evidence)
+_MIXERS = 1 / 3
 
 
 @dataclass(frozen=True, eq=False)
 class Tracker:
-    by_habit: _ByHabit
-    without_sonar: _ByHabit
-    """What the tracked side can tell that it has given away."""
-    by_evasion: Belief
-    evades: float
-    """The chance that this opponent is an evader."""
+    basic: BasicTracker
+    by_mixing: Belief
+    mixes: float
+    """The chance that this opponent is a mixer."""
+    shooters: Floats
+    """What the tracked side makes of the shots fired at it: see `mixing.Threat`."""
+    without_sonar: Tracker | None = None
+    """What the tracked side can tell that it has given away, once there has been a ping."""
 
     @cached_property
+    def threat(self) -> mixing.Threat:
+        """What the tracked side has to fear."""
+        if self.without_sonar:
+            return self.without_sonar.threat
+        unread = np.array([self.basic.exposed, self.basic.outcomes.hit])
+        return mixing.threat(self.by_mixing, self.shooters, unread)
+
+    @property
     def danger(self) -> Floats:
-        """What the tracked side has to fear on each square."""
-        return manoeuvres.danger(ShotOutcomes(self.without_sonar.coming).hit)
+        """What it costs the tracked side to leave a whole part of a ship on each square."""
+        return self.threat.danger
 
     @cached_property
-    def _evading(self) -> Belief:
-        wreckage = self.by_evasion.wreckage
-        return self.by_evasion.moved(lambda own: manoeuvres.by_evasion(own, wreckage, self.danger))
+    def mixer_coming(self) -> Belief:
+        """A mixer's fleet after the coming round's moves."""
+        wreckage, danger = self.by_mixing.wreckage, self.danger
+        return self.by_mixing.moved(lambda own: mixing.by_mixing(own, wreckage, danger))
 
     @property
     def now(self) -> Belief:
-        return blended(self.by_habit.belief, self.by_evasion, self.evades)
+        return blended(self.basic.now, self.by_mixing, self.mixes)
 
     @cached_property
     def outcomes(self) -> ShotOutcomes:
-        return ShotOutcomes(blended(self.by_habit.coming, self._evading, self.evades))
-
-    def after(self, evidence: Evidence) -> Tracker:
-        by_habit = without_sonar = self.by_habit.after(evidence)
-        if evidence.pings or self.without_sonar is not self.by_habit:
-            without_sonar = self.without_sonar.after(evidence._replace(pings=()))
-        by_evasion = self._evading.after(evidence)
-        evaded = self.evades * by_evasion.likelihood
-        evades = evaded / (evaded + (1 - self.evades) * by_habit.belief.likelihood)
-        return Tracker(by_habit, without_sonar, by_evasion, evades + _CHANGE_OF_WAYS * (_EVADERS - evades))
+        return ShotOutcomes(blended(self.basic.coming, self.mixer_coming, self.mixes))
 
 
-_latest: dict[History, Tracker] = {}
-_lock = threading.Lock()
+def _start() -> Tracker:
+    return Tracker(track_basic(()), opening(), _MIXERS, mixing.USUAL_SHOOTERS)
 
 
-def track(history: History) -> Tracker:
-    """The latest tracker of each game in play is kept, so a game pays for one round at a time."""
-    with _lock:
-        known = next((n for n in range(len(history), 0, -1) if history[:n] in _latest), 0)
-        tracker = _latest.pop(history[:known], None)
-    if tracker is None:
-        start = _ByHabit(opening(), Habits(), Evidence())
-        tracker = Tracker(start, start, start.belief, _EVADERS)
-    for evidence in history[known:]:
-        tracker = tracker.after(evidence)
-    with _lock:
-        _latest[history] = tracker
-        if len(_latest) > _MOST_GAMES_CACHED:
-            del _latest[next(iter(_latest))]
-    return tracker
+def _step(before: Tracker, history: History) -> Tracker:
+    latest, basic = history[-1], track_basic(history)
+    by_mixing = before.mixer_coming.after(latest)
+    mixed = before.mixes * by_mixing.likelihood
+    mixes = mixed / (mixed + (1 - before.mixes) * basic.likelihood)
+    shooters = before.threat.shooters_after([index_of(shot.square) for shot in latest.shots])
+    unheard = tuple(evidence._replace(pings=()) for evidence in history)
+    without_sonar = None if unheard == history else track(unheard)
+    return Tracker(basic, by_mixing, mixes + CHANGE_OF_WAYS * (_MIXERS - mixes), shooters, without_sonar)
+
+
+track: Recall[Tracker] = Recall(_start, _step)

@@ -1,0 +1,151 @@
+"""What any orders are worth, in expected hits, judged from the view alone.
+
+It rests on the tracker's models of the opponent, so it is an estimate. Expert plays by it, with noise added.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from seabattle.armada.bots.plans import Choice, Plan, worth
+from seabattle.armada.fleet import Vessel, after_moves, why_held
+from seabattle.armada.odds import mixing
+from seabattle.armada.odds.evidence import about_enemy, given_away
+from seabattle.armada.odds.geometry import ECHO, SQUARES, index_of
+from seabattle.armada.odds.tracker import track
+from seabattle.armada.orders import DIRECTIONS, Fire, Move, Order, Sonar
+from seabattle.armada.rules import POINTS, ROUNDS, RULES
+from seabattle.armada.view import View, playable
+from seabattle.sea.errors import SeaBattleError
+from seabattle.sea.placements import Floats
+
+# Every set of 1, 2 and 3 squares: squares in a set × sets.
+_SALVOS = {n: np.array(list(combinations(range(len(SQUARES)), n))).T.copy() for n in range(1, POINTS + 1)}
+_WORTH_SAYING = 0.05
+
+
+@dataclass(frozen=True)
+class Prices:
+    """In hits. `tools/tune_admiral.py` compares them in play."""
+
+    shot_bit: float = 0.25
+    sonar_bit: float = 0.45
+    hit_avoided: float = mixing.WEIGHT_OF_AIM
+    exposure: float = mixing.WEIGHT_OF_EXPOSURE
+    being_stuck: float = 0.0
+
+
+PRICES = Prices()
+
+
+def appraise(view: View, orders: Iterable[Order]) -> Plan:
+    """Any legal orders, in playing order, each with its worth and its reason."""
+    return Valuation(view).appraise(view.check(orders))
+
+
+def best_plan(view: View) -> Plan:
+    """No legal orders are worth more."""
+    values = Valuation(view)
+    plans = values.plans(list(values.moves.values()), values.shots, values.pings)
+    return values.appraise(view.check(choice.order for choice in next(plans)))
+
+
+class Valuation:
+    """The worth of each single order in one position. Arrays have a number for each square."""
+
+    def __init__(self, view: View, prices: Prices = PRICES) -> None:
+        self._view, self._prices = playable(view), prices
+        self._enemy = enemy = track(about_enemy(view)).outcomes
+        # What is learnt or hidden in the last round can never matter.
+        self._future = min((ROUNDS - view.round) / 2, 1)
+        learnt = self._future * prices.shot_bit * enemy.shot_bits
+        self.shots: Floats = np.where(enemy.open, enemy.hit + learnt, -np.inf)
+        self.pings: Floats = self._future * prices.sonar_bit * enemy.sonar_bits
+        # What two shots lose by asking the same question: squares × squares.
+        self._repeated = ECHO * np.minimum.outer(learnt, learnt)
+        np.fill_diagonal(self._repeated, 0)
+        threat = track(given_away(view)).threat
+        feared = np.array([threat.aims, threat.exposure])
+        slides = [
+            self._move(ship, direction, feared)
+            for ship in view.ships
+            for direction in DIRECTIONS
+            if not why_held(ship) and all(map(RULES.holds, ship.slid(direction).squares))
+        ]
+        self.moves = {choice.order: choice for choice in slides}
+        """Every slide that stays on the board, even one that needs another ship to make way."""
+
+    def appraise(self, orders: Sequence[Order]) -> Plan:
+        aims = [index_of(order.square) for order in orders if isinstance(order, Fire)]
+
+        def choice(order: Order) -> Choice:
+            if isinstance(order, Move):
+                return self.moves[order]
+            at = index_of(order.square)
+            return self._shot(at, aims, self.shots) if isinstance(order, Fire) else self._ping(at, self.pings)
+
+        return tuple(map(choice, orders))
+
+    def plans(self, moves: Sequence[Choice], shots: Floats, pings: Floats) -> Iterator[Plan]:
+        """Each legal set of these moves, with the best uses of the points left. The best comes first."""
+        salvos: list[Plan] = [(), *(self._salvo(count, shots) for count in _SALVOS)]
+        ping = self._ping(int(np.argmax(pings)), pings)
+        plans: list[Plan] = []
+        for count in range(POINTS + 1):
+            for chosen in combinations(moves, count):
+                plans.append((*chosen, *salvos[POINTS - count]))
+                if count + Sonar.cost <= POINTS:
+                    plans.append((*chosen, ping, *salvos[POINTS - count - Sonar.cost]))
+        for plan in sorted(plans, key=worth, reverse=True):
+            if legal_together(self._view, [each.order for each in plan if isinstance(each.order, Move)]):
+                yield plan
+
+    def _salvo(self, count: int, shots: Floats) -> Plan:
+        sets = _SALVOS[count]
+        totals = shots[sets].sum(axis=0)
+        for one, other in combinations(sets, 2):
+            totals -= self._repeated.take(one * len(SQUARES) + other)
+        aims = sets[:, np.argmax(totals)].tolist()
+        return tuple(sorted((self._shot(at, aims, shots) for at in aims), key=lambda shot: -shot.worth))
+
+    def _shot(self, at: int, salvo: list[int], shots: Floats) -> Choice:
+        text = f"a fresh hit there is {self._enemy.hit[at]:.0%} likely"
+        if shots[at] > 2 * self._enemy.hit[at] and self._future and self._enemy.shot_bits[at] > _WORTH_SAYING:
+            text += f", and the result would tell {self._enemy.shot_bits[at]:.1f} bits about the enemy fleet"
+        return Choice(Fire(SQUARES[at]), float(shots[at] - self._repeated[at, salvo].sum() / 2), text)
+
+    def _ping(self, at: int, pings: Floats) -> Choice:
+        text = f"it would tell {self._enemy.sonar_bits[at]:.1f} bits about the enemy fleet"
+        return Choice(Sonar(SQUARES[at]), float(pings[at]), text)
+
+    def _move(self, ship: Vessel, direction: str, feared: Floats) -> Choice:
+        """`feared` is the chance of a shot, and the enemy's own chance of a hit: 2 × squares."""
+        before, after = (
+            feared[:, [index_of(square) for square in each.squares if square not in each.damage]].sum(axis=1)
+            for each in (ship, ship.slid(direction))
+        )
+        avoided, hidden = (before - after).tolist()
+        prices = self._prices
+        later = (prices.hit_avoided - 1) * avoided + prices.exposure * hidden
+        later -= prices.being_stuck * bool(ship.damage)
+        return Choice(Move(ship.name, direction), avoided + self._future * later, _why_move(avoided, hidden))
+
+
+def _why_move(avoided: float, hidden: float) -> str:
+    if avoided >= _WORTH_SAYING:
+        return f"that avoids {avoided:.1f} expected hits"
+    if avoided <= -_WORTH_SAYING:
+        return f"that runs into {-avoided:.1f} more expected hits"
+    if hidden >= _WORTH_SAYING:
+        return "that takes it to water that the enemy suspects less"
+    return "that makes little difference to the hits it can expect"
+
+
+def legal_together(view: View, moves: Sequence[Move]) -> bool:
+    try:
+        after_moves(view.ships, moves)
+    except SeaBattleError:
+        return False
+    return True
