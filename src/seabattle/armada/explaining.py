@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from seabattle.armada.bots import valuation
+from seabattle.armada.bots import expert, valuation
+from seabattle.armada.bots.admiral import Admiral
 from seabattle.armada.bots.plans import Choice, Plan, orders_of, worth
 from seabattle.armada.odds.forecasting import forecast
 from seabattle.armada.orders import Fire, Move, Order, Sonar, described, in_playing_order
@@ -67,9 +68,9 @@ def explain(bot: Any, view: View, title: str, rng: np.random.Generator) -> Expla
 
 def explain_orders(bot: Any, view: View, orders: Sequence[Order], title: str) -> Explanation:
     """Orders that were really sent, by the bot's own valuation without its noise, if it has one."""
-    if hasattr(bot, "appraise"):
+    if isinstance(bot, Admiral):
         return _explanation(view, bot.appraise(view, orders), bot.plans(view, np.random.default_rng(0)))
-    caveat = f"{title} does not weigh its orders, so these numbers are Expert's."
+    caveat = "" if bot is expert else f"{title} does not weigh its orders, so these numbers are Expert's."
     return _explanation(view, valuation.appraise(view, orders), [valuation.best_plan(view)], caveat)
 
 

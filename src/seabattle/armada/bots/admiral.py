@@ -5,17 +5,19 @@ from itertools import combinations
 
 import numpy as np
 
+from seabattle.armada.bots.hiding import ships_apart
 from seabattle.armada.bots.plans import Choice, Plan, orders_of, worth
-from seabattle.armada.fleet import Vessel, after_moves
+from seabattle.armada.bots.valuation import legal_together
+from seabattle.armada.fleet import Vessel
+from seabattle.armada.odds.basic_tracker import track_basic
 from seabattle.armada.odds.evidence import about_enemy, given_away
-from seabattle.armada.odds.geometry import NEIGHBOURS, SQUARES, index_of
+from seabattle.armada.odds.forecasting import Forecast, forecast_of
+from seabattle.armada.odds.geometry import ECHO, SQUARES, index_of
 from seabattle.armada.odds.shot_outcomes import ShotOutcomes
-from seabattle.armada.odds.tracker import track
 from seabattle.armada.orders import Fire, Move, Order, Sonar
-from seabattle.armada.rules import POINTS, ROUNDS, RULES
+from seabattle.armada.rules import POINTS, ROUNDS
 from seabattle.armada.view import View, playable
 from seabattle.sea.chance import generator
-from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout import Layout
 from seabattle.sea.placements import Floats
 from seabattle.sea.waters import Waters
@@ -24,11 +26,6 @@ HITS_PER_BIT = 0.25
 HITS_PER_SONAR_BIT = 0.45
 SHOT_NOISE = 0.01
 MOVE_NOISE = 0.15
-
-_REACH = NEIGHBOURS + np.eye(len(SQUARES))
-# The share of one shot's information that another would repeat.
-_ECHO = (_REACH @ _REACH / 5).clip(0, 1)
-_SPACED = Waters(rows=RULES.rows, cols=RULES.cols, fleet=RULES.fleet, touching=False)
 
 
 class Admiral:
@@ -41,7 +38,7 @@ class Admiral:
 
     def plans(self, view: View, rng: np.random.Generator) -> list[Plan]:
         """The plans that it weighs, the best first. Each worth includes the noise that varies its play."""
-        enemy, rng = track(about_enemy(playable(view))).outcomes, generator(rng)
+        enemy, rng = track_basic(about_enemy(playable(view))).outcomes, generator(rng)
         curiosity = _curiosity(view)
         shots = _shots(enemy, curiosity, rng)
         centre = int(np.argmax(enemy.sonar_bits + rng.gumbel(0, SHOT_NOISE, len(SQUARES))))
@@ -50,7 +47,7 @@ class Admiral:
         plans: list[Plan] = []
         for count in range(POINTS + 1):
             for moves in combinations(dodges, count):
-                if _legal(view, [move.order for move in moves if isinstance(move.order, Move)]):
+                if legal_together(view, [move.order for move in moves if isinstance(move.order, Move)]):
                     plans.append((*moves, *shots[: POINTS - count]))
                     if count + Sonar.cost <= POINTS:
                         plans.append((*moves, ping, *shots[: POINTS - count - Sonar.cost]))
@@ -58,7 +55,7 @@ class Admiral:
 
     def appraise(self, view: View, orders: Sequence[Order]) -> Plan:
         """What these orders are worth by its own reckoning, with no noise."""
-        enemy, danger = track(about_enemy(view)).outcomes, track(given_away(view)).danger
+        enemy, danger = track_basic(about_enemy(view)).outcomes, track_basic(given_away(view)).danger
         information, plan = _curiosity(view) * HITS_PER_BIT * enemy.shot_bits, []
         for order in orders:
             if isinstance(order, Move):
@@ -70,12 +67,15 @@ class Admiral:
             else:
                 at = index_of(order.square)
                 plan.append(_shot(enemy, at, enemy.hit[at] + information[at]))
-                information = information * (1 - _ECHO[at])
+                information = information * (1 - ECHO[at])
         return tuple(plan)
 
+    def belief(self, view: View) -> Forecast:
+        """The forecast that it aims by."""
+        return forecast_of("Hard's belief", track_basic(about_enemy(view)).outcomes, view._chart())
+
     def hide(self, rules: Waters, rng: np.random.Generator) -> Layout:
-        """Ships apart: finding one then tells nothing of the next, and each has room to dodge."""
-        return Layout(rules, Layout.random(_SPACED, rng).ships)
+        return ships_apart(rules, rng)
 
     def __repr__(self) -> str:
         return "<The Hard admiral>"
@@ -108,13 +108,13 @@ def _shots(enemy: ShotOutcomes, curiosity: float, rng: np.random.Generator) -> l
         best = int(np.argmax(damage + information))
         shots.append(_shot(enemy, best, damage[best] + information[best]))
         damage[best] = -np.inf
-        information = information * (1 - _ECHO[best])
+        information = information * (1 - ECHO[best])
     return shots
 
 
 def _dodges(view: View, rng: np.random.Generator) -> list[Choice]:
     """The best slide of each ship that has one worth making. The noise keeps it from being learnt."""
-    danger = track(given_away(view)).danger
+    danger = track_basic(given_away(view)).danger
     dodges = []
     for ship in view.ships:
         options = [
@@ -131,11 +131,3 @@ def _dodges(view: View, rng: np.random.Generator) -> list[Choice]:
 
 def _risk(ship: Vessel, danger: Floats) -> float:
     return float(sum(danger[index_of(square)] for square in ship.squares if square not in ship.damage))
-
-
-def _legal(view: View, moves: list[Move]) -> bool:
-    try:
-        after_moves(view.ships, moves)
-    except SeaBattleError:
-        return False
-    return True

@@ -39,11 +39,11 @@ class Forecast(Mapped):
 def forecast(view: View, *, own: bool = False) -> Forecast:
     """For Enemy waters or, with `own`, what the enemy's shots have given away about this seat's fleet."""
     if own:
-        return _forecast("Given away", track(given_away(checked_view(view))).outcomes, view._fleet_chart())
-    return _forecast("Forecast", track(about_enemy(checked_view(view))).outcomes, view._chart())
+        return forecast_of("Given away", track(given_away(checked_view(view))).outcomes, view._fleet_chart())
+    return forecast_of("Forecast", track(about_enemy(checked_view(view))).outcomes, view._chart())
 
 
-def _forecast(name: str, coming: ShotOutcomes, sea: Chart) -> Forecast:
+def forecast_of(name: str, coming: ShotOutcomes, sea: Chart) -> Forecast:
     top = np.isclose(coming.hit, coming.hit.max(), rtol=1e-9) & (coming.hit > 0)
     best = tuple(SQUARES[index] for index in np.flatnonzero(top))
     by_ship = {ship: own.reshape(RULES.shape).copy() for ship, own in coming.hit_by_ship.items()}

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from seabattle.armada.bots.admiral import Admiral
 from seabattle.armada.coaching.review import GradedRound, RoundReview, review_of
 from seabattle.armada.explaining import Explanation, explain_orders
 from seabattle.armada.fleet import after_moves
@@ -96,12 +97,13 @@ class ArmadaReplay(ReplayScreen[Game]):
         level = self.level_behind(shooter, self.step)
         if name == "bot" and level and level.has_heatmap:
             return self.background.get(f"bot {shooter}", own_map_heat, level, self.view(shooter), queue=level.queue)
-        beliefs = self.background.get(f"beliefs {shooter}", self._beliefs, shooter)
+        beliefs = self.background.get(f"beliefs {shooter}", self._beliefs, shooter, level)
         if not isinstance(beliefs, list):
             return beliefs
         note = f"What {self.names[shooter]} could know before this round, sonar included."
         return heat(beliefs[self.step], note, name)
 
-    def _beliefs(self, seat: int) -> list[Forecast]:
+    def _beliefs(self, seat: int, level: Level | None) -> list[Forecast]:
         """All at once: going forward costs a round each, where scrubbing back would cost the whole game."""
-        return [forecast(views[seat]) for views in self._views[:-1]]
+        believe = level.bot.belief if level and isinstance(level.bot, Admiral) else forecast
+        return [believe(views[seat]) for views in self._views[:-1]]
