@@ -38,6 +38,8 @@ export interface ArmadaSea {
   noted: Array<number>;
   marks: Array<Mark>;
   pings: Array<Ping>;
+  suggestedPings: Array<number>;
+  suggestedMoves: Array<Ship>;
 }
 
 export interface ArmadaSnapshot {
@@ -58,12 +60,7 @@ export interface ArmadaSnapshot {
   tips: Array<Tip> | Pending | null;
   own: ArmadaSea;
   enemy: ArmadaSea;
-  round: number;
-  rounds: number;
-  points: number;
-  pointsLeft: number;
-  plan: Array<PlannedOrder>;
-  helm: Record<string, Helm>;
+  orders: Planning;
   log: Array<LogEntry>;
 }
 
@@ -282,7 +279,7 @@ export interface HostState {
 
 export interface InspectedBoard {
   title: string;
-  sea: ClassicSea;
+  sea: Sea;
 }
 
 export interface InspectorSnapshot {
@@ -299,12 +296,13 @@ export interface InspectorSnapshot {
   turn: number | null;
   over: boolean | null;
   winner: number | null;
+  kind: string;
   boards: Array<InspectedBoard>;
   notes: Array<string>;
   step: number;
   steps: number;
   fleets: boolean;
-  editor: EditorState;
+  editor: EditorState | null;
 }
 
 export interface Invite {
@@ -450,6 +448,16 @@ export interface PlannedOrder {
   direction: string;
 }
 
+export interface Planning {
+  open: boolean;
+  round: number;
+  rounds: number;
+  points: number;
+  pointsLeft: number;
+  plan: Array<PlannedOrder>;
+  helm: Record<string, Helm>;
+}
+
 export interface Practise {
   do: "practise";
   value: string;
@@ -503,6 +511,7 @@ export interface ReplaySnapshot {
   own: Sea;
   enemy: Sea;
   review: ReviewState | Pending | null;
+  notes: Array<string>;
 }
 
 export interface Reply {
@@ -520,6 +529,27 @@ export interface Resign {
 
 export interface Retry {
   do: "retry";
+}
+
+export interface RetrySnapshot {
+  game: "armada retry";
+  rows: number;
+  cols: number;
+  status: string;
+  tick: number;
+  error: Failure | null;
+  notices: Array<string>;
+  back: boolean;
+  heartbeat: boolean;
+  phase: "setup" | "battle" | "over" | null;
+  turn: number | null;
+  over: boolean | null;
+  winner: number | null;
+  own: ArmadaSea;
+  enemy: ArmadaSea;
+  orders: Planning;
+  heading: string;
+  right: boolean | null;
 }
 
 export interface ReviewState {

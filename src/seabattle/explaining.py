@@ -32,7 +32,7 @@ def explain(bot: Any, view: Any, *, rng: np.random.Generator | int | None = 0) -
 
 
 def review(game: Duel[Any], *, seat: int = 0) -> Any:
-    """Grade one seat's moves on what it could know, so that no hidden fleet shows. The game may be unfinished.
+    """Grade one seat's moves on what it could know, so no hidden fleet shows. The game may be unfinished.
 
     The result has `.luck` in hits, `.skill` as a share of the best, `.grades`, `.worst(count)` and `.plot()`.
     The graded moves are `.shots` in Sea Battle and `.rounds` in Armada. Anything but a game is refused.

@@ -20,16 +20,25 @@ def some_views():
 @pytest.mark.parametrize("admiral", ADMIRALS)
 def test_an_explanation_holds_exactly_the_orders_sent_with_the_same_seed(admiral):
     for seed, view in enumerate(some_views()):
-        why, sent = sb.explain(admiral, view, rng=seed), view.check(admiral(view, np.random.default_rng(seed)))
+        why, sent = (
+            sb.explain(admiral, view, rng=seed),
+            view.check(admiral(view, np.random.default_rng(seed))),
+        )
         assert tuple(choice.order for choice in why.orders) == sent
         assert all(choice.text in why.text for choice in why.orders)
-        assert all(each.order not in sent and each.order in view.check(each.plan) for each in why.alternatives)
+        assert all(
+            each.order not in sent and each.order in view.check(each.plan) for each in why.alternatives
+        )
 
 
 def test_a_dodge_says_what_it_avoids_and_what_it_cost():
     view = play(start(), [], [Fire("B3")]).view(0)
-    texts = [choice.text for seed in range(5) for choice in sb.explain(armada.bots.hard, view, rng=seed).orders]
-    assert any(text.startswith("Moved the Cruiser") and "avoids" in text and "third shot" in text for text in texts)
+    texts = [
+        choice.text for seed in range(5) for choice in sb.explain(armada.bots.hard, view, rng=seed).orders
+    ]
+    assert any(
+        text.startswith("Moved the Cruiser") and "avoids" in text and "third shot" in text for text in texts
+    )
 
 
 def test_each_ships_share_adds_up_to_the_forecast():
@@ -38,7 +47,9 @@ def test_each_ships_share_adds_up_to_the_forecast():
         assert list(coming.by_ship) == [ship.name for ship in view.afloat]
         assert np.allclose(sum(coming.by_ship.values()), coming.chances)
     w = sb.Armada(game=start(), heatmap="Cruiser")
-    assert np.allclose(numbers(shown(w)["enemy"]["heat"]), armada.forecast(w.view).by_ship["Cruiser"].ravel(), atol=1e-4)
+    assert np.allclose(
+        numbers(shown(w)["enemy"]["heat"]), armada.forecast(w.view).by_ship["Cruiser"].ravel(), atol=1e-4
+    )
 
 
 def test_a_review_grades_each_round_against_the_best_plan():
@@ -48,7 +59,9 @@ def test_a_review_grades_each_round_against_the_best_plan():
     assert all(each.loss > -1e-9 and (each.better is None) == (each.grade == "best") for each in easy.rounds)
     worst = easy.worst(1)[0]
     assert worst.loss == max(each.loss for each in easy.rounds) and worst.view.check(worst.better)
-    expected = sum(armada.forecast(r.view).chances[o.square] for r in easy.rounds for o in r.orders if type(o) is Fire)
+    expected = sum(
+        armada.forecast(r.view).chances[o.square] for r in easy.rounds for o in r.orders if type(o) is Fire
+    )
     assert easy.luck == pytest.approx(game.view(0).damage_dealt - expected)
 
 
@@ -68,12 +81,20 @@ def test_the_replay_gives_reasons_draws_the_best_plan_and_retries():
     worst = sb.review(r.game).worst(1)[0]
     r.step = worst.round - 1
     assert shown(r)["notes"][0] == str(worst) and r.state["notes"][1].startswith("Hard: ")
-    assert r.state["enemy"]["noted"] == [8 * o.square.row + o.square.column for o in worst.better if type(o) is Fire]
+    assert r.state["enemy"]["noted"] == [
+        8 * o.square.row + o.square.column for o in worst.better if type(o) is Fire
+    ]
     r.step = len(r.game.moves) - 1
-    assert "Hard: " in r.state["status"] and "Sank the" in r.state["status"] and "You" not in r.state["status"]
+    assert (
+        "Hard: " in r.state["status"] and "Sank the" in r.state["status"] and "You" not in r.state["status"]
+    )
     click(r, "retry")
     for order in worst.better:
-        details = {"ship": order.ship, "direction": order.direction} if type(order) is Move else {"square": str(order.square)}
+        details = (
+            {"ship": order.ship, "direction": order.direction}
+            if type(order) is Move
+            else {"square": str(order.square)}
+        )
         click(r, "order", kind=type(order).__name__.lower(), **details)
     click(r, "send")
     assert r.state["status"].startswith("Right.")

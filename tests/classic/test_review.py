@@ -7,9 +7,9 @@ import seabattle as sb
 from seabattle.classic.bots.solo import sink
 from seabattle.classic.coaching.drills import KINDS, Question, question
 from seabattle.classic.coaching.grading import graded
-from seabattle.sea.review import GRADES
 from seabattle.classic.coaching.review import review_of
 from seabattle.sea.chance import margin
+from seabattle.sea.review import GRADES
 from tests.support.positions import THEIRS_TOO, positions, prepared, view_of
 
 SMALL = sb.Rules(rows=7, cols=7, fleet=[4, 3, 2])

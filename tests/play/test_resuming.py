@@ -103,7 +103,9 @@ def test_sent_orders_plans_and_the_clock_come_back_in_any_round(scheduler):
     back = Friend(again.invite())
     assert back.state["match"]["clock"] == {"seconds": 35, "running": False}
     back.send("name", value="Bob")
-    assert back.state["match"]["clock"]["running"] and back.state["orders"]["plan"][0]["label"] == "Sonar on C3"
+    assert (
+        back.state["match"]["clock"]["running"] and back.state["orders"]["plan"][0]["label"] == "Sonar on C3"
+    )
 
 
 def test_a_second_widget_takes_over_the_match_with_its_link_and_clock(scheduler):

@@ -3,7 +3,12 @@ import type { Component } from "../component";
 import { fill, html, show } from "../dom";
 
 export function notes(texts: () => string[]): Component {
-  const element = html("div", { class: "sb-notes sb-scrolls", role: "group", "aria-label": "Why", tabindex: 0 });
+  const element = html("div", {
+    class: "sb-notes sb-scrolls",
+    role: "group",
+    "aria-label": "Why",
+    tabindex: 0,
+  });
   return {
     element,
     draw() {

@@ -5,8 +5,8 @@ import type { BoardInput } from "../board/input";
 import { marks, piece, shipPiece } from "../board/pieces";
 import { nameOf, shipAt, squaresOf } from "../board/squares";
 import type { Component } from "../component";
-import { choice } from "../panels/controls";
 import type { Page } from "../page";
+import { choice } from "../panels/controls";
 import type { ArmadaSnapshot, PlannedOrder, Snapshot, Vessel } from "../wire";
 import { blockArt } from "./armada_sea";
 
@@ -114,7 +114,11 @@ export class Helm implements BoardInput {
     const held = ship && state.orders.helm[ship.name]?.held;
     this.picked = ship && !held && ship.name !== this.picked ? ship.name : null;
     if (held) this.page.say(held, "warning");
-    else this.page.say(this.picked && `${this.picked} picked. Tap an arrow to slide it one square. An arrow on another ship swaps the two.`);
+    else
+      this.page.say(
+        this.picked &&
+          `${this.picked} picked. Tap an arrow to slide it one square. An arrow on another ship swaps the two.`,
+      );
   }
 
   key(key: string): void {
@@ -160,7 +164,8 @@ export class Helm implements BoardInput {
           .filter(Boolean)
           .join(", ");
       },
-      use: (square) => (state.orders.open && (wayAt(square) || shipAt(ships, square, state)) ? "choose" : null),
+      use: (square) =>
+        state.orders.open && (wayAt(square) || shipAt(ships, square, state)) ? "choose" : null,
     };
   }
 

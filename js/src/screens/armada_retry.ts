@@ -19,7 +19,9 @@ export function armadaRetryScreen(page: Page<RetrySnapshot>): Screen {
     new SeaPanel(label, page.state, {
       sea: () => page.state[side],
       scene() {
-        const scene = planners[side].overlay(armadaScene(page.state[side], page.state, side === "own" ? "water" : "unfired"));
+        const scene = planners[side].overlay(
+          armadaScene(page.state[side], page.state, side === "own" ? "water" : "unfired"),
+        );
         return withShots(scene, page.state[side], page.state, "better");
       },
       input: planners[side],
@@ -29,7 +31,10 @@ export function armadaRetryScreen(page: Page<RetrySnapshot>): Screen {
   const drawParts = frame(page, {
     title: "Retry",
     actions: [
-      group(html("div", "sb-actions"), [when(() => page.state.orders.open, send), button("Next", () => page.send({ do: "next" }))]),
+      group(html("div", "sb-actions"), [
+        when(() => page.state.orders.open, send),
+        button("Next", () => page.send({ do: "next" })),
+      ]),
     ],
     strip: [ordersStrip(page, [planners.enemy.tools()])],
     main: [

@@ -23,7 +23,9 @@ export function armadaScene(sea: ArmadaSea, size: Size, blank: string): Scene {
   return {
     ships: [
       ...sea.ships.map((ship) => shipPiece(ship)),
-      ...sea.suggestedMoves.map((ship, index) => shipPiece(ship, "sb-ghost sb-suggested", `suggested ${index}`)),
+      ...sea.suggestedMoves.map((ship, index) =>
+        shipPiece(ship, "sb-ghost sb-suggested", `suggested ${index}`),
+      ),
     ],
     advice: sea.suggestedPings.map((square) => piece("listening", blockArt(square, size), square, size)),
     marks: [...sea.ships.flatMap((ship) => fires(ship, size)), ...markPieces],

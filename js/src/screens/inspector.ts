@@ -22,7 +22,12 @@ export function inspectorScreen(page: Page<InspectorSnapshot>): Screen {
     return new SeaPanel(() => board().title, page.state, {
       sea: () => board().sea,
       scene() {
-        const scene = withShots(sceneOf(page.state, board().sea, "unknown"), board().sea, page.state, "its shot");
+        const scene = withShots(
+          sceneOf(page.state, board().sea, "unknown"),
+          board().sea,
+          page.state,
+          "its shot",
+        );
         return marker?.over(scene) ?? scene;
       },
       input: marker ?? {},
@@ -30,13 +35,19 @@ export function inspectorScreen(page: Page<InspectorSnapshot>): Screen {
     });
   });
   const last = () => page.state.steps - 1;
-  const fleets = toggle("Show possible fleets", () => page.state.fleets, (value) => page.send({ do: "fleets", value }));
+  const fleets = toggle(
+    "Show possible fleets",
+    () => page.state.fleets,
+    (value) => page.send({ do: "fleets", value }),
+  );
   const draw = frame(page, {
     title: "Inspector",
     controls: marker ? [marker.tools(), fleets] : [],
     folds: edited ? [editorActions(edited), gridSheet(edited)] : [],
     actions: [when(last, stepButtons(page, last))],
-    strip: last() ? [scrubber(page, last, () => `Position ${page.state.step + 1} of ${page.state.steps}`)] : [],
+    strip: last()
+      ? [scrubber(page, last, () => `Position ${page.state.step + 1} of ${page.state.steps}`)]
+      : [],
     main: [...panels, group(html("div", "sb-side"), [notes(() => page.state.notes)])],
   });
   return { draw, focus: () => panels[0]?.board.focus() };

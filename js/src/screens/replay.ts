@@ -6,13 +6,13 @@ import { frame } from "../frame";
 import type { Page, Screen } from "../page";
 import { choice, heatmapChoice, toggle } from "../panels/controls";
 import { countRequest } from "../panels/counts";
+import { notes } from "../panels/notes";
 import { reviewPanel } from "../panels/review";
 import { roster } from "../panels/roster";
 import { scrubber, stepButtons } from "../panels/scrubber";
 import { SeaPanel } from "../panels/sea";
 import type { Side } from "../state";
 import type { ReplaySnapshot } from "../wire";
-import { notes } from "../panels/notes";
 import { sceneOf } from "./scenes";
 import { withShots } from "./shots";
 
@@ -21,7 +21,13 @@ export function replayScreen(page: Page<ReplaySnapshot>): Screen {
     new SeaPanel(label, page.state, {
       sea: () => page.state[side],
       count: countRequest(page, side),
-      scene: () => withShots({ ...sceneOf(page.state, page.state[side], "unfired"), use: () => "choose" }, page.state[side], page.state, "better"),
+      scene: () =>
+        withShots(
+          { ...sceneOf(page.state, page.state[side], "unfired"), use: () => "choose" },
+          page.state[side],
+          page.state,
+          "better",
+        ),
       input: { choose: (square) => page.send({ do: "find", sea: side, square: nameOf(square, page.state) }) },
     });
   const last = () => page.state.steps;

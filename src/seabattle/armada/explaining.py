@@ -49,7 +49,10 @@ class Explanation(Pictured):
         return self.text
 
     def _chart(self) -> Chart:
-        sea, aims = forecast(self.view)._chart(), [c.order.square for c in self.orders if isinstance(c.order, Fire)]
+        sea, aims = (
+            forecast(self.view)._chart(),
+            [c.order.square for c in self.orders if isinstance(c.order, Fire)],
+        )
         title = described(orders_of(self.orders)).replace(", ", ",\n", 1)
         return replace(sea, title=title[:1].upper() + title[1:], best=aims)
 
@@ -80,11 +83,14 @@ def _explanation(view: View, chosen: Plan, others: Sequence[Plan], caveat: str =
     for plan in others:
         if new := [choice for choice in plan if choice.order not in given]:
             best, orders = max(new, key=lambda choice: choice.worth), in_playing_order(orders_of(plan))
-            text = f"It turned down a plan worth {worth(plan):.1f} to its own {worth(chosen):.1f}: {described(orders)}."
+            worths = f"worth {worth(plan):.1f} to its own {worth(chosen):.1f}"
+            text = f"It turned down a plan {worths}: {described(orders)}."
             alternatives.setdefault(best.order, Alternative(best.order, best.worth, text, orders))
     shots = sum(isinstance(order, Fire) for order in given)
     spare = next((each for each in alternatives.values() if isinstance(each.order, Fire)), None)
-    instead = f", and {_ORDINALS[shots]} was worth {spare.worth:.1f}" if spare and shots < len(_ORDINALS) else ""
+    instead = (
+        f", and {_ORDINALS[shots]} was worth {spare.worth:.1f}" if spare and shots < len(_ORDINALS) else ""
+    )
     choices = sorted(chosen, key=lambda choice: given.index(choice.order))
     return Explanation(
         view,

@@ -84,7 +84,9 @@ class Review(ABC, Generic[M]):
 
     def worst(self, count: int = 5) -> list[M]:
         """The inaccurate and wasted moves that gave up most."""
-        pairs = sorted(zip(self.moves, self.tallies, strict=True), key=lambda pair: pair[1].worth - pair[1].best_worth)
+        pairs = sorted(
+            zip(self.moves, self.tallies, strict=True), key=lambda pair: pair[1].worth - pair[1].best_worth
+        )
         poor = [move for move, _ in pairs if move.grade in ("inaccurate", "wasted")]
         return poor[: whole_number(count, "count", 0)]
 

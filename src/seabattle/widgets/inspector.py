@@ -6,16 +6,16 @@ from functools import cached_property
 from typing import Any
 
 from seabattle import armada
-from seabattle.armada import explaining
-from seabattle.armada.view import playable
-from seabattle.games.armada.inspector import ArmadaInspectorScreen
 from seabattle.arena.comparing import Comparison, play_both
 from seabattle.arena.simulation import MOST_GAMES
+from seabattle.armada import explaining
+from seabattle.armada.view import playable
 from seabattle.classic.explaining.any_bot import explain
 from seabattle.classic.game import Game
 from seabattle.classic.odds.exact import exact_map
 from seabattle.classic.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.classic.view import View
+from seabattle.games.armada.inspector import ArmadaInspectorScreen
 from seabattle.games.sea_battle.inspector import InspectorScreen, Position, scaled
 from seabattle.pictures.chart import Chart
 from seabattle.play.levels import levels_of

@@ -1,7 +1,6 @@
 """Grades one shot on what could be known before it."""
 
 from dataclasses import dataclass, field
-from typing import Literal
 
 import numpy as np
 

@@ -1,7 +1,6 @@
 """The commands that only Armada has: planning orders, and sending them."""
 
 from seabattle.armada.game import Game
-from seabattle.armada.orders import Fire, Move, Order, Sonar
 from seabattle.games.armada import wire
 from seabattle.games.armada.plan import plan_of, read_order, toggled
 from seabattle.play.match import By, Match, Mover

@@ -48,7 +48,7 @@ class ArmadaInspectorScreen(Screen):
         return InspectorSnapshot(
             rows=RULES.rows,
             cols=RULES.cols,
-            status=f"Before round {view.round}. The orders that each admiral would give here are drawn in green.",
+            status=f"Before round {view.round}. Each admiral's orders are drawn in green.",
             kind=ARMADA.id,
             boards=[*boards, InspectedBoard("Its fleet", own)],
             notes=notes,

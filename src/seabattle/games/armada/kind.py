@@ -3,8 +3,6 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import numpy as np
-
 from seabattle.armada import bots, explaining
 from seabattle.armada.coaching.review import review_of
 from seabattle.armada.game import Game

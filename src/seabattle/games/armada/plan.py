@@ -35,7 +35,7 @@ def toggled(view: View, plan: Plan, order: Order) -> Plan:
 
 
 def with_order(view: View, plan: Plan, order: Order) -> Plan:
-    """A ship's new move replaces its old one, and a new ping the old one. A move onto a ship swaps the two."""
+    """A ship's new move replaces its old one, and a new ping the old one. A move onto a ship is a swap."""
     kept = tuple(other for other in plan if not _replaces(order, other))
     if order.cost > (left := points_left(kept)):
         raise SeaBattleError(

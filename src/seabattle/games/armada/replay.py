@@ -1,4 +1,4 @@
-"""An Armada game to step through: each side's belief over where the ships really were, reasons, and grades."""
+"""An Armada game to step through: beliefs over where the ships really were, reasons, and grades."""
 
 from typing import Any
 
@@ -24,8 +24,8 @@ from seabattle.sea.squares import Square
 class ArmadaReplay(ReplayScreen[Game]):
     first_map = "forecast"
     meanings = (
-        "Luck is how many more hits you got than the forecast promised. Skill is 100% if you always chose the "
-        "best plan, which is drawn in green."
+        "Luck is how many more hits you got than the forecast promised. Skill is 100% if you always chose "
+        "the best plan, which is drawn in green."
     )
 
     def __init__(self, *arguments: Any) -> None:
@@ -91,12 +91,16 @@ class ArmadaReplay(ReplayScreen[Game]):
 
     def _reasons(self, seat: int, step: int, level: Level) -> Explanation:
         orders = self.game.moves[step][seat]
-        return level.explained(lambda bot, view, title, _: explain_orders(bot, view, orders, title), self._views[step][seat])
+        return level.explained(
+            lambda bot, view, title, _: explain_orders(bot, view, orders, title), self._views[step][seat]
+        )
 
     def _heat(self, shooter: int, name: str) -> Heat | Pending | None:
         level = self.level_behind(shooter, self.step)
         if name == "bot" and level and level.has_heatmap:
-            return self.background.get(f"bot {shooter}", own_map_heat, level, self.view(shooter), queue=level.queue)
+            return self.background.get(
+                f"bot {shooter}", own_map_heat, level, self.view(shooter), queue=level.queue
+            )
         beliefs = self.background.get(f"beliefs {shooter}", self._beliefs, shooter, level)
         if not isinstance(beliefs, list):
             return beliefs

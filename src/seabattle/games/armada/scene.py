@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import asdict
 
 from seabattle.armada.coaching.advice import TITLES, tips
-from seabattle.armada.fleet import Fleet, Vessel, slides, why_held
+from seabattle.armada.fleet import Fleet, Vessel, why_held
 from seabattle.armada.game import Game
 from seabattle.armada.odds.forecasting import Forecast, forecast
 from seabattle.armada.odds.geometry import index_of
@@ -16,13 +16,13 @@ from seabattle.games.armada import news, wire
 from seabattle.games.armada.plan import Plan, plan_of, points_left, with_order
 from seabattle.play.levels import Level, bot_heat
 from seabattle.play.match import By, Match
-from seabattle.sea.errors import SeaBattleError
 from seabattle.play.session import Session
 from seabattle.play.why import Answer
 from seabattle.play.wire import MatchState
 from seabattle.screens import drawing
 from seabattle.screens.wire import Heat, Pending, Tip, TipMark
 from seabattle.sea.duel import PLAYER
+from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.ships import Ship
 from seabattle.sea.squares import Square
 from seabattle.sea.waters import indices

@@ -1,6 +1,5 @@
 """The numbers behind one round of the admiral's shots."""
 
-from seabattle.armada import bots
 from seabattle.armada.game import Game
 from seabattle.armada.odds.forecasting import forecast
 from seabattle.games.armada.scene import heat, own_sea

@@ -54,6 +54,4 @@ class PositionEditor(Screen):
         self.moved(view)
 
     def editor_state(self, faults: list[int]) -> EditorState:
-        return EditorState(
-            faults, bool(self._earlier), str(self.view), "".join(map(str, self.view.cells))
-        )
+        return EditorState(faults, bool(self._earlier), str(self.view), "".join(map(str, self.view.cells)))

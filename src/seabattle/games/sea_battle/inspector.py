@@ -16,8 +16,8 @@ from seabattle.games.sea_battle.counting import show_counts
 from seabattle.games.sea_battle.editor import PositionEditor
 from seabattle.games.sea_battle.fleet_show import FleetShow
 from seabattle.games.sea_battle.heat import explained_heat
-from seabattle.games.sea_battle.scene import sea
 from seabattle.games.sea_battle.kind import SEA_BATTLE
+from seabattle.games.sea_battle.scene import sea
 from seabattle.play.inspector import InspectedBoard, InspectorSnapshot
 from seabattle.play.levels import Level
 from seabattle.play.replay import GoBy, GoTo

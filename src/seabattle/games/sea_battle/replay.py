@@ -11,10 +11,8 @@ from seabattle.games.sea_battle.counting import show_counts
 from seabattle.games.sea_battle.drill import DrillScreen
 from seabattle.games.sea_battle.heat import heat
 from seabattle.games.sea_battle.scene import sea
-from seabattle.play.replay import Mistake, ReplayScreen, Retry, ReviewState
-from seabattle.screens.screen import HOST
+from seabattle.play.replay import Mistake, ReplayScreen
 from seabattle.screens.wire import Pending, Sea
-from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.squares import Square
 from seabattle.sea.waters import indices
 
@@ -53,12 +51,19 @@ class SeaBattleReplay(ReplayScreen[Game]):
         if view.afloat and self.heatmap:
             note = "Hard would fire at an orange frame."
             drawn.heat = heat(
-                self.heatmap, view, self.background, f"heat {shooter}", note, self.level_behind(shooter, len(view.history))
+                self.heatmap,
+                view,
+                self.background,
+                f"heat {shooter}",
+                note,
+                self.level_behind(shooter, len(view.history)),
             )
         return drawn
 
     def graded(self) -> ShotReview | Pending | None:
-        return self.background.get(f"review {self.seat}", review_of, self.game.view(self.seat), queue="review")
+        return self.background.get(
+            f"review {self.seat}", review_of, self.game.view(self.seat), queue="review"
+        )
 
     def mistake(self, move: GradedShot) -> Mistake:
         steps = [step for step, shot in enumerate(self.game.moves) if shot.seat == self.seat]
