@@ -9,6 +9,7 @@ from seabattle.armada.orders import DIRECTIONS, Move
 from seabattle.armada.rules import RULES
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.ships import Ship
+from seabattle.sea.square_groups import Squares
 from seabattle.sea.squares import Square
 
 
@@ -18,6 +19,9 @@ class Vessel(Ship):
     """The squares that are burning, where they are now."""
     moved: bool = False
     """Whether it moved in the last round."""
+
+    def __post_init__(self) -> None:
+        vars(self).update(squares=Squares(self.squares), damage=Squares(self.damage))
 
     @property
     def sunk(self) -> bool:

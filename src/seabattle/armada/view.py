@@ -17,6 +17,7 @@ from seabattle.pictures.chart import Chart, Hull, Pictured
 from seabattle.sea.errors import SeaBattleError, counted, instance_of, listed, quote
 from seabattle.sea.placements import Flags
 from seabattle.sea.ships import Ship, ShipKind
+from seabattle.sea.square_groups import SquareSet
 from seabattle.sea.squares import Square
 
 Result = Literal["hit", "burning", "near", "miss"]
@@ -85,7 +86,7 @@ class View(Pictured):
     @cached_property
     def wreckage(self) -> frozenset[Square]:
         """The squares that can no longer be fired at."""
-        return frozenset(square for ship in self.sunk for square in ship.squares)
+        return SquareSet(square for ship in self.sunk for square in ship.squares)
 
     @property
     def targets(self) -> Flags:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from seabattle.sea.errors import flag, instance_of
+from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea.ships import FleetLike
 from seabattle.sea.waters import Waters
 
@@ -28,6 +29,13 @@ class Rules(Waters):
 
 def checked_rules(rules: object) -> Rules:
     return instance_of(rules, Rules, "rules", "sb.Rules() or sb.RUSSIAN")
+
+
+def given_layout(fleet: object, rules: Rules | None) -> Layout:
+    """A layout under `rules`. Without them a `Layout` keeps its own, and any other form takes the standard."""
+    if rules is None and isinstance(fleet, Layout):
+        return fleet
+    return layout_under(SEA_BATTLE if rules is None else checked_rules(rules), fleet)
 
 
 SEA_BATTLE = Rules()

@@ -1,6 +1,7 @@
 """Deals a fleet uniformly over all legal layouts (S3), or refuses, in bounded work.
 
-The limits count work and not seconds, so that a seed gives the same fleet on any machine.
+The limits count work and not seconds, so that a seed gives the same fleet on any machine. The last resort
+does not depend on the seed, so neither does a refusal.
 """
 
 from functools import lru_cache
@@ -9,13 +10,14 @@ import numpy as np
 
 from seabattle.sea.errors import SeaBattleError, listed
 from seabattle.sea.layout_graph import LayoutGraph, layout_graph
+from seabattle.sea.packing import packed, shuffled
 from seabattle.sea.placements import Floats, placements
 from seabattle.sea.ships import Ship
 from seabattle.sea.waters import Waters
 
 _FIRST_BATCHES = (64, 1_000, 8_000, 50_000)
 _LAST_BATCHES = (50_000,) * 100
-_GRAPH_EDGES = 4_000_000
+_GRAPH_EDGES, _LAST_GRAPH_EDGES = 4_000_000, 32_000_000
 
 
 def deal(waters: Waters, rng: np.random.Generator, liking: Floats | None = None) -> list[Ship]:
@@ -24,16 +26,16 @@ def deal(waters: Waters, rng: np.random.Generator, liking: Floats | None = None)
     area = sum((length + margin) * (1 + margin) for length in waters.lengths)
     if area > (waters.rows + margin) * (waters.cols + margin):
         raise _refusal(waters, "does not fit")
-    chosen = _throw(waters, rng, _FIRST_BATCHES, liking)
-    if chosen is None and (graph := _every_layout(waters)):
-        if not graph.layouts:
-            raise _refusal(waters, "does not fit")
-        chosen = rng.permutation(
-            graph.draw(np.ones(len(placements(waters))) if liking is None else liking, rng)
-        ).tolist()
-    chosen = chosen or _throw(waters, rng, _LAST_BATCHES, liking)
-    if chosen is None:
-        raise _refusal(waters, "is too tight to deal")
+    chosen = (
+        _throw(waters, rng, _FIRST_BATCHES, liking)
+        or _draw(waters, rng, _GRAPH_EDGES, liking)
+        or _throw(waters, rng, _LAST_BATCHES, liking)
+        or _draw(waters, rng, _LAST_GRAPH_EDGES, liking)
+    )
+    if not chosen:
+        if not packed(waters):
+            raise _refusal(waters, "is too tight to deal")
+        chosen = shuffled(waters, packed(waters), liking, rng)
     table = placements(waters)
     by_length = {length: [p for p in chosen if table.length[p] == length] for length in table.lengths}
     return [table.ship(kind, by_length[kind.length].pop()) for kind in waters.fleet]
@@ -63,9 +65,19 @@ def _throw(
     return None
 
 
-@lru_cache(maxsize=1)
-def _every_layout(waters: Waters) -> LayoutGraph | None:
-    return layout_graph(waters, waters.lengths, _GRAPH_EDGES)
+def _draw(waters: Waters, rng: np.random.Generator, budget: int, liking: Floats | None) -> list[int] | None:
+    """From the graph of all layouts. None if that is over budget."""
+    if not (graph := _every_layout(waters, budget)):
+        return None
+    if not graph.layouts:
+        raise _refusal(waters, "does not fit")
+    weights = np.ones(len(placements(waters))) if liking is None else liking
+    return [int(placement) for placement in rng.permutation(graph.draw(weights, rng))]
+
+
+@lru_cache(maxsize=2)
+def _every_layout(waters: Waters, budget: int) -> LayoutGraph | None:
+    return layout_graph(waters, waters.lengths, budget)
 
 
 def _refusal(waters: Waters, verdict: str) -> SeaBattleError:

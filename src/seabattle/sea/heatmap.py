@@ -13,6 +13,7 @@ from seabattle.pictures.scale import Heat, Unit
 from seabattle.sea.errors import SeaBattleError, instance_of, quote
 from seabattle.sea.mapped import Mapped
 from seabattle.sea.placements import Flags, Floats
+from seabattle.sea.square_groups import Squares
 from seabattle.sea.squares import Square
 
 
@@ -40,6 +41,11 @@ class Heatmap(Mapped):
         self.view, self.name = view, instance_of(name, str, "name", "'My map'")
         self._values = board_numbers(view, values, "A heatmap")
         self.best = top_squares(self._values, view.targets)
+        self.__post_init__()
+
+    def __post_init__(self) -> None:
+        """The maps that are dataclasses come here too."""
+        vars(self)["best"] = Squares(self.best).lettered(self.view.rules.cyrillic)
 
     @property
     def values(self) -> Floats:

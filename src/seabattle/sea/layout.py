@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,11 +13,14 @@ from numpy.typing import NDArray
 from seabattle.pictures.chart import Chart, Hull, Pictured
 from seabattle.sea.chance import generator
 from seabattle.sea.dealing import deal
-from seabattle.sea.errors import SeaBattleError, instance_of, listed, quote
-from seabattle.sea.notation import name_spans, read_spans
+from seabattle.sea.errors import SeaBattleError, listed, quote
+from seabattle.sea.fleet_forms import fleet_spans
+from seabattle.sea.notation import name_spans
 from seabattle.sea.ships import Ship
-from seabattle.sea.squares import Square
-from seabattle.sea.waters import Waters
+from seabattle.sea.squares import Square, SquareLike
+from seabattle.sea.waters import Waters, checked_waters
+
+FleetForm = str | Iterable[Any]
 
 
 @dataclass(frozen=True, repr=False)
@@ -27,26 +31,33 @@ class Layout(Pictured):
     ships: tuple[Ship, ...]
 
     def __post_init__(self) -> None:
-        if tuple(ship.kind for ship in self.ships) != self.rules.fleet:
-            raise SeaBattleError(f"{quote(self.ships)} is not this fleet. Build a layout with Layout.parse.")
-        for index, ship in enumerate(self.ships):
-            self.rules.check_placement(ship, self.ships[:index])
+        fleet, ships = checked_waters(self.rules).fleet, self.ships
+        if not isinstance(ships, Sequence) or fleet != tuple(getattr(ship, "kind", None) for ship in ships):
+            raise SeaBattleError(
+                f"{quote(ships)} is not this fleet's ships. Build a layout with Layout.parse(fleet, rules)."
+            )
+        for index, ship in enumerate(ships):
+            self.rules.check_placement(ship, ships[:index])
 
     @classmethod
-    def parse(cls, text: str, rules: Waters) -> Layout:
-        """Read ships written by their ends, such as `"A1-E1 A3-D3 A5-C5 A7-C7 A9-B9"`."""
-        instance_of(text, str, "A layout's text", "'A1-E1 A3-D3'")
-        instance_of(rules, Waters, "rules", "sb.Rules()")
-        ships = {ship.kind: ship for ship in name_spans(read_spans(text, rules), rules)}
+    def parse(cls, text: FleetForm, rules: Waters) -> Layout:
+        """The layout with these ships: `"A1-E1 A3-D3"`, `"A1 E1"` on each line, pairs of ends, or a 0/1 matrix.
+
+        A fleet that the rules do not allow is refused, and so is a matrix that could be read two ways.
+        """
+        spans = fleet_spans(text, checked_waters(rules))
+        ships = {ship.kind: ship for ship in name_spans(spans, rules)}
         if missing := [f"the {kind.name} ({kind.length})" for kind in rules.fleet if kind not in ships]:
             raise SeaBattleError(f"{quote(text)} leaves out {listed(missing)}. Give every ship by its ends.")
         return cls(rules, tuple(ships[kind] for kind in rules.fleet))
 
     @classmethod
     def random(cls, rules: Waters, rng: np.random.Generator | int | None = None) -> Layout:
-        """Any legal layout, each as likely as the next. `rng` may be a seed."""
-        instance_of(rules, Waters, "rules", "sb.Rules()")
-        return cls(rules, tuple(deal(rules, generator(rng))))
+        """Any legal layout, each as likely as the next. `rng` may be a seed.
+
+        A fleet that does not fit is refused. One too tight to throw or count is dealt less evenly.
+        """
+        return cls(rules, tuple(deal(checked_waters(rules), generator(rng))))
 
     @property
     def grid(self) -> NDArray[np.int64]:
@@ -55,8 +66,9 @@ class Layout(Pictured):
         grid[tuple(zip(*self._ship_by_square, strict=True))] = 1
         return grid
 
-    def ship_at(self, square: Square) -> Ship | None:
-        return self._ship_by_square.get(square)
+    def ship_at(self, square: SquareLike) -> Ship | None:
+        """The ship on that square, or None for water."""
+        return self._ship_by_square.get(square if type(square) is Square else self.rules.square(square))
 
     def replacing(self, ship: Ship) -> Layout:
         """This layout with the ship of that name lying elsewhere."""
@@ -86,11 +98,10 @@ class Layout(Pictured):
         return Chart(*self.rules.shape, hulls=[Hull(ship.squares) for ship in self])
 
 
-def layout_under(rules: Waters, layout: object) -> Layout:
-    """A layout, or its text, checked against these rules and named by them."""
-    if isinstance(layout, str):
-        return Layout.parse(layout, rules)
-    given = instance_of(layout, Layout, "A fleet", "sb.Layout.random(rules)")
+def layout_under(rules: Waters, given: Any) -> Layout:
+    """A layout, or anything that `Layout.parse` reads, checked against these rules and named by them."""
+    if not isinstance(given, Layout):
+        return Layout.parse(given, rules)
     if given.rules == rules:
         return given
     if given.rules.shape != rules.shape:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from itertools import islice
 
-from seabattle.sea.errors import SeaBattleError, counted, listed, quote
+from seabattle.sea.errors import SeaBattleError, counted, is_whole, listed, quote
 from seabattle.sea.ships import Ship
 from seabattle.sea.squares import Square
-from seabattle.sea.waters import Waters
+from seabattle.sea.waters import LONGEST_SIDE, Waters
 
 LONGEST_TEXT = 2000
 
@@ -34,6 +35,16 @@ def read_spans(text: str, waters: Waters) -> list[Span]:
         spans.append(_span(waters.square(match[1]), waters.square(match[2] or match[1])))
         text = text[match.end() :]
     return spans
+
+
+def read_ship(ship: object, waters: Waters) -> Span:
+    """The squares of a `Ship`, or of a ship given as its two ends, as all its squares, or as its only one."""
+    if isinstance(ship, Ship) or not isinstance(ship, Iterable):
+        return span_of(ship, waters)
+    parts = list(islice(ship, LONGEST_SIDE + 1))
+    if len(parts) != 2:
+        return span_of(parts, waters)
+    return (waters.square(parts),) if is_whole(parts[0]) else _span(*map(waters.square, parts))
 
 
 def span_of(ship: object, waters: Waters) -> Span:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from seabattle.sea.errors import SeaBattleError, quote, whole_number
+from seabattle.sea.square_groups import Squares
 from seabattle.sea.squares import Square
 
 MOST_SHIPS = 20
@@ -27,6 +28,9 @@ class Ship:
 
     name: str
     squares: tuple[Square, ...]
+
+    def __post_init__(self) -> None:
+        vars(self)["squares"] = Squares(self.squares)
 
     @classmethod
     def lying(cls, kind: ShipKind, start: tuple[int, int], across: bool) -> "Ship":

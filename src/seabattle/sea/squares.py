@@ -17,23 +17,44 @@ SquareLike = str | Sequence[int] | NDArray[Any]
 SIDES = ((-1, 0), (0, -1), (0, 1), (1, 0))
 CORNERS = ((-1, -1), (-1, 1), (1, -1), (1, 1))
 
+RUSSIAN_COLUMNS = "АБВГДЕЖЗИК"
+
 _LETTER_FIRST = re.compile(r"(?P<letter>[A-Za-z])[-–,]?(?P<number>[0-9]{1,4})")
 _NUMBER_FIRST = re.compile(r"(?P<number>[0-9]{1,4})[-–,]?(?P<letter>[A-Za-z])")
+_FROM_RUSSIAN = str.maketrans(RUSSIAN_COLUMNS + RUSSIAN_COLUMNS.lower(), ascii_uppercase[:10] * 2)
 
 
-class Square(NamedTuple):
-    """A zero-based (row, column), so it indexes any board array. It prints as `B7`."""
-
+class _Pair(NamedTuple):
     row: int
     column: int
+
+
+class Square(_Pair):
+    """A zero-based (row, column), so it indexes any board array. It prints as `B7`.
+
+    `Square(6, 1)`, `Square((6, 1))` and `Square("B7")` are the same. Text that names no square is refused.
+    """
+
+    __slots__ = ()
+
+    def __new__(cls, row: int | SquareLike, column: int | None = None) -> "Square":
+        if column is None:
+            return named_square(row) if isinstance(row, str) else Square(*_read_pair(row))
+        return tuple.__new__(cls, (row, column))
 
     def __repr__(self) -> str:
         return f"{ascii_uppercase[self.column]}{self.row + 1}"
 
 
-def read_square(value: object, rows: int, cols: int) -> Square:
+@lru_cache(maxsize=2048)
+def named_square(text: str, cyrillic: bool = False) -> Square:
+    """The square that the text names on the largest board."""
+    return read_square(text, len(ascii_uppercase), len(ascii_uppercase), cyrillic)
+
+
+def read_square(value: object, rows: int, cols: int, cyrillic: bool = False) -> Square:
     """The square of a rows × cols board that `value` names, as text or as a (row, column) pair."""
-    row, column = _read_text(value) if isinstance(value, str) else _read_pair(value)
+    row, column = _read_text(value, cyrillic) if isinstance(value, str) else _read_pair(value)
     if 0 <= row < rows and 0 <= column < cols:
         return Square(row, column)
     if isinstance(value, str):
@@ -46,12 +67,18 @@ def read_square(value: object, rows: int, cols: int) -> Square:
     )
 
 
-def _read_text(text: str) -> tuple[int, int]:
+def _read_text(text: str, cyrillic: bool) -> tuple[int, int]:
     # Two numbers with a space between them are not one number: "B 1 0" is refused.
     squeezed = re.sub(r"(?<![0-9]) | (?![0-9])", "", " ".join(text.split()))
+    if cyrillic:
+        squeezed = squeezed.translate(_FROM_RUSSIAN)
     if match := _LETTER_FIRST.fullmatch(squeezed) or _NUMBER_FIRST.fullmatch(squeezed):
         return int(match["number"]) - 1, ascii_uppercase.index(match["letter"].upper())
     for character in squeezed:
+        if cyrillic and unicodedata.name(character, "").startswith("CYRILLIC"):
+            raise SeaBattleError(
+                f"{quote(text)} is not a square: the columns are {' '.join(RUSSIAN_COLUMNS)}, or A to J."
+            )
         if character.isalnum() and not character.isascii():
             raise SeaBattleError(
                 f"{quote(text)} is not a square: {character!r} is "

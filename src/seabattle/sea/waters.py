@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
-from seabattle.sea.errors import SeaBattleError, flag, whole_number
+from seabattle.sea.errors import SeaBattleError, flag, quote, whole_number
 from seabattle.sea.ships import FleetLike, Ship, ShipKind, read_fleet
-from seabattle.sea.squares import SIDES, Square, read_square
+from seabattle.sea.square_groups import SquareList
+from seabattle.sea.squares import SIDES, Square, SquareLike, read_square
 
 SHORTEST_SIDE, LONGEST_SIDE = 2, 26
+_RUSSIAN_SEA = "10x10 apart 4 3 3 2 2 2 1 1 1 1"
 
 
 @dataclass(frozen=True, init=False)
@@ -41,17 +44,23 @@ class Waters:
             f"{' '.join(map(str, self.lengths))}"
         )
 
+    @cached_property
+    def cyrillic(self) -> bool:
+        """Whether Russian letters name the columns too, as they do with the Russian board and fleet."""
+        return self.sea == _RUSSIAN_SEA
+
     def square(self, value: object) -> Square:
         """The square of this board that `value` names: `"B7"` or `(6, 1)`."""
-        return read_square(value, self.rows, self.cols)
+        return read_square(value, self.rows, self.cols, self.cyrillic)
 
     def holds(self, square: tuple[int, int]) -> bool:
         return 0 <= square[0] < self.rows and 0 <= square[1] < self.cols
 
-    def around(self, square: Square, steps: Iterable[tuple[int, int]] = SIDES) -> list[Square]:
+    def around(self, square: SquareLike, steps: Iterable[tuple[int, int]] = SIDES) -> list[Square]:
         """The squares one step away that are on the board; by default the four neighbours."""
-        row, column = square
-        return [near for down, right in steps if self.holds(near := Square(row + down, column + right))]
+        row, column = square if type(square) is Square else self.square(square)
+        found = [near for down, right in steps if self.holds(near := Square(row + down, column + right))]
+        return SquareList(found).lettered(self.cyrillic)
 
     def ring(self, ship: Ship) -> set[Square]:
         """The squares that touch the ship, at a corner too."""
@@ -83,6 +92,12 @@ class Waters:
                     "Ships may not touch, even at a corner.",
                     close,
                 )
+
+
+def checked_waters(rules: object) -> Waters:
+    if isinstance(rules, Waters):
+        return rules
+    raise SeaBattleError(f"rules must be a game's rules, such as sb.Rules(), not {quote(rules)}.")
 
 
 def indices(squares: Iterable[tuple[int, int]], waters: Waters) -> list[int]:

@@ -14,6 +14,7 @@ from seabattle.armada.rules import POINTS, ROUNDS, RULES
 from seabattle.armada.view import View, checked_view
 from seabattle.pictures.chart import Chart, Pictured
 from seabattle.sea.errors import counted, listed
+from seabattle.sea.square_groups import Squares
 from seabattle.sea.squares import Square
 
 TITLES = {
@@ -35,6 +36,9 @@ class Tip(Pictured):
     squares: tuple[Square, ...]
     text: str
     view: View = field(repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        vars(self)["squares"] = Squares(self.squares)
 
     @property
     def own(self) -> bool:

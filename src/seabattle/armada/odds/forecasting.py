@@ -15,6 +15,7 @@ from seabattle.pictures.chart import Chart
 from seabattle.pictures.scale import Heat
 from seabattle.sea.mapped import Mapped
 from seabattle.sea.placements import Floats
+from seabattle.sea.square_groups import Squares
 from seabattle.sea.squares import Square
 
 
@@ -27,6 +28,9 @@ class Forecast(Mapped):
     by_ship: Mapping[str, Floats]
     """The share of `chances` that falls on each ship afloat, by name."""
     _sea: Chart
+
+    def __post_init__(self) -> None:
+        vars(self)["best"] = Squares(self.best)
 
     def __repr__(self) -> str:
         return f"<{self.name}: best at {', '.join(map(str, self.best)) or 'no square'}>"

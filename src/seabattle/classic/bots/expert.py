@@ -12,12 +12,11 @@ from seabattle.classic.odds.heatmap import ProbabilityMap
 from seabattle.classic.odds.layout_counts import BOARD_BUDGET, placement_chances
 from seabattle.classic.odds.placement_counts import count_map
 from seabattle.classic.odds.position import position_of
-from seabattle.classic.rules import SEA_BATTLE, Rules, checked_rules
+from seabattle.classic.rules import SEA_BATTLE, Rules, checked_rules, given_layout
 from seabattle.classic.view import UNFIRED, View, checked_view
 from seabattle.sea.chance import generator, pick
 from seabattle.sea.dealing import deal
-from seabattle.sea.errors import instance_of
-from seabattle.sea.layout import Layout
+from seabattle.sea.layout import FleetForm, Layout
 from seabattle.sea.placements import Floats, placements
 from seabattle.sea.squares import Square, all_squares
 from seabattle.sea.waters import Waters
@@ -43,11 +42,15 @@ class Expert:
     def hide(self, rules: Rules, rng: np.random.Generator) -> Layout:
         return Layout(checked_rules(rules), tuple(deal(rules, generator(rng), hiding.liking(rules))))
 
-    def learn(self, layout: Layout) -> None:
-        """Take note of a fleet that the opponent revealed. The latest 30 count, for each board and fleet."""
-        rules = instance_of(layout, Layout, "layout", "game.layouts[0]").rules
+    def learn(self, layout: FleetForm, rules: Rules | None = None) -> None:
+        """Take note of a fleet that the opponent revealed. The latest 30 count, for each board and fleet.
+
+        `layout` is a `Layout`, or what `Layout.parse` reads under `rules`. An illegal fleet is refused.
+        """
+        fleet = given_layout(layout, rules)
+        seen = (*self.fleets_seen(fleet.rules), fleet)[-FLEETS_REMEMBERED:]
         # A new dict, so that a shallow copy keeps what it knew.
-        self._fleets = self._fleets | {rules.sea: (*self.fleets_seen(rules), layout)[-FLEETS_REMEMBERED:]}
+        self._fleets = self._fleets | {fleet.rules.sea: seen}
 
     def forget(self) -> None:
         self._fleets = {}

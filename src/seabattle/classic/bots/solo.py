@@ -4,11 +4,11 @@ import numpy as np
 
 from seabattle.classic.bots.levels import Bot, hard
 from seabattle.classic.game import after_shot
-from seabattle.classic.rules import Rules, checked_rules
+from seabattle.classic.rules import Rules, checked_rules, given_layout
 from seabattle.classic.view import View
 from seabattle.sea.chance import root_seed, stream
-from seabattle.sea.errors import SeaBattleError, instance_of, quote, whole_number
-from seabattle.sea.layout import Layout
+from seabattle.sea.errors import SeaBattleError, quote, whole_number
+from seabattle.sea.layout import FleetForm, Layout
 
 
 def sink(bot: Bot, rules: Rules, layout: Layout, rng: np.random.Generator) -> View:
@@ -26,9 +26,13 @@ def sink(bot: Bot, rules: Rules, layout: Layout, rng: np.random.Generator) -> Vi
     return view
 
 
-def exposure(layout: Layout, *, games: int = 200, seed: int | None = 0) -> float:
-    """T5: the mean number of shots that Hard needs to sink this layout. More is better hidden."""
-    rules = checked_rules(instance_of(layout, Layout, "layout", "sb.Layout.random(rules)").rules)
+def exposure(layout: FleetForm, *, rules: Rules | None = None, games: int = 200, seed: int | None = 0) -> float:
+    """T5: the mean number of shots that Hard needs to sink this fleet. More is better hidden.
+
+    `layout` is a `Layout`, or what `Layout.parse` reads under `rules`. An illegal fleet is refused.
+    """
+    layout = given_layout(layout, rules)
+    rules = checked_rules(layout.rules)
     rng = stream(root_seed(seed))
     runs = range(whole_number(games, "games", 1))
     return float(np.mean([len(sink(hard, rules, layout, rng).history) for _ in runs]))

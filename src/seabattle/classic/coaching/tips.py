@@ -7,6 +7,7 @@ from seabattle.classic.odds import deductions
 from seabattle.classic.view import View, checked_view
 from seabattle.pictures.chart import Chart, Pictured
 from seabattle.sea.errors import counted, listed
+from seabattle.sea.square_groups import Squares
 from seabattle.sea.squares import Square
 
 TITLES = {"grid": "Search on a grid", "finish": "Finish what you hit", "spacing": "Spacing", "gap": "Gaps"}
@@ -21,6 +22,9 @@ class Tip(Pictured):
     squares: tuple[Square, ...]
     text: str
     view: View = field(repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        vars(self)["squares"] = Squares(self.squares).lettered(self.view.rules.cyrillic)
 
     @property
     def proves_water(self) -> bool:

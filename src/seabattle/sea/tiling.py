@@ -1,0 +1,63 @@
+"""Tells which ships lie on a set of marked squares."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+from seabattle.sea.errors import SeaBattleError, listed
+from seabattle.sea.notation import Span, span_of
+from seabattle.sea.ships import Ship, ShipKind
+from seabattle.sea.squares import Square
+from seabattle.sea.waters import Waters
+
+_MOST_STEPS = 20_000
+_ADVICE = "Write each ship with a number of its own."
+
+
+def ships_on(squares: set[Square], lengths: Counter[int], waters: Waters, symbol: str) -> list[Span]:
+    """The one way that ships of these lengths cover the squares. None, or more than one, is refused."""
+    if not waters.touching:
+        return [span_of(cluster, waters) for cluster in _clusters(squares, waters)]
+    steps = iter(range(_MOST_STEPS))
+    ways = list(islice(_tilings(squares, lengths, steps), 2))
+    if len(ways) < 2 and next(steps, None) is None:
+        raise SeaBattleError(f"The {symbol} squares are too tangled. {_ADVICE}")
+    if len(ways) == 1:
+        return ways[0]
+    if not ways:
+        raise SeaBattleError(
+            f"The {symbol} squares from {min(squares)} to {max(squares)} do not make up ships of this fleet. "
+            f"{_ADVICE}",
+            squares,
+        )
+    readings = [[span for span in one if span not in other] for one, other in (ways, ways[::-1])]
+    first, second = (listed(Ship("", span) for span in reading) for reading in readings)
+    raise SeaBattleError(
+        f"The {symbol} squares are ambiguous: they could be {first}, or {second}. {_ADVICE}",
+        [square for span in readings[0] for square in span],
+    )
+
+
+def _clusters(squares: set[Square], waters: Waters) -> Iterator[list[Square]]:
+    while squares:
+        cluster = [min(squares)]
+        for square in cluster:
+            cluster += [near for near in waters.around(square) if near in squares and near not in cluster]
+        squares = squares.difference(cluster)
+        yield sorted(cluster)
+
+
+def _tilings(squares: set[Square], lengths: Counter[int], steps: Iterator[int]) -> Iterator[list[Span]]:
+    """It stops early when the steps run out."""
+    if next(steps, None) is None:
+        return
+    if not squares:
+        yield []
+        return
+    for length in +lengths:
+        for span in dict.fromkeys(
+            Ship.lying(ShipKind("", length), min(squares), way).squares for way in (True, False)
+        ):
+            if squares.issuperset(span):
+                for rest in _tilings(squares.difference(span), lengths - Counter([length]), steps):
+                    yield [span, *rest]
