@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,12 +13,14 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from seabattle.classic.grids.marks import read_marks
+from seabattle.classic.grids.marks import Marks, read_grid
+from seabattle.classic.grids.shared import in_words, read_line, write_line
 from seabattle.classic.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.pictures.chart import Chart, Hull, Pictured
 from seabattle.sea.errors import SeaBattleError, counted, instance_of, quote
-from seabattle.sea.notation import name_spans, read_spans, span_of
+from seabattle.sea.notation import name_spans, read_ship, read_spans
 from seabattle.sea.ships import Ship, ShipKind
+from seabattle.sea.square_groups import Squares, SquareSet
 from seabattle.sea.squares import Square, SquareLike, all_squares
 
 UNFIRED, MISS, HIT, SUNK = range(4)
@@ -67,8 +70,9 @@ class View(Pictured):
             sunk, afloat = (*sunk, shot.ship), tuple(kind for kind in afloat if kind.name != shot.ship.name)
         return {"cells": bytes(cells), "sunk": sunk, "afloat": afloat}
 
-    def fired_at(self, square: Square) -> bool:
-        return self.cells[square.row * self.rules.cols + square.column] != UNFIRED
+    def fired_at(self, square: SquareLike) -> bool:
+        row, column = square if type(square) is Square else self.rules.square(square)
+        return self.cells[row * self.rules.cols + column] != UNFIRED
 
     def check(self, square: object) -> Square:
         """The square, if it may be fired at."""
@@ -101,13 +105,18 @@ class View(Pictured):
         return cls(rules, tuple(history))
 
     @classmethod
-    def parse(cls, text: str, rules: Rules = SEA_BATTLE, *, legend: Mapping[str, str] | None = None) -> View:
-        """Read a grid: `.` or an empty cell is unknown, `o` a miss, `x` a hit and `#` or a number a wreck.
+    def parse(cls, text: str, rules: Rules | None = None, *, legend: Mapping[str, str] | None = None) -> View:
+        """The position in a grid, or in a line from `share`, which brings its own rules.
 
-        `legend` adds symbols, as in `{"~": "miss", "*": "hit"}`.
+        In a grid, `.` or an empty cell is unknown, `o` a miss, `x` a hit and `#` or a number a wreck. `legend`
+        adds symbols, as in `{"~": "miss", "*": "hit"}`, and `rules` defaults to the standard ones. A row or
+        symbol that cannot be read is refused by name. A grid with both dots and empty cells gives a warning.
         """
-        misses, hits, sunk = read_marks(text, checked_rules(rules), legend)
-        return cls.from_marks(rules, misses=misses, hits=hits, sunk=sunk)
+        return read_view_text(text, rules, legend)
+
+    def share(self) -> str:
+        """One line with the marks and the rules, which `View.parse` and the Analyser read."""
+        return write_line(self.rules, "".join(SYMBOLS[mark] for mark in self.cells), self.sunk)
 
     @property
     def grid(self) -> NDArray[np.uint8]:
@@ -121,21 +130,21 @@ class View(Pictured):
 
     @cached_property
     def misses(self) -> frozenset[Square]:
-        return frozenset(self._squares(MISS))
+        return SquareSet(self._squares(MISS)).lettered(self.rules.cyrillic)
 
     @cached_property
     def hits(self) -> frozenset[Square]:
         """The hits on ships that are still afloat."""
-        return frozenset(self._squares(HIT))
+        return SquareSet(self._squares(HIT)).lettered(self.rules.cyrillic)
 
     @cached_property
     def unfired(self) -> tuple[Square, ...]:
         """In reading order, so that a seeded pick from it repeats."""
-        return self._squares(UNFIRED)
+        return Squares(self._squares(UNFIRED)).lettered(self.rules.cyrillic)
 
-    def _squares(self, mark: int) -> tuple[Square, ...]:
+    def _squares(self, mark: int) -> list[Square]:
         squares = all_squares(*self.rules.shape)
-        return tuple([square for square, found in zip(squares, self.cells, strict=True) if found == mark])
+        return [square for square, found in zip(squares, self.cells, strict=True) if found == mark]
 
     def __str__(self) -> str:
         symbols = np.array(list(SYMBOLS), dtype=object)[self.grid]
@@ -163,7 +172,37 @@ def checked_view(view: object) -> View:
     return instance_of(view, View, "For Sea Battle, view", "sb.Game's view(0) or sb.SeaBattle's view")
 
 
+def marked_view(marks: Marks) -> View:
+    return View.from_marks(marks.rules, misses=marks.misses, hits=marks.hits, sunk=marks.sunk)
+
+
+def read_view_text(text: str, rules: Rules | None, legend: object) -> View:
+    """For a public function to call directly: the warning points at that function's caller."""
+    board = SEA_BATTLE if rules is None else checked_rules(rules)
+    if shared := read_line(text):
+        if rules is not None and shared.rules.sea != board.sea:
+            raise SeaBattleError(
+                f"That position is for {in_words(shared.rules)}, and these rules are {in_words(board)}. "
+                "Leave out rules."
+            )
+        return marked_view(shared)
+    reading = read_grid(text, board, legend)
+    view = marked_view(reading.marks())
+    if reading.doubtful_dots:
+        warnings.warn(
+            "This grid has both dots and empty cells, and the dots were read as unknown squares. Say which "
+            "they are with legend={'.': 'miss'} or legend={'.': 'unknown'}.",
+            stacklevel=3,
+        )
+    return view
+
+
 def _read_squares(marks: object, rules: Rules, what: str) -> set[Square]:
+    if isinstance(marks, Mapping):
+        raise SeaBattleError(
+            f"{what} must be squares such as ['B7', 'C4'], not the mapping {quote(marks)}. "
+            "A shot names its ship only when it sinks it: give such ships in sunk."
+        )
     if isinstance(marks, str):
         marks = re.findall(r"[^\s,;]+", marks)
     if not isinstance(marks, Iterable):
@@ -172,11 +211,11 @@ def _read_squares(marks: object, rules: Rules, what: str) -> set[Square]:
 
 
 def _read_wrecks(sunk: object, rules: Rules) -> list[Ship]:
-    if not isinstance(sunk, Iterable):
+    if isinstance(sunk, Mapping) or not isinstance(sunk, Iterable):
         raise SeaBattleError(f"sunk must be ships such as ['A1-B1'], not {quote(sunk)}.")
     spans, names = [], {}
     for given in [sunk] if isinstance(sunk, str) else sunk:
-        spans += read_spans(given, rules) if isinstance(given, str) else [span_of(given, rules)]
+        spans += read_spans(given, rules) if isinstance(given, str) else [read_ship(given, rules)]
         if isinstance(given, Ship) and given.kind in rules.fleet:
             names[given.squares] = given.name
     wrecks = name_spans(spans, rules)

@@ -18,20 +18,24 @@ def checked_path(path: object) -> Path:
     raise SeaBattleError(f"path must be a file's path, not {quote(path)}.")
 
 
-def read_text(path: PathLike, longest: int) -> str:
+def read_text(path: PathLike, longest: int, errors: str = "strict") -> str:
     file = checked_path(path)
     try:
-        with file.open(encoding="utf-8-sig") as opened:
+        with file.open(encoding="utf-8-sig", errors=errors) as opened:
             text = opened.read(longest + 1)
     except OSError as error:
         raise SeaBattleError(f"{quote(str(path))} cannot be read: {error.strerror}.") from error
     except ValueError as error:
-        raise SeaBattleError(
-            f"{quote(str(path))} is not UTF-8 text. Save it as UTF-8, or as CSV UTF-8."
-        ) from error
+        raise _not_text(path) from error
+    if "\0" in text:
+        raise _not_text(path)
     if len(text) > longest:
         raise SeaBattleError(f"{quote(str(path))} is too large: the limit is {longest:,} characters.")
     return text
+
+
+def _not_text(path: PathLike) -> SeaBattleError:
+    return SeaBattleError(f"{quote(str(path))} is not UTF-8 text. Save it as UTF-8, or as CSV UTF-8.")
 
 
 def require_writable(file: Path) -> None:

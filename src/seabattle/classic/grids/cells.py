@@ -1,142 +1,98 @@
-"""Finds the board in a grid that was typed, pasted or saved from a spreadsheet."""
+"""Puts each cell of a written grid on its square of the board."""
 
-import csv
-import re
-from collections.abc import Callable
-from string import ascii_lowercase
+from collections.abc import Collection
+from string import ascii_uppercase
+from typing import NamedTuple
 
-from seabattle.sea.errors import SeaBattleError, counted, quote
+from seabattle.classic.grids.finding import Finder, Found
+from seabattle.classic.grids.labels import ALPHABETS, Axis, axis, label
+from seabattle.classic.grids.lines import Line, read_lines
+from seabattle.sea.errors import SeaBattleError, counted, listed, quote
 
-SEPARATORS = "\t;|,"
-_RULED_LINE = re.compile(r"[-+=|: ]*[-=]{3}[-+=|: ]*")
+MOST_LINES = 1_000
+_MOST_QUOTED = 3
 
 Row = list[str]
 
 
-def board_cells(text: str, rows: int, cols: int, is_symbol: Callable[[str], bool]) -> list[Row]:
-    """The rows × cols cells, in lower case, without title, headers or blank lines."""
-    lines = [line for line in text.lstrip("\ufeff").lower().splitlines() if line.strip(" \xa0")]
-    table = _split([line for line in lines if not _is_decoration(line.strip(), cols)], cols, is_symbol)
-    while len(table) > rows and _is_remark(table[-1], cols, is_symbol):
-        table.pop()
-    header = next((at for at, row in enumerate(table) if _is_header(row, cols, len(table) - at > rows)), None)
-    indent = 0
-    lettered = header is not None and "a" in table[header]
-    if header is not None:
-        indent = table[header].index("a") if "a" in table[header] else 0
-        table = table[header + 1 :]
-    while header is None and table and _is_title(table, rows, cols, is_symbol):
-        table = table[1:]
-    labelled = _without_labels([row for row in table if any(row)], cols)
-    if lettered and not any("." in row for row in table) and any("" in row for row in table):
-        # A sheet may leave off its empty cells at the right, and the letters have fixed the width.
-        table, labelled = ([row + [""] * (cols - len(row)) for row in each] for each in (table, labelled))
-    if not labelled and all(len(row) >= indent + cols and not any(row[:indent]) for row in table):
-        table = [row[indent:] for row in table]
-    table = labelled or _without_margins(table, rows, anchored=header is not None)
-    if len(table) != rows:
-        where = f"row {len(table) + 1} is missing" if len(table) < rows else f"row {rows + 1} is one too many"
+class Board(NamedTuple):
+    cells: list[Row]
+    """rows × cols, in lower case."""
+    notes: list[str]
+    """Where the reading differs from how the text looks."""
+
+
+def read_board(text: str, rows: int, cols: int, symbols: Collection[str]) -> Board:
+    """Letters name columns and numbers name rows, on whichever edge and in whichever order they stand."""
+    if sum(bool(line.strip()) for line in text.splitlines()) > MOST_LINES:
+        raise SeaBattleError(f"That grid is too long: the limit is {MOST_LINES:,} lines.")
+    finder, lines = Finder(cols, rows, symbols), read_lines(text, rows, symbols)
+    if not (turned := _has_letters_down_the_side(lines, finder)):
+        finder, lines = Finder(rows, cols, symbols), lines if rows == cols else read_lines(text, cols, symbols)
+    found = finder.find(lines)
+    if damaged := [line for line in found.rows if "\ufffd" in line.text]:
         raise SeaBattleError(
-            f"The grid has {counted(len(table), 'row')} and the board has {rows}: {where}. "
-            "A row of bare separators counts as a row of unknowns."
+            f"The line {quote(damaged[0].text)} has a character that is not UTF-8. "
+            "Save the file as UTF-8, or as CSV UTF-8."
         )
-    return _fitted(table, cols, anchored=header is not None or bool(labelled))
+    top = found.header.axis if found.header else None
+    side, table = _without_labels(found, finder)
+    if side and top and side.lettered and top.lettered:
+        raise SeaBattleError("The grid has letters both along it and down its side. Number the rows.")
+    turned = turned and bool(side and side.lettered)
+    if not side:
+        table = _without_margins(table, finder.height, anchored=bool(top))
+    if len(table) != finder.height:
+        raise _wrong_height(len(table), found, finder, turned)
+    if _leaves_off_empty_cells(found, table, finder.width):
+        table = [row + [""] * (finder.width - len(row)) for row in table]
+    table = _fitted(table, side, finder.width, anchored=bool(top or side))
+    if top and not top.in_order:
+        table = [[cell for _, cell in sorted(zip(top.places, row, strict=True))] for row in table]
+    if side:
+        table = [row for _, row in sorted(zip(side.places, table, strict=True))]
+    cells = [list(row) for row in zip(*table, strict=True)] if turned else table
+    return Board(cells, _notes(*((top, side) if turned else (side, top)), turned, found.left_out))
 
 
-def _is_decoration(line: str, cols: int) -> bool:
-    """A code fence, or a ruled line that is not as long as a row."""
-    return line.startswith("```") or (
-        bool(_RULED_LINE.fullmatch(line)) and (len(line) != cols or "|" in line)
-    )
-
-
-def _split(lines: list[str], cols: int, is_symbol: Callable[[str], bool]) -> list[Row]:
-    separator = max(SEPARATORS, key=lambda each: sum(line.count(each) >= cols - 1 for line in lines))
-    if 2 * sum(separator in line.strip(" ") for line in lines) < len(lines) or not any(
-        line.count(separator) >= cols / 2 for line in lines
-    ):
-        return [_words(line, cols, is_symbol) for line in lines]
-    if separator == "|" and all(line.strip()[0] == line.strip()[-1] == "|" for line in lines if "|" in line):
-        lines = [line.strip()[1:-1] if line.count("|") > cols else line for line in lines]
-    return [
-        [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])]
+def _has_letters_down_the_side(lines: list[Line], finder: Finder) -> bool:
+    """A legend may use A and B too. Then only a cell to spare in each row shows that they are labels."""
+    firsts = {
+        label(line.filled[0])
         for line in lines
-    ]
+        if line.filled
+        and (line.filled[0] not in finder.symbols or len(line.cells) > finder.width)
+        and (len(line.cells) > finder.width or not finder.is_remark(line))
+        and not ((across := axis(line.filled)) and across.lettered)
+    }
+    return any(firsts.issuperset(letters[:2]) for letters in ALPHABETS)
 
 
-def _words(line: str, cols: int, is_symbol: Callable[[str], bool]) -> Row:
-    """Cells set apart by spaces, or run together as in `..ox.`."""
-    words = line.replace("|", " ").split()
-    alone = len(words) == 1
-    if alone and len(words[0]) == cols:
-        return list(words[0])
-    return [
-        cell
-        for word in words
-        for cell in (list(word) if _runs_together(word, is_symbol, alone=alone) else [word])
-    ]
-
-
-def _runs_together(word: str, is_symbol: Callable[[str], bool], *, alone: bool) -> bool:
-    if word.isdecimal():
-        return alone or len(word) > 2
-    mostly_symbols = 2 * sum(map(is_symbol, word)) > len(word)
-    return not is_symbol(word) and (mostly_symbols or ascii_lowercase.startswith(word))
-
-
-def _runs(labels: Row) -> bool:
-    """Whether these are A, B, C or 1, 2, 3 or 0, 1, 2."""
-    count = len(labels)
-    numbers = [[str(first + step) for step in range(count)] for first in (0, 1)]
-    return count > 1 and [label.removesuffix(".0").rstrip(".:)") for label in labels] in [
-        list(ascii_lowercase[:count]),
-        *numbers,
-    ]
-
-
-def _is_header(row: Row, cols: int, spare: bool) -> bool:
-    cells = [cell for cell in row if cell]
-    # The corner may hold a word. Numbers could be wrecks, so they count only on a row to spare.
-    return any(
-        _runs(labels) and (labels[0] == "a" or (spare and len(labels) == cols and labels is cells))
-        for labels in (cells, cells[1:])
-    )
-
-
-def _is_remark(row: Row, cols: int, is_symbol: Callable[[str], bool]) -> bool:
-    cells = [cell for cell in row if cell]
-    strange = [cell for cell in cells if not is_symbol(cell) and not cell.replace(".", "").isdecimal()]
-    if any(len(cell) > 2 for cell in strange):
-        return 2 * len(strange) > len(cells) or len(row) not in (cols, cols + 1)
-    return bool(strange) and len(row) < cols
-
-
-def _is_title(table: list[Row], rows: int, cols: int, is_symbol: Callable[[str], bool]) -> bool:
-    """Whether the first line is one. With no line to spare, it must be mostly words."""
-    cells = [cell for cell in table[0] if cell]
-    strange = [cell for cell in cells if not is_symbol(cell)]
-    if sorted(cells) == list(ascii_lowercase[:cols]):
-        raise SeaBattleError("The column letters must run from A on the left.")
-    if len(table) > rows:
-        misshapen = bool(strange) and len(table[0]) > cols + 1
-        return 2 * len(strange) >= len(cells) > 0 or misshapen or _is_remark(table[0], cols, is_symbol)
-    return 2 * len(strange) >= len(cells) > 0 and max(map(len, strange)) > 2
-
-
-def _without_labels(table: list[Row], cols: int) -> list[Row]:
-    """Empty if the rows have no numbers."""
-    margin = min((next(at for at, cell in enumerate(row) if cell) for row in table), default=0)
-    labels = [row[margin] for row in table]
-    if not any(len(row) > cols for row in table) and not (_runs(labels) and len(labels) > 3):
-        return []
-    if _runs(labels) and labels[0][0] == "a":
+def _without_labels(found: Found, finder: Finder) -> tuple[Axis | None, list[Row]]:
+    """The labels down the side, if there are any, and the rows without them."""
+    table, width = [line.cells for line in found.rows], finder.width
+    indent = found.header.indent if found.header else 0
+    marked = [row for row in table if any(row)]
+    margin = min((next(at for at, cell in enumerate(row) if cell) for row in marked), default=0)
+    labels = [row[margin] for row in marked]
+    side = axis(labels)
+    # A first column that runs 1, 2, 3 could be wrecks, or a legend's digits, so it needs room to be labels.
+    if indent:
+        room = margin < indent and (len(labels) == finder.height or any(len(row) > width for row in marked))
+    else:
+        room = any(len(row) > width for row in marked)
+    if side and (room or (not indent and side.in_order and len(labels) > 3 and "0" not in finder.symbols)):
+        # The label may stand at the right as well.
+        twice = all(row[margin + 1 + width :][:1] == [row[margin]] for row in marked)
+        return side, [row[margin + 1 : margin + 1 + width if twice else None] for row in marked]
+    named = {name for cell in labels if (name := label(cell)) and (name.isdecimal() or cell not in finder.symbols)}
+    if room and len(named) >= max(len(labels) - 1, 3):
         raise SeaBattleError(
-            "This grid has letters down the side. Here letters name the columns, so B7 is column B, row 7. "
-            "Turn the grid about its diagonal, or leave out the labels to read it as it lies."
+            f"The labels down the side must name each row once, from 1 or from A, not {quote(' '.join(labels))}."
         )
-    if not _runs(labels) and sum(label.isdecimal() for label in set(labels)) >= max(len(labels) - 1, 3):
-        raise SeaBattleError(f"The row numbers must run from 1 at the top, not {quote(' '.join(labels))}.")
-    return [row[margin + 1 :] for row in table] if _runs(labels) else []
+    if all(len(row) >= indent and not any(row[:indent]) for row in table):
+        return None, [row[indent:] for row in table]
+    return None, table
 
 
 def _without_margins(table: list[Row], rows: int, *, anchored: bool) -> list[Row]:
@@ -155,27 +111,66 @@ def _without_margins(table: list[Row], rows: int, *, anchored: bool) -> list[Row
     return table[tops[0] : tops[0] + rows] if tops else table
 
 
-def _fitted(table: list[Row], cols: int, *, anchored: bool) -> list[Row]:
+def _wrong_height(height: int, found: Found, finder: Finder, turned: bool) -> SeaBattleError:
+    wanted, noun = finder.height, "column" if turned else "row"
+    count = f"The grid has {counted(height, noun)} and the board has {wanted}"
+    if height < wanted:
+        cause = f"{count}: {noun} {ascii_uppercase[height] if turned else height + 1} is missing."
+        odd = found.left_out
+    else:
+        cause = f"{count}: {noun} {wanted + 1} is one too many."
+        odd = [line for line in found.rows if any(cell not in finder.symbols for cell in line.filled[1:])]
+        odd = [line for line in found.rows if finder.is_remark(line, full=True)] or odd
+    if odd:
+        return SeaBattleError(f"{cause} The line {quote(odd[0].text.strip())} does not read as a {noun}.")
+    if any(not line.filled for line in found.rows):
+        return SeaBattleError(f"{cause} A row of bare separators counts as a row of unknowns.")
+    return SeaBattleError(cause)
+
+
+def _leaves_off_empty_cells(found: Found, table: list[Row], width: int) -> bool:
+    """A sheet may do that at the right, once its header has fixed the width. A row of dots may not."""
+    if not found.header or len(found.header.axis.places) < width:
+        return False
+    dots_only = any("." in row for row in table) and not any("" in row for row in table)
+    return all(line.separated for line in found.rows) and not dots_only
+
+
+def _fitted(table: list[Row], side: Axis | None, width: int, *, anchored: bool) -> list[Row]:
     """Spare cells on the right may only be empty."""
-    for number, row in enumerate(table, start=1):
-        if len(row) < cols and any(row):
+    turned = bool(side and side.lettered)
+    for place, row in zip(side.places if side else range(len(table)), table, strict=True):
+        name = f"The line for {ascii_uppercase[place]}" if turned else f"Row {place + 1}"
+        if len(row) < width and any(row):
+            missing = f"number {len(row) + 1}" if turned else f"column {ascii_uppercase[len(row)]}"
             raise SeaBattleError(
-                f"Row {number} has {counted(len(row), 'square')} and the board has {cols}: "
-                f"column {ascii_lowercase[len(row)].upper()} is missing."
+                f"{name} has {counted(len(row), 'square')} and the board has {width}: {missing} is missing. "
+                f"It reads {quote(' '.join(row))}."
             )
-        if extra := [(at, cell) for at, cell in enumerate(row) if cell and at >= cols]:
+        if extra := [(at, cell) for at, cell in enumerate(row) if cell and at >= width]:
             raise SeaBattleError(
-                f"Row {number} has {quote(extra[0][1])} in column {extra[0][0] + 1}, and the board has "
-                f"only {cols}."
+                f"{name} has {quote(extra[0][1])} in column {extra[0][0] + 1}, and the board has only {width}."
             )
-    if (
-        min(map(len, table)) > cols
-        and not any(row[0] for row in table)
-        and any(map(any, table))
-        and not anchored
-    ):
+    if min(map(len, table)) > width and not any(row[0] for row in table) and any(map(any, table)) and not anchored:
         raise SeaBattleError(
             f"The grid has {len(table[0])} columns, with empty ones on both sides of the marks, so it is not "
             "clear which is column A. Add the column letters, or remove the spare columns."
         )
-    return [(row + [""] * cols)[:cols] for row in table]
+    return [(row + [""] * width)[:width] for row in table]
+
+
+def _notes(rows: Axis | None, columns: Axis | None, turned: bool, left_out: list[Line]) -> list[str]:
+    notes = []
+    if turned:
+        notes.append("The grid was turned, since letters name the columns here. Each square keeps its name.")
+    if not all(each.in_order for each in (rows, columns) if each):
+        notes.append("The grid was put in the order of its labels. Each square keeps its name.")
+    if rows and rows.first == "0":
+        notes.append("Rows count from 1 here, so the grid's row 0 is row 1.")
+    if columns and columns.first != "a":
+        notes.append(f"Columns run A, B, C here, so the grid's column {columns.first.upper()} is column A.")
+    if left_out:
+        quoted = [quote(" ".join(line.text.strip(",;|\t ").split())) for line in left_out[:_MOST_QUOTED]]
+        more = [counted(len(left_out) - _MOST_QUOTED, "more line")] if left_out[_MOST_QUOTED:] else []
+        notes.append(f"Left out as a title or footer: {listed(quoted + more)}.")
+    return notes

@@ -1,42 +1,89 @@
 """Turns the symbols of a grid into misses, hits and wrecks."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from itertools import islice
+from collections.abc import Mapping
+from typing import NamedTuple
 
-from seabattle.classic.grids.cells import board_cells
+from seabattle.classic.grids.cells import read_board
+from seabattle.classic.grids.lines import plain
 from seabattle.classic.rules import Rules
 from seabattle.sea.errors import SeaBattleError, instance_of, listed, one_of, quote
 from seabattle.sea.notation import Span, span_of
-from seabattle.sea.ships import Ship, ShipKind
+from seabattle.sea.ships import Ship
 from seabattle.sea.squares import Square, all_squares
+from seabattle.sea.tiling import ships_on
 
 LONGEST_GRID = 100_000
-_MEANINGS = {"": "unknown", ".": "unknown", "o": "miss", "x": "hit", "#": "sunk"}
-_MOST_STEPS = 20_000
+MEANINGS = ("unknown", "miss", "hit", "sunk")
+_SYMBOLS = {"": "unknown", ".": "unknown", "o": "miss", "x": "hit", "#": "sunk"}
+# The Cyrillic o and x, and the multiplication sign, cannot be told from ours by eye.
+_LOOK_ALIKES = {"\u043e": "miss", "\u0445": "hit", "×": "hit"}
+_MOST_NAMED = 8
 
 
-def read_marks(
-    text: str, rules: Rules, legend: object
-) -> tuple[list[Square], list[Square], list[Ship | Span]]:
-    if len(instance_of(text, str, "A grid", "str(view)")) > LONGEST_GRID:
+class Marks(NamedTuple):
+    rules: Rules
+    misses: list[Square]
+    hits: list[Square]
+    sunk: list[Ship | Span]
+
+
+class Reading(NamedTuple):
+    """A grid as far as it can be read without asking its writer."""
+
+    rules: Rules
+    squares: dict[str, list[Square]]
+    """By meaning, or by the number of a wreck."""
+    strange: dict[str, list[Square]]
+    """By symbol, the squares that have no meaning yet."""
+    doubtful_dots: bool
+    """Whether it has empty cells as well as dots, which may then be misses."""
+    notes: list[str]
+
+    def marks(self) -> Marks:
+        """Refuses a symbol with no meaning, and wrecks that are not ships of the fleet."""
+        if self.strange:
+            raise self._strange_symbols()
+        numbers = sorted(int(key) for key in self.squares if key.isdecimal())
+        numbered = [_numbered(self.squares[str(number)], number, self.rules) for number in numbers]
+        left = Counter(self.rules.lengths) - Counter(len(self.squares[str(number)]) for number in numbers)
+        wrecks = ships_on(set(self.squares["sunk"]), left, self.rules, "#")
+        return Marks(self.rules, self.squares["miss"], self.squares["hit"], [*numbered, *wrecks])
+
+    def _strange_symbols(self) -> SeaBattleError:
+        symbol, *others = list(self.strange)[:_MOST_NAMED]
+        square = self.strange[symbol][0]
+        also = f" The grid also has {listed(map(quote, others))}." if others else ""
+        return SeaBattleError(
+            f"Row {square.row + 1}, column {str(square)[0]} ({square}) has the unknown symbol "
+            f"{quote(symbol)}.{also} Use . o x or #, or pass a legend that gives each symbol its meaning: "
+            f"{listed(map(repr, MEANINGS), 'or')}.",
+            [square],
+        )
+
+
+def checked_text(text: object) -> str:
+    given = instance_of(text, str, "A grid", "str(view)")
+    if len(given) > LONGEST_GRID:
         raise SeaBattleError(f"That grid is too long: the limit is {LONGEST_GRID:,} characters.")
+    return given
+
+
+def read_grid(text: str, rules: Rules, legend: object) -> Reading:
+    """Refuses a text that holds no grid of this size."""
+    given = _read_legend(legend)
     numbers = {str(number): str(number) for number in range(1, max(len(rules.fleet), 9) + 1)}
-    meanings = numbers | _MEANINGS | _read_legend(legend)
-    cells = board_cells(text, *rules.shape, is_symbol=meanings.__contains__)
-    found: dict[str, list[Square]] = {"unknown": [], "miss": [], "hit": [], "sunk": []}
+    meanings = numbers | _SYMBOLS | _LOOK_ALIKES | given
+    cells, notes = read_board(checked_text(text), *rules.shape, meanings)
+    squares: dict[str, list[Square]] = {meaning: [] for meaning in MEANINGS}
+    strange: dict[str, list[Square]] = {}
     for square in all_squares(*rules.shape):
-        if (symbol := cells[square.row][square.column]) not in meanings:
-            raise SeaBattleError(
-                f"Row {square.row + 1}, column {str(square)[0]} ({square}) has the unknown symbol "
-                f"{quote(symbol)}. "
-                f"Use . o x or #, or give it a meaning, as in legend={{{quote(symbol)}: 'miss'}}.",
-                [square],
-            )
-        found.setdefault(meanings[symbol], []).append(square)
-    numbered = [_numbered(found[number], int(number), rules) for number in numbers if number in found]
-    left = Counter(rules.lengths) - Counter(len(found.get(number, ())) for number in numbers)
-    return found["miss"], found["hit"], [*numbered, *_wrecks(set(found["sunk"]), left, rules)]
+        if (symbol := cells[square.row][square.column]) in meanings:
+            squares.setdefault(meanings[symbol], []).append(square)
+        else:
+            strange.setdefault(symbol, []).append(square)
+    doubtful = {cell for row in cells for cell in row} >= {".", ""} and not given.keys() & {".", ""}
+    return Reading(rules, squares, strange, doubtful, notes)
 
 
 def _read_legend(legend: object) -> dict[str, str]:
@@ -44,10 +91,9 @@ def _read_legend(legend: object) -> dict[str, str]:
         raise SeaBattleError(f"legend must be like {{'~': 'miss', '*': 'hit'}}, not {quote(legend)}.")
     meanings = {}
     for symbol, meaning in (legend or {}).items():
-        named = _MEANINGS.get(meaning.lower(), meaning) if isinstance(meaning, str) else meaning
-        kinds = dict.fromkeys(_MEANINGS.values())
-        meanings[str(symbol).strip().lower()] = one_of(
-            named, f"In a legend, the meaning of {quote(symbol)}", kinds
+        named = _SYMBOLS.get(meaning.lower(), meaning) if isinstance(meaning, str) else meaning
+        meanings[plain(str(symbol)).strip()] = one_of(
+            named, f"In a legend, the meaning of {quote(symbol)}", MEANINGS
         )
     return meanings
 
@@ -57,48 +103,3 @@ def _numbered(squares: list[Square], number: int, rules: Rules) -> Ship | Span:
     span = span_of(squares, rules)
     kinds = [kind for kind in rules.fleet[number - 1 : number] if kind.length == len(span)]
     return Ship(kinds[0].name, span) if kinds else span
-
-
-def _wrecks(squares: set[Square], lengths: Counter[int], rules: Rules) -> list[Span]:
-    if not rules.touching:
-        return [span_of(cluster, rules) for cluster in _clusters(squares, rules)]
-    ways = list(islice(_tilings(squares, lengths, iter(range(_MOST_STEPS))), 2))
-    if len(ways) == 1:
-        return ways[0]
-    if not ways:
-        raise SeaBattleError(
-            f"The # squares from {min(squares)} to {max(squares)} do not make up ships of this fleet. "
-            "Write each sunk ship with a digit of its own.",
-            squares,
-        )
-    readings = [[span for span in one if span not in other] for one, other in (ways, ways[::-1])]
-    first, second = (listed(Ship("", span) for span in reading) for reading in readings)
-    raise SeaBattleError(
-        f"The # squares are ambiguous: they could be {first}, or {second}. "
-        f"Write each sunk ship with a digit of its own.",
-        [square for span in readings[0] for square in span],
-    )
-
-
-def _clusters(squares: set[Square], rules: Rules) -> Iterator[list[Square]]:
-    while squares:
-        cluster = [min(squares)]
-        for square in cluster:
-            cluster += [near for near in rules.around(square) if near in squares and near not in cluster]
-        squares = squares.difference(cluster)
-        yield sorted(cluster)
-
-
-def _tilings(squares: set[Square], lengths: Counter[int], steps: Iterator[int]) -> Iterator[list[Span]]:
-    if next(steps, None) is None:
-        raise SeaBattleError("The # squares are too tangled. Write each sunk ship with a digit of its own.")
-    if not squares:
-        yield []
-        return
-    for length in +lengths:
-        for span in dict.fromkeys(
-            Ship.lying(ShipKind("", length), min(squares), way).squares for way in (True, False)
-        ):
-            if squares.issuperset(span):
-                for rest in _tilings(squares.difference(span), lengths - Counter([length]), steps):
-                    yield [span, *rest]
