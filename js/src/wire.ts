@@ -163,6 +163,9 @@ export interface EditorState {
   canUndo: boolean;
   grid: string;
   marks: string;
+  line: string;
+  notes: Array<string>;
+  questions: Array<SymbolQuestion>;
 }
 
 export interface Ending {
@@ -179,6 +182,12 @@ export interface Envelope {
   tick?: number | null;
   seat?: number | null;
   sure?: boolean;
+}
+
+export interface ExplainSymbol {
+  do: "symbol";
+  symbol: string;
+  value: string;
 }
 
 export interface Failure {
@@ -700,6 +709,13 @@ export interface Suppose {
   value?: string | null;
 }
 
+export interface SymbolQuestion {
+  symbol: string;
+  words: string;
+  meanings: Array<string>;
+  meaning: string | null;
+}
+
 export interface TakeBack {
   do: "unorder";
   kind: "fire" | "move" | "sonar";
@@ -760,6 +776,7 @@ export type Command =
   | Clear
   | CountSquare
   | Dismiss
+  | ExplainSymbol
   | FindShot
   | Fire
   | Forget

@@ -11,7 +11,7 @@ import { SeaPanel } from "../panels/sea";
 import { TipsPanel } from "../panels/tips";
 import type { AnalyserSnapshot } from "../wire";
 import { classicScene } from "./classic_sea";
-import { editorActions, gridSheet, Marker } from "./editor";
+import { editorActions, gridSheet, Marker, pasteNotes } from "./editor";
 
 export function analyserScreen(page: Page<AnalyserSnapshot>): Screen {
   const marker = new Marker(page);
@@ -47,6 +47,7 @@ export function analyserScreen(page: Page<AnalyserSnapshot>): Screen {
     ],
     folds: [gridSheet(page)],
     actions: [editorActions(page)],
+    strip: [pasteNotes(page)],
     main: [
       position,
       whatIf,

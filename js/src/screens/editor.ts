@@ -2,10 +2,10 @@
 import type { BoardInput } from "../board/input";
 import { marks } from "../board/pieces";
 import { nameOf } from "../board/squares";
-import { type Component, group } from "../component";
-import { button, html, set } from "../dom";
+import { type Component, drawAll, group, when } from "../component";
+import { button, fill, html, set } from "../dom";
 import type { Page } from "../page";
-import { choice, field, Sheet } from "../panels/controls";
+import { choice, field, labelled, Sheet, text } from "../panels/controls";
 import type { SeaScene } from "../panels/sea";
 import type { EditorState, Snapshot } from "../wire";
 import { HIT, MISS } from "./classic_sea";
@@ -23,8 +23,54 @@ export function editorActions(page: Page<Edited>): Component {
   );
 }
 
+/** The line is also left selected in the sheet, since without HTTPS there is no clipboard. */
+function copyPosition(page: Page<Edited>): Component {
+  const line = html("input", { readonly: true, "aria-label": "The position as one line" });
+  const copy = button("Copy position", () => {
+    line.select();
+    const byHand = () => page.say("The line is selected. Copy it with the keyboard or the menu.");
+    if (!navigator.clipboard) return byHand();
+    navigator.clipboard
+      .writeText(line.value)
+      .then(() => page.say("The position is copied, with its rules."), byHand);
+  });
+  return group(html("div", "sb-link"), [line, copy], () => {
+    if (line.value !== page.state.editor.line) line.value = page.state.editor.line;
+  });
+}
+
+/** How the pasted text was read, and a choice for each symbol that could mean several things. */
+export function pasteNotes(page: Page<Edited>): Component {
+  const list = html("div", "sb-symbols");
+  let rows: Component[] = [];
+  const questions = () => page.state.editor.questions;
+  const row = (symbol: string, words: string, meanings: string[]): Component =>
+    labelled(
+      words,
+      choice(words, {
+        options: () => meanings,
+        chosen: () => questions().find((each) => each.symbol === symbol)?.meaning,
+        choose: (value) => page.send({ do: "symbol", symbol, value }),
+      }),
+    );
+  const choices: Component = {
+    element: list,
+    draw() {
+      const asked = questions().map(({ symbol, words, meanings }) => [symbol, words, meanings] as const);
+      fill(list, asked, () => {
+        rows = asked.map((each) => row(...each));
+        return rows.map(({ element }) => element);
+      });
+      drawAll(rows);
+    },
+  };
+  const notes = () => page.state.editor.notes.join(" ");
+  const parts = [text(html("p", { "aria-live": "polite" }), notes), when(() => questions().length, choices)];
+  return when(notes, group(html("div", "sb-pasted"), parts));
+}
+
 export function gridSheet(page: Page<Edited>): Sheet {
-  const element = html("textarea", { rows: 12, "aria-label": "The grid as text", spellcheck: false });
+  const element = html("textarea", { rows: 11, "aria-label": "The grid as text", spellcheck: false });
   let shown = "";
   const grid: Component = {
     element,
@@ -36,7 +82,11 @@ export function gridSheet(page: Page<Edited>): Sheet {
     sheet.close();
     page.send({ do: "paste", value: element.value });
   });
-  const sheet = new Sheet("Grid as text", [field("Copy it, or paste another", grid, GRID_HINT), read]);
+  const sheet = new Sheet("Grid as text", [
+    copyPosition(page),
+    field("Paste a grid, or a copied position", grid, GRID_HINT),
+    read,
+  ]);
   return sheet;
 }
 

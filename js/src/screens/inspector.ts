@@ -9,7 +9,7 @@ import { notes } from "../panels/notes";
 import { scrubber, stepButtons } from "../panels/scrubber";
 import { SeaPanel } from "../panels/sea";
 import type { InspectedBoard, InspectorSnapshot } from "../wire";
-import { type Edited, editorActions, gridSheet, Marker } from "./editor";
+import { type Edited, editorActions, gridSheet, Marker, pasteNotes } from "./editor";
 import { sceneOf } from "./scenes";
 import { withShots } from "./shots";
 
@@ -45,9 +45,12 @@ export function inspectorScreen(page: Page<InspectorSnapshot>): Screen {
     controls: marker ? [marker.tools(), fleets] : [],
     folds: edited ? [editorActions(edited), gridSheet(edited)] : [],
     actions: [when(last, stepButtons(page, last))],
-    strip: last()
-      ? [scrubber(page, last, () => `Position ${page.state.step + 1} of ${page.state.steps}`)]
-      : [],
+    strip: [
+      ...(last()
+        ? [scrubber(page, last, () => `Position ${page.state.step + 1} of ${page.state.steps}`)]
+        : []),
+      ...(edited ? [pasteNotes(edited)] : []),
+    ],
     main: [...panels, group(html("div", "sb-side"), [notes(() => page.state.notes)])],
   });
   return { draw, focus: () => panels[0]?.board.focus() };

@@ -47,10 +47,10 @@ class Pictured:
 
 
 def plot(chart: Chart, ax: Axes | None) -> Axes:
-    from seabattle.pictures.figures import new_axes
+    from seabattle.pictures.figures import axes_for
     from seabattle.pictures.painting import paint
 
-    return paint(chart, ax or new_axes())
+    return paint(chart, axes_for(ax))
 
 
 def png(charts: Sequence[Chart], caption: str = "") -> bytes:

@@ -17,6 +17,17 @@ def new_axes() -> Axes:
     return pyplot.figure(figsize=_INCHES, layout="constrained").add_subplot()
 
 
+def axes_for(ax: object) -> Axes:
+    """`ax`, or new axes if it is None. Anything else is refused."""
+    if ax is None:
+        return new_axes()
+    if isinstance(ax, Axes):
+        return ax
+    raise SeaBattleError(
+        f"ax must be one matplotlib Axes, as from figure.add_subplot() or axes[0], not {type(ax).__name__}."
+    )
+
+
 def drawn_png(draw: Callable[[Axes], object]) -> bytes:
     """What `draw(ax)` draws, in the user's style. pyplot is not involved, so any thread may call this."""
     figure, buffer = Figure(figsize=_INCHES, dpi=90, layout="constrained"), BytesIO()

@@ -3,11 +3,25 @@
 from seabattle.screens.wire import Sea, Snapshot, Struct
 
 
+class SymbolQuestion(Struct):
+    """Asks what a symbol of a pasted grid means."""
+
+    symbol: str
+    words: str
+    meanings: list[str]
+    meaning: str | None
+
+
 class EditorState(Struct):
     faults: list[int]
     can_undo: bool
     grid: str
     marks: str
+    line: str
+    """The position with its rules, for Copy position."""
+    notes: list[str]
+    """On how the latest pasted text was read."""
+    questions: list[SymbolQuestion]
 
 
 class InspectedBoard(Struct):

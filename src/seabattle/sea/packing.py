@@ -35,7 +35,9 @@ def packed(waters: Waters) -> tuple[int, ...]:
     return ()
 
 
-def shuffled(waters: Waters, start: tuple[int, ...], liking: Floats | None, rng: np.random.Generator) -> list[int]:
+def shuffled(
+    waters: Waters, start: tuple[int, ...], liking: Floats | None, rng: np.random.Generator
+) -> list[int]:
     """Mirrors the layout at random, then lifts two ships at a time and throws them down again."""
     table = placements(waters)
     chosen = _mirrored(waters, start, rng)

@@ -92,9 +92,9 @@ class Review(ABC, Generic[M]):
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw luck and skill through the game on `ax`, or on a new pyplot figure, and return the axes."""
-        from seabattle.pictures.figures import new_axes
+        from seabattle.pictures.figures import axes_for
 
-        ax = ax or new_axes()
+        ax = axes_for(ax)
         ax.axhline(0, color="grey", linewidth=0.8)
         ax.plot(self.running_luck, color=LUCK_COLOUR, label="luck: hits more than expected")
         ax.plot(self.running_skill, "--", color=SKILL_COLOUR, label="skill: expected hits given up")

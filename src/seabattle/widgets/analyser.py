@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 
+from seabattle.classic.grids.shared import read_line
 from seabattle.classic.odds.exact import shot_outcomes, what_if
 from seabattle.classic.odds.heatmap import ExactMap
 from seabattle.classic.rules import SEA_BATTLE, Rules
 from seabattle.classic.view import View
 from seabattle.games.sea_battle.analyser import AnalyserScreen, chosen_outcome, label
+from seabattle.games.sea_battle.pasting import PastedGrid
 from seabattle.pictures.chart import Chart
 from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea.squares import SquareLike
@@ -16,7 +18,10 @@ from seabattle.widgets.position_page import PositionPage, read_position
 
 
 class Analyser(PositionPage[AnalyserScreen]):
-    """Mark a Sea Battle position by hand, or start from a `View` or a grid, and see its odds and tips."""
+    """Mark a Sea Battle position by hand, or start from a `View` or text, and see its odds and tips.
+
+    The page asks what a grid's unknown symbols mean, and the board is empty until it is told.
+    """
 
     def __init__(
         self,
@@ -26,12 +31,16 @@ class Analyser(PositionPage[AnalyserScreen]):
         heatmap: str = "exact",
         tips: bool = True,
     ) -> None:
-        if isinstance(view, View) and rules not in (None, view.rules):
-            raise SeaBattleError("A view keeps its own rules. Leave out rules.")
-        board = SEA_BATTLE if rules is None else rules
-        analysis = AnalyserScreen(
-            View(board) if view is None else read_position(view, board), page_scheduler()
-        )
+        start = View(SEA_BATTLE if rules is None else rules)
+        grid = view if isinstance(view, str) and not read_line(view) else None
+        if view is not None and grid is None:
+            start = read_position(view, start.rules)
+        if rules not in (None, start.rules):
+            raise SeaBattleError("A view or a shared position keeps its own rules. Leave out rules.")
+        pasted = None if grid is None else PastedGrid(grid, start.rules)
+        analysis = AnalyserScreen(pasted.view() if pasted and not pasted.waiting else start, page_scheduler())
+        if pasted:
+            analysis.show_pasted(pasted)
         analysis.set_heatmap(heatmap)
         analysis.set_tips(tips)
         super().__init__(analysis)

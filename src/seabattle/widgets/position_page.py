@@ -2,6 +2,7 @@
 
 from typing import TypeVar
 
+from seabattle.classic.grids.shared import read_line
 from seabattle.classic.rules import Rules
 from seabattle.classic.view import View, checked_view
 from seabattle.games.sea_battle.editor import PositionEditor
@@ -27,8 +28,6 @@ class PositionPage(Page[E]):
     @view.setter
     def view(self, view: View | str) -> None:
         given = read_position(view, self._editor.view.rules)
-        if given.rules.shape != self.view.rules.shape:
-            raise SeaBattleError("That view is of another size of board. Make a new Analyser for it.")
         with self._screen.change():
             self._editor.show(given)
 
@@ -48,4 +47,7 @@ class PositionPage(Page[E]):
 
 
 def read_position(view: object, rules: Rules) -> View:
-    return View.parse(view, rules) if isinstance(view, str) else checked_view(view)
+    """`rules` are for a grid. A view and a shared line have their own."""
+    if not isinstance(view, str):
+        return checked_view(view)
+    return View.parse(view, None if read_line(view) else rules)

@@ -26,7 +26,9 @@ def sink(bot: Bot, rules: Rules, layout: Layout, rng: np.random.Generator) -> Vi
     return view
 
 
-def exposure(layout: FleetForm, *, rules: Rules | None = None, games: int = 200, seed: int | None = 0) -> float:
+def exposure(
+    layout: FleetForm, *, rules: Rules | None = None, games: int = 200, seed: int | None = 0
+) -> float:
     """T5: the mean number of shots that Hard needs to sink this fleet. More is better hidden.
 
     `layout` is a `Layout`, or what `Layout.parse` reads under `rules`. An illegal fleet is refused.

@@ -1,6 +1,7 @@
 """Puts each cell of a written grid on its square of the board."""
 
 from collections.abc import Collection
+from itertools import takewhile
 from string import ascii_uppercase
 from typing import NamedTuple
 
@@ -28,7 +29,14 @@ def read_board(text: str, rows: int, cols: int, symbols: Collection[str]) -> Boa
         raise SeaBattleError(f"That grid is too long: the limit is {MOST_LINES:,} lines.")
     finder, lines = Finder(cols, rows, symbols), read_lines(text, rows, symbols)
     if not (turned := _has_letters_down_the_side(lines, finder)):
-        finder, lines = Finder(rows, cols, symbols), lines if rows == cols else read_lines(text, cols, symbols)
+        finder, lines = (
+            Finder(rows, cols, symbols),
+            lines if rows == cols else read_lines(text, cols, symbols),
+        )
+    elif rows != cols and _lettered_lines(lines) == rows:
+        raise SeaBattleError(
+            f"The grid has {rows} letters down the side. Letters name the columns here, and the board has {cols}."
+        )
     found = finder.find(lines)
     if damaged := [line for line in found.rows if "\ufffd" in line.text]:
         raise SeaBattleError(
@@ -68,6 +76,12 @@ def _has_letters_down_the_side(lines: list[Line], finder: Finder) -> bool:
     return any(firsts.issuperset(letters[:2]) for letters in ALPHABETS)
 
 
+def _lettered_lines(lines: list[Line]) -> int:
+    """How far the letters down the side run."""
+    firsts = {label(line.filled[0]) for line in lines if line.filled}
+    return max(len(list(takewhile(firsts.__contains__, letters))) for letters in ALPHABETS)
+
+
 def _without_labels(found: Found, finder: Finder) -> tuple[Axis | None, list[Row]]:
     """The labels down the side, if there are any, and the rows without them."""
     table, width = [line.cells for line in found.rows], finder.width
@@ -85,7 +99,9 @@ def _without_labels(found: Found, finder: Finder) -> tuple[Axis | None, list[Row
         # The label may stand at the right as well.
         twice = all(row[margin + 1 + width :][:1] == [row[margin]] for row in marked)
         return side, [row[margin + 1 : margin + 1 + width if twice else None] for row in marked]
-    named = {name for cell in labels if (name := label(cell)) and (name.isdecimal() or cell not in finder.symbols)}
+    named = {
+        name for cell in labels if (name := label(cell)) and (name.isdecimal() or cell not in finder.symbols)
+    }
     if room and len(named) >= max(len(labels) - 1, 3):
         raise SeaBattleError(
             f"The labels down the side must name each row once, from 1 or from A, not {quote(' '.join(labels))}."
@@ -151,7 +167,12 @@ def _fitted(table: list[Row], side: Axis | None, width: int, *, anchored: bool) 
             raise SeaBattleError(
                 f"{name} has {quote(extra[0][1])} in column {extra[0][0] + 1}, and the board has only {width}."
             )
-    if min(map(len, table)) > width and not any(row[0] for row in table) and any(map(any, table)) and not anchored:
+    if (
+        min(map(len, table)) > width
+        and not any(row[0] for row in table)
+        and any(map(any, table))
+        and not anchored
+    ):
         raise SeaBattleError(
             f"The grid has {len(table[0])} columns, with empty ones on both sides of the marks, so it is not "
             "clear which is column A. Add the column letters, or remove the spare columns."

@@ -57,7 +57,10 @@ class Finder(NamedTuple):
         strange = [cell for cell in filled if cell not in self.symbols]
         if not strange or (len(strange) == 1 and label(filled[0]) and strange[0] == filled[0]):
             return False
-        marks, words = sum(cell in self.symbols and not cell.isdecimal() for cell in filled), self._words(line)
+        marks, words = (
+            sum(cell in self.symbols and not cell.isdecimal() for cell in filled),
+            self._words(line),
+        )
         if line.separated and not full:
             return words >= max(marks, 1) and not _MEANT_FOR_A_SQUARE.issuperset(strange)
         if len(filled) in (self.width, self.width + 1):
@@ -102,7 +105,7 @@ class Finder(NamedTuple):
         for at, line in enumerate(lines):
             below -= rowlike[at]
             spare = below >= self.height or (above >= self.height and not below)
-            if header := self._header(line, spare=spare):
+            if header := self._header(line, spare=spare or self._heads_labels(line, lines[at + 1 : at + 3])):
                 if below < min(above, self.height):
                     return header, lines[:at], lines[at + 1 :]
                 # Some programs print the header again under the last row.
@@ -113,6 +116,11 @@ class Finder(NamedTuple):
                 return header, lines[at + 1 : end], lines[end + 1 :] + lines[:at]
             above += rowlike[at]
         return None, lines, []
+
+    def _heads_labels(self, line: Line, following: list[Line]) -> bool:
+        """Whether the next lines begin with labels, where this one has no cell for a label."""
+        firsts = [each.cells[0] for each in following if len(each.cells) > self.width]
+        return len(line.filled) == self.width and line.cells[-1:] != [""] and bool(axis(firsts))
 
     def _header(self, line: Line, *, spare: bool) -> Header | None:
         """The corner may hold a word. Numbers could be wrecks, so they count only on a line to spare."""

@@ -61,7 +61,9 @@ def read_line(text: str) -> Marks | None:
         [Square(row, at) for row, line in enumerate(rows) for at, found in enumerate(line) if found == symbol]
         for symbol in "ox"
     )
-    return Marks(rules, misses, hits, [_read_wreck(each, rules) for each in match["wrecks"].split(",") if each])
+    return Marks(
+        rules, misses, hits, [_read_wreck(each, rules) for each in match["wrecks"].split(",") if each]
+    )
 
 
 def in_words(rules: Rules) -> str:

@@ -44,7 +44,7 @@ class AnalyserScreen(PositionEditor):
         self.tips = flag(tips, "tips")
 
     def become(self, view: View) -> None:
-        if self._supposed and view.fired_at(self._supposed):
+        if self._supposed and (view.rules != self.view.rules or view.fired_at(self._supposed)):
             self._supposed = None
         super().become(view)
 

@@ -1,11 +1,13 @@
 """A position that is marked by hand: what the Analyser and the Inspector share."""
 
-from seabattle.classic.view import View
+from seabattle.classic.grids.shared import in_words, read_line
+from seabattle.classic.view import View, marked_view
 from seabattle.games.sea_battle import wire
+from seabattle.games.sea_battle.pasting import PastedGrid
 from seabattle.play.inspector import EditorState
 from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Screen
-from seabattle.sea.errors import one_of
+from seabattle.sea.errors import SeaBattleError, one_of
 from seabattle.sea.ships import Ship
 
 MARKS = ("miss", "hit", "unknown")
@@ -17,18 +19,42 @@ class PositionEditor(Screen):
         super().__init__(scheduler)
         self.view = view
         self._earlier: list[View] = []
+        self._pasted: PastedGrid | None = None
+        self._notes: list[str] = []
         self.on(wire.MarkSquare, lambda _, command: self.mark(command.square, command.value))
         self.on(wire.Sink, lambda _, command: self.sink(f"{command.start}-{command.end}"))
-        self.on(wire.Paste, lambda _, command: self.show(View.parse(command.value, self.view.rules)))
+        self.on(wire.Paste, lambda _, command: self.paste(command.value))
+        self.on(wire.ExplainSymbol, lambda _, command: self._explain(command.symbol, command.value))
         self.on(wire.Clear, lambda *_: self.show(View(self.view.rules)))
         self.on(wire.Undo, lambda *_: self.undo())
 
+    def paste(self, text: str) -> None:
+        """A shared line brings its rules. A grid with unknown symbols waits to be told what they mean."""
+        if shared := read_line(text):
+            self.show(marked_view(shared))
+            self._notes = [f"The position came with its rules: {in_words(shared.rules)}."]
+        else:
+            self.show_pasted(PastedGrid(text, self.view.rules))
+
+    def _explain(self, symbol: str, meaning: str) -> None:
+        if not self._pasted:
+            raise SeaBattleError("The position has changed since that question. Paste the grid again.")
+        self._pasted.answer(symbol, meaning)
+        self.show_pasted(self._pasted)
+
+    def show_pasted(self, pasted: PastedGrid) -> None:
+        if not pasted.waiting:
+            self.show(pasted.view())
+        self._pasted = pasted
+
     def show(self, view: View) -> None:
+        self._pasted, self._notes = None, []
         if view != self.view:
             self._earlier = [*self._earlier[1 - _MOST_UNDOS :], self.view]
             self.become(view)
 
     def undo(self) -> None:
+        self._pasted, self._notes = None, []
         if self._earlier:
             self.become(self._earlier.pop())
 
@@ -54,4 +80,13 @@ class PositionEditor(Screen):
         self.moved(view)
 
     def editor_state(self, faults: list[int]) -> EditorState:
-        return EditorState(faults, bool(self._earlier), str(self.view), "".join(map(str, self.view.cells)))
+        view, pasted = self.view, self._pasted
+        return EditorState(
+            faults=faults,
+            can_undo=bool(self._earlier),
+            grid=pasted.text if pasted and pasted.waiting else str(view),
+            marks="".join(map(str, view.cells)),
+            line=view.share(),
+            notes=pasted.notes if pasted else self._notes,
+            questions=pasted.questions if pasted else [],
+        )

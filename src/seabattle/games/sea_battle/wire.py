@@ -67,6 +67,11 @@ class Paste(Command, tag="paste"):
     value: str
 
 
+class ExplainSymbol(Command, tag="symbol"):
+    symbol: str
+    value: str
+
+
 class Clear(Command, tag="clear"):
     pass
 
