@@ -16,14 +16,14 @@ export function reviewPanel(page: Page<ReplaySnapshot>): Component {
   const chart = html("div");
   const parts = ({ luckText, skillText, grades, worst, caveat }: ReviewState): Node[] => [
     html("div", "sb-past", html("strong", "sb-skill", skillText), html("strong", "sb-luck", luckText)),
-    chart,
-    html("p", {}, grades),
     html(
       "div",
       "sb-group",
       ...worst.map(({ step, text }) => button(text, () => page.send({ do: "go", value: step }))),
     ),
     ...(worst.length ? [button("Retry the worst", () => page.send({ do: "retry" }), "sb-primary")] : []),
+    chart,
+    html("p", {}, grades),
     html("p", "sb-fine-print", caveat),
   ];
   return {

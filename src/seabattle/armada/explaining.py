@@ -9,13 +9,14 @@ import numpy as np
 from seabattle.armada.bots import expert, valuation
 from seabattle.armada.bots.admiral import Admiral
 from seabattle.armada.bots.plans import Choice, Plan, orders_of, worth
-from seabattle.armada.odds.forecasting import forecast
+from seabattle.armada.odds.forecasting import Forecast, forecast
 from seabattle.armada.orders import Fire, Move, Order, Sonar, described, in_playing_order
 from seabattle.armada.view import View, playable
 from seabattle.pictures.chart import Chart, Pictured
 from seabattle.sea.errors import BotError, SeaBattleError
 
 MOST_ALTERNATIVES = 3
+_WORTH_SAYING = 0.05
 _ORDINALS = "a shot", "a second shot", "a third shot"
 
 
@@ -72,9 +73,20 @@ def explain(bot: Any, view: View, title: str, rng: np.random.Generator) -> Expla
 def explain_orders(bot: Any, view: View, orders: Sequence[Order], title: str) -> Explanation:
     """Orders that were really sent, by the bot's own valuation without its noise, if it has one."""
     if isinstance(bot, Admiral):
-        return _explanation(view, bot.appraise(view, orders), bot.plans(view, np.random.default_rng(0)))
-    caveat = "" if bot is expert else f"{title} does not weigh its orders, so these numbers are Expert's."
-    return _explanation(view, valuation.appraise(view, orders), [valuation.best_plan(view)], caveat)
+        weighed = [bot.appraise(view, orders_of(plan)) for plan in bot.plans(view, np.random.default_rng(0))]
+        chosen, others = bot.appraise(view, orders), sorted(weighed, key=worth, reverse=True)
+    else:
+        chosen, others = valuation.appraise(view, orders), [valuation.best_plan(view)]
+    caveat = f"{title} does not weigh its orders, so these numbers are Expert's."
+    if isinstance(bot, Admiral) or bot is expert:
+        gave_up = worth(others[0]) > worth(chosen) + _WORTH_SAYING
+        caveat = "It varies its orders at random, to be harder to read." if gave_up else ""
+    return _explanation(view, chosen, others, caveat)
+
+
+def belief_of(bot: object, view: View) -> Forecast:
+    """The map that an admiral aims by or, for one that has none, the forecast."""
+    return bot.belief(view) if isinstance(bot, Admiral) else forecast(view)
 
 
 def _explanation(view: View, chosen: Plan, others: Sequence[Plan], caveat: str = "") -> Explanation:

@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 
 from seabattle.armada.bots.plans import orders_of
-from seabattle.armada.explaining import Explanation, explain
+from seabattle.armada.explaining import Explanation, belief_of, explain
 from seabattle.armada.rules import RULES
 from seabattle.armada.view import View
 from seabattle.games.armada.kind import ARMADA
-from seabattle.games.armada.scene import enemy_heat, enemy_sea, own_heat, own_sea, suggest
+from seabattle.games.armada.scene import enemy_sea, heat, own_heat, own_sea, suggest
 from seabattle.play.inspector import InspectedBoard, InspectorSnapshot
 from seabattle.play.levels import Level
 from seabattle.play.replay import GoBy, GoTo
 from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Screen
+from seabattle.screens.wire import Heat
 from seabattle.sea.errors import whole_number
 
 
@@ -38,7 +39,7 @@ class ArmadaInspectorScreen(Screen):
         own.heat, own.tally = self.background.get("own", own_heat, view, "forecast"), ""
         for number, level in enumerate(self.levels):
             enemy = enemy_sea(view)
-            enemy.heat, enemy.tally = self.background.get("enemy", enemy_heat, view, "forecast"), ""
+            enemy.heat, enemy.tally = self.background.get(f"belief {number}", _belief_heat, level, view), ""
             why = self.background.get(f"bot {number}", level.explained, explain, view, queue=level.queue)
             if isinstance(why, Explanation):
                 suggest(enemy, view, orders_of(why.orders), own=False)
@@ -55,3 +56,7 @@ class ArmadaInspectorScreen(Screen):
             step=self.step,
             steps=len(self._views),
         )
+
+
+def _belief_heat(level: Level, view: View) -> Heat:
+    return heat(belief_of(level.bot, view), "The probability that a shot does new damage.")

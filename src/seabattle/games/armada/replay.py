@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from seabattle.armada.bots.admiral import Admiral
 from seabattle.armada.coaching.review import GradedRound, RoundReview, review_of
-from seabattle.armada.explaining import Explanation, explain_orders
+from seabattle.armada.explaining import Explanation, belief_of, explain_orders
 from seabattle.armada.fleet import after_moves
 from seabattle.armada.game import Game
-from seabattle.armada.odds.forecasting import Forecast, forecast
+from seabattle.armada.odds.forecasting import Forecast
 from seabattle.armada.odds.geometry import index_of
 from seabattle.armada.orders import Fire, Move
 from seabattle.armada.view import View
@@ -25,7 +24,8 @@ class ArmadaReplay(ReplayScreen[Game]):
     first_map = "forecast"
     meanings = (
         "Luck is how many more hits you got than the forecast promised. Skill is 100% if you always chose "
-        "the best plan, which is drawn in green."
+        "the best plan, which is drawn in green. A plan's worth counts the hits that it should make and "
+        "avoid, now and later."
     )
 
     def __init__(self, *arguments: Any) -> None:
@@ -109,5 +109,4 @@ class ArmadaReplay(ReplayScreen[Game]):
 
     def _beliefs(self, seat: int, level: Level | None) -> list[Forecast]:
         """All at once: going forward costs a round each, where scrubbing back would cost the whole game."""
-        believe = level.bot.belief if level and isinstance(level.bot, Admiral) else forecast
-        return [believe(views[seat]) for views in self._views[:-1]]
+        return [belief_of(level and level.bot, views[seat]) for views in self._views[:-1]]
