@@ -34,6 +34,7 @@ export class TipsPanel implements Component {
       const [title, text] = this.element.children[index]?.children ?? [];
       if (!title || !text) return;
       set(title, { "aria-expanded": tip === open });
+      title.parentElement?.classList.toggle("sb-open", tip === open);
       show(text, tip === open);
       write(text, tip.text);
     });
