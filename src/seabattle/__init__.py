@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from seabattle import armada, bots
 from seabattle.arena.simulation import simulate
 from seabattle.classic.bots.solo import exposure
+from seabattle.classic.coaching.occupancy import occupancy
 from seabattle.classic.coaching.tips import tips
 from seabattle.classic.game import Game
 from seabattle.classic.odds.exact import exact_map
@@ -77,6 +78,7 @@ __all__ = [
     "exposure",
     "information_map",
     "load",
+    "occupancy",
     "past_games",
     "read_view",
     "review",

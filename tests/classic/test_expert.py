@@ -62,3 +62,10 @@ def test_it_learns_a_fleet_that_is_used_again():
 def test_it_seldom_sees_a_habit_in_chance(rng):
     experts = [taught(sb.Layout.random(sb.SEA_BATTLE, rng) for _ in range(10)) for _ in range(30)]
     assert sum(bool(expert.lessons()) for expert in experts) <= 4
+
+
+def test_lessons_say_how_many_fleets_they_rest_on():
+    expert = sb.bots.Expert()
+    for _ in range(40):
+        expert.learn("A1-E1 G1-J1 A10-C10 E10-G10 I10-J10")
+    assert expert.lessons()[0].startswith("In your last 30 fleets, 150 of your 150 ships lay along the rim.")

@@ -5,10 +5,11 @@ import pytest
 
 import seabattle as sb
 from seabattle.classic.bots.solo import sink
-from seabattle.classic.coaching.drills import KINDS, Question, question
+from seabattle.classic.coaching.drill_questions import MIXED, generated
+from seabattle.classic.coaching.drills import Question
 from seabattle.classic.coaching.grading import graded
 from seabattle.classic.coaching.review import review_of
-from seabattle.sea.chance import margin
+from seabattle.sea.chance import margin, root_seed
 from seabattle.sea.review import GRADES
 from tests.support.positions import THEIRS_TOO, positions, prepared, view_of
 
@@ -52,10 +53,10 @@ def test_hards_luck_is_zero_and_skill_orders_the_levels():
     assert skills[0] + 0.05 < skills[1] < skills[2] - 0.05
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", MIXED)
 def test_a_drill_accepts_its_answers_and_explains_a_wrong_one(kind, rng):
     for _ in range(6):
-        asked = question(kind, rng)
+        asked = generated(kind, sb.SEA_BATTLE, root_seed(0), number)
         chances = sb.exact_map(asked.view).chances
         answers = asked.judge(asked.view.unfired[:1]).answers
         if asked.marks_many:

@@ -15,12 +15,18 @@ import { classicScene, UNFIRED } from "./classic_sea";
 export function drillScreen(page: Page<DrillSnapshot>): Screen {
   const check = button("Check", () => page.send({ do: "check" }), "sb-primary");
   const next = button("Next", () => page.send({ do: "next" }));
+  const guess = html("input", { "aria-label": "Probability in percent", inputmode: "decimal", size: 5 });
+  const sendGuess = () => page.send({ do: "guess", value: guess.value });
+  guess.addEventListener("keydown", (event) => event.key === "Enter" && sendGuess());
+  const guessing = () => page.state.asked !== null && !page.state.verdict;
   const sea = new SeaPanel("Enemy waters", page.state, {
     sea: () => page.state.position,
     scene: () => scene(page.state),
     input: {
       choose: (square, repeat) =>
-        repeat || page.state.verdict || page.send({ do: "choose", square: nameOf(square, page.state) }),
+        repeat ||
+        !takesSquares(page.state) ||
+        page.send({ do: "choose", square: nameOf(square, page.state) }),
     },
   });
   const drawParts = frame(page, {
@@ -33,7 +39,11 @@ export function drillScreen(page: Page<DrillSnapshot>): Screen {
       }),
     ],
     actions: [
-      group(html("div", "sb-actions"), [when(() => page.state.many && !page.state.verdict, check), next]),
+      group(html("div", "sb-actions"), [
+        when(guessing, html("div", "sb-group", guess, "%", button("Check", sendGuess, "sb-primary"))),
+        when(() => page.state.many && !page.state.verdict, check),
+        next,
+      ]),
     ],
     main: [
       sea,
@@ -41,22 +51,33 @@ export function drillScreen(page: Page<DrillSnapshot>): Screen {
         text(html("strong"), () => page.state.heading),
         roster("Ships left", () => page.state.position.roster),
         text(html("p", "sb-fine-print"), () => key(page.state)),
+        text(html("p"), () => page.state.progress),
       ]),
     ],
   });
+  let tick = page.state.tick;
   return {
     draw() {
       const { verdict } = page.state;
+      const fresh = tick !== page.state.tick;
+      tick = page.state.tick;
+      if (fresh) guess.value = "";
       set(page.root, { "data-right": verdict?.right ?? null });
       next.classList.toggle("sb-primary", Boolean(verdict));
       write(next, verdict ? "Next" : "Skip");
       drawParts();
+      if (fresh && guessing() && next.matches(":focus")) guess.focus({ preventScroll: true });
     },
-    focus: () => (page.state.verdict ? next : sea.board).focus(),
+    focus: () => (page.state.verdict ? next : guessing() ? guess : sea.board).focus(),
   };
 }
 
-function key({ verdict, given }: DrillSnapshot): string {
+function takesSquares({ verdict, asked }: DrillSnapshot): boolean {
+  return !verdict && asked === null;
+}
+
+function key({ verdict, given, asked }: DrillSnapshot): string {
+  if (asked !== null) return "The orange frame marks the square that is asked about.";
   if (verdict)
     return "The orange frames are the right answers. The sights are your choice, and red marks a mistake.";
   return given.length ? "The waves mark water that spacing has already proved." : "";
@@ -65,7 +86,9 @@ function key({ verdict, given }: DrillSnapshot): string {
 function scene(state: DrillSnapshot): Scene {
   const { verdict, chosen, given, position } = state;
   const plain = classicScene(position, state, "unfired");
+  const asked = state.asked === null ? [] : [state.asked];
   const notes: [number[], string][] = [
+    [asked, "asked about"],
     [given, "proven water"],
     [chosen, "chosen"],
     [verdict?.answers ?? [], "a right answer"],
@@ -73,13 +96,16 @@ function scene(state: DrillSnapshot): Scene {
   ];
   return {
     ...plain,
-    advice: [...marks("water", given, state), ...marks("best", verdict?.answers ?? [], state)],
+    advice: [
+      ...marks("water", given, state),
+      ...marks("best", [...asked, ...(verdict?.answers ?? [])], state),
+    ],
     hints: [...marks("target", chosen, state), ...marks("fault", verdict?.wrong ?? [], state)],
     describe: (square) =>
       [
         plain.describe(square),
         ...notes.flatMap(([squares, note]) => (squares.includes(square) ? note : [])),
       ].join(", "),
-    use: (square) => (!verdict && position.marks[square] === UNFIRED ? "choose" : null),
+    use: (square) => (takesSquares(state) && position.marks[square] === UNFIRED ? "choose" : null),
   };
 }

@@ -159,3 +159,9 @@ class MatchState(Struct):
 class GameSnapshot(Snapshot, kw_only=True):
     match: MatchState
     tips: list[Tip] | Pending | None
+
+
+class NextQuestion(Command, tag="next"):
+    """In a drill or a retry, of either game."""
+
+    needs_tick = slow = True

@@ -1,44 +1,124 @@
 """The Drill widget."""
 
-from dataclasses import replace
+from __future__ import annotations
 
-from seabattle.classic.coaching.drills import PROMPTS
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from seabattle.classic.coaching.drill_questions import from_positions
+from seabattle.classic.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.classic.view import View
-from seabattle.games.sea_battle.drill import DrillScreen
+from seabattle.games.sea_battle.drill import CHOICES, Answered, DrillScreen
 from seabattle.pictures.chart import Chart
-from seabattle.sea.squares import SquareLike
+from seabattle.sea.chance import root_seed
+from seabattle.sea.errors import one_of
+from seabattle.sea.squares import Square, SquareLike
 from seabattle.widgets.head_start import page_scheduler
 from seabattle.widgets.maps import shows_map, with_map
 from seabattle.widgets.page import Page
 
+if TYPE_CHECKING:
+    import pandas as pd
+
+_COLUMNS = ["number", "kind", "answer", "right", "guess", "truth", "error", "position"]
+
 
 class Drill(Page[DrillScreen]):
-    """Endless positions: `kind` is "spacing", "gap", "finish", "best" or "mixed". One seed gives one set."""
+    """A widget that asks one question after another, marks each answer and says why.
 
-    def __init__(self, *, kind: str = "mixed", seed: int | None = None) -> None:
-        super().__init__(DrillScreen(page_scheduler(), kind, seed))
+    `kind` is "spacing" or "gap" (mark the proven water), "finish" or "best" (pick a shot), "chance" (guess a
+    square's probability), or "mixed", which takes the first four in turn. The positions are endless, from
+    games under `rules`. One `seed` gives everybody the same ones.
+
+    A teacher's own `positions` are views or grids, up to 200. A pair of a position and a square asks for that
+    square's probability, and "mixed" asks the others for a shot. A position that cannot happen, or does not
+    suit the kind, is refused.
+
+    >>> view = sb.View.from_marks(sb.Rules(rows=3, cols=3, fleet=[2]), hits=["B2"])
+    >>> drill = sb.Drill(positions=[(view, "B1")], kind="chance")
+    >>> drill.answer(0.25), drill.score
+    (True, (1, 1))
+    """
+
+    def __init__(
+        self,
+        *,
+        kind: str = "mixed",
+        seed: int | None = None,
+        rules: Rules | None = None,
+        positions: Iterable[View | str | tuple[View | str, SquareLike]] | None = None,
+    ) -> None:
+        kind, board = one_of(kind, "kind", CHOICES), SEA_BATTLE if rules is None else checked_rules(rules)
+        given = []
+        if positions is not None:  # A class gets the same squares to guess, even with no seed.
+            given = from_positions(positions, kind, rules, root_seed(seed or 0))
+        super().__init__(DrillScreen(page_scheduler(), kind, seed, board, given))
 
     @property
     def view(self) -> View:
+        """The position on show."""
         return self._screen.question.view
 
     @property
     def kind(self) -> str:
-        """Of the question on show."""
+        """The kind of the question on show."""
         return self._screen.question.kind
+
+    @property
+    def square(self) -> Square | None:
+        """The square whose probability is asked for, or None in the other kinds."""
+        return self._screen.question.square
 
     @property
     def score(self) -> tuple[int, int]:
         """How many were right, and how many were answered."""
-        return self._screen.right, self._screen.answered
+        return self._screen.score
 
-    def answer(self, *squares: SquareLike) -> bool:
+    @property
+    def results(self) -> pd.DataFrame:
+        """A table of the first answer to each position, to hand in with `.to_csv("answers.csv")`.
+
+        `guess`, `truth` and `error` are probabilities from 0 to 1, in "chance" questions. `position` is a
+        line that `sb.Analyser` opens.
+        """
+        import pandas as pd
+
+        rows = list(map(_row, self._screen.answered.values()))
+        return pd.DataFrame(rows, columns=_COLUMNS).set_index("number").sort_index()
+
+    def answer(self, *squares: SquareLike | float) -> bool:
+        """Give the squares, or a probability such as 0.25 or "25%", and learn whether that is right.
+
+        A second answer before `next()` is refused.
+        """
         return self._screen.answer(squares).right
 
     def next(self) -> None:
+        """Go on to the next question."""
         self._screen.next()
 
     def _charts(self) -> list[Chart]:
         asked, sea = self._screen.question, self.view._chart()
-        sea = replace(sea, title=PROMPTS[asked.kind], marks={**sea.marks, "water": asked.given_water})
+        framed = [asked.square] if asked.square else []
+        sea = replace(sea, title=asked.prompt, marks={**sea.marks, "water": asked.given_water}, best=framed)
         return [with_map(sea, "exact", asked.view) if shows_map(self.state["position"]) else sea]
+
+
+def _row(answered: Answered) -> dict[str, object]:
+    asked, guess, truth = answered.question, answered.guess, answered.verdict.truth
+    row: dict[str, object] = {
+        "number": answered.number,
+        "kind": asked.kind,
+        "answer": " ".join(map(str, answered.chosen)),
+        "right": answered.verdict.right,
+        "position": asked.view.share(),
+    }
+    if guess is not None and truth is not None:
+        row |= {
+            "answer": f"{asked.square} {guess:.1%}",
+            "guess": guess,
+            "truth": truth,
+            "error": abs(guess - truth),
+        }
+    return row

@@ -15,6 +15,7 @@ from seabattle.classic.odds.layout_counts import POSITION_BUDGET, placement_chan
 from seabattle.classic.odds.position import position_of
 from seabattle.classic.rules import Rules
 from seabattle.classic.view import View
+from seabattle.sea.errors import counted
 from seabattle.sea.layout import Layout
 from seabattle.sea.placements import Floats, Integers, placements
 
@@ -46,12 +47,18 @@ def learn_habits(rules: Rules, fleets: Sequence[Layout]) -> Habits:
         factors = _factors(counts, expected)
         liking = liking * factors[kinds]
         favourite = int(np.argmax(counts * np.log(factors)))
-        if factors[favourite] > _WORTH_TELLING:
+        if factors[favourite] > _WORTH_TELLING and counts[favourite] > 1:  # Once is no habit.
             lessons.append(
-                f"{counts[favourite]} of your {len(seen)} ships lay {names[favourite]}, "
-                f"where chance would give {expected[favourite] * len(seen):.0f}."
+                f"In your last {counted(len(fleets), 'fleet')}, {counts[favourite]} of your {len(seen)} "
+                f"ships lay {names[favourite]}. {_at_random(expected[favourite] * len(seen))}"
             )
     return Habits(liking, tuple(lessons))
+
+
+def _at_random(ships: float) -> str:
+    if ships < 0.5:
+        return "A ship placed at random hardly ever does."
+    return f"Placed at random, about {ships:.0f} would."
 
 
 def _questions(rules: Rules) -> Iterator[tuple[Integers, Sequence[str]]]:

@@ -8,7 +8,7 @@ from seabattle.armada.view import View
 from seabattle.games.armada import wire
 from seabattle.games.armada.plan import Plan, read_order, toggled
 from seabattle.games.armada.scene import enemy_heat, enemy_sea, own_sea, planning_state, suggest
-from seabattle.games.sea_battle.wire import NextQuestion
+from seabattle.play.wire import NextQuestion
 from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Screen
 from seabattle.sea.errors import SeaBattleError

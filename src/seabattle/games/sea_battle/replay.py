@@ -73,7 +73,7 @@ class SeaBattleReplay(ReplayScreen[Game]):
         return len(self.view(self.seat).history)
 
     def retry_screen(self, worst: list[GradedShot]) -> DrillScreen:
-        return DrillScreen(self.scheduler, retries=[Question("retry", shot.view) for shot in worst])
+        return DrillScreen(self.scheduler, given=[Question("retry", shot.view) for shot in worst])
 
     def _grade(self) -> GradedShot | None:
         """Of this step's shot alone, so that it need not wait for the whole review."""

@@ -75,7 +75,7 @@ def _tips(session: Session[Game], seat: int) -> list[Tip]:
 def _learnt(session: Session[Game]) -> str:
     rules = session.match.game.rules
     fleets = session.choices.levels["expert"].bot.fleets_seen(rules)
-    seen = f"It has seen {counted(len(fleets), 'fleet')} of yours."
+    seen = f"It remembers {counted(len(fleets), 'fleet')} of yours."
     if not fleets:
         return f"{seen} It learns from finished games."
     if session.match.level != "expert":

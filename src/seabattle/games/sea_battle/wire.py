@@ -103,38 +103,3 @@ class AnalyserSnapshot(Snapshot, tag="analyser", kw_only=True):
 
 class ShowFleets(Command, tag="fleets"):
     value: bool
-
-
-class ChooseDrill(Command, tag="kind"):
-    slow = True
-    value: str
-
-
-class ChooseSquare(Command, tag="choose"):
-    needs_tick = slow = True
-    square: str
-
-
-class Check(Command, tag="check"):
-    needs_tick = slow = True
-
-
-class NextQuestion(Command, tag="next"):
-    needs_tick = slow = True
-
-
-class DrillVerdict(Struct):
-    right: bool
-    wrong: list[int]
-    answers: list[int]
-
-
-class DrillSnapshot(Snapshot, tag="drill", kw_only=True):
-    heading: str
-    kind: str
-    kinds: list[str]
-    many: bool
-    position: ClassicSea
-    given: list[int]
-    chosen: list[int]
-    verdict: DrillVerdict | None

@@ -1,0 +1,40 @@
+from io import StringIO
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import seabattle as sb
+from seabattle import armada
+
+TINY = sb.Rules(rows=3, cols=3, fleet=[2])
+
+
+def test_every_layout_once_is_just_what_chance_gives():
+    across = [f"{a}{row}-{b}{row}" for a, b in ("AB", "BC") for row in "123"]
+    down = [f"{column}{a}-{column}{b}" for a, b in ("12", "23") for column in "ABC"]
+    found = sb.occupancy(across + down, rules=TINY)
+    assert found.shares * 12 == pytest.approx(np.array([[2, 3, 2], [3, 4, 3], [2, 3, 2]]))
+    assert found.shares == pytest.approx(found.expected)
+    assert (found.rim, found.expected_rim) == pytest.approx((20 / 24, 20 / 24))
+
+
+def test_a_spreadsheets_column_is_read_with_its_gaps_and_a_bad_fleet_is_named():
+    sheet = pd.read_csv(StringIO("name,fleet\nAnn,a1-b1\nBo,\nCy,A1 A2\nDi,A1-C1\n"), index_col="name")
+    assert sb.occupancy(sheet.fleet[:3], rules=TINY).fleets == 2
+    assert sb.occupancy("A1-B1\n\nA1-A2\n", rules=TINY).shares[0].tolist() == [1, 0.5, 0]
+    with pytest.raises(sb.SeaBattleError, match="Fleet 'Di'"):
+        sb.occupancy(sheet.fleet, rules=TINY)
+
+
+@pytest.mark.parametrize("rules", [sb.SEA_BATTLE, armada.RULES], ids=["sea battle", "armada"])
+def test_random_fleets_lie_on_the_rim_as_often_as_expected(rules, rng):
+    found = sb.occupancy([sb.Layout.random(rules, rng) for _ in range(300)])
+    assert abs(found.rim - found.expected_rim) < 1.5 * found.rim_margin < 0.04
+    assert found._repr_png_().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("layouts", [[], 5, [sb.Layout.random(TINY, 0), sb.Layout.random(sb.SEA_BATTLE, 0)]])
+def test_no_fleets_or_fleets_of_two_boards_are_refused(layouts):
+    with pytest.raises(sb.SeaBattleError):
+        sb.occupancy(layouts)
