@@ -27,6 +27,7 @@ export interface AnalyserSnapshot {
   heatmaps: Array<string>;
   tips: Array<Tip> | Pending | null;
   editor: EditorState;
+  answerShown: boolean | null;
 }
 
 export interface ArmadaSea {
@@ -654,6 +655,11 @@ export interface Ship {
   across: boolean;
 }
 
+export interface ShowAnswer {
+  do: "answer";
+  value: boolean;
+}
+
 export interface ShowBoth {
   do: "both";
   value: boolean;
@@ -805,6 +811,7 @@ export type Command =
   | SetPace
   | SetTutor
   | SetVariant
+  | ShowAnswer
   | ShowBoth
   | ShowFleets
   | ShowTips

@@ -60,6 +60,7 @@ def test_the_layout_graph_counts_what_brute_force_finds(rules):
         sb.Rules(rows=7, cols=7),
         sb.Rules(rows=7, cols=7, fleet=sb.RUSSIAN.fleet),
         sb.Rules(fleet=[5] * 20, touching=True),
+        sb.Rules(rows=26, cols=26, fleet=range(1, 21)),
         LARGEST,
     ],
 )
@@ -72,7 +73,7 @@ def test_tight_and_large_fleets_are_dealt_and_repeat_by_seed(rules):
     [
         (sb.Rules(rows=6, cols=6), "does not fit on 6×6"),
         (sb.Rules(rows=2, cols=2, fleet=[2, 2, 1], touching=True), "does not fit on 2×2"),
-        (sb.Rules(rows=26, cols=26, fleet=range(1, 21)), "too tight to deal"),
+        (sb.Rules(rows=26, cols=26, fleet=[14] * 20), "too tight to deal|does not fit on 26×26"),
     ],
 )
 def test_fleets_that_cannot_be_dealt_are_refused(rules, said):

@@ -1,6 +1,6 @@
 // A position marked by hand, beside what each result of a shot on one square would do to it.
 import { nameOf } from "../board/squares";
-import { group } from "../component";
+import { group, when } from "../component";
 import { html } from "../dom";
 import { frame } from "../frame";
 import type { Page, Screen } from "../page";
@@ -35,23 +35,29 @@ export function analyserScreen(page: Page<AnalyserSnapshot>): Screen {
     nameOf: (value) => page.state.outcomes.find(({ key }) => key === value)?.label ?? value,
     className: "sb-stacked",
   });
+  const answered = () => page.state.answerShown !== false;
+  const showAnswer = toggle("Show answer", answered, (value) => page.send({ do: "answer", value }));
   const draw = frame(page, {
     title: "Analyser",
     controls: [
       marker.tools(),
-      toggle(
-        "Tips",
-        () => page.state.tips,
-        (value) => page.send({ do: "tips", value }),
+      when(() => page.state.answerShown !== null, showAnswer),
+      when(
+        answered,
+        toggle(
+          "Tips",
+          () => page.state.tips,
+          (value) => page.send({ do: "tips", value }),
+        ),
       ),
     ],
     folds: [gridSheet(page)],
     actions: [editorActions(page)],
-    strip: [pasteNotes(page)],
     main: [
       position,
-      whatIf,
+      when(answered, whatIf),
       group(html("div", "sb-side"), [
+        pasteNotes(page),
         heatmapChoice(
           () => page.state,
           (value) => page.send({ do: "heatmap", value }),

@@ -45,13 +45,13 @@ export function inspectorScreen(page: Page<InspectorSnapshot>): Screen {
     controls: marker ? [marker.tools(), fleets] : [],
     folds: edited ? [editorActions(edited), gridSheet(edited)] : [],
     actions: [when(last, stepButtons(page, last))],
-    strip: [
-      ...(last()
-        ? [scrubber(page, last, () => `Position ${page.state.step + 1} of ${page.state.steps}`)]
-        : []),
-      ...(edited ? [pasteNotes(edited)] : []),
+    strip: last()
+      ? [scrubber(page, last, () => `Position ${page.state.step + 1} of ${page.state.steps}`)]
+      : [],
+    main: [
+      ...panels,
+      group(html("div", "sb-side"), [...(edited ? [pasteNotes(edited)] : []), notes(() => page.state.notes)]),
     ],
-    main: [...panels, group(html("div", "sb-side"), [notes(() => page.state.notes)])],
   });
   return { draw, focus: () => panels[0]?.board.focus() };
 }

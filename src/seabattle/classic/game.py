@@ -14,7 +14,15 @@ from seabattle.sea.squares import SquareLike
 
 
 class Game(Duel[View]):
-    """Seat 0 owns the first layout. Until the end, only `layouts` shows a ship afloat."""
+    """A game of Sea Battle between seats 0 and 1, with no widget. `starter` is the seat that fires first.
+
+    `first` is seat 0's fleet and `second` is seat 1's, each a `Layout` or what `Layout.parse` reads. An
+    illegal fleet is refused. Until the end, only `layouts` shows a ship afloat.
+
+    >>> game = sb.Game(sb.Rules(rows=3, cols=3, fleet=[2]), "A1-B1", "C2-C3")
+    >>> [game.fire(square).result for square in ("C2", "C3")], game.winner
+    (['hit', 'sunk'], 0)
+    """
 
     def __init__(self, rules: Rules, first: Layout | str, second: Layout | str, *, starter: int = 0) -> None:
         self.rules: Rules = checked_rules(rules)
@@ -25,7 +33,14 @@ class Game(Duel[View]):
         self.turn = self.starter = whole_number(starter, "starter", 0, 1)
 
     def fire(self, square: SquareLike) -> Shot:
-        """Fire for the seat in `turn`. A refused shot costs nothing."""
+        """Fire for the seat in `turn`, and return the shot, with its `.result`.
+
+        A square that is off the board or already fired at is refused, at no cost.
+
+        >>> game = sb.Game(sb.Rules(rows=3, cols=3, fleet=[2]), "A1-B1", "C2-C3")
+        >>> game.fire("A1").result, game.turn
+        ('miss', 1)
+        """
         self._require_unfinished()
         seat = self.turn
         view = self._views[seat] = after_shot(self._views[seat], self.layouts[1 - seat], square, seat)

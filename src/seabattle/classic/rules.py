@@ -10,7 +10,15 @@ from seabattle.sea.waters import Waters
 
 @dataclass(frozen=True, init=False)
 class Rules(Waters):
-    """A board of 2 to 26 a side, and up to 20 ships given as lengths or (name, length) pairs."""
+    """The board and fleet of a game of Sea Battle. `sb.SEA_BATTLE`, `sb.HASBRO` and `sb.RUSSIAN` are presets.
+
+    `rows` and `cols` are 2 to 26. `fleet` is 1 to 20 ships, as lengths or (name, length) pairs. `touching`
+    lets ships lie side by side, and `fire_again` gives another shot after a hit. Other values are refused.
+
+    >>> rules = sb.Rules(rows=6, cols=6, fleet=[3, ("Tug", 2)])
+    >>> [name for name, length in rules.fleet]
+    ['Cruiser', 'Tug']
+    """
 
     fire_again: bool
 
@@ -32,7 +40,7 @@ def checked_rules(rules: object) -> Rules:
 
 
 def given_layout(fleet: object, rules: Rules | None) -> Layout:
-    """A layout under `rules`. Without them a `Layout` keeps its own, and any other form takes the standard."""
+    """A layout under `rules`. Without them a `Layout` keeps its own, and text takes the standard."""
     if rules is None and isinstance(fleet, Layout):
         return fleet
     return layout_under(SEA_BATTLE if rules is None else checked_rules(rules), fleet)

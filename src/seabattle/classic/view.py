@@ -39,7 +39,17 @@ class Shot:
 
 @dataclass(frozen=True, repr=False)
 class View(Pictured):
-    """One seat's shots and their results, in order. It holds nothing else, so it cannot leak."""
+    """What one player knows of the enemy's sea: their shots and the results, in order, and nothing else.
+
+    A game gives one as `game.view(seat)`. `View.from_marks` and `View.parse` make one by hand. Bots, heatmaps
+    and tips all take a view. It cannot be changed.
+
+    >>> view = sb.View.from_marks(sb.SEA_BATTLE, misses="E5", hits="B7", sunk="A1-B1")
+    >>> view
+    <View after 4 shots, 4 ships afloat>
+    >>> "B7" in view.hits, len(view.unfired)
+    (True, 96)
+    """
 
     rules: Rules
     history: tuple[Shot, ...] = ()
@@ -56,7 +66,12 @@ class View(Pictured):
             vars(self).update(self._marked(shot))
 
     def after(self, shot: Shot) -> View:
-        """The view one shot later, without going through the history again."""
+        """The view one shot later. The shot is taken on trust.
+
+        >>> view = sb.View.from_marks(sb.Rules(rows=2, cols=3, fleet=[2]), misses="A1", hits="B2")
+        >>> sb.View(view.rules).after(view.history[0])
+        <View after 1 shot, 1 ship afloat>
+        """
         later = object.__new__(View)
         vars(later).update(self._marked(shot), rules=self.rules, history=(*self.history, shot))
         return later
@@ -71,11 +86,22 @@ class View(Pictured):
         return {"cells": bytes(cells), "sunk": sunk, "afloat": afloat}
 
     def fired_at(self, square: SquareLike) -> bool:
+        """Whether the square has a miss, a hit or a wreck. Text that is off the board is refused.
+
+        >>> view = sb.View.from_marks(sb.Rules(rows=2, cols=3, fleet=[2]), misses="A1", hits="B2")
+        >>> view.fired_at("A1"), view.fired_at("C2")
+        (True, False)
+        """
         row, column = square if type(square) is Square else self.rules.square(square)
         return self.cells[row * self.rules.cols + column] != UNFIRED
 
     def check(self, square: object) -> Square:
-        """The square, if it may be fired at."""
+        """The square, if it may be fired at. One that is off the board or already fired at is refused.
+
+        >>> view = sb.View.from_marks(sb.Rules(rows=2, cols=3, fleet=[2]), misses="A1", hits="B2")
+        >>> view.check("c2")
+        C2
+        """
         aim = self.rules.square(square)
         if self.fired_at(aim):
             raise SeaBattleError(f"{aim} has already been fired at. Choose another square.", [aim])
@@ -90,7 +116,14 @@ class View(Pictured):
         hits: Iterable[SquareLike] = (),
         sunk: Iterable[str | Ship | Iterable[SquareLike]] = (),
     ) -> View:
-        """A position from its marks. Its history is the misses, the wrecks, then the hits."""
+        """A position from its marks. Its history is the misses, the wrecks, then the hits.
+
+        `misses` and `hits` are squares, and `sunk` is ships by their ends. A square that is both water and
+        ship is refused, and so is a wreck that the rules do not allow.
+
+        >>> sb.View.from_marks(sb.SEA_BATTLE, misses=["E5", "F6"], hits="B7", sunk=["A1-B1"]).sunk
+        (<Destroyer A1-B1>,)
+        """
         checked_rules(rules)
         wrecks = _read_wrecks(sunk, rules)
         wrecked = {square for ship in wrecks for square in ship.squares}
@@ -108,38 +141,73 @@ class View(Pictured):
     def parse(cls, text: str, rules: Rules | None = None, *, legend: Mapping[str, str] | None = None) -> View:
         """The position in a grid, or in a line from `share`, which brings its own rules.
 
-        In a grid, `.` or an empty cell is unknown, `o` a miss, `x` a hit and `#` or a number a wreck. `legend`
-        adds symbols, as in `{"~": "miss", "*": "hit"}`, and `rules` defaults to the standard ones. A row or
-        symbol that cannot be read is refused by name. A grid with both dots and empty cells gives a warning.
+        In a grid, `.` or an empty cell is unknown, `o` a miss, `x` a hit, and `#` or a number a wreck.
+        `legend` adds symbols, and `rules` defaults to the standard ones. A row or symbol that cannot be read
+        is refused by name. A grid with both dots and empty cells gives a warning, since a dot may be a miss.
+
+        >>> view = sb.View.parse("~..\\n.x.", sb.Rules(rows=2, cols=3, fleet=[2]), legend={"~": "miss"})
+        >>> sorted(view.misses), sorted(view.hits)
+        ([A1], [B2])
         """
         return read_view_text(text, rules, legend)
 
     def share(self) -> str:
-        """One line with the marks and the rules, which `View.parse` and the Analyser read."""
+        """One line with the marks and the rules, which `View.parse` and the Analyser read.
+
+        >>> view = sb.View.from_marks(sb.Rules(rows=2, cols=3, fleet=[2]), misses="A1", hits="B2")
+        >>> view.share()
+        'seabattle:2x3;2;apart;again;o2/1x1;;'
+        """
         return write_line(self.rules, "".join(SYMBOLS[mark] for mark in self.cells), self.sunk)
 
     @property
     def grid(self) -> NDArray[np.uint8]:
-        """A read-only rows × cols array: 0 unfired, 1 miss, 2 hit on a ship afloat, 3 wreck."""
+        """A read-only rows × cols array: 0 unfired, 1 miss, 2 hit on a ship afloat, 3 wreck.
+
+        >>> view = sb.View.from_marks(sb.Rules(rows=2, cols=3, fleet=[2]), misses="A1", hits="B2")
+        >>> view.grid.tolist()
+        [[1, 0, 0], [0, 2, 0]]
+        """
         return np.frombuffer(self.cells, dtype=np.uint8).reshape(self.rules.shape)
 
     @property
     def targets(self) -> NDArray[np.bool_]:
-        """rows × cols: whether each square may be fired at."""
+        """rows × cols: whether each square may be fired at.
+
+        >>> view = sb.View.from_marks(sb.Rules(rows=2, cols=3, fleet=[2]), misses="A1", hits="B2")
+        >>> view.targets.tolist()
+        [[False, True, True], [True, False, True]]
+        """
         return np.equal(self.grid, UNFIRED)
 
     @cached_property
     def misses(self) -> frozenset[Square]:
+        """The squares where a shot found water.
+
+        >>> view = sb.View.from_marks(sb.Rules(rows=2, cols=3, fleet=[2]), misses="A1", hits="B2")
+        >>> "A1" in view.misses
+        True
+        """
         return SquareSet(self._squares(MISS)).lettered(self.rules.cyrillic)
 
     @cached_property
     def hits(self) -> frozenset[Square]:
-        """The hits on ships that are still afloat."""
+        """The hits on ships that are still afloat.
+
+        >>> view = sb.View.from_marks(sb.Rules(rows=2, cols=3, fleet=[2]), misses="A1", hits="B2")
+        >>> sorted(view.hits)
+        [B2]
+        """
         return SquareSet(self._squares(HIT)).lettered(self.rules.cyrillic)
 
     @cached_property
     def unfired(self) -> tuple[Square, ...]:
-        """In reading order, so that a seeded pick from it repeats."""
+        """The squares not yet fired at, in reading order, so that a seeded pick from them repeats.
+
+        >>> view = sb.View.from_marks(sb.Rules(rows=2, cols=3, fleet=[2]), misses="A1", hits="B2")
+        >>> view.unfired
+        (B1, C1, A2, C2)
+        """
         return Squares(self._squares(UNFIRED)).lettered(self.rules.cyrillic)
 
     def _squares(self, mark: int) -> list[Square]:

@@ -8,6 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
+from seabattle.sea.errors import SeaBattleError
+
 _INCHES = (4.6, 4.0)
 
 

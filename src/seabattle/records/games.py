@@ -16,7 +16,13 @@ AnyGame = Duel[Any]
 
 
 def save(game: AnyGame, path: PathLike) -> None:
-    """Write a game, finished or not. The file holds both fleets. A failure leaves any old file whole."""
+    """Write a game, finished or not. The file holds both fleets. A failure leaves any old file whole.
+
+    >>> import tempfile
+    >>> game = sb.Game(sb.Rules(rows=3, cols=3, fleet=[2]), "A1-B1", "C2-C3")
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     sb.save(game, f"{folder}/game.json")
+    """
     text = to_json(game)
     try:
         write_text(checked_path(path), text + "\n")
@@ -25,6 +31,15 @@ def save(game: AnyGame, path: PathLike) -> None:
 
 
 def load(path: PathLike) -> AnyGame:
+    """The game that `save` wrote, of either kind. Its moves are replayed, and a damaged file is refused.
+
+    >>> import tempfile
+    >>> game = sb.Game(sb.Rules(rows=3, cols=3, fleet=[2]), "A1-B1", "C2-C3")
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     sb.save(game, f"{folder}/game.json")
+    ...     sb.load(f"{folder}/game.json")
+    <Game after 0 shots, seat 0 to fire>
+    """
     text = read_text(path, LONGEST_RECORD)
     try:
         return from_json(text)

@@ -81,8 +81,8 @@ def _from_matrix(rows: list[list[float]], waters: Waters) -> list[Span]:
     if [len(row) for row in rows] != [waters.cols] * waters.rows:
         odd = next((row for row in rows if len(row) != waters.cols), rows[0])
         raise SeaBattleError(
-            f"That matrix has {counted(len(rows), 'row')}, and one of them has {counted(len(odd), 'number')}. "
-            f"The board is {waters.rows}×{waters.cols}."
+            f"That matrix has {counted(len(rows), 'row')}, and one of them has "
+            f"{counted(len(odd), 'number')}. The board is {waters.rows}×{waters.cols}."
         )
     marked: dict[int, set[Square]] = {}
     for (row, column), number in np.ndenumerate(np.array(rows, dtype=object)):
@@ -92,6 +92,8 @@ def _from_matrix(rows: list[list[float]], waters: Waters) -> list[Span]:
             )
         if number:
             marked.setdefault(int(number), set()).add(Square(row, column))
+    if not marked:
+        raise SeaBattleError("That matrix is all water. Use 0 for water and 1 for a ship.")
     spans: list[Span] = []
     for number, squares in sorted(marked.items()):
         lengths = Counter(waters.lengths) - Counter(map(len, spans))

@@ -25,7 +25,14 @@ FleetForm = str | Iterable[Any]
 
 @dataclass(frozen=True, repr=False)
 class Layout(Pictured):
-    """A legal arrangement of a fleet. It iterates its ships in the fleet's order."""
+    """A legal arrangement of a fleet. Make one with `Layout.parse` or `Layout.random`.
+
+    It iterates its ships in the fleet's order, each with `.name`, `.length` and `.squares`.
+
+    >>> layout = sb.Layout.parse("A3-B3 A1-C1", sb.Rules(rows=3, cols=3, fleet=[3, 2]))
+    >>> list(layout)
+    [<Cruiser A1-C1>, <Destroyer A3-B3>]
+    """
 
     rules: Waters = field(compare=False)
     ships: tuple[Ship, ...]
@@ -41,9 +48,17 @@ class Layout(Pictured):
 
     @classmethod
     def parse(cls, text: FleetForm, rules: Waters) -> Layout:
-        """The layout with these ships: `"A1-E1 A3-D3"`, `"A1 E1"` on each line, pairs of ends, or a 0/1 matrix.
+        """The layout with these ships, in any order. Ships of one length are named in the fleet's order.
 
-        A fleet that the rules do not allow is refused, and so is a matrix that could be read two ways.
+        `text` is ships by their ends (`"A1-E1 A3-D3"`, or `"A1 E1"` on each line), a list of pairs of ends,
+        or a matrix with 0 for water and 1 for a ship. A fleet that `rules` do not allow is refused, and so is
+        a matrix that could be read two ways.
+
+        >>> rules = sb.Rules(rows=3, cols=3, fleet=[3, 2])
+        >>> sb.Layout.parse("A1-C1 A3-B3", rules)
+        <Layout A1-C1 A3-B3>
+        >>> sb.Layout.parse([[1, 0, 1], [1, 0, 1], [1, 0, 0]], rules)
+        <Layout A1-A3 C1-C2>
         """
         spans = fleet_spans(text, checked_waters(rules))
         ships = {ship.kind: ship for ship in name_spans(spans, rules)}
@@ -55,23 +70,42 @@ class Layout(Pictured):
     def random(cls, rules: Waters, rng: np.random.Generator | int | None = None) -> Layout:
         """Any legal layout, each as likely as the next. `rng` may be a seed.
 
-        A fleet that does not fit is refused. One too tight to throw or count is dealt less evenly.
+        A fleet that does not fit is refused. A very tight fleet with too many layouts to count is dealt
+        less evenly.
+
+        >>> sb.Layout.random(sb.SEA_BATTLE, 1)
+        <Layout B1-B5 H2-H5 D5-D7 C9-E9 J1-J2>
         """
         return cls(rules, tuple(deal(checked_waters(rules), generator(rng))))
 
     @property
     def grid(self) -> NDArray[np.int64]:
-        """rows × cols: 1 where a ship lies, and 0 on water."""
+        """rows × cols: 1 where a ship lies, and 0 on water.
+
+        >>> layout = sb.Layout.parse("A1-B1", sb.Rules(rows=2, cols=3, fleet=[2]))
+        >>> layout.grid.tolist()
+        [[1, 1, 0], [0, 0, 0]]
+        """
         grid = np.zeros(self.rules.shape, dtype=np.int64)
         grid[tuple(zip(*self._ship_by_square, strict=True))] = 1
         return grid
 
     def ship_at(self, square: SquareLike) -> Ship | None:
-        """The ship on that square, or None for water."""
-        return self._ship_by_square.get(square if type(square) is Square else self.rules.square(square))
+        """The ship on that square, or None for water. Text that is off the board is refused.
+
+        >>> layout = sb.Layout.parse("A1-B1", sb.Rules(rows=2, cols=3, fleet=[2]))
+        >>> layout.ship_at("B1"), layout.ship_at("C2")
+        (<Destroyer A1-B1>, None)
+        """
+        return self._ship_by_square.get(square if isinstance(square, tuple) else self.rules.square(square))
 
     def replacing(self, ship: Ship) -> Layout:
-        """This layout with the ship of that name lying elsewhere."""
+        """This layout with the ship of that name lying elsewhere. An illegal place is refused.
+
+        >>> layout = sb.Layout.parse("A1-B1", sb.Rules(rows=2, cols=3, fleet=[2]))
+        >>> layout.replacing(sb.Layout.parse("C1-C2", layout.rules)[0])
+        <Layout C1-C2>
+        """
         self.rules.check_placement(ship, [other for other in self if other.name != ship.name])
         return Layout(self.rules, tuple(ship if other.name == ship.name else other for other in self))
 

@@ -32,7 +32,12 @@ class _Pair(NamedTuple):
 class Square(_Pair):
     """A zero-based (row, column), so it indexes any board array. It prints as `B7`.
 
-    `Square(6, 1)`, `Square((6, 1))` and `Square("B7")` are the same. Text that names no square is refused.
+    Text that names no square is refused. A square equals its pair, but not its text.
+
+    >>> sb.Square("B7") == sb.Square(6, 1) == (6, 1)
+    True
+    >>> sb.Square("b 7").row
+    6
     """
 
     __slots__ = ()
@@ -40,6 +45,8 @@ class Square(_Pair):
     def __new__(cls, row: int | SquareLike, column: int | None = None) -> "Square":
         if column is None:
             return named_square(row) if isinstance(row, str) else Square(*_read_pair(row))
+        if type(row) is str:
+            return named_square(f"{row}{column}")
         return tuple.__new__(cls, (row, column))
 
     def __repr__(self) -> str:

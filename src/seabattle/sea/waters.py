@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from seabattle.sea.errors import SeaBattleError, flag, quote, whole_number
 from seabattle.sea.ships import FleetLike, Ship, ShipKind, read_fleet
-from seabattle.sea.square_groups import SquareList
-from seabattle.sea.squares import SIDES, Square, SquareLike, read_square
+from seabattle.sea.square_groups import SquareList, SquareSet
+from seabattle.sea.squares import SIDES, Square, SquareLike, all_squares, named_square, read_square
 
 SHORTEST_SIDE, LONGEST_SIDE = 2, 26
 _RUSSIAN_SEA = "10x10 apart 4 3 3 2 2 2 1 1 1 1"
@@ -30,10 +30,20 @@ class Waters:
 
     @property
     def shape(self) -> tuple[int, int]:
+        """(rows, cols), the shape of every array over this board.
+
+        >>> np.zeros(sb.Rules(rows=6, cols=8).shape).size
+        48
+        """
         return self.rows, self.cols
 
     @property
     def lengths(self) -> tuple[int, ...]:
+        """The length of each ship, in the fleet's order.
+
+        >>> sb.SEA_BATTLE.lengths
+        (5, 4, 3, 3, 2)
+        """
         return tuple(kind.length for kind in self.fleet)
 
     @property
@@ -50,24 +60,50 @@ class Waters:
         return self.sea == _RUSSIAN_SEA
 
     def square(self, value: object) -> Square:
-        """The square of this board that `value` names: `"B7"` or `(6, 1)`."""
+        """The square of this board that `value` names: `"B7"` or `(6, 1)`. Anything else is refused.
+
+        >>> sb.SEA_BATTLE.square((6, 1)), sb.RUSSIAN.square("и9")
+        (B7, I9)
+        """
         return read_square(value, self.rows, self.cols, self.cyrillic)
 
-    def holds(self, square: tuple[int, int]) -> bool:
+    def holds(self, square: tuple[int, int] | str) -> bool:
+        """Whether the square is on this board. Text that names no square at all is refused.
+
+        >>> sb.SEA_BATTLE.holds("J10"), sb.SEA_BATTLE.holds((-1, 0))
+        (True, False)
+        """
+        if isinstance(square, str):
+            square = named_square(square, self.cyrillic)
         return 0 <= square[0] < self.rows and 0 <= square[1] < self.cols
 
     def around(self, square: SquareLike, steps: Iterable[tuple[int, int]] = SIDES) -> list[Square]:
-        """The squares one step away that are on the board; by default the four neighbours."""
-        row, column = square if type(square) is Square else self.square(square)
-        found = [near for down, right in steps if self.holds(near := Square(row + down, column + right))]
+        """The squares one step away that are on the board; by default the four neighbours.
+
+        `steps` are (down, right) pairs. Text that is off the board is refused.
+
+        >>> sb.SEA_BATTLE.around("A7")
+        [A6, B7, A8]
+        """
+        row, column = self.square(square) if isinstance(square, str) else square
+        # Bots ask for the neighbours of every square at every move, so those are looked up.
+        found = _neighbours(self.rows, self.cols).get((row, column)) if steps is SIDES else None
+        if found is None:
+            found = _stepped(row, column, steps, self.rows, self.cols)
         return SquareList(found).lettered(self.cyrillic)
 
-    def ring(self, ship: Ship) -> set[Square]:
-        """The squares that touch the ship, at a corner too."""
+    def ring(self, ship: Ship) -> frozenset[Square]:
+        """The squares that touch the ship, at a corner too.
+
+        >>> wreck = sb.View.from_marks(sb.SEA_BATTLE, sunk="A1-B1").sunk[0]
+        >>> sorted(sb.SEA_BATTLE.ring(wreck))
+        [C1, A2, B2, C2]
+        """
         (top, left), (bottom, right) = ship.squares[0], ship.squares[-1]
         rows = range(max(top - 1, 0), min(bottom + 2, self.rows))
         columns = range(max(left - 1, 0), min(right + 2, self.cols))
-        return {Square(row, column) for row in rows for column in columns}.difference(ship.squares)
+        block = {Square(row, column) for row in rows for column in columns}
+        return SquareSet(block.difference(ship.squares)).lettered(self.cyrillic)
 
     def check_placement(self, ship: Ship, others: Sequence[Ship]) -> None:
         """Refuse a ship that leaves the board, or overlaps or wrongly touches one of the others."""
@@ -92,6 +128,16 @@ class Waters:
                     "Ships may not touch, even at a corner.",
                     close,
                 )
+
+
+def _stepped(row: int, column: int, steps: Iterable[tuple[int, int]], rows: int, cols: int) -> list[Square]:
+    reached = (Square(row + down, column + right) for down, right in steps)
+    return [near for near in reached if 0 <= near.row < rows and 0 <= near.column < cols]
+
+
+@lru_cache(maxsize=16)
+def _neighbours(rows: int, cols: int) -> dict[tuple[int, int], list[Square]]:
+    return {square: _stepped(*square, SIDES, rows, cols) for square in all_squares(rows, cols)}
 
 
 def checked_waters(rules: object) -> Waters:

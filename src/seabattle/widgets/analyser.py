@@ -20,7 +20,18 @@ from seabattle.widgets.position_page import PositionPage, read_position
 class Analyser(PositionPage[AnalyserScreen]):
     """Mark a Sea Battle position by hand, or start from a `View` or text, and see its odds and tips.
 
-    The page asks what a grid's unknown symbols mean, and the board is empty until it is told.
+    `view` is a `View`, a grid as `View.parse` reads it, or a line from `View.share`. `rules` are for a grid
+    or an empty board. `heatmap` is "exact", "hard", "difference" or "information". False hides the map, the
+    best square, the tips and the number of layouts until **Show answer** is pressed.
+
+    Text that holds no grid is refused. The page asks what a grid's unknown symbols mean, and the board is
+    empty until it is told.
+
+    >>> a = sb.Analyser("x..\\n...\\n..o", rules=sb.Rules(rows=3, cols=3, fleet=[2]))
+    >>> a
+    <Analyser: 3×3, 2 shots, 1 ship afloat, exact map>
+    >>> sb.Analyser(a.view, heatmap=False)
+    <Analyser: 3×3, 2 shots, 1 ship afloat, answer hidden>
     """
 
     def __init__(
@@ -28,7 +39,7 @@ class Analyser(PositionPage[AnalyserScreen]):
         view: View | str | None = None,
         *,
         rules: Rules | None = None,
-        heatmap: str = "exact",
+        heatmap: str | bool = "exact",
         tips: bool = True,
     ) -> None:
         start = View(SEA_BATTLE if rules is None else rules)
@@ -41,12 +52,22 @@ class Analyser(PositionPage[AnalyserScreen]):
         analysis = AnalyserScreen(pasted.view() if pasted and not pasted.waiting else start, page_scheduler())
         if pasted:
             analysis.show_pasted(pasted)
-        analysis.set_heatmap(heatmap)
+        if heatmap is False:
+            analysis.show_answer(False)
+        elif heatmap is not True:
+            analysis.set_heatmap(heatmap)
         analysis.set_tips(tips)
         super().__init__(analysis)
 
     def what_if(self, square: SquareLike) -> dict[str, ExactMap | None]:
-        """The exact map after a "hit" and after a "miss" on the square. None if that cannot happen."""
+        """The exact map after a "hit" and after a "miss" on the square. None if that cannot happen.
+
+        A square that has been fired at is refused.
+
+        >>> a = sb.Analyser(rules=sb.Rules(rows=3, cols=3, fleet=[2]))
+        >>> {result: odds.layouts for result, odds in a.what_if("B2").items()}
+        {'hit': 4, 'miss': 8}
+        """
         return what_if(self.view, self.view.rules.square(square))
 
     def _charts(self) -> list[Chart]:
@@ -72,7 +93,8 @@ class Analyser(PositionPage[AnalyserScreen]):
         """The position, since the status may be waiting for a count."""
         view = self.view
         shots = len(view.misses) + len(view.hits) + sum(ship.length for ship in view.sunk)
+        showing = "answer hidden" if self._screen.answer_hidden else f"{self._screen.heatmap} map"
         return (
             f"<Analyser: {view.rules.rows}×{view.rules.cols}, {counted(shots, 'shot')}, "
-            f"{counted(len(view.afloat), 'ship')} afloat, {self._screen.heatmap} map>"
+            f"{counted(len(view.afloat), 'ship')} afloat, {showing}>"
         )

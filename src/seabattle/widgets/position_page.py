@@ -22,7 +22,13 @@ class PositionPage(Page[E]):
 
     @property
     def view(self) -> View:
-        """The position on the board. Setting it is a step that can be undone."""
+        """The position on the board. Set it to a `View`, a grid or a shared line: a step that can be undone.
+
+        >>> a = sb.Analyser()
+        >>> a.view = sb.View.from_marks(sb.SEA_BATTLE, hits="B7")
+        >>> "B7" in a.view.hits
+        True
+        """
         return self._screen.view
 
     @view.setter
@@ -32,16 +38,36 @@ class PositionPage(Page[E]):
             self._editor.show(given)
 
     def mark(self, square: SquareLike, mark: str) -> None:
-        """Mark a square as "miss", "hit" or "unknown"."""
+        """Mark a square as "miss", "hit" or "unknown". Marking a wreck's square lifts that wreck.
+
+        >>> a = sb.Analyser()
+        >>> a.mark("E5", "miss")
+        >>> sorted(a.view.misses)
+        [E5]
+        """
         with self._screen.change():
             self._editor.mark(square, mark)
 
     def sink(self, ship: str) -> None:
-        """Mark a wreck by its ends, as in "A1-C1"."""
+        """Mark a wreck by its ends, as in "A1-C1". One that the fleet or the rules do not allow is refused.
+
+        >>> a = sb.Analyser()
+        >>> a.sink("A1-B1")
+        >>> a.view.sunk
+        (<Destroyer A1-B1>,)
+        """
         with self._screen.change():
             self._editor.sink(instance_of(ship, str, "A wreck", "'A1-C1'"))
 
     def undo(self) -> None:
+        """Take back the latest change to the position, if there is one.
+
+        >>> a = sb.Analyser()
+        >>> a.mark("E5", "miss")
+        >>> a.undo()
+        >>> a.view.fired_at("E5")
+        False
+        """
         with self._screen.change():
             self._editor.undo()
 

@@ -35,7 +35,8 @@ def read_board(text: str, rows: int, cols: int, symbols: Collection[str]) -> Boa
         )
     elif rows != cols and _lettered_lines(lines) == rows:
         raise SeaBattleError(
-            f"The grid has {rows} letters down the side. Letters name the columns here, and the board has {cols}."
+            f"The grid has {rows} letters down the side. Letters name the columns here, and the board "
+            f"has {cols}."
         )
     found = finder.find(lines)
     if damaged := [line for line in found.rows if "\ufffd" in line.text]:
@@ -104,7 +105,8 @@ def _without_labels(found: Found, finder: Finder) -> tuple[Axis | None, list[Row
     }
     if room and len(named) >= max(len(labels) - 1, 3):
         raise SeaBattleError(
-            f"The labels down the side must name each row once, from 1 or from A, not {quote(' '.join(labels))}."
+            "The labels down the side must name each row once, from 1 or from A, "
+            f"not {quote(' '.join(labels))}."
         )
     if all(len(row) >= indent and not any(row[:indent]) for row in table):
         return None, [row[indent:] for row in table]
@@ -132,7 +134,7 @@ def _wrong_height(height: int, found: Found, finder: Finder, turned: bool) -> Se
     count = f"The grid has {counted(height, noun)} and the board has {wanted}"
     if height < wanted:
         cause = f"{count}: {noun} {ascii_uppercase[height] if turned else height + 1} is missing."
-        odd = found.left_out
+        odd = sorted(found.left_out, key=finder.likeness_to_a_row, reverse=True)
     else:
         cause = f"{count}: {noun} {wanted + 1} is one too many."
         odd = [line for line in found.rows if any(cell not in finder.symbols for cell in line.filled[1:])]
@@ -165,7 +167,8 @@ def _fitted(table: list[Row], side: Axis | None, width: int, *, anchored: bool) 
             )
         if extra := [(at, cell) for at, cell in enumerate(row) if cell and at >= width]:
             raise SeaBattleError(
-                f"{name} has {quote(extra[0][1])} in column {extra[0][0] + 1}, and the board has only {width}."
+                f"{name} has {quote(extra[0][1])} in column {extra[0][0] + 1}, "
+                f"and the board has only {width}."
             )
     if (
         min(map(len, table)) > width

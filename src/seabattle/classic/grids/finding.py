@@ -2,6 +2,7 @@
 
 The rule: the grid is one unbroken run of lines, next to its header if it has one. Remarks before and after it
 are left out, but only if the board has all its rows without them. Any other line is a row, and must read.
+Labels down the side settle which lines the run holds. Without them, a remark is told by its words.
 """
 
 import re
@@ -38,6 +39,29 @@ class Finder(NamedTuple):
     def find(self, lines: list[Line]) -> Found:
         lines = self._without_ruling(lines)
         header, beside, beyond = self._by_header(lines)
+        if not (kept := self._labelled_rows(beside, header)):
+            beside, kept = self._unlabelled_rows(beside)
+        outside = [*beside[kept[-1] + 1 :], *beside[: kept[0]][::-1]] if kept else beside
+        return Found(_between(beside, kept), header, [line for line in outside + beyond if line.filled])
+
+    def _labelled_rows(self, lines: list[Line], header: Header | None) -> list[int]:
+        """Where the rows are, if each has its label. A line that could be one more row is kept too."""
+        written = [at for at, line in enumerate(lines) if line.filled]
+        for start in range(len(written) - self.height + 1):
+            run = written[start : start + self.height]
+            labels = [lines[at].filled[0] for at in run]
+            room = (header and header.indent) or all(len(lines[at].cells) > self.width for at in run)
+            if room and axis(labels):
+                return [at for at in written if at in run or self._could_join(lines[at], labels)]
+        return []
+
+    def _could_join(self, line: Line, labels: list[str]) -> bool:
+        first = "".join(_TOKEN.findall(line.text)[:1])
+        only_marks = all(cell in self.symbols for cell in line.filled)
+        return only_marks or bool(axis([*labels, first])) or (first in labels and not self.is_remark(line))
+
+    def _unlabelled_rows(self, beside: list[Line]) -> tuple[list[Line], list[int]]:
+        """The lines that count, and where the rows are among them."""
         full = sum(len(line.filled) >= self.width and not self._words(line) for line in beside) >= self.height
         if full:
             beside = [line for line in beside if line.filled]
@@ -45,8 +69,7 @@ class Finder(NamedTuple):
         if self._too_few(_between(beside, kept)):
             shaped = [at for at, line in enumerate(beside) if at in kept[:1] + kept[-1:] or self._fits(line)]
             kept = shaped if len(_between(beside, shaped)) <= self.height or not kept else kept
-        outside = [*beside[kept[-1] + 1 :], *beside[: kept[0]][::-1]] if kept else beside
-        return Found(_between(beside, kept), header, [line for line in outside + beyond if line.filled])
+        return beside, kept
 
     def is_remark(self, line: Line, *, full: bool = False) -> bool:
         """Whether it is more words than marks, or has something unreadable and not the shape of a row.
@@ -64,8 +87,13 @@ class Finder(NamedTuple):
         if line.separated and not full:
             return words >= max(marks, 1) and not _MEANT_FOR_A_SQUARE.issuperset(strange)
         if len(filled) in (self.width, self.width + 1):
-            return words >= marks
+            return words >= max(marks, 1)
         return bool(words) or 2 * marks <= len(filled)
+
+    def likeness_to_a_row(self, line: Line) -> tuple[bool, int]:
+        return len(line.cells) in (self.width, self.width + 1), sum(
+            cell in self.symbols for cell in line.filled
+        )
 
     def _words(self, line: Line) -> int:
         def is_word(token: str) -> bool:

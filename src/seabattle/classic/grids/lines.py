@@ -15,6 +15,7 @@ _RULING = re.compile(r"[-+=|:_ –—\u2500-\u2570]+")
 _LONG_STROKE = re.compile(r"[-=\u2500-\u2570]{3}")
 _BOXED = re.compile(r"\s*(\w*)\s*\|([^|]*)\|\s*(\1)?\s*")
 _BRACKETED = re.compile(r"\[([^\[\]]*)\]")
+_DATE = re.compile(r"\s*[0-9]{4}-[0-9]{2}-[0-9]{2}\s*")
 _ITEM = re.compile(r"'([^']*)'|\"([^\"]*)\"|([^\s,]+)")
 
 
@@ -56,6 +57,8 @@ def read_lines(text: str, width: int, symbols: Collection[str]) -> list[Line]:
     )
 
     def read(line: str) -> Line:
+        if _DATE.fullmatch(line):  # Its ten characters could pass for a row of wrecks and dashes.
+            return Line(line, [line.strip()])
         if boxes and not separator and (box := _BOXED.fullmatch(line)):
             return Line(line, [*box[1].split(), *_in_box(box[2], width, symbols)])
         if separator and (separator in line or label(line.strip())):

@@ -18,6 +18,7 @@ MEANINGS = ("unknown", "miss", "hit", "sunk")
 _SYMBOLS = {"": "unknown", ".": "unknown", "o": "miss", "x": "hit", "#": "sunk"}
 # The Cyrillic o and x, and the multiplication sign, cannot be told from ours by eye.
 _LOOK_ALIKES = {"\u043e": "miss", "\u0445": "hit", "×": "hit"}
+_GRID_CODES = {"0": "unknown", "1": "miss", "2": "hit"}
 _MOST_NAMED = 8
 
 
@@ -73,8 +74,13 @@ def read_grid(text: str, rules: Rules, legend: object) -> Reading:
     """Refuses a text that holds no grid of this size."""
     given = _read_legend(legend)
     numbers = {str(number): str(number) for number in range(1, max(len(rules.fleet), 9) + 1)}
-    meanings = numbers | _SYMBOLS | _LOOK_ALIKES | given
-    cells, notes = read_board(checked_text(text), *rules.shape, meanings)
+    if given.items() >= _GRID_CODES.items():
+        given = {"3": "sunk"} | given  # As in View.grid.
+    named = _SYMBOLS | _LOOK_ALIKES | given
+    cells, notes = read_board(checked_text(text), *rules.shape, numbers | named)
+    used = {cell for row in cells for cell in row}
+    # No wreck is numbered 0, so beside a 0 the other digits are likely to be codes too.
+    meanings = named if "0" in used and "0" not in given else numbers | named
     squares: dict[str, list[Square]] = {meaning: [] for meaning in MEANINGS}
     strange: dict[str, list[Square]] = {}
     for square in all_squares(*rules.shape):
@@ -82,7 +88,7 @@ def read_grid(text: str, rules: Rules, legend: object) -> Reading:
             squares.setdefault(meanings[symbol], []).append(square)
         else:
             strange.setdefault(symbol, []).append(square)
-    doubtful = {cell for row in cells for cell in row} >= {".", ""} and not given.keys() & {".", ""}
+    doubtful = used >= {".", ""} and not given.keys() & {".", ""}
     return Reading(rules, squares, strange, doubtful, notes)
 
 
@@ -100,6 +106,13 @@ def _read_legend(legend: object) -> dict[str, str]:
 
 def _numbered(squares: list[Square], number: int, rules: Rules) -> Ship | Span:
     """A number names that ship of the fleet, if the length is right."""
-    span = span_of(squares, rules)
+    try:
+        span = span_of(squares, rules)
+    except SeaBattleError:
+        raise SeaBattleError(
+            f"A number marks one sunk ship, but the squares marked {number}, from {squares[0]} to "
+            f"{squares[-1]}, are not an unbroken line.",
+            squares,
+        ) from None
     kinds = [kind for kind in rules.fleet[number - 1 : number] if kind.length == len(span)]
     return Ship(kinds[0].name, span) if kinds else span

@@ -17,6 +17,7 @@ from seabattle.sea.squares import Square
 from seabattle.sea.waters import indices
 
 _MOST_SHOTS_NAMED = 6
+_ASK = "Where would you fire next? Press Show answer to see the probability of a hit on each square."
 
 
 class _Verdict(NamedTuple):
@@ -31,11 +32,20 @@ class AnalyserScreen(PositionEditor):
         super().__init__(view, scheduler)
         self.heatmap, self.tips = "exact", True
         self.outcome = "hit"
+        self.answer_shown: bool | None = None
         self._supposed: Square | None = None
         self.on(wire.Suppose, self._suppose)
         self.on(ChooseHeatmap, lambda _, command: self.set_heatmap(command.value))
         self.on(ShowTips, lambda _, command: self.set_tips(command.value))
-        show_counts(self, lambda *_: self.view)
+        self.on(wire.ShowAnswer, lambda _, command: self.show_answer(command.value))
+        show_counts(self, lambda *_: None if self.answer_hidden else self.view)
+
+    @property
+    def answer_hidden(self) -> bool:
+        return self.answer_shown is False
+
+    def show_answer(self, shown: bool) -> None:
+        self.answer_shown = shown
 
     def set_heatmap(self, heatmap: object) -> None:
         self.heatmap = one_of(heatmap, "heatmap", heat.HEATMAPS)
@@ -58,6 +68,29 @@ class AnalyserScreen(PositionEditor):
             self._supposed = self.view.check(command.square)
 
     def scene(self, seat: int) -> wire.AnalyserSnapshot:
+        return self._question_scene() if self.answer_hidden else self._answer_scene()
+
+    def _question_scene(self) -> wire.AnalyserSnapshot:
+        """The marks alone. That no layout fits them gives nothing away, so that is still said."""
+        view = self.view
+        found = self.background.get("verdict", _verdict, view, self.heatmap == "hard")
+        verdict = found if isinstance(found, _Verdict) and not found.best else _Verdict(_ASK)
+        return wire.AnalyserSnapshot(
+            rows=view.rules.rows,
+            cols=view.rules.cols,
+            status=verdict.status,
+            position=sea(view, latest=False),
+            what_if=sea(view, latest=False),
+            outcome=None,
+            outcomes=[],
+            heatmap=self.heatmap,
+            heatmaps=[],
+            tips=None,
+            editor=self.editor_state(indices(verdict.faults, view.rules)),
+            answer_shown=False,
+        )
+
+    def _answer_scene(self) -> wire.AnalyserSnapshot:
         view, position = self.view, sea(self.view, latest=False)
         position.heat = heat.heat(
             self.heatmap, view, self.background, "heat", "Hard would fire at an orange frame."
@@ -87,6 +120,7 @@ class AnalyserScreen(PositionEditor):
             heatmap=self.heatmap,
             heatmaps=list(heat.HEATMAPS),
             tips=battle_tips(view) if self.tips else None,
+            answer_shown=self.answer_shown,
             editor=self.editor_state(indices(verdict.faults, view.rules)),
         )
 

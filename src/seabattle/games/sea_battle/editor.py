@@ -45,6 +45,7 @@ class PositionEditor(Screen):
     def show_pasted(self, pasted: PastedGrid) -> None:
         if not pasted.waiting:
             self.show(pasted.view())
+            pasted.on_board = True
         self._pasted = pasted
 
     def show(self, view: View) -> None:
@@ -84,7 +85,7 @@ class PositionEditor(Screen):
         return EditorState(
             faults=faults,
             can_undo=bool(self._earlier),
-            grid=pasted.text if pasted and pasted.waiting else str(view),
+            grid=pasted.text if pasted and not pasted.on_board else str(view),
             marks="".join(map(str, view.cells)),
             line=view.share(),
             notes=pasted.notes if pasted else self._notes,

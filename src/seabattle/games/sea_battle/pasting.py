@@ -16,6 +16,7 @@ class PastedGrid:
 
     def __init__(self, text: str, rules: Rules) -> None:
         self.text, self._rules = text, rules
+        self.on_board = False
         self._legend: dict[str, str] = {}
         self._asked: dict[str, str] = {}
         self._read()
@@ -24,6 +25,7 @@ class PastedGrid:
         if symbol not in self._asked:
             raise SeaBattleError(f"The grid has no symbol {quote(symbol)} to explain.")
         self._legend[symbol] = one_of(meaning, "A symbol's meaning", MEANINGS)
+        self.on_board = False
         self._read()
 
     def _read(self) -> None:
@@ -41,7 +43,7 @@ class PastedGrid:
     @property
     def waiting(self) -> bool:
         """Whether a symbol has no meaning yet. A dot is taken as unknown meanwhile."""
-        return bool(self._reading.strange)
+        return any(symbol not in self._legend for symbol in self._asked if symbol != _DOT)
 
     def view(self) -> View:
         return marked_view(self._reading.marks())
@@ -58,9 +60,9 @@ class PastedGrid:
     @property
     def notes(self) -> list[str]:
         notes = list(self._reading.notes)
-        if not self.waiting:
+        if self.on_board:
             notes.append(f"A grid does not give its rules, so it is read as {in_words(self._rules)}.")
-        if self.waiting:
+        else:
             notes.append("The grid is not on the board yet. Say what each of its symbols means.")
         if self._reading.doubtful_dots:
             notes.append("The grid has both dots and empty cells. Does a dot mark a miss?")

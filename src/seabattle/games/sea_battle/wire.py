@@ -99,6 +99,12 @@ class AnalyserSnapshot(Snapshot, tag="analyser", kw_only=True):
     heatmaps: list[str]
     tips: list[Tip] | Pending | None
     editor: EditorState
+    answer_shown: bool | None
+    """None unless this Analyser can hide its answer."""
+
+
+class ShowAnswer(Command, tag="answer"):
+    value: bool
 
 
 class ShowFleets(Command, tag="fleets"):
