@@ -27,6 +27,7 @@ export interface AnalyserSnapshot {
   heatmaps: Array<string>;
   tips: Array<Tip> | Pending | null;
   editor: EditorState;
+  answerShown: boolean | null;
 }
 
 export interface ArmadaSea {
@@ -146,10 +147,12 @@ export interface DrillSnapshot {
   kind: string;
   kinds: Array<string>;
   many: boolean;
+  asked: number | null;
   position: ClassicSea;
   given: Array<number>;
   chosen: Array<number>;
   verdict: DrillVerdict | null;
+  progress: string;
 }
 
 export interface DrillVerdict {
@@ -243,6 +246,11 @@ export interface GoBy {
 export interface GoTo {
   do: "go";
   value: number;
+}
+
+export interface Guess {
+  do: "guess";
+  value: string;
 }
 
 export interface Heat {
@@ -654,6 +662,11 @@ export interface Ship {
   across: boolean;
 }
 
+export interface ShowAnswer {
+  do: "answer";
+  value: boolean;
+}
+
 export interface ShowBoth {
   do: "both";
   value: boolean;
@@ -782,6 +795,7 @@ export type Command =
   | Forget
   | GoBy
   | GoTo
+  | Guess
   | Hello
   | Invite
   | ListGames
@@ -805,6 +819,7 @@ export type Command =
   | SetPace
   | SetTutor
   | SetVariant
+  | ShowAnswer
   | ShowBoth
   | ShowFleets
   | ShowTips

@@ -54,8 +54,8 @@ def test_hards_luck_is_zero_and_skill_orders_the_levels():
 
 
 @pytest.mark.parametrize("kind", MIXED)
-def test_a_drill_accepts_its_answers_and_explains_a_wrong_one(kind, rng):
-    for _ in range(6):
+def test_a_drill_accepts_its_answers_and_explains_a_wrong_one(kind):
+    for number in range(6):
         asked = generated(kind, sb.SEA_BATTLE, root_seed(0), number)
         chances = sb.exact_map(asked.view).chances
         answers = asked.judge(asked.view.unfired[:1]).answers
