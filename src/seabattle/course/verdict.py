@@ -1,0 +1,86 @@
+"""What a student is told about an answer."""
+
+from base64 import b64encode
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import wraps
+from html import escape
+from typing import ParamSpec
+
+from seabattle.pictures.chart import Cell, Pictured, png
+
+Answers = ParamSpec("Answers")
+_GREEN, _AMBER = "#2e9e5b", "#e69f00"
+
+
+class NotYet(Exception):
+    """Raised inside an `exercise` to turn an answer down.
+
+    `view` is the position that shows the fault, and `squares` are framed on its picture.
+    """
+
+    def __init__(self, reason: str, view: Pictured | None = None, squares: Iterable[Cell] = ()) -> None:
+        super().__init__(reason)
+        self.view = view
+        self.squares = tuple(squares)
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    """The result of a check. It is true if the answer passed, and shows itself in a notebook."""
+
+    passed: bool
+    reason: str
+    view: Pictured | None = None
+    """The position where the answer went wrong, if there is one. Try your function on it."""
+    squares: tuple[Cell, ...] = ()
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    @property
+    def _opening(self) -> str:
+        return "Passed." if self.passed else "Not yet."
+
+    def __repr__(self) -> str:
+        words = f"{self._opening} {self.reason}"
+        return words if self.view is None else f"{words}\n{self.view}"
+
+    def _repr_html_(self) -> str:
+        style = f"border-left: 4px solid {_GREEN if self.passed else _AMBER}; padding: 4px 8px"
+        words = f'<p style="{style}"><b>{self._opening}</b> {escape(self.reason)}</p>'
+        if self.view is None:
+            return words
+        picture = b64encode(png([replace(self.view._chart(), best=self.squares)])).decode()
+        return f'{words}<img alt="The position" src="data:image/png;base64,{picture}">'
+
+
+def exercise(check: Callable[Answers, str]) -> Callable[Answers, Verdict]:
+    """A decorator for a check, which either returns what to say of a right answer or raises `NotYet`.
+
+    The decorated check returns a `Verdict` in both cases, so a wrong answer never stops Run All. An answer
+    that is still `...` or None is turned down before the check sees it.
+
+    >>> @exercise
+    ... def even(answer):
+    ...     if answer % 2:
+    ...         raise NotYet(f"{answer} is odd.")
+    ...     return "It is even."
+    >>> even(3)
+    Not yet. 3 is odd.
+    """
+
+    @wraps(check)
+    def judged(*answers: Answers.args, **named: Answers.kwargs) -> Verdict:
+        if any(map(is_blank, [*answers, *named.values()])):
+            return Verdict(False, "Put your answer in place of the three dots, and run the cell again.")
+        try:
+            return Verdict(True, check(*answers, **named))
+        except NotYet as fault:
+            return Verdict(False, str(fault), fault.view, fault.squares)
+
+    return judged
+
+
+def is_blank(answer: object) -> bool:
+    return answer is ... or answer is None
