@@ -1,0 +1,133 @@
+"""Checks for the lab on probability. Each truth comes from the exact odds."""
+
+from contextlib import suppress
+from functools import cache
+from itertools import combinations, product
+
+import numpy as np
+
+from seabattle.classic.odds.exact import exact_map
+from seabattle.classic.odds.information import information_map
+from seabattle.classic.rules import Rules
+from seabattle.classic.view import View, checked_view
+from seabattle.course import NotYet, attempt, exercise, expect_array, expect_number
+from seabattle.sea.errors import SeaBattleError, counted, listed, quote
+from seabattle.sea.layout import Layout
+from seabattle.sea.placements import Floats, placements
+from seabattle.sea.squares import Square
+
+TINY = Rules(rows=4, cols=4, fleet=[3, 2])
+EMPTY = View(TINY)
+Fleet = list[tuple[int, int]]
+
+
+@exercise
+def agree(percentages: object, view: View) -> str:
+    """Compares a grid of percentages with the exact odds of the view."""
+    odds = exact_map(checked_view(view))
+    expect_array(percentages, 100 * odds.chances, view, tolerance=1e-6)
+    return f"Every square agrees with the exact odds, which count {odds.layouts:,} fleets."
+
+
+@exercise
+def both(function: object) -> str:
+    prior = exact_map(EMPTY).chances
+    for first, second in combinations(EMPTY.unfired, 2):
+        truth = prior[first] * _chances_after(hits=[first])[second]
+        mistakes = {
+            prior[first] * prior[second]: f"You multiplied, but {first} and {second} are not independent.",
+            prior[first] + prior[second] - truth: "That is the probability of either square. You need both.",
+            truth * len(_fleets()): "That is the number of fleets. Divide it by how many there are in all.",
+            100 * truth: "Give a probability from 0 to 1, not a percentage.",
+        }
+        answer = attempt(function, tuple(first), tuple(second), _copy_of_fleets())
+        expect_number(answer, truth, mistakes=mistakes, what=f"Your probability for {first} and {second}")
+    neighbours = prior[0, 0] * _chances_after(hits=[Square(0, 0)])[0, 1]
+    return (
+        f"A1 and B1 both hold a ship in {neighbours:.0%} of fleets, where multiplying would give "
+        f"{prior[0, 0] * prior[0, 1]:.0%}."
+    )
+
+
+@exercise
+def rim_lover(answer: object) -> str:
+    others_miss = 1 - exact_map(EMPTY).chances[1, 1]
+    truth = 0.5 / (0.5 + 0.5 * others_miss)
+    mistakes = {
+        0.5: "That is the prior. A rim lover makes a miss likelier, so the miss must move it.",
+        1: "That is the likelihood, P(miss | rim lover). You need it the other way round.",
+        0.5 / others_miss: "P(E) must count the misses against both kinds of friend, half each.",
+        1 - truth: "That is the probability that the friend is not a rim lover.",
+        100 * truth: "Give a probability from 0 to 1, not a percentage.",
+    }
+    expect_number(answer, truth, tolerance=0.006, mistakes=mistakes, otherwise="Try the hint.")
+    return f"The miss moves your belief from 50% to {truth:.1%}."
+
+
+@exercise
+def still_possible(function: object) -> str:
+    # With one hit no ship can have sunk, so hits and misses are all the evidence that there is.
+    shots = list(product(["", "B2", "A1 C3", "D2 B4 C1"], ["", "A2", "D4"]))
+    for misses, hits in shots:
+        view = View.from_marks(TINY, misses=misses.split(), hits=hits.split())
+        _expect_fleets(function, view, exact_map(view).layouts or 0)
+    two_hits = View.from_marks(TINY, hits=["A1", "D4"])  # Too far apart to be one ship.
+    _expect_fleets(function, two_hits, exact_map(two_hits).layouts or 0)
+    return f"Your fleets are those that the exact odds count, in all {len(shots) + 1} positions."
+
+
+def _expect_fleets(function: object, view: View, count: int) -> None:
+    misses, hits = ([tuple(square) for square in sorted(marks)] for marks in (view.misses, view.hits))
+    kept = attempt(function, _copy_of_fleets(), misses, hits, view=view)
+    if not isinstance(kept, list) or any(fleet not in _fleets() for fleet in kept):
+        raise NotYet(f"Return a list of some of the fleets that you were given, not {quote(kept)}.")
+    for fleet in kept:
+        wrong = [square for square in sorted(view.misses | view.hits) if (square in fleet) != (square in hits)]
+        if wrong:
+            squares, seen = listed(Square(*each) for each in fleet), "hit" if wrong[0] in hits else "miss"
+            raise NotYet(f"You kept the fleet on {squares}, but {wrong[0]} is a {seen}.", view, fleet)
+    if len(kept) != count:
+        raise NotYet(f"You kept {counted(len(kept), 'fleet')} in this position, where {count} fit.", view)
+
+
+@exercise
+def fleets_needed(answer: object) -> str:
+    mistakes = {160.0 * 10: "Ten times as many fleets would only divide the error by about 3."}
+    expect_number(answer, 160 * 10**2, tolerance=500, mistakes=mistakes, otherwise="Think of square roots.")
+    return "One more correct digit costs a hundred times as many fleets."
+
+
+@exercise
+def bits(function: object) -> str:
+    exact = information_map(EMPTY)  # A first shot sinks nothing, so it has just two outcomes.
+    for square in EMPTY.unfired:
+        p, truth = float(exact.chances[square]), exact.bits[square]
+        mistakes = {
+            -np.log2(p): "That is what a hit gives. Average it with what a miss gives.",
+            -p * np.log2(p): "That is the hit's part. Add the miss's.",
+            truth * np.log(2): "Bits need math.log2, not math.log.",
+            -truth: "The sign is wrong: log2(1 / p) is minus log2(p).",
+        }
+        expect_number(attempt(function, p), truth, tolerance=1e-6, mistakes=mistakes, what=f"bits({p:.3f})")
+    return "Your formula gives the information map, on every square."
+
+
+def _chances_after(hits: list[Square]) -> Floats:
+    return exact_map(View.from_marks(TINY, hits=hits)).chances
+
+
+@cache
+def _fleets() -> list[Fleet]:
+    """Every fleet on the tiny board, in the notebook's form."""
+    table = placements(TINY)
+    long, short = ([table.ship(kind, at) for at in range(len(table)) if table.length[at] == kind.length] for kind in TINY.fleet)
+    fleets = []
+    for pair in product(long, short):
+        with suppress(SeaBattleError):
+            fleets.append([(row, column) for ship in Layout(TINY, pair) for row, column in ship.squares])
+    return fleets
+
+
+def _copy_of_fleets() -> list[Fleet]:
+    """A student's function may change the list that it is given."""
+    return [list(fleet) for fleet in _fleets()]
