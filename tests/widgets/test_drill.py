@@ -44,7 +44,15 @@ def test_a_kind_that_the_rules_rule_out_is_not_offered():
 
 @pytest.mark.parametrize(
     ("typed", "right"),
-    [("25", True), (" 25 %", True), ("1/4", True), ("29,9", True), ("30", True), ("30.1", False), ("0.25%", False)],
+    [
+        ("25", True),
+        (" 25 %", True),
+        ("1/4", True),
+        ("29,9", True),
+        ("30", True),
+        ("30.1", False),
+        ("0.25%", False),
+    ],
 )
 def test_a_guess_is_read_as_people_type_it_and_marked_against_the_count(typed, right):
     drill = sb.Drill(positions=[(CENTRE_HIT, "b1")], kind="chance")
@@ -56,7 +64,13 @@ def test_a_guess_is_read_as_people_type_it_and_marked_against_the_count(typed, r
 
 @pytest.mark.parametrize(
     ("guess", "cause"),
-    [("0.25", "25% or 0.25%"), ("", "from 0 to 100"), ("101", "from 0 to 100"), ("1/0", "fraction"), (25, "from 0 to 1,")],
+    [
+        ("0.25", "25% or 0.25%"),
+        ("", "from 0 to 100"),
+        ("101", "from 0 to 100"),
+        ("1/0", "fraction"),
+        (25, "from 0 to 1,"),
+    ],
 )
 def test_a_guess_that_cannot_be_read_costs_nothing(guess, cause):
     drill = sb.Drill(positions=CENTRE_HIT, kind="chance")

@@ -82,7 +82,9 @@ def _expect_fleets(function: object, view: View, count: int) -> None:
     if not isinstance(kept, list) or any(fleet not in _fleets() for fleet in kept):
         raise NotYet(f"Return a list of some of the fleets that you were given, not {quote(kept)}.")
     for fleet in kept:
-        wrong = [square for square in sorted(view.misses | view.hits) if (square in fleet) != (square in hits)]
+        wrong = [
+            square for square in sorted(view.misses | view.hits) if (square in fleet) != (square in hits)
+        ]
         if wrong:
             squares, seen = listed(Square(*each) for each in fleet), "hit" if wrong[0] in hits else "miss"
             raise NotYet(f"You kept the fleet on {squares}, but {wrong[0]} is a {seen}.", view, fleet)
@@ -120,7 +122,10 @@ def _chances_after(hits: list[Square]) -> Floats:
 def _fleets() -> list[Fleet]:
     """Every fleet on the tiny board, in the notebook's form."""
     table = placements(TINY)
-    long, short = ([table.ship(kind, at) for at in range(len(table)) if table.length[at] == kind.length] for kind in TINY.fleet)
+    long, short = (
+        [table.ship(kind, at) for at in range(len(table)) if table.length[at] == kind.length]
+        for kind in TINY.fleet
+    )
     fleets = []
     for pair in product(long, short):
         with suppress(SeaBattleError):
