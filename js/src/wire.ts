@@ -113,6 +113,10 @@ export interface ClockState {
   running: boolean;
 }
 
+export interface CloseNotes {
+  do: "close notes";
+}
+
 export interface CountSquare {
   do: "count";
   board: string;
@@ -780,6 +784,7 @@ export type Command =
   | ChooseHeatmap
   | ChooseSquare
   | Clear
+  | CloseNotes
   | CountSquare
   | Dismiss
   | ExplainSymbol

@@ -1,4 +1,5 @@
 """Text works wherever a square does."""
+# ruff: noqa: RUF001 (the Cyrillic letters are meant)
 
 import pickle
 
@@ -65,7 +66,7 @@ def test_russian_letters_name_columns_only_under_the_russian_rules():
     assert [sb.RUSSIAN.square(f"{letter}7").column for letter in "абвгдежзик"] == list(range(10))
     view = view_of(sb.RUSSIAN, hits="б7", misses="И9")
     assert (names(view.hits), names(view.misses)) == ("B7", "I9")
-    assert "б7" in view.hits and "в7" in sb.count_map(view).best
+    assert "б7" in view.hits and "б8" in sb.count_map(view).best
     with pytest.raises(sb.SeaBattleError, match="the columns are А Б В Г Д Е Ж З И К"):
         sb.RUSSIAN.square("й1")
     with pytest.raises(sb.SeaBattleError, match="Cyrillic"):

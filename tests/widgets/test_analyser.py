@@ -1,12 +1,14 @@
 """Pasting into the Analyser, and hiding its answer."""
+# ruff: noqa: RUF001 (the Cyrillic letters are meant)
 
+import json
 import random
 
 import pytest
 
 import seabattle as sb
 from tests.support.grid_styles import STYLES
-from tests.support.pages import click, recorded, shown
+from tests.support.pages import click, shown
 from tests.support.positions import names, positions, view_of
 
 RULES = sb.Rules(rows=4, cols=4, fleet=[2, 1])
@@ -56,6 +58,8 @@ def test_it_asks_whether_dots_among_empty_cells_are_misses():
     assert analyser.view == view_of(RULES, misses="B1", hits="D3")
     click(analyser, "symbol", symbol=".", value="unknown")
     assert analyser.view == view_of(RULES, hits="D3")
+    click(analyser, "close notes")
+    assert (asked(analyser), notes(analyser)) == ([], "")
 
 
 def test_it_keeps_the_text_until_every_symbol_has_a_meaning_that_fits():
@@ -98,7 +102,8 @@ def test_a_copied_position_brings_its_rules_and_can_be_undone(page):
 def test_a_hidden_answer_does_not_reach_the_page_until_it_is_asked_for():
     view = view_of(RULES, hits="A1", misses="B1")
     analyser = sb.Analyser(view, heatmap=False)
-    states = recorded(analyser)
+    states = [json.dumps(analyser.state)]
+    analyser.observe(lambda change: states.append(json.dumps(change.new)), "state")
     shown(analyser)
     click(analyser, "suppose", square="C3")
     click(analyser, "heatmap", value="hard")
@@ -111,6 +116,8 @@ def test_a_hidden_answer_does_not_reach_the_page_until_it_is_asked_for():
     assert analyser.state["status"] == shown(sb.Analyser(view))["status"]
     assert "Likeliest: A2" in analyser.state["status"]
     assert analyser.state["tips"] and analyser.state["position"]["heat"]["best"] == [4]
+    analyser.mark("D4", "miss")
+    assert "Press Show answer" in shown(analyser)["status"]
 
 
 def test_the_still_picture_hides_the_answer_too():

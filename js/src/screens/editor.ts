@@ -65,7 +65,12 @@ export function pasteNotes(page: Page<Edited>): Component {
     },
   };
   const notes = () => page.state.editor.notes.join(" ");
-  const parts = [text(html("p", { "aria-live": "polite" }), notes), when(() => questions().length, choices)];
+  const close = button("Close", () => page.send({ do: "close notes" }), "sb-quiet");
+  const parts = [
+    html("div", "sb-pasted-title", html("strong", {}, "Pasted text"), close),
+    text(html("p", { "aria-live": "polite" }), notes),
+    when(() => questions().length, choices),
+  ];
   return when(notes, group(html("div", "sb-pasted"), parts));
 }
 

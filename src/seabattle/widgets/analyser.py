@@ -22,7 +22,7 @@ class Analyser(PositionPage[AnalyserScreen]):
 
     `view` is a `View`, a grid as `View.parse` reads it, or a line from `View.share`. `rules` are for a grid
     or an empty board. `heatmap` is "exact", "hard", "difference" or "information". False hides the map, the
-    best square, the tips and the number of layouts until **Show answer** is pressed.
+    best square, the tips and the number of layouts until **Show answer** is pressed, for each position.
 
     Text that holds no grid is refused. The page asks what a grid's unknown symbols mean, and the board is
     empty until it is told.

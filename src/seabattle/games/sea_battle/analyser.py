@@ -56,6 +56,8 @@ class AnalyserScreen(PositionEditor):
     def become(self, view: View) -> None:
         if self._supposed and (view.rules != self.view.rules or view.fired_at(self._supposed)):
             self._supposed = None
+        if self.answer_shown:  # Each new position is a new question.
+            self.answer_shown = False
         super().become(view)
 
     def supposed_square(self) -> Square | None:

@@ -25,6 +25,7 @@ class PositionEditor(Screen):
         self.on(wire.Sink, lambda _, command: self.sink(f"{command.start}-{command.end}"))
         self.on(wire.Paste, lambda _, command: self.paste(command.value))
         self.on(wire.ExplainSymbol, lambda _, command: self._explain(command.symbol, command.value))
+        self.on(wire.CloseNotes, lambda *_: self._close_notes())
         self.on(wire.Clear, lambda *_: self.show(View(self.view.rules)))
         self.on(wire.Undo, lambda *_: self.undo())
 
@@ -48,14 +49,17 @@ class PositionEditor(Screen):
             pasted.on_board = True
         self._pasted = pasted
 
-    def show(self, view: View) -> None:
+    def _close_notes(self) -> None:
         self._pasted, self._notes = None, []
+
+    def show(self, view: View) -> None:
+        self._close_notes()
         if view != self.view:
             self._earlier = [*self._earlier[1 - _MOST_UNDOS :], self.view]
             self.become(view)
 
     def undo(self) -> None:
-        self._pasted, self._notes = None, []
+        self._close_notes()
         if self._earlier:
             self.become(self._earlier.pop())
 

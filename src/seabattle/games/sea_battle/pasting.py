@@ -63,7 +63,7 @@ class PastedGrid:
         if self.on_board:
             notes.append(f"A grid does not give its rules, so it is read as {in_words(self._rules)}.")
         else:
-            notes.append("The grid is not on the board yet. Say what each of its symbols means.")
+            notes.insert(0, "The grid is not on the board yet. Say what each of its symbols means.")
         if self._reading.doubtful_dots:
             notes.append("The grid has both dots and empty cells. Does a dot mark a miss?")
         return notes

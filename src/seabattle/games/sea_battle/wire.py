@@ -72,6 +72,10 @@ class ExplainSymbol(Command, tag="symbol"):
     value: str
 
 
+class CloseNotes(Command, tag="close notes"):
+    pass
+
+
 class Clear(Command, tag="clear"):
     pass
 
