@@ -113,6 +113,10 @@ export interface ClockState {
   running: boolean;
 }
 
+export interface CloseNotes {
+  do: "close notes";
+}
+
 export interface CountSquare {
   do: "count";
   board: string;
@@ -787,6 +791,7 @@ export type Command =
   | ChooseHeatmap
   | ChooseSquare
   | Clear
+  | CloseNotes
   | CountSquare
   | Dismiss
   | ExplainSymbol
