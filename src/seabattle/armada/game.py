@@ -21,7 +21,17 @@ Orders = tuple[Order, ...]
 
 
 class Game(Duel[View]):
-    """`layouts` are the fleets as they began, and `moves` holds both seats' orders for each round."""
+    """The whole truth of a game of Armada, between the fleets `first` and `second` in seats 0 and 1.
+
+    `send` takes a seat's orders, and `view(seat)` is what that seat knows. `layouts` are the fleets as they
+    began, and `moves` holds both seats' orders for each round. Illegal fleets and orders are refused.
+
+    >>> duel = armada.Game(armada.RULES, *(sb.Layout.random(armada.RULES, seed) for seed in (0, 1)))
+    >>> duel.send(0, [armada.Fire("C4"), armada.Sonar("D4")])
+    >>> duel.send(1, [])
+    >>> duel.round
+    2
+    """
 
     def __init__(self, rules: Rules, first: Layout | str, second: Layout | str) -> None:
         self.rules: Rules = checked_rules(rules)
@@ -32,9 +42,11 @@ class Game(Duel[View]):
 
     @property
     def round(self) -> int:
+        """The round being planned, from 1."""
         return self._views[0].round
 
     def has_sent(self, seat: int) -> bool:
+        """Whether this seat has sent its orders for the round."""
         return checked_seat(seat) in self._sent
 
     def send(self, seat: int, orders: Iterable[Order]) -> None:

@@ -24,6 +24,12 @@ class _AtSquare:
 
 
 class Fire(_AtSquare):
+    """An order to fire at a square of the enemy's sea. It costs 1 of a round's 3 points.
+
+    >>> armada.Fire("c 4")
+    Fire('C4')
+    """
+
     cost: ClassVar[int] = 1
 
     def __str__(self) -> str:
@@ -31,6 +37,12 @@ class Fire(_AtSquare):
 
 
 class Sonar(_AtSquare):
+    """An order to count the ship squares in the 3×3 block round a square. It costs 2 of a round's 3 points.
+
+    >>> armada.Sonar("D4").cost
+    2
+    """
+
     cost: ClassVar[int] = 2
 
     def __str__(self) -> str:
@@ -39,6 +51,14 @@ class Sonar(_AtSquare):
 
 @dataclass(frozen=True, repr=False)
 class Move:
+    """An order to slide one of your ships one square: "up", "down", "left" or "right". It costs 1 point.
+
+    An unknown ship or direction is refused here. `view.legal_moves` has the moves that are open.
+
+    >>> armada.Move("cruiser", "Up")
+    Move('Cruiser', 'up')
+    """
+
     ship: str
     direction: str
     cost: ClassVar[int] = 1

@@ -56,12 +56,22 @@ class Report:
 
 @dataclass(frozen=True, repr=False)
 class View(Pictured):
+    """What one seat of Armada knows: its own `ships`, and the `reports` of the rounds so far.
+
+    It never changes, and it is all that an admiral, a forecast or a tip is given. Get one from a game.
+
+    >>> duel = armada.Game(armada.RULES, *(sb.Layout.random(armada.RULES, seed) for seed in (0, 1)))
+    >>> duel.view(0).round, duel.view(0).reports
+    (1, ())
+    """
+
     ships: Fleet
     """The seat's own fleet as it lies now."""
     reports: tuple[Report, ...] = ()
 
     @property
     def rules(self) -> Rules:
+        """Always `armada.RULES`."""
         return RULES
 
     @property
@@ -71,6 +81,7 @@ class View(Pictured):
 
     @property
     def over(self) -> bool:
+        """Whether a fleet is sunk, or the last round has been played."""
         return len(self.reports) == ROUNDS or not self.afloat or all(ship.sunk for ship in self.ships)
 
     @cached_property
@@ -80,6 +91,7 @@ class View(Pictured):
 
     @cached_property
     def afloat(self) -> tuple[ShipKind, ...]:
+        """The enemy's ships that are left, as (name, length) pairs."""
         gone = {ship.name for ship in self.sunk}
         return tuple(kind for kind in RULES.fleet if kind.name not in gone)
 
@@ -98,14 +110,17 @@ class View(Pictured):
 
     @property
     def damage_dealt(self) -> int:
+        """How many squares of the enemy's ships have been hit."""
         return sum(shot.result == "hit" for report in self.reports for shot in report.shots)
 
     @property
     def damage_taken(self) -> int:
+        """How many squares of this seat's ships have been hit."""
         return sum(len(ship.damage) for ship in self.ships)
 
     @property
     def marks(self) -> dict[Square, Mark]:
+        """The newest result on each square that was fired at, with its age in rounds."""
         return {
             square: Mark(result, len(self.reports) - number)
             for number, report in enumerate(self.reports, start=1)

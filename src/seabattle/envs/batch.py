@@ -25,6 +25,7 @@ class SeaBattleBatch(VectorEnv[Planes, Any, NDArray[Any]]):
 
     The step after a board's episode ends deals it a new fleet: its action is ignored, and its reward is 0.
 
+    >>> import gymnasium
     >>> batch = gymnasium.make_vec("seabattle/SeaBattle-v0", num_envs=3)
     >>> observations, info = batch.reset(seed=0)
     >>> observations, rewards, terminated, truncated, info = batch.step([0, 44, 99])

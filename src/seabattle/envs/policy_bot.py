@@ -83,7 +83,7 @@ def as_bot(policy: Policy, *, name: str | None = None) -> PolicyBot:
     Refuses a policy that cannot be called and, when it plays, scores of another shape, NaN or +inf.
 
     >>> bot = as_bot(lambda observation: np.indices((10, 10)).sum(axis=0) % 2, name="checkers")
-    >>> sb.SeaBattle(level=bot, heatmap="bot")
+    >>> w = sb.SeaBattle(level=bot, heatmap="bot")
     """
     if isinstance(policy, type) or not callable(policy):
         raise SeaBattleError(f"A policy must be a function of one observation, not {quote(policy)}.")

@@ -22,6 +22,7 @@ Planes = NDArray[np.int8]
 class SeaBattleEnv(gymnasium.Env[Planes, Any]):
     """An action is the square `row * cols + column`. Each step's reward is −1, until the fleet is sunk.
 
+    >>> import gymnasium
     >>> env = gymnasium.make("seabattle/SeaBattle-v0", rules=sb.RUSSIAN)
     >>> observation, info = env.reset(seed=0)
     >>> observation, reward, terminated, truncated, info = env.step(61)  # B7

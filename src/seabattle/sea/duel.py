@@ -41,18 +41,21 @@ class Duel(ABC, Generic[V]):
         return 1 - seat if self.waiting_for == (1 - seat,) else seat
 
     @abstractmethod
-    def moves_made(self, seat: int) -> int: ...
+    def moves_made(self, seat: int) -> int:
+        """How many shots, or rounds of orders, this seat has played."""
 
     def view(self, seat: int) -> V:
         """What `seat` knows."""
         return self._views[checked_seat(seat)]
 
     def resign(self, seat: int) -> None:
+        """End the game with a win for the other seat. A finished game is refused."""
         self._require_unfinished()
         self.resigned = checked_seat(seat)
         self.over, self.winner = True, 1 - self.resigned
 
     def copy(self) -> Self:
+        """A game that can be played on without changing this one."""
         twin = copy.copy(self)
         twin._views = list(self._views)
         return twin

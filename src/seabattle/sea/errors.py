@@ -13,7 +13,14 @@ _brief.maxstring = _brief.maxother = 60
 
 
 class SeaBattleError(ValueError):
-    """A refusal. The message quotes the input and says what would work."""
+    """The error for any input that is refused. Its message says what would work. It is a `ValueError`.
+
+    >>> try:
+    ...     sb.SEA_BATTLE.square("Z9")
+    ... except sb.SeaBattleError as error:
+    ...     print("Z9" in str(error))
+    True
+    """
 
     def __init__(self, message: str, squares: Iterable[tuple[int, int]] = ()) -> None:
         super().__init__(message)

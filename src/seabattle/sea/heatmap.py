@@ -49,6 +49,7 @@ class Heatmap(Mapped):
 
     @property
     def values(self) -> Floats:
+        """The numbers that are drawn: rows × cols, and zero where no shot can be fired."""
         return self._values
 
     def __sub__(self, other: ArrayLike | Heatmap) -> Heatmap:

@@ -54,7 +54,7 @@ class Resuming:
             self._store.do((self, "offer"), self._find_offer)
             raise SeaBattleError("That game is no longer there to open.")
         if found[0].kind != self._session.kind.title:
-            raise SeaBattleError(f"That is a game of {found[0].kind}. Open it in that game's widget.")
+            raise SeaBattleError(f"That is a game of {found[0].kind}. Open it on that game's board.")
         return found[0]._match()
 
     def _before_opening(self, seat: int, command: wire.OpenGame) -> Question | None:

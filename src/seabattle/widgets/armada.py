@@ -19,10 +19,20 @@ from seabattle.widgets.game_page import GamePage
 
 
 class Armada(GamePage[Game]):
-    """Armada against an admiral.
+    """A game of Armada to play in a notebook: ships move, and both sides give orders at once.
 
-    `fleet` is your own layout, and `game` a game to go on with from seat 0; it is copied. A `seed` makes
-    the game repeatable.
+    `level` is "easy", "medium", "hard", "expert" or a bot of your own. `heatmap` and `tips` turn on help,
+    which halves the points for a win. `heatmap` may name one ship to forecast. `pace` is "normal" or
+    "instant".
+
+    `fleet` is your own layout, or its text. `game` is a game to go on with from seat 0; it is copied.
+    `player` is your name. A `seed` makes the game repeatable. An unknown level or map, or an illegal fleet,
+    is refused.
+
+    >>> w = sb.Armada(level="easy", seed=1)
+    >>> w.start()
+    >>> len(w.send_orders([armada.Fire("C4"), armada.Fire("F6")]).shots)
+    2
     """
 
     def __init__(
@@ -57,6 +67,7 @@ class Armada(GamePage[Game]):
 
     @property
     def view(self) -> View:
+        """What the player knows: their own fleet, and each round's report."""
         return self.game.view(PLAYER)
 
     @property

@@ -96,6 +96,7 @@ class GamePage(Page[Session[G]]):
 
     @property
     def tips(self) -> bool:
+        """Whether the tips are on show."""
         return self._screen.match.help[PLAYER].tips
 
     @tips.setter
@@ -115,6 +116,7 @@ class GamePage(Page[Session[G]]):
 
     @property
     def player(self) -> str:
+        """Your name."""
         return self._screen.match.names[PLAYER]
 
     def place(self, ship: str, square: SquareLike, *, across: bool = True) -> None:
@@ -123,6 +125,7 @@ class GamePage(Page[Session[G]]):
             self._screen.place(PLAYER, ship, self.game.rules.square(square), across)
 
     def shuffle(self) -> None:
+        """During set-up, deal your fleet afresh."""
         with self._screen.call():
             self._screen.shuffle(PLAYER)
 
@@ -132,10 +135,12 @@ class GamePage(Page[Session[G]]):
             self._screen.start(PLAYER)
 
     def resign(self) -> None:
+        """Give up the battle, which the opponent then wins."""
         with self._screen.call():
             self._screen.resign(PLAYER)
 
     def new_game(self) -> None:
+        """Leave this game, with no question asked, and set up another."""
         with self._screen.call():
             self._screen.new_game()
 

@@ -14,7 +14,11 @@ from seabattle.widgets.page import Page
 
 
 class Leaderboard(Page[LeaderboardScreen]):
-    """This month's points by player, and the champions of past months."""
+    """A widget with this month's points by player, the champions of past months, and your own skill.
+
+    >>> sb.Leaderboard().table  # Before any win.
+    []
+    """
 
     def __init__(self) -> None:
         super().__init__(LeaderboardScreen(page_scheduler(), recall().choices.get("player", DEFAULT_NAME)))

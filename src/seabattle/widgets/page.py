@@ -55,6 +55,7 @@ class Page(anywidget.AnyWidget, Generic[S]):
 
     @property
     def view(self) -> Any:
+        """The position on show."""
         raise NotImplementedError
 
     def on_change(self, callback: F) -> F:

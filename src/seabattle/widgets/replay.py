@@ -23,7 +23,14 @@ from seabattle.widgets.page import Page
 
 
 class Replay(Page[ReplayScreen[Any]]):
-    """Step through a finished game, or one of `sb.past_games()`. `bots` lend their names and heatmaps."""
+    """Step through a finished game, or one of `sb.past_games()`. `bots` lend their names and heatmaps.
+
+    >>> game = sb.watch(sb.bots.hard, sb.bots.easy, seed=0).game
+    >>> replay = sb.Replay(game, seat=1)
+    >>> replay.step = 0
+    >>> replay.view.history
+    ()
+    """
 
     def __init__(
         self, game: AnyGame | PastGame, *, seat: int = 0, bots: tuple[object, object] = (None, None)
@@ -40,6 +47,7 @@ class Replay(Page[ReplayScreen[Any]]):
 
     @property
     def game(self) -> AnyGame:
+        """The finished game."""
         game: AnyGame = self._screen.game
         return game
 
@@ -55,6 +63,7 @@ class Replay(Page[ReplayScreen[Any]]):
 
     @property
     def seat(self) -> int:
+        """Whose side it is seen from: 0 or 1. It can be set."""
         return self._screen.seat
 
     @seat.setter
@@ -69,6 +78,7 @@ class Replay(Page[ReplayScreen[Any]]):
 
     @property
     def views(self) -> tuple[Any, Any]:
+        """Both seats' views at this step."""
         return self._screen.view(0), self._screen.view(1)
 
     def _charts(self) -> list[Chart]:
@@ -105,7 +115,14 @@ def _hull(shown: dict[str, Any]) -> Hull:
 
 
 def watch(first: Any, second: Any, *, rules: Waters = SEA_BATTLE, seed: int | None = None) -> Replay:
-    """Play one game between two bots, and open it at its first move."""
+    """Play one game between two bots, and return it as a `Replay` at its first move.
+
+    `rules=armada.RULES` plays Armada. A bot with a `hide` method places its own fleet, and one `seed` gives
+    one game. A bot's error or illegal move is raised.
+
+    >>> sb.watch(sb.bots.hard, sb.bots.random, seed=0).game.winner
+    0
+    """
     bots, root = (checked_bot(first), checked_bot(second)), root_seed(seed)
     kind, levels = kind_of_rules(rules), levels_of(bots)
     one, other = (getattr(bots[seat], "hide", Layout.random)(rules, stream(root, seat, 0)) for seat in SEATS)

@@ -20,10 +20,21 @@ from seabattle.widgets.game_page import GamePage
 
 
 class SeaBattle(GamePage[Game]):
-    """Sea Battle against the computer.
+    """A game of Sea Battle to play in a notebook, against the computer or a friend.
 
-    `fleet` is your own layout, and `game` a game to go on with from seat 0; it is copied, so one
-    prepared game can start many widgets. A `seed` makes the game repeatable.
+    `level` is "easy", "medium", "hard", "expert" or a bot of your own. `heatmap` and `tips` turn on help,
+    which halves the points for a win. `heatmap` may name a map: "hard", "exact", "difference", "information"
+    or "bot". `tutor` asks before a wasted shot. `pace` is "normal", "instant" or "step". `fire_again` says
+    whether a hit earns another shot, and overrides `rules`.
+
+    `fleet` is your own layout, or its text. `game` is a game to go on with from seat 0; it is copied.
+    `player` is your name. A `seed` makes the game repeatable. An unknown level or map, or an illegal fleet,
+    is refused.
+
+    >>> w = sb.SeaBattle(level="hard", heatmap=True, seed=1)
+    >>> w.start()
+    >>> w.fire("B7").square
+    B7
     """
 
     def __init__(
@@ -70,6 +81,7 @@ class SeaBattle(GamePage[Game]):
 
     @property
     def rules(self) -> Rules:
+        """The rules of the game on show."""
         return self.game.rules
 
     @property

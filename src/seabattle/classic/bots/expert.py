@@ -25,7 +25,16 @@ FLEETS_REMEMBERED = 30
 
 
 class Expert:
-    """A bot, like the others. Each one has a memory of its own, which starts empty."""
+    """The strongest bot. It aims by the exact odds, hides well, and learns where an opponent hides.
+
+    Make one, and call it as `expert(view, rng)`. Each has a memory of its own, which starts empty.
+
+    >>> expert = sb.bots.Expert()
+    >>> for _ in range(5):
+    ...     expert.learn("A1-E1 G1-J1 A10-C10 E10-G10 I10-J10")
+    >>> expert.lessons()[0]
+    'In your last 5 fleets, 25 of your 25 ships lay along the rim. Placed at random, about 8 would.'
+    """
 
     __name__ = "expert"
 
@@ -40,6 +49,7 @@ class Expert:
         return _heatmap(checked_view(view), self.fleets_seen(view.rules))
 
     def hide(self, rules: Rules, rng: np.random.Generator) -> Layout:
+        """A layout that is slow to find, drawn with `rng`, which may be a seed."""
         return Layout(checked_rules(rules), tuple(deal(rules, generator(rng), hiding.liking(rules))))
 
     def learn(self, layout: FleetForm, rules: Rules | None = None) -> None:
@@ -53,13 +63,15 @@ class Expert:
         self._fleets = self._fleets | {fleet.rules.sea: seen}
 
     def forget(self) -> None:
+        """Erase all that it has learnt."""
         self._fleets = {}
 
     def lessons(self, rules: Rules = SEA_BATTLE) -> tuple[str, ...]:
-        """The habits that it has found, in words."""
+        """The habits that it has found, in words. Each says how many fleets it rests on: 30 at most."""
         return learn_habits(checked_rules(rules), self.fleets_seen(rules)).lessons
 
     def fleets_seen(self, rules: Waters) -> tuple[Layout, ...]:
+        """The fleets that it remembers for this board and fleet, the oldest first."""
         return self._fleets.get(rules.sea, ())
 
     def __repr__(self) -> str:

@@ -17,12 +17,22 @@ EASY_FOLLOW_UP = 0.7
 
 
 def random(view: View, rng: np.random.Generator) -> Square:
-    """Any unfired square."""
+    """A bot that returns any unfired square of `view`, picked with `rng`. A finished game is refused.
+
+    >>> view = sb.View.from_marks(sb.Rules(rows=2, cols=2, fleet=[1]), misses="A1 B1 A2")
+    >>> sb.bots.random(view, np.random.default_rng(0))
+    B2
+    """
     return pick(playable(view).unfired, rng)
 
 
 def easy(view: View, rng: np.random.Generator) -> Square:
-    """Usually tries next to a hit, and otherwise fires anywhere (S17)."""
+    """A bot that returns a square next to a hit 70% of the time, and otherwise any unfired square.
+
+    >>> view = sb.View.from_marks(sb.SEA_BATTLE, hits="A1")
+    >>> sb.bots.easy(view, np.random.default_rng(0)) in view.unfired
+    True
+    """
     beside = beside_hits(playable(view))
     if beside and generator(rng).random() < EASY_FOLLOW_UP:
         return pick(beside, rng)
@@ -34,7 +44,12 @@ def beside_hits(view: View) -> list[Square]:
 
 
 def medium(view: View, rng: np.random.Generator) -> Square:
-    """Finishes what it hits, searches on a grid and skips the water round ships (S18)."""
+    """A bot that finishes what it hits, searches on a grid and skips the water round ships.
+
+    >>> view = sb.View.from_marks(sb.SEA_BATTLE, hits="A1 B1")
+    >>> sb.bots.medium(view, np.random.default_rng(0))
+    C1
+    """
     _, options = medium_options(playable(view))
     return pick(pick(options, rng), rng)
 
@@ -49,7 +64,12 @@ def medium_options(view: View) -> tuple[bool, list[tuple[Square, ...]]]:
 
 
 def hard(view: View, rng: np.random.Generator) -> Square:
-    """Fires where the most placements fit: one of `count_map(view).best` (S19)."""
+    """A bot that fires where the most placements fit: it returns one of `count_map(view).best`.
+
+    >>> view = sb.View(sb.SEA_BATTLE)
+    >>> sb.bots.hard(view, np.random.default_rng(0)) in sb.count_map(view).best
+    True
+    """
     return pick(best_squares(playable(view)), rng)
 
 

@@ -29,9 +29,12 @@ def sink(bot: Bot, rules: Rules, layout: Layout, rng: np.random.Generator) -> Vi
 def exposure(
     layout: FleetForm, *, rules: Rules | None = None, games: int = 200, seed: int | None = 0
 ) -> float:
-    """T5: the mean number of shots that Hard needs to sink this fleet. More is better hidden.
+    """The mean number of shots that Hard needs to sink this fleet, over `games`. More is better hidden.
 
     `layout` is a `Layout`, or what `Layout.parse` reads under `rules`. An illegal fleet is refused.
+
+    >>> sb.exposure("A1-E1 G1-J1 A10-C10 E10-G10 I10-J10", games=20) > 40
+    True
     """
     layout = given_layout(layout, rules)
     rules = checked_rules(layout.rules)

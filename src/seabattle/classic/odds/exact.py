@@ -43,6 +43,7 @@ def exact_map(view: View, *, prior: ArrayLike | None = None) -> ExactMap:
     >>> weights = np.ones((10, 10))
     >>> weights[0] = 3  # This hider likes the top row.
     >>> sb.exact_map(sb.View(sb.SEA_BATTLE), prior=weights).best
+    (C1, H1)
     """
     if prior is None:
         return _as_map(view, odds_of(checked_view(view)))

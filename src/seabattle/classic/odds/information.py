@@ -43,6 +43,7 @@ def information_map(view: View) -> InformationMap:
     Refuses a position that no layout fits, with the cause.
 
     >>> sb.information_map(sb.View.from_marks(sb.SEA_BATTLE, hits="E5")).best
+    (E4, D5)
     """
     odds, table = odds_of(checked_view(view)), placements(view.rules)
     unfired, sinking = view.grid.ravel() == UNFIRED, one_shot_from_sinking(view)

@@ -38,7 +38,8 @@ def sample_layouts(view: View, count: int, rng: np.random.Generator | int | None
     each layout found.
 
     >>> view = sb.View.from_marks(sb.SEA_BATTLE, hits="E5", misses="E6")
-    >>> sb.sample_layouts(view, 100, rng=0)[0]
+    >>> all(fleet.ship_at("E5") for fleet in sb.sample_layouts(view, 100, rng=0))
+    True
     """
     position = position_of(checked_view(view))
     count, rng = whole_number(count, "count", 0, MOST_LAYOUTS), generator(rng)

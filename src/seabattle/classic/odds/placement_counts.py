@@ -55,7 +55,16 @@ _sets = lru_cache(maxsize=16)(_Sets)
 
 
 def count_map(view: View) -> CountMap:
-    """The map that Hard aims by. Its `chances` are an estimate: it never asks if the ships fit together."""
+    """The map that Hard aims by: for each square, the ways that a ship afloat could lie on it.
+
+    Returns `.counts` (rows × cols, zero where fired), `.by_ship`, `.best` and `.chances`. Those are an
+    estimate, since it never asks whether the ships fit together; `exact_map` does. Anything but a Sea Battle
+    view is refused.
+
+    >>> heat = sb.count_map(sb.View(sb.SEA_BATTLE))
+    >>> int(heat.counts[0, 0]), int(heat.counts[4, 4]), heat.best
+    (10, 34, (E5, F5, E6, F6))
+    """
     sets = _sets(checked_view(view).rules)
     unfired, rounds = _to_count(view, sets)
     not_all_hit = reduce(or_, [sets.on[index] for index in unfired], 0)
