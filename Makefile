@@ -5,14 +5,18 @@ UV ?= $(shell command -v uv)
 VENV = $(if $(UV),"$(UV)" venv --seed --python $(PYTHON),$(PYTHON) -m venv)
 install_in = $(if $(UV),"$(UV)" pip install --python $(1)/bin/python,$(1)/bin/python -m pip install)
 
-.PHONY: play test test-oldest lint bench bundle notebooks
+.PHONY: play test test-quick test-oldest lint bench bundle notebooks
 
 play: .venv/has-lab
 	$(BIN)/seabattle lab $(ARGS)
 
-test: .venv/has-test
+# The accessibility tests take axe-core from js/node_modules.
+test: .venv/has-test $(if $(shell command -v npm),js/node_modules)
 	@$(BIN)/python -m tests.support.browser || $(BIN)/playwright install chromium || true
 	$(BIN)/pytest --numprocesses=2 --dist=loadfile $(ARGS)
+
+test-quick: .venv/has-test
+	$(BIN)/pytest --numprocesses=2 --dist=loadfile --ignore=tests/browser $(ARGS)
 
 # The suite again, on the lowest versions that pyproject.toml allows.
 test-oldest: .venv/has-dev

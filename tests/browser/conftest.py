@@ -4,17 +4,30 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.browser import HOW_TO_GET_ONE, find_browser, launch
+from tests.support.firefox import find_firefox, running_firefox
 from tests.support.lab import running_lab
 
 expect.set_options(timeout=15_000)
+
+
+def not_run(reason):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"Browser test not run: {reason}")
 
 
 @pytest.fixture(scope="package")
 def browser():
     with sync_playwright() as playwright:
         if not find_browser(playwright):
-            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"Browser test not run: {HOW_TO_GET_ONE}")
+            not_run(HOW_TO_GET_ONE)
         yield launch(playwright)
+
+
+@pytest.fixture
+def firefox(tmp_path):
+    if not find_firefox():
+        not_run("put firefox or firefox-esr on PATH.")
+    with running_firefox(tmp_path) as running:
+        yield running
 
 
 @pytest.fixture(scope="package")

@@ -99,3 +99,20 @@ def test_a_comparison_opens_as_an_inspector_that_can_be_marked_and_shows_fleets(
     w.button("Show possible fleets").click()
     label(w.square("A possible fleet", "E5"), r"hit, \w")
     expect(w.status).to_contain_text(re.compile(r"After \d\d+ fleets"))
+
+
+def test_a_teachers_drill_takes_typed_guesses_from_the_keyboard(notebook):
+    nb = notebook(
+        "view = sb.View.from_marks(sb.SEA_BATTLE, hits='A1')\n"
+        "d = sb.Drill(positions=[(view, 'B1'), (view, 'J10')], kind='chance'); d"
+    )
+    w = nb.widget()
+    label(w.enemy("B1"), ".*asked about")
+    w.root.get_by_label("Probability in percent").fill("48")
+    nb.page.keyboard.press("Enter")
+    expect(w.status).to_contain_text(re.compile("Right. .* or 50.0%"))
+    nb.page.keyboard.press("Enter")
+    expect(w.status).to_contain_text("a hit on J10?")
+    nb.page.keyboard.type("90\n")
+    expect(w.root).to_contain_text("You have answered them all")
+    assert nb.value("d.results.right.tolist()") == [True, False]

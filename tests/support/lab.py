@@ -112,6 +112,9 @@ class Lab:
 
     def open(self, *cells, viewport=LAPTOP, **options):
         """Run the cells in a new notebook that has its own stored data."""
+        return self.open_notebook(*self.new_notebook(*cells), viewport=viewport, **options)
+
+    def new_notebook(self, *cells):
         name = secrets.token_hex(4)
         home = self.folder / f"home-{name}"
         prelude = f"import os; os.environ['SEABATTLE_HOME'] = {str(home)!r}\nimport seabattle as sb"
@@ -119,13 +122,16 @@ class Lab:
             cells=[nbformat.v4.new_code_cell(code) for code in (prelude, *cells)]
         )
         notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
-        return self.open_notebook(notebook, name, viewport=viewport, **options)
+        return notebook, name
+
+    def address_of(self, notebook, name):
+        nbformat.write(notebook, self.folder / f"{name}.ipynb")
+        return f"{self.url}/lab/workspaces/{name}/tree/{name}.ipynb?token={self.token}"
 
     def open_notebook(self, notebook, name, viewport=LAPTOP, **options):
-        nbformat.write(notebook, self.folder / f"{name}.ipynb")
         page = self.browser.new_context(viewport=viewport, **options).new_page()
         opened = Notebook(page)
-        page.goto(f"{self.url}/lab/workspaces/{name}/tree/{name}.ipynb?token={self.token}")
+        page.goto(self.address_of(notebook, name))
         opened.wait_until_idle()
         opened.run_all()
         return opened

@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 
 _UNPAID = {
     Unpaid.FROM_CODE: "it was played from code",
-    Unpaid.SEEDED: "the game was seeded",
-    Unpaid.PREPARED: "the game was prepared",
+    Unpaid.SEEDED: "this game is dealt the same way every time",
+    Unpaid.PREPARED: "this game was set up in advance",
     Unpaid.OTHER_RULES: "only the standard board and fleet pay",
     Unpaid.OWN_BOT: "only the built-in levels and friends pay",
     Unpaid.NO_MOVE: "no move was played",

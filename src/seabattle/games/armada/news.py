@@ -56,7 +56,10 @@ def ending_reason(game: Game, seat: int, foe: Foe) -> str:
         return f"{foe.opening} sank your fleet in round {view.round}."
     if taken == dealt:
         return f"After {ROUNDS} rounds each side had {counted(taken, 'square')} hit."
-    return f"After {ROUNDS} rounds you had {counted(taken, 'square')} hit and {foe} had {dealt}. Fewer wins."
+    return (
+        f"After {ROUNDS} rounds the less damaged fleet wins. "
+        f"You took {counted(taken, 'hit')}, and {foe} took {dealt}."
+    )
 
 
 def _findings(report: Report, sank: str = "You sank") -> list[str]:
