@@ -59,8 +59,12 @@ def from_json(text: str) -> AnyGame:
         record = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise SeaBattleError(f"It is damaged, or is not JSON: {error}.") from None
-    if not isinstance(record, dict) or record.get("format") != FORMAT:
-        raise SeaBattleError("It is not a saved game. Write one with sb.save.")
+    if not isinstance(record, dict) or "format" not in record:
+        raise SeaBattleError("It is not a saved game: it has no 'format'. Write one with sb.save.")
+    if record["format"] != FORMAT:
+        raise SeaBattleError(
+            f"It is not a saved game: its 'format' is {quote(record['format'])}, not {FORMAT!r}."
+        )
     if not is_whole(version := record.get("version")) or version < 1:
         raise SeaBattleError(f"It is damaged: its version is {quote(version)}.")
     if version > VERSION:

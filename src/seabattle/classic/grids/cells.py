@@ -87,6 +87,8 @@ def _without_labels(found: Found, finder: Finder) -> tuple[Axis | None, list[Row
     """The labels down the side, if there are any, and the rows without them."""
     table, width = [line.cells for line in found.rows], finder.width
     indent = found.header.indent if found.header else 0
+    if not indent and _labelled_on_the_right(table, width):
+        table = [[row[-1], *row[:-1]] for row in table]
     marked = [row for row in table if any(row)]
     margin = min((next(at for at, cell in enumerate(row) if cell) for row in marked), default=0)
     labels = [row[margin] for row in marked]
@@ -103,7 +105,9 @@ def _without_labels(found: Found, finder: Finder) -> tuple[Axis | None, list[Row
     named = {
         name for cell in labels if (name := label(cell)) and (name.isdecimal() or cell not in finder.symbols)
     }
-    if room and len(named) >= max(len(labels) - 1, 3):
+    # Under a header's corner there is nothing but labels, however they are spelt.
+    cornered = margin < indent and all(len(row) == indent + width for row in marked)
+    if cornered or (room and len(named) >= max(len(labels) - 1, 3)):
         raise SeaBattleError(
             "The labels down the side must name each row once, from 1 or from A, "
             f"not {quote(' '.join(labels))}."
@@ -111,6 +115,10 @@ def _without_labels(found: Found, finder: Finder) -> tuple[Axis | None, list[Row
     if all(len(row) >= indent and not any(row[:indent]) for row in table):
         return None, [row[indent:] for row in table]
     return None, table
+
+
+def _labelled_on_the_right(table: list[Row], width: int) -> bool:
+    return all(len(row) == width + 1 for row in table) and bool(axis([row[-1] for row in table]))
 
 
 def _without_margins(table: list[Row], rows: int, *, anchored: bool) -> list[Row]:
@@ -163,7 +171,7 @@ def _fitted(table: list[Row], side: Axis | None, width: int, *, anchored: bool) 
             missing = f"number {len(row) + 1}" if turned else f"column {ascii_uppercase[len(row)]}"
             raise SeaBattleError(
                 f"{name} has {counted(len(row), 'square')} and the board has {width}: {missing} is missing. "
-                f"It reads {quote(' '.join(row))}."
+                f"It reads {quote(' '.join(cell or '.' for cell in row))}."
             )
         if extra := [(at, cell) for at, cell in enumerate(row) if cell and at >= width]:
             raise SeaBattleError(
