@@ -57,7 +57,7 @@ def test_version_1_opens():
     ("change", "cause"),
     [
         ({"version": 2}, "newer release"),
-        ({"format": "chess"}, "not a saved game"),
+        ({"format": "chess"}, "not a saved game: its 'format' is 'chess'"),
         ({"moves": ["A1", "B1", "B1"]}, "Shot 3 is illegal. B1 has already"),
         ({"layouts": ["A1-E1", "A1-E1"]}, "leaves out"),
         ({"winner": 0}, "do not lead to the result"),
@@ -102,9 +102,3 @@ def test_a_saved_file_is_an_ordinary_file(tmp_path, monkeypatch):
     sb.save(prepared(), "~$game.json")
     assert Path("~$game.json").stat().st_mode == Path("plain").stat().st_mode
     assert len(list(tmp_path.iterdir())) == 2
-
-
-def test_a_file_of_another_format_is_told_so(tmp_path):
-    (tmp_path / "game.json").write_text('{"format": "chess", "version": 1}')
-    with pytest.raises(sb.SeaBattleError, match="its 'format' is 'chess', not 'seabattle game'"):
-        sb.load(tmp_path / "game.json")

@@ -118,7 +118,9 @@ def _without_labels(found: Found, finder: Finder) -> tuple[Axis | None, list[Row
 
 
 def _labelled_on_the_right(table: list[Row], width: int) -> bool:
-    return all(len(row) == width + 1 for row in table) and bool(axis([row[-1] for row in table]))
+    if any(len(row) != width + 1 for row in table):
+        return False
+    return bool(axis([row[-1] for row in table])) and not axis([row[0] for row in table])
 
 
 def _without_margins(table: list[Row], rows: int, *, anchored: bool) -> list[Row]:
