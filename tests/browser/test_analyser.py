@@ -23,7 +23,7 @@ def test_marking_a_position_by_tap_and_by_paste(notebook):
     w.square("Position", "B1").click()
     label(w.square("Position", "C2"), "proven water")
     w.square("What if", "C2").click()
-    expect(w.root).to_contain_text("a hit on C2 is impossible")
+    expect(w.root).to_contain_text("If C2 misses: 100.0%")
     w.button("Undo").click()
     label(w.square("What if", "C2"), "hit")
     assert nb.value("[list(map(str, a.view.misses)), len(a.view.sunk)]") == [["E5"], 0]
@@ -46,10 +46,10 @@ def test_a_class_is_set_a_pasted_position_and_then_shown_the_answer(notebook):
     label(w.square("Position", "C4"), "hit")
 
     expect(w.status).to_contain_text("Press Show answer")
-    expect(w.named("Position", "%")).to_have_count(0)
+    expect(w.named("Position", "best on the map")).to_have_count(0)
     w.button("Show answer").click()
     expect(w.status).to_contain_text("Likeliest")
-    label(w.square("Position", "C3"), "%")
+    expect(w.named("Position", "best on the map")).not_to_have_count(0)
 
     w.button("Grid as text").click()
     w.button("Copy position").click()

@@ -83,7 +83,7 @@ def test_marks_and_history_each_rebuild_a_position(rules):
         ({"misses": ["B7"], "hits": ["b7"]}, "B7 is marked both"),
         ({"sunk": ["A1-B1", "A3-B3"]}, "no more ships of that length"),
         ({"sunk": ["A1-B1", "C2-E2"]}, "would touch"),
-        ({"sunk": [["A1", "C1"]]}, "not an unbroken line"),
+        ({"sunk": [["A1", "B1", "D1"]]}, "not an unbroken line"),
         ({"hits": 7}, "hits must be squares"),
     ],
 )

@@ -37,6 +37,10 @@ def test_two_squares_on_a_line_are_ends_unless_the_fleet_is_two_boats():
     assert str(sb.Layout.parse("B2 B4", sb.Rules(fleet=[1, 1]))) == "B2 B4"
 
 
+def test_a_wreck_can_be_a_pair_of_ends_too():
+    assert view_of(sunk=[("A1", "C1")]) == view_of(sunk="A1-C1")
+
+
 def test_touching_ships_in_a_matrix_need_numbers_only_when_ambiguous():
     rules = sb.Rules(rows=2, cols=5, fleet=[3, 2], touching=True)
     assert str(sb.Layout.parse("11100\n00110", rules)) == "A1-C1 C2-D2"

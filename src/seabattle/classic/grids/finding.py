@@ -133,7 +133,9 @@ class Finder(NamedTuple):
         for at, line in enumerate(lines):
             below -= rowlike[at]
             spare = below >= self.height or (above >= self.height and not below)
-            if header := self._header(line, spare=spare or self._heads_labels(line, lines[at + 1 : at + 3])):
+            following = lines[at + 1 : at + 3]
+            header = self._header(line, spare=spare or self._heads_labels(line, following))
+            if header := header or _numbers_over_letters(line, following):
                 if below < min(above, self.height):
                     return header, lines[:at], lines[at + 1 :]
                 # Some programs print the header again under the last row.
@@ -164,6 +166,14 @@ class Finder(NamedTuple):
             if heads:
                 return Header(found, line.cells.index(labels[0]))
         return None
+
+
+def _numbers_over_letters(line: Line, following: list[Line]) -> Header | None:
+    """Where the rows begin with letters, a bare count above them is a header, whatever its length."""
+    top, side = axis(line.filled), axis([each.filled[0] for each in following if each.filled])
+    if top and side and top.in_order and side.lettered and not top.lettered:
+        return Header(top, line.cells.index(line.filled[0]))
+    return None
 
 
 def _between(lines: list[Line], kept: list[int]) -> list[Line]:
