@@ -74,6 +74,7 @@ def test_a_legend_adds_symbols():
         ("1 x....\n2 .....\n3 .....\n4 .....\n5 ..?..", "row 5 is one too many"),
         ("Game 1\n. . oops . oh\n.....\n.....\n.....\nYour move?", "oops"),
         (",A,B,C,D,E\n1e0,,,,,\n2e0,,,,,\n3e0,,,,,\n4e0,,,,,o", "name each row once.*1e0"),
+        ("1 2 3\nA . . .\nB . . .\nC . . .\nD . . .\nE . . .", "5 lettered lines, each with 4"),
         ("1...1\n.....\n.....\n.....", "squares marked 1, from A1 to E1, are not an unbroken line"),
         ("0 1 0 0 0\n0 0 2 0 0\n0 0 0 0 0\n0 0 0 0 0", "unknown symbol '0'. The grid also has '1' and '2'"),
         ("--x--\n-----\n-----\n-----", "unknown symbol '-'"),

@@ -48,7 +48,13 @@ def read_board(text: str, rows: int, cols: int, symbols: Collection[str]) -> Boa
     side, table = _without_labels(found, finder)
     if side and top and side.lettered and top.lettered:
         raise SeaBattleError("The grid has letters both along it and down its side. Number the rows.")
-    turned = turned and bool(side and side.lettered)
+    if turned and not (side and side.lettered):
+        if rows != cols:
+            raise SeaBattleError(
+                f"The grid has letters down the side, so it needs {cols} lettered lines, each with {rows} "
+                "squares. A square or a letter is missing."
+            )
+        turned = False
     if not side:
         table = _without_margins(table, finder.height, anchored=bool(top))
     if len(table) != finder.height:
