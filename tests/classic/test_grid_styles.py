@@ -55,7 +55,8 @@ def test_a_damaged_row_is_refused_and_never_dropped_as_a_title_or_footer(fault):
             table[edge][chance.randrange(rules.cols)] = "z"
         text = "\n".join([*chance.choice(TITLES), *FORMS[style.form](labelled(table, style.labels))])
         with pytest.raises(
-            sb.SeaBattleError, match="'z'" if fault == "unreadable square" else "is missing|unknown symbol"
+            sb.SeaBattleError,
+            match="'z'" if fault == "unreadable square" else "is missing|unknown symbol|each row once",
         ):
             sb.View.parse(text, rules, legend=style.legend)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -97,7 +97,9 @@ class Layout(Pictured):
         >>> layout.ship_at("B1"), layout.ship_at("C2")
         (<Destroyer A1-B1>, None)
         """
-        return self._ship_by_square.get(square if isinstance(square, tuple) else self.rules.square(square))
+        return self._ship_by_square.get(
+            cast(Square, square) if isinstance(square, tuple) else self.rules.square(square)
+        )
 
     def replacing(self, ship: Ship) -> Layout:
         """This layout with the ship of that name lying elsewhere. An illegal place is refused.

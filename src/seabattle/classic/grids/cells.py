@@ -112,7 +112,7 @@ def _without_labels(found: Found, finder: Finder) -> tuple[Axis | None, list[Row
         name for cell in labels if (name := label(cell)) and (name.isdecimal() or cell not in finder.symbols)
     }
     # Under a header's corner there is nothing but labels, however they are spelt.
-    cornered = margin < indent and all(len(row) == indent + width for row in marked)
+    cornered = marked and margin < indent and all(len(row) == indent + width for row in marked)
     if cornered or (room and len(named) >= max(len(labels) - 1, 3)):
         raise SeaBattleError(
             "The labels down the side must name each row once, from 1 or from A, "
