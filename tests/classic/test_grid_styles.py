@@ -55,7 +55,8 @@ def test_a_damaged_row_is_refused_and_never_dropped_as_a_title_or_footer(fault):
             table[edge][chance.randrange(rules.cols)] = "z"
         text = "\n".join([*chance.choice(TITLES), *FORMS[style.form](labelled(table, style.labels))])
         with pytest.raises(
-            sb.SeaBattleError, match="'z'" if fault == "unreadable square" else "is missing|unknown symbol"
+            sb.SeaBattleError,
+            match="'z'" if fault == "unreadable square" else "is missing|unknown symbol|each row once",
         ):
             sb.View.parse(text, rules, legend=style.legend)
 
@@ -69,6 +70,8 @@ def test_a_damaged_row_is_refused_and_never_dropped_as_a_title_or_footer(fault):
         ("┌────┐/│ o  │/│    │/│   x│/│    │/└────┘", "B1", "D3"),
         ("|A|B|C|D|/|-|-|-|-|/| |o| | |/| | | | |/| | | |x|/| | | | |", "B1", "D3"),
         ("4 . . . ./3 . . . x/2 . . . ./1 . o . .", "B1", "D3"),
+        ("D,C,B,A,/,,o,,1/,,,,2/x,,,,3/,,,,4", "B1", "D3"),
+        (". o . . 1/. . . . 2/. . . x 3/. . . . 4", "B1", "D3"),
         ("D C B A/. . o ./. . . ./x . . ./. . . .", "B1", "D3"),
         ("A B C D/0 . . . ./1 . . x ./2 . . . ./3 . . . .", "", "C2"),
         (". . . ./. \u0445 . ./. . . ./. . . .", "", "B2"),

@@ -57,7 +57,7 @@ def test_version_1_opens():
     ("change", "cause"),
     [
         ({"version": 2}, "newer release"),
-        ({"format": "chess"}, "not a saved game"),
+        ({"format": "chess"}, "not a saved game: its 'format' is 'chess'"),
         ({"moves": ["A1", "B1", "B1"]}, "Shot 3 is illegal. B1 has already"),
         ({"layouts": ["A1-E1", "A1-E1"]}, "leaves out"),
         ({"winner": 0}, "do not lead to the result"),
