@@ -72,3 +72,10 @@ def test_no_tip_calls_a_ship_water_or_recommends_water(rules, seed):
 def test_t2_speaks_of_one_ship_at_a_time():
     game = prepared("J3", "J4", "F8", "G8")
     assert sb.tips(game.view(0))[0].text == "The hits from F8 to G8 fix a line. Try E8 or H8."
+
+
+def test_t5_the_hiding_tip_names_the_ship_in_the_open_and_gives_spreading_no_credit():
+    w = sb.SeaBattle(tips=True, fleet="A1-E1 J1-J4 A8-A10 H10-J10 E5-F5")
+    text = w.state["tips"][0]["text"]
+    assert "your Destroyer lies most in the open" in text
+    assert "Edges and corners last longer, but spreading out adds nothing more" in text

@@ -6,7 +6,7 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from seabattle import armada
 from seabattle.classic.view import View
@@ -33,16 +33,21 @@ def attempt(function: Any, *arguments: object, view: AnyView | None = None) -> A
         )
     view = view or next((each for each in arguments if isinstance(each, AnyView)), None)
     name = getattr(function, "__name__", "your function")
-    call = f"{name}({', '.join(map(_shown, arguments))})"
     try:
         answer = function(*arguments)
+    except NotYet:  # A check may wrap the student's function in one of its own.
+        raise
     except Exception as error:
-        raise NotYet(f"{call} stopped with {_described(error, function)}", view) from error
+        raise NotYet(f"{_call(name, arguments)} stopped with {_described(error, function)}", view) from error
     if answer is ...:
         raise NotYet(f"Put your code in place of the three dots in {name}, and run the cell again.")
     if answer is None:
-        raise NotYet(f"{call} returned nothing. Does every way through it end with a return?", view)
+        raise NotYet(f"{_call(name, arguments)} returned nothing. Does it always reach a return?", view)
     return answer
+
+
+def _call(name: str, arguments: Iterable[object]) -> str:
+    return f"{name}({', '.join(map(_shown, arguments))})"
 
 
 def _shown(argument: object) -> str:
@@ -106,6 +111,8 @@ def expect_squares(
     >>> expect_squares("B1 A2", sb.SEA_BATTLE.around((0, 0)), sb.View(sb.SEA_BATTLE))
     """
     given = read_squares(answer, view)
+    if not given and set(truth) - set(ignore):
+        raise NotYet("Your answer has no squares in it so far.")
     for wrong, fault, reason in (
         (given - set(truth), "should not be in your answer", extra),
         (set(truth) - given, "is missing from your answer", missing),
@@ -137,6 +144,19 @@ def expect_array(
     >>> view = sb.View(sb.Rules(rows=2, cols=2, fleet=[2]))
     >>> expect_array([[2, 2], [2, 2]], sb.count_map(view).counts, view)
     """
+    given = read_array(answer, view)
+    right = np.asarray(truth, dtype=float)
+    errors = np.where(view.targets, np.nan_to_num(abs(given - right), nan=np.inf), 0)
+    if errors.max() > tolerance:
+        if not given.any():
+            raise NotYet("Every number in your answer is 0 so far.")
+        square = Square(*divmod(int(errors.argmax()), view.rules.cols))
+        reason = why if isinstance(why, str) else why(square)
+        words = f"You have {given[square]:.6g} on {square}, where it should be {right[square]:.6g}. {reason}"
+        raise NotYet(words.strip(), view, [square])
+
+
+def read_array(answer: object, view: AnyView) -> NDArray[np.float64]:
     rows, cols = view.rules.shape
     wanted = f"Your answer should be {rows} rows of {cols} numbers"
     if is_blank(answer):
@@ -147,10 +167,4 @@ def expect_array(
         raise NotYet(f"{wanted}, not {quote(answer)}.") from error
     if given.shape != (rows, cols):
         raise NotYet(f"{wanted}, but its shape is {given.shape}.")
-    right = np.asarray(truth, dtype=float)
-    errors = np.where(view.targets, np.nan_to_num(abs(given - right), nan=np.inf), 0)
-    if errors.max() > tolerance:
-        square = Square(*divmod(int(errors.argmax()), cols))
-        reason = why if isinstance(why, str) else why(square)
-        words = f"You have {given[square]:.6g} on {square}, where it should be {right[square]:.6g}. {reason}"
-        raise NotYet(words.strip(), view, [square])
+    return given

@@ -36,8 +36,8 @@ def hiding_tip(rules: Rules, layout: Layout, verdict: str | None) -> Tip:
     exposed = max(layout, key=lambda ship: np.mean([opening[square] for square in ship.squares]))
     text = (
         f"{verdict or 'Hard is trying out this layout…'} Hard looks in open water first, and your "
-        f"{exposed.name} lies most in the open. Edges, corners and a spread fleet last longer, "
-        "though any layout can be found quickly."
+        f"{exposed.name} lies most in the open. Edges and corners last longer, but spreading out "
+        "adds nothing more. Any layout can be found quickly."
     )
     return Tip("Hiding", text, "danger", indices(exposed.squares, rules), sea="own")
 
