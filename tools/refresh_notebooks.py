@@ -20,7 +20,7 @@ def tagged(cell: nbformat.NotebookNode, tag: str) -> bool:
 def executed(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
     with tempfile.TemporaryDirectory() as folder:
         # Saved widget state would hide the pictures from viewers that cannot run widgets.
-        client = NotebookClient(notebook, timeout=300, store_widget_state=False, record_timing=False)
+        client = NotebookClient(notebook, timeout=900, store_widget_state=False, record_timing=False)
         return client.execute(cwd=folder, env=os.environ | {"SEABATTLE_HOME": folder})
 
 
