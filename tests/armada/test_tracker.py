@@ -85,36 +85,3 @@ def test_hard_mixes_its_dodges():
     plans = [bots.hard(view, np.random.default_rng(seed)) for seed in range(200)]
     dodges = [next((o.direction for o in plan if isinstance(o, Move)), "stay") for plan in plans]
     assert len(set(dodges)) >= 3 and max(map(dodges.count, set(dodges))) < 160
-
-
-def tips_by_kind(view):
-    return {tip.kind: tip for tip in armada.tips(view)}
-
-
-def test_u1_to_u6_are_raised_by_the_position():
-    assert list(tips_by_kind(start().view(0))) == ["sonar"]
-    game = play(start(), [Fire("B3"), Fire("F8")], [Fire("B6"), Fire("H1"), Fire("H2")])
-    tips = tips_by_kind(game.view(0))
-    assert list(tips) == ["lead", "defend", "near", "bluff"]
-    assert {"A3", "C3", "B2", "B4", "B3"} >= set(map(str, tips["lead"].squares)) >= {"C3", "B2", "B4"}
-    assert {"F7", "E8"} <= set(map(str, tips["near"].squares))
-    assert "Destroyer" in tips["defend"].text and tips["defend"].squares == ((5, 0),)
-
-
-def test_u3_says_stuck_when_it_is_proved_and_otherwise_gives_the_chance():
-    proved = play(play(start(), [Fire("E1")]), [Fire("E1")], [Move("Battleship", "right")])
-    assert "The ship on E1 is stuck" in tips_by_kind(proved.view(0))["wounded"].text
-    guessed = play(play(start(), [Fire("B3")]), [Fire("C4")], [Move("Cruiser", "down")])
-    assert "% likely" in tips_by_kind(guessed.view(0))["wounded"].text
-
-
-def test_no_tip_calls_a_free_ship_stuck_or_aims_at_a_wreck():
-    claims = 0
-    for game in (game for seed in range(8) for game in rounds(bots.medium, bots.hard, seed)):
-        for tip in armada.tips(game.view(0)):
-            assert tip.own or tip.kind == "sonar" or game.view(0).wreckage.isdisjoint(tip.squares)
-            if "is stuck" in tip.text:
-                square = armada.RULES.square(tip.text.split()[3])
-                assert next(ship for ship in game.view(1).ships if square in ship.squares).stuck
-                claims += 1
-    assert claims > 3

@@ -1,0 +1,105 @@
+import numpy as np
+import pytest
+
+from seabattle import armada
+from seabattle.armada import Fire, Move, Sonar, bots
+from seabattle.armada.orders import block
+from tests.support.admirals import erratic, play, played, rounds, start
+
+
+def tips_by_kind(view):
+    return {tip.kind: tip for tip in armada.tips(view)}
+
+
+def test_a_hit_a_near_miss_and_a_wound_raise_their_tips():
+    game = play(start(), [Fire("B3"), Fire("F8")], [Fire("B6"), Fire("H1"), Fire("H2")])
+    tips = tips_by_kind(game.view(0))
+    assert set(tips) == {"lead", "defend", "near", "bluff"}
+    assert {"A3", "C3", "B2", "B4"} >= set(map(str, tips["lead"].squares)) and "B3" in tips["lead"].text
+    assert all(abs(row - 7) + abs(column - 5) <= 2 for row, column in tips["near"].squares)
+    assert "Destroyer" in tips["defend"].text and tips["defend"].squares == ((5, 0),)
+
+
+def test_u3_says_stuck_when_it_is_proved_and_otherwise_gives_the_probability():
+    proved = play(play(start(), [Fire("E1")]), [Fire("E1")], [Move("Battleship", "right")])
+    assert "The ship on E1 is stuck" in tips_by_kind(proved.view(0))["wounded"].text
+    guessed = play(play(start(), [Fire("B3")]), [Fire("C4")], [Move("Cruiser", "down")])
+    assert "% likely" in tips_by_kind(guessed.view(0))["wounded"].text
+
+
+@pytest.fixture(scope="module")
+def positions():
+    """Both views, the first seat's tips and its forecast, from games of strong, weak and odd play."""
+    pairings = [(bots.medium, bots.hard)] * 8 + [(bots.hard, bots.medium), (erratic, bots.easy)] * 2
+    return [
+        (game.view(0), game.view(1), armada.tips(game.view(0)), armada.forecast(game.view(0)))
+        for seed, pairing in enumerate(pairings)
+        for game in rounds(*pairing, seed)
+        if not game.over
+    ]
+
+
+def aiming(tips):
+    return [tip for tip in tips if not tip.own and tip.kind != "sonar"]
+
+
+def test_no_tip_calls_a_free_ship_stuck_or_aims_at_a_wreck(positions):
+    claims = 0
+    for view, theirs, tips, _ in positions:
+        for tip in aiming(tips):
+            assert view.wreckage.isdisjoint(tip.squares)
+            if "is stuck" in tip.text:
+                square = armada.RULES.square(tip.text.split()[3])
+                assert next(ship for ship in theirs.ships if square in ship.squares).stuck
+                claims += 1
+    assert claims > 3
+
+
+def test_the_leading_attack_tip_starts_on_the_forecasts_best_and_the_rest_follow_in_order(positions):
+    for *_, tips, forecast in positions:
+        assert aiming(tips)[0].squares[0] in forecast.best
+        worths = [[forecast.chances[square] for square in tip.squares] for tip in aiming(tips)]
+        for falling in *worths, [each[0] for each in worths]:
+            assert (np.diff(falling) < 1e-9).all()
+
+
+def test_attack_tips_mark_few_squares_name_them_all_and_leave_out_no_good_one(positions):
+    for *_, tips, forecast in positions:
+        for tip in aiming(tips):
+            assert 1 <= len(tip.squares) <= 3 and all(str(square) in tip.text for square in tip.squares)
+        marked = [square for tip in aiming(tips) for square in tip.squares]
+        assert len(marked) == len(set(marked))
+        half = forecast.chances.max() / 2
+        assert min(forecast.chances[square] for square in marked) > half - 1e-9
+        good = forecast.chances > max(np.sort(forecast.chances, axis=None)[-4], half) + 1e-9
+        assert set(map(tuple, np.argwhere(good))) <= set(marked)
+
+
+def test_the_opening_tip_is_to_fire_at_the_centre():
+    [tip] = armada.tips(start().view(0))
+    assert tip.kind == "lead" and set(map(str, tip.squares)) < {"D4", "E4", "D5", "E5"}
+
+
+def test_ships_heard_by_sonar_are_a_lead():
+    [tip] = armada.tips(play(start(), [Sonar("B2")]).view(0))
+    assert tip.kind == "lead" and tip.text.startswith("Sonar on B2 heard 6 ship squares.")
+    assert set(tip.squares) <= set(block(armada.RULES.square("B2")))
+
+
+def test_sonar_comes_last_and_only_when_lost(positions):
+    lost = 0
+    for view, _, tips, forecast in positions:
+        kinds = [tip.kind for tip in tips]
+        assert "sonar" not in kinds[:-1]
+        assert (kinds[-1] == "sonar") == (forecast.chances.max() < 0.15 and view.round < 30)
+        lost += kinds[-1] == "sonar"
+    assert lost
+
+
+def test_defending_outranks_bluffing_only_in_some_positions(positions):
+    orders = {tuple(tip.kind for tip in tips if tip.own) for *_, tips, _ in positions}
+    assert orders == {(), ("defend", "bluff"), ("bluff", "defend")}
+
+
+def test_a_finished_game_has_no_tips():
+    assert armada.tips(played(bots.medium, bots.easy, 0).view(0)) == []
