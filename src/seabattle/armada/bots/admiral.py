@@ -1,20 +1,23 @@
 """The Hard admiral. Every order is valued in fresh hits, and the best set of three points is played."""
 
+from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
 
+from seabattle.armada.bots.hiding import ships_apart
 from seabattle.armada.bots.plans import Choice, Plan, orders_of, worth
-from seabattle.armada.fleet import Vessel, after_moves
+from seabattle.armada.bots.valuation import legal_together
+from seabattle.armada.fleet import Vessel
+from seabattle.armada.odds.basic_tracker import track_basic
 from seabattle.armada.odds.evidence import about_enemy, given_away
-from seabattle.armada.odds.geometry import NEIGHBOURS, SQUARES, index_of
+from seabattle.armada.odds.forecasting import Forecast, forecast_of
+from seabattle.armada.odds.geometry import ECHO, SQUARES, index_of
 from seabattle.armada.odds.shot_outcomes import ShotOutcomes
-from seabattle.armada.odds.tracker import track
 from seabattle.armada.orders import Fire, Move, Order, Sonar
-from seabattle.armada.rules import POINTS, ROUNDS, RULES
+from seabattle.armada.rules import POINTS, ROUNDS
 from seabattle.armada.view import View, playable
 from seabattle.sea.chance import generator
-from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout import Layout
 from seabattle.sea.placements import Floats
 from seabattle.sea.waters import Waters
@@ -23,11 +26,6 @@ HITS_PER_BIT = 0.25
 HITS_PER_SONAR_BIT = 0.45
 SHOT_NOISE = 0.01
 MOVE_NOISE = 0.15
-
-_REACH = NEIGHBOURS + np.eye(len(SQUARES))
-# The share of one shot's information that another would repeat.
-_ECHO = (_REACH @ _REACH / 5).clip(0, 1)
-_SPACED = Waters(rows=RULES.rows, cols=RULES.cols, fleet=RULES.fleet, touching=False)
 
 
 class Admiral:
@@ -40,30 +38,66 @@ class Admiral:
 
     def plans(self, view: View, rng: np.random.Generator) -> list[Plan]:
         """The plans that it weighs, the best first. Each worth includes the noise that varies its play."""
-        enemy, rng = track(about_enemy(playable(view))).outcomes, generator(rng)
-        # What is learnt in the last round can never be used.
-        curiosity = min((ROUNDS - view.round) / 2, 1)
+        enemy, rng = track_basic(about_enemy(playable(view))).outcomes, generator(rng)
+        curiosity = _curiosity(view)
         shots = _shots(enemy, curiosity, rng)
         centre = int(np.argmax(enemy.sonar_bits + rng.gumbel(0, SHOT_NOISE, len(SQUARES))))
-        bits = float(enemy.sonar_bits[centre])
-        reason = f"it would tell {bits:.1f} bits about the enemy fleet"
-        ping = Choice(Sonar(SQUARES[centre]), curiosity * HITS_PER_SONAR_BIT * bits, reason)
+        ping = _ping(enemy, centre, curiosity)
         dodges = _dodges(view, rng)
         plans: list[Plan] = []
         for count in range(POINTS + 1):
             for moves in combinations(dodges, count):
-                if _legal(view, [move.order for move in moves if isinstance(move.order, Move)]):
+                if legal_together(view, [move.order for move in moves if isinstance(move.order, Move)]):
                     plans.append((*moves, *shots[: POINTS - count]))
                     if count + Sonar.cost <= POINTS:
                         plans.append((*moves, ping, *shots[: POINTS - count - Sonar.cost]))
         return sorted(plans, key=worth, reverse=True)
 
+    def appraise(self, view: View, orders: Sequence[Order]) -> Plan:
+        """What these orders are worth by its own reckoning, with no noise."""
+        enemy, danger = track_basic(about_enemy(view)).outcomes, track_basic(given_away(view)).danger
+        information, plan = _curiosity(view) * HITS_PER_BIT * enemy.shot_bits, []
+        for order in orders:
+            if isinstance(order, Move):
+                ship = next(ship for ship in view.ships if ship.name == order.ship)
+                saved = _risk(ship, danger) - _risk(ship.slid(order.direction), danger)
+                plan.append(_dodge(order, saved, saved))
+            elif isinstance(order, Sonar):
+                plan.append(_ping(enemy, index_of(order.square), _curiosity(view)))
+            else:
+                at = index_of(order.square)
+                plan.append(_shot(enemy, at, enemy.hit[at] + information[at]))
+                information = information * (1 - ECHO[at])
+        return tuple(plan)
+
+    def belief(self, view: View) -> Forecast:
+        """The forecast that it aims by."""
+        return forecast_of("Hard's belief", track_basic(about_enemy(view)).outcomes, view._chart())
+
     def hide(self, rules: Waters, rng: np.random.Generator) -> Layout:
-        """Ships apart: finding one then tells nothing of the next, and each has room to dodge."""
-        return Layout(rules, Layout.random(_SPACED, rng).ships)
+        return ships_apart(rules, rng)
 
     def __repr__(self) -> str:
         return "<The Hard admiral>"
+
+
+def _curiosity(view: View) -> float:
+    """What is learnt in the last round can never be used."""
+    return min((ROUNDS - view.round) / 2, 1)
+
+
+def _shot(enemy: ShotOutcomes, at: int, worth: float) -> Choice:
+    return Choice(Fire(SQUARES[at]), float(worth), f"a fresh hit there is {enemy.hit[at]:.0%} likely")
+
+
+def _ping(enemy: ShotOutcomes, centre: int, curiosity: float) -> Choice:
+    bits = float(enemy.sonar_bits[centre])
+    reason = f"it would tell {bits:.1f} bits about the enemy fleet"
+    return Choice(Sonar(SQUARES[centre]), curiosity * HITS_PER_SONAR_BIT * bits, reason)
+
+
+def _dodge(move: Move, saved: float, worth: float) -> Choice:
+    return Choice(move, worth, f"that avoids {saved:.1f} expected hits")
 
 
 def _shots(enemy: ShotOutcomes, curiosity: float, rng: np.random.Generator) -> list[Choice]:
@@ -72,16 +106,15 @@ def _shots(enemy: ShotOutcomes, curiosity: float, rng: np.random.Generator) -> l
     shots = []
     for _ in range(POINTS):
         best = int(np.argmax(damage + information))
-        reason = f"a fresh hit there is {enemy.hit[best]:.0%} likely"
-        shots.append(Choice(Fire(SQUARES[best]), float(damage[best] + information[best]), reason))
+        shots.append(_shot(enemy, best, damage[best] + information[best]))
         damage[best] = -np.inf
-        information = information * (1 - _ECHO[best])
+        information = information * (1 - ECHO[best])
     return shots
 
 
 def _dodges(view: View, rng: np.random.Generator) -> list[Choice]:
     """The best slide of each ship that has one worth making. The noise keeps it from being learnt."""
-    danger = track(given_away(view)).danger
+    danger = track_basic(given_away(view)).danger
     dodges = []
     for ship in view.ships:
         options = [
@@ -92,19 +125,9 @@ def _dodges(view: View, rng: np.random.Generator) -> list[Choice]:
         ]
         if options:
             move, saved, liking = max(options, key=lambda option: option[2])
-            dodges.append(
-                Choice(move, liking - rng.gumbel(0, MOVE_NOISE), f"that avoids {saved:.1f} expected hits")
-            )
+            dodges.append(_dodge(move, saved, liking - rng.gumbel(0, MOVE_NOISE)))
     return dodges
 
 
 def _risk(ship: Vessel, danger: Floats) -> float:
     return float(sum(danger[index_of(square)] for square in ship.squares if square not in ship.damage))
-
-
-def _legal(view: View, moves: list[Move]) -> bool:
-    try:
-        after_moves(view.ships, moves)
-    except SeaBattleError:
-        return False
-    return True

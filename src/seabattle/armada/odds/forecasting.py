@@ -1,5 +1,6 @@
 """The forecast: where a shot would do fresh damage in the coming round."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -23,6 +24,8 @@ class Forecast(Mapped):
     chances: Floats
     """Of a fresh hit, rows × cols. Zero on wrecks."""
     best: tuple[Square, ...]
+    by_ship: Mapping[str, Floats]
+    """The share of `chances` that falls on each ship afloat, by name."""
     _sea: Chart
 
     def __repr__(self) -> str:
@@ -36,11 +39,12 @@ class Forecast(Mapped):
 def forecast(view: View, *, own: bool = False) -> Forecast:
     """For Enemy waters or, with `own`, what the enemy's shots have given away about this seat's fleet."""
     if own:
-        return _forecast("Given away", track(given_away(checked_view(view))).outcomes, view._fleet_chart())
-    return _forecast("Forecast", track(about_enemy(checked_view(view))).outcomes, view._chart())
+        return forecast_of("Given away", track(given_away(checked_view(view))).outcomes, view._fleet_chart())
+    return forecast_of("Forecast", track(about_enemy(checked_view(view))).outcomes, view._chart())
 
 
-def _forecast(name: str, coming: ShotOutcomes, sea: Chart) -> Forecast:
+def forecast_of(name: str, coming: ShotOutcomes, sea: Chart) -> Forecast:
     top = np.isclose(coming.hit, coming.hit.max(), rtol=1e-9) & (coming.hit > 0)
     best = tuple(SQUARES[index] for index in np.flatnonzero(top))
-    return Forecast(name, coming.hit.reshape(RULES.shape).copy(), best, sea)
+    by_ship = {ship: own.reshape(RULES.shape).copy() for ship, own in coming.hit_by_ship.items()}
+    return Forecast(name, coming.hit.reshape(RULES.shape).copy(), best, by_ship, sea)
