@@ -3,6 +3,7 @@ import itertools
 import numpy as np
 import pytest
 
+import seabattle as sb
 from seabattle import armada
 from seabattle.armada import Fire, Move, Sonar, bots
 from seabattle.armada.odds.evidence import about_enemy, given_away
@@ -78,6 +79,22 @@ def test_each_admiral_beats_the_one_below(stronger, weaker):
 def test_medium_gives_all_three_kinds_of_order():
     games = [played(bots.medium, bots.medium, seed) for seed in range(3)]
     assert {type(order) for game in games for sent in game.moves for order in sent[0]} == {Fire, Move, Sonar}
+
+
+@pytest.mark.parametrize("without", [1, 0, 2.5, True, b"lead", "leed", len, np.array(1)], ids=repr)
+def test_what_is_not_a_tip_cannot_be_left_out(without):
+    for given in without, ["near", without]:
+        with pytest.raises(
+            sb.SeaBattleError, match=r"A tip to leave out must be 'lead', .* 'bluff'"
+        ) as refusal:
+            bots.RulesOfThumb(without=given)
+        assert str(refusal.value).endswith(f"not {without!r}.")
+
+
+def test_tips_are_left_out_by_one_name_or_by_any_collection_of_names():
+    for without in "sonar", " Sonar", ["sonar"], {"sonar"}, iter(["sonar"]), np.array(["sonar", "sonar"]):
+        assert bots.RulesOfThumb(without=without).tips == ("lead", "near", "wounded", "defend", "bluff")
+    assert bots.RulesOfThumb(without=None).tips == bots.RulesOfThumb(without=[]).tips == bots.medium.tips
 
 
 def test_hard_mixes_its_dodges():

@@ -22,14 +22,22 @@ _INLAND = BLOCKS.sum(axis=1) / 9
 
 
 class RulesOfThumb:
-    """Medium is this with every tip. Leave some out, by their kinds, to see what they are worth."""
+    """Medium is this with every tip. Leave some out to see what they are worth.
+
+    `without` is one kind of tip or several: "lead", "near", "wounded", "defend", "sonar" or "bluff".
+    Anything else is refused.
+
+    >>> armada.bots.RulesOfThumb(without=["sonar", "bluff"])
+    <An admiral who plays by: lead, near, wounded, defend>
+    """
 
     __name__ = "medium"
 
-    def __init__(self, *, without: str | Iterable[str] = ()) -> None:
-        left_out = [
-            one_of(tip, "A tip", TIPS) for tip in ([without] if isinstance(without, str) else without or ())
-        ]
+    def __init__(self, *, without: str | Iterable[str] | None = ()) -> None:
+        if without is None:
+            without = ()
+        several = np.iterable(without) and not isinstance(without, str | bytes)
+        left_out = [one_of(tip, "A tip to leave out", TIPS) for tip in (without if several else [without])]
         self.tips = tuple(tip for tip in TIPS if tip not in left_out)
 
     def __call__(self, view: View, rng: np.random.Generator) -> list[Order]:
