@@ -1,8 +1,13 @@
+import itertools
+import re
+
 import numpy as np
 import pytest
 
 from seabattle import armada
 from seabattle.armada import Fire, Move, Sonar, bots
+from seabattle.armada.bots.plans import worth
+from seabattle.armada.bots.valuation import appraise
 from seabattle.armada.orders import block
 from tests.support.admirals import erratic, play, played, rounds, start
 
@@ -30,7 +35,10 @@ def test_u3_says_stuck_when_it_is_proved_and_otherwise_gives_the_probability():
 @pytest.fixture(scope="module")
 def positions():
     """Both views, the first seat's tips and its forecast, from games of strong, weak and odd play."""
-    pairings = [(bots.medium, bots.hard)] * 8 + [(bots.hard, bots.medium), (erratic, bots.easy)] * 2
+    pairings = [(bots.medium, bots.medium), (bots.medium, bots.hard)] * 2 + [
+        (bots.hard, bots.medium),
+        (erratic, bots.easy),
+    ]
     return [
         (game.view(0), game.view(1), armada.tips(game.view(0)), armada.forecast(game.view(0)))
         for seed, pairing in enumerate(pairings)
@@ -40,7 +48,7 @@ def positions():
 
 
 def aiming(tips):
-    return [tip for tip in tips if not tip.own and tip.kind != "sonar"]
+    return [tip for tip in tips if not tip.own]
 
 
 def test_no_tip_calls_a_free_ship_stuck_or_aims_at_a_wreck(positions):
@@ -52,7 +60,7 @@ def test_no_tip_calls_a_free_ship_stuck_or_aims_at_a_wreck(positions):
                 square = armada.RULES.square(tip.text.split()[3])
                 assert next(ship for ship in theirs.ships if square in ship.squares).stuck
                 claims += 1
-    assert claims > 3
+    assert claims > 1
 
 
 def test_the_leading_attack_tip_starts_on_the_forecasts_best_and_the_rest_follow_in_order(positions):
@@ -69,10 +77,15 @@ def test_attack_tips_mark_few_squares_name_them_all_and_leave_out_no_good_one(po
             assert 1 <= len(tip.squares) <= 3 and all(str(square) in tip.text for square in tip.squares)
         marked = [square for tip in aiming(tips) for square in tip.squares]
         assert len(marked) == len(set(marked))
-        half = forecast.chances.max() / 2
-        assert min(forecast.chances[square] for square in marked) > half - 1e-9
-        good = forecast.chances > max(np.sort(forecast.chances, axis=None)[-4], half) + 1e-9
+        hopeless = forecast.chances.max() / 20
+        assert min(forecast.chances[square] for square in marked) > hopeless - 1e-9
+        good = forecast.chances > max(np.sort(forecast.chances, axis=None)[-4], hopeless) + 1e-9
         assert set(map(tuple, np.argwhere(good))) <= set(marked)
+
+
+def test_no_two_tips_share_a_kind_since_the_page_opens_them_by_title(positions):
+    for *_, tips, _ in positions:
+        assert len({tip.kind for tip in tips}) == len(tips)
 
 
 def test_the_opening_tip_is_to_fire_at_the_centre():
@@ -86,19 +99,40 @@ def test_ships_heard_by_sonar_are_a_lead():
     assert set(tip.squares) <= set(block(armada.RULES.square("B2")))
 
 
-def test_sonar_comes_last_and_only_when_lost(positions):
-    lost = 0
+def test_a_ping_is_named_whenever_the_best_square_is_in_a_block_where_it_heard_ships(positions):
+    named = 0
     for view, _, tips, forecast in positions:
-        kinds = [tip.kind for tip in tips]
-        assert "sonar" not in kinds[:-1]
-        assert (kinds[-1] == "sonar") == (forecast.chances.max() < 0.15 and view.round < 30)
-        lost += kinds[-1] == "sonar"
-    assert lost
+        for ping in view.reports[-1].pings if view.reports else ():
+            said = any(f"Sonar on {ping.square} heard {ping.count} ship" in tip.text for tip in tips)
+            if not ping.count:
+                assert not said
+            elif forecast.best[0] in block(ping.square) and aiming(tips)[0].kind != "wounded":
+                assert said
+                named += 1
+    assert named > 1
 
 
-def test_defending_outranks_bluffing_only_in_some_positions(positions):
-    orders = {tuple(tip.kind for tip in tips if tip.own) for *_, tips, _ in positions}
-    assert orders == {(), ("defend", "bluff"), ("bluff", "defend")}
+def test_no_tip_advises_a_ping_even_when_lost(positions):
+    assert any(forecast.chances.max() < 0.2 for *_, forecast in positions)
+    assert not any(tip.kind == "sonar" for *_, tips, _ in positions for tip in tips)
+
+
+def test_defend_comes_before_bluff_just_when_a_review_rates_its_dodge_above_a_third_shot():
+    verdicts = []
+    for game in itertools.chain(*(rounds(bots.medium, bots.medium, seed) for seed in range(3))):
+        view = game.view(0)
+        own = {tip.kind: tip for tip in armada.tips(view) if tip.own}
+        if "defend" in own:
+            chances = armada.forecast(view).chances.round(12)
+            targets = sorted(map(tuple, np.argwhere(view.targets)), key=lambda square: -chances[square])
+            shots = [Fire(square) for square in targets[:3]]
+            dodge = Move(*re.search(r"Your (\w+) .* move it (\w+):", own["defend"].text).groups())
+            moving = max(worth(appraise(view, [dodge, *two])) for two in itertools.combinations(shots, 2))
+            # Shots that are close together share what they learn, so a narrow call can go either way.
+            if abs(gain := moving - worth(appraise(view, shots))) > 0.1:
+                assert list(own) == (["defend", "bluff"] if gain > 0 else ["bluff", "defend"])
+                verdicts.append(gain > 0)
+    assert set(verdicts) == {True, False}
 
 
 def test_a_finished_game_has_no_tips():

@@ -1,23 +1,46 @@
-"""What each of Armada's tips is worth to Medium, and what a ping is worth to a player with the forecast."""
+"""What each of Armada's tips is worth to Medium, and whether a ping ever beats two shots."""
+
+from typing import NamedTuple
 
 import numpy as np
 
 import seabattle as sb
 from seabattle import armada
 from seabattle.armada import Fire, Move, Sonar, bots
+from seabattle.armada.bots.admiral import HITS_PER_BIT, HITS_PER_SONAR_BIT
+from seabattle.armada.bots.plans import orders_of
 from seabattle.armada.bots.rules_of_thumb import TIPS
+from seabattle.armada.odds.basic_tracker import track_basic
 from seabattle.armada.odds.evidence import about_enemy
 from seabattle.armada.odds.geometry import BLOCKS, SQUARES
-from seabattle.armada.odds.tracker import track
 from seabattle.sea.chance import margin
 from tests.support.admirals import fleet_of, score
 from tests.support.plain_tracker import tracker
 
-PAIRS = 2200
-HUNTS = {"Medium": (bots.medium, 600), "Hard": (bots.hard, 150)}
+PAIRS, OPENING_PAIRS = 2000, 400
+HUNTS = {"Medium": (bots.medium, 600), "Hard": (bots.hard, 220)}
 # The hunter never moves, and no shot ever reaches it, so every hunt is played to its end.
 HUNTER, HARMLESS = "A1-D1 A3-C3 A6-B6 A8-B8", [Fire("H1"), Fire("H2"), Fire("H3")]
-BANDS = {"best square under 15%": 0.15, "15 to 30%": 0.3, "30 to 45%": 0.45}
+STRONG_LEAD = 0.45
+
+
+class Position(NamedTuple):
+    round: int
+    afloat: int
+    best: float
+    """The highest probability of a fresh hit."""
+    bits: float
+    """What the best ping would tell."""
+
+
+KINDS = {
+    "round 1": lambda at: at.round == 1,
+    "best square under 15%": lambda at: at.best < 0.15,
+    "best square 15 to 30%": lambda at: at.round > 1 and 0.15 <= at.best < 0.3,
+    "best square 30 to 45%": lambda at: at.best >= 0.3,
+    "one ship left": lambda at: at.afloat == 1,
+    "a ping would tell over 2 bits": lambda at: at.round > 1 and at.bits > 2,
+}
 
 
 def paired_score(first, second, seed):
@@ -33,49 +56,77 @@ def paired_score(first, second, seed):
     return (scores[0] + 1 - scores[1]) / 2
 
 
+def hard_opening(*, ping):
+    """Hard, held in round 1 to its best plan with a ping, or to its best without."""
+
+    def play(view, rng):
+        plans = map(orders_of, bots.hard.plans(view, rng))
+        return next(p for p in plans if view.round > 1 or any(isinstance(o, Sonar) for o in p) == ping)
+
+    return play
+
+
+def ping_and_shot(coming):
+    """The pair that Hard's prices rate highest. A shot inside the block counts only for its hit."""
+    shots = np.where(coming.open, coming.hit + HITS_PER_BIT * coming.shot_bits * (1 - BLOCKS), -np.inf)
+    worths = HITS_PER_SONAR_BIT * coming.sonar_bits[:, None] + shots  # centres × targets
+    centre, target = np.unravel_index(worths.round(9).argmax(), worths.shape)
+    return [Sonar(SQUARES[centre]), Fire(SQUARES[target])]
+
+
 def hunt(game, known, quarry, seed, *, ping=False):
-    """Fires by the forecast to the end, after one ping if asked. Yields the tracker before each round."""
+    """Fires by Hard's tracker to the end, after one ping if asked. Yields the tracker before each round."""
     while not game.over:
         yield known
         coming, rng = known.outcomes, np.random.default_rng([seed, game.round])
         moves = [order for order in quarry(game.view(1), rng) if isinstance(order, Move)]
         game.send(1, [*moves, *HARMLESS][:3])
-        if ping:
-            centre = np.argmax(coming.sonar_bits.round(9))
-            outside = np.argmax(np.where(coming.open, coming.hit - BLOCKS[centre], -np.inf))
-            game.send(0, [Sonar(SQUARES[centre]), Fire(SQUARES[outside])])
-        else:
-            game.send(0, tracker("never", lambda _, hit=coming.hit: hit.reshape(8, 8))(game.view(0), rng))
+        salvo = tracker("never", lambda _, hit=coming.hit: hit.reshape(8, 8))
+        game.send(0, ping_and_shot(coming) if ping else salvo(game.view(0), rng))
         ping = False
         if not game.over:
             known = known.after(about_enemy(game.view(0))[-1])
 
 
 def rounds_saved(quarry, seed):
-    """For each position with no strong lead: its kind, and how much sooner the hunt ends after a ping."""
+    """Each position with no strong lead, and how much sooner the hunt ends after a ping there."""
     game = armada.Game(armada.RULES, HUNTER, fleet_of(quarry, np.random.default_rng(seed)))
     pinged = []
-    for known in hunt(game, track(()), quarry, seed):
-        if band := next((name for name, top in BANDS.items() if known.outcomes.hit.max() < top), None):
+    for known in hunt(game, track_basic(()), quarry, seed):
+        coming = known.outcomes
+        if coming.hit.max() < STRONG_LEAD:
             branch = game.copy()
             list(hunt(branch, known, quarry, seed, ping=True))
-            pinged.append(("round 1" if game.round == 1 else band, len(branch.moves)))
-    return [(kind, len(game.moves) - length) for kind, length in pinged]
+            at = Position(game.round, len(game.view(0).afloat), coming.hit.max(), coming.sonar_bits.max())
+            pinged.append((at, len(branch.moves)))
+    return [(at, len(game.moves) - length) for at, length in pinged]
 
 
-def summary(by_hunt):
+def summary(hunts, is_of_kind):
     """Positions of one hunt share its luck, so the interval counts hunts."""
+    by_hunt = [[saved for at, saved in each if is_of_kind(at)] for each in hunts]
     totals, counts = np.array([(sum(saved), len(saved)) for saved in by_hunt]).T
     mean = totals.sum() / counts.sum()
     return f"{mean:+.2f} ± {margin(totals - mean * counts) / counts.mean():.2f} in {counts.sum()} positions"
 
 
+def match(title, first, second, pairs):
+    scores = [paired_score(first, second, seed) for seed in range(pairs)]
+    print(f"{title}: {np.mean(scores):.1%} ± {margin(scores):.1%}", flush=True)
+
+
 if __name__ == "__main__":
-    for kind in TIPS:
-        scores = [paired_score(bots.medium, bots.RulesOfThumb(without=kind), seed) for seed in range(PAIRS)]
-        print(f"Medium with and without {kind}: {np.mean(scores):.1%} ± {margin(scores):.1%}", flush=True)
     for name, (quarry, count) in HUNTS.items():
         hunts = [rounds_saved(quarry, seed) for seed in range(count)]
-        for kind in "round 1", *BANDS:
-            by_hunt = [[saved for found, saved in each if found == kind] for each in hunts]
-            print(f"Rounds saved by a ping against {name}'s dodges, {kind}: {summary(by_hunt)}", flush=True)
+        for kind, test in KINDS.items():
+            print(
+                f"Rounds saved by a ping against {name}'s dodges, {kind}: {summary(hunts, test)}", flush=True
+            )
+    match(
+        "Hard with and without an opening ping",
+        hard_opening(ping=True),
+        hard_opening(ping=False),
+        OPENING_PAIRS,
+    )
+    for kind in TIPS:
+        match(f"Medium with and without {kind}", bots.medium, bots.RulesOfThumb(without=kind), PAIRS)

@@ -1,22 +1,21 @@
-"""Tips U1 to U6 for one position. They claim only what the view supports."""
+"""The tips for one position, ranked by the forecast. They claim only what the view supports."""
 
-from collections.abc import Collection, Iterable
+import heapq
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from seabattle.armada.fleet import Vessel
-from seabattle.armada.odds.evidence import about_enemy, given_away
+from seabattle.armada.bots.valuation import appraise
+from seabattle.armada.odds.evidence import about_enemy
 from seabattle.armada.odds.geometry import SQUARES, index_of, shape
-from seabattle.armada.odds.shot_outcomes import ShotOutcomes
 from seabattle.armada.odds.tracker import track
-from seabattle.armada.orders import block
-from seabattle.armada.rules import POINTS, ROUNDS, RULES
+from seabattle.armada.orders import Fire, block
+from seabattle.armada.rules import POINTS, RULES
 from seabattle.armada.view import Result, View, checked_view
 from seabattle.pictures.chart import Chart, Pictured
 from seabattle.sea.errors import counted, listed
-from seabattle.sea.placements import Floats
 from seabattle.sea.squares import Square
 
 TITLES = {
@@ -27,13 +26,11 @@ TITLES = {
     "sonar": "Sonar when lost",
     "bluff": "Bluff",
 }
-# A square is marked only if it has this share of the probability on the forecast's best.
-_WORTH_A_SHOT = 0.5
+# As shares of the best square's probability. Between the two, only the best three squares are marked.
+_HOPELESS, _WORTH_A_SHOT = 0.05, 0.5
 # A clue is one step from the rest of its ship, and the ship may slide one more.
 _REACH = 2
 _WORTH_SAYING = 0.25
-# The tips benchmark finds no position where a ping beats two shots. Below this, it loses least.
-_LOST = 0.15
 
 
 @dataclass(frozen=True)
@@ -58,44 +55,61 @@ class Tip(Pictured):
 
 class _Ranked(NamedTuple):
     worth: float
-    """In expected hits, made or avoided, for one point spent as the tip says."""
+    """Of one point spent as the tip says, on the scale by which a review grades orders."""
     tip: Tip
 
 
 def tips(view: View) -> list[Tip]:
-    """The tips that this position raises, the one that is worth most first.
+    """The tips for Armada's `view`, the one that is worth most first. A finished game has none.
 
-    The first tip that aims shots starts with a best square of the forecast, and none marks more squares
-    than a round can fire at.
+    There is at most one of each kind. Those that aim shots mark up to three squares each, the likeliest
+    first, and between them the forecast's best three, unless those are hopeless. Anything but a view of
+    Armada is refused.
+
+    >>> game = armada.Game(armada.RULES, "A1-D1 A3-C3 A5-B5 A7-B7", "A8-D8 C4-E4 G1-H1 H6-H7")
+    >>> armada.tips(game.view(0))[0].text
+    'Nothing is known yet, and ships most often lie in the middle. Try D4, E4 or D5.'
     """
     if checked_view(view).over:
         return []
-    coming = track(about_enemy(view)).outcomes
-    last_shot = float(np.sort(coming.hit.round(12))[-POINTS])
-    ranked = sorted([*_attack(view, coming.hit), *_defence(view, last_shot)], key=lambda each: -each.worth)
-    return [*(tip for _, tip in ranked), *_sonar(view, coming)]
+    good = _good_squares(view)
+    attack = [_Ranked(appraise(view, [Fire(tip.squares[0])])[0].worth, tip) for tip in _attack(view, good)]
+    last_shot = min(shot.worth for shot in appraise(view, map(Fire, good[:POINTS])))
+    # A merge, not a sort, so that the tips that aim shots stay in the forecast's order.
+    return [tip for _, tip in heapq.merge(attack, _defence(view, last_shot), key=lambda each: -each.worth)]
 
 
-def _attack(view: View, hit: Floats) -> list[_Ranked]:
-    """The forecast's best squares, each under the first clue that accounts for it."""
+def _good_squares(view: View) -> list[Square]:
+    """Those worth a shot, the likeliest first."""
     # Rounded, so that squares that are equal by symmetry keep the board's order.
-    worth = dict(zip(SQUARES, hit.round(12).tolist(), strict=True))
-    best = sorted((s for s in SQUARES if s not in view.wreckage), key=lambda square: -worth[square])
-    left = [square for square in best if worth[square] >= _WORTH_A_SHOT * worth[best[0]]]
-    found = []
-    for clue in _wounded, _lead, _near, _heard:
-        if tip := clue(view, left):
-            found.append(tip)
-            left = [square for square in left if square not in tip.squares]
-    if unexplained := tuple(square for square in best[:POINTS] if square in left):
-        found.append(_search(view, unexplained, alone=not found))
-    found.sort(key=lambda tip: best.index(tip.squares[0]))
-    return [_Ranked(worth[tip.squares[0]], tip) for tip in found]
+    hit = dict(zip(SQUARES, track(about_enemy(view)).outcomes.hit.round(12).tolist(), strict=True))
+    ranked = sorted((s for s in SQUARES if s not in view.wreckage), key=lambda square: -hit[square])
+    best, third = hit[ranked[0]], hit[ranked[POINTS - 1]]
+    enough = float(np.clip(third, _HOPELESS * best, _WORTH_A_SHOT * best))
+    return [square for square in ranked if hit[square] >= enough]
+
+
+def _attack(view: View, good: list[Square]) -> list[Tip]:
+    """Shares the good squares among the clues: a stuck ship, then hits and sonar, then near misses."""
+    wounded = _wounded(view, good)
+    left = [square for square in good if not (wounded and square in wounded.squares)]
+    free = [square for square in _latest(view, "hit", "burning") if not _stuck(view, square)[0]]
+    found = _within(_REACH, free) | _heard(view)
+    near = _near(view, [square for square in left if square not in found])
+    left = [square for square in left if not (near and square in near.squares)]
+    lead = _lead(view, free, [square for square in left if square in found or square in good[:POINTS]])
+    return sorted(filter(None, (wounded, lead, near)), key=lambda tip: good.index(tip.squares[0]))
 
 
 def _latest(view: View, *results: Result) -> list[Square]:
     shots = [shot for report in view.reports[-1:] for shot in report.shots]
     return [square for square, result in shots if result in results and square not in view.wreckage]
+
+
+def _heard(view: View) -> set[Square]:
+    """Where the ships that the last round's sonar heard can be now."""
+    pings = [ping for report in view.reports[-1:] for ping in report.pings if ping.count]
+    return _within(1, [square for ping in pings for square in block(ping.square)])
 
 
 def _within(steps: int, origins: Iterable[Square]) -> set[Square]:
@@ -105,7 +119,8 @@ def _within(steps: int, origins: Iterable[Square]) -> set[Square]:
     return reach
 
 
-def _best_in(region: Collection[Square], ranked: list[Square]) -> tuple[Square, ...]:
+def _best_around(clues: list[Square], ranked: list[Square]) -> tuple[Square, ...]:
+    region = _within(_REACH, clues)
     return tuple(square for square in ranked if square in region)[:POINTS]
 
 
@@ -134,7 +149,7 @@ def _wounded(view: View, ranked: list[Square]) -> Tip | None:
     if square is None:
         return None
     proved, probability = stuck[square]
-    targets = _best_in(_within(_REACH, [square]), ranked)
+    targets = _best_around([square], ranked)
     if probability < _WORTH_SAYING or not targets:
         return None
     text = (
@@ -146,23 +161,11 @@ def _wounded(view: View, ranked: list[Square]) -> Tip | None:
     return Tip("wounded", targets, f"{text} Try {listed(targets, 'or')}.", view)
 
 
-def _lead(view: View, ranked: list[Square]) -> Tip | None:
-    free = [square for square in _latest(view, "hit", "burning") if not _stuck(view, square)[0]]
-    targets = _best_in(_within(_REACH, free), ranked)
-    if not targets:
-        return None
-    text = (
-        f"What you found on {listed(_behind(targets, free))} may move before your shots land. "
-        f"Cover where it could be: try {listed(targets, 'or')}."
-    )
-    return Tip("lead", targets, text, view)
-
-
 def _near(view: View, ranked: list[Square]) -> Tip | None:
     # A near miss that a new wreck accounts for is no lead.
     new_wrecks = {square for report in view.reports[-1:] for ship in report.sunk for square in ship.squares}
     near = [square for square in _latest(view, "near") if new_wrecks.isdisjoint(RULES.around(square))]
-    targets = _best_in(_within(_REACH, near), ranked)
+    targets = _best_around(near, ranked)
     if not targets:
         return None
     text = (
@@ -172,70 +175,49 @@ def _near(view: View, ranked: list[Square]) -> Tip | None:
     return Tip("near", targets, text, view)
 
 
-def _heard(view: View, ranked: list[Square]) -> Tip | None:
-    ping = next((ping for report in view.reports[-1:] for ping in report.pings if ping.count), None)
-    targets = _best_in(_within(1, block(ping.square)), ranked) if ping else ()
-    if not (ping and targets):
+def _lead(view: View, free: list[Square], ranked: list[Square]) -> Tip | None:
+    """`free` are the squares where a ship that may move was just found."""
+    targets = tuple(ranked[:POINTS])
+    if not targets:
         return None
-    text = (
-        f"Sonar on {ping.square} heard {counted(ping.count, 'ship square')}. "
-        f"Allowing for moves, try {listed(targets, 'or')}."
-    )
-    return Tip("lead", targets, text, view)
-
-
-def _search(view: View, targets: tuple[Square, ...], *, alone: bool) -> Tip:
-    """For good squares that no clue of the last round accounts for."""
     if not view.reports:
-        reason = "Nothing is known yet. A shot also listens for near misses, and ships most often lie on"
-    elif alone:
-        reason = "Allowing for moves, everything seen so far points to"
-    else:
-        reason = "Allowing for moves, everything seen so far also points to"
-    return Tip("lead", targets, f"{reason} {listed(targets)}.", view)
+        text = f"Nothing is known yet, and ships most often lie in the middle. Try {listed(targets, 'or')}."
+        return Tip("lead", targets, text, view)
+    reasons = []
+    if found := _behind(targets, free):
+        reasons.append(f"What you found on {listed(found)} may move before your shots land.")
+    if _heard(view).intersection(targets):
+        [ping] = view.reports[-1].pings
+        reasons.append(f"Sonar on {ping.square} heard {counted(ping.count, 'ship square')}.")
+    explained = _within(_REACH, free) | _heard(view)
+    parts = []
+    if fresh := [square for square in targets if square in explained]:
+        parts.append(f"{' '.join(reasons)} Try {listed(fresh, 'or')}.")
+    if others := [square for square in targets if square not in explained]:
+        text = f"Allowing for moves, the results so far point to {listed(others)}."
+        parts.insert(0 if others[0] == targets[0] else 1, text)
+    return Tip("lead", targets, " ".join(parts), view)
 
 
-def _sonar(view: View, coming: ShotOutcomes) -> list[Tip]:
-    if coming.hit.max() >= _LOST or view.round == ROUNDS:
-        return []
-    centre = SQUARES[int(np.argmax(coming.sonar_bits.round(9)))]
-    text = (
-        f"No square is better than {coming.hit.max():.0%}. A ping on {centre} would tell most, "
-        "but it costs two shots, and those usually find a ship a little sooner."
-    )
-    return [Tip("sonar", tuple(block(centre)), text, view)]
-
-
-def _defence(view: View, shot: float) -> list[_Ranked]:
-    """To move or to stay, for the ship just hit that gains most by moving. `shot` is what staying keeps."""
+def _defence(view: View, last_shot: float) -> list[_Ranked]:
+    """To move or to stay, for the ship just hit that gains most by moving. Staying keeps the `last_shot`."""
     struck = {s.square for report in view.reports[-1:] for s in report.incoming if s.result == "hit"}
     ships = {ship.name: ship for ship in view.ships if struck.intersection(ship.squares)}
-    moves = [(ships[move.ship], move.direction) for move in view.legal_moves if move.ship in ships]
-    if not moves:
+    dodges = {move: appraise(view, [move])[0] for move in view.legal_moves if move.ship in ships}
+    if not dodges:
         return []
-    danger = track(given_away(view)).danger
-    saved, ship = max(
-        ((_risk(ship, danger) - _risk(ship.slid(way), danger), ship) for ship, way in moves),
-        key=lambda option: option[0],
-    )
-    parts = _whole_parts(ship)
+    move = max(dodges, key=lambda each: dodges[each].worth)
+    ship, dodge = ships[move.ship], dodges[move]
+    parts = tuple(square for square in ship.squares if square not in ship.damage)
     defend = (
         f"Your {ship.name} was just hit, and has {counted(len(parts), 'square')} left. "
-        "Moving it costs a shot and may save it."
+        f"For the price of a shot, move it {move.direction}: {dodge.text}."
     )
     bluff = (
-        f"The enemy may expect your {ship.name} to dodge. Staying still sometimes keeps a shot, "
+        f"The enemy may expect your {ship.name} to dodge. Staying still keeps a shot, "
         "and leaves it free to move next round."
     )
-    return [
-        _Ranked(saved, Tip("defend", parts, defend, view)),
-        _Ranked(shot, Tip("bluff", parts, bluff, view)),
-    ]
-
-
-def _whole_parts(ship: Vessel) -> tuple[Square, ...]:
-    return tuple(square for square in ship.squares if square not in ship.damage)
-
-
-def _risk(ship: Vessel, danger: Floats) -> float:
-    return float(sum(danger[index_of(square)] for square in _whole_parts(ship)))
+    options = [_Ranked(last_shot, Tip("bluff", parts, bluff, view))]
+    if dodge.worth > 0:
+        options.append(_Ranked(dodge.worth, Tip("defend", parts, defend, view)))
+    return sorted(options, key=lambda each: -each.worth)
