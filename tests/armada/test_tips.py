@@ -128,10 +128,8 @@ def test_defend_comes_before_bluff_just_when_a_review_rates_its_dodge_above_a_th
             shots = [Fire(square) for square in targets[:3]]
             dodge = Move(*re.search(r"Your (\w+) .* move it (\w+):", own["defend"].text).groups())
             moving = max(worth(appraise(view, [dodge, *two])) for two in itertools.combinations(shots, 2))
-            # Shots that are close together share what they learn, so a narrow call can go either way.
-            if abs(gain := moving - worth(appraise(view, shots))) > 0.1:
-                assert list(own) == (["defend", "bluff"] if gain > 0 else ["bluff", "defend"])
-                verdicts.append(gain > 0)
+            verdicts.append(moving > worth(appraise(view, shots)))
+            assert list(own) == (["defend", "bluff"] if verdicts[-1] else ["bluff", "defend"])
     assert set(verdicts) == {True, False}
 
 

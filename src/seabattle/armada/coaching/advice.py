@@ -3,10 +3,12 @@
 import heapq
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from itertools import combinations
 from typing import Literal, NamedTuple
 
 import numpy as np
 
+from seabattle.armada.bots.plans import worth
 from seabattle.armada.bots.valuation import appraise
 from seabattle.armada.odds.evidence import about_enemy
 from seabattle.armada.odds.geometry import SQUARES, index_of, shape
@@ -72,25 +74,24 @@ def tips(view: View) -> list[Tip]:
     """
     if checked_view(view).over:
         return []
-    good = _good_squares(view)
-    attack = [_Ranked(appraise(view, [Fire(tip.squares[0])])[0].worth, tip) for tip in _attack(view, good)]
-    last_shot = min(shot.worth for shot in appraise(view, map(Fire, good[:POINTS])))
-    # A merge, not a sort, so that the tips that aim shots stay in the forecast's order.
-    return [tip for _, tip in heapq.merge(attack, _defence(view, last_shot), key=lambda each: -each.worth)]
-
-
-def _good_squares(view: View) -> list[Square]:
-    """Those worth a shot, the likeliest first."""
     # Rounded, so that squares that are equal by symmetry keep the board's order.
     hit = dict(zip(SQUARES, track(about_enemy(view)).outcomes.hit.round(12).tolist(), strict=True))
     ranked = sorted((s for s in SQUARES if s not in view.wreckage), key=lambda square: -hit[square])
     best, third = hit[ranked[0]], hit[ranked[POINTS - 1]]
-    enough = float(np.clip(third, _HOPELESS * best, _WORTH_A_SHOT * best))
-    return [square for square in ranked if hit[square] >= enough]
+    enough = np.clip(third, _HOPELESS * best, _WORTH_A_SHOT * best)
+    aiming = _attack(view, [square for square in ranked if hit[square] >= enough])
+    attack = [_Ranked(_worth_of_shots(view, tip.squares[:1]), tip) for tip in aiming]
+    defence = _defence(view, ranked[:POINTS])
+    # A merge, not a sort, so that the tips that aim shots stay in the forecast's order.
+    return [tip for _, tip in heapq.merge(attack, defence, key=lambda each: -each.worth)]
+
+
+def _worth_of_shots(view: View, squares: Iterable[Square]) -> float:
+    return worth(appraise(view, map(Fire, squares)))
 
 
 def _attack(view: View, good: list[Square]) -> list[Tip]:
-    """Shares the good squares among the clues: a stuck ship, then hits and sonar, then near misses."""
+    """Shares the good squares, which come best first, among the last round's clues."""
     wounded = _wounded(view, good)
     left = [square for square in good if not (wounded and square in wounded.squares)]
     free = [square for square in _latest(view, "hit", "burning") if not _stuck(view, square)[0]]
@@ -199,8 +200,8 @@ def _lead(view: View, free: list[Square], ranked: list[Square]) -> Tip | None:
     return Tip("lead", targets, " ".join(parts), view)
 
 
-def _defence(view: View, last_shot: float) -> list[_Ranked]:
-    """To move or to stay, for the ship just hit that gains most by moving. Staying keeps the `last_shot`."""
+def _defence(view: View, salvo: list[Square]) -> list[_Ranked]:
+    """To move or to stay, for the ship just hit that gains most by moving. A move costs a shot of `salvo`."""
     struck = {s.square for report in view.reports[-1:] for s in report.incoming if s.result == "hit"}
     ships = {ship.name: ship for ship in view.ships if struck.intersection(ship.squares)}
     dodges = {move: appraise(view, [move])[0] for move in view.legal_moves if move.ship in ships}
@@ -217,7 +218,8 @@ def _defence(view: View, last_shot: float) -> list[_Ranked]:
         f"The enemy may expect your {ship.name} to dodge. Staying still keeps a shot, "
         "and leaves it free to move next round."
     )
-    options = [_Ranked(last_shot, Tip("bluff", parts, bluff, view))]
+    with_a_shot_less = max(_worth_of_shots(view, rest) for rest in combinations(salvo, POINTS - 1))
+    options = [_Ranked(_worth_of_shots(view, salvo) - with_a_shot_less, Tip("bluff", parts, bluff, view))]
     if dodge.worth > 0:
         options.append(_Ranked(dodge.worth, Tip("defend", parts, defend, view)))
     return sorted(options, key=lambda each: -each.worth)
