@@ -12,7 +12,7 @@ from seabattle.armada.bots.plans import orders_of
 from seabattle.armada.bots.rules_of_thumb import TIPS
 from seabattle.armada.odds.basic_tracker import track_basic
 from seabattle.armada.odds.evidence import about_enemy
-from seabattle.armada.odds.geometry import BLOCKS, SQUARES
+from seabattle.armada.odds.geometry import BLOCKS, NEIGHBOURS, SQUARES, index_of
 from seabattle.sea.chance import margin
 from tests.support.admirals import fleet_of, score
 from tests.support.plain_tracker import tracker
@@ -54,6 +54,21 @@ def paired_score(first, second, seed):
                 game.send(seat, bot(game.view(seat), rngs[seat]))
         scores.append(score(game))
     return (scores[0] + 1 - scores[1]) / 2
+
+
+class HuntsTheWounded(bots.RulesOfThumb):
+    """Medium's own rule for U3 waits for a hit where it has just missed, and it hardly ever fires there.
+
+    This one also takes fire that turns up on a new square as a ship that has just moved.
+    """
+
+    def _promise(self, view):
+        promise = super()._promise(view)
+        fires = {at for r in view.reports[-2:-1] for at, result in r.shots if result in ("hit", "burning")}
+        for square, result in view.reports[-1].shots if view.reports else ():
+            if result == "burning" and square not in fires | view.wreckage:
+                promise += NEIGHBOURS[index_of(square)] * (promise > 0)
+        return promise
 
 
 def hard_opening(*, ping):
@@ -130,3 +145,4 @@ if __name__ == "__main__":
     )
     for kind in TIPS:
         match(f"Medium with and without {kind}", bots.medium, bots.RulesOfThumb(without=kind), PAIRS)
+    match("Medium with a wider rule for wounded, against Medium", HuntsTheWounded(), bots.medium, PAIRS)
