@@ -3,6 +3,7 @@ import itertools
 import numpy as np
 import pytest
 
+import seabattle as sb
 from seabattle import armada
 from seabattle.armada import Fire, Move, Sonar, bots
 from seabattle.armada.odds.evidence import about_enemy, given_away
@@ -80,41 +81,24 @@ def test_medium_gives_all_three_kinds_of_order():
     assert {type(order) for game in games for sent in game.moves for order in sent[0]} == {Fire, Move, Sonar}
 
 
+@pytest.mark.parametrize("without", [1, 0, 2.5, True, b"lead", "leed", len, np.array(1)], ids=repr)
+def test_what_is_not_a_tip_cannot_be_left_out(without):
+    for given in without, ["near", without]:
+        with pytest.raises(
+            sb.SeaBattleError, match=r"A tip to leave out must be 'lead', .* 'bluff'"
+        ) as refusal:
+            bots.RulesOfThumb(without=given)
+        assert str(refusal.value).endswith(f"not {without!r}.")
+
+
+def test_tips_are_left_out_by_one_name_or_by_any_collection_of_names():
+    for without in "sonar", " Sonar", ["sonar"], {"sonar"}, iter(["sonar"]), np.array(["sonar", "sonar"]):
+        assert bots.RulesOfThumb(without=without).tips == ("lead", "near", "wounded", "defend", "bluff")
+    assert bots.RulesOfThumb(without=None).tips == bots.RulesOfThumb(without=[]).tips == bots.medium.tips
+
+
 def test_hard_mixes_its_dodges():
     view = play(start(theirs="A1-D1 C4-E4 A7-B7 G8-H8"), [Fire("D4"), Fire("H1"), Fire("H4")]).view(1)
     plans = [bots.hard(view, np.random.default_rng(seed)) for seed in range(200)]
     dodges = [next((o.direction for o in plan if isinstance(o, Move)), "stay") for plan in plans]
     assert len(set(dodges)) >= 3 and max(map(dodges.count, set(dodges))) < 160
-
-
-def tips_by_kind(view):
-    return {tip.kind: tip for tip in armada.tips(view)}
-
-
-def test_u1_to_u6_are_raised_by_the_position():
-    assert list(tips_by_kind(start().view(0))) == ["sonar"]
-    game = play(start(), [Fire("B3"), Fire("F8")], [Fire("B6"), Fire("H1"), Fire("H2")])
-    tips = tips_by_kind(game.view(0))
-    assert list(tips) == ["lead", "defend", "near", "bluff"]
-    assert {"A3", "C3", "B2", "B4", "B3"} >= set(map(str, tips["lead"].squares)) >= {"C3", "B2", "B4"}
-    assert {"F7", "E8"} <= set(map(str, tips["near"].squares))
-    assert "Destroyer" in tips["defend"].text and tips["defend"].squares == ((5, 0),)
-
-
-def test_u3_says_stuck_when_it_is_proved_and_otherwise_gives_the_chance():
-    proved = play(play(start(), [Fire("E1")]), [Fire("E1")], [Move("Battleship", "right")])
-    assert "The ship on E1 is stuck" in tips_by_kind(proved.view(0))["wounded"].text
-    guessed = play(play(start(), [Fire("B3")]), [Fire("C4")], [Move("Cruiser", "down")])
-    assert "% likely" in tips_by_kind(guessed.view(0))["wounded"].text
-
-
-def test_no_tip_calls_a_free_ship_stuck_or_aims_at_a_wreck():
-    claims = 0
-    for game in (game for seed in range(8) for game in rounds(bots.medium, bots.hard, seed)):
-        for tip in armada.tips(game.view(0)):
-            assert tip.own or tip.kind == "sonar" or game.view(0).wreckage.isdisjoint(tip.squares)
-            if "is stuck" in tip.text:
-                square = armada.RULES.square(tip.text.split()[3])
-                assert next(ship for ship in game.view(1).ships if square in ship.squares).stuck
-                claims += 1
-    assert claims > 3

@@ -1,17 +1,21 @@
-"""Tips U1 to U6 for one position. They claim only what the view supports."""
+"""The tips for one position, ranked by the forecast. They claim only what the view supports."""
 
+import heapq
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from itertools import combinations
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from seabattle.armada.fleet import Vessel
+from seabattle.armada.bots.plans import worth
+from seabattle.armada.bots.valuation import appraise
 from seabattle.armada.odds.evidence import about_enemy
 from seabattle.armada.odds.geometry import SQUARES, index_of, shape
 from seabattle.armada.odds.tracker import track
-from seabattle.armada.orders import block
-from seabattle.armada.rules import POINTS, ROUNDS, RULES
-from seabattle.armada.view import View, checked_view
+from seabattle.armada.orders import Fire, block
+from seabattle.armada.rules import POINTS, RULES
+from seabattle.armada.view import Result, View, checked_view
 from seabattle.pictures.chart import Chart, Pictured
 from seabattle.sea.errors import counted, listed
 from seabattle.sea.square_groups import Squares
@@ -25,9 +29,11 @@ TITLES = {
     "sonar": "Sonar when lost",
     "bluff": "Bluff",
 }
-_WORTH_A_SHOT = 0.05
+# As shares of the best square's probability. Between the two, only the best three squares are marked.
+_HOPELESS, _WORTH_A_SHOT = 0.05, 0.5
+# A clue is one step from the rest of its ship, and the ship may slide one more.
+_REACH = 2
 _WORTH_SAYING = 0.25
-_A_LEAD = 0.33
 
 
 @dataclass(frozen=True)
@@ -53,36 +59,83 @@ class Tip(Pictured):
         return replace(sea, title=TITLES[self.kind], marks={**sea.marks, "aim": self.squares})
 
 
+class _Ranked(NamedTuple):
+    worth: float
+    """Of one point spent as the tip says, on the scale by which a review grades orders."""
+    tip: Tip
+
+
 def tips(view: View) -> list[Tip]:
-    """The tips that this position raises, the one that matters most first."""
+    """The tips for Armada's `view`, the one that is worth most first. A finished game has none.
+
+    There is at most one of each kind. Those that aim shots mark up to three squares each, the likeliest
+    first, and between them the forecast's best three, unless those are hopeless. Anything but a view of
+    Armada is refused.
+
+    >>> game = armada.Game(armada.RULES, "A1-D1 A3-C3 A5-B5 A7-B7", "A8-D8 C4-E4 G1-H1 H6-H7")
+    >>> armada.tips(game.view(0))[0].text
+    'Nothing is known yet, and ships most often lie in the middle. Try D4, E4 or D5.'
+    """
     if checked_view(view).over:
         return []
-    latest = [shot for report in view.reports[-1:] for shot in report.shots]
-    latest = [shot for shot in latest if shot.square not in view.wreckage]
-    stuck = {square: _stuck(view, square) for square, result in latest if result in ("hit", "burning")}
-    free = [square for square, (_, proved) in stuck.items() if not proved]
-    # A near miss that a new wreck accounts for is no lead.
-    near = [s for s, result in latest if result == "near" and view.wreckage.isdisjoint(RULES.around(s))]
-    threatened = _threatened(view)
-    attack = [tip for tip in (_wounded(view, stuck), _lead(view, free), _near(view, near)) if tip]
-    search = None if attack else _sonar(view) or _old_lead(view)
-    defence = _defend(view, threatened), _bluff(view, threatened)
-    return [tip for tip in (*attack[:1], defence[0], *attack[1:], search, defence[1]) if tip]
+    # Rounded, so that squares that are equal by symmetry keep the board's order.
+    hit = dict(zip(SQUARES, track(about_enemy(view)).outcomes.hit.round(12).tolist(), strict=True))
+    ranked = sorted((s for s in SQUARES if s not in view.wreckage), key=lambda square: -hit[square])
+    best, third = hit[ranked[0]], hit[ranked[POINTS - 1]]
+    enough = np.clip(third, _HOPELESS * best, _WORTH_A_SHOT * best)
+    aiming = _attack(view, [square for square in ranked if hit[square] >= enough])
+    attack = [_Ranked(_worth_of_shots(view, tip.squares[:1]), tip) for tip in aiming]
+    defence = _defence(view, ranked[:POINTS])
+    # A merge, not a sort, so that the tips that aim shots stay in the forecast's order.
+    return [tip for _, tip in heapq.merge(attack, defence, key=lambda each: -each.worth)]
 
 
-def _targets(view: View, squares: set[Square]) -> tuple[Square, ...]:
-    """Those that could well be fresh hits, the likeliest first."""
-    hit = track(about_enemy(view)).outcomes.hit
-    worthy = [square for square in sorted(squares) if hit[index_of(square)] >= _WORTH_A_SHOT]
-    return tuple(sorted(worthy, key=lambda square: -hit[index_of(square)]))
+def _worth_of_shots(view: View, squares: Iterable[Square]) -> float:
+    return worth(appraise(view, map(Fire, squares)))
 
 
-def _beside(squares: list[Square]) -> set[Square]:
-    return {near for square in squares for near in RULES.around(square)}
+def _attack(view: View, good: list[Square]) -> list[Tip]:
+    """Shares the good squares, which come best first, among the last round's clues."""
+    wounded = _wounded(view, good)
+    left = [square for square in good if not (wounded and square in wounded.squares)]
+    free = [square for square in _latest(view, "hit", "burning") if not _stuck(view, square)[0]]
+    found = _within(_REACH, free) | _heard(view)
+    near = _near(view, [square for square in left if square not in found])
+    left = [square for square in left if not (near and square in near.squares)]
+    lead = _lead(view, free, [square for square in left if square in found or square in good[:POINTS]])
+    return sorted(filter(None, (wounded, lead, near)), key=lambda tip: good.index(tip.squares[0]))
 
 
-def _stuck(view: View, square: Square) -> tuple[float, bool]:
-    """The chance that the ship just found on this square moved last round, and whether that is proved."""
+def _latest(view: View, *results: Result) -> list[Square]:
+    shots = [shot for report in view.reports[-1:] for shot in report.shots]
+    return [square for square, result in shots if result in results and square not in view.wreckage]
+
+
+def _heard(view: View) -> set[Square]:
+    """Where the ships that the last round's sonar heard can be now."""
+    pings = [ping for report in view.reports[-1:] for ping in report.pings if ping.count]
+    return _within(1, [square for ping in pings for square in block(ping.square)])
+
+
+def _within(steps: int, origins: Iterable[Square]) -> set[Square]:
+    reach = set(origins)
+    for _ in range(steps):
+        reach |= {beside for square in reach for beside in RULES.around(square)}
+    return reach
+
+
+def _best_around(clues: list[Square], ranked: list[Square]) -> tuple[Square, ...]:
+    region = _within(_REACH, clues)
+    return tuple(square for square in ranked if square in region)[:POINTS]
+
+
+def _behind(targets: tuple[Square, ...], clues: list[Square]) -> list[Square]:
+    """The clues that point to any of these targets."""
+    return [clue for clue in clues if not _within(_REACH, [clue]).isdisjoint(targets)]
+
+
+def _stuck(view: View, square: Square) -> tuple[bool, float]:
+    """Whether the ship just found on this square is proved to have moved last round, and the probability."""
     belief = track(about_enemy(view)).now
     stayed, moved = sum(
         (
@@ -92,92 +145,85 @@ def _stuck(view: View, square: Square) -> tuple[float, bool]:
         start=np.zeros(2),
     )
     # The belief never rules out a possible state, so a zero in it is a proof.
-    return float(moved / (stayed + moved)), bool(stayed == 0)
+    return bool(stayed == 0), float(moved / (stayed + moved))
 
 
-def _wounded(view: View, stuck: dict[Square, tuple[float, bool]]) -> Tip | None:
-    square = max(stuck, key=lambda found: stuck[found][::-1], default=None)
-    if square is None or stuck[square][0] < _WORTH_SAYING:
+def _wounded(view: View, ranked: list[Square]) -> Tip | None:
+    stuck = {square: _stuck(view, square) for square in _latest(view, "hit", "burning")}
+    square = max(stuck, key=stuck.__getitem__, default=None)
+    if square is None:
         return None
-    chance, proved = stuck[square]
-    targets = _targets(view, _beside([square])) or _targets(view, _beside(list(_beside([square]))))
+    proved, probability = stuck[square]
+    targets = _best_around([square], ranked)
+    if probability < _WORTH_SAYING or not targets:
+        return None
     text = (
         f"The ship on {square} is stuck: it is damaged, and it must have moved last round."
         if proved
         else f"The ship on {square} is damaged, and cannot move if it moved last round: "
-        f"about {min(chance, 0.99):.0%} likely."
+        f"about {min(probability, 0.99):.0%} likely."
     )
-    return Tip("wounded", targets, f"{text} Try {listed(targets[:POINTS], 'or')}.", view) if targets else None
+    return Tip("wounded", targets, f"{text} Try {listed(targets, 'or')}.", view)
 
 
-def _lead(view: View, found: list[Square]) -> Tip | None:
-    targets = _targets(view, {*found, *_beside(found)})
+def _near(view: View, ranked: list[Square]) -> Tip | None:
+    # A near miss that a new wreck accounts for is no lead.
+    new_wrecks = {square for report in view.reports[-1:] for ship in report.sunk for square in ship.squares}
+    near = [square for square in _latest(view, "near") if new_wrecks.isdisjoint(RULES.around(square))]
+    targets = _best_around(near, ranked)
     if not targets:
         return None
     text = (
-        f"What you found on {listed(found)} may move before your shots land. Cover where it could be: "
-        f"{listed(targets[:POINTS])} look{'s' * (len(targets) == 1)} best."
-    )
-    return Tip("lead", targets, text, view)
-
-
-def _near(view: View, near: list[Square]) -> Tip | None:
-    beside = _beside(near)
-    targets = _targets(view, beside | _beside(list(beside)))[: 4 * len(near)]
-    if not targets:
-        return None
-    text = (
-        f"A ship was next to {listed(near)}, and may be one square further now. "
-        f"Try {listed(targets[:POINTS], 'or')}."
+        f"A ship was next to {listed(_behind(targets, near))}, and may be one square further now. "
+        f"Try {listed(targets, 'or')}."
     )
     return Tip("near", targets, text, view)
 
 
-def _sonar(view: View) -> Tip | None:
-    coming = track(about_enemy(view)).outcomes
-    if coming.hit.max() >= _A_LEAD or view.round == ROUNDS:
+def _lead(view: View, free: list[Square], ranked: list[Square]) -> Tip | None:
+    """`free` are the squares where a ship that may move was just found."""
+    targets = tuple(ranked[:POINTS])
+    if not targets:
         return None
-    centre = SQUARES[int(np.argmax(coming.sonar_bits.round(9)))]
-    text = (
-        f"No square is better than {coming.hit.max():.0%}. A ping on {centre} would narrow the search most, "
-        "at the price of two shots."
+    if not view.reports:
+        text = f"Nothing is known yet, and ships most often lie in the middle. Try {listed(targets, 'or')}."
+        return Tip("lead", targets, text, view)
+    reasons = []
+    if found := _behind(targets, free):
+        reasons.append(f"What you found on {listed(found)} may move before your shots land.")
+    if _heard(view).intersection(targets):
+        [ping] = view.reports[-1].pings
+        reasons.append(f"Sonar on {ping.square} heard {counted(ping.count, 'ship square')}.")
+    explained = _within(_REACH, free) | _heard(view)
+    parts = []
+    if fresh := [square for square in targets if square in explained]:
+        parts.append(f"{' '.join(reasons)} Try {listed(fresh, 'or')}.")
+    if others := [square for square in targets if square not in explained]:
+        text = f"Allowing for moves, the results so far point to {listed(others)}."
+        parts.insert(0 if others[0] == targets[0] else 1, text)
+    return Tip("lead", targets, " ".join(parts), view)
+
+
+def _defence(view: View, salvo: list[Square]) -> list[_Ranked]:
+    """To move or to stay, for the ship just hit that gains most by moving. A move costs a shot of `salvo`."""
+    struck = {s.square for report in view.reports[-1:] for s in report.incoming if s.result == "hit"}
+    ships = {ship.name: ship for ship in view.ships if struck.intersection(ship.squares)}
+    dodges = {move: appraise(view, [move])[0] for move in view.legal_moves if move.ship in ships}
+    if not dodges:
+        return []
+    move = max(dodges, key=lambda each: dodges[each].worth)
+    ship, dodge = ships[move.ship], dodges[move]
+    parts = tuple(square for square in ship.squares if square not in ship.damage)
+    defend = (
+        f"Your {ship.name} was just hit, and has {counted(len(parts), 'square')} left. "
+        f"For the price of a shot, move it {move.direction}: {dodge.text}."
     )
-    return Tip("sonar", tuple(block(centre)), text, view)
-
-
-def _old_lead(view: View) -> Tip | None:
-    targets = _targets(view, set(SQUARES))[:POINTS]
-    text = "The last round gave no new lead. Allowing for moves, the earlier clues point to"
-    return Tip("lead", targets, f"{text} {listed(targets)}.", view) if targets else None
-
-
-def _threatened(view: View) -> Vessel | None:
-    """The ship just hit that is nearest to sinking, of those that can move."""
-    struck = {shot.square for report in view.reports[-1:] for shot in report.incoming if shot.result == "hit"}
-    movable = {move.ship for move in view.legal_moves}
-    ships = [ship for ship in view.ships if ship.name in movable and struck.intersection(ship.squares)]
-    return min(ships, key=lambda ship: ship.length - len(ship.damage), default=None)
-
-
-def _whole_parts(ship: Vessel) -> tuple[Square, ...]:
-    return tuple(square for square in ship.squares if square not in ship.damage)
-
-
-def _defend(view: View, ship: Vessel | None) -> Tip | None:
-    if ship is None:
-        return None
-    text = (
-        f"Your {ship.name} was just hit, and has {counted(len(_whole_parts(ship)), 'square')} left. "
-        "Moving it costs a shot and may save it."
-    )
-    return Tip("defend", _whole_parts(ship), text, view)
-
-
-def _bluff(view: View, ship: Vessel | None) -> Tip | None:
-    if ship is None:
-        return None
-    text = (
-        f"The enemy may expect your {ship.name} to dodge. Staying still sometimes keeps a shot, "
+    bluff = (
+        f"The enemy may expect your {ship.name} to dodge. Staying still keeps a shot, "
         "and leaves it free to move next round."
     )
-    return Tip("bluff", _whole_parts(ship), text, view)
+    with_a_shot_less = max(_worth_of_shots(view, rest) for rest in combinations(salvo, POINTS - 1))
+    options = [_Ranked(_worth_of_shots(view, salvo) - with_a_shot_less, Tip("bluff", parts, bluff, view))]
+    if dodge.worth > 0:
+        options.append(_Ranked(dodge.worth, Tip("defend", parts, defend, view)))
+    return sorted(options, key=lambda each: -each.worth)
