@@ -3,6 +3,7 @@
 import type { Model } from "./channel";
 import { holdsFocus, html } from "./dom";
 import { layoutOf, Page, type Screen } from "./page";
+import { withNulls } from "./pyodide";
 import { analyserScreen } from "./screens/analyser";
 import { armadaScreen } from "./screens/armada";
 import { armadaRetryScreen } from "./screens/armada_retry";
@@ -11,6 +12,7 @@ import { drillScreen } from "./screens/drill";
 import { inspectorScreen } from "./screens/inspector";
 import { leaderboardScreen } from "./screens/leaderboard";
 import { replayScreen } from "./screens/replay";
+import { inBrowser } from "./state";
 
 // Each screen narrows the state to its own game's.
 const SCREENS: Record<string, (page: Page<never>) => Screen> = {
@@ -35,7 +37,8 @@ function mount(model: Model, root: HTMLElement, focused: boolean): () => void {
   return unmount;
 }
 
-function render({ model, el }: { model: Model; el: HTMLElement }): () => void {
+function render({ model: sent, el }: { model: Model; el: HTMLElement }): () => void {
+  const model = inBrowser(sent.get("state")) ? withNulls(sent) : sent;
   // The root outlasts each screen, so that full screen does too.
   const root = el.appendChild(html("div", { class: "seabattle", tabindex: -1 }));
   let layout = layoutOf(model.get("state"));

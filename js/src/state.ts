@@ -1,5 +1,5 @@
 // Small helpers for reading what the kernel sends.
-import type { Pending } from "./wire";
+import type { Pending, Snapshot } from "./wire";
 
 export interface Size {
   rows: number;
@@ -7,6 +7,11 @@ export interface Size {
 }
 
 export type Side = "own" | "enemy";
+
+/** Whether the kernel is Pyodide, the Python that runs inside this browser. */
+export function inBrowser(state: Snapshot): boolean {
+  return "inBrowser" in state;
+}
 
 export function isPending(value: object | null): value is Pending {
   return value !== null && "pending" in value;

@@ -2,6 +2,7 @@
 import { type Component, group, when } from "../component";
 import { button, fill, html, set, show } from "../dom";
 import type { Page } from "../page";
+import { inBrowser } from "../state";
 import type { GameSnapshot, Invite } from "../wire";
 import { choice, field, Sheet, text, toggle } from "./controls";
 
@@ -23,7 +24,7 @@ export function friendBadge(page: Page<GameSnapshot>): Component {
   };
 }
 
-export function inviteSheet(page: Page<GameSnapshot>): Sheet {
+export function inviteSheet(page: Page<GameSnapshot>): Component {
   const link = () => page.state.match.host?.link;
   // A question, or a button that goes away, takes the focus and so folds the sheet. It opens again on the link.
   const invite = (details: Omit<Invite, "do"> = {}): void =>
@@ -81,5 +82,6 @@ export function inviteSheet(page: Page<GameSnapshot>): Sheet {
     // A battle against the computer is not given up without asking.
     if (!link() && (page.state.match.friend || page.state.phase !== "battle")) page.send({ do: "invite" });
   };
-  return sheet;
+  // Nobody can connect to a kernel that is inside a browser.
+  return when(() => !inBrowser(page.state), sheet);
 }

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from ipaddress import IPv4Address
 from urllib.parse import urlsplit
 
-import ifaddr
-
 from seabattle.play.wire import NetworkAddress
 from seabattle.sea.errors import SeaBattleError, flag, quote, whole_number
 
@@ -70,6 +68,8 @@ class Address:
 
 def network_addresses() -> list[NetworkAddress]:
     """This computer's own, the likeliest first: real adapters before virtual, then private addresses."""
+    import ifaddr  # Not installed in a browser.
+
     found = [
         (adapter.nice_name, address)
         for adapter in ifaddr.get_adapters()

@@ -10,8 +10,9 @@ from seabattle.link.served_link import ServedLink
 from seabattle.play import wire
 from seabattle.play.commands import before_losing_guest
 from seabattle.play.session import Session
+from seabattle.screens.platform import IN_BROWSER
 from seabattle.screens.wire import Question
-from seabattle.sea.errors import flag
+from seabattle.sea.errors import SeaBattleError, flag
 
 
 class Invitation:
@@ -22,6 +23,11 @@ class Invitation:
 
     def invite(self, address: Address, help_allowed: bool | None) -> str:
         """A friend's game in progress goes on, under the new link. Call this outside the lock."""
+        if IN_BROWSER:
+            raise SeaBattleError(
+                "A friend cannot be invited from this site: Python runs inside your browser here, where "
+                "nobody else can connect to it. To play a friend, install seabattle on a computer."
+            )
         allowed = None if help_allowed is None else flag(help_allowed, "aids")
         old = self._link
         if old and address.port == old.port and address.network != old.address.network:

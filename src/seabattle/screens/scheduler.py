@@ -1,12 +1,13 @@
 """Time and background work. Nothing else in a game starts a thread or reads a clock."""
 
 import asyncio
-import sys
 import threading
 import time
 from collections.abc import Callable
 from contextvars import copy_context
 from typing import Protocol
+
+from seabattle.screens.platform import IN_BROWSER
 
 Action = Callable[[], object]
 
@@ -57,7 +58,7 @@ class AsyncioScheduler:
         self.call_later(0, action)
 
 
-_default: Scheduler = AsyncioScheduler() if sys.platform == "emscripten" else ThreadScheduler()
+_default: Scheduler = AsyncioScheduler() if IN_BROWSER else ThreadScheduler()
 
 
 def default_scheduler() -> Scheduler:

@@ -5,7 +5,11 @@ from pathlib import Path
 
 import platformdirs
 
+from seabattle.screens.platform import IN_BROWSER
 from seabattle.sea.errors import SeaBattleError
+
+BROWSER_DRIVE = Path("/drive")
+"""The one folder that JupyterLite keeps across a reload."""
 
 
 class StoreError(SeaBattleError):
@@ -17,6 +21,5 @@ class StoreBusy(StoreError):
 
 
 def home() -> Path:
-    return Path(
-        os.environ.get("SEABATTLE_HOME") or platformdirs.user_data_dir("seabattle", False)
-    ).expanduser()
+    usual = BROWSER_DRIVE / "seabattle-data" if IN_BROWSER else platformdirs.user_data_dir("seabattle", False)
+    return Path(os.environ.get("SEABATTLE_HOME") or usual).expanduser()

@@ -160,6 +160,7 @@ class GamePage(Page[Session[G]]):
 
         It works only on this computer, unless `network` opens it to the local network, or `public_url` leads
         to `port` through a tunnel or proxy. `aids` allows heatmaps and tips for both players.
+        It is refused on a site made by `seabattle site`, where Python runs in the browser.
         """
         return self._invitation.invite(Address(network, port, public_url), aids)
 

@@ -4,6 +4,8 @@ from typing import Any, NamedTuple
 
 from IPython.core.getipython import get_ipython
 
+from seabattle.screens.platform import IN_BROWSER
+
 
 class Run(NamedTuple):
     cell: str
@@ -14,7 +16,11 @@ class Run(NamedTuple):
 
 
 def this_run() -> Run | None:
-    message: dict[str, Any] = getattr(get_ipython(), "parent_header", None) or {}
+    shell: Any = get_ipython()
+    if IN_BROWSER and shell:  # JupyterLite keeps the message on its kernel.
+        message = shell.kernel.get_parent()
+    else:
+        message = getattr(shell, "parent_header", None) or {}
     if message.get("header", {}).get("msg_type") != "execute_request":
         return None
     content = message["content"]

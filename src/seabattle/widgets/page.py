@@ -1,5 +1,7 @@
 """The widget that carries commands up to a screen and its snapshots down."""
 
+from __future__ import annotations
+
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -13,16 +15,19 @@ import traitlets
 
 from seabattle.pictures.chart import Chart, png
 from seabattle.screens.locking import after_unlock, locked
+from seabattle.screens.platform import IN_BROWSER
 from seabattle.screens.screen import HOST, Screen
 from seabattle.sea.errors import SeaBattleError, flag, quote
-from seabattle.widgets.beside import Beside
-from seabattle.widgets.follower import Follower, with_picture
 from seabattle.widgets.head_start import HeadStart
 from seabattle.widgets.kernel import this_run, watched
 from seabattle.widgets.reruns import replaced_by
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+    # These need Pillow, which a live board does not, so they are imported on use.
+    from seabattle.widgets.beside import Beside
+    from seabattle.widgets.follower import Follower
 
 S = TypeVar("S", bound=Screen)
 F = TypeVar("F", bound=Callable[..., object])
@@ -64,12 +69,15 @@ class Page(anywidget.AnyWidget, Generic[S]):
         self._screen.callbacks.add(callback)
         return callback
 
-    def follow(self, draw: Callable[[Any, "Axes"], object], *, beside: bool = False) -> Follower | Beside:
+    def follow(self, draw: Callable[[Any, Axes], object], *, beside: bool = False) -> Follower | Beside:
         """A picture that `draw(view, ax)` paints afresh after each move. Anything but a function is refused.
 
         With `beside`, what is returned shows this widget too, with the picture to its right:
         `w.follow(lambda view, ax: sb.count_map(view).plot(ax), beside=True)`.
         """
+        from seabattle.widgets.beside import Beside
+        from seabattle.widgets.follower import Follower
+
         if not callable(draw):
             raise SeaBattleError(f"follow needs a function of (view, ax), not {quote(draw)}.")
         board_waits = flag(beside, "beside") and watched()
@@ -96,7 +104,7 @@ class Page(anywidget.AnyWidget, Generic[S]):
         self._followers.append(follower)
         self.on_change(redraw)
 
-    def _take_followers(self, earlier: "Page[S]", cell: str) -> None:
+    def _take_followers(self, earlier: Page[S], cell: str) -> None:
         """The cell was run again. Pictures in other cells are still on show, so they follow this widget."""
         for follower in [each for each in earlier._followers if each.cell != cell]:
             earlier._followers.remove(follower)
@@ -115,7 +123,9 @@ class Page(anywidget.AnyWidget, Generic[S]):
         elif self.comm is not None:
             self.send_state("state")
             # The kernel sends on another thread, which would otherwise wait 5 ms at a time for the GIL.
-            time.sleep(_SECONDS_TO_SEND)
+            # A browser has no such thread, and sleeping there would let timers run inside the lock.
+            if not IN_BROWSER:
+                time.sleep(_SECONDS_TO_SEND)
             after_unlock(partial(traitlets.HasTraits.notify_change, self, change))
 
     def close(self) -> None:
@@ -133,10 +143,13 @@ class Page(anywidget.AnyWidget, Generic[S]):
         raise NotImplementedError
 
     def _still(self) -> dict[str, Any]:
+        from seabattle.widgets.follower import with_picture
+
         return with_picture({}, png(self._charts(), _STILL))
 
     def _refresh(self) -> None:
-        self.set_trait("state", msgspec.to_builtins(self._screen.snapshot(HOST)))
+        state = msgspec.to_builtins(self._screen.snapshot(HOST))
+        self.set_trait("state", state | {"inBrowser": True} if IN_BROWSER else state)
 
     def _receive(self, _: object, message: object, buffers: object) -> None:
         if not isinstance(message, dict):

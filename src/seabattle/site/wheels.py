@@ -1,0 +1,71 @@
+"""Packs installed pure-Python packages into wheels for the browser.
+
+So a site has the very code that is installed, and each widget's Python matches its JupyterLab extension.
+"""
+
+from importlib.metadata import Distribution
+from importlib.util import find_spec
+from io import BytesIO
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+# psygnal's compiled modules only speed up the .py files beside them.
+_NOT_PORTABLE = {".pyc", ".so", ".pyd"}
+_WHEEL = b"Wheel-Version: 1.0\nGenerator: seabattle\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+
+
+def wheel_of(installed: Distribution, module: str) -> tuple[str, bytes]:
+    """The file name and the bytes of a wheel that holds `module`. The same files give the same bytes."""
+    stem = f"{canonicalize_name(installed.name).replace('-', '_')}-{installed.version}"
+    files = _module_files(module) | {
+        f"{stem}.dist-info/{name}": content for name, content in _metadata_files(installed).items()
+    }
+    archive = BytesIO()
+    with ZipFile(archive, "w") as wheel:
+        for name, content in sorted(files.items()):
+            wheel.writestr(ZipInfo(name), content, ZIP_DEFLATED)
+    return f"{stem}-py3-none-any.whl", archive.getvalue()
+
+
+def needs_in_browser(installed: Distribution, python: str) -> set[str]:
+    """The names of the packages that this one requires under Pyodide's version of Python."""
+    browser = {
+        "sys_platform": "emscripten",
+        "platform_system": "Emscripten",
+        "python_full_version": python,
+        "python_version": python.rpartition(".")[0],
+    }
+    return {
+        canonicalize_name(requirement.name)
+        for requirement in map(Requirement, installed.requires or [])
+        if requirement.marker is None or requirement.marker.evaluate(browser)
+    }
+
+
+def _module_files(module: str) -> dict[str, bytes]:
+    # Found as an import finds it, because an editable install does not list its files.
+    spec = find_spec(module)
+    assert spec and spec.origin
+    origin = Path(spec.origin)
+    if not spec.submodule_search_locations:
+        return {origin.name: origin.read_bytes()}
+    return {
+        f"{module}/{path.relative_to(origin.parent).as_posix()}": path.read_bytes()
+        for path in origin.parent.rglob("*")
+        if path.is_file() and path.suffix not in _NOT_PORTABLE
+        # The site has its own copies of seabattle's notebooks.
+        if path.suffix != ".ipynb"
+    }
+
+
+def _metadata_files(installed: Distribution) -> dict[str, bytes]:
+    licences = {
+        path.name: path.read_binary()
+        for path in installed.files or []
+        if path.parts[0].endswith(".dist-info") and path.name.startswith("LICEN")
+    }
+    metadata = (installed.read_text("METADATA") or "").encode()
+    return licences | {"METADATA": metadata, "WHEEL": _WHEEL, "RECORD": b""}
