@@ -1,5 +1,6 @@
 // Sends commands to the kernel, and notices when it stops answering.
 
+import { inBrowser } from "./state";
 import type { Command, Envelope, Reply, Snapshot } from "./wire";
 
 export interface Model {
@@ -14,6 +15,10 @@ export interface Model {
 const PATIENCE_MS = 1500;
 const WAITING =
   "The kernel is not answering: it is busy, or it has stopped. If it was restarted, run this cell again (Shift+Enter).";
+// Python in a browser has one thread, so even a map that is being worked out holds back every reply.
+const BROWSER_PATIENCE_MS = 4000;
+const WORKING =
+  "Python is still working in this browser. If it was restarted, run this cell again (Shift+Enter).";
 const GONE = "The kernel has stopped or restarted. Run this cell again (Shift+Enter) to play.";
 
 export class Channel {
@@ -50,7 +55,10 @@ export class Channel {
   }
 
   private watch(): void {
-    this.timer ??= window.setTimeout(() => this.report(this.model.trouble?.() ?? WAITING), PATIENCE_MS);
+    const [words, patience] = inBrowser(this.model.get("state"))
+      ? [WORKING, BROWSER_PATIENCE_MS]
+      : [WAITING, PATIENCE_MS];
+    this.timer ??= window.setTimeout(() => this.report(this.model.trouble?.() ?? words), patience);
   }
 
   private readonly receive = (reply: Reply): void => {

@@ -67,7 +67,7 @@ def _extensions() -> list[Path]:
         for path in files(name) or []
         if path.name == "package.json" and "labextensions" in path.parts
     ]
-    return [*installed, EXTENSIONS / "seabattle-lab"]
+    return [*installed, EXTENSIONS / "seabattle-lab", EXTENSIONS.with_name("seabattle-site")]
 
 
 def _move_into(folder: Path, parts: Sequence[Path]) -> None:

@@ -6,6 +6,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from seabattle.records.files import require_writable
+from seabattle.screens.platform import IN_BROWSER
+from seabattle.store.browser_drive import loaded_into
 from seabattle.store.home import StoreBusy, StoreError, home
 from seabattle.store.schema import VERSION, upgrade
 
@@ -21,10 +23,7 @@ def transaction(*, writing: bool = False, wait: float = BRIEFLY) -> Iterator[sql
     """Reading changes no file: a store that is missing or of an older version is made up in memory."""
     path = home() / FILE_NAME
     try:
-        if writing:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            require_writable(path)
-        with closing(_connect(str(path) if writing or path.is_file() else ":memory:", wait)) as store:
+        with _opened(path, writing, wait) as store:
             store.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
             version = _version(store)
             if writing:
@@ -43,6 +42,19 @@ def transaction(*, writing: bool = False, wait: float = BRIEFLY) -> Iterator[sql
         if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
             raise StoreBusy(f"Another program is using {FILE_NAME}.") from error
         raise StoreError(f"{FILE_NAME} cannot be used ({error}), and has been left as it is.") from error
+
+
+@contextmanager
+def _opened(path: Path, writing: bool, wait: float) -> Iterator[sqlite3.Connection]:
+    if IN_BROWSER:
+        with closing(_connect(":memory:", wait)) as store, loaded_into(store, path, writing=writing):
+            yield store
+        return
+    if writing:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        require_writable(path)
+    with closing(_connect(str(path) if writing or path.is_file() else ":memory:", wait)) as store:
+        yield store
 
 
 def _connect(name: str, wait: float) -> sqlite3.Connection:
