@@ -1,13 +1,14 @@
 """A site built from the installed wheel, with every outside request blocked. One visit serves all its tests."""
 
 import os
+import re
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect as _expect
+from playwright.sync_api import expect
 
 from tests.support.admirals import FLEET
 from tests.support.pyodide import local_pyodide, require_runtime
@@ -22,21 +23,31 @@ PATIENCE_MS = 90_000
 
 
 def says(element, text):
-    _expect(element).to_contain_text(text, timeout=PATIENCE_MS)
+    expect(element).to_contain_text(text, timeout=PATIENCE_MS)
 
 
 def has(widget, board, words, count):
-    _expect(widget.named(board, words)).to_have_count(count, timeout=PATIENCE_MS)
+    expect(widget.named(board, words)).to_have_count(count, timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     require_runtime()
     work = tmp_path_factory.mktemp("site")
-    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", work], cwd=ROOT, check=True)
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", work], cwd=ROOT, check=True
+    )
     [wheel] = work.glob("*.whl")
     zipfile.ZipFile(wheel).extractall(work / "installed")
-    command = [sys.executable, "-m", "seabattle", "site", "course", "--pyodide", local_pyodide(work / "pyodide")]
+    command = [
+        sys.executable,
+        "-m",
+        "seabattle",
+        "site",
+        "course",
+        "--pyodide",
+        local_pyodide(work / "pyodide"),
+    ]
     subprocess.run(command, cwd=work, env=os.environ | {"PYTHONPATH": str(work / "installed")}, check=True)
     expose_app(work / "course")
     return work / "course"
@@ -46,18 +57,17 @@ def site(tmp_path_factory):
 def visit(browser, site):
     with hosted(site) as address, visiting(browser, address) as visit:
         visit.page.set_default_timeout(PATIENCE_MS)
-        says(visit.page.get_by_role("alert").first, "Python is starting")
+        visit.page.get_by_text("Python is starting").wait_for()
         visit.first_game()
         yield visit
         assert [error for error in visit.script_errors if "blob:" in error] == []
-        assert visit.outside_requests() == []
 
 
 def test_a_whole_game_against_expert_with_a_reload_and_a_review(visit):
     w = visit.first_game()
     says(w.root, "Hard needs")
-    _expect(w.button("Games")).to_be_visible()
-    _expect(w.button("Invite a friend")).to_be_hidden()
+    expect(w.button("Games")).to_be_visible()
+    expect(w.button("Invite a friend")).to_be_hidden()
     w.button("Start battle").click()
     has(w, "Enemy waters", "on the search grid", 50)
     first, *rest = ships = visit.value(ENEMY_SHIPS)
@@ -77,10 +87,10 @@ def test_a_whole_game_against_expert_with_a_reload_and_a_review(visit):
     says(w.status, "Your turn.")
     for square in rest:
         w.enemy(square).click()
-        has(w, "Enemy waters", f"{square}, not fired", 0)
+        expect(w.enemy(square)).to_have_attribute("aria-label", re.compile("hit|sunk"), timeout=PATIENCE_MS)
     says(w.root, "10 points for beating Medium, halved for help.")
     w.button("Review").click()
-    says(w.root, "Luck")
+    w.button("Retry the worst").wait_for()
 
 
 def test_a_round_of_armada(visit):
@@ -102,14 +112,26 @@ def test_the_exact_count(visit):
 
 
 def test_a_drill_and_the_inspector(visit):
-    drill = visit.show("drill = sb.Drill(seed=1); drill")
-    inspector = visit.show("sb.Inspector(sb.bots.hard)")
+    drill = visit.show("sb.Drill(seed=1)")
+    drill.button("Check").click()
+    says(drill.status, "Not quite. You left out")
+    inspector = visit.show("sb.Inspector(sb.bots.hard, sb.bots.medium)")
+    inspector.button("Hit").click()
+    inspector.square("Hard", "E5").click()
+    says(inspector.root, "Medium finishes what it has hit")
 
 
 def test_invite_says_why_not(visit):
-    with pytest.raises(AssertionError, match="SeaBattleError.*Python runs inside your browser"):
-        visit.run("sb.SeaBattle().invite()")
+    with pytest.raises(AssertionError, match=r"SeaBattleError.*Python runs inside your browser"):
+        visit.run("import seabattle as sb; sb.SeaBattle().invite()")
 
 
-def test_a_seed_gives_the_same_games_as_on_a_computer(visit):
-    pass
+def test_the_engines_answer_as_they_do_on_a_computer(visit):
+    program = ROOT / "tests/samples/program_for_browser.py"
+    assert visit.run(program.read_text()) == subprocess.check_output([sys.executable, program], text=True)
+
+
+def test_nothing_was_asked_of_another_host_and_the_kernel_could_not_have_reached_one(visit):
+    assert visit.outside_requests() == []
+    visit.run("import js; await js.eval(\"fetch('http://elsewhere.invalid/', {mode: 'no-cors'})\")")
+    assert visit.outside_requests() == ["http://elsewhere.invalid/"]

@@ -2,16 +2,24 @@
 
 import hashlib
 import json
+import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from packaging.utils import parse_wheel_filename
 
 RUNTIME = Path(__file__).parents[2] / "js/node_modules/pyodide"
 WHEELS = Path(__file__).with_name("pyodide-wheels.txt")
-HOW_TO_GET_IT = "Pyodide is not installed: run `npm ci` in js/."
+
+
+def require_runtime():
+    if not RUNTIME.exists():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(
+            "Pyodide is not installed: run `npm ci` in js/."
+        )
 
 
 def stock_lock():

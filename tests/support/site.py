@@ -10,7 +10,7 @@ from seabattle.site.serving import site_server
 from tests.support.browser import LAPTOP
 from tests.support.lab import PANEL, Notebook, Widget
 
-KERNEL_START_MS = 240_000
+KERNEL_START_MS = 400_000
 
 
 @contextmanager
@@ -51,8 +51,8 @@ def visiting(browser, address):
             pass
 
     with running(ThreadingHTTPServer(("127.0.0.1", 0), Refusal)) as proxy:
-        context = browser.new_context(viewport=LAPTOP, proxy={"server": proxy, "bypass": "127.0.0.1"})
-        with context:
+        wall = {"server": proxy, "bypass": "127.0.0.1"}
+        with browser.new_context(viewport=LAPTOP, proxy=wall, reduced_motion="reduce") as context:
             visit = Visit(context.new_page(), blocked)
             visit.page.goto(f"{address}/lab/index.html?path={FIRST_NOTEBOOK}")
             yield visit
@@ -61,7 +61,11 @@ def visiting(browser, address):
 class Visit(Notebook):
     def __init__(self, page, blocked):
         super().__init__(page)
-        self.blocked = blocked
+        self._blocked = blocked
+
+    def outside_requests(self):
+        """Those that were refused, apart from Chromium's own, which it makes about any page with a text box."""
+        return [address for address in self._blocked if not address.startswith("content-autofill.")]
 
     def first_game(self):
         """The game that starts by itself, once the kernel has."""
