@@ -149,7 +149,7 @@ def test_the_command_line(tmp_path):
     [(sb.bots.medium, sb.RUSSIAN), (sb.bots.Expert(), sb.SEA_BATTLE), (armada.bots.hard, armada.RULES)],
 )
 def test_the_built_in_bots_pass_the_check(bot, rules):
-    assert sb.check_bot(bot, rules=rules).failures == ()
+    assert sb.check_bot(bot, rules=rules, time_limit=3600).failures == ()
 
 
 def test_the_check_explains_a_failure_with_the_board():

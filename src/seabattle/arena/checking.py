@@ -4,7 +4,6 @@ from base64 import b64encode
 from dataclasses import dataclass, replace
 from functools import partial
 from html import escape
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +11,10 @@ import numpy as np
 from seabattle import armada
 from seabattle.arena.edge_cases import armada_positions, sea_battle_positions
 from seabattle.arena.entrants import Loader, packed
-from seabattle.arena.referee import Forfeit, Referee, cause_of, checked_time_limit
-from seabattle.arena.workers import Death, Workers
+from seabattle.arena.limits import Limits, checked_limits
+from seabattle.arena.referee import Ejection, Forfeit, Referee, seed_globals
+from seabattle.arena.runners import runner_for
+from seabattle.arena.status import Status
 from seabattle.classic.rules import SEA_BATTLE, Rules
 from seabattle.classic.view import View
 from seabattle.games import kind_of_rules
@@ -28,6 +29,8 @@ AnyView = View | armada.View
 
 
 class Failure(NamedTuple):
+    """One `position`, in words, where a bot went wrong, with its `view` and the `reason`."""
+
     position: str
     view: AnyView
     """Call the bot on this to see it fail."""
@@ -39,8 +42,19 @@ class Failure(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Check:
+    """What `check_bot` returns. It is true if the bot `passed`, and otherwise it shows the first failure.
+
+    `positions` is how many were tried. Each of `failures` has a `.position`, a `.reason` and the `.view`.
+    `notes` says what the check could not guard against, as in a browser.
+
+    >>> check = sb.check_bot(lambda view, rng: "A1")
+    >>> check.passed, check.failures[0].position
+    (False, 'a shot in the corner A1')
+    """
+
     positions: int
     failures: tuple[Failure, ...]
+    notes: tuple[str, ...] = ()
 
     @property
     def passed(self) -> bool:
@@ -52,11 +66,13 @@ class Check:
     @property
     def _verdict(self) -> str:
         if self.passed:
-            return f"The bot gave legal moves in all {self.positions} positions."
-        return (
-            f"The bot failed in {len(self.failures)} of {self.positions} positions. "
-            f"{self.failures[0]} {_ADVICE}"
-        )
+            verdict = f"The bot gave legal moves in all {self.positions} positions."
+        else:
+            verdict = (
+                f"The bot failed in {len(self.failures)} of {self.positions} positions. "
+                f"{self.failures[0]} {_ADVICE}"
+            )
+        return " ".join([verdict, *self.notes])
 
     def __repr__(self) -> str:
         if self.passed:
@@ -66,45 +82,72 @@ class Check:
 
     def _repr_html_(self) -> str:
         if self.passed:
-            return f"<p>{self._verdict}</p>"
+            return f"<p>{escape(self._verdict)}</p>"
         view = self.failures[0].view
         own = [view._fleet_chart("Its own fleet")] if isinstance(view, armada.View) else []
         picture = b64encode(png([*own, replace(view._chart(), title="What it saw")])).decode()
         return f'<p>{escape(self._verdict)}</p><img alt="The position" src="data:image/png;base64,{picture}">'
 
 
-def check_bot(bot: object, *, rules: Waters = SEA_BATTLE, time_limit: float = 1.0) -> Check:
-    """The bot runs in another process, as in a tournament, so one that never returns is caught too."""
-    loader, limit = packed(bot, "bot"), checked_time_limit(time_limit)
+def check_bot(
+    bot: object, *, rules: Waters = SEA_BATTLE, time_limit: float = 1.0, setup_limit: float = 20.0
+) -> Check:
+    """Try a bot on awkward positions, to see that its moves are legal and in time. It does not judge skill.
+
+    Returns a `Check`, which is true if the bot passed, and otherwise explains and draws the first failure.
+
+    bot: a function of `(view, rng)`, or the path of a `.py` file or a notebook, read as a tournament would.
+    rules: a `Rules`, or `armada.RULES`.
+    time_limit: the seconds for a move.
+    setup_limit: the seconds for loading, and the extra seconds for its first move.
+
+    The bot runs in another process, as in a tournament, so one that never returns is caught too. A browser
+    has no other process, and there the result says so. Raises `SeaBattleError` if `bot` is not a bot, or
+    holds something that cannot be copied, such as a widget.
+
+    >>> sb.check_bot(lambda view, rng: view.unfired[0])
+    The bot gave legal moves in all 11 positions.
+    >>> print(sb.check_bot(lambda view, rng: view.unfired[1]).failures[0])
+    With one square left, the bot raised IndexError: tuple index out of range (line 1, in <lambda>)
+    """
+    loader, limits = packed(bot, "bot"), checked_limits(time_limit, setup_limit)
     kind_of_rules(rules)
     positions: list[tuple[str, AnyView]] = [
         *(sea_battle_positions(rules) if isinstance(rules, Rules) else armada_positions())
     ]
     positions = [(what, view) for what, view in positions if view.afloat]
-    with Workers(1) as worker:
-        reasons = worker.submit(partial(_trials, loader, [view for _, view in positions], limit)).result()
-    if isinstance(reasons, Death):
-        reasons = {reasons.turn: cause_of(reasons.hung, limit)}
-    return Check(
-        len(positions),
-        tuple(Failure(positions[at][0], positions[at][1], reason) for at, reason in reasons.items()),
-    )
+    with runner_for(1, None) as runner:
+        reasons = runner.submit(_Trials(loader, [view for _, view in positions], limits)).result()
+    if isinstance(reasons, Ejection):
+        reasons = {reasons.turn: reasons.reason}
+    failures = tuple(Failure(positions[at][0], positions[at][1], reason) for at, reason in reasons.items())
+    return Check(len(positions), failures, runner.notes)
 
 
-def _trials(loader: Loader, views: list[AnyView], time_limit: float, folder: Path) -> dict[int, str]:
-    reasons, rng = {}, np.random.default_rng(0)
-    with Referee(time_limit, folder) as referee:
-        for at, view in enumerate(views):
-            try:
-                bot = referee.load(at, loader)
-                for _ in range(_TRIES):
-                    referee.ask(at, bot, view, rng, view.check)
-                if hasattr(bot, "heatmap"):
-                    referee.ask(at, bot_map, bot, view, id)
-                if hasattr(bot, "hide") and at == 0:
-                    referee.ask(at, bot.hide, view.rules, rng, partial(layout_under, view.rules))
-            except Forfeit as forfeit:
-                reasons[at] = str(forfeit)
-                if forfeit.fatal:
-                    break
-    return reasons
+@dataclass(frozen=True)
+class _Trials:
+    """The bot is loaded once and timed as in one batch of a tournament, so the two agree on what is slow."""
+
+    loader: Loader
+    views: list[AnyView]
+    limits: Limits
+
+    def __call__(self, status: Status | None) -> dict[int, str]:
+        """The reason for each position failed."""
+        reasons, rng, bot = {}, np.random.default_rng(0), None
+        seed_globals(np.random.default_rng(0))
+        with Referee(self.limits, status) as referee:
+            for at, view in enumerate(self.views):
+                try:
+                    bot = referee.load(at, self.loader) if bot is None else bot
+                    for _ in range(_TRIES):
+                        referee.ask(at, bot, view, rng, view.check)
+                    if hasattr(bot, "heatmap"):
+                        referee.ask(at, bot_map, bot, view, id)
+                    if hasattr(bot, "hide") and at == 0:
+                        referee.ask(at, bot.hide, view.rules, rng, partial(layout_under, view.rules))
+                except Forfeit as forfeit:
+                    reasons[at] = str(forfeit)
+                    if forfeit.fatal:
+                        break
+        return reasons

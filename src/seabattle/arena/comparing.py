@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from seabattle.arena.intervals import student_margin
 from seabattle.arena.simulation import BOT_STREAM, numbered_fleet
 from seabattle.classic.bots.solo import sink
 from seabattle.classic.odds.exact import exact_map
 from seabattle.classic.rules import Rules
 from seabattle.classic.view import Shot, View
 from seabattle.play.levels import Level, play_answer
-from seabattle.sea.chance import margin, stream
+from seabattle.sea.chance import stream
 from seabattle.sea.errors import counted
 from seabattle.sea.placements import Integers
 from seabattle.sea.squares import Square
@@ -52,7 +53,7 @@ class Comparison:
     @property
     def margin(self) -> float:
         """Half the width of the difference's 95% interval, paired by fleet."""
-        return margin(self.shots[0] - self.shots[1])
+        return student_margin(self.shots[0] - self.shots[1])
 
     @cached_property
     def disagreements(self) -> list[Disagreement]:

@@ -2,15 +2,16 @@
 
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from seabattle import armada
 from seabattle.arena.entrants import Loader
-from seabattle.arena.referee import Forfeit, Referee, seed_globals
+from seabattle.arena.limits import Limits
+from seabattle.arena.referee import Ejection, Forfeit, Referee, seed_globals
 from seabattle.arena.simulation import BOT_STREAM, numbered_fleet
+from seabattle.arena.status import Status
 from seabattle.classic.game import after_shot
 from seabattle.classic.rules import Rules
 from seabattle.classic.view import View
@@ -20,6 +21,15 @@ from seabattle.sea.duel import SEATS
 from seabattle.sea.waters import Waters, indices
 
 _GLOBALS_STREAM = BOT_STREAM + 1
+
+
+class AnyJob(Protocol):
+    """Work for a referee: a batch of games, or a bot's check."""
+
+    @property
+    def limits(self) -> Limits: ...
+
+    def __call__(self, status: Status | None) -> Any: ...
 
 
 class Run(NamedTuple):
@@ -37,12 +47,8 @@ class Battle(NamedTuple):
     record: str
     winner: int | None
     rounds: int
-    fault: str | None
-
-
-class Ejection(NamedTuple):
-    seat: int
-    reason: str
+    faults: dict[int, str]
+    """The reason of each bot that forfeited. If both did, in the same round, neither is the winner."""
 
 
 @dataclass(frozen=True)
@@ -54,10 +60,10 @@ class Job:
     games: range
     rules: Waters
     root: np.random.SeedSequence
-    time_limit: float
+    limits: Limits
 
-    def __call__(self, folder: Path | None = None) -> list[Run] | list[Battle] | Ejection:
-        with Referee(self.time_limit, folder) as referee:
+    def __call__(self, status: Status | None) -> list[Run] | list[Battle] | Ejection:
+        with Referee(self.limits, status) as referee:
             try:
                 seed_globals(stream(self.root, self.games.start, _GLOBALS_STREAM))
                 bots = [referee.load(entrant, loader) for entrant, loader in enumerate(self.loaders)]
@@ -86,16 +92,18 @@ class Job:
         game = armada.Game(
             armada.RULES, *(numbered_fleet(armada.RULES, self.root, 2 * pair + seat) for seat in SEATS)
         )
-        rngs, fault = [stream(self.root, pair, BOT_STREAM, seat) for seat in SEATS], None
-        try:
-            while not game.over:
-                for seat in game.waiting_for:
-                    entrant = seat ^ swapped
+        rngs = [stream(self.root, pair, BOT_STREAM, seat) for seat in SEATS]
+        faults: dict[int, str] = {}
+        while not game.over and not faults:
+            for seat in game.waiting_for:
+                entrant = seat ^ swapped
+                try:
                     referee.ask(entrant, bots[entrant], game.view(seat), rngs[seat], partial(game.send, seat))
-        except Forfeit as forfeit:
-            if forfeit.fatal:
-                raise
-            fault = str(forfeit)
-            game.resign(seat)
-        winner = None if game.winner is None else game.winner ^ swapped
-        return Battle(to_json(game), winner, len(game.moves), fault)
+                except Forfeit as forfeit:
+                    if forfeit.fatal:
+                        raise
+                    faults[entrant] = str(forfeit)
+        if faults:
+            game.resign(next(iter(faults)) ^ swapped)
+        winner = None if game.winner is None or len(faults) == 2 else game.winner ^ swapped
+        return Battle(to_json(game), winner, len(game.moves), faults)

@@ -1,26 +1,24 @@
-"""Asks bots for their moves, inside a worker, and holds them to the time limit."""
+"""Asks bots for their moves, times them, and turns whatever goes wrong into a forfeit with its reason."""
 
-import faulthandler
-import mmap
+import os
 import random
 import time
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
+from seabattle.arena.limits import SECONDS_OF_GRACE, Limits, Stage
+from seabattle.arena.status import Status
 from seabattle.sea.errors import SeaBattleError, quote
+from seabattle.sea.setting_up import stop_the_clock
 
 T = TypeVar("T")
 
-# Each job may run this far over the limit in all, for warming up and for a busy machine.
-SECONDS_OF_GRACE = 2.0
-SECONDS_TO_LOAD = 20.0
-_SECONDS_BETWEEN_WINDINGS = 0.25
-TURN_FILE, STUCK_FILE = "turn", "stuck"
+_NOT_THE_BOTS = str(Path(__file__).parents[1]), "site-packages", str(Path(random.__file__).parent), "<frozen"
 
 
 class Forfeit(Exception):
@@ -31,68 +29,88 @@ class Forfeit(Exception):
         self.fatal = fatal
 
 
+class Ejection(NamedTuple):
+    """A job ended early, through the fault of whoever had this `turn`."""
+
+    turn: int
+    reason: str
+
+
 class Referee:
-    """With a `folder`, the process is ours to end: if a bot hangs, a watchdog does so and says why."""
+    """It can judge only a call that returns. For the others, it posts each call's deadline on `status`.
 
-    def __init__(self, time_limit: float, folder: Path | None) -> None:
-        self._time_limit, self._folder = time_limit, folder
-        self._grace, self._wound_at = SECONDS_OF_GRACE, 0.0
-        self._turn: bytearray | mmap.mmap = bytearray(1)
-        self._files = ExitStack()
+    `status` is None where bots run in the user's own process. There an interrupt is the user's, not a fault.
+    """
 
-    def __enter__(self) -> "Referee":
-        if self._folder:
-            self._stuck = self._files.enter_context((self._folder / STUCK_FILE).open("w"))
-            turn = self._files.enter_context((self._folder / TURN_FILE).open("r+b"))
-            self._turn = self._files.enter_context(mmap.mmap(turn.fileno(), 1))
-            self._files.callback(faulthandler.cancel_dump_traceback_later)
+    def __init__(self, limits: Limits, status: Status | None) -> None:
+        self._limits, self._status = limits, status or Status()
+        self._interruptible = status is None
+        self._process = os.getpid()
+        self._called: set[int] = set()
+        self._grace: dict[int, float] = {}
+        self._seconds_on_tables = 0.0
+
+    def __enter__(self) -> Self:
+        self._token = stop_the_clock.set(self._building_tables)
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._files.close()
+        stop_the_clock.reset(self._token)
 
     @property
     def turn(self) -> int:
-        return self._turn[0]
+        return self._status.turn
 
     def load(self, turn: int, loader: Callable[[], T]) -> T:
-        self._turn[0] = turn
-        self._wind(SECONDS_TO_LOAD)
-        self._wound_at = 0
-        with _blamed("does not load:", fatal=True):
+        with self._judged(turn, Stage.LOADING, loader):
             return loader()
 
     def ask(
         self, turn: int, bot: Callable[..., Any], view: object, rng: object, play: Callable[[Any], T]
     ) -> T:
         """`play` makes the bot's move, and refuses an illegal one. `turn` says whom to blame for a crash."""
-        self._turn[0] = turn
-        if (start := time.monotonic()) > self._wound_at + _SECONDS_BETWEEN_WINDINGS:
-            self._wound_at = start
-            self._wind(self._time_limit + self._grace + 2 * _SECONDS_BETWEEN_WINDINGS)
-        with _blamed("raised"):
+        stage = Stage.MOVE if id(bot) in self._called else Stage.FIRST_MOVE
+        self._called.add(id(bot))
+        with self._judged(turn, stage, bot):
             answer = bot(view, rng)
-            self._grace -= max(time.monotonic() - start - self._time_limit, 0)
-            if self._grace < 0:
-                raise Forfeit(cause_of(True, self._time_limit), fatal=True)
             try:
                 return play(answer)
             except SeaBattleError as refusal:
                 raise Forfeit(f"returned {quote(answer)}. {refusal}") from None
 
-    def _wind(self, seconds: float) -> None:
-        if self._folder:
-            faulthandler.dump_traceback_later(seconds, exit=True, file=self._stuck)
+    @contextmanager
+    def _judged(self, turn: int, stage: Stage, function: object) -> Iterator[None]:
+        allowed, grace = self._limits.allowed(stage), self._grace.get(id(function), SECONDS_OF_GRACE)
+        start, self._seconds_on_tables = time.monotonic(), 0.0
+        self._status.begin(turn, stage, start + allowed + grace)
+        forfeit = None
+        try:
+            yield
+        except BaseException as error:
+            if self._interruptible and isinstance(error, KeyboardInterrupt):
+                raise
+            forfeit = _forfeit_for(error, stage)
+        if os.getpid() != self._process:  # The bot forked, and its copy must not play on.
+            os._exit(0)
+        self._status.rest()
+        if (over := time.monotonic() - start - self._seconds_on_tables - allowed) > grace:
+            raise Forfeit(self._limits.overrun(stage), fatal=True)
+        self._grace[id(function)] = grace - max(over, 0)
+        if forfeit:
+            raise forfeit
 
-
-def cause_of(hung: bool, time_limit: float) -> str:
-    return f"took longer than the limit of {time_limit:g} s for a move." if hung else "ended its process."
-
-
-def checked_time_limit(seconds: object) -> float:
-    if isinstance(seconds, int | float) and 0 < seconds <= 3600:
-        return float(seconds)
-    raise SeaBattleError(f"time_limit must be more than 0 and at most 3600 seconds, not {quote(seconds)}.")
+    @contextmanager
+    def _building_tables(self) -> Iterator[None]:
+        """Up to the limit for setting up in any one call, this time is not the bot's."""
+        status, start = self._status, time.monotonic()
+        stage, deadline, left = status.stage, status.deadline, self._limits.setup - self._seconds_on_tables
+        status.begin(status.turn, Stage.BUILDING_TABLES, deadline + left)
+        try:
+            yield
+        finally:
+            spent = min(time.monotonic() - start, left)
+            self._seconds_on_tables += spent
+            status.begin(status.turn, stage, deadline + spent)
 
 
 def seed_globals(rng: np.random.Generator) -> None:
@@ -102,19 +120,19 @@ def seed_globals(rng: np.random.Generator) -> None:
     np.random.seed(seed)  # noqa: NPY002
 
 
-@contextmanager
-def _blamed(verb: str, *, fatal: bool = False) -> Iterator[None]:
-    try:
-        yield
-    except Forfeit:
-        raise
-    except SystemExit as leaving:
-        raise Forfeit(f"exited with {quote(leaving.code)}.", fatal=True) from None
-    except BaseException as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        own = [frame for frame in frames if not any(part in frame.filename for part in _NOT_THE_BOTS)]
-        where = f" (line {own[-1].lineno}, in {own[-1].name})" if own else ""
-        raise Forfeit(f"{verb} {type(error).__name__}: {str(error)[:300]}{where}", fatal=fatal) from None
+def _forfeit_for(error: BaseException, stage: Stage) -> Forfeit:
+    if isinstance(error, Forfeit):
+        return error
+    if isinstance(error, SystemExit):
+        return Forfeit(f"exited with {quote(error.code)}.", fatal=True)
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if not any(part in frame.filename for part in _NOT_THE_BOTS)]
+    what = f"{type(error).__name__}: {str(error)[:300]}{_place(own[-1]) if own else ''}"
+    if stage is Stage.LOADING:
+        return Forfeit(f"does not load: {what}", fatal=True)
+    return Forfeit(f"raised {what}")
 
 
-_NOT_THE_BOTS = str(Path(__file__).parents[1]), "site-packages", str(Path(random.__file__).parent), "<frozen"
+def _place(frame: traceback.FrameSummary) -> str:
+    cell = f"{frame.filename}, " if frame.filename.startswith("cell ") else ""
+    return f" ({cell}line {frame.lineno}, in {frame.name})"

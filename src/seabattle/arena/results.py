@@ -2,56 +2,99 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from functools import cached_property
 from html import escape
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
-from numpy.typing import ArrayLike
 
+from seabattle.arena import text_table
+from seabattle.arena.intervals import UNKNOWN, Estimate, mean_score, mean_shots
 from seabattle.arena.scores import Scoresheet
 from seabattle.arena.simulation import numbered_fleet
 from seabattle.classic.game import Game
 from seabattle.classic.rules import Rules
 from seabattle.records.files import PathLike, checked_path
 from seabattle.records.games import AnyGame, from_json
-from seabattle.sea.chance import margin
 from seabattle.sea.errors import SeaBattleError, counted, listed, quote, whole_number
 
 if TYPE_CHECKING:
+    import pandas as pd
     from matplotlib.axes import Axes
 
 _MOST_IN_A_LEGEND = 10
 
 
 class Tournament:
-    """`table` ranks the bots by score: their share of wins, with draws as halves. Intervals are 95%."""
+    """What `tournament` returns. It shows itself as a ranking, with the reason for each forfeit.
 
-    def __init__(self, sheet: Scoresheet) -> None:
+    table, head_to_head: the ranking, and each bot's score against each other, as pandas tables.
+    games, complete: how many games were played, and whether that is all that were asked for.
+    files, skipped: for a folder, the file of each entry, and the reason for each file that was not entered.
+    notes: anything else to know, such as why it stopped short.
+    game(), plot(), to_csv(): one of the games, a chart, and the table as a file.
+
+    >>> result = sb.tournament({"easy": sb.bots.easy, "hard": sb.bots.hard}, games=10)
+    >>> list(result.table.index), result.games, result.complete, result.skipped
+    (['hard', 'easy'], 10, True, {})
+    >>> result.game("easy", "hard", 3).winner
+    1
+    """
+
+    def __init__(self, sheet: Scoresheet, notes: Sequence[str]) -> None:
         self._sheet, self._games = sheet, sheet.finished()
         self.games = len(self._games)
         self.complete = self.games == sheet.games
-        rows, against = {}, {}
-        for name in sheet.names:
-            scores = sheet.scores(name, self._games)
-            against[name] = [_mean(each) for each in scores]
-            faults = sheet.faults(name, self._games)
-            rows[name] = _with_interval(
-                "score", np.delete(scores, sheet.names.index(name), 0).mean(axis=0), 1
+        self.notes = tuple(filter(None, [sheet.trouble, *notes]))
+        rows = {name: self._row(name) for name in sheet.names}
+        self._rows = dict(sorted(rows.items(), key=lambda item: (-item[1]["score"], item[1]["forfeits"])))
+
+    def _row(self, name: str) -> dict[str, Any]:
+        sheet, games = self._sheet, self._games
+        by_layout = np.delete(sheet.scores(name, games), sheet.names.index(name), 0).mean(axis=0)
+        row = _columns("score", Estimate(0.0, 0.0, 0.0) if name in sheet.out else mean_score(by_layout))
+        faults = sheet.faults(name, games)
+        if sheet.solo:
+            shots, squares = sheet.shots(name, games), sheet.rules.rows * sheet.rules.cols
+            # Leaving forfeits out would flatter a bot that fails in its long games.
+            charged = shots + [squares] * len(faults)
+            row |= _columns(
+                "shots", mean_shots(charged, sum(sheet.rules.lengths), squares) if shots else UNKNOWN
             )
-            if sheet.solo:
-                rows[name] |= _with_interval("shots", sheet.shots(name, self._games), np.inf)
-            rows[name] |= {"forfeits": len(faults), "reason": f"{name} {faults[0]}" if faults else ""}
-        table = pd.DataFrame.from_dict(rows, orient="index").rename_axis("bot")
-        self.table = table.sort_values("score", ascending=False, kind="stable")
-        grid = pd.DataFrame.from_dict(against, orient="index", columns=list(sheet.names))
-        self.head_to_head = grid.loc[self.table.index, self.table.index].rename_axis(
-            index="bot", columns="against"
-        )
+        return row | {"forfeits": len(faults), "reason": f"{name} {faults[0]}" if faults else ""}
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """A row for each bot, the best first.
+
+        score: its share of wins. A draw is a half, and a forfeit is nothing, even if both bots forfeit.
+        shots: in Sea Battle, its mean shots to sink a fleet. A forfeit counts as every square of the board.
+        score_low, score_high, shots_low, shots_high: their 95% confidence intervals.
+        forfeits, reason: how many games it forfeited, and why it forfeited the first.
+        """
+        import pandas as pd
+
+        return pd.DataFrame.from_dict(self._rows, orient="index").rename_axis("bot")
+
+    @cached_property
+    def head_to_head(self) -> pd.DataFrame:
         """The score of each row's bot against each column's."""
+        import pandas as pd
+
+        sheet, ranked = self._sheet, list(self._rows)
+        scores = (
+            [sheet.scores(name, self._games).mean(axis=1) for name in sheet.names] if self.games else None
+        )
+        grid = pd.DataFrame(scores, index=list(sheet.names), columns=list(sheet.names), dtype=float)
+        return grid.loc[ranked, ranked].rename_axis(index="bot", columns="against")
 
     def game(self, first: str, second: str, number: int = 0) -> AnyGame:
-        """The game on layout `number` with `first` in seat 0. A forfeit shows as a resignation."""
+        """The game between two named bots on layout `number`, from 0, with `first` in seat 0.
+
+        Give it to `sb.Replay` to watch it. A forfeit shows as a resignation. Raises `SeaBattleError` if there
+        is no such bot or game.
+        """
         game = self._game(first, second, number)
         game.names = first, second
         return game
@@ -96,7 +139,7 @@ class Tournament:
 
         ax, sheet = ax or new_axes(), self._sheet
         lines = {}
-        for name in self.table.index:
+        for name in self._rows:
             lengths, played = self._wins(name)
             if lengths:
                 shares = 100 * np.arange(len(lengths) + 1) / played
@@ -124,7 +167,7 @@ class Tournament:
         """Write the table. Text that a spreadsheet would take for a formula gets a leading apostrophe."""
         try:
             self.table.reset_index().map(_as_text).to_csv(
-                checked_path(path), index=False, encoding="utf-8-sig"
+                checked_path(path), index=False, encoding="utf-8-sig", errors="backslashreplace"
             )
         except OSError as error:
             raise SeaBattleError(f"{quote(str(path))} cannot be written: {error}.") from error
@@ -135,28 +178,42 @@ class Tournament:
             counted(self.games, "layout") if self._sheet.solo else f"{counted(self.games, 'game')} a pair"
         )
         stopped = "" if self.complete else f" Stopped short of {self._sheet.games:,}."
-        return f"{len(self.table)} bots, {played}.{stopped} {self._sheet.trouble or ''}".strip()
+        return f"{len(self._rows)} bots, {played}.{stopped}"
+
+    @property
+    def _cells(self) -> list[list[str]]:
+        measures = {"score": 3, "shots": 1} if self._sheet.solo else {"score": 3}
+        header = ["bot", *(title for what in measures for title in (what, "95% interval")), "forfeits"]
+        rows = [header]
+        for name, row in self._rows.items():
+            figures = [text for what, digits in measures.items() for text in _figures(row, what, digits)]
+            rows.append([name, *figures, str(row["forfeits"])])
+        return rows
+
+    @property
+    def _remarks(self) -> list[str]:
+        return [*self.notes, *(row["reason"] for row in self._rows.values() if row["reason"])]
 
     def __repr__(self) -> str:
-        table = self.table.drop(columns="reason").round(3).to_string()
-        return "\n".join([self._heading, table, *filter(None, self.table["reason"])])
+        return "\n".join([self._heading, text_table.as_text(self._cells), *self._remarks])
 
     def _repr_html_(self) -> str:
-        reasons = "".join(f"<p>{escape(reason)}</p>" for reason in self.table["reason"] if reason)
-        table = self.table.drop(columns="reason").round(3).to_html()
+        remarks = "".join(f"<p>{escape(remark)}</p>" for remark in self._remarks)
+        table = text_table.as_html(self._cells)
         return (
-            f'<div class="tex2jax_ignore mathjax_ignore"><p>{escape(self._heading)}</p>{table}{reasons}</div>'
+            f'<div class="tex2jax_ignore mathjax_ignore"><p>{escape(self._heading)}</p>{table}{remarks}</div>'
         )
 
 
-def _mean(samples: ArrayLike) -> float:
-    return float(np.mean(np.asarray(samples))) if np.size(samples) else np.nan
+def _columns(what: str, estimate: Estimate) -> dict[str, Any]:
+    return {what: estimate.mean, f"{what}_low": estimate.low, f"{what}_high": estimate.high}
 
 
-def _with_interval(what: str, samples: ArrayLike, most: float) -> dict[str, object]:
-    mean = _mean(samples)
-    low, high = np.clip([mean - margin(samples), mean + margin(samples)], 0, most)
-    return {what: mean, f"{what}_low": low, f"{what}_high": high}
+def _figures(row: dict[str, Any], what: str, digits: int) -> tuple[str, str]:
+    if np.isnan(row[what]):
+        return "-", "-"
+    mean, low, high = (f"{row[what + end]:.{digits}f}" for end in ("", "_low", "_high"))
+    return mean, f"{low} to {high}"
 
 
 def _as_text(cell: object) -> object:

@@ -22,6 +22,7 @@ class Scoresheet:
         """For each bot, its runs; or for each pair, its battles."""
         self.out: dict[str, tuple[int, str]] = {}
         self.trouble: str | None = None
+        """Why it could not finish, where no bot is to blame."""
         self._turns: Floats | None = None
 
     def eject(self, name: str, game: int, reason: str) -> None:
@@ -44,26 +45,29 @@ class Scoresheet:
         groups = [group for group in self.groups if name in group]
         if name in self.out:
             return [self.out[name][1]] * len(games) * len(groups)
+        if self.solo:
+            return [fault for game in games if (fault := self.played[name,][game].fault)]
         return [
-            played.fault
+            fault
             for group in groups
             if self.out.keys().isdisjoint(group)
-            for played in (self.played[group][game] for game in games)
-            if played.fault and (self.solo or group[1 - played.winner] == name)
+            for game in games
+            if (fault := self.played[group][game].faults.get(group.index(name)))
         ]
 
     def shots(self, name: str, games: list[int]) -> list[int]:
+        """In each game that it did not forfeit."""
         runs = [] if name in self.out or not self.solo else [self.played[name,][game] for game in games]
         return [len(run.squares) // 2 for run in runs if not run.fault]
 
     def _solo_scores(self, name: str, games: list[int]) -> Floats:
-        """Fewer turns wins from either seat, and with equal turns whoever starts wins."""
+        """Fewer turns wins from either seat, and with equal turns whoever starts wins. A forfeit loses."""
         if self._turns is None:
             self._turns = np.array([self._turns_of(each, games) for each in self.names]).reshape(
                 len(self.names), -1
             )
         own = self._turns[self.names.index(name)]
-        return np.where(own == self._turns, 0.5, own < self._turns)
+        return np.where((own == self._turns) & np.isfinite(own), 0.5, own < self._turns)
 
     def _turns_of(self, name: str, games: list[int]) -> list[float]:
         runs = self.played[name,]
@@ -75,8 +79,11 @@ class Scoresheet:
             side = group.index(name)
             rival = group[1 - side]
             if name in self.out or rival in self.out:
-                scores[self.names.index(rival)] += ((rival in self.out) - (name in self.out)) / 2
+                scores[self.names.index(rival)] = name not in self.out
             else:
-                winners = [self.played[group][game].winner for game in games]
-                scores[self.names.index(rival)] = [0.5 if won is None else won == side for won in winners]
+                battles = [self.played[group][game] for game in games]
+                scores[self.names.index(rival)] = [
+                    0.5 if battle.winner is None and not battle.faults else battle.winner == side
+                    for battle in battles
+                ]
         return np.asarray(scores.reshape(len(self.names), -1, 2).mean(axis=2))

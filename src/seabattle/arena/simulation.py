@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from seabattle.arena.intervals import student_margin
 from seabattle.classic.bots.levels import Bot
 from seabattle.classic.bots.solo import sink
 from seabattle.classic.rules import SEA_BATTLE, Rules, checked_rules
-from seabattle.sea.chance import margin, root_seed, stream
+from seabattle.sea.chance import root_seed, stream
 from seabattle.sea.errors import SeaBattleError, checked_bot, counted, quote, whole_number
 from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea.placements import Integers
@@ -28,17 +29,27 @@ _FLEET_STREAM, BOT_STREAM = range(2)
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Simulation:
+    """What `simulate` returns: the `shots` for each fleet, their `mean`, and its `margin` of error.
+
+    In a notebook it shows itself as a histogram, which `plot` draws too.
+
+    >>> result = sb.simulate(sb.bots.hard, games=20)
+    >>> result.shots.shape, bool(result.mean == result.shots.mean())
+    ((20,), True)
+    """
+
     shots: Integers
     """The shots taken to sink each fleet."""
 
     @property
     def mean(self) -> float:
+        """The mean number of shots. Fewer is better."""
         return float(self.shots.mean())
 
     @property
     def margin(self) -> float:
-        """Half the width of the mean's 95% confidence interval."""
-        return margin(self.shots)
+        """Half the width of the mean's 95% confidence interval, by Student's t. Infinite after one game."""
+        return student_margin(self.shots)
 
     def plot(self, ax: Axes | None = None, *, label: str | None = None) -> Axes:
         """A histogram of the shots, on `ax` or on a new pyplot figure."""
@@ -51,7 +62,8 @@ class Simulation:
         return ax
 
     def __repr__(self) -> str:
-        return f"<{self.mean:.1f} ± {self.margin:.1f} shots over {counted(len(self.shots), 'game')}>"
+        margin = f" ± {self.margin:.1f}" if len(self.shots) > 1 else ""
+        return f"<{self.mean:.1f}{margin} shots over {counted(len(self.shots), 'game')}>"
 
     def _repr_png_(self) -> bytes:
         from seabattle.pictures.figures import plain_png
@@ -72,10 +84,25 @@ def simulate(
     layouts: Layout | Iterable[Layout | str] | None = None,
     seed: int | None = 0,
 ) -> Simulation:
-    """Let `bot` sink one fleet after another. With one seed, every bot meets the same fleets.
+    """Let `bot`, a function of `(view, rng)`, sink one fleet after another, and count its shots.
 
-    The fleets are uniform unless `layouts` gives them, and then they repeat in order until `games` are
-    played. `games` defaults to one for each layout, or 1,000; `rules` to the layouts', or the standard.
+    Returns a `Simulation`, with `.shots`, `.mean`, `.margin` and `.plot()`.
+
+    games: how many fleets, up to a million. By default one for each of `layouts`, or else 1,000.
+    rules: a `Rules`. By default those of the layouts, or else the standard ones.
+    layouts: the fleets to sink, which repeat in order. By default they are dealt at random.
+    seed: with one seed, every bot meets the same fleets. None gives new ones each time.
+
+    The bot runs in this process with no time limit, so try a new one with `check_bot` first. Its errors
+    reach you, and an illegal shot raises `SeaBattleError`.
+
+    >>> sb.simulate(sb.bots.hard, games=20)
+    <42.2 ± 3.1 shots over 20 games>
+    >>> def in_reading_order(view, rng):
+    ...     return view.unfired[0]
+    >>> tiny = sb.Rules(rows=3, cols=3, fleet=[2])
+    >>> sb.simulate(in_reading_order, rules=tiny, layouts=["A1-B1", "C2-C3"]).shots.tolist()
+    [2, 9]
     """
     checked_bot(bot, "bot")
     count = None if games is None else whole_number(games, "games", 1, MOST_GAMES)

@@ -1,80 +1,66 @@
-"""Worker processes that may die. Each has a pool to itself, so a death costs one job and names its cause."""
+"""Keeps worker processes from one job to the next, since starting one takes longer than most jobs."""
 
-import os
-import queue
-import signal
-import tempfile
-from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
-from pathlib import Path
-from typing import Any, NamedTuple, Self
+import threading
+from functools import lru_cache
+from typing import Any
 
-from loky import BrokenProcessPool, ProcessPoolExecutor
+from seabattle.arena.jobs import AnyJob
+from seabattle.arena.worker import Worker
 
-from seabattle.arena.referee import STUCK_FILE, TURN_FILE
-
-_ONE_THREAD_EACH = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
-
-
-class Death(NamedTuple):
-    turn: int
-    """What the referee last noted."""
-    hung: bool
+_SECONDS_IDLE_ON_AN_EXECUTOR = 2.0
 
 
 class Workers:
-    """Runs `job(folder)`. A future's result is the job's, or a `Death`."""
+    """Any number of threads may call `run`, and each gets a worker to itself."""
 
-    def __init__(self, count: int) -> None:
-        self._threads = ThreadPoolExecutor(count, thread_name_prefix="seabattle-arena")
-        self._pools: list[Any] = [None] * count
-        self._idle: queue.LifoQueue[int] = queue.LifoQueue()
-        self._closed = False
-        for slot in range(count):
-            self._idle.put(slot)
+    def __init__(self, seconds_idle: float | None = None) -> None:
+        """A worker that has had no job for `seconds_idle` is closed. With None, it waits for `close`."""
+        self._seconds_idle = seconds_idle
+        self._idle: dict[Worker, threading.Timer | None] = {}
+        self._lock, self._stop = threading.Lock(), threading.Event()
 
-    def submit(self, job: Callable[[Path], Any]) -> Future[Any]:
-        return self._threads.submit(self._run, job)
+    def run(self, job: AnyJob) -> Any:
+        with self._lock:
+            idle, timer = self._idle.popitem() if self._idle else (None, None)
+        if timer:
+            timer.cancel()
+        worker = idle or Worker()
+        outcome = worker.run(job, self._stop)
+        if not worker.closed:
+            self._keep(worker)
+        return outcome
 
-    def __enter__(self) -> Self:
-        return self
+    def close(self) -> None:
+        """Jobs that are running raise `CancelledError`."""
+        with self._lock:
+            self._stop.set()
+            idle = list(self._idle)
+        for worker in idle:
+            self._close_if_idle(worker)
 
-    def __exit__(self, *_: object) -> None:
-        self._closed = True
-        self._threads.shutdown(wait=False, cancel_futures=True)
-        self._end_pools()
-        self._threads.shutdown()
-        self._end_pools()  # One may have been starting.
+    def _keep(self, worker: Worker) -> None:
+        with self._lock:
+            self._idle[worker] = None
+            if self._seconds_idle:
+                timer = threading.Timer(self._seconds_idle, self._close_if_idle, [worker])
+                timer.daemon, self._idle[worker] = True, timer
+                timer.start()
+        if self._stop.is_set():
+            self._close_if_idle(worker)
 
-    def _end_pools(self) -> None:
-        for pool in filter(None, self._pools):
-            pool.shutdown(kill_workers=True)
-
-    def _run(self, job: Callable[[Path], Any]) -> Any:
-        slot = self._idle.get()
-        try:
-            with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
-                return None if self._closed else self._run_in(slot, job, Path(name))
-        finally:
-            self._idle.put(slot)
-
-    def _run_in(self, slot: int, job: Callable[[Path], Any], folder: Path) -> Any:
-        (folder / TURN_FILE).write_bytes(b"\0")
-        (folder / STUCK_FILE).touch()
-        pool = self._pools[slot] = self._pools[slot] or ProcessPoolExecutor(
-            1, initializer=_hush, env=_ONE_THREAD_EACH
-        )
-        try:
-            return pool.submit(job, folder).result()
-        except BrokenProcessPool:
-            pool.shutdown()
-            self._pools[slot] = None
-            return Death((folder / TURN_FILE).read_bytes()[0], hung=(folder / STUCK_FILE).stat().st_size > 0)
+    def _close_if_idle(self, worker: Worker) -> None:
+        with self._lock:
+            if worker not in self._idle:
+                return
+            del self._idle[worker]
+        worker.close()
 
 
-def _hush() -> None:
-    """A class's print calls would bury the results, and an interrupt is for the parent alone."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    for stream in 0, 1, 2:
-        os.dup2(nowhere, stream)
+def run_on_executor(tournament_id: str, job: AnyJob) -> Any:
+    """Called in an executor's own process, which is never told that the tournament is over."""
+    return _workers_for(tournament_id).run(job)
+
+
+@lru_cache(maxsize=8)
+def _workers_for(tournament_id: str) -> Workers:
+    return Workers(_SECONDS_IDLE_ON_AN_EXECUTOR)

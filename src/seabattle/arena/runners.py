@@ -1,0 +1,85 @@
+"""The three places where jobs can run: this machine's cores, an executor, or this very process."""
+
+import io
+import random
+import sys
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future
+from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stderr, redirect_stdout
+from typing import Any, NamedTuple
+from uuid import uuid4
+
+import numpy as np
+
+from seabattle.arena.jobs import AnyJob
+from seabattle.sea.errors import SeaBattleError, instance_of, whole_number
+
+_JOBS_AHEAD_ON_AN_EXECUTOR = 500
+_UNGUARDED = (
+    "In a browser, bots run in the notebook's own Python. A slow bot is caught only once it returns. "
+    "Nothing guards against one that never returns, uses up the memory or changes Python's modules: "
+    "if that happens, restart the kernel."
+)
+
+
+class Runner(NamedTuple):
+    submit: Callable[[AnyJob], Future[Any]]
+    ahead: int
+    """How many jobs to keep submitted."""
+    notes: tuple[str, ...] = ()
+    """What a result should say about having run here."""
+
+
+def runner_for(workers: int | None, executor: Executor | None) -> AbstractContextManager[Runner]:
+    if executor is not None and workers is not None:
+        raise SeaBattleError("Give workers or executor, not both: an executor has its own workers.")
+    count = None if workers is None else whole_number(workers, "workers", 1, 256)
+    if sys.platform == "emscripten":
+        if executor is not None:
+            raise SeaBattleError("In a browser, a tournament runs in the one process. Leave executor out.")
+        return nullcontext(Runner(_run_here, 1, (_UNGUARDED,)))
+    return _on_cores(count) if executor is None else nullcontext(_on_executor(executor))
+
+
+@contextmanager
+def _on_cores(count: int | None) -> Iterator[Runner]:
+    # A browser's Python has none of these.
+    from concurrent.futures import ThreadPoolExecutor
+
+    from loky import cpu_count
+
+    from seabattle.arena.workers import Workers
+
+    count, workers = count or cpu_count(), Workers()
+    threads = ThreadPoolExecutor(count, thread_name_prefix="seabattle-arena")
+    try:
+        yield Runner(lambda job: threads.submit(workers.run, job), 2 * count)
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
+        workers.close()
+        threads.shutdown()
+
+
+def _on_executor(executor: Executor) -> Runner:
+    from seabattle.arena.workers import run_on_executor
+
+    instance_of(executor, Executor, "executor", "ThreadPoolExecutor() or a Dask client.get_executor()")
+    tournament_id = uuid4().hex
+    return Runner(
+        lambda job: executor.submit(run_on_executor, tournament_id, job), _JOBS_AHEAD_ON_AN_EXECUTOR
+    )
+
+
+def _run_here(job: AnyJob) -> Future[Any]:
+    """The notebook keeps its own output and random numbers."""
+    future: Future[Any] = Future()
+    python_state, numpy_state = random.getstate(), np.random.get_state()  # noqa: NPY002
+    try:
+        with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+            future.set_result(job(None))
+    except SeaBattleError as error:
+        future.set_exception(error)
+    finally:
+        random.setstate(python_state)
+        np.random.set_state(numpy_state)  # noqa: NPY002
+    return future
