@@ -1,4 +1,4 @@
-"""A site built from the installed wheel, with every outside request blocked. One visit serves all its tests."""
+"""A site built from the installed wheel, with every outside request blocked. The tests share a visit."""
 
 import os
 import re
@@ -119,6 +119,13 @@ def test_a_drill_and_the_inspector(visit):
     inspector.button("Hit").click()
     inspector.square("Hard", "E5").click()
     says(inspector.root, "Medium finishes what it has hit")
+
+
+def test_a_tournament_runs_and_says_what_it_cannot_guard_against(visit):
+    bots = "{'Easy': sb.bots.easy, 'Hard': sb.bots.hard}"
+    printed = visit.run(f"import seabattle as sb; print(sb.tournament({bots}, games=6))")
+    assert printed.index("Hard") < printed.index("Easy")
+    assert "browser" in printed
 
 
 def test_invite_says_why_not(visit):

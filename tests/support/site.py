@@ -64,7 +64,7 @@ class Visit(Notebook):
         self._blocked = blocked
 
     def outside_requests(self):
-        """Those that were refused, apart from Chromium's own, which it makes about any page with a text box."""
+        """Those that were refused, apart from Chromium's own about the page's text boxes."""
         return [address for address in self._blocked if not address.startswith("content-autofill.")]
 
     def first_game(self):

@@ -23,6 +23,8 @@ def wheel_of(installed: Distribution, module: str) -> tuple[str, bytes]:
     files = _module_files(module) | {
         f"{stem}.dist-info/{name}": content for name, content in _metadata_files(installed).items()
     }
+    if module == "gymnasium":
+        files["_multiprocessing.py"] = Path(__file__).with_name("multiprocessing_stand_in.py").read_bytes()
     archive = BytesIO()
     with ZipFile(archive, "w") as wheel:
         for name, content in sorted(files.items()):
