@@ -3,7 +3,6 @@
 import type { Model } from "./channel";
 import { holdsFocus, html } from "./dom";
 import { layoutOf, Page, type Screen } from "./page";
-import { withNulls } from "./pyodide";
 import { analyserScreen } from "./screens/analyser";
 import { armadaScreen } from "./screens/armada";
 import { armadaRetryScreen } from "./screens/armada_retry";
@@ -12,7 +11,6 @@ import { drillScreen } from "./screens/drill";
 import { inspectorScreen } from "./screens/inspector";
 import { leaderboardScreen } from "./screens/leaderboard";
 import { replayScreen } from "./screens/replay";
-import { inBrowser } from "./state";
 
 // Each screen narrows the state to its own game's.
 const SCREENS: Record<string, (page: Page<never>) => Screen> = {
@@ -37,8 +35,7 @@ function mount(model: Model, root: HTMLElement, focused: boolean): () => void {
   return unmount;
 }
 
-function render({ model: sent, el }: { model: Model; el: HTMLElement }): () => void {
-  const model = inBrowser(sent.get("state")) ? withNulls(sent) : sent;
+function render({ model, el }: { model: Model; el: HTMLElement }): () => void {
   // The root outlasts each screen, so that full screen does too.
   const root = el.appendChild(html("div", { class: "seabattle", tabindex: -1 }));
   let layout = layoutOf(model.get("state"));

@@ -1,5 +1,6 @@
-"""What the kernel knows about the cell that is running. Outside a kernel, it knows nothing."""
+"""What the kernel knows about the cell that is running, and how it sends to the page."""
 
+import json
 from typing import Any, NamedTuple
 
 from IPython.core.getipython import get_ipython
@@ -16,6 +17,7 @@ class Run(NamedTuple):
 
 
 def this_run() -> Run | None:
+    """None outside a kernel."""
     shell: Any = get_ipython()
     if IN_BROWSER and shell:  # JupyterLite keeps the message on its kernel.
         message = shell.kernel.get_parent()
@@ -31,3 +33,16 @@ def this_run() -> Run | None:
 def watched() -> bool:
     run = this_run()
     return run is not None and run.watched
+
+
+def for_page(message: object) -> object:
+    """The message in a form that reaches the page as its JSON would.
+
+    Pyodide turns None into undefined, whose key is then dropped, and a huge integer into one that cannot be
+    sent. So there the message is handed over as a JavaScript value.
+    """
+    if not IN_BROWSER:
+        return message
+    from js import JSON
+
+    return JSON.parse(json.dumps(message))

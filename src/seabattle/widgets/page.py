@@ -19,7 +19,7 @@ from seabattle.screens.platform import IN_BROWSER
 from seabattle.screens.screen import HOST, Screen
 from seabattle.sea.errors import SeaBattleError, flag, quote
 from seabattle.widgets.head_start import HeadStart
-from seabattle.widgets.kernel import this_run, watched
+from seabattle.widgets.kernel import for_page, this_run, watched
 from seabattle.widgets.reruns import replaced_by
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ class Page(anywidget.AnyWidget, Generic[S]):
     _esm = (_STATIC / "seabattle.js").read_text(encoding="utf-8")
     _css = (_STATIC / "seabattle.css").read_text(encoding="utf-8")
 
-    state = traitlets.Dict(read_only=True).tag(sync=True)
+    state = traitlets.Dict(read_only=True).tag(sync=True, to_json=lambda state, _: for_page(state))
 
     def __init__(self, screen: S) -> None:
         self._screen = screen
@@ -156,7 +156,7 @@ class Page(anywidget.AnyWidget, Generic[S]):
             return
         self._answering.add(threading.get_ident())
         try:
-            self.send(msgspec.to_builtins(self._screen.handle(HOST, message)))
+            self.send(for_page(msgspec.to_builtins(self._screen.handle(HOST, message))))
         finally:
             self._answering.discard(threading.get_ident())
         if isinstance(self._screen.scheduler, HeadStart):  # A page speaks only once it is drawn.
