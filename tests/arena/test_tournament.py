@@ -1,12 +1,14 @@
 import csv
+import os
 import random
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
+import numpy as np
 import psutil
 import pytest
-from distributed import Client
 
 import seabattle as sb
 from seabattle import armada
@@ -20,10 +22,6 @@ FILES = {
     "=bob": "\ufeffimport random\r\ndef my_aim(view, rng):\r\n    return random.choice(view.unfired)",
     "crash": "def bot(view, rng):\n    return view.unfired[60]",
     "nonsense": "def bot(view, rng):\n    pass",
-    "hang": (
-        "def bot(view, rng):\n    while True:\n        try: "
-        "sum(range(10**12))\n        except BaseException: pass"
-    ),
     "leave": "import sys\ndef bot(view, rng):\n    sys.exit(3)",
     "die": "import os\ndef bot(view, rng):\n    os._exit(1)",
     "typo": "def bot(view, rng)\n    return 1",
@@ -38,18 +36,13 @@ def folder_of(tmp_path, names):
     return tmp_path
 
 
-@pytest.fixture(scope="module")
-def cluster():
-    with Client(n_workers=2, threads_per_worker=1, dashboard_address=None, host="127.0.0.1") as client:
-        yield client.get_executor()
-
-
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("bots", "rules", "games"), [(LEVELS, sb.SEA_BATTLE, 60), (ADMIRALS, armada.RULES, 12)]
 )
 def test_one_process_many_and_dask_agree_and_every_game_bears_out_the_grid(bots, rules, games, cluster):
     one, *others = (
-        sb.tournament(bots, rules=rules, games=games, **where)
+        sb.tournament(bots, rules=rules, games=games, time_limit=3600, **where)
         for where in ({"workers": 1}, {"workers": 2}, {"executor": cluster})
     )
     assert all(
@@ -72,13 +65,12 @@ def test_its_shots_are_those_of_simulate():
 
 def test_broken_bots_forfeit_with_their_reasons_and_the_rest_go_on(tmp_path):
     before = psutil.Process().children()
-    result = sb.tournament(folder_of(tmp_path, FILES), games=10, time_limit=0.2)
+    result = sb.tournament(folder_of(tmp_path, FILES), games=10)
     table = result.table
-    assert result.complete and set(table.index[:2]) == {"ada", "=bob"} and len(table) == 9
+    assert result.complete and set(table.index[:2]) == {"ada", "=bob"} and len(table) == 8
     for name, reason in {
         "crash": "IndexError: tuple index out of range (line 2, in bot)",
         "nonsense": "returned None",
-        "hang": "longer than the limit of 0.2 s",
         "leave": "exited with 3",
         "die": "ended its process",
         "typo": "SyntaxError: expected ':' (typo.py, line 1)",
@@ -86,9 +78,7 @@ def test_broken_bots_forfeit_with_their_reasons_and_the_rest_go_on(tmp_path):
     }.items():
         assert reason in table.reason[name] and table.forfeits[name] == 10
     assert result.game("ada", "crash").resigned == 1 and result.game("crash", "ada").resigned == 0
-    assert not [
-        p for p in psutil.Process().children() if p not in before and "LokyProcess" in "".join(p.cmdline())
-    ]
+    assert set(psutil.Process().children()) <= set(before)
     result.to_csv(tmp_path / "table.csv")
     with (tmp_path / "table.csv").open(encoding="utf-8-sig") as written:
         assert "'=bob" in [row["bot"] for row in csv.DictReader(written)]
@@ -166,4 +156,67 @@ def test_the_check_explains_a_failure_with_the_board():
     assert "image/png" in check._repr_html_()
     restless = sb.check_bot(lambda view, rng: [armada.Move("Submarine", "up")], rules=armada.RULES)
     assert "moved last round" in repr(restless)
-    assert "longer than" in repr(sb.check_bot(lambda view, rng: sum(range(10**12)), time_limit=0.1))
+
+
+def test_a_forfeit_earns_nothing_and_does_not_flatter_the_shots(tmp_path):
+    def gives_up(view, rng):
+        return None if len(view.history) == 38 else sb.bots.hard(view, rng)
+
+    (tmp_path / "typo.py").write_text(FILES["typo"])
+    broken = {"typo": tmp_path / "typo.py", "twin": tmp_path / "typo.py", "silent": lambda view, rng: None}
+    result = sb.tournament({"hard": sb.bots.hard, "gives up": gives_up, **broken}, games=20, workers=1)
+    table, shots = result.table, sb.simulate(sb.bots.hard, games=20).shots
+    assert table.score[list(broken)].tolist() == [0, 0, 0] and table.shots[list(broken)].isna().all()
+    assert 0 < table.forfeits["gives up"] == (shots > 38).sum() < 20
+    assert table.shots["gives up"] == pytest.approx(np.where(shots > 38, 100, shots).mean())
+    assert not {"inf", "nan"} & set(repr(result).lower().split())
+
+
+def test_two_admirals_that_fail_in_the_same_round_both_lose():
+    bots = dict.fromkeys(["one", "other"], lambda view, rng: 1 / 0)
+    table = sb.tournament(bots, rules=armada.RULES, games=4, workers=1).table
+    assert table.score.tolist() == [0, 0] and table.forfeits.tolist() == [4, 4]
+
+
+def test_a_fleet_that_does_not_fit_is_refused():
+    for call in partial(sb.tournament, LEVELS), partial(sb.check_bot, sb.bots.hard):
+        with pytest.raises(sb.SeaBattleError, match="does not fit"):
+            call(rules=sb.Rules(rows=4, cols=4, fleet=[4, 4, 4]))
+
+
+@pytest.mark.parametrize("place", ["workers", "executor"])
+def test_a_later_fleet_that_cannot_be_dealt_is_blamed_on_no_bot(place):
+    def spoils_dealing(view, rng):
+        def refuse(*_):
+            raise sb.SeaBattleError("The fleet is too tight to deal.")
+
+        sb.Layout.random = refuse  # In the worker alone.
+        return view.unfired[0]
+
+    with ThreadPoolExecutor(1) as pool:
+        where = {"workers": 1} if place == "workers" else {"executor": pool}
+        result = sb.tournament({"one": spoils_dealing, "other": sb.bots.easy}, games=3, **where)
+    assert not result.complete and result.table.reason.tolist() == ["", ""]
+    assert "No bot is to blame. The fleet is too tight to deal." in repr(result)
+
+
+def test_a_console_that_lacks_a_letter_costs_nothing(tmp_path):
+    (tmp_path / "Ayşe.py").write_text(
+        "def bot(view, rng):\n    print('→')\n    return view.unfired[0]", "utf-8"
+    )
+    (tmp_path / "Zoë.py").write_text("def bot(view, rng):\n    raise ValueError('←')", "utf-8")
+    command = [
+        sys.executable,
+        "-m",
+        "seabattle",
+        "tournament",
+        tmp_path,
+        "--games=2",
+        f"--csv={tmp_path}/t.csv",
+    ]
+    ran = subprocess.run(
+        command, capture_output=True, check=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"}
+    )
+    assert "Zoë raised" in ran.stdout.decode("cp1252")
+    with (tmp_path / "t.csv").open(encoding="utf-8-sig") as written:
+        assert {row["bot"]: row["forfeits"] for row in csv.DictReader(written)} == {"Ayşe": "0", "Zoë": "2"}

@@ -15,6 +15,8 @@ IMPORT = "import seabattle as sb"
         ([IMPORT, "N = 1", "view = 2", "def bot(view): return N", "sb.watch(bot, bot)"], [0, 1, 3, 4]),
         ([IMPORT, "s = 1", "w = sb.SeaBattle()\nfor s in 'AB': w.fire(s)"], [0, 2]),
         ([IMPORT, "def later(): return sb.Armada()", "%time 1", "sb.Analyser()"], [0, 3]),
+        ([IMPORT, "def bot(view): return N", "N = 1", "M = 2", "sb.watch(bot, bot)"], [0, 1, 2, 4]),
+        ([IMPORT, "a = 1", "b = 2\nprint(a)", "sb.Drill(seed=b)"], [0, 1, 2, 3]),
         (["from seabattle import Armada", "Armada()"], [0, 1]),
         ([IMPORT, "sb.count_map(view)"], []),
     ],

@@ -19,7 +19,7 @@ UNKNOWN = Estimate(math.nan, math.nan, math.nan)
 
 
 def mean_score(scores: ArrayLike) -> Estimate:
-    """Of samples from 0 to 1. It is Agresti and Coull's interval, with the samples' own variance.
+    """Of samples from 0 to 1. It is Agresti and Coull's interval, with their own variance and Student's t.
 
     About two wins and two losses are added first, so five wins in five do not look like a certainty.
     """
@@ -30,7 +30,7 @@ def mean_score(scores: ArrayLike) -> Estimate:
     count = samples.size + 2 * added
     centre = (samples.sum() + added) / count
     variance = (np.square(samples).sum() + added) / count - centre**2
-    half = _Z * math.sqrt(variance / count)
+    half = _t_quantile(round(count) - 1) * math.sqrt(variance / count)
     mean = float(samples.mean())
     return Estimate(mean, float(np.clip(centre - half, 0, mean)), float(np.clip(centre + half, mean, 1)))
 

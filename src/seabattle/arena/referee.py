@@ -127,7 +127,10 @@ def _forfeit_for(error: BaseException, stage: Stage) -> Forfeit:
         return Forfeit(f"exited with {quote(error.code)}.", fatal=True)
     frames = traceback.extract_tb(error.__traceback__)
     own = [frame for frame in frames if not any(part in frame.filename for part in _NOT_THE_BOTS)]
-    what = f"{type(error).__name__}: {str(error)[:300]}{_place(own[-1]) if own else ''}"
+    ours = stage is Stage.LOADING and isinstance(error, SeaBattleError)
+    kind = "" if ours else f"{type(error).__name__}: "
+    message = str(error)[:300].encode(errors="backslashreplace").decode()
+    what = f"{kind}{message}{_place(own[-1]) if own else ''}"
     if stage is Stage.LOADING:
         return Forfeit(f"does not load: {what}", fatal=True)
     return Forfeit(f"raised {what}")

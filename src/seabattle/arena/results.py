@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from seabattle.arena import text_table
+from seabattle.arena.hand_ins import HandIns
 from seabattle.arena.intervals import UNKNOWN, Estimate, mean_score, mean_shots
 from seabattle.arena.scores import Scoresheet
 from seabattle.arena.simulation import numbered_fleet
@@ -42,10 +43,11 @@ class Tournament:
     1
     """
 
-    def __init__(self, sheet: Scoresheet, notes: Sequence[str]) -> None:
+    def __init__(self, sheet: Scoresheet, entries: HandIns, notes: Sequence[str]) -> None:
         self._sheet, self._games = sheet, sheet.finished()
         self.games = len(self._games)
         self.complete = self.games == sheet.games
+        self._entries, self.files, self.skipped = entries, entries.files, entries.skipped
         self.notes = tuple(filter(None, [sheet.trouble, *notes]))
         rows = {name: self._row(name) for name in sheet.names}
         self._rows = dict(sorted(rows.items(), key=lambda item: (-item[1]["score"], item[1]["forfeits"])))
@@ -192,7 +194,8 @@ class Tournament:
 
     @property
     def _remarks(self) -> list[str]:
-        return [*self.notes, *(row["reason"] for row in self._rows.values() if row["reason"])]
+        reasons = [row["reason"] for row in self._rows.values() if row["reason"]]
+        return [*self.notes, *reasons, *self._entries.skipped_in_words()]
 
     def __repr__(self) -> str:
         return "\n".join([self._heading, text_table.as_text(self._cells), *self._remarks])

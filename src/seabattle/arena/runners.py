@@ -12,6 +12,7 @@ from uuid import uuid4
 import numpy as np
 
 from seabattle.arena.jobs import AnyJob
+from seabattle.arena.own_imports import OwnImports
 from seabattle.sea.errors import SeaBattleError, instance_of, whole_number
 
 _JOBS_AHEAD_ON_AN_EXECUTOR = 500
@@ -71,7 +72,7 @@ def _on_executor(executor: Executor) -> Runner:
 
 
 def _run_here(job: AnyJob) -> Future[Any]:
-    """The notebook keeps its own output and random numbers."""
+    """The notebook keeps its own output, modules and random numbers."""
     future: Future[Any] = Future()
     python_state, numpy_state = random.getstate(), np.random.get_state()  # noqa: NPY002
     try:
@@ -80,6 +81,7 @@ def _run_here(job: AnyJob) -> Future[Any]:
     except SeaBattleError as error:
         future.set_exception(error)
     finally:
+        OwnImports.deactivate()
         random.setstate(python_state)
         np.random.set_state(numpy_state)  # noqa: NPY002
     return future

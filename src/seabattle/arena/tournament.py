@@ -9,7 +9,8 @@ from typing import Any
 
 from tqdm.auto import tqdm
 
-from seabattle.arena.entrants import Loader, entrants
+from seabattle.arena.entrants import Loader, entries_in, loaders_for
+from seabattle.arena.hand_ins import HandIns
 from seabattle.arena.jobs import Job
 from seabattle.arena.limits import Limits, checked_limits
 from seabattle.arena.referee import Ejection
@@ -34,7 +35,7 @@ class _Bar(tqdm):  # type: ignore[type-arg]
 
 
 def tournament(
-    bots: Mapping[str, Any] | PathLike,
+    bots: Mapping[str, Any] | PathLike | HandIns,
     *,
     rules: Waters = SEA_BATTLE,
     games: int = 1000,
@@ -69,7 +70,8 @@ def tournament(
     hard  0.950  0.746 to 1.000   42.2  37.9 to 48.0         0
     easy  0.050  0.000 to 0.254   64.7  56.1 to 72.6         0
     """
-    loaders, root = entrants(bots), root_seed(seed)
+    entries = entries_in(bots)
+    loaders, root = loaders_for(entries), root_seed(seed)
     kind_of_rules(rules)
     sheet = Scoresheet(tuple(loaders), rules, root, whole_number(games, "games", 1, MOST_GAMES))
     limits = checked_limits(time_limit, setup_limit)
@@ -81,7 +83,7 @@ def tournament(
         suppress(KeyboardInterrupt),
     ):
         _play(_jobs(loaders, sheet, limits), runner, sheet, bar.update)
-    return Tournament(sheet, runner.notes)
+    return Tournament(sheet, entries, runner.notes)
 
 
 def _jobs(loaders: dict[str, Loader], sheet: Scoresheet, limits: Limits) -> Iterator[Job]:

@@ -1,5 +1,7 @@
 """`seabattle tournament`: ranks a folder of bots."""
 
+import io
+import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from pathlib import Path
@@ -14,7 +16,8 @@ def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
         "tournament",
         help="rank a folder of bots",
         description=(
-            "Each .py file in FOLDER defines bot(view, rng). The files are run, so they must be trusted."
+            "FOLDER holds .py files and notebooks that define bot(view, rng), loose or in a subfolder for "
+            "each student. The files are run, so they must be trusted."
         ),
     )
     parser.add_argument("folder", type=Path, metavar="FOLDER")
@@ -27,28 +30,41 @@ def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
     parser.add_argument(
         "--time-limit", type=float, default=1.0, metavar="SECONDS", help="for a move (default: 1)"
     )
+    parser.add_argument(
+        "--setup-limit",
+        type=float,
+        default=20.0,
+        metavar="SECONDS",
+        help="for loading a bot, and extra for its first move (default: 20)",
+    )
     parser.add_argument("--levels", action="store_true", help="enter Easy, Medium and Hard too")
     parser.add_argument("--csv", type=Path, metavar="FILE", help="write the table here too")
     parser.set_defaults(run=run)
 
 
 def run(options: Namespace) -> int:
-    from seabattle.arena.entrants import files_in
+    from seabattle.arena.hand_ins import hand_ins
     from seabattle.arena.tournament import tournament
 
     kind = _GAME_FLAGS[options.game]
-    entered: dict[str, object] = {**files_in(options.folder)}
+    entries = hand_ins(options.folder)
     if options.levels:
-        entered |= {f"{name.title()} (built in)": kind.bots()[name] for name in ("easy", "medium", "hard")}
+        for level in "easy", "medium", "hard":
+            entries.bots[f"{level.title()} (built in)"] = kind.bots()[level]
     result = tournament(
-        entered if options.levels else options.folder,
+        entries,
         rules=kind.standard_rules,
         games=options.games,
         seed=options.seed,
         workers=options.workers,
         time_limit=options.time_limit,
+        setup_limit=options.setup_limit,
     )
-    print(result)
-    if options.csv:
-        result.to_csv(options.csv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # The console may lack a letter of a name.
+    try:
+        if options.csv:
+            result.to_csv(options.csv)
+    finally:  # Neither copy of the result is lost because the other fails.
+        print(result)
     return 0 if result.complete else 1

@@ -1,0 +1,154 @@
+"""Reads a handed-in file without running it: whether it has a bot, and which of its code that bot needs."""
+
+import ast
+import builtins
+from enum import IntEnum
+from importlib.util import decode_source
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from seabattle import _LATE
+from seabattle.arena.scripts import Part, Script
+from seabattle.records.alterations import is_written_as_a_bot
+from seabattle.records.dependencies import Dependencies
+from seabattle.records.statements import Statement, statements_in, without_magics
+from seabattle.sea.errors import listed
+
+SUFFIXES = ".py", ".ipynb"
+NO_BOT = "has no function called bot, of (view, rng)."
+_EXPERIMENTS = {*_LATE, "simulate"}
+
+
+class Claim(IntEnum):
+    """How plainly a file holds a bot. Of one student's files, the plainest is entered."""
+
+    NONE = 0
+    UNREADABLE_CODE = 1
+    ONE_FUNCTION_OF_TWO_ARGUMENTS = 2
+    WRITTEN_AS_A_BOT = 3
+    CALLED_BOT = 4
+
+
+class Reading(NamedTuple):
+    script: Script
+    claim: Claim
+
+
+class _Metadata(msgspec.Struct):
+    tags: list[str] = []
+
+
+class _Cell(msgspec.Struct):
+    cell_type: str
+    source: str | list[str] = ""
+    metadata: _Metadata = msgspec.field(default_factory=_Metadata)
+
+
+class _Notebook(msgspec.Struct):
+    cells: list[_Cell]
+
+
+def read_hand_in(file: Path) -> Reading:
+    path = file.resolve()
+    try:
+        content = file.read_bytes()
+    except OSError as error:
+        return Reading(Script(path, problem=f"cannot be read: {error.strerror}."), Claim.NONE)
+    return _notebook(path, content) if file.suffix.lower() == ".ipynb" else _python_file(path, content)
+
+
+def _python_file(path: Path, content: bytes) -> Reading:
+    """It runs whole, unless it was copied from a notebook with that notebook's checks or experiments."""
+    whole = Script(path, (Part(path.name, content),))
+    try:
+        source = decode_source(content)
+    except (SyntaxError, ValueError):
+        return Reading(whole, Claim.UNREADABLE_CODE)
+    statements = _without_loops_over_bots(statements_in([source]))
+    names, claim = _bot_names(statements, path.stem)
+    if any(each.place is None for each in statements):
+        return Reading(whole, max(claim, Claim.UNREADABLE_CODE))
+    if names and (without_magics(source) != source or _has_experiments(statements_in([source]))):
+        return Reading(Script(path, _parts(_needed(statements, names), [source], [path.name])), claim)
+    return Reading(whole, claim)
+
+
+def _notebook(path: Path, content: bytes) -> Reading:
+    try:
+        cells = msgspec.json.decode(content.decode("utf-8-sig"), type=_Notebook).cells
+    except (ValueError, msgspec.DecodeError) as error:
+        return Reading(Script(path, problem=f"is not a notebook that can be read: {error}."), Claim.NONE)
+    sources = ["".join(cell.source) if cell.cell_type == "code" else "" for cell in cells]
+    own, solutions = list[Statement](), list[Statement]()
+    for statement in _without_loops_over_bots(statements_in(sources)):
+        (solutions if "solution" in cells[statement.cell].metadata.tags else own).append(statement)
+    names, claim = _bot_names(own, path.stem)
+    if not names:
+        outside = " outside the folded solutions" if solutions else ""
+        return Reading(Script(path, problem=f"{NO_BOT[:-1]}{outside}."), Claim.NONE)
+    needed = _needed(own, names)
+    used = {name for each in needed for name in each.reads | each.reads_when_called}
+    if borrowed := sorted(used & _bound(solutions) - _bound(own) - vars(builtins).keys()):
+        problem = f"uses {listed(borrowed)} from a folded solution, and solutions are never run."
+        return Reading(Script(path, problem=problem), claim)
+    titles = [f"cell {number}" for number in range(1, len(cells) + 1)]
+    return Reading(Script(path, _parts(needed, sources, titles), works_in_folder=True), claim)
+
+
+def _bot_names(statements: list[Statement], stem: str) -> tuple[list[str], Claim]:
+    """The names among which `Script` will find the bot."""
+    if "bot" in _bound(statements):
+        return ["bot"], Claim.CALLED_BOT
+    functions = {each.node.name: each.node for each in statements if isinstance(each.node, ast.FunctionDef)}
+    of_two = [name for name, node in functions.items() if len(node.args.args) - len(node.args.defaults) == 2]
+    names = [stem] if stem in _bound(statements) else of_two
+    if any(is_written_as_a_bot(functions[name]) for name in of_two):
+        return names, Claim.WRITTEN_AS_A_BOT
+    return names, Claim.ONE_FUNCTION_OF_TWO_ARGUMENTS if len(names) == 1 else Claim.NONE
+
+
+def _without_loops_over_bots(statements: list[Statement]) -> list[Statement]:
+    """`for bot in (mine, sb.bots.hard):` compares bots. It must not leave Hard as the student's entry."""
+    return [
+        statement
+        for statement in statements
+        if "bot" not in statement.binds
+        or not any(
+            isinstance(name, ast.Name) and name.id == "bot"
+            for loop in ast.walk(statement.node)
+            if isinstance(loop, ast.For)
+            for name in ast.walk(loop.target)
+        )
+    ]
+
+
+def _has_experiments(statements: list[Statement]) -> bool:
+    imported = {name for each in statements for name in each.imports}
+    # What stands under `if __name__ == "__main__":` does not run anyway.
+    calls = [call.split(".") for each in statements if "__name__" not in each.reads for call in each.calls]
+    return any(
+        call[0] in ("check", "get_ipython") or (call[0] in imported and call[-1] in _EXPERIMENTS)
+        for call in calls
+    )
+
+
+def _needed(statements: list[Statement], names: list[str]) -> list[Statement]:
+    return [statements[index] for index in sorted(Dependencies(statements).of_names(names))]
+
+
+def _bound(statements: list[Statement]) -> set[str]:
+    return {name for statement in statements for name in statement.binds}
+
+
+def _parts(needed: list[Statement], sources: list[str], titles: list[str]) -> tuple[Part, ...]:
+    places: dict[int, list[int]] = {statement.cell: [] for statement in needed}
+    for statement in needed:
+        if statement.place is not None:
+            places[statement.cell].append(statement.place)
+    # A cell that is not valid Python has no places, and is run whole for its error.
+    return tuple(
+        Part(titles[cell], without_magics(sources[cell]), tuple(kept) or None)
+        for cell, kept in places.items()
+    )
