@@ -1,8 +1,11 @@
-"""What the kernel knows about the cell that is running. Outside a kernel, it knows nothing."""
+"""What the kernel knows about the cell that is running, and how it sends to the page."""
 
+import json
 from typing import Any, NamedTuple
 
 from IPython.core.getipython import get_ipython
+
+from seabattle.screens.platform import IN_BROWSER
 
 
 class Run(NamedTuple):
@@ -14,7 +17,12 @@ class Run(NamedTuple):
 
 
 def this_run() -> Run | None:
-    message: dict[str, Any] = getattr(get_ipython(), "parent_header", None) or {}
+    """None outside a kernel."""
+    shell: Any = get_ipython()
+    if IN_BROWSER and shell:  # JupyterLite keeps the message on its kernel.
+        message = shell.kernel.get_parent()
+    else:
+        message = getattr(shell, "parent_header", None) or {}
     if message.get("header", {}).get("msg_type") != "execute_request":
         return None
     content = message["content"]
@@ -25,3 +33,16 @@ def this_run() -> Run | None:
 def watched() -> bool:
     run = this_run()
     return run is not None and run.watched
+
+
+def for_page(message: object) -> object:
+    """The message in a form that reaches the page as its JSON would.
+
+    Pyodide turns None into undefined, whose key is then dropped, and a huge integer into one that cannot be
+    sent. So there the message is handed over as a JavaScript value.
+    """
+    if not IN_BROWSER:
+        return message
+    from js import JSON
+
+    return JSON.parse(json.dumps(message))

@@ -1,0 +1,144 @@
+"""A site built from the installed wheel, with every outside request blocked. The tests share a visit."""
+
+import os
+import re
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.admirals import FLEET
+from tests.support.pyodide import local_pyodide, require_runtime
+from tests.support.site import expose_app, hosted, visiting
+
+pytestmark = pytest.mark.slow
+
+ROOT = Path(__file__).parents[2]
+ENEMY_SHIPS = "[str(square) for ship in w.game.layouts[1] for square in ship.squares]"
+# Python in a browser is several times slower, and does one thing at a time.
+PATIENCE_MS = 90_000
+
+
+def says(element, text):
+    expect(element).to_contain_text(text, timeout=PATIENCE_MS)
+
+
+def has(widget, board, words, count):
+    expect(widget.named(board, words)).to_have_count(count, timeout=PATIENCE_MS)
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    require_runtime()
+    work = tmp_path_factory.mktemp("site")
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", work], cwd=ROOT, check=True
+    )
+    [wheel] = work.glob("*.whl")
+    zipfile.ZipFile(wheel).extractall(work / "installed")
+    command = [
+        sys.executable,
+        "-m",
+        "seabattle",
+        "site",
+        "course",
+        "--pyodide",
+        local_pyodide(work / "pyodide"),
+    ]
+    subprocess.run(command, cwd=work, env=os.environ | {"PYTHONPATH": str(work / "installed")}, check=True)
+    expose_app(work / "course")
+    return work / "course"
+
+
+@pytest.fixture(scope="module")
+def visit(browser, site):
+    with hosted(site) as address, visiting(browser, address) as visit:
+        visit.page.set_default_timeout(PATIENCE_MS)
+        visit.page.get_by_text("Python is starting").wait_for()
+        visit.first_game()
+        yield visit
+        assert [error for error in visit.script_errors if "blob:" in error] == []
+
+
+def test_a_whole_game_against_expert_with_a_reload_and_a_review(visit):
+    w = visit.first_game()
+    says(w.root, "Hard needs")
+    expect(w.button("Games")).to_be_visible()
+    expect(w.button("Invite a friend")).to_be_hidden()
+    w.button("Start battle").click()
+    has(w, "Enemy waters", "on the search grid", 50)
+    first, *rest = ships = visit.value(ENEMY_SHIPS)
+    w.enemy(first).click()
+    has(w, "Enemy waters", f"{first}, hit", 1)
+    assert visit.value("len(sb.past_games())") == 1
+
+    visit.page.reload()
+    w = visit.first_game()
+    w.button("Resume").click()
+    has(w, "Enemy waters", f"{first}, hit", 1)
+    assert visit.value(ENEMY_SHIPS) == ships
+
+    w.button("Expert").click()
+    w.enemy(next(f"A{row}" for row in range(1, 11) if f"A{row}" not in ships)).click()
+    has(w, "Your fleet", ", miss", 1)
+    says(w.status, "Your turn.")
+    for square in rest:
+        w.enemy(square).click()
+        expect(w.enemy(square)).to_have_attribute("aria-label", re.compile("hit|sunk"), timeout=PATIENCE_MS)
+    says(w.root, "10 points for beating Medium, halved for help.")
+    w.button("Review").click()
+    w.button("Retry the worst").wait_for()
+
+
+def test_a_round_of_armada(visit):
+    w = visit.show(f"w = sb.Armada(seed=2, level='expert', fleet={FLEET!r}, heatmap=True, tips=True); w")
+    w.button("Start battle").click()
+    says(w.root, "Sonar when lost")
+    w.enemy("H1").click()
+    has(w, "Enemy waters", "aimed at", 1)
+    w.button("Sonar").click()
+    w.enemy("D4").click()
+    says(w.root, "0 points left")
+    w.button("Send orders").click()
+    says(w.status, "Plan round 2.")
+    has(w, "Enemy waters", "sonar heard", 1)
+
+
+def test_the_exact_count(visit):
+    says(visit.show("sb.Analyser()").status, "1,925,751,392 layouts")
+
+
+def test_a_drill_and_the_inspector(visit):
+    drill = visit.show("sb.Drill(seed=1)")
+    drill.button("Check").click()
+    says(drill.status, "Not quite. You left out")
+    inspector = visit.show("sb.Inspector(sb.bots.hard, sb.bots.medium)")
+    inspector.button("Hit").click()
+    inspector.square("Hard", "E5").click()
+    says(inspector.root, "Medium finishes what it has hit")
+
+
+def test_a_tournament_runs_and_says_what_it_cannot_guard_against(visit):
+    bots = "{'Easy': sb.bots.easy, 'Hard': sb.bots.hard}"
+    printed = visit.run(f"import seabattle as sb; print(sb.tournament({bots}, games=6))")
+    assert printed.index("Hard") < printed.index("Easy")
+    assert "browser" in printed
+
+
+def test_invite_says_why_not(visit):
+    with pytest.raises(AssertionError, match=r"SeaBattleError.*Python runs inside your browser"):
+        visit.run("import seabattle as sb; sb.SeaBattle().invite()")
+
+
+def test_the_engines_answer_as_they_do_on_a_computer(visit):
+    program = ROOT / "tests/samples/program_for_browser.py"
+    assert visit.run(program.read_text()) == subprocess.check_output([sys.executable, program], text=True)
+
+
+def test_nothing_was_asked_of_another_host_and_the_kernel_could_not_have_reached_one(visit):
+    assert visit.outside_requests() == []
+    visit.run("import js; await js.eval(\"fetch('http://elsewhere.invalid/', {mode: 'no-cors'})\")")
+    assert visit.outside_requests() == ["http://elsewhere.invalid/"]
