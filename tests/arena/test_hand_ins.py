@@ -159,7 +159,7 @@ def test_two_admirals_each_import_their_own_helpers_and_none_is_left_behind(rank
 
 
 def test_too_few_bots_are_refused_with_what_was_skipped(ranked):
-    with pytest.raises(sb.SeaBattleError, match=r"not 1\.\nSkipped class.zip. It is an archive"):
+    with pytest.raises(sb.SeaBattleError, match=r"not 1\.\nSkipped class.zip: an archive"):
         ranked({"ada.py": FORWARDS, "class.zip": b""})
 
 

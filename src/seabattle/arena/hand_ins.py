@@ -33,7 +33,7 @@ class HandIns:
         lines = []
         for reason, paths in by_reason.items():
             shown, others = paths[:_MOST_PATHS_IN_A_LINE], len(paths) - _MOST_PATHS_IN_A_LINE
-            lines.append(f"Skipped {listed([*shown, f'{others:,} more'] if others > 0 else shown)}. {reason}")
+            lines.append(f"Skipped {listed([*shown, f'{others:,} more'] if others > 0 else shown)}: {reason}")
         return lines
 
 
@@ -80,26 +80,26 @@ def _files_under(folder: Path) -> Iterator[Path]:
 
 def _why_not_code(file: Path, parts: tuple[str, ...]) -> str | None:
     if any(part.startswith(".") or part in _MADE_BY_PROGRAMS for part in parts):
-        return "It is hidden, or was made by a program."
+        return "hidden, or made by a program."
     if parts[0].startswith("_"):
-        return "A name that starts with _ marks a helper, which bots may import."
+        return "a name that starts with _ marks a helper, which bots may import."
     if file.is_dir():
-        return "It is a folder that is empty, is a link or cannot be read."
+        return "a folder that is empty, is a link or cannot be read."
     suffix = file.suffix.lower()
     if suffix in _ARCHIVES:
-        return "It is an archive. Unpack it into a folder with the student's name."
+        return "an archive. Unpack it into a folder with the student's name."
     if suffix not in SUFFIXES:
         if (meant := Path(file.stem).suffix.lower()) in SUFFIXES and suffix in (".txt", ".json"):
-            return f"Its name ends in {meant}{suffix}. To enter it, take off the {suffix}."
-        return "It is neither a .py file nor a notebook."
-    return None if file.is_file() else "It is a broken link, or no ordinary file."
+            return f"the name ends in {meant}{suffix}. To enter it, take off the {suffix}."
+        return "neither a .py file nor a notebook."
+    return None if file.is_file() else "a broken link, or no ordinary file."
 
 
 def _of_a_loose_file(file: Path, skipped: dict[Path, str]) -> list[tuple[str, Path, Script]]:
     """A `.py` file is always entered. A notebook with no bot may well be the teacher's own."""
     script, claim = read_hand_in(file)
     if claim is Claim.NONE and file.suffix.lower() != ".py":
-        skipped[file] = f"It {script.problem or NO_BOT}"
+        skipped[file] = script.problem or NO_BOT
         return []
     return [(file.stem, file, script)]
 
@@ -112,9 +112,9 @@ def _of_a_student(folder: Path, code: list[Path], skipped: dict[Path, str]) -> l
     entered = [_text(file.relative_to(folder)) for file in chosen]
     for file, (script, _) in readings.items():
         if not chosen:
-            skipped[file] = f"It {script.problem or NO_BOT}"
+            skipped[file] = script.problem or NO_BOT
         elif file not in chosen:
-            skipped[file] = f"That student's bot is in {listed(entered)}."
+            skipped[file] = f"that student's bot is in {listed(entered)}."
     return [
         (
             folder.name if len(chosen) == 1 else f"{folder.name} ({path})",

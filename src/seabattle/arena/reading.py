@@ -17,7 +17,7 @@ from seabattle.records.statements import Statement, statements_in, without_magic
 from seabattle.sea.errors import listed
 
 SUFFIXES = ".py", ".ipynb"
-NO_BOT = "has no function called bot, of (view, rng)."
+NO_BOT = "no function called bot, of (view, rng)."
 _EXPERIMENTS = {*_LATE, "simulate"}
 
 
@@ -79,7 +79,7 @@ def _notebook(path: Path, content: bytes) -> Reading:
     try:
         cells = msgspec.json.decode(content.decode("utf-8-sig"), type=_Notebook).cells
     except (ValueError, msgspec.DecodeError) as error:
-        return Reading(Script(path, problem=f"is not a notebook that can be read: {error}."), Claim.NONE)
+        return Reading(Script(path, problem=f"not a notebook that can be read: {error}."), Claim.NONE)
     sources = ["".join(cell.source) if cell.cell_type == "code" else "" for cell in cells]
     own, solutions = list[Statement](), list[Statement]()
     for statement in _without_loops_over_bots(statements_in(sources)):

@@ -39,7 +39,7 @@ class Script:
 
     def __call__(self) -> Any:
         if self.problem:
-            raise SeaBattleError(f"{self.path.name} {self.problem}")
+            raise SeaBattleError(f"{self.path.name}: {self.problem}")
         module = ModuleType(f"entrant_{self.path.stem}")
         module.__file__ = str(self.path)
         imports = OwnImports(self.path.parent, module, works_in_folder=self.works_in_folder)

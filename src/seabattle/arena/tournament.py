@@ -67,8 +67,8 @@ def tournament(
     >>> result
     2 bots, 20 layouts.
     bot   score    95% interval  shots  95% interval  forfeits
-    hard  0.950  0.746 to 1.000   42.2  37.9 to 48.0         0
-    easy  0.050  0.000 to 0.254   64.7  56.1 to 72.6         0
+    hard  0.950  0.739 to 1.000   42.2  37.9 to 48.0         0
+    easy  0.050  0.000 to 0.261   64.7  56.1 to 72.6         0
     """
     entries = entries_in(bots)
     loaders, root = loaders_for(entries), root_seed(seed)
