@@ -6,7 +6,7 @@ import numpy as np
 
 from seabattle.armada.bots.hiding import ships_apart
 from seabattle.armada.bots.plans import Choice, Plan, orders_of
-from seabattle.armada.bots.valuation import PRICES, Prices, Valuation
+from seabattle.armada.bots.valuation import PRICES, Prices, Valuation, valuation
 from seabattle.armada.odds import mixing
 from seabattle.armada.odds.geometry import SQUARES
 from seabattle.armada.orders import Order
@@ -37,7 +37,7 @@ class Expert:
         return list(values.plans(self._dodges(view, values, rng), shots, pings))
 
     def valuation(self, view: View) -> Valuation:
-        return Valuation(view, self.prices)
+        return valuation(view, self.prices)
 
     def _dodges(self, view: View, values: Valuation, rng: np.random.Generator) -> list[Choice]:
         """One useful slide for each ship that has any. Gumbel noise gives the odds in `by_mixing`."""

@@ -3,6 +3,8 @@
 It rests on the tracker's models of the opponent, so it is an estimate. Expert plays by it, with noise added.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -14,6 +16,7 @@ from seabattle.armada.fleet import Vessel, after_moves, why_held
 from seabattle.armada.odds import mixing
 from seabattle.armada.odds.evidence import about_enemy, given_away
 from seabattle.armada.odds.geometry import ECHO, SQUARES, index_of
+from seabattle.armada.odds.shot_outcomes import ShotOutcomes
 from seabattle.armada.odds.tracker import track
 from seabattle.armada.orders import DIRECTIONS, Fire, Move, Order, Sonar
 from seabattle.armada.rules import POINTS, ROUNDS, RULES
@@ -42,22 +45,30 @@ PRICES = Prices()
 
 def appraise(view: View, orders: Iterable[Order]) -> Plan:
     """Any legal orders, in playing order, each with its worth and its reason."""
-    return Valuation(view).appraise(view.check(orders))
+    return valuation(view).appraise(view.check(orders))
 
 
 def best_plan(view: View) -> Plan:
     """No legal orders are worth more."""
-    values = Valuation(view)
+    values = valuation(view)
     plans = values.plans(list(values.moves.values()), values.shots, values.pings)
     return values.appraise(view.check(choice.order for choice in next(plans)))
 
 
-class Valuation:
-    """The worth of each single order in one position. Arrays have a number for each square."""
+def valuation(view: View, prices: Prices = PRICES) -> Valuation:
+    threat = track(given_away(playable(view))).threat
+    feared = np.array([threat.aims, threat.exposure])
+    return Valuation(view, prices, track(about_enemy(view)).outcomes, feared)
 
-    def __init__(self, view: View, prices: Prices = PRICES) -> None:
-        self._view, self._prices = playable(view), prices
-        self._enemy = enemy = track(about_enemy(view)).outcomes
+
+class Valuation:
+    """The worth of each single order in one position. Arrays have a number for each square.
+
+    `feared` is the chance of an enemy shot, and the enemy's own chance of a hit: 2 × squares.
+    """
+
+    def __init__(self, view: View, prices: Prices, enemy: ShotOutcomes, feared: Floats) -> None:
+        self._view, self._prices, self._enemy = view, prices, enemy
         # What is learnt or hidden in the last round can never matter.
         self._future = min((ROUNDS - view.round) / 2, 1)
         learnt = self._future * prices.shot_bit * enemy.shot_bits
@@ -66,8 +77,6 @@ class Valuation:
         # What two shots lose by asking the same question: squares × squares.
         self._repeated = ECHO * np.minimum.outer(learnt, learnt)
         np.fill_diagonal(self._repeated, 0)
-        threat = track(given_away(view)).threat
-        feared = np.array([threat.aims, threat.exposure])
         slides = [
             self._move(ship, direction, feared)
             for ship in view.ships
@@ -121,7 +130,6 @@ class Valuation:
         return Choice(Sonar(SQUARES[at]), float(pings[at]), text)
 
     def _move(self, ship: Vessel, direction: str, feared: Floats) -> Choice:
-        """`feared` is the chance of a shot, and the enemy's own chance of a hit: 2 × squares."""
         before, after = (
             feared[:, [index_of(square) for square in each.squares if square not in each.damage]].sum(axis=1)
             for each in (ship, ship.slid(direction))
