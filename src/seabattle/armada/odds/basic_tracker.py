@@ -34,6 +34,10 @@ class _ByHabit:
             lambda own: manoeuvres.by_habit(own, wreckage, rates[manoeuvres.moods(own, self.latest)])
         )
 
+    @cached_property
+    def outcomes(self) -> ShotOutcomes:
+        return ShotOutcomes(self.coming)
+
     def after(self, evidence: Evidence) -> _ByHabit:
         free_ships = np.zeros(len(MOODS))
         for kind in self.belief.ships:
@@ -59,7 +63,7 @@ class BasicTracker:
     @cached_property
     def exposed(self) -> Floats:
         """The chance of a fresh hit on each square, to a shooter with no sonar who expects mere habit."""
-        return ShotOutcomes(self.without_sonar.coming).hit
+        return self.without_sonar.outcomes.hit
 
     @cached_property
     def danger(self) -> Floats:
@@ -75,13 +79,9 @@ class BasicTracker:
     def now(self) -> Belief:
         return blended(self.by_habit.belief, self.by_evasion, self.evades)
 
-    @property
-    def coming(self) -> Belief:
-        return blended(self.by_habit.coming, self._evading, self.evades)
-
     @cached_property
     def outcomes(self) -> ShotOutcomes:
-        return ShotOutcomes(self.coming)
+        return self.by_habit.outcomes.blended(ShotOutcomes(self._evading), self.evades)
 
     def after(self, evidence: Evidence) -> BasicTracker:
         by_habit = without_sonar = self.by_habit.after(evidence)

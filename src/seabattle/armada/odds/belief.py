@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from itertools import product
 
 import numpy as np
@@ -43,7 +43,8 @@ class Belief:
 
     def chances(self, kind: ShipKind) -> Floats:
         """One ship's (moved, damage, placement), over all the stories."""
-        return np.tensordot(self.weights, self.ships[kind], 1)
+        states = self.ships[kind]
+        return (self.weights @ states.reshape(len(states), -1)).reshape(states.shape[1:])
 
     def moved(self, model: Callable[[Shape], Floats]) -> Belief:
         """After a round's moves. `model` gives the chance of each (direction, damage, placement)."""
@@ -67,7 +68,7 @@ class Belief:
         clues = [shot for shot in evidence.shots if shot.result != "miss"]
         owners = _owners(len(self.ships), len(clues))
         ships = [
-            _Sighting(kind, states, evidence, wreckage, _roles(shape(kind.length), order, clues, owners))
+            _Sighting(states, _fit(kind, order, len(self.ships), evidence), wreckage)
             for order, (kind, states) in enumerate(self.ships.items())
         ]
         parents, splits = np.nonzero(reduce(np.logical_and, [ship.tallies.any(axis=2) for ship in ships]))
@@ -100,15 +101,10 @@ class Belief:
         )
 
 
-class _Sighting:
-    """One ship's states under a round's evidence, before the other ships have their say.
+class _Fit:
+    """What a round's evidence asks of one ship, the `order`th of `ships` afloat, whatever the belief."""
 
-    Its tally is what it adds to the fleet's totals: whether it moved, and its squares in the sonar's block.
-    """
-
-    def __init__(
-        self, kind: ShipKind, states: Floats, evidence: Evidence, wreckage: Flags, roles: Flags
-    ) -> None:
+    def __init__(self, kind: ShipKind, order: int, ships: int, evidence: Evidence) -> None:
         own = shape(kind.length)
         found = {
             result: [index_of(shot.square) for shot in evidence.shots if shot.result == result]
@@ -123,14 +119,36 @@ class _Sighting:
         if wreck:
             fits &= (own.damages == own.damages[-1]) & (places == own.placement_of[wreck.squares])
         else:
-            fits &= (own.damages != own.damages[-1]) & ~own.covers[:, wreckage].any(axis=1)
-        self.kind, self.sunk, self.roles = kind, wreck is not None, roles
-        self.states = (states[:, :, own.damages ^ fresh, places] if fresh.any() else states) * fits
+            fits &= own.damages != own.damages[-1]
+        self.kind, self.sunk, self.fits = kind, wreck is not None, fits
+        self.before_hits = ((own.damages ^ fresh) * len(places) + places).ravel() if found["hit"] else None
+        """For each (damage, placement), flattened, the one that this round's hits would turn into it."""
+        clues = [shot for shot in evidence.shots if shot.result != "miss"]
+        self.roles = _roles(own, order, clues, _owners(ships, len(clues)))
         self.heard = own.in_block[:, [index_of(ping.square) for ping in evidence.pings]].sum(axis=1)
         by_count = self.heard[:, None] == np.arange(_counts_heard(len(evidence.pings)))
-        lying = self.states.sum(axis=2)
-        tallies = np.tensordot(lying, (roles[:, :, None] & by_count).astype(np.float64), (2, 1))
-        self.tallies = tallies.transpose(0, 2, 1, 3).reshape(len(states), len(roles), -1)
+        self.tallied = (self.roles[:, :, None] & by_count).astype(np.float64)
+        """By split, placement and count heard."""
+
+
+# Every model of the opponent reads the same evidence.
+_fit = lru_cache(maxsize=32)(_Fit)
+
+
+class _Sighting:
+    """One ship's states under a round's evidence, before the other ships have their say.
+
+    Its tally is what it adds to the fleet's totals: whether it moved, and its squares in the sonar's block.
+    """
+
+    def __init__(self, states: Floats, fit: _Fit, wreckage: Flags) -> None:
+        self.kind, self.sunk, self.roles, self.heard = fit.kind, fit.sunk, fit.roles, fit.heard
+        fits = fit.fits if fit.sunk else fit.fits & ~(shape(fit.kind.length).covers @ wreckage)
+        if fit.before_hits is not None:
+            states = states.reshape(len(states), 2, -1).take(fit.before_hits, axis=2).reshape(states.shape)
+        self.states = states * fits.astype(np.float64)
+        tallies = np.tensordot(self.states.sum(axis=2), fit.tallied, (2, 1))
+        self.tallies = tallies.transpose(0, 2, 1, 3).reshape(len(states), len(fit.roles), -1)
         """By story, split and tally."""
 
     def merged(self, tallies: Floats, parents: Integers, splits: Integers, children: Integers) -> Floats:

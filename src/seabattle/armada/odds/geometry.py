@@ -55,16 +55,29 @@ class Shape:
         self.sources = np.where(self.slides.any(axis=1), self.slides.argmax(axis=1), edges)
         self.destinations = self.slides.argmax(axis=2)
         """By direction and placement. It means nothing where `exits` is 0."""
+        self._stays_on_board = self.slides.sum(axis=2)
         self.covers = self.part > 0
         self.beside = (self.covers @ NEIGHBOURS > 0) & ~self.covers
         self.in_block = (self.covers @ BLOCKS).astype(np.int64)
+        self.heard = np.array([self.in_block == n for n in range(self.in_block.max() + 1)], dtype=np.float64)
+        """By count, placement and square: 1 where a ping there hears that many of its squares."""
+        self.felt = (self.covers | self.beside).astype(np.float64)
         self.damages = np.arange(1 << length)[:, None]
         self.unburnt = (self.covers & (self.damages[:, :, None] & self.part == 0)).astype(np.float64)
         """By damage, placement and square."""
 
     def exits(self, wreckage: Flags) -> Floats:
         """For each direction, 1 for the placements that can slide that way."""
-        return self.slides @ np.where(self.covers @ wreckage, 0.0, 1.0)
+        return np.where((self.covers @ wreckage)[self.destinations], 0.0, self._stays_on_board)
+
+    def saved(self, danger: Floats) -> Floats:
+        """The danger that a slide takes off the whole parts, by direction, damage and placement.
+
+        It means nothing where `exits` is 0.
+        """
+        risk = self.unburnt @ danger
+        saved: Floats = risk - risk.take(self.destinations, axis=1).swapaxes(0, 1)
+        return saved
 
 
 shape = cache(Shape)

@@ -60,9 +60,7 @@ def by_habit(shape: Shape, wreckage: Flags, rates: Floats) -> Floats:
 
 def by_evasion(shape: Shape, wreckage: Flags, danger: Floats) -> Floats:
     exits = shape.exits(wreckage)[:, None]
-    risk = shape.unburnt @ danger
-    saved = risk - risk @ shape.slides.transpose(0, 2, 1)
-    urge = exits * np.exp((saved - EVASION_PRICE) / EVASION_SPREAD)
+    urge = exits * np.exp((shape.saved(danger) - EVASION_PRICE) / EVASION_SPREAD)
     chances: Floats = _MOST_RATE * urge / (1 + urge.sum(axis=0)) + _LEAST_RATE / len(exits) * exits
     return chances
 

@@ -77,9 +77,7 @@ def threat(belief: Belief, shooters: Floats, unread: Floats) -> Threat:
 def by_mixing(own: Shape, wreckage: Flags, danger: Floats) -> Floats:
     """For a ship that is free to move, the chance of each (direction, damage, placement)."""
     exits = own.exits(wreckage)[:, None]
-    risk = own.unburnt @ danger
-    saved = risk - risk @ own.slides.transpose(0, 2, 1)
-    urge = exits * np.exp((saved - PRICE) / SPREAD)
+    urge = exits * np.exp((own.saved(danger) - PRICE) / SPREAD)
     chances: Floats = _MOST_RATE * urge / (1 + urge.sum(axis=0)) + _LEAST_RATE / len(exits) * exits
     return chances
 
@@ -111,5 +109,8 @@ def _aims(maps: Floats) -> Floats:
     """The chance of a shot on each square, from a shooter who tends to fire at the likeliest."""
     aims: Floats = maps**_AIM_SHARPNESS + 1e-300
     for _ in range(POINTS + 1):
-        aims = np.minimum(aims * (POINTS / aims.sum(axis=-1, keepdims=True)), 1)
+        aims *= POINTS / aims.sum(axis=-1, keepdims=True)
+        if aims.max() <= 1:
+            break
+        aims = np.minimum(aims, 1)  # A square takes one shot a round.
     return aims

@@ -1,5 +1,7 @@
 """What a shot or a ping on each square would find in the coming round."""
 
+from __future__ import annotations
+
 from functools import cached_property
 
 import numpy as np
@@ -31,13 +33,33 @@ class ShotOutcomes:
             self._lying[kind] = own.sum(axis=1)
             fresh_by_ship[kind.name] = np.tensordot(own, form.unburnt, 2)
             fresh += fresh_by_ship[kind.name]
-            occupied += self._lying[kind] @ form.covers
-            clear *= 1 - self._lying[kind] @ (form.covers | form.beside)
+            occupied += self._lying[kind] @ form.unburnt[0]
+            clear *= 1 - self._lying[kind] @ form.felt
         crowding = np.maximum(occupied, 1)
         self.hit: Floats = belief.weights @ (fresh / crowding)
         self.hit_by_ship = {name: belief.weights @ (own / crowding) for name, own in fresh_by_ship.items()}
         self.occupied: Floats = belief.weights @ (occupied / crowding)
-        self.miss: Floats = np.minimum(belief.weights @ clear, 1 - self.occupied)
+        self._clear: Floats = belief.weights @ clear
+
+    def blended(self, other: ShotOutcomes, share: float) -> ShotOutcomes:
+        """As from the two beliefs blended, with `share` for the other, but without working through them."""
+
+        def mean(own: Floats, others: Floats) -> Floats:
+            return (1 - share) * own + share * others
+
+        both = object.__new__(ShotOutcomes)
+        both.open, both.hit = self.open, mean(self.hit, other.hit)
+        both.hit_by_ship = {
+            ship: mean(own, other.hit_by_ship[ship]) for ship, own in self.hit_by_ship.items()
+        }
+        both.occupied, both._clear = mean(self.occupied, other.occupied), mean(self._clear, other._clear)
+        both._weights = np.concatenate([(1 - share) * self._weights, share * other._weights])
+        both._lying = {kind: np.vstack([own, other._lying[kind]]) for kind, own in self._lying.items()}
+        return both
+
+    @property
+    def miss(self) -> Floats:
+        return np.minimum(self._clear, 1 - self.occupied)
 
     @cached_property
     def shot_bits(self) -> Floats:
@@ -49,11 +71,12 @@ class ShotOutcomes:
     @cached_property
     def sonar_bits(self) -> Floats:
         """The information in a ping's answer."""
-        totals = np.zeros((4 * len(self._lying) + 1, len(self._weights), len(SQUARES)))
-        totals[0] = 1
+        totals = np.ones((1, len(self._weights), len(SQUARES)))  # count heard × stories × squares
         for kind, lying in self._lying.items():
-            heard = shape(kind.length).in_block
-            totals = np.sum([np.roll(totals, n, axis=0) * (lying @ (heard == n)) for n in range(4)], axis=0)
+            by_count = lying @ shape(kind.length).heard
+            before, totals = totals, np.zeros((len(totals) + len(by_count) - 1, *totals.shape[1:]))
+            for count, chances in enumerate(by_count):
+                totals[count : count + len(before)] += before * chances
         return _entropy(self._weights @ totals)
 
 

@@ -55,7 +55,7 @@ class Tracker:
 
     @cached_property
     def outcomes(self) -> ShotOutcomes:
-        return ShotOutcomes(blended(self.basic.coming, self.mixer_coming, self.mixes))
+        return self.basic.outcomes.blended(ShotOutcomes(self.mixer_coming), self.mixes)
 
 
 def _start() -> Tracker:
