@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from seabattle.armada.bots import expert, valuation
 from seabattle.armada.bots.admiral import Admiral
+from seabattle.armada.bots.expert_admiral import Expert
 from seabattle.armada.bots.plans import Choice, Plan, orders_of, worth
+from seabattle.armada.bots.valuation import valuation
 from seabattle.armada.odds.forecasting import Forecast, forecast
 from seabattle.armada.orders import Fire, Move, Order, Sonar, described, in_playing_order
 from seabattle.armada.view import View, playable
@@ -62,7 +63,7 @@ def explain(bot: Any, view: View, title: str, rng: np.random.Generator) -> Expla
     """With the same `rng`, the orders are exactly those that the bot sends."""
     if hasattr(bot, "plans"):
         chosen, *others = bot.plans(playable(view), rng)
-        return _explanation(view, chosen, others)
+        return _explanation(view, chosen, others, _why_not_best(chosen, others))
     answer = bot(playable(view), rng)
     try:
         return explain_orders(bot, view, view.check(answer), title)
@@ -76,17 +77,22 @@ def explain_orders(bot: Any, view: View, orders: Sequence[Order], title: str) ->
         weighed = [bot.appraise(view, orders_of(plan)) for plan in bot.plans(view, np.random.default_rng(0))]
         chosen, others = bot.appraise(view, orders), sorted(weighed, key=worth, reverse=True)
     else:
-        chosen, others = valuation.appraise(view, orders), [valuation.best_plan(view)]
-    caveat = f"{title} does not weigh its orders, so these numbers are Expert's."
-    if isinstance(bot, Admiral) or bot is expert:
-        gave_up = worth(others[0]) > worth(chosen) + _WORTH_SAYING
-        caveat = "It varies its orders at random, to be harder to read." if gave_up else ""
+        values = bot.valuation(view) if isinstance(bot, Expert) else valuation(view)
+        chosen, others = values.appraise(view.check(orders)), [values.best_plan()]
+    caveat = f"{title} does not weigh its orders, so these numbers come from the forecast."
+    if isinstance(bot, Admiral | Expert):
+        caveat = _why_not_best(chosen, others)
     return _explanation(view, chosen, others, caveat)
 
 
 def belief_of(bot: object, view: View) -> Forecast:
     """The map that an admiral aims by or, for one that has none, the forecast."""
-    return bot.belief(view) if isinstance(bot, Admiral) else forecast(view)
+    return bot.belief(view) if isinstance(bot, Admiral | Expert) else forecast(view)
+
+
+def _why_not_best(chosen: Plan, others: Sequence[Plan]) -> str:
+    gave_up = any(worth(plan) > worth(chosen) + _WORTH_SAYING for plan in others)
+    return "It varies its orders at random, to be harder to read." if gave_up else ""
 
 
 def _explanation(view: View, chosen: Plan, others: Sequence[Plan], caveat: str = "") -> Explanation:

@@ -1,61 +1,86 @@
-"""The Expert admiral: it plays by the valuation, and mixes its dodges so that reading it gains little."""
-
-from dataclasses import dataclass
+"""The Expert admiral: it draws its dodges and shots from the equilibrium in `odds/mixing.py`."""
 
 import numpy as np
 
 from seabattle.armada.bots.hiding import ships_apart
-from seabattle.armada.bots.plans import Choice, Plan, orders_of
-from seabattle.armada.bots.valuation import PRICES, Prices, Valuation, valuation
+from seabattle.armada.bots.plans import Plan, orders_of, worth
+from seabattle.armada.bots.salvo import draw_salvo
+from seabattle.armada.bots.valuation import Prices, Valuation, feared_by, legal_together
+from seabattle.armada.fleet import Vessel
 from seabattle.armada.odds import mixing
-from seabattle.armada.odds.geometry import SQUARES
-from seabattle.armada.orders import Order
-from seabattle.armada.view import View
+from seabattle.armada.odds.evidence import about_enemy, given_away
+from seabattle.armada.odds.forecasting import Forecast, forecast_of
+from seabattle.armada.odds.geometry import SQUARES, index_of
+from seabattle.armada.odds.tracker import track
+from seabattle.armada.orders import Fire, Move, Order, Sonar
+from seabattle.armada.rules import POINTS
+from seabattle.armada.view import View, playable
 from seabattle.sea.chance import generator
 from seabattle.sea.layout import Layout
+from seabattle.sea.placements import Floats
 from seabattle.sea.waters import Waters
 
 
-@dataclass(frozen=True, repr=False)
 class Expert:
-    prices: Prices = PRICES
-    shot_noise: float = 0.02
-    move_noise: float = mixing.SPREAD
+    """Expects to be read, so it mixes among the orders that are worth about the same."""
 
     __name__ = "expert"
 
     def __call__(self, view: View, rng: np.random.Generator) -> list[Order]:
-        return orders_of(self.plans(view, rng)[0])
+        return _orders(view, self.valuation(view), generator(rng))
 
     def plans(self, view: View, rng: np.random.Generator) -> list[Plan]:
-        """The plans that it weighs, the best first. Each worth includes the noise that varies its play."""
-        values, rng = self.valuation(view), generator(rng)
-        shots, pings = (
-            worths + self.shot_noise * (rng.gumbel(size=len(SQUARES)) - np.euler_gamma)
-            for worths in (values.shots, values.pings)
-        )
-        return list(values.plans(self._dodges(view, values, rng), shots, pings))
+        """The plan that it draws, and then the others, the best first."""
+        values = self.valuation(view)
+        useful = [move for move in values.moves.values() if move.worth > 0]
+        return [values.appraise(_orders(view, values, generator(rng))), *values.plans(useful)]
 
     def valuation(self, view: View) -> Valuation:
-        return valuation(view, self.prices)
+        enemy = track(about_enemy(playable(view))).wary_outcomes
+        return Valuation(view, Prices(shot_bit=mixing.HITS_PER_BIT), enemy, feared_by(view))
 
-    def _dodges(self, view: View, values: Valuation, rng: np.random.Generator) -> list[Choice]:
-        """One useful slide for each ship that has any. Gumbel noise gives the odds in `by_mixing`."""
-        dodges = []
-        for ship in view.ships:
-            staying = rng.gumbel(0, self.move_noise)
-            slides = [move for move in view.legal_moves if move.ship == ship.name]
-            options = [
-                choice._replace(worth=choice.worth + rng.gumbel(0, self.move_noise) - staying)
-                for move in slides
-                if (choice := values.moves[move]).worth > 0
-            ]
-            if options:
-                dodges.append(max(options, key=lambda option: option.worth))
-        return dodges
+    def belief(self, view: View) -> Forecast:
+        """The forecast that it aims by."""
+        return forecast_of("Expert's belief", track(about_enemy(view)).wary_outcomes, view._chart())
 
     def hide(self, rules: Waters, rng: np.random.Generator) -> Layout:
         return ships_apart(rules, rng)
 
     def __repr__(self) -> str:
         return "<The Expert admiral>"
+
+
+def _orders(view: View, values: Valuation, rng: np.random.Generator) -> list[Order]:
+    dodges = _dodges(view, rng)
+    attack = orders_of(max(values.attacks(POINTS - len(dodges)), key=worth))
+    pings = [order for order in attack if isinstance(order, Sonar)]
+    chances = mixing.shot_chances(_shot_likings(view, values) / mixing.SHOT_SPREAD, len(attack) - len(pings))
+    return [*dodges, *pings, *(Fire(SQUARES[at]) for at in draw_salvo(chances, rng))]
+
+
+def _shot_likings(view: View, values: Valuation) -> Floats:
+    """The equilibrium's, shifted by what it leaves out: the answers to pings, and the end of the game."""
+    tracker = track(about_enemy(view))
+    known = (tracker.without_sonar or tracker).wary_outcomes
+    return tracker.threat.likings + values.shots - (known.hit + mixing.HITS_PER_BIT * known.shot_bits)
+
+
+def _dodges(view: View, rng: np.random.Generator) -> list[Move]:
+    """Each ship takes its best option after Gumbel noise, which gives the odds in `mixing.by_mixing`."""
+    threat = track(given_away(view)).threat
+
+    def risk(ship: Vessel) -> float:
+        whole = [index_of(square) for square in ship.squares if square not in ship.damage]
+        return float(threat.danger[whole].sum() - rng.gumbel(0, mixing.DODGE_SPREAD))
+
+    gains = {}
+    for ship in view.ships:
+        staying = risk(ship)
+        for move in view.legal_moves:
+            if move.ship == ship.name:
+                gains[move] = staying - risk(ship.slid(move.direction)) - threat.price
+    dodges: list[Move] = []
+    for move in sorted(gains, key=lambda move: -gains[move]):
+        if gains[move] > 0 and len(dodges) < POINTS and legal_together(view, [*dodges, move]):
+            dodges.append(move)
+    return dodges

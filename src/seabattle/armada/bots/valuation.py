@@ -1,6 +1,6 @@
 """What any orders are worth, in expected hits, judged from the view alone.
 
-It rests on the tracker's models of the opponent, so it is an estimate. Expert plays by it, with noise added.
+It rests on the tracker's models of the opponent, so it is an estimate.
 """
 
 from __future__ import annotations
@@ -15,7 +15,7 @@ from seabattle.armada.bots.plans import Choice, Plan, worth
 from seabattle.armada.fleet import Vessel, after_moves, why_held
 from seabattle.armada.odds import mixing
 from seabattle.armada.odds.evidence import about_enemy, given_away
-from seabattle.armada.odds.geometry import ECHO, SQUARES, index_of
+from seabattle.armada.odds.geometry import SQUARES, index_of
 from seabattle.armada.odds.shot_outcomes import ShotOutcomes
 from seabattle.armada.odds.tracker import track
 from seabattle.armada.orders import DIRECTIONS, Fire, Move, Order, Sonar
@@ -31,13 +31,12 @@ _WORTH_SAYING = 0.05
 
 @dataclass(frozen=True)
 class Prices:
-    """In hits. `tools/tune_admiral.py` compares them in play."""
+    """In hits."""
 
     shot_bit: float = 0.25
     sonar_bit: float = 0.45
-    hit_avoided: float = mixing.WEIGHT_OF_AIM
-    exposure: float = mixing.WEIGHT_OF_EXPOSURE
-    being_stuck: float = 0.0
+    hit_avoided: float = 1.5
+    exposure: float = 0.5
 
 
 PRICES = Prices()
@@ -50,21 +49,24 @@ def appraise(view: View, orders: Iterable[Order]) -> Plan:
 
 def best_plan(view: View) -> Plan:
     """No legal orders are worth more."""
-    values = valuation(view)
-    plans = values.plans(list(values.moves.values()), values.shots, values.pings)
-    return values.appraise(view.check(choice.order for choice in next(plans)))
+    return valuation(view).best_plan()
 
 
-def valuation(view: View, prices: Prices = PRICES) -> Valuation:
-    threat = track(given_away(playable(view))).threat
-    feared = np.array([threat.aims, threat.exposure])
-    return Valuation(view, prices, track(about_enemy(view)).outcomes, feared)
+def valuation(view: View) -> Valuation:
+    """By the forecast."""
+    return Valuation(view, PRICES, track(about_enemy(playable(view))).outcomes, feared_by(view))
+
+
+def feared_by(view: View) -> Floats:
+    """The probability of an enemy shot, and the enemy's own probability of a hit: 2 × squares."""
+    threat = track(given_away(view)).threat
+    return np.array([threat.aims, threat.exposure])
 
 
 class Valuation:
     """The worth of each single order in one position. Arrays have a number for each square.
 
-    `feared` is the chance of an enemy shot, and the enemy's own chance of a hit: 2 × squares.
+    `feared` is as `feared_by` gives it.
     """
 
     def __init__(self, view: View, prices: Prices, enemy: ShotOutcomes, feared: Floats) -> None:
@@ -74,9 +76,7 @@ class Valuation:
         learnt = self._future * prices.shot_bit * enemy.shot_bits
         self.shots: Floats = np.where(enemy.open, enemy.hit + learnt, -np.inf)
         self.pings: Floats = self._future * prices.sonar_bit * enemy.sonar_bits
-        # What two shots lose by asking the same question: squares × squares.
-        self._repeated = ECHO * np.minimum.outer(learnt, learnt)
-        np.fill_diagonal(self._repeated, 0)
+        self._repeated = mixing.repeated(learnt)
         slides = [
             self._move(ship, direction, feared)
             for ship in view.ships
@@ -93,41 +93,54 @@ class Valuation:
             if isinstance(order, Move):
                 return self.moves[order]
             at = index_of(order.square)
-            return self._shot(at, aims, self.shots) if isinstance(order, Fire) else self._ping(at, self.pings)
+            return self._shot(at, aims) if isinstance(order, Fire) else self._ping(at)
 
         return tuple(map(choice, orders))
 
-    def plans(self, moves: Sequence[Choice], shots: Floats, pings: Floats) -> Iterator[Plan]:
+    def best_plan(self) -> Plan:
+        """In playing order."""
+        best = next(self.plans(list(self.moves.values())))
+        return self.appraise(self._view.check(choice.order for choice in best))
+
+    def plans(self, moves: Sequence[Choice]) -> Iterator[Plan]:
         """Each legal set of these moves, with the best uses of the points left. The best comes first."""
-        salvos: list[Plan] = [(), *(self._salvo(count, shots) for count in _SALVOS)]
-        ping = self._ping(int(np.argmax(pings)), pings)
         plans: list[Plan] = []
-        for count in range(POINTS + 1):
-            for chosen in combinations(moves, count):
-                plans.append((*chosen, *salvos[POINTS - count]))
-                if count + Sonar.cost <= POINTS:
-                    plans.append((*chosen, ping, *salvos[POINTS - count - Sonar.cost]))
+        for count in range(min(len(moves), POINTS) + 1):
+            attacks = self.attacks(POINTS - count)
+            plans += [(*chosen, *attack) for chosen in combinations(moves, count) for attack in attacks]
         for plan in sorted(plans, key=worth, reverse=True):
             if legal_together(self._view, [each.order for each in plan if isinstance(each.order, Move)]):
                 yield plan
 
-    def _salvo(self, count: int, shots: Floats) -> Plan:
+    def attacks(self, points: int) -> list[Plan]:
+        """The best use of these points on shots alone and then, if they can pay for it, with a ping."""
+        if points < Sonar.cost:
+            return [self._salvo(points)]
+        return [
+            self._salvo(points),
+            (self._ping(int(np.argmax(self.pings))), *self._salvo(points - Sonar.cost)),
+        ]
+
+    def _salvo(self, count: int) -> Plan:
+        if not count:
+            return ()
         sets = _SALVOS[count]
-        totals = shots[sets].sum(axis=0)
+        totals = self.shots[sets].sum(axis=0)
         for one, other in combinations(sets, 2):
             totals -= self._repeated.take(one * len(SQUARES) + other)
         aims = sets[:, np.argmax(totals)].tolist()
-        return tuple(sorted((self._shot(at, aims, shots) for at in aims), key=lambda shot: -shot.worth))
+        return tuple(sorted((self._shot(at, aims) for at in aims), key=lambda shot: -shot.worth))
 
-    def _shot(self, at: int, salvo: list[int], shots: Floats) -> Choice:
+    def _shot(self, at: int, salvo: list[int]) -> Choice:
+        shots = self.shots
         text = f"a fresh hit there is {self._enemy.hit[at]:.0%} likely"
         if shots[at] > 2 * self._enemy.hit[at] and self._future and self._enemy.shot_bits[at] > _WORTH_SAYING:
             text += f", and the result would tell {self._enemy.shot_bits[at]:.1f} bits about the enemy fleet"
         return Choice(Fire(SQUARES[at]), float(shots[at] - self._repeated[at, salvo].sum() / 2), text)
 
-    def _ping(self, at: int, pings: Floats) -> Choice:
+    def _ping(self, at: int) -> Choice:
         text = f"it would tell {self._enemy.sonar_bits[at]:.1f} bits about the enemy fleet"
-        return Choice(Sonar(SQUARES[at]), float(pings[at]), text)
+        return Choice(Sonar(SQUARES[at]), float(self.pings[at]), text)
 
     def _move(self, ship: Vessel, direction: str, feared: Floats) -> Choice:
         before, after = (
@@ -137,7 +150,6 @@ class Valuation:
         avoided, hidden = (before - after).tolist()
         prices = self._prices
         later = (prices.hit_avoided - 1) * avoided + prices.exposure * hidden
-        later -= prices.being_stuck * bool(ship.damage)
         return Choice(Move(ship.name, direction), avoided + self._future * later, _why_move(avoided, hidden))
 
 

@@ -76,6 +76,11 @@ class BasicTracker:
         return self.by_evasion.moved(lambda own: manoeuvres.by_evasion(own, wreckage, self.danger))
 
     @property
+    def expected_dodges(self) -> float:
+        """How many ships an evader would move in the coming round."""
+        return float(sum(self._evading.chances(kind)[1].sum() for kind in self._evading.ships))
+
+    @property
     def now(self) -> Belief:
         return blended(self.by_habit.belief, self.by_evasion, self.evades)
 

@@ -1,29 +1,43 @@
-"""The third model of how an opponent moves: it expects to be read, and mixes its dodges, as Expert does.
+"""The third model of an opponent: it expects to be read, and mixes its dodges and its shots, as Expert does.
 
-A dodge depends on where the shots will fall, and a reader's shots depend on the dodges. `threat` finds where
-the two settle. It needs only what both sides have seen, so Expert and the forecast reach the same answer.
+A dodge depends on where the shots will fall, and the shots depend on the dodges. `threat` finds where the
+two settle: a logit equilibrium of one round. It needs only what both have seen, so Expert and the forecast
+reach the same answer, and knowing that answer gains an opponent little.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
+from seabattle.armada.odds.basic_tracker import BasicTracker
 from seabattle.armada.odds.belief import Belief
-from seabattle.armada.odds.geometry import SQUARES, Shape, shape
+from seabattle.armada.odds.geometry import ECHO, SQUARES, Shape, shape
+from seabattle.armada.odds.shot_outcomes import ShotOutcomes
 from seabattle.armada.rules import POINTS
 from seabattle.sea.placements import Flags, Floats
 
+# Expert's settings, in hits. `tools/tune_admiral.py` tries others in play.
 # What a whole part of a ship loses by a shot that falls on it, and by lying where the enemy suspects it.
-WEIGHT_OF_AIM, WEIGHT_OF_EXPOSURE = 1.5, 0.5
-# A mixer gives up a shot to save about this much danger, give or take the spread.
-PRICE, SPREAD = 0.62, 0.12
-# Shooters go by habit alone, or by Hard's tracker, or they read the mixing itself.
-USUAL_SHOOTERS = np.array([0.25, 0.25, 0.5])
+WEIGHT_OF_AIM, WEIGHT_OF_EXPOSURE = 1.9, 0.9
+# A dodge costs a shot and this much more, since it tells the enemy that a ship moved, and may leave it stuck.
+DODGE_PREMIUM = 0.5
+HITS_PER_BIT = 0.22
+# A dodge or a shot that is worth this much less than another is chosen 2.7 times less often.
+DODGE_SPREAD, SHOT_SPREAD = 0.25, 0.025
+# The odds that the enemy mixes are multiplied by this. Wrongly ruling it out is much the dearer mistake.
+WARINESS = 30.0
 
-_AIM_SHARPNESS = 5
+# The kinds of shooter. Only the last reads the mixing, so only its shots depend on the dodges.
+BY_HABIT, LIKE_HARD, LIKE_EXPERT = range(3)
+USUAL_SHOOTERS = np.array([0.15, 0.01, 0.84])
+_HABIT_SPREAD, _HARD_SPREAD, _HARD_HITS_PER_BIT = 0.05, 0.03, 0.25
 _STRAY_SHOTS = 0.2
-_CHANGE_OF_AIM = 0.04
-_STEPS = 30
+_CHANGE_OF_AIM = 0.03
+# Shots that are drawn apart repeat only about this share of what independent ones would.
+_OVERLAP = 0.8
+
+_ROUGH_STEPS, _STEPS, _STEP_SIZE = 12, 26, 0.13
+_CERTAIN = np.arange(POINTS)
 _WORTH_SOLVING = 0.003
 _LEAST_RATE, _MOST_RATE = 0.005, 0.98
 
@@ -32,14 +46,19 @@ class Threat(NamedTuple):
     """What a fleet has to fear in the coming round. Arrays end in a number for each square."""
 
     shooters: Floats
-    """The chance that the enemy is each kind of shooter."""
+    """The probability that the enemy is each kind of shooter."""
     maps: Floats
-    """For each kind, its chance of a fresh hit as it sees it."""
+    """For each kind, the probability of a fresh hit as it sees it."""
+    aims_by_kind: Floats
+    likings: Floats
+    """What a shot is worth to a shooter like Expert."""
+    price: float
+    """What the fleet gives up for a move: its own last shot, and the premium."""
 
     @property
     def aims(self) -> Floats:
-        """The chance of a shot."""
-        return self.shooters @ _aims(self.maps)
+        """The probability of a shot."""
+        return self.shooters @ self.aims_by_kind
 
     @property
     def exposure(self) -> Floats:
@@ -51,66 +70,118 @@ class Threat(NamedTuple):
 
     def shooters_after(self, fired_at: list[int]) -> Floats:
         """Trust the kinds of shooter that would have fired at these squares."""
-        chances = (1 - _STRAY_SHOTS) * _aims(self.maps)[:, fired_at] / POINTS + _STRAY_SHOTS / len(SQUARES)
-        shooters = self.shooters * chances.prod(axis=1)
+        shares = self.aims_by_kind[:, fired_at] / self.aims_by_kind.sum(axis=1, keepdims=True)
+        shooters = self.shooters * ((1 - _STRAY_SHOTS) * shares + _STRAY_SHOTS / len(SQUARES)).prod(axis=1)
         after: Floats = (1 - _CHANGE_OF_AIM) * shooters / shooters.sum() + _CHANGE_OF_AIM * USUAL_SHOOTERS
         return after
 
 
-def threat(belief: Belief, shooters: Floats, unread: Floats) -> Threat:
-    """`unread` holds the maps of the shooters who do not read the mixing: 2 × squares."""
-    still, chances, parts, allowed = _options(belief)
-    known = shooters[:-1] @ (WEIGHT_OF_AIM * _aims(unread) + WEIGHT_OF_EXPOSURE * unread)
-    flat = parts.reshape(-1, len(SQUARES))
-    # Staying is the first option, and costs no point.
-    allowed[1:] *= np.exp(-PRICE / SPREAD)
-    read = unread[0]
-    for step in range(_STEPS):
-        danger = known + shooters[-1] * (WEIGHT_OF_AIM * _aims(read) + WEIGHT_OF_EXPOSURE * read)
-        urge = allowed * np.exp(flat @ (danger / -SPREAD)).reshape(allowed.shape)
-        # Each side answers the other's average so far. Answering only the latest would go round in circles.
-        answer = still + (urge * (chances / urge.sum(axis=0))).ravel() @ flat
-        read = read + (answer - read) / (step + 2)
-    return Threat(shooters, np.vstack([unread, read]))
+def threat(
+    belief: Belief, mixes: float, shooters: Floats, basic: BasicTracker, opposite: BasicTracker
+) -> Threat:
+    """`belief` is of a fleet that mixes, and the shooter takes this one to mix with probability `mixes`.
+
+    `basic` is Hard's tracker of the same fleet, and `opposite` is Hard's tracker of the shooter's fleet.
+    """
+    price, unread = _last_shot(opposite.outcomes) + DODGE_PREMIUM, basic.outcomes
+    fleet, shots = _Dodgers(belief, price), max(POINTS - opposite.expected_dodges, 1)
+
+    def aiming(worths: Floats, spread: float) -> Floats:
+        return shot_chances(np.where(unread.open, worths, -1) / spread, shots)
+
+    def settled(start: Threat, bits: Floats, steps: int) -> Threat:
+        learnt = HITS_PER_BIT * bits
+        overlap = _OVERLAP * repeated(learnt)
+        now = Threat(shooters, start.maps.copy(), start.aims_by_kind.copy(), start.likings.copy(), price)
+        # These change in place, and so does `now`.
+        read, aims, likings = now.maps[LIKE_EXPERT], now.aims_by_kind[LIKE_EXPERT], now.likings
+        # Each side moves a little toward its answer to the other. Going all the way would go in circles.
+        for _ in range(steps):
+            hit = mixes * fleet.whole_parts(now.danger) + (1 - mixes) * unread.hit
+            read += _STEP_SIZE * (hit - read)
+            likings += _STEP_SIZE * (hit + learnt - aims @ overlap - likings)
+            aims += _STEP_SIZE * (aiming(likings, SHOT_SPREAD) - aims)
+        return now
+
+    likings = unread.hit + _HARD_HITS_PER_BIT * unread.shot_bits
+    aims = [
+        aiming(basic.exposed, _HABIT_SPREAD),
+        aiming(likings, _HARD_SPREAD),
+        aiming(likings, _HABIT_SPREAD),
+    ]
+    guess = Threat(
+        shooters, np.array([basic.exposed, unread.hit, unread.hit]), np.array(aims), likings, price
+    )
+    # What a shot would learn depends on the dodges too, but is too slow to work out at every step.
+    rough = settled(guess, unread.shot_bits, _ROUGH_STEPS)
+    return settled(rough, unread.blended(ShotOutcomes(after_mixing(belief, rough)), mixes).shot_bits, _STEPS)
 
 
-def by_mixing(own: Shape, wreckage: Flags, danger: Floats) -> Floats:
-    """For a ship that is free to move, the chance of each (direction, damage, placement)."""
+def after_mixing(belief: Belief, threat: Threat) -> Belief:
+    """A fleet that mixes, after the coming round's moves."""
+    return belief.moved(lambda own: by_mixing(own, belief.wreckage, threat))
+
+
+def by_mixing(own: Shape, wreckage: Flags, threat: Threat) -> Floats:
+    """For a ship that is free to move, the probability of each (direction, damage, placement)."""
     exits = own.exits(wreckage)[:, None]
-    urge = exits * np.exp((own.saved(danger) - PRICE) / SPREAD)
+    urge = exits * np.exp((own.saved(threat.danger) - threat.price) / DODGE_SPREAD)
     chances: Floats = _MOST_RATE * urge / (1 + urge.sum(axis=0)) + _LEAST_RATE / len(exits) * exits
     return chances
 
 
-def _options(belief: Belief) -> tuple[Floats, Floats, Floats, Floats]:
-    """The likely states that are free to move, each with five options: to stay, and the four slides.
-
-    Gives the whole parts that all other states leave on each square, then the chance of each state, its
-    whole parts (options × states × squares), and 1 for the options that are open (options × states).
-    """
-    still = np.zeros(len(SQUARES))
-    chances, parts, allowed = [], [], []
-    for kind in belief.ships:
-        own = shape(kind.length)
-        free, stuck = belief.chances(kind)  # Each is damage × placement.
-        free[0], stuck[0] = free[0] + stuck[0], 0
-        likely = free > _WORTH_SOLVING
-        still += np.tensordot(stuck + free * ~likely, own.unburnt, 2)
-        damages, places = np.nonzero(likely)
-        chances.append(free[likely])
-        parts.append(own.unburnt[damages, np.vstack([places, own.destinations[:, places]])])
-        allowed.append(np.vstack([np.ones(len(places)), own.exits(belief.wreckage)[:, places]]))
-    if not chances:
-        return still, np.zeros(0), np.zeros((1, 0, len(SQUARES))), np.zeros((1, 0))
-    return still, np.concatenate(chances), np.concatenate(parts, axis=1), np.hstack(allowed)
+def shot_chances(logits: Floats, shots: float) -> Floats:
+    """The probability of a shot on each square: a softmax that adds up to `shots`, with none above 1."""
+    weights = np.exp(logits - logits.max())
+    # With the best k squares certain, the rest share `shots` - k. The right k gives the largest scale.
+    rests = np.sort(weights).cumsum()[: -POINTS - 1 : -1]
+    chances: Floats = np.minimum(weights * ((shots - _CERTAIN) / rests).max(), 1)
+    return chances
 
 
-def _aims(maps: Floats) -> Floats:
-    """The chance of a shot on each square, from a shooter who tends to fire at the likeliest."""
-    aims: Floats = maps**_AIM_SHARPNESS + 1e-300
-    for _ in range(POINTS + 1):
-        aims *= POINTS / aims.sum(axis=-1, keepdims=True)
-        if aims.max() <= 1:
-            break
-        aims = np.minimum(aims, 1)  # A square takes one shot a round.
-    return aims
+def repeated(learnt: Floats) -> Floats:
+    """What two shots lose by asking the same question, given what each would learn: squares × squares."""
+    loss: Floats = ECHO * np.minimum.outer(learnt, learnt)
+    np.fill_diagonal(loss, 0)
+    return loss
+
+
+def _last_shot(enemy: ShotOutcomes) -> float:
+    """The worth of the third of the three best shots."""
+    learnt = HITS_PER_BIT * enemy.shot_bits
+    worths, loss = enemy.hit + learnt, repeated(learnt)
+    for _ in range(POINTS - 1):
+        best = np.argmax(worths)
+        worths -= loss[best]
+        worths[best] = 0
+    return float(worths.max())
+
+
+class _Dodgers:
+    """The likely states of a fleet's ships that are free to move. Each may stay, or slide in four ways."""
+
+    def __init__(self, belief: Belief, price: float) -> None:
+        self._staying = np.zeros(len(SQUARES))
+        chances, changes, exits = [np.zeros(0)], [np.zeros((4, 0, len(SQUARES)))], [np.zeros((4, 0))]
+        for kind in belief.ships:
+            own = shape(kind.length)
+            free, stuck = belief.chances(kind)  # Each is damage × placement.
+            self._staying += np.tensordot(free + stuck, own.unburnt, 2)
+            free[0] += stuck[0]
+            damages, places = np.nonzero(free > _WORTH_SOLVING)
+            chances.append(free[damages, places])
+            changes.append(own.unburnt[damages, own.destinations[:, places]] - own.unburnt[damages, places])
+            exits.append(own.exits(belief.wreckage)[:, places])
+        self._chances = _MOST_RATE * np.concatenate(chances)
+        # What each slide does to the whole parts: (directions × states) × squares, in float32 for speed.
+        self._changes = np.concatenate(changes, axis=1, dtype=np.float32).reshape(-1, len(SQUARES))
+        self._reluctance = np.hstack(exits) * np.exp(-price / DODGE_SPREAD)
+
+    def whole_parts(self, danger: Floats) -> Floats:
+        """The expected whole parts on each square, once the fleet has answered this danger."""
+        saved = self._changes @ (danger / -DODGE_SPREAD).astype(np.float32)
+        urge = self._reluctance * np.exp(saved, dtype=np.float64).reshape(self._reluctance.shape)
+        slid = urge * (self._chances / (1 + urge.sum(axis=0)))
+        # Float32 is very slow with numbers that are almost zero.
+        parts: Floats = self._staying + (slid.ravel() + 1e-12).astype(np.float32) @ self._changes
+        return parts

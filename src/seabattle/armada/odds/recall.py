@@ -31,3 +31,8 @@ class Recall(Generic[T]):
             if len(self._latest) > _MOST_KEPT:
                 del self._latest[next(iter(self._latest))]
         return value
+
+    def forget(self) -> None:
+        """Needed once a model's settings have changed."""
+        with self._lock:
+            self._latest.clear()

@@ -5,12 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
 from seabattle.armada.odds import mixing
 from seabattle.armada.odds.basic_tracker import CHANGE_OF_WAYS, BasicTracker, track_basic
 from seabattle.armada.odds.belief import Belief, blended, opening
-from seabattle.armada.odds.evidence import History
+from seabattle.armada.odds.evidence import History, reversed_sides
 from seabattle.armada.odds.geometry import index_of
 from seabattle.armada.odds.recall import Recall
 from seabattle.armada.odds.shot_outcomes import ShotOutcomes
@@ -22,6 +20,8 @@ _MIXERS = 1 / 3
 @dataclass(frozen=True, eq=False)
 class Tracker:
     basic: BasicTracker
+    opposite: BasicTracker
+    """The tracked side's own tracker, as far as both sides can know it."""
     by_mixing: Belief
     mixes: float
     """The chance that this opponent is a mixer."""
@@ -30,13 +30,17 @@ class Tracker:
     without_sonar: Tracker | None = None
     """What the tracked side can tell that it has given away, once there has been a ping."""
 
+    @property
+    def _mixes_warily(self) -> float:
+        """What Expert takes `mixes` to be."""
+        return mixing.WARINESS * self.mixes / (mixing.WARINESS * self.mixes + 1 - self.mixes)
+
     @cached_property
     def threat(self) -> mixing.Threat:
         """What the tracked side has to fear."""
         if self.without_sonar:
             return self.without_sonar.threat
-        unread = np.array([self.basic.exposed, self.basic.outcomes.hit])
-        return mixing.threat(self.by_mixing, self.shooters, unread)
+        return mixing.threat(self.by_mixing, self._mixes_warily, self.shooters, self.basic, self.opposite)
 
     @property
     def danger(self) -> Floats:
@@ -46,20 +50,28 @@ class Tracker:
     @cached_property
     def mixer_coming(self) -> Belief:
         """A mixer's fleet after the coming round's moves."""
-        wreckage, danger = self.by_mixing.wreckage, self.danger
-        return self.by_mixing.moved(lambda own: mixing.by_mixing(own, wreckage, danger))
+        return mixing.after_mixing(self.by_mixing, self.threat)
 
     @property
     def now(self) -> Belief:
         return blended(self.basic.now, self.by_mixing, self.mixes)
 
     @cached_property
+    def mixer_outcomes(self) -> ShotOutcomes:
+        return ShotOutcomes(self.mixer_coming)
+
+    @cached_property
     def outcomes(self) -> ShotOutcomes:
-        return self.basic.outcomes.blended(ShotOutcomes(self.mixer_coming), self.mixes)
+        return self.basic.outcomes.blended(self.mixer_outcomes, self.mixes)
+
+    @cached_property
+    def wary_outcomes(self) -> ShotOutcomes:
+        """What Expert aims by."""
+        return self.basic.outcomes.blended(self.mixer_outcomes, self._mixes_warily)
 
 
 def _start() -> Tracker:
-    return Tracker(track_basic(()), opening(), _MIXERS, mixing.USUAL_SHOOTERS)
+    return Tracker(track_basic(()), track_basic(()), opening(), _MIXERS, mixing.USUAL_SHOOTERS)
 
 
 def _step(before: Tracker, history: History) -> Tracker:
@@ -70,7 +82,8 @@ def _step(before: Tracker, history: History) -> Tracker:
     shooters = before.threat.shooters_after([index_of(shot.square) for shot in latest.shots])
     unheard = tuple(evidence._replace(pings=()) for evidence in history)
     without_sonar = None if unheard == history else track(unheard)
-    return Tracker(basic, by_mixing, mixes + CHANGE_OF_WAYS * (_MIXERS - mixes), shooters, without_sonar)
+    mixes += CHANGE_OF_WAYS * (_MIXERS - mixes)
+    return Tracker(basic, track_basic(reversed_sides(history)), by_mixing, mixes, shooters, without_sonar)
 
 
 track: Recall[Tracker] = Recall(_start, _step)
