@@ -88,8 +88,8 @@ def reviewed(first, second, seed):
 def print_reviews(first, second, games):
     luck, skill = zip(*games, strict=True)
     print(
-        f"Review of {first} against {second}, {len(luck)} games: luck {np.mean(luck):+.2f} ± {margin(luck):.2f}, "
-        f"skill {np.mean(skill):.1%} ± {margin(skill):.1%}",
+        f"Review of {first} against {second}, {len(luck)} games: "
+        f"luck {np.mean(luck):+.2f} ± {margin(luck):.2f}, skill {np.mean(skill):.1%} ± {margin(skill):.1%}",
         flush=True,
     )
 

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import msgspec
 
-from seabattle import _LATE
 from seabattle.arena.scripts import Part, Script
 from seabattle.records.alterations import is_written_as_a_bot
 from seabattle.records.dependencies import Dependencies
@@ -18,7 +17,8 @@ from seabattle.sea.errors import listed
 
 SUFFIXES = ".py", ".ipynb"
 NO_BOT = "no function called bot, of (view, rng)."
-_EXPERIMENTS = {*_LATE, "simulate"}
+_WIDGETS = {"Analyser", "Armada", "Drill", "Inspector", "Leaderboard", "Replay", "SeaBattle"}
+_EXPERIMENTS = {*_WIDGETS, "check_bot", "compare", "simulate", "tournament", "watch"}
 
 
 class Claim(IntEnum):

@@ -137,9 +137,9 @@ class Tournament:
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """For each bot, how soon it wins: in shots at Sea Battle, and in rounds at Armada."""
-        from seabattle.pictures.figures import new_axes
+        from seabattle.pictures.figures import axes_for
 
-        ax, sheet = ax or new_axes(), self._sheet
+        ax, sheet = axes_for(ax), self._sheet
         lines = {}
         for name in self._rows:
             lengths, played = self._wins(name)

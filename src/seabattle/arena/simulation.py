@@ -53,9 +53,9 @@ class Simulation:
 
     def plot(self, ax: Axes | None = None, *, label: str | None = None) -> Axes:
         """A histogram of the shots, on `ax` or on a new pyplot figure."""
-        from seabattle.pictures.figures import new_axes
+        from seabattle.pictures.figures import axes_for
 
-        ax = ax or new_axes()
+        ax = axes_for(ax)
         bins = np.arange(self.shots.min(), self.shots.max() + 2) - 0.5
         ax.hist(self.shots, bins=bins.tolist(), alpha=0.75, label=label)
         ax.set(xlabel="shots to sink the fleet", ylabel="games")

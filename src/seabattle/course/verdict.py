@@ -17,6 +17,12 @@ class NotYet(Exception):
     """Raised inside an `exercise` to turn an answer down.
 
     `view` is the position that shows the fault, and `squares` are framed on its picture.
+
+    >>> @exercise
+    ... def on_the_rim(square):
+    ...     raise NotYet(f"{square} is not on the rim.")
+    >>> on_the_rim("E5")
+    Not yet. E5 is not on the rim.
     """
 
     def __init__(self, reason: str, view: Pictured | None = None, squares: Iterable[Cell] = ()) -> None:
@@ -27,7 +33,12 @@ class NotYet(Exception):
 
 @dataclass(frozen=True, repr=False)
 class Verdict:
-    """The result of a check. It is true if the answer passed, and shows itself in a notebook."""
+    """The result of a check. It is true if the answer passed, and shows itself in a notebook.
+
+    >>> verdict = Verdict(False, "3 is odd.")
+    >>> bool(verdict), verdict.reason
+    (False, '3 is odd.')
+    """
 
     passed: bool
     reason: str

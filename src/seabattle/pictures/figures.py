@@ -13,16 +13,12 @@ from seabattle.sea.errors import SeaBattleError
 _INCHES = (4.6, 4.0)
 
 
-def new_axes() -> Axes:
-    from matplotlib import pyplot
-
-    return pyplot.figure(figsize=_INCHES, layout="constrained").add_subplot()
-
-
 def axes_for(ax: object) -> Axes:
     """`ax`, or new axes if it is None. Anything else is refused."""
     if ax is None:
-        return new_axes()
+        from matplotlib import pyplot
+
+        return pyplot.figure(figsize=_INCHES, layout="constrained").add_subplot()
     if isinstance(ax, Axes):
         return ax
     raise SeaBattleError(

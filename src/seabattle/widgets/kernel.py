@@ -1,6 +1,7 @@
 """What the kernel knows about the cell that is running, and how it sends to the page."""
 
 import json
+from importlib import import_module
 from typing import Any, NamedTuple
 
 from IPython.core.getipython import get_ipython
@@ -43,6 +44,4 @@ def for_page(message: object) -> object:
     """
     if not IN_BROWSER:
         return message
-    from js import JSON
-
-    return JSON.parse(json.dumps(message))
+    return import_module("js").JSON.parse(json.dumps(message))

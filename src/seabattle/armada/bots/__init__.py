@@ -18,7 +18,12 @@ _EASY_FOLLOWS_UP = 0.4
 
 
 def easy(view: View, rng: np.random.Generator) -> list[Order]:
-    """Remembers one round, follows a hit only sometimes, and moves for no reason."""
+    """Remembers one round, follows a hit only sometimes, and moves for no reason.
+
+    >>> view = sb.Armada(seed=0).view
+    >>> sum(order.cost for order in armada.bots.easy(view, np.random.default_rng(0)))
+    3
+    """
     latest = [shot for report in playable(view).reports[-1:] for shot in report.shots]
     leads = [near for square, result in latest if result == "hit" for near in RULES.around(square)]
     orders: list[Order] = []

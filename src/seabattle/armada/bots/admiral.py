@@ -29,7 +29,12 @@ MOVE_NOISE = 0.15
 
 
 class Admiral:
-    """Weighs damage now, information, and the damage that a dodge avoids."""
+    """Weighs damage now, information, and the damage that a dodge avoids.
+
+    >>> view = sb.Armada(seed=0).view
+    >>> sum(order.cost for order in armada.bots.hard(view, np.random.default_rng(0)))
+    3
+    """
 
     __name__ = "hard"
 

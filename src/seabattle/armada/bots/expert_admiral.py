@@ -22,7 +22,12 @@ from seabattle.sea.waters import Waters
 
 
 class Expert:
-    """Expects to be read, so it mixes among the orders that are worth about the same."""
+    """Expects to be read, so it mixes among the orders that are worth about the same.
+
+    >>> view = sb.Armada(seed=0).view
+    >>> sum(order.cost for order in armada.bots.expert(view, np.random.default_rng(0)))
+    3
+    """
 
     __name__ = "expert"
 

@@ -79,7 +79,7 @@ def tips(view: View) -> list[Tip]:
     if checked_view(view).over:
         return []
     # Rounded, so that squares that are equal by symmetry keep the board's order.
-    hit = dict(zip(SQUARES, track(about_enemy(view)).outcomes.hit.round(12).tolist(), strict=True))
+    hit = dict(zip(SQUARES, track(about_enemy(view)).outcomes.hit.round(6).tolist(), strict=True))
     ranked = sorted((s for s in SQUARES if s not in view.wreckage), key=lambda square: -hit[square])
     best, third = hit[ranked[0]], hit[ranked[POINTS - 1]]
     enough = np.clip(third, _HOPELESS * best, _WORTH_A_SHOT * best)

@@ -41,14 +41,21 @@ class Forecast(Mapped):
 
 
 def forecast(view: View, *, own: bool = False) -> Forecast:
-    """For Enemy waters or, with `own`, what the enemy's shots have given away about this seat's fleet."""
+    """The probability of a fresh hit on each square of Enemy waters, in the coming round.
+
+    With `own`, it is what the enemy's shots have given away about this seat's fleet.
+
+    >>> view = sb.Armada(seed=0).view
+    >>> round(float(armada.forecast(view).chances.sum()))  # The enemy has 11 ship squares.
+    11
+    """
     if own:
         return forecast_of("Given away", track(given_away(checked_view(view))).outcomes, view._fleet_chart())
     return forecast_of("Forecast", track(about_enemy(checked_view(view))).outcomes, view._chart())
 
 
 def forecast_of(name: str, coming: ShotOutcomes, sea: Chart) -> Forecast:
-    top = np.isclose(coming.hit, coming.hit.max(), rtol=1e-9) & (coming.hit > 0)
+    top = np.isclose(coming.hit, coming.hit.max(), rtol=1e-5) & (coming.hit > 0)
     best = tuple(SQUARES[index] for index in np.flatnonzero(top))
     by_ship = {ship: own.reshape(RULES.shape).copy() for ship, own in coming.hit_by_ship.items()}
     return Forecast(name, coming.hit.reshape(RULES.shape).copy(), best, by_ship, sea)

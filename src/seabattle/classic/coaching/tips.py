@@ -40,7 +40,12 @@ class Tip(Pictured):
 
 
 def tips(view: View) -> list[Tip]:
-    """The tips that apply, the one that matters most first. There is at most one of each kind."""
+    """The tips that apply, the one that matters most first. There is at most one of each kind.
+
+    >>> view = sb.View.from_marks(sb.SEA_BATTLE, hits="B7")
+    >>> sb.tips(view)[0].kind
+    'finish'
+    """
     if not checked_view(view).afloat:
         return []
     spacing = deductions.spacing_water(view)
