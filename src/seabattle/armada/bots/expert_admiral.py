@@ -42,7 +42,8 @@ class Expert:
 
     def valuation(self, view: View) -> Valuation:
         enemy = track(about_enemy(playable(view))).wary_outcomes
-        return Valuation(view, Prices(shot_bit=mixing.HITS_PER_BIT), enemy, feared_by(view))
+        prices = Prices(shot_bit=mixing.HITS_PER_BIT, sonar_bit=mixing.HITS_PER_SONAR_BIT)
+        return Valuation(view, prices, enemy, feared_by(view))
 
     def belief(self, view: View) -> Forecast:
         """The forecast that it aims by."""

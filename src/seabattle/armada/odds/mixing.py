@@ -20,8 +20,10 @@ from seabattle.sea.placements import Flags, Floats
 # What a whole part of a ship loses by a shot that falls on it, and by lying where the enemy suspects it.
 WEIGHT_OF_AIM, WEIGHT_OF_EXPOSURE = 1.9, 0.9
 # A dodge costs a shot and this much more, since it tells the enemy that a ship moved, and may leave it stuck.
-DODGE_PREMIUM = 0.5
-HITS_PER_BIT = 0.22
+DODGE_PREMIUM = 0.6
+# Against an enemy that does not read dodges, a dodge also throws off its later shots.
+UNREAD_BONUS = 0.35
+HITS_PER_BIT, HITS_PER_SONAR_BIT = 0.22, 0.42
 # A dodge or a shot that is worth this much less than another is chosen 2.7 times less often.
 DODGE_SPREAD, SHOT_SPREAD = 0.25, 0.025
 # The odds that the enemy mixes are multiplied by this. Wrongly ruling it out is much the dearer mistake.
@@ -83,7 +85,8 @@ def threat(
 
     `basic` is Hard's tracker of the same fleet, and `opposite` is Hard's tracker of the shooter's fleet.
     """
-    price, unread = _last_shot(opposite.outcomes) + DODGE_PREMIUM, basic.outcomes
+    premium = DODGE_PREMIUM - UNREAD_BONUS * float(shooters[BY_HABIT])
+    price, unread = _last_shot(opposite.outcomes) + premium, basic.outcomes
     fleet, shots = _Dodgers(belief, price), max(POINTS - opposite.expected_dodges, 1)
 
     def aiming(worths: Floats, spread: float) -> Floats:
