@@ -55,5 +55,5 @@ with (
 
 redraw, round_trip = median(ours), median(bare)
 print(f"click to redraw: {redraw:.1f} ms, {redraw / round_trip:.2f} times a bare {round_trip:.1f} ms")
-size = sum(len(file.read_bytes()) for file in (files("seabattle") / "static").iterdir())
+size = sum(len(file.read_bytes()) for file in (files("seabattle") / "static").iterdir() if file.is_file())
 print(f"bundle: {size / 1000:.0f} kB")

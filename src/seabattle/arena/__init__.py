@@ -1,1 +1,1 @@
-"""Many games at once: simulations."""
+"""Many games at once: simulations, comparisons and tournaments."""
