@@ -62,5 +62,24 @@ def test_the_docs_examples_run_and_their_links_lead_somewhere(page, tmp_path, mo
 
 def test_a_program_written_for_the_first_release_prints_the_same():
     program = ROOT / "tests/samples/program_9cf8116.py"
-    printed = subprocess.check_output([sys.executable, program], text=True)
+    printed = subprocess.check_output([sys.executable, program], text=True, timeout=300)
     assert printed == program.with_suffix(".txt").read_text()
+
+
+def test_a_program_ends_although_background_work_has_the_lock():
+    program = """
+import threading
+import seabattle as sb
+from seabattle.screens.locking import locked
+from seabattle.screens.scheduler import default_scheduler
+
+def hold():
+    with locked():
+        held.set()
+        threading.Event().wait()
+
+widgets, held = [sb.SeaBattle(), sb.Armada(), sb.Analyser()], threading.Event()
+default_scheduler().submit(hold)
+held.wait()
+"""
+    subprocess.run([sys.executable, "-c", program], check=True, timeout=120)

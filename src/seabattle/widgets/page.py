@@ -140,6 +140,9 @@ class Page(anywidget.AnyWidget, Generic[S]):
                 self.layout.close()
         super().close()
 
+    def __del__(self) -> None:
+        """An open widget is deleted only at exit, when a frozen thread may hold the lock that `close` needs."""
+
     def _charts(self) -> Sequence[Chart]:
         raise NotImplementedError
 
