@@ -89,7 +89,8 @@ def test_the_replay_gives_reasons_draws_the_best_plan_and_retries():
         "Hard: " in r.state["status"] and "Sank the" in r.state["status"] and "You" not in r.state["status"]
     )
     click(r, "retry")
-    for order in worst.better:
+    # A ship that makes way is ordered before the one that follows it.
+    for order in sorted(worst.better, key=lambda order: order not in worst.view.legal_moves):
         details = (
             {"ship": order.ship, "direction": order.direction}
             if type(order) is Move

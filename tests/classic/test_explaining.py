@@ -115,7 +115,7 @@ def test_a_comparison_is_paired_and_its_disagreements_are_ranked():
         sb.simulate(bot, games=20, seed=3, rules=rules).shots for bot in (sb.bots.hard, sb.bots.easy)
     )
     assert result.difference == (hard - easy).mean() and result.margin == pytest.approx(
-        1.96 * (hard - easy).std(ddof=1) / 20**0.5
+        2.093024 * (hard - easy).std(ddof=1) / 20**0.5  # Student's t, with 19 degrees of freedom.
     )
     losses = [each.loss for each in result.disagreements]
     assert losses == sorted(losses, reverse=True) and losses[0] > 0.5

@@ -104,7 +104,7 @@ def test_a_bad_invitation_leaves_the_old_link(options):
 def test_the_network_address_comes_from_the_interfaces(monkeypatch):
     found = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth1": "169.254.0.9", "wlan0": "192.168.1.20"}
     adapters = adapters_of(found)
-    monkeypatch.setattr(address.ifaddr, "get_adapters", lambda: adapters)
+    monkeypatch.setattr("ifaddr.get_adapters", lambda: adapters)
     shared = address.Address(network=True)
     assert (shared.base(), shared.interface) == ("http://192.168.1.20:{port}", "0.0.0.0")
     del adapters[1:]
@@ -250,7 +250,7 @@ def test_the_host_picks_among_several_adapters_and_the_link_stays_open(monkeypat
         "VMware Virtual Ethernet Adapter for VMnet8": "192.168.80.1",
         "Intel(R) Wi-Fi 6 AX201 160MHz": "192.168.1.20",
     }
-    monkeypatch.setattr(address.ifaddr, "get_adapters", lambda: adapters_of(found))
+    monkeypatch.setattr("ifaddr.get_adapters", lambda: adapters_of(found))
     monkeypatch.setattr(address, "EVERY_INTERFACE", address.LOOPBACK)
     w = sb.SeaBattle()
     url = w.invite(network=True)

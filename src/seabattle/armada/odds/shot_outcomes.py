@@ -31,7 +31,8 @@ class ShotOutcomes:
             own = own / own.sum(axis=(1, 2), keepdims=True)
             form = shape(kind.length)
             self._lying[kind] = own.sum(axis=1)
-            fresh_by_ship[kind.name] = np.tensordot(own, form.unburnt, 2)
+            # A product for each damage. For one large one, BLAS starts threads that crawl under load.
+            fresh_by_ship[kind.name] = (own.swapaxes(0, 1) @ form.unburnt).sum(axis=0)
             fresh += fresh_by_ship[kind.name]
             occupied += self._lying[kind] @ form.unburnt[0]
             clear *= 1 - self._lying[kind] @ form.felt
