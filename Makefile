@@ -4,6 +4,9 @@ BIN := .venv/bin
 UV ?= $(shell command -v uv)
 VENV = $(if $(UV),"$(UV)" venv --seed --python $(PYTHON),$(PYTHON) -m venv)
 install_in = $(if $(UV),"$(UV)" pip install --python $(1)/bin/python,$(1)/bin/python -m pip install)
+PYTEST := pytest --numprocesses=2 --dist=loadfile
+# The tests start dozens of kernels, and each would compile its modules again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: play test test-quick test-oldest lint bench bundle notebooks
 
@@ -13,17 +16,17 @@ play: .venv/has-lab
 # The accessibility tests take axe-core from js/node_modules.
 test: .venv/has-test $(if $(shell command -v npm),js/node_modules)
 	@$(BIN)/python -m tests.support.browser || $(BIN)/playwright install chromium || true
-	$(BIN)/pytest --numprocesses=2 --dist=loadfile $(ARGS)
+	$(BIN)/$(PYTEST) $(ARGS)
 
 test-quick: .venv/has-test
-	$(BIN)/pytest --numprocesses=2 --dist=loadfile --ignore=tests/browser $(ARGS)
+	$(BIN)/$(PYTEST) --ignore=tests/browser $(ARGS)
 
 # The suite again, on the lowest versions that pyproject.toml allows.
 test-oldest: .venv/has-dev
 	$(BIN)/python tools/oldest_versions.py > .venv/oldest.txt
 	test -d .venv/oldest || $(VENV) .venv/oldest
 	$(call install_in,.venv/oldest) --editable ".[test]" --constraint .venv/oldest.txt
-	.venv/oldest/bin/pytest --numprocesses=2 --dist=loadfile $(ARGS)
+	.venv/oldest/bin/$(PYTEST) $(ARGS)
 
 lint: .venv/has-dev js/node_modules
 	$(BIN)/ruff check
