@@ -7,6 +7,8 @@ import pytest
 
 import seabattle as sb
 from seabattle.arena import referee
+from seabattle.classic.odds import layout_counts
+from seabattle.sea.layout_graph import layout_graph
 
 HEADER = (
     "from seabattle.arena.referee import time\nfrom seabattle.sea.setting_up import setting_up\ncalls = []\n"
@@ -62,6 +64,19 @@ def reasons(tmp_path, monkeypatch):
 )
 def test_the_tournament_and_the_check_agree_on_what_is_too_slow(reasons, on_loading, on_a_move, reason):
     assert reasons(on_loading, on_a_move) == (reason, reason)
+
+
+def test_building_the_graph_for_exact_odds_is_not_thinking(reasons, monkeypatch):
+    def slowly(*arguments):
+        built.append(arguments)
+        referee.time.sleep(15)
+        return layout_graph(*arguments)
+
+    built = []
+    monkeypatch.setattr(layout_counts, "layout_graph", slowly)
+    on_a_new_board = "sb.exact_map(sb.View.from_marks(sb.Rules(rows=3, cols=19, fleet=[3, 2])))"
+    assert reasons("import seabattle as sb", f"if len(calls) == 9: {on_a_new_board}") == ("", "")
+    assert built
 
 
 def test_the_limits_can_be_raised(reasons):

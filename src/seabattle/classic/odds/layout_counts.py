@@ -11,6 +11,7 @@ from seabattle.classic.rules import Rules
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout_graph import LayoutGraph, Numbers, layout_graph
 from seabattle.sea.placements import Floats, Integers, placements
+from seabattle.sea.setting_up import setting_up
 
 # In edges: for the graph of an empty board, which is kept, and for a graph that serves one position.
 BOARD_BUDGET, POSITION_BUDGET = 32_000_000, 4_000_000
@@ -134,7 +135,8 @@ def _board_graph(rules: Rules, lengths: tuple[int, ...], budget: int) -> LayoutG
     with _lock:
         tried, graph = _graphs.get(key, (-1, None))
     if graph is None and tried < budget:
-        tried, graph = budget, layout_graph(rules, lengths, budget)
+        with setting_up():
+            tried, graph = budget, layout_graph(rules, lengths, budget)
     with _lock:
         _graphs.pop(key, None)
         _graphs[key] = tried, graph
