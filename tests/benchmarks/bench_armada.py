@@ -1,6 +1,6 @@
 """The admirals' strength, the forecast's calibration, the review's luck and skill, and the time to decide.
 
-It takes about two hours of CPU. For a shorter run: `python -m tests.benchmarks.bench_armada 100`.
+It takes about 100 minutes of CPU. For a shorter run: `python -m tests.benchmarks.bench_armada 100`.
 """
 
 import sys
@@ -35,14 +35,14 @@ BOTS = ADMIRALS | PLAIN | {FOLLOWER: tracker(chances=lambda view: armada.forecas
 BOTS[EXPLOITER] = Exploiter()
 PAIRINGS = [
     ("Medium", "Easy"),
-    ("Medium", "Medium"),
-    ("Medium", "Hard"),
-    *(("Hard", name) for name in ("Hard", *PLAIN, FOLLOWER)),
-    *(("Expert", name) for name in ("Medium", "Hard", *PLAIN, FOLLOWER)),
+    *(("Hard", name) for name in ("Medium", *PLAIN)),
+    *(("Expert", name) for name in (FOLLOWER, *PLAIN, "Hard")),
     (EXPLOITER, "Expert"),
 ]
-# Skill depends on the opponent, so all four admirals meet the same ones.
-REVIEWS = [(name, opponent) for opponent in ("Hard", "Medium") for name in ADMIRALS]
+# These fill in the forecast's calibration, and need fewer games.
+SHORT_PAIRINGS = [("Expert", "Medium")]
+# Skill depends on the opponent, so all four admirals meet the same one.
+REVIEWS = [(name, "Hard") for name in ADMIRALS]
 
 
 def watched(first, second, seed):
@@ -126,7 +126,8 @@ if __name__ == "__main__":
     pool = get_reusable_executor(env={"OPENBLAS_NUM_THREADS": "1"})
     for measure, report, pairs, count in (
         (watched, print_pairing, PAIRINGS, games),
-        (reviewed, print_reviews, REVIEWS, max(games // 4, 2)),
+        (watched, print_pairing, SHORT_PAIRINGS, max(games // 5, 2)),
+        (reviewed, print_reviews, REVIEWS, max(games // 10, 2)),
     ):
         for first, second in pairs:
             report(first, second, pool.map(measure, [first] * count, [second] * count, range(count)))

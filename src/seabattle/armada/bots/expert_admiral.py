@@ -5,7 +5,7 @@ import numpy as np
 from seabattle.armada.bots.hiding import ships_apart
 from seabattle.armada.bots.plans import Plan, orders_of, worth
 from seabattle.armada.bots.salvo import draw_salvo
-from seabattle.armada.bots.valuation import Prices, Valuation, feared_by, legal_together
+from seabattle.armada.bots.valuation import Valuation, expert_prices, feared_by, legal_together
 from seabattle.armada.fleet import Vessel
 from seabattle.armada.odds import mixing
 from seabattle.armada.odds.evidence import about_enemy, given_away
@@ -42,8 +42,7 @@ class Expert:
 
     def valuation(self, view: View) -> Valuation:
         enemy = track(about_enemy(playable(view))).wary_outcomes
-        prices = Prices(shot_bit=mixing.HITS_PER_BIT, sonar_bit=mixing.HITS_PER_SONAR_BIT)
-        return Valuation(view, prices, enemy, feared_by(view))
+        return Valuation(view, expert_prices(view), enemy, feared_by(view))
 
     def belief(self, view: View) -> Forecast:
         """The forecast that it aims by."""

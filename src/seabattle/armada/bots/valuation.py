@@ -33,13 +33,21 @@ _WORTH_SAYING = 0.05
 class Prices:
     """In hits."""
 
-    shot_bit: float = 0.25
-    sonar_bit: float = 0.45
-    hit_avoided: float = 1.5
-    exposure: float = 0.5
+    shot_bit: float
+    sonar_bit: float
+    hit_avoided: float
+    exposure: float
+    dodge: float = 0
 
 
-PRICES = Prices()
+def expert_prices(view: View) -> Prices:
+    return Prices(
+        mixing.HITS_PER_BIT,
+        mixing.HITS_PER_SONAR_BIT,
+        mixing.WEIGHT_OF_AIM,
+        mixing.WEIGHT_OF_EXPOSURE,
+        mixing.dodge_premium(track(given_away(view)).shooters),
+    )
 
 
 def appraise(view: View, orders: Iterable[Order]) -> Plan:
@@ -53,8 +61,9 @@ def best_plan(view: View) -> Plan:
 
 
 def valuation(view: View) -> Valuation:
-    """By the forecast."""
-    return Valuation(view, PRICES, track(about_enemy(playable(view))).outcomes, feared_by(view))
+    """By the forecast, at Expert's prices."""
+    enemy = track(about_enemy(playable(view))).outcomes
+    return Valuation(view, expert_prices(view), enemy, feared_by(view))
 
 
 def feared_by(view: View) -> Floats:
@@ -149,7 +158,7 @@ class Valuation:
         )
         avoided, hidden = (before - after).tolist()
         prices = self._prices
-        later = (prices.hit_avoided - 1) * avoided + prices.exposure * hidden
+        later = (prices.hit_avoided - 1) * avoided + prices.exposure * hidden - prices.dodge
         return Choice(Move(ship.name, direction), avoided + self._future * later, _why_move(avoided, hidden))
 
 

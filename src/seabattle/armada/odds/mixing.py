@@ -18,16 +18,16 @@ from seabattle.sea.placements import Flags, Floats
 
 # Expert's settings, in hits. `tools/tune_admiral.py` tries others in play.
 # What a whole part of a ship loses by a shot that falls on it, and by lying where the enemy suspects it.
-WEIGHT_OF_AIM, WEIGHT_OF_EXPOSURE = 1.9, 0.9
+WEIGHT_OF_AIM, WEIGHT_OF_EXPOSURE = 1.3, 0.4
 # A dodge costs a shot and this much more, since it tells the enemy that a ship moved, and may leave it stuck.
-DODGE_PREMIUM = 0.6
+DODGE_PREMIUM = 0.3
 # Against an enemy that does not read dodges, a dodge also throws off its later shots.
-UNREAD_BONUS = 0.35
-HITS_PER_BIT, HITS_PER_SONAR_BIT = 0.22, 0.42
+UNREAD_BONUS = 0.27
+HITS_PER_BIT, HITS_PER_SONAR_BIT = 0.25, 0.31
 # A dodge or a shot that is worth this much less than another is chosen 2.7 times less often.
-DODGE_SPREAD, SHOT_SPREAD = 0.25, 0.025
+DODGE_SPREAD, SHOT_SPREAD = 0.11, 0.024
 # The odds that the enemy mixes are multiplied by this. Wrongly ruling it out is much the dearer mistake.
-WARINESS = 30.0
+WARINESS = 20.0
 
 # The kinds of shooter. Only the last reads the mixing, so only its shots depend on the dodges.
 BY_HABIT, LIKE_HARD, LIKE_EXPERT = range(3)
@@ -38,7 +38,7 @@ _CHANGE_OF_AIM = 0.03
 # Shots that are drawn apart repeat only about this share of what independent ones would.
 _OVERLAP = 0.8
 
-_ROUGH_STEPS, _STEPS, _STEP_SIZE = 12, 26, 0.13
+_ROUGH_STEPS, _STEPS, _STEP_SIZE = 18, 42, 0.09
 _CERTAIN = np.arange(POINTS)
 _WORTH_SOLVING = 0.003
 _LEAST_RATE, _MOST_RATE = 0.005, 0.98
@@ -85,8 +85,7 @@ def threat(
 
     `basic` is Hard's tracker of the same fleet, and `opposite` is Hard's tracker of the shooter's fleet.
     """
-    premium = DODGE_PREMIUM - UNREAD_BONUS * float(shooters[BY_HABIT])
-    price, unread = _last_shot(opposite.outcomes) + premium, basic.outcomes
+    price, unread = _last_shot(opposite.outcomes) + dodge_premium(shooters), basic.outcomes
     fleet, shots = _Dodgers(belief, price), max(POINTS - opposite.expected_dodges, 1)
 
     def aiming(worths: Floats, spread: float) -> Floats:
@@ -118,6 +117,10 @@ def threat(
     # What a shot would learn depends on the dodges too, but is too slow to work out at every step.
     rough = settled(guess, unread.shot_bits, _ROUGH_STEPS)
     return settled(rough, unread.blended(ShotOutcomes(after_mixing(belief, rough)), mixes).shot_bits, _STEPS)
+
+
+def dodge_premium(shooters: Floats) -> float:
+    return DODGE_PREMIUM - UNREAD_BONUS * float(shooters[BY_HABIT])
 
 
 def after_mixing(belief: Belief, threat: Threat) -> Belief:
