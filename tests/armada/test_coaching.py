@@ -80,7 +80,7 @@ def test_the_replay_gives_reasons_draws_the_best_plan_and_retries():
     r = sb.watch(armada.bots.easy, armada.bots.hard, rules=armada.RULES, seed=0)
     worst = sb.review(r.game).worst(1)[0]
     r.step = worst.round - 1
-    assert shown(r)["notes"][0] == str(worst) and r.state["notes"][1].startswith("Hard: ")
+    assert shown(r)["notes"][0] == str(worst) and r.state["notes"][2].startswith("Hard: ")
     assert r.state["enemy"]["noted"] == [
         8 * o.square.row + o.square.column for o in worst.better if type(o) is Fire
     ]
@@ -105,7 +105,7 @@ def test_the_inspector_takes_a_game_of_armada():
     game = played(armada.bots.medium, armada.bots.medium, 1)
     inspector = sb.Inspector(armada.bots.hard, armada.bots.expert, game=game)
     inspector.step = 3
-    assert [note.split(":")[0] for note in shown(inspector)["notes"]] == ["Hard", "Expert"]
+    assert [note.split(",")[0] for note in shown(inspector)["notes"]] == ["Hard", "Expert"]
     assert inspector.view == game.views_by_round()[3][0] and "image/png" in inspector._repr_mimebundle_()[0]
     with pytest.raises(sb.SeaBattleError, match="Only a Sea Battle"):
         inspector.mark("A1", "hit")

@@ -4,7 +4,7 @@ import { UNIT } from "./art";
 import type { Piece } from "./pieces";
 
 const SHIP_COLOURS = ["#ff8fb1", "#ffd166", "#7ee787", "#79c0ff", "#d2a8ff", "#ffffff"];
-const WIDEST_FAN = 1.4 * UNIT;
+const WIDEST_FAN = 1.8 * UNIT;
 const WIDEST_LANE = 7;
 
 export function colourOf(name: string, placements: Ship[]): string {
@@ -29,5 +29,5 @@ export function placementPieces(placements: Ship[]): Piece[] {
       column: ship.column,
       turned: !ship.across,
     }));
-  return [...draw("sb-ground", (gap) => gap + 7), ...draw("sb-placement", (gap) => 0.62 * gap)];
+  return [...draw("sb-ground", (gap) => gap + 2), ...draw("sb-placement", (gap) => 0.7 * gap)];
 }

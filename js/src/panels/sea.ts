@@ -48,6 +48,7 @@ export class SeaPanel implements Component {
   private pending = false;
   private inspected: number | null = null;
   private detail: SeaScene["detail"];
+  private clues: Piece[] = [];
 
   constructor(
     private readonly title: string | (() => string),
@@ -88,6 +89,7 @@ export class SeaPanel implements Component {
     write(this.tally, tally);
     drawAll(this.source.extras ?? []);
     this.detail = scene.detail;
+    this.clues = scene.marks;
     show(this.key.element, sent || scene.detail);
     this.drawDetail();
   }
@@ -119,11 +121,17 @@ export class SeaPanel implements Component {
     this.resting = resting;
   }
 
+  /** A square that has been fired at reads as zero, which is not its probability of holding a ship. */
+  private isSettled(square: number): boolean {
+    const marked = this.clues.some(({ row, column }) => row * this.size.cols + column === square);
+    return marked && !this.shading?.values[square];
+  }
+
   private drawDetail(): void {
     const { heat, inspected: square } = this;
     const detail = square === null ? null : (this.detail?.(square) ?? this.counted);
     let text = detail?.text;
-    if (!text && heat && !this.pending && square !== null)
+    if (!text && heat && !this.pending && square !== null && !this.isSettled(square))
       text = readout(heat, square, nameOf(square, this.size));
     this.key.say(text ?? (this.pending ? "Counting…" : (heat?.note ?? "")), detail?.colours);
     this.board.highlight(detail?.pieces ?? []);

@@ -17,7 +17,9 @@ export function armadaScene(sea: ArmadaSea, size: Size, blank: string): Scene {
     const ship = shipAt(sea.ships, mark.square, size);
     if (ship && !mark.age) return [];
     const burning = ship?.fires.includes(squaresOf(ship, size).indexOf(mark.square));
-    return [burning ? piece("age", badge(mark.age), mark.square, size) : markPiece(mark, size)];
+    if (burning) return [piece("age", badge(mark.age), mark.square, size)];
+    const shown = markPiece(mark, size);
+    return [ship ? { ...shown, className: `${shown.className} sb-over-ship` } : shown];
   });
   const framed = sea.marks.filter((mark) => !mark.age).map(({ square }) => square);
   return {

@@ -17,7 +17,7 @@ from seabattle.pictures.chart import Chart, Pictured
 from seabattle.sea.errors import BotError, SeaBattleError
 
 MOST_ALTERNATIVES = 3
-_WORTH_SAYING = 0.05
+_PLAINLY_LIKELIER, _ROUNDING = 0.03, 1e-6
 _ORDINALS = "a shot", "a second shot", "a third shot"
 
 
@@ -63,7 +63,7 @@ def explain(bot: Any, view: View, title: str, rng: np.random.Generator) -> Expla
     """With the same `rng`, the orders are exactly those that the bot sends."""
     if hasattr(bot, "plans"):
         chosen, *others = bot.plans(playable(view), rng)
-        return _explanation(view, chosen, others, _why_not_best(chosen, others))
+        return _explanation(view, chosen, others, _why_not_best(bot, view, chosen, others))
     answer = bot(playable(view), rng)
     try:
         return explain_orders(bot, view, view.check(answer), title)
@@ -81,7 +81,7 @@ def explain_orders(bot: Any, view: View, orders: Sequence[Order], title: str) ->
         chosen, others = values.appraise(view.check(orders)), [values.best_plan()]
     caveat = f"{title} does not weigh its orders, so these numbers come from the forecast."
     if isinstance(bot, Admiral | Expert):
-        caveat = _why_not_best(chosen, others)
+        caveat = _why_not_best(bot, view, chosen, others)
     return _explanation(view, chosen, others, caveat)
 
 
@@ -90,9 +90,14 @@ def belief_of(bot: object, view: View) -> Forecast:
     return bot.belief(view) if isinstance(bot, Admiral | Expert) else forecast(view)
 
 
-def _why_not_best(chosen: Plan, others: Sequence[Plan]) -> str:
-    gave_up = any(worth(plan) > worth(chosen) + _WORTH_SAYING for plan in others)
-    return "It varies its orders at random, to be harder to read." if gave_up else ""
+def _why_not_best(bot: object, view: View, chosen: Plan, others: Sequence[Plan]) -> str:
+    reasons, chances = [], belief_of(bot, view).chances
+    aims = [chances[order.square] for order in orders_of(chosen) if isinstance(order, Fire)]
+    if aims and (chances > min(aims) + _PLAINLY_LIKELIER).sum() >= len(aims):
+        reasons.append("Besides the probability of a hit, it counts what a shot would tell it.")
+    if any(worth(plan) > worth(chosen) + _ROUNDING for plan in others):
+        reasons.append("It varies its orders at random, to be harder to read.")
+    return " ".join(reasons)
 
 
 def _explanation(view: View, chosen: Plan, others: Sequence[Plan], caveat: str = "") -> Explanation:

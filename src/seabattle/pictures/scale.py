@@ -43,6 +43,8 @@ class Heat:
             return f"{value:.0f}"
         size = abs(value)
         if self.unit == "plain":
+            if size < abs(self.values).max() / 100:  # Its digits would be too small to read.
+                return "~0"
             digits = f"{size:.0f}" if 10 <= size < 1e5 else f"{size:.2g}"
         elif size >= 0.005:
             digits = f"{100 * size:.0f}"

@@ -34,6 +34,7 @@ class Heatmap(Mapped):
     best: tuple[Square, ...]
     _unit: Unit = "plain"
     _label = "value"
+    __array_ufunc__ = None  # numpy then leaves `array - heatmap` to `__rsub__`.
 
     def __init__(self, view: Any, values: ArrayLike | Heatmap, name: str = "") -> None:
         if not hasattr(view, "targets"):
@@ -60,6 +61,9 @@ class Heatmap(Mapped):
         if isinstance(other, Heatmap) and self._unit == other._unit:
             difference._unit = self._unit
         return difference
+
+    def __rsub__(self, other: ArrayLike) -> Heatmap:
+        return Heatmap(self.view, other) - self
 
     def __repr__(self) -> str:
         best = ", ".join(map(str, self.best)) or "no square"

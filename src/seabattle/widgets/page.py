@@ -141,7 +141,7 @@ class Page(anywidget.AnyWidget, Generic[S]):
         super().close()
 
     def __del__(self) -> None:
-        """An open widget is deleted only at exit, when a frozen thread may hold the lock that `close` needs."""
+        """An open widget is deleted only at exit, when a frozen thread may hold the lock for ever."""
 
     def _charts(self) -> Sequence[Chart]:
         raise NotImplementedError

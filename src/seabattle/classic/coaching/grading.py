@@ -37,6 +37,8 @@ class GradedShot:
             why = proven_water(self.view).get(self.square) or "No layout that fits puts a ship there"
             return f"{self.square} was wasted. {why}. {self.better} had {self.best_chance:.1%}."
         had = f"{self.square} was {self.grade}: it had a {self.chance:.1%} probability of a hit"
+        if self.chance < {"best": NEAR_TIE, "good": GOOD}.get(self.grade, 0) * self.best_chance:
+            return f"{had}. The likeliest square had {self.best_chance:.1%}, but sampled odds are rough."
         if self.better is None:
             return f"{had}, and the likeliest square {self.best_chance:.1%}."
         share = f"{'at least' if self.grade == 'good' else 'under'} {GOOD:.0%} of"

@@ -27,10 +27,12 @@ def explain_hard(view: View) -> Explanation:
         own = heat.by_ship[name]
         return (
             f"counted {heat.counts[rival]} to {square}'s {heat.counts[square]}: "
-            f"the {name} fits there in {own[rival]} ways, and on {square} in {own[square]}"
+            f"the {name} adds {own[rival]} there, and {own[square]} on {square}"
         )
 
     rule = f"Hard counts the ways that each ship could lie{through} on each square, and fires at the most."
+    if len(view.hits) > 1:
+        rule += " A way counts once for each hit under it."
     return Explanation(
         view, "Hard's count", heat.counts, heat.best, heat.by_ship, rule, why_lower, "count", "count"
     )
@@ -42,7 +44,7 @@ def explain_expert(expert: Expert, view: View) -> Explanation:
     if plain is None or learnt is None:
         hard = explain_hard(view)
         return replace(
-            hard, rule=f"There are too many layouts to count, so Expert aims as Hard does. {hard.rule}"
+            hard, rule=f"The layouts cannot be counted here, so Expert aims as Hard does. {hard.rule}"
         )
     odds, steps = aiming.steps(view, plain).probability, aiming.steps(view, learnt)
     names = "odds", "learnt habits", "short ships", "grid", "look-ahead"
@@ -58,7 +60,7 @@ def explain_expert(expert: Expert, view: View) -> Explanation:
             return f"was less likely to hit: {chances}"
         return f"had {chances}, but {_OVERTAKEN_BY[names[level_until[-1] + 1]].format(square=square)}"
 
-    rule = "Expert starts from each square's true probability, and adjusts it to shorten the whole search."
+    rule = "Expert scores a square by its true probability, raised where a shot would shorten the search."
     if view.hits:
         rule = "With a ship wounded, Expert fires at the likeliest square, given what it has learnt."
     scores = terms["look-ahead"]

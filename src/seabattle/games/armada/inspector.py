@@ -44,12 +44,12 @@ class ArmadaInspectorScreen(Screen):
             if isinstance(why, Explanation):
                 suggest(enemy, view, orders_of(why.orders), own=False)
                 suggest(own, view, orders_of(why.orders), own=True)
-                notes.append(f"{level.title}: {why.text}")
+                notes.append(f"{level.title}, if it had played here: {why.text}")
             boards.append(InspectedBoard(level.title, enemy))
         return InspectorSnapshot(
             rows=RULES.rows,
             cols=RULES.cols,
-            status=f"Before round {view.round}. Each admiral's orders are drawn in green.",
+            status=f"Before round {view.round}. The orders that each admiral would give are drawn in green.",
             kind=ARMADA.id,
             boards=[*boards, InspectedBoard("Its fleet", own)],
             notes=notes,

@@ -25,7 +25,7 @@ class ArmadaReplay(ReplayScreen[Game]):
     meanings = (
         "Luck is how many more hits you got than the forecast promised. Skill is 100% if you always chose "
         "the best plan, which is drawn in green. A plan's worth counts the hits that it should make and "
-        "avoid, now and later."
+        "avoid, now and later. An admiral's reasons use its own numbers, which may differ."
     )
 
     def __init__(self, *arguments: Any) -> None:
@@ -52,7 +52,7 @@ class ArmadaReplay(ReplayScreen[Game]):
         if self.step == len(self.game.moves):
             return []
         notes = [str(grade)] if (grade := self._grade()) else []
-        for seat in 1 - self.seat, self.seat:
+        for seat in self.seat, 1 - self.seat:
             if level := self.level_behind(seat, self.step):
                 reasons = self.background.get(f"reasons {seat}", self._reasons, seat, self.step, level)
                 if isinstance(reasons, Explanation):

@@ -58,10 +58,9 @@ def hard_heat(view: View, note: str) -> Heat:
 
 def explained_heat(why: Explanation, note: str) -> Heat:
     drawn = drawing.heatmap(why, note)
-    drawn.parts, drawn.countable = (
-        drawing.plain(why.terms) if len(why.terms) > 1 else [],
-        drawn.format == "count",
-    )
+    drawn.countable = drawn.format == "count"
+    if len(why.terms) > 1:
+        drawn.parts = drawing.plain(why.terms) if drawn.countable else drawing.percentages(why.terms)
     return drawn
 
 

@@ -137,7 +137,8 @@ def scaled(heat: Heatmap) -> Heatmap:
 def _scaled_heat(heat: Heatmap | Pending | None) -> Heat | Pending | None:
     if not isinstance(heat, Heatmap):
         return heat
-    drawn = drawing.heatmap(scaled(heat), "Each square's score, in percent of this map's top score.")
+    drawn = drawing.heatmap(scaled(heat), "The best square is set to 100. Point at one for its own number.")
+    drawn.name = "Share of the best"
     own = explained_heat(heat, "") if isinstance(heat, Explanation) else drawing.heatmap(heat, "")
     drawn.parts = [*drawing.plain({own.value_name: heat.values}), *own.parts]
     drawn.countable = own.countable
@@ -153,4 +154,4 @@ def _note(why: Explanation, odds: ExactMap | None) -> str:
         [odds.chances[square] for square in squares], weights=[weights[square] for square in squares]
     )
     best = odds.chances.max()
-    return f"{why.text} Its shot hits {chance:.1%} of the time, and the likeliest square {best:.1%}."
+    return f"{why.text} Such a shot hits {chance:.1%} of the time, and the likeliest square {best:.1%}."
