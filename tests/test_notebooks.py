@@ -43,6 +43,15 @@ def solved(exercise, solution):
     return f"{code}\n{ast.unparse(ast.parse(exercise.source).body[-1])}"
 
 
+def defined_in(code):
+    statements = ast.parse(code).body
+    assigned = [target for each in statements if isinstance(each, ast.Assign) for target in each.targets]
+    return {
+        *map(ast.unparse, assigned),
+        *(each.name for each in statements if isinstance(each, ast.FunctionDef)),
+    }
+
+
 @cache
 def run(path):
     """The executed cells. Those that the test added have a `role`."""
@@ -118,6 +127,9 @@ def test_it_is_laid_out_as_a_lesson(path):
     for solution in solutions:
         assert solution.cell_type == "markdown"  # So running it cannot replace the student's own work.
         assert re.findall(r"<details><summary>(.*?)</summary>", solution.source) == ["Hint", "Solution"]
+    for exercise, solution in pairwise(cells):
+        if tagged(exercise, "exercise"):  # A student may paste the solution over the whole cell.
+            assert defined_in(exercise.source) <= defined_in(solved(exercise, solution))
     for linked in re.findall(r"\]\(([^):]+\.ipynb)\)", prose):
         assert (path.parent / linked).exists()
 

@@ -110,7 +110,10 @@ export class Page<S extends Snapshot> {
   /** When the status line says to run the cell again, Shift+Enter must reach the notebook. */
   private readonly onKey = (event: KeyboardEvent): void => {
     const runsCell = event.key === "Enter" && (event.shiftKey || event.ctrlKey || event.metaKey);
-    if (runsCell && this.stalled) return;
+    if (runsCell && this.stalled) {
+      if (event.shiftKey) runInPlace(event);
+      return;
+    }
     if (runsCell) this.hello(); // The kernel may have restarted unnoticed.
     keepFromNotebook(event);
   };
@@ -165,4 +168,13 @@ function keepFromNotebook(event: KeyboardEvent): void {
   const target = event.target as Element;
   const presses = (event.key === "Enter" || event.key === " ") && target.matches("button, summary, a");
   if (!presses && !target.matches("input, textarea, select, pre, .sb-scrolls")) event.preventDefault();
+}
+
+/** Shift+Enter would scroll on to the next cell, and leave the new board out of sight. Ctrl+Enter stays. */
+function runInPlace(event: KeyboardEvent): void {
+  const keys = { key: "Enter", keyCode: 13, ctrlKey: true, bubbles: true, cancelable: true };
+  const taken = event.target?.dispatchEvent(new KeyboardEvent("keydown", keys)) === false;
+  if (!taken) return;
+  event.preventDefault();
+  event.stopPropagation();
 }

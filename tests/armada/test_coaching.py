@@ -72,7 +72,7 @@ def test_nothing_shown_before_the_end_depends_on_what_the_reports_leave_out():
         w = sb.Armada(game=game, heatmap="battleship", tips=True, level="expert")
         click(w, "why")
         seen.append((w.state, repr(sb.review(game)), sb.explain(armada.bots.expert, w.view).text))
-        assert "its aims had C3" in host(w)["why"]
+        assert "% on C3" in host(w)["why"]
     assert seen[0] == seen[1]
 
 
@@ -127,3 +127,12 @@ def test_the_clock_is_told_of_before_it_starts_and_after_it_runs_out(scheduler):
     click(w, "send", sure=True)
     scheduler.advance(45)
     assert friend.current()["status"].startswith("Time ran out") and "Time" not in w.state["status"]
+
+
+def test_admirals_watched_under_sea_battles_rules_are_told_the_right_ones():
+    with pytest.raises(sb.SeaBattleError, match=r"rules=armada\.RULES"):
+        sb.watch(armada.bots.hard, armada.bots.medium)
+
+
+def test_a_reviews_best_plan_does_not_open_with_a_ping():
+    assert not any(type(order) is Sonar for order in sb.review(play(start(), [])).rounds[0].better)

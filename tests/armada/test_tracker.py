@@ -70,7 +70,8 @@ def test_a21_the_same_reports_give_the_same_choices(bot):
 
 
 @pytest.mark.parametrize(
-    ("stronger", "weaker"), [(bots.medium, bots.easy), (bots.hard, bots.medium), (bots.hard, tracker())]
+    ("stronger", "weaker"),
+    [(bots.medium, bots.easy), (bots.hard, bots.medium), (bots.hard, tracker()), (bots.expert, bots.hard)],
 )
 def test_each_admiral_beats_the_one_below(stronger, weaker):
     assert np.mean([score(played(stronger, weaker, seed)) for seed in range(12)]) >= 0.75

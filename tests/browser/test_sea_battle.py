@@ -149,6 +149,8 @@ def test_an_error_and_then_a_dead_kernel_are_said(notebook):
     nb.run("import seabattle as sb")
     nb.page.keyboard.press("Shift+Enter")
     label(w.enemy("J1"), "unfired")
+    expect(nb.page.locator(".jp-Notebook .jp-Cell")).to_have_count(2)  # It did not move on to a new cell.
+    expect(w.status).to_be_in_viewport()
 
 
 def test_boards_stack_on_a_phone_and_follow_the_theme(notebook):

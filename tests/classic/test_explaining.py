@@ -154,3 +154,29 @@ def test_replays_name_their_players():
     result = sb.tournament({"Ann": sb.bots.hard, "Bo": sb.bots.easy}, games=1, workers=1)
     assert sb.Replay(result.game("Bo", "Ann")).state["names"] == ["Bo", "Ann"]
     assert sb.watch(sb.bots.hard, sb.bots.hard, seed=0).state["names"] == ["Hard 1", "Hard 2"]
+
+
+def test_a_square_that_a_level_never_chooses_is_not_explained_as_its_choice():
+    view = sb.View.from_marks(sb.SEA_BATTLE, misses="E5 C7", sunk="A1-C1")
+    assert "It passes over B2, which is water" in sb.explain(sb.bots.medium, view).about("b2")
+    assert "It passes over J10, which was less likely" in sb.explain(sb.bots.Expert(), view).about("J10")
+    with pytest.raises(sb.SeaBattleError, match="E5"):
+        sb.explain(sb.bots.hard, view).about("E5")
+
+
+def test_squares_that_differ_only_by_rounding_are_all_counted_as_tied():
+    why = sb.explain(sb.bots.Expert(), sb.View(sb.SEA_BATTLE))
+    assert len(why.best) == 8 and all("from 8 equal squares" in why.about(square) for square in why.best)
+
+
+def test_a_bots_own_map_is_not_taken_for_its_shot():
+    def bot(view, rng):
+        return view.unfired[0]
+
+    bot.heatmap = lambda view: np.arange(100).reshape(10, 10)
+    assert "Its map is highest at J10." in sb.explain(bot, sb.View(sb.SEA_BATTLE)).text
+
+
+def test_an_array_less_a_map_is_the_map_less_the_array_negated():
+    odds, flat = sb.exact_map(sb.View.from_marks(sb.SEA_BATTLE, misses="E5")), np.full((10, 10), 0.2)
+    assert np.array_equal((flat - odds).values, -(odds - flat).values)

@@ -261,7 +261,7 @@ def test_the_list_of_games_counts_shots_as_the_end_screen_does():
         click(w, "fire", square=water(w))
     shots = len(w.game.view(1).history)
     assert f"in {shots} shots" in w.state["match"]["ending"]["reason"]
-    assert str(sb.past_games()[0]).endswith(f"lost after {shots} shots")
+    assert str(sb.past_games()[0]).endswith(f"lost, sunk in {shots} shots")
 
 
 def test_the_leaderboard_shows_skill_and_drills_the_commonest_mistake():

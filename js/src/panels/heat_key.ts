@@ -64,7 +64,9 @@ export class HeatKey {
   say(text: string, colours = new Map<string, string>()): void {
     const words = text.split(/(?<=: | \+ |\d )(?![+])/).flatMap((part) => {
       const colour = [...colours].find(([name]) => part.startsWith(`${name} `))?.[1];
-      return colour ? [html("span", "sb-term", html("i", { style: `background:${colour}` }), part.trimEnd()), " "] : [part];
+      return colour
+        ? [html("span", "sb-term", html("i", { style: `background:${colour}` }), part.trimEnd()), " "]
+        : [part];
     });
     if (colours.size) this.line.replaceChildren(...words);
     else write(this.line, text);

@@ -23,6 +23,7 @@ export function reviewPanel(page: Page<ReplaySnapshot>): Component {
     ),
     ...(worst.length ? [button("Retry the worst", () => page.send({ do: "retry" }), "sb-primary")] : []),
     chart,
+    html("p", {}, "The dashed line adds up the expected hits that were given up against the best play."),
     html("p", {}, grades),
     html("p", "sb-fine-print", caveat),
   ];

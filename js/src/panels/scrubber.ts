@@ -6,15 +6,24 @@ import type { Snapshot } from "../wire";
 
 type Stepped = Snapshot & { step: number };
 
-export function stepButtons(page: Page<Stepped>, last: () => number): HTMLElement {
-  return html(
-    "div",
-    "sb-actions",
-    button("Start", () => page.send({ do: "go", value: 0 })),
-    button("Back", () => page.send({ do: "by", value: -1 }), "sb-repeats"),
-    button("Next", () => page.send({ do: "by", value: 1 }), "sb-repeats sb-primary"),
-    button("End", () => page.send({ do: "go", value: last() })),
-  );
+export function stepButtons(page: Page<Stepped>, last: () => number): Component {
+  const start = button("Start", () => page.send({ do: "go", value: 0 }));
+  const next = button("Next", () => page.send({ do: "by", value: 1 }), "sb-repeats");
+  return {
+    element: html(
+      "div",
+      "sb-actions",
+      start,
+      button("Back", () => page.send({ do: "by", value: -1 }), "sb-repeats"),
+      next,
+      button("End", () => page.send({ do: "go", value: last() })),
+    ),
+    draw() {
+      const atEnd = page.state.step === last();
+      start.classList.toggle("sb-primary", atEnd);
+      next.classList.toggle("sb-primary", !atEnd);
+    },
+  };
 }
 
 export function scrubber(

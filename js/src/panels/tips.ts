@@ -27,9 +27,14 @@ export class TipsPanel implements Component {
 
   draw(): void {
     const { tips, open } = this.current();
-    show(this.element, tips.length);
+    const sent = this.sent();
+    show(this.element, tips.length || (sent && !isPending(sent)));
     const titles = tips.map(({ title, mark }) => [title, mark]);
-    fill(this.element, titles, () => tips.map((tip) => this.card(tip)));
+    fill(this.element, titles, () =>
+      tips.length
+        ? tips.map((tip) => this.card(tip))
+        : [html("p", "sb-fine-print", "No tip applies just now.")],
+    );
     tips.forEach((tip, index) => {
       const [title, text] = this.element.children[index]?.children ?? [];
       if (!title || !text) return;

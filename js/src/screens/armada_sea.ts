@@ -12,12 +12,13 @@ const OLDEST_SHADE = 4;
 /** `blank` is the name for a square with no ship and no shot. */
 export function armadaScene(sea: ArmadaSea, size: Size, blank: string): Scene {
   // A shot that has just landed on a ship in sight gets only a frame, since the fire shows the damage.
-  // An old mark stays, for a ship may have sailed onto it since. Under a fire, its age does.
+  // An old mark stays, for a ship may have sailed onto it since. Of a hit under a fire, only its age does.
   const markPieces = sea.marks.flatMap((mark) => {
     const ship = shipAt(sea.ships, mark.square, size);
     if (ship && !mark.age) return [];
     const burning = ship?.fires.includes(squaresOf(ship, size).indexOf(mark.square));
-    if (burning) return [piece("age", badge(mark.age), mark.square, size)];
+    if (burning && ["hit", "burning"].includes(mark.result))
+      return [piece("age", badge(mark.age), mark.square, size)];
     const shown = markPiece(mark, size);
     return [ship ? { ...shown, className: `${shown.className} sb-over-ship` } : shown];
   });
@@ -76,7 +77,7 @@ function pingPiece({ square, count, age }: Ping, size: Size): Piece {
   const answer = `<rect class="sb-answer" x="-19" y="4" width="17" height="15" rx="4"/>
     <text class="sb-figure sb-count" x="-10.5" y="11.5">${Number(count)}</text>`;
   const sweep = `<circle class="sb-wave" r="40"/>`;
-  const art = `<g class="sb-fades">${blockArt(square, size)}${sweep}</g>${answer}${age ? badge(age, 6, 12) : ""}`;
+  const art = `<g class="sb-fades">${blockArt(square, size)}${sweep}</g>${answer}${age ? badge(age, -12, -12) : ""}`;
   return aged(piece("ping", art, square, size), age);
 }
 
@@ -93,7 +94,7 @@ function describe(sea: ArmadaSea, square: number, size: Size): string {
     mark && RESULTS[mark.result] + ago(mark.age),
     ship?.name,
     ship?.sunk ? "sunk" : burning && "on fire",
-    ping && `sonar heard ${ping.count}${ago(ping.age)}`,
+    ping && `sonar heard ${ping.count}${ping.age ? "," : ""}${ago(ping.age)}`,
   ]
     .filter(Boolean)
     .join(", ");

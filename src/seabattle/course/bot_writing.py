@@ -8,6 +8,7 @@ import numpy as np
 from seabattle.arena.simulation import Simulation
 from seabattle.classic.odds.deductions import gap_water, spacing_water
 from seabattle.classic.odds.placement_counts import count_map
+from seabattle.classic.rules import SEA_BATTLE
 from seabattle.classic.view import View
 from seabattle.course import NotYet, attempt, exercise, expect_array, expect_bot, expect_squares, positions
 from seabattle.course.answers import read_array
@@ -16,6 +17,8 @@ from seabattle.sea.errors import is_whole
 from seabattle.sea.squares import Square, all_squares
 
 _FEWEST_OPENINGS = 20
+
+_WOUNDED = View.from_marks(SEA_BATTLE, hits="E5")
 
 
 @exercise
@@ -78,6 +81,8 @@ def counts(function: object) -> str:
         answer = attempt(function, view)
         if view.hits:
             _through_a_hit(view, _top_square(answer, view))
+        elif not read_array(answer, view).any() and read_array(attempt(function, _WOUNDED), view).any():
+            raise NotYet("You count nothing until a ship is hit. Step 2 is only for a wounded ship.", view)
         else:
             expect_array(answer, count_map(view).counts, view, why=partial(ship_by_ship, view))
     result = expect_bot(lambda view, rng: _top_square(attempt(function, view), view))

@@ -58,8 +58,9 @@ def rim_lover(answer: object) -> str:
         1: "That is the likelihood, P(miss | rim lover). You need it the other way round.",
         0.5 / others_miss: "P(E) must count the misses against both kinds of friend, half each.",
         1 - truth: "That is the probability that the friend is not a rim lover.",
-        100 * truth: "Give a probability from 0 to 1, not a percentage.",
     }
+    if isinstance(answer, int | float) and answer > 1:
+        raise NotYet("Give a probability from 0 to 1, not a percentage.")
     expect_number(answer, truth, tolerance=0.006, mistakes=mistakes, otherwise="Try the hint.")
     return f"The miss moves your belief from 50% to {truth:.1%}."
 

@@ -15,6 +15,8 @@ from seabattle.sea.errors import SeaBattleError, one_of, whole_number
 from seabattle.sea.review import Review
 from seabattle.sea.squares import Square
 
+_MOST_RETRIES = 5
+
 
 class GoTo(Command, tag="go"):
     value: int
@@ -166,7 +168,11 @@ class ReplayScreen(Screen, Generic[G]):
         review = self.graded()
         if not (isinstance(review, Review) and review.worst()):
             raise SeaBattleError("There is nothing to retry yet.")
-        self.open_subscreen(HOST, self.retry_screen(review.worst()))
+        # A chance that was missed several times running is one question.
+        by_answer: dict[object, Any] = {}
+        for move in review.worst(len(review.moves)):
+            by_answer.setdefault(move.better, move)
+        self.open_subscreen(HOST, self.retry_screen(list(by_answer.values())[:_MOST_RETRIES]))
 
     @property
     def heatmap(self) -> str | None:

@@ -88,7 +88,7 @@ def _points(scoring: Scoring, winner: int) -> str:
     if scoring.unpaid:
         return f"No points: {_UNPAID[scoring.unpaid]}."
     beaten = "a friend" if scoring.weakest == FRIEND else scoring.weakest.title()
-    halved = ", halved for help" if scoring.helped[winner] else ""
+    halved = ", halved since the heatmap, tips or tutor were on" if scoring.helped[winner] else ""
     return f"{scoring.points(winner)} points for beating {beaten}{halved}."
 
 

@@ -25,7 +25,7 @@ def read_spans(text: str, waters: Waters) -> list[Span]:
         raise SeaBattleError(
             f"{quote(text)} is too long for a fleet: the limit is {LONGEST_TEXT:,} characters."
         )
-    spans = []
+    spans, text = [], text.rstrip().removesuffix(".")
     while text := _SEPARATORS.sub("", text, count=1):
         match = _SHIP.match(text)
         if not match:
@@ -66,10 +66,11 @@ def name_spans(spans: Iterable[Span], waters: Waters) -> list[Ship]:
     for span in spans:
         kind = next((kind for kind in unused if kind.length == len(span)), None)
         if kind is None:
+            advice = " Write each ship by its two ends, as in 'A1-E1'." if len(span) == 1 else ""
             raise SeaBattleError(
                 f"{Ship('', span)} is {counted(len(span), 'square')} long, and the fleet has no "
                 f"{'more ships' if len(span) in waters.lengths else 'ship'} of that length: "
-                f"its lengths are {listed(waters.lengths)}.",
+                f"its lengths are {listed(waters.lengths)}.{advice}",
                 span,
             )
         unused.remove(kind)

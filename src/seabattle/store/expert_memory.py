@@ -6,7 +6,7 @@ from seabattle.classic.bots.expert import Expert
 from seabattle.classic.game import Game
 from seabattle.classic.rules import Rules
 from seabattle.play import events
-from seabattle.play.names import name_key
+from seabattle.play.names import DEFAULT_NAME, name_key
 from seabattle.play.session import Session
 from seabattle.sea.duel import PLAYER
 from seabattle.store import fleets
@@ -30,6 +30,8 @@ class ExpertMemory:
             self._store.do(object(), partial(fleets.forget, player))
         if self._session.dealer.seeded:
             return
+        if event == events.Renamed(PLAYER) and match.game.over:  # A first win has asked for a name.
+            self._store.do(object(), partial(fleets.pass_on_latest, DEFAULT_NAME, player))
         if isinstance(event, events.Ended) and not match.prepared:
             self._expert.learn(match.game.layouts[PLAYER])
             self._store.do(object(), partial(fleets.remember, player, match.game.layouts[PLAYER]))

@@ -17,6 +17,14 @@ def remember(player: str, layout: Layout) -> None:
         )
 
 
+def pass_on_latest(player: str, new_name: str) -> None:
+    with transaction(writing=True) as store:
+        store.execute(
+            "UPDATE fleets SET player = ? WHERE id = (SELECT max(id) FROM fleets WHERE player = ?)",
+            (name_key(new_name), name_key(player)),
+        )
+
+
 def recall(player: str, rules: Rules) -> list[Layout]:
     """The oldest first."""
     with transaction() as store:

@@ -73,7 +73,12 @@ class PastGame:
         # As on the end screen: the winner's moves if the game was played out, and otherwise the player's.
         seat = OPPONENT if game.winner == OPPONENT and game.resigned is None else PLAYER
         moves = min(game.moves_made(seat), len(game.moves))
-        return f"{heading} after {counted(moves, KINDS[self._row['kind']].move_noun)}"
+        kind = KINDS[self._row["kind"]]
+        how = " by resignation after" if game.resigned is not None else " after"
+        if seat == OPPONENT and not kind.simultaneous:
+            how = ", sunk in"
+        board = "" if game.rules.sea == kind.standard_rules.sea else ", under other rules"
+        return f"{heading}{how} {counted(moves, kind.move_noun)}{board}"
 
     def __repr__(self) -> str:
         return f"<{self.kind}, {self}>"

@@ -97,7 +97,7 @@ def _shot(enemy: ShotOutcomes, at: int, worth: float) -> Choice:
 
 def _ping(enemy: ShotOutcomes, centre: int, curiosity: float) -> Choice:
     bits = float(enemy.sonar_bits[centre])
-    reason = f"it would tell {bits:.1f} bits about the enemy fleet"
+    reason = f"it would tell {bits:.1f} bits about where the ships are"
     return Choice(Sonar(SQUARES[centre]), curiosity * HITS_PER_SONAR_BIT * bits, reason)
 
 

@@ -143,12 +143,14 @@ class Valuation:
     def _shot(self, at: int, salvo: list[int]) -> Choice:
         shots = self.shots
         text = f"a fresh hit there is {self._enemy.hit[at]:.0%} likely"
-        if shots[at] > 2 * self._enemy.hit[at] and self._future and self._enemy.shot_bits[at] > _WORTH_SAYING:
-            text += f", and the result would tell {self._enemy.shot_bits[at]:.1f} bits about the enemy fleet"
+        if shots[at] > 4 * self._enemy.hit[at] and self._future and self._enemy.shot_bits[at] > _WORTH_SAYING:
+            text += (
+                f", and the result would tell {self._enemy.shot_bits[at]:.1f} bits about where the ships are"
+            )
         return Choice(Fire(SQUARES[at]), float(shots[at] - self._repeated[at, salvo].sum() / 2), text)
 
     def _ping(self, at: int) -> Choice:
-        text = f"it would tell {self._enemy.sonar_bits[at]:.1f} bits about the enemy fleet"
+        text = f"it would tell {self._enemy.sonar_bits[at]:.1f} bits about where the ships are"
         return Choice(Sonar(SQUARES[at]), float(self.pings[at]), text)
 
     def _move(self, ship: Vessel, direction: str, feared: Floats) -> Choice:

@@ -37,7 +37,7 @@ class GradedRound:
         return self.best_worth - self.worth
 
     def __str__(self) -> str:
-        verdict = f"Round {self.round} was {self.grade}: the orders were worth {self.worth:.1f}"
+        verdict = f"Round {self.round} was {self.grade}: the orders were worth {self.worth:.1f} hits"
         if self.better is None:
             return f"{verdict}, and the best plan {self.best_worth:.1f}."
         advice = f" Tip: {TITLES[self.tip.kind].lower()}." if self.tip else ""

@@ -100,6 +100,8 @@ class Question:
         enough = share * shot.best_chance
         answers = tuple(each for each in view.unfired if odds.chances[each] >= enough)
         bar = f"The best, {odds.best[0]}, has {shot.best_chance:.1%}, and {enough:.1%} or more is right."
+        if square in odds.best:
+            bar = "No square is likelier."
         why = None if square in answers else why_wasted(view, square)
         own = f"{why}." if why else f"{square} has a {shot.chance:.1%} probability of a hit."
         return Verdict(square in answers, f"{own} {bar}", () if square in answers else (square,), answers)

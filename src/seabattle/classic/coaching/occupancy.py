@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MOST_FLEETS = 100_000
+_MOST_FAULTS_NAMED = 10
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,9 +46,10 @@ class Occupancy:
         return plot(self._charts()[0], ax)
 
     def __repr__(self) -> str:
-        spread = f" ± {100 * self.rim_margin:.0f} points" if self.fleets > 1 else ""
+        low, high = max(self.rim - self.rim_margin, 0), min(self.rim + self.rim_margin, 1)
+        spread = f" (95% interval: {low:.0%} to {high:.0%})" if self.fleets > 1 else ""
         return (
-            f"In {counted(self.fleets, 'fleet')}, {self.rim:.0%}{spread} of ship squares lie on the rim. "
+            f"In {counted(self.fleets, 'fleet')}, {self.rim:.0%} of ship squares lie on the rim{spread}. "
             f"Fleets placed at random have {self.expected_rim:.0%} there."
         )
 
@@ -105,20 +107,26 @@ def _read_fleets(layouts: Any, rules: Rules | None) -> list[Layout]:
         layouts = [layouts]
     elif isinstance(layouts, str):
         layouts = layouts.splitlines()
+    if hasattr(layouts, "columns"):
+        raise SeaBattleError("Give the table's one column of fleets, as in table['fleet'].")
     if not isinstance(layouts, Iterable):
         raise SeaBattleError(f"layouts must be a list of layouts or their text, not {quote(layouts)}.")
     named = layouts.items() if hasattr(layouts, "items") else enumerate(layouts, start=1)
     entries = list(islice(named, MOST_FLEETS + 1))
     if len(entries) > MOST_FLEETS:
         raise SeaBattleError(f"occupancy takes at most {MOST_FLEETS:,} fleets.")
-    fleets: list[Layout] = []
+    fleets, faults = list[Layout](), list[str]()
     for name, entry in entries:
         if _is_empty(entry):
             continue
         try:
             fleets.append(layout_under(fleets[0].rules, entry) if fleets else given_layout(entry, rules))
         except SeaBattleError as error:
-            raise SeaBattleError(f"Fleet {quote(name)}: {error}") from None
+            faults.append(f"Fleet {quote(name)}: {error}")
+            if len(faults) == _MOST_FAULTS_NAMED:
+                break
+    if faults:
+        raise SeaBattleError("\n".join(faults))
     if not fleets:
         raise SeaBattleError(
             "There are no fleets to count. Give one or more, such as 'A1-E1 A3-D3 A5-C5 A7-C7 A9-B9'."

@@ -44,7 +44,16 @@ def _by_heatmap(bot: Any, view: View, title: str) -> Explanation:
 
     rule, best = f"These are {title}'s own numbers.", top_squares(scores, view.targets)
     return Explanation(
-        view, f"{title}'s map", scores, best, {"heatmap": scores}, rule, why_lower, "plain", "value", _observed=True
+        view,
+        f"{title}'s map",
+        scores,
+        best,
+        {"heatmap": scores},
+        rule,
+        why_lower,
+        "plain",
+        "value",
+        _observed=True,
     )
 
 
@@ -65,5 +74,12 @@ def _by_trying(bot: Any, view: View, title: str, rng: np.random.Generator) -> Ex
     rule = f"{title} has no heatmap, so this is how often it picked each square in {tries} tries."
     best = tuple(square for square in view.unfired if picks[square])
     return Explanation(
-        view, f"{title}'s choices", picks / tries, best, {"times picked": picks}, rule, why_lower, _observed=True
+        view,
+        f"{title}'s choices",
+        picks / tries,
+        best,
+        {"times picked": picks},
+        rule,
+        why_lower,
+        _observed=True,
     )

@@ -10,6 +10,7 @@ from seabattle.classic.view import View
 from seabattle.sea.heatmap import top_squares
 from seabattle.sea.squares import Square
 
+_UNSEEN_WHEN_ROUNDED = 0.001
 _OVERTAKEN_BY = {
     "learnt habits": "you have tended to hide ships like those on {square}",
     "short ships": "{square} is likelier to find a short ship, which is the hardest to find later",
@@ -57,7 +58,8 @@ def explain_expert(expert: Expert, view: View) -> Explanation:
             at for at, term in enumerate(terms.values()) if term[rival] >= term[square] * (1 - 1e-9)
         ]
         if not level_until or level_until[-1] == len(names) - 1:
-            return f"was less likely to hit: {chances}"
+            barely = terms["odds"][square] - terms["odds"][rival] < _UNSEEN_WHEN_ROUNDED
+            return f"was {'very slightly ' if barely else ''}less likely to hit: {chances}"
         return f"had {chances}, but {_OVERTAKEN_BY[names[level_until[-1] + 1]].format(square=square)}"
 
     rule = "Expert scores a square by its true probability, raised where a shot would shorten the search."

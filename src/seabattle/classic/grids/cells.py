@@ -148,7 +148,12 @@ def _without_margins(table: list[Row], rows: int, *, anchored: bool) -> list[Row
 def _wrong_height(height: int, found: Found, finder: Finder, turned: bool) -> SeaBattleError:
     wanted, noun = finder.height, "column" if turned else "row"
     count = f"The grid has {counted(height, noun)} and the board has {wanted}"
-    if height < wanted:
+    if not height:
+        cause = (
+            f"No grid was found. It needs a line of marks, such as '. o . x', for each of {wanted} {noun}s."
+        )
+        odd = found.left_out
+    elif height < wanted:
         cause = f"{count}: {noun} {ascii_uppercase[height] if turned else height + 1} is missing."
         odd = sorted(found.left_out, key=finder.likeness_to_a_row, reverse=True)
     else:
@@ -159,6 +164,8 @@ def _wrong_height(height: int, found: Found, finder: Finder, turned: bool) -> Se
         return SeaBattleError(f"{cause} The line {quote(odd[0].text.strip())} does not read as a {noun}.")
     if any(not line.filled for line in found.rows):
         return SeaBattleError(f"{cause} A row of bare separators counts as a row of unknowns.")
+    if found.rows and {len(line.filled) for line in found.rows} == {height}:
+        return SeaBattleError(f"{cause} If it is a {height}×{height} board, give its rules too.")
     return SeaBattleError(cause)
 
 

@@ -38,7 +38,7 @@ def scene(session: Session[Game], seat: int, state: MatchState) -> wire.ArmadaSn
     own, enemy = own_sea(view), enemy_sea(view, game.view(1 - seat).ships if game.over else None)
     timed_out = _timed_out(match, seat, len(view.reports) - 1)
     advice: list[Tip] | Pending | None = None
-    if match.help[seat].tips:
+    if match.help[seat].tips and not match.game.over:
         advice = (background.get(f"tips {seat}", _tips, view) or []) if battle else []
     if state.heatmap and not game.over:
         if state.heatmap == "bot":  # From the player's view: from its own, a bot could draw its fleet.

@@ -15,15 +15,18 @@ def explain_move(game: Game, number: int, mover: Mover) -> Answer:
     views = game.views_by_round()[number]
     belief = forecast(views[OPPONENT]) if game.over else forecast(views[PLAYER], own=True)
     shots = game.view(PLAYER).reports[number].incoming
-    chances = listed(f"{square} {belief.chances[square]:.0%}" for square, _ in shots)
+    chances = listed(f"{belief.chances[square]:.0%} on {square}" for square, _ in shots)
     if mover.level is None:
         use = unknown_mover(mover)
     elif hasattr(mover.level.bot, "plans"):
         use = f"{mover.level.title} also values what a shot tells it, and may know more from its sonar."
     else:
         use = f"{mover.level.title} does not aim by this map."
-    known = "Going by all that it knew" if game.over else "Going by its shots alone"
+    known = "all that the enemy knew" if game.over else "the enemy's earlier shots"
     note = f"Before round {number + 1}, {'with' if game.over else 'without'} any sonar of the enemy's."
     then = own_sea(views[PLAYER])
     then.heat, then.aims = heat(belief, note), indices([square for square, _ in shots], game.rules)
-    return Answer(lambda: belief, then, f"{known}, its aims had {chances}. {use} Review gives its reasons.")
+    odds = (
+        f"Going by {known}, the probability of a hit was {chances}." if shots else "The enemy fired no shot."
+    )
+    return Answer(lambda: belief, then, f"{odds} {use} After the game, Review gives its reasons.")

@@ -107,10 +107,7 @@ class AnalyserScreen(PositionEditor):
             chosen = chosen_outcome(outcomes, self.outcome)
             what_if = sea(chosen.odds.view)
             what_if.heat, what_if.tally = heat.exact_heat(chosen.odds), label(chosen, square)
-            choices = [
-                wire.OutcomeChoice(_key(each), f"If {label(each, square)}: {each.chance:.1%}")
-                for each in outcomes
-            ]
+            choices = [_choice(each, outcomes, square) for each in outcomes]
         return wire.AnalyserSnapshot(
             rows=view.rules.rows,
             cols=view.rules.cols,
@@ -136,6 +133,11 @@ def label(outcome: Outcome, square: Square) -> str:
     if outcome.ship:
         return f"{square} sinks {outcome.ship}"
     return f"{square} hits" if outcome.result == "hit" else f"{square} misses"
+
+
+def _choice(outcome: Outcome, outcomes: list[Outcome], square: Square) -> wire.OutcomeChoice:
+    only = " and sinks nothing" if outcome.result == "hit" and any(each.ship for each in outcomes) else ""
+    return wire.OutcomeChoice(_key(outcome), f"If {label(outcome, square)}{only}: {outcome.chance:.1%}")
 
 
 def _key(outcome: Outcome) -> str:

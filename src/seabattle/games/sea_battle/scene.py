@@ -40,7 +40,7 @@ def scene(session: Session[Game], seat: int, state: MatchState) -> SeaBattleSnap
         cols=game.rules.cols,
         status=news.status(game, seat, session.opponent.foe(seat), state.ending, explain=help.tips),
         match=state,
-        tips=_tips(session, seat) if help.tips else None,
+        tips=_tips(session, seat) if help.tips and not game.over else None,
         own=own,
         enemy=enemy,
         fire_again=game.rules.fire_again,
@@ -69,7 +69,7 @@ def _tips(session: Session[Game], seat: int) -> list[Tip]:
         layout = game.layouts[seat]
         verdict = session.background.get(f"hiding {seat}", hiding_verdict, game.rules, layout, queue="hiding")
         return [hiding_tip(game.rules, layout, verdict if isinstance(verdict, str) else None)]
-    return [] if game.over else battle_tips(game.view(seat))
+    return battle_tips(game.view(seat))
 
 
 def _learnt(session: Session[Game]) -> str:
