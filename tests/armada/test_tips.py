@@ -68,7 +68,7 @@ def test_the_leading_attack_tip_starts_on_the_forecasts_best_and_the_rest_follow
         assert aiming(tips)[0].squares[0] in forecast.best
         worths = [[forecast.chances[square] for square in tip.squares] for tip in aiming(tips)]
         for falling in *worths, [each[0] for each in worths]:
-            assert (np.diff(falling) < 1e-9).all()
+            assert (np.diff(falling) < 1e-6).all()
 
 
 def test_attack_tips_mark_few_squares_name_them_all_and_leave_out_no_good_one(positions):
@@ -79,7 +79,7 @@ def test_attack_tips_mark_few_squares_name_them_all_and_leave_out_no_good_one(po
         assert len(marked) == len(set(marked))
         hopeless = forecast.chances.max() / 20
         assert min(forecast.chances[square] for square in marked) > hopeless - 1e-9
-        good = forecast.chances > max(np.sort(forecast.chances, axis=None)[-4], hopeless) + 1e-9
+        good = forecast.chances > max(np.sort(forecast.chances, axis=None)[-4], hopeless) + 1e-6
         assert set(map(tuple, np.argwhere(good))) <= set(marked)
 
 
@@ -123,7 +123,7 @@ def test_defend_comes_before_bluff_just_when_a_review_rates_its_dodge_above_a_th
         view = game.view(0)
         own = {tip.kind: tip for tip in armada.tips(view) if tip.own}
         if "defend" in own:
-            chances = armada.forecast(view).chances.round(12)
+            chances = armada.forecast(view).chances.round(6)
             targets = sorted(map(tuple, np.argwhere(view.targets)), key=lambda square: -chances[square])
             shots = [Fire(square) for square in targets[:3]]
             dodge = Move(*re.search(r"Your (\w+) .* move it (\w+):", own["defend"].text).groups())

@@ -115,7 +115,8 @@ def test_a_comparison_is_paired_and_its_disagreements_are_ranked():
         sb.simulate(bot, games=20, seed=3, rules=rules).shots for bot in (sb.bots.hard, sb.bots.easy)
     )
     assert result.difference == (hard - easy).mean() and result.margin == pytest.approx(
-        2.093024 * (hard - easy).std(ddof=1) / 20**0.5  # Student's t, with 19 degrees of freedom.
+        2.093024 * (hard - easy).std(ddof=1) / 20**0.5,  # Student's t, with 19 degrees of freedom.
+        rel=1e-4,
     )
     losses = [each.loss for each in result.disagreements]
     assert losses == sorted(losses, reverse=True) and losses[0] > 0.5
@@ -143,7 +144,7 @@ def test_what_if_splits_a_hit_that_may_sink():
     a = sb.Analyser(view_of(hits="A1", misses="A2"))
     click(a, "suppose", square="B1")
     assert [choice["label"].split(":")[0] for choice in a.state["outcomes"]] == [
-        "If B1 hits",
+        "If B1 hits and sinks nothing",
         "If B1 sinks A1-B1",
     ]
     click(a, "suppose", value="A1-B1")

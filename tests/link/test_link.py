@@ -219,6 +219,15 @@ def test_the_clock_pauses_while_both_are_gone_and_keeps_the_plan(scheduler):
     assert back["orders"]["plan"][0]["label"] == "Fire at C3"
 
 
+def test_a_friend_who_has_left_is_not_said_to_be_aiming():
+    w = sb.SeaBattle()
+    friend = seated(w)
+    click(w, "fire", square=water(w))
+    assert "Bob is aiming" in w.state["status"]
+    friend.socket.close()
+    eventually(lambda: "Bob, who is not connected" in w.state["status"])
+
+
 def test_a_host_in_review_is_still_there(scheduler):
     w = sb.SeaBattle()
     friend = seated(w)

@@ -253,6 +253,8 @@ def test_a_first_win_can_be_given_a_name_once():
     click(w, "name", value="Ada")
     assert "refused" in click(w, "name", value="Eve")
     assert (sb.Leaderboard().table, sb.Armada().player) == ([("Ada", 20, 1)], "Ada")
+    assert "remembers 1 fleet" in sb.SeaBattle().state["learnt"]
+    assert "remembers 0 fleets" in sb.SeaBattle(player="Player").state["learnt"]
 
 
 def test_the_list_of_games_counts_shots_as_the_end_screen_does():

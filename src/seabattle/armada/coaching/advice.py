@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from seabattle.armada.bots.plans import worth
-from seabattle.armada.bots.valuation import appraise
+from seabattle.armada.bots.valuation import appraise, expert_prices
 from seabattle.armada.odds.evidence import about_enemy
 from seabattle.armada.odds.geometry import SQUARES, index_of, shape
 from seabattle.armada.odds.tracker import track
@@ -224,6 +224,6 @@ def _defence(view: View, salvo: list[Square]) -> list[_Ranked]:
     )
     with_a_shot_less = max(_worth_of_shots(view, rest) for rest in combinations(salvo, POINTS - 1))
     options = [_Ranked(_worth_of_shots(view, salvo) - with_a_shot_less, Tip("bluff", parts, bluff, view))]
-    if dodge.worth > 0:
+    if dodge.worth + expert_prices(view).dodge > 0:  # It saves something, whatever it costs.
         options.append(_Ranked(dodge.worth, Tip("defend", parts, defend, view)))
     return sorted(options, key=lambda each: -each.worth)
