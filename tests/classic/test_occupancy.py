@@ -41,7 +41,7 @@ def test_no_fleets_or_fleets_of_two_boards_are_refused(layouts):
 
 
 def test_every_bad_fleet_is_named_at_once_and_a_full_stop_is_no_fault():
-    fleets = {"Ann": "A1 B1 C1", "Bo": "A1-E1 A3-D3 A5-C5 A7-C7 A9-B9.", "Cy": "A1-B2"}
+    fleets = {"Ann": "A1 B1 C1, A3 B3", "Bo": "A1-E1 A3-D3 A5-C5 A7-C7 A9-B9.", "Cy": "A1-B2"}
     with pytest.raises(sb.SeaBattleError, match=r"^Fleet 'Ann'.*its two ends.*\nFleet 'Cy'.*not straight"):
         sb.occupancy(fleets)
     with pytest.raises(sb.SeaBattleError, match="one column"):

@@ -1,4 +1,5 @@
 // The placements that Hard counts on one square, drawn as lanes through it with a colour for each ship.
+import type { Size } from "../state";
 import type { Ship } from "../wire";
 import { UNIT } from "./art";
 import type { Piece } from "./pieces";
@@ -13,11 +14,17 @@ export function colourOf(name: string, placements: Ship[]): string {
 }
 
 /** Only the lanes' own ground is darkened, so the rest of the map can still be read. */
-export function placementPieces(placements: Ship[]): Piece[] {
+export function placementPieces(placements: Ship[], size: Size): Piece[] {
   const lanes = [true, false].flatMap((across) => {
     const parallel = placements.filter((ship) => ship.across === across);
     const gap = Math.min(WIDEST_FAN / parallel.length, WIDEST_LANE);
-    return parallel.map((ship, lane) => ({ ship, gap, offset: (lane - (parallel.length - 1) / 2) * gap }));
+    // On the rim the fan moves inward, or its outer lanes would be off the board.
+    const overhang = Math.max((parallel.length * gap - UNIT) / 2 + 2, 0);
+    return parallel.map((ship, lane) => ({
+      ship,
+      gap,
+      offset: (lane - (parallel.length - 1) / 2) * gap + inward(ship, size) * overhang,
+    }));
   });
   const draw = (className: string, width: (gap: number) => number): Piece[] =>
     lanes.map(({ ship, gap, offset }, index) => ({
@@ -30,4 +37,11 @@ export function placementPieces(placements: Ship[]): Piece[] {
       turned: !ship.across,
     }));
   return [...draw("sb-ground", (gap) => gap + 2), ...draw("sb-placement", (gap) => 0.7 * gap)];
+}
+
+/** 1, -1 or 0. A ship that lies down the board is drawn turned, so its offsets run from right to left. */
+function inward({ across, row, column }: Ship, { rows, cols }: Size): number {
+  return across
+    ? Number(row === 0) - Number(row === rows - 1)
+    : Number(column === cols - 1) - Number(column === 0);
 }

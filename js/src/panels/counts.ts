@@ -15,7 +15,10 @@ export function countRequest(page: Page<Snapshot>, board: string): CountRequest 
       const { text, placements, blockers } = counted;
       show({
         text,
-        pieces: [...placementPieces(placements), ...marks("evidence", [square, ...blockers], page.state)],
+        pieces: [
+          ...placementPieces(placements, page.state),
+          ...marks("evidence", [square, ...blockers], page.state),
+        ],
         colours: new Map(placements.map(({ name }) => [name, colourOf(name, placements)])),
       });
     });

@@ -94,7 +94,7 @@ def _why_not_best(bot: object, view: View, chosen: Plan, others: Sequence[Plan])
     reasons, chances = [], belief_of(bot, view).chances
     aims = [chances[order.square] for order in orders_of(chosen) if isinstance(order, Fire)]
     if aims and (chances > min(aims) + _PLAINLY_LIKELIER).sum() >= len(aims):
-        reasons.append("Besides the probability of a hit, it counts what a shot would tell it.")
+        reasons.append("It also values what a shot tells it.")
     if any(worth(plan) > worth(chosen) + _ROUNDING for plan in others):
         reasons.append("It varies its orders at random, to be harder to read.")
     return " ".join(reasons)
