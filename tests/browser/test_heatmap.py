@@ -15,10 +15,11 @@ sb.SeaBattle(game=game, level=ramp, heatmap="bot")
 # For each square: its colour, and the darkest and lightest pixels of its number.
 LUMINANCES = """canvas => {
     const linear = c => (c /= 255) <= 0.04045 ? c / 12.92 : ((c + 0.055) / 1.055) ** 2.4;
-    const side = canvas.width / 10;
+    const side = canvas.width / 10, copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+    copy.drawImage(canvas, 0, 0);
     return Array.from({length: 100}, (_, square) => {
         const [x, y] = [square % 10 * side + 3, Math.floor(square / 10) * side + 3];
-        const {data} = canvas.getContext("2d").getImageData(x, y, side - 6, side - 6), all = [];
+        const {data} = copy.getImageData(x, y, side - 6, side - 6), all = [];
         for (let i = 0; i < data.length; i += 4)
             all.push(0.2126 * linear(data[i]) + 0.7152 * linear(data[i + 1]) + 0.0722 * linear(data[i + 2]));
         return [all[0], Math.min(...all), Math.max(...all)];

@@ -10,11 +10,13 @@ function channels(hex: string): Colour {
   return [0, 2, 4].map((start) => Number.parseInt(hex.slice(start, start + 2), 16));
 }
 
+const STOPS = { sea: SEA.map(channels), belowZero: BELOW_ZERO.map(channels) };
+
 /** `share` is a value over the largest on the map, so from -1 to 1. */
 export function heatColour(share: number): Colour {
-  const stops = share < 0 ? BELOW_ZERO : SEA;
+  const stops = share < 0 ? STOPS.belowZero : STOPS.sea;
   const position = Math.min(Math.abs(share), 1) * (stops.length - 1);
-  const [below, above] = [Math.floor, Math.ceil].map((round) => channels(stops[round(position)] ?? ""));
+  const [below, above] = [stops[Math.floor(position)], stops[Math.ceil(position)]];
   return (below ?? []).map((channel, i) =>
     Math.round(channel + ((above?.[i] ?? 0) - channel) * (position % 1)),
   );

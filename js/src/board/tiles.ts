@@ -17,17 +17,18 @@ const SMALLEST_READABLE_PX = 7;
 
 export class HeatTiles {
   readonly element = html("canvas", { class: "sb-tiles", "aria-hidden": true });
+  /** Writing on the element itself would make the browser restyle the whole notebook first. */
+  private readonly canvas = this.element.transferControlToOffscreen();
   private shading: Shading | null = null;
   private taken = new Set<number>();
 
   constructor(private readonly size: Size) {
     new ResizeObserver(([entry]) => {
       const scale = window.devicePixelRatio;
-      this.element.width = Math.round((entry?.contentRect.width ?? 0) * scale);
-      this.element.height = Math.round((entry?.contentRect.height ?? 0) * scale);
-      // Only here, because setting a canvas's font makes the browser restyle the whole notebook.
-      const font = `600 ${(FONT_SHARE * this.element.width) / size.cols}px system-ui, sans-serif`;
-      Object.assign(this.element.getContext("2d") ?? {}, {
+      this.canvas.width = Math.round((entry?.contentRect.width ?? 0) * scale);
+      this.canvas.height = Math.round((entry?.contentRect.height ?? 0) * scale);
+      const font = `600 ${(FONT_SHARE * this.canvas.width) / size.cols}px system-ui, sans-serif`;
+      Object.assign(this.canvas.getContext("2d") ?? {}, {
         font,
         textAlign: "center",
         textBaseline: "middle",
@@ -44,11 +45,11 @@ export class HeatTiles {
   }
 
   private paint(): void {
-    const { element, shading, size } = this;
-    const pen = element.getContext("2d");
-    pen?.clearRect(0, 0, element.width, element.height);
+    const { canvas, shading, size } = this;
+    const pen = canvas.getContext("2d");
+    pen?.clearRect(0, 0, canvas.width, canvas.height);
     if (!pen || !shading) return;
-    const side = element.width / size.cols;
+    const side = canvas.width / size.cols;
     const edge = (count: number) => Math.round(count * side);
     const readable = FONT_SHARE * side >= SMALLEST_READABLE_PX * window.devicePixelRatio;
     shading.values.forEach((value, square) => {
