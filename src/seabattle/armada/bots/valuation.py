@@ -17,7 +17,7 @@ from seabattle.armada.odds import mixing
 from seabattle.armada.odds.evidence import about_enemy, given_away
 from seabattle.armada.odds.geometry import SQUARES, index_of
 from seabattle.armada.odds.shot_outcomes import ShotOutcomes
-from seabattle.armada.odds.tracker import track
+from seabattle.armada.odds.tracker import forecast_outcomes, track
 from seabattle.armada.orders import DIRECTIONS, Fire, Move, Order, Sonar
 from seabattle.armada.rules import POINTS, ROUNDS, RULES
 from seabattle.armada.view import View, playable
@@ -62,7 +62,7 @@ def best_plan(view: View) -> Plan:
 
 def valuation(view: View) -> Valuation:
     """By the forecast, at Expert's prices."""
-    enemy = track(about_enemy(playable(view))).outcomes
+    enemy = forecast_outcomes(about_enemy(playable(view)))
     return Valuation(view, expert_prices(view), enemy, feared_by(view))
 
 

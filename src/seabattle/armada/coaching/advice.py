@@ -12,7 +12,7 @@ from seabattle.armada.bots.plans import worth
 from seabattle.armada.bots.valuation import appraise, expert_prices
 from seabattle.armada.odds.evidence import about_enemy
 from seabattle.armada.odds.geometry import SQUARES, index_of, shape
-from seabattle.armada.odds.tracker import track
+from seabattle.armada.odds.tracker import forecast_outcomes, track
 from seabattle.armada.orders import Fire, block
 from seabattle.armada.rules import POINTS, RULES
 from seabattle.armada.view import Result, View, checked_view
@@ -79,7 +79,7 @@ def tips(view: View) -> list[Tip]:
     if checked_view(view).over:
         return []
     # Rounded, so that squares that are equal by symmetry keep the board's order.
-    hit = dict(zip(SQUARES, track(about_enemy(view)).outcomes.hit.round(6).tolist(), strict=True))
+    hit = dict(zip(SQUARES, forecast_outcomes(about_enemy(view)).hit.round(6).tolist(), strict=True))
     ranked = sorted((s for s in SQUARES if s not in view.wreckage), key=lambda square: -hit[square])
     best, third = hit[ranked[0]], hit[ranked[POINTS - 1]]
     enough = np.clip(third, _HOPELESS * best, _WORTH_A_SHOT * best)

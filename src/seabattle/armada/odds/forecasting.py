@@ -8,7 +8,7 @@ import numpy as np
 from seabattle.armada.odds.evidence import about_enemy, given_away
 from seabattle.armada.odds.geometry import SQUARES
 from seabattle.armada.odds.shot_outcomes import ShotOutcomes
-from seabattle.armada.odds.tracker import track
+from seabattle.armada.odds.tracker import forecast_outcomes
 from seabattle.armada.rules import RULES
 from seabattle.armada.view import View, checked_view
 from seabattle.pictures.chart import Chart
@@ -50,8 +50,10 @@ def forecast(view: View, *, own: bool = False) -> Forecast:
     11
     """
     if own:
-        return forecast_of("Given away", track(given_away(checked_view(view))).outcomes, view._fleet_chart())
-    return forecast_of("Forecast", track(about_enemy(checked_view(view))).outcomes, view._chart())
+        return forecast_of(
+            "Given away", forecast_outcomes(given_away(checked_view(view))), view._fleet_chart()
+        )
+    return forecast_of("Forecast", forecast_outcomes(about_enemy(checked_view(view))), view._chart())
 
 
 def forecast_of(name: str, coming: ShotOutcomes, sea: Chart) -> Forecast:

@@ -33,7 +33,7 @@ class Tracker:
     @property
     def _mixes_warily(self) -> float:
         """What Expert takes `mixes` to be."""
-        return mixing.WARINESS * self.mixes / (mixing.WARINESS * self.mixes + 1 - self.mixes)
+        return _with_odds_times(mixing.WARINESS, self.mixes)
 
     @cached_property
     def threat(self) -> mixing.Threat:
@@ -61,10 +61,6 @@ class Tracker:
         return ShotOutcomes(self.mixer_coming)
 
     @cached_property
-    def outcomes(self) -> ShotOutcomes:
-        return self.basic.outcomes.blended(self.mixer_outcomes, self.mixes)
-
-    @cached_property
     def wary_outcomes(self) -> ShotOutcomes:
         """What Expert aims by."""
         return self.basic.outcomes.blended(self.mixer_outcomes, self._mixes_warily)
@@ -87,3 +83,15 @@ def _step(before: Tracker, history: History) -> Tracker:
 
 
 track: Recall[Tracker] = Recall(_start, _step)
+
+
+def forecast_outcomes(history: History) -> ShotOutcomes:
+    """The forecast. A side that aims as Expert does is the likelier to dodge as Expert does."""
+    tracker, shooters = track(history), track(reversed_sides(history)).shooters
+    now, at_first = shooters[mixing.LIKE_EXPERT], mixing.USUAL_SHOOTERS[mixing.LIKE_EXPERT]
+    evidence = (now / (1 - now)) / (at_first / (1 - at_first))
+    return tracker.basic.outcomes.blended(tracker.mixer_outcomes, _with_odds_times(evidence, tracker.mixes))
+
+
+def _with_odds_times(factor: float, probability: float) -> float:
+    return factor * probability / (factor * probability + 1 - probability)
