@@ -26,7 +26,6 @@ TITLES = {
     "near": "Follow near misses",
     "wounded": "Hunt the wounded",
     "defend": "Defend",
-    "sonar": "Sonar when lost",
     "bluff": "Bluff",
 }
 # As shares of the best square's probability. Between the two, only the best three squares are marked.
@@ -38,7 +37,7 @@ _WORTH_SAYING = 0.25
 
 @dataclass(frozen=True)
 class Tip(Pictured):
-    kind: Literal["lead", "near", "wounded", "defend", "sonar", "bluff"]
+    kind: Literal["lead", "near", "wounded", "defend", "bluff"]
     squares: tuple[Square, ...]
     text: str
     view: View = field(repr=False, compare=False)

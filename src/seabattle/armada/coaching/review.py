@@ -8,7 +8,7 @@ from seabattle.armada.bots.valuation import appraise, best_plan
 from seabattle.armada.coaching.advice import TITLES, Tip, tips
 from seabattle.armada.game import Game
 from seabattle.armada.odds.forecasting import forecast
-from seabattle.armada.orders import Fire, Move, Order, Sonar, described
+from seabattle.armada.orders import Fire, Move, Order, described
 from seabattle.armada.view import View
 from seabattle.sea.review import Grade, Review, Tally
 
@@ -79,9 +79,7 @@ def _tip_for(view: View, missed: list[Order]) -> Tip | None:
         if isinstance(order, Move):
             ship = next(ship for ship in view.ships if ship.name == order.ship)
             return tip.kind == "defend" and not set(ship.squares).isdisjoint(tip.squares)
-        if isinstance(order, Sonar):
-            return tip.kind == "sonar"
-        return not tip.own and tip.kind != "sonar" and order.square in tip.squares
+        return isinstance(order, Fire) and not tip.own and order.square in tip.squares
 
     return next((tip for tip in tips(view) if any(points_to(tip, order) for order in missed)), None)
 
