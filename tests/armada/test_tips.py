@@ -7,7 +7,7 @@ import pytest
 from seabattle import armada
 from seabattle.armada import Fire, Move, Sonar, bots
 from seabattle.armada.bots.plans import worth
-from seabattle.armada.bots.valuation import appraise
+from seabattle.armada.bots.valuation import valuation
 from seabattle.armada.orders import block
 from tests.support.admirals import erratic, play, played, rounds, start
 
@@ -127,8 +127,11 @@ def test_defend_comes_before_bluff_just_when_a_review_rates_its_dodge_above_a_th
             targets = sorted(map(tuple, np.argwhere(view.targets)), key=lambda square: -chances[square])
             shots = [Fire(square) for square in targets[:3]]
             dodge = Move(*re.search(r"Your (\w+) .* move it (\w+):", own["defend"].text).groups())
-            moving = max(worth(appraise(view, [dodge, *two])) for two in itertools.combinations(shots, 2))
-            verdicts.append(moving > worth(appraise(view, shots)))
+            appraise = valuation(view).appraise
+            moving = max(
+                worth(appraise(view.check([dodge, *two]))) for two in itertools.combinations(shots, 2)
+            )
+            verdicts.append(moving > worth(appraise(view.check(shots))))
             assert list(own) == (["defend", "bluff"] if verdicts[-1] else ["bluff", "defend"])
     assert set(verdicts) == {True, False}
 

@@ -89,7 +89,7 @@ def expect_number(
     for mistake, reason in (mistakes or {}).items():
         if mistake - tolerance <= answer <= mistake + tolerance:  # type: ignore[operator]
             raise NotYet(reason, view)
-    if truth and any(answer == round(truth, digits) != 0 for digits in range(2, 9)):
+    if any(answer == round(truth, digits) != 0 for digits in range(2, 9)):
         raise NotYet(f"{what} is right, but rounded. Keep all its digits.", view)
     shown = f"{answer:.6g}" if isinstance(answer, float | np.number) else quote(answer)
     side = "low" if answer < truth else "high"

@@ -84,12 +84,9 @@ class Friend(Opponent):
         if match.phase != "battle":
             return None
         if self._name:
-            held_up = seat == PLAYER and not self._present[OPPONENT] and seat not in match.game.waiting_for
-            return (
-                f"Waiting for {foe}, who is not connected. The same link leads back to the game."
-                if held_up
-                else None
-            )
+            if seat == PLAYER and not self._present[OPPONENT] and seat not in match.game.waiting_for:
+                return f"Waiting for {foe}, who is not connected. The same link leads back to the game."
+            return None
         if not self.link:
             return f"To go on with {foe}, press Invite a friend and send the new link."
         return None if seat in match.game.waiting_for else f"Waiting for {foe} to open the new link…"

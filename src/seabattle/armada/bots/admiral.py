@@ -7,7 +7,7 @@ import numpy as np
 
 from seabattle.armada.bots.hiding import ships_apart
 from seabattle.armada.bots.plans import Choice, Plan, orders_of, worth
-from seabattle.armada.bots.valuation import legal_together
+from seabattle.armada.bots.valuation import legal_together, whole_parts
 from seabattle.armada.fleet import Vessel
 from seabattle.armada.odds.basic_tracker import track_basic
 from seabattle.armada.odds.evidence import about_enemy, given_away
@@ -135,4 +135,4 @@ def _dodges(view: View, rng: np.random.Generator) -> list[Choice]:
 
 
 def _risk(ship: Vessel, danger: Floats) -> float:
-    return float(sum(danger[index_of(square)] for square in ship.squares if square not in ship.damage))
+    return float(sum(danger[whole_parts(ship)]))

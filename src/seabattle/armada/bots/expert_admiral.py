@@ -5,12 +5,12 @@ import numpy as np
 from seabattle.armada.bots.hiding import ships_apart
 from seabattle.armada.bots.plans import Plan, orders_of, worth
 from seabattle.armada.bots.salvo import draw_salvo
-from seabattle.armada.bots.valuation import Valuation, expert_prices, feared_by, legal_together
+from seabattle.armada.bots.valuation import Valuation, expert_prices, feared_by, legal_together, whole_parts
 from seabattle.armada.fleet import Vessel
 from seabattle.armada.odds import mixing
 from seabattle.armada.odds.evidence import about_enemy, given_away
 from seabattle.armada.odds.forecasting import Forecast, forecast_of
-from seabattle.armada.odds.geometry import SQUARES, index_of
+from seabattle.armada.odds.geometry import SQUARES
 from seabattle.armada.odds.tracker import track
 from seabattle.armada.orders import Fire, Move, Order, Sonar
 from seabattle.armada.rules import POINTS
@@ -75,8 +75,7 @@ def _dodges(view: View, rng: np.random.Generator) -> list[Move]:
     threat = track(given_away(view)).threat
 
     def risk(ship: Vessel) -> float:
-        whole = [index_of(square) for square in ship.squares if square not in ship.damage]
-        return float(threat.danger[whole].sum() - rng.gumbel(0, mixing.DODGE_SPREAD))
+        return float(threat.danger[whole_parts(ship)].sum() - rng.gumbel(0, mixing.DODGE_SPREAD))
 
     gains = {}
     for ship in view.ships:

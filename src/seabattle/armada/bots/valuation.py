@@ -5,7 +5,7 @@ It rests on the tracker's models of the opponent, so it is an estimate.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -48,16 +48,6 @@ def expert_prices(view: View) -> Prices:
         mixing.WEIGHT_OF_EXPOSURE,
         mixing.dodge_premium(track(given_away(view)).shooters),
     )
-
-
-def appraise(view: View, orders: Iterable[Order]) -> Plan:
-    """Any legal orders, in playing order, each with its worth and its reason."""
-    return valuation(view).appraise(view.check(orders))
-
-
-def best_plan(view: View) -> Plan:
-    """No legal orders are worth more."""
-    return valuation(view).best_plan()
 
 
 def valuation(view: View) -> Valuation:
@@ -107,7 +97,7 @@ class Valuation:
         return tuple(map(choice, orders))
 
     def best_plan(self) -> Plan:
-        """In playing order."""
+        """In playing order. No legal orders are worth more."""
         best = next(self.plans(list(self.moves.values())))
         return self.appraise(self._view.check(choice.order for choice in best))
 
@@ -154,10 +144,7 @@ class Valuation:
         return Choice(Sonar(SQUARES[at]), float(self.pings[at]), text)
 
     def _move(self, ship: Vessel, direction: str, feared: Floats) -> Choice:
-        before, after = (
-            feared[:, [index_of(square) for square in each.squares if square not in each.damage]].sum(axis=1)
-            for each in (ship, ship.slid(direction))
-        )
+        before, after = (feared[:, whole_parts(each)].sum(axis=1) for each in (ship, ship.slid(direction)))
         avoided, hidden = (before - after).tolist()
         prices = self._prices
         later = (prices.hit_avoided - 1) * avoided + prices.exposure * hidden - prices.dodge
@@ -172,6 +159,11 @@ def _why_move(avoided: float, hidden: float) -> str:
     if hidden >= _WORTH_SAYING:
         return "that takes it to water that the enemy suspects less"
     return "that makes little difference to the hits it can expect"
+
+
+def whole_parts(ship: Vessel) -> list[int]:
+    """The indices of its squares that are not on fire."""
+    return [index_of(square) for square in ship.squares if square not in ship.damage]
 
 
 def legal_together(view: View, moves: Sequence[Move]) -> bool:

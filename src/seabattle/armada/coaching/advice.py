@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from seabattle.armada.bots.plans import worth
-from seabattle.armada.bots.valuation import appraise, expert_prices
+from seabattle.armada.bots.valuation import Valuation, expert_prices, valuation
 from seabattle.armada.odds.evidence import about_enemy
 from seabattle.armada.odds.geometry import SQUARES, index_of, shape
 from seabattle.armada.odds.tracker import forecast_outcomes, track
@@ -83,14 +83,15 @@ def tips(view: View) -> list[Tip]:
     best, third = hit[ranked[0]], hit[ranked[POINTS - 1]]
     enough = np.clip(third, _HOPELESS * best, _WORTH_A_SHOT * best)
     aiming = _attack(view, [square for square in ranked if hit[square] >= enough])
-    attack = [_Ranked(_worth_of_shots(view, tip.squares[:1]), tip) for tip in aiming]
-    defence = _defence(view, ranked[:POINTS])
+    values = valuation(view)
+    attack = [_Ranked(_worth_of_shots(view, values, tip.squares[:1]), tip) for tip in aiming]
+    defence = _defence(view, values, ranked[:POINTS])
     # A merge, not a sort, so that the tips that aim shots stay in the forecast's order.
     return [tip for _, tip in heapq.merge(attack, defence, key=lambda each: -each.worth)]
 
 
-def _worth_of_shots(view: View, squares: Iterable[Square]) -> float:
-    return worth(appraise(view, map(Fire, squares)))
+def _worth_of_shots(view: View, values: Valuation, squares: Iterable[Square]) -> float:
+    return worth(values.appraise(view.check(map(Fire, squares))))
 
 
 def _attack(view: View, good: list[Square]) -> list[Tip]:
@@ -203,11 +204,11 @@ def _lead(view: View, free: list[Square], ranked: list[Square]) -> Tip | None:
     return Tip("lead", targets, " ".join(parts), view)
 
 
-def _defence(view: View, salvo: list[Square]) -> list[_Ranked]:
+def _defence(view: View, values: Valuation, salvo: list[Square]) -> list[_Ranked]:
     """To move or to stay, for the ship just hit that gains most by moving. A move costs a shot of `salvo`."""
     struck = {s.square for report in view.reports[-1:] for s in report.incoming if s.result == "hit"}
     ships = {ship.name: ship for ship in view.ships if struck.intersection(ship.squares)}
-    dodges = {move: appraise(view, [move])[0] for move in view.legal_moves if move.ship in ships}
+    dodges = {move: values.moves[move] for move in view.legal_moves if move.ship in ships}
     if not dodges:
         return []
     move = max(dodges, key=lambda each: dodges[each].worth)
@@ -221,8 +222,9 @@ def _defence(view: View, salvo: list[Square]) -> list[_Ranked]:
         f"The enemy may expect your {ship.name} to dodge. Staying still keeps a shot, "
         "and leaves it free to move next round."
     )
-    with_a_shot_less = max(_worth_of_shots(view, rest) for rest in combinations(salvo, POINTS - 1))
-    options = [_Ranked(_worth_of_shots(view, salvo) - with_a_shot_less, Tip("bluff", parts, bluff, view))]
+    with_a_shot_less = max(_worth_of_shots(view, values, rest) for rest in combinations(salvo, POINTS - 1))
+    third_shot = _worth_of_shots(view, values, salvo) - with_a_shot_less
+    options = [_Ranked(third_shot, Tip("bluff", parts, bluff, view))]
     if dodge.worth + expert_prices(view).dodge > 0:  # It saves something, whatever it costs.
         options.append(_Ranked(dodge.worth, Tip("defend", parts, defend, view)))
     return sorted(options, key=lambda each: -each.worth)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from seabattle.armada.bots.plans import orders_of, worth
-from seabattle.armada.bots.valuation import appraise, best_plan
+from seabattle.armada.bots.valuation import valuation
 from seabattle.armada.coaching.advice import TITLES, Tip, tips
 from seabattle.armada.game import Game
 from seabattle.armada.odds.forecasting import forecast
@@ -63,8 +63,9 @@ class RoundReview(Review[GradedRound]):
 
 
 def graded(view: View, orders: Sequence[Order]) -> GradedRound:
-    best, chances = best_plan(view), forecast(view).chances
-    own, most = worth(appraise(view, orders)), worth(best)
+    values = valuation(view)
+    best, chances = values.best_plan(), forecast(view).chances
+    own, most = worth(values.appraise(view.check(orders))), worth(best)
     grade: Grade = "wasted" if own < WASTED_SHARE * most else "inaccurate"
     if most - own <= GOOD:
         grade = "best" if most - own <= NEAR_TIE else "good"

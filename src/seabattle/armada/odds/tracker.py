@@ -42,11 +42,6 @@ class Tracker:
             return self.without_sonar.threat
         return mixing.threat(self.by_mixing, self._mixes_warily, self.shooters, self.basic, self.opposite)
 
-    @property
-    def danger(self) -> Floats:
-        """What it costs the tracked side to leave a whole part of a ship on each square."""
-        return self.threat.danger
-
     @cached_property
     def mixer_coming(self) -> Belief:
         """A mixer's fleet after the coming round's moves."""

@@ -28,7 +28,7 @@ from seabattle.sea.squares import Square
 from seabattle.sea.waters import indices
 
 _CHANCE = "probability of a fresh hit"
-_TIP_MARKS: dict[str, TipMark] = {"sonar": "grid", "defend": "danger", "bluff": "danger"}
+_TIP_MARKS: dict[str, TipMark] = {"defend": "danger", "bluff": "danger"}
 
 
 def scene(session: Session[Game], seat: int, state: MatchState) -> wire.ArmadaSnapshot:
