@@ -3,7 +3,7 @@ import ipywidgets
 import numpy as np
 import pytest
 
-from seabattle.screens.scheduler import ThreadScheduler, use_scheduler
+from seabattle.play.screens.scheduler import ThreadScheduler, use_scheduler
 from tests.support.scheduler import FakeScheduler
 
 hypothesis.settings.register_profile(

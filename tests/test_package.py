@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import seabattle as sb
-from seabattle.lab.shipped import FIRST_NOTEBOOK
+from seabattle.launch.lab.shipped import FIRST_NOTEBOOK
 from tests.support.positions import prepared
 
 ROOT = Path(__file__).parents[1]
@@ -40,7 +40,7 @@ def test_the_wheel_carries_the_bundle_the_notebooks_and_the_lab_extension(tmp_pa
     )
     [wheel] = tmp_path.glob("*-py3-none-any.whl")
     zipfile.ZipFile(wheel).extractall(tmp_path / "site")
-    code = "import seabattle.lab.launch as m; m.refresh_copies(m.Path('mine')); print(m.EXTENSIONS)"
+    code = "import seabattle.launch.lab.launch as m; m.refresh_copies(m.Path('mine')); print(m.EXTENSIONS)"
     used = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path / "site", text=True)
     assert str(tmp_path) in used
     assert {path.name for path in Path(used.strip()).glob("*/*")} == {"package.json", "index.js"}
@@ -70,8 +70,8 @@ def test_a_program_ends_although_background_work_has_the_lock():
     program = """
 import threading
 import seabattle as sb
-from seabattle.screens.locking import locked
-from seabattle.screens.scheduler import default_scheduler
+from seabattle.play.screens.locking import locked
+from seabattle.play.screens.scheduler import default_scheduler
 
 def hold():
     with locked():

@@ -13,12 +13,12 @@ import numpy as np
 from loky import get_reusable_executor
 
 import seabattle as sb
-from seabattle.classic.bots import hiding
-from seabattle.classic.bots.levels import Bot
-from seabattle.classic.bots.solo import sink
-from seabattle.classic.odds.position import position_of
 from seabattle.sea.dealing import deal
 from seabattle.sea.placements import Floats, placements
+from seabattle.sea_battle.bots import hiding
+from seabattle.sea_battle.bots.levels import Bot
+from seabattle.sea_battle.bots.solo import sink
+from seabattle.sea_battle.odds.position import position_of
 
 RULES = sb.SEA_BATTLE
 TABLE, BERTH_OF = placements(RULES), hiding.berths(RULES)

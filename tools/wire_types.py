@@ -7,9 +7,9 @@ from typing import Any, Literal, Union, get_args, get_origin
 
 from msgspec.structs import fields
 
-import seabattle.games.armada.inspector
+import seabattle.armada.page.inspector
 import seabattle.store.leaderboard  # noqa: F401 (importing a screen defines its structs)
-from seabattle.screens import wire
+from seabattle.play.screens import wire
 
 TARGET = Path(__file__).parents[1] / "js/src/wire.ts"
 HEADING = "// Generated from the kernel's structs by tools/wire_types.py. `make bundle` rewrites it.\n"

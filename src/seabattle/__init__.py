@@ -5,24 +5,24 @@ from typing import TYPE_CHECKING
 
 from seabattle import armada, bots
 from seabattle.arena.simulation import simulate
-from seabattle.classic.bots.solo import exposure
-from seabattle.classic.coaching.occupancy import occupancy
-from seabattle.classic.coaching.tips import tips
-from seabattle.classic.game import Game
-from seabattle.classic.odds.exact import exact_map
-from seabattle.classic.odds.information import information_map
-from seabattle.classic.odds.layout_samples import sample_layouts
-from seabattle.classic.odds.placement_counts import count_map
-from seabattle.classic.rules import HASBRO, RUSSIAN, SEA_BATTLE, Rules
-from seabattle.classic.view import View
-from seabattle.explaining import explain, review
-from seabattle.records.games import load, save
-from seabattle.records.grids import read_view
+from seabattle.games import explain, review
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.heatmap import Heatmap
 from seabattle.sea.layout import Layout
 from seabattle.sea.squares import Square
+from seabattle.sea_battle.bots.solo import exposure
+from seabattle.sea_battle.coaching.occupancy import occupancy
+from seabattle.sea_battle.coaching.tips import tips
+from seabattle.sea_battle.game import Game
+from seabattle.sea_battle.grids.files import read_view
+from seabattle.sea_battle.odds.exact import exact_map
+from seabattle.sea_battle.odds.information import information_map
+from seabattle.sea_battle.odds.layout_samples import sample_layouts
+from seabattle.sea_battle.odds.placement_counts import count_map
+from seabattle.sea_battle.rules import HASBRO, RUSSIAN, SEA_BATTLE, Rules
+from seabattle.sea_battle.view import View
 from seabattle.store.games import past_games
+from seabattle.store.saved_games import load, save
 
 if TYPE_CHECKING:
     from seabattle.arena.checking import check_bot

@@ -1,3 +1,3 @@
-from seabattle.cli import main
+from seabattle.launch.cli import main
 
 raise SystemExit(main())

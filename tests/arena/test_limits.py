@@ -7,12 +7,10 @@ import pytest
 
 import seabattle as sb
 from seabattle.arena import referee
-from seabattle.classic.odds import layout_counts
 from seabattle.sea.layout_graph import layout_graph
+from seabattle.sea_battle.odds import layout_counts
 
-HEADER = (
-    "from seabattle.arena.referee import time\nfrom seabattle.sea.setting_up import setting_up\ncalls = []\n"
-)
+HEADER = "from seabattle.arena.referee import time\nfrom seabattle.sea.untimed import untimed\ncalls = []\n"
 BOT = """
 {on_loading}
 def bot(view, rng):
@@ -20,7 +18,7 @@ def bot(view, rng):
     {on_a_move}
     return view.unfired[0]
 """
-ON_TABLES = "with setting_up(): time.sleep({} * (len(calls) % 20 == 5))"
+ON_TABLES = "with untimed(): time.sleep({} * (len(calls) % 20 == 5))"
 
 
 @pytest.fixture

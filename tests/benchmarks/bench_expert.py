@@ -4,10 +4,10 @@ import numpy as np
 from loky import get_reusable_executor
 
 import seabattle as sb
-from seabattle.classic.bots import hiding
-from seabattle.classic.bots.expert import aim_map
-from seabattle.classic.bots.solo import sink
 from seabattle.sea.chance import margin, pick
+from seabattle.sea_battle.bots import hiding
+from seabattle.sea_battle.bots.expert import aim_map
+from seabattle.sea_battle.bots.solo import sink
 from tests.benchmarks.timing import in_ms, timed
 from tests.support.positions import positions, rim_fleets
 from tools.find_hiding import CORNERS, RIM

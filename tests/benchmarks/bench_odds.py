@@ -12,8 +12,8 @@ from pathlib import Path
 import numpy as np
 
 import seabattle as sb
-from seabattle.classic.odds.position import position_of
 from seabattle.sea.placements import placements
+from seabattle.sea_battle.odds.position import position_of
 from tests.benchmarks.timing import in_ms, timed
 from tests.support.positions import positions
 

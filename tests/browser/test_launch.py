@@ -11,8 +11,8 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from seabattle.lab.server import first_games
-from seabattle.lab.shipped import FIRST_NOTEBOOK, shipped_notebooks
+from seabattle.launch.lab.server import first_games
+from seabattle.launch.lab.shipped import FIRST_NOTEBOOK, shipped_notebooks
 from tests.support.lab import PANEL, Notebook, free_port, serving
 
 SHORT_LAPTOP = {"width": 1366, "height": 650}

@@ -4,9 +4,9 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from seabattle.lab import copies
-from seabattle.lab.copies import MANIFEST, refresh_copies
-from seabattle.lab.shipped import FIRST_NOTEBOOK, shipped_notebooks
+from seabattle.launch.lab import copies
+from seabattle.launch.lab.copies import MANIFEST, refresh_copies
+from seabattle.launch.lab.shipped import FIRST_NOTEBOOK, shipped_notebooks
 
 FIRST_RELEASE = Path(__file__).parents[1] / "samples" / "play_9cf8116.ipynb"
 

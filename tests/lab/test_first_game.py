@@ -1,7 +1,7 @@
 import pytest
 
-from seabattle.lab.first_game import cells_for_first_game
-from seabattle.lab.shadows import shadowing_modules
+from seabattle.launch.lab.first_game import cells_for_first_game
+from seabattle.launch.lab.shadows import shadowing_modules
 
 IMPORT = "import seabattle as sb"
 

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import seabattle as sb
-from seabattle.screens.scheduler import AsyncioScheduler, use_scheduler
+from seabattle.play.screens.scheduler import AsyncioScheduler, use_scheduler
 from tests.support.friend import Friend
 from tests.support.pages import click, eventually, hit, notices, press, ship_squares, shown, water
 from tests.support.positions import MINE, prepared

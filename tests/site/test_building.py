@@ -13,10 +13,10 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 import seabattle as sb
-from seabattle.cli import main
-from seabattle.lab.shipped import shipped_notebooks
-from seabattle.site.pyodide import add_python
-from seabattle.site.serving import site_server
+from seabattle.launch.cli import main
+from seabattle.launch.lab.shipped import shipped_notebooks
+from seabattle.launch.site.pyodide import add_python
+from seabattle.launch.site.serving import site_server
 from tests.support.pyodide import RUNTIME, require_runtime, stock_lock
 from tests.support.site import hosted
 
@@ -26,7 +26,7 @@ def cdn(monkeypatch):
     """Pyodide's own lock file, served from this computer in the CDN's place."""
     require_runtime()
     with hosted(RUNTIME) as address:
-        monkeypatch.setattr("seabattle.site.pyodide.PYODIDE_CDN_URL", address)
+        monkeypatch.setattr("seabattle.launch.site.pyodide.PYODIDE_CDN_URL", address)
         yield address
 
 

@@ -3,7 +3,7 @@
 import json
 import time
 
-from seabattle.screens.scheduler import default_scheduler
+from seabattle.play.screens.scheduler import default_scheduler
 from tests.support.scheduler import FakeScheduler
 
 

@@ -15,13 +15,13 @@ from seabattle.arena.limits import Limits, checked_limits
 from seabattle.arena.referee import Ejection, Forfeit, Referee, seed_globals
 from seabattle.arena.runners import runner_for
 from seabattle.arena.status import Status
-from seabattle.classic.rules import SEA_BATTLE, Rules
-from seabattle.classic.view import View
 from seabattle.games import kind_of_rules
-from seabattle.pictures.chart import png
 from seabattle.play.levels import bot_map
 from seabattle.sea.layout import layout_under
+from seabattle.sea.pictures.pictured import png
 from seabattle.sea.waters import Waters
+from seabattle.sea_battle.rules import SEA_BATTLE, Rules
+from seabattle.sea_battle.view import View
 
 _TRIES = 20
 _ADVICE = "These positions are not from its own games: a bot should decide from the view alone."

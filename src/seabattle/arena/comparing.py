@@ -8,15 +8,15 @@ import numpy as np
 
 from seabattle.arena.intervals import student_margin
 from seabattle.arena.simulation import BOT_STREAM, numbered_fleet
-from seabattle.classic.bots.solo import sink
-from seabattle.classic.odds.exact import exact_map
-from seabattle.classic.rules import Rules
-from seabattle.classic.view import Shot, View
 from seabattle.play.levels import Level, play_answer
 from seabattle.sea.chance import stream
 from seabattle.sea.errors import counted
 from seabattle.sea.placements import Integers
 from seabattle.sea.squares import Square
+from seabattle.sea_battle.bots.solo import sink
+from seabattle.sea_battle.odds.exact import exact_map
+from seabattle.sea_battle.rules import Rules
+from seabattle.sea_battle.view import Shot, View
 
 MOST_DISAGREEMENTS = 20
 # On the standard board. Each costs an exact map, so a larger board gets fewer.

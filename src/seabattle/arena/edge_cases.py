@@ -6,11 +6,11 @@ import numpy as np
 
 from seabattle import armada
 from seabattle.armada import Fire, Move, Sonar
-from seabattle.classic.game import after_shot
-from seabattle.classic.rules import Rules
-from seabattle.classic.view import View
 from seabattle.sea.layout import Layout
 from seabattle.sea.squares import Square, all_squares
+from seabattle.sea_battle.game import after_shot
+from seabattle.sea_battle.rules import Rules
+from seabattle.sea_battle.view import View
 
 
 def sea_battle_positions(rules: Rules) -> Iterator[tuple[str, View]]:

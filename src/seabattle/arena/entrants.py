@@ -10,8 +10,8 @@ import cloudpickle
 from seabattle.arena.hand_ins import HandIns, hand_ins
 from seabattle.arena.reading import SUFFIXES, read_hand_in
 from seabattle.arena.scripts import Script
-from seabattle.records.files import checked_path
 from seabattle.sea.errors import SeaBattleError, checked_bot, quote
+from seabattle.sea.files import checked_path
 
 MOST_BOTS = 200
 Loader = Callable[[], Callable[..., Any]]

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from seabattle.arena.reading import NO_BOT, SUFFIXES, Claim, read_hand_in
 from seabattle.arena.scripts import Script
-from seabattle.records.files import checked_path
 from seabattle.sea.errors import SeaBattleError, listed, quote
+from seabattle.sea.files import checked_path
 
 _ARCHIVES = ".zip", ".7z", ".rar", ".tar", ".gz", ".tgz"
 _MADE_BY_PROGRAMS = {"__MACOSX", "__pycache__", "site-packages", "venv"}

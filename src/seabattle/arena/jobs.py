@@ -12,13 +12,13 @@ from seabattle.arena.limits import Limits
 from seabattle.arena.referee import Ejection, Forfeit, Referee, seed_globals
 from seabattle.arena.simulation import BOT_STREAM, numbered_fleet
 from seabattle.arena.status import Status
-from seabattle.classic.game import after_shot
-from seabattle.classic.rules import Rules
-from seabattle.classic.view import View
-from seabattle.records.games import to_json
 from seabattle.sea.chance import stream
 from seabattle.sea.duel import SEATS
 from seabattle.sea.waters import Waters, indices
+from seabattle.sea_battle.game import after_shot
+from seabattle.sea_battle.rules import Rules
+from seabattle.sea_battle.view import View
+from seabattle.store.saved_games import to_json
 
 _GLOBALS_STREAM = BOT_STREAM + 1
 

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import msgspec
 
+from seabattle.arena.notebook_code.alterations import is_written_as_a_bot
+from seabattle.arena.notebook_code.dependencies import Dependencies
+from seabattle.arena.notebook_code.statements import Statement, statements_in, without_magics
 from seabattle.arena.scripts import Part, Script
-from seabattle.records.alterations import is_written_as_a_bot
-from seabattle.records.dependencies import Dependencies
-from seabattle.records.statements import Statement, statements_in, without_magics
 from seabattle.sea.errors import listed
 
 SUFFIXES = ".py", ".ipynb"

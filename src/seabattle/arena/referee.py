@@ -14,7 +14,7 @@ import numpy as np
 from seabattle.arena.limits import SECONDS_OF_GRACE, Limits, Stage
 from seabattle.arena.status import Status
 from seabattle.sea.errors import SeaBattleError, quote
-from seabattle.sea.setting_up import stop_the_clock
+from seabattle.sea.untimed import stop_the_clock
 
 T = TypeVar("T")
 

@@ -14,11 +14,11 @@ from seabattle.arena.hand_ins import HandIns
 from seabattle.arena.intervals import UNKNOWN, Estimate, mean_score, mean_shots
 from seabattle.arena.scores import Scoresheet
 from seabattle.arena.simulation import numbered_fleet
-from seabattle.classic.game import Game
-from seabattle.classic.rules import Rules
-from seabattle.records.files import PathLike, checked_path
-from seabattle.records.games import AnyGame, from_json
 from seabattle.sea.errors import SeaBattleError, counted, listed, quote, whole_number
+from seabattle.sea.files import PathLike, checked_path
+from seabattle.sea_battle.game import Game
+from seabattle.sea_battle.rules import Rules
+from seabattle.store.saved_games import AnyGame, from_json
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -137,7 +137,7 @@ class Tournament:
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """For each bot, how soon it wins: in shots at Sea Battle, and in rounds at Armada."""
-        from seabattle.pictures.figures import axes_for
+        from seabattle.sea.pictures.figures import axes_for
 
         ax, sheet = axes_for(ax), self._sheet
         lines = {}

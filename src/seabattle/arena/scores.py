@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from seabattle.classic.rules import Rules
 from seabattle.sea.placements import Floats
 from seabattle.sea.waters import Waters
+from seabattle.sea_battle.rules import Rules
 
 
 class Scoresheet:

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from seabattle.arena.intervals import student_margin
-from seabattle.classic.bots.levels import Bot
-from seabattle.classic.bots.solo import sink
-from seabattle.classic.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.sea.chance import root_seed, stream
 from seabattle.sea.errors import SeaBattleError, checked_bot, counted, quote, whole_number
 from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea.placements import Integers
 from seabattle.sea.waters import Waters
+from seabattle.sea_battle.bots.levels import Bot
+from seabattle.sea_battle.bots.solo import sink
+from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -53,7 +53,7 @@ class Simulation:
 
     def plot(self, ax: Axes | None = None, *, label: str | None = None) -> Axes:
         """A histogram of the shots, on `ax` or on a new pyplot figure."""
-        from seabattle.pictures.figures import axes_for
+        from seabattle.sea.pictures.figures import axes_for
 
         ax = axes_for(ax)
         bins = np.arange(self.shots.min(), self.shots.max() + 2) - 0.5
@@ -66,7 +66,7 @@ class Simulation:
         return f"<{self.mean:.1f}{margin} shots over {counted(len(self.shots), 'game')}>"
 
     def _repr_png_(self) -> bytes:
-        from seabattle.pictures.figures import plain_png
+        from seabattle.sea.pictures.figures import plain_png
 
         return plain_png(lambda ax: self.plot(ax).set_title(repr(self).strip("<>")))
 

@@ -18,12 +18,12 @@ from seabattle.arena.results import Tournament
 from seabattle.arena.runners import Runner, runner_for
 from seabattle.arena.scores import Scoresheet
 from seabattle.arena.simulation import numbered_fleet
-from seabattle.classic.rules import SEA_BATTLE
 from seabattle.games import kind_of_rules
-from seabattle.records.files import PathLike
 from seabattle.sea.chance import root_seed
 from seabattle.sea.errors import SeaBattleError, whole_number
+from seabattle.sea.files import PathLike
 from seabattle.sea.waters import Waters
+from seabattle.sea_battle.rules import SEA_BATTLE
 
 MOST_GAMES = 100_000
 _RUNS_IN_A_JOB, _BATTLES_IN_A_JOB = 50, 10

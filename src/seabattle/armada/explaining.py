@@ -13,8 +13,9 @@ from seabattle.armada.bots.valuation import valuation
 from seabattle.armada.odds.forecasting import Forecast, forecast
 from seabattle.armada.orders import Fire, Move, Order, Sonar, described, in_playing_order
 from seabattle.armada.view import View, playable
-from seabattle.pictures.chart import Chart, Pictured
 from seabattle.sea.errors import BotError, SeaBattleError
+from seabattle.sea.pictures.chart import Chart
+from seabattle.sea.pictures.pictured import Pictured
 
 MOST_ALTERNATIVES = 3
 _PLAINLY_LIKELIER, _ROUNDING = 0.03, 1e-6

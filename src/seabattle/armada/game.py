@@ -10,10 +10,10 @@ from seabattle.armada.fleet import Fleet, after_moves, launched
 from seabattle.armada.orders import Fire, Move, Order, Sonar, block
 from seabattle.armada.rules import RULES, Rules, checked_rules
 from seabattle.armada.view import Ping, Report, Result, Shot, View
-from seabattle.pictures.chart import Chart
 from seabattle.sea.duel import SEATS, Duel, checked_seat
 from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea.layout import Layout, layout_under
+from seabattle.sea.pictures.chart import Chart
 from seabattle.sea.ships import Ship
 from seabattle.sea.squares import Square
 

@@ -13,8 +13,9 @@ import numpy as np
 from seabattle.armada.fleet import Fleet, after_moves, slides
 from seabattle.armada.orders import Fire, Move, Order, Sonar, in_playing_order
 from seabattle.armada.rules import POINTS, ROUNDS, RULES, Rules
-from seabattle.pictures.chart import Chart, Hull, Pictured
 from seabattle.sea.errors import SeaBattleError, counted, instance_of, listed, quote
+from seabattle.sea.pictures.chart import Chart, Hull
+from seabattle.sea.pictures.pictured import Pictured
 from seabattle.sea.placements import Flags
 from seabattle.sea.ships import Ship, ShipKind
 from seabattle.sea.square_groups import SquareSet

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from seabattle import armada
-from seabattle.classic.view import View
 from seabattle.course.verdict import NotYet, is_blank
 from seabattle.sea.errors import SeaBattleError, quote
 from seabattle.sea.squares import Square
+from seabattle.sea_battle.view import View
 
 AnyView = View | armada.View
 Reason = str | Callable[[Square], str]

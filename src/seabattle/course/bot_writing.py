@@ -6,15 +6,15 @@ from functools import partial
 import numpy as np
 
 from seabattle.arena.simulation import Simulation
-from seabattle.classic.odds.deductions import gap_water, spacing_water
-from seabattle.classic.odds.placement_counts import count_map
-from seabattle.classic.rules import SEA_BATTLE
-from seabattle.classic.view import View
 from seabattle.course import NotYet, attempt, exercise, expect_array, expect_bot, expect_squares, positions
 from seabattle.course.answers import read_array
 from seabattle.course.counting import ship_by_ship
 from seabattle.sea.errors import is_whole
 from seabattle.sea.squares import Square, all_squares
+from seabattle.sea_battle.odds.deductions import gap_water, spacing_water
+from seabattle.sea_battle.odds.placement_counts import count_map
+from seabattle.sea_battle.rules import SEA_BATTLE
+from seabattle.sea_battle.view import View
 
 _FEWEST_OPENINGS = 20
 

@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from seabattle.classic.odds.placement_counts import count_map
-from seabattle.classic.rules import SEA_BATTLE, Rules
-from seabattle.classic.view import View
 from seabattle.course import attempt, exercise, expect_array, expect_number, positions
 from seabattle.sea.errors import listed
 from seabattle.sea.squares import Square
+from seabattle.sea_battle.odds.placement_counts import count_map
+from seabattle.sea_battle.rules import SEA_BATTLE, Rules
+from seabattle.sea_battle.view import View
 
 
 @exercise

@@ -3,12 +3,12 @@
 from itertools import takewhile
 from math import ceil
 
-from seabattle.classic.odds.deductions import proven_water
-from seabattle.classic.rules import SEA_BATTLE, Rules
-from seabattle.classic.view import View
 from seabattle.course import NotYet, attempt, exercise, expect_number, expect_squares, positions
 from seabattle.course.answers import read_squares
 from seabattle.sea.squares import Square
+from seabattle.sea_battle.odds.deductions import proven_water
+from seabattle.sea_battle.rules import SEA_BATTLE, Rules
+from seabattle.sea_battle.view import View
 
 PUZZLE = View.from_marks(Rules(rows=5, cols=6, fleet=[3, 3, 2]), sunk=["A1-B1"], misses=["B4", "A5", "C5"])
 

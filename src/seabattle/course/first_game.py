@@ -1,9 +1,9 @@
 """The checks for notebook 1, "Can you sink their fleet before they sink yours?"."""
 
-from seabattle.classic.rules import SEA_BATTLE
-from seabattle.classic.view import View
 from seabattle.course import exercise, expect_number, expect_squares
 from seabattle.sea.squares import Square
+from seabattle.sea_battle.rules import SEA_BATTLE
+from seabattle.sea_battle.view import View
 
 
 @exercise

@@ -1,11 +1,11 @@
 """The checks for notebook 6, "Was it luck, or skill?"."""
 
-from seabattle.classic.coaching.grading import graded
-from seabattle.classic.coaching.review import review_of
-from seabattle.classic.rules import SEA_BATTLE, Rules
-from seabattle.classic.view import View
 from seabattle.course import NotYet, attempt, exercise, expect_number, positions
 from seabattle.sea.errors import SeaBattleError
+from seabattle.sea_battle.coaching.grading import graded
+from seabattle.sea_battle.coaching.review import review_of
+from seabattle.sea_battle.rules import SEA_BATTLE, Rules
+from seabattle.sea_battle.view import View
 
 PUZZLE = View.from_marks(SEA_BATTLE, hits=["C5"], misses=["C3", "A5", "C7"], sunk=["H1-I1", "J7-J9"])
 

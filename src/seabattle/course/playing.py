@@ -9,15 +9,15 @@ import numpy as np
 
 from seabattle.arena.edge_cases import sea_battle_positions
 from seabattle.arena.simulation import Simulation, simulate
-from seabattle.classic.bots.levels import easy
-from seabattle.classic.bots.solo import sink
-from seabattle.classic.rules import SEA_BATTLE, Rules
-from seabattle.classic.view import View
 from seabattle.course.answers import attempt
 from seabattle.course.verdict import NotYet
 from seabattle.sea.errors import SeaBattleError, quote
 from seabattle.sea.layout import Layout
 from seabattle.sea.squares import Square
+from seabattle.sea_battle.bots.levels import easy
+from seabattle.sea_battle.bots.solo import sink
+from seabattle.sea_battle.rules import SEA_BATTLE, Rules
+from seabattle.sea_battle.view import View
 
 _POSITIONS_PER_GAME = 5
 

@@ -6,15 +6,15 @@ from itertools import combinations, product
 
 import numpy as np
 
-from seabattle.classic.odds.exact import exact_map
-from seabattle.classic.odds.information import information_map
-from seabattle.classic.rules import Rules
-from seabattle.classic.view import View, checked_view
 from seabattle.course import NotYet, attempt, exercise, expect_array, expect_number
 from seabattle.sea.errors import SeaBattleError, counted, listed, quote
 from seabattle.sea.layout import Layout
 from seabattle.sea.placements import Floats, placements
 from seabattle.sea.squares import Square
+from seabattle.sea_battle.odds.exact import exact_map
+from seabattle.sea_battle.odds.information import information_map
+from seabattle.sea_battle.rules import Rules
+from seabattle.sea_battle.view import View, checked_view
 
 TINY = Rules(rows=4, cols=4, fleet=[3, 2])
 EMPTY = View(TINY)

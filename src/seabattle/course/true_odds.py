@@ -1,14 +1,14 @@
 """The checks for notebook 5, "What are the true odds, and where should you hide?"."""
 
-from seabattle.classic.bots.solo import exposure
-from seabattle.classic.odds.exact import exact_map
-from seabattle.classic.odds.layout_samples import sample_layouts
-from seabattle.classic.rules import SEA_BATTLE, Rules
-from seabattle.classic.view import View
 from seabattle.course import NotYet, attempt, exercise, expect_number
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout import layout_under
 from seabattle.sea.ships import Ship
+from seabattle.sea_battle.bots.solo import exposure
+from seabattle.sea_battle.odds.exact import exact_map
+from seabattle.sea_battle.odds.layout_samples import sample_layouts
+from seabattle.sea_battle.rules import SEA_BATTLE, Rules
+from seabattle.sea_battle.view import View
 
 _MOST_ON_THE_RIM, _SHOTS_TO_LAST = 2, 44
 

@@ -7,7 +7,8 @@ from functools import wraps
 from html import escape
 from typing import ParamSpec
 
-from seabattle.pictures.chart import Cell, Pictured, png
+from seabattle.sea.pictures.chart import Cell
+from seabattle.sea.pictures.pictured import Pictured, png
 
 Answers = ParamSpec("Answers")
 _GREEN, _AMBER = "#2e9e5b", "#e69f00"

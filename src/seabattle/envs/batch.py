@@ -8,8 +8,6 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from seabattle.classic.rules import SEA_BATTLE, Rules
-from seabattle.classic.view import UNFIRED, View
 from seabattle.envs.boards import Boards
 from seabattle.envs.fleets import FleetSupply, fleet_of
 from seabattle.envs.observations import space_of
@@ -18,6 +16,8 @@ from seabattle.envs.single import Planes
 from seabattle.sea.errors import SeaBattleError, quote, whole_number
 from seabattle.sea.layout import layout_under
 from seabattle.sea.placements import Flags, Floats, Integers
+from seabattle.sea_battle.rules import SEA_BATTLE, Rules
+from seabattle.sea_battle.view import UNFIRED, View
 
 
 class SeaBattleBatch(VectorEnv[Planes, Any, NDArray[Any]]):

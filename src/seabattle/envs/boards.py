@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from seabattle.classic.game import after_shot
-from seabattle.classic.rules import Rules
-from seabattle.classic.view import HIT, MISS, SUNK, UNFIRED, View
 from seabattle.envs.fleets import layout_of
 from seabattle.envs.observations import MARKS, observe
 from seabattle.sea.placements import Flags, Integers, placements
+from seabattle.sea_battle.game import after_shot
+from seabattle.sea_battle.rules import Rules
+from seabattle.sea_battle.view import HIT, MISS, SUNK, UNFIRED, View
 
 _WATER = -1
 

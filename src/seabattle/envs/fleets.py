@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from seabattle.classic.odds.layout_counts import draw_layouts
-from seabattle.classic.odds.position import position_of
-from seabattle.classic.odds.throwing import Thrower
-from seabattle.classic.rules import Rules
-from seabattle.classic.view import View
 from seabattle.sea.layout import Layout
 from seabattle.sea.placements import Integers, placements
+from seabattle.sea_battle.odds.layout_counts import draw_layouts
+from seabattle.sea_battle.odds.position import position_of
+from seabattle.sea_battle.odds.throwing import Thrower
+from seabattle.sea_battle.rules import Rules
+from seabattle.sea_battle.view import View
 
 _THROWS, _WALKS = 32_768, 2_048
 

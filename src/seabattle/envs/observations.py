@@ -11,9 +11,9 @@ from seabattle import armada
 from seabattle.armada.orders import block
 from seabattle.armada.rules import ROUNDS
 from seabattle.armada.view import RESULT_NAMES
-from seabattle.classic.view import HIT, MISS, SUNK, UNFIRED, View
 from seabattle.sea.errors import SeaBattleError, quote
 from seabattle.sea.squares import Square
+from seabattle.sea_battle.view import HIT, MISS, SUNK, UNFIRED, View
 
 MARKS = UNFIRED, MISS, HIT, SUNK
 """Sea Battle's first planes. A plane for each ship follows them."""

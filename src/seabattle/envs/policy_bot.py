@@ -10,7 +10,6 @@ from seabattle import armada
 from seabattle.armada.orders import Order
 from seabattle.armada.rules import POINTS
 from seabattle.armada.view import playable
-from seabattle.classic.view import View
 from seabattle.envs.armada_actions import ORDERS, is_legal
 from seabattle.envs.observations import observe
 from seabattle.sea.chance import generator, pick
@@ -18,6 +17,7 @@ from seabattle.sea.errors import SeaBattleError, instance_of, listed, quote
 from seabattle.sea.heatmap import top_squares
 from seabattle.sea.placements import Floats
 from seabattle.sea.squares import Square
+from seabattle.sea_battle.view import View
 
 Policy = Callable[[NDArray[Any]], ArrayLike]
 

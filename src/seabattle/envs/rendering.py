@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from seabattle import armada
-from seabattle.classic.view import View
-from seabattle.pictures.chart import png
 from seabattle.sea.errors import one_of
+from seabattle.sea.pictures.pictured import png
+from seabattle.sea_battle.view import View
 
 Frame = str | NDArray[np.uint8]
 MODES = ["rgb_array", "ansi"]

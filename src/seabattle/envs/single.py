@@ -6,15 +6,15 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from seabattle.classic.game import after_shot
-from seabattle.classic.rules import SEA_BATTLE, Rules
-from seabattle.classic.view import View
 from seabattle.envs.observations import observe, space_of
 from seabattle.envs.rendering import FRAMES_A_SECOND, MODES, Frame, checked_mode, frame
 from seabattle.sea.errors import SeaBattleError, whole_number
 from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea.placements import Flags
 from seabattle.sea.squares import Square
+from seabattle.sea_battle.game import after_shot
+from seabattle.sea_battle.rules import SEA_BATTLE, Rules
+from seabattle.sea_battle.view import View
 
 Planes = NDArray[np.int8]
 

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 import msgspec
 
-from seabattle.screens.wire import Reply, Snapshot
+from seabattle.play.screens.wire import Reply, Snapshot
 
 MOST_SOCKETS = 4
 CLOSED, DISPLACED = 4001, 4002

@@ -12,7 +12,7 @@ from tornado.web import RequestHandler
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 from seabattle.link.guest import Guest
-from seabattle.screens.wire import Reply
+from seabattle.play.screens.wire import Reply
 
 LONGEST_MESSAGE = 2048
 MESSAGES_A_SECOND, LONGEST_BURST = 20, 100

@@ -9,9 +9,9 @@ from seabattle.link.address import Address
 from seabattle.link.served_link import ServedLink
 from seabattle.play import wire
 from seabattle.play.commands import before_losing_guest
+from seabattle.play.screens.platform import IN_BROWSER
+from seabattle.play.screens.wire import Question
 from seabattle.play.session import Session
-from seabattle.screens.platform import IN_BROWSER
-from seabattle.screens.wire import Question
 from seabattle.sea.errors import SeaBattleError, flag
 
 

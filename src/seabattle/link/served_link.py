@@ -7,9 +7,9 @@ from typing import Any
 from seabattle.link.address import Address, network_addresses
 from seabattle.link.guest import Guest
 from seabattle.play.friend import Friend
+from seabattle.play.screens.locking import after_unlock, locked
+from seabattle.play.screens.wire import Reply, Snapshot
 from seabattle.play.wire import LinkState
-from seabattle.screens.locking import after_unlock, locked
-from seabattle.screens.wire import Reply, Snapshot
 
 
 class ServedLink:

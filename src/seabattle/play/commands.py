@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from seabattle.play import wire
 from seabattle.play.match import By
-from seabattle.screens.wire import ChooseHeatmap, Question, ShowTips
+from seabattle.play.screens.wire import ChooseHeatmap, Question, ShowTips
 from seabattle.sea.duel import OPPONENT
 from seabattle.sea.errors import whole_number
 from seabattle.sea.waters import LONGEST_SIDE

@@ -14,8 +14,8 @@ from seabattle.play.levels import Level, play_answer
 from seabattle.play.match import By, Mover
 from seabattle.play.names import Foe
 from seabattle.play.opponent import Opponent
-from seabattle.screens.interrupts import Interruptible
-from seabattle.screens.locking import Timer, locked
+from seabattle.play.screens.interrupts import Interruptible
+from seabattle.play.screens.locking import Timer, locked
 from seabattle.sea.duel import OPPONENT, PLAYER
 
 if TYPE_CHECKING:

@@ -9,9 +9,9 @@ from seabattle.play.events import Changed
 from seabattle.play.match import By, Mover
 from seabattle.play.names import Foe, name_key
 from seabattle.play.opponent import Link, Opponent
+from seabattle.play.screens.locking import Timer
+from seabattle.play.screens.wire import Reply
 from seabattle.play.wire import FriendState
-from seabattle.screens.locking import Timer
-from seabattle.screens.wire import Reply
 from seabattle.sea.duel import OPPONENT, PLAYER
 
 if TYPE_CHECKING:

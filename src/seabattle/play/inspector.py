@@ -1,6 +1,6 @@
 """What the Inspector's page is sent, for either game."""
 
-from seabattle.screens.wire import Sea, Snapshot, Struct
+from seabattle.play.screens.wire import Sea, Snapshot, Struct
 
 
 class SymbolQuestion(Struct):

@@ -11,8 +11,8 @@ import numpy as np
 from seabattle.play.levels import Level
 from seabattle.play.match import G, Mover
 from seabattle.play.names import Foe
+from seabattle.play.screens.scheduler import Scheduler
 from seabattle.play.wire import GameSnapshot, MatchState
-from seabattle.screens.scheduler import Scheduler
 from seabattle.sea.layout import Layout
 from seabattle.sea.review import Review
 from seabattle.sea.squares import Square

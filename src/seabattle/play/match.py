@@ -10,7 +10,7 @@ from seabattle.play.levels import Level
 from seabattle.play.names import DEFAULT_NAME
 from seabattle.play.preferences import Help
 from seabattle.play.scoring import FRIEND, Scoring, Unpaid
-from seabattle.screens.wire import Phase
+from seabattle.play.screens.wire import Phase
 from seabattle.sea.duel import OPPONENT, PLAYER, SEATS, Duel
 from seabattle.sea.errors import SeaBattleError, listed
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, Protocol
 from uuid import uuid4
 
 from seabattle.play.names import Foe
+from seabattle.play.screens.wire import Snapshot
 from seabattle.play.wire import FriendState, LinkState
-from seabattle.screens.wire import Snapshot
 
 if TYPE_CHECKING:
     from seabattle.play.session import Session

@@ -7,9 +7,9 @@ from typing import Any, ClassVar, Generic
 from seabattle.play.kind import GameKind
 from seabattle.play.levels import Level
 from seabattle.play.match import G, Mover
-from seabattle.screens.scheduler import Scheduler
-from seabattle.screens.screen import HOST, Screen
-from seabattle.screens.wire import ChooseHeatmap, Command, Pending, Sea, Side, Snapshot, Struct
+from seabattle.play.screens.scheduler import Scheduler
+from seabattle.play.screens.screen import HOST, Screen
+from seabattle.play.screens.wire import ChooseHeatmap, Command, Pending, Sea, Side, Snapshot, Struct
 from seabattle.sea.duel import checked_seat
 from seabattle.sea.errors import SeaBattleError, one_of, whole_number
 from seabattle.sea.review import Review

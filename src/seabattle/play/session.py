@@ -21,12 +21,12 @@ from seabattle.play.opponent import Opponent
 from seabattle.play.preferences import Preferences
 from seabattle.play.scene import game_scene
 from seabattle.play.scoring import Unpaid
+from seabattle.play.screens.locking import batch, locked
+from seabattle.play.screens.scheduler import Scheduler
+from seabattle.play.screens.screen import Screen
+from seabattle.play.screens.wire import Reply, Snapshot
 from seabattle.play.why import Why
 from seabattle.play.wire import ListedGame
-from seabattle.screens.locking import batch, locked
-from seabattle.screens.scheduler import Scheduler
-from seabattle.screens.screen import Screen
-from seabattle.screens.wire import Reply, Snapshot
 from seabattle.sea.duel import OPPONENT, PLAYER
 from seabattle.sea.errors import SeaBattleError, flag, one_of
 from seabattle.sea.layout import Layout

@@ -7,8 +7,8 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from seabattle.play.match import Mover
-from seabattle.screens.locking import locked
-from seabattle.screens.wire import Pending
+from seabattle.play.screens.locking import locked
+from seabattle.play.screens.wire import Pending
 from seabattle.sea.duel import OPPONENT, PLAYER
 from seabattle.sea.errors import SeaBattleError
 

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from seabattle.screens.wire import Command, Pending, Snapshot, Struct, Tip
+from seabattle.play.screens.wire import Command, Pending, Snapshot, Struct, Tip
 
 
 class SetName(Command, tag="name"):

@@ -4,9 +4,10 @@ import copy
 from abc import ABC, abstractmethod
 from typing import Any, Generic, Self, TypeVar
 
-from seabattle.pictures.chart import Chart, png
 from seabattle.sea.errors import SeaBattleError, whole_number
 from seabattle.sea.layout import Layout
+from seabattle.sea.pictures.chart import Chart
+from seabattle.sea.pictures.pictured import png
 
 V = TypeVar("V")
 SEATS = PLAYER, OPPONENT = (0, 1)

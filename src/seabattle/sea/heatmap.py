@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from seabattle.pictures.chart import Chart
-from seabattle.pictures.scale import Heat, Unit
 from seabattle.sea.errors import SeaBattleError, instance_of, quote
 from seabattle.sea.mapped import Mapped
+from seabattle.sea.pictures.chart import Chart
+from seabattle.sea.pictures.scale import Heat, Unit
 from seabattle.sea.placements import Flags, Floats
 from seabattle.sea.square_groups import Squares
 from seabattle.sea.squares import Square

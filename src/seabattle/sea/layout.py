@@ -10,12 +10,13 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from seabattle.pictures.chart import Chart, Hull, Pictured
 from seabattle.sea.chance import generator
 from seabattle.sea.dealing import deal
 from seabattle.sea.errors import SeaBattleError, listed, quote
 from seabattle.sea.fleet_forms import fleet_spans
 from seabattle.sea.notation import name_spans
+from seabattle.sea.pictures.chart import Chart, Hull
+from seabattle.sea.pictures.pictured import Pictured
 from seabattle.sea.ships import Ship
 from seabattle.sea.squares import Square, SquareLike
 from seabattle.sea.waters import Waters, checked_waters

@@ -7,8 +7,9 @@ from dataclasses import replace
 from numbers import Real
 from typing import TYPE_CHECKING
 
-from seabattle.pictures.chart import Chart, Pictured, plot
 from seabattle.sea.errors import SeaBattleError, quote
+from seabattle.sea.pictures.chart import Chart
+from seabattle.sea.pictures.pictured import Pictured, plot
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

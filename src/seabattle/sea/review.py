@@ -92,7 +92,7 @@ class Review(ABC, Generic[M]):
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw luck and skill through the game on `ax`, or on a new pyplot figure, and return the axes."""
-        from seabattle.pictures.figures import axes_for
+        from seabattle.sea.pictures.figures import axes_for
 
         ax = axes_for(ax)
         ax.axhline(0, color="grey", linewidth=0.8)
@@ -107,6 +107,6 @@ class Review(ABC, Generic[M]):
         return f"{self.skill_text}, luck {self.luck:+.1f} hits. {self.grades_text}\n{self.caveat}"
 
     def _repr_png_(self) -> bytes:
-        from seabattle.pictures.figures import plain_png
+        from seabattle.sea.pictures.figures import plain_png
 
         return plain_png(lambda ax: self.plot(ax).figure.supxlabel(fill(self.caveat, 70), fontsize=8))

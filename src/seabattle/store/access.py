@@ -5,9 +5,9 @@ from collections.abc import Hashable
 from typing import Any, NamedTuple
 
 from seabattle.play.notices import Notice
+from seabattle.play.screens.locking import Timer, after_unlock, batch, locked
+from seabattle.play.screens.scheduler import Action
 from seabattle.play.session import Session
-from seabattle.screens.locking import Timer, after_unlock, batch, locked
-from seabattle.screens.scheduler import Action
 from seabattle.store.home import StoreBusy, StoreError
 
 SECONDS_BETWEEN_TRIES = 1.0

@@ -7,8 +7,8 @@ from seabattle.play import events
 from seabattle.play.match import Match
 from seabattle.play.notices import Notice
 from seabattle.play.scoring import Unpaid
+from seabattle.play.screens.locking import locked
 from seabattle.play.session import Session
-from seabattle.screens.locking import locked
 from seabattle.store import games
 from seabattle.store.access import StoreAccess
 from seabattle.store.home import StoreBusy, StoreError

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from seabattle.records.files import require_writable
-from seabattle.screens.platform import IN_BROWSER
+from seabattle.play.screens.platform import IN_BROWSER
+from seabattle.sea.files import require_writable
 from seabattle.store.browser_drive import loaded_into
 from seabattle.store.home import StoreBusy, StoreError, home
 from seabattle.store.schema import VERSION, upgrade

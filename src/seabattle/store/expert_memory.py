@@ -2,13 +2,13 @@
 
 from functools import partial
 
-from seabattle.classic.bots.expert import Expert
-from seabattle.classic.game import Game
-from seabattle.classic.rules import Rules
 from seabattle.play import events
 from seabattle.play.names import DEFAULT_NAME, name_key
 from seabattle.play.session import Session
 from seabattle.sea.duel import PLAYER
+from seabattle.sea_battle.bots.expert import Expert
+from seabattle.sea_battle.game import Game
+from seabattle.sea_battle.rules import Rules
 from seabattle.store import fleets
 from seabattle.store.access import StoreAccess
 

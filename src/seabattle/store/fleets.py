@@ -1,10 +1,10 @@
 """The fleets that each player has revealed, for Expert to learn from."""
 
-from seabattle.classic.bots.expert import FLEETS_REMEMBERED
-from seabattle.classic.rules import Rules
 from seabattle.play.names import name_key
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout import Layout
+from seabattle.sea_battle.bots.expert import FLEETS_REMEMBERED
+from seabattle.sea_battle.rules import Rules
 from seabattle.store.database import transaction
 from seabattle.store.home import StoreError
 

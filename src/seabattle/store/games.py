@@ -14,12 +14,12 @@ from seabattle.games import KINDS
 from seabattle.play.kind import GameKind
 from seabattle.play.match import Match
 from seabattle.play.names import checked_name, name_key
-from seabattle.records.games import AnyGame, from_json, to_json
 from seabattle.sea.duel import OPPONENT, PLAYER
 from seabattle.sea.errors import SeaBattleError, counted, whole_number
 from seabattle.store.database import BRIEFLY, FILE_NAME, PATIENTLY, transaction
 from seabattle.store.home import StoreError
 from seabattle.store.matches import read_match, write_match
+from seabattle.store.saved_games import AnyGame, from_json, to_json
 
 Row = dict[str, Any]
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import platformdirs
 
-from seabattle.screens.platform import IN_BROWSER
+from seabattle.play.screens.platform import IN_BROWSER
 from seabattle.sea.errors import SeaBattleError
 
 BROWSER_DRIVE = Path("/drive")

@@ -3,14 +3,14 @@
 from datetime import date
 from typing import Any
 
-from seabattle.classic.view import View
-from seabattle.games.sea_battle.drill import DrillScreen
+from seabattle.play.screens.scheduler import Scheduler
+from seabattle.play.screens.screen import HOST, Screen
+from seabattle.play.screens.wire import Command, Snapshot
 from seabattle.play.session import Session
-from seabattle.screens.scheduler import Scheduler
-from seabattle.screens.screen import HOST, Screen
-from seabattle.screens.wire import Command, Snapshot
 from seabattle.sea.duel import PLAYER
 from seabattle.sea.errors import listed
+from seabattle.sea_battle.page.drill import DrillScreen
+from seabattle.sea_battle.view import View
 from seabattle.store.home import StoreError
 from seabattle.store.progress import GradedGame, Progress, grade, latest_views, progress
 from seabattle.store.standings import Tables, champions, monthly_tables, this_month

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 from seabattle.play import events
 from seabattle.play.names import checked_name
 from seabattle.play.notices import Notice
+from seabattle.play.screens.locking import after_unlock
 from seabattle.play.session import Session
-from seabattle.records.files import write_text
-from seabattle.screens.locking import after_unlock
 from seabattle.sea.duel import PLAYER
 from seabattle.sea.errors import SeaBattleError, flag
+from seabattle.sea.files import write_text
 from seabattle.store.home import StoreError, home
 
 VERSION = 1

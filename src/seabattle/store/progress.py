@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from seabattle.classic.coaching.grading import GradedShot
-from seabattle.classic.coaching.review import review_of
-from seabattle.classic.view import View
-from seabattle.games.sea_battle.kind import SEA_BATTLE
 from seabattle.play.names import name_key
-from seabattle.screens.wire import Struct
+from seabattle.play.screens.wire import Struct
 from seabattle.sea.duel import PLAYER
 from seabattle.sea.errors import counted
+from seabattle.sea_battle.coaching.grading import GradedShot
+from seabattle.sea_battle.coaching.review import review_of
+from seabattle.sea_battle.kind import SEA_BATTLE
+from seabattle.sea_battle.view import View
 from seabattle.store import games
 from seabattle.store.home import StoreError
 

@@ -6,9 +6,9 @@ from seabattle.play import events, wire
 from seabattle.play.match import Match
 from seabattle.play.names import name_key
 from seabattle.play.notices import Notice
+from seabattle.play.screens.locking import locked
+from seabattle.play.screens.wire import Question
 from seabattle.play.session import Session, open_sessions
-from seabattle.screens.locking import locked
-from seabattle.screens.wire import Question
 from seabattle.sea.duel import OPPONENT, PLAYER
 from seabattle.sea.errors import SeaBattleError
 from seabattle.store import games

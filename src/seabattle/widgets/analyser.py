@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from seabattle.classic.grids.shared import read_line
-from seabattle.classic.odds.exact import shot_outcomes, what_if
-from seabattle.classic.odds.heatmap import ExactMap
-from seabattle.classic.rules import SEA_BATTLE, Rules
-from seabattle.classic.view import View
-from seabattle.games.sea_battle.analyser import AnalyserScreen, chosen_outcome, label
-from seabattle.games.sea_battle.pasting import PastedGrid
-from seabattle.pictures.chart import Chart
 from seabattle.sea.errors import SeaBattleError, counted
+from seabattle.sea.pictures.chart import Chart
 from seabattle.sea.squares import SquareLike
+from seabattle.sea_battle.grids.shared import read_line
+from seabattle.sea_battle.odds.exact import shot_outcomes, what_if
+from seabattle.sea_battle.odds.heatmap import ExactMap
+from seabattle.sea_battle.page.analyser import AnalyserScreen, chosen_outcome, label
+from seabattle.sea_battle.page.pasting import PastedGrid
+from seabattle.sea_battle.rules import SEA_BATTLE, Rules
+from seabattle.sea_battle.view import View
 from seabattle.widgets.head_start import page_scheduler
 from seabattle.widgets.maps import shows_map, with_map
 from seabattle.widgets.position_page import PositionPage, read_position

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from seabattle.armada.game import Game
+from seabattle.armada.kind import ARMADA
 from seabattle.armada.orders import Order
+from seabattle.armada.page.commands import require_planning
+from seabattle.armada.page.plan import plan_of
 from seabattle.armada.rules import RULES
 from seabattle.armada.view import Report, View
-from seabattle.games.armada.commands import require_planning
-from seabattle.games.armada.kind import ARMADA
-from seabattle.games.armada.plan import plan_of
 from seabattle.play.match import By, Mover
 from seabattle.sea.duel import PLAYER
 from seabattle.sea.errors import instance_of

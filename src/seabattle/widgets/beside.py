@@ -5,7 +5,7 @@ from typing import Any
 
 import ipywidgets
 
-from seabattle.pictures.still import joined_png
+from seabattle.sea.pictures.still import joined_png
 from seabattle.widgets.follower import Follower, with_picture
 
 

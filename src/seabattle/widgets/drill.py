@@ -6,14 +6,14 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from seabattle.classic.coaching.drill_questions import from_positions
-from seabattle.classic.rules import SEA_BATTLE, Rules, checked_rules
-from seabattle.classic.view import View
-from seabattle.games.sea_battle.drill import CHOICES, Answered, DrillScreen
-from seabattle.pictures.chart import Chart
 from seabattle.sea.chance import root_seed
 from seabattle.sea.errors import one_of
+from seabattle.sea.pictures.chart import Chart
 from seabattle.sea.squares import Square, SquareLike
+from seabattle.sea_battle.coaching.drill_questions import from_positions
+from seabattle.sea_battle.page.drill import CHOICES, Answered, DrillScreen
+from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
+from seabattle.sea_battle.view import View
 from seabattle.widgets.head_start import page_scheduler
 from seabattle.widgets.maps import shows_map, with_map
 from seabattle.widgets.page import Page

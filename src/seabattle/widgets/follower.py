@@ -8,8 +8,8 @@ from typing import Any
 
 import ipywidgets
 
-from seabattle.pictures.still import notice_png
-from seabattle.screens.scheduler import Scheduler
+from seabattle.play.screens.scheduler import Scheduler
+from seabattle.sea.pictures.still import notice_png
 from seabattle.widgets.kernel import this_run
 
 _BOARD_FIRST = 0.15
@@ -44,7 +44,7 @@ class Follower(ipywidgets.Image):  # type: ignore[misc]
 
     def _catch_up(self) -> None:
         """Several moves made together cost one drawing."""
-        from seabattle.pictures.figures import drawn_png
+        from seabattle.sea.pictures.figures import drawn_png
 
         with _drawing:
             view = self._wanted

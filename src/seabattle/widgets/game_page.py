@@ -5,17 +5,17 @@ from typing import Any
 
 from seabattle.link.address import Address
 from seabattle.link.invitation import Invitation
-from seabattle.pictures.chart import Chart
 from seabattle.play.kind import GameKind
 from seabattle.play.match import G
 from seabattle.play.names import DEFAULT_NAME, checked_name
 from seabattle.play.notices import Notice
 from seabattle.play.preferences import Preferences
+from seabattle.play.screens.locking import locked
 from seabattle.play.session import Session
-from seabattle.screens.locking import locked
 from seabattle.sea.duel import OPPONENT, PLAYER
 from seabattle.sea.errors import SeaBattleError, instance_of
 from seabattle.sea.layout import Layout, layout_under
+from seabattle.sea.pictures.chart import Chart
 from seabattle.sea.squares import SquareLike
 from seabattle.sea.waters import Waters
 from seabattle.store.access import StoreAccess

@@ -2,7 +2,7 @@
 
 import threading
 
-from seabattle.screens.scheduler import Action, Cancellable, Scheduler, default_scheduler
+from seabattle.play.screens.scheduler import Action, Cancellable, Scheduler, default_scheduler
 from seabattle.widgets.kernel import watched
 
 _LONGEST_HOLD = 1.0

@@ -9,20 +9,20 @@ from seabattle import armada
 from seabattle.arena.comparing import Comparison, play_both
 from seabattle.arena.simulation import MOST_GAMES
 from seabattle.armada import explaining
+from seabattle.armada.page.inspector import ArmadaInspectorScreen
 from seabattle.armada.view import playable
-from seabattle.classic.explaining.any_bot import explain
-from seabattle.classic.game import Game
-from seabattle.classic.odds.exact import exact_map
-from seabattle.classic.rules import SEA_BATTLE, Rules, checked_rules
-from seabattle.classic.view import View
-from seabattle.games.armada.inspector import ArmadaInspectorScreen
-from seabattle.games.sea_battle.inspector import InspectorScreen, Position, scaled
-from seabattle.pictures.chart import Chart
 from seabattle.play.levels import levels_of
 from seabattle.sea.chance import root_seed
 from seabattle.sea.duel import checked_seat
 from seabattle.sea.errors import SeaBattleError, checked_bot, instance_of, whole_number
 from seabattle.sea.heatmap import Heatmap
+from seabattle.sea.pictures.chart import Chart
+from seabattle.sea_battle.explaining.any_bot import explain
+from seabattle.sea_battle.game import Game
+from seabattle.sea_battle.odds.exact import exact_map
+from seabattle.sea_battle.page.inspector import InspectorScreen, Position, scaled
+from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
+from seabattle.sea_battle.view import View
 from seabattle.widgets.head_start import page_scheduler
 from seabattle.widgets.maps import shows_map
 from seabattle.widgets.position_page import PositionPage, read_position

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from IPython.core.getipython import get_ipython
 
-from seabattle.screens.platform import IN_BROWSER
+from seabattle.play.screens.platform import IN_BROWSER
 
 
 class Run(NamedTuple):

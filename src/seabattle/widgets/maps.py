@@ -4,15 +4,15 @@ from dataclasses import replace
 from typing import Any
 
 from seabattle import armada
-from seabattle.classic.bots.expert import Expert
-from seabattle.classic.odds.exact import exact_map
-from seabattle.classic.odds.information import information_map
-from seabattle.classic.odds.placement_counts import count_map
-from seabattle.classic.view import View
-from seabattle.pictures.chart import Chart
-from seabattle.pictures.scale import Heat
 from seabattle.play.levels import Level
 from seabattle.sea.errors import SeaBattleError
+from seabattle.sea.pictures.chart import Chart
+from seabattle.sea.pictures.scale import Heat
+from seabattle.sea_battle.bots.expert import Expert
+from seabattle.sea_battle.odds.exact import exact_map
+from seabattle.sea_battle.odds.information import information_map
+from seabattle.sea_battle.odds.placement_counts import count_map
+from seabattle.sea_battle.view import View
 from seabattle.widgets.kernel import watched
 
 

@@ -13,11 +13,12 @@ import anywidget
 import msgspec
 import traitlets
 
-from seabattle.pictures.chart import Chart, png
-from seabattle.screens.locking import after_unlock, locked
-from seabattle.screens.platform import IN_BROWSER
-from seabattle.screens.screen import HOST, Screen
+from seabattle.play.screens.locking import after_unlock, locked
+from seabattle.play.screens.platform import IN_BROWSER
+from seabattle.play.screens.screen import HOST, Screen
 from seabattle.sea.errors import SeaBattleError, flag, quote
+from seabattle.sea.pictures.chart import Chart
+from seabattle.sea.pictures.pictured import png
 from seabattle.widgets.head_start import HeadStart
 from seabattle.widgets.kernel import for_page, this_run, watched
 from seabattle.widgets.reruns import replaced_by

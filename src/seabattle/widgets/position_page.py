@@ -2,12 +2,12 @@
 
 from typing import TypeVar
 
-from seabattle.classic.grids.shared import read_line
-from seabattle.classic.rules import Rules
-from seabattle.classic.view import View, checked_view
-from seabattle.games.sea_battle.editor import PositionEditor
 from seabattle.sea.errors import SeaBattleError, instance_of
 from seabattle.sea.squares import SquareLike
+from seabattle.sea_battle.grids.shared import read_line
+from seabattle.sea_battle.page.editor import PositionEditor
+from seabattle.sea_battle.rules import Rules
+from seabattle.sea_battle.view import View, checked_view
 from seabattle.widgets.page import Page
 
 E = TypeVar("E", bound=PositionEditor)

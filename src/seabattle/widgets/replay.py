@@ -4,19 +4,19 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from seabattle.classic.rules import SEA_BATTLE
 from seabattle.games import kind_of_game, kind_of_rules
-from seabattle.pictures.chart import Chart, Hull
 from seabattle.play.levels import levels_of, play_answer
 from seabattle.play.replay import ReplayScreen
-from seabattle.records.games import AnyGame
 from seabattle.sea.chance import root_seed, stream
 from seabattle.sea.duel import SEATS
 from seabattle.sea.errors import SeaBattleError, checked_bot, quote
 from seabattle.sea.layout import Layout
+from seabattle.sea.pictures.chart import Chart, Hull
 from seabattle.sea.ships import Ship, ShipKind
 from seabattle.sea.waters import Waters
+from seabattle.sea_battle.rules import SEA_BATTLE
 from seabattle.store.games import PastGame
+from seabattle.store.saved_games import AnyGame
 from seabattle.widgets.head_start import page_scheduler
 from seabattle.widgets.maps import shows_map, with_map
 from seabattle.widgets.page import Page

@@ -4,16 +4,17 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from seabattle.classic.bots.expert import Expert
-from seabattle.classic.game import Game
-from seabattle.classic.rules import SEA_BATTLE, Rules, checked_rules
-from seabattle.classic.view import Shot, View
-from seabattle.games.sea_battle import commands, kind
 from seabattle.play.match import By, Mover
 from seabattle.sea.duel import PLAYER
 from seabattle.sea.errors import SeaBattleError, instance_of
 from seabattle.sea.layout import Layout
 from seabattle.sea.squares import SquareLike
+from seabattle.sea_battle import kind
+from seabattle.sea_battle.bots.expert import Expert
+from seabattle.sea_battle.game import Game
+from seabattle.sea_battle.page import commands
+from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
+from seabattle.sea_battle.view import Shot, View
 from seabattle.store.expert_memory import ExpertMemory
 from seabattle.store.preferences import recall
 from seabattle.widgets.game_page import GamePage

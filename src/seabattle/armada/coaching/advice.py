@@ -16,8 +16,9 @@ from seabattle.armada.odds.tracker import forecast_outcomes, track
 from seabattle.armada.orders import Fire, block
 from seabattle.armada.rules import POINTS, RULES
 from seabattle.armada.view import Result, View, checked_view
-from seabattle.pictures.chart import Chart, Pictured
 from seabattle.sea.errors import counted, listed
+from seabattle.sea.pictures.chart import Chart
+from seabattle.sea.pictures.pictured import Pictured
 from seabattle.sea.square_groups import Squares
 from seabattle.sea.squares import Square
 

@@ -11,9 +11,9 @@ from seabattle.armada.odds.shot_outcomes import ShotOutcomes
 from seabattle.armada.odds.tracker import forecast_outcomes
 from seabattle.armada.rules import RULES
 from seabattle.armada.view import View, checked_view
-from seabattle.pictures.chart import Chart
-from seabattle.pictures.scale import Heat
 from seabattle.sea.mapped import Mapped
+from seabattle.sea.pictures.chart import Chart
+from seabattle.sea.pictures.scale import Heat
 from seabattle.sea.placements import Floats
 from seabattle.sea.square_groups import Squares
 from seabattle.sea.squares import Square

@@ -1,0 +1,71 @@
+"""Editing a round's orders before they are sent. A plan is legal at every step, so a clock can send it."""
+
+from itertools import combinations
+
+from seabattle.armada.game import Game
+from seabattle.armada.orders import Fire, Move, Order, Sonar
+from seabattle.armada.page.wire import ToggleOrder
+from seabattle.armada.rules import POINTS
+from seabattle.armada.view import View
+from seabattle.play.match import Match
+from seabattle.sea.errors import SeaBattleError, counted
+
+Plan = tuple[Order, ...]
+_OPPOSITE = {"up": "down", "down": "up", "left": "right", "right": "left"}
+
+
+def plan_of(match: Match[Game], seat: int) -> Plan:
+    """The orders that this seat has sent for the open round, or else those that it has planned."""
+    sent = match.game.sent_orders(seat)
+    return (match.plans[seat] or ()) if sent is None else sent
+
+
+def points_left(plan: Plan) -> int:
+    return POINTS - sum(order.cost for order in plan)
+
+
+def read_order(command: ToggleOrder) -> Order:
+    if command.kind == "move":
+        return Move(command.ship, command.direction)
+    return Fire(command.square) if command.kind == "fire" else Sonar(command.square)
+
+
+def toggled(view: View, plan: Plan, order: Order) -> Plan:
+    return without_order(view, plan, order) if order in plan else with_order(view, plan, order)
+
+
+def with_order(view: View, plan: Plan, order: Order) -> Plan:
+    """A ship's new move replaces its old one, and a new ping the old one. A move onto a ship is a swap."""
+    kept = tuple(other for other in plan if not _replaces(order, other))
+    if order.cost > (left := points_left(kept)):
+        raise SeaBattleError(
+            f"That costs {counted(order.cost, 'point')}, and you have {left or 'none'} left. "
+            "Take an order back, or press Send orders."
+        )
+    if isinstance(order, Move) and not is_legal(view, (*kept, order)):
+        for ship in view.ships:
+            if is_legal(view, swap := (*kept, order, Move(ship.name, _OPPOSITE[order.direction]))):
+                return swap
+    view.check((*kept, order))
+    return (*kept, order)
+
+
+def without_order(view: View, plan: Plan, order: Order) -> Plan:
+    """A ship that was following the one taken back, or swapping with it, has lost its way and stays too."""
+    rest = [other for other in plan if other != order]
+    subsets = (kept for size in range(len(rest), -1, -1) for kept in combinations(rest, size))
+    return next(kept for kept in subsets if is_legal(view, kept))
+
+
+def is_legal(view: View, plan: Plan) -> bool:
+    try:
+        view.check(plan)
+    except SeaBattleError:
+        return False
+    return True
+
+
+def _replaces(order: Order, other: Order) -> bool:
+    if isinstance(order, Move):
+        return isinstance(other, Move) and other.ship == order.ship
+    return other == order or (isinstance(order, Sonar) and isinstance(other, Sonar))

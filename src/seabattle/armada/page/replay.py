@@ -1,0 +1,112 @@
+"""An Armada game to step through: beliefs over where the ships really were, reasons, and grades."""
+
+from typing import Any
+
+from seabattle.armada.coaching.review import GradedRound, RoundReview, review_of
+from seabattle.armada.explaining import Explanation, belief_of, explain_orders
+from seabattle.armada.fleet import after_moves
+from seabattle.armada.game import Game
+from seabattle.armada.odds.forecasting import Forecast
+from seabattle.armada.odds.geometry import index_of
+from seabattle.armada.orders import Fire, Move
+from seabattle.armada.page import news
+from seabattle.armada.page.retry import RetryScreen
+from seabattle.armada.page.scene import enemy_sea, heat, own_map_heat, suggest
+from seabattle.armada.view import View
+from seabattle.play.levels import Level
+from seabattle.play.replay import Mistake, ReplayScreen
+from seabattle.play.screens.screen import Screen
+from seabattle.play.screens.wire import Heat, Pending, Sea
+from seabattle.sea.squares import Square
+
+
+class ArmadaReplay(ReplayScreen[Game]):
+    first_map = "forecast"
+    meanings = (
+        "Luck is how many more hits you got than the forecast promised. Skill is 100% if you always chose "
+        "the best plan, which is drawn in green. A plan's worth counts the hits that it should make and "
+        "avoid, now and later. An admiral's reasons use its own numbers, which may differ."
+    )
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._views = self.game.views_by_round()
+
+    def view(self, seat: int) -> View:
+        return self._views[self.step][seat]
+
+    def aims(self, step: int, seat: int) -> list[Square]:
+        if step == len(self.game.moves):
+            return []
+        return [order.square for order in self.game.moves[step][seat] if isinstance(order, Fire)]
+
+    def describe_step(self) -> str:
+        told = [
+            f"{self.names[seat]}: {news.own_news(self.game.view(seat).reports[self.step], 'Sank')}"
+            for seat in (self.seat, 1 - self.seat)
+        ]
+        return f"Round {self.step + 1}. {' '.join(told)}"
+
+    def notes(self) -> list[str]:
+        """This round's grade, and the reasons of each admiral that played."""
+        if self.step == len(self.game.moves):
+            return []
+        notes = [str(grade)] if (grade := self._grade()) else []
+        for seat in self.seat, 1 - self.seat:
+            if level := self.level_behind(seat, self.step):
+                reasons = self.background.get(f"reasons {seat}", self._reasons, seat, self.step, level)
+                if isinstance(reasons, Explanation):
+                    notes.append(f"{level.title}: {reasons.text}")
+        return notes
+
+    def sea(self, shooter: int) -> Sea:
+        """The ships are where this round's shots found them."""
+        ships, in_a_round = self.view(1 - shooter).ships, self.step < len(self.game.moves)
+        if in_a_round:
+            orders = self.game.moves[self.step][1 - shooter]
+            ships = after_moves(ships, [order for order in orders if isinstance(order, Move)])
+        drawn = enemy_sea(self.view(shooter), ships if self.both or shooter != self.seat else None)
+        drawn.aims = list(map(index_of, self.aims(self.step, shooter)))
+        if in_a_round and self.heatmap:
+            drawn.heat = self._heat(shooter, self.heatmap)
+        if in_a_round and (grade := self._grade()) and grade.better:
+            suggest(drawn, grade.view, grade.better, own=shooter != self.seat)
+        return drawn
+
+    def graded(self) -> RoundReview | Pending | None:
+        return self.background.get("review", review_of, self.game, self.seat, queue="review")
+
+    def mistake(self, move: GradedRound) -> Mistake:
+        return Mistake(move.round - 1, f"Round {move.round} {move.grade}")
+
+    def moves_made(self) -> int:
+        return self.step
+
+    def retry_screen(self, worst: list[GradedRound]) -> Screen:
+        return RetryScreen([each.view for each in worst], self.scheduler)
+
+    def _grade(self) -> GradedRound | None:
+        review = self.graded()
+        return review.rounds[self.step] if isinstance(review, RoundReview) else None
+
+    def _reasons(self, seat: int, step: int, level: Level) -> Explanation:
+        orders = self.game.moves[step][seat]
+        return level.explained(
+            lambda bot, view, title, _: explain_orders(bot, view, orders, title), self._views[step][seat]
+        )
+
+    def _heat(self, shooter: int, name: str) -> Heat | Pending | None:
+        level = self.level_behind(shooter, self.step)
+        if name == "bot" and level and level.has_heatmap:
+            return self.background.get(
+                f"bot {shooter}", own_map_heat, level, self.view(shooter), queue=level.queue
+            )
+        beliefs = self.background.get(f"beliefs {shooter}", self._beliefs, shooter, level)
+        if not isinstance(beliefs, list):
+            return beliefs
+        note = f"What {self.names[shooter]} could know before this round, sonar included."
+        return heat(beliefs[self.step], note, name)
+
+    def _beliefs(self, seat: int, level: Level | None) -> list[Forecast]:
+        """All at once: going forward costs a round each, where scrubbing back would cost the whole game."""
+        return [belief_of(level and level.bot, views[seat]) for views in self._views[:-1]]

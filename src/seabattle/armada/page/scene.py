@@ -1,0 +1,182 @@
+"""What one seat of a game of Armada is shown. Until the end it is made from that seat's view alone."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import asdict
+
+from seabattle.armada.coaching.advice import TITLES, tips
+from seabattle.armada.fleet import Fleet, Vessel, why_held
+from seabattle.armada.game import Game
+from seabattle.armada.odds.forecasting import Forecast, forecast
+from seabattle.armada.odds.geometry import index_of
+from seabattle.armada.orders import DIRECTIONS, Fire, Move, Order
+from seabattle.armada.page import news, wire
+from seabattle.armada.page.plan import Plan, plan_of, points_left, with_order
+from seabattle.armada.rules import FLEET_SQUARES, POINTS, ROUNDS, RULES
+from seabattle.armada.view import Mark, View
+from seabattle.play.levels import Level, bot_heat
+from seabattle.play.match import By, Match
+from seabattle.play.screens import drawing
+from seabattle.play.screens.wire import Heat, Pending, Tip, TipMark
+from seabattle.play.session import Session
+from seabattle.play.why import Answer
+from seabattle.play.wire import MatchState
+from seabattle.sea.duel import PLAYER
+from seabattle.sea.errors import SeaBattleError
+from seabattle.sea.ships import Ship
+from seabattle.sea.squares import Square
+from seabattle.sea.waters import indices
+
+_CHANCE = "probability of a fresh hit"
+_TIP_MARKS: dict[str, TipMark] = {"defend": "danger", "bluff": "danger"}
+
+
+def scene(session: Session[Game], seat: int, state: MatchState) -> wire.ArmadaSnapshot:
+    match, background = session.match, session.background
+    game, battle = match.game, match.phase == "battle"
+    view, plan = game.view(seat), plan_of(match, seat)
+    own, enemy = own_sea(view), enemy_sea(view, game.view(1 - seat).ships if game.over else None)
+    timed_out = _timed_out(match, seat, len(view.reports) - 1)
+    advice: list[Tip] | Pending | None = None
+    if match.help[seat].tips and not match.game.over:
+        advice = (background.get(f"tips {seat}", _tips, view) or []) if battle else []
+    if state.heatmap and not game.over:
+        if state.heatmap == "bot":  # From the player's view: from its own, a bot could draw its fleet.
+            level = session.level
+            enemy.heat = background.get(f"enemy {seat}", own_map_heat, level, view, queue=level.queue)
+        else:
+            enemy.heat = background.get(f"enemy {seat}", enemy_heat, view, state.heatmap)
+        own.heat = background.get(f"own {seat}", own_heat, view, state.heatmap)
+    if seat == PLAYER and isinstance(answer := session.why.answer(), Answer):
+        own = answer.sea
+    return wire.ArmadaSnapshot(
+        rows=RULES.rows,
+        cols=RULES.cols,
+        status=news.status(game, seat, session.opponent.foe(seat), state.ending, timed_out),
+        match=state,
+        tips=advice,
+        own=own,
+        enemy=enemy,
+        orders=planning_state(view, plan if battle else (), battle and not game.has_sent(seat)),
+        log=[news.log_entry(report, _timed_out(match, seat, at)) for at, report in enumerate(view.reports)],
+    )
+
+
+def planning_state(view: View, plan: Plan, open: bool) -> wire.Planning:
+    helm = {ship.name: _helm(view, ship, plan) for ship in view.ships}
+    return wire.Planning(open, view.round, ROUNDS, POINTS, points_left(plan), list(map(_order, plan)), helm)
+
+
+def suggest(sea: wire.ArmadaSea, view: View, orders: Sequence[Order], *, own: bool) -> None:
+    """Draw a plan: its moves on the seat's `own` sea, and the rest on the enemy's."""
+    for order in orders:
+        if own and isinstance(order, Move):
+            moved = [ship.slid(order.direction) for ship in view.ships if ship.name == order.ship]
+            sea.suggested_moves += drawing.ships(moved, ())
+        elif not own and not isinstance(order, Move):
+            (sea.noted if isinstance(order, Fire) else sea.suggested_pings).append(index_of(order.square))
+
+
+def _timed_out(match: Match[Game], seat: int, number: int) -> bool:
+    return 0 <= number < len(match.movers[seat]) and match.movers[seat][number].by is By.CLOCK
+
+
+def own_sea(view: View) -> wire.ArmadaSea:
+    incoming = {square: Mark(result, 0) for report in view.reports[-1:] for square, result in report.incoming}
+    return _sea(view.ships, [ship.name for ship in view.ships if ship.sunk], incoming, view.damage_taken)
+
+
+def enemy_sea(view: View, revealed: Fleet | None = None) -> wire.ArmadaSea:
+    newest_pings = {
+        square: wire.Ping(index_of(square), count, age=len(view.reports) - number)
+        for number, report in enumerate(view.reports, start=1)
+        for square, count in report.pings
+    }
+    sea = _sea(revealed or view.sunk, [ship.name for ship in view.sunk], view.marks, view.damage_dealt)
+    sea.pings = list(newest_pings.values())
+    return sea
+
+
+def heat(coming: Forecast, note: str, name: str = "forecast") -> Heat:
+    """`name` is that of a ship, in lower case, for its share alone."""
+    ship = name.capitalize()
+    if name in ("forecast", "bot"):
+        drawn = drawing.heat(coming.name, note, coming.chances, _CHANCE, indices(coming.best, RULES))
+        drawn.parts = drawing.percentages(coming.by_ship)
+        return drawn
+    if ship not in coming.by_ship:
+        return drawing.heat(ship, f"The {ship} is sunk.", 0 * coming.chances, _CHANCE)
+    return drawing.heat(ship, f"{note} Only the {ship} counts here.", coming.by_ship[ship], _CHANCE)
+
+
+def own_map_heat(level: Level, view: View) -> Heat:
+    return bot_heat(level.heatmap(view), forecast(view))
+
+
+def enemy_heat(view: View, name: str) -> Heat:
+    return heat(forecast(view), "The probability that a shot in the coming round does new damage.", name)
+
+
+def own_heat(view: View, name: str) -> Heat:
+    note = "Where the enemy would expect to hit you, going by its shots so far."
+    return heat(forecast(view, own=True), note, name)
+
+
+def _sea(ships: Iterable[Ship], sunk: list[str], marks: dict[Square, Mark], damage: int) -> wire.ArmadaSea:
+    shown = list(ships)
+    return wire.ArmadaSea(
+        ships=[
+            wire.Vessel(**asdict(drawn), fires=_burning_parts(ship))
+            for drawn, ship in zip(drawing.ships(shown, sunk), shown, strict=True)
+        ],
+        roster=drawing.roster(RULES, sunk),
+        tally=f"{damage} of {FLEET_SQUARES} hit",
+        marks=[wire.Mark(index_of(square), *mark) for square, mark in marks.items()],
+        pings=[],
+    )
+
+
+def _burning_parts(ship: Ship) -> list[int]:
+    damage = ship.damage if isinstance(ship, Vessel) else ship.squares
+    return [part for part, square in enumerate(ship.squares) if square in damage]
+
+
+def _order(order: Order) -> wire.PlannedOrder:
+    if isinstance(order, Move):
+        return wire.PlannedOrder("move", f"Move {order}", ship=order.ship, direction=order.direction)
+    return wire.PlannedOrder(
+        "fire" if isinstance(order, Fire) else "sonar", str(order), index_of(order.square)
+    )
+
+
+def _helm(view: View, ship: Vessel, plan: Plan) -> wire.Helm:
+    """Where a ship may slide, or why it may not."""
+    others = tuple(order for order in plan if not (isinstance(order, Move) and order.ship == ship.name))
+    moves = [Move(ship.name, way) for way in DIRECTIONS if _may_add(view, others, Move(ship.name, way))]
+    held = why_held(ship)
+    if not held and not points_left(others):
+        held = f"No points are left to move the {ship.name}. Take an order back first."
+    if not held and not moves:
+        held = f"The {ship.name} is boxed in by other ships and the edge."
+    return wire.Helm(held, ship.stuck and not ship.sunk, [] if held else [move.direction for move in moves])
+
+
+def _may_add(view: View, plan: Plan, move: Move) -> bool:
+    try:
+        with_order(view, plan, move)
+    except SeaBattleError:
+        return False
+    return True
+
+
+def _tips(view: View) -> list[Tip]:
+    return [
+        Tip(
+            TITLES[tip.kind],
+            tip.text,
+            _TIP_MARKS.get(tip.kind, "aim"),
+            indices(tip.squares, RULES),
+            sea="own" if tip.own else "enemy",
+        )
+        for tip in tips(view)
+    ]

@@ -1,0 +1,98 @@
+"""Armada's own commands and snapshot."""
+
+from typing import Literal
+
+from seabattle.play.screens.wire import Command, Sea, Ship, Snapshot, Struct
+from seabattle.play.wire import GameSnapshot
+
+OrderKind = Literal["fire", "move", "sonar"]
+
+
+class ToggleOrder(Command, tag="order"):
+    """Plan this order or, if it is planned, take it back."""
+
+    needs_tick = guest_may = True
+    kind: OrderKind
+    square: str = ""
+    ship: str = ""
+    direction: str = ""
+
+
+class TakeBack(ToggleOrder, tag="unorder"):
+    pass
+
+
+class SendOrders(Command, tag="send"):
+    needs_tick = guest_may = True
+
+
+class Vessel(Ship):
+    fires: list[int]
+    """The burning parts, counted from the top or left end."""
+
+
+class Mark(Struct):
+    square: int
+    result: Literal["hit", "burning", "near", "miss"]
+    age: int
+
+
+class Ping(Struct):
+    square: int
+    count: int
+    age: int
+
+
+class ArmadaSea(Sea, kw_only=True):
+    ships: list[Vessel]  # type: ignore[assignment]
+    marks: list[Mark]
+    pings: list[Ping]
+    suggested_pings: list[int] = []
+    suggested_moves: list[Ship] = []
+    """Where a suggested plan would put the ships. Its shots are `noted`."""
+
+
+class PlannedOrder(Struct):
+    kind: OrderKind
+    label: str
+    square: int = -1
+    ship: str = ""
+    direction: str = ""
+
+
+class Helm(Struct):
+    held: str | None
+    """Why the ship cannot move, if it cannot."""
+    stuck: bool
+    slides: list[str]
+
+
+class LogEntry(Struct):
+    own: str
+    enemy: str
+
+
+class Planning(Struct):
+    open: bool
+    """Whether orders can be given now."""
+    round: int
+    rounds: int
+    points: int
+    points_left: int
+    plan: list[PlannedOrder]
+    helm: dict[str, Helm]
+
+
+class ArmadaSnapshot(GameSnapshot, tag="armada", kw_only=True):
+    own: ArmadaSea
+    enemy: ArmadaSea
+    orders: Planning
+    log: list[LogEntry]
+
+
+class RetrySnapshot(Snapshot, tag="armada retry", kw_only=True):
+    own: ArmadaSea
+    enemy: ArmadaSea
+    orders: Planning
+    heading: str
+    right: bool | None

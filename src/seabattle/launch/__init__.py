@@ -1,0 +1,1 @@
+"""The `seabattle` command, and what it starts or builds."""

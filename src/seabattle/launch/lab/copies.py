@@ -1,0 +1,88 @@
+"""Keeps the user's copies of the notebooks up to date, and never writes over an edit."""
+
+import hashlib
+import json
+from pathlib import Path
+
+import msgspec
+
+from seabattle.launch.lab.shipped import cells_of, shipped_notebooks
+
+MANIFEST = ".seabattle-copies.json"
+
+# The first release left no manifest, so its copies are known by their cells.
+_FIRST_RELEASE = {
+    "01-play.ipynb": "36e1b3b500a584709c9d0874e1c0d987",
+    "02-how-hard-thinks.ipynb": "e9f3956d2dab59fecc83b292244e3b76",
+    "03-spacing-and-gaps.ipynb": "06b4bdd00c6c5bdc1a2c20c7985ba504",
+    "04-armada.ipynb": "a946df97f3d34abe9351677075c95ebc",
+    "05-true-odds.ipynb": "d698ee4ae9035374ddb4b2a5c9e4257e",
+    "06-luck-or-skill.ipynb": "6db90f08a61c1c7b2ec4928e9aa153a9",
+    "07-write-a-bot.ipynb": "a4728b65c56720b3a357b3200aa35dfb",
+}
+
+
+class Original(msgspec.Struct, frozen=True):
+    """Digests of the shipped notebook that a copy was made from."""
+
+    cells: str
+    file: str
+
+
+class Refreshed(msgspec.Struct):
+    written: list[Path] = []
+    behind: list[Path] = []
+    """Edited copies, of notebooks whose cells have changed since they were copied."""
+
+
+def refresh_copies(folder: Path) -> Refreshed:
+    folder.mkdir(parents=True, exist_ok=True)
+    originals = _read_manifest(folder)
+    refreshed = Refreshed()
+    for shipped in shipped_notebooks():
+        copy, content = folder / shipped.name, shipped.read_bytes()
+        latest = Original(_cells_digest(shipped), _digest(content))
+        if copy.exists():
+            original = originals.get(shipped.name, Original(_FIRST_RELEASE.get(shipped.name, ""), ""))
+            if original == latest:
+                continue
+            if not _has_cells(copy, {original.cells, latest.cells}):
+                if original.cells != latest.cells:
+                    refreshed.behind.append(copy)
+                continue
+        _replace(copy, content)
+        originals[shipped.name] = latest
+        refreshed.written.append(copy)
+    if refreshed.written:
+        _replace(folder / MANIFEST, msgspec.json.encode(originals))
+    return refreshed
+
+
+def _read_manifest(folder: Path) -> dict[str, Original]:
+    try:
+        return msgspec.json.decode((folder / MANIFEST).read_bytes(), type=dict[str, Original])
+    except (OSError, ValueError, msgspec.DecodeError):
+        return {}
+
+
+def _has_cells(copy: Path, digests: set[str]) -> bool:
+    try:
+        return _cells_digest(copy) in digests
+    except (OSError, ValueError, LookupError, TypeError):  # Whatever it is now, it is the user's.
+        return False
+
+
+def _cells_digest(notebook: Path) -> str:
+    # Running is not editing: it changes outputs, and Shift+Enter on the last cell adds an empty one.
+    return _digest(json.dumps([cell for cell in cells_of(notebook) if cell.source.strip()]).encode())
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:32]
+
+
+def _replace(path: Path, content: bytes) -> None:
+    # Half a notebook would pass for an edited one, and never be mended.
+    draft = path.with_name(f".{path.name}.new")
+    draft.write_bytes(content)
+    draft.replace(path)

@@ -1,0 +1,36 @@
+"""A Jupyter server extension that tells the page which cells it may run unasked."""
+
+from functools import cache
+from pathlib import Path
+
+from jupyter_server.base.handlers import APIHandler
+from jupyter_server.serverapp import ServerApp
+from jupyter_server.utils import url_path_join
+from tornado.web import authenticated
+
+from seabattle.launch.lab.first_game import cells_for_first_game
+from seabattle.launch.lab.shadows import shadowing_modules
+from seabattle.launch.lab.shipped import cells_of, shipped_notebooks
+
+
+@cache
+def first_games() -> dict[str, list[str]]:
+    return {
+        path.name: cells_for_first_game([cell.source for cell in cells_of(path) if cell.kind == "code"])
+        for path in shipped_notebooks()
+    }
+
+
+class FirstGames(APIHandler):
+    @authenticated
+    def get(self) -> None:
+        folder = Path(self.contents_manager.root_dir)
+        self.finish({"cells": first_games(), "shadows": shadowing_modules(folder)})
+
+
+def _jupyter_server_extension_points() -> list[dict[str, str]]:
+    return [{"module": __name__}]
+
+
+def _load_jupyter_server_extension(app: ServerApp) -> None:
+    app.web_app.add_handlers(".*", [(url_path_join(app.base_url, "seabattle/first-games"), FirstGames)])

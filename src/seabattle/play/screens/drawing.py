@@ -1,0 +1,56 @@
+"""Ships and heatmaps in the form that a page draws."""
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from seabattle.play.screens import wire
+from seabattle.sea.heatmap import Heatmap, worth_framing
+from seabattle.sea.placements import Floats
+from seabattle.sea.ships import Ship
+from seabattle.sea.waters import Waters, indices
+
+
+def ships(shown: Iterable[Ship], sunk: Collection[str]) -> list[wire.Ship]:
+    return [
+        wire.Ship(ship.name, ship.length, ship.name in sunk, *ship.squares[0], ship.across) for ship in shown
+    ]
+
+
+def roster(waters: Waters, sunk: Collection[str]) -> list[wire.RosterShip]:
+    return [wire.RosterShip(name, length, name in sunk) for name, length in waters.fleet]
+
+
+def heat(name: str, note: str, values: NDArray[Any], value_name: str, best: Iterable[int] = ()) -> wire.Heat:
+    """`values` is rows × cols: counts if they are integers, and otherwise probabilities."""
+    whole = np.issubdtype(values.dtype, np.integer)
+    return wire.Heat(
+        name=name,
+        note=note,
+        values=joined(values, "{}" if whole else "{:.4g}"),
+        format="count" if whole else "percent",
+        value_name=value_name,
+        best=list(best),
+    )
+
+
+def heatmap(shown: Heatmap, note: str) -> wire.Heat:
+    drawn = heat(
+        shown.name, note, shown.values, shown._label, indices(worth_framing(shown.best), shown.view.rules)
+    )
+    drawn.format = shown._unit
+    return drawn
+
+
+def plain(arrays: Mapping[str, NDArray[Any]]) -> list[wire.HeatPart]:
+    return [wire.HeatPart(name, joined(own, "{:.4g}")) for name, own in arrays.items()]
+
+
+def percentages(chances: Mapping[str, Floats]) -> list[wire.HeatPart]:
+    return [wire.HeatPart(name, joined(100 * own, "{:.1f}"), "%") for name, own in chances.items()]
+
+
+def joined(numbers: ArrayLike, form: str = "{}") -> str:
+    return " ".join(map(form.format, np.ravel(numbers).tolist()))

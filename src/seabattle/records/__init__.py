@@ -1,1 +1,0 @@
-"""Games and grids as text and files."""

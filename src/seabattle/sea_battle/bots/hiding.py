@@ -1,0 +1,34 @@
+"""Expert's mixed strategy for laying its fleet.
+
+A layout is as likely as the product of its ships' likings. A ship's liking depends on its length and on how
+far its side and its end are from the rim. `tools/find_hiding.py` found the numbers.
+"""
+
+import json
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+
+from seabattle.sea.placements import Floats, Integers, placements
+from seabattle.sea.waters import Waters
+
+LENGTHS, GAPS = range(2, 6), range(3)
+BERTHS = len(LENGTHS), len(GAPS), len(GAPS)
+
+
+def berths(waters: Waters) -> Integers:
+    """Each placement's (length, side gap, end gap), as a flat index. The last of each covers all above."""
+    table = placements(waters)
+    return np.ravel_multi_index(
+        (table.length - LENGTHS[0], table.side_gap, table.end_gap), BERTHS, mode="clip"
+    )
+
+
+@cache
+def _log_likings() -> Floats:
+    return np.ravel(json.loads((files("seabattle.sea_battle.bots") / "hiding.json").read_bytes()))
+
+
+def liking(waters: Waters) -> Floats:
+    return np.exp(_log_likings()[berths(waters)])

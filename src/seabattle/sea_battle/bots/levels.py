@@ -1,0 +1,79 @@
+"""The computer's levels. A bot is a function of a view and a random generator, and returns a square."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from seabattle.sea.chance import generator, pick
+from seabattle.sea.errors import SeaBattleError
+from seabattle.sea.squares import Square, SquareLike
+from seabattle.sea_battle.odds import deductions
+from seabattle.sea_battle.odds.placement_counts import best_squares
+from seabattle.sea_battle.view import UNFIRED, View, checked_view
+
+Bot = Callable[[View, np.random.Generator], SquareLike]
+
+EASY_FOLLOW_UP = 0.7
+
+
+def random(view: View, rng: np.random.Generator) -> Square:
+    """A bot that returns any unfired square of `view`, picked with `rng`. A finished game is refused.
+
+    >>> view = sb.View.from_marks(sb.Rules(rows=2, cols=2, fleet=[1]), misses="A1 B1 A2")
+    >>> sb.bots.random(view, np.random.default_rng(0))
+    B2
+    """
+    return pick(playable(view).unfired, rng)
+
+
+def easy(view: View, rng: np.random.Generator) -> Square:
+    """A bot that returns a square next to a hit 70% of the time, and otherwise any unfired square.
+
+    >>> view = sb.View.from_marks(sb.SEA_BATTLE, hits="A1")
+    >>> sb.bots.easy(view, np.random.default_rng(0)) in view.unfired
+    True
+    """
+    beside = beside_hits(playable(view))
+    if beside and generator(rng).random() < EASY_FOLLOW_UP:
+        return pick(beside, rng)
+    return pick(view.unfired, rng)
+
+
+def beside_hits(view: View) -> list[Square]:
+    return sorted({near for hit in view.hits for near in view.rules.around(hit) if not view.fired_at(near)})
+
+
+def medium(view: View, rng: np.random.Generator) -> Square:
+    """A bot that finishes what it hits, searches on a grid and skips the water round ships.
+
+    >>> view = sb.View.from_marks(sb.SEA_BATTLE, hits="A1 B1")
+    >>> sb.bots.medium(view, np.random.default_rng(0))
+    C1
+    """
+    _, options = medium_options(playable(view))
+    return pick(pick(options, rng), rng)
+
+
+def medium_options(view: View) -> tuple[bool, list[tuple[Square, ...]]]:
+    """Whether Medium is finishing a ship, and the sets of squares that it picks from."""
+    water = deductions.spacing_water(view)
+    open_squares = [square for square in view.unfired if square not in water] or list(view.unfired)
+    if leads := deductions.leads(view, set(open_squares)):
+        return True, [lead.targets for lead in leads]
+    return False, deductions.search_grids(view, open_squares)
+
+
+def hard(view: View, rng: np.random.Generator) -> Square:
+    """A bot that fires where the most placements fit: it returns one of `count_map(view).best`.
+
+    >>> view = sb.View(sb.SEA_BATTLE)
+    >>> sb.bots.hard(view, np.random.default_rng(0)) in sb.count_map(view).best
+    True
+    """
+    return pick(best_squares(playable(view)), rng)
+
+
+def playable(view: View) -> View:
+    if not checked_view(view).afloat or UNFIRED not in view.cells:
+        raise SeaBattleError("There is nothing left to fire at. Give the bot a view of an unfinished game.")
+    return view

@@ -1,0 +1,86 @@
+"""Grades one shot on what could be known before it."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from seabattle.sea.placements import placements
+from seabattle.sea.review import Grade
+from seabattle.sea.squares import Square
+from seabattle.sea_battle.coaching.tips import TITLES, Tip, tips
+from seabattle.sea_battle.odds.deductions import proven_water
+from seabattle.sea_battle.odds.exact import exact_map
+from seabattle.sea_battle.odds.layout_counts import POSITION_BUDGET, placement_chances
+from seabattle.sea_battle.odds.position import position_of
+from seabattle.sea_battle.view import View
+
+# As shares of the best chance.
+NEAR_TIE, GOOD = 0.97, 0.8
+
+
+@dataclass(frozen=True)
+class GradedShot:
+    square: Square
+    grade: Grade
+    chance: float
+    best_chance: float
+    better: Square | None
+    """The likeliest square, unless the shot was best."""
+    tip: Tip | None
+    """A tip that proves the shot to be water, or else one whose squares include `better`."""
+    view: View = field(repr=False)
+    """Before the shot."""
+
+    def __str__(self) -> str:
+        """The grade, and the reason for it."""
+        if self.grade == "wasted":
+            why = proven_water(self.view).get(self.square) or "No layout that fits puts a ship there"
+            return f"{self.square} was wasted. {why}. {self.better} had {self.best_chance:.1%}."
+        had = f"{self.square} was {self.grade}: it had a {self.chance:.1%} probability of a hit"
+        if self.chance < {"best": NEAR_TIE, "good": GOOD}.get(self.grade, 0) * self.best_chance:
+            return f"{had}. The likeliest square had {self.best_chance:.1%}, but sampled odds are rough."
+        if self.better is None:
+            return f"{had}, and the likeliest square {self.best_chance:.1%}."
+        share = f"{'at least' if self.grade == 'good' else 'under'} {GOOD:.0%} of"
+        advice = f" Tip: {TITLES[self.tip.kind].lower()}." if self.tip else ""
+        return f"{had}, {share} the {self.best_chance:.1%} on {self.better}.{advice}"
+
+
+def graded(view: View, square: Square) -> GradedShot:
+    """The grade goes by the square's probability alone, so a likelier square never gets a worse one."""
+    odds = exact_map(view)
+    chance, best = float(odds.chances[square]), float(odds.chances.max())
+    grade: Grade
+    # A sample that never met a ship on the square does not prove that none can be there.
+    if chance == 0 and (odds.exact or why_wasted(view, square)):
+        grade = "wasted"
+    elif chance >= NEAR_TIE * best - odds.error:
+        return GradedShot(square, "best", chance, best, None, None, view)
+    else:
+        grade = "good" if chance >= GOOD * best - odds.error else "inaccurate"
+    better, tip = _lesson(view, square, odds.best)
+    return GradedShot(square, grade, chance, best, better, tip, view)
+
+
+def _lesson(view: View, square: Square, likeliest: tuple[Square, ...]) -> tuple[Square, Tip | None]:
+    """A likeliest square, with a tip that proves the shot to be water or else leads to that square."""
+    advice = tips(view)
+    for tip in advice:
+        if tip.proves_water and square in tip.squares:
+            return likeliest[0], tip
+    for tip in advice[:1]:
+        found = [each for each in likeliest if each in tip.squares]
+        if found and square not in tip.squares:
+            return found[0], tip
+    return likeliest[0], None
+
+
+def why_wasted(view: View, square: Square) -> str | None:
+    """Why no ship can be on an unfired square, if that can be shown quickly."""
+    if reason := proven_water(view).get(square):
+        return reason.text
+    position, table = position_of(view), placements(view.rules)
+    chances = placement_chances(position, np.ones(len(table)), 2 * POSITION_BUDGET)
+    if (position.allowed if chances is None else chances)[table.over(square)].any():
+        return None
+    return f"No layout of the ships left puts one on {square}"

@@ -1,0 +1,140 @@
+"""Where a set of fleets lies, beside where fleets placed at random would."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from seabattle.sea.chance import margin
+from seabattle.sea.errors import SeaBattleError, counted, quote
+from seabattle.sea.layout import Layout, layout_under
+from seabattle.sea.pictures.chart import Chart
+from seabattle.sea.pictures.pictured import plot, png
+from seabattle.sea.pictures.scale import Heat
+from seabattle.sea.placements import Floats
+from seabattle.sea_battle.odds.exact import exact_map
+from seabattle.sea_battle.rules import Rules, given_layout
+from seabattle.sea_battle.view import View
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+MOST_FLEETS = 100_000
+_MOST_FAULTS_NAMED = 10
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Occupancy:
+    """What `sb.occupancy` returns. It shows itself as its two maps and their difference."""
+
+    fleets: int
+    shares: Floats
+    """rows × cols: the share of the fleets that have a ship on each square."""
+    expected: Floats
+    """The same if every layout were equally likely."""
+    rim: float
+    """The share of ship squares that lie in an outside row or column."""
+    rim_margin: float
+    """Half the width of its 95% interval."""
+    expected_rim: float
+
+    def plot(self, ax: Axes | None = None) -> Axes:
+        """Draw `shares` on `ax`, or on a new pyplot figure, and return the axes."""
+        return plot(self._charts()[0], ax)
+
+    def __repr__(self) -> str:
+        low, high = max(self.rim - self.rim_margin, 0), min(self.rim + self.rim_margin, 1)
+        spread = f" (95% interval: {low:.0%} to {high:.0%})" if self.fleets > 1 else ""
+        return (
+            f"In {counted(self.fleets, 'fleet')}, {self.rim:.0%} of ship squares lie on the rim{spread}. "
+            f"Fleets placed at random have {self.expected_rim:.0%} there."
+        )
+
+    def _charts(self) -> list[Chart]:
+        rows, cols = self.shares.shape
+        top = float(max(self.shares.max(), self.expected.max()))
+        maps = {
+            f"Your {counted(self.fleets, 'fleet')}": Heat(self.shares, "fleets with a ship here", vmax=top),
+            "Fleets placed at random": Heat(self.expected, "fleets with a ship here", vmax=top),
+            "The difference": Heat(self.shares - self.expected, "more, or fewer, than at random"),
+        }
+        return [Chart(rows, cols, title, heat=heat) for title, heat in maps.items()]
+
+    def _repr_png_(self) -> bytes:
+        return png(self._charts(), repr(self))
+
+
+def occupancy(layouts: Iterable[Any] | Mapping[Any, Any], *, rules: Rules | None = None) -> Occupancy:
+    """Where these fleets lie, beside where chance would put them.
+
+    `layouts` is a list of up to 100,000 layouts or their text, or a dict or a table's column of them by
+    student. Empty entries are left out. `rules` defaults to the first layout's, or the standard ones. An
+    illegal fleet is refused, with its name or number.
+
+    Returns `.fleets`, the arrays `.shares` and `.expected`, and the shares of ship squares on the outside
+    rows and columns: `.rim`, with `.rim_margin`, and `.expected_rim`.
+
+    >>> found = sb.occupancy({"Ann": "A1-B1", "Bo": "A1-A2"}, rules=sb.Rules(rows=3, cols=3, fleet=[2]))
+    >>> found.fleets, float(found.shares[0, 0]), found.rim
+    (2, 1.0, 1.0)
+    """
+    fleets = _read_fleets(layouts, rules)
+    board = fleets[0].rules  # Armada's will do too.
+    empty = View(Rules(rows=board.rows, cols=board.cols, fleet=board.fleet, touching=board.touching))
+    expected = exact_map(empty).chances
+    grids = np.array([fleet.grid for fleet in fleets])  # fleets × rows × cols
+    on_rim = _rim_share(grids)
+    return Occupancy(
+        len(fleets),
+        grids.mean(axis=0),
+        expected,
+        float(on_rim.mean()),
+        margin(on_rim),
+        float(_rim_share(expected)),
+    )
+
+
+def _rim_share(grids: Any) -> Any:
+    """Over the last two axes, which are rows and columns."""
+    return 1 - grids[..., 1:-1, 1:-1].sum(axis=(-2, -1)) / grids.sum(axis=(-2, -1))
+
+
+def _read_fleets(layouts: Any, rules: Rules | None) -> list[Layout]:
+    if isinstance(layouts, Layout):
+        layouts = [layouts]
+    elif isinstance(layouts, str):
+        layouts = layouts.splitlines()
+    if hasattr(layouts, "columns"):
+        raise SeaBattleError("Give the table's one column of fleets, as in table['fleet'].")
+    if not isinstance(layouts, Iterable):
+        raise SeaBattleError(f"layouts must be a list of layouts or their text, not {quote(layouts)}.")
+    named = layouts.items() if hasattr(layouts, "items") else enumerate(layouts, start=1)
+    entries = list(islice(named, MOST_FLEETS + 1))
+    if len(entries) > MOST_FLEETS:
+        raise SeaBattleError(f"occupancy takes at most {MOST_FLEETS:,} fleets.")
+    fleets, faults = list[Layout](), list[str]()
+    for name, entry in entries:
+        if _is_empty(entry):
+            continue
+        try:
+            fleets.append(layout_under(fleets[0].rules, entry) if fleets else given_layout(entry, rules))
+        except SeaBattleError as error:
+            faults.append(f"Fleet {quote(name)}: {error}")
+            if len(faults) == _MOST_FAULTS_NAMED:
+                break
+    if faults:
+        raise SeaBattleError("\n".join(faults))
+    if not fleets:
+        raise SeaBattleError(
+            "There are no fleets to count. Give one or more, such as 'A1-E1 A3-D3 A5-C5 A7-C7 A9-B9'."
+        )
+    return fleets
+
+
+def _is_empty(entry: object) -> bool:
+    """pandas reads an empty cell as NaN."""
+    return entry is None or (isinstance(entry, float | str) and str(entry).strip() in ("", "nan"))

@@ -1,0 +1,113 @@
+"""Tips T1 to T4 for one position, in words."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from seabattle.sea.errors import counted, listed
+from seabattle.sea.pictures.chart import Chart
+from seabattle.sea.pictures.pictured import Pictured
+from seabattle.sea.square_groups import Squares
+from seabattle.sea.squares import Square
+from seabattle.sea_battle.odds import deductions
+from seabattle.sea_battle.view import View, checked_view
+
+TITLES = {"grid": "Search on a grid", "finish": "Finish what you hit", "spacing": "Spacing", "gap": "Gaps"}
+_MOST_SQUARES_NAMED = 4
+
+
+@dataclass(frozen=True)
+class Tip(Pictured):
+    """The squares of a grid or finish tip are worth a shot. Those of a spacing or gap tip are water."""
+
+    kind: Literal["grid", "finish", "spacing", "gap"]
+    squares: tuple[Square, ...]
+    text: str
+    view: View = field(repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        vars(self)["squares"] = Squares(self.squares).lettered(self.view.rules.cyrillic)
+
+    @property
+    def proves_water(self) -> bool:
+        return self.kind in ("spacing", "gap")
+
+    def __str__(self) -> str:
+        return self.text
+
+    def _chart(self) -> Chart:
+        sea = self.view._chart()
+        mark = "water" if self.proves_water else "aim"
+        return replace(sea, title=TITLES[self.kind], marks={**sea.marks, mark: self.squares})
+
+
+def tips(view: View) -> list[Tip]:
+    """The tips that apply, the one that matters most first. There is at most one of each kind.
+
+    >>> view = sb.View.from_marks(sb.SEA_BATTLE, hits="B7")
+    >>> sb.tips(view)[0].kind
+    'finish'
+    """
+    if not checked_view(view).afloat:
+        return []
+    spacing = deductions.spacing_water(view)
+    gaps = deductions.gap_water(view, spacing)
+    open_squares = [square for square in view.unfired if square not in spacing and square not in gaps]
+    finish, grid = _finish(view, open_squares), _grid(view, open_squares)
+    water = _water(view, "spacing", spacing), _water(view, "gap", gaps)
+    return [tip for tip in ((finish, *water, grid) if finish else (grid, *water)) if tip]
+
+
+def _grid(view: View, open_squares: list[Square]) -> Tip | None:
+    step = deductions.smallest_afloat(view)
+    if step == 1 or not open_squares:
+        return None
+    squares = deductions.search_grids(view, open_squares)[0]
+    pattern = "a checkerboard" if step == 2 else f"one diagonal in every {step}"
+    text = (
+        f"The smallest ship left is {step} long, so {pattern} crosses every ship. "
+        f"The shortest such grid has {counted(len(squares), 'square')} left to try."
+    )
+    return Tip("grid", squares, text, view)
+
+
+def _finish(view: View, open_squares: list[Square]) -> Tip | None:
+    leads = deductions.leads(view, set(open_squares))
+    if not leads:
+        return None
+    # One ship at a time: the one that was hit last.
+    fired = [shot.square for shot in view.history]
+    lead = max(leads, key=lambda lead: max(map(fired.index, lead.hits)))
+    hits, squares = lead.hits, tuple(sorted(lead.targets))
+    if len(hits) > 1:
+        verb = "suggest" if view.rules.touching else "fix"
+        clue = f"The hits from {hits[0]} to {hits[-1]} {verb} a line."
+    elif any(near in view.hits for near in view.rules.around(hits[0])):
+        clue = "Both ends of the line are blocked, so those hits are on different ships."
+        line = _joined_hits(view, hits[0])
+        squares = tuple(sorted({aim for each in leads if each.hits[0] in line for aim in each.targets}))
+    else:
+        clue = f"The ship hit on {hits[0]} goes on through one of its neighbours."
+    where = listed(squares, "or") if len(squares) <= _MOST_SQUARES_NAMED else "a marked square beside a hit"
+    return Tip("finish", squares, f"{clue} Try {where}.", view)
+
+
+def _joined_hits(view: View, start: Square) -> set[Square]:
+    joined, new = set[Square](), {start}
+    while new:
+        joined |= new
+        new = {near for hit in new for near in view.rules.around(hit) if near in view.hits} - joined
+    return joined
+
+
+def _water(
+    view: View, kind: Literal["spacing", "gap"], reasons: dict[Square, deductions.Proof]
+) -> Tip | None:
+    if not reasons:
+        return None
+    latest = view.history[-1].square if view.history else Square(0, 0)
+    example = min(reasons, key=lambda s: abs(s.row - latest.row) + abs(s.column - latest.column))
+    others = len(reasons) - 1
+    rest = (
+        f"It is water, and so {'is' if others == 1 else 'are'} {others} more." if others else "It is water."
+    )
+    return Tip(kind, tuple(reasons), f"{reasons[example]}. {rest}", view)

@@ -1,0 +1,124 @@
+"""The four pieces of reasoning, T1 to T4, that the tips teach and that Medium plays by."""
+
+from collections.abc import Collection, Iterable, Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from seabattle.sea.squares import CORNERS, Square
+from seabattle.sea_battle.view import View
+
+_AXES = ((0, 1), (1, 0))
+
+
+class Lead(NamedTuple):
+    """Hits that seem to be one ship, and the squares to try next for it."""
+
+    hits: tuple[Square, ...]
+    targets: tuple[Square, ...]
+
+
+class Proof(NamedTuple):
+    """Why a square is water, and the squares that show it: a wreck, a hit, or the gaps that it lies in."""
+
+    text: str
+    evidence: tuple[Square, ...]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def smallest_afloat(view: View) -> int:
+    return min(kind.length for kind in view.afloat)
+
+
+def search_grids(view: View, open_squares: Iterable[Square]) -> list[tuple[Square, ...]]:
+    """T1: of the sets of diagonals that cross every ship afloat, those with the fewest squares to try."""
+    step = smallest_afloat(view)
+    grids: list[list[Square]] = [[] for _ in range(2 * step)]
+    for square in open_squares:
+        grids[(square.row + square.column) % step].append(square)
+        grids[step + (square.row - square.column) % step].append(square)
+    fewest = min((len(grid) for grid in grids if grid), default=None)
+    return list(dict.fromkeys(tuple(grid) for grid in grids if len(grid) == fewest))
+
+
+def leads(view: View, open_squares: Collection[Square]) -> list[Lead]:
+    """T2: the lines of hits with an open end or, failing those, each hit with its open neighbours."""
+    hits = sorted(view.hits)
+    lines = []
+    for hit in hits:
+        for down, right in _AXES:
+            run = _run(hit, down, right, view.hits)
+            if len(run) > 1 and run[0] == hit:
+                before = Square(hit.row - down, hit.column - right)
+                beyond = Square(run[-1].row + down, run[-1].column + right)
+                lines.append(Lead(run, tuple(end for end in (before, beyond) if end in open_squares)))
+    singles = [Lead((hit,), tuple(n for n in view.rules.around(hit) if n in open_squares)) for hit in hits]
+    return [lead for lead in lines if lead.targets] or [lead for lead in singles if lead.targets]
+
+
+def spacing_water(view: View) -> dict[Square, Proof]:
+    """T3: the unfired squares where a ship would touch another, each with its reason."""
+    if view.rules.touching:
+        return {}
+    water = {}
+    for hit in sorted(view.hits):
+        for corner in view.rules.around(hit, CORNERS):
+            water[corner] = Proof(
+                f"{corner} is at a corner of the hit on {hit}, and ships never touch", (hit,)
+            )
+    for ship in view.sunk:
+        for square in view.rules.ring(ship):
+            water[square] = Proof(
+                f"{square} touches the sunk {ship.name}, and ships never touch", ship.squares
+            )
+    return {square: water[square] for square in sorted(water) if not view.fired_at(square)}
+
+
+def gap_water(view: View, known_water: Collection[Square]) -> dict[Square, Proof]:
+    """T4: the unfired squares whose gaps are too short for every ship afloat, each with its reason."""
+    if not view.afloat:
+        return {}
+    smallest = smallest_afloat(view)
+    candidates = [square for square in view.unfired if square not in known_water]
+    rows, cols = view.rules.shape
+    room = bytearray(rows * cols)
+    open_water = {*candidates, *view.hits}
+    for row, column in open_water:
+        room[row * cols + column] = 1
+    in_rows = [_gap_lengths(bytes(room[row * cols : (row + 1) * cols])) for row in range(rows)]
+    in_columns = [_gap_lengths(bytes(room[column::cols])) for column in range(cols)]
+    return {
+        square: Proof(
+            f"{square} has room for {across} across and {down} down; the smallest ship left is {smallest}",
+            (*_run(square, 0, 1, open_water), *_run(square, 1, 0, open_water)),
+        )
+        for square in candidates
+        if (across := in_rows[square.row][square.column]) < smallest
+        and (down := in_columns[square.column][square.row]) < smallest
+    }
+
+
+@lru_cache(maxsize=8)
+def proven_water(view: View) -> Mapping[Square, Proof]:
+    """Every unfired square that T3 or T4 proves to be water, with the reason."""
+    spacing = spacing_water(view)
+    return spacing | gap_water(view, spacing)
+
+
+@lru_cache(maxsize=4096)
+def _gap_lengths(line: bytes) -> tuple[int, ...]:
+    """For each square of a row or column, the length of the run of ones that it lies in."""
+    return tuple(length for gap in line.split(b"\0") for length in [len(gap)] * len(gap) + [0])
+
+
+def _run(square: Square, down: int, right: int, members: Collection[Square]) -> tuple[Square, ...]:
+    """The unbroken line of members through `square`, from its top or left end."""
+    row, column = square
+    while (row - down, column - right) in members:
+        row, column = row - down, column - right
+    run = []
+    while (row, column) in members:
+        run.append(Square(row, column))
+        row, column = row + down, column + right
+    return tuple(run)

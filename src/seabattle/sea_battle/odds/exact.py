@@ -1,0 +1,125 @@
+"""The true probability on every square, now or after a shot, over the layouts that fit the evidence."""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from seabattle.sea.placements import placements
+from seabattle.sea.ships import Ship
+from seabattle.sea.squares import Square, all_squares
+from seabattle.sea_battle.odds.fleet_odds import FleetOdds, fleet_odds, on_squares
+from seabattle.sea_battle.odds.heatmap import ExactMap
+from seabattle.sea_battle.odds.position import Position, one_shot_from_sinking, position_of, why_impossible
+from seabattle.sea_battle.odds.prior import checked_prior, under_prior, why_prior_is_impossible
+from seabattle.sea_battle.view import UNFIRED, Shot, View, checked_view
+
+# Sums of floats that differ by less than this share differ only by rounding.
+_ROUNDING = 1e-12
+
+
+class Outcome(NamedTuple):
+    """One thing that a shot may tell. `odds.view` is the view after it."""
+
+    result: Literal["miss", "hit", "sunk"]
+    ship: Ship | None
+    chance: float
+    odds: ExactMap
+
+
+def exact_map(view: View, *, prior: ArrayLike | None = None) -> ExactMap:
+    """The probability of a hit on each square, over all the whole fleets that fit the view.
+
+    Returns a map with `.chances`, `.counts`, `.by_ship`, `.best` and `.layouts`. Where counting is over
+    budget it is a sample: `.exact` is false, and `.error` bounds its error.
+
+    Layouts are equally likely unless there is a `prior`: a rows × cols array of weights, by which a layout
+    weighs the product over its ship squares. Then `.layouts` counts those that weigh more than zero,
+    `.counts` is None and `.by_ship` holds probabilities.
+
+    Refuses, with the cause, a position that no layout fits, and a prior that has the wrong shape, is
+    negative or not finite, or gives no weight to any layout that fits.
+
+    >>> weights = np.ones((10, 10))
+    >>> weights[0] = 3  # This hider likes the top row.
+    >>> sb.exact_map(sb.View(sb.SEA_BATTLE), prior=weights).best
+    (C1, H1)
+    """
+    if prior is None:
+        return _as_map(view, odds_of(checked_view(view)))
+    weights = checked_prior(checked_view(view), prior)
+    if odds := fleet_odds(*under_prior(position_of(view), weights)):
+        return _as_map(view, odds)
+    odds_of(view)  # If the marks are at fault, blame them and not the prior.
+    raise why_prior_is_impossible(view, weights)
+
+
+def odds_of(view: View) -> FleetOdds:
+    """The odds of each placement. Refuses a position that no layout fits."""
+    if odds := fleet_odds(position_of(view)):
+        return odds
+    raise why_impossible(view)
+
+
+def what_if(view: View, square: Square) -> dict[str, ExactMap | None]:
+    """The map after a hit on an unfired square, sinking or not, and after a miss. None if that cannot be."""
+    view.check(square)
+    missed = view.after(Shot(square, "miss"))
+    return {
+        "hit": _map(view.after(Shot(square, "hit")), position_of(view, square)),
+        "miss": _map(missed, position_of(missed)),
+    }
+
+
+def shot_outcomes(view: View, square: Square) -> list[Outcome]:
+    """Each possible outcome of a shot: a miss, a hit that sinks nothing, then each wreck.
+
+    A wreck takes the name of the first ship afloat of its length. Where the odds are sampled, an outcome
+    that no sampled fleet gave is left out. Refuses a fired square, and a position that no layout fits.
+    """
+    square = checked_view(view).check(square)
+    odds, table = odds_of(view), placements(view.rules)
+    over = table.over(square)
+    sinking = over & one_shot_from_sinking(view) & (odds.through > 0)
+    misses = odds.total - odds.through[over].sum()
+    shares = [
+        (Shot(square, "miss"), misses if misses > _ROUNDING else 0),
+        (Shot(square, "hit"), odds.through[over & ~sinking].sum()),
+    ]
+    for placement in np.flatnonzero(sinking).tolist():
+        kind = next(kind for kind in view.afloat if kind.length == table.length[placement])
+        shares.append((Shot(square, "sunk", table.ship(kind, placement)), odds.through[placement]))
+    outcomes = []
+    for shot, share in shares:
+        after = view.after(shot)
+        if share and (heat := _map(after, position_of(after))):
+            outcomes.append(Outcome(shot.result, shot.ship, min(float(share / odds.total), 1.0), heat))
+    return outcomes
+
+
+def _map(view: View, position: Position) -> ExactMap | None:
+    odds = fleet_odds(position)
+    return _as_map(view, odds) if odds else None
+
+
+def _as_map(view: View, odds: FleetOdds) -> ExactMap:
+    shape, unfired = view.rules.shape, view.grid.ravel() == UNFIRED
+    lengths = sorted((kind.length for kind in view.afloat), reverse=True)
+    # Each of these arrays is by square, in reading order.
+    by_length = {length: on_squares(view.rules, length, odds.through) * unfired for length in set(lengths)}
+    totals = sum(by_length.values(), start=np.zeros(unfired.size, dtype=odds.through.dtype))
+    weighted = odds.layouts and not odds.counted
+    top = (totals >= (totals.max() * (1 - _ROUNDING) if weighted else totals.max())) & (totals > 0)
+    return ExactMap(
+        view,
+        "Exact odds" if odds.layouts else "Sampled odds",
+        (totals / odds.total).astype(np.float64).clip(max=1).reshape(shape),
+        tuple(all_squares(*shape)[index] for index in np.flatnonzero(top)),
+        totals.reshape(shape) if odds.counted else None,
+        {
+            name: (by_length[length] / lengths.count(length)).astype(np.float64).reshape(shape)
+            for name, length in view.afloat
+        },
+        odds.layouts,
+        odds.error,
+    )

@@ -1,0 +1,148 @@
+"""Counts the layouts that fit a position, and those through each placement, within a budget."""
+
+import math
+import threading
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from seabattle.sea.errors import SeaBattleError
+from seabattle.sea.layout_graph import LayoutGraph, Numbers, layout_graph
+from seabattle.sea.placements import Floats, Integers, placements
+from seabattle.sea.untimed import untimed
+from seabattle.sea_battle.odds.position import Position
+from seabattle.sea_battle.rules import Rules
+
+# In edges: for the graph of an empty board, which is kept, and for a graph that serves one position.
+BOARD_BUDGET, POSITION_BUDGET = 32_000_000, 4_000_000
+_MOST_EDGES_KEPT = 20_000_000
+_MOST_GRAPHS_KEPT = 200
+_EXACT_FLOATS = 2**53
+_FLOAT_EXPONENTS = 1000
+# A weighted total must be this many bits above whatever floats lose or wrongly keep.
+_SAFE_BITS = 50
+
+_graphs: dict[object, tuple[int, LayoutGraph | None]] = {}
+"""The largest budget tried and its graph, the least recently used first."""
+_lock = threading.Lock()
+
+
+class Odds(NamedTuple):
+    layouts: Any
+    through: Numbers
+
+
+def count_layouts(position: Position) -> Odds | None:
+    """In exact integers, however large. None if that is over budget."""
+    graph, hits_under = _graph_for(position, BOARD_BUDGET)
+    if graph is None:
+        return None
+    if graph.layouts < _EXACT_FLOATS:
+        layouts, through = _in_floats(graph, position.allowed.astype(np.float64), hits_under, position)
+        return Odds(round(layouts), through.round().astype(np.int64))
+    bits = int(graph.layouts).bit_length() + 1
+    layouts, through = graph.count(position.allowed.astype(object) << bits * hits_under.astype(object))
+    shift = bits * len(position.covered) * bool(hits_under.any())
+    return Odds(int(layouts) >> shift, through >> shift)
+
+
+def placement_chances(position: Position, liking: Floats, budget: int) -> Floats | None:
+    """The chance of a ship on each placement, if the hider has that liking for them. None if unknown."""
+    graph, hits_under = _graph_for(position, budget)
+    if graph is None:
+        return None
+    layouts, through = _in_floats(graph, position.allowed * liking / liking.max(), hits_under, position)
+    chances: Floats = through / max(layouts, 1e-300)
+    chances[chances < 1e-12] = 0
+    return (
+        chances
+        if layouts and placements(position.rules).covers[:, position.covered].T.dot(chances).all()
+        else None
+    )
+
+
+def weighted_chances(position: Position, liking: Floats) -> Floats | None:
+    """The probability of each placement, however uneven the liking, from 0 to 1. None if over budget.
+
+    Some layout must fit the position.
+    """
+    graph, hits_under = _graph_for(position, BOARD_BUDGET)
+    if graph and hits_under.any():
+        total, through = _in_floats(graph, liking, hits_under, position)
+        # Layouts that miss a hit vanish only if those that fit are not far lighter.
+        if total > math.ldexp(graph.layouts, _SAFE_BITS - _bits_for_a_hit(graph, len(position.covered))):
+            return np.asarray(through / total)
+        graph = _own_graph(position, POSITION_BUDGET)
+    if graph is None:
+        return None
+    total, through = graph.count(liking)
+    if total < math.ldexp(graph.layouts, _SAFE_BITS - _FLOAT_EXPONENTS):
+        raise SeaBattleError(
+            "The prior's weights are too far apart: every layout that fits weighs too little to work with. "
+            "Bring the smallest weights closer to the largest."
+        )
+    return np.asarray(through / total)
+
+
+def draw_layouts(position: Position, count: int, rng: np.random.Generator) -> Integers | None:
+    """Uniform layouts × ships, as placements, longest first. Empty if none fits, and None if over budget."""
+    graph, hits_under = _graph_for(position, BOARD_BUDGET)
+    if graph is None:
+        return None
+    hits = len(position.covered) * bool(hits_under.any())
+    bits = _bits_for_a_hit(graph, hits)
+    weights = np.ldexp(position.allowed.astype(np.float64), bits * hits_under)
+    fleets = np.empty((0, len(position.lengths)), dtype=np.int64)
+    while len(fleets) < count:
+        total, drawn = graph.draw_many(weights, count - len(fleets), len(position.lengths), rng)
+        if math.ldexp(total, -bits * hits) < 0.5:
+            break
+        # A layout that misses a hit is all but weightless. Dropping it makes the draw exact.
+        fleets = np.vstack([fleets, drawn[hits_under[drawn].sum(axis=1) == hits]])
+    # Placements are numbered from the longest.
+    return np.sort(fleets, axis=1)
+
+
+def _in_floats(graph: LayoutGraph, weights: Floats, hits_under: Numbers, position: Position) -> Odds:
+    """Each hit under a ship multiplies its weight hugely, so layouts that miss a hit vanish in rounding."""
+    hits = len(position.covered) * bool(hits_under.any())
+    bits = _bits_for_a_hit(graph, hits)
+    layouts, through = graph.count(np.ldexp(weights, bits * hits_under))
+    return Odds(math.ldexp(layouts, -bits * hits), np.ldexp(through, -bits * hits))
+
+
+def _bits_for_a_hit(graph: LayoutGraph, hits: int) -> int:
+    return (_FLOAT_EXPONENTS - int(graph.layouts).bit_length()) // max(hits, 1)
+
+
+def _graph_for(position: Position, budget: int) -> tuple[LayoutGraph | None, Numbers]:
+    """A graph, and for each placement the hits under it that the weights must see to."""
+    rules, covered = position.rules, position.covered
+    hits_under = placements(rules).covers[:, covered].sum(axis=1) * position.allowed
+    if hits_under.any() or not covered:
+        graph = _board_graph(rules, position.lengths, budget)
+        if graph and _bits_for_a_hit(graph, len(covered)) > int(graph.layouts).bit_length() + 16:
+            return graph, hits_under
+    return _own_graph(position, min(budget, POSITION_BUDGET)), 0 * hits_under
+
+
+def _own_graph(position: Position, budget: int) -> LayoutGraph | None:
+    return layout_graph(position.rules, position.lengths, budget, position.allowed, set(position.covered))
+
+
+def _board_graph(rules: Rules, lengths: tuple[int, ...], budget: int) -> LayoutGraph | None:
+    key = rules.sea, lengths
+    with _lock:
+        tried, graph = _graphs.get(key, (-1, None))
+    if graph is None and tried < budget:
+        with untimed():
+            tried, graph = budget, layout_graph(rules, lengths, budget)
+    with _lock:
+        _graphs.pop(key, None)
+        _graphs[key] = tried, graph
+        while len(_graphs) > _MOST_GRAPHS_KEPT or (
+            len(_graphs) > 1 and sum(kept.edges for _, kept in _graphs.values() if kept) > _MOST_EDGES_KEPT
+        ):
+            del _graphs[next(iter(_graphs))]
+    # What happens to be kept must not change an answer.
+    return graph if graph and graph.cost <= budget else None

@@ -1,0 +1,125 @@
+"""Hard's map (S19): the placements of each ship, counted one ship at a time.
+
+A set of placements is one integer, with a bit for each placement of each ship. So the count on a square
+is the number of bits left after an AND.
+"""
+
+from functools import lru_cache, reduce
+from operator import or_
+
+import numpy as np
+from numpy.typing import NDArray
+
+from seabattle.sea.placements import Flags, placements
+from seabattle.sea.squares import Square, all_squares
+from seabattle.sea_battle.odds.heatmap import CountMap
+from seabattle.sea_battle.rules import Rules
+from seabattle.sea_battle.view import HIT, UNFIRED, View, checked_view
+
+
+class _Sets:
+    """The placements on each square, those beside it, and those of each ship."""
+
+    def __init__(self, rules: Rules) -> None:
+        table = placements(rules)
+        # Each ship has the same number of 64-bit words, so that numpy can count all the ships at once.
+        self.words = -(-max(map(len, table.of_length.values())) // 64)
+
+        def bits(flags: Flags) -> int:
+            padded = np.zeros((len(rules.fleet), 64 * self.words), dtype=np.bool_)
+            for own, length in zip(padded, rules.lengths, strict=True):
+                own[: len(table.of_length[length])] = flags[table.of_length[length]]
+            return int.from_bytes(np.packbits(padded, bitorder="little").tobytes(), "little")
+
+        self.squares = all_squares(*rules.shape)
+        self.on = [bits(table.over(square)) for square in self.squares]
+        self.beside = [
+            0 if rules.touching else bits(table.over(square, margin=1)) & ~on
+            for square, on in zip(self.squares, self.on, strict=True)
+        ]
+        self.every = bits(table.length > 0)
+        width = 64 * self.words
+        self.of_ship = {
+            kind.name: self.every & ((1 << width) - 1 << width * index)
+            for index, kind in enumerate(rules.fleet)
+        }
+        self.on_words = np.concatenate([self.as_words(on) for on in self.on], axis=2)
+
+    def as_words(self, chosen: int) -> NDArray[np.uint64]:
+        """A set as an array of ships × words × 1."""
+        packed = chosen.to_bytes(8 * self.words * len(self.of_ship), "little")
+        return np.frombuffer(packed, dtype="<u8").reshape(-1, self.words, 1)
+
+
+_sets = lru_cache(maxsize=16)(_Sets)
+
+
+def count_map(view: View) -> CountMap:
+    """The map that Hard aims by: for each square, the ways that a ship afloat could lie on it.
+
+    Returns `.counts` (rows × cols, zero where fired), `.by_ship`, `.best` and `.chances`. Those are an
+    estimate, since it never asks whether the ships fit together; `exact_map` does. Anything but a Sea Battle
+    view is refused.
+
+    >>> heat = sb.count_map(sb.View(sb.SEA_BATTLE))
+    >>> int(heat.counts[0, 0]), int(heat.counts[4, 4]), heat.best
+    (10, 34, (E5, F5, E6, F6))
+    """
+    sets = _sets(checked_view(view).rules)
+    unfired, rounds = _to_count(view, sets)
+    not_all_hit = reduce(or_, [sets.on[index] for index in unfired], 0)
+    rounds = [counted & not_all_hit for counted in rounds]
+    each = [np.bitwise_count(sets.on_words & sets.as_words(counted)) for counted in rounds]
+    by_ship = np.concatenate(each, axis=1).sum(axis=1, dtype=np.int64) * (view.grid.ravel() == UNFIRED)
+    totals = [sum((counted & own).bit_count() for counted in rounds) for own in sets.of_ship.values()]
+    counts = by_ship.sum(axis=0)
+    if HIT in view.cells:
+        chances = counts / max(sum(totals), 1)
+    else:
+        chances = 1 - (1 - by_ship / np.maximum(totals, 1)[:, None]).prod(axis=0)
+    shape = view.rules.shape
+    ships = zip(view.rules.fleet, by_ship.reshape(-1, *shape), strict=True)
+    return CountMap(
+        view,
+        "Hard's estimate",
+        chances.reshape(shape),
+        _top(sets, unfired, counts[unfired].tolist()) if view.afloat else (),
+        counts.reshape(shape),
+        {kind.name: own for kind, own in ships if kind in view.afloat},
+    )
+
+
+def best_squares(view: View) -> tuple[Square, ...]:
+    """`count_map(view).best`, without the rest of the map."""
+    sets = _sets(view.rules)
+    unfired, rounds = _to_count(view, sets)
+    return _top(sets, unfired, _counts([sets.on[index] for index in unfired], rounds))
+
+
+def _to_count(view: View, sets: _Sets) -> tuple[list[int], list[int]]:
+    """The unfired squares, and the placements that fit: all of them, or those on each live hit in turn."""
+    unfired, hits, ruled_out = [], [], 0
+    for index, mark in enumerate(view.cells):
+        if mark == UNFIRED:
+            unfired.append(index)
+        elif mark == HIT:
+            hits.append(index)
+            ruled_out |= sets.beside[index]
+        else:
+            ruled_out |= sets.on[index]
+    for ship in view.sunk:
+        ruled_out |= sets.of_ship[ship.name]
+        for row, column in ship.squares:
+            ruled_out |= sets.beside[row * view.rules.cols + column]
+    fits = sets.every & ~ruled_out
+    return unfired, [fits & sets.on[hit] for hit in hits] or [fits]
+
+
+def _counts(on_squares: list[int], rounds: list[int]) -> list[int]:
+    each = [[(on & counted).bit_count() for on in on_squares] for counted in rounds]
+    return each[0] if len(each) == 1 else list(map(sum, zip(*each, strict=True)))
+
+
+def _top(sets: _Sets, unfired: list[int], counts: list[int]) -> tuple[Square, ...]:
+    most = max(counts, default=0)
+    return tuple([sets.squares[index] for index, count in zip(unfired, counts, strict=True) if count == most])

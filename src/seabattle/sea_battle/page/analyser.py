@@ -1,0 +1,157 @@
+"""A position that is marked by hand, with its heatmaps, tips and what-ifs."""
+
+from typing import NamedTuple
+
+from seabattle.play.screens.scheduler import Scheduler
+from seabattle.play.screens.wire import ChooseHeatmap, Pending, ShowTips
+from seabattle.sea.errors import SeaBattleError, flag, listed, one_of
+from seabattle.sea.squares import Square
+from seabattle.sea.waters import indices
+from seabattle.sea_battle.odds.exact import Outcome, exact_map, shot_outcomes
+from seabattle.sea_battle.odds.placement_counts import count_map
+from seabattle.sea_battle.page import heat, wire
+from seabattle.sea_battle.page.counting import show_counts
+from seabattle.sea_battle.page.editor import PositionEditor
+from seabattle.sea_battle.page.scene import sea
+from seabattle.sea_battle.page.tips import battle_tips
+from seabattle.sea_battle.view import View
+
+_MOST_SHOTS_NAMED = 6
+_ASK = "Where would you fire next? Press Show answer to see the probability of a hit on each square."
+
+
+class _Verdict(NamedTuple):
+    status: str
+    faults: tuple[Square, ...] = ()
+    best: Square | None = None
+    impossible: bool = False
+
+
+class AnalyserScreen(PositionEditor):
+    def __init__(self, view: View, scheduler: Scheduler) -> None:
+        super().__init__(view, scheduler)
+        self.heatmap, self.tips = "exact", True
+        self.outcome = "hit"
+        self.answer_shown: bool | None = None
+        self._supposed: Square | None = None
+        self.on(wire.Suppose, self._suppose)
+        self.on(ChooseHeatmap, lambda _, command: self.set_heatmap(command.value))
+        self.on(ShowTips, lambda _, command: self.set_tips(command.value))
+        self.on(wire.ShowAnswer, lambda _, command: self.show_answer(command.value))
+        show_counts(self, lambda *_: None if self.answer_hidden else self.view)
+
+    @property
+    def answer_hidden(self) -> bool:
+        return self.answer_shown is False
+
+    def show_answer(self, shown: bool) -> None:
+        self.answer_shown = shown
+
+    def set_heatmap(self, heatmap: object) -> None:
+        self.heatmap = one_of(heatmap, "heatmap", heat.HEATMAPS)
+
+    def set_tips(self, tips: object) -> None:
+        self.tips = flag(tips, "tips")
+
+    def become(self, view: View) -> None:
+        if self._supposed and (view.rules != self.view.rules or view.fired_at(self._supposed)):
+            self._supposed = None
+        if self.answer_shown:  # Each new position is a new question.
+            self.answer_shown = False
+        super().become(view)
+
+    def supposed_square(self) -> Square | None:
+        """The chosen square or, until one is chosen, the best. This is slow."""
+        return self._supposed or _verdict(self.view, self.heatmap == "hard").best
+
+    def _suppose(self, seat: int, command: wire.Suppose) -> None:
+        self.outcome = command.value or self.outcome
+        if command.square:
+            self._supposed = self.view.check(command.square)
+
+    def scene(self, seat: int) -> wire.AnalyserSnapshot:
+        return self._question_scene() if self.answer_hidden else self._answer_scene()
+
+    def _question_scene(self) -> wire.AnalyserSnapshot:
+        """The marks alone. That no layout fits them gives nothing away, so that is still said."""
+        view = self.view
+        found = self.background.get("verdict", _verdict, view, self.heatmap == "hard")
+        verdict = found if isinstance(found, _Verdict) and not found.best else _Verdict(_ASK)
+        return wire.AnalyserSnapshot(
+            rows=view.rules.rows,
+            cols=view.rules.cols,
+            status=verdict.status,
+            position=sea(view, latest=False),
+            what_if=sea(view, latest=False),
+            outcome=None,
+            outcomes=[],
+            heatmap=self.heatmap,
+            heatmaps=[],
+            tips=None,
+            editor=self.editor_state(indices(verdict.faults, view.rules)),
+            answer_shown=False,
+        )
+
+    def _answer_scene(self) -> wire.AnalyserSnapshot:
+        view, position = self.view, sea(self.view, latest=False)
+        position.heat = heat.heat(
+            self.heatmap, view, self.background, "heat", "Hard would fire at an orange frame."
+        )
+        found = self.background.get("verdict", _verdict, view, self.heatmap == "hard")
+        verdict = found if isinstance(found, _Verdict) else _Verdict("Counting…")
+        square = None if verdict.impossible else self._supposed or verdict.best
+        outcomes = self.background.get("what if", shot_outcomes, view, square) if square else None
+        what_if, choices, chosen = sea(view, latest=False), [], None
+        what_if.tally, what_if.heat = "", Pending() if isinstance(outcomes or found, Pending) else None
+        if square and isinstance(outcomes, list):
+            chosen = chosen_outcome(outcomes, self.outcome)
+            what_if = sea(chosen.odds.view)
+            what_if.heat, what_if.tally = heat.exact_heat(chosen.odds), label(chosen, square)
+            choices = [_choice(each, outcomes, square) for each in outcomes]
+        return wire.AnalyserSnapshot(
+            rows=view.rules.rows,
+            cols=view.rules.cols,
+            status=verdict.status,
+            position=position,
+            what_if=what_if,
+            outcome=_key(chosen) if chosen else None,
+            outcomes=choices,
+            heatmap=self.heatmap,
+            heatmaps=list(heat.HEATMAPS),
+            tips=battle_tips(view) if self.tips else None,
+            answer_shown=self.answer_shown,
+            editor=self.editor_state(indices(verdict.faults, view.rules)),
+        )
+
+
+def chosen_outcome(outcomes: list[Outcome], key: str) -> Outcome:
+    """That outcome or, if it cannot happen on this square, the likeliest."""
+    return max(outcomes, key=lambda outcome: (_key(outcome) == key, outcome.chance))
+
+
+def label(outcome: Outcome, square: Square) -> str:
+    if outcome.ship:
+        return f"{square} sinks {outcome.ship}"
+    return f"{square} hits" if outcome.result == "hit" else f"{square} misses"
+
+
+def _choice(outcome: Outcome, outcomes: list[Outcome], square: Square) -> wire.OutcomeChoice:
+    only = " and sinks nothing" if outcome.result == "hit" and any(each.ship for each in outcomes) else ""
+    return wire.OutcomeChoice(_key(outcome), f"If {label(outcome, square)}{only}: {outcome.chance:.1%}")
+
+
+def _key(outcome: Outcome) -> str:
+    return str(outcome.ship or outcome.result)
+
+
+def _verdict(view: View, by_hard: bool) -> _Verdict:
+    try:
+        odds = exact_map(view)
+    except SeaBattleError as refusal:
+        return _Verdict(str(refusal), tuple(Square(*square) for square in refusal.squares), impossible=True)
+    if not odds.best:
+        return _Verdict("The whole fleet is sunk.")
+    best = (count_map(view).best or odds.best) if by_hard else odds.best
+    named = listed(best) if len(best) <= _MOST_SHOTS_NAMED else f"{best[0]} and {len(best) - 1} others"
+    shots = f"Hard would fire at {named}." if by_hard else f"Likeliest: {named}, at {odds.chances.max():.1%}."
+    return _Verdict(f"{shots} {heat.evidence(odds)}", best=best[0])

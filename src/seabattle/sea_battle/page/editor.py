@@ -1,0 +1,97 @@
+"""A position that is marked by hand: what the Analyser and the Inspector share."""
+
+from seabattle.play.inspector import EditorState
+from seabattle.play.screens.scheduler import Scheduler
+from seabattle.play.screens.screen import Screen
+from seabattle.sea.errors import SeaBattleError, one_of
+from seabattle.sea.ships import Ship
+from seabattle.sea_battle.grids.shared import in_words, read_line
+from seabattle.sea_battle.page import wire
+from seabattle.sea_battle.page.pasting import PastedGrid
+from seabattle.sea_battle.view import View, marked_view
+
+MARKS = ("miss", "hit", "unknown")
+_MOST_UNDOS = 1000
+
+
+class PositionEditor(Screen):
+    def __init__(self, view: View, scheduler: Scheduler) -> None:
+        super().__init__(scheduler)
+        self.view = view
+        self._earlier: list[View] = []
+        self._pasted: PastedGrid | None = None
+        self._notes: list[str] = []
+        self.on(wire.MarkSquare, lambda _, command: self.mark(command.square, command.value))
+        self.on(wire.Sink, lambda _, command: self.sink(f"{command.start}-{command.end}"))
+        self.on(wire.Paste, lambda _, command: self.paste(command.value))
+        self.on(wire.ExplainSymbol, lambda _, command: self._explain(command.symbol, command.value))
+        self.on(wire.CloseNotes, lambda *_: self._close_notes())
+        self.on(wire.Clear, lambda *_: self.show(View(self.view.rules)))
+        self.on(wire.Undo, lambda *_: self.undo())
+
+    def paste(self, text: str) -> None:
+        """A shared line brings its rules. A grid with unknown symbols waits to be told what they mean."""
+        if shared := read_line(text):
+            self.show(marked_view(shared))
+            self._notes = [f"The position came with its rules: {in_words(shared.rules)}."]
+        else:
+            self.show_pasted(PastedGrid(text, self.view.rules))
+
+    def _explain(self, symbol: str, meaning: str) -> None:
+        if not self._pasted:
+            raise SeaBattleError("The position has changed since that question. Paste the grid again.")
+        self._pasted.answer(symbol, meaning)
+        self.show_pasted(self._pasted)
+
+    def show_pasted(self, pasted: PastedGrid) -> None:
+        if not pasted.waiting:
+            self.show(pasted.view())
+            pasted.on_board = True
+        self._pasted = pasted
+
+    def _close_notes(self) -> None:
+        self._pasted, self._notes = None, []
+
+    def show(self, view: View) -> None:
+        self._close_notes()
+        if view != self.view:
+            self._earlier = [*self._earlier[1 - _MOST_UNDOS :], self.view]
+            self.become(view)
+
+    def undo(self) -> None:
+        self._close_notes()
+        if self._earlier:
+            self.become(self._earlier.pop())
+
+    def mark(self, square: object, mark: object) -> None:
+        """A mark on a wreck raises the whole ship again."""
+        view, at, kind = self.view, {self.view.rules.square(square)}, one_of(mark, "A mark", MARKS)
+        self.show(
+            View.from_marks(
+                view.rules,
+                misses=view.misses | at if kind == "miss" else view.misses - at,
+                hits=view.hits | at if kind == "hit" else view.hits - at,
+                sunk=[ship for ship in view.sunk if at.isdisjoint(ship.squares)],
+            )
+        )
+
+    def sink(self, ship: str) -> None:
+        view = self.view
+        sunk: list[Ship | str] = [*view.sunk, ship]
+        self.show(View.from_marks(view.rules, misses=view.misses, hits=view.hits, sunk=sunk))
+
+    def become(self, view: View) -> None:
+        self.view = view
+        self.moved(view)
+
+    def editor_state(self, faults: list[int]) -> EditorState:
+        view, pasted = self.view, self._pasted
+        return EditorState(
+            faults=faults,
+            can_undo=bool(self._earlier),
+            grid=pasted.text if pasted and not pasted.on_board else str(view),
+            marks="".join(map(str, view.cells)),
+            line=view.share(),
+            notes=pasted.notes if pasted else self._notes,
+            questions=pasted.questions if pasted else [],
+        )

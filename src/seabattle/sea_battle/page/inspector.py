@@ -1,0 +1,157 @@
+"""One position, with two bots' maps and their difference."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from seabattle.play.inspector import InspectedBoard, InspectorSnapshot
+from seabattle.play.levels import Level
+from seabattle.play.replay import GoBy, GoTo
+from seabattle.play.screens import drawing
+from seabattle.play.screens.scheduler import Scheduler
+from seabattle.play.screens.wire import Heat, Pending
+from seabattle.sea.errors import SeaBattleError, whole_number
+from seabattle.sea.heatmap import Heatmap, top_squares
+from seabattle.sea.squares import Square
+from seabattle.sea.waters import indices
+from seabattle.sea_battle.explaining.any_bot import explain
+from seabattle.sea_battle.explaining.explanation import Explanation
+from seabattle.sea_battle.kind import SEA_BATTLE
+from seabattle.sea_battle.odds.exact import exact_map
+from seabattle.sea_battle.odds.heatmap import ExactMap
+from seabattle.sea_battle.page import wire
+from seabattle.sea_battle.page.counting import show_counts
+from seabattle.sea_battle.page.editor import PositionEditor
+from seabattle.sea_battle.page.fleet_show import FleetShow
+from seabattle.sea_battle.page.heat import explained_heat
+from seabattle.sea_battle.page.scene import sea
+from seabattle.sea_battle.view import View
+
+
+class Position(NamedTuple):
+    view: View
+    caption: str = ""
+    shots: tuple[Square | None, Square | None] = (None, None)
+    """Where each bot really fired, if that is known."""
+
+
+class InspectorScreen(PositionEditor):
+    """With no second level, the first is set beside the exact odds."""
+
+    def __init__(self, levels: Sequence[Level], positions: Sequence[Position], scheduler: Scheduler) -> None:
+        super().__init__(positions[0].view, scheduler)
+        self.levels, self.positions, self.step = levels, positions, 0
+        self._fleets = FleetShow(self)
+        self.on(GoTo, lambda _, command: self.go(command.value))
+        self.on(GoBy, lambda _, command: self.go(min(max(self.step + command.value, 0), len(positions) - 1)))
+        self.on(wire.ShowFleets, lambda _, command: self._fleets.turn(command.value))
+        show_counts(self, lambda *_: self.view)
+
+    def go(self, step: object) -> None:
+        self.step = whole_number(step, "step", 0, len(self.positions) - 1)
+        self.show(self.positions[self.step].view)
+
+    def become(self, view: View) -> None:
+        super().become(view)
+        self._fleets.restart()
+
+    def close(self) -> None:
+        self._fleets.turn(False)
+        super().close()
+
+    def scene(self, seat: int) -> InspectorSnapshot:
+        view, position = self.view, self.positions[self.step]
+        if position.view != view:
+            position = Position(view, "Your own position.")
+        odds = self.background.get("odds", odds_or_refusal, view)
+        status, faults, notes = position.caption or "Tap a board to mark shots.", [], list[str]()
+        if isinstance(odds, SeaBattleError):
+            status, faults = str(odds), indices(odds.squares, view.rules)
+            boards = [InspectedBoard(title, sea(view, latest=False)) for title in self._titles]
+        elif self._fleets.on:
+            status, boards = self._fleets.scene(odds)
+        else:
+            boards, notes = self._compared(position, odds)
+        return InspectorSnapshot(
+            rows=view.rules.rows,
+            cols=view.rules.cols,
+            status=status,
+            kind=SEA_BATTLE.id,
+            boards=boards,
+            notes=notes,
+            step=self.step,
+            steps=len(self.positions),
+            fleets=self._fleets.on,
+            editor=self.editor_state(faults),
+        )
+
+    @property
+    def _titles(self) -> list[str]:
+        second = self.levels[1].title if len(self.levels) > 1 else "Exact odds"
+        return [self.levels[0].title, second, "Difference"]
+
+    def _compared(
+        self, position: Position, odds: ExactMap | Pending | None
+    ) -> tuple[list[InspectedBoard], list[str]]:
+        view = position.view
+        maps: list[Heatmap | Pending | None] = [
+            self.background.get(f"bot {number}", level.explained, explain, view, queue=level.queue)
+            for number, level in enumerate(self.levels)
+        ]
+        first, second = [*maps, odds][:2]
+        heats: list[Heat | Pending | None] = [_scaled_heat(first), _scaled_heat(second), Pending()]
+        if isinstance(first, Heatmap) and isinstance(second, Heatmap):
+            note = f"+ where {self._titles[0]} rates a square higher, and − where {self._titles[1]} does."
+            heats[2] = replace(
+                drawing.heatmap(scaled(first) - scaled(second), note), name="Points", format="points", best=[]
+            )
+        elif first is None or second is None:
+            heats[2] = None
+        boards = []
+        for title, heat, shot in zip(self._titles, heats, [*position.shots, None], strict=True):
+            boards.append(InspectedBoard(title, sea(view, latest=False)))
+            boards[-1].sea.heat, boards[-1].sea.tally = heat, ""
+            boards[-1].sea.aims = indices([shot], view.rules) if shot else []
+        known = odds if isinstance(odds, ExactMap) else None
+        return boards, [_note(why, known) for why in maps if isinstance(why, Explanation)]
+
+
+def odds_or_refusal(view: View) -> ExactMap | SeaBattleError:
+    try:
+        return exact_map(view) if view.afloat else SeaBattleError("The whole fleet is sunk.")
+    except SeaBattleError as refusal:
+        return refusal
+
+
+def scaled(heat: Heatmap) -> Heatmap:
+    """Bots score in units of their own, so each map becomes a share of its top score."""
+    values, targets = heat.values, heat.view.targets
+    shifted = values - values[targets].min(initial=0)
+    shares = Heatmap(heat.view, shifted / (shifted[targets].max(initial=0) or 1), heat.name)
+    shares._unit, shares._label = "percent", "share of the top score"
+    return shares
+
+
+def _scaled_heat(heat: Heatmap | Pending | None) -> Heat | Pending | None:
+    if not isinstance(heat, Heatmap):
+        return heat
+    drawn = drawing.heatmap(scaled(heat), "The best square is set to 100. Point at one for its own number.")
+    drawn.name = "Share of the best"
+    own = explained_heat(heat, "") if isinstance(heat, Explanation) else drawing.heatmap(heat, "")
+    drawn.parts = [*drawing.plain({own.value_name: heat.values}), *own.parts]
+    drawn.countable = own.countable
+    return drawn
+
+
+def _note(why: Explanation, odds: ExactMap | None) -> str:
+    if odds is None:
+        return why.text
+    weights = why.values if why.by_chance else np.ones(odds.chances.shape)
+    squares = why.best if why.by_chance else top_squares(why.values, why.view.targets)
+    chance = np.average(
+        [odds.chances[square] for square in squares], weights=[weights[square] for square in squares]
+    )
+    best = odds.chances.max()
+    return f"{why.text} Such a shot hits {chance:.1%} of the time, and the likeliest square {best:.1%}."

@@ -1,0 +1,82 @@
+"""A Sea Battle game to step through, with its review."""
+
+from typing import Any
+
+from seabattle.play.replay import Mistake, ReplayScreen
+from seabattle.play.screens.wire import Pending, Sea
+from seabattle.sea.squares import Square
+from seabattle.sea.waters import indices
+from seabattle.sea_battle.coaching.drills import Question
+from seabattle.sea_battle.coaching.grading import GradedShot, graded
+from seabattle.sea_battle.coaching.review import ShotReview, review_of
+from seabattle.sea_battle.game import Game
+from seabattle.sea_battle.page.counting import show_counts
+from seabattle.sea_battle.page.drill import DrillScreen
+from seabattle.sea_battle.page.heat import heat
+from seabattle.sea_battle.page.scene import sea
+from seabattle.sea_battle.view import View
+
+
+class SeaBattleReplay(ReplayScreen[Game]):
+    first_map = "exact"
+    meanings = (
+        "Luck is how many more hits you got than your shots' probabilities promised. "
+        "Skill is 100% if you always fired at the likeliest square."
+    )
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        show_counts(self, lambda _, board: self.view(self.seat if board == "enemy" else 1 - self.seat))
+
+    def view(self, seat: int) -> View:
+        return View(
+            self.game.rules, tuple(shot for shot in self.game.moves[: self.step] if shot.seat == seat)
+        )
+
+    def aims(self, step: int, seat: int) -> list[Square]:
+        return [shot.square for shot in self.game.moves[step : step + 1] if shot.seat == seat]
+
+    def describe_step(self) -> str:
+        shot = self.game.moves[self.step]
+        result = f"sinks the {shot.ship.name}" if shot.ship else shot.result
+        verdict = self._grade() or ""
+        return f"{self.names[shot.seat]} fires at {shot.square}: {result}. {verdict}"
+
+    def sea(self, shooter: int) -> Sea:
+        view, shown = self.view(shooter), self.both or shooter != self.seat
+        drawn = sea(view, self.game.layouts[1 - shooter] if shown else None, latest=False)
+        drawn.aims = indices(self.aims(self.step, shooter), view.rules)
+        if drawn.aims and (grade := self._grade()) and grade.better:
+            drawn.noted = indices([grade.better], view.rules)
+        if view.afloat and self.heatmap:
+            note = "Hard would fire at an orange frame."
+            drawn.heat = heat(
+                self.heatmap,
+                view,
+                self.background,
+                f"heat {shooter}",
+                note,
+                self.level_behind(shooter, len(view.history)),
+            )
+        return drawn
+
+    def graded(self) -> ShotReview | Pending | None:
+        return self.background.get(
+            f"review {self.seat}", review_of, self.game.view(self.seat), queue="review"
+        )
+
+    def mistake(self, move: GradedShot) -> Mistake:
+        steps = [step for step, shot in enumerate(self.game.moves) if shot.seat == self.seat]
+        return Mistake(steps[len(move.view.history)], f"{move.square} {move.grade}")
+
+    def moves_made(self) -> int:
+        return len(self.view(self.seat).history)
+
+    def retry_screen(self, worst: list[GradedShot]) -> DrillScreen:
+        return DrillScreen(self.scheduler, given=[Question("retry", shot.view) for shot in worst])
+
+    def _grade(self) -> GradedShot | None:
+        """Of this step's shot alone, so that it need not wait for the whole review."""
+        shot = self.game.moves[self.step]
+        grade = self.background.get("grade", graded, self.view(shot.seat), shot.square)
+        return grade if isinstance(grade, GradedShot) else None

@@ -1,0 +1,86 @@
+"""What one seat of a game of Sea Battle is shown."""
+
+from seabattle.play.screens import drawing
+from seabattle.play.screens.wire import Tip
+from seabattle.play.session import Session
+from seabattle.play.why import Answer
+from seabattle.play.wire import MatchState
+from seabattle.sea.duel import PLAYER
+from seabattle.sea.errors import counted
+from seabattle.sea.layout import Layout
+from seabattle.sea.waters import indices
+from seabattle.sea_battle.bots.habits import Habits, learn_habits
+from seabattle.sea_battle.game import Game
+from seabattle.sea_battle.page import news
+from seabattle.sea_battle.page.heat import heat
+from seabattle.sea_battle.page.tips import battle_tips, hiding_tip, hiding_verdict
+from seabattle.sea_battle.page.variants import variant_of
+from seabattle.sea_battle.page.wire import ClassicSea, SeaBattleSnapshot
+from seabattle.sea_battle.view import View
+
+
+def scene(session: Session[Game], seat: int, state: MatchState) -> SeaBattleSnapshot:
+    match = session.match
+    game, help = match.game, match.help[seat]
+    mine, theirs = game.view(seat), game.view(1 - seat)
+    own = sea(theirs, game.layouts[seat])
+    enemy = sea(mine, game.layouts[1 - seat] if game.over else None)
+    if state.heatmap and not game.over:
+        level = session.kind.as_it_stands(session.level, game.rules)
+        by_hard = match.level == "hard" and not match.against_friend
+        aiming = "Hard fires next at" if by_hard else "Hard would fire at"
+        note = f"{aiming} an orange frame."
+        own.heat = heat(state.heatmap, theirs, session.background, f"own {seat}", note, level)
+        note = "Hard would fire at an orange frame."
+        enemy.heat = heat(state.heatmap, mine, session.background, f"enemy {seat}", note, level)
+    if seat == PLAYER and isinstance(answer := session.why.answer(), Answer):
+        own = answer.sea
+    return SeaBattleSnapshot(
+        rows=game.rules.rows,
+        cols=game.rules.cols,
+        status=news.status(game, seat, session.opponent.foe(seat), state.ending, explain=help.tips),
+        match=state,
+        tips=_tips(session, seat) if help.tips and not game.over else None,
+        own=own,
+        enemy=enemy,
+        fire_again=game.rules.fire_again,
+        variant=variant_of(game.rules),
+        tutor=help.tutor,
+        learnt=_learnt(session) if seat == PLAYER else "",
+    )
+
+
+def sea(view: View, fleet: Layout | None = None, *, latest: bool = True) -> ClassicSea:
+    """The sea that `view` looks at, with the ships afloat only if `fleet` is given."""
+    sunk = {ship.name for ship in view.sunk}
+    hits = sum(shot.result != "miss" for shot in view.history)
+    return ClassicSea(
+        ships=drawing.ships(fleet or view.sunk, sunk),
+        roster=drawing.roster(view.rules, sunk),
+        tally=f"{counted(len(view.history), 'shot')} · {counted(hits, 'hit')}",
+        marks="".join(map(str, view.cells)),
+        latest=indices([shot.square for shot in view.history[-1:]], view.rules) if latest else [],
+    )
+
+
+def _tips(session: Session[Game], seat: int) -> list[Tip]:
+    game = session.match.game
+    if session.match.phase == "setup":
+        layout = game.layouts[seat]
+        verdict = session.background.get(f"hiding {seat}", hiding_verdict, game.rules, layout, queue="hiding")
+        return [hiding_tip(game.rules, layout, verdict if isinstance(verdict, str) else None)]
+    return battle_tips(game.view(seat))
+
+
+def _learnt(session: Session[Game]) -> str:
+    rules = session.match.game.rules
+    fleets = session.choices.levels["expert"].bot.fleets_seen(rules)
+    seen = f"It remembers {counted(len(fleets), 'fleet')} of yours."
+    if not fleets:
+        return f"{seen} It learns from finished games."
+    if session.match.level != "expert":
+        return f"{seen} Choose Expert to see what it makes of that."
+    habits = session.background.get("habits", learn_habits, rules, fleets)
+    if not isinstance(habits, Habits):
+        return seen
+    return f"{seen} {' '.join(habits.lessons) or 'It has found no habit.'}"

@@ -1,0 +1,40 @@
+"""The numbers behind one of the computer's shots in Sea Battle, on the board as it stood then."""
+
+from typing import Any
+
+from seabattle.play.levels import Level
+from seabattle.play.match import Mover
+from seabattle.play.why import Answer, unknown_mover
+from seabattle.sea.duel import OPPONENT, PLAYER
+from seabattle.sea.waters import indices
+from seabattle.sea_battle.bots.expert import Expert
+from seabattle.sea_battle.explaining.any_bot import explain
+from seabattle.sea_battle.game import Game
+from seabattle.sea_battle.odds.placement_counts import count_map
+from seabattle.sea_battle.page.heat import explained_heat, hard_heat
+from seabattle.sea_battle.page.scene import sea
+from seabattle.sea_battle.view import View
+
+
+def explain_move(game: Game, number: int, mover: Mover) -> Answer:
+    history, level = game.view(OPPONENT).history, mover.level
+    view, square = View(game.rules, history[:number]), history[number].square
+    then, note = sea(view, game.layouts[PLAYER], latest=False), f"The board before the shot at {square}."
+    then.aims = indices([square], game.rules)
+    if level is None:
+        counts = count_map(view).counts
+        then.heat = hard_heat(view, note)
+        by_hard = f"Hard would have counted {counts[square]} on {square}, and at most {counts.max()}."
+        text = f"{unknown_mover(mover)} {by_hard}"
+    else:
+        why = level.explained(explain, view)
+        then.heat, text = explained_heat(why, note), why.about(square)
+        then.noted = indices([rival], game.rules) if (rival := why.runner_up(square)) else []
+    return Answer(lambda: _for_python(view, level), then, f"Why {square}? {text}", view)
+
+
+def _for_python(view: View, level: Level | None) -> Any:
+    """What `w.why()` gives."""
+    if level and type(level.bot) is Expert:
+        return level.bot.heatmap(view)
+    return level.heatmap(view).values if level and level.has_heatmap else count_map(view)

@@ -1,0 +1,115 @@
+"""Sea Battle's own commands and snapshots."""
+
+from seabattle.play.inspector import EditorState
+from seabattle.play.screens.wire import Command, Pending, Sea, Snapshot, Struct, Tip
+from seabattle.play.wire import GameSnapshot
+
+
+class Fire(Command, tag="fire"):
+    needs_tick = guest_may = True
+    square: str
+
+
+class SetFireAgain(Command, tag="fire_again"):
+    needs_tick = True
+    value: bool
+
+
+class SetVariant(Command, tag="variant"):
+    needs_tick = True
+    value: str
+
+
+class SetTutor(Command, tag="tutor"):
+    value: bool
+
+
+class Forget(Command, tag="forget"):
+    pass
+
+
+class CountSquare(Command, tag="count"):
+    guest_may = slow = True
+    board: str
+    square: str
+
+
+class ClassicSea(Sea, kw_only=True):
+    marks: str
+    """A digit for each square, as in `View.grid`."""
+    latest: list[int]
+
+
+class SeaBattleSnapshot(GameSnapshot, tag="sea battle", kw_only=True):
+    own: ClassicSea
+    enemy: ClassicSea
+    fire_again: bool
+    variant: str | None
+    tutor: bool
+    learnt: str
+    """What Expert remembers. A guest is told nothing."""
+
+
+# The Analyser's marks say what they want and need no tick, so quick taps on several squares all count.
+
+
+class MarkSquare(Command, tag="mark"):
+    square: str
+    value: str
+
+
+class Sink(Command, tag="sink"):
+    start: str
+    end: str
+
+
+class Paste(Command, tag="paste"):
+    value: str
+
+
+class ExplainSymbol(Command, tag="symbol"):
+    symbol: str
+    value: str
+
+
+class CloseNotes(Command, tag="close notes"):
+    pass
+
+
+class Clear(Command, tag="clear"):
+    pass
+
+
+class Undo(Command, tag="undo"):
+    pass
+
+
+class Suppose(Command, tag="suppose"):
+    square: str | None = None
+    value: str | None = None
+
+
+class OutcomeChoice(Struct):
+    key: str
+    label: str
+
+
+class AnalyserSnapshot(Snapshot, tag="analyser", kw_only=True):
+    position: ClassicSea
+    what_if: ClassicSea
+    outcome: str | None
+    outcomes: list[OutcomeChoice]
+    heatmap: str
+    heatmaps: list[str]
+    tips: list[Tip] | Pending | None
+    editor: EditorState
+    answer_shown: bool | None
+    """None unless this Analyser can hide its answer."""
+
+
+class ShowAnswer(Command, tag="answer"):
+    value: bool
+
+
+class ShowFleets(Command, tag="fleets"):
+    value: bool

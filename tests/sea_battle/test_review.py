@@ -1,0 +1,101 @@
+import itertools
+
+import numpy as np
+import pytest
+
+import seabattle as sb
+from seabattle.sea.chance import margin, root_seed
+from seabattle.sea.review import GRADES
+from seabattle.sea_battle.bots.solo import sink
+from seabattle.sea_battle.coaching.drill_questions import MIXED, generated
+from seabattle.sea_battle.coaching.drills import Question
+from seabattle.sea_battle.coaching.grading import graded
+from seabattle.sea_battle.coaching.review import review_of
+from tests.support.positions import THEIRS_TOO, positions, prepared, view_of
+
+SMALL = sb.Rules(rows=7, cols=7, fleet=[4, 3, 2])
+
+
+def reviews(bot, count):
+    rng = np.random.default_rng(0)
+    return [review_of(sink(bot, SMALL, sb.Layout.random(SMALL, rng), rng)) for _ in range(count)]
+
+
+@pytest.mark.parametrize(
+    ("marks", "square", "grade", "tip"),
+    [
+        ({}, "E1", "best", None),
+        ({}, "E5", "good", None),
+        ({}, "A1", "inaccurate", None),
+        ({}, "J1", "inaccurate", "grid"),
+        ({"hits": "E5"}, "A1", "inaccurate", "finish"),
+        ({"hits": "E5"}, "F6", "wasted", "spacing"),
+        ({"misses": "A2 B1"}, "A1", "wasted", "gap"),
+    ],
+)
+def test_grades(marks, square, grade, tip):
+    view = view_of(**marks)
+    shot = graded(view, view.check(square))
+    assert (shot.grade, shot.tip and shot.tip.kind) == (grade, tip)
+    assert (shot.better is None) == (grade == "best")
+
+
+def test_grades_depend_on_the_view_alone():
+    shots = "I10", "J10", "I9", "A1", "B2", "A1"
+    assert sb.review(prepared(*shots)) == sb.review(prepared(*shots, theirs=THEIRS_TOO))
+
+
+def test_hards_luck_is_zero_and_skill_orders_the_levels():
+    easy, medium, hard = reviews(sb.bots.easy, 20), reviews(sb.bots.medium, 40), reviews(sb.bots.hard, 150)
+    luck = [review.luck for review in hard]
+    assert abs(np.mean(luck)) < margin(luck) < 0.4
+    skills = [np.mean([review.skill for review in each]) for each in (easy, medium, hard)]
+    assert skills[0] + 0.05 < skills[1] < skills[2] - 0.05
+
+
+@pytest.mark.parametrize("kind", MIXED)
+def test_a_drill_accepts_its_answers_and_explains_a_wrong_one(kind):
+    for number in range(6):
+        asked = generated(kind, sb.SEA_BATTLE, root_seed(0), number)
+        chances = sb.exact_map(asked.view).chances
+        answers = asked.judge(asked.view.unfired[:1]).answers
+        if asked.marks_many:
+            water = [square for square in asked.view.unfired if chances[square] == 0]
+            assert set(answers) <= set(water) and asked.judge(answers).right and asked.judge(water).right
+            assert "left out 1 square" in asked.judge(answers[1:]).text
+            wrong = max(asked.view.unfired, key=chances.__getitem__)
+            assert asked.judge([*answers, wrong]).wrong == (wrong,)
+        else:
+            assert all(asked.judge([square]).right for square in sb.exact_map(asked.view).best)
+            assert not asked.judge([min(asked.view.unfired, key=chances.__getitem__)]).right
+
+
+def symmetries(side):
+    last = side - 1
+    for turned, down, across in itertools.product([False, True], repeat=3):
+        yield lambda s, t=turned, d=down, a=across: sb.Square(
+            *(last - s[0] if d else s[0], last - s[1] if a else s[1])[:: -1 if t else 1]
+        )
+
+
+@pytest.mark.parametrize("rules", [SMALL, sb.Rules(rows=5, cols=5, fleet=[3, 2, 1], touching=True)])
+def test_grades_are_symmetric_and_a_likelier_square_never_does_worse(rules):
+    for view, _ in itertools.islice(positions(rules, 3), 0, None, 7):
+        shots = sorted((graded(view, square) for square in view.unfired), key=lambda shot: -shot.chance)
+        ranks = [GRADES.index(shot.grade) for shot in shots]
+        verdicts = [Question("best", view).judge([shot.square]).right for shot in shots[::3]]
+        assert ranks == sorted(ranks) and verdicts == sorted(verdicts, reverse=True)
+        assert all(
+            shot.better in shot.tip.squares for shot in shots if shot.tip and not shot.tip.proves_water
+        )
+        for move in symmetries(rules.rows):
+            wrecks = [list(map(move, ship.squares)) for ship in view.sunk]
+            twin = view_of(rules, misses=map(move, view.misses), hits=map(move, view.hits), sunk=wrecks)
+            assert [graded(twin, move(shot.square)).grade for shot in shots[::5]] == [
+                s.grade for s in shots[::5]
+            ]
+
+
+def test_a_game_with_no_shots_has_no_skill():
+    review = sb.review(prepared())
+    assert review.skill is None and repr(review).startswith("No shots to grade")
