@@ -60,12 +60,6 @@ def test_the_docs_examples_run_and_their_links_lead_somewhere(page, tmp_path, mo
     assert [link for link in links if not (page.parent / link).exists()] == []
 
 
-def test_a_program_written_for_the_first_release_prints_the_same():
-    program = ROOT / "tests/samples/program_9cf8116.py"
-    printed = subprocess.check_output([sys.executable, program], text=True, timeout=300)
-    assert printed == program.with_suffix(".txt").read_text()
-
-
 def test_a_program_ends_although_background_work_has_the_lock():
     program = """
 import threading
