@@ -4,6 +4,7 @@ import pytest
 import seabattle as sb
 from seabattle import armada
 from seabattle.armada import Fire, Move, Sonar
+from seabattle.armada.orders import DIRECTIONS, read_order, write_order
 from tests.support.admirals import FLEET, erratic, play, played, rounds, start
 
 
@@ -42,8 +43,8 @@ def test_a2_a16_an_enemy_ship_is_hidden_until_it_sinks_and_then_named_where_it_l
         ([Fire("a1"), Fire((0, 0))], "A1 is fired at twice"),
         ([Move("Cruiser", "up"), Move("cruiser", "Right")], "at most once"),
         ([Move("Battleship", "up")], "leave the board"),
-        (["A1"], "Orders are a list"),
-        ("", "Orders are a list"),
+        (["A1"], "not an order"),
+        ("", "not an order"),
         (None, "Orders are a list"),
         (Fire("A1"), "Orders are a list"),
     ],
@@ -195,3 +196,42 @@ def test_a_copy_plays_on_by_itself():
 
 def test_an_unfinished_game_draws_no_ship_afloat():
     assert start()._repr_png_() == start(theirs="A8-D8 A3-C3 G1-H1 G5-H5")._repr_png_()
+
+
+def test_every_order_reads_back_from_how_it_is_saved_printed_and_typed():
+    squares = [(row, column) for row in range(8) for column in range(8)]
+    orders = [kind(square) for kind in (armada.Fire, armada.Sonar) for square in squares]
+    orders += [armada.Move(kind.name, way) for kind in armada.RULES.fleet for way in DIRECTIONS]
+    for order in orders:
+        written = write_order(order)
+        assert {read_order(text) for text in (written, str(order), f" {written.upper()}\n")} == {order}
+    assert [write_order(orders[at]) for at in (26, 64, -1)] == ["fire C4", "sonar A1", "move Submarine right"]
+
+
+@pytest.mark.parametrize(
+    "orders",
+    [
+        ["fire C4", "sonar D4"],
+        [armada.Fire("C4"), "Sonar on d 4"],
+        "fire C4, sonar D4",
+        "fire C4\nsonar D4\n",
+    ],
+)
+def test_orders_may_be_sent_as_text(orders):
+    game = armada.Game(armada.RULES, *(sb.Layout.random(armada.RULES, seed) for seed in (0, 1)))
+    game.send(0, orders)
+    assert game.sent_orders(0) == (armada.Sonar("D4"), armada.Fire("C4"))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("C4", "not an order"),
+        ("fire", "not an order"),
+        ("fire Z9", "(?i)Z9"),
+        ("move Cruiser north", "direction"),
+    ],
+)
+def test_text_that_is_no_order_is_refused_with_the_cause(text, cause):
+    with pytest.raises(sb.SeaBattleError, match=cause):
+        read_order(text)

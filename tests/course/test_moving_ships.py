@@ -58,7 +58,7 @@ def test_the_best_three_pass_in_any_order():
         (firing_at([0, 0, 1]), "twice"),
         (firing_at([0, 1, 2, 3]), "cost 4 points"),
         (lambda view, rng: [Sonar("D4"), Fire("D4")], "fires 1 shot"),
-        (lambda view, rng: ["D4", "E4", "D5"], "Orders are a list"),
+        (lambda view, rng: ["D4", "E4", "D5"], "not an order"),
     ],
 )
 def test_a_wrong_bot_is_shown_a_position_and_the_reason(bot, reason):

@@ -49,8 +49,8 @@ class Game(Duel[View]):
         """Whether this seat has sent its orders for the round."""
         return checked_seat(seat) in self._sent
 
-    def send(self, seat: int, orders: Iterable[Order]) -> None:
-        """Commit a seat's orders. The second set resolves the round."""
+    def send(self, seat: int, orders: Iterable[Order | str]) -> None:
+        """Commit a seat's orders, which may be text such as "fire C4". The second set resolves the round."""
         self._require_unfinished()
         if self.has_sent(seat):
             raise SeaBattleError(

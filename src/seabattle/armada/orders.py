@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from seabattle.armada.rules import RULES
-from seabattle.sea.errors import listed, one_of
+from seabattle.sea.errors import SeaBattleError, listed, one_of, quote
 from seabattle.sea.squares import CORNERS, SIDES, Square, SquareLike
 
 DIRECTIONS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
@@ -77,6 +77,25 @@ class Move:
 
 
 Order = Fire | Move | Sonar
+
+
+def read_order(text: object) -> Order:
+    """An order as a saved game writes it ("fire C4", "sonar D4", "move Cruiser up"), or as it prints."""
+    words = text.lower().split() if isinstance(text, str) else []
+    match words:
+        case ["fire", "at", *square] | ["fire", *square] if square:
+            return Fire(" ".join(square))
+        case ["sonar", "on" | "at", *square] | ["sonar", *square] if square:
+            return Sonar(" ".join(square))
+        case ["move", "the", ship, direction] | ["move", ship, direction]:
+            return Move(ship, direction)
+        case [ship, direction] if ship in _NAMES:
+            return Move(ship, direction)
+    raise SeaBattleError(f"{quote(text)} is not an order such as 'fire C4', 'sonar D4' or 'move Cruiser up'.")
+
+
+def write_order(order: Order) -> str:
+    return f"{type(order).__name__.lower()} {order if isinstance(order, Move) else order.square}"
 
 
 def in_playing_order(orders: list[Order]) -> tuple[Order, ...]:

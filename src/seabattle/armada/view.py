@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +12,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from seabattle.armada.fleet import Fleet, after_moves, slides
-from seabattle.armada.orders import Fire, Move, Order, Sonar, in_playing_order
+from seabattle.armada.orders import Fire, Move, Order, Sonar, in_playing_order, read_order
 from seabattle.armada.rules import POINTS, ROUNDS, RULES, Rules
 from seabattle.sea.errors import SeaBattleError, counted, instance_of, listed, quote
 from seabattle.sea.pictures.chart import Chart, Hull
@@ -134,8 +135,15 @@ class View(Pictured):
         """The moves that are legal on their own. `check` judges ships that follow one another."""
         return tuple(move for ship in self.ships for move in slides(self.ships, ship.name))
 
-    def check(self, orders: Iterable[Order]) -> tuple[Order, ...]:
-        """The orders in playing order, if they are legal together. Otherwise a refusal with the reason."""
+    def check(self, orders: Iterable[Order | str]) -> tuple[Order, ...]:
+        """The orders in playing order, if they are legal together. Otherwise a refusal with the reason.
+
+        An order may be text, as a saved game writes it. Commas part several orders in one text.
+
+        >>> duel = armada.Game(armada.RULES, *(sb.Layout.random(armada.RULES, seed) for seed in (0, 1)))
+        >>> duel.view(0).check(["fire C4", "sonar D4"])
+        (Sonar('D4'), Fire('C4'))
+        """
         given = _listed_orders(orders)
         if (cost := sum(order.cost for order in given)) > POINTS:
             raise SeaBattleError(
@@ -198,11 +206,13 @@ def playable(view: View) -> View:
 
 
 def _listed_orders(orders: object) -> list[Order]:
-    if isinstance(orders, Iterable):
+    entries = re.split(r"[,;\n]+", orders.strip()) if isinstance(orders, str) else orders
+    if isinstance(entries, Iterable):
         # One more than could be paid for is enough to refuse, however long the rest is.
-        given = list(islice(orders, POINTS + 1))
-        if not isinstance(orders, str) and all(type(order) in (Fire, Move, Sonar) for order in given):
+        given = [read_order(each) if isinstance(each, str) else each for each in islice(entries, POINTS + 1)]
+        if all(type(order) in (Fire, Move, Sonar) for order in given):
             return given
     raise SeaBattleError(
-        f"Orders are a list such as [Fire('C4'), Move('Cruiser', 'up')], not {quote(orders)}."
+        "Orders are a list such as [Fire('C4'), Move('Cruiser', 'up')] or ['fire C4', 'move Cruiser up'], "
+        f"not {quote(orders)}."
     )
