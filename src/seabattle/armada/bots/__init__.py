@@ -9,6 +9,7 @@ from seabattle.armada.odds.geometry import SQUARES
 from seabattle.armada.orders import Fire, Order
 from seabattle.armada.rules import POINTS, RULES
 from seabattle.armada.view import View, playable
+from seabattle.sea.calls import reported_as
 from seabattle.sea.chance import generator, pick
 
 __all__ = ["RulesOfThumb", "easy", "expert", "hard", "medium"]
@@ -17,6 +18,7 @@ _EASY_WANDERS = 0.4
 _EASY_FOLLOWS_UP = 0.4
 
 
+@reported_as("armada.bots.easy")
 def easy(view: View, rng: np.random.Generator) -> list[Order]:
     """Remembers one round, follows a hit only sometimes, and moves for no reason.
 

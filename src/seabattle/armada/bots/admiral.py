@@ -17,6 +17,7 @@ from seabattle.armada.odds.shot_outcomes import ShotOutcomes
 from seabattle.armada.orders import Fire, Move, Order, Sonar
 from seabattle.armada.rules import POINTS, ROUNDS
 from seabattle.armada.view import View, playable
+from seabattle.sea.calls import reported_as
 from seabattle.sea.chance import generator
 from seabattle.sea.layout import Layout
 from seabattle.sea.placements import Floats
@@ -38,9 +39,11 @@ class Admiral:
 
     __name__ = "hard"
 
+    @reported_as("armada.bots.hard")
     def __call__(self, view: View, rng: np.random.Generator) -> list[Order]:
         return orders_of(self.plans(view, rng)[0])
 
+    @reported_as("armada.bots.hard")
     def plans(self, view: View, rng: np.random.Generator) -> list[Plan]:
         """The plans that it weighs, the best first. Each worth includes the noise that varies its play."""
         enemy, rng = track_basic(about_enemy(playable(view))).outcomes, generator(rng)
@@ -75,10 +78,12 @@ class Admiral:
                 information = information * (1 - ECHO[at])
         return tuple(plan)
 
+    @reported_as("armada.bots.hard.belief")
     def belief(self, view: View) -> Forecast:
         """The forecast that it aims by."""
         return forecast_of("Hard's belief", track_basic(about_enemy(view)).outcomes, view._chart())
 
+    @reported_as("armada.bots.hard.hide")
     def hide(self, rules: Waters, rng: np.random.Generator) -> Layout:
         return ships_apart(rules, rng)
 

@@ -15,6 +15,7 @@ from seabattle.armada.odds.tracker import track
 from seabattle.armada.orders import Fire, Move, Order, Sonar
 from seabattle.armada.rules import POINTS
 from seabattle.armada.view import View, playable
+from seabattle.sea.calls import reported_as
 from seabattle.sea.chance import generator
 from seabattle.sea.layout import Layout
 from seabattle.sea.placements import Floats
@@ -31,9 +32,11 @@ class Expert:
 
     __name__ = "expert"
 
+    @reported_as("armada.bots.expert")
     def __call__(self, view: View, rng: np.random.Generator) -> list[Order]:
         return _orders(view, self.valuation(view), generator(rng))
 
+    @reported_as("armada.bots.expert")
     def plans(self, view: View, rng: np.random.Generator) -> list[Plan]:
         """The plan that it draws, and then the others, the best first."""
         values = self.valuation(view)
@@ -44,10 +47,12 @@ class Expert:
         enemy = track(about_enemy(playable(view))).wary_outcomes
         return Valuation(view, expert_prices(view), enemy, feared_by(view))
 
+    @reported_as("armada.bots.expert.belief")
     def belief(self, view: View) -> Forecast:
         """The forecast that it aims by."""
         return forecast_of("Expert's belief", track(about_enemy(view)).wary_outcomes, view._chart())
 
+    @reported_as("armada.bots.expert.hide")
     def hide(self, rules: Waters, rng: np.random.Generator) -> Layout:
         return ships_apart(rules, rng)
 

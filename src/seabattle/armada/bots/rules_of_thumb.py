@@ -8,6 +8,7 @@ from seabattle.armada.odds.geometry import BLOCKS, NEIGHBOURS, SQUARES, index_of
 from seabattle.armada.orders import Fire, Move, Order, Sonar
 from seabattle.armada.rules import POINTS
 from seabattle.armada.view import View, playable
+from seabattle.sea.calls import reported_as
 from seabattle.sea.chance import generator, pick
 from seabattle.sea.errors import one_of
 from seabattle.sea.placements import Floats
@@ -40,6 +41,7 @@ class RulesOfThumb:
         left_out = [one_of(tip, "A tip to leave out", TIPS) for tip in (without if several else [without])]
         self.tips = tuple(tip for tip in TIPS if tip not in left_out)
 
+    @reported_as("armada.bots.medium")
     def __call__(self, view: View, rng: np.random.Generator) -> list[Order]:
         rng = generator(rng)
         orders: list[Order] = [*self._dodge(playable(view), rng)]

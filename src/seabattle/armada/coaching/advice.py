@@ -16,6 +16,7 @@ from seabattle.armada.odds.tracker import forecast_outcomes, track
 from seabattle.armada.orders import Fire, block
 from seabattle.armada.rules import POINTS, RULES
 from seabattle.armada.view import Result, View, checked_view
+from seabattle.sea.calls import reported_as
 from seabattle.sea.errors import counted, listed
 from seabattle.sea.pictures.chart import Chart
 from seabattle.sea.pictures.pictured import Pictured
@@ -65,6 +66,7 @@ class _Ranked(NamedTuple):
     tip: Tip
 
 
+@reported_as("armada.tips")
 def tips(view: View) -> list[Tip]:
     """The tips for Armada's `view`, the one that is worth most first. A finished game has none.
 

@@ -11,6 +11,7 @@ from seabattle.armada.odds.shot_outcomes import ShotOutcomes
 from seabattle.armada.odds.tracker import forecast_outcomes
 from seabattle.armada.rules import RULES
 from seabattle.armada.view import View, checked_view
+from seabattle.sea.calls import reported_as
 from seabattle.sea.mapped import Mapped
 from seabattle.sea.pictures.chart import Chart
 from seabattle.sea.pictures.scale import Heat
@@ -40,6 +41,7 @@ class Forecast(Mapped):
         return replace(self._sea, title=self.name, heat=heat, best=self.best)
 
 
+@reported_as("armada.forecast")
 def forecast(view: View, *, own: bool = False) -> Forecast:
     """The probability of a fresh hit on each square of Enemy waters, in the coming round.
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from seabattle.sea.calls import reported_as
 from seabattle.sea.chance import generator, pick
 from seabattle.sea.dealing import deal
 from seabattle.sea.layout import FleetForm, Layout
@@ -41,13 +42,16 @@ class Expert:
     def __init__(self) -> None:
         self._fleets: dict[str, tuple[Layout, ...]] = {}
 
+    @reported_as("bots.Expert")
     def __call__(self, view: View, rng: np.random.Generator) -> Square:
         return pick(self.heatmap(playable(view)).best or view.unfired, rng)
 
+    @reported_as("bots.Expert.heatmap")
     def heatmap(self, view: View) -> ProbabilityMap:
         """Its chances, given what it has learnt. `best` is where it fires, which may not be the likeliest."""
         return _heatmap(checked_view(view), self.fleets_seen(view.rules))
 
+    @reported_as("bots.Expert.hide")
     def hide(self, rules: Rules, rng: np.random.Generator) -> Layout:
         """A layout that is slow to find, drawn with `rng`, which may be a seed."""
         return Layout(checked_rules(rules), tuple(deal(rules, generator(rng), hiding.liking(rules))))

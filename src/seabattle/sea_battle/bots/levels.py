@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from seabattle.sea.calls import reported_as
 from seabattle.sea.chance import generator, pick
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.squares import Square, SquareLike
@@ -16,6 +17,7 @@ Bot = Callable[[View, np.random.Generator], SquareLike]
 EASY_FOLLOW_UP = 0.7
 
 
+@reported_as("bots.random")
 def random(view: View, rng: np.random.Generator) -> Square:
     """A bot that returns any unfired square of `view`, picked with `rng`. A finished game is refused.
 
@@ -26,6 +28,7 @@ def random(view: View, rng: np.random.Generator) -> Square:
     return pick(playable(view).unfired, rng)
 
 
+@reported_as("bots.easy")
 def easy(view: View, rng: np.random.Generator) -> Square:
     """A bot that returns a square next to a hit 70% of the time, and otherwise any unfired square.
 
@@ -43,6 +46,7 @@ def beside_hits(view: View) -> list[Square]:
     return sorted({near for hit in view.hits for near in view.rules.around(hit) if not view.fired_at(near)})
 
 
+@reported_as("bots.medium")
 def medium(view: View, rng: np.random.Generator) -> Square:
     """A bot that finishes what it hits, searches on a grid and skips the water round ships.
 
@@ -63,6 +67,7 @@ def medium_options(view: View) -> tuple[bool, list[tuple[Square, ...]]]:
     return False, deductions.search_grids(view, open_squares)
 
 
+@reported_as("bots.hard")
 def hard(view: View, rng: np.random.Generator) -> Square:
     """A bot that fires where the most placements fit: it returns one of `count_map(view).best`.
 

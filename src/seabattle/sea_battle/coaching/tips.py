@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from seabattle.sea.calls import reported_as
 from seabattle.sea.errors import counted, listed
 from seabattle.sea.pictures.chart import Chart
 from seabattle.sea.pictures.pictured import Pictured
@@ -40,6 +41,7 @@ class Tip(Pictured):
         return replace(sea, title=TITLES[self.kind], marks={**sea.marks, mark: self.squares})
 
 
+@reported_as("tips")
 def tips(view: View) -> list[Tip]:
     """The tips that apply, the one that matters most first. There is at most one of each kind.
 

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from seabattle.sea.calls import reported_as
 from seabattle.sea.placements import placements
 from seabattle.sea.ships import Ship
 from seabattle.sea.squares import Square, all_squares
@@ -27,6 +28,7 @@ class Outcome(NamedTuple):
     odds: ExactMap
 
 
+@reported_as("exact_map")
 def exact_map(view: View, *, prior: ArrayLike | None = None) -> ExactMap:
     """The probability of a hit on each square, over all the whole fleets that fit the view.
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from seabattle.sea.calls import reported_as
 from seabattle.sea.layout_graph import Numbers
 from seabattle.sea.placements import Floats, placements
 from seabattle.sea.squares import all_squares
@@ -32,6 +33,7 @@ class InformationMap(ProbabilityMap):
         return self.bits
 
 
+@reported_as("information_map")
 def information_map(view: View) -> InformationMap:
     """What a shot at each square is expected to tell about where the ships lie, in bits.
 

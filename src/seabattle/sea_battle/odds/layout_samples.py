@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from seabattle.sea.calls import reported_as
 from seabattle.sea.chance import generator
 from seabattle.sea.errors import SeaBattleError, counted, whole_number
 from seabattle.sea.layout import Layout
@@ -27,6 +28,7 @@ _BEFORE_COUNTING, _LAST_RESORT = (1_000, 40), (3_000_000, 100_000)
 _SMALLEST_BATCH, _LARGEST_BATCH = 1_200, 30_000
 
 
+@reported_as("sample_layouts")
 def sample_layouts(view: View, count: int, rng: np.random.Generator | int | None = None) -> list[Layout]:
     """A list of `count` whole layouts that fit the view, wrecks included.
 

@@ -10,6 +10,7 @@ from operator import or_
 import numpy as np
 from numpy.typing import NDArray
 
+from seabattle.sea.calls import reported_as
 from seabattle.sea.placements import Flags, placements
 from seabattle.sea.squares import Square, all_squares
 from seabattle.sea_battle.odds.heatmap import CountMap
@@ -54,6 +55,7 @@ class _Sets:
 _sets = lru_cache(maxsize=16)(_Sets)
 
 
+@reported_as("count_map")
 def count_map(view: View) -> CountMap:
     """The map that Hard aims by: for each square, the ways that a ship afloat could lie on it.
 

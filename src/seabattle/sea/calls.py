@@ -1,0 +1,39 @@
+"""Marks our maps and bots, so that a tournament can say which of them each entry called."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import wraps
+from typing import ParamSpec, TypeVar
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_names: ContextVar[set[str] | None] = ContextVar("names_called", default=None)
+
+
+def reported_as(name: str) -> Callable[[Callable[P, T]], Callable[P, T]]:
+    """Outside `collecting_calls`, the function behaves as it would unmarked."""
+
+    def mark(function: Callable[P, T]) -> Callable[P, T]:
+        @wraps(function)
+        def marked(*arguments: P.args, **options: P.kwargs) -> T:
+            if (names := _names.get()) is None:
+                return function(*arguments, **options)
+            names.add(name)
+            with collecting_calls(None):  # What it calls in turn is not the entry's doing.
+                return function(*arguments, **options)
+
+        return marked
+
+    return mark
+
+
+@contextmanager
+def collecting_calls(names: set[str] | None) -> Iterator[None]:
+    """Add to `names` each marked function that this thread calls."""
+    token = _names.set(names)
+    try:
+        yield
+    finally:
+        _names.reset(token)
