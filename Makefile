@@ -13,9 +13,10 @@ unexport PYTHONDONTWRITEBYTECODE
 play: .venv/has-lab
 	$(BIN)/seabattle lab $(ARGS)
 
-# The accessibility tests take axe-core from js/node_modules.
+# With npm, Vitest tests the page's own logic, and the accessibility tests have axe-core.
 test: .venv/has-test $(if $(shell command -v npm),js/node_modules)
 	@$(BIN)/python -m tests.support.browser || $(BIN)/playwright install chromium || true
+	$(if $(shell command -v npm),cd js && npm run --silent test)
 	$(BIN)/$(PYTEST) $(ARGS)
 
 test-quick: .venv/has-test

@@ -47,5 +47,6 @@ def test_a_whole_game_with_all_three_orders_and_a_reload(notebook):
     expect(w.root).to_contain_text("Only the Cruiser counts here")
     w.button("Retry the worst").click()
     w.enemy("A8").click()
+    label(w.enemy("A8"), "aimed at")
     w.button("Send orders").click()
     expect(w.status).to_contain_text("The best plan was worth")

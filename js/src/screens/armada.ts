@@ -1,11 +1,13 @@
 // Armada against an opponent.
+import type { BoardInput } from "../board/input";
 import { button, set } from "../dom";
 import type { Page, Screen } from "../page";
 import { Countdown } from "../panels/countdown";
 import { roundLog } from "../panels/log";
 import { ordersStrip } from "../panels/orders";
+import type { Side } from "../state";
 import type { ArmadaSnapshot } from "../wire";
-import { Gunnery, Helm } from "./armada_plan";
+import { Planners } from "./armada_plan";
 import { armadaScene } from "./armada_sea";
 import { gameScreen } from "./game";
 
@@ -21,16 +23,16 @@ const RULES = [
 ];
 
 export function armadaScreen(page: Page<ArmadaSnapshot>): Screen {
-  const planners = { own: new Helm(page), enemy: new Gunnery(page) };
-  const putDownTools = (): void => {
-    [planners.own.picked, planners.enemy.sonar] = [null, false];
-  };
+  const planners = new Planners(page);
+  // Why there? puts an earlier round on Your fleet, and no order can be planned on that.
+  const isPast = (side: Side) => side === "own" && Boolean(page.state.match.host?.why);
+  const backToNow: BoardInput = { choose: (_, repeat) => repeat || page.send({ do: "why" }) };
   const maySend = () => !page.playingBack && page.state.orders.open;
   const send = button(
     "Send orders",
     () => {
       if (!maySend()) return;
-      putDownTools();
+      planners.putDown();
       page.send({ do: "send" });
     },
     "sb-primary",
@@ -41,9 +43,10 @@ export function armadaScreen(page: Page<ArmadaSnapshot>): Screen {
     rules: () => RULES,
     scene(side) {
       const blank = side === "own" || page.state.over ? "water" : "unfired";
-      return planners[side].overlay(armadaScene(page.state[side], page.state, blank));
+      const scene = armadaScene(page.state[side], page.state, blank);
+      return isPast(side) ? scene : planners[side].overlay(scene);
     },
-    input: (side) => planners[side],
+    input: (side) => (isPast(side) ? backToNow : page.state.over ? {} : planners[side]),
     battle: [{ element: send, draw: () => set(send, { "aria-disabled": !maySend() }) }],
     strip: [ordersStrip(page, [new Countdown(page), planners.enemy.tools()])],
     side: [roundLog(() => page.state.log)],
@@ -52,7 +55,8 @@ export function armadaScreen(page: Page<ArmadaSnapshot>): Screen {
     ...screen,
     between: playback,
     draw() {
-      if (!page.state.orders.open) putDownTools();
+      if (!page.state.orders.open) planners.putDown();
+      if (isPast("own")) planners.own.picked = null;
       screen.draw();
     },
   };

@@ -29,7 +29,21 @@ function slid(ship: Vessel, direction: string): Vessel {
 /** A screen on which orders are planned. */
 export type Planner = Snapshot & Pick<ArmadaSnapshot, "own" | "enemy" | "orders">;
 
-export class Gunnery implements BoardInput {
+/** The two boards' planning, with the sonar or the ship that is in hand. */
+export class Planners {
+  readonly own: Helm;
+  readonly enemy: Gunnery;
+
+  constructor(page: Page<Planner>) {
+    [this.own, this.enemy] = [new Helm(page), new Gunnery(page)];
+  }
+
+  putDown(): void {
+    [this.own.picked, this.enemy.sonar] = [null, false];
+  }
+}
+
+class Gunnery implements BoardInput {
   sonar = false;
   private over: number | null = null;
 
@@ -90,13 +104,12 @@ export class Gunnery implements BoardInput {
   }
 
   private order(kind: "fire" | "sonar", square: number): void {
-    const { state } = this.page;
     this.sonar = false;
-    if (state.phase !== "over") this.page.send({ do: "order", kind, square: nameOf(square, state) });
+    this.page.send({ do: "order", kind, square: nameOf(square, this.page.state) });
   }
 }
 
-export class Helm implements BoardInput {
+class Helm implements BoardInput {
   picked: string | null = null;
 
   constructor(private readonly page: Page<Planner>) {}

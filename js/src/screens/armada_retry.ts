@@ -9,12 +9,12 @@ import { roster } from "../panels/roster";
 import { SeaPanel } from "../panels/sea";
 import type { Side } from "../state";
 import type { RetrySnapshot } from "../wire";
-import { Gunnery, Helm } from "./armada_plan";
+import { Planners } from "./armada_plan";
 import { armadaScene } from "./armada_sea";
 import { withShots } from "./shots";
 
 export function armadaRetryScreen(page: Page<RetrySnapshot>): Screen {
-  const planners = { own: new Helm(page), enemy: new Gunnery(page) };
+  const planners = new Planners(page);
   const panel = (side: Side, label: string) =>
     new SeaPanel(label, page.state, {
       sea: () => page.state[side],
@@ -48,6 +48,7 @@ export function armadaRetryScreen(page: Page<RetrySnapshot>): Screen {
   });
   return {
     draw() {
+      if (!page.state.orders.open) planners.putDown();
       set(page.root, { "data-right": page.state.right ?? null });
       drawParts();
     },
