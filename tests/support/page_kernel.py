@@ -1,4 +1,4 @@
-"""A kernel for the page's Vitest tests: real widgets, spoken to in lines of JSON, with time standing still."""
+"""A kernel for the Vitest tests: real widgets, spoken to in lines of JSON, with time standing still."""
 
 import json
 import os
