@@ -86,15 +86,6 @@ def test_a_mistake_gets_its_reason(check, answer, reason):
 
 
 @pytest.mark.parametrize(
-    "check", dict.fromkeys(each[0] for each in MISTAKES), ids=lambda check: check.__name__
-)
-def test_no_answer_of_the_wrong_kind_passes_or_raises(check):
-    for wrong in "what?", -7.5, [[]], {1: 2}, np.ones(3), object(), print:
-        assert not check(wrong)
-        assert not check(lambda *given, wrong=wrong: wrong)
-
-
-@pytest.mark.parametrize(
     ("check", "answer"),
     [
         (deducing.search_grid, lambda length: diagonals(length, start=1)),

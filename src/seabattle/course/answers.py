@@ -1,25 +1,34 @@
 """Compares a student's answer with the truth, and raises `NotYet` with the reason if they differ."""
 
+import inspect
 import traceback
-from collections.abc import Callable, Collection, Iterable, Mapping
-from numbers import Real
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from seabattle import armada
-from seabattle.course.verdict import NotYet, is_blank
-from seabattle.sea.errors import SeaBattleError, quote
+from seabattle.course.reading_answers import (
+    AnyView,
+    drained,
+    precision,
+    read_array,
+    read_number,
+    read_squares,
+    shown,
+)
+from seabattle.course.verdict import NotYet
 from seabattle.sea.squares import Square
-from seabattle.sea_battle.view import View
 
-AnyView = View | armada.View
 Reason = str | Callable[[Square], str]
+
+_LONGEST_ARGUMENT = 24
 
 
 def attempt(function: Any, *arguments: object, view: AnyView | None = None) -> Any:
-    """What a student's `function` returns for these arguments.
+    """What a student's `function` returns for these arguments. A generator comes back as a list.
 
     Raises `NotYet` if it is no function, raises an error, or returns `...` or None. That shows `view`, or
     else the first view among the arguments.
@@ -29,40 +38,52 @@ def attempt(function: Any, *arguments: object, view: AnyView | None = None) -> A
     """
     if not callable(function):
         raise NotYet(
-            f"Give the check your function itself, with no brackets after it, not {quote(function)}."
+            f"Give the check your function itself, with no brackets after it, not {shown(function)}."
         )
     view = view or next((each for each in arguments if isinstance(each, AnyView)), None)
-    name = getattr(function, "__name__", "your function")
     try:
         answer = function(*arguments)
+        if isinstance(answer, Iterator):
+            answer = drained(answer)
     except NotYet:  # A check may wrap the student's function in one of its own.
         raise
-    except Exception as error:
-        raise NotYet(f"{_call(name, arguments)} stopped with {_described(error, function)}", view) from error
+    except (Exception, SystemExit) as error:
+        words = f"{_call(function, arguments)} stopped with {_described(error, function)}"
+        raise NotYet(words, view) from error
     if answer is ...:
-        raise NotYet(f"Put your code in place of the three dots in {name}, and run the cell again.")
+        raise NotYet(
+            f"Put your code in place of the three dots in {_name(function)}, and run the cell again."
+        )
     if answer is None:
-        raise NotYet(f"{_call(name, arguments)} returned nothing. Does it always reach a return?", view)
+        raise NotYet(f"{_call(function, arguments)} returned nothing. Does it always reach a return?", view)
     return answer
 
 
-def _call(name: str, arguments: Iterable[object]) -> str:
-    return f"{name}({', '.join(map(_shown, arguments))})"
+def _name(function: object) -> str:
+    return getattr(function, "__name__", "your function")
 
 
-def _shown(argument: object) -> str:
-    if isinstance(argument, np.random.Generator):
-        return "rng"
-    return "view" if isinstance(argument, AnyView) else quote(argument)
+def _call(function: Any, arguments: Sequence[object]) -> str:
+    """An argument that is too long to take in at a glance goes by the student's name for it."""
+    names: list[str] = []
+    with suppress(TypeError, ValueError):
+        names = list(inspect.signature(function).parameters)[: len(arguments)]
+    words = []
+    for argument, name in zip_longest(arguments, names, fillvalue="..."):
+        text = "view" if isinstance(argument, AnyView) else shown(argument)
+        words.append(text if len(text) <= _LONGEST_ARGUMENT else name)
+    return f"{_name(function)}({', '.join(words)})"
 
 
-def _described(error: Exception, function: object) -> str:
+def _described(error: BaseException, function: object) -> str:
     """The error, and the last line of the student's own code that it passed through."""
     own_names = getattr(function, "__globals__", None)
     frames = [step for step in traceback.walk_tb(error.__traceback__) if step[0].f_globals is own_names]
     line = traceback.StackSummary.extract(frames)[-1].line if frames else None
-    words = f"{type(error).__name__}: {str(error).rstrip('.')}."
-    return f"{words} The line was: {line}" if line else words
+    words = type(error).__name__
+    with suppress(Exception):  # The student may have written its `__str__` too.
+        words += f": {str(error).rstrip('.')}"
+    return f"{words}. The line was: {line}" if line else f"{words}."
 
 
 def expect_number(
@@ -82,18 +103,18 @@ def expect_number(
 
     >>> expect_number(0.333, 1 / 3, tolerance=0.005)
     """
-    if not isinstance(answer, Real) or answer != answer:  # Only NaN differs from itself.
-        raise NotYet(f"{what} should be a number, not {quote(answer)}.", view)
-    if truth - tolerance <= answer <= truth + tolerance:  # type: ignore[operator]
+    given = read_number(answer, what, view)
+    tolerance = max(tolerance, precision(answer) * abs(truth))
+    if abs(given - truth) <= tolerance:
         return
     for mistake, reason in (mistakes or {}).items():
-        if mistake - tolerance <= answer <= mistake + tolerance:  # type: ignore[operator]
+        if abs(given - mistake) <= tolerance:
             raise NotYet(reason, view)
-    if any(answer == round(truth, digits) != 0 for digits in range(2, 9)):
+    if any(given == round(truth, digits) != 0 for digits in range(2, 9)):
         raise NotYet(f"{what} is right, but rounded. Keep all its digits.", view)
-    shown = f"{answer:.6g}" if isinstance(answer, float | np.number) else quote(answer)
-    side = "low" if answer < truth else "high"
-    raise NotYet(f"{what} is {shown}, which is too {side}. {otherwise}".strip(), view)
+    side = "low" if given < truth else "high"
+    figure = f"{given:.0f}" if 1e6 <= abs(given) < 1e15 else f"{given:.6g}"
+    raise NotYet(f"{what} is {figure}, which is too {side}. {otherwise}".strip(), view)
 
 
 def expect_squares(
@@ -125,23 +146,13 @@ def expect_squares(
             raise NotYet(f"{square} {fault}. {why}".strip(), view, [square])
 
 
-def read_squares(answer: object, view: AnyView) -> set[Square]:
-    items = answer.replace(",", " ").split() if isinstance(answer, str) else answer
-    if not isinstance(items, Iterable) or isinstance(items, Square):
-        raise NotYet(f"Your answer should be a list or a set of squares, not {quote(answer)}.")
-    try:
-        return {view.rules.square(item) for item in items}
-    except SeaBattleError as refusal:
-        raise NotYet(str(refusal), view) from refusal
-
-
 def expect_array(
     answer: object, truth: ArrayLike, view: AnyView, *, tolerance: float = 1e-9, why: Reason = ""
 ) -> None:
     """Raises `NotYet` unless `answer` is within `tolerance` of `truth` on each square that may be fired at.
 
-    Both are rows × cols, as arrays or lists of lists. It gives both numbers for the square that is furthest
-    out, frames it on `view`, and adds `why`: a text, or a function of the square.
+    Both are rows × cols, as arrays, tables or lists of lists. It gives both numbers for the square that is
+    furthest out, frames it on `view`, and adds `why`: a text, or a function of the square.
 
     >>> view = sb.View(sb.Rules(rows=2, cols=2, fleet=[2]))
     >>> expect_array([[2, 2], [2, 2]], sb.count_map(view).counts, view)
@@ -149,24 +160,10 @@ def expect_array(
     given = read_array(answer, view)
     right = np.asarray(truth, dtype=float)
     errors = np.where(view.targets, np.nan_to_num(abs(given - right), nan=np.inf), 0)
-    if errors.max() > tolerance:
+    if errors.max() > max(tolerance, precision(answer) * np.nanmax(abs(right))):
         if not given.any():
             raise NotYet("Every number in your answer is 0 so far.")
         square = Square(*divmod(int(errors.argmax()), view.rules.cols))
         reason = why if isinstance(why, str) else why(square)
         words = f"You have {given[square]:.6g} on {square}, where it should be {right[square]:.6g}. {reason}"
         raise NotYet(words.strip(), view, [square])
-
-
-def read_array(answer: object, view: AnyView) -> NDArray[np.float64]:
-    rows, cols = view.rules.shape
-    wanted = f"Your answer should be {rows} rows of {cols} numbers"
-    if is_blank(answer):
-        raise NotYet(f"{wanted}, and is still blank.")
-    try:
-        given = np.asarray(answer, dtype=float)
-    except (TypeError, ValueError, OverflowError) as error:
-        raise NotYet(f"{wanted}, not {quote(answer)}.") from error
-    if given.shape != (rows, cols):
-        raise NotYet(f"{wanted}, but its shape is {given.shape}.")
-    return given

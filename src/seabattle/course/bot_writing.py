@@ -1,14 +1,13 @@
 """The checks for notebook 7, "Can you write a bot that plays like Hard?"."""
 
-from collections.abc import Iterable
 from functools import partial
 
 import numpy as np
 
 from seabattle.arena.simulation import Simulation
 from seabattle.course import NotYet, attempt, exercise, expect_array, expect_bot, expect_squares, positions
-from seabattle.course.answers import read_array
 from seabattle.course.counting import ship_by_ship
+from seabattle.course.reading_answers import listed_squares, read_array
 from seabattle.sea.errors import is_whole
 from seabattle.sea.squares import Square, all_squares
 from seabattle.sea_battle.odds.deductions import gap_water, spacing_water
@@ -16,7 +15,7 @@ from seabattle.sea_battle.odds.placement_counts import count_map
 from seabattle.sea_battle.rules import SEA_BATTLE
 from seabattle.sea_battle.view import View
 
-_FEWEST_OPENINGS = 20
+_FEWEST_CHOICES = 20
 
 _WOUNDED = View.from_marks(SEA_BATTLE, hits="E5")
 
@@ -24,15 +23,14 @@ _WOUNDED = View.from_marks(SEA_BATTLE, hits="E5")
 @exercise
 def wanderer(bot: object) -> str:
     """A bot that fires at any unfired square, at random."""
-    openings = set()
+    chosen: dict[int, set[Square]] = {0: set(), 1: set(), 10: set()}  # By the shots fired before.
 
-    def note_opening(view: View, square: Square) -> None:
-        if not view.history:
-            openings.add(square)
+    def note(view: View, square: Square) -> None:
+        chosen.get(len(view.history), set()).add(square)
 
-    result = expect_bot(bot, each_shot=note_opening)
-    if len(openings) < _FEWEST_OPENINGS:
-        raise NotYet("Its shots are legal, but it keeps opening in the same way. Let rng choose the square.")
+    result = expect_bot(bot, each_shot=note)
+    if min(map(len, chosen.values())) < _FEWEST_CHOICES:
+        raise NotYet("Its shots are legal, but much the same in every game. Let rng choose each square.")
     return f"It needs {result.mean:.1f} shots to sink a fleet. Now to bring that down."
 
 
@@ -113,14 +111,13 @@ def _under(goal: int, result: Simulation, advice: str) -> str:
     return words
 
 
-def _without_off_board(answer: object, view: View) -> object:
+def _without_off_board(answer: object, view: View) -> list[object]:
     """A ring may run over the edge. That does a bot no harm, so the student need not trim it."""
-    if isinstance(answer, str | Square) or not isinstance(answer, Iterable):
-        return answer
-    return [item for item in answer if not _is_off_board(item, view)]
+    return [item for item in listed_squares(answer, view) if not _is_off_board(item, view)]
 
 
 def _is_off_board(item: object, view: View) -> bool:
+    item = item.tolist() if isinstance(item, np.ndarray) else item
     if not isinstance(item, tuple | list) or len(item) != 2 or not all(map(is_whole, item)):
         return False
     return not view.rules.holds((item[0], item[1]))

@@ -1,6 +1,7 @@
 """The checks for notebook 6, "Was it luck, or skill?"."""
 
 from seabattle.course import NotYet, attempt, exercise, expect_number, positions
+from seabattle.course.reading_answers import read_square
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea_battle.coaching.grading import graded
 from seabattle.sea_battle.coaching.review import review_of
@@ -51,7 +52,7 @@ def skill(function: object) -> str:
 def best_shot(answer: object) -> str:
     """A square of `PUZZLE` that the review would grade as best."""
     try:
-        shot = graded(PUZZLE, PUZZLE.check(answer))
+        shot = graded(PUZZLE, PUZZLE.check(read_square(answer, PUZZLE)))
     except SeaBattleError as refusal:
         raise NotYet(str(refusal), PUZZLE) from refusal
     had = f"{shot.square} has a {shot.chance:.0%} probability of a hit"

@@ -6,8 +6,9 @@ import numpy as np
 
 from seabattle import armada
 from seabattle.course.answers import attempt, expect_number
+from seabattle.course.reading_answers import reading
 from seabattle.course.verdict import NotYet, exercise
-from seabattle.sea.errors import SeaBattleError, counted
+from seabattle.sea.errors import counted
 from seabattle.sea.layout import Layout
 
 
@@ -52,10 +53,9 @@ def by_forecast(bot: object) -> str:
     """A function of `(view, rng)` that fires at the three squares with the highest forecast."""
     views = list(_positions())
     for view in views:
-        try:
-            orders = view.check(attempt(bot, view, np.random.default_rng(0)))
-        except SeaBattleError as refusal:
-            raise NotYet(str(refusal), view, refusal.squares) from refusal
+        answer = attempt(bot, view, np.random.default_rng(0))
+        with reading(answer, "Your bot should return a list of orders", view):
+            orders = view.check(answer)
         aims = [order.square for order in orders if isinstance(order, armada.Fire)]
         if len(aims) < 3:
             raise NotYet(f"Your bot fires {counted(len(aims), 'shot')}, and it has points for three.", view)

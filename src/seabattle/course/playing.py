@@ -10,8 +10,9 @@ import numpy as np
 from seabattle.arena.edge_cases import sea_battle_positions
 from seabattle.arena.simulation import Simulation, simulate
 from seabattle.course.answers import attempt
+from seabattle.course.reading_answers import reading, shown
 from seabattle.course.verdict import NotYet
-from seabattle.sea.errors import SeaBattleError, quote
+from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout import Layout
 from seabattle.sea.squares import Square
 from seabattle.sea_battle.bots.levels import easy
@@ -73,8 +74,9 @@ def expect_bot(
 
 def _legal_shot(bot: Any, view: View, rng: np.random.Generator) -> Square:
     answer = attempt(bot, view, rng)
-    try:
-        return view.check(answer)
-    except SeaBattleError as refusal:
-        words = f"In this position your bot returned {quote(answer)}. {refusal}"
-        raise NotYet(words, view, refusal.squares) from refusal
+    with reading(answer, "Your bot should return one square", view):
+        try:
+            return view.check(answer)
+        except SeaBattleError as refusal:
+            words = f"In this position your bot returned {shown(answer)}. {refusal}"
+            raise NotYet(words, view, refusal.squares) from refusal

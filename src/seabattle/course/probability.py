@@ -1,5 +1,6 @@
 """Checks for the lab on probability. Each truth comes from the exact odds."""
 
+from collections import Counter
 from contextlib import suppress
 from functools import cache
 from itertools import combinations, product
@@ -7,7 +8,8 @@ from itertools import combinations, product
 import numpy as np
 
 from seabattle.course import NotYet, attempt, exercise, expect_array, expect_number
-from seabattle.sea.errors import SeaBattleError, counted, listed, quote
+from seabattle.course.reading_answers import items_of, read_number, read_squares, shown
+from seabattle.sea.errors import SeaBattleError, counted, listed
 from seabattle.sea.layout import Layout
 from seabattle.sea.placements import Floats, placements
 from seabattle.sea.squares import Square
@@ -59,7 +61,7 @@ def rim_lover(answer: object) -> str:
         0.5 / others_miss: "P(E) must count the misses against both kinds of friend, half each.",
         1 - truth: "That is the probability that the friend is not a rim lover.",
     }
-    if isinstance(answer, int | float) and answer > 1:
+    if read_number(answer) > 1:
         raise NotYet("Give a probability from 0 to 1, not a percentage.")
     expect_number(answer, truth, tolerance=0.006, mistakes=mistakes, otherwise="Try the hint.")
     return f"The miss moves your belief from 50% to {truth:.1%}."
@@ -79,18 +81,37 @@ def still_possible(function: object) -> str:
 
 def _expect_fleets(function: object, view: View, count: int) -> None:
     misses, hits = ([tuple(square) for square in sorted(marks)] for marks in (view.misses, view.hits))
-    kept = attempt(function, _copy_of_fleets(), misses, hits, view=view)
-    if not isinstance(kept, list) or any(fleet not in _fleets() for fleet in kept):
-        raise NotYet(f"Return a list of some of the fleets that you were given, not {quote(kept)}.")
+    kept = _read_fleets(attempt(function, _copy_of_fleets(), misses, hits, view=view))
     for fleet in kept:
         wrong = [
             square for square in sorted(view.misses | view.hits) if (square in fleet) != (square in hits)
         ]
         if wrong:
-            squares, seen = listed(Square(*each) for each in fleet), "hit" if wrong[0] in hits else "miss"
-            raise NotYet(f"You kept the fleet on {squares}, but {wrong[0]} is a {seen}.", view, fleet)
-    if len(kept) != count:
-        raise NotYet(f"You kept {counted(len(kept), 'fleet')} in this position, where {count} fit.", view)
+            seen = "hit" if wrong[0] in hits else "miss"
+            words = f"You kept the fleet on {listed(sorted(fleet))}, but {wrong[0]} is a {seen}."
+            raise NotYet(words, view, fleet)
+    for fleet, times in Counter(kept).items():
+        if times > 1:
+            words = (
+                f"The fleet on {listed(sorted(fleet))} is in your list {times} times. Keep each just once."
+            )
+            raise NotYet(words, view, fleet)
+    if len(kept) == count:
+        return
+    you_kept = f"you kept {counted(len(kept), 'fleet')}"
+    if not misses and not hits:
+        raise NotYet(
+            f"Before any shot, misses and hits are both empty lists, so all {count} fleets fit. But {you_kept}."
+        )
+    raise NotYet(f"With misses={misses} and hits={hits}, {you_kept}, where {count} fit.", view)
+
+
+def _read_fleets(answer: object) -> list[frozenset[Square]]:
+    with suppress(NotYet, TypeError, ValueError):
+        fleets = [frozenset(read_squares(fleet, EMPTY)) for fleet in items_of(answer)]
+        if set(map(frozenset, _fleets())).issuperset(fleets):
+            return fleets
+    raise NotYet(f"Return a list of some of the fleets that you were given, not {shown(answer)}.")
 
 
 @exercise
@@ -103,8 +124,8 @@ def fleets_needed(answer: object) -> str:
 @exercise
 def bits(function: object) -> str:
     exact = information_map(EMPTY)  # A first shot sinks nothing, so it has just two outcomes.
-    for square in EMPTY.unfired:
-        p, truth = float(exact.chances[square]), exact.bits[square]
+    on_the_board = [(float(exact.chances[square]), exact.bits[square]) for square in EMPTY.unfired]
+    for p, truth in [*on_the_board, *((1 - p, truth) for p, truth in on_the_board), (0.5, 1.0)]:
         mistakes = {
             -np.log2(p): "That is what a hit gives. Average it with what a miss gives.",
             -p * np.log2(p): "That is the hit's part. Add the miss's.",

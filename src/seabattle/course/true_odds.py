@@ -1,7 +1,7 @@
 """The checks for notebook 5, "What are the true odds, and where should you hide?"."""
 
 from seabattle.course import NotYet, attempt, exercise, expect_number
-from seabattle.sea.errors import SeaBattleError
+from seabattle.course.reading_answers import reading
 from seabattle.sea.layout import layout_under
 from seabattle.sea.ships import Ship
 from seabattle.sea_battle.bots.solo import exposure
@@ -52,10 +52,10 @@ def estimate(function: object) -> str:
 @exercise
 def hideout(answer: object) -> str:
     """A layout, or its text, that lasts long against Hard with few ships along the rim."""
-    try:
+    with reading(answer, 'Your answer should be a layout, such as "B2-F2 H2-H5 B4-D4 B7-B9 E7-F7"'):
+        if isinstance(answer, list | tuple | set) and all(isinstance(ship, str) for ship in answer):
+            answer = " ".join(answer)
         layout = layout_under(SEA_BATTLE, answer)
-    except SeaBattleError as refusal:
-        raise NotYet(str(refusal)) from refusal
     on_the_rim = [ship for ship in layout if _along_the_rim(ship)]
     if len(on_the_rim) > _MOST_ON_THE_RIM:
         raise NotYet(

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import wraps
 from html import escape
+from inspect import signature
 from typing import ParamSpec
 
 from seabattle.sea.pictures.chart import Cell
@@ -59,8 +60,7 @@ class Verdict:
         return words if self.view is None else f"{words}\n{self.view}"
 
     def _repr_html_(self) -> str:
-        style = f"border-left: 4px solid {_GREEN if self.passed else _AMBER}; padding: 4px 8px"
-        words = f'<p style="{style}"><b>{self._opening}</b> {escape(self.reason)}</p>'
+        words = banner(_GREEN if self.passed else _AMBER, self._opening, self.reason)
         if self.view is None:
             return words
         picture = b64encode(png([replace(self.view._chart(), best=self.squares)])).decode()
@@ -84,6 +84,11 @@ def exercise(check: Callable[Answers, str]) -> Callable[Answers, Verdict]:
 
     @wraps(check)
     def judged(*answers: Answers.args, **named: Answers.kwargs) -> Verdict:
+        try:
+            signature(check).bind(*answers, **named)
+        except TypeError:  # As in check.fleets_needed(16,000).
+            call = f"{check.__name__}({', '.join(signature(check).parameters)})"
+            return Verdict(False, f"Call the check as {call}. A comma there starts a second answer.")
         if any(map(is_blank, [*answers, *named.values()])):
             return Verdict(False, "Put your answer in place of the three dots, and run the cell again.")
         try:
@@ -92,6 +97,11 @@ def exercise(check: Callable[Answers, str]) -> Callable[Answers, Verdict]:
             return Verdict(False, str(fault), fault.view, fault.squares)
 
     return judged
+
+
+def banner(colour: str, opening: str, words: str) -> str:
+    style = f"border-left: 4px solid {colour}; padding: 4px 8px"
+    return f'<p class="mathjax_ignore" style="{style}"><b>{opening}</b> {escape(words)}</p>'
 
 
 def is_blank(answer: object) -> bool:
