@@ -58,18 +58,8 @@ def raising(error):
 def wrong_answers():
     return [
         *("what?", "", b"17", True, -7.5, 1j, float("nan"), float("inf"), 10**5000, pd.NA, Decimal("NaN")),
-        *(
-            [],
-            [[]],
-            [None],
-            [...],
-            [[1, 2], [3]],
-            [10**5000],
-            [(0.5, 1)],
-            {1: 2},
-            {(0, 0): "x"},
-            range(10**12),
-        ),
+        *([], [[]], [None], [...], [[1, 2], [3]], [10**5000], [(0.5, 1)], range(10**12)),
+        *({1: 2}, {(0, 0): "x"}),
         *(np.ones(3), np.array(None), np.full((10, 10), np.nan), np.full((10, 10), 1j), np.ones((2, 2, 2))),
         *(pd.DataFrame(), itertools.count(), (1 / 0 for _ in "x"), object(), print, int),
         *(Unprintable(), Unreadable(), [Unreadable()], sb.View(sb.SEA_BATTLE)),

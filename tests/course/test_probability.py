@@ -35,7 +35,7 @@ def any_hit(possible, misses, hits):
         (check.still_possible, lambda possible, misses, hits: possible[:3], "Before any shot"),
         (
             check.still_possible,
-            lambda *given: fitting(*given)[: 104 - 100 * bool(given[1])],
+            lambda *given: fitting(*given)[bool(given[1]) :],
             "misses=[(1, 1)]",
         ),
         (check.still_possible, lambda *given: fitting(*given)[:1] * len(fitting(*given)), "104 times"),

@@ -15,6 +15,7 @@ Passed. The fleet covers 17 squares.
 
 from seabattle.course.answers import attempt, expect_array, expect_number, expect_squares
 from seabattle.course.playing import expect_bot, positions
+from seabattle.course.predictions import predict
 from seabattle.course.verdict import NotYet, Verdict, exercise
 
 __all__ = [
@@ -27,4 +28,5 @@ __all__ = [
     "expect_number",
     "expect_squares",
     "positions",
+    "predict",
 ]

@@ -1,6 +1,7 @@
 """Positions to try a student's function on, and games to try a bot in. All run in this process."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import count as count_from
 from itertools import islice
 from typing import Any
@@ -31,7 +32,12 @@ def positions(count: int = 40, *, rules: Rules = SEA_BATTLE) -> list[View]:
     >>> len(positions(10))
     10
     """
-    return sorted(islice(_from_games(rules), count), key=lambda view: len(view.history))
+    return list(_positions(count, rules))
+
+
+@lru_cache(maxsize=8)
+def _positions(count: int, rules: Rules) -> tuple[View, ...]:
+    return tuple(sorted(islice(_from_games(rules), count), key=lambda view: len(view.history)))
 
 
 def _from_games(rules: Rules) -> Iterator[View]:

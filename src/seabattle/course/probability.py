@@ -8,7 +8,7 @@ from itertools import combinations, product
 import numpy as np
 
 from seabattle.course import NotYet, attempt, exercise, expect_array, expect_number
-from seabattle.course.reading_answers import items_of, read_number, read_squares, shown
+from seabattle.course.reading_answers import items_of, read_number, read_squares, reading
 from seabattle.sea.errors import SeaBattleError, counted, listed
 from seabattle.sea.layout import Layout
 from seabattle.sea.placements import Floats, placements
@@ -101,17 +101,18 @@ def _expect_fleets(function: object, view: View, count: int) -> None:
     you_kept = f"you kept {counted(len(kept), 'fleet')}"
     if not misses and not hits:
         raise NotYet(
-            f"Before any shot, misses and hits are both empty lists, so all {count} fleets fit. But {you_kept}."
+            f"Before any shot, misses and hits are empty, so all {count} fleets fit. But {you_kept}."
         )
     raise NotYet(f"With misses={misses} and hits={hits}, {you_kept}, where {count} fit.", view)
 
 
 def _read_fleets(answer: object) -> list[frozenset[Square]]:
-    with suppress(NotYet, TypeError, ValueError):
-        fleets = [frozenset(read_squares(fleet, EMPTY)) for fleet in items_of(answer)]
-        if set(map(frozenset, _fleets())).issuperset(fleets):
-            return fleets
-    raise NotYet(f"Return a list of some of the fleets that you were given, not {shown(answer)}.")
+    with reading(answer, "Return a list of some of the fleets that you were given"):
+        with suppress(NotYet):  # Which square could not be read is no help here.
+            fleets = [frozenset(read_squares(fleet, EMPTY)) for fleet in items_of(answer)]
+            if set(map(frozenset, _fleets())).issuperset(fleets):
+                return fleets
+        raise TypeError
 
 
 @exercise

@@ -1,0 +1,68 @@
+"""Finds and opens notebooks: the shipped lessons, a teacher's own, and hand-ins."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from seabattle.sea.errors import SeaBattleError, quote
+from seabattle.sea.files import checked_path, read_text
+
+_MOST_CHARACTERS = 50_000_000
+
+
+class NotebookCell(msgspec.Struct):
+    cell_type: str
+    source: str | list[str]
+    id: str | None = None
+    metadata: dict[str, Any] = {}
+    outputs: list[dict[str, Any]] = []
+
+    @property
+    def text(self) -> str:
+        return "".join(self.source).replace("\r\n", "\n")
+
+    @property
+    def code(self) -> str:
+        return self.text if self.cell_type == "code" else ""
+
+    def tagged(self, tag: str) -> bool:
+        tags = self.metadata.get("tags")
+        return isinstance(tags, list) and tag in tags
+
+
+class _Notebook(msgspec.Struct):
+    cells: list[NotebookCell]
+    metadata: dict[str, Any] = {}
+
+
+def read_notebook(path: Path) -> tuple[list[NotebookCell], dict[str, Any]]:
+    """Its cells, and the whole of it as JSON."""
+    text = read_text(path, _MOST_CHARACTERS)
+    try:
+        whole = msgspec.json.decode(text)
+        return msgspec.convert(whole, _Notebook).cells, whole
+    except (msgspec.MsgspecError, RecursionError) as error:
+        raise SeaBattleError(f"{quote(path.name)} is damaged, or is not a Jupyter notebook.") from error
+
+
+def shipped_notebooks() -> list[Path]:
+    package = Path(__file__).parents[1]
+    # An editable install leaves the notebooks at the top of the checkout.
+    folder = package / "notebooks" if (package / "notebooks").is_dir() else package.parents[1] / "notebooks"
+    return sorted(folder.glob("*.ipynb"))
+
+
+def lesson_path(lesson: object) -> Path:
+    """A notebook's path, or a shipped lesson's number or name."""
+    named = str(lesson) if isinstance(lesson, int) else lesson
+    if (path := checked_path(named)).is_file():
+        return path
+    wanted = f"{int(named):02}" if isinstance(named, str) and re.fullmatch("[0-9]{1,2}", named) else named
+    for shipped in shipped_notebooks():
+        if wanted in (shipped.name[:2], shipped.stem, shipped.name):
+            return shipped
+    raise SeaBattleError(
+        f"There is no lesson {quote(str(lesson))}. Give a notebook's path, or a number such as 9."
+    )

@@ -1,0 +1,37 @@
+"""`seabattle handout`: writes students' editions of lessons."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from pathlib import Path
+
+from seabattle.sea.errors import SeaBattleError, listed
+
+
+def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
+    parser = add_parser(
+        "handout",
+        help="write the lessons without their solutions",
+        description="Write students' editions of lessons into FOLDER: no solutions, and no outputs that give "
+        "an answer away. The shipped lessons' solutions are public all the same.",
+    )
+    parser.add_argument("folder", type=Path, metavar="FOLDER")
+    parser.add_argument(
+        "--lesson",
+        action="append",
+        default=[],
+        help="a notebook of your own, or a shipped lesson's number; give it once for each (default: all the "
+        "shipped lessons)",
+    )
+    parser.set_defaults(run=run)
+
+
+def run(options: Namespace) -> int:
+    from seabattle.course.handout import hand_out
+    from seabattle.course.notebook_files import lesson_path, shipped_notebooks
+
+    folder = options.folder.expanduser()
+    if folder.suffix == ".ipynb":
+        raise SeaBattleError(f"Name the folder to write to first: seabattle handout FOLDER --lesson {folder}")
+    written = hand_out(folder, list(map(lesson_path, options.lesson)) or shipped_notebooks())
+    print(f"Wrote {listed(file.relative_to(folder) for file in written)} in {folder}.")
+    return 0
