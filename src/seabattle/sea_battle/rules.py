@@ -1,19 +1,24 @@
 """The rules of a game of Sea Battle, and the presets."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
-from seabattle.sea.errors import flag, instance_of
+from seabattle.sea.errors import SeaBattleError, flag, instance_of, one_of
 from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea.ships import FleetLike
 from seabattle.sea.waters import Waters
 
+ANNOUNCEMENTS = ("sinkings", "hits", "nothing")
 
-@dataclass(frozen=True, init=False)
+
+@dataclass(frozen=True, init=False, repr=False)
 class Rules(Waters):
     """The board and fleet of a game of Sea Battle. `sb.SEA_BATTLE`, `sb.HASBRO` and `sb.RUSSIAN` are presets.
 
     `rows` and `cols` are 2 to 26. `fleet` is 1 to 20 ships, as lengths or (name, length) pairs. `touching`
-    lets ships lie side by side, and `fire_again` gives another shot after a hit. Other values are refused.
+    lets ships lie side by side, and `fire_again` gives another shot after a hit. With `salvo` a turn is
+    one shot for each of the shooter's ships afloat, all chosen before any lands. `announce` says when a shot
+    names its ship: at `"sinkings"`, at all `"hits"`, or `"nothing"`, which does not even tell of a sinking.
+    Other values are refused.
 
     >>> rules = sb.Rules(rows=6, cols=6, fleet=[3, ("Tug", 2)])
     >>> [name for name, length in rules.fleet]
@@ -21,6 +26,8 @@ class Rules(Waters):
     """
 
     fire_again: bool
+    salvo: bool = False
+    announce: str = "sinkings"
 
     def __init__(
         self,
@@ -30,9 +37,37 @@ class Rules(Waters):
         fleet: FleetLike = (5, 4, 3, 3, 2),
         touching: bool = False,
         fire_again: bool = True,
+        salvo: bool = False,
+        announce: str = "sinkings",
     ) -> None:
         super().__init__(rows=rows, cols=cols, fleet=fleet, touching=touching)
-        vars(self).update(fire_again=flag(fire_again, "fire_again"))
+        vars(self).update(
+            fire_again=flag(fire_again, "fire_again"),
+            salvo=flag(salvo, "salvo"),
+            announce=one_of(announce, "announce", ANNOUNCEMENTS),
+        )
+        if self.salvo and self.announce == "nothing":
+            raise SeaBattleError(
+                "Salvo cannot be played with silent sinkings: the number of shots would tell of each sinking."
+            )
+
+    def __repr__(self) -> str:
+        return f"Rules({', '.join(f'{name}={value!r}' for name, value in stated(self).items())})"
+
+
+def stated(rules: Rules) -> dict[str, object]:
+    """The arguments that make these rules. A variant that is off is left out."""
+    return {
+        each.name: value for each in fields(rules) if (value := getattr(rules, each.name)) != each.default
+    }
+
+
+def ship_tags(rules: Rules) -> dict[str, str]:
+    """By name, what a named hit is labelled with: the ship's initial or, if two share one, its number."""
+    initials = {kind.name: kind.name[0].upper() for kind in rules.fleet}
+    if len(set(initials.values())) == len(initials):
+        return initials
+    return {name: str(number) for number, name in enumerate(initials, start=1)}
 
 
 def checked_rules(rules: object) -> Rules:

@@ -2,40 +2,65 @@
 
 from __future__ import annotations
 
-import re
 import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from enum import StrEnum
+from functools import cached_property, reduce
 from string import ascii_uppercase
-from typing import Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from seabattle.sea.errors import SeaBattleError, counted, instance_of, quote
-from seabattle.sea.notation import name_spans, read_ship, read_spans
+from seabattle.sea.errors import SeaBattleError, counted, instance_of
 from seabattle.sea.pictures.chart import Chart, Hull
 from seabattle.sea.pictures.pictured import Pictured
 from seabattle.sea.ships import Ship, ShipKind
 from seabattle.sea.square_groups import Squares, SquareSet
 from seabattle.sea.squares import Square, SquareLike, all_squares
 from seabattle.sea_battle.grids.marks import Marks, read_grid
-from seabattle.sea_battle.grids.shared import in_words, read_line, write_line
-from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
+from seabattle.sea_battle.grids.shared import SharedPosition, in_words, read_line, write_line
+from seabattle.sea_battle.marking import read_hits, read_squares, read_wrecks
+from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules, ship_tags
 
-UNFIRED, MISS, HIT, SUNK = range(4)
-SYMBOLS = ".ox#"
+UNFIRED, MISS, HIT, SUNK, AIMED = range(5)
+SYMBOLS = ".ox#?"
 
 
-@dataclass(frozen=True, slots=True)
+class ShotResult(StrEnum):
+    """What a shot was told. Each equals its word, and prints as it."""
+
+    MISS = "miss"
+    HIT = "hit"
+    SUNK = "sunk"
+
+    def __repr__(self) -> str:
+        return repr(self.value)
+
+
+@dataclass(frozen=True, slots=True, repr=False)
 class Shot:
-    """A shot and what it told. `ship` is the one it sank: a mere hit names none (S9)."""
+    """A shot and what it told. `ship` is the one it sank."""
 
     square: Square
-    result: Literal["miss", "hit", "sunk"]
+    result: ShotResult
     ship: Ship | None = None
     seat: int = field(default=0, compare=False)
+    struck: str | None = field(default=None, kw_only=True)
+    """The name of the ship that was hit, where the rules tell it."""
+    place_in_salvo: int = field(default=0, compare=False, kw_only=True)
+    """How many shots of its salvo came before it."""
+
+    def __post_init__(self) -> None:
+        if self.ship:
+            object.__setattr__(self, "struck", self.ship.name)
+
+    def __repr__(self) -> str:
+        named = f", struck={self.struck!r}" if self.struck and not self.ship else ""
+        return (
+            f"Shot(square={self.square}, result={self.result!r}, ship={self.ship!r}, seat={self.seat}{named})"
+        )
 
 
 @dataclass(frozen=True, repr=False)
@@ -54,6 +79,8 @@ class View(Pictured):
 
     rules: Rules
     history: tuple[Shot, ...] = ()
+    aimed: tuple[Square, ...] = ()
+    """The squares chosen so far for this salvo. They have left `unfired`, and have no result yet."""
     cells: bytes = field(init=False, compare=False)
     """The mark on each square, in reading order."""
     sunk: tuple[Ship, ...] = field(init=False, compare=False)
@@ -65,6 +92,8 @@ class View(Pictured):
         vars(self).update(cells=cells, sunk=(), afloat=self.rules.fleet)
         for shot in self.history:
             vars(self).update(self._marked(shot))
+        for square in self.aimed:
+            vars(self).update(cells=self._aimed_at(square))
 
     def after(self, shot: Shot) -> View:
         """The view one shot later. The shot is taken on trust.
@@ -75,19 +104,56 @@ class View(Pictured):
         """
         later = object.__new__(View)
         vars(later).update(self._marked(shot), rules=self.rules, history=(*self.history, shot))
+        if self.aimed:
+            vars(later).update(aimed=tuple(square for square in self.aimed if square != shot.square))
         return later
+
+    def aiming_at(self, square: SquareLike) -> View:
+        """The view with one more square chosen for a salvo. One that cannot be fired at is refused.
+
+        >>> view = sb.View(sb.Rules(rows=2, cols=2, fleet=[1], salvo=True)).aiming_at("B1")
+        >>> view.aimed, view.unfired
+        ((B1,), (A1, A2, B2))
+        """
+        aim, later = self.check(square), object.__new__(View)
+        vars(later).update(
+            {name: getattr(self, name) for name in ("rules", "history", "sunk", "afloat")},
+            aimed=Squares((*self.aimed, aim)).lettered(self.rules.cyrillic),
+            cells=self._aimed_at(aim),
+        )
+        return later
+
+    def before(self, number: int) -> View:
+        """The view from which shot `number` of the history was chosen. The first is number 0.
+
+        In a salvo, the shots before it are only aims.
+
+        >>> game = sb.Game(sb.Rules(rows=3, cols=3, fleet=[2, 1], salvo=True), "A1-B1 C3", "A1-B1 C3")
+        >>> shots = game.fire_salvo(["A1", "B2"])
+        >>> game.view(0).before(1).aimed
+        (A1,)
+        """
+        landed = number - self.history[number].place_in_salvo
+        return View(self.rules, self.history[:landed], tuple(s.square for s in self.history[landed:number]))
+
+    def _aimed_at(self, square: Square) -> bytes:
+        cells = bytearray(self.cells)
+        cells[square.row * self.rules.cols + square.column] = AIMED
+        return bytes(cells)
 
     def _marked(self, shot: Shot) -> dict[str, object]:
         cells, sunk, afloat = bytearray(self.cells), self.sunk, self.afloat
-        mark = MISS if shot.result == "miss" else SUNK if shot.ship else HIT
+        mark = MISS if shot.result == ShotResult.MISS else SUNK if shot.ship else HIT
         for row, column in shot.ship.squares if shot.ship else [shot.square]:
             cells[row * self.rules.cols + column] = mark
         if shot.ship:
             sunk, afloat = (*sunk, shot.ship), tuple(kind for kind in afloat if kind.name != shot.ship.name)
+        elif self.rules.announce == "nothing" and cells.count(HIT) == sum(self.rules.lengths):
+            afloat = ()
         return {"cells": bytes(cells), "sunk": sunk, "afloat": afloat}
 
     def fired_at(self, square: SquareLike) -> bool:
-        """Whether the square has a miss, a hit or a wreck. Text that is off the board is refused.
+        """Whether the square has a miss, a hit, a wreck or an aim. Text that is off the board is refused.
 
         >>> view = sb.View.from_marks(sb.Rules(rows=2, cols=3, fleet=[2]), misses="A1", hits="B2")
         >>> view.fired_at("A1"), view.fired_at("C2")
@@ -105,7 +171,8 @@ class View(Pictured):
         """
         aim = self.rules.square(square)
         if self.fired_at(aim):
-            raise SeaBattleError(f"{aim} has already been fired at. Choose another square.", [aim])
+            taken = "is in this salvo already" if aim in self.aimed else "has already been fired at"
+            raise SeaBattleError(f"{aim} {taken}. Choose another square.", [aim])
         return aim
 
     @classmethod
@@ -114,28 +181,29 @@ class View(Pictured):
         rules: Rules,
         *,
         misses: Iterable[SquareLike] = (),
-        hits: Iterable[SquareLike] = (),
+        hits: Iterable[SquareLike] | Mapping[Any, str | None] = (),
         sunk: Iterable[str | Ship | Iterable[SquareLike]] = (),
     ) -> View:
         """A position from its marks. Its history is the misses, the wrecks, then the hits.
 
-        `misses` and `hits` are squares, and `sunk` is ships by their ends. A square that is both water and
-        ship is refused, and so is a wreck that the rules do not allow.
+        `misses` and `hits` are squares, and `sunk` is ships by their ends. Where hits are named, `hits` may
+        be like `{"B7": "Cruiser"}`. A square that is both water and ship is refused, and so is a wreck that
+        the rules do not allow.
 
         >>> sb.View.from_marks(sb.SEA_BATTLE, misses=["E5", "F6"], hits="B7", sunk=["A1-B1"]).sunk
         (<Destroyer A1-B1>,)
         """
-        checked_rules(rules)
-        wrecks = _read_wrecks(sunk, rules)
+        struck = read_hits(hits, checked_rules(rules))
+        missed, wrecks = set(read_squares(misses, rules, "misses")), read_wrecks(sunk, rules, struck)
         wrecked = {square for ship in wrecks for square in ship.squares}
-        missed, struck = _read_squares(misses, rules, "misses"), _read_squares(hits, rules, "hits")
-        if both := sorted(missed & (struck | wrecked)):
+        if both := sorted(missed & {*struck, *wrecked}):
             raise SeaBattleError(f"{both[0]} is marked both as a miss and as a ship. Keep one of them.", both)
-        history = [Shot(square, "miss") for square in sorted(missed)]
+        history = [Shot(square, ShotResult.MISS) for square in sorted(missed)]
         for ship in wrecks:
-            history += [Shot(square, "hit") for square in ship.squares[:-1]]
-            history.append(Shot(ship.squares[-1], "sunk", ship))
-        history += [Shot(square, "hit") for square in sorted(struck - wrecked)]
+            name = ship.name if rules.announce == "hits" else None
+            history += [Shot(square, ShotResult.HIT, struck=name) for square in ship.squares[:-1]]
+            history.append(Shot(ship.squares[-1], ShotResult.SUNK, ship))
+        history += [Shot(at, ShotResult.HIT, struck=struck[at]) for at in sorted(struck.keys() - wrecked)]
         return cls(rules, tuple(history))
 
     @classmethod
@@ -159,11 +227,12 @@ class View(Pictured):
         >>> view.share()
         'seabattle:2x3;2;apart;again;o2/1x1;;'
         """
-        return write_line(self.rules, "".join(SYMBOLS[mark] for mark in self.cells), self.sunk)
+        symbols = "".join(SYMBOLS[mark] for mark in self.cells)
+        return write_line(self.rules, symbols, self.sunk, self.struck)
 
     @property
     def grid(self) -> NDArray[np.uint8]:
-        """A read-only rows × cols array: 0 unfired, 1 miss, 2 hit on a ship afloat, 3 wreck.
+        """A read-only rows × cols array: 0 unfired, 1 miss, 2 hit on a ship afloat, 3 wreck, 4 aimed at.
 
         >>> view = sb.View.from_marks(sb.Rules(rows=2, cols=3, fleet=[2]), misses="A1", hits="B2")
         >>> view.grid.tolist()
@@ -201,6 +270,16 @@ class View(Pictured):
         """
         return SquareSet(self._squares(HIT)).lettered(self.rules.cyrillic)
 
+    @property
+    def struck(self) -> Mapping[Square, str]:
+        """For each of `hits`, the name of its ship. It is empty unless the rules name hits.
+
+        >>> dict(sb.View.from_marks(sb.Rules(announce="hits"), hits={"B7": "Cruiser"}).struck)
+        {B7: 'Cruiser'}
+        """
+        shots = self.history if self.rules.announce == "hits" else ()
+        return {shot.square: shot.struck for shot in shots if shot.struck and shot.square in self.hits}
+
     @cached_property
     def unfired(self) -> tuple[Square, ...]:
         """The squares not yet fired at, in reading order, so that a seeded pick from them repeats.
@@ -233,7 +312,8 @@ class View(Pictured):
         return Chart(
             *self.rules.shape,
             hulls=[Hull(ship.squares, sunk=True) for ship in self.sunk],
-            marks={"miss": self.misses, "hit": self.hits, "wreck": self._squares(SUNK)},
+            marks={"miss": self.misses, "hit": self.hits, "wreck": self._squares(SUNK), "aim": self.aimed},
+            ages={square: ship_tags(self.rules)[name] for square, name in self.struck.items()},
         )
 
 
@@ -241,8 +321,12 @@ def checked_view(view: object) -> View:
     return instance_of(view, View, "For Sea Battle, view", "sb.Game's view(0) or sb.SeaBattle's view")
 
 
-def marked_view(marks: Marks) -> View:
+def marked_view(marks: Marks | SharedPosition) -> View:
     return View.from_marks(marks.rules, misses=marks.misses, hits=marks.hits, sunk=marks.sunk)
+
+
+def shared_view(shared: SharedPosition) -> View:
+    return reduce(View.aiming_at, shared.aimed, marked_view(shared))
 
 
 def read_view_text(text: str, rules: Rules | None, legend: object) -> View:
@@ -254,7 +338,7 @@ def read_view_text(text: str, rules: Rules | None, legend: object) -> View:
                 f"That position is for {in_words(shared.rules)}, and these rules are {in_words(board)}. "
                 "Leave out rules."
             )
-        return marked_view(shared)
+        return shared_view(shared)
     reading = read_grid(text, board, legend)
     view = marked_view(reading.marks())
     if reading.doubtful_dots:
@@ -264,32 +348,3 @@ def read_view_text(text: str, rules: Rules | None, legend: object) -> View:
             stacklevel=3,
         )
     return view
-
-
-def _read_squares(marks: object, rules: Rules, what: str) -> set[Square]:
-    if isinstance(marks, Mapping):
-        raise SeaBattleError(
-            f"{what} must be squares such as ['B7', 'C4'], not the mapping {quote(marks)}. "
-            "A shot names its ship only when it sinks it: give such ships in sunk."
-        )
-    if isinstance(marks, str):
-        marks = re.findall(r"[^\s,;]+", marks)
-    if not isinstance(marks, Iterable):
-        raise SeaBattleError(f"{what} must be squares such as ['B7', 'C4'], not {quote(marks)}.")
-    return set(map(rules.square, marks))
-
-
-def _read_wrecks(sunk: object, rules: Rules) -> list[Ship]:
-    if isinstance(sunk, Mapping) or not isinstance(sunk, Iterable):
-        raise SeaBattleError(f"sunk must be ships such as ['A1-B1'], not {quote(sunk)}.")
-    spans, names = [], {}
-    for given in [sunk] if isinstance(sunk, str) else sunk:
-        spans += read_spans(given, rules) if isinstance(given, str) else [read_ship(given, rules)]
-        if isinstance(given, Ship) and given.kind in rules.fleet:
-            names[given.squares] = given.name
-    wrecks = name_spans(spans, rules)
-    if len(set(names.values())) == len(spans):
-        wrecks = [Ship(names[span], span) for span in spans]
-    for index, ship in enumerate(wrecks):
-        rules.check_placement(ship, wrecks[:index])
-    return wrecks

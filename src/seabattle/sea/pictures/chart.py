@@ -24,4 +24,5 @@ class Chart:
     """Squares by kind of mark. The kinds are the keys of `shapes.MARKS`."""
     heat: Heat | None = None
     best: Collection[Cell] = ()
-    ages: Mapping[Any, int] = field(default_factory=dict)
+    ages: Mapping[Any, int | str] = field(default_factory=dict)
+    """By square, the small label on its mark: the age of a clue, or the ship that a hit names."""

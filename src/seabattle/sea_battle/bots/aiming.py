@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from seabattle.sea.placements import Floats, placements
+from seabattle.sea.waters import indices
 from seabattle.sea_battle.odds import deductions
 from seabattle.sea_battle.view import UNFIRED, View
 
@@ -22,6 +23,7 @@ class Steps(NamedTuple):
     """The score of each square, in reading order, after each step. A step may change nothing."""
 
     probability: Floats
+    spread: Floats
     short_ships: Floats
     grid: Floats
     final: Floats
@@ -36,9 +38,13 @@ def steps(view: View, chances: Floats) -> Steps:
     chances = chances[possible]
     probability: Floats = chances @ covers
     if view.hits:
-        return Steps(probability, probability, probability, probability)
+        return Steps(*[probability] * len(Steps._fields))
+    # A salvo is spread by leaving out the placements that an aim would find, while any others are left.
+    if (unaimed := ~table.covers[possible][:, indices(view.aimed, view.rules)].any(axis=1)).any():
+        chances = chances * unaimed
+    spread: Floats = chances @ covers
     if len(view.afloat) == 1:
-        return Steps(probability, probability, probability, _looking_ahead(probability, chances, covers))
+        return Steps(probability, spread, spread, spread, _looking_ahead(spread, chances, covers))
     lengths, power = table.length[possible], _SHORT_SHIP_POWER.get(len(view.afloat), 0.0)
     # The shortest ship keeps its full weight, so that scores stay comparable with probabilities.
     scores: Floats = (chances / (lengths / lengths.min()) ** power) @ covers
@@ -47,7 +53,7 @@ def steps(view: View, chances: Floats) -> Steps:
     for grid in deductions.search_grids(view, open_squares):
         on_grid[tuple(zip(*grid, strict=True))] = 1
     with_grid = scores * (1 + _GRID_BONUS * on_grid.ravel())
-    return Steps(probability, scores, with_grid, with_grid)
+    return Steps(probability, spread, scores, with_grid, with_grid)
 
 
 def _looking_ahead(scores: Floats, chances: Floats, covers: Floats) -> Floats:

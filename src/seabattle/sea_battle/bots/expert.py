@@ -8,9 +8,10 @@ import numpy as np
 from seabattle.sea.calls import reported_as
 from seabattle.sea.chance import generator, pick
 from seabattle.sea.dealing import deal
+from seabattle.sea.heatmap import top_squares
 from seabattle.sea.layout import FleetForm, Layout
 from seabattle.sea.placements import Floats, placements
-from seabattle.sea.squares import Square, all_squares
+from seabattle.sea.squares import Square
 from seabattle.sea.waters import Waters
 from seabattle.sea_battle.bots import aiming, hiding
 from seabattle.sea_battle.bots.habits import learn_habits
@@ -97,8 +98,7 @@ def aim_map(view: View, liking: Floats) -> ProbabilityMap:
     chances = placement_chances(position_of(view), liking, BOARD_BUDGET) if view.afloat else None
     if chances is None:
         return replace(count_map(view), name="Expert's estimate")
-    scores, squares = aiming.steps(view, chances).final, all_squares(*view.rules.shape)
-    best = tuple(squares[at] for at in np.flatnonzero(np.isclose(scores, scores.max(), rtol=1e-9, atol=0)))
+    best = top_squares(aiming.steps(view, chances).final.reshape(view.rules.shape), view.targets)
     on_squares = (chances @ placements(view.rules).covers).reshape(view.rules.shape) * (view.grid == UNFIRED)
     on_squares.flags.writeable = False
     return ProbabilityMap(view, "Expert's odds", on_squares, best)

@@ -62,7 +62,8 @@ def medium_options(view: View) -> tuple[bool, list[tuple[Square, ...]]]:
     """Whether Medium is finishing a ship, and the sets of squares that it picks from."""
     water = deductions.spacing_water(view)
     open_squares = [square for square in view.unfired if square not in water] or list(view.unfired)
-    if leads := deductions.leads(view, set(open_squares)):
+    is_open = set(open_squares)
+    if leads := deductions.leads(view, lambda _, square: square in is_open):
         return True, [lead.targets for lead in leads]
     return False, deductions.search_grids(view, open_squares)
 

@@ -1,15 +1,19 @@
 """Tips T1 to T4 for one position, in words."""
 
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Literal
 
 from seabattle.sea.calls import reported_as
 from seabattle.sea.errors import counted, listed
 from seabattle.sea.pictures.chart import Chart
 from seabattle.sea.pictures.pictured import Pictured
+from seabattle.sea.placements import placements
 from seabattle.sea.square_groups import Squares
 from seabattle.sea.squares import Square
 from seabattle.sea_battle.odds import deductions
+from seabattle.sea_battle.odds.position import position_of
+from seabattle.sea_battle.odds.witness import may_fit
 from seabattle.sea_battle.view import View, checked_view
 
 TITLES = {"grid": "Search on a grid", "finish": "Finish what you hit", "spacing": "Spacing", "gap": "Gaps"}
@@ -54,7 +58,7 @@ def tips(view: View) -> list[Tip]:
     spacing = deductions.spacing_water(view)
     gaps = deductions.gap_water(view, spacing)
     open_squares = [square for square in view.unfired if square not in spacing and square not in gaps]
-    finish, grid = _finish(view, open_squares), _grid(view, open_squares)
+    finish, grid = _finish(view), _grid(view, open_squares)
     water = _water(view, "spacing", spacing), _water(view, "gap", gaps)
     return [tip for tip in ((finish, *water, grid) if finish else (grid, *water)) if tip]
 
@@ -66,31 +70,54 @@ def _grid(view: View, open_squares: list[Square]) -> Tip | None:
     squares = deductions.search_grids(view, open_squares)[0]
     pattern = "a checkerboard" if step == 2 else f"one diagonal in every {step}"
     text = (
-        f"The smallest ship left is {step} long, so {pattern} crosses every ship. "
+        f"{deductions.the_smallest(view).capitalize()} is {step} long, so {pattern} crosses every ship. "
         f"The shortest such grid has {counted(len(squares), 'square')} left to try."
     )
     return Tip("grid", squares, text, view)
 
 
-def _finish(view: View, open_squares: list[Square]) -> Tip | None:
-    leads = deductions.leads(view, set(open_squares))
+def _finish(view: View) -> Tip | None:
+    leads = [
+        lead._replace(targets=targets)
+        for lead in _possible_leads(View(view.rules, view.history) if view.aimed else view)
+        if (targets := tuple(square for square in lead.targets if square not in view.aimed))
+    ]
     if not leads:
         return None
     # One ship at a time: the one that was hit last.
     fired = [shot.square for shot in view.history]
     lead = max(leads, key=lambda lead: max(map(fired.index, lead.hits)))
     hits, squares = lead.hits, tuple(sorted(lead.targets))
-    if len(hits) > 1:
+    name, silent = view.struck.get(hits[0]), view.rules.announce == "nothing"
+    if len(hits) > 1 and name:
+        clue = f"The {name} was hit on {listed(hits)}, which fixes its line."
+    elif len(hits) > 1:
         verb = "suggest" if view.rules.touching else "fix"
         clue = f"The hits from {hits[0]} to {hits[-1]} {verb} a line."
-    elif any(near in view.hits for near in view.rules.around(hits[0])):
-        clue = "Both ends of the line are blocked, so those hits are on different ships."
-        line = _joined_hits(view, hits[0])
+    elif not name and len(line := _joined_hits(view, hits[0])) > 1:
+        are = "may be" if silent else "are"
+        clue = f"Both ends of the line are blocked, so those hits {are} on different ships."
         squares = tuple(sorted({aim for each in leads if each.hits[0] in line for aim in each.targets}))
     else:
-        clue = f"The ship hit on {hits[0]} goes on through one of its neighbours."
+        goes = "may go" if silent else "goes"
+        clue = f"The {name or 'ship'} hit on {hits[0]} {goes} on through one of its neighbours."
     where = listed(squares, "or") if len(squares) <= _MOST_SQUARES_NAMED else "a marked square beside a hit"
-    return Tip("finish", squares, f"{clue} Try {where}.", view)
+    doubt = " A ship sinks unannounced, so there may be no more of it." if silent else ""
+    return Tip("finish", squares, f"{clue} Try {where}.{doubt}", view)
+
+
+def _possible_leads(view: View) -> list[deductions.Lead]:
+    """Only to squares where, in some layout that fits, the ship that was hit goes on."""
+    if not view.hits:
+        return []
+    position, table = position_of(view), placements(view.rules)
+    open_squares = set(view.unfired).difference(deductions.proven_water(view))
+
+    @cache
+    def goes_on(hit: Square, square: Square) -> bool:
+        return square in open_squares and may_fit(position, table.over(hit) & table.over(square))
+
+    return deductions.leads(view, goes_on)
 
 
 def _joined_hits(view: View, start: Square) -> set[Square]:

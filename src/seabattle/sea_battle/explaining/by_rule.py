@@ -56,9 +56,9 @@ def explain_medium(view: View) -> Explanation:
         )
         otherwise = "is not the next square along a wounded ship"
     else:
-        step = deductions.smallest_afloat(view)
+        step, smallest = deductions.smallest_afloat(view), deductions.the_smallest(view)
         term = "search on a grid"
-        rule = f"Medium searches diagonals {step} apart, which the smallest ship left cannot lie between."
+        rule = f"Medium searches diagonals {step} apart, which {smallest} cannot lie between."
         otherwise = "is off the set of diagonals with the fewest squares left"
 
     def why_lower(square: Square, rival: Square) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from seabattle.sea.placements import placements
 from seabattle.sea.ships import Ship
 from seabattle.sea.squares import Square
-from seabattle.sea_battle.odds.position import position_of
+from seabattle.sea_battle.odds.placement_counts import is_finishing, times_counted
 from seabattle.sea_battle.view import View
 
 
@@ -18,15 +18,14 @@ class SquareCount(NamedTuple):
 
 
 def count_on(view: View, square: Square) -> SquareCount:
-    table, fits = placements(view.rules), position_of(view).allowed
+    table, finishing = placements(view.rules), is_finishing(view)
     counted, blockers = [], set()
-    for kind in view.afloat:
-        for placement in np.flatnonzero(table.over(square) & (table.length == kind.length)):
-            ship = table.ship(kind, int(placement))
-            times = len(view.hits.intersection(ship.squares)) if view.hits else 1
-            if fits[placement]:
-                counted += [ship] * times
-            elif times:
+    for kind, times in zip(view.afloat, times_counted(view).values(), strict=True):
+        own = table.of_length[kind.length]
+        for place in np.flatnonzero(table.over(square)[own]):
+            ship = table.ship(kind, int(own[place]))
+            counted += [ship] * times[place]
+            if not (finishing and view.hits.isdisjoint(ship.squares)):
                 blockers.update(_nearest_blocker(view, ship, square))
     # With a ship wounded, a square that no placement through a hit can reach is ruled out by the hits.
     return SquareCount(counted, [] if counted else sorted(blockers or view.hits))
@@ -35,9 +34,12 @@ def count_on(view: View, square: Square) -> SquareCount:
 def _nearest_blocker(view: View, ship: Ship, square: Square) -> list[Square]:
     wrecked = {part for wreck in view.sunk for part in wreck.squares}
     under = (view.misses | wrecked).intersection(ship.squares)
-    touched = set() if view.rules.touching else view.rules.ring(ship) & (view.hits | wrecked)
+    ring = frozenset() if view.rules.touching else view.rules.ring(ship)
 
     def distance(other: Square) -> tuple[int, Square]:
         return max(abs(other.row - square.row), abs(other.column - square.column)), other
 
-    return sorted(under | touched, key=distance)[:1]
+    # A hit that names this ship must be under it, and one that names another must not.
+    misnamed = {hit for hit, name in view.struck.items() if (name == ship.name) != (hit in ship.squares)}
+    aims = set() if is_finishing(view) else ring.union(ship.squares).intersection(view.aimed)
+    return sorted(under | (ring & (view.hits | wrecked)) or misnamed or aims, key=distance)[:1]

@@ -1,6 +1,6 @@
 """The four pieces of reasoning, T1 to T4, that the tips teach and that Medium plays by."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -31,6 +31,11 @@ def smallest_afloat(view: View) -> int:
     return min(kind.length for kind in view.afloat)
 
 
+def the_smallest(view: View) -> str:
+    """With silent sinkings, nobody is told which ships are left."""
+    return "the smallest ship" if view.rules.announce == "nothing" else "the smallest ship left"
+
+
 def search_grids(view: View, open_squares: Iterable[Square]) -> list[tuple[Square, ...]]:
     """T1: of the sets of diagonals that cross every ship afloat, those with the fewest squares to try."""
     step = smallest_afloat(view)
@@ -42,19 +47,37 @@ def search_grids(view: View, open_squares: Iterable[Square]) -> list[tuple[Squar
     return list(dict.fromkeys(tuple(grid) for grid in grids if len(grid) == fewest))
 
 
-def leads(view: View, open_squares: Collection[Square]) -> list[Lead]:
-    """T2: the lines of hits with an open end or, failing those, each hit with its open neighbours."""
-    hits = sorted(view.hits)
-    lines = []
-    for hit in hits:
-        for down, right in _AXES:
-            run = _run(hit, down, right, view.hits)
-            if len(run) > 1 and run[0] == hit:
-                before = Square(hit.row - down, hit.column - right)
-                beyond = Square(run[-1].row + down, run[-1].column + right)
-                lines.append(Lead(run, tuple(end for end in (before, beyond) if end in open_squares)))
-    singles = [Lead((hit,), tuple(n for n in view.rules.around(hit) if n in open_squares)) for hit in hits]
+def leads(view: View, goes_on: Callable[[Square, Square], bool]) -> list[Lead]:
+    """T2: the lines of hits with an open end or, failing those, each hit with its open neighbours.
+
+    `goes_on(hit, square)` says whether the square next to a hit is open.
+    """
+    struck = view.struck
+    alone, unnamed = set(view.hits), set(view.hits).difference(struck)
+    runs = {_run(hit, down, right, unnamed): None for hit in sorted(unnamed) for down, right in _AXES}
+    lines = [_line(run, goes_on) for run in runs if len(run) > 1]
+    # Hits that name one ship fix its line, even with squares between them (V2).
+    for name in dict.fromkeys(struck.values()):
+        if len(own := tuple(sorted(hit for hit in struck if struck[hit] == name))) > 1:
+            lines.append(_line(own, goes_on))
+            alone.difference_update(own)
+    singles = [
+        Lead((hit,), tuple(near for near in view.rules.around(hit) if goes_on(hit, near)))
+        for hit in sorted(alone)
+    ]
     return [lead for lead in lines if lead.targets] or [lead for lead in singles if lead.targets]
+
+
+def _line(hits: tuple[Square, ...], goes_on: Callable[[Square, Square], bool]) -> Lead:
+    """The open squares between the hits or, if there are none, the open ends."""
+    down, right = (0, 1) if hits[0].row == hits[1].row else (1, 0)
+
+    def next_to(hit: Square, step: int) -> list[Square]:
+        near = Square(hit.row + step * down, hit.column + step * right)
+        return [near] if goes_on(hit, near) else []
+
+    between = [near for hit in hits[:-1] for near in next_to(hit, 1)]
+    return Lead(hits, tuple(between or next_to(hits[0], -1) + next_to(hits[-1], 1)))
 
 
 def spacing_water(view: View) -> dict[Square, Proof]:
@@ -83,14 +106,14 @@ def gap_water(view: View, known_water: Collection[Square]) -> dict[Square, Proof
     candidates = [square for square in view.unfired if square not in known_water]
     rows, cols = view.rules.shape
     room = bytearray(rows * cols)
-    open_water = {*candidates, *view.hits}
+    open_water = {*candidates, *view.hits, *view.aimed}
     for row, column in open_water:
         room[row * cols + column] = 1
     in_rows = [_gap_lengths(bytes(room[row * cols : (row + 1) * cols])) for row in range(rows)]
     in_columns = [_gap_lengths(bytes(room[column::cols])) for column in range(cols)]
     return {
         square: Proof(
-            f"{square} has room for {across} across and {down} down; the smallest ship left is {smallest}",
+            f"{square} has room for {across} across and {down} down; {the_smallest(view)} is {smallest}",
             (*_run(square, 0, 1, open_water), *_run(square, 1, 0, open_water)),
         )
         for square in candidates

@@ -1,19 +1,26 @@
 """The true probability on every square, now or after a shot, over the layouts that fit the evidence."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from seabattle.sea.calls import reported_as
-from seabattle.sea.placements import placements
-from seabattle.sea.ships import Ship
+from seabattle.sea.placements import Floats, placements
+from seabattle.sea.ships import Ship, ShipKind
 from seabattle.sea.squares import Square, all_squares
 from seabattle.sea_battle.odds.fleet_odds import FleetOdds, fleet_odds, on_squares
 from seabattle.sea_battle.odds.heatmap import ExactMap
-from seabattle.sea_battle.odds.position import Position, one_shot_from_sinking, position_of, why_impossible
+from seabattle.sea_battle.odds.position import (
+    Position,
+    one_shot_from_sinking,
+    position_of,
+    ship_groups,
+    told_apart,
+    why_impossible,
+)
 from seabattle.sea_battle.odds.prior import checked_prior, under_prior, why_prior_is_impossible
-from seabattle.sea_battle.view import UNFIRED, Shot, View, checked_view
+from seabattle.sea_battle.view import UNFIRED, Shot, ShotResult, View, checked_view
 
 # Sums of floats that differ by less than this share differ only by rounding.
 _ROUNDING = 1e-12
@@ -22,7 +29,7 @@ _ROUNDING = 1e-12
 class Outcome(NamedTuple):
     """One thing that a shot may tell. `odds.view` is the view after it."""
 
-    result: Literal["miss", "hit", "sunk"]
+    result: ShotResult
     ship: Ship | None
     chance: float
     odds: ExactMap
@@ -66,9 +73,9 @@ def odds_of(view: View) -> FleetOdds:
 def what_if(view: View, square: Square) -> dict[str, ExactMap | None]:
     """The map after a hit on an unfired square, sinking or not, and after a miss. None if that cannot be."""
     view.check(square)
-    missed = view.after(Shot(square, "miss"))
+    missed = view.after(Shot(square, ShotResult.MISS))
     return {
-        "hit": _map(view.after(Shot(square, "hit")), position_of(view, square)),
+        "hit": _map(view.after(Shot(square, ShotResult.HIT)), position_of(view, square)),
         "miss": _map(missed, position_of(missed)),
     }
 
@@ -76,21 +83,23 @@ def what_if(view: View, square: Square) -> dict[str, ExactMap | None]:
 def shot_outcomes(view: View, square: Square) -> list[Outcome]:
     """Each possible outcome of a shot: a miss, a hit that sinks nothing, then each wreck.
 
-    A wreck takes the name of the first ship afloat of its length. Where the odds are sampled, an outcome
-    that no sampled fleet gave is left out. Refuses a fired square, and a position that no layout fits.
+    Where hits are named there is a hit for each ship. Ships that nothing tells apart are one outcome, under
+    the first's name. Where the odds are sampled, an outcome that no sampled fleet gave is left out. Refuses
+    a fired square, and a position that no layout fits.
     """
     square = checked_view(view).check(square)
     odds, table = odds_of(view), placements(view.rules)
     over = table.over(square)
     sinking = over & one_shot_from_sinking(view) & (odds.through > 0)
     misses = odds.total - odds.through[over].sum()
-    shares = [
-        (Shot(square, "miss"), misses if misses > _ROUNDING else 0),
-        (Shot(square, "hit"), odds.through[over & ~sinking].sum()),
-    ]
-    for placement in np.flatnonzero(sinking).tolist():
-        kind = next(kind for kind in view.afloat if kind.length == table.length[placement])
-        shares.append((Shot(square, "sunk", table.ship(kind, placement)), odds.through[placement]))
+    shares = [(Shot(square, ShotResult.MISS), misses if misses > _ROUNDING else 0)]
+    for kinds, own in told_apart(view):
+        hit = Shot(square, ShotResult.HIT, struck=kinds[0].name if kinds else None)
+        shares.append((hit, odds.through[own & over & ~sinking].sum()))
+    for kinds, own in ship_groups(view):
+        for placement in np.flatnonzero(own & sinking).tolist():
+            wreck = table.ship(kinds[0], placement)
+            shares.append((Shot(square, ShotResult.SUNK, wreck), odds.through[placement]))
     outcomes = []
     for shot, share in shares:
         after = view.after(shot)
@@ -106,10 +115,12 @@ def _map(view: View, position: Position) -> ExactMap | None:
 
 def _as_map(view: View, odds: FleetOdds) -> ExactMap:
     shape, unfired = view.rules.shape, view.grid.ravel() == UNFIRED
-    lengths = sorted((kind.length for kind in view.afloat), reverse=True)
     # Each of these arrays is by square, in reading order.
-    by_length = {length: on_squares(view.rules, length, odds.through) * unfired for length in set(lengths)}
-    totals = sum(by_length.values(), start=np.zeros(unfired.size, dtype=odds.through.dtype))
+    totals, shares = np.zeros(unfired.size, dtype=odds.through.dtype), dict[ShipKind, Floats]()
+    for kinds, own in ship_groups(view):
+        together = on_squares(view.rules, kinds[0].length, odds.through * own) * unfired
+        totals = totals + together
+        shares |= {kind: (together / len(kinds)).astype(np.float64).reshape(shape) for kind in kinds}
     weighted = odds.layouts and not odds.counted
     top = (totals >= (totals.max() * (1 - _ROUNDING) if weighted else totals.max())) & (totals > 0)
     return ExactMap(
@@ -118,10 +129,7 @@ def _as_map(view: View, odds: FleetOdds) -> ExactMap:
         (totals / odds.total).astype(np.float64).clip(max=1).reshape(shape),
         tuple(all_squares(*shape)[index] for index in np.flatnonzero(top)),
         totals.reshape(shape) if odds.counted else None,
-        {
-            name: (by_length[length] / lengths.count(length)).astype(np.float64).reshape(shape)
-            for name, length in view.afloat
-        },
+        {kind.name: shares[kind] for kind in view.afloat},
         odds.layouts,
         odds.error,
     )

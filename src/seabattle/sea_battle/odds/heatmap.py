@@ -69,7 +69,7 @@ class ExactMap(ProbabilityMap):
     counts: Integers | None
     """The layouts with a ship on each square. None if sampled."""
     by_ship: Mapping[str, Floats]
-    """Each ship's share of `counts` or, if sampled, of `chances`. Ships of one length share equally."""
+    """Each ship's share of `counts` or, if sampled, of `chances`. Ships not told apart share equally."""
     layouts: int | None
     error: float
     """With about 99% confidence, no square's chance is further off than this."""

@@ -10,7 +10,7 @@ from seabattle.sea.placements import Floats, placements
 from seabattle.sea.squares import all_squares
 from seabattle.sea_battle.odds.exact import odds_of
 from seabattle.sea_battle.odds.heatmap import ProbabilityMap
-from seabattle.sea_battle.odds.position import one_shot_from_sinking
+from seabattle.sea_battle.odds.position import one_shot_from_sinking, told_apart
 from seabattle.sea_battle.view import UNFIRED, View, checked_view
 
 # Sums of floats that differ by less than this differ only by rounding.
@@ -38,7 +38,8 @@ def information_map(view: View) -> InformationMap:
     """What a shot at each square is expected to tell about where the ships lie, in bits.
 
     The outcomes are a miss, a hit that sinks nothing, and each wreck that the shot could make. Wrecks
-    differ by their squares, not their names. Every layout that fits is taken as equally likely.
+    differ by their squares, not their names. Named hits differ by their ship, but unhit ships of one length
+    count as one. Every layout that fits is taken as equally likely.
 
     Returns a map with `.bits` (rows × cols, zero where fired) and `.best`, the squares that tell most or,
     when nothing is left to learn, the sure hits. `.exact` is false where `exact_map` would sample.
@@ -52,10 +53,13 @@ def information_map(view: View) -> InformationMap:
     # Each pair is a placement and an unfired square under it. The sums over pairs are by square.
     owners, under = np.nonzero(table.covers & unfired)
     through, sinks = odds.through[owners], sinking[owners]
-    struck, wounded = np.zeros((2, unfired.size), dtype=through.dtype)
+    struck = np.zeros(unfired.size, dtype=through.dtype)
     np.add.at(struck, under, through)
-    np.add.at(wounded, under[~sinks], through[~sinks])
-    bits = _entropy_terms(odds.total - struck, odds.total) + _entropy_terms(wounded, odds.total)
+    bits = _entropy_terms(odds.total - struck, odds.total)
+    for group in told_apart(view):
+        wounded, own = np.zeros_like(struck), group.placements[owners] & ~sinks
+        np.add.at(wounded, under[own], through[own])
+        bits += _entropy_terms(wounded, odds.total)
     np.add.at(bits, under[sinks], _entropy_terms(through[sinks], odds.total))
     bits[bits < _ROUNDING] = 0
 

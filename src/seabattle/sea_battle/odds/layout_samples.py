@@ -17,7 +17,13 @@ from seabattle.sea.layout import Layout
 from seabattle.sea.placements import Integers, placements
 from seabattle.sea.ships import ShipKind
 from seabattle.sea_battle.odds.layout_counts import draw_layouts
-from seabattle.sea_battle.odds.position import Position, plainly_impossible, position_of, why_impossible
+from seabattle.sea_battle.odds.position import (
+    Position,
+    plainly_impossible,
+    position_of,
+    ship_groups,
+    why_impossible,
+)
 from seabattle.sea_battle.odds.throwing import Thrower
 from seabattle.sea_battle.rules import Rules
 from seabattle.sea_battle.view import View, checked_view
@@ -49,7 +55,7 @@ def sample_layouts(view: View, count: int, rng: np.random.Generator | int | None
     fleets = None if plainly_impossible(position) else _draw(position, max(count, 1), rng)
     if fleets is None:
         raise why_impossible(view)
-    return _as_layouts(view, position, fleets[:count], rng)
+    return _as_layouts(view, fleets[:count], rng)
 
 
 def _draw(position: Position, count: int, rng: np.random.Generator) -> Integers | None:
@@ -90,13 +96,12 @@ def _topped_up(
     return np.vstack(batches)[:count]
 
 
-def _as_layouts(view: View, position: Position, fleets: Integers, rng: np.random.Generator) -> list[Layout]:
-    rules, lengths = view.rules, position.lengths
+def _as_layouts(view: View, fleets: Integers, rng: np.random.Generator) -> list[Layout]:
+    rules = view.rules
     ships = {wreck.kind: [wreck] * len(fleets) for wreck in view.sunk}
-    for length in dict.fromkeys(lengths):
-        kinds = [kind for kind in view.afloat if kind.length == length]
-        own = fleets[:, lengths.index(length) :][:, : len(kinds)]
-        # Nothing seen tells ships of one length apart, so their names are dealt at random.
+    for kinds, theirs in ship_groups(view):
+        own = fleets[theirs[fleets]].reshape(len(fleets), len(kinds))
+        # Nothing seen tells these ships apart, so their names are dealt at random.
         own = rng.permuted(own, axis=1) if len(kinds) > 1 else own
         for kind, column in zip(kinds, own.T, strict=True):
             ships[kind] = _ships(rules, kind).take(column).tolist()

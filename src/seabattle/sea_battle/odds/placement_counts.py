@@ -6,16 +6,18 @@ is the number of bits left after an AND.
 
 from functools import lru_cache, reduce
 from operator import or_
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from seabattle.sea.calls import reported_as
-from seabattle.sea.placements import Flags, placements
+from seabattle.sea.placements import Flags, Integers, placements
 from seabattle.sea.squares import Square, all_squares
+from seabattle.sea.waters import indices
 from seabattle.sea_battle.odds.heatmap import CountMap
 from seabattle.sea_battle.rules import Rules
-from seabattle.sea_battle.view import HIT, UNFIRED, View, checked_view
+from seabattle.sea_battle.view import AIMED, HIT, UNFIRED, View, checked_view
 
 
 class _Sets:
@@ -55,6 +57,14 @@ class _Sets:
 _sets = lru_cache(maxsize=16)(_Sets)
 
 
+class _ToCount(NamedTuple):
+    unfired: list[int]
+    rounds: list[int]
+    """Sets of placements. One counts once for each set that it is in."""
+    finishing: bool
+    """Whether only placements through a hit count."""
+
+
 @reported_as("count_map")
 def count_map(view: View) -> CountMap:
     """The map that Hard aims by: for each square, the ways that a ship afloat could lie on it.
@@ -68,14 +78,15 @@ def count_map(view: View) -> CountMap:
     (10, 34, (E5, F5, E6, F6))
     """
     sets = _sets(checked_view(view).rules)
-    unfired, rounds = _to_count(view, sets)
-    not_all_hit = reduce(or_, [sets.on[index] for index in unfired], 0)
-    rounds = [counted & not_all_hit for counted in rounds]
+    unfired, rounds, finishing = _to_count(view, sets)
+    if view.rules.announce != "nothing":
+        not_all_hit = _on_any(sets, unfired + indices(view.aimed, view.rules))
+        rounds = [counted & not_all_hit for counted in rounds]
     each = [np.bitwise_count(sets.on_words & sets.as_words(counted)) for counted in rounds]
     by_ship = np.concatenate(each, axis=1).sum(axis=1, dtype=np.int64) * (view.grid.ravel() == UNFIRED)
     totals = [sum((counted & own).bit_count() for counted in rounds) for own in sets.of_ship.values()]
     counts = by_ship.sum(axis=0)
-    if HIT in view.cells:
+    if finishing:
         chances = counts / max(sum(totals), 1)
     else:
         chances = 1 - (1 - by_ship / np.maximum(totals, 1)[:, None]).prod(axis=0)
@@ -94,27 +105,58 @@ def count_map(view: View) -> CountMap:
 def best_squares(view: View) -> tuple[Square, ...]:
     """`count_map(view).best`, without the rest of the map."""
     sets = _sets(view.rules)
-    unfired, rounds = _to_count(view, sets)
+    unfired, rounds, _ = _to_count(view, sets)
     return _top(sets, unfired, _counts([sets.on[index] for index in unfired], rounds))
 
 
-def _to_count(view: View, sets: _Sets) -> tuple[list[int], list[int]]:
-    """The unfired squares, and the placements that fit: all of them, or those on each live hit in turn."""
-    unfired, hits, ruled_out = [], [], 0
+def is_finishing(view: View) -> bool:
+    """Whether Hard is counting only the placements through a hit."""
+    return _to_count(view, _sets(view.rules)).finishing
+
+
+def times_counted(view: View) -> dict[str, Integers]:
+    """For each ship afloat, how often Hard counts each placement of its length, in their order."""
+    sets = _sets(view.rules)
+    words = np.array([sets.as_words(counted) for counted in _to_count(view, sets).rounds])
+    flags = np.unpackbits(words[..., 0].view(np.uint8), axis=2, bitorder="little")  # rounds × ships × bits
+    ships = zip(view.rules.fleet, flags.sum(axis=0, dtype=np.int64), strict=True)
+    return {kind.name: times for kind, times in ships if kind in view.afloat}
+
+
+def _to_count(view: View, sets: _Sets) -> _ToCount:
+    """The placements that fit: all of them, or those on each live hit in turn."""
+    unfired, hits, ruled_out, aimed, beside_aims = [], [], 0, 0, 0
     for index, mark in enumerate(view.cells):
         if mark == UNFIRED:
             unfired.append(index)
         elif mark == HIT:
             hits.append(index)
             ruled_out |= sets.beside[index]
+        elif mark == AIMED:
+            aimed, beside_aims = aimed | sets.on[index], beside_aims | sets.beside[index]
         else:
             ruled_out |= sets.on[index]
     for ship in view.sunk:
         ruled_out |= sets.of_ship[ship.name]
         for row, column in ship.squares:
             ruled_out |= sets.beside[row * view.rules.cols + column]
+    for (row, column), name in view.struck.items():
+        # The named ship lies on the hit, and no other does.
+        ruled_out |= sets.of_ship[name] ^ sets.on[row * view.rules.cols + column]
     fits = sets.every & ~ruled_out
-    return unfired, [fits & sets.on[hit] for hit in hits] or [fits]
+    rounds = [fits & sets.on[hit] for hit in hits]
+    if view.aimed or view.rules.announce == "nothing":
+        # A hit may have nothing left to try: it is all aimed at, or its ship sank unannounced.
+        within_reach = _on_any(sets, unfired)
+        rounds = [counted for counted in rounds if counted & within_reach]
+        # The search spreads a salvo, as far as it can: clear of the aims, or at least off them.
+        spread = fits & ~aimed & ~beside_aims, fits & ~aimed
+        fits = next((fewer for fewer in spread if fewer & within_reach), fits)
+    return _ToCount(unfired, rounds or [fits], bool(rounds))
+
+
+def _on_any(sets: _Sets, squares: list[int]) -> int:
+    return reduce(or_, [sets.on[index] for index in squares], 0)
 
 
 def _counts(on_squares: list[int], rounds: list[int]) -> list[int]:

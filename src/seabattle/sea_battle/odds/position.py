@@ -1,15 +1,19 @@
 """A view as a counting problem: the ships to place, where they may lie, and the squares they must cover."""
 
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
+from typing import NamedTuple
 
 import numpy as np
 
 from seabattle.sea.errors import SeaBattleError, listed
 from seabattle.sea.placements import Flags, placements
+from seabattle.sea.ships import ShipKind
 from seabattle.sea.squares import CORNERS, Square, all_squares
 from seabattle.sea.waters import indices
 from seabattle.sea_battle.rules import Rules
-from seabattle.sea_battle.view import HIT, MISS, SUNK, UNFIRED, View
+from seabattle.sea_battle.view import AIMED, HIT, MISS, SUNK, UNFIRED, View
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,13 +25,38 @@ class Position:
     """Squares as indices in reading order."""
 
 
+class ShipGroup(NamedTuple):
+    """Ships not known to be sunk that nothing seen tells apart, and the placements that would be theirs."""
+
+    kinds: tuple[ShipKind, ...]
+    placements: Flags
+
+
+def ship_groups(view: View) -> list[ShipGroup]:
+    """One for each length, the longest first, but a ship that a hit has named is alone (V2).
+
+    No placement is in two groups, so a layout of lengths says which named ship lies where.
+    """
+    table, struck = placements(view.rules), view.struck
+    under, names = table.covers[:, indices(struck, view.rules)], np.array(list(struck.values()), dtype=object)
+    sunk, alike = {ship.name for ship in view.sunk}, dict[tuple[int, str | None], list[ShipKind]]()
+    for kind in sorted(view.rules.fleet, key=lambda kind: -kind.length):
+        if kind.name not in sunk:
+            alike.setdefault((kind.length, kind.name if kind.name in names else None), []).append(kind)
+    return [
+        ShipGroup(tuple(kinds), (table.length == length) & (under == (names == name)).all(axis=1))
+        for (length, name), kinds in alike.items()
+    ]
+
+
 def position_of(view: View, supposed_ship: Square | None = None) -> Position:
     """`supposed_ship` is an unfired square taken to hold a ship, even if a shot there would sink it."""
-    rules, table, cells = view.rules, placements(view.rules), view.grid.ravel()
-    lengths = tuple(sorted((kind.length for kind in view.afloat), reverse=True))
-    allowed = np.isin(table.length, lengths) & ~(table.covers @ ((cells == MISS) | (cells == SUNK)))
-    # A ship hit on every square would have been announced as sunk.
-    allowed &= table.covers @ (cells == UNFIRED)
+    rules, table, cells, groups = view.rules, placements(view.rules), view.grid.ravel(), ship_groups(view)
+    lengths = tuple(kind.length for group in groups for kind in group.kinds)
+    allowed = reduce(or_, [group.placements for group in groups], np.zeros(len(table), dtype=np.bool_))
+    allowed &= ~(table.covers @ ((cells == MISS) | (cells == SUNK)))
+    if rules.announce != "nothing":  # A ship hit on every square would have been announced as sunk.
+        allowed &= table.covers @ (cells != HIT)
     found = sorted(view.hits | ({supposed_ship} if supposed_ship else set()))
     if not rules.touching:
         for square in [*found, *(square for ship in view.sunk for square in ship.squares)]:
@@ -36,9 +65,17 @@ def position_of(view: View, supposed_ship: Square | None = None) -> Position:
 
 
 def one_shot_from_sinking(view: View) -> Flags:
-    """By placement: whether exactly one of its squares is unfired."""
-    last: Flags = placements(view.rules).covers[:, view.grid.ravel() == UNFIRED].sum(axis=1) == 1
+    """By placement: whether one more hit on it would be told as a sinking."""
+    unhit = placements(view.rules).covers[:, np.isin(view.grid.ravel(), (UNFIRED, AIMED))].sum(axis=1)
+    last: Flags = (unhit == 1) & (view.rules.announce != "nothing")
     return last
+
+
+def told_apart(view: View) -> list[ShipGroup]:
+    """The ships afloat, sorted by what a hit that sinks nothing would say of them."""
+    if view.rules.announce == "hits":
+        return ship_groups(view)
+    return [ShipGroup((), placements(view.rules).length > 0)]
 
 
 def plainly_impossible(position: Position) -> bool:
@@ -55,7 +92,12 @@ def why_impossible(view: View) -> SeaBattleError:
     def refusal(cause: str, at: list[Square]) -> SeaBattleError:
         return SeaBattleError(f"No layout fits these marks: {cause}", at)
 
-    if hits and not view.afloat:
+    silent = view.rules.announce == "nothing"
+    if silent and len(hits) > sum(position.lengths):
+        return refusal(
+            f"there are {len(hits)} hits, and the fleet has {sum(position.lengths)} squares.", hits
+        )
+    if hits and not position.lengths:
         return refusal(f"{hits[0]} is a hit, but every ship is sunk.", hits)
     for hit in [] if view.rules.touching else hits:
         if corners := [corner for corner in view.rules.around(hit, CORNERS) if corner in view.hits]:
@@ -63,14 +105,15 @@ def why_impossible(view: View) -> SeaBattleError:
                 f"the hits on {hit} and {corners[0]} would be ships touching at a corner.", [hit, corners[0]]
             )
     if stranded := [squares[at] for at in position.covered if not table.covers[position.allowed, at].any()]:
-        return refusal(
-            f"no ship afloat can cover {listed(stranded[:5])}. If that ship went down, mark it as sunk.",
-            stranded,
-        )
+        if name := view.struck.get(stranded[0]):
+            own = [hit for hit in hits if view.struck.get(hit) == name]
+            return refusal(f"the {name} cannot be afloat with hits on just {listed(own)}.", own)
+        advice = "" if silent else " If that ship went down, mark it as sunk."
+        return refusal(f"no ship afloat can cover {listed(stranded[:5])}.{advice}", stranded)
     for name, length in view.afloat:
         if not position.allowed[table.of_length[length]].any():
             return refusal(f"there is no room left for the {name} ({length}).", [])
-    if view.cells.count(HIT) > sum(position.lengths) - len(position.lengths):
+    if not silent and len(hits) > sum(position.lengths) - len(position.lengths):
         return refusal("there are more hits than the ships afloat can take without sinking.", hits)
     cover = " and cover every hit" if hits else ""
     return refusal(

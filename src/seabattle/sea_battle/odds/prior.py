@@ -9,7 +9,7 @@ from seabattle.sea.errors import SeaBattleError, listed, quote
 from seabattle.sea.placements import Flags, Floats, placements
 from seabattle.sea.squares import Square, all_squares
 from seabattle.sea_battle.odds.position import Position, position_of
-from seabattle.sea_battle.view import HIT, SUNK, UNFIRED, View
+from seabattle.sea_battle.view import AIMED, HIT, SUNK, UNFIRED, View
 
 
 def checked_prior(view: View, prior: ArrayLike) -> Floats:
@@ -33,7 +33,7 @@ def checked_prior(view: View, prior: ArrayLike) -> Floats:
         raise SeaBattleError(
             f"No layout fits this prior: it is zero on {listed(found[:5])}, where a ship was hit.", found
         )
-    unfired = view.grid == UNFIRED
+    unfired = np.isin(view.grid, (UNFIRED, AIMED))
     return np.where(unfired, weights, weights[unfired].max(initial=0) or 1).ravel()
 
 

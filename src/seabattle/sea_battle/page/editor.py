@@ -8,7 +8,7 @@ from seabattle.sea.ships import Ship
 from seabattle.sea_battle.grids.shared import in_words, read_line
 from seabattle.sea_battle.page import wire
 from seabattle.sea_battle.page.pasting import PastedGrid
-from seabattle.sea_battle.view import View, marked_view
+from seabattle.sea_battle.view import View, shared_view
 
 MARKS = ("miss", "hit", "unknown")
 _MOST_UNDOS = 1000
@@ -32,7 +32,7 @@ class PositionEditor(Screen):
     def paste(self, text: str) -> None:
         """A shared line brings its rules. A grid with unknown symbols waits to be told what they mean."""
         if shared := read_line(text):
-            self.show(marked_view(shared))
+            self.show(shared_view(shared))
             self._notes = [f"The position came with its rules: {in_words(shared.rules)}."]
         else:
             self.show_pasted(PastedGrid(text, self.view.rules))
