@@ -13,6 +13,7 @@ from seabattle.sea_battle.bots import levels
 from seabattle.sea_battle.bots.solo import sink
 from seabattle.sea_battle.coaching.drills import Question
 from seabattle.sea_battle.odds.exact import exact_map
+from seabattle.sea_battle.odds.placement_counts import is_finishing
 from seabattle.sea_battle.rules import Rules
 from seabattle.sea_battle.view import View, checked_view
 
@@ -38,7 +39,7 @@ def generated(kind: str, rules: Rules, root: np.random.SeedSequence, number: int
         history = sink(levels.medium, rules, Layout.random(rules, rng), rng).history
         shots += len(history)
         views = [View(rules, history[:length]) for length in range(earliest, len(history), 2)]
-        if fitting := [view for view in views if _worth_asking(Question(kind, view))]:
+        if fitting := [view for view in views if view.afloat and _worth_asking(Question(kind, view))]:
             return _question(kind, pick(fitting, rng), rng)
     raise SeaBattleError(f"No position for a {kind} drill turns up under these rules. Choose another kind.")
 
@@ -82,8 +83,8 @@ def _from_position(entry: object, kind: str, rules: Rules | None, rng: np.random
             raise SeaBattleError(f"Only a chance question names a square, and this drill's kind is {kind}.")
         return Question("chance", view, view.check(square))
     if kind == "mixed":
-        kind = "finish" if view.hits else "best"
-    if kind == "finish" and not view.hits:
+        kind = "finish" if _wounded(view) else "best"
+    if kind == "finish" and not _wounded(view):
         raise SeaBattleError("No ship is wounded, so there is none to finish. Use kind='best'.")
     if reason := _why_never(kind, view.rules):
         raise SeaBattleError(reason)
@@ -109,16 +110,24 @@ def _why_never(kind: str, rules: Rules) -> str | None:
     return None
 
 
+def _wounded(view: View) -> bool:
+    """With silent sinkings a hit stays on the board, and matters only while its ship may go on."""
+    return is_finishing(view) if view.rules.announce == "nothing" else bool(view.hits)
+
+
 def _worth_asking(asked: Question) -> bool:
     view = asked.view
+    begun, late = bool(view.sunk) or len(view.rules.fleet) == 1, len(view.afloat) <= 2
+    if view.rules.announce == "nothing":
+        begun, late = True, 2 * len(view.hits) >= sum(view.rules.lengths) or len(view.rules.fleet) == 1
     match asked.kind:
         case "spacing":
             return 3 <= len(asked.water()) <= 14
         case "gap":
-            return not view.hits and 1 <= len(asked.water()) <= 6
+            return not _wounded(view) and 1 <= len(asked.water()) <= 6
         case "finish":
-            return bool(view.hits) and (bool(view.sunk) or len(view.rules.fleet) == 1)
+            return _wounded(view) and begun
         case "best":
-            return not view.hits and len(view.afloat) <= 2
+            return not _wounded(view) and late
         case _:
-            return bool(view.hits) or len(view.afloat) <= 2
+            return _wounded(view) or late

@@ -21,6 +21,11 @@ _PROMPTS = {
     "chance": "What is the probability of a hit on {square}? Take every fleet that fits as equally likely.",
     "retry": "You could have done better here. Pick a square.",
 }
+_SILENT_PROMPTS = {
+    "spacing": "Ships never touch. Mark every square that the hits prove to be water.",
+    "gap": "Mark every square whose gaps are too short for every ship of the fleet.",
+    "finish": "Ships sink unannounced, and one that was hit may be afloat. Pick the likeliest square.",
+}
 _NEARLY_AS_GOOD = 0.9
 _CLOSE_GUESS = 0.05
 
@@ -44,7 +49,8 @@ class Question:
 
     @property
     def prompt(self) -> str:
-        return _PROMPTS[self.kind].format(square=self.square)
+        prompts = _PROMPTS | _SILENT_PROMPTS if self.view.rules.announce == "nothing" else _PROMPTS
+        return prompts[self.kind].format(square=self.square)
 
     @property
     def marks_many(self) -> bool:
