@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 import seabattle as sb
+from seabattle.sea_battle.coaching.drill_questions import KINDS, generated
 from seabattle.sea_battle.explaining.square_count import count_on
 from seabattle.sea_battle.odds.exact import shot_outcomes
 from tests.support.oracles import halo, lines
@@ -280,3 +281,13 @@ def test_hard_needs_fewer_shots_than_medium_and_medium_than_easy(variant):
     bots = sb.bots.hard, sb.bots.medium, sb.bots.easy
     hard, medium, easy = (sb.simulate(bot, rules=rules, games=30, seed=0).mean for bot in bots)
     assert hard < medium < easy
+
+
+@pytest.mark.parametrize("variant", list(VARIANTS)[1:])
+def test_every_kind_of_drill_has_questions(variant):
+    rules = sb.Rules(rows=7, cols=7, fleet=[4, 3, 3], **VARIANTS[variant])
+    for kind in KINDS:
+        asked = generated(kind, rules, np.random.SeedSequence(0), 0)
+        assert asked.view.rules == rules
+        assert sb.exact_map(asked.view).best
+        assert (kind == "finish") <= (sb.tips(asked.view)[0].kind == "finish")

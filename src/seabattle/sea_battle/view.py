@@ -321,6 +321,11 @@ def checked_view(view: object) -> View:
     return instance_of(view, View, "For Sea Battle, view", "sb.Game's view(0) or sb.SeaBattle's view")
 
 
+def latest_shots(view: View) -> tuple[Shot, ...]:
+    """The last shot, with the rest of its salvo."""
+    return view.history[-1 - view.history[-1].place_in_salvo :] if view.history else ()
+
+
 def marked_view(marks: Marks | SharedPosition) -> View:
     return View.from_marks(marks.rules, misses=marks.misses, hits=marks.hits, sunk=marks.sunk)
 
