@@ -16,7 +16,7 @@ from seabattle.sea.squares import Square, SquareLike
 from seabattle.sea.waters import indices
 from seabattle.sea_battle.marking import read_squares
 from seabattle.sea_battle.rules import Rules, checked_rules
-from seabattle.sea_battle.view import AIMED, HIT, UNFIRED, Shot, ShotResult, View
+from seabattle.sea_battle.view import AIMED, HIT, SUNK, UNFIRED, Shot, ShotResult, View
 
 
 class Game(Duel[View]):
@@ -48,7 +48,8 @@ class Game(Duel[View]):
         >>> game.fire("A1").result, game.turn
         ('miss', 1)
         """
-        return self.fire_salvo([square])[0]
+        self._require_unfinished()
+        return (self.fire_salvo([square]) if self.rules.salvo else self._take(square))[-1]
 
     @property
     def salvo_size(self) -> int:
@@ -103,7 +104,7 @@ class Game(Duel[View]):
         if not (landed := view.history[len(before.history) :]):
             return ()
         self.moves += landed
-        if all(is_sunk(ship, view) for ship in target):
+        if view.cells.count(HIT) + view.cells.count(SUNK) == sum(ship.length for ship in target):
             self.over, self.winner = True, seat
         elif self.rules.salvo or not self.rules.fire_again or landed[-1].result == ShotResult.MISS:
             self.turn = 1 - seat

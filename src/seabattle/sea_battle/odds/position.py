@@ -1,7 +1,7 @@
 """A view as a counting problem: the ships to place, where they may lie, and the squares they must cover."""
 
 from dataclasses import dataclass
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import or_
 from typing import NamedTuple
 
@@ -37,10 +37,15 @@ def ship_groups(view: View) -> list[ShipGroup]:
 
     No placement is in two groups, so a layout of lengths says which named ship lies where.
     """
-    table, struck = placements(view.rules), view.struck
-    under, names = table.covers[:, indices(struck, view.rules)], np.array(list(struck.values()), dtype=object)
-    sunk, alike = {ship.name for ship in view.sunk}, dict[tuple[int, str | None], list[ShipKind]]()
-    for kind in sorted(view.rules.fleet, key=lambda kind: -kind.length):
+    return _groups(view.rules, frozenset(ship.name for ship in view.sunk), tuple(view.struck.items()))
+
+
+@lru_cache(maxsize=64)
+def _groups(rules: Rules, sunk: frozenset[str], struck: tuple[tuple[Square, str], ...]) -> list[ShipGroup]:
+    table, names = placements(rules), np.array([name for _, name in struck], dtype=object)
+    under = table.covers[:, indices((hit for hit, _ in struck), rules)]  # placements × named hits
+    alike: dict[tuple[int, str | None], list[ShipKind]] = {}
+    for kind in sorted(rules.fleet, key=lambda kind: -kind.length):
         if kind.name not in sunk:
             alike.setdefault((kind.length, kind.name if kind.name in names else None), []).append(kind)
     return [
