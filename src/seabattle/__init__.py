@@ -13,6 +13,8 @@ from seabattle.sea.squares import Square
 from seabattle.sea_battle.bots.solo import exposure
 from seabattle.sea_battle.coaching.occupancy import occupancy
 from seabattle.sea_battle.coaching.tips import tips
+from seabattle.sea_battle.evaluation.racing import shots_left, win_chance
+from seabattle.sea_battle.evaluation.solving import solve
 from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.grids.files import read_view
 from seabattle.sea_battle.odds.exact import exact_map
@@ -84,10 +86,13 @@ __all__ = [
     "review",
     "sample_layouts",
     "save",
+    "shots_left",
     "simulate",
+    "solve",
     "tips",
     "tournament",
     "watch",
+    "win_chance",
 ]
 
 

@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 
 import seabattle as sb
+from seabattle import armada
 from seabattle.sea.chance import margin, root_seed
 from seabattle.sea.review import GRADES
 from seabattle.sea_battle.bots.solo import sink
+from seabattle.sea_battle.coaching import grading
 from seabattle.sea_battle.coaching.drill_questions import MIXED, generated
 from seabattle.sea_battle.coaching.drills import Question
 from seabattle.sea_battle.coaching.grading import graded
@@ -45,7 +47,8 @@ def test_grades_depend_on_the_view_alone():
     assert sb.review(prepared(*shots)) == sb.review(prepared(*shots, theirs=THEIRS_TOO))
 
 
-def test_hards_luck_is_zero_and_skill_orders_the_levels():
+def test_hards_luck_is_zero_and_skill_orders_the_levels(monkeypatch):
+    monkeypatch.setattr(grading, "quick_solution", lambda view: None)  # It would take most of the time.
     easy, medium, hard = reviews(sb.bots.easy, 20), reviews(sb.bots.medium, 40), reviews(sb.bots.hard, 150)
     luck = [review.luck for review in hard]
     assert abs(np.mean(luck)) < margin(luck) < 0.4
@@ -99,3 +102,18 @@ def test_grades_are_symmetric_and_a_likelier_square_never_does_worse(rules):
 def test_a_game_with_no_shots_has_no_skill():
     review = sb.review(prepared())
     assert review.skill is None and repr(review).startswith("No shots to grade")
+    assert review.table.empty and "grade" in review.table
+
+
+def test_the_table_has_a_row_for_each_move_in_both_games():
+    review = sb.review(prepared("I10", "J10", "I9", "A2"))
+    table = review.table
+    assert table.index.tolist() == [1, 2, 3] and table["square"].tolist() == ["I10", "J10", "I9"]
+    assert table["hit"].tolist() == [True, True, False] and table.loc[3, "grade"] == "wasted"
+    assert table["luck"].sum() == pytest.approx(review.luck) and table["lost"].isna().all()
+
+    duel = armada.Game(armada.RULES, *[sb.Layout.parse("A1-D1 A2-C2 A3-B3 A4-B4", armada.RULES)] * 2)
+    for seat in 0, 1:
+        duel.play(seat, [armada.Fire("A1"), armada.Fire("H8")])
+    row = sb.review(duel).table.loc[1]
+    assert "A1" in row["orders"] and row["hits"] == 1 and row["luck"] == 1 - row["expected_hits"]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from textwrap import fill
-from typing import TYPE_CHECKING, ClassVar, Generic, Literal, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from seabattle.sea.placements import Floats
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from pandas import DataFrame
 
 Grade = Literal["best", "good", "inaccurate", "wasted"]
 GRADES = ("best", "good", "inaccurate", "wasted")
@@ -48,6 +49,19 @@ class Review(ABC, Generic[M]):
     @property
     @abstractmethod
     def tallies(self) -> list[Tally]: ...
+
+    @abstractmethod
+    def _columns(self) -> dict[str, list[Any]]:
+        """What `table` says of the moves in this game alone."""
+
+    @property
+    def table(self) -> DataFrame:
+        """A row for each move, numbered from 1, with its grade and its luck in hits."""
+        import pandas as pd
+
+        common = {"grade": [move.grade for move in self.moves], "luck": [each.luck for each in self.tallies]}
+        numbers = pd.RangeIndex(1, len(self.moves) + 1, name=self.move_noun)
+        return pd.DataFrame(self._columns() | common, index=numbers)
 
     @property
     def luck(self) -> float:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from seabattle.armada.bots.plans import orders_of, worth
 from seabattle.armada.bots.valuation import valuation
@@ -60,6 +61,16 @@ class RoundReview(Review[GradedRound]):
     def tallies(self) -> list[Tally]:
         rounds = zip(self.hits, self.rounds, strict=True)
         return [Tally(hits - each.expected_hits, each.worth, each.best_worth) for hits, each in rounds]
+
+    def _columns(self) -> dict[str, list[Any]]:
+        return {
+            "orders": [described(each.orders) for each in self.rounds],
+            "hits": list(self.hits),
+            "expected_hits": [each.expected_hits for each in self.rounds],
+            "worth": [each.worth for each in self.rounds],
+            "best_worth": [each.best_worth for each in self.rounds],
+            "better": [None if each.better is None else described(each.better) for each in self.rounds],
+        }
 
 
 def graded(view: View, orders: Sequence[Order]) -> GradedRound:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from seabattle.sea.errors import SeaBattleError, counted, quote
 from seabattle.sea.squares import Square
-from seabattle.sea_battle.coaching.grading import GOOD, graded, why_wasted
+from seabattle.sea_battle.coaching.grading import GOOD, graded, perfect_squares, why_wasted
 from seabattle.sea_battle.odds import deductions
 from seabattle.sea_battle.odds.exact import exact_map
 from seabattle.sea_battle.view import View
@@ -100,14 +100,17 @@ class Question:
         return Verdict(not faults, " ".join(faults) or "That is all of it.", wrong, tuple(water))
 
     def _judge_shot(self, square: Square) -> Verdict:
-        """It goes by the square's probability alone, so a likelier square never gets a worse verdict."""
+        """It goes by the square's probability, but a second try is also right if the review would say so."""
         view, odds, shot = self.view, exact_map(self.view), graded(self.view, square)
         share = GOOD if self.kind == "retry" else _NEARLY_AS_GOOD
         enough = share * shot.best_chance
-        answers = tuple(each for each in view.unfired if odds.chances[each] >= enough)
+        perfect = perfect_squares(view) if self.kind == "retry" else ()
+        answers = tuple(each for each in view.unfired if odds.chances[each] >= enough or each in perfect)
         bar = f"The best, {odds.best[0]}, has {shot.best_chance:.1%}, and {enough:.1%} or more is right."
         if square in odds.best:
             bar = "No square is likelier."
+        elif square in perfect:
+            bar = "No shot sinks the fleet sooner on average."
         why = None if square in answers else why_wasted(view, square)
         own = f"{why}." if why else f"{square} has a {shot.chance:.1%} probability of a hit."
         return Verdict(square in answers, f"{own} {bar}", () if square in answers else (square,), answers)

@@ -1,6 +1,7 @@
 """Grades one shot on what could be known before it."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from seabattle.sea.placements import placements
 from seabattle.sea.review import Grade
 from seabattle.sea.squares import Square
 from seabattle.sea_battle.coaching.tips import TITLES, Tip, tips
+from seabattle.sea_battle.evaluation.solving import quick_solution
 from seabattle.sea_battle.odds.deductions import proven_water
 from seabattle.sea_battle.odds.exact import exact_map
 from seabattle.sea_battle.odds.layout_counts import POSITION_BUDGET, placement_chances
@@ -31,8 +33,32 @@ class GradedShot:
     view: View = field(repr=False)
     """Before the shot."""
 
+    @cached_property
+    def lost(self) -> float | None:
+        """The shots that it cost on average, against perfect play. None where that is out of reach."""
+        solution = quick_solution(self.view)
+        return float(solution.lost[self.square]) if solution else None
+
+    @property
+    def worth(self) -> float:
+        """Its probability of a hit. A perfect shot is worth as much as the likeliest."""
+        perfect = self.grade == "best" and self.chance < self.best_chance and self.lost == 0
+        return self.best_chance if perfect else self.chance
+
     def __str__(self) -> str:
         """The grade, and the reason for it."""
+        if not (solution := quick_solution(self.view)):
+            return self._by_probability()
+        if self.lost:
+            perfect = self.better if self.better in solution.best else solution.best[0]
+            cost = f"{self.lost:.2f} shots" if self.lost >= 0.005 else "under 0.01 shots"
+            return f"{self._by_probability()} It cost {cost} on average: perfect play fires at {perfect}."
+        return (
+            f"{self.square} was best: no shot sinks the fleet sooner on average. It had a {self.chance:.1%} "
+            f"probability of a hit, and the likeliest square {self.best_chance:.1%}."
+        )
+
+    def _by_probability(self) -> str:
         if self.grade == "wasted":
             why = proven_water(self.view).get(self.square) or "No layout that fits puts a ship there"
             return f"{self.square} was wasted. {why}. {self.better} had {self.best_chance:.1%}."
@@ -47,19 +73,25 @@ class GradedShot:
 
 
 def graded(view: View, square: Square) -> GradedShot:
-    """The grade goes by the square's probability alone, so a likelier square never gets a worse one."""
+    """A shot that is known to be perfect is best. Any other goes by its probability of a hit alone."""
     odds = exact_map(view)
     chance, best = float(odds.chances[square]), float(odds.chances.max())
     grade: Grade
     # A sample that never met a ship on the square does not prove that none can be there.
     if chance == 0 and (odds.exact or why_wasted(view, square)):
         grade = "wasted"
-    elif chance >= NEAR_TIE * best - odds.error:
+    elif chance >= NEAR_TIE * best - odds.error or square in perfect_squares(view):
         return GradedShot(square, "best", chance, best, None, None, view)
     else:
         grade = "good" if chance >= GOOD * best - odds.error else "inaccurate"
     better, tip = _lesson(view, square, odds.best)
     return GradedShot(square, grade, chance, best, better, tip, view)
+
+
+def perfect_squares(view: View) -> tuple[Square, ...]:
+    """There are none where the position is too large to solve quickly."""
+    solution = quick_solution(view)
+    return solution.best if solution else ()
 
 
 def _lesson(view: View, square: Square, likeliest: tuple[Square, ...]) -> tuple[Square, Tip | None]:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from seabattle.sea.layout import Layout
 from seabattle.sea.placements import Flags, Integers, placements
 from seabattle.sea.squares import Square, all_squares
-from seabattle.sea.waters import Waters
+from seabattle.sea.waters import Waters, indices
 from seabattle.sea_battle.view import HIT, MISS, UNFIRED, View
 
 Counts = NDArray[np.unsignedinteger]
@@ -22,11 +22,16 @@ Counts = NDArray[np.unsignedinteger]
 _BATCH_SIZE = 200_000
 
 
-def hard_shots(view: View, layouts: Sequence[Layout], rng: np.random.Generator) -> Integers:
-    """For each layout, the shots that Hard takes from `view` on to sink it. The layouts must fit the view."""
+def hard_shots(
+    view: View, layouts: Sequence[Layout], rng: np.random.Generator, chosen: Sequence[Square] = ()
+) -> Integers:
+    """For each layout, the shots that Hard takes from `view` on to sink it. The layouts must fit the view.
+
+    Any `chosen` squares are its first shots, and are counted.
+    """
     size = _BATCH_SIZE // len(view.cells)
     batches = (HardBatch(view, layouts[start : start + size]) for start in range(0, len(layouts), size))
-    return np.concatenate([batch.finish(rng) for batch in batches])
+    return np.concatenate([batch.finish(rng, indices(chosen, view.rules)) for batch in batches])
 
 
 class HardBatch:
@@ -56,16 +61,17 @@ class HardBatch:
         """By game, the number of ships left."""
         return np.asarray(np.count_nonzero(self._unhit, axis=0))
 
-    def finish(self, rng: np.random.Generator) -> Integers:
+    def finish(self, rng: np.random.Generator, chosen: Sequence[int] = ()) -> Integers:
         """Play every game to its end, and return the shots that each took. This uses the batch up."""
         games = np.arange(self._fleets.shape[1])
         shots = np.zeros(len(games), dtype=np.int64)
+        firsts = list(chosen)
         while (playing := self._unhit.any(axis=0)).any():
             # Copying the arrays costs about as much as a shot, so finished games are dropped in bulk.
             if playing.mean() < 0.75:
                 self._keep(playing)
                 games, playing = games[playing], playing[playing]
-            self.fire(self.aim(rng))
+            self.fire(np.full(len(games), firsts.pop(0)) if firsts else self.aim(rng))
             shots[games] += playing
         return shots
 

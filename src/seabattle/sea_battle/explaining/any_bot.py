@@ -10,6 +10,7 @@ from seabattle.sea.heatmap import board_numbers, top_squares
 from seabattle.sea.squares import Square
 from seabattle.sea_battle.bots import levels
 from seabattle.sea_battle.bots.expert import Expert
+from seabattle.sea_battle.evaluation.solving import PerfectBot
 from seabattle.sea_battle.explaining import by_count, by_rule
 from seabattle.sea_battle.explaining.explanation import Explanation
 from seabattle.sea_battle.view import View
@@ -32,7 +33,25 @@ def explain(bot: Any, view: View, title: str, rng: np.random.Generator) -> Expla
             return explain_it(view)
     if type(bot) is Expert:
         return by_count.explain_expert(bot, view)
+    if type(bot) is PerfectBot:
+        return _by_solving(bot, view)
     return _by_heatmap(bot, view, title) if hasattr(bot, "heatmap") else _by_trying(bot, view, title, rng)
+
+
+def _by_solving(bot: PerfectBot, view: View) -> Explanation:
+    solution = bot.solution(view)
+
+    def why_lower(square: Square, rival: Square) -> str:
+        return (
+            f"needs {solution.values[rival]:.4g} shots on average to {square}'s {solution.values[square]:.4g}"
+        )
+
+    rule = "Perfect play looks ahead to the end of the game, for the fewest shots on average."
+    terms = {"shots on average": solution.values, "shots lost": solution.lost}
+    label = "shots saved against the worst square"
+    return Explanation(
+        view, "Perfect play", bot.heatmap(view), solution.best, terms, rule, why_lower, "plain", label
+    )
 
 
 def _by_heatmap(bot: Any, view: View, title: str) -> Explanation:

@@ -1,0 +1,104 @@
+"""The shots that Hard would still need, and the race between two sides that both play as Hard does."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from seabattle.sea.chance import margin, root_seed, stream
+from seabattle.sea.duel import checked_seat
+from seabattle.sea.errors import counted, instance_of, whole_number
+from seabattle.sea.placements import Integers
+from seabattle.sea.squares import Square
+from seabattle.sea_battle.evaluation.batch import hard_shots
+from seabattle.sea_battle.game import Game
+from seabattle.sea_battle.odds.layout_samples import sample_layouts
+from seabattle.sea_battle.view import View, checked_view
+
+GAMES, FEWEST_GAMES, MOST_GAMES = 1000, 100, 100_000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ShotsLeft:
+    """What `shots_left` returns."""
+
+    shots: Integers
+    """The shots that Hard took, in each game played out."""
+
+    @property
+    def mean(self) -> float:
+        """The mean number of shots."""
+        return float(self.shots.mean())
+
+    @property
+    def margin(self) -> float:
+        """Half the width of the mean's 95% confidence interval."""
+        return margin(self.shots)
+
+    def __repr__(self) -> str:
+        games = counted(len(self.shots), "game")
+        return f"<{self.mean:.1f} ± {self.margin:.1f} more shots if Hard plays on from here, over {games}>"
+
+
+class Race(NamedTuple):
+    """All that both sides know of an unfinished game."""
+
+    views: tuple[View, View]
+    turn: int
+
+
+def shots_left(view: View, *, seed: int | None = 0, games: int | None = None) -> ShotsLeft:
+    """How many more shots it takes to sink the fleet, assuming Hard's play from here on.
+
+    Hard plays the position out against `games` layouts, drawn evenly from those that fit: by default 1,000,
+    and fewer on a board over 10×10. Returns the `.shots` of each, their `.mean`, and its `.margin` of error.
+    Refuses a position that no layout fits.
+
+    >>> round(sb.shots_left(sb.View(sb.SEA_BATTLE)).mean)
+    39
+    """
+    count = _games_for(checked_view(view)) if games is None else whole_number(games, "games", 2, MOST_GAMES)
+    rng = stream(root_seed(seed))
+    return ShotsLeft(hard_shots(view, sample_layouts(view, count, rng), rng))
+
+
+def win_chance(game: Game, *, seat: int = 0) -> float:
+    """The probability that `seat` wins a game of Sea Battle, assuming Hard's play by both from here on.
+
+    It goes by the two views alone, so it knows nothing of where a ship afloat lies. Each view is played out
+    as in `shots_left`, and the two race under the game's rule for turns. It is good to about 0.03.
+
+    >>> game = sb.Game(sb.Rules(rows=3, cols=3, fleet=[2]), "A1-B1", "A1-B1")
+    >>> shots = [game.fire(square) for square in ("A1", "A2", "C3")]
+    >>> sb.win_chance(game), sb.win_chance(game, seat=1)
+    (1.0, 0.0)
+    """
+    instance_of(game, Game, "For the chance of winning, game", "sb.SeaBattle's game")
+    if game.over:
+        return float(game.winner == checked_seat(seat))
+    return chance_in(Race((game.view(0), game.view(1)), game.turn), checked_seat(seat))
+
+
+def chance_in(race: Race, seat: int, chosen: tuple[Square, ...] = ()) -> float:
+    """With `chosen`, the side in turn fires there first, and the result is not yet known."""
+    own, other = _turns_needed(race.views[race.turn], chosen), _turns_needed(race.views[1 - race.turn], ())
+    # Every game of one side races every game of the other. The side in turn wins a tie.
+    ahead = 1 - float(np.searchsorted(other, own).mean()) / len(other)
+    return ahead if seat == race.turn else 1 - ahead
+
+
+@lru_cache(maxsize=512)
+def _turns_needed(view: View, chosen: tuple[Square, ...]) -> Integers:
+    """In order. Kept, because a shot changes only one of the two views."""
+    rng = stream(root_seed(0))
+    shots = np.sort(hard_shots(view, sample_layouts(view, _games_for(view), rng), rng, chosen))
+    if not view.rules.fire_again:
+        return shots
+    hits_to_make = sum(kind.length for kind in view.afloat) - len(view.hits)
+    return shots - hits_to_make + 1
+
+
+def _games_for(view: View) -> int:
+    """A game on a larger board has more shots, and each costs more."""
+    return int(np.clip(GAMES * (100 / len(view.cells)) ** 2, FEWEST_GAMES, GAMES))

@@ -1,0 +1,179 @@
+"""Perfect play: the fewest shots on average from a position, and that figure for every next shot."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from seabattle.sea.chance import pick
+from seabattle.sea.errors import SeaBattleError, counted
+from seabattle.sea.heatmap import Heatmap
+from seabattle.sea.layout import Layout
+from seabattle.sea.pictures.chart import Chart
+from seabattle.sea.pictures.scale import Heat
+from seabattle.sea.placements import Floats
+from seabattle.sea.squares import Square
+from seabattle.sea_battle.bots.levels import playable
+from seabattle.sea_battle.evaluation.framing import framed
+from seabattle.sea_battle.evaluation.search import OverBudgetError, Search
+from seabattle.sea_battle.evaluation.weighing import Spans, Weights, every_layout, read_weights, spans
+from seabattle.sea_battle.odds.exact import exact_map
+from seabattle.sea_battle.view import View, checked_view
+
+# Shots that differ by less than this differ only by rounding.
+_ROUNDING = 1e-9
+_MOST_POSITIONS_KEPT = 20_000
+
+
+class Budget(NamedTuple):
+    size: int
+    """The layouts that fit, times the squares on which they differ. It is known before any search."""
+    work: int
+    """In squares looked at. A million take about a second."""
+
+
+FULL_BUDGET, QUICK_BUDGET = Budget(7_000, 3_000_000), Budget(1_700, 120_000)
+# A position can take more work than one before it, which had more symmetry.
+_PLAYING_BUDGET = Budget(FULL_BUDGET.size, 10 * FULL_BUDGET.work)
+
+
+class OutOfReachError(SeaBattleError):
+    """The position is too large to solve."""
+
+    def __init__(self, layouts: int | None) -> None:
+        left = (
+            "more layouts left than can be counted"
+            if layouts is None
+            else f"{counted(layouts, 'layout')} left"
+        )
+        super().__init__(
+            f"This position is too large to solve: it has {left}. Perfect play can be worked out on a small "
+            "board, or for the last few shots of a game."
+        )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Solution(Heatmap):
+    """What `solve` returns. It draws itself as a map of `lost`."""
+
+    view: View
+    name: str
+    shots: float
+    """The fewest shots on average that sink what is left of the fleet."""
+    lost: Floats
+    """rows × cols: how many more it takes on average if that square is next. Zero where fired."""
+    best: tuple[Square, ...]
+    """Every square that loses nothing."""
+    layouts: tuple[Layout, ...]
+    """All that fit the view, whatever they weigh. Ships of one length are not told apart."""
+    _weights: Mapping[Spans, float] = field(default_factory=dict)
+
+    _label = "shots lost against the best"
+
+    @property
+    def values(self) -> Floats:
+        """rows × cols: the fewest shots on average if that square is next. Zero where fired."""
+        values: Floats = (self.shots + self.lost) * self.view.targets
+        return values
+
+    @cached_property
+    def bot(self) -> "PerfectBot":
+        """A bot that plays perfectly from here on, against the same weights."""
+        return PerfectBot(self)
+
+    def __repr__(self) -> str:
+        return f"<Perfect play: {self.shots:.4g} shots on average, best at {', '.join(map(str, self.best))}>"
+
+    def _chart(self) -> Chart:
+        title = f"Perfect play: {self.shots:.4g} shots"
+        return replace(super()._chart(), title=title, heat=Heat(self.lost, self._label, "plain"))
+
+
+class PerfectBot:
+    """Fires at any square that loses nothing. Once the weights prove wrong, it takes layouts as equal."""
+
+    __name__ = "perfect play"
+
+    def __init__(self, start: Solution) -> None:
+        self._weights = start._weights
+        self._solved = {start.view.share(): start}
+
+    def __call__(self, view: View, rng: np.random.Generator) -> Square:
+        return pick(self.solution(view).best, rng)
+
+    def heatmap(self, view: View) -> Floats:
+        """The shots that each square saves against the worst."""
+        lost = self.solution(view).lost
+        saved: Floats = (lost.max() - lost) * view.targets
+        return saved
+
+    def solution(self, view: View) -> Solution:
+        """The position solved under this bot's weights."""
+        if (marks := playable(view).share()) not in self._solved:
+            if len(self._solved) == _MOST_POSITIONS_KEPT:
+                self._solved.clear()
+            layouts = _layouts_within(view, _PLAYING_BUDGET)
+            self._solved[marks] = _solved(view, layouts, self._weights, _PLAYING_BUDGET)
+        return self._solved[marks]
+
+
+def solve(view: View, *, weights: Weights | None = None) -> Solution:
+    """The fewest shots on average that sink the fleet from here, exactly, and that figure for each next shot.
+
+    Returns `.shots`, `.values` and `.lost` (rows × cols), the `.best` squares, the `.layouts` that fit, and a
+    `.bot` that plays on perfectly. It draws itself as a map of the shots lost against the best.
+
+    Layouts are equally likely unless there are `weights`: a dict from layout to weight, where one left out
+    weighs nothing; a function of a layout; or a number for each of `.layouts`.
+
+    It reaches small boards, and the endgames of large ones. Any other position is refused with the number of
+    layouts left: at once if it is plainly too large, and otherwise after a few seconds' work.
+
+    >>> best = sb.solve(sb.View(sb.Rules(rows=4, cols=4, fleet=[3])))
+    >>> best.shots, float(best.values[0, 0])
+    (5.625, 6.0)
+    """
+    layouts = _layouts_within(view, FULL_BUDGET)
+    return _solved(
+        view, layouts, {} if weights is None else read_weights(weights, view, layouts), FULL_BUDGET
+    )
+
+
+@lru_cache(maxsize=256)
+def quick_solution(view: View) -> Solution | None:
+    """None unless the position is small enough to solve in passing."""
+    try:
+        return _solved(view, _layouts_within(view, QUICK_BUDGET), {}, QUICK_BUDGET)
+    except OutOfReachError:
+        return None
+
+
+def _layouts_within(view: View, budget: Budget) -> tuple[Layout, ...]:
+    if not checked_view(view).afloat:
+        raise SeaBattleError("Every ship is sunk, so there is nothing left to solve.")
+    odds = exact_map(view)
+    in_doubt = int(((odds.chances > 0) & (odds.chances < 1)).sum())
+    if odds.layouts is None or odds.layouts * max(in_doubt, 1) > budget.size:
+        raise OutOfReachError(odds.layouts)
+    return every_layout(view, odds.layouts)
+
+
+def _solved(
+    view: View, layouts: tuple[Layout, ...], weights: Mapping[Spans, float], budget: Budget
+) -> Solution:
+    weighed = {layout: weight for layout in layouts if (weight := weights.get(spans(layout)))}
+    weighed = weighed or dict.fromkeys(layouts, 1.0)
+    problem, numbers = framed(view, list(weighed), list(weighed.values()))
+    search, misses = Search(problem, budget.work), np.zeros(view.rules.shape)
+    try:
+        for number in np.unique(numbers[view.targets]).tolist():
+            misses[numbers == number] = search.mean_misses(number)
+    except OverBudgetError:
+        raise OutOfReachError(len(layouts)) from None
+    fewest = float(misses[view.targets].min())
+    lost = np.where(view.targets & (misses > fewest + _ROUNDING), misses - fewest, 0)
+    hits_to_make = sum(kind.length for kind in view.afloat) - len(view.hits)
+    best = tuple(square for square in view.unfired if not lost[square])
+    return Solution(view, "Perfect play", hits_to_make + fewest, lost, best, layouts, weights)

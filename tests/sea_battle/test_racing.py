@@ -1,0 +1,57 @@
+"""The shots left and the chance of winning, against games really played out."""
+
+import numpy as np
+import pytest
+
+import seabattle as sb
+from seabattle import armada
+from tests.support.positions import THEIRS_TOO, prepared
+
+
+def played_out(rules, opening, games):
+    """Seat 0's share of the wins, over the fleets that fit the opening, with Hard on both sides."""
+    rng, wins = np.random.default_rng(0), 0
+    fleets = [sb.sample_layouts(opening.view(1 - seat), games, rng) for seat in (0, 1)]
+    for first, second in zip(*fleets, strict=True):
+        game = sb.Game(rules, first, second)
+        for shot in opening.moves:
+            game.play(shot.seat, shot.square)
+        while not game.over:
+            game.play(game.turn, sb.bots.hard(game.view(game.turn), rng))
+        wins += game.winner == 0
+    return wins / games
+
+
+@pytest.mark.parametrize("options", [{}, {"fire_again": False}], ids=str)
+def test_the_chance_of_winning_is_how_often_hard_wins(options):
+    rules = sb.Rules(rows=4, cols=4, fleet=[3, 2], **options)
+    game = sb.Game(rules, "A1-C1 A3-B3", "A1-A3 C4-D4")
+    for square in "A1", "A2", "D2", "B2", "D1", "C3":
+        game.play(game.turn, square)
+    assert sb.win_chance(game) == pytest.approx(played_out(rules, game, 1000), abs=0.045)
+    assert sb.win_chance(game) + sb.win_chance(game, seat=1) == pytest.approx(1)
+
+
+def test_shots_left_is_what_hard_takes():
+    view = sb.View.from_marks(sb.Rules(rows=3, cols=3, fleet=[2]), hits="B2")
+    left = sb.shots_left(view)
+    assert set(left.shots) == {1, 2, 3, 4} and abs(left.mean - 2.5) < 2 * left.margin < 0.2
+    assert (
+        left.shots.tolist()
+        == sb.shots_left(view).shots.tolist()
+        != sb.shots_left(view, seed=1).shots.tolist()
+    )
+    assert sb.shots_left(sb.View.from_marks(view.rules, sunk="A1-B1")).mean == 0
+
+
+def test_the_chance_goes_by_the_views_alone():
+    shots = "I10", "J10", "I9", "A1", "B2"
+    assert sb.win_chance(prepared(*shots)) == sb.win_chance(prepared(*shots, theirs=THEIRS_TOO))
+
+
+def test_a_finished_game_is_certain_and_armada_is_refused():
+    game = prepared("A1")
+    game.resign(0)
+    assert (sb.win_chance(game), sb.win_chance(game, seat=1)) == (0, 1)
+    with pytest.raises(sb.SeaBattleError, match="chance of winning"):
+        sb.win_chance(armada.Game(armada.RULES, *[sb.Layout.random(armada.RULES, 0)] * 2))
