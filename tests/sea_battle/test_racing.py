@@ -22,11 +22,13 @@ def played_out(rules, opening, games):
     return wins / games
 
 
-@pytest.mark.parametrize("options", [{}, {"fire_again": False}], ids=str)
+@pytest.mark.parametrize(
+    "options", [{}, {"fire_again": False}, {"salvo": True}, {"announce": "nothing"}], ids=str
+)
 def test_the_chance_of_winning_is_how_often_hard_wins(options):
     rules = sb.Rules(rows=4, cols=4, fleet=[3, 2], **options)
     game = sb.Game(rules, "A1-C1 A3-B3", "A1-A3 C4-D4")
-    for square in "A1", "A2", "D2", "B2", "D1", "C3":
+    for square in "A1", "A2", "D2", "B2", "D1", "C3", "B4":
         game.play(game.turn, square)
     assert sb.win_chance(game) == pytest.approx(played_out(rules, game, 1000), abs=0.045)
     assert sb.win_chance(game) + sb.win_chance(game, seat=1) == pytest.approx(1)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from functools import cache
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -24,9 +25,11 @@ def plain_values(view, weights):
         answers = defaultdict(list)
         for ships in layouts:
             ship = next((ship for ship in ships if square in ship), None)
-            answers[ship and (ship if ship <= hits | {square} else "hit")].append(ships)
+            sunk = ship and ship <= hits | {square} and view.rules.announce != "nothing"
+            name = ship and (ships.index(ship) + 1 if view.rules.announce == "hits" else "hit")
+            answers[name, ship if sunk else None].append(ships)
         return sum(weights[ships] for ships in layouts) + sum(
-            fewest(frozenset(own), hits | {square} if answer else hits) for answer, own in answers.items()
+            fewest(frozenset(own), hits | {square} if hit else hits) for (hit, _), own in answers.items()
         )
 
     @cache
@@ -65,6 +68,32 @@ def test_every_next_shot_has_its_true_value(seed):
             best = sb.solve(view, weights=lambda layout, weights=weights: weights[as_sets(layout)])
             assert set(map(as_sets, best.layouts)) == set(fits)
             assert best.values[view.targets].tolist() == pytest.approx(plain_values(view, weights))
+
+
+@pytest.mark.parametrize("touching", [False, True])
+@pytest.mark.parametrize("announce", ["hits", "nothing"])
+def test_each_variant_has_its_true_values(announce, touching):
+    rules = sb.Rules(rows=2, cols=4 if touching else 6, fleet=[2, 2, 1], touching=touching, announce=announce)
+    named = {order for ships in all_layouts(rules) for order in permutations(ships)}
+    weights = {ships: 1 for ships in named if tuple(map(len, ships)) == rules.lengths}
+    view = sb.View(rules)
+    assert sb.solve(view).values.ravel().tolist() == pytest.approx(plain_values(view, weights))
+
+
+def test_salvo_is_refused_and_its_order_is_not_graded():
+    rules, grades = sb.Rules(rows=4, cols=4, fleet=[3, 2], salvo=True), []
+    with pytest.raises(sb.SeaBattleError, match="not worked out for Salvo"):
+        sb.solve(sb.View(rules))
+    for salvo in permutations(["A1", "B2"]):
+        game = sb.Game(rules, "A1-C1 A3-B3", "A1-C1 A3-B3")
+        game.fire_salvo(salvo)
+        grades.append(
+            {str(shot.square): (shot.grade, shot.chance, shot.lost) for shot in sb.review(game).shots}
+        )
+    assert grades[0] == grades[1] and grades[0]["B2"][1:] == (
+        sb.exact_map(sb.View(rules)).chances[1, 1],
+        None,
+    )
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -40,7 +40,10 @@ class Tally(NamedTuple):
 
 class Review(ABC, Generic[M]):
     move_noun: ClassVar[str]
-    caveat: ClassVar[str]
+
+    @property
+    @abstractmethod
+    def caveat(self) -> str: ...
 
     @property
     @abstractmethod

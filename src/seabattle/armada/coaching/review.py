@@ -51,7 +51,10 @@ class RoundReview(Review[GradedRound]):
     hits: tuple[int, ...]
 
     move_noun = "round"
-    caveat = "These grades rest on a model of how the opponent aims and dodges, so they are not exact."
+
+    @property
+    def caveat(self) -> str:
+        return "These grades rest on a model of how the opponent aims and dodges, so they are not exact."
 
     @property
     def moves(self) -> tuple[GradedRound, ...]:

@@ -2,11 +2,13 @@
 
 import math
 from dataclasses import dataclass
+from functools import reduce
+from itertools import takewhile
 from typing import Any
 
 from seabattle.sea.review import Review, Tally
 from seabattle.sea_battle.coaching.grading import GradedShot, graded
-from seabattle.sea_battle.view import View
+from seabattle.sea_battle.view import ShotResult, View
 
 
 @dataclass(frozen=True, repr=False)
@@ -15,10 +17,13 @@ class ShotReview(Review[GradedShot]):
     hits: tuple[bool, ...]
 
     move_noun = "shot"
-    caveat = (
-        "This takes every layout as equally likely, and the likeliest square as the best shot. "
-        "With few layouts left, a shot that sinks the fleet soonest is best too."
-    )
+
+    @property
+    def caveat(self) -> str:
+        assumed = "This takes every layout as equally likely, and the likeliest square as the best shot."
+        if any(shot.view.rules.salvo for shot in self.shots):
+            return f"{assumed} It gives no credit for spreading a salvo, though that can pay."
+        return f"{assumed} With few layouts left, a shot that sinks the fleet soonest is best too."
 
     @property
     def moves(self) -> tuple[GradedShot, ...]:
@@ -41,8 +46,13 @@ class ShotReview(Review[GradedShot]):
 
 
 def review_of(final: View) -> ShotReview:
-    view, shots = View(final.rules), []
-    for shot in final.history:
-        shots.append(graded(view, shot.square))
-        view = view.after(shot)
-    return ShotReview(tuple(shots), tuple(shot.result != "miss" for shot in final.history))
+    shots = tuple(
+        graded(view_for_grading(final, number), shot.square) for number, shot in enumerate(final.history)
+    )
+    return ShotReview(shots, tuple(shot.result != ShotResult.MISS for shot in final.history))
+
+
+def view_for_grading(final: View, number: int) -> View:
+    """Before that shot of the history. The rest of its salvo is aimed at, so their order is not graded."""
+    later = takewhile(lambda shot: shot.place_in_salvo, final.history[number + 1 :])
+    return reduce(View.aiming_at, [shot.square for shot in later], final.before(number))

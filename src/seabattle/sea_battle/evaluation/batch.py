@@ -6,6 +6,7 @@ The last axis of every array is the game, so sliding a ship along the board is o
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,24 +15,42 @@ from seabattle.sea.layout import Layout
 from seabattle.sea.placements import Flags, Integers, placements
 from seabattle.sea.squares import Square, all_squares
 from seabattle.sea.waters import Waters, indices
-from seabattle.sea_battle.view import HIT, MISS, UNFIRED, View
+from seabattle.sea_battle.game import salvo_size
+from seabattle.sea_battle.view import AIMED, HIT, MISS, UNFIRED, View
 
 Counts = NDArray[np.unsignedinteger]
 
 # In squares times games. The arrays of a batch this large still fit the processor's cache.
 _BATCH_SIZE = 200_000
+NO_AIM = -1
 
 
-def hard_shots(
-    view: View, layouts: Sequence[Layout], rng: np.random.Generator, chosen: Sequence[Square] = ()
-) -> Integers:
+def hard_shots(view: View, layouts: Sequence[Layout], rng: np.random.Generator) -> Integers:
     """For each layout, the shots that Hard takes from `view` on to sink it. The layouts must fit the view.
 
-    Any `chosen` squares are its first shots, and are counted.
+    Squares that are aimed at are its first shots. Nobody fires back, so a salvo is always a whole fleet's.
     """
     size = _BATCH_SIZE // len(view.cells)
     batches = (HardBatch(view, layouts[start : start + size]) for start in range(0, len(layouts), size))
-    return np.concatenate([batch.finish(rng, indices(chosen, view.rules)) for batch in batches])
+    return np.concatenate(
+        [_played_out(batch, salvo_size(view, len(view.rules.fleet)), rng) for batch in batches]
+    )
+
+
+def _played_out(batch: "HardBatch", salvo: int, rng: np.random.Generator) -> Integers:
+    games = np.arange(len(batch.afloat))
+    shots = np.zeros(len(games), dtype=np.int64)
+    while (playing := batch.afloat > 0).any():
+        if worth_dropping(playing):
+            batch.keep(playing)
+            games, playing = games[playing], playing[playing]
+        shots[games] += batch.fire_salvo(salvo * playing, rng)
+    return shots
+
+
+def worth_dropping(playing: Flags) -> bool:
+    """Copying a batch costs about as much as a shot, so finished games are dropped in bulk."""
+    return bool(playing.mean() < 0.75)
 
 
 class HardBatch:
@@ -39,107 +58,169 @@ class HardBatch:
 
     def __init__(self, view: View, layouts: Sequence[Layout]) -> None:
         self._rules = rules = view.rules
-        table, cells, games = placements(rules), view.grid.ravel(), len(layouts)
-        by_ends = _placements_by_ends(rules)
+        table, cells, by_ends = placements(rules), view.grid.ravel(), _placements_by_ends(rules)
         self._fleets = np.array(
             [[by_ends[ship.squares[0], ship.squares[-1]] for ship in layout.ships] for layout in layouts]
         ).T
         """Ships × games, as placements."""
-        self._unhit = table.covers[:, cells == UNFIRED].sum(axis=1)[self._fleets]
+        self._unhit = table.covers[:, (cells == UNFIRED) | (cells == AIMED)].sum(axis=1)[self._fleets]
         """Ships × games: the squares of each that are still to be hit."""
-        closed = cells == MISS
+        closed, named = cells == MISS, np.zeros(len(cells), dtype=np.uint8)
         for wreck in view.sunk:
             closed |= _berths(rules)[by_ends[wreck.squares[0], wreck.squares[-1]]]
-        # These are squares × games. No ship afloat can lie on a closed square.
-        self._unfired, self._hits, self._closed = (
-            np.repeat(marks[:, None], games, axis=1) for marks in (cells == UNFIRED, cells == HIT, closed)
+        numbers = {kind.name: number for number, kind in enumerate(rules.fleet, start=1)}
+        named[indices(view.struck, rules)] = [numbers[name] for name in view.struck.values()]
+        # Squares × games. No ship afloat can lie on a closed square. A named hit has its ship's number.
+        self._unfired, self._hits, self._closed, self._named = (
+            np.repeat(marks[:, None], len(layouts), axis=1)
+            for marks in (cells == UNFIRED, cells == HIT, closed, named)
         )
+        self._aims = [np.full(len(layouts), aim) for aim in indices(view.aimed, rules)]
+        """The shots of this salvo so far, each by game."""
         self._count_type = np.min_scalar_type(1 + sum(2 * length**2 for length in rules.lengths))
 
     @property
     def afloat(self) -> Integers:
         """By game, the number of ships left."""
-        return np.asarray(np.count_nonzero(self._unhit, axis=0))
+        return np.asarray((self._unhit > 0).sum(axis=0))
 
-    def finish(self, rng: np.random.Generator, chosen: Sequence[int] = ()) -> Integers:
-        """Play every game to its end, and return the shots that each took. This uses the batch up."""
-        games = np.arange(self._fleets.shape[1])
-        shots = np.zeros(len(games), dtype=np.int64)
-        firsts = list(chosen)
-        while (playing := self._unhit.any(axis=0)).any():
-            # Copying the arrays costs about as much as a shot, so finished games are dropped in bulk.
-            if playing.mean() < 0.75:
-                self._keep(playing)
-                games, playing = games[playing], playing[playing]
-            self.fire(np.full(len(games), firsts.pop(0)) if firsts else self.aim(rng))
-            shots[games] += playing
+    def keep(self, games: Flags) -> None:
+        """Drop the other games."""
+        arrays = self._fleets, self._unhit, self._unfired, self._hits, self._closed, self._named
+        self._fleets, self._unhit, self._unfired, self._hits, self._closed, self._named = (
+            each.compress(games, axis=1) for each in arrays
+        )
+        self._aims = [aims[games] for aims in self._aims]
+
+    def fire_salvo(self, sizes: Integers, rng: np.random.Generator) -> Integers:
+        """Choose so many squares in each game, and fire. Returns the shots: fewer, if squares run out."""
+        while (choosing := (sizes > len(self._aims)) & self._unfired.any(axis=0)).any():
+            self.aim(np.where(choosing, _any_of(self.best(), rng), NO_AIM))
+        shots = np.zeros(len(sizes), dtype=np.int64) + sum(aims != NO_AIM for aims in self._aims)
+        self.land()
         return shots
 
     def best(self) -> Flags:
-        """Squares × games: where Hard may fire."""
-        shape = (*self._rules.shape, -1)
-        hits, closed = self._hits.reshape(shape), self._closed.reshape(shape)
-        counts = np.ones(hits.shape, dtype=self._count_type)
-        self._count_down(hits, closed, counts)
-        self._count_down(hits.swapaxes(0, 1), closed.swapaxes(0, 1), counts.swapaxes(0, 1), shortest=2)
-        scores = counts.reshape(self._hits.shape) * self._unfired.view(np.uint8)
-        return np.asarray(scores == scores.max(axis=0))
+        """Squares × games: where Hard may aim next."""
+        searching, spreads = np.asarray(~self._hits.any(axis=0)), self._spreads()
+        counts = self._counts(
+            self._closed | spreads[0] & searching if self._aims else self._closed, searching
+        )
+        # A hit may have nothing left to try: it is all aimed at, or its ship sank unannounced.
+        for avoided in spreads if self._aims or self._rules.announce == "nothing" else ():
+            if (stuck := ~counts.any(axis=0) & (self.afloat > 0)).any():
+                counts += self._counts(self._closed | avoided, stuck) * stuck.view(np.uint8)
+        counts += self._unfired
+        return np.asarray(counts == counts.max(axis=0))
 
-    def aim(self, rng: np.random.Generator) -> Integers:
-        """By game, one of the best squares, each as likely as the next."""
-        ladder = self.best().astype(np.min_scalar_type(len(self._hits)))
-        # Several times as fast as cumsum, which would walk each game's column in turn.
-        for above, row in pairwise(ladder):
-            row += above
-        chosen = rng.integers(ladder[-1], dtype=ladder.dtype)
-        return np.asarray((ladder <= chosen).view(np.uint8).sum(axis=0, dtype=ladder.dtype), dtype=np.int64)
+    def aim(self, squares: Integers) -> None:
+        """Add a square, or `NO_AIM`, to each game's salvo."""
+        games = np.flatnonzero(squares != NO_AIM)
+        self._unfired[squares[games], games] = False
+        self._aims.append(squares)
 
-    def fire(self, squares: Integers) -> None:
-        """One shot in each game. A finished game may fire anywhere."""
-        covers, games = placements(self._rules).covers, np.arange(len(squares))
-        struck = covers[self._fleets, squares] & (self._unhit > 0)
-        hit = struck.any(axis=0)
-        self._unfired[squares, games] = False
-        self._hits[squares, games], self._closed[squares, games] = hit, ~hit
-        self._unhit -= struck
-        ships, sinking = np.nonzero(struck & (self._unhit == 0))
-        wrecks = self._fleets[ships, sinking]
-        self._hits[:, sinking] &= ~covers[wrecks].T
-        self._closed[:, sinking] |= _berths(self._rules)[wrecks].T
+    def land(self) -> None:
+        """Fire at the squares aimed at, and mark what the rules tell."""
+        covers, announce = placements(self._rules).covers, self._rules.announce
+        while self._aims:
+            aims = self._aims.pop()
+            games = np.flatnonzero(aims != NO_AIM)
+            ships, struck = np.nonzero(covers[self._fleets, aims] & (aims != NO_AIM))
+            self._closed[aims[games], games] = True
+            self._closed[aims[struck], struck], self._hits[aims[struck], struck] = False, True
+            self._unhit[ships, struck] -= 1
+            if announce == "hits":
+                self._named[aims[struck], struck] = ships + 1
+            if announce != "nothing":
+                sunk = self._unhit[ships, struck] == 0
+                wrecks, games = self._fleets[ships[sunk], struck[sunk]], struck[sunk]
+                self._hits[:, games] &= ~covers[wrecks].T
+                self._closed[:, games] |= _berths(self._rules)[wrecks].T
 
-    def _count_down(self, hits: Flags, closed: Flags, counts: Counts, shortest: int = 1) -> None:
+    def _spreads(self) -> list[Flags]:
+        """What a search keeps off, if it can: all round the aims, or else the aims, or else nothing."""
+        aimed = np.zeros_like(self._hits)
+        if not self._aims:
+            return [aimed]
+        for aims in self._aims:
+            aimed[aims, np.arange(len(aims))] |= aims != NO_AIM
+        around = _widened(_widened(aimed.reshape(*self._rules.shape, -1)).swapaxes(0, 1)).swapaxes(0, 1)
+        return [*([] if self._rules.touching else [around.reshape(aimed.shape)]), aimed, np.zeros_like(aimed)]
+
+    def _counts(self, closed: Flags, searching: Flags) -> Counts:
+        """On unfired squares. A placement counts once for each hit under it, and once if `searching`."""
+        shape, counts = (*self._rules.shape, -1), np.zeros(closed.shape, dtype=self._count_type)
+        boards: list[NDArray[Any]] = [
+            each.reshape(shape) for each in (counts, closed, self._hits, self._named)
+        ]
+        self._count_down(*boards, searching=searching, shortest=1)
+        self._count_down(*(board.swapaxes(0, 1) for board in boards), searching=searching, shortest=2)
+        counts *= self._unfired.view(np.uint8)
+        return counts
+
+    def _count_down(
+        self, counts: Counts, closed: Flags, hits: Flags, named: Counts, *, searching: Flags, shortest: int
+    ) -> None:
         """Add the placements that run down the first axis to `counts`. Each is known by its top square."""
-        apart, lengths = not self._rules.touching, np.array(self._rules.lengths)
-        clear = ~(closed | _alongside(hits)) if apart else ~closed
-        no_hit, searching = ~hits, ~hits.any(axis=(0, 1))
+        apart, lengths = not self._rules.touching, self._rules.lengths
+        clear, no_hit = ~(closed | _alongside(hits)) if apart else ~closed, (~hits).view(np.uint8)
         fits, hits_under = clear, hits.view(np.uint8) + searching.view(np.uint8)
-        for length in range(1, min(lengths.max(), len(hits)) + 1):
+        for length in range(1, min(max(lengths), len(hits)) + 1):
             if length > 1:
                 fits = fits[:-1] & clear[length - 1 :]
                 hits_under = hits_under[:-1] + hits[length - 1 :].view(np.uint8)
-            ships = (self._unhit[lengths == length] > 0).sum(axis=0, dtype=counts.dtype)
-            if length < shortest or not ships.any():
+            if length < shortest or length not in lengths:
                 continue
-            weights = hits_under * ships * fits.view(np.uint8)
+            weights = hits_under * self._ships_for(length, named) * fits.view(np.uint8)
             if apart:
-                weights[1:] *= no_hit[:-length].view(np.uint8)
-                weights[:-1] *= no_hit[length:].view(np.uint8)
+                weights[1:] *= no_hit[:-length]
+                weights[:-1] *= no_hit[length:]
             for step in range(length):
                 counts[step : step + len(weights)] += weights
 
-    def _keep(self, games: Flags) -> None:
-        self._fleets, self._unhit, self._unfired, self._hits, self._closed = (
-            each.compress(games, axis=1)
-            for each in (self._fleets, self._unhit, self._unfired, self._hits, self._closed)
-        )
+    def _ships_for(self, length: int, named: Counts) -> Counts:
+        """How many ships could take a placement of this length: by game or, with named hits, by placement."""
+        ships = np.flatnonzero(np.equal(self._rules.lengths, length))
+        afloat = (self._unhit[ships] > 0) | (self._rules.announce == "nothing")
+        if self._rules.announce != "hits":
+            return np.asarray(afloat.sum(axis=0, dtype=self._count_type))
+        named_under = _sums_down(named > 0, length)
+        able = np.zeros(named_under.shape, dtype=self._count_type)
+        for ship, is_afloat in zip(ships.tolist(), afloat, strict=True):
+            # The ship lies on every hit that names it, and on no other.
+            own = named == ship + 1
+            wounds = own.view(np.uint8).sum(axis=(0, 1), dtype=np.uint8)
+            able += (_sums_down(own, length) == wounds) & (named_under == wounds) & is_afloat
+        return able
+
+
+def _any_of(squares: Flags, rng: np.random.Generator) -> Integers:
+    """By game, one of the squares, each as likely as the next."""
+    ladder = squares.astype(np.min_scalar_type(len(squares)))
+    # Several times as fast as cumsum, which would walk each game's column in turn.
+    for above, row in pairwise(ladder):
+        row += above
+    chosen = rng.integers(ladder[-1], dtype=ladder.dtype)
+    return np.asarray((ladder <= chosen).view(np.uint8).sum(axis=0, dtype=ladder.dtype), dtype=np.int64)
+
+
+def _sums_down(marks: Flags, length: int) -> Counts:
+    """By its top square, the marks under each placement."""
+    tops = len(marks) - length + 1
+    return np.asarray(sum(marks[step : step + tops].view(np.uint8) for step in range(length)))
+
+
+def _widened(marks: Flags) -> Flags:
+    """With the squares above and below."""
+    wider = marks.copy(order="K")
+    wider[1:] |= marks[:-1]
+    wider[:-1] |= marks[1:]
+    return wider
 
 
 def _alongside(hits: Flags) -> Flags:
     """The squares that touch a hit in the next column, at a corner too."""
-    near = hits.copy(order="K")
-    near[1:] |= hits[:-1]
-    near[:-1] |= hits[1:]
-    beside = np.zeros_like(near)
+    near, beside = _widened(hits), np.zeros_like(hits)
     beside[:, 1:] = near[:, :-1]
     beside[:, :-1] |= near[:, 1:]
     return beside

@@ -47,14 +47,15 @@ def framed(view: View, layouts: Sequence[Layout], weights: Sequence[float]) -> t
         symmetries,
         hits,
         naming,
-        sinkings_told=True,
+        sinkings_told=view.rules.announce != "nothing",
         touching=view.rules.touching,
     )
     return problem, np.min([frames[place] for place in alike], axis=0)
 
 
 def _naming(view: View) -> list[Square]:
-    return []
+    """The squares where a hit has told its ship, or would."""
+    return [*view.struck, *view.unfired] if view.rules.announce == "hits" else []
 
 
 @lru_cache(maxsize=16)

@@ -10,8 +10,7 @@ from seabattle.sea.chance import margin, root_seed, stream
 from seabattle.sea.duel import checked_seat
 from seabattle.sea.errors import counted, instance_of, whole_number
 from seabattle.sea.placements import Integers
-from seabattle.sea.squares import Square
-from seabattle.sea_battle.evaluation.batch import hard_shots
+from seabattle.sea_battle.evaluation.batch import HardBatch, hard_shots, worth_dropping
 from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.odds.layout_samples import sample_layouts
 from seabattle.sea_battle.view import View, checked_view
@@ -53,7 +52,7 @@ def shots_left(view: View, *, seed: int | None = 0, games: int | None = None) ->
 
     Hard plays the position out against `games` layouts, drawn evenly from those that fit: by default 1,000,
     and fewer on a board over 10×10. Returns the `.shots` of each, their `.mean`, and its `.margin` of error.
-    Refuses a position that no layout fits.
+    In Salvo nobody fires back, so each salvo is a whole fleet's. Refuses a position that no layout fits.
 
     >>> round(sb.shots_left(sb.View(sb.SEA_BATTLE)).mean)
     39
@@ -80,23 +79,47 @@ def win_chance(game: Game, *, seat: int = 0) -> float:
     return chance_in(Race((game.view(0), game.view(1)), game.turn), checked_seat(seat))
 
 
-def chance_in(race: Race, seat: int, chosen: tuple[Square, ...] = ()) -> float:
-    """With `chosen`, the side in turn fires there first, and the result is not yet known."""
-    own, other = _turns_needed(race.views[race.turn], chosen), _turns_needed(race.views[1 - race.turn], ())
-    # Every game of one side races every game of the other. The side in turn wins a tie.
-    ahead = 1 - float(np.searchsorted(other, own).mean()) / len(other)
+def chance_in(race: Race, seat: int) -> float:
+    """The side in turn may have aimed already, and then fires there first."""
+    views = race.views[race.turn], race.views[1 - race.turn]
+    ahead = _ahead_in_salvos(*views) if views[0].rules.salvo else _ahead_in_turns(*views)
     return ahead if seat == race.turn else 1 - ahead
 
 
+def _ahead_in_turns(first: View, second: View) -> float:
+    """Neither side slows the other, so each game of one races each of the other. The first wins a tie."""
+    others = _turns_needed(second)
+    return 1 - float(np.searchsorted(others, _turns_needed(first)).mean()) / len(others)
+
+
 @lru_cache(maxsize=512)
-def _turns_needed(view: View, chosen: tuple[Square, ...]) -> Integers:
+def _turns_needed(view: View) -> Integers:
     """In order. Kept, because a shot changes only one of the two views."""
-    rng = stream(root_seed(0))
-    shots = np.sort(hard_shots(view, sample_layouts(view, _games_for(view), rng), rng, chosen))
+    shots = np.sort(shots_left(view).shots)
     if not view.rules.fire_again:
         return shots
     hits_to_make = sum(kind.length for kind in view.afloat) - len(view.hits)
     return shots - hits_to_make + 1
+
+
+@lru_cache(maxsize=128)
+def _ahead_in_salvos(first: View, second: View) -> float:
+    """A sinking costs the other side a shot in every turn, so the two are played out together."""
+    rng, games = stream(root_seed(0)), _games_for(first)
+    shooter, target = batches = [
+        HardBatch(view, sample_layouts(view, games, rng)) for view in (first, second)
+    ]
+    playing, wins = np.ones(games, dtype=np.bool_), 0
+    while playing.any():
+        shooter.fire_salvo(target.afloat * playing, rng)
+        won = playing & (shooter.afloat == 0)
+        wins, playing = wins + int(won.sum()) * (shooter is batches[0]), playing & ~won
+        if worth_dropping(playing):
+            shooter.keep(playing)
+            target.keep(playing)
+            playing = playing[playing]
+        shooter, target = target, shooter
+    return wins / games
 
 
 def _games_for(view: View) -> int:

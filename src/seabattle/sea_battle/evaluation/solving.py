@@ -129,7 +129,7 @@ def solve(view: View, *, weights: Weights | None = None) -> Solution:
     weighs nothing; a function of a layout; or a number for each of `.layouts`.
 
     It reaches small boards, and the endgames of large ones. Any other position is refused with the number of
-    layouts left: at once if it is plainly too large, and otherwise after a few seconds' work.
+    layouts left: at once if it is plainly too large, and otherwise after a few seconds' work. So is Salvo.
 
     >>> best = sb.solve(sb.View(sb.Rules(rows=4, cols=4, fleet=[3])))
     >>> best.shots, float(best.values[0, 0])
@@ -143,7 +143,9 @@ def solve(view: View, *, weights: Weights | None = None) -> Solution:
 
 @lru_cache(maxsize=256)
 def quick_solution(view: View) -> Solution | None:
-    """None unless the position is small enough to solve in passing."""
+    """None unless the position is small enough to solve in passing. Salvo never is."""
+    if view.rules.salvo:
+        return None
     try:
         return _solved(view, _layouts_within(view, QUICK_BUDGET), {}, QUICK_BUDGET)
     except OutOfReachError:
@@ -153,6 +155,11 @@ def quick_solution(view: View) -> Solution | None:
 def _layouts_within(view: View, budget: Budget) -> tuple[Layout, ...]:
     if not checked_view(view).afloat:
         raise SeaBattleError("Every ship is sunk, so there is nothing left to solve.")
+    if view.rules.salvo:
+        raise SeaBattleError(
+            "Perfect play is not worked out for Salvo, where the best shots depend on how many ships the "
+            "shooter will have left."
+        )
     odds = exact_map(view)
     in_doubt = int(((odds.chances > 0) & (odds.chances < 1)).sum())
     if odds.layouts is None or odds.layouts * max(in_doubt, 1) > budget.size:
