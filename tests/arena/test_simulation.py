@@ -1,3 +1,6 @@
+import os
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 import seabattle as sb
@@ -32,3 +35,18 @@ def test_a_seed_deals_the_same_fleets_however_a_bot_uses_its_generator():
 def test_a_bot_that_repeats_itself_is_told_so():
     with pytest.raises(sb.SeaBattleError, match=r"returned 'A1' for shot 2\. A1 has already"):
         sb.simulate(lambda view, rng: "A1")
+
+
+@pytest.mark.parametrize("layouts", [None, ["A1-C1 A3-B3", "B4-D4 C2-D2", "A1-A3 D3-D4"]])
+def test_workers_and_an_executor_play_the_same_games_as_this_process(layouts):
+    options = {"rules": sb.Rules(rows=4, cols=4, fleet=[3, 2]), "games": 110, "layouts": layouts, "seed": 5}
+    with ThreadPoolExecutor(1) as pool:
+        spread = sb.simulate(sb.bots.easy, **options, **({"executor": pool} if layouts else {"workers": 2}))
+    assert spread.shots.tolist() == sb.simulate(sb.bots.easy, **options).shots.tolist()
+
+
+def test_a_bots_own_error_comes_back_from_a_worker(here):
+    with pytest.raises(ZeroDivisionError):
+        here(sb.simulate, lambda view, rng: 1 / 0, workers=1)
+    with pytest.raises(sb.SeaBattleError, match="The bot ended its process"):
+        sb.simulate(lambda view, rng: os._exit(1), workers=1)

@@ -46,3 +46,20 @@ def test_every_bad_fleet_is_named_at_once_and_a_full_stop_is_no_fault():
         sb.occupancy(fleets)
     with pytest.raises(sb.SeaBattleError, match="one column"):
         sb.occupancy(pd.DataFrame({"name": list(fleets), "fleet": list(fleets.values())}))
+
+
+@pytest.mark.parametrize("gap", [pd.NA, pd.NaT, np.float32("nan"), None, " "])
+def test_an_empty_entry_of_any_type_is_left_out(gap):
+    found = sb.occupancy({"Ann": "A1-B1", "Bo": gap}, rules=TINY)
+    assert (found.fleets, found.skipped) == (1, {})
+
+
+def test_a_class_can_go_on_without_its_bad_fleets():
+    bad = {f"student {number}": "A1-C1" for number in range(40)}
+    with pytest.raises(sb.SeaBattleError, match="other 1 fleet, add skip_bad=True") as refusal:
+        sb.occupancy(bad | {"Ann": "A1-B1"}, rules=TINY)
+    found = sb.occupancy(bad | {"Ann": "A1-B1"}, rules=TINY, skip_bad=True)
+    assert found.fleets == 1 and list(found.skipped) == list(bad)
+    assert all(repr(name) in str(refusal.value) and repr(name) in repr(found) for name in bad)
+    with pytest.raises(sb.SeaBattleError, match="Fleet 'student 0'"):
+        sb.occupancy(bad, rules=TINY, skip_bad=True)

@@ -9,18 +9,17 @@ from typing import NamedTuple
 import numpy as np
 
 from seabattle import armada
-from seabattle.arena.edge_cases import armada_positions, sea_battle_positions
-from seabattle.arena.entrants import Loader, packed
+from seabattle.arena.batches import ask_to_hide
+from seabattle.arena.entrants import Packer
 from seabattle.arena.limits import Limits, checked_limits
-from seabattle.arena.referee import Ejection, Forfeit, Referee, seed_globals
+from seabattle.arena.referee import Ejection, Forfeit, Loader, Referee, seed_globals
 from seabattle.arena.runners import runner_for
+from seabattle.arena.specifics import specifics_of
 from seabattle.arena.status import Status
-from seabattle.games import kind_of_rules
 from seabattle.play.levels import bot_map
-from seabattle.sea.layout import layout_under
 from seabattle.sea.pictures.pictured import png
 from seabattle.sea.waters import Waters
-from seabattle.sea_battle.rules import SEA_BATTLE, Rules
+from seabattle.sea_battle.rules import SEA_BATTLE
 from seabattle.sea_battle.view import View
 
 _TRIES = 20
@@ -84,7 +83,7 @@ class Check:
         if self.passed:
             return f"<p>{escape(self._verdict)}</p>"
         view = self.failures[0].view
-        own = [view._fleet_chart("Its own fleet")] if isinstance(view, armada.View) else []
+        own = specifics_of(view.rules).own_charts(view)
         picture = b64encode(png([*own, replace(view._chart(), title="What it saw")])).decode()
         return f'<p>{escape(self._verdict)}</p><img alt="The position" src="data:image/png;base64,{picture}">'
 
@@ -97,6 +96,7 @@ def check_bot(
     Returns a `Check`, which is true if the bot passed, and otherwise explains and draws the first failure.
 
     bot: a function of `(view, rng)`, or the path of a `.py` file or a notebook, read as a tournament would.
+        Its `heatmap` and `hide` are tried too, if it has them.
     rules: a `Rules`, or `armada.RULES`.
     time_limit: the seconds for a move.
     setup_limit: the seconds for loading, and the extra seconds for its first move.
@@ -110,13 +110,10 @@ def check_bot(
     >>> print(sb.check_bot(lambda view, rng: view.unfired[1]).failures[0])
     With one square left, the bot raised IndexError: tuple index out of range (line 1, in <lambda>)
     """
-    loader, limits = packed(bot, "bot"), checked_limits(time_limit, setup_limit)
-    kind_of_rules(rules)
-    positions: list[tuple[str, AnyView]] = [
-        *(sea_battle_positions(rules) if isinstance(rules, Rules) else armada_positions())
-    ]
-    positions = [(what, view) for what, view in positions if view.afloat]
+    limits = checked_limits(time_limit, setup_limit)
+    positions = [(what, view) for what, view in specifics_of(rules).awkward_positions(rules) if view.afloat]
     with runner_for(1, None) as runner:
+        loader = Packer(runner, limits, hiding=True).packed(bot, "bot")
         reasons = runner.submit(_Trials(loader, [view for _, view in positions], limits)).result()
     if isinstance(reasons, Ejection):
         reasons = {reasons.turn: reasons.reason}
@@ -142,10 +139,12 @@ class _Trials:
                     bot = referee.load(at, self.loader) if bot is None else bot
                     for _ in range(_TRIES):
                         referee.ask(at, bot, view, rng, view.check)
-                    if hasattr(bot, "heatmap"):
+                    if referee.load(at, partial(hasattr, bot, "heatmap")):
                         referee.ask(at, bot_map, bot, view, id)
-                    if hasattr(bot, "hide") and at == 0:
-                        referee.ask(at, bot.hide, view.rules, rng, partial(layout_under, view.rules))
+                    if at == 0 and (hide := referee.load(at, partial(getattr, bot, "hide", None))):
+                        for _ in range(_TRIES):
+                            if fault := ask_to_hide(referee, hide, view.rules, rng).fault:
+                                raise Forfeit(fault)
                 except Forfeit as forfeit:
                     reasons[at] = str(forfeit)
                     if forfeit.fatal:

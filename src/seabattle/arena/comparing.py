@@ -1,27 +1,28 @@
 """Two Sea Battle bots on the same fleets: which needs fewer shots, and where they disagree."""
 
+from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from seabattle.arena.fleets import SEARCH_STREAM, numbered_fleet
 from seabattle.arena.intervals import student_margin
-from seabattle.arena.simulation import BOT_STREAM, numbered_fleet
+from seabattle.arena.simulation import shots_fired
 from seabattle.play.levels import Level, play_answer
 from seabattle.sea.chance import stream
 from seabattle.sea.errors import counted
 from seabattle.sea.placements import Integers
 from seabattle.sea.squares import Square
-from seabattle.sea_battle.bots.solo import sink
+from seabattle.sea_battle.game import after_shot
 from seabattle.sea_battle.odds.exact import exact_map
 from seabattle.sea_battle.rules import Rules
-from seabattle.sea_battle.view import Shot, View
+from seabattle.sea_battle.view import View
 
 MOST_DISAGREEMENTS = 20
 # On the standard board. Each costs an exact map, so a larger board gets fewer.
 POSITIONS_SEARCHED = 400
-_SEARCH_STREAM = BOT_STREAM + 2
 
 
 class Disagreement(NamedTuple):
@@ -37,13 +38,13 @@ class Comparison:
     _levels: tuple[Level, Level]
     _rules: Rules
     _root: np.random.SeedSequence
-    _histories: list[list[tuple[Shot, ...]]]
-    """By bot, then game."""
+    _squares: list[list[list[int]]]
+    """By bot, then game: where it fired, as indices."""
 
     @property
     def shots(self) -> Integers:
         """2 × games: what each bot needed on each fleet."""
-        return np.array([list(map(len, games)) for games in self._histories])
+        return np.array([list(map(len, games)) for games in self._squares])
 
     @property
     def difference(self) -> float:
@@ -58,16 +59,22 @@ class Comparison:
     @cached_property
     def disagreements(self) -> list[Disagreement]:
         """The largest first, from a sample of the positions that either bot reached. A game gives one."""
-        rng, found = stream(self._root, 0, _SEARCH_STREAM), dict[object, Disagreement]()
+        rng, found = stream(self._root, 0, SEARCH_STREAM), dict[object, Disagreement]()
         cells = self._rules.rows * self._rules.cols
         for _ in range(int(np.clip(POSITIONS_SEARCHED * (100 / cells) ** 2, 20, POSITIONS_SEARCHED))):
-            bot, game = int(rng.integers(2)), int(rng.integers(len(self._histories[0])))
-            history = self._histories[bot][game]
-            each = self._both_shots(View(self._rules, history[: rng.integers(len(history))]), rng)
+            bot, game = int(rng.integers(2)), int(rng.integers(len(self._squares[0])))
+            squares = self._squares[bot][game]
+            each = self._both_shots(self._view_after(game, squares[: rng.integers(len(squares))]), rng)
             if each.loss > (found[bot, game].loss if (bot, game) in found else 0):
                 found[bot, game] = each
         distinct = {each.view: each for each in found.values()}
         return sorted(distinct.values(), key=lambda each: -each.loss)[:MOST_DISAGREEMENTS]
+
+    def _view_after(self, game: int, squares: list[int]) -> View:
+        view, fleet = View(self._rules), numbered_fleet(self._rules, self._root, game)
+        for index in squares:
+            view = after_shot(view, fleet, divmod(index, self._rules.cols))
+        return view
 
     def _both_shots(self, view: View, rng: np.random.Generator) -> Disagreement:
         # The same random numbers for both, so that a bot never disagrees with itself.
@@ -91,14 +98,14 @@ class Comparison:
 
 
 def play_both(
-    levels: tuple[Level, Level], rules: Rules, root: np.random.SeedSequence, games: int
-) -> list[list[tuple[Shot, ...]]]:
+    levels: tuple[Level, Level],
+    rules: Rules,
+    root: np.random.SeedSequence,
+    games: int,
+    *,
+    workers: int | None = None,
+    executor: Executor | None = None,
+) -> list[list[list[int]]]:
     """The games that `simulate` would play with this seed."""
-    fleets = [numbered_fleet(rules, root, number) for number in range(games)]
-    return [
-        [
-            sink(level.bot, rules, fleet, stream(root, number, BOT_STREAM)).history
-            for number, fleet in enumerate(fleets)
-        ]
-        for level in levels
-    ]
+    played = list(shots_fired([level.bot for level in levels], rules, root, games, (), workers, executor))
+    return [played[:games], played[games:]]

@@ -1,20 +1,33 @@
 """Bots packed for another process: from a dict, or from a folder of students' files."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import cloudpickle
 
-from seabattle.arena.hand_ins import HandIns, hand_ins
-from seabattle.arena.reading import SUFFIXES, read_hand_in
+from seabattle.arena.hand_ins import Entries, entries_of
+from seabattle.arena.limits import DOES_NOT_LOAD, Limits
+from seabattle.arena.reading import SUFFIXES, Claim, Reading, read_hand_in
+from seabattle.arena.referee import Ejection, Forfeit, Loader, Referee
+from seabattle.arena.runners import Runner, outcomes_in_order
 from seabattle.arena.scripts import Script
+from seabattle.arena.status import Status
+from seabattle.arena.students import skipped_in_words, students_in
 from seabattle.sea.errors import SeaBattleError, checked_bot, quote
-from seabattle.sea.files import checked_path
+from seabattle.sea.files import PathLike, checked_path
 
 MOST_BOTS = 200
-Loader = Callable[[], Callable[..., Any]]
+MOST_MEGABYTES_IN_A_FILE = 50
+
+
+class FolderAndBots(NamedTuple):
+    folder: PathLike
+    bots: Mapping[str, object]
 
 
 @dataclass(frozen=True)
@@ -27,11 +40,7 @@ class Pickled:
         return cloudpickle.loads(self.data)
 
 
-def packed(bot: object, name: str) -> Loader:
-    if isinstance(bot, Script):
-        return bot
-    if isinstance(bot, os.PathLike) or (isinstance(bot, str) and bot.lower().endswith(SUFFIXES)):
-        return read_hand_in(checked_path(bot)).script
+def pickled(bot: object, name: str) -> Pickled:
     checked_bot(bot, name)
     try:
         return Pickled(cloudpickle.dumps(bot))
@@ -42,22 +51,84 @@ def packed(bot: object, name: str) -> Loader:
         ) from error
 
 
-def entries_in(bots: object) -> HandIns:
-    if isinstance(bots, HandIns):
-        return bots
-    if isinstance(bots, Mapping):
-        return HandIns(dict(bots))
-    if isinstance(bots, str | os.PathLike):
-        return hand_ins(bots)
-    raise SeaBattleError(f"bots must be a dict of names and bots, or a folder, not {quote(bots)}.")
+@dataclass(frozen=True)
+class Packer:
+    """Hand-ins are read by the runner's workers, under the clock, so that no file can stop the rest."""
+
+    runner: Runner
+    limits: Limits
+    hiding: bool
+
+    @contextmanager
+    def entries_in(self, bots: object) -> Iterator[Entries]:
+        """A zip's files last as long as the `with`."""
+        if isinstance(bots, Mapping):
+            yield Entries(dict(bots))
+            return
+        folder, others = bots if isinstance(bots, FolderAndBots) else (bots, {})
+        if not isinstance(folder, str | os.PathLike):
+            raise SeaBattleError(f"bots must be a dict of names and bots, or a folder, not {quote(bots)}.")
+        with students_in(folder, suffixes=SUFFIXES) as roster:
+            entries = entries_of(roster, self._read(file for each in roster.students for file in each.files))
+            entries.bots |= others
+            yield entries
+
+    def loaders_for(self, entries: Entries) -> dict[str, Loader]:
+        if not 2 <= len(entries.bots) <= MOST_BOTS:
+            refusal = f"A tournament needs 2 to {MOST_BOTS} bots, not {len(entries.bots)}."
+            if not entries.bots:
+                refusal += " In a folder, a bot is a .py file or a notebook."
+            raise SeaBattleError("\n".join([refusal, *skipped_in_words(entries.skipped)]))
+        if wrong := [name for name in entries.bots if not isinstance(name, str)]:
+            raise SeaBattleError(f"A bot's name must be text, not {quote(wrong[0])}.")
+        return {name: self.packed(bot, f"The bot {quote(name)}") for name, bot in entries.bots.items()}
+
+    def packed(self, bot: object, name: str) -> Loader:
+        if isinstance(bot, Script):
+            return bot
+        if isinstance(bot, os.PathLike) or (isinstance(bot, str) and bot.lower().endswith(SUFFIXES)):
+            [reading] = self._read([checked_path(bot)]).values()
+            return reading.script
+        return pickled(bot, name)
+
+    def _read(self, files: Iterable[Path]) -> dict[Path, Reading]:
+        readings: dict[Path, Reading] = {}
+
+        def jobs() -> Iterator[_ReadingJob]:
+            for file in files:
+                try:
+                    yield _ReadingJob(file, file.resolve(), _content(file), self.hiding, self.limits)
+                except OSError as error:
+                    readings[file] = _unread(file, f"{error.strerror}.", Claim.NONE)
+
+        for job, outcome in outcomes_in_order(self.runner, jobs()):
+            if isinstance(outcome, Ejection):
+                outcome = _unread(job.file, outcome.reason.removeprefix(DOES_NOT_LOAD), Claim.UNREADABLE_CODE)
+            readings[job.file] = outcome
+        return readings
 
 
-def loaders_for(entries: HandIns) -> dict[str, Loader]:
-    if not 2 <= len(entries.bots) <= MOST_BOTS:
-        refusal = f"A tournament needs 2 to {MOST_BOTS} bots, not {len(entries.bots)}."
-        if not entries.bots:
-            refusal += " In a folder, a bot is a .py file or a notebook."
-        raise SeaBattleError("\n".join([refusal, *entries.skipped_in_words()]))
-    if wrong := [name for name in entries.bots if not isinstance(name, str)]:
-        raise SeaBattleError(f"A bot's name must be text, not {quote(wrong[0])}.")
-    return {name: packed(bot, f"The bot {quote(name)}") for name, bot in entries.bots.items()}
+@dataclass(frozen=True)
+class _ReadingJob:
+    file: Path
+    resolved: Path
+    content: bytes
+    hiding: bool
+    limits: Limits
+
+    def __call__(self, status: Status | None) -> Reading | Ejection:
+        read = partial(read_hand_in, self.resolved, self.content, self.file.suffix, hiding=self.hiding)
+        try:
+            return Referee(self.limits, status).load(0, read)
+        except Forfeit as forfeit:
+            return Ejection(0, str(forfeit))
+
+
+def _content(file: Path) -> bytes:
+    if file.stat().st_size > MOST_MEGABYTES_IN_A_FILE * 1e6:
+        raise OSError(0, f"it is over the limit of {MOST_MEGABYTES_IN_A_FILE} MB")
+    return file.read_bytes()
+
+
+def _unread(file: Path, why: str, claim: Claim) -> Reading:
+    return Reading(Script(file, problem=f"cannot be read: {why}"), claim)

@@ -7,6 +7,7 @@ from seabattle.sea.errors import SeaBattleError, quote
 
 # In each batch of games, a bot's moves may run this far over the limit in all, in case the machine is busy.
 SECONDS_OF_GRACE = 2.0
+DOES_NOT_LOAD = "does not load: "
 
 
 class Stage(IntEnum):
@@ -33,7 +34,7 @@ class Limits:
 
     def overrun(self, stage: Stage) -> str:
         if stage is Stage.LOADING:
-            return f"does not load: it took longer than the limit of {self.setup:g} s for setting up."
+            return f"{DOES_NOT_LOAD}it took longer than the limit of {self.setup:g} s for setting up."
         slow_move = f"took longer than the limit of {self.move:g} s for a move"
         if stage is Stage.MOVE:
             return f"{slow_move}."

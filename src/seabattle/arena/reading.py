@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+from dataclasses import replace
 from enum import IntEnum
 from importlib.util import decode_source
 from pathlib import Path
@@ -12,7 +13,8 @@ import msgspec
 from seabattle.arena.notebook_code.alterations import is_written_as_a_bot
 from seabattle.arena.notebook_code.dependencies import Dependencies
 from seabattle.arena.notebook_code.statements import Statement, statements_in, without_magics
-from seabattle.arena.scripts import Part, Script
+from seabattle.arena.scripts import HIDE, Part, Script
+from seabattle.arena.students import original_stem
 from seabattle.sea.errors import listed
 
 SUFFIXES = ".py", ".ipynb"
@@ -50,16 +52,13 @@ class _Notebook(msgspec.Struct):
     cells: list[_Cell]
 
 
-def read_hand_in(file: Path) -> Reading:
-    path = file.resolve()
-    try:
-        content = file.read_bytes()
-    except OSError as error:
-        return Reading(Script(path, problem=f"cannot be read: {error.strerror}."), Claim.NONE)
-    return _notebook(path, content) if file.suffix.lower() == ".ipynb" else _python_file(path, content)
+def read_hand_in(path: Path, content: bytes, suffix: str, *, hiding: bool) -> Reading:
+    """With `hiding`, a function `hide` is kept too. It may raise or be slow, so call it in a worker."""
+    extras = {HIDE} if hiding else set()
+    return (_notebook if suffix.lower() == ".ipynb" else _python_file)(path, content, extras)
 
 
-def _python_file(path: Path, content: bytes) -> Reading:
+def _python_file(path: Path, content: bytes, extras: set[str]) -> Reading:
     """It runs whole, unless it was copied from a notebook with that notebook's checks or experiments."""
     whole = Script(path, (Part(path.name, content),))
     try:
@@ -67,15 +66,17 @@ def _python_file(path: Path, content: bytes) -> Reading:
     except (SyntaxError, ValueError):
         return Reading(whole, Claim.UNREADABLE_CODE)
     statements = _without_loops_over_bots(statements_in([source]))
-    names, claim = _bot_names(statements, path.stem)
+    names, claim = _bot_names(statements, original_stem(path))
+    whole = replace(whole, helpers=_helpers(statements))
     if any(each.place is None for each in statements):
         return Reading(whole, max(claim, Claim.UNREADABLE_CODE))
     if names and (without_magics(source) != source or _has_experiments(statements_in([source]))):
-        return Reading(Script(path, _parts(_needed(statements, names), [source], [path.name])), claim)
+        needed = _needed(statements, [*names, *extras])
+        return Reading(replace(whole, parts=_parts(needed, [source], [path.name])), claim)
     return Reading(whole, claim)
 
 
-def _notebook(path: Path, content: bytes) -> Reading:
+def _notebook(path: Path, content: bytes, extras: set[str]) -> Reading:
     try:
         cells = msgspec.json.decode(content.decode("utf-8-sig"), type=_Notebook).cells
     except (ValueError, msgspec.DecodeError) as error:
@@ -84,29 +85,63 @@ def _notebook(path: Path, content: bytes) -> Reading:
     own, solutions = list[Statement](), list[Statement]()
     for statement in _without_loops_over_bots(statements_in(sources)):
         (solutions if "solution" in cells[statement.cell].metadata.tags else own).append(statement)
-    names, claim = _bot_names(own, path.stem)
+    names, claim = _bot_names(own, original_stem(path))
     if not names:
         outside = " outside the folded solutions" if solutions else ""
         return Reading(Script(path, problem=f"{NO_BOT[:-1]}{outside}."), Claim.NONE)
-    needed = _needed(own, names)
+    needed = _needed(own, [*names, *extras])
     used = {name for each in needed for name in each.reads | each.reads_when_called}
     if borrowed := sorted(used & _bound(solutions) - _bound(own) - vars(builtins).keys()):
         problem = f"uses {listed(borrowed)} from a folded solution, and solutions are never run."
         return Reading(Script(path, problem=problem), claim)
     titles = [f"cell {number}" for number in range(1, len(cells) + 1)]
-    return Reading(Script(path, _parts(needed, sources, titles), works_in_folder=True), claim)
+    parts = _parts(needed, sources, titles)
+    return Reading(Script(path, parts, works_in_folder=True, helpers=_helpers(own)), claim)
 
 
 def _bot_names(statements: list[Statement], stem: str) -> tuple[list[str], Claim]:
     """The names among which `Script` will find the bot."""
     if "bot" in _bound(statements):
         return ["bot"], Claim.CALLED_BOT
-    functions = {each.node.name: each.node for each in statements if isinstance(each.node, ast.FunctionDef)}
-    of_two = [name for name, node in functions.items() if len(node.args.args) - len(node.args.defaults) == 2]
+    functions, helpers = _functions(statements), _helpers(statements)
+    of_two = [
+        name
+        for name, node in functions.items()
+        if len(node.args.args) - len(node.args.defaults) == 2 and name not in helpers
+    ]
     names = [stem] if stem in _bound(statements) else of_two
     if any(is_written_as_a_bot(functions[name]) for name in of_two):
         return names, Claim.WRITTEN_AS_A_BOT
     return names, Claim.ONE_FUNCTION_OF_TWO_ARGUMENTS if len(names) == 1 else Claim.NONE
+
+
+def _functions(statements: list[Statement]) -> dict[str, ast.FunctionDef]:
+    return {each.node.name: each.node for each in statements if isinstance(each.node, ast.FunctionDef)}
+
+
+def _helpers(statements: list[Statement]) -> frozenset[str]:
+    """The functions that cannot be the bot, whatever their number of arguments."""
+    return frozenset({HIDE, *(name for name, node in _functions(statements).items() if _takes_no_view(node))})
+
+
+def _takes_no_view(function: ast.FunctionDef) -> bool:
+    """Whether it loops over its first argument, indexes it or does sums with it, as no view allows."""
+    if not function.args.args or (first := function.args.args[0].arg) == "view":
+        return False
+    operands: list[ast.expr] = []
+    for node in ast.walk(function):
+        match node:
+            case ast.Name(name, ast.Store()) if name == first:
+                return False
+            case ast.For(iter=operand) | ast.comprehension(iter=operand) | ast.Subscript(operand):
+                operands.append(operand)
+            case ast.Assign([ast.Tuple()], operand) | ast.Call(
+                ast.Name("len" | "set" | "zip"), [operand, *_]
+            ):
+                operands.append(operand)
+            case ast.BinOp(left, _, right):
+                operands += [left, right]
+    return any(isinstance(operand, ast.Name) and operand.id == first for operand in operands)
 
 
 def _without_loops_over_bots(statements: list[Statement]) -> list[Statement]:

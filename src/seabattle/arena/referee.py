@@ -4,6 +4,7 @@ import os
 import random
 import time
 import traceback
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,12 +12,14 @@ from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
-from seabattle.arena.limits import SECONDS_OF_GRACE, Limits, Stage
+from seabattle.arena.limits import DOES_NOT_LOAD, SECONDS_OF_GRACE, Limits, Stage
 from seabattle.arena.status import Status
+from seabattle.sea.calls import collecting_calls
 from seabattle.sea.errors import SeaBattleError, quote
 from seabattle.sea.untimed import stop_the_clock
 
 T = TypeVar("T")
+Loader = Callable[[], Callable[..., Any]]
 
 _NOT_THE_BOTS = str(Path(__file__).parents[1]), "site-packages", str(Path(random.__file__).parent), "<frozen"
 
@@ -27,6 +30,12 @@ class Forfeit(Exception):
     def __init__(self, reason: str, *, fatal: bool = False) -> None:
         super().__init__(reason)
         self.fatal = fatal
+
+    def for_one_game(self) -> str:
+        """The reason. A fatal one is raised again."""
+        if self.fatal:
+            raise self
+        return str(self)
 
 
 class Ejection(NamedTuple):
@@ -49,6 +58,8 @@ class Referee:
         self._called: set[int] = set()
         self._grace: dict[int, float] = {}
         self._seconds_on_tables = 0.0
+        self.calls: dict[int, set[str]] = defaultdict(set)
+        """Which of our maps and bots were called, by `turn`."""
 
     def __enter__(self) -> Self:
         self._token = stop_the_clock.set(self._building_tables)
@@ -85,7 +96,8 @@ class Referee:
         self._status.begin(turn, stage, start + allowed + grace)
         forfeit = None
         try:
-            yield
+            with collecting_calls(self.calls[turn]):
+                yield
         except BaseException as error:
             if self._interruptible and isinstance(error, KeyboardInterrupt):
                 raise
@@ -125,15 +137,20 @@ def _forfeit_for(error: BaseException, stage: Stage) -> Forfeit:
         return error
     if isinstance(error, SystemExit):
         return Forfeit(f"exited with {quote(error.code)}.", fatal=True)
+    if stage is not Stage.LOADING:
+        return Forfeit(f"raised {described(error)}")
+    # Our own refusals need no name.
+    return Forfeit(DOES_NOT_LOAD + described(error).removeprefix("SeaBattleError: "), fatal=True)
+
+
+def described(error: BaseException) -> str:
+    try:
+        message = str(error)[:300].encode(errors="backslashreplace").decode()
+    except BaseException:  # Its `__str__` is the bot's code too.
+        message = "its message cannot be shown"
     frames = traceback.extract_tb(error.__traceback__)
     own = [frame for frame in frames if not any(part in frame.filename for part in _NOT_THE_BOTS)]
-    ours = stage is Stage.LOADING and isinstance(error, SeaBattleError)
-    kind = "" if ours else f"{type(error).__name__}: "
-    message = str(error)[:300].encode(errors="backslashreplace").decode()
-    what = f"{kind}{message}{_place(own[-1]) if own else ''}"
-    if stage is Stage.LOADING:
-        return Forfeit(f"does not load: {what}", fatal=True)
-    return Forfeit(f"raised {what}")
+    return f"{type(error).__name__}: {message}{_place(own[-1]) if own else ''}"
 
 
 def _place(frame: traceback.FrameSummary) -> str:

@@ -10,21 +10,24 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from seabattle.arena import text_table
-from seabattle.arena.hand_ins import HandIns
-from seabattle.arena.intervals import UNKNOWN, Estimate, mean_score, mean_shots
+from seabattle.arena.hand_ins import Entries
+from seabattle.arena.intervals import Estimate, mean_score
 from seabattle.arena.scores import Scoresheet
-from seabattle.arena.simulation import numbered_fleet
+from seabattle.arena.standings import BattleStandings, RunStandings
+from seabattle.arena.students import skipped_in_words
 from seabattle.sea.errors import SeaBattleError, counted, listed, quote, whole_number
 from seabattle.sea.files import PathLike, checked_path
-from seabattle.sea_battle.game import Game
-from seabattle.sea_battle.rules import Rules
-from seabattle.store.saved_games import AnyGame, from_json
+from seabattle.store.saved_games import AnyGame
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
 _MOST_IN_A_LEGEND = 10
+_ON_RUNS = "Seeking is the shots it needs, so lower is better. Hiding is the shots that its rivals need."
+_ON_BATTLES = (
+    "Seeking is the enemy's ship squares left unhit, so lower is better. Hiding is its own left unhit."
+)
 
 
 class Tournament:
@@ -43,28 +46,39 @@ class Tournament:
     1
     """
 
-    def __init__(self, sheet: Scoresheet, entries: HandIns, notes: Sequence[str]) -> None:
-        self._sheet, self._games = sheet, sheet.finished()
-        self.games = len(self._games)
-        self.complete = self.games == sheet.games
-        self._entries, self.files, self.skipped = entries, entries.files, entries.skipped
+    def __init__(self, sheet: Scoresheet, entries: Entries, notes: Sequence[str]) -> None:
+        self._sheet, self._layouts, specifics = sheet, sheet.finished(), sheet.specifics
+        runs, battles = RunStandings(sheet, self._layouts), BattleStandings(sheet, self._layouts)
+        self._scoring = battles if specifics.needs_battles(sheet.rules) else runs
+        self._measuring = runs if specifics.has_runs else battles
+        self.games = len(self._layouts) * specifics.games_a_layout
+        self.complete = len(self._layouts) == sheet.layouts
+        self.files, self.skipped = entries.files, entries.skipped
         self.notes = tuple(filter(None, [sheet.trouble, *notes]))
+        self._alike = {
+            name: [rival for rival in runs.rivals(name) if self._measuring.fire_alike(name, rival)]
+            for name in sheet.names
+        }
         rows = {name: self._row(name) for name in sheet.names}
         self._rows = dict(sorted(rows.items(), key=lambda item: (-item[1]["score"], item[1]["forfeits"])))
 
     def _row(self, name: str) -> dict[str, Any]:
-        sheet, games = self._sheet, self._games
-        by_layout = np.delete(sheet.scores(name, games), sheet.names.index(name), 0).mean(axis=0)
+        sheet, faults = self._sheet, self._scoring.faults(name)
+        by_layout = np.mean(
+            [self._scoring.scores(name, each) for each in sheet.names if each != name], axis=0
+        )
         row = _columns("score", Estimate(0.0, 0.0, 0.0) if name in sheet.out else mean_score(by_layout))
-        faults = sheet.faults(name, games)
-        if sheet.solo:
-            shots, squares = sheet.shots(name, games), sheet.rules.rows * sheet.rules.cols
-            # Leaving forfeits out would flatter a bot that fails in its long games.
-            charged = shots + [squares] * len(faults)
-            row |= _columns(
-                "shots", mean_shots(charged, sum(sheet.rules.lengths), squares) if shots else UNKNOWN
-            )
-        return row | {"forfeits": len(faults), "reason": f"{name} {faults[0]}" if faults else ""}
+        if sheet.specifics.has_runs:
+            row |= _columns("shots", self._measuring.seeking(name))
+        if sheet.hiding:
+            row |= _columns("seeking", self._measuring.seeking(name))
+            row |= _columns("hiding", self._measuring.hiding(name))
+        return row | {
+            "forfeits": len(faults),
+            "reason": f"{name} {faults[0]}" if faults else "",
+            "calls": ", ".join(sheet.calls(name)),
+            "same_shots_as": ", ".join(self._alike[name]),
+        }
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -72,8 +86,12 @@ class Tournament:
 
         score: its share of wins. A draw is a half, and a forfeit is nothing, even if both bots forfeit.
         shots: in Sea Battle, its mean shots to sink a fleet. A forfeit counts as every square of the board.
-        score_low, score_high, shots_low, shots_high: their 95% confidence intervals.
+        seeking, hiding: with `hiding=True`, its mean shots at its rivals' fleets, and theirs at its own. In
+            Armada, the ship squares left unhit. Either way, low seeking and high hiding are better.
+        score_low, score_high and so on: their 95% confidence intervals.
         forfeits, reason: how many games it forfeited, and why it forfeited the first.
+        calls: which of seabattle's own maps and bots it called.
+        same_shots_as: the other entries that fired exactly as it did.
         """
         import pandas as pd
 
@@ -84,12 +102,15 @@ class Tournament:
         """The score of each row's bot against each column's."""
         import pandas as pd
 
-        sheet, ranked = self._sheet, list(self._rows)
-        scores = (
-            [sheet.scores(name, self._games).mean(axis=1) for name in sheet.names] if self.games else None
-        )
-        grid = pd.DataFrame(scores, index=list(sheet.names), columns=list(sheet.names), dtype=float)
-        return grid.loc[ranked, ranked].rename_axis(index="bot", columns="against")
+        ranked = list(self._rows)
+        scores = [
+            [
+                self._scoring.scores(name, rival).mean() if self.games and rival != name else np.nan
+                for rival in ranked
+            ]
+            for name in ranked
+        ]
+        return pd.DataFrame(scores, ranked, ranked, float).rename_axis(index="bot", columns="against")
 
     def game(self, first: str, second: str, number: int = 0) -> AnyGame:
         """The game between two named bots on layout `number`, from 0, with `first` in seat 0.
@@ -112,28 +133,8 @@ class Tournament:
                 raise SeaBattleError(f"There is no such game, because {name} {sheet.out[name][1]}")
         if first == second or not self.games:
             raise SeaBattleError("There is no such game. Name two different bots that have played.")
-        if isinstance(sheet.rules, Rules):
-            return self._from_runs(
-                sheet.rules, (first, second), self._games[whole_number(number, "number", 0, self.games - 1)]
-            )
-        even = self._games[2 * whole_number(number, "number", 0, self.games // 2 - 1)]
-        swapped = (first, second) not in sheet.played
-        return from_json(sheet.played[(second, first) if swapped else (first, second)][even + swapped].record)
-
-    def _from_runs(self, rules: Rules, names: tuple[str, str], number: int) -> Game:
-        layout = numbered_fleet(rules, self._sheet.root, number)
-        runs = [self._sheet.played[name,][number] for name in names]
-        shots = [np.frombuffer(run.squares, np.uint16).tolist() for run in runs]
-        forfeiter = next((seat for seat, run in enumerate(runs) if run.fault), None)
-        game = Game(rules, layout, layout)
-        while not game.over:
-            left = shots[game.turn]
-            # A run that failed loses, so the other is never let finish first.
-            if forfeiter is not None and len(left) <= (not runs[game.turn].fault):
-                game.resign(forfeiter if left else game.turn)
-            else:
-                game.fire(divmod(left.pop(0), rules.cols))
-        return game
+        layout = self._layouts[whole_number(number, "number", 0, len(self._layouts) - 1)]
+        return self._scoring.game(first, second, layout)
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """For each bot, how soon it wins: in shots at Sea Battle, and in rounds at Armada."""
@@ -142,11 +143,11 @@ class Tournament:
         ax, sheet = axes_for(ax), self._sheet
         lines = {}
         for name in self._rows:
-            lengths, played = self._wins(name)
+            lengths, played = self._scoring.wins(name)
             if lengths:
                 shares = 100 * np.arange(len(lengths) + 1) / played
                 [lines[name]] = ax.step([min(lengths), *sorted(lengths)], shares, where="post")
-        ax.set(xlabel="shots to win" if sheet.solo else "rounds to win", ylabel="% of games won by then")
+        ax.set(xlabel=f"{sheet.specifics.move_noun}s to win", ylabel="% of games won by then")
         named = list(lines)[:_MOST_IN_A_LEGEND]
         ax.legend(
             [lines[name] for name in named],
@@ -156,14 +157,6 @@ class Tournament:
             fontsize="small",
         )
         return ax
-
-    def _wins(self, name: str) -> tuple[list[int], int]:
-        sheet = self._sheet
-        if sheet.solo:
-            return sheet.shots(name, self._games), self.games
-        groups = [group for group in sheet.groups if name in group and sheet.out.keys().isdisjoint(group)]
-        battles = [(sheet.played[group][game], group.index(name)) for group in groups for game in self._games]
-        return [battle.rounds for battle, side in battles if battle.winner == side], len(battles)
 
     def to_csv(self, path: PathLike) -> None:
         """Write the table. Text that a spreadsheet would take for a formula gets a leading apostrophe."""
@@ -176,26 +169,30 @@ class Tournament:
 
     @property
     def _heading(self) -> str:
-        played = (
-            counted(self.games, "layout") if self._sheet.solo else f"{counted(self.games, 'game')} a pair"
-        )
-        stopped = "" if self.complete else f" Stopped short of {self._sheet.games:,}."
+        sheet, each = self._sheet, self._sheet.specifics.games_a_layout
+        played = counted(self.games, "layout") if each == 1 else f"{counted(self.games, 'game')} a pair"
+        stopped = "" if self.complete else f" Stopped short of {sheet.layouts * each:,}."
         return f"{len(self._rows)} bots, {played}.{stopped}"
 
     @property
     def _cells(self) -> list[list[str]]:
-        measures = {"score": 3, "shots": 1} if self._sheet.solo else {"score": 3}
-        header = ["bot", *(title for what in measures for title in (what, "95% interval")), "forfeits"]
-        rows = [header]
+        sheet = self._sheet
+        shown = ["seeking", "hiding"] if sheet.hiding else ["shots"] if sheet.specifics.has_runs else []
+        measures = {"score": 3} | dict.fromkeys(shown, 1)
+        others = ["forfeits", "calls"] if any(row["calls"] for row in self._rows.values()) else ["forfeits"]
+        rows = [["bot", *(title for what in measures for title in (what, "95% interval")), *others]]
         for name, row in self._rows.items():
             figures = [text for what, digits in measures.items() for text in _figures(row, what, digits)]
-            rows.append([name, *figures, str(row["forfeits"])])
+            rows.append([name, *figures, *(str(row[what]) for what in others)])
         return rows
 
     @property
     def _remarks(self) -> list[str]:
+        legend = [_ON_RUNS if self._sheet.specifics.has_runs else _ON_BATTLES] if self._sheet.hiding else []
+        groups = dict.fromkeys(tuple(sorted([name, *alike])) for name, alike in self._alike.items() if alike)
+        alike = [f"{listed(group)} fired exactly the same shots." for group in groups]
         reasons = [row["reason"] for row in self._rows.values() if row["reason"]]
-        return [*self.notes, *reasons, *self._entries.skipped_in_words()]
+        return [*legend, *self.notes, *alike, *reasons, *skipped_in_words(self.skipped)]
 
     def __repr__(self) -> str:
         return "\n".join([self._heading, text_table.as_text(self._cells), *self._remarks])

@@ -3,10 +3,11 @@
 import io
 import random
 import sys
-from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stderr, redirect_stdout
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 from uuid import uuid4
 
 import numpy as np
@@ -14,6 +15,8 @@ import numpy as np
 from seabattle.arena.jobs import AnyJob
 from seabattle.arena.own_imports import OwnImports
 from seabattle.sea.errors import SeaBattleError, instance_of, whole_number
+
+J = TypeVar("J", bound=AnyJob)
 
 _JOBS_AHEAD_ON_AN_EXECUTOR = 500
 _UNGUARDED = (
@@ -37,9 +40,33 @@ def runner_for(workers: int | None, executor: Executor | None) -> AbstractContex
     count = None if workers is None else whole_number(workers, "workers", 1, 256)
     if sys.platform == "emscripten":
         if executor is not None:
-            raise SeaBattleError("In a browser, a tournament runs in the one process. Leave executor out.")
+            raise SeaBattleError("In a browser, everything runs in the one process. Leave executor out.")
         return nullcontext(Runner(_run_here, 1, (_UNGUARDED,)))
     return _on_cores(count) if executor is None else nullcontext(_on_executor(executor))
+
+
+def outcomes_in_order(runner: Runner, jobs: Iterable[J]) -> Iterator[tuple[J, Any]]:
+    """Each job with its outcome or `Ejection`. Raises `SeaBattleError` if one is lost."""
+    running = deque[tuple[J, Future[Any]]]()
+
+    def oldest() -> tuple[J, Any]:
+        job, future = running.popleft()
+        if (error := future.exception()) and not isinstance(error, SeaBattleError):
+            raise SeaBattleError(f"A worker lost its job: {error!r}") from error
+        return job, future.result()
+
+    try:
+        for job in jobs:
+            running.append((job, runner.submit(job)))
+            if len(running) >= runner.ahead:
+                yield oldest()
+        while running:
+            yield oldest()
+    except BrokenExecutor as error:
+        raise SeaBattleError(f"The executor broke: {error}") from error
+    finally:
+        for _, future in running:
+            future.cancel()
 
 
 @contextmanager

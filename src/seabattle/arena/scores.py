@@ -1,89 +1,74 @@
-"""What a tournament has played so far, and the scores that follow from it."""
+"""What a tournament has to play, and what it has played so far."""
 
+from collections import defaultdict
 from itertools import combinations
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from seabattle.sea.placements import Floats
+from seabattle.arena.batches import Batch, BattleBatch, HidingBatch, Played, RunBatch
+from seabattle.arena.fleets import OwnFleet
+from seabattle.arena.specifics import specifics_of
 from seabattle.sea.waters import Waters
-from seabattle.sea_battle.rules import Rules
+
+
+class Fixture(NamedTuple):
+    """What is played on every layout, a batch at a time."""
+
+    batch: type[Batch]
+    names: tuple[str, ...]
 
 
 class Scoresheet:
     def __init__(
-        self, names: tuple[str, ...], rules: Waters, root: np.random.SeedSequence, games: int
+        self, names: tuple[str, ...], rules: Waters, root: np.random.SeedSequence, games: int, *, hiding: bool
     ) -> None:
-        self.names, self.rules, self.root = names, rules, root
-        self.solo = isinstance(rules, Rules)
-        self.games = games if self.solo else games + games % 2
-        self.groups = list(combinations(names, 1 if self.solo else 2))
-        self.played: dict[tuple[str, ...], dict[int, Any]] = {group: {} for group in self.groups}
-        """For each bot, its runs; or for each pair, its battles."""
+        self.names, self.rules, self.root, self.hiding = names, rules, root, hiding
+        self.specifics = specifics_of(rules)
+        self.layouts = -(-games // self.specifics.games_a_layout)
+        self.played: dict[Fixture, dict[int, Any]] = defaultdict(dict)
         self.out: dict[str, tuple[int, str]] = {}
         self.trouble: str | None = None
         """Why it could not finish, where no bot is to blame."""
-        self._turns: Floats | None = None
+        self._calls: dict[str, dict[Fixture, set[str]]] = {name: defaultdict(set) for name in names}
 
-    def eject(self, name: str, game: int, reason: str) -> None:
+    def hiding_fixtures(self) -> list[Fixture]:
+        return [Fixture(HidingBatch, (name,)) for name in self.names if self.hiding]
+
+    def game_fixtures(self) -> list[Fixture]:
+        """Once the fleets are hidden. One run on a dealt fleet serves against all bots that do not hide."""
+        fixtures = []
+        if self.specifics.has_runs:
+            hiders = [name for name in self.names if self.own_fleets(name)]
+            for name in self.names:
+                fixtures.append(Fixture(RunBatch, (name,)))
+                fixtures += [Fixture(RunBatch, (name, hider)) for hider in hiders if hider != name]
+        if self.specifics.needs_battles(self.rules):
+            fixtures += [Fixture(BattleBatch, pair) for pair in combinations(self.names, 2)]
+        return fixtures
+
+    def own_fleets(self, name: str) -> dict[int, OwnFleet]:
+        return self.played[Fixture(HidingBatch, (name,))]
+
+    def note(self, batch: Batch, played: Played) -> None:
+        fixture = Fixture(type(batch), batch.names)
+        self.played[fixture] |= played.by_layout
+        for name, calls in zip(batch.names, played.calls, strict=False):
+            self._calls[name][fixture] |= calls
+
+    def eject(self, name: str, layout: int, reason: str) -> None:
         """The earliest cause stands, whichever worker was first to report."""
-        self.out[name] = min(self.out.get(name, (game, reason)), (game, reason))
+        self.out[name] = min(self.out.get(name, (layout, reason)), (layout, reason))
+
+    def all_in(self, *names: str) -> bool:
+        """Nothing counts that involves a bot that is out, since how much of it was played is chance."""
+        return self.out.keys().isdisjoint(names)
 
     def finished(self) -> list[int]:
-        """The games that all the bots still in have played."""
-        live = [self.played[group] for group in self.groups if self.out.keys().isdisjoint(group)]
-        return [game for game in range(self.games) if all(game in played for played in live)]
+        """The layouts that all the bots still in have played."""
+        live = [self.played[fixture] for fixture in self.game_fixtures() if self.all_in(*fixture.names)]
+        return [number for number in range(self.layouts) if all(number in played for played in live)]
 
-    def scores(self, name: str, games: list[int]) -> Floats:
-        """By opponent and layout: the mean of the two games, one from each seat. NaN against itself."""
-        scores = self._solo_scores(name, games) if self.solo else self._battle_scores(name, games)
-        scores[self.names.index(name)] = np.nan
-        return scores
-
-    def faults(self, name: str, games: list[int]) -> list[str]:
-        """A reason for each game forfeited."""
-        groups = [group for group in self.groups if name in group]
-        if name in self.out:
-            return [self.out[name][1]] * len(games) * len(groups)
-        if self.solo:
-            return [fault for game in games if (fault := self.played[name,][game].fault)]
-        return [
-            fault
-            for group in groups
-            if self.out.keys().isdisjoint(group)
-            for game in games
-            if (fault := self.played[group][game].faults.get(group.index(name)))
-        ]
-
-    def shots(self, name: str, games: list[int]) -> list[int]:
-        """In each game that it did not forfeit."""
-        runs = [] if name in self.out or not self.solo else [self.played[name,][game] for game in games]
-        return [len(run.squares) // 2 for run in runs if not run.fault]
-
-    def _solo_scores(self, name: str, games: list[int]) -> Floats:
-        """Fewer turns wins from either seat, and with equal turns whoever starts wins. A forfeit loses."""
-        if self._turns is None:
-            self._turns = np.array([self._turns_of(each, games) for each in self.names]).reshape(
-                len(self.names), -1
-            )
-        own = self._turns[self.names.index(name)]
-        return np.where((own == self._turns) & np.isfinite(own), 0.5, own < self._turns)
-
-    def _turns_of(self, name: str, games: list[int]) -> list[float]:
-        runs = self.played[name,]
-        return [np.inf if name in self.out or runs[game].fault else runs[game].turns for game in games]
-
-    def _battle_scores(self, name: str, games: list[int]) -> Floats:
-        scores = np.full((len(self.names), len(games)), 0.5)
-        for group in [group for group in self.groups if name in group]:
-            side = group.index(name)
-            rival = group[1 - side]
-            if name in self.out or rival in self.out:
-                scores[self.names.index(rival)] = name not in self.out
-            else:
-                battles = [self.played[group][game] for game in games]
-                scores[self.names.index(rival)] = [
-                    0.5 if battle.winner is None and not battle.faults else battle.winner == side
-                    for battle in battles
-                ]
-        return np.asarray(scores.reshape(len(self.names), -1, 2).mean(axis=2))
+    def calls(self, name: str) -> list[str]:
+        counted = [calls for fixture, calls in self._calls[name].items() if self.all_in(*fixture.names)]
+        return sorted(set[str]().union(*counted))

@@ -9,7 +9,10 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from seabattle.arena.own_imports import OwnImports
+from seabattle.arena.students import original_stem
 from seabattle.sea.errors import SeaBattleError, listed
+
+HIDE = "hide"
 
 
 class Part(NamedTuple):
@@ -36,6 +39,8 @@ class Script:
     problem: str | None = None
     """Why it cannot be loaded, if that is known without running it."""
     works_in_folder: bool = False
+    helpers: frozenset[str] = frozenset()
+    """Functions not to be taken for the bot."""
 
     def __call__(self) -> Any:
         if self.problem:
@@ -46,16 +51,20 @@ class Script:
         imports.activate()
         for part in self.parts:
             part.run_in(module)
-        return _WithOwnImports(self._bot_in(module), imports)
+        bot = _WithOwnImports(self._bot_in(module), imports)
+        if callable(hide := vars(module).get(HIDE)):
+            vars(bot)[HIDE] = hide
+        return bot
 
     def _bot_in(self, module: ModuleType) -> Any:
-        for name in "bot", self.path.stem:
+        for name in "bot", original_stem(self.path):
             if callable(named := vars(module).get(name)):
                 return named
         functions = {
             name: found
             for name, found in vars(module).items()
             if inspect.isfunction(found)
+            and name not in self.helpers
             and found.__module__ == module.__name__
             and len(_required(found)) == 2
         }

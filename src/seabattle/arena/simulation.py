@@ -2,29 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from seabattle.arena.fleets import BOT_STREAM, numbered_fleet
 from seabattle.arena.intervals import student_margin
 from seabattle.sea.chance import root_seed, stream
 from seabattle.sea.errors import SeaBattleError, checked_bot, counted, quote, whole_number
 from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea.placements import Integers
-from seabattle.sea.waters import Waters
+from seabattle.sea.waters import indices
 from seabattle.sea_battle.bots.levels import Bot
 from seabattle.sea_battle.bots.solo import sink
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from matplotlib.axes import Axes
 
 DEFAULT_GAMES = 1000
 MOST_GAMES = 1_000_000
-_FLEET_STREAM, BOT_STREAM = range(2)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -71,11 +73,6 @@ class Simulation:
         return plain_png(lambda ax: self.plot(ax).set_title(repr(self).strip("<>")))
 
 
-def numbered_fleet(rules: Waters, root: np.random.SeedSequence, number: int) -> Layout:
-    """Under one seed, simulations and tournaments meet the same fleets."""
-    return Layout.random(rules, stream(root, number, _FLEET_STREAM))
-
-
 def simulate(
     bot: Bot,
     *,
@@ -83,6 +80,8 @@ def simulate(
     rules: Rules | None = None,
     layouts: Layout | Iterable[Layout | str] | None = None,
     seed: int | None = 0,
+    workers: int | None = None,
+    executor: Executor | None = None,
 ) -> Simulation:
     """Let `bot`, a function of `(view, rng)`, sink one fleet after another, and count its shots.
 
@@ -92,9 +91,11 @@ def simulate(
     rules: a `Rules`. By default those of the layouts, or else the standard ones.
     layouts: the fleets to sink, which repeat in order. By default they are dealt at random.
     seed: with one seed, every bot meets the same fleets. None gives new ones each time.
+    workers, executor: as in `tournament`, with the same result for any number. Each 50 games then get a
+        fresh copy of the bot, and what it prints is discarded. By default it runs in this process.
 
-    The bot runs in this process with no time limit, so try a new one with `check_bot` first. Its errors
-    reach you, and an illegal shot raises `SeaBattleError`.
+    There is no time limit, so try a new bot with `check_bot` first. Its errors reach you, and an illegal shot
+    raises `SeaBattleError`.
 
     >>> sb.simulate(sb.bots.hard, games=20)
     <42.2 ± 3.1 shots over 20 games>
@@ -111,12 +112,31 @@ def simulate(
         rules = checked_rules(given[0].rules) if given and isinstance(given[0], Layout) else SEA_BATTLE
     checked_rules(rules)
     fleets = [layout_under(rules, layout) for layout in given]
-    root = root_seed(seed)
-    shots = []
-    for game in range(count or len(fleets) or DEFAULT_GAMES):
-        fleet = fleets[game % len(fleets)] if fleets else numbered_fleet(rules, root, game)
-        shots.append(len(sink(bot, rules, fleet, stream(root, game, BOT_STREAM)).history))
-    return Simulation(np.array(shots))
+    count = count or len(fleets) or DEFAULT_GAMES
+    games_played = shots_fired([bot], rules, root_seed(seed), count, fleets, workers, executor)
+    return Simulation(np.array([len(shots) for shots in games_played]))
+
+
+def shots_fired(
+    bots: Sequence[Bot],
+    rules: Rules,
+    root: np.random.SeedSequence,
+    games: int,
+    fleets: Sequence[Layout],
+    workers: int | None,
+    executor: Executor | None,
+) -> Iterator[list[int]]:
+    """The squares of each game as indices, by bot and then by game. With no `fleets`, they are dealt."""
+    if workers is not None or executor is not None:
+        from seabattle.arena.spreading import shots_from_workers  # `import seabattle` does without it.
+
+        yield from shots_from_workers(bots, rules, root, games, fleets, workers, executor)
+        return
+    for bot in bots:
+        for game in range(games):
+            fleet = fleets[game % len(fleets)] if fleets else numbered_fleet(rules, root, game)
+            view = sink(bot, rules, fleet, stream(root, game, BOT_STREAM))
+            yield list(indices((shot.square for shot in view.history), rules))
 
 
 def _listed_layouts(layouts: object, most: int) -> list[object]:

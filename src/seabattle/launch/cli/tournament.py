@@ -16,8 +16,8 @@ def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
         "tournament",
         help="rank a folder of bots",
         description=(
-            "FOLDER holds .py files and notebooks that define bot(view, rng), loose or in a subfolder for "
-            "each student. The files are run, so they must be trusted."
+            "FOLDER, or a zip, holds .py files and notebooks that define bot(view, rng), loose or in a "
+            "subfolder for each student. The files are run, so they must be trusted."
         ),
     )
     parser.add_argument("folder", type=Path, metavar="FOLDER")
@@ -38,27 +38,30 @@ def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
         help="for loading a bot, and extra for its first move (default: 20)",
     )
     parser.add_argument("--levels", action="store_true", help="enter Easy, Medium and Hard too")
+    parser.add_argument(
+        "--hiding", action="store_true", help="a hand-in with hide(rules, rng) plays from its own fleets"
+    )
     parser.add_argument("--csv", type=Path, metavar="FILE", help="write the table here too")
     parser.set_defaults(run=run)
 
 
 def run(options: Namespace) -> int:
-    from seabattle.arena.hand_ins import hand_ins
+    from seabattle.arena.entrants import FolderAndBots
     from seabattle.arena.tournament import tournament
 
     kind = _GAME_FLAGS[options.game]
-    entries = hand_ins(options.folder)
-    if options.levels:
-        for level in "easy", "medium", "hard":
-            entries.bots[f"{level.title()} (built in)"] = kind.bots()[level]
+    levels = ("easy", "medium", "hard") if options.levels else ()
     result = tournament(
-        entries,
+        FolderAndBots(
+            options.folder, {f"{level.title()} (built in)": kind.bots()[level] for level in levels}
+        ),
         rules=kind.standard_rules,
         games=options.games,
         seed=options.seed,
         workers=options.workers,
         time_limit=options.time_limit,
         setup_limit=options.setup_limit,
+        hiding=options.hiding,
     )
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # The console may lack a letter of a name.

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from seabattle.sea.chance import margin
-from seabattle.sea.errors import SeaBattleError, counted, quote
+from seabattle.sea.errors import SeaBattleError, counted, flag, listed, quote
 from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea.pictures.chart import Chart
 from seabattle.sea.pictures.pictured import plot, png
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MOST_FLEETS = 100_000
-_MOST_FAULTS_NAMED = 10
+_MOST_REASONS, _MOST_NAMES = 30, 1000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -41,6 +41,8 @@ class Occupancy:
     rim_margin: float
     """Half the width of its 95% interval."""
     expected_rim: float
+    skipped: dict[Any, str] = field(default_factory=dict)
+    """With `skip_bad`, the reason for each fleet that was left out, by its name or number."""
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw `shares` on `ax`, or on a new pyplot figure, and return the axes."""
@@ -52,6 +54,7 @@ class Occupancy:
         return (
             f"In {counted(self.fleets, 'fleet')}, {self.rim:.0%} of ship squares lie on the rim{spread}. "
             f"Fleets placed at random have {self.expected_rim:.0%} there."
+            + (f" Left out, as illegal: {_names(list(self.skipped))}." if self.skipped else "")
         )
 
     def _charts(self) -> list[Chart]:
@@ -68,12 +71,15 @@ class Occupancy:
         return png(self._charts(), repr(self))
 
 
-def occupancy(layouts: Iterable[Any] | Mapping[Any, Any], *, rules: Rules | None = None) -> Occupancy:
+def occupancy(
+    layouts: Iterable[Any] | Mapping[Any, Any], *, rules: Rules | None = None, skip_bad: bool = False
+) -> Occupancy:
     """Where these fleets lie, beside where chance would put them.
 
     `layouts` is a list of up to 100,000 layouts or their text, or a dict or a table's column of them by
-    student. Empty entries are left out. `rules` defaults to the first layout's, or the standard ones. An
-    illegal fleet is refused, with its name or number.
+    student. Empty entries are left out. `rules` defaults to the first layout's, or the standard ones.
+    Illegal fleets are refused all at once, by name or number. With `skip_bad` they are left out, and
+    `.skipped` has the reasons.
 
     Returns `.fleets`, the arrays `.shares` and `.expected`, and the shares of ship squares on the outside
     rows and columns: `.rim`, with `.rim_margin`, and `.expected_rim`.
@@ -82,7 +88,13 @@ def occupancy(layouts: Iterable[Any] | Mapping[Any, Any], *, rules: Rules | None
     >>> found.fleets, float(found.shares[0, 0]), found.rim
     (2, 1.0, 1.0)
     """
-    fleets = _read_fleets(layouts, rules)
+    fleets, faults = _read_fleets(layouts, rules)
+    if faults and not (flag(skip_bad, "skip_bad") and fleets):
+        raise SeaBattleError(_refusal(faults, others=len(fleets)))
+    if not fleets:
+        raise SeaBattleError(
+            "There are no fleets to count. Give one or more, such as 'A1-E1 A3-D3 A5-C5 A7-C7 A9-B9'."
+        )
     board = fleets[0].rules  # Armada's will do too.
     empty = View(Rules(rows=board.rows, cols=board.cols, fleet=board.fleet, touching=board.touching))
     expected = exact_map(empty).chances
@@ -95,6 +107,7 @@ def occupancy(layouts: Iterable[Any] | Mapping[Any, Any], *, rules: Rules | None
         float(on_rim.mean()),
         margin(on_rim),
         float(_rim_share(expected)),
+        dict(faults),
     )
 
 
@@ -103,7 +116,7 @@ def _rim_share(grids: Any) -> Any:
     return 1 - grids[..., 1:-1, 1:-1].sum(axis=(-2, -1)) / grids.sum(axis=(-2, -1))
 
 
-def _read_fleets(layouts: Any, rules: Rules | None) -> list[Layout]:
+def _read_fleets(layouts: Any, rules: Rules | None) -> tuple[list[Layout], list[tuple[Any, str]]]:
     if isinstance(layouts, Layout):
         layouts = [layouts]
     elif isinstance(layouts, str):
@@ -116,25 +129,31 @@ def _read_fleets(layouts: Any, rules: Rules | None) -> list[Layout]:
     entries = list(islice(named, MOST_FLEETS + 1))
     if len(entries) > MOST_FLEETS:
         raise SeaBattleError(f"occupancy takes at most {MOST_FLEETS:,} fleets.")
-    fleets, faults = list[Layout](), list[str]()
+    fleets, faults = list[Layout](), list[tuple[Any, str]]()
     for name, entry in entries:
         if _is_empty(entry):
             continue
         try:
             fleets.append(layout_under(fleets[0].rules, entry) if fleets else given_layout(entry, rules))
         except SeaBattleError as error:
-            faults.append(f"Fleet {quote(name)}: {error}")
-            if len(faults) == _MOST_FAULTS_NAMED:
-                break
-    if faults:
-        raise SeaBattleError("\n".join(faults))
-    if not fleets:
-        raise SeaBattleError(
-            "There are no fleets to count. Give one or more, such as 'A1-E1 A3-D3 A5-C5 A7-C7 A9-B9'."
-        )
-    return fleets
+            faults.append((name, str(error)))
+    return fleets, faults
+
+
+def _refusal(faults: list[tuple[Any, str]], others: int) -> str:
+    lines = [f"Fleet {quote(name)}: {reason}" for name, reason in faults[:_MOST_REASONS]]
+    if rest := faults[_MOST_REASONS:]:
+        lines.append(f"Also illegal: {_names([name for name, _ in rest])}.")
+    if others:
+        lines.append(f"To go on with the other {counted(others, 'fleet')}, add skip_bad=True.")
+    return "\n".join(lines)
+
+
+def _names(names: list[Any]) -> str:
+    more = [f"{len(names) - _MOST_NAMES:,} more"] if len(names) > _MOST_NAMES else []
+    return listed([*map(quote, names[:_MOST_NAMES]), *more])
 
 
 def _is_empty(entry: object) -> bool:
-    """pandas reads an empty cell as NaN."""
-    return entry is None or (isinstance(entry, float | str) and str(entry).strip() in ("", "nan"))
+    """pandas reads an empty cell as NaN, NA or NaT, by the type of its column."""
+    return entry is None or str(entry).strip() in ("", "nan", "<NA>", "NaT")
