@@ -1,6 +1,7 @@
 """Positions that catch bots out, each with what is awkward about it."""
 
 from collections.abc import Callable, Iterator
+from functools import reduce
 
 import numpy as np
 
@@ -21,7 +22,7 @@ def sea_battle_positions(rules: Rules) -> Iterator[tuple[str, View]]:
     def seen(fleet: Layout, chosen: Callable[[Square], object]) -> View:
         view = View(rules)
         for square in filter(chosen, squares):
-            view = after_shot(view, fleet, square)
+            view = after_shot(view, fleet, square, own_ships=1)  # Even in Salvo, each then lands.
         return view
 
     yield "the first shot", View(rules)
@@ -33,12 +34,22 @@ def sea_battle_positions(rules: Rules) -> Iterator[tuple[str, View]]:
     ends = {longest.squares[0], longest.squares[-1]}
     yield "a ship hit at both ends", seen(fleet, ends.__contains__)
     yield "every ship wounded at once", seen(fleet, {ship.squares[0] for ship in fleet}.__contains__)
-    yield "a wreck, and no live hit", seen(fleet, shortest.squares.__contains__)
+    sunk = "a ship sunk, and not told so" if rules.announce == "nothing" else "a wreck, and no live hit"
+    yield sunk, seen(fleet, shortest.squares.__contains__)
     yield "one ship left", seen(fleet, lambda square: fleet.ship_at(square) not in (None, shortest))
     yield "one colour of the checkerboard used up", seen(fleet, lambda square: sum(square) % 2 == 0)
     yield "the other colour used up", seen(fleet, lambda square: sum(square) % 2 == 1)
     yield "no miss left to make", seen(fleet, lambda square: not fleet.ship_at(square))
     yield "one square left", seen(fleet, longest.squares[-1].__ne__)
+    if rules.salvo and len(fleet) > 1:
+        yield "one square of a salvo chosen", View(rules).aiming_at(squares[0])
+        hit = longest.squares[0]
+        aims = list(rules.around(hit))[: len(fleet) - 1]
+        yield "a hit's neighbours in this salvo", reduce(View.aiming_at, aims, seen(fleet, hit.__eq__))
+        water = [square for square in squares if not fleet.ship_at(square)]
+        all_but_one = seen(fleet, lambda square: square != hit and square not in water[:1])
+        if water:
+            yield "the last ship square in this salvo already", all_but_one.aiming_at(hit)
 
 
 def armada_positions() -> Iterator[tuple[str, armada.View]]:

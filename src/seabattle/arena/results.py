@@ -86,6 +86,7 @@ class Tournament:
 
         score: its share of wins. A draw is a half, and a forfeit is nothing, even if both bots forfeit.
         shots: in Sea Battle, its mean shots to sink a fleet. A forfeit counts as every square of the board.
+            In Salvo it is measured with nobody firing back, as by `simulate`.
         seeking, hiding: with `hiding=True`, its mean shots at its rivals' fleets, and theirs at its own. In
             Armada, the ship squares left unhit. Either way, low seeking and high hiding are better.
         score_low, score_high and so on: their 95% confidence intervals.

@@ -52,7 +52,7 @@ def tournament(
 
     bots: a dict of 2 to 200 names and bots, or a folder or zip of hand-ins: `.py` files and notebooks that
         define `bot(view, rng)`, loose or in a subfolder for each student. `.skipped` lists the rest.
-    rules: a `Rules`, or `armada.RULES`.
+    rules: a `Rules`, or `armada.RULES`. In Salvo and Armada each pair plays its own games, which is slower.
     games: in Sea Battle the number of layouts, and in Armada the games for each pair.
     seed: one seed gives one result, however many workers there are. None gives new fleets each time.
     workers: how many processes to use. By default, one for each core. A browser has only its own.

@@ -7,6 +7,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from seabattle.games import KINDS
+from seabattle.sea.errors import SeaBattleError
+from seabattle.sea_battle.rules import ANNOUNCEMENTS, Rules
 
 _GAME_FLAGS = {id.replace(" ", "-"): kind for id, kind in KINDS.items()}
 
@@ -22,6 +24,13 @@ def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
     )
     parser.add_argument("folder", type=Path, metavar="FOLDER")
     parser.add_argument("--game", type=str.lower, choices=_GAME_FLAGS, default="sea-battle")
+    parser.add_argument("--salvo", action="store_true", help="a shot for each ship afloat, chosen together")
+    parser.add_argument(
+        "--announce",
+        type=str.lower,
+        choices=ANNOUNCEMENTS,
+        help="which shots name their ship (default: sinkings)",
+    )
     parser.add_argument(
         "--games", type=int, default=1000, help="layouts, or games a pair in Armada (default: 1000)"
     )
@@ -50,12 +59,17 @@ def run(options: Namespace) -> int:
     from seabattle.arena.tournament import tournament
 
     kind = _GAME_FLAGS[options.game]
+    rules = kind.standard_rules
+    if options.salvo or options.announce:
+        if options.game != "sea-battle":
+            raise SeaBattleError("--salvo and --announce are ways to play Sea Battle only.")
+        rules = Rules(salvo=options.salvo, announce=options.announce or "sinkings")
     levels = ("easy", "medium", "hard") if options.levels else ()
     result = tournament(
         FolderAndBots(
             options.folder, {f"{level.title()} (built in)": kind.bots()[level] for level in levels}
         ),
-        rules=kind.standard_rules,
+        rules=rules,
         games=options.games,
         seed=options.seed,
         workers=options.workers,
