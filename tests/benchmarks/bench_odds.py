@@ -58,6 +58,12 @@ def map_timer(root):
     )
 
 
+def one_side_of(seed):
+    """The positions that one player meets in a game."""
+    both = list(positions(sb.SEA_BATTLE, seed, [sb.bots.hard] * 2))
+    return [view for view, fleet in both if fleet is both[0][1]]
+
+
 def rejection_seconds(view, rng):
     """Throws each ship where it could lie alone, and keeps the legal fleets. Long runs are extrapolated."""
     position, table = position_of(view), placements(view.rules)
@@ -83,6 +89,14 @@ before, now = against_baseline(views)
 print(f"CPU time at {BASELINE}: {in_ms(before)}")
 print(f"CPU time now, with the same counts: {in_ms(now)}")
 print(f"95th percentile: {np.percentile(before, 95) / np.percentile(now, 95):.2f} times as fast (target 1.5)")
+firsts = [
+    against_baseline([view for seed in range(start, start + 3) for view in one_side_of(seed)])
+    for start in range(0, 15, 3)
+]
+gains = sorted(np.percentile(before, 95) / np.percentile(now, 95) for before, now in firsts)
+for when, seconds in zip([f"at {BASELINE}", "now"], zip(*firsts, strict=True), strict=True):
+    print(f"first three games of five fresh processes, {when}: {in_ms(np.concatenate(seconds))}")
+print(f"95th percentile in each: {gains[0]:.2f} to {gains[-1]:.2f} times as fast (target 1.3)")
 costs = [cpu_seconds(sb.sample_layouts, view, 1000, 0) / cpu_seconds(sb.exact_map, view) for view in views]
 print(
     f"1,000 sampled layouts, in exact maps of the position: median {np.median(costs):.2f}, "

@@ -139,3 +139,15 @@ def test_an_impossible_position_names_its_cause(marks, cause):
 def test_a_sunk_fleet_has_one_layout_and_no_chances():
     heat = sb.exact_map(view_of(sunk="A1-E1 A3-D3 A5-C5 A7-C7 A9-B9"))
     assert (heat.layouts, heat.chances.any(), heat.best) == (1, False, ())
+
+
+@pytest.mark.parametrize("touching", [False, True])
+def test_a_sinking_builds_no_graph_at_first_and_the_counts_are_the_same(touching, monkeypatch):
+    rules = sb.Rules(rows=6, cols=7, fleet=[4, 3, 3, 2], touching=touching)
+    views = [view for view, _ in positions(rules, 0, [sb.bots.medium, sb.bots.random])]
+    monkeypatch.setattr(layout_counts, "_graphs", {})
+    borrowed = [sb.exact_map(view).counts.tolist() for view in views]
+    assert len(layout_counts._graphs) == 1
+    monkeypatch.setattr(layout_counts, "_MOST_BORROWINGS", 0)
+    assert [sb.exact_map(view).counts.tolist() for view in views] == borrowed
+    assert len(layout_counts._graphs) > 3

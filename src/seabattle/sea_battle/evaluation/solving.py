@@ -135,7 +135,7 @@ def solve(view: View, *, weights: Weights | None = None) -> Solution:
     >>> best.shots, float(best.values[0, 0])
     (5.625, 6.0)
     """
-    layouts = _layouts_within(view, FULL_BUDGET)
+    layouts = _layouts_within(checked_view(view), FULL_BUDGET)
     return _solved(
         view, layouts, {} if weights is None else read_weights(weights, view, layouts), FULL_BUDGET
     )
@@ -152,8 +152,10 @@ def quick_solution(view: View) -> Solution | None:
         return None
 
 
+@lru_cache(maxsize=1024)
 def _layouts_within(view: View, budget: Budget) -> tuple[Layout, ...]:
-    if not checked_view(view).afloat:
+    """Kept, because solving again under other weights meets the same positions."""
+    if not view.afloat:
         raise SeaBattleError("Every ship is sunk, so there is nothing left to solve.")
     if view.rules.salvo:
         raise SeaBattleError(

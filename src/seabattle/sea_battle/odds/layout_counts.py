@@ -2,7 +2,9 @@
 
 import math
 import threading
+from collections import Counter
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -10,6 +12,7 @@ from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout_graph import LayoutGraph, Numbers, layout_graph
 from seabattle.sea.placements import Floats, Integers, placements
 from seabattle.sea.untimed import untimed
+from seabattle.sea.waters import indices
 from seabattle.sea_battle.odds.position import Position
 from seabattle.sea_battle.rules import Rules
 
@@ -17,6 +20,7 @@ from seabattle.sea_battle.rules import Rules
 BOARD_BUDGET, POSITION_BUDGET = 32_000_000, 4_000_000
 _MOST_EDGES_KEPT = 20_000_000
 _MOST_GRAPHS_KEPT = 200
+_MOST_BORROWINGS = 40
 _EXACT_FLOATS = 2**53
 _FLOAT_EXPONENTS = 1000
 # A weighted total must be this many bits above whatever floats lose or wrongly keep.
@@ -24,6 +28,8 @@ _SAFE_BITS = 50
 
 _graphs: dict[object, tuple[int, LayoutGraph | None]] = {}
 """The largest budget tried and its graph, the least recently used first."""
+_borrowed: WeakKeyDictionary[LayoutGraph, Counter[tuple[int, ...]]] = WeakKeyDictionary()
+"""For a whole fleet's graph, the counts made on it for each set of ships afloat."""
 _lock = threading.Lock()
 
 
@@ -34,6 +40,8 @@ class Odds(NamedTuple):
 
 def count_layouts(position: Position) -> Odds | None:
     """In exact integers, however large. None if that is over budget."""
+    if _borrows_whole_fleets_graph(position):
+        return _count_with_wrecks(position)
     graph, hits_under = _graph_for(position, BOARD_BUDGET)
     if graph is None:
         return None
@@ -44,6 +52,34 @@ def count_layouts(position: Position) -> Odds | None:
     layouts, through = graph.count(position.allowed.astype(object) << bits * hits_under.astype(object))
     shift = bits * len(position.covered) * bool(hits_under.any())
     return Odds(int(layouts) >> shift, through >> shift)
+
+
+def _borrows_whole_fleets_graph(position: Position) -> bool:
+    """A graph takes many counts' time to build, so the ships afloat get their own only once it has paid."""
+    sea, marks = position.rules.sea, len(position.covered) + len(position.wrecks)
+    with _lock:
+        _, whole = _graphs.get((sea, _whole_fleet(position.rules)), (0, None))
+        if not (whole and position.wrecks and position.lengths) or (sea, position.lengths) in _graphs:
+            return False
+        times = _borrowed.setdefault(whole, Counter())
+        times[position.lengths] += 1
+        often = times[position.lengths] > _MOST_BORROWINGS
+    return not often and whole.layouts < _EXACT_FLOATS and _weights_can_cover(whole, marks)
+
+
+def _count_with_wrecks(position: Position) -> Odds | None:
+    """As layouts of the whole fleet, in which each wreck is a ship with only one place to lie."""
+    rules, allowed = position.rules, position.allowed.copy()
+    wrecks = [placements(rules).index(wreck) for wreck in position.wrecks]
+    allowed[wrecks] = True
+    covered = position.covered + indices([wreck.squares[0] for wreck in position.wrecks], rules)
+    if odds := count_layouts(Position(rules, _whole_fleet(rules), allowed, covered, ())):
+        odds.through[wrecks] = 0
+    return odds
+
+
+def _whole_fleet(rules: Rules) -> tuple[int, ...]:
+    return tuple(sorted(rules.lengths, reverse=True))
 
 
 def placement_chances(position: Position, liking: Floats, budget: int) -> Floats | None:
@@ -115,13 +151,17 @@ def _bits_for_a_hit(graph: LayoutGraph, hits: int) -> int:
     return (_FLOAT_EXPONENTS - int(graph.layouts).bit_length()) // max(hits, 1)
 
 
+def _weights_can_cover(graph: LayoutGraph, hits: int) -> bool:
+    return _bits_for_a_hit(graph, hits) > int(graph.layouts).bit_length() + 16
+
+
 def _graph_for(position: Position, budget: int) -> tuple[LayoutGraph | None, Numbers]:
     """A graph, and for each placement the hits under it that the weights must see to."""
     rules, covered = position.rules, position.covered
     hits_under = placements(rules).covers[:, covered].sum(axis=1) * position.allowed
     if hits_under.any() or not covered:
         graph = _board_graph(rules, position.lengths, budget)
-        if graph and _bits_for_a_hit(graph, len(covered)) > int(graph.layouts).bit_length() + 16:
+        if graph and _weights_can_cover(graph, len(covered)):
             return graph, hits_under
     return _own_graph(position, min(budget, POSITION_BUDGET)), 0 * hits_under
 

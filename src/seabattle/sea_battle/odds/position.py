@@ -9,7 +9,7 @@ import numpy as np
 
 from seabattle.sea.errors import SeaBattleError, listed
 from seabattle.sea.placements import Flags, placements
-from seabattle.sea.ships import ShipKind
+from seabattle.sea.ships import Ship, ShipKind
 from seabattle.sea.squares import CORNERS, Square, all_squares
 from seabattle.sea.waters import indices
 from seabattle.sea_battle.rules import Rules
@@ -23,6 +23,7 @@ class Position:
     allowed: Flags
     covered: list[int]
     """Squares as indices in reading order."""
+    wrecks: tuple[Ship, ...]
 
 
 class ShipGroup(NamedTuple):
@@ -66,7 +67,7 @@ def position_of(view: View, supposed_ship: Square | None = None) -> Position:
     if not rules.touching:
         for square in [*found, *(square for ship in view.sunk for square in ship.squares)]:
             allowed &= table.over(square) | ~table.over(square, margin=1)
-    return Position(rules, lengths, allowed, indices(found, rules))
+    return Position(rules, lengths, allowed, indices(found, rules), view.sunk)
 
 
 def one_shot_from_sinking(view: View) -> Flags:
