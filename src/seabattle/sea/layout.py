@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, cast
@@ -48,20 +48,23 @@ class Layout(Pictured):
             self.rules.check_placement(ship, ships[:index])
 
     @classmethod
-    def parse(cls, text: FleetForm, rules: Waters) -> Layout:
+    def parse(cls, text: FleetForm, rules: Waters, *, legend: Mapping[Any, str] | None = None) -> Layout:
         """The layout with these ships, in any order. Ships of one length are named in the fleet's order.
 
         `text` is ships by their ends (`"A1-E1 A3-D3"`, or `"A1 E1"` on each line), a list of pairs of ends,
-        or a matrix with 0 for water and 1 for a ship. A fleet that `rules` do not allow is refused, and so is
-        a matrix that could be read two ways.
+        a matrix, or any grid that `View.parse` reads. There a dot or 0 is water, and another symbol is a
+        ship, unless `legend` says "water" or "ship" for it. Different symbols tell touching ships apart.
+        A fleet that `rules` do not allow is refused, and so is a grid that could be read two ways.
 
         >>> rules = sb.Rules(rows=3, cols=3, fleet=[3, 2])
         >>> sb.Layout.parse("A1-C1 A3-B3", rules)
         <Layout A1-C1 A3-B3>
         >>> sb.Layout.parse([[1, 0, 1], [1, 0, 1], [1, 0, 0]], rules)
         <Layout A1-A3 C1-C2>
+        >>> sb.Layout.parse("SS~\\n~~~\\nSSS", rules, legend={"~": "water", "S": "ship"})
+        <Layout A3-C3 A1-B1>
         """
-        spans = fleet_spans(text, checked_waters(rules))
+        spans = fleet_spans(text, checked_waters(rules), legend)
         ships = {ship.kind: ship for ship in name_spans(spans, rules)}
         if missing := [f"the {kind.name} ({kind.length})" for kind in rules.fleet if kind not in ships]:
             raise SeaBattleError(f"{quote(text)} leaves out {listed(missing)}. Give every ship by its ends.")

@@ -1,7 +1,7 @@
 """Tells which ships lie on a set of marked squares."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 
 from seabattle.sea.errors import SeaBattleError, listed
@@ -14,12 +14,19 @@ _MOST_STEPS = 20_000
 _ADVICE = "Write each ship with a number of its own."
 
 
-def ships_on(squares: set[Square], lengths: Counter[int], waters: Waters, symbol: str) -> list[Span]:
-    """The one way that ships of these lengths cover the squares. None, or more than one, is refused."""
+def ships_on(marked: Mapping[str, set[Square]], lengths: Counter[int], waters: Waters) -> list[Span]:
+    """The one way that ships of these lengths cover the marked squares. None, or more than one, is refused.
+
+    A ship has one symbol all along. The ships come in the order of their symbols.
+    """
+    symbols = sorted(marked, key=lambda symbol: (len(symbol), symbol))
+    groups = [marked[symbol] for symbol in symbols]
     if not waters.touching:
-        return [span_of(cluster, waters) for cluster in _clusters(squares, waters)]
-    steps = iter(range(_MOST_STEPS))
-    ways = list(islice(_tilings(squares, lengths, steps), 2))
+        return [span_of(cluster, waters) for group in groups for cluster in _clusters(group, waters)]
+    if len(groups) > 1 and (spans := _one_ship_each(groups, lengths)):
+        return spans
+    steps, squares, symbol = iter(range(_MOST_STEPS)), set[Square]().union(*groups), listed(symbols or "#")
+    ways = list(islice(_tilings(groups, lengths, steps), 2))
     if len(ways) < 2 and next(steps, None) is None:
         raise SeaBattleError(f"The {symbol} squares are too tangled. {_ADVICE}")
     if len(ways) == 1:
@@ -38,6 +45,13 @@ def ships_on(squares: set[Square], lengths: Counter[int], waters: Waters, symbol
     )
 
 
+def _one_ship_each(groups: Iterable[set[Square]], lengths: Counter[int]) -> list[Span]:
+    """Empty unless each group is a whole ship, of one of these lengths."""
+    spans = [tuple(sorted(group)) for group in groups]
+    straight = all(span in _starting_at(span[0], len(span)) for span in spans)
+    return spans if straight and Counter(map(len, spans)) <= lengths else []
+
+
 def _clusters(squares: set[Square], waters: Waters) -> Iterator[list[Square]]:
     while squares:
         cluster = [min(squares)]
@@ -47,17 +61,20 @@ def _clusters(squares: set[Square], waters: Waters) -> Iterator[list[Square]]:
         yield sorted(cluster)
 
 
-def _tilings(squares: set[Square], lengths: Counter[int], steps: Iterator[int]) -> Iterator[list[Span]]:
+def _tilings(groups: list[set[Square]], lengths: Counter[int], steps: Iterator[int]) -> Iterator[list[Span]]:
     """It stops early when the steps run out."""
     if next(steps, None) is None:
         return
-    if not squares:
+    if not any(groups):
         yield []
         return
+    squares, *others = filter(None, groups)
     for length in +lengths:
-        for span in dict.fromkeys(
-            Ship.lying(ShipKind("", length), min(squares), way).squares for way in (True, False)
-        ):
+        for span in _starting_at(min(squares), length):
             if squares.issuperset(span):
-                for rest in _tilings(squares.difference(span), lengths - Counter([length]), steps):
+                for rest in _tilings([squares.difference(span), *others], lengths - Counter([length]), steps):
                     yield [span, *rest]
+
+
+def _starting_at(square: Square, length: int) -> list[Span]:
+    return list(dict.fromkeys(Ship.lying(ShipKind("", length), square, way).squares for way in (True, False)))

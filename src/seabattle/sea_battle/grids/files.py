@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from seabattle.sea.files import PathLike, read_text
-from seabattle.sea_battle.grids.marks import LONGEST_GRID
+from seabattle.sea.grids.cells import LONGEST_GRID
 from seabattle.sea_battle.rules import Rules
 from seabattle.sea_battle.view import View, read_view_text
 

@@ -1,19 +1,17 @@
 """Turns the symbols of a grid into misses, hits and wrecks."""
 
 from collections import Counter
-from collections.abc import Mapping
 from typing import NamedTuple
 
-from seabattle.sea.errors import SeaBattleError, instance_of, listed, one_of, quote
+from seabattle.sea.errors import SeaBattleError, listed, quote
+from seabattle.sea.grids.cells import checked_text, read_board
+from seabattle.sea.grids.legends import read_legend
 from seabattle.sea.notation import Span, span_of
 from seabattle.sea.ships import Ship
 from seabattle.sea.squares import Square, all_squares
 from seabattle.sea.tiling import ships_on
-from seabattle.sea_battle.grids.cells import read_board
-from seabattle.sea_battle.grids.lines import plain
 from seabattle.sea_battle.rules import Rules
 
-LONGEST_GRID = 100_000
 MEANINGS = ("unknown", "miss", "hit", "sunk")
 _SYMBOLS = {"": "unknown", ".": "unknown", "o": "miss", "x": "hit", "#": "sunk"}
 # The Cyrillic o and x, and the multiplication sign, cannot be told from ours by eye.
@@ -35,6 +33,8 @@ class Reading(NamedTuple):
     rules: Rules
     squares: dict[str, list[Square]]
     """By meaning, or by the number of a wreck."""
+    wrecks: dict[str, set[Square]]
+    """The squares that mean "sunk", by symbol."""
     strange: dict[str, list[Square]]
     """By symbol, the squares that have no meaning yet."""
     doubtful_dots: bool
@@ -48,8 +48,14 @@ class Reading(NamedTuple):
         numbers = sorted(int(key) for key in self.squares if key.isdecimal())
         numbered = [_numbered(self.squares[str(number)], number, self.rules) for number in numbers]
         left = Counter(self.rules.lengths) - Counter(len(self.squares[str(number)]) for number in numbers)
-        wrecks = ships_on(set(self.squares["sunk"]), left, self.rules, "#")
+        try:
+            wrecks = ships_on(self.wrecks if self.rules.touching else self._alike(), left, self.rules)
+        except SeaBattleError:  # The symbols may be parts of a ship, such as its bow and its stern.
+            wrecks = ships_on(self._alike(), left, self.rules)
         return Marks(self.rules, self.squares["miss"], self.squares["hit"], [*numbered, *wrecks])
+
+    def _alike(self) -> dict[str, set[Square]]:
+        return {"#": set(self.squares["sunk"])}
 
     def _strange_symbols(self) -> SeaBattleError:
         symbol, *others = list(self.strange)[:_MOST_NAMED]
@@ -63,16 +69,9 @@ class Reading(NamedTuple):
         )
 
 
-def checked_text(text: object) -> str:
-    given = instance_of(text, str, "A grid", "str(view)")
-    if len(given) > LONGEST_GRID:
-        raise SeaBattleError(f"That grid is too long: the limit is {LONGEST_GRID:,} characters.")
-    return given
-
-
 def read_grid(text: str, rules: Rules, legend: object) -> Reading:
     """Refuses a text that holds no grid of this size."""
-    given = _read_legend(legend)
+    given = read_legend(legend, MEANINGS, _SYMBOLS)
     numbers = {str(number): str(number) for number in range(1, max(len(rules.fleet), 9) + 1)}
     if given.items() >= _GRID_CODES.items():
         given = {"3": "sunk"} | given  # As in View.grid.
@@ -88,20 +87,11 @@ def read_grid(text: str, rules: Rules, legend: object) -> Reading:
             squares.setdefault(meanings[symbol], []).append(square)
         else:
             strange.setdefault(symbol, []).append(square)
+    wrecks: dict[str, set[Square]] = {}
+    for square in squares["sunk"]:
+        wrecks.setdefault(cells[square.row][square.column], set()).add(square)
     doubtful = used >= {".", ""} and not given.keys() & {".", ""}
-    return Reading(rules, squares, strange, doubtful, notes)
-
-
-def _read_legend(legend: object) -> dict[str, str]:
-    if not isinstance(legend, Mapping | None):
-        raise SeaBattleError(f"legend must be like {{'~': 'miss', '*': 'hit'}}, not {quote(legend)}.")
-    meanings = {}
-    for symbol, meaning in (legend or {}).items():
-        named = _SYMBOLS.get(meaning.lower(), meaning) if isinstance(meaning, str) else meaning
-        meanings[plain(str(symbol)).strip()] = one_of(
-            named, f"In a legend, the meaning of {quote(symbol)}", MEANINGS
-        )
-    return meanings
+    return Reading(rules, squares, wrecks, strange, doubtful, notes)
 
 
 def _numbered(squares: list[Square], number: int, rules: Rules) -> Ship | Span:

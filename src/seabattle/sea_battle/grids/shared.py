@@ -11,10 +11,10 @@ from urllib.parse import quote as escaped
 from urllib.parse import unquote
 
 from seabattle.sea.errors import SeaBattleError, counted, listed, quote
+from seabattle.sea.grids.cells import checked_text
 from seabattle.sea.notation import Span, read_spans
 from seabattle.sea.ships import FleetLike, Ship, read_fleet
 from seabattle.sea.squares import Square
-from seabattle.sea_battle.grids.marks import checked_text
 from seabattle.sea_battle.rules import HASBRO, RUSSIAN, Rules
 
 _START = re.compile(r"seabattle:(?=[0-9]+x)", re.IGNORECASE)

@@ -9,8 +9,8 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
-from seabattle.sea_battle.grids.labels import Axis, axis, label
-from seabattle.sea_battle.grids.lines import Line
+from seabattle.sea.grids.labels import Axis, axis, label
+from seabattle.sea.grids.lines import Line
 
 _TOKEN = re.compile(r"[^\s,;|\"]+")
 _MEANT_FOR_A_SQUARE = {"miss", "hit", "sunk", "unknown", "water", "ship"}

@@ -5,12 +5,12 @@ from itertools import takewhile
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from seabattle.sea.errors import SeaBattleError, counted, listed, quote
-from seabattle.sea_battle.grids.finding import Finder, Found
-from seabattle.sea_battle.grids.labels import ALPHABETS, Axis, axis, label
-from seabattle.sea_battle.grids.lines import Line, read_lines
+from seabattle.sea.errors import SeaBattleError, counted, instance_of, listed, quote
+from seabattle.sea.grids.finding import Finder, Found
+from seabattle.sea.grids.labels import ALPHABETS, Axis, axis, label
+from seabattle.sea.grids.lines import Line, read_lines
 
-MOST_LINES = 1_000
+LONGEST_GRID, MOST_LINES = 100_000, 1_000
 _MOST_QUOTED = 3
 
 Row = list[str]
@@ -21,6 +21,13 @@ class Board(NamedTuple):
     """rows × cols, in lower case."""
     notes: list[str]
     """Where the reading differs from how the text looks."""
+
+
+def checked_text(text: object) -> str:
+    given = instance_of(text, str, "A grid", "str(view)")
+    if len(given) > LONGEST_GRID:
+        raise SeaBattleError(f"That grid is too long: the limit is {LONGEST_GRID:,} characters.")
+    return given
 
 
 def read_board(text: str, rows: int, cols: int, symbols: Collection[str]) -> Board:
@@ -48,13 +55,13 @@ def read_board(text: str, rows: int, cols: int, symbols: Collection[str]) -> Boa
     side, table = _without_labels(found, finder)
     if side and top and side.lettered and top.lettered:
         raise SeaBattleError("The grid has letters both along it and down its side. Number the rows.")
-    if turned and not (side and side.lettered):
+    if turned != bool(side and side.lettered):
         if rows != cols:
             raise SeaBattleError(
                 f"The grid has letters down the side, so it needs {cols} lettered lines, each with {rows} "
                 "squares. A square or a letter is missing."
             )
-        turned = False
+        turned = not turned
     if not side:
         table = _without_margins(table, finder.height, anchored=bool(top))
     if len(table) != finder.height:
@@ -72,11 +79,16 @@ def read_board(text: str, rows: int, cols: int, symbols: Collection[str]) -> Boa
 
 def _has_letters_down_the_side(lines: list[Line], finder: Finder) -> bool:
     """A legend may use A and B too. Then only a cell to spare in each row shows that they are labels."""
+
+    def spares_a_cell(length: int) -> bool:
+        return length == finder.width + 1 or (length > finder.width and length != finder.height)
+
     firsts = {
         label(line.filled[0])
         for line in lines
         if line.filled
-        and (line.filled[0] not in finder.symbols or len(line.cells) > finder.width)
+        and not line.miscut
+        and (line.filled[0] not in finder.symbols or spares_a_cell(len(line.cells)))
         and (len(line.cells) > finder.width or not finder.is_remark(line))
         and not ((across := axis(line.filled)) and across.lettered)
     }

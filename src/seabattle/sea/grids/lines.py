@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
-from seabattle.sea_battle.grids.labels import ALPHABETS, axis, label
+from seabattle.sea.grids.labels import ALPHABETS, axis, label
 
 SEPARATORS = "\t;|,"
 # Stands for an empty cell while a line is still set apart by spaces.
@@ -28,6 +28,11 @@ class Line(NamedTuple):
     @property
     def filled(self) -> list[str]:
         return [cell for cell in self.cells if cell]
+
+    @property
+    def miscut(self) -> bool:
+        """Whether a separator was taken for a cell, as when the line was read for the wrong width."""
+        return not set(SEPARATORS).isdisjoint(self.cells)
 
     @property
     def ruled(self) -> bool:
