@@ -7,8 +7,7 @@ from typing import Any, Literal, Union, get_args, get_origin
 
 from msgspec.structs import fields
 
-import seabattle.armada.page.inspector
-import seabattle.store.leaderboard  # noqa: F401 (importing a screen defines its structs)
+import seabattle.hosting.leaderboard  # noqa: F401 (importing a screen defines its structs)
 from seabattle.play.screens import wire
 
 TARGET = Path(__file__).parents[1] / "js/src/wire.ts"
@@ -17,7 +16,8 @@ PLAIN = {int: "number", float: "number", str: "string", bool: "boolean", NoneTyp
 
 
 def subclasses(base: type) -> list[type]:
-    return [each for child in base.__subclasses__() for each in (child, *subclasses(child))]
+    found = [each for child in base.__subclasses__() for each in (child, *subclasses(child))]
+    return [each for each in found if not getattr(each, "kernel_only", False)]
 
 
 def typescript(annotation: Any) -> str:

@@ -208,7 +208,7 @@ export interface FindShot {
   square: string;
 }
 
-export interface Fire {
+export interface FireShot {
   do: "fire";
   square: string;
 }
@@ -220,8 +220,8 @@ export interface Forget {
 export interface FriendState {
   name: string;
   present: boolean;
+  joined: boolean;
   note: string;
-  helpAllowed: boolean;
 }
 
 export interface GameSnapshot {
@@ -294,6 +294,7 @@ export interface HostState {
   link: LinkState | null;
   offer: ListedGame | null;
   games: Array<ListedGame>;
+  earlierWins: string | null;
   underFire: boolean;
   why: string | null;
 }
@@ -331,6 +332,13 @@ export interface Invite {
   network?: boolean | null;
   host?: string | null;
   renew?: boolean;
+}
+
+export interface KeptGames {
+  offer: ListedGame | null;
+  warning: string | null;
+  listed: Array<ListedGame>;
+  earlierWins: string | null;
 }
 
 export interface LeaderboardSnapshot {
@@ -396,6 +404,8 @@ export interface MatchState {
   pace: string;
   heatmap: string | null;
   heatmaps: Array<string>;
+  helpAllowed: boolean;
+  rematch: boolean;
   friend: FriendState | null;
   clock: ClockState | null;
   ending: Ending | null;
@@ -405,6 +415,11 @@ export interface MatchState {
 export interface Mistake {
   step: number;
   text: string;
+}
+
+export interface MoveWins {
+  do: "move wins";
+  value: boolean;
 }
 
 export interface NetworkAddress {
@@ -782,6 +797,25 @@ export interface Vessel {
   fires: Array<number>;
 }
 
+export interface WatchSnapshot {
+  game: "watch";
+  rows: number;
+  cols: number;
+  status: string;
+  tick: number;
+  error: Failure | null;
+  notices: Array<string>;
+  back: boolean;
+  heartbeat: boolean;
+  phase: "setup" | "battle" | "over" | null;
+  turn: number | null;
+  over: boolean | null;
+  winner: number | null;
+  kind: string;
+  names: Array<string>;
+  seas: Array<Sea>;
+}
+
 export type Command =
   | AllowHelp
   | AskWhy
@@ -796,7 +830,7 @@ export type Command =
   | Dismiss
   | ExplainSymbol
   | FindShot
-  | Fire
+  | FireShot
   | Forget
   | GoBy
   | GoTo
@@ -805,6 +839,7 @@ export type Command =
   | Invite
   | ListGames
   | MarkSquare
+  | MoveWins
   | NewGame
   | NextQuestion
   | OpenGame

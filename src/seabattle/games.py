@@ -5,28 +5,34 @@ from typing import Any
 import numpy as np
 
 from seabattle.armada.kind import ARMADA
-from seabattle.play.kind import GameKind
 from seabattle.play.levels import name_of
+from seabattle.play.playable import PlayableKind
 from seabattle.sea.chance import generator
 from seabattle.sea.duel import Duel, checked_seat
 from seabattle.sea.errors import SeaBattleError, checked_bot, quote
 from seabattle.sea_battle.kind import SEA_BATTLE
 
-KINDS: dict[str, GameKind[Any]] = {kind.id: kind for kind in (SEA_BATTLE, ARMADA)}
+KINDS: dict[str, PlayableKind[Any]] = {kind.id: kind for kind in (SEA_BATTLE, ARMADA)}
 
 
-def kind_of_game(game: object) -> GameKind[Any]:
+def kind_of_game(game: object) -> PlayableKind[Any]:
     for kind in KINDS.values():
         if isinstance(game, kind.game_type):
             return kind
     raise SeaBattleError(f"game must be a Game of either kind, such as widget.game, not {quote(game)}.")
 
 
-def kind_of_rules(rules: object) -> GameKind[Any]:
+def kind_of_rules(rules: object) -> PlayableKind[Any]:
     for kind in KINDS.values():
         if isinstance(rules, type(kind.standard_rules)):
             return kind
     raise SeaBattleError(f"rules must be sb.Rules() or armada.RULES, not {quote(rules)}.")
+
+
+def kind_of_view(view: Any) -> PlayableKind[Any]:
+    if not hasattr(view, "targets"):
+        raise SeaBattleError(f"view must be a position, such as game.view(0), not {quote(view)}.")
+    return kind_of_rules(view.rules)
 
 
 def explain(bot: Any, view: Any, *, rng: np.random.Generator | int | None = 0) -> Any:
@@ -43,10 +49,7 @@ def explain(bot: Any, view: Any, *, rng: np.random.Generator | int | None = 0) -
     >>> why.best, int(why.terms["Destroyer"][4, 4])
     ((E5, F5, E6, F6), 4)
     """
-    if not hasattr(view, "targets"):
-        raise SeaBattleError(f"view must be a position, such as game.view(0), not {quote(view)}.")
-    title = name_of(checked_bot(bot)).capitalize()
-    return kind_of_rules(view.rules).explain(bot, view, title, generator(rng))
+    return kind_of_view(view).explain(bot, view, name_of(checked_bot(bot)).capitalize(), generator(rng))
 
 
 def review(game: Duel[Any], *, seat: int = 0) -> Any:

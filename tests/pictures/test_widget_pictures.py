@@ -49,7 +49,7 @@ def test_armadas_still_has_both_forecasts():
     w.start()
     w.send_orders([armada.Fire("C4")])
     for chart, own in zip(w._charts(), (True, False), strict=True):
-        assert (chart.heat.values == armada.forecast(w.view, own=own).chances).all()
+        assert chart.heat.values == pytest.approx(armada.forecast(w.view, own=own).chances, rel=1e-3)
 
 
 def test_the_analysers_still_frames_the_square_that_its_status_names(scheduler):

@@ -13,7 +13,7 @@ def test_a_friend_is_thrown_out_only_after_a_yes(command):
     click(w, "start")
     win(w)
     friend = seated(w)
-    command = command | {"value": sb.past_games()[0].id}
+    command = command | {"value": sb.past_games()[-1].id}
     assert "Bob" in click(w, **command)["ask"]["text"]
     assert friend.current()["phase"] == "battle"
     click(w, **command, sure=True)

@@ -170,7 +170,7 @@ class Play(RuleBasedStateMachine):
     def the_stored_match_equals_the_live_one(self):
         live = as_left(self.w)
         stored = [past for past in sb.past_games() if past.game.layouts == self.w.game.layouts]
-        assert len(stored) == self.battle["played"]
+        assert len(stored) == (shown(self.w)["phase"] != "setup")
         if stored:
             # A copy under other ids, since opening the match itself would take it over.
             copy = shutil.copytree(self.home, self.home.with_suffix(".copy"), dirs_exist_ok=True)

@@ -75,7 +75,8 @@ def test_a_game_that_went_on_in_another_kernel_pays_there_and_the_notice_goes_wi
 def test_seeded_prepared_and_coded_games_pay_nothing_and_are_not_listed():
     win(begun(seed=1))
     win(begun(game=prepared()))
-    w = begun()
+    w = sb.SeaBattle()
+    w.start()
     for ship in w.game.layouts[1]:
         for square in ship.squares:
             w.fire(square)
@@ -139,7 +140,7 @@ def test_each_version_opens_whole_with_its_champions(home, version):
     resume(w)
     assert len(w.view.hits) == 1 and "remembers 1 fleet" in w.state["learnt"] and file.read_bytes() == before
     win(w)
-    assert (points(), edit(file, "PRAGMA user_version")) == (40, [(2,)])
+    assert (points(), edit(file, "PRAGMA user_version")) == (40, [(3,)])
     assert sb.Leaderboard().champions["2025-02"] == [("Ada", 40, 1)]
 
 

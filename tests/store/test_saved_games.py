@@ -47,6 +47,17 @@ def test_armada_comes_back_whole_with_orders_already_sent():
     assert again.view(1).reports[0].pings[0].count == 6
 
 
+def test_a_saved_rule_that_is_absent_takes_its_default():
+    record = json.loads(to_json(prepared("A1"))) | {"rules": {"fire_again": False}}
+    assert from_json(json.dumps(record)).rules == sb.Rules(fire_again=False)
+
+
+@pytest.mark.parametrize("name", ["sea-battle", "armada"])
+def test_a_standard_game_is_written_as_the_first_release_wrote_it(name):
+    text = (SAMPLES / f"{name}-1.json").read_text().strip()
+    assert to_json(from_json(text)) == text
+
+
 def test_version_1_opens():
     classic, duel = (sb.load(SAMPLES / f"{name}-1.json") for name in ("sea-battle", "armada"))
     assert (str(classic.view(0).sunk[0]), len(classic.moves), classic.resigned) == ("I10-J10", 4, 1)
@@ -61,7 +72,8 @@ def test_version_1_opens():
         ({"moves": ["A1", "B1", "B1"]}, "Shot 3 is illegal. B1 has already"),
         ({"layouts": ["A1-E1", "A1-E1"]}, "leaves out"),
         ({"winner": 0}, "do not lead to the result"),
-        ({"rules": {"rows": 10}}, "'cols' is missing"),
+        ({"rules": {"rows": "10"}}, "Expected `int`, got `str` - at `..rules.rows`"),
+        ({"rules": {"mines": 3}}, "unknown field `mines`"),
         ({"padding": "x" * 300_000}, "too large"),
     ],
     ids=lambda value: str(value)[:20],

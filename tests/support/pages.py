@@ -4,6 +4,7 @@ import json
 import time
 
 from seabattle.play.screens.scheduler import default_scheduler
+from seabattle.store.writer import flush
 from tests.support.scheduler import FakeScheduler
 
 
@@ -24,9 +25,10 @@ def click(widget, do, **details):
 
 
 def shown(widget):
-    """The state, once the fake scheduler has done the work that is due."""
+    """The state, once the fake scheduler has done the work that is due and the store is written."""
     if isinstance(scheduler := default_scheduler(), FakeScheduler):
         scheduler.advance()
+        flush()
     return widget.state
 
 

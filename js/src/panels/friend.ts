@@ -60,7 +60,7 @@ export function inviteSheet(page: Page<GameSnapshot>): Component {
     text(html("p"), () => link()?.reach),
     toggle(
       "Allow heatmaps and tips for both",
-      () => page.state.match.friend?.helpAllowed,
+      () => page.state.match.helpAllowed,
       (value) => page.send({ do: "aids", value }),
     ),
     html(
@@ -82,6 +82,14 @@ export function inviteSheet(page: Page<GameSnapshot>): Component {
     // A battle against the computer is not given up without asking.
     if (!link() && (page.state.match.friend || page.state.phase !== "battle")) page.send({ do: "invite" });
   };
+  let joined = page.state.match.friend?.joined;
+  const draw = (): void => {
+    // The link has done its job, and a clock may now be running on the board that the sheet covers.
+    const open = sheet.opener.getAttribute("aria-expanded") === "true";
+    if (open && page.state.match.friend?.joined && !joined) sheet.close();
+    joined = page.state.match.friend?.joined;
+    sheet.draw();
+  };
   // Nobody can connect to a kernel that is inside a browser.
-  return when(() => !inBrowser(page.state), sheet);
+  return when(() => !inBrowser(page.state), { element: sheet.element, draw });
 }

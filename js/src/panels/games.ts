@@ -1,4 +1,4 @@
-// The offer to resume a game, and the list of past ones.
+// The offers to resume a game and to move earlier wins to a new name, and the list of past games.
 import type { Component } from "../component";
 import { button, fill, html, show } from "../dom";
 import type { Page } from "../page";
@@ -14,16 +14,26 @@ function opener(page: Page<GameSnapshot>, { id, over }: ListedGame, before?: () 
 
 export function resumeOffer(page: Page<GameSnapshot>): Component {
   const element = html("div", "sb-offer");
+  const answers = html(
+    "div",
+    "sb-group",
+    button("Move them", () => page.send({ do: "move wins", value: true })),
+    button("Leave them", () => page.send({ do: "move wins", value: false })),
+  );
   return {
     element,
     draw() {
-      const offer = page.state.match.host?.offer;
-      show(element, offer);
-      fill(element, offer, () =>
-        offer
-          ? [html("strong", {}, "You have a game to finish"), html("p", {}, offer.text), opener(page, offer)]
-          : [],
-      );
+      const { offer, earlierWins } = page.state.match.host ?? {};
+      show(element, offer || earlierWins);
+      fill(element, [offer, earlierWins], () => {
+        if (earlierWins) return [html("p", {}, earlierWins), answers];
+        if (!offer) return [];
+        return [
+          html("strong", {}, "You have a game to finish"),
+          html("p", {}, offer.text),
+          opener(page, offer),
+        ];
+      });
     },
   };
 }

@@ -27,7 +27,7 @@ export function levelChoice(page: Page<GameSnapshot>): Component {
 
 export function helpToggles(page: Page<GameSnapshot>): Component {
   return when(
-    () => page.state.match.friend?.helpAllowed ?? true,
+    () => page.state.match.helpAllowed,
     group(html("div", "sb-group"), [
       toggle(
         "Heatmap",

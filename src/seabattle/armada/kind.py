@@ -3,31 +3,43 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import msgspec
+
 from seabattle.armada import bots, explaining
 from seabattle.armada.coaching.review import review_of
 from seabattle.armada.game import Game
-from seabattle.armada.orders import Fire, Move, Order, Sonar
+from seabattle.armada.orders import Order, read_order, write_order
 from seabattle.armada.page import commands, news, scene, why
+from seabattle.armada.page.inspector import OrdersInspector
 from seabattle.armada.page.replay import ArmadaReplay
+from seabattle.armada.page.wire import KIND_ID
 from seabattle.armada.rules import RULES, Rules
-from seabattle.play.kind import GameKind
+from seabattle.armada.view import View, playable
 from seabattle.play.levels import Level
-from seabattle.play.record_fields import field, pair, play_each_move
+from seabattle.play.playable import PlayableKind
+from seabattle.play.records import play_each_move
 from seabattle.play.screens.scheduler import Scheduler
-from seabattle.sea.duel import PLAYER, SEATS
-from seabattle.sea.errors import SeaBattleError, quote
+from seabattle.sea.duel import SEATS
 from seabattle.sea.layout import Layout
 from seabattle.sea.squares import Square
 
 
-class ArmadaKind(GameKind[Game]):
-    id, title = "armada", "Armada"
+class _SavedRounds(msgspec.Struct):
+    moves: list[tuple[list[str], list[str]]]
+    sent: tuple[list[str] | None, list[str] | None]
+    """Each seat's orders for the open round."""
+
+
+class ArmadaKind(PlayableKind[Game]):
+    id, title = KIND_ID, "Armada"
     game_type, standard_rules = Game, RULES
+    record_type, replay_screen = _SavedRounds, ArmadaReplay
     move_noun, computer = "round", "the admiral"
     paces, heatmaps = ("normal", "instant"), ("forecast", *(ship.name.lower() for ship in RULES.fleet))
     simultaneous, seconds_a_move = True, 45.0
 
     add_commands = staticmethod(commands.add_commands)
+    public_sea = staticmethod(scene.public_sea)
     scene = staticmethod(scene.scene)
     ending_reason = staticmethod(news.ending_reason)
     explain = staticmethod(explaining.explain)
@@ -40,60 +52,42 @@ class ArmadaKind(GameKind[Game]):
     def bots(self) -> dict[str, Callable[..., Any]]:
         return {"easy": bots.easy, "medium": bots.medium, "hard": bots.hard, "expert": bots.expert}
 
-    def write_move(self, move: Sequence[Order]) -> list[str]:
-        return [
-            f"{type(order).__name__.lower()} {order if isinstance(order, Move) else order.square}"
-            for order in move
-        ]
+    def write_record(self, game: Game) -> _SavedRounds:
+        rounds = [(self.write_plan(first), self.write_plan(second)) for first, second in game.moves]
+        first, second = (
+            None if sent is None else self.write_plan(sent) for sent in map(game.sent_orders, SEATS)
+        )
+        return _SavedRounds(rounds, (first, second))
 
-    def read_move(self, written: object) -> tuple[Order, ...]:
-        if not isinstance(written, list):
-            raise SeaBattleError(f"A seat's orders are a list, not {quote(written)}.")
-        return tuple(map(_read_order, written))
+    def read_record(self, record: _SavedRounds, first: Any, second: Any) -> Game:
+        game = Game(RULES, first, second)
 
-    def write_record(self, game: Game) -> dict[str, object]:
-        sent = [game.sent_orders(seat) for seat in SEATS]
-        return {
-            "moves": [[self.write_move(orders) for orders in both] for both in game.moves],
-            "sent": [None if orders is None else self.write_move(orders) for orders in sent],
-        }
+        def play_round(both: Sequence[list[str] | None]) -> None:
+            for seat, orders in enumerate(both):
+                if orders is not None:
+                    game.send(seat, orders)
 
-    def read_record(self, record: dict[str, Any], layouts: list[Any]) -> Game:
-        game = Game(RULES, layouts[0], layouts[1])
-
-        def play_round(both: object) -> None:
-            for seat, orders in enumerate(pair(both, "a round")):
-                game.send(seat, self.read_move(orders))
-
-        play_each_move(record, play_round, self.move_noun)
-        for seat, orders in enumerate(pair(field(record, "sent", list), "a round")):
-            if orders is not None:
-                game.send(seat, self.read_move(orders))
+        play_each_move([*record.moves, record.sent], play_round, self.move_noun)
         return game
 
-    def computer_aims(self, game: Game) -> list[list[Square]]:
-        return [[shot.square for shot in report.incoming] for report in game.view(PLAYER).reports]
+    def write_plan(self, plan: Sequence[Order]) -> list[str]:
+        return list(map(write_order, plan))
 
-    def replay(
-        self,
-        game: Game,
-        seat: int,
-        names: Sequence[str],
-        levels: Sequence[Level | None],
-        scheduler: Scheduler,
-    ) -> ArmadaReplay:
-        return ArmadaReplay(self, game, seat, names, levels, scheduler)
+    def read_plan(self, written: list[str], view: View) -> tuple[Order, ...]:
+        view.check(written)
+        return tuple(map(read_order, written))  # In the order in which they were planned.
 
+    def aims(self, game: Game, seat: int) -> list[list[Square]]:
+        return [[shot.square for shot in report.shots] for report in game.view(seat).reports]
 
-def _read_order(text: object) -> Order:
-    match text.lower().split() if isinstance(text, str) else None:
-        case ["fire", square]:
-            return Fire(square)
-        case ["sonar", square]:
-            return Sonar(square)
-        case ["move", ship, direction]:
-            return Move(ship, direction)
-    raise SeaBattleError(f"{quote(text)} is not an order such as 'fire C4', 'sonar D4' or 'move Cruiser up'.")
+    def inspect_view(self, levels: Sequence[Level], view: View, scheduler: Scheduler) -> OrdersInspector:
+        return OrdersInspector(levels, [playable(view)], scheduler)
+
+    def inspect_game(
+        self, levels: Sequence[Level], game: Game, seat: int, scheduler: Scheduler
+    ) -> OrdersInspector:
+        views = [both[seat] for both in game.views_by_round()]
+        return OrdersInspector(levels, [view for view in views if not view.over], scheduler)
 
 
 ARMADA = ArmadaKind()

@@ -1,1 +1,1 @@
-"""The friend's link: a small web server on the same table and the same bundle."""
+"""A small web server that gives guests the same page, on the same sessions."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ipaddress import IPv4Address
 from urllib.parse import urlsplit
 
-from seabattle.play.wire import NetworkAddress
+from seabattle.play.screens.wire import NetworkAddress
 from seabattle.sea.errors import SeaBattleError, flag, quote, whole_number
 
 LOOPBACK, EVERY_INTERFACE = "127.0.0.1", "0.0.0.0"

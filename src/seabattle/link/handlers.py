@@ -5,13 +5,14 @@ import json
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from contextvars import copy_context
 from importlib.resources import files
 
 import msgspec
 from tornado.web import RequestHandler
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
-from seabattle.link.guest import Guest
+from seabattle.link.remote import Admit, Remote
 from seabattle.play.screens.wire import Reply
 
 LONGEST_MESSAGE = 2048
@@ -32,7 +33,7 @@ _HEADERS = {
     "Cache-Control": "no-store",
 }
 
-Finder = Callable[[str], Guest | None]
+Finder = Callable[[str], Admit | None]
 
 
 class NotFound(RequestHandler):
@@ -43,7 +44,7 @@ class NotFound(RequestHandler):
 def refuse(handler: RequestHandler) -> None:
     handler.set_status(404)
     handler.set_header("Content-Type", "text/plain; charset=utf-8")
-    handler.finish("This link is wrong, or it has been closed. Ask your friend for a new one.")
+    handler.finish("This link is wrong, or it has been closed. Ask for a new one.")
 
 
 class PageFile(RequestHandler):
@@ -63,9 +64,11 @@ class PageFile(RequestHandler):
 
 
 class SeatSocket(WebSocketHandler):
+    """The server's loop never waits for the lock: worker threads do."""
+
     def initialize(self, find: Finder) -> None:
-        self._find = find
-        self._guest: Guest | None = None
+        self._find, self.loop = find, asyncio.get_running_loop()
+        self._guest: Remote | None = None
         self._allowance, self._heard_at = float(LONGEST_BURST), time.monotonic()
         self._unsent: str | None = None
         self._writing = False
@@ -75,18 +78,23 @@ class SeatSocket(WebSocketHandler):
         return True
 
     def prepare(self) -> None:
-        self._guest = self._find(self.path_args[0])
-        if not self._guest:
+        self._admit = self._find(self.path_args[0])
+        if not self._admit:
             refuse(self)
 
     async def open(self, *_: str, **__: str) -> None:
         self.set_nodelay(True)
-        if self._guest:
-            await self._guest.join(self)
+        assert self._admit
+        guest = await asyncio.to_thread(self._admit, self.get_query_argument("browser", ""))
+        await asyncio.to_thread(guest.attach, self)
+        self._guest = guest
+        if self.ws_connection is None:  # It closed meanwhile.
+            self.on_close()
 
     def on_close(self) -> None:
-        if self._guest:
-            self._guest.leave(self)
+        if guest := self._guest:
+            self._guest = None
+            self.loop.run_in_executor(None, copy_context().run, guest.detach, self)
 
     async def on_message(self, message: str | bytes) -> None:
         now = time.monotonic()
@@ -94,14 +102,13 @@ class SeatSocket(WebSocketHandler):
         self._heard_at = now
         if self._allowance < 0 or not self._guest:
             self.on_close()
-            self._guest = None
             self.close(_TOO_FAST, "Too many messages")
             return
         command = None
         with suppress(ValueError, RecursionError):
             command = json.loads(message)
         if isinstance(command, dict):
-            reply = await self._guest.command(command)
+            reply = await asyncio.to_thread(self._guest.send, command)
         else:
             reply = Reply(refused="A command is a JSON object.")
         self._flush()

@@ -1,12 +1,11 @@
 """A tornado server on a thread of its own, for as long as it has a link to serve."""
 
 import asyncio
-import secrets
 import threading
 import weakref
-from collections.abc import Callable
 from concurrent.futures import Future
 from contextvars import copy_context
+from secrets import compare_digest
 from typing import Any
 
 from tornado.httpserver import HTTPServer
@@ -14,8 +13,8 @@ from tornado.iostream import IOStream
 from tornado.netutil import bind_sockets
 from tornado.web import Application
 
-from seabattle.link.guest import Guest
 from seabattle.link.handlers import LONGEST_MESSAGE, NotFound, PageFile, SeatSocket
+from seabattle.link.remote import Admit
 from seabattle.sea.errors import SeaBattleError
 
 MOST_CONNECTIONS = 256
@@ -46,7 +45,7 @@ class Server:
                 f"Port {port} cannot be used: {error.strerror}. Give another, or none."
             ) from error
         self.interface, self.port = interface, self._sockets[0].getsockname()[1]
-        self.guests: dict[str, Guest] = {}
+        self.links: dict[str, Admit] = {}
         self._stopping, self._deaf = asyncio.Event(), threading.Event()
         started: Future[asyncio.AbstractEventLoop] = Future()
         # With the caller's context, which ipykernel 7.0 needs to send a friend's move to the host's page.
@@ -58,20 +57,19 @@ class Server:
         ).start()
         self.loop = started.result(timeout=_SECONDS_OF_SILENCE)
 
-    def remove_guest(self, token: str) -> None:
-        """The server stops with its last guest, and its port is free when this returns."""
+    def withdraw(self, token: str, admit: Admit) -> None:
+        """The server stops with its last link, and its port is free when this returns."""
         with _lock:
-            if self.guests.pop(token, None) and not self.guests:
-                _servers.remove(self)
-                self.loop.call_soon_threadsafe(self._stopping.set)
-                self._deaf.wait(_SECONDS_OF_SILENCE)
+            if self.links.get(token) == admit:
+                del self.links[token]
+                if not self.links:
+                    _servers.remove(self)
+                    self.loop.call_soon_threadsafe(self._stopping.set)
+                    self._deaf.wait(_SECONDS_OF_SILENCE)
 
-    def _find(self, token: str) -> Guest | None:
-        given = token.encode()
-        return next(
-            (g for known, g in list(self.guests.items()) if secrets.compare_digest(known.encode(), given)),
-            None,
-        )
+    def _find(self, token: str) -> Admit | None:
+        links = list(self.links.items())
+        return next((admit for known, admit in links if compare_digest(known.encode(), token.encode())), None)
 
     async def _serve(self, started: Future[asyncio.AbstractEventLoop]) -> None:
         # Any prefix will do, since a proxy may or may not strip its own.
@@ -101,13 +99,11 @@ class Server:
         await http.close_all_connections()
 
 
-def add_guest(
-    interface: str, port: int | None, token: str, make_guest: Callable[[asyncio.AbstractEventLoop], Guest]
-) -> tuple[Server, Guest]:
-    """Serve a new guest, on a server that already listens there if there is one."""
+def serve(interface: str, port: int | None, token: str, admit: Admit) -> Server:
+    """Serve a new link, on a server that already listens there if there is one."""
     with _lock:
         server = next((s for s in _servers if s.interface == interface and port in (None, s.port)), None)
         if server is None:
             _servers.append(server := Server(interface, port))
-        guest = server.guests[token] = make_guest(server.loop)
-        return server, guest
+        server.links[token] = admit
+        return server

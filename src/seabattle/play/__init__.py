@@ -1,1 +1,1 @@
-"""A game in progress, of any kind: the match, its opponent, and the session that owns both."""
+"""A game in progress, of any kind: the match, its seats, and the session that is the one way to it."""

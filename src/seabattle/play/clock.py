@@ -1,9 +1,9 @@
-"""The time left for a move against a friend (A9). `now` is the scheduler's."""
+"""The time left for a move between two people (A9). `now` is the scheduler's."""
 
 from dataclasses import dataclass
 
 
-@dataclass
+@dataclass(frozen=True)
 class Clock:
     seconds: float
     """What was left when it last stopped."""
@@ -16,8 +16,8 @@ class Clock:
     def left(self, now: float) -> float:
         return self.seconds if self.deadline is None else max(self.deadline - now, 0)
 
-    def start(self, now: float) -> None:
-        self.deadline = now + self.seconds
+    def started(self, now: float) -> "Clock":
+        return Clock(self.seconds, now + self.seconds)
 
-    def stop(self, now: float) -> None:
-        self.seconds, self.deadline = self.left(now), None
+    def stopped(self, now: float) -> "Clock":
+        return Clock(self.left(now))

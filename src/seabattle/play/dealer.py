@@ -1,18 +1,38 @@
-"""Makes each new match from the preferences, and holds a session's random numbers."""
+"""Makes each new match, and holds a session's random numbers. Dealing can be slow, so it takes no lock."""
 
-from typing import Generic
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Generic
 
-from seabattle.play.clock import Clock
-from seabattle.play.kind import GameKind
-from seabattle.play.match import By, G, Match
-from seabattle.play.preferences import Help, Preferences
+from seabattle.play.kind import G, GameKind
+from seabattle.play.match import Match
 from seabattle.play.scoring import Unpaid
+from seabattle.play.seat import Seat
 from seabattle.sea.chance import root_seed, stream
-from seabattle.sea.duel import PLAYER, SEATS
+from seabattle.sea.duel import SEATS
 from seabattle.sea.layout import Layout
 from seabattle.sea.waters import Waters
 
 _BOT_STREAM = 2
+Fleets = Sequence[Layout | None]
+"""For each seat: the layout that set-up starts from, or None for a random one."""
+
+
+@dataclass
+class Preferences:
+    """What a session's owner has chosen. A new match starts from these, and opening one leaves them alone."""
+
+    rules: Waters
+    seats: list[Seat]
+    fleets: Fleets = (None, None)
+    pace: str = "normal"
+
+    @property
+    def level(self) -> str:
+        return next((seat.level for seat in self.seats if seat.level), "medium")
+
+    def choose(self, seat: int, **changes: Any) -> None:
+        self.seats[seat] = replace(self.seats[seat], **changes)
 
 
 class Dealer(Generic[G]):
@@ -25,43 +45,33 @@ class Dealer(Generic[G]):
         self.fleet_streams = [stream(root, seat) for seat in SEATS]
         self.bot_stream = stream(root, _BOT_STREAM)
 
-    def deal(self, fleet: Layout | None, starter: int = PLAYER, rules: Waters | None = None) -> Match[G]:
-        """A match against the computer, in set-up. With no `fleet`, the player's is dealt too."""
-        rules, (mine, theirs) = rules or self._preferences.rules, self.fleet_streams
-        layouts = fleet or Layout.random(rules, mine), Layout.random(rules, theirs)
-        match = self._match_of(self._kind.new_game(rules, *layouts, starter))
-        match.arranged[PLAYER] = fleet is not None
-        return match
+    def deal_preferred(self) -> Match[G]:
+        chosen = self._preferences
+        return self.deal(chosen.rules, chosen.seats, chosen.fleets)
 
-    def deal_for_friend(self, old: Match[G]) -> Match[G]:
-        """The first match against a friend. A fleet that is still being arranged stays as it is."""
-        match = self.deal(self._preferences.fleet if old.started else old.game.layouts[PLAYER])
-        if not old.started:
-            match.arranged[PLAYER] = old.arranged[PLAYER]
-        match.against_friend, match.clock = True, self.clock()
-        return match
+    def deal_again(
+        self, old: Match[G], rules: Waters, fleets: Fleets, starter: int, **options: Any
+    ) -> Match[G]:
+        """Between the people of `old` or, if that was against the computer, as preferred."""
+        if old.level:
+            return self.deal(rules, self._preferences.seats, fleets, starter, **options)
+        seats = [seat.for_next_match() for seat in old.seats]
+        return self.deal(rules, seats, fleets, starter, help_allowed=old.help_allowed, **options)
 
-    def deal_again(self, old: Match[G], fleet: Layout | None, starter: int, rules: Waters) -> Match[G]:
-        """A match against the same opponent as `old`."""
-        match = self.deal(fleet, starter, rules)
-        if old.against_friend:
-            match.against_friend, match.clock = True, self.clock()
-            match.names[PLAYER] = old.names[PLAYER]
-            match.help, match.help_allowed = list(old.help), old.help_allowed
-        return match
+    def deal(
+        self, rules: Waters, seats: Sequence[Seat], fleets: Fleets, starter: int = 0, **options: Any
+    ) -> Match[G]:
+        first, second = (fleets[seat] or self.fleet(rules, seat) for seat in SEATS)
+        seated = tuple(replace(seats[seat], arranged=fleets[seat] is not None) for seat in SEATS)
+        game = self._kind.new_game(rules, first, second, starter)
+        return Match(self._kind, game, seated, kept=not self.seeded, **options)
+
+    def fleet(self, rules: Waters, seat: int) -> Layout:
+        return Layout.random(rules, self.fleet_streams[seat])
 
     def prepare(self, game: G) -> Match[G]:
         """A match that goes on with a copy of the user's game."""
-        match = self._match_of(game.copy())
-        match.started, match.prepared, match.kept = True, True, False
-        match.scoring.void(Unpaid.PREPARED)
-        match.account_for_moves(By.UNKNOWN)
+        seats = tuple(self._preferences.seats)
+        match = Match(self._kind, game.copy(), seats, started=True, prepared=True, kept=False)
+        match.void(Unpaid.PREPARED)
         return match
-
-    def clock(self) -> Clock | None:
-        seconds = self._kind.seconds_a_move
-        return Clock(seconds) if seconds else None
-
-    def _match_of(self, game: G) -> Match[G]:
-        chosen = self._preferences
-        return Match(game, [chosen.name, ""], chosen.level, [chosen.help, Help()], kept=not self.seeded)

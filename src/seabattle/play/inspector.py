@@ -1,6 +1,24 @@
-"""What the Inspector's page is sent, for either game."""
+"""The Inspector's screen and what its page is sent, for either game."""
 
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+from seabattle.play.levels import Level
+from seabattle.play.screens.screen import Screen
 from seabattle.play.screens.wire import Sea, Snapshot, Struct
+from seabattle.play.stepping import Steps
+from seabattle.sea.pictures.chart import Chart
+
+
+class InspectorScreen(Screen):
+    levels: Sequence[Level]
+    steps: Steps[Any]
+    view: Any
+
+    @abstractmethod
+    def charts(self) -> list[Chart]:
+        """The bots' maps, for a still picture. This is slow."""
 
 
 class SymbolQuestion(Struct):

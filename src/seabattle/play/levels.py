@@ -46,6 +46,10 @@ class Level:
         return hasattr(self.bot, "hide")
 
     @property
+    def learns(self) -> bool:
+        return self.built_in and hasattr(self.bot, "learn")
+
+    @property
     def queue(self) -> Hashable:
         """For background work: a user's bot that never returns must hold up nothing else."""
         return "maps" if self.built_in else id(self.bot)

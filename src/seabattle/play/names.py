@@ -11,14 +11,17 @@ LONGEST_NAME = 30
 
 def checked_name(name: object) -> str:
     tidy = " ".join(name.split()) if isinstance(name, str) else ""
+    if isinstance(name, str) and not tidy:
+        raise SeaBattleError(f"Type a name first. A name is text of 1 to {LONGEST_NAME} characters.")
     if not 0 < len(tidy) <= LONGEST_NAME or any(unicodedata.category(each) in ("Cc", "Cs") for each in tidy):
         raise SeaBattleError(f"A player's name is text of 1 to {LONGEST_NAME} characters, not {quote(name)}.")
     return tidy
 
 
 def name_key(name: str) -> str:
-    """Names that differ only in letter case are one player."""
-    return name.casefold()
+    """Names that differ only in letter case are one player, with Turkish dots on I or off i too."""
+    folded = unicodedata.normalize("NFKC", name).casefold()
+    return folded.replace("i\N{COMBINING DOT ABOVE}", "i").replace("\N{LATIN SMALL LETTER DOTLESS I}", "i")
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,6 @@ class Notice(Enum):
     PREFERENCES = auto()
     STORE = auto()
     DAMAGED_GAME = auto()
-    STORE_BUSY = auto()
     PLAYED_ELSEWHERE = auto()
     BOT_MISSING = auto()
 

@@ -4,45 +4,42 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from typing import Any, ClassVar, Generic
 
-from seabattle.play.kind import GameKind
+from seabattle.play.kind import G, GameKind
 from seabattle.play.levels import Level
-from seabattle.play.match import G, Mover
+from seabattle.play.screens.connection import Connection
 from seabattle.play.screens.scheduler import Scheduler
-from seabattle.play.screens.screen import HOST, Screen
+from seabattle.play.screens.screen import Screen
 from seabattle.play.screens.wire import ChooseHeatmap, Command, Pending, Sea, Side, Snapshot, Struct
+from seabattle.play.seat import Mover
+from seabattle.play.stepping import Steps
 from seabattle.sea.duel import checked_seat
-from seabattle.sea.errors import SeaBattleError, one_of, whole_number
+from seabattle.sea.errors import SeaBattleError, one_of
 from seabattle.sea.review import Review
 from seabattle.sea.squares import Square
 
 _MOST_RETRIES = 5
 
 
-class GoTo(Command, tag="go"):
-    value: int
-
-
-class GoBy(Command, tag="by"):
-    value: int
-
-
 class FindShot(Command, tag="find"):
     """Go to the shot on a square. Asked again, go to the one before."""
 
+    guest_may = True
     sea: Side
     square: str
 
 
 class TakeSeat(Command, tag="side"):
+    guest_may = True
     value: int
 
 
 class ShowBoth(Command, tag="both"):
+    guest_may = True
     value: bool
 
 
 class Retry(Command, tag="retry"):
-    pass
+    guest_may = True
 
 
 class Mistake(Struct):
@@ -102,12 +99,11 @@ class ReplayScreen(Screen, Generic[G]):
         self.names, self.levels = list(names), levels
         self.movers: Sequence[Sequence[Mover]] = (), ()
         """Who made each move, where that is known."""
-        self.step, self.both = len(game.moves), True
+        self.steps = Steps(self, self.views_by_step(), self.moved, at=len(game.moves))
+        self.both = True
         self.heatmaps, self._map_name, self._heatmap_on = list(kind.heatmaps), self.first_map, True
         if any(level and level.has_heatmap for level in levels):
             self.heatmaps.append("bot")
-        self.on(GoTo, lambda _, command: self.go(command.value))
-        self.on(GoBy, lambda _, command: self.go(min(max(self.step + command.value, 0), len(game.moves))))
         self.on(Retry, self._retry)
         self.on(FindShot, self._find)
         self.on(TakeSeat, lambda _, command: self.take_seat(command.value))
@@ -115,8 +111,8 @@ class ReplayScreen(Screen, Generic[G]):
         self.on(ChooseHeatmap, self._choose_heatmap)
 
     @abstractmethod
-    def view(self, seat: int) -> Any:
-        """Before this step's move."""
+    def views_by_step(self) -> Sequence[tuple[Any, Any]]:
+        """Both seats' views before each move, and after the last."""
 
     @abstractmethod
     def aims(self, step: int, seat: int) -> list[Square]: ...
@@ -141,6 +137,14 @@ class ReplayScreen(Screen, Generic[G]):
     @abstractmethod
     def retry_screen(self, worst: list[Any]) -> Screen: ...
 
+    @property
+    def step(self) -> int:
+        return self.steps.at
+
+    def view(self, seat: int) -> Any:
+        """Before this step's move."""
+        return self.steps.position[seat]
+
     def notes(self) -> list[str]:
         return []
 
@@ -164,7 +168,7 @@ class ReplayScreen(Screen, Generic[G]):
             caveat=f"{self.meanings} {review.caveat}",
         )
 
-    def _retry(self, *_: object) -> None:
+    def _retry(self, who: Connection, _: object) -> None:
         review = self.graded()
         if not (isinstance(review, Review) and review.worst()):
             raise SeaBattleError("There is nothing to retry yet.")
@@ -172,39 +176,35 @@ class ReplayScreen(Screen, Generic[G]):
         by_answer: dict[object, Any] = {}
         for move in review.worst(len(review.moves)):
             by_answer.setdefault(move.better, move)
-        self.open_subscreen(HOST, self.retry_screen(list(by_answer.values())[:_MOST_RETRIES]))
+        self.open_subscreen(who, self.retry_screen(list(by_answer.values())[:_MOST_RETRIES]))
 
     @property
     def heatmap(self) -> str | None:
         return self._map_name if self._heatmap_on else None
 
-    def go(self, step: object) -> None:
-        self.step = whole_number(step, "step", 0, len(self.game.moves))
-        self.moved(self.view(self.seat))
-
     def take_seat(self, seat: object) -> None:
         self.seat = checked_seat(seat)
-        self.moved(self.view(self.seat))
+        self.moved()
 
     def show_bots_map(self) -> None:
         if "bot" in self.heatmaps:
             self._map_name = "bot"
 
-    def _show_both(self, seat: int, command: ShowBoth) -> None:
+    def _show_both(self, _: Connection, command: ShowBoth) -> None:
         self.both = command.value
 
-    def _choose_heatmap(self, seat: int, command: ChooseHeatmap) -> None:
+    def _choose_heatmap(self, _: Connection, command: ChooseHeatmap) -> None:
         if isinstance(command.value, str):
             self._map_name = one_of(command.value, "heatmap", self.heatmaps)
         self._heatmap_on = bool(command.value)
 
-    def _find(self, seat: int, command: FindShot) -> None:
+    def _find(self, _: Connection, command: FindShot) -> None:
         square = self.game.rules.square(command.square)
         shooter = self.seat if command.sea == "enemy" else 1 - self.seat
         steps = [step for step in range(len(self.game.moves)) if square in self.aims(step, shooter)]
         if not steps:
             raise SeaBattleError(f"{self.names[shooter]} never fired at {square}.")
-        self.go(max((step for step in steps if step < self.step), default=steps[-1]))
+        self.steps.go(max((step for step in steps if step < self.step), default=steps[-1]))
 
     def _result(self) -> str:
         game = self.game
@@ -212,7 +212,7 @@ class ReplayScreen(Screen, Generic[G]):
         how = "" if game.resigned is None else " by resignation"
         return f"{result}{how}. Tap any shot to see the numbers behind it, or step through the game."
 
-    def scene(self, seat: int) -> ReplaySnapshot:
+    def scene(self, connection: Connection) -> ReplaySnapshot:
         game = self.game
         return ReplaySnapshot(
             rows=game.rules.rows,

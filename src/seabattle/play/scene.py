@@ -1,64 +1,127 @@
 """The part of a snapshot that every game has, and its words."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import Any
 
 from seabattle.play import wire
+from seabattle.play.kind import WhyThere
+from seabattle.play.match import Match
 from seabattle.play.names import name_key
-from seabattle.play.scoring import FRIEND, Scoring, Unpaid
-from seabattle.play.why import Answer
-from seabattle.sea.duel import PLAYER
-
-if TYPE_CHECKING:
-    from seabattle.play.session import Session
+from seabattle.play.scoring import FRIEND, Unpaid
+from seabattle.play.screens.connection import Connection
+from seabattle.play.screens.wire import Snapshot
+from seabattle.play.session import Session
+from seabattle.sea.duel import SEATS
+from seabattle.sea.errors import listed
 
 _UNPAID = {
     Unpaid.FROM_CODE: "it was played from code",
     Unpaid.SEEDED: "this game is dealt the same way every time",
     Unpaid.PREPARED: "this game was set up in advance",
-    Unpaid.OTHER_RULES: "only the standard board and fleet pay",
+    Unpaid.OTHER_RULES: "only the standard rules pay",
     Unpaid.OWN_BOT: "only the built-in levels and friends pay",
     Unpaid.NO_MOVE: "no move was played",
     Unpaid.NOT_STORED: "the game could not be stored",
     Unpaid.PLAYED_ELSEWHERE: "the game went on in another notebook",
 }
 _ARRANGE = "Arrange your fleet, then press Start battle."
+_BOT_TROUBLE = {
+    "slow": "is still thinking. You can wait, choose another level, or start a new game.",
+    "failed": "could not move. Press Try again, or choose another level.",
+}
+
+OwnScene = Callable[[Session[Any], Connection, wire.MatchState], wire.GameSnapshot]
 
 
-def game_scene(session: Session[Any], seat: int) -> wire.GameSnapshot:
-    match, opponent = session.match, session.opponent
+def game_scene(own_scene: OwnScene, session: Session[Any], who: Connection) -> Snapshot:
+    if who.seat is None:
+        return watch_scene(session.match)
+    match, seat = session.match, who.seat
     state = wire.MatchState(
         seat=seat,
-        name=opponent.name(seat),
-        ready=match.ready[seat],
+        name=who.name,
+        ready=match.seats[seat].ready,
         touching=match.game.rules.touching,
         pace=session.preferences.pace,
-        heatmap=session.choices.heatmap(seat),
-        heatmaps=list(session.choices.heatmaps),
-        friend=opponent.friend_state(seat),
+        heatmap=session.heatmap(seat),
+        heatmaps=list(session.heatmaps),
+        help_allowed=match.help_allowed,
+        rematch=session.takes(wire.Rematch),
+        friend=None if match.seats[1 - seat].level else _friend_state(session, 1 - seat),
         clock=_clock(session),
-        ending=_ending(session, seat) if match.game.over else None,
-        host=_host_state(session) if seat == PLAYER else None,
+        ending=_ending(session, who) if match.game.over else None,
+        host=_host_state(session, seat) if who.is_owner else None,
     )
-    scene = session.kind.scene(session, seat, state)
-    if match.phase == "setup":
-        scene.status = _set_up_status(session, seat)
-    scene.status = opponent.status(seat) or scene.status
+    scene = own_scene(session, who, state)
+    scene.status = _urgent_status(session, who) or scene.status
     return scene
 
 
-def _set_up_status(session: Session[Any], seat: int) -> str:
-    match, foe = session.match, session.opponent.foe(seat)
-    if match.ready[seat]:
+def watch_scene(match: Match[Any]) -> wire.WatchSnapshot:
+    """Only what both players know."""
+    game = match.game
+    names = [seat.level.capitalize() if seat.level else seat.name or "A guest" for seat in match.seats]
+    if not game.over:
+        task = "place a fleet" if match.phase == "setup" else "move"
+        status = f"{listed(names[seat] for seat in match.waiting_for)} to {task}."
+    else:
+        status = "A draw." if game.winner is None else f"{names[game.winner]} won."
+    return wire.WatchSnapshot(
+        rows=game.rules.rows,
+        cols=game.rules.cols,
+        status=status,
+        kind=match.kind.id,
+        names=names,
+        seas=[match.kind.public_sea(game, seat) for seat in SEATS],
+    )
+
+
+def _urgent_status(session: Session[Any], who: Connection) -> str | None:
+    """Words that matter more than the news of the game, if there are any."""
+    match, foe = session.match, session.foe(who.own_seat)
+    if not who.name:
+        return f"{foe.opening} has invited you to a game. Give your name to join."
+    if session.bot and session.bot_trouble and who.is_owner:
+        return f"{session.bot.title} {_BOT_TROUBLE[session.bot_trouble]}"
+    if match.phase == "setup":
+        return _set_up_status(session, who)
+    if match.phase == "over" or session.bot:
+        return None
+    other = session.seated(1 - who.own_seat)
+    if other is None:
+        return f"To go on with {foe}, press Invite a friend and send the new link."
+    if who.seat in match.waiting_for:
+        return None
+    if not other.name:
+        return f"Waiting for {foe} to open the new link…"
+    if not other.present and not other.is_owner:
+        return f"Waiting for {foe}, who is not connected. The same link leads back to the game."
+    return None
+
+
+def _set_up_status(session: Session[Any], who: Connection) -> str:
+    match, foe = session.match, session.foe(who.own_seat)
+    if match.seats[who.own_seat].ready:
         return f"Your fleet is placed. Waiting for {foe}…"
-    if session.taken_over:
-        return "Your game has moved to the board where it was resumed. Go on there, or start a new one here."
-    if match.rules_changed and seat != PLAYER:
+    if who.is_owner and session.kept_games.warning:
+        return session.kept_games.warning
+    if match.rules_changed and not who.is_owner:
         return f"{foe.opening} changed a rule, so both fleets were dealt afresh. {_ARRANGE}"
     if match.clock:
         return f"{_ARRANGE} You will then have {match.clock.seconds:.0f} seconds to plan each round."
     return _ARRANGE
+
+
+def _friend_state(session: Session[Any], seat: int) -> wire.FriendState:
+    match, friend = session.match, session.seated(seat)
+    present = bool(friend and friend.present)
+    notes = ["connected" if present else "not connected"]
+    if match.seats[seat].ready:
+        notes.append("fleet placed" if match.phase == "setup" else "wants a rematch")
+    if match.phase == "battle" and match.kind.simultaneous and seat not in match.waiting_for:
+        notes.append("orders sent")
+    joined = friend.name if friend else ""
+    return wire.FriendState(joined or match.seats[seat].name, present, bool(joined), ", ".join(notes))
 
 
 def _clock(session: Session[Any]) -> wire.ClockState | None:
@@ -68,43 +131,47 @@ def _clock(session: Session[Any]) -> wire.ClockState | None:
     return wire.ClockState(round(clock.left(session.scheduler.now()), 1), clock.running)
 
 
-def _ending(session: Session[Any], seat: int) -> wire.Ending:
-    game, foe = session.match.game, session.opponent.foe(seat)
+def _ending(session: Session[Any], who: Connection) -> wire.Ending:
+    match, seat = session.match, who.own_seat
+    game, foe, winner = match.game, session.foe(seat), match.seats[seat].name
     if game.resigned is None:
-        reason = session.kind.ending_reason(game, seat, foe)
+        reason = match.kind.ending_reason(game, seat, foe)
     else:
         reason = f"{'You' if game.resigned == seat else foe.opening} resigned."
     if game.winner is None:
         return wire.Ending("drawn", "Draw", reason)
-    match = session.match
-    if game.winner == seat and name_key(session.opponent.name(seat)) != name_key(match.names[seat]):
-        return wire.Ending("won", "Victory", f"{match.names[seat]} won this game, before you joined.")
-    if game.winner == seat:
-        return wire.Ending("won", "Victory", reason, _points(match.scoring, seat), match.needs_name)
-    return wire.Ending("lost", "Defeat", reason)
+    if game.winner != seat:
+        return wire.Ending("lost", "Defeat", reason)
+    if name_key(who.name) != name_key(winner):
+        return wire.Ending("won", "Victory", f"{winner} won this game, before you joined.")
+    return wire.Ending("won", "Victory", reason, _points(match, seat), match.needs_name(seat))
 
 
-def _points(scoring: Scoring, winner: int) -> str:
+def _points(match: Match[Any], winner: int) -> str:
+    scoring = match.scoring
     if scoring.unpaid:
         return f"No points: {_UNPAID[scoring.unpaid]}."
+    if match.write_failed:
+        return f"No points yet: {_UNPAID[Unpaid.NOT_STORED]}. It is being tried again."
     beaten = "a friend" if scoring.weakest == FRIEND else scoring.weakest.title()
     halved = ", halved since the heatmap, tips or tutor were on" if scoring.helped[winner] else ""
     return f"{scoring.points(winner)} points for beating {beaten}{halved}."
 
 
-def _host_state(session: Session[Any]) -> wire.HostState:
-    match, answer = session.match, session.why.answer()
+def _host_state(session: Session[Any], seat: int) -> wire.HostState:
+    match, kept, answer = session.match, session.kept_games, session.why.answer(seat)
     why = "Working it out…" if answer else None
-    if isinstance(answer, Answer):
+    if isinstance(answer, WhyThere):
         why = answer.text
     return wire.HostState(
-        level=match.level,
-        levels=list(session.choices.levels),
-        paces=list(session.kind.paces),
-        bot_failed=session.opponent.bot_failed,
-        link=session.opponent.link.state if session.opponent.link else None,
-        offer=session.offer if match.phase == "setup" else None,
-        games=session.listed_games,
-        under_fire=not match.against_friend and any(session.kind.computer_aims(match.game)),
+        level=match.level or session.preferences.level,
+        levels=list(session.levels),
+        paces=list(match.kind.paces),
+        bot_failed=session.bot_trouble == "failed",
+        link=next((guest.link for guest in session.guests), None),
+        offer=kept.offer if match.phase == "setup" else None,
+        games=kept.listed,
+        earlier_wins=kept.earlier_wins,
+        under_fire=bool(match.level) and any(match.kind.aims(match.game, 1 - seat)),
         why=why,
     )

@@ -1,12 +1,12 @@
 """The commands and the state that a game of any kind has."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from seabattle.play.screens.wire import Command, Pending, Snapshot, Struct, Tip
+from seabattle.play.screens.wire import Command, LinkState, Needs, Pending, Sea, Snapshot, Struct, Tip
 
 
 class SetName(Command, tag="name"):
-    guest_may = True
+    guest_may, needs = True, Needs.SEAT
     value: str
 
 
@@ -20,6 +20,7 @@ class SetPace(Command, tag="pace"):
 
 class Place(Command, tag="place"):
     needs_tick = guest_may = True
+    needs = Needs.SEAT
     ship: str
     row: int
     column: int
@@ -27,11 +28,30 @@ class Place(Command, tag="place"):
 
 
 class Shuffle(Command, tag="shuffle"):
-    needs_tick = guest_may = True
+    needs_tick = guest_may = slow = True
+    needs = Needs.SEAT
 
 
 class Start(Command, tag="start"):
     needs_tick = guest_may = True
+    needs = Needs.NAME
+
+
+class Lay(Command, tag="lay"):
+    kernel_only, needs = True, Needs.SEAT
+    layout: Any
+
+
+class Withdraw(Command, tag="withdraw"):
+    """Take back Start battle."""
+
+    kernel_only, needs = True, Needs.SEAT
+
+
+class Play(Command, tag="play"):
+    kernel_only, needs = True, Needs.SEAT
+    move: Any
+    mover: Any
 
 
 class Step(Command, tag="step"):
@@ -42,21 +62,24 @@ class Step(Command, tag="step"):
 
 class Resign(Command, tag="resign"):
     needs_tick = guest_may = True
+    needs = Needs.NAME
 
 
 class NewGame(Command, tag="new"):
-    needs_tick = True
+    needs_tick = slow = True
 
 
 class Rematch(Command, tag="rematch"):
-    needs_tick = guest_may = True
+    needs_tick = guest_may = slow = True
+    needs = Needs.NAME
 
 
 class OpenReplay(Command, tag="replay"):
-    needs_tick = guest_may = True
+    needs_tick = guest_may = slow = True
 
 
 class AskWhy(Command, tag="why"):
+    needs = Needs.SEAT
     square: str | None = None
 
 
@@ -69,6 +92,13 @@ class OpenGame(Command, tag="open"):
     value: str
 
 
+class MoveWins(Command, tag="move wins"):
+    """Whether the wins that were earned under the default name go to the new one."""
+
+    slow = True
+    value: bool
+
+
 class Invite(Command, tag="invite"):
     """Make sure that there is a link of this kind. What is left out stays as it is."""
 
@@ -79,7 +109,7 @@ class Invite(Command, tag="invite"):
 
 
 class Uninvite(Command, tag="uninvite"):
-    pass
+    slow = True
 
 
 class AllowHelp(Command, tag="aids"):
@@ -101,25 +131,22 @@ class ListedGame(Struct):
     over: bool
 
 
-class NetworkAddress(Struct):
-    host: str
-    adapter: str
+class KeptGames(Struct):
+    """What the owner is offered out of the store and from other boards."""
 
-
-class LinkState(Struct):
-    url: str
-    reach: str
-    network: bool
-    host: str | None
-    """The address on the local network that the link names."""
-    choices: list[NetworkAddress]
+    offer: ListedGame | None = None
+    warning: str | None = None
+    """It takes the place of the status in set-up."""
+    listed: list[ListedGame] = []
+    earlier_wins: str | None = None
 
 
 class FriendState(Struct):
     name: str
     present: bool
+    joined: bool
+    """They have given their name on the link that is open now."""
     note: str
-    help_allowed: bool
 
 
 class ClockState(Struct):
@@ -137,6 +164,7 @@ class HostState(Struct):
     link: LinkState | None
     offer: ListedGame | None
     games: list[ListedGame]
+    earlier_wins: str | None
     under_fire: bool
     why: str | None
 
@@ -150,6 +178,9 @@ class MatchState(Struct):
     pace: str
     heatmap: str | None
     heatmaps: list[str]
+    help_allowed: bool
+    rematch: bool
+    """Whether the players can begin another game themselves."""
     friend: FriendState | None
     clock: ClockState | None
     ending: Ending | None
@@ -161,7 +192,15 @@ class GameSnapshot(Snapshot, kw_only=True):
     tips: list[Tip] | Pending | None
 
 
+class WatchSnapshot(Snapshot, tag="watch", kw_only=True):
+    """For someone with no seat. Each list has an entry for each seat."""
+
+    kind: str
+    names: list[str]
+    seas: list[Sea]
+
+
 class NextQuestion(Command, tag="next"):
     """In a drill or a retry, of either game."""
 
-    needs_tick = slow = True
+    needs_tick = slow = guest_may = True

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from seabattle.play.kind import GameKind
+import msgspec
+
 from seabattle.play.levels import Level
-from seabattle.play.record_fields import field, play_each_move
+from seabattle.play.playable import PlayableKind
+from seabattle.play.records import play_each_move
 from seabattle.play.screens.scheduler import Scheduler
-from seabattle.sea.duel import OPPONENT
 from seabattle.sea.layout import Layout
 from seabattle.sea.squares import Square
 from seabattle.sea_battle.bots import levels
@@ -17,19 +18,38 @@ from seabattle.sea_battle.explaining import any_bot
 from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.page import commands, news, scene, why
 from seabattle.sea_battle.page.heat import HEATMAPS, expert_level
+from seabattle.sea_battle.page.inspector import ShotInspector, ShownPosition, positions_in
 from seabattle.sea_battle.page.replay import SeaBattleReplay
+from seabattle.sea_battle.page.wire import KIND_ID
 from seabattle.sea_battle.rules import Rules
+from seabattle.sea_battle.view import View
 
-_RULE_TYPES = {"rows": int, "cols": int, "fleet": list, "touching": bool, "fire_again": bool}
+
+class _SavedRules(msgspec.Struct, forbid_unknown_fields=True):
+    """A rule that is absent takes its default, so a new rule needs no new format."""
+
+    rows: int | msgspec.UnsetType = msgspec.UNSET
+    cols: int | msgspec.UnsetType = msgspec.UNSET
+    fleet: Any = msgspec.UNSET
+    touching: bool | msgspec.UnsetType = msgspec.UNSET
+    fire_again: bool | msgspec.UnsetType = msgspec.UNSET
 
 
-class SeaBattleKind(GameKind[Game]):
-    id, title = "sea battle", "Sea Battle"
+class _SavedShots(msgspec.Struct):
+    rules: _SavedRules
+    starter: int
+    moves: list[Any]
+
+
+class SeaBattleKind(PlayableKind[Game]):
+    id, title = KIND_ID, "Sea Battle"
     game_type, standard_rules = Game, Rules()
+    record_type, replay_screen = _SavedShots, SeaBattleReplay
     move_noun, computer = "shot", "the computer"
     paces, heatmaps = ("normal", "instant", "step"), HEATMAPS
 
     add_commands = staticmethod(commands.add_commands)
+    public_sea = staticmethod(scene.public_sea)
     scene = staticmethod(scene.scene)
     ending_reason = staticmethod(news.ending_reason)
     explain = staticmethod(any_bot.explain)
@@ -44,7 +64,7 @@ class SeaBattleKind(GameKind[Game]):
     def bots(self) -> dict[str, Callable[..., Any]]:
         return {"easy": levels.easy, "medium": levels.medium, "hard": levels.hard, "expert": Expert()}
 
-    def as_it_stands(self, level: Level, rules: Rules) -> Level:
+    def with_present_memory(self, level: Level, rules: Rules) -> Level:
         if type(level.bot) is not Expert:
             return level
         return expert_level(level.name, rules, level.bot.fleets_seen(rules))
@@ -52,41 +72,36 @@ class SeaBattleKind(GameKind[Game]):
     def restored_level(self, name: str, rules: Rules, memory: tuple[Layout, ...]) -> Level | None:
         return expert_level(name, rules, memory) if name == "expert" else self.levels().get(name)
 
-    def write_move(self, move: Square) -> str:
-        return str(move)
+    def write_record(self, game: Game) -> _SavedShots:
+        rules = game.rules
+        fleet = list(map(list, rules.fleet))
+        saved = _SavedRules(rules.rows, rules.cols, fleet, rules.touching, rules.fire_again)
+        return _SavedShots(saved, game.starter, [str(shot.square) for shot in game.moves])
 
-    def read_move(self, written: object) -> object:
-        return written
-
-    def write_record(self, game: Game) -> dict[str, object]:
-        return {
-            "rules": {name: getattr(game.rules, name) for name in _RULE_TYPES},
-            "starter": game.starter,
-            "moves": [self.write_move(shot.square) for shot in game.moves],
-        }
-
-    def read_record(self, record: dict[str, Any], layouts: list[Any]) -> Game:
-        given = field(record, "rules", dict)
-        options: dict[str, Any] = {name: field(given, name, kind) for name, kind in _RULE_TYPES.items()}
-        game = Game(Rules(**options), layouts[0], layouts[1], starter=field(record, "starter", int))
-        play_each_move(record, game.fire, self.move_noun)
+    def read_record(self, record: _SavedShots, first: Any, second: Any) -> Game:
+        game = Game(Rules(**msgspec.to_builtins(record.rules)), first, second, starter=record.starter)
+        play_each_move(record.moves, game.fire, self.move_noun)
         return game
+
+    def write_plan(self, plan: Sequence[Square]) -> list[str]:
+        return list(map(str, plan))
+
+    def read_plan(self, written: list[str], view: View) -> tuple[Square, ...]:
+        return tuple(map(view.check, written))
 
     def review(self, game: Game, seat: int) -> ShotReview:
         return review_of(game.view(seat))
 
-    def computer_aims(self, game: Game) -> list[list[Square]]:
-        return [[shot.square] for shot in game.view(OPPONENT).history]
+    def aims(self, game: Game, seat: int) -> list[list[Square]]:
+        return [[shot.square] for shot in game.view(seat).history]
 
-    def replay(
-        self,
-        game: Game,
-        seat: int,
-        names: Sequence[str],
-        levels: Sequence[Level | None],
-        scheduler: Scheduler,
-    ) -> SeaBattleReplay:
-        return SeaBattleReplay(self, game, seat, names, levels, scheduler)
+    def inspect_view(self, levels: Sequence[Level], view: View, scheduler: Scheduler) -> ShotInspector:
+        return ShotInspector(levels, [ShownPosition(view)], scheduler)
+
+    def inspect_game(
+        self, levels: Sequence[Level], game: Game, seat: int, scheduler: Scheduler
+    ) -> ShotInspector:
+        return ShotInspector(levels, positions_in(game, seat), scheduler)
 
 
 SEA_BATTLE = SeaBattleKind()

@@ -1,1 +1,1 @@
-"""What is kept on the player's machine."""
+"""What is kept on the player's machine: rows in and out."""

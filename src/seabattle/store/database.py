@@ -19,9 +19,11 @@ _checked: set[tuple[str, int]] = set()
 
 
 @contextmanager
-def transaction(*, writing: bool = False, wait: float = BRIEFLY) -> Iterator[sqlite3.Connection]:
+def transaction(
+    *, writing: bool = False, wait: float = BRIEFLY, folder: Path | None = None
+) -> Iterator[sqlite3.Connection]:
     """Reading changes no file: a store that is missing or of an older version is made up in memory."""
-    path = home() / FILE_NAME
+    path = (folder or home()) / FILE_NAME
     try:
         with _opened(path, writing, wait) as store:
             store.execute("BEGIN IMMEDIATE" if writing else "BEGIN")

@@ -1,33 +1,38 @@
 """The fleets that each player has revealed, for Expert to learn from."""
 
+import sqlite3
+
 from seabattle.play.names import name_key
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout import Layout
+from seabattle.sea.waters import Waters
 from seabattle.sea_battle.bots.expert import FLEETS_REMEMBERED
-from seabattle.sea_battle.rules import Rules
-from seabattle.store.database import transaction
 from seabattle.store.home import StoreError
+from seabattle.store.writer import reading
 
 
-def remember(player: str, layout: Layout) -> None:
-    with transaction(writing=True) as store:
-        store.execute(
-            "INSERT INTO fleets (player, sea, layout) VALUES (?, ?, ?)",
-            (name_key(player), layout.rules.sea, str(layout)),
-        )
+def remember(player: str, layout: Layout, store: sqlite3.Connection) -> None:
+    store.execute(
+        "INSERT INTO fleets (player, sea, layout) VALUES (?, ?, ?)",
+        (name_key(player), layout.rules.sea, str(layout)),
+    )
 
 
-def pass_on_latest(player: str, new_name: str) -> None:
-    with transaction(writing=True) as store:
-        store.execute(
-            "UPDATE fleets SET player = ? WHERE id = (SELECT max(id) FROM fleets WHERE player = ?)",
-            (name_key(new_name), name_key(player)),
-        )
+def pass_on(player: str, new_name: str, store: sqlite3.Connection, *, latest_only: bool = False) -> None:
+    store.execute(
+        "UPDATE fleets SET player = :new WHERE player = :old "
+        "AND (NOT :latest_only OR id = (SELECT max(id) FROM fleets WHERE player = :old))",
+        {"new": name_key(new_name), "old": name_key(player), "latest_only": latest_only},
+    )
 
 
-def recall(player: str, rules: Rules) -> list[Layout]:
+def forget(player: str, store: sqlite3.Connection) -> None:
+    store.execute("DELETE FROM fleets WHERE player = ?", (name_key(player),))
+
+
+def recall(player: str, rules: Waters) -> list[Layout]:
     """The oldest first."""
-    with transaction() as store:
+    with reading() as store:
         rows = store.execute(
             "SELECT layout FROM fleets WHERE player = ? AND sea = ? ORDER BY id DESC LIMIT ?",
             (name_key(player), rules.sea, FLEETS_REMEMBERED),
@@ -36,8 +41,3 @@ def recall(player: str, rules: Rules) -> list[Layout]:
         return [Layout.parse(row["layout"], rules) for row in reversed(rows)]
     except SeaBattleError as damage:
         raise StoreError(f"A stored fleet is damaged: {damage}") from damage
-
-
-def forget(player: str) -> None:
-    with transaction(writing=True) as store:
-        store.execute("DELETE FROM fleets WHERE player = ?", (name_key(player),))

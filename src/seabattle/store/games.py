@@ -11,17 +11,18 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from seabattle.games import KINDS
-from seabattle.play.kind import GameKind
 from seabattle.play.match import Match
 from seabattle.play.names import checked_name, name_key
-from seabattle.sea.duel import OPPONENT, PLAYER
 from seabattle.sea.errors import SeaBattleError, counted, whole_number
-from seabattle.store.database import BRIEFLY, FILE_NAME, PATIENTLY, transaction
+from seabattle.store.database import BRIEFLY, FILE_NAME, PATIENTLY
 from seabattle.store.home import StoreError
 from seabattle.store.matches import read_match, write_match
 from seabattle.store.saved_games import AnyGame, from_json, to_json
+from seabattle.store.writer import reading
 
 Row = dict[str, Any]
+_RESULTS = {0: "won", 1: "lost", None: "drawn"}
+"""For the row's `player`, by the winning seat."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -50,12 +51,10 @@ class PastGame:
 
     def _match(self) -> Match[Any]:
         game = self.game
+        row, names = self._row, (self.player, self.opponent)
+        columns = {"id": self.id, "revision": row["revision"], "started": True, "used_on_page": True}
         with self._opening():
-            match = read_match(
-                self._row["match"], KINDS[self._row["kind"]], game, (self.player, self.opponent)
-            )
-        match.id, match.revision = self.id, self._row["revision"]
-        return match
+            return read_match(row["match"], KINDS[row["kind"]], game, names, **columns)
 
     @contextmanager
     def _opening(self) -> Iterator[None]:
@@ -71,13 +70,13 @@ class PastGame:
         except StoreError:
             return heading
         # As on the end screen: the winner's moves if the game was played out, and otherwise the player's.
-        seat = OPPONENT if game.winner == OPPONENT and game.resigned is None else PLAYER
-        moves = min(game.moves_made(seat), len(game.moves))
+        beaten = self.result == "lost" and game.resigned is None
+        moves = min(game.moves_made(int(beaten)), len(game.moves))
         kind = KINDS[self._row["kind"]]
         how = " by resignation after" if game.resigned is not None else " after"
-        if seat == OPPONENT and not kind.simultaneous:
+        if beaten and not kind.simultaneous:
             how = ", sunk in"
-        board = "" if game.rules.sea == kind.standard_rules.sea else ", under other rules"
+        board = "" if kind.pays(game.rules) else ", under other rules"
         return f"{heading}{how} {counted(moves, kind.move_noun)}{board}"
 
     def __repr__(self) -> str:
@@ -113,7 +112,7 @@ def past_games(*, limit: int | None = None) -> list[PastGame]:
 def find(*, limit: int | None = None, wait: float = BRIEFLY, **columns: str) -> Found:
     """The games whose columns have these values, the latest first."""
     condition = " AND ".join(f"{name} = :{name}" for name in columns) or "1"
-    with transaction(wait=wait) as store:
+    with reading(wait) as store:
         return _readable(
             store.execute(f"SELECT * FROM games WHERE {condition} ORDER BY updated DESC", columns), limit
         )
@@ -146,40 +145,51 @@ def _past_game(row: Row) -> PastGame:
     )
 
 
-def row_of(match: Match[Any], kind: GameKind[Any], now: float) -> Row:
-    """The match as it stands. Call this under the lock."""
+def row_of(match: Match[Any], now: float) -> Row:
+    """The first seat is the row's `player`. Call this under the lock."""
     game = match.game
-    names = match.names[PLAYER], match.names[OPPONENT] or match.scoring.weakest.capitalize()
-    result = None
-    if game.over:
-        result = "drawn" if game.winner is None else "won" if game.winner == PLAYER else "lost"
+    # A finished game goes by the level that its points are for.
+    level = (match.scoring.weakest if game.over else match.level or "").capitalize()
+    player, opponent = names = [level if seat.level else seat.name for seat in match.seats]
     return {
         "id": match.id,
         "revision": match.revision + 1,
         "updated": datetime.now().isoformat(timespec="microseconds"),
-        "kind": kind.id,
-        "player": names[PLAYER],
-        "player_key": name_key(names[PLAYER]),
-        "opponent": names[OPPONENT],
+        "kind": match.kind.id,
+        "player": player,
+        "player_key": name_key(player),
+        "opponent": opponent,
         "moves": len(game.moves),
-        "result": result,
+        "result": _RESULTS[game.winner] if game.over else None,
         "winner": None if game.winner is None else names[game.winner],
         "points": match.points,
-        "match": write_match(match, kind, now),
+        "match": write_match(match, now),
         "record": to_json(game),
     }
 
 
-def keep(row: Row) -> bool:
+def keep(store: sqlite3.Connection, row: Row) -> bool:
     """Store a row. False if the game has been played on elsewhere, and then nothing is written."""
-    with transaction(writing=True) as store:
-        old = store.execute(
-            "SELECT revision, result, updated FROM games WHERE id = ?", [row["id"]]
-        ).fetchone()
-        if old and old["revision"] != row["revision"] - 1:
-            return False
-        if old and old["result"]:  # Its points stay in the month in which it ended.
-            row = row | {"updated": old["updated"]}
-        columns, values = ", ".join(f'"{name}"' for name in row), ", ".join(f":{name}" for name in row)
-        store.execute(f"REPLACE INTO games ({columns}) VALUES ({values})", row)
+    old = store.execute("SELECT revision, result, updated FROM games WHERE id = ?", [row["id"]]).fetchone()
+    if old and old["revision"] != row["revision"] - 1:
+        return False
+    if old and old["result"]:  # Its points stay in the month in which it ended.
+        row = row | {"updated": old["updated"]}
+    columns, values = ", ".join(f'"{name}"' for name in row), ", ".join(f":{name}" for name in row)
+    store.execute(f"REPLACE INTO games ({columns}) VALUES ({values})", row)
     return True
+
+
+def wins_of(player: str) -> int:
+    with reading() as store:
+        won = "SELECT count(*) FROM games WHERE player_key = ? AND result = 'won'"
+        return int(store.execute(won, [name_key(player)]).fetchone()[0])
+
+
+def pass_on(player: str, new_name: str, store: sqlite3.Connection) -> None:
+    """Give this player's finished games another name."""
+    store.execute(
+        "UPDATE games SET player = :name, player_key = :key, winner = iif(result = 'won', :name, winner) "
+        "WHERE player_key = :old AND result IS NOT NULL",
+        {"name": new_name, "key": name_key(new_name), "old": name_key(player)},
+    )

@@ -1,20 +1,22 @@
 """A match as JSON. The game and the names have columns of their own, and this is all the rest."""
 
+from collections.abc import Sequence
+from itertools import groupby
 from typing import Any
 
 import msgspec
 
 from seabattle.play.clock import Clock
-from seabattle.play.kind import GameKind
-from seabattle.play.match import By, G, Match, Mover
-from seabattle.play.preferences import Help
+from seabattle.play.kind import G, GameKind
+from seabattle.play.match import Match
 from seabattle.play.scoring import Scoring
+from seabattle.play.seat import By, Help, Mover, Seat
 from seabattle.sea.duel import SEATS
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout import Layout
 
 
-class _Run(msgspec.Struct, omit_defaults=True):
+class _MoverRun(msgspec.Struct, omit_defaults=True):
     """Moves in a row by one mover."""
 
     by: By
@@ -23,72 +25,66 @@ class _Run(msgspec.Struct, omit_defaults=True):
     memory: tuple[str, ...] = ()
 
 
-class _Stored(msgspec.Struct):
-    level: str
-    against_friend: bool
+class _StoredSeat(msgspec.Struct, omit_defaults=True):
+    level: str | None = None
+    help: Help = Help()
+    movers: tuple[_MoverRun, ...] = ()
+    plan: list[str] | None = None
+
+
+class _StoredMatch(msgspec.Struct):
+    seats: tuple[_StoredSeat, _StoredSeat]
     help_allowed: bool
     scoring: Scoring
-    help: tuple[Help, Help] = (Help(), Help())
-    movers: tuple[tuple[_Run, ...], tuple[_Run, ...]] = ((), ())
-    plans: tuple[Any, Any] = (None, None)
     seconds_left: float | None = None
 
 
-def write_match(match: Match[G], kind: GameKind[G], now: float) -> str:
-    first, second = (kind.write_move(plan) if plan else None for plan in match.plans)
-    stored = _Stored(
-        match.level,
-        match.against_friend,
-        match.help_allowed,
-        match.scoring,
-        (match.help[0], match.help[1]),
-        (_runs(match.movers[0]), _runs(match.movers[1])),
-        (first, second),
-        match.clock.left(now) if match.clock else None,
+def write_match(match: Match[Any], now: float) -> str:
+    first, second = (
+        _StoredSeat(seat.level, seat.help, _runs(seat.movers), seat.plan and match.kind.write_plan(seat.plan))
+        for seat in match.seats
     )
+    seconds_left = match.clock.left(now) if match.clock else None
+    stored = _StoredMatch((first, second), match.help_allowed, match.scoring, seconds_left)
     return msgspec.json.encode(stored).decode()
 
 
-def read_match(text: str, kind: GameKind[G], game: G, names: tuple[str, str]) -> Match[G]:
+def read_match(text: str, kind: GameKind[G], game: G, names: Sequence[str], **fields: Any) -> Match[G]:
+    """`fields` are those of the match that have columns."""
     try:
-        stored = msgspec.json.decode(text, type=_Stored)
+        stored = msgspec.json.decode(text, type=_StoredMatch)
     except msgspec.DecodeError as error:
         raise SeaBattleError(f"It is damaged: {error}.") from None
-    match = Match(
-        game,
-        [names[0], names[1] if stored.against_friend else ""],
-        stored.level,
-        list(stored.help),
-        against_friend=stored.against_friend,
-        help_allowed=stored.help_allowed,
-        started=True,
-        movers=[_movers(runs, kind, game.rules) for runs in stored.movers],
-        scoring=stored.scoring,
+    seats = tuple(
+        Seat(
+            name="" if seat.level else names[number],
+            level=seat.level,
+            help=seat.help,
+            movers=_movers(seat.movers, kind, game.rules),
+            plan=kind.read_plan(seat.plan, game.view(number)) if seat.plan else None,
+        )
+        for number, seat in zip(SEATS, stored.seats, strict=True)
     )
-    for seat in SEATS:
-        if stored.plans[seat] is not None:
-            match.plans[seat] = kind.read_move(stored.plans[seat])
-            game.view(seat).check(match.plans[seat])
-    if stored.against_friend and kind.seconds_a_move:
-        match.clock = Clock(kind.seconds_a_move if stored.seconds_left is None else stored.seconds_left)
-    match.account_for_moves(By.UNKNOWN)
-    return match
+    clock = None if stored.seconds_left is None else Clock(stored.seconds_left)
+    return Match(kind, game, seats, stored.help_allowed, clock=clock, scoring=stored.scoring, **fields)
 
 
-def _runs(movers: list[Mover]) -> tuple[_Run, ...]:
-    runs: list[_Run] = []
-    for number, mover in enumerate(movers):
-        if number and mover == movers[number - 1]:
-            runs[-1].moves += 1
-        else:
-            memory = mover.level.memory if mover.level else ()
-            runs.append(_Run(mover.by, level=mover.level_name, memory=tuple(map(str, memory))))
-    return tuple(runs)
+def _runs(movers: Sequence[Mover]) -> tuple[_MoverRun, ...]:
+    return tuple(
+        _MoverRun(
+            mover.by,
+            len(list(run)),
+            mover.level_name,
+            tuple(map(str, mover.level.memory)) if mover.level else (),
+        )
+        for mover, run in groupby(movers)
+    )
 
 
-def _movers(runs: tuple[_Run, ...], kind: GameKind[Any], rules: Any) -> list[Mover]:
+def _movers(runs: Sequence[_MoverRun], kind: GameKind[Any], rules: Any) -> tuple[Mover, ...]:
     movers: list[Mover] = []
     for run in runs:
         memory = tuple(Layout.parse(fleet, rules) for fleet in run.memory)
-        movers += [Mover(run.by, run.level, kind.restored_level(run.level, rules, memory))] * run.moves
-    return movers
+        level = kind.restored_level(run.level, rules, memory) if run.level else None
+        movers += [Mover(run.by, run.level, level)] * run.moves
+    return tuple(movers)

@@ -10,7 +10,6 @@ from seabattle.play.names import checked_name
 from seabattle.play.notices import Notice
 from seabattle.play.screens.locking import after_unlock
 from seabattle.play.session import Session
-from seabattle.sea.duel import PLAYER
 from seabattle.sea.errors import SeaBattleError, flag
 from seabattle.sea.files import write_text
 from seabattle.store.home import StoreError, home
@@ -46,7 +45,9 @@ def recall(seed: int | None = None) -> Recalled:
     return Recalled(choices, trouble)
 
 
-def remember_choices_of(session: Session[Any]) -> None:
+def remember_choices_of(session: Session[Any], seat: int) -> None:
+    """Those of the owner, who plays in `seat`."""
+
     def write(**choices: object) -> None:
         try:
             _remember(choices)
@@ -55,8 +56,8 @@ def remember_choices_of(session: Session[Any]) -> None:
             session.notify(Notice.PREFERENCES, f"{error} Play goes on without it.")
 
     def hear(event: events.Event) -> None:
-        if event == events.Renamed(PLAYER) and not session.dealer.seeded:
-            after_unlock(partial(write, player=session.preferences.name))
+        if event == events.Renamed(seat) and not session.dealer.seeded:
+            after_unlock(partial(write, player=session.preferences.seats[seat].name))
         rules = session.match.game.rules
         if isinstance(event, events.RulesChosen) and rules.fire_again != event.before.fire_again:
             after_unlock(partial(write, fire_again=rules.fire_again))

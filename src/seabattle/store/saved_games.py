@@ -1,18 +1,38 @@
 """A game as a small JSON record: its rules, its layouts and its moves. Reading one replays it."""
 
 import json
-from typing import Any
+from typing import Annotated, Any, TypeVar
+
+import msgspec
 
 from seabattle.games import KINDS, kind_of_game
-from seabattle.play.record_fields import field, pair
 from seabattle.sea.duel import Duel
-from seabattle.sea.errors import SeaBattleError, is_whole, one_of, quote
+from seabattle.sea.errors import SeaBattleError, one_of, quote
 from seabattle.sea.files import PathLike, checked_path, read_text, write_text
 
 FORMAT, VERSION = "seabattle game", 1
 LONGEST_RECORD = 200_000
 
 AnyGame = Duel[Any]
+S = TypeVar("S", bound=msgspec.Struct)
+
+
+class _Heading(msgspec.Struct):
+    """Read first, since a newer version may have other keys."""
+
+    format: Any = None
+    version: int = VERSION
+
+
+class _Record(msgspec.Struct):
+    """The keys that every kind of game has."""
+
+    version: Annotated[int, msgspec.Meta(ge=1)]
+    game: str
+    layouts: tuple[Any, Any]
+    over: bool
+    resigned: int | None = None
+    winner: int | None = None
 
 
 def save(game: AnyGame, path: PathLike) -> None:
@@ -51,28 +71,30 @@ def to_json(game: AnyGame) -> str:
     kind = kind_of_game(game)
     heading = {"format": FORMAT, "version": VERSION, "layouts": list(map(str, game.layouts)), "game": kind.id}
     ending = {"resigned": game.resigned, "over": game.over, "winner": game.winner}
-    return json.dumps(heading | kind.write_record(game) | ending)
+    return json.dumps(heading | msgspec.to_builtins(kind.write_record(game)) | ending)
 
 
 def from_json(text: str) -> AnyGame:
-    try:
-        record = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise SeaBattleError(f"It is damaged, or is not JSON: {error}.") from None
-    if not isinstance(record, dict) or "format" not in record:
-        raise SeaBattleError("It is not a saved game: it has no 'format'. Write one with sb.save.")
-    if record["format"] != FORMAT:
+    heading = _decoded(text, _Heading)
+    if heading.format != FORMAT:
+        has = "it has no 'format'" if heading.format is None else f"its 'format' is {quote(heading.format)}"
+        raise SeaBattleError(f"It is not a saved game: {has}. Write one with sb.save.")
+    if heading.version > VERSION:
         raise SeaBattleError(
-            f"It is not a saved game: its 'format' is {quote(record['format'])}, not {FORMAT!r}."
+            f"It is version {heading.version}, from a newer release. Upgrade seabattle to open it."
         )
-    if not is_whole(version := record.get("version")) or version < 1:
-        raise SeaBattleError(f"It is damaged: its version is {quote(version)}.")
-    if version > VERSION:
-        raise SeaBattleError(f"It is version {version}, from a newer release. Upgrade seabattle to open it.")
-    layouts = pair(field(record, "layouts", list), "layouts")
-    game: AnyGame = KINDS[one_of(record.get("game"), "Its game", KINDS)].read_record(record, layouts)
-    if record.get("resigned") is not None:
-        game.resign(record["resigned"])
-    if (field(record, "over", bool), record.get("winner")) != (game.over, game.winner):
+    record = _decoded(text, _Record)
+    kind = KINDS[one_of(record.game, "Its game", KINDS)]
+    game: AnyGame = kind.read_record(_decoded(text, kind.record_type), *record.layouts)
+    if record.resigned is not None:
+        game.resign(record.resigned)
+    if (record.over, record.winner) != (game.over, game.winner):
         raise SeaBattleError("It is damaged: its moves do not lead to the result that it states.")
     return game
+
+
+def _decoded(text: str, struct: type[S]) -> S:
+    try:
+        return msgspec.json.decode(text, type=struct)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise SeaBattleError(f"It is damaged, or is not a saved game: {error}.") from None

@@ -64,7 +64,29 @@ def _match_of_sitting(text: str) -> str:
     )
 
 
-_STEPS = _to_version_1, _to_version_2
+def _to_version_3(store: sqlite3.Connection) -> None:
+    """`match` has an entry for each seat, and a name's key takes in the Turkish letters."""
+    store.create_function("name_key", 1, lambda name: name_key(str(name)))
+    store.create_function("by_seat", 1, _match_by_seat)
+    store.execute('UPDATE games SET player_key = name_key(player), "match" = by_seat("match")')
+    store.execute("UPDATE fleets SET player = name_key(player)")
+
+
+def _match_by_seat(text: str) -> str:
+    """Up to version 2 the computer, if it played, had the second seat."""
+    try:
+        match = json.loads(text)
+        level, against_friend = match.pop("level"), match.pop("against_friend")
+        seats: list[dict[str, object]] = [{}, {} if against_friend else {"level": level}]
+        for old, new in ("help", "help"), ("movers", "movers"), ("plans", "plan"):
+            for seat, value in zip(seats, match.pop(old, ()), strict=False):
+                seat[new] = value
+    except (ValueError, LookupError, TypeError, AttributeError):
+        return text
+    return json.dumps(match | {"seats": seats})
+
+
+_STEPS = _to_version_1, _to_version_2, _to_version_3
 VERSION = len(_STEPS)
 
 

@@ -4,7 +4,8 @@ from datetime import date, datetime
 from typing import NamedTuple
 
 from seabattle.play.names import name_key
-from seabattle.store.database import BRIEFLY, transaction
+from seabattle.store.database import BRIEFLY
+from seabattle.store.writer import reading
 
 
 class Standing(NamedTuple):
@@ -20,7 +21,7 @@ Tables = dict[str, list[Standing]]
 def monthly_tables(wait: float = BRIEFLY) -> Tables:
     """A win whose row is damaged is left out."""
     months: dict[str, dict[str, Standing]] = {}
-    with transaction(wait=wait) as store:
+    with reading(wait) as store:
         wins = store.execute(
             "SELECT updated, winner, points FROM games WHERE points > 0 ORDER BY updated DESC"
         )

@@ -6,14 +6,14 @@ from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea.pictures.chart import Chart
 from seabattle.sea.squares import SquareLike
 from seabattle.sea_battle.grids.shared import read_line
-from seabattle.sea_battle.odds.exact import shot_outcomes, what_if
+from seabattle.sea_battle.odds.exact import what_if
 from seabattle.sea_battle.odds.heatmap import ExactMap
-from seabattle.sea_battle.page.analyser import AnalyserScreen, chosen_outcome, label
+from seabattle.sea_battle.page.analyser import AnalyserScreen
 from seabattle.sea_battle.page.pasting import PastedGrid
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules
 from seabattle.sea_battle.view import View
 from seabattle.widgets.head_start import page_scheduler
-from seabattle.widgets.maps import shows_map, with_map
+from seabattle.widgets.maps import has_map, with_map
 from seabattle.widgets.position_page import PositionPage, read_position
 
 
@@ -71,23 +71,12 @@ class Analyser(PositionPage[AnalyserScreen]):
         return what_if(self.view, self.view.rules.square(square))
 
     def _charts(self) -> list[Chart]:
-        view, name = self.view, self._screen.heatmap
-        position = replace(view._chart(), title="Position")
-        if not shows_map(self.state["position"]):
-            return [position]
-        return [with_map(position, name, view), *self._what_if_chart(view)]
-
-    def _what_if_chart(self, view: View) -> list[Chart]:
-        """The second board, if it has a map."""
-        if not shows_map(self.state["whatIf"]):
-            return []
-        square = self._screen.supposed_square()
-        outcome = chosen_outcome(shot_outcomes(view, square), self._screen.outcome) if square else None
-        return (
-            [replace(outcome.odds._chart(), title=f"What if: {label(outcome, square)}")]
-            if square and outcome
-            else []
-        )
+        state = self._settled_state()
+        charts = [with_map(replace(self.view._chart(), title="Position"), state["position"])]
+        if has_map(state["whatIf"]) and (supposed := self._screen.supposed_view):
+            title = f"What if: {state['whatIf']['tally']}"
+            charts.append(with_map(replace(supposed._chart(), title=title), state["whatIf"]))
+        return charts
 
     def __repr__(self) -> str:
         """The position, since the status may be waiting for a count."""

@@ -10,12 +10,15 @@ from seabattle.armada.page.commands import require_planning
 from seabattle.armada.page.plan import plan_of
 from seabattle.armada.rules import RULES
 from seabattle.armada.view import Report, View
-from seabattle.play.match import By, Mover
-from seabattle.sea.duel import PLAYER
+from seabattle.hosting.hosted_game import OWN_SEAT, host_game
+from seabattle.play.screens.wire import ChooseHeatmap, ShowTips
+from seabattle.play.seat import By, Mover
+from seabattle.play.wire import Play, SetPace
 from seabattle.sea.errors import instance_of
 from seabattle.sea.layout import Layout
 from seabattle.store.preferences import recall
 from seabattle.widgets.game_page import GamePage
+from seabattle.widgets.head_start import page_scheduler
 
 
 class Armada(GamePage[Game]):
@@ -49,40 +52,39 @@ class Armada(GamePage[Game]):
     ) -> None:
         if game is not None:
             instance_of(game, Game, "game", "armada.Game(armada.RULES, mine, theirs)")
-        super().__init__(
+        hosted = host_game(
             ARMADA,
             RULES,
             recall(seed),
+            page_scheduler(),
             level=level,
-            heatmap=heatmap,
-            tips=tips,
-            pace=pace,
+            choices=[ChooseHeatmap(heatmap), ShowTips(tips), SetPace(pace)],
             fleet=fleet,
             game=game,
             player=player,
             seed=seed,
         )
-        with self._screen.waiting():  # A prepared game may come with the player's orders already sent.
-            self._screen.opponent.finish_turn()
+        super().__init__(hosted)
+        hosted.computer.finish_turn()  # A prepared game may come with the player's orders already sent.
 
     @property
     def view(self) -> View:
         """What the player knows: their own fleet, and each round's report."""
-        return self.game.view(PLAYER)
+        return self.game.view(OWN_SEAT)
 
     @property
     def plan(self) -> tuple[Order, ...]:
         """The orders picked on the board and not yet resolved."""
-        return plan_of(self._screen.match, PLAYER)
+        return plan_of(self._screen.match, OWN_SEAT)
 
     def send_orders(self, orders: Iterable[Order] | None = None) -> Report | None:
         """Send these orders, or the plan on the board. Returns the round's report once there is one."""
-        session = self._screen
-        with session.waiting():
-            require_planning(session.match, PLAYER)
+        session, computer = self._screen, self._hosted.computer
+        with computer.waiting():
+            require_planning(session.match, OWN_SEAT)
             game, before = self.game, len(self.game.moves)
             checked = self.view.check(self.plan if orders is None else orders)
-            session.opponent.move_first()  # So that if the admiral fails, the player's orders are still open.
+            computer.move_first()  # So that if the admiral fails, the player's orders are still open.
             with session.change():
-                session.play(PLAYER, checked, Mover(By.CODE))
-                return game.view(PLAYER).reports[-1] if len(game.moves) > before else None
+                session.act(OWN_SEAT, Play(checked, Mover(By.CODE)))
+                return game.view(OWN_SEAT).reports[-1] if len(game.moves) > before else None

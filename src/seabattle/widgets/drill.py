@@ -15,7 +15,7 @@ from seabattle.sea_battle.page.drill import CHOICES, Answered, DrillScreen
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.sea_battle.view import View
 from seabattle.widgets.head_start import page_scheduler
-from seabattle.widgets.maps import shows_map, with_map
+from seabattle.widgets.maps import with_map
 from seabattle.widgets.page import Page
 
 if TYPE_CHECKING:
@@ -102,7 +102,7 @@ class Drill(Page[DrillScreen]):
         asked, sea = self._screen.question, self.view._chart()
         framed = [asked.square] if asked.square else []
         sea = replace(sea, title=asked.prompt, marks={**sea.marks, "water": asked.given_water}, best=framed)
-        return [with_map(sea, "exact", asked.view) if shows_map(self.state["position"]) else sea]
+        return [with_map(sea, self._settled_state()["position"])]
 
 
 def _row(answered: Answered) -> dict[str, object]:

@@ -3,71 +3,27 @@
 from collections.abc import Callable
 from typing import Any
 
+from seabattle.hosting.hosted_game import OTHER_SEAT, OWN_SEAT, HostedGame
 from seabattle.link.address import Address
-from seabattle.link.invitation import Invitation
-from seabattle.play.kind import GameKind
-from seabattle.play.match import G
-from seabattle.play.names import DEFAULT_NAME, checked_name
-from seabattle.play.notices import Notice
-from seabattle.play.preferences import Preferences
+from seabattle.play import wire
+from seabattle.play.commands import level_name
+from seabattle.play.kind import G
 from seabattle.play.screens.locking import locked
+from seabattle.play.screens.wire import ChooseHeatmap, ShowTips
 from seabattle.play.session import Session
-from seabattle.sea.duel import OPPONENT, PLAYER
-from seabattle.sea.errors import SeaBattleError, instance_of
-from seabattle.sea.layout import Layout, layout_under
+from seabattle.play.why import asked_about
+from seabattle.sea.errors import instance_of
 from seabattle.sea.pictures.chart import Chart
 from seabattle.sea.squares import SquareLike
-from seabattle.sea.waters import Waters
-from seabattle.store.access import StoreAccess
-from seabattle.store.autosave import Autosave
 from seabattle.store.games import PastGame
-from seabattle.store.leaderboard import offer_leaderboard
-from seabattle.store.preferences import Recalled, remember_choices_of
-from seabattle.store.resuming import Resuming
-from seabattle.widgets.head_start import page_scheduler
-from seabattle.widgets.maps import shows_map, with_map
+from seabattle.widgets.maps import with_map
 from seabattle.widgets.page import Page
 
 
 class GamePage(Page[Session[G]]):
-    def __init__(
-        self,
-        kind: GameKind[G],
-        rules: Waters,
-        recalled: Recalled,
-        *,
-        level: str | Callable[..., Any],
-        heatmap: bool | str,
-        tips: bool,
-        tutor: bool = False,
-        pace: str,
-        fleet: Layout | str | None,
-        game: G | None,
-        player: str | None,
-        seed: int | None,
-    ) -> None:
-        if fleet is not None and game is not None:
-            raise SeaBattleError("Give fleet or game, not both: a game already has its fleets.")
-        preferences = Preferences(
-            rules,
-            fleet=None if fleet is None else layout_under(rules, fleet),
-            name=recalled.choices.get("player", DEFAULT_NAME) if player is None else checked_name(player),
-        )
-        session = Session(kind, preferences, page_scheduler(), seed, game)
-        session.choices.set_level(level)
-        session.choices.set_heatmap(PLAYER, heatmap)
-        session.choices.set_tips(PLAYER, tips)
-        session.choices.set_tutor(PLAYER, tutor)
-        session.choices.set_pace(pace)
-        session.set_notice(Notice.PREFERENCES, recalled.trouble)
-        session.open_for_play()
-        self._store = StoreAccess(session)
-        Autosave(session, self._store)
-        remember_choices_of(session)
-        offer_leaderboard(session)
-        self._invitation = Invitation(session)
-        super().__init__(session)
-        self._resuming = Resuming(session, self._store)
+    def __init__(self, hosted: HostedGame[G]) -> None:
+        self._hosted = hosted
+        super().__init__(hosted.session, hosted.page)
 
     @property
     def game(self) -> G:
@@ -77,32 +33,29 @@ class GamePage(Page[Session[G]]):
     @property
     def level(self) -> str:
         """The computer's level. A change applies from its very next move."""
-        return self._screen.match.level
+        return self._screen.match.level or self._screen.preferences.level
 
     @level.setter
     def level(self, level: str | Callable[..., Any]) -> None:
-        with self._screen.call():
-            self._screen.choices.set_level(level)
+        self._hosted.do(wire.SetLevel(level_name(self._screen, level)))
 
     @property
     def heatmap(self) -> bool | str:
         """The name of the heatmap on show, or False."""
-        return self._screen.choices.heatmap(PLAYER) or False
+        return self._screen.heatmap(OWN_SEAT) or False
 
     @heatmap.setter
     def heatmap(self, heatmap: bool | str) -> None:
-        with self._screen.call():
-            self._screen.choices.set_heatmap(PLAYER, heatmap)
+        self._hosted.do(ChooseHeatmap(heatmap))
 
     @property
     def tips(self) -> bool:
         """Whether the tips are on show."""
-        return self._screen.match.help[PLAYER].tips
+        return self._screen.match.seats[OWN_SEAT].help.tips
 
     @tips.setter
     def tips(self, tips: bool) -> None:
-        with self._screen.call():
-            self._screen.choices.set_tips(PLAYER, tips)
+        self._hosted.do(ShowTips(tips))
 
     @property
     def pace(self) -> str:
@@ -111,47 +64,43 @@ class GamePage(Page[Session[G]]):
 
     @pace.setter
     def pace(self, pace: str) -> None:
-        with self._screen.call():
-            self._screen.choices.set_pace(pace)
+        self._hosted.do(wire.SetPace(pace))
 
     @property
     def player(self) -> str:
         """Your name."""
-        return self._screen.match.names[PLAYER]
+        return self._screen.match.seats[OWN_SEAT].name
 
     def place(self, ship: str, square: SquareLike, *, across: bool = True) -> None:
         """During set-up, put the named ship's top or left end on `square`."""
-        with self._screen.call():
-            self._screen.place(PLAYER, ship, self.game.rules.square(square), across)
+        at = self.game.rules.square(square)
+        self._hosted.do(wire.Place(ship, at.row, at.column, across))
 
     def shuffle(self) -> None:
         """During set-up, deal your fleet afresh."""
-        with self._screen.call():
-            self._screen.shuffle(PLAYER)
+        self._hosted.do(wire.Shuffle())
 
     def start(self) -> None:
         """Accept the layout and begin. In a battle already begun this does nothing."""
-        with self._screen.call():
-            self._screen.start(PLAYER)
+        self._hosted.do(wire.Start())
 
     def resign(self) -> None:
         """Give up the battle, which the opponent then wins."""
-        with self._screen.call():
-            self._screen.resign(PLAYER)
+        self._hosted.do(wire.Resign())
 
     def new_game(self) -> None:
         """Leave this game, with no question asked, and set up another."""
-        with self._screen.call():
-            self._screen.new_game()
+        self._hosted.do(wire.NewGame())
 
     def why(self, square: SquareLike | None = None) -> Any:
         """The heatmap behind the computer's latest shot, or its latest at `square`."""
-        return self._screen.why.heatmap(square)
+        with locked():
+            asked = asked_about(self._screen.match, OWN_SEAT, square, self._screen.foe(OWN_SEAT))
+        return asked.answer().heatmap()
 
     def open_game(self, past: PastGame) -> None:
         """Go on with one of `sb.past_games()`, or look at it if it is finished."""
-        with self._screen.waiting():
-            self._resuming.open(instance_of(past, PastGame, "The game", "sb.past_games()[0]").id)
+        self._hosted.do(wire.OpenGame(instance_of(past, PastGame, "The game", "sb.past_games()[0]").id))
 
     def invite(
         self,
@@ -167,25 +116,22 @@ class GamePage(Page[Session[G]]):
         to `port` through a tunnel or proxy. `aids` allows heatmaps and tips for both players.
         It is refused on a site made by `seabattle site`, where Python runs in the browser.
         """
-        return self._invitation.invite(Address(network, port, public_url), aids)
+        url = self._hosted.invitation.invite(Address(network, port, public_url), aids)
+        self._hosted.page.note_heard()
+        return url
 
     def uninvite(self) -> None:
         """Close the link, and start a new game against the computer."""
-        with self._screen.call():
-            self._screen.uninvite()
+        self._hosted.do(wire.Uninvite())
 
     def _charts(self) -> list[Chart]:
-        session = self._screen
+        state, session = self._settled_state(), self._screen
         with locked():
-            game, state, name = self.game.copy(), self.state, session.choices.heatmap(PLAYER)
-            player, foe = self.player, session.opponent.name(OPPONENT) or "your friend"
-            level = session.kind.as_it_stands(session.level, game.rules)
-        own = game._sea_chart(PLAYER, f"Your fleet: {player}", show_fleet=True)
-        enemy = game._sea_chart(OPPONENT, f"Enemy waters: {foe}")
-        if name and shows_map(state.get("own")):
-            # Where a view holds its own fleet, the opponent's is secret, so the map comes from the player's.
-            secret = session.kind.simultaneous
-            own = with_map(own, name, game.view(PLAYER if secret else OPPONENT), level, own=secret)
-        if name and shows_map(state.get("enemy")):
-            enemy = with_map(enemy, name, game.view(PLAYER), level)
-        return [own, enemy]
+            game, bot = self.game.copy(), session.bot
+            foe = bot.title if bot else session.foe(OWN_SEAT)
+        own = game._sea_chart(OWN_SEAT, f"Your fleet: {self.player}", show_fleet=True)
+        enemy = game._sea_chart(OTHER_SEAT, f"Enemy waters: {foe}")
+        if "match" not in state:  # Another screen is open over the game.
+            return [own, enemy]
+        explained = state["match"]["host"]["why"]  # That map is of an earlier position.
+        return [own if explained else with_map(own, state["own"]), with_map(enemy, state["enemy"])]

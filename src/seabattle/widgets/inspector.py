@@ -8,23 +8,19 @@ from typing import Any
 from seabattle import armada
 from seabattle.arena.comparing import Comparison, play_both
 from seabattle.arena.simulation import MOST_GAMES
-from seabattle.armada import explaining
-from seabattle.armada.page.inspector import ArmadaInspectorScreen
-from seabattle.armada.view import playable
+from seabattle.games import kind_of_game, kind_of_view
+from seabattle.play.inspector import InspectorScreen
 from seabattle.play.levels import levels_of
 from seabattle.sea.chance import root_seed
 from seabattle.sea.duel import checked_seat
-from seabattle.sea.errors import SeaBattleError, checked_bot, instance_of, whole_number
-from seabattle.sea.heatmap import Heatmap
+from seabattle.sea.errors import SeaBattleError, checked_bot, whole_number
 from seabattle.sea.pictures.chart import Chart
-from seabattle.sea_battle.explaining.any_bot import explain
 from seabattle.sea_battle.game import Game
-from seabattle.sea_battle.odds.exact import exact_map
-from seabattle.sea_battle.page.inspector import InspectorScreen, Position, scaled
+from seabattle.sea_battle.page.inspector import ShotInspector, ShownPosition
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.sea_battle.view import View
 from seabattle.widgets.head_start import page_scheduler
-from seabattle.widgets.maps import shows_map
+from seabattle.widgets.maps import has_map
 from seabattle.widgets.position_page import PositionPage, read_position
 
 
@@ -49,65 +45,40 @@ class Inspector(PositionPage[InspectorScreen]):
         game: Game | armada.Game | None = None,
         *,
         seat: int = 0,
-        _positions: Sequence[Position] = (),
+        _positions: Sequence[ShownPosition] = (),
     ) -> None:
         if view is not None and game is not None:
             raise SeaBattleError("Give view or game, not both: a game has its own positions.")
         bots = [checked_bot(first)] if second is None else [checked_bot(first), checked_bot(second)]
         levels, scheduler = levels_of(bots), page_scheduler()
-        screen: Any
-        if isinstance(game, armada.Game):
-            views = [both[checked_seat(seat)] for both in game.views_by_round()]
-            screen = ArmadaInspectorScreen(levels, [each for each in views if not each.over], scheduler)
-        elif isinstance(view, armada.View):
-            screen = ArmadaInspectorScreen(levels, [playable(view)], scheduler)
-        elif game is not None:
-            positions = _positions_in(instance_of(game, Game, "game", "widget.game"), checked_seat(seat))
-            screen = InspectorScreen(levels, positions, scheduler)
+        screen: InspectorScreen
+        if game is not None:
+            screen = kind_of_game(game).inspect_game(levels, game, checked_seat(seat), scheduler)
+        elif _positions:
+            screen = ShotInspector(levels, _positions, scheduler)
         else:
-            start = View(SEA_BATTLE) if view is None else read_position(view, SEA_BATTLE)
-            screen = InspectorScreen(levels, _positions or [Position(start)], scheduler)
+            start = View(SEA_BATTLE) if view is None else view
+            start = read_position(start, SEA_BATTLE) if isinstance(start, str) else start
+            screen = kind_of_view(start).inspect_view(levels, start, scheduler)
         super().__init__(screen)
 
     @property
     def step(self) -> int:
         """Which position of the game or the comparison is on show, from 0."""
-        return self._screen.step
+        return self._screen.steps.at
 
     @step.setter
     def step(self, step: int) -> None:
         with self._screen.change():
-            self._screen.go(step)
+            self._screen.steps.go(step)
 
     def _charts(self) -> list[Chart]:
-        boards = self.state["boards"]
-        if not all(shows_map(board["sea"]) for board in boards):
-            return [replace(self.view._chart(), title="Position")]
-        if isinstance(self.view, armada.View):
-            return [level.explained(explaining.explain, self.view)._chart() for level in self._screen.levels]
-        maps: list[Heatmap] = [level.explained(explain, self.view) for level in self._screen.levels]
-        first, second = map(scaled, [*maps, exact_map(self.view)][:2])
-        charts = first._chart(), second._chart(), replace((first - second)._chart(), best=())
-        return [replace(chart, title=board["title"]) for chart, board in zip(charts, boards, strict=True)]
+        if all(has_map(board["sea"]) for board in self._settled_state()["boards"]):
+            return self._screen.charts()
+        return [replace(self.view._chart(), title="Position")]
 
     def __repr__(self) -> str:
         return f"<Inspector: {' and '.join(level.title for level in self._screen.levels)}>"
-
-
-def _positions_in(game: Game, seat: int) -> list[Position]:
-    history, name = game.view(seat).history, game.names[seat]
-    positions = [
-        Position(
-            View(game.rules, history[:number]),
-            f"Before shot {number + 1}, which {name} fired at {shot.square}.",
-        )
-        for number, shot in enumerate(history)
-    ]
-    return (
-        [*positions, Position(game.view(seat), "After the last shot.")]
-        if game.view(seat).afloat
-        else positions
-    )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -118,7 +89,7 @@ class ShownComparison(Comparison):
     def inspector(self) -> Inspector:
         first, second = self._levels
         positions = [
-            Position(
+            ShownPosition(
                 each.view,
                 f"{self!r} Here {first.title} fires at {each.first} and {second.title} at {each.second}: "
                 f"their probabilities of a hit differ by {100 * each.loss:.1f} percentage points.",
@@ -126,7 +97,7 @@ class ShownComparison(Comparison):
             )
             for each in self.disagreements
         ]
-        agreed = Position(View(self._rules), f"{self!r} They agreed in every position that was tried.")
+        agreed = ShownPosition(View(self._rules), f"{self!r} They agreed in every position that was tried.")
         return Inspector(first.bot, second.bot, _positions=positions or [agreed])
 
     def _repr_mimebundle_(self, **options: Any) -> Any:

@@ -3,10 +3,10 @@
 from html import escape
 from typing import Any
 
+from seabattle.hosting.leaderboard import LeaderboardScreen
 from seabattle.play.names import DEFAULT_NAME
 from seabattle.store import standings
 from seabattle.store.database import PATIENTLY
-from seabattle.store.leaderboard import LeaderboardScreen
 from seabattle.store.preferences import recall
 from seabattle.store.standings import Standing, monthly_tables
 from seabattle.widgets.head_start import page_scheduler

@@ -13,14 +13,18 @@ import anywidget
 import msgspec
 import traitlets
 
+from seabattle.play import events
+from seabattle.play.screens.connection import Connection, Role
 from seabattle.play.screens.locking import after_unlock, locked
 from seabattle.play.screens.platform import IN_BROWSER
-from seabattle.play.screens.screen import HOST, Screen
+from seabattle.play.screens.screen import Screen
 from seabattle.sea.errors import SeaBattleError, flag, quote
 from seabattle.sea.pictures.chart import Chart
 from seabattle.sea.pictures.pictured import png
+from seabattle.widgets.callbacks import Callbacks
 from seabattle.widgets.head_start import HeadStart
 from seabattle.widgets.kernel import for_page, this_run, watched
+from seabattle.widgets.maps import is_pending
 from seabattle.widgets.reruns import replaced_by
 
 if TYPE_CHECKING:
@@ -45,16 +49,21 @@ class Page(anywidget.AnyWidget, Generic[S]):
 
     state = traitlets.Dict(read_only=True).tag(sync=True, to_json=lambda state, _: for_page(state))
 
-    def __init__(self, screen: S) -> None:
-        self._screen = screen
+    def __init__(self, screen: S, connection: Connection | None = None) -> None:
+        """With no `connection` to the screen, this makes the owner's."""
+        self._screen, self._callbacks = screen, Callbacks()
+        self._connection = connection or Connection(Role.OWNER)
         self._followers: list[Follower] = []
         self._rows: list[Beside] = []
         self._answering: set[int] = set()
         """The threads that are carrying out a command from the page."""
         with locked():
+            if connection is None:
+                screen.connect(self._connection)
             self._refresh()
             super().__init__()
-            screen.on_publish(self._refresh)
+            self._connection.on_publish = self._refresh
+            screen.subscribe(self._hear)
         self.on_msg(self._receive)
         if (run := this_run()) and (earlier := replaced_by(self, run)):
             self._take_followers(earlier, run.cell)
@@ -68,7 +77,7 @@ class Page(anywidget.AnyWidget, Generic[S]):
         """Call `callback(view)` after each move. It is returned, so this works as a decorator."""
         if not callable(callback):
             raise SeaBattleError(f"on_change needs a function of the view, not {quote(callback)}.")
-        self._screen.callbacks.add(callback)
+        self._callbacks.add(callback)
         return callback
 
     def follow(self, draw: Callable[[Any, Axes], object], *, beside: bool = False) -> Follower | Beside:
@@ -93,6 +102,13 @@ class Page(anywidget.AnyWidget, Generic[S]):
             return follower
         self._rows.append(Beside(self, follower))
         return self._rows[-1]
+
+    def _hear(self, event: events.Event) -> None:
+        if isinstance(event, events.NewPosition):
+            self._callbacks.announce(self.view)
+        elif isinstance(event, events.Closed):
+            self._callbacks.clear()
+            self._connection.on_publish = lambda: None
 
     def _lead(self, follower: Follower) -> None:
         def redraw(_: object) -> None:
@@ -147,13 +163,18 @@ class Page(anywidget.AnyWidget, Generic[S]):
     def _charts(self) -> Sequence[Chart]:
         raise NotImplementedError
 
+    def _settled_state(self) -> dict[str, Any]:
+        """The state with its maps. A live board never waits for one that is pending."""
+        self._screen.background.wait_until(lambda: watched() or not is_pending(self.state))
+        return self.state
+
     def _still(self) -> dict[str, Any]:
         from seabattle.widgets.follower import with_picture
 
         return with_picture({}, png(self._charts(), _STILL))
 
     def _refresh(self) -> None:
-        state = msgspec.to_builtins(self._screen.snapshot(HOST))
+        state = msgspec.to_builtins(self._connection.snapshot())
         self.set_trait("state", state | {"inBrowser": True} if IN_BROWSER else state)
 
     def _receive(self, _: object, message: object, buffers: object) -> None:
@@ -161,7 +182,7 @@ class Page(anywidget.AnyWidget, Generic[S]):
             return
         self._answering.add(threading.get_ident())
         try:
-            self.send(for_page(msgspec.to_builtins(self._screen.handle(HOST, message))))
+            self.send(for_page(msgspec.to_builtins(self._connection.send(message))))
         finally:
             self._answering.discard(threading.get_ident())
         if isinstance(self._screen.scheduler, HeadStart):  # A page speaks only once it is drawn.

@@ -2,6 +2,7 @@
 
 from typing import TypeVar
 
+from seabattle.play.inspector import InspectorScreen
 from seabattle.sea.errors import SeaBattleError, instance_of
 from seabattle.sea.squares import SquareLike
 from seabattle.sea_battle.grids.shared import read_line
@@ -10,7 +11,7 @@ from seabattle.sea_battle.rules import Rules
 from seabattle.sea_battle.view import View, checked_view
 from seabattle.widgets.page import Page
 
-E = TypeVar("E", bound=PositionEditor)
+E = TypeVar("E", bound=PositionEditor | InspectorScreen)
 
 
 class PositionPage(Page[E]):
@@ -29,7 +30,8 @@ class PositionPage(Page[E]):
         >>> "B7" in a.view.hits
         True
         """
-        return self._screen.view
+        view: View = self._screen.view
+        return view
 
     @view.setter
     def view(self, view: View | str) -> None:

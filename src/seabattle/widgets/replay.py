@@ -18,7 +18,7 @@ from seabattle.sea_battle.rules import SEA_BATTLE
 from seabattle.store.games import PastGame
 from seabattle.store.saved_games import AnyGame
 from seabattle.widgets.head_start import page_scheduler
-from seabattle.widgets.maps import shows_map, with_map
+from seabattle.widgets.maps import with_map
 from seabattle.widgets.page import Page
 
 
@@ -41,7 +41,7 @@ class Replay(Page[ReplayScreen[Any]]):
         kind = kind_of_game(played)
         levels = [None if level.bot is None else level for level in levels_of(bots)]
         names = [level.title if level else name for level, name in zip(levels, played.names, strict=True)]
-        screen = kind.replay(played, seat, names, levels, page_scheduler())
+        screen = kind.replay_screen(kind, played, seat, names, levels, page_scheduler())
         screen.show_bots_map()
         super().__init__(screen)
 
@@ -59,7 +59,7 @@ class Replay(Page[ReplayScreen[Any]]):
     @step.setter
     def step(self, step: int) -> None:
         with self._screen.change():
-            self._screen.go(step)
+            self._screen.steps.go(step)
 
     @property
     def seat(self) -> int:
@@ -86,7 +86,7 @@ class Replay(Page[ReplayScreen[Any]]):
 
     def _sea_chart(self, side: str, shooter: int) -> Chart:
         """The sea that `shooter` fires at, as it stood at this step."""
-        screen, shown, view = self._screen, self.state[side], self.views[shooter]
+        screen, shown, view = self._screen, self._settled_state()[side], self.views[shooter]
         sea: Chart = view._chart()
         sea = replace(
             sea,
@@ -94,9 +94,7 @@ class Replay(Page[ReplayScreen[Any]]):
             hulls=[_hull(ship) for ship in shown["ships"]],
             marks={**sea.marks, "aim": screen.aims(self.step, shooter)},
         )
-        if screen.heatmap and shows_map(shown):
-            return with_map(sea, screen.heatmap, view, screen.levels[shooter])
-        return sea
+        return with_map(sea, shown)
 
     def __repr__(self) -> str:
         screen = self._screen

@@ -4,20 +4,22 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from seabattle.play.match import By, Mover
-from seabattle.sea.duel import PLAYER
+from seabattle.hosting.hosted_game import OWN_SEAT, host_game
+from seabattle.play.screens.wire import ChooseHeatmap, ShowTips
+from seabattle.play.seat import By, Mover
+from seabattle.play.wire import Play, SetPace
 from seabattle.sea.errors import SeaBattleError, instance_of
 from seabattle.sea.layout import Layout
 from seabattle.sea.squares import SquareLike
 from seabattle.sea_battle import kind
 from seabattle.sea_battle.bots.expert import Expert
 from seabattle.sea_battle.game import Game
-from seabattle.sea_battle.page import commands
+from seabattle.sea_battle.page.wire import Forget, SetFireAgain, SetTutor
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.sea_battle.view import Shot, View
-from seabattle.store.expert_memory import ExpertMemory
 from seabattle.store.preferences import recall
 from seabattle.widgets.game_page import GamePage
+from seabattle.widgets.head_start import page_scheduler
 
 
 class SeaBattle(GamePage[Game]):
@@ -56,29 +58,27 @@ class SeaBattle(GamePage[Game]):
         recalled = recall(seed)
         if fire_again is None and rules is None and game is None:
             fire_again = recalled.choices.get("fire_again")
-        super().__init__(
+        hosted = host_game(
             kind.SEA_BATTLE,
             _settled_rules(rules, fire_again, fleet, game),
             recalled,
+            page_scheduler(),
             level=level,
-            heatmap=heatmap,
-            tips=tips,
-            tutor=tutor,
-            pace=pace,
+            choices=[ChooseHeatmap(heatmap), ShowTips(tips), SetTutor(tutor), SetPace(pace)],
             fleet=fleet,
             game=game,
             player=player,
             seed=seed,
         )
-        ExpertMemory(self._screen, self._store)
+        super().__init__(hosted)
         if self.pace != "step":
-            with self._screen.waiting():
-                self._screen.opponent.finish_turn()
+            with hosted.computer.waiting():
+                hosted.computer.finish_turn()
 
     @property
     def view(self) -> View:
         """What the player knows of Enemy waters."""
-        return self.game.view(PLAYER)
+        return self.game.view(OWN_SEAT)
 
     @property
     def rules(self) -> Rules:
@@ -92,40 +92,32 @@ class SeaBattle(GamePage[Game]):
 
     @fire_again.setter
     def fire_again(self, fire_again: bool) -> None:
-        with self._screen.call():
-            commands.set_fire_again(self._screen, fire_again)
+        self._hosted.do(SetFireAgain(fire_again))
 
     @property
     def tutor(self) -> bool:
         """Whether a click on a square that cannot hold a ship is questioned first."""
-        return self._screen.match.help[PLAYER].tutor
+        return self._screen.match.seats[OWN_SEAT].help.tutor
 
     @tutor.setter
     def tutor(self, tutor: bool) -> None:
-        with self._screen.call():
-            self._screen.choices.set_tutor(PLAYER, tutor)
+        self._hosted.do(SetTutor(tutor))
 
     def fire(self, square: SquareLike) -> Shot:
         """Fire at Enemy waters, and let the computer finish its turn."""
-        session = self._screen
-        with session.waiting():
-            session.opponent.finish_turn()
-            with session.change():
-                session.play(PLAYER, square, Mover(By.CODE))
-                shot = self.view.history[-1]
-            session.opponent.finish_turn()
-            return shot
+        with self._hosted.own_turn(), self._screen.change():
+            self._screen.act(OWN_SEAT, Play(square, Mover(By.CODE)))
+            return self.view.history[-1]
 
     @property
     def expert(self) -> Expert:
         """This player's Expert. Its `lessons()` are what it has learnt."""
-        expert: Expert = self._screen.choices.levels["expert"].bot
+        expert: Expert = self._screen.levels["expert"].bot
         return expert
 
     def forget(self) -> None:
         """Erase all that Expert has learnt about this player."""
-        with self._screen.call():
-            commands.forget(self._screen)
+        self._hosted.do(Forget())
 
 
 def _settled_rules(rules: Rules | None, fire_again: bool | None, fleet: object, game: Game | None) -> Rules:

@@ -12,6 +12,7 @@ from seabattle.armada.odds.tracker import forecast_outcomes
 from seabattle.armada.rules import RULES
 from seabattle.armada.view import View, checked_view
 from seabattle.sea.calls import reported_as
+from seabattle.sea.cancelling import stop_if_cancelled
 from seabattle.sea.mapped import Mapped
 from seabattle.sea.pictures.chart import Chart
 from seabattle.sea.pictures.scale import Heat
@@ -59,6 +60,7 @@ def forecast(view: View, *, own: bool = False) -> Forecast:
 
 
 def forecast_of(name: str, coming: ShotOutcomes, sea: Chart) -> Forecast:
+    stop_if_cancelled()
     top = np.isclose(coming.hit, coming.hit.max(), rtol=1e-5) & (coming.hit > 0)
     best = tuple(SQUARES[index] for index in np.flatnonzero(top))
     by_ship = {ship: own.reshape(RULES.shape).copy() for ship, own in coming.hit_by_ship.items()}

@@ -4,37 +4,34 @@ from collections.abc import Sequence
 
 from seabattle.armada.bots.plans import orders_of
 from seabattle.armada.explaining import Explanation, belief_of, explain
-from seabattle.armada.kind import ARMADA
 from seabattle.armada.page.scene import enemy_sea, heat, own_heat, own_sea, suggest
+from seabattle.armada.page.wire import KIND_ID
 from seabattle.armada.rules import RULES
 from seabattle.armada.view import View
-from seabattle.play.inspector import InspectedBoard, InspectorSnapshot
+from seabattle.play.inspector import InspectedBoard, InspectorScreen, InspectorSnapshot
 from seabattle.play.levels import Level
-from seabattle.play.replay import GoBy, GoTo
+from seabattle.play.screens.connection import Connection
 from seabattle.play.screens.scheduler import Scheduler
-from seabattle.play.screens.screen import Screen
 from seabattle.play.screens.wire import Heat
-from seabattle.sea.errors import whole_number
+from seabattle.play.stepping import Steps
+from seabattle.sea.pictures.chart import Chart
 
 
-class ArmadaInspectorScreen(Screen):
+class OrdersInspector(InspectorScreen):
     """Each admiral's shots and sonar lie on the forecast. Their moves share the last board."""
 
     def __init__(self, levels: Sequence[Level], views: Sequence[View], scheduler: Scheduler) -> None:
         super().__init__(scheduler)
-        self.levels, self._views, self.step = levels, views, 0
-        self.on(GoTo, lambda _, command: self.go(command.value))
-        self.on(GoBy, lambda _, command: self.go(min(max(self.step + command.value, 0), len(views) - 1)))
+        self.levels, self.steps, self.view = levels, Steps(self, views, self._show_step), views[0]
 
-    @property
-    def view(self) -> View:
-        return self._views[self.step]
+    def _show_step(self) -> None:
+        self.view = self.steps.position
+        self.moved()
 
-    def go(self, step: object) -> None:
-        self.step = whole_number(step, "step", 0, len(self._views) - 1)
-        self.moved(self.view)
+    def charts(self) -> list[Chart]:
+        return [level.explained(explain, self.view)._chart() for level in self.levels]
 
-    def scene(self, seat: int) -> InspectorSnapshot:
+    def scene(self, connection: Connection) -> InspectorSnapshot:
         view, own, boards, notes = self.view, own_sea(self.view), [], []
         own.heat, own.tally = self.background.get("own", own_heat, view, "forecast"), ""
         for number, level in enumerate(self.levels):
@@ -50,11 +47,11 @@ class ArmadaInspectorScreen(Screen):
             rows=RULES.rows,
             cols=RULES.cols,
             status=f"Before round {view.round}. The orders that each admiral would give are drawn in green.",
-            kind=ARMADA.id,
+            kind=KIND_ID,
             boards=[*boards, InspectedBoard("Its fleet", own)],
             notes=notes,
-            step=self.step,
-            steps=len(self._views),
+            step=self.steps.at,
+            steps=len(self.steps.positions),
         )
 
 

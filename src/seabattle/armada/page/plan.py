@@ -1,7 +1,9 @@
 """Editing a round's orders before they are sent. A plan is legal at every step, so a clock can send it."""
 
+from contextlib import suppress
 from itertools import combinations
 
+from seabattle.armada.fleet import Fleet, after_moves
 from seabattle.armada.game import Game
 from seabattle.armada.orders import Fire, Move, Order, Sonar
 from seabattle.armada.page.wire import ToggleOrder
@@ -17,14 +19,14 @@ _OPPOSITE = {"up": "down", "down": "up", "left": "right", "right": "left"}
 def plan_of(match: Match[Game], seat: int) -> Plan:
     """The orders that this seat has sent for the open round, or else those that it has planned."""
     sent = match.game.sent_orders(seat)
-    return (match.plans[seat] or ()) if sent is None else sent
+    return (match.seats[seat].plan or ()) if sent is None else sent
 
 
 def points_left(plan: Plan) -> int:
     return POINTS - sum(order.cost for order in plan)
 
 
-def read_order(command: ToggleOrder) -> Order:
+def order_of(command: ToggleOrder) -> Order:
     if command.kind == "move":
         return Move(command.ship, command.direction)
     return Fire(command.square) if command.kind == "fire" else Sonar(command.square)
@@ -42,12 +44,24 @@ def with_order(view: View, plan: Plan, order: Order) -> Plan:
             f"That costs {counted(order.cost, 'point')}, and you have {left or 'none'} left. "
             "Take an order back, or press Send orders."
         )
-    if isinstance(order, Move) and not is_legal(view, (*kept, order)):
-        for ship in view.ships:
-            if is_legal(view, swap := (*kept, order, Move(ship.name, _OPPOSITE[order.direction]))):
-                return swap
+    if isinstance(order, Move) and left > order.cost and not is_legal(view, (*kept, order)):
+        moves = tuple(other for other in kept if isinstance(other, Move))
+        if answer := swap_for(view.ships, moves, order):
+            return (*kept, order, answer)
     view.check((*kept, order))
     return (*kept, order)
+
+
+def swap_for(fleet: Fleet, planned: tuple[Move, ...], move: Move) -> Move | None:
+    """The move of the ship in the way that makes this one legal, if the two can change places."""
+    wanted = next(ship for ship in fleet if ship.name == move.ship).slid(move.direction).squares
+    for ship in fleet:
+        if ship.name != move.ship and not set(wanted).isdisjoint(ship.squares):
+            answer = Move(ship.name, _OPPOSITE[move.direction])
+            with suppress(SeaBattleError):
+                after_moves(fleet, (*planned, move, answer))
+                return answer
+    return None
 
 
 def without_order(view: View, plan: Plan, order: Order) -> Plan:

@@ -1,7 +1,5 @@
 """An Armada game to step through: beliefs over where the ships really were, reasons, and grades."""
 
-from typing import Any
-
 from seabattle.armada.coaching.review import GradedRound, RoundReview, review_of
 from seabattle.armada.explaining import Explanation, belief_of, explain_orders
 from seabattle.armada.fleet import after_moves
@@ -28,12 +26,8 @@ class ArmadaReplay(ReplayScreen[Game]):
         "avoid, now and later. An admiral's reasons use its own numbers, which may differ."
     )
 
-    def __init__(self, *arguments: Any) -> None:
-        super().__init__(*arguments)
-        self._views = self.game.views_by_round()
-
-    def view(self, seat: int) -> View:
-        return self._views[self.step][seat]
+    def views_by_step(self) -> list[tuple[View, View]]:
+        return self.game.views_by_round()
 
     def aims(self, step: int, seat: int) -> list[Square]:
         if step == len(self.game.moves):
@@ -92,7 +86,8 @@ class ArmadaReplay(ReplayScreen[Game]):
     def _reasons(self, seat: int, step: int, level: Level) -> Explanation:
         orders = self.game.moves[step][seat]
         return level.explained(
-            lambda bot, view, title, _: explain_orders(bot, view, orders, title), self._views[step][seat]
+            lambda bot, view, title, _: explain_orders(bot, view, orders, title),
+            self.steps.positions[step][seat],
         )
 
     def _heat(self, shooter: int, name: str) -> Heat | Pending | None:
@@ -109,4 +104,4 @@ class ArmadaReplay(ReplayScreen[Game]):
 
     def _beliefs(self, seat: int, level: Level | None) -> list[Forecast]:
         """All at once: going forward costs a round each, where scrubbing back would cost the whole game."""
-        return [belief_of(level and level.bot, views[seat]) for views in self._views[:-1]]
+        return [belief_of(level and level.bot, views[seat]) for views in self.steps.positions[:-1]]

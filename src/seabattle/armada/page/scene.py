@@ -5,24 +5,25 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import asdict
 
 from seabattle.armada.coaching.advice import TITLES, tips
-from seabattle.armada.fleet import Fleet, Vessel, why_held
+from seabattle.armada.fleet import Fleet, Vessel
 from seabattle.armada.game import Game
 from seabattle.armada.odds.forecasting import Forecast, forecast
 from seabattle.armada.odds.geometry import index_of
-from seabattle.armada.orders import DIRECTIONS, Fire, Move, Order
+from seabattle.armada.orders import Fire, Move, Order
 from seabattle.armada.page import news, wire
-from seabattle.armada.page.plan import Plan, plan_of, points_left, with_order
+from seabattle.armada.page.helm import helms
+from seabattle.armada.page.plan import Plan, plan_of, points_left
 from seabattle.armada.rules import FLEET_SQUARES, POINTS, ROUNDS, RULES
 from seabattle.armada.view import Mark, View
+from seabattle.play.kind import WhyThere
 from seabattle.play.levels import Level, bot_heat
-from seabattle.play.match import By, Match
+from seabattle.play.match import Match
 from seabattle.play.screens import drawing
+from seabattle.play.screens.connection import Connection
 from seabattle.play.screens.wire import Heat, Pending, Tip, TipMark
+from seabattle.play.seat import By
 from seabattle.play.session import Session
-from seabattle.play.why import Answer
 from seabattle.play.wire import MatchState
-from seabattle.sea.duel import PLAYER
-from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.ships import Ship
 from seabattle.sea.squares import Square
 from seabattle.sea.waters import indices
@@ -31,28 +32,28 @@ _CHANCE = "probability of a fresh hit"
 _TIP_MARKS: dict[str, TipMark] = {"defend": "danger", "bluff": "danger"}
 
 
-def scene(session: Session[Game], seat: int, state: MatchState) -> wire.ArmadaSnapshot:
-    match, background = session.match, session.background
+def scene(session: Session[Game], who: Connection, state: MatchState) -> wire.ArmadaSnapshot:
+    match, background, seat = session.match, session.background, state.seat
     game, battle = match.game, match.phase == "battle"
     view, plan = game.view(seat), plan_of(match, seat)
     own, enemy = own_sea(view), enemy_sea(view, game.view(1 - seat).ships if game.over else None)
     timed_out = _timed_out(match, seat, len(view.reports) - 1)
     advice: list[Tip] | Pending | None = None
-    if match.help[seat].tips and not match.game.over:
+    if match.seats[seat].help.tips and not match.game.over:
         advice = (background.get(f"tips {seat}", _tips, view) or []) if battle else []
     if state.heatmap and not game.over:
-        if state.heatmap == "bot":  # From the player's view: from its own, a bot could draw its fleet.
-            level = session.level
+        # From the player's view: from its own, a bot could draw its fleet.
+        if state.heatmap == "bot" and (level := session.bot):
             enemy.heat = background.get(f"enemy {seat}", own_map_heat, level, view, queue=level.queue)
         else:
             enemy.heat = background.get(f"enemy {seat}", enemy_heat, view, state.heatmap)
         own.heat = background.get(f"own {seat}", own_heat, view, state.heatmap)
-    if seat == PLAYER and isinstance(answer := session.why.answer(), Answer):
+    if isinstance(answer := session.why.answer(seat), WhyThere):
         own = answer.sea
     return wire.ArmadaSnapshot(
         rows=RULES.rows,
         cols=RULES.cols,
-        status=news.status(game, seat, session.opponent.foe(seat), state.ending, timed_out),
+        status=news.status(game, seat, session.foe(seat), state.ending, timed_out),
         match=state,
         tips=advice,
         own=own,
@@ -63,7 +64,8 @@ def scene(session: Session[Game], seat: int, state: MatchState) -> wire.ArmadaSn
 
 
 def planning_state(view: View, plan: Plan, open: bool) -> wire.Planning:
-    helm = {ship.name: _helm(view, ship, plan) for ship in view.ships}
+    moves = tuple(order for order in plan if isinstance(order, Move))
+    helm = helms(view.ships, moves, points_left(plan))
     return wire.Planning(open, view.round, ROUNDS, POINTS, points_left(plan), list(map(_order, plan)), helm)
 
 
@@ -78,7 +80,15 @@ def suggest(sea: wire.ArmadaSea, view: View, orders: Sequence[Order], *, own: bo
 
 
 def _timed_out(match: Match[Game], seat: int, number: int) -> bool:
-    return 0 <= number < len(match.movers[seat]) and match.movers[seat][number].by is By.CLOCK
+    movers = match.seats[seat].movers
+    return 0 <= number < len(movers) and movers[number].by is By.CLOCK
+
+
+def public_sea(game: Game, owner: int) -> wire.ArmadaSea:
+    """The shots at it, whose results both sides learn, but not the shooter's sonar (A15)."""
+    sea = enemy_sea(game.view(1 - owner), game.view(owner).ships if game.over else None)
+    sea.pings = []
+    return sea
 
 
 def own_sea(view: View) -> wire.ArmadaSea:
@@ -147,26 +157,6 @@ def _order(order: Order) -> wire.PlannedOrder:
     return wire.PlannedOrder(
         "fire" if isinstance(order, Fire) else "sonar", str(order), index_of(order.square)
     )
-
-
-def _helm(view: View, ship: Vessel, plan: Plan) -> wire.Helm:
-    """Where a ship may slide, or why it may not."""
-    others = tuple(order for order in plan if not (isinstance(order, Move) and order.ship == ship.name))
-    moves = [Move(ship.name, way) for way in DIRECTIONS if _may_add(view, others, Move(ship.name, way))]
-    held = why_held(ship)
-    if not held and not points_left(others):
-        held = f"No points are left to move the {ship.name}. Take an order back first."
-    if not held and not moves:
-        held = f"The {ship.name} is boxed in by other ships and the edge."
-    return wire.Helm(held, ship.stuck and not ship.sunk, [] if held else [move.direction for move in moves])
-
-
-def _may_add(view: View, plan: Plan, move: Move) -> bool:
-    try:
-        with_order(view, plan, move)
-    except SeaBattleError:
-        return False
-    return True
 
 
 def _tips(view: View) -> list[Tip]:

@@ -3,18 +3,18 @@
 from seabattle.armada.game import Game
 from seabattle.armada.odds.forecasting import forecast
 from seabattle.armada.page.scene import heat, own_sea
-from seabattle.play.match import Mover
-from seabattle.play.why import Answer, unknown_mover
-from seabattle.sea.duel import OPPONENT, PLAYER
+from seabattle.play.kind import WhyThere
+from seabattle.play.seat import Mover
+from seabattle.play.why import unknown_mover
 from seabattle.sea.errors import listed
 from seabattle.sea.waters import indices
 
 
-def explain_move(game: Game, number: int, mover: Mover) -> Answer:
+def explain_move(game: Game, seat: int, number: int, mover: Mover) -> WhyThere:
     """The admiral's own belief holds its sonar answers, so it is kept back until the end."""
     views = game.views_by_round()[number]
-    belief = forecast(views[OPPONENT]) if game.over else forecast(views[PLAYER], own=True)
-    shots = game.view(PLAYER).reports[number].incoming
+    belief = forecast(views[seat]) if game.over else forecast(views[1 - seat], own=True)
+    shots = game.view(1 - seat).reports[number].incoming
     chances = listed(f"{belief.chances[square]:.0%} on {square}" for square, _ in shots)
     if mover.level is None:
         use = unknown_mover(mover)
@@ -24,9 +24,9 @@ def explain_move(game: Game, number: int, mover: Mover) -> Answer:
         use = f"{mover.level.title} does not aim by this map."
     known = "all that the enemy knew" if game.over else "the enemy's earlier shots"
     note = f"Before round {number + 1}, {'with' if game.over else 'without'} any sonar of the enemy's."
-    then = own_sea(views[PLAYER])
+    then = own_sea(views[1 - seat])
     then.heat, then.aims = heat(belief, note), indices([square for square, _ in shots], game.rules)
     odds = (
         f"Going by {known}, the probability of a hit was {chances}." if shots else "The enemy fired no shot."
     )
-    return Answer(lambda: belief, then, f"{odds} {use} After the game, Review gives its reasons.")
+    return WhyThere(lambda: belief, then, f"{odds} {use} After the game, Review gives its reasons.")

@@ -2,9 +2,10 @@
 
 from typing import Literal
 
-from seabattle.play.screens.wire import Command, Sea, Ship, Snapshot, Struct
+from seabattle.play.screens.wire import Command, Needs, Sea, Ship, Snapshot, Struct
 from seabattle.play.wire import GameSnapshot
 
+KIND_ID = "armada"
 OrderKind = Literal["fire", "move", "sonar"]
 
 
@@ -12,6 +13,7 @@ class ToggleOrder(Command, tag="order"):
     """Plan this order or, if it is planned, take it back."""
 
     needs_tick = guest_may = True
+    needs = Needs.NAME
     kind: OrderKind
     square: str = ""
     ship: str = ""
@@ -24,6 +26,7 @@ class TakeBack(ToggleOrder, tag="unorder"):
 
 class SendOrders(Command, tag="send"):
     needs_tick = guest_may = True
+    needs = Needs.NAME
 
 
 class Vessel(Ship):
@@ -83,7 +86,7 @@ class Planning(Struct):
     helm: dict[str, Helm]
 
 
-class ArmadaSnapshot(GameSnapshot, tag="armada", kw_only=True):
+class ArmadaSnapshot(GameSnapshot, tag=KIND_ID, kw_only=True):
     own: ArmadaSea
     enemy: ArmadaSea
     orders: Planning

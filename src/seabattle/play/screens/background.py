@@ -1,47 +1,55 @@
 """Parts of a snapshot that take too long for a click to wait on."""
 
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 
 from seabattle.play.screens.locking import locked
 from seabattle.play.screens.scheduler import Scheduler
 from seabattle.play.screens.wire import Pending
+from seabattle.sea.cancelling import Cancelled, still_wanted, stop_if_cancelled
 
 T = TypeVar("T")
 
 
-class _Job(NamedTuple):
+class _Request(NamedTuple):
     function: Callable[..., Any]
     arguments: tuple[Any, ...]
     queue: Hashable
 
 
 class Background:
-    """Works out the latest request for each slot. Jobs in one queue run one at a time, in order.
+    """Works out the latest request for each slot. Requests in one queue run one at a time, in order.
 
-    `on_done` is called when a result is ready, with the error if the job failed.
+    `on_done` is called when a result is ready, with the error if the work failed.
     """
 
     def __init__(self, scheduler: Scheduler, on_done: Callable[[BaseException | None], None]) -> None:
         self._scheduler, self._on_done = scheduler, on_done
-        self._wanted: dict[str, _Job] = {}
-        self._done: dict[str, tuple[_Job, Any]] = {}
+        self._wanted: dict[str, _Request] = {}
+        self._done: dict[str, tuple[_Request, Any]] = {}
         self._busy_queues: set[Hashable] = set()
 
     def get(
         self, slot: str, function: Callable[..., T], *arguments: Any, queue: Hashable = "maps"
     ) -> T | Pending | None:
         """`function(*arguments)` if it is ready, and None if it failed. Call this under the lock."""
-        job = _Job(function, arguments, queue)
+        request = _Request(function, arguments, queue)
         done, result = self._done.get(slot, (None, None))
-        if done == job:
+        if done == request:
             self._wanted.pop(slot, None)
             return result
-        self._wanted[slot] = job
+        if self._wanted.get(slot) != request:
+            self._wanted[slot] = request
         if queue not in self._busy_queues:
             self._busy_queues.add(queue)
             self._scheduler.submit(lambda: self._run_next(queue))
         return Pending()
+
+    def wait_until(self, enough: Callable[[], bool]) -> None:
+        """Do the waiting work on this thread, the oldest first. Call this outside the lock."""
+        while not enough() and (waiting := list(self._wanted.items())):
+            self._run(*waiting[0])
 
     def close(self) -> None:
         self._wanted.clear()
@@ -49,19 +57,26 @@ class Background:
 
     def _run_next(self, queue: Hashable) -> None:
         with locked():
-            waiting = [(slot, job) for slot, job in self._wanted.items() if job.queue == queue]
+            waiting = [(slot, request) for slot, request in self._wanted.items() if request.queue == queue]
             if not waiting:
                 self._busy_queues.remove(queue)
                 return
-        slot, job = waiting[0]
+        self._run(*waiting[0])
+        self._scheduler.submit(lambda: self._run_next(queue))
+
+    def _run(self, slot: str, request: _Request) -> None:
         result, error = None, None
+        outer = still_wanted.set(lambda: self._wanted.get(slot) is request)
         try:
-            result = job.function(*job.arguments)
+            with suppress(Cancelled):
+                stop_if_cancelled()
+                result = request.function(*request.arguments)
         except (Exception, SystemExit) as failure:
             error = failure
+        finally:
+            still_wanted.reset(outer)
         with locked():
-            self._scheduler.submit(lambda: self._run_next(queue))
-            if self._wanted.get(slot) == job:
+            if self._wanted.get(slot) is request:
                 del self._wanted[slot]
-                self._done[slot] = job, result
+                self._done[slot] = request, result
                 self._on_done(error)

@@ -49,7 +49,7 @@ class AsyncioScheduler:
     """For Python in a browser, which cannot start a thread."""
 
     def now(self) -> float:
-        return asyncio.get_running_loop().time()
+        return time.monotonic()
 
     def call_later(self, seconds: float, action: Action) -> Cancellable:
         return asyncio.get_running_loop().call_later(seconds, action)

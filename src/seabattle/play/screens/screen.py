@@ -1,89 +1,84 @@
-"""The kernel's side of one page: it carries out commands, and publishes a snapshot after each change."""
+"""The kernel's side of a page: it carries out commands, and publishes a snapshot after each change."""
 
 from __future__ import annotations
 
 import traceback
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
+from seabattle.play import events
+from seabattle.play.names import DEFAULT_NAME
 from seabattle.play.screens import wire
 from seabattle.play.screens.background import Background
-from seabattle.play.screens.callbacks import Callbacks
+from seabattle.play.screens.connection import Connection
 from seabattle.play.screens.locking import batch, locked
 from seabattle.play.screens.scheduler import Action, Scheduler
 from seabattle.play.screens.wire import Command, Envelope, Question, Reply, Snapshot
 from seabattle.sea.errors import BotError, SeaBattleError, quote
 
 C = TypeVar("C", bound=Command)
-HOST = 0
 
 
 class _Route(NamedTuple):
     command: type[Command]
-    handler: Callable[[int, Any], object]
-    question: Callable[[int, Any], Question | None] | None
+    handler: Callable[[Connection, Any], object]
+    question: Callable[[Connection, Any], Question | None] | None
+
+
+class _Subscreen(NamedTuple):
+    screen: Screen
+    connection: Connection
 
 
 class Screen(ABC):
-    """Seat 0 is the notebook's own page. A game can have a guest's page in seat 1 as well."""
-
     def __init__(self, scheduler: Scheduler) -> None:
         self.scheduler = scheduler
         self.background = Background(scheduler, self._background_done)
-        self.callbacks = Callbacks()
+        self.connections: list[Connection] = []
         self.tick = 0
         """Advances with every move, so that a command can say which picture it was given on."""
         self.closed = False
         self._error: wire.Failure | None = None
-        self._pages: list[Action] = []
         self._routes: dict[str, _Route] = {}
-        self._subscreens: dict[int, Screen] = {}
+        self._subscribers: list[Callable[[events.Event], object]] = []
+        self._subscreens: dict[Connection, _Subscreen] = {}
+        self._changing = False
         self.on(wire.Hello, lambda *_: None)
         self.on(wire.Dismiss, lambda *_: self.clear_error())
 
     @abstractmethod
-    def scene(self, seat: int) -> Snapshot:
-        """All that the page in this seat may know."""
+    def scene(self, connection: Connection) -> Snapshot:
+        """All that this connection may know."""
 
     def on(
         self,
         command: type[C],
-        handler: Callable[[int, C], object],
-        question: Callable[[int, C], Question | None] | None = None,
+        handler: Callable[[Connection, C], object],
+        question: Callable[[Connection, C], Question | None] | None = None,
     ) -> None:
-        """Call `handler(seat, command)` for each such command.
+        """Call `handler(connection, command)` for each such command.
 
-        If `question(seat, command)` returns one, the player must say yes first. It runs outside the lock.
+        If `question(connection, command)` returns one, a page must say yes first. It runs outside the lock.
         """
-        self._routes[str(command.__struct_config__.tag)] = _Route(command, handler, question)
+        self._routes[command.name()] = _Route(command, handler, question)
 
-    def on_publish(self, refresh: Action) -> None:
-        """Call `refresh()`, under the lock, whenever there may be a new snapshot."""
-        self._pages.append(refresh)
+    def takes(self, command: type[Command]) -> bool:
+        return command.name() in self._routes
 
-    def snapshot(self, seat: int) -> Snapshot:
-        if subscreen := self._subscreens.get(seat):
-            shown = subscreen.snapshot(HOST)
-            shown.back = True
-        else:
-            shown = self.scene(seat)
-            shown.tick, shown.error = self.tick, self._error
-        if seat != HOST:  # A traceback is the kernel's own business.
-            shown.error = None
-        return shown
+    # Commands come in
 
-    def handle(self, seat: int, message: Mapping[str, Any]) -> Reply:
+    def receive(self, connection: Connection, message: Mapping[str, Any]) -> Reply:
         """Carry out a page's command, and return the reply. This never raises."""
-        if subscreen := self._subscreens.get(seat):
-            return subscreen.handle(HOST, message)
+        if subscreen := self._subscreens.get(connection):
+            return subscreen.connection.send(message)
         reply = Reply()
         with self._errors_shown(), batch():
             try:
-                reply = self._carry_out(seat, message)
+                reply = self._answer(connection, message)
             except BotError:
                 raise
             except SeaBattleError as refusal:
@@ -91,42 +86,33 @@ class Screen(ABC):
         reply.id = str(message.get("id", ""))
         return reply
 
-    def _carry_out(self, seat: int, message: Mapping[str, Any]) -> Reply:
-        envelope, route, command = self._decode(seat, message)
+    def _answer(self, connection: Connection, message: Mapping[str, Any]) -> Reply:
+        envelope = _decoded(message, Envelope)
+        route = self._routes.get(envelope.do)
+        if route is None:
+            raise SeaBattleError(f"This screen has no command {quote(envelope.do)}.")
+        connection.check_rights(self, route.command)
+        if envelope.seat not in (None, connection.seat):
+            raise SeaBattleError("A page can give commands only for its own seat.")
+        command = _decoded(message, route.command)
 
         def stale() -> bool:
             return command.needs_tick and envelope.tick != self.tick
 
         must_ask = not envelope.sure and not stale()
-        if must_ask and route.question and (question := route.question(seat, command)):
+        if must_ask and route.question and (question := route.question(connection, command)):
             return Reply(ask=question)
-        if command.slow and not stale():
-            answer = route.handler(seat, command)
-            return answer if isinstance(answer, Reply) else Reply()
-        with self.change():
-            self.admit(seat)
+        with nullcontext() if command.slow else locked():
             if stale():
                 return Reply(stale=True, refused=self.stale_message())
-            route.handler(seat, command)
-        return Reply()
+            answer = self.apply(connection, command)
+        return answer if isinstance(answer, Reply) else Reply()
 
-    def _decode(self, seat: int, message: Mapping[str, Any]) -> tuple[Envelope, _Route, Command]:
-        try:
-            envelope = msgspec.convert(message, Envelope)
-            route = self._routes.get(envelope.do)
-            if route is None:
-                raise SeaBattleError(f"This screen has no command {quote(envelope.do)}.")
-            command = msgspec.convert(message, route.command)
-        except msgspec.ValidationError as error:
-            raise SeaBattleError(f"That is not a command: {error}.") from None
-        if envelope.seat not in (None, seat):
-            raise SeaBattleError("A page can give commands only for its own seat.")
-        if seat != HOST and not command.guest_may:
-            raise SeaBattleError("Only the host can do that.")
-        return envelope, route, command
-
-    def admit(self, seat: int) -> None:  # noqa: B027
-        """Refuse a command from a seat that nobody has now."""
+    def apply(self, connection: Connection, command: Command) -> object:
+        """The one way in, for a page, Python, a bot and the clock alike. A refusal is raised."""
+        with nullcontext() if command.slow else self.change():
+            connection.check_rights(self, type(command))
+            return self._routes[command.name()].handler(connection, command)
 
     def stale_message(self) -> str | None:
         """What to say about a move that was made on an older picture."""
@@ -134,15 +120,22 @@ class Screen(ABC):
 
     @contextmanager
     def change(self) -> Iterator[None]:
-        """Change the screen under the lock, and publish it. Errors are raised."""
+        """Change the screen under the lock. The outermost such block then publishes it."""
         with locked():
             if self.closed:
                 raise SeaBattleError("This widget has been closed. Make a new one to play on.")
+            if self._changing:
+                yield
+                return
+            self._changing = True
             try:
                 yield
             finally:
-                self.after_change()
-                self.publish()
+                try:
+                    audience = self.settle()
+                finally:
+                    self._changing = False
+                self.publish(audience)
 
     def run_and_publish(self, action: Action = lambda: None) -> None:
         """A change with no caller to raise to, such as a timer's. Its errors are shown on the page."""
@@ -151,54 +144,85 @@ class Screen(ABC):
                 with self.change():
                     action()
 
-    def after_change(self) -> None:  # noqa: B027
-        """Start or stop whatever happens by itself."""
+    def settle(self) -> Iterable[Connection]:
+        """Complete a change, and return the connections that may see it."""
+        return self.connections
 
-    def publish(self) -> None:
-        for refresh in self._pages:
-            refresh()
+    # Snapshots and events go out
 
-    def moved(self, view: object) -> None:
-        """The position has changed. `view` is what the callbacks hear."""
+    def connect(self, connection: Connection) -> None:
+        connection.screen = self
+        self.connections.append(connection)
+
+    def disconnect(self, connection: Connection) -> None:
+        self.close_subscreen(connection)
+        self.connections.remove(connection)
+        connection.screen = None
+
+    def publish(self, audience: Iterable[Connection]) -> None:
+        for connection in list(audience):
+            connection.on_publish()
+
+    def snapshot(self, connection: Connection) -> Snapshot:
+        if subscreen := self._subscreens.get(connection):
+            shown = subscreen.connection.snapshot()
+            shown.back = True
+        else:
+            shown = self.scene(connection)
+            shown.tick, shown.error = self.tick, self._error
+        self.complete(shown, connection)
+        return connection.visible(shown)
+
+    def complete(self, shown: Snapshot, connection: Connection) -> None:  # noqa: B027
+        """Add the fields that stay while a subscreen is open."""
+
+    def subscribe(self, subscriber: Callable[[events.Event], object]) -> None:
+        self._subscribers.append(subscriber)
+
+    def announce(self, event: events.Event) -> None:
+        for subscriber in list(self._subscribers):
+            subscriber(event)
+
+    def moved(self) -> None:
         self.tick += 1
-        self.close_subscreens()
-        self.callbacks.announce(view)
+        for connection in list(self._subscreens):
+            self.close_subscreen(connection)
+        self.announce(events.NewPosition())
 
-    def open_subscreen(self, seat: int, subscreen: Screen) -> None:
-        """Show this seat another screen, such as a replay, until it goes back or the game moves on."""
+    def open_subscreen(self, connection: Connection, subscreen: Screen) -> None:
+        """Show this connection another screen, such as a replay, until it goes back or the game moves on."""
 
         def go_back(*_: object) -> None:
-            self.close_subscreen(seat)
-            self.publish()
+            self.close_subscreen(connection)
+            connection.on_publish()
 
-        subscreen.on_publish(self.publish)
+        # The screen is theirs alone, so even a spectator has a seat at it.
+        inner = Connection(connection.role, 0, connection.name or DEFAULT_NAME)
+        inner.on_publish = lambda: connection.on_publish()
         subscreen.on(wire.Back, go_back)
-        self.close_subscreen(seat)
-        self._subscreens[seat] = subscreen
+        with self.change():
+            subscreen.connect(inner)
+            self.close_subscreen(connection)
+            self._subscreens[connection] = _Subscreen(subscreen, inner)
 
-    def close_subscreens(self) -> None:
-        for seat in list(self._subscreens):
-            self.close_subscreen(seat)
-
-    def close_subscreen(self, seat: int) -> None:
-        if subscreen := self._subscreens.pop(seat, None):
-            subscreen.close()
-
-    def show_error(self, error: BaseException) -> None:
-        self._error = wire.Failure(
-            f"{type(error).__name__}: {error}", "".join(traceback.format_exception(error))
-        )
+    def close_subscreen(self, connection: Connection) -> None:
+        if subscreen := self._subscreens.pop(connection, None):
+            subscreen.screen.close()
 
     def clear_error(self) -> None:
         self._error = None
 
     def close(self) -> None:
         with locked():
+            if self.closed:
+                return
             self.closed = True
             self.background.close()
-            self.callbacks.clear()
-            self.close_subscreens()
-            self._pages.clear()
+            self.announce(events.Closed())
+            self._subscribers.clear()
+            for connection in list(self.connections):
+                self.disconnect(connection)
+                connection.hang_up()
 
     @contextmanager
     def _errors_shown(self) -> Iterator[None]:
@@ -206,10 +230,22 @@ class Screen(ABC):
             yield
         except Exception as error:
             with locked():
-                self.show_error(error)
-                self.publish()
+                self._keep_error(error)
+                self.publish(self.connections)
+
+    def _keep_error(self, error: BaseException) -> None:
+        self._error = wire.Failure(
+            f"{type(error).__name__}: {error}", "".join(traceback.format_exception(error))
+        )
 
     def _background_done(self, error: BaseException | None) -> None:
         if error:
-            self.show_error(error)
+            self._keep_error(error)
         self.run_and_publish()
+
+
+def _decoded(message: Mapping[str, Any], struct: type[wire.S]) -> wire.S:
+    try:
+        return msgspec.convert(message, struct)
+    except msgspec.ValidationError as error:
+        raise SeaBattleError(f"That is not a command: {error}.") from None

@@ -3,7 +3,8 @@
 In a snapshot a square is its index in reading order. In a command it is its name, such as "B7".
 """
 
-from typing import ClassVar, Literal
+from enum import Enum, auto
+from typing import ClassVar, Literal, TypeVar
 
 import msgspec
 
@@ -15,12 +16,31 @@ class Struct(msgspec.Struct, rename="camel", kw_only=True):
     pass
 
 
+S = TypeVar("S", bound=Struct)
+
+
+class Needs(Enum):
+    """What a connection must have, to give a command."""
+
+    NOTHING = auto()
+    SEAT = auto()
+    NAME = auto()
+    """A seat, and a name for it."""
+
+
 class Command(Struct, tag_field="do"):
+    guest_may: ClassVar[bool] = False
+    needs: ClassVar[Needs] = Needs.NOTHING
+    kernel_only: ClassVar[bool] = False
+    """It is for Python, a bot or the clock. No page may give it."""
     needs_tick: ClassVar[bool] = False
     """A move is made on one picture, so a stale or doubled click does nothing. A setting is always safe."""
-    guest_may: ClassVar[bool] = False
     slow: ClassVar[bool] = False
     """Its handler does slow work, so it runs outside the lock and takes it when it needs to."""
+
+    @classmethod
+    def name(cls) -> str:
+        return str(cls.__struct_config__.tag)
 
 
 class Envelope(Struct):
@@ -93,6 +113,20 @@ class ChooseHeatmap(Command, tag="heatmap"):
 class ShowTips(Command, tag="tips"):
     guest_may = True
     value: bool
+
+
+class NetworkAddress(Struct):
+    host: str
+    adapter: str
+
+
+class LinkState(Struct):
+    url: str
+    reach: str
+    network: bool
+    host: str | None
+    """The address on the local network that the link names."""
+    choices: list[NetworkAddress]
 
 
 class Failure(Struct):

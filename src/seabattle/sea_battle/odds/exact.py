@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from seabattle.sea.calls import reported_as
+from seabattle.sea.cancelling import stop_if_cancelled
 from seabattle.sea.placements import Floats, placements
 from seabattle.sea.ships import Ship, ShipKind
 from seabattle.sea.squares import Square, all_squares
@@ -65,6 +66,7 @@ def exact_map(view: View, *, prior: ArrayLike | None = None) -> ExactMap:
 
 def odds_of(view: View) -> FleetOdds:
     """The odds of each placement. Refuses a position that no layout fits."""
+    stop_if_cancelled()
     if odds := fleet_odds(position_of(view)):
         return odds
     raise why_impossible(view)

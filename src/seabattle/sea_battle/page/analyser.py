@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from seabattle.play.screens.connection import Connection
 from seabattle.play.screens.scheduler import Scheduler
 from seabattle.play.screens.wire import ChooseHeatmap, Pending, ShowTips
 from seabattle.sea.errors import SeaBattleError, flag, listed, one_of
@@ -34,6 +35,8 @@ class AnalyserScreen(PositionEditor):
         self.outcome = "hit"
         self.answer_shown: bool | None = None
         self._supposed: Square | None = None
+        self.supposed_view: View | None = None
+        """The position on the What if board."""
         self.on(wire.Suppose, self._suppose)
         self.on(ChooseHeatmap, lambda _, command: self.set_heatmap(command.value))
         self.on(ShowTips, lambda _, command: self.set_tips(command.value))
@@ -60,16 +63,12 @@ class AnalyserScreen(PositionEditor):
             self.answer_shown = False
         super().become(view)
 
-    def supposed_square(self) -> Square | None:
-        """The chosen square or, until one is chosen, the best. This is slow."""
-        return self._supposed or _verdict(self.view, self.heatmap == "hard").best
-
-    def _suppose(self, seat: int, command: wire.Suppose) -> None:
+    def _suppose(self, _: Connection, command: wire.Suppose) -> None:
         self.outcome = command.value or self.outcome
         if command.square:
             self._supposed = self.view.check(command.square)
 
-    def scene(self, seat: int) -> wire.AnalyserSnapshot:
+    def scene(self, connection: Connection) -> wire.AnalyserSnapshot:
         return self._question_scene() if self.answer_hidden else self._answer_scene()
 
     def _question_scene(self) -> wire.AnalyserSnapshot:
@@ -105,6 +104,7 @@ class AnalyserScreen(PositionEditor):
         what_if.tally, what_if.heat = "", Pending() if isinstance(outcomes or found, Pending) else None
         if square and isinstance(outcomes, list):
             chosen = chosen_outcome(outcomes, self.outcome)
+            self.supposed_view = chosen.odds.view
             what_if = sea(chosen.odds.view)
             what_if.heat, what_if.tally = heat.exact_heat(chosen.odds), label(chosen, square)
             choices = [_choice(each, outcomes, square) for each in outcomes]

@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
+from seabattle.play.commands import mover_of, set_help
 from seabattle.play.events import MemoryErased
-from seabattle.play.match import By, Mover
+from seabattle.play.kind import WhyThere
+from seabattle.play.new_games import change_rules, joined_guest
+from seabattle.play.screens.connection import Connection
 from seabattle.play.screens.wire import Question
 from seabattle.play.session import Session
-from seabattle.play.why import Answer
-from seabattle.sea.duel import PLAYER
 from seabattle.sea.errors import SeaBattleError, flag, one_of
 from seabattle.sea_battle.coaching.grading import why_wasted
 from seabattle.sea_battle.game import Game
@@ -19,15 +20,19 @@ from seabattle.sea_battle.view import View, checked_view
 
 
 def add_commands(session: Session[Game]) -> None:
+    def forget(*_: object) -> None:
+        session.levels["expert"].bot.forget()
+        session.announce(MemoryErased())
+
     erasing = Question("Erase all that Expert has learnt about your hiding?", "Yes, erase it", "Keep it")
     session.on(
-        wire.Fire,
-        lambda seat, command: session.play(seat, command.square, Mover(By.PAGE)),
-        lambda seat, command: _tutors_question(session, seat, command.square),
+        wire.FireShot,
+        lambda who, command: session.match.play(who.own_seat, command.square, mover_of(who)),
+        lambda who, command: _tutors_question(session, who.own_seat, command.square),
     )
     session.on(
         wire.SetFireAgain,
-        lambda _, command: set_fire_again(session, command.value),
+        lambda _, command: _set_rules(session, _with_fire_again(session, command.value), "Hit = fire again"),
         lambda _, command: _before_dealing_afresh(session, _with_fire_again(session, command.value)),
     )
     session.on(
@@ -35,24 +40,16 @@ def add_commands(session: Session[Game]) -> None:
         lambda _, command: _set_rules(session, _with_variant(session, command.value), "The rules"),
         lambda _, command: _before_dealing_afresh(session, _with_variant(session, command.value)),
     )
-    show_counts(session, lambda seat, board: _counted_view(session, seat, board))
-    session.on(wire.SetTutor, lambda seat, command: session.choices.set_tutor(seat, command.value))
-    session.on(wire.Forget, lambda *_: forget(session), lambda *_: erasing)
+    show_counts(session, lambda who, board: _counted_view(session, who, board))
+    session.on(wire.SetTutor, lambda who, command: set_help(session, who, tutor=flag(command.value, "tutor")))
+    session.on(wire.Forget, forget, lambda *_: erasing)
 
 
-def set_fire_again(session: Session[Game], value: object) -> None:
-    _set_rules(session, _with_fire_again(session, value), "Hit = fire again")
-
-
-def forget(session: Session[Game]) -> None:
-    session.choices.levels["expert"].bot.forget()
-    session.emit(MemoryErased())
-
-
-def _counted_view(session: Session[Game], seat: int, board: str) -> View | None:
-    if seat == PLAYER and board == "own" and isinstance(answer := session.why.answer(), Answer):
+def _counted_view(session: Session[Game], who: Connection, board: str) -> View | None:
+    seat = who.own_seat
+    if board == "own" and isinstance(answer := session.why.answer(seat), WhyThere):
         return checked_view(answer.view)
-    if not session.match.help[seat].heatmap:
+    if not session.heatmap(seat):
         return None
     return session.match.game.view(1 - seat if board == "own" else seat)
 
@@ -70,16 +67,16 @@ def _set_rules(session: Session[Game], rules: Rules, what: str) -> None:
     if rules != session.match.game.rules:
         if session.match.phase != "setup":
             raise SeaBattleError(f"{what} can change only during set-up. Press New game first.")
-        session.change_rules(rules)
+        change_rules(session, rules)
 
 
 def _before_dealing_afresh(session: Session[Game], rules: Rules) -> Question | None:
     match = session.match
     if match.phase != "setup" or rules == match.game.rules:
         return None
-    if session.opponent.guest_name is not None:
-        lost = f"both yours and {session.opponent.foe(PLAYER)}'s"
-    elif match.arranged[PLAYER] or match.ready[PLAYER]:
+    if guest := joined_guest(session):
+        lost = f"both yours and {guest.name or 'your friend'}'s"
+    elif any(seat.arranged or seat.ready for seat in match.seats):
         lost = "the one that you have arranged too"
     else:
         return None
@@ -88,7 +85,7 @@ def _before_dealing_afresh(session: Session[Game], rules: Rules) -> Question | N
 
 def _tutors_question(session: Session[Game], seat: int, square: str) -> Question | None:
     match = session.match
-    if not (match.help[seat].tutor and match.phase == "battle" and seat in match.game.waiting_for):
+    if not (match.seats[seat].help.tutor and match.phase == "battle" and seat in match.game.waiting_for):
         return None
     view = match.game.view(seat)
     reason = why_wasted(view, view.check(square))

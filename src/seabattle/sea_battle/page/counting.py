@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from seabattle.play.screens import drawing
+from seabattle.play.screens.connection import Connection
 from seabattle.play.screens.locking import locked
 from seabattle.play.screens.screen import Screen
 from seabattle.play.screens.wire import Counted, Reply
@@ -17,12 +18,12 @@ from seabattle.sea_battle.view import View
 _MOST_NAMED = 6
 
 
-def show_counts(screen: Screen, counted_view: Callable[[int, str], View | None]) -> None:
-    """`counted_view(seat, board)` is the position whose count is on that board, if it has one."""
+def show_counts(screen: Screen, counted_view: Callable[[Connection, str], View | None]) -> None:
+    """`counted_view(connection, board)` is the position whose count is on that board, if it has one."""
 
-    def count(seat: int, command: CountSquare) -> Reply:
+    def count(who: Connection, command: CountSquare) -> Reply:
         with locked():
-            view = counted_view(seat, command.board)
+            view = counted_view(who, command.board)
         if view is None or view.fired_at(square := view.rules.square(command.square)):
             return Reply()
         return Reply(counted=_counted(view, square))

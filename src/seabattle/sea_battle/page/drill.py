@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from seabattle.play.screens.connection import Connection
 from seabattle.play.screens.scheduler import Scheduler
 from seabattle.play.screens.screen import Screen
 from seabattle.play.screens.wire import Heat
@@ -113,7 +114,7 @@ class DrillScreen(Screen):
             self.kind, self._index, self.question = choice, index, asked
             self._repeat = _key(choice, index) in self.answered
             self._verdict, self._chosen = None, set()
-            self.moved(asked.view)
+            self.moved()
 
     def _require_open(self, asked: Question) -> None:
         if self._verdict or asked is not self.question:
@@ -128,7 +129,7 @@ class DrillScreen(Screen):
             self._require_open(asked)
             self._chosen ^= {asked.view.check(square)}
 
-    def scene(self, seat: int) -> wire.DrillSnapshot:
+    def scene(self, connection: Connection) -> wire.DrillSnapshot:
         asked, verdict, rules = self.question, self._verdict, self.question.view.rules
         position = sea(asked.view, latest=False)
         position.tally = "{} of {} right".format(*self.score)

@@ -10,7 +10,7 @@ class ChooseDrill(Command, tag="kind"):
 
 
 class ChooseSquare(Command, tag="choose"):
-    needs_tick = slow = True
+    needs_tick = slow = guest_may = True
     square: str
 
 

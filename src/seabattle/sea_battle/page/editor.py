@@ -82,7 +82,7 @@ class PositionEditor(Screen):
 
     def become(self, view: View) -> None:
         self.view = view
-        self.moved(view)
+        self.moved()
 
     def editor_state(self, faults: list[int]) -> EditorState:
         view, pasted = self.view, self._pasted

@@ -1,24 +1,27 @@
 """One position, with two bots' maps and their difference."""
 
+import dataclasses
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
-from seabattle.play.inspector import InspectedBoard, InspectorSnapshot
+from seabattle.play.inspector import InspectedBoard, InspectorScreen, InspectorSnapshot
 from seabattle.play.levels import Level
-from seabattle.play.replay import GoBy, GoTo
 from seabattle.play.screens import drawing
+from seabattle.play.screens.connection import Connection
 from seabattle.play.screens.scheduler import Scheduler
 from seabattle.play.screens.wire import Heat, Pending
-from seabattle.sea.errors import SeaBattleError, whole_number
+from seabattle.play.stepping import Steps
+from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.heatmap import Heatmap, top_squares
+from seabattle.sea.pictures.chart import Chart
 from seabattle.sea.squares import Square
 from seabattle.sea.waters import indices
 from seabattle.sea_battle.explaining.any_bot import explain
 from seabattle.sea_battle.explaining.explanation import Explanation
-from seabattle.sea_battle.kind import SEA_BATTLE
+from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.odds.exact import exact_map
 from seabattle.sea_battle.odds.heatmap import ExactMap
 from seabattle.sea_battle.page import wire
@@ -30,28 +33,32 @@ from seabattle.sea_battle.page.scene import sea
 from seabattle.sea_battle.view import View
 
 
-class Position(NamedTuple):
+class ShownPosition(NamedTuple):
     view: View
     caption: str = ""
     shots: tuple[Square | None, Square | None] = (None, None)
     """Where each bot really fired, if that is known."""
 
 
-class InspectorScreen(PositionEditor):
+class ShotInspector(PositionEditor, InspectorScreen):
     """With no second level, the first is set beside the exact odds."""
 
-    def __init__(self, levels: Sequence[Level], positions: Sequence[Position], scheduler: Scheduler) -> None:
+    def __init__(
+        self, levels: Sequence[Level], positions: Sequence[ShownPosition], scheduler: Scheduler
+    ) -> None:
         super().__init__(positions[0].view, scheduler)
-        self.levels, self.positions, self.step = levels, positions, 0
-        self._fleets = FleetShow(self)
-        self.on(GoTo, lambda _, command: self.go(command.value))
-        self.on(GoBy, lambda _, command: self.go(min(max(self.step + command.value, 0), len(positions) - 1)))
+        self.levels, self._fleets = levels, FleetShow(self)
+        self.steps = Steps(self, positions, lambda: self.show(self.steps.position.view))
         self.on(wire.ShowFleets, lambda _, command: self._fleets.turn(command.value))
         show_counts(self, lambda *_: self.view)
 
-    def go(self, step: object) -> None:
-        self.step = whole_number(step, "step", 0, len(self.positions) - 1)
-        self.show(self.positions[self.step].view)
+    def charts(self) -> list[Chart]:
+        maps: list[Heatmap] = [level.explained(explain, self.view) for level in self.levels]
+        first, second = map(scaled, [*maps, exact_map(self.view)][:2])
+        charts = first._chart(), second._chart(), dataclasses.replace((first - second)._chart(), best=())
+        return [
+            dataclasses.replace(each, title=title) for each, title in zip(charts, self._titles, strict=True)
+        ]
 
     def become(self, view: View) -> None:
         super().become(view)
@@ -61,10 +68,10 @@ class InspectorScreen(PositionEditor):
         self._fleets.turn(False)
         super().close()
 
-    def scene(self, seat: int) -> InspectorSnapshot:
-        view, position = self.view, self.positions[self.step]
+    def scene(self, connection: Connection) -> InspectorSnapshot:
+        view, position = self.view, self.steps.position
         if position.view != view:
-            position = Position(view, "Your own position.")
+            position = ShownPosition(view, "Your own position.")
         odds = self.background.get("odds", odds_or_refusal, view)
         status, faults, notes = position.caption or "Tap a board to mark shots.", [], list[str]()
         if isinstance(odds, SeaBattleError):
@@ -78,11 +85,11 @@ class InspectorScreen(PositionEditor):
             rows=view.rules.rows,
             cols=view.rules.cols,
             status=status,
-            kind=SEA_BATTLE.id,
+            kind=wire.KIND_ID,
             boards=boards,
             notes=notes,
-            step=self.step,
-            steps=len(self.positions),
+            step=self.steps.at,
+            steps=len(self.steps.positions),
             fleets=self._fleets.on,
             editor=self.editor_state(faults),
         )
@@ -93,7 +100,7 @@ class InspectorScreen(PositionEditor):
         return [self.levels[0].title, second, "Difference"]
 
     def _compared(
-        self, position: Position, odds: ExactMap | Pending | None
+        self, position: ShownPosition, odds: ExactMap | Pending | None
     ) -> tuple[list[InspectedBoard], list[str]]:
         view = position.view
         maps: list[Heatmap | Pending | None] = [
@@ -116,6 +123,20 @@ class InspectorScreen(PositionEditor):
             boards[-1].sea.aims = indices([shot], view.rules) if shot else []
         known = odds if isinstance(odds, ExactMap) else None
         return boards, [_note(why, known) for why in maps if isinstance(why, Explanation)]
+
+
+def positions_in(game: Game, seat: int) -> list[ShownPosition]:
+    history, name = game.view(seat).history, game.names[seat]
+    positions = [
+        ShownPosition(
+            View(game.rules, history[:number]),
+            f"Before shot {number + 1}, which {name} fired at {shot.square}.",
+        )
+        for number, shot in enumerate(history)
+    ]
+    if game.winner != seat or game.resigned is not None:
+        positions.append(ShownPosition(game.view(seat), "After the last shot."))
+    return positions
 
 
 def odds_or_refusal(view: View) -> ExactMap | SeaBattleError:

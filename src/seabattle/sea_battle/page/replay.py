@@ -28,10 +28,13 @@ class SeaBattleReplay(ReplayScreen[Game]):
         super().__init__(*arguments)
         show_counts(self, lambda _, board: self.view(self.seat if board == "enemy" else 1 - self.seat))
 
-    def view(self, seat: int) -> View:
-        return View(
-            self.game.rules, tuple(shot for shot in self.game.moves[: self.step] if shot.seat == seat)
-        )
+    def views_by_step(self) -> list[tuple[View, View]]:
+        again = Game(self.game.rules, *self.game.layouts, starter=self.game.starter)
+        views = [(again.view(0), again.view(1))]
+        for shot in self.game.moves:
+            again.play(shot.seat, shot.square)
+            views.append((again.view(0), again.view(1)))
+        return views
 
     def aims(self, step: int, seat: int) -> list[Square]:
         return [shot.square for shot in self.game.moves[step : step + 1] if shot.seat == seat]

@@ -1,11 +1,11 @@
 """What one seat of a game of Sea Battle is shown."""
 
+from seabattle.play.kind import WhyThere
 from seabattle.play.screens import drawing
+from seabattle.play.screens.connection import Connection
 from seabattle.play.screens.wire import Tip
 from seabattle.play.session import Session
-from seabattle.play.why import Answer
 from seabattle.play.wire import MatchState
-from seabattle.sea.duel import PLAYER
 from seabattle.sea.errors import counted
 from seabattle.sea.layout import Layout
 from seabattle.sea.waters import indices
@@ -19,26 +19,24 @@ from seabattle.sea_battle.page.wire import ClassicSea, SeaBattleSnapshot
 from seabattle.sea_battle.view import View
 
 
-def scene(session: Session[Game], seat: int, state: MatchState) -> SeaBattleSnapshot:
-    match = session.match
-    game, help = match.game, match.help[seat]
+def scene(session: Session[Game], who: Connection, state: MatchState) -> SeaBattleSnapshot:
+    match, seat = session.match, state.seat
+    game, help = match.game, match.seats[seat].help
     mine, theirs = game.view(seat), game.view(1 - seat)
-    own = sea(theirs, game.layouts[seat])
-    enemy = sea(mine, game.layouts[1 - seat] if game.over else None)
+    own, enemy = sea(theirs, game.layouts[seat]), public_sea(game, 1 - seat)
     if state.heatmap and not game.over:
-        level = session.kind.as_it_stands(session.level, game.rules)
-        by_hard = match.level == "hard" and not match.against_friend
-        aiming = "Hard fires next at" if by_hard else "Hard would fire at"
+        level = session.bot and session.kind.with_present_memory(session.bot, game.rules)
+        aiming = "Hard fires next at" if match.level == "hard" else "Hard would fire at"
         note = f"{aiming} an orange frame."
         own.heat = heat(state.heatmap, theirs, session.background, f"own {seat}", note, level)
         note = "Hard would fire at an orange frame."
         enemy.heat = heat(state.heatmap, mine, session.background, f"enemy {seat}", note, level)
-    if seat == PLAYER and isinstance(answer := session.why.answer(), Answer):
+    if isinstance(answer := session.why.answer(seat), WhyThere):
         own = answer.sea
     return SeaBattleSnapshot(
         rows=game.rules.rows,
         cols=game.rules.cols,
-        status=news.status(game, seat, session.opponent.foe(seat), state.ending, explain=help.tips),
+        status=news.status(game, seat, session.foe(seat), state.ending, explain=help.tips),
         match=state,
         tips=_tips(session, seat) if help.tips and not game.over else None,
         own=own,
@@ -46,8 +44,12 @@ def scene(session: Session[Game], seat: int, state: MatchState) -> SeaBattleSnap
         fire_again=game.rules.fire_again,
         variant=variant_of(game.rules),
         tutor=help.tutor,
-        learnt=_learnt(session) if seat == PLAYER else "",
+        learnt=_learnt(session) if who.is_owner else "",
     )
+
+
+def public_sea(game: Game, owner: int) -> ClassicSea:
+    return sea(game.view(1 - owner), game.layouts[owner] if game.over else None)
 
 
 def sea(view: View, fleet: Layout | None = None, *, latest: bool = True) -> ClassicSea:
@@ -74,7 +76,7 @@ def _tips(session: Session[Game], seat: int) -> list[Tip]:
 
 def _learnt(session: Session[Game]) -> str:
     rules = session.match.game.rules
-    fleets = session.choices.levels["expert"].bot.fleets_seen(rules)
+    fleets = session.levels["expert"].bot.fleets_seen(rules)
     seen = f"It remembers {counted(len(fleets), 'fleet')} of yours."
     if not fleets:
         return f"{seen} It learns from finished games."

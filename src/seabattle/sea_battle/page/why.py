@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from seabattle.play.kind import WhyThere
 from seabattle.play.levels import Level
-from seabattle.play.match import Mover
-from seabattle.play.why import Answer, unknown_mover
-from seabattle.sea.duel import OPPONENT, PLAYER
+from seabattle.play.seat import Mover
+from seabattle.play.why import unknown_mover
 from seabattle.sea.waters import indices
 from seabattle.sea_battle.bots.expert import Expert
 from seabattle.sea_battle.explaining.any_bot import explain
@@ -16,10 +16,10 @@ from seabattle.sea_battle.page.scene import sea
 from seabattle.sea_battle.view import View
 
 
-def explain_move(game: Game, number: int, mover: Mover) -> Answer:
-    history, level = game.view(OPPONENT).history, mover.level
+def explain_move(game: Game, seat: int, number: int, mover: Mover) -> WhyThere:
+    history, level = game.view(seat).history, mover.level
     view, square = View(game.rules, history[:number]), history[number].square
-    then, note = sea(view, game.layouts[PLAYER], latest=False), f"The board before the shot at {square}."
+    then, note = sea(view, game.layouts[1 - seat], latest=False), f"The board before the shot at {square}."
     then.aims = indices([square], game.rules)
     if level is None:
         counts = count_map(view).counts
@@ -30,7 +30,7 @@ def explain_move(game: Game, number: int, mover: Mover) -> Answer:
         why = level.explained(explain, view)
         then.heat, text = explained_heat(why, note), why.about(square)
         then.noted = indices([rival], game.rules) if (rival := why.runner_up(square)) else []
-    return Answer(lambda: _for_python(view, level), then, f"Why {square}? {text}", view)
+    return WhyThere(lambda: _for_python(view, level), then, f"Why {square}? {text}", view)
 
 
 def _for_python(view: View, level: Level | None) -> Any:

@@ -1,26 +1,30 @@
 """Sea Battle's own commands and snapshots."""
 
 from seabattle.play.inspector import EditorState
-from seabattle.play.screens.wire import Command, Pending, Sea, Snapshot, Struct, Tip
+from seabattle.play.screens.wire import Command, Needs, Pending, Sea, Snapshot, Struct, Tip
 from seabattle.play.wire import GameSnapshot
 
+KIND_ID = "sea battle"
 
-class Fire(Command, tag="fire"):
+
+class FireShot(Command, tag="fire"):
     needs_tick = guest_may = True
+    needs = Needs.NAME
     square: str
 
 
 class SetFireAgain(Command, tag="fire_again"):
-    needs_tick = True
+    needs_tick = slow = True
     value: bool
 
 
 class SetVariant(Command, tag="variant"):
-    needs_tick = True
+    needs_tick = slow = True
     value: str
 
 
 class SetTutor(Command, tag="tutor"):
+    needs = Needs.SEAT
     value: bool
 
 
@@ -40,7 +44,7 @@ class ClassicSea(Sea, kw_only=True):
     latest: list[int]
 
 
-class SeaBattleSnapshot(GameSnapshot, tag="sea battle", kw_only=True):
+class SeaBattleSnapshot(GameSnapshot, tag=KIND_ID, kw_only=True):
     own: ClassicSea
     enemy: ClassicSea
     fire_again: bool

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from seabattle.play.names import name_key
 from seabattle.play.screens.wire import Struct
-from seabattle.sea.duel import PLAYER
 from seabattle.sea.errors import counted
 from seabattle.sea_battle.coaching.grading import GradedShot
 from seabattle.sea_battle.coaching.review import review_of
@@ -45,10 +44,10 @@ def latest_views(player: str) -> list[View]:
     views = []
     for past in games.find(kind=SEA_BATTLE.id, player_key=name_key(player), limit=3 * MOST_GAMES).games:
         try:
-            view = past.game.view(PLAYER)
+            view = past.game.view(0)
         except StoreError:
             continue
-        standard = view.rules.sea == SEA_BATTLE.standard_rules.sea
+        standard = SEA_BATTLE.pays(view.rules)
         if standard and past.result != "unfinished" and len(view.history) >= _FEWEST_SHOTS:
             views.append(view)
     return views[:MOST_GAMES][::-1]

@@ -3,16 +3,16 @@
 from datetime import date
 from typing import Any
 
+from seabattle.hosting.progress import GradedGame, Progress, grade, latest_views, progress
+from seabattle.play.screens.connection import Connection
 from seabattle.play.screens.scheduler import Scheduler
-from seabattle.play.screens.screen import HOST, Screen
+from seabattle.play.screens.screen import Screen
 from seabattle.play.screens.wire import Command, Snapshot
 from seabattle.play.session import Session
-from seabattle.sea.duel import PLAYER
 from seabattle.sea.errors import listed
 from seabattle.sea_battle.page.drill import DrillScreen
 from seabattle.sea_battle.view import View
 from seabattle.store.home import StoreError
-from seabattle.store.progress import GradedGame, Progress, grade, latest_views, progress
 from seabattle.store.standings import Tables, champions, monthly_tables, this_month
 
 
@@ -43,7 +43,9 @@ class LeaderboardScreen(Screen):
         super().__init__(scheduler)
         self._player = player
         self.on(Refresh, lambda *_: self.refresh())
-        self.on(Practise, lambda _, command: show_over(self, DrillScreen(scheduler, command.value)))
+        self.on(
+            Practise, lambda who, command: self.open_subscreen(who, DrillScreen(scheduler, command.value))
+        )
         self.refresh()
 
     def refresh(self) -> None:
@@ -56,7 +58,7 @@ class LeaderboardScreen(Screen):
         with self.change():
             self._tables, self._views, self._notices = tables, views, notices
 
-    def scene(self, seat: int) -> LeaderboardSnapshot:
+    def scene(self, connection: Connection) -> LeaderboardSnapshot:
         table = this_month(self._tables)
         scores = [standing.points for standing in table]
         leaders = [standing.name for standing in table if standing.points == scores[0]]
@@ -86,12 +88,7 @@ class LeaderboardScreen(Screen):
 
 
 def offer_leaderboard(session: Session[Any]) -> None:
-    def open_leaderboard(*_: object) -> None:
-        show_over(session, LeaderboardScreen(session.scheduler, session.match.names[PLAYER]))
+    def open_leaderboard(who: Connection, _: object) -> None:
+        session.open_subscreen(who, LeaderboardScreen(session.scheduler, who.name))
 
     session.on(OpenLeaderboard, open_leaderboard)
-
-
-def show_over(screen: Screen, subscreen: Screen) -> None:
-    with screen.change():
-        screen.open_subscreen(HOST, subscreen)

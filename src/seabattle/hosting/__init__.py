@@ -1,0 +1,1 @@
+"""What a notebook adds to a session: kept games, points, remembered choices and inviting a friend."""

@@ -1,0 +1,86 @@
+"""A guest's connection, on the sockets of their open tabs."""
+
+import asyncio
+from collections.abc import Callable
+from typing import Protocol
+
+import msgspec
+
+from seabattle.play.screens.connection import Connection, Role
+from seabattle.play.screens.locking import locked
+
+MOST_SOCKETS = 4
+CLOSED, DISPLACED = 4001, 4002
+
+
+class Socket(Protocol):
+    """Its methods belong to its `loop`."""
+
+    loop: asyncio.AbstractEventLoop
+
+    def show(self, state: str) -> None: ...
+    def close(self, code: int | None = None, reason: str | None = None) -> None: ...
+
+
+class Remote(Connection):
+    """`attach` and `detach` take the lock, so the server calls them on a worker thread."""
+
+    def __init__(self, seat: int | None = None, name: str = "") -> None:
+        super().__init__(Role.GUEST, seat, name)
+        self.on_publish = self._show
+        self.on_presence: Callable[[], object] = lambda: None
+        self._sockets: list[Socket] = []
+        self._state = ""
+        self._hung_up = False
+
+    def attach(self, socket: Socket) -> None:
+        with locked():
+            if self._hung_up:
+                _soon(socket, socket.close, CLOSED)
+                return
+            self._sockets.append(socket)
+            if len(self._sockets) > MOST_SOCKETS:  # The oldest may be a phone that dropped off unannounced.
+                oldest = self._sockets.pop(0)
+                _soon(oldest, oldest.close, DISPLACED)
+            shown = self._state
+            self._note_presence()
+            self._show()
+            if self._state is shown:
+                _soon(socket, socket.show, shown)
+
+    def detach(self, socket: Socket) -> None:
+        with locked():
+            if socket in self._sockets:
+                self._sockets.remove(socket)
+                self._note_presence()
+
+    def hang_up(self, code: int = CLOSED) -> None:
+        self._hung_up, self.present = True, False
+        while self._sockets:
+            socket = self._sockets.pop()
+            _soon(socket, socket.close, code)
+
+    def _note_presence(self) -> None:
+        if self.present != bool(self._sockets):
+            self.present = bool(self._sockets)
+            if self.screen:
+                self.screen.run_and_publish()
+            self.on_presence()
+
+    def _show(self) -> None:
+        if not (self._sockets and self.screen):
+            return
+        state = msgspec.json.encode({"state": self.snapshot()}).decode()
+        if state != self._state:
+            self._state = state
+            for socket in self._sockets:
+                _soon(socket, socket.show, state)
+
+
+def _soon(socket: Socket, method: Callable[..., object], *arguments: object) -> None:
+    if not socket.loop.is_closed():
+        socket.loop.call_soon_threadsafe(method, *arguments)
+
+
+Admit = Callable[[str], Remote]
+"""Finds a socket's connection, from the secret by which its browser is known. Each address has one."""
