@@ -1,6 +1,10 @@
+import copy
+import pickle
+
+import gymnasium
 import numpy as np
 import pytest
-from gymnasium.utils.env_checker import data_equivalence
+from gymnasium.utils.env_checker import check_env, data_equivalence
 from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test
 from pettingzoo.utils import parallel_to_aec
 
@@ -11,6 +15,7 @@ from seabattle.envs import armada_env, observe
 from seabattle.envs.armada_actions import ORDERS, is_legal, playable_part
 
 FLEET = "A1-D1 A2-C2 A5-B5 G7-H7"
+GYMNASIUM = "seabattle/Armada-v0"
 
 
 def action(orders):
@@ -119,3 +124,56 @@ def test_other_refusals_say_what_would_work():
     env.reset()
     with pytest.raises(sb.SeaBattleError, match="The bot returned 'A1'"):
         env.step({"player_0": np.arange(3)})
+
+
+def first_fleets(env):
+    env.reset()
+    return str(env.unwrapped.game.layouts)
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+def test_copies_deal_alike_only_if_seeded(duplicate):
+    env = armada_env()
+    for unseeded in env, gymnasium.make(GYMNASIUM):
+        assert len({first_fleets(duplicate(unseeded)) for _ in range(4)}) == 4
+    env.reset()
+    assert len({first_fleets(duplicate(env)) for _ in range(4)}) == 4
+    env.reset(seed=0)
+    assert str(env.game.layouts[0]) == "A1-D1 C2-C4 G6-G7 D3-E3"
+    assert len({str(env.game.layouts), *(first_fleets(duplicate(env)) for _ in range(4))}) == 2
+
+
+def test_the_state_is_both_observations():
+    env = armada_env()
+    observations, _ = env.reset(seed=0)
+    assert env.state() in env.state_space
+    assert np.array_equal(env.state(), [observations["player_0"], observations["player_1"]])
+
+
+@pytest.mark.filterwarnings("error")
+def test_gymnasiums_checker_passes_on_armada():
+    check_env(gymnasium.make(GYMNASIUM, opponent="easy").unwrapped, skip_render_check=True)
+
+
+def test_the_gymnasium_armada_is_a_game_against_the_level_with_flat_masks(rng):
+    asked = []
+    env = gymnasium.make(GYMNASIUM, opponent=lambda view, rng: asked.append(view) or [], render_mode="ansi")
+    env.reset(seed=0)
+    game, terminated = env.unwrapped.game, False
+    while not terminated:
+        observation, reward, terminated, _, info = env.step(action(armada.bots.medium(game.view(0), rng)))
+        masks = env.get_wrapper_attr("action_masks")()
+        assert masks.dtype == bool
+        assert masks.tolist() == [order is None or is_legal(game.view(0), [order]) for order in ORDERS] * 3
+        assert env.action_space.sample(info["action_mask"]) in env.action_space
+        assert (observation == observe(game.view(0))).all()
+    assert (reward, game.winner, env.render()) == (1, 0, str(game.view(0)))
+    assert asked == [views[1] for views in game.views_by_round()[:-1]]
+
+
+def test_gymnasium_runs_several_armadas_at_once():
+    batch = gymnasium.make_vec(GYMNASIUM, num_envs=2, opponent="easy")
+    batch.reset(seed=0)
+    assert batch.step(batch.action_space.sample())[0] in batch.observation_space
+    assert np.shape(batch.call("action_masks")) == (2, 3 * 145)
+    assert len({str(game.layouts) for game in batch.get_attr("game")}) == 2

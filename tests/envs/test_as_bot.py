@@ -85,3 +85,22 @@ def test_what_is_no_policy_or_no_view_is_refused(rng):
         as_bot(RISING)
     with pytest.raises(sb.SeaBattleError, match="a view of either game"):
         as_bot(np.ravel)(VIEW.grid, rng)
+
+
+class TrackedTensor:
+    """Like a torch tensor that tracks a gradient, it cannot be read by numpy."""
+
+    def __array__(self, *_, **__):
+        raise RuntimeError("Can't call numpy() on Tensor that requires grad.")
+
+    def tolist(self):
+        return [RISING.tolist()]
+
+
+def test_a_policy_may_return_a_tensor(rng):
+    assert str(as_bot(lambda _: TrackedTensor())(VIEW, rng)) == "I10"
+
+
+def test_in_armada_scores_may_be_flat_as_the_masks_are(rng):
+    scores = rng.random((3, 145))
+    assert as_bot(lambda _: scores.ravel())(armada_view(), 0) == as_bot(lambda _: scores)(armada_view(), 0)

@@ -1,8 +1,9 @@
-"""Both games as environments for reinforcement learning. Importing this registers `seabattle/SeaBattle-v0`.
+"""Both games as environments for reinforcement learning. Importing this registers them with Gymnasium.
 
 >>> import gymnasium, seabattle.envs
 >>> env = gymnasium.make("seabattle/SeaBattle-v0")
 >>> batch = gymnasium.make_vec("seabattle/SeaBattle-v0", num_envs=1024)
+>>> duel = gymnasium.make("seabattle/Armada-v0", opponent="hard")
 """
 
 try:
@@ -26,3 +27,4 @@ gymnasium.register(
     entry_point="seabattle.envs.single:SeaBattleEnv",
     vector_entry_point="seabattle.envs.batch:SeaBattleBatch",
 )
+gymnasium.register("seabattle/Armada-v0", entry_point="seabattle.envs.armada_single:ArmadaGymEnv")

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from seabattle.armada.orders import DIRECTIONS, Fire, Move, Order, Sonar
 from seabattle.armada.rules import POINTS, RULES
 from seabattle.armada.view import View
-from seabattle.sea.errors import SeaBattleError, quote
+from seabattle.sea.errors import SeaBattleError, as_array, quote
 from seabattle.sea.squares import all_squares
 
 _SQUARES = all_squares(*RULES.shape)
@@ -32,7 +32,7 @@ def order_mask(view: View) -> NDArray[np.int8]:
 
 def read_action(action: object) -> list[Order]:
     """The orders that an action names, legal or not."""
-    slots = np.asarray(action)
+    slots = as_array(action)
     if (
         slots.shape != (POINTS,)
         or slots.dtype.kind not in "iu"

@@ -1,5 +1,6 @@
 """Sinking many fleets at once, as a Gymnasium vector environment."""
 
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,10 +12,10 @@ from numpy.typing import ArrayLike, NDArray
 from seabattle.envs.boards import Boards
 from seabattle.envs.fleets import FleetSupply, fleet_of
 from seabattle.envs.observations import space_of
-from seabattle.envs.rendering import FRAMES_A_SECOND, MODES, Frame, checked_mode, frame
-from seabattle.envs.single import Planes
-from seabattle.sea.errors import SeaBattleError, quote, whole_number
-from seabattle.sea.layout import layout_under
+from seabattle.envs.rendering import Frame, checked_mode, frame
+from seabattle.envs.single import Planes, SeaBattleEnv, checked_options
+from seabattle.sea.errors import SeaBattleError, as_array, is_whole, one_of, quote, whole_number
+from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea.placements import Flags, Floats, Integers
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules
 from seabattle.sea_battle.view import UNFIRED, View
@@ -23,7 +24,7 @@ from seabattle.sea_battle.view import UNFIRED, View
 class SeaBattleBatch(VectorEnv[Planes, Any, NDArray[Any]]):
     """`SeaBattleEnv` on `num_envs` boards, held in one set of arrays.
 
-    The step after a board's episode ends deals it a new fleet: its action is ignored, and its reward is 0.
+    It takes the `max_episode_steps`, `autoreset_mode`, seeds and `reset_mask` that Gymnasium's own do.
 
     >>> import gymnasium
     >>> batch = gymnasium.make_vec("seabattle/SeaBattle-v0", num_envs=3)
@@ -31,14 +32,20 @@ class SeaBattleBatch(VectorEnv[Planes, Any, NDArray[Any]]):
     >>> observations, rewards, terminated, truncated, info = batch.step([0, 44, 99])
     """
 
-    metadata = {
-        "render_modes": MODES,
-        "render_fps": FRAMES_A_SECOND,
-        "autoreset_mode": AutoresetMode.NEXT_STEP,
-    }
-
-    def __init__(self, num_envs: int, *, rules: Rules = SEA_BATTLE, render_mode: str | None = None) -> None:
+    def __init__(
+        self,
+        num_envs: int,
+        *,
+        rules: Rules = SEA_BATTLE,
+        render_mode: str | None = None,
+        max_episode_steps: int | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+    ) -> None:
         self.num_envs = whole_number(num_envs, "num_envs", 1)
+        self.autoreset_mode = _checked_autoreset(autoreset_mode)
+        self.metadata = SeaBattleEnv.metadata | {"autoreset_mode": self.autoreset_mode}
+        no_limit = max_episode_steps is None or (is_whole(max_episode_steps) and max_episode_steps == -1)
+        self._most_steps = np.inf if no_limit else whole_number(max_episode_steps, "max_episode_steps", 1)
         self.single_observation_space = space_of(View(rules))
         self.rules, self.render_mode = rules, checked_mode(render_mode)
         self._squares = rules.rows * rules.cols
@@ -47,33 +54,53 @@ class SeaBattleBatch(VectorEnv[Planes, Any, NDArray[Any]]):
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self._boards = Boards(rules, self.num_envs)
         self._supply: FleetSupply | None = None
-        self._ended = self._flags()
+        self._own_streams: dict[int, np.random.Generator] = {}
+        """For the boards that were given a seed of their own."""
+        self._ended = np.zeros(self.num_envs, dtype=np.bool_)
 
     def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+        self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Planes, dict[str, Any]]:
-        """Return the first observations and info. Fleets are uniform, or start as `options["layout"]`."""
-        options = options or {}
-        if "reset_mask" in options:
-            raise SeaBattleError("Boards start again by themselves. Leave out reset_mask to restart all.")
-        super().reset(seed=None if seed is None else whole_number(seed, "seed", 0))
-        supply, given = FleetSupply(self.rules, self.np_random), options.get("layout")
-        fleets = supply.take(self.num_envs) if given is None else self._given_fleets(given)
-        self._boards.start(np.arange(self.num_envs), fleets)
-        self._supply, self._ended = supply, self._flags()
-        return self._observations(), self._info(self._flags())
+        """Start every board, or those in `options["reset_mask"]`, and return all the observations and info.
+
+        Fleets are uniform, or start as `options["layout"]`. With a list of seeds, each board is dealt the
+        fleets that a single board with its seed would be.
+        """
+        options = checked_options(options)
+        mask, given = options.get("reset_mask"), options.get("layout")
+        boards = np.arange(self.num_envs) if mask is None else self._masked(mask)
+        fleets = None if given is None else self._given_fleets(given)[boards]
+        if mask is None and is_whole(seed):
+            super().reset(seed=whole_number(seed, "seed", 0))
+            self._own_streams = {}
+        elif seed is not None:
+            seeds = self._seeds(seed)
+            seeded = [board for board in boards.tolist() if seeds[board] is not None]
+            self._own_streams |= {board: np.random.default_rng(seeds[board]) for board in seeded}
+        supply = FleetSupply(self.rules, self.np_random) if mask is None else self._started()
+        self._boards.start(boards, self._dealt(boards, supply) if fleets is None else fleets)
+        self._supply, self._ended[boards] = supply, False
+        return self._observations(), self._info(np.zeros(self.num_envs, dtype=np.int64))
 
     def step(self, actions: ArrayLike) -> tuple[Planes, Floats, Flags, Flags, dict[str, Any]]:
         """Fire once on each board. Refuses anything but one square's number for each."""
-        supply, aims = self._started(), self._checked(actions)
-        playing, ended = np.flatnonzero(~self._ended), np.flatnonzero(self._ended)
-        if len(ended):
-            self._boards.start(ended, supply.take(len(ended)))
-        hit, terminated = map(self._flags, self._boards.fire(playing, aims[playing]))
-        truncated = (self._boards.steps == self._squares) & ~terminated
+        self._started()
+        aims, playing = self._checked(actions), np.flatnonzero(~self._ended)
+        if self.autoreset_mode == AutoresetMode.DISABLED and self._ended.any():
+            raise SeaBattleError(
+                f"The episode on board {self._ended.argmax()} has ended. Start it again with "
+                "reset(options={'reset_mask': terminated | truncated})."
+            )
         rewards = np.where(self._ended, 0.0, -1.0)
-        self._ended = terminated | truncated
-        return self._observations(), rewards, terminated, truncated, self._info(hit)
+        self._restart_ended()
+        hits, terminated = self._boards.fire(playing, aims[playing])
+        steps = self._boards.steps
+        truncated = ((steps == self._squares) & ~terminated) | (steps >= self._most_steps)
+        self._ended, last = terminated | truncated, {}
+        if self.autoreset_mode == AutoresetMode.SAME_STEP and self._ended.any():
+            last, hits = self._last_of_episodes(hits), hits * ~self._ended
+            self._restart_ended()
+        return self._observations(), rewards, terminated, truncated, self._info(hits) | last
 
     def action_masks(self) -> Flags:
         """Return which squares are unfired, as boards × squares."""
@@ -83,6 +110,22 @@ class SeaBattleBatch(VectorEnv[Planes, Any, NDArray[Any]]):
         """Return one board's `sb.View`, to draw it or to ask a bot. Refuses a board that is not there."""
         self._started()
         return self._boards.view(whole_number(board, "board", 0, self.num_envs - 1))
+
+    def call(self, name: str) -> tuple[Any, ...]:
+        """Return, for each board, what a single board's method or attribute of that name gives."""
+        boards = range(self.num_envs)
+        answers: dict[str, Callable[[], Iterable[Any]]] = {
+            "action_masks": self.action_masks,
+            "view": lambda: map(self.view, boards),
+            "render": lambda: self.render() or [None for _ in boards],
+            "rules": lambda: [self.rules for _ in boards],
+            "render_mode": lambda: [self.render_mode for _ in boards],
+            "observation_space": lambda: [self.single_observation_space for _ in boards],
+            "action_space": lambda: [self.single_action_space for _ in boards],
+        }
+        return tuple(answers[one_of(name, "The name to ask each board for", answers)]())
+
+    get_attr = call
 
     def render(self) -> tuple[Frame, ...] | None:
         """Return a frame for each board, as `render_mode` asks."""
@@ -95,6 +138,40 @@ class SeaBattleBatch(VectorEnv[Planes, Any, NDArray[Any]]):
             raise SeaBattleError("No episode is under way. Call reset() to start one.")
         return self._supply
 
+    def _restart_ended(self) -> None:
+        if len(boards := np.flatnonzero(self._ended)):
+            self._boards.start(boards, self._dealt(boards, self._started()))
+            self._ended[boards] = False
+
+    def _dealt(self, boards: Integers, supply: FleetSupply) -> Integers:
+        if not (self._own_streams and len(boards)):
+            return supply.take(len(boards))
+        return np.array(
+            [
+                fleet_of(Layout.random(self.rules, rng)) if rng else supply.take(1)[0]
+                for rng in map(self._own_streams.get, boards.tolist())
+            ]
+        )
+
+    def _seeds(self, seed: object) -> list[int | None]:
+        seeds = range(seed, seed + self.num_envs) if is_whole(seed) else seed
+        if not (isinstance(seeds, list | tuple | range | np.ndarray) and np.iterable(seeds)):
+            seeds = []
+        if len(seeds) != self.num_envs:
+            raise SeaBattleError(
+                f"seed must be a whole number, or a list with one for each of the {self.num_envs} boards, "
+                f"not {quote(seed)}."
+            )
+        return [None if each is None else whole_number(each, "A seed", 0) for each in seeds]
+
+    def _masked(self, mask: object) -> Integers:
+        flags = as_array(mask)
+        if flags.shape != (self.num_envs,) or flags.dtype != np.bool_:
+            raise SeaBattleError(
+                f"reset_mask must be True or False for each of the {self.num_envs} boards, not {quote(mask)}."
+            )
+        return np.flatnonzero(flags)
+
     def _given_fleets(self, given: object) -> Integers:
         layouts = given if isinstance(given, list | tuple) else [given] * self.num_envs
         if len(layouts) != self.num_envs:
@@ -102,7 +179,7 @@ class SeaBattleBatch(VectorEnv[Planes, Any, NDArray[Any]]):
         return np.array([fleet_of(layout_under(self.rules, layout)) for layout in layouts])
 
     def _checked(self, actions: ArrayLike) -> Integers:
-        aims = np.asarray(actions)
+        aims = as_array(actions)
         whole = aims.shape == (self.num_envs,) and aims.dtype.kind in "iu"
         if not whole or aims.min() < 0 or aims.max() >= self._squares:
             raise SeaBattleError(
@@ -111,17 +188,28 @@ class SeaBattleBatch(VectorEnv[Planes, Any, NDArray[Any]]):
             )
         return aims.astype(np.int64, copy=False)
 
-    def _flags(self, boards: Integers | None = None) -> Flags:
-        flags = np.zeros(self.num_envs, dtype=np.bool_)
-        if boards is not None:
-            flags[boards] = True
-        return flags
-
     def _observations(self) -> Planes:
         # A copy, because learners keep what they are given.
         return self._boards.planes.reshape(self.num_envs, -1, *self.rules.shape).copy()
 
-    def _info(self, hit: Flags) -> dict[str, Any]:
-        info = {"action_mask": self._boards.planes[:, UNFIRED].copy(), "hit": hit}
+    def _info(self, hits: Integers, holders: Flags | bool = True) -> dict[str, Any]:
+        masks = self._boards.planes[:, UNFIRED].copy()
+        return self._held_by({"action_mask": masks, "hit": hits if self.rules.salvo else hits > 0}, holders)
+
+    def _last_of_episodes(self, hits: Integers) -> dict[str, Any]:
+        """What the boards that have just ended showed, before they are dealt again."""
+        observations = np.full(self.num_envs, None)
+        for board in np.flatnonzero(self._ended):
+            observations[board] = self._boards.planes[board].reshape(-1, *self.rules.shape).copy()
+        info = self._info(hits * self._ended, self._ended)
+        info["action_mask"][~self._ended] = 0
+        return self._held_by({"final_obs": observations, "final_info": info}, self._ended)
+
+    def _held_by(self, info: dict[str, Any], boards: Flags | bool) -> dict[str, Any]:
         # Gymnasium's wrappers read "_key" to learn which boards have a "key".
-        return info | {f"_{key}": np.ones(self.num_envs, dtype=np.bool_) for key in info}
+        return info | {f"_{key}": np.full(self.num_envs, boards) for key in info}
+
+
+def _checked_autoreset(mode: object) -> AutoresetMode:
+    names = {name.lower(): each for each in AutoresetMode for name in (each.value, each.name)}
+    return mode if isinstance(mode, AutoresetMode) else names[one_of(mode, "autoreset_mode", names)]

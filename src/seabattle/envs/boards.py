@@ -1,6 +1,7 @@
 """The rules of firing, for many boards at once."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from seabattle.envs.fleets import layout_of
 from seabattle.envs.observations import MARKS, observe
@@ -26,6 +27,8 @@ class Boards:
         self._ship_at = np.full((count, squares), _WATER, dtype=np.int8)
         self._unhit = np.zeros((count, ships), dtype=np.int8)
         self._aims = np.zeros((count, squares), dtype=np.int16)  # boards × steps
+        self._salvo = np.zeros((count, ships), dtype=np.int64)
+        self._aimed = np.zeros(count, dtype=np.int64)
 
     def start(self, boards: Integers, fleets: Integers) -> None:
         """Clear these boards and hide `fleets` (boards × ships) on them."""
@@ -33,32 +36,59 @@ class Boards:
         for ship, placement in enumerate(fleets.T):
             ship_at[self._covers[placement]] = ship
         self._fleets[boards], self._ship_at[boards] = fleets, ship_at
-        self.planes[boards], self._unhit[boards], self.steps[boards] = self._blank, self._rules.lengths, 0
+        self.planes[boards], self._unhit[boards] = self._blank, self._rules.lengths
+        self.steps[boards] = self._aimed[boards] = 0
 
-    def fire(self, boards: Integers, aims: Integers) -> tuple[Integers, Integers]:
-        """Fire one shot on each of these boards. Returns those that were hit, and those left with no ship."""
+    def fire(self, boards: Integers, aims: Integers) -> tuple[Integers, Flags]:
+        """Choose one square on each of these boards. By board: the hits that landed, and if it is won."""
         # Every board passes through here, and flat indices are much faster than tuples of them.
         planes, squares, steps = self.planes.reshape(-1), self._covers.shape[1], self.steps[boards]
         self._aims.reshape(-1)[boards * squares + steps] = aims
         self.steps[boards] = steps + 1
-        on_first_plane = boards * self._blank.size + aims
-        fresh = planes[on_first_plane + UNFIRED * squares] == 1
-        ships = self._ship_at.take(boards * squares + aims)
-        water = ships == _WATER
-        hits = np.flatnonzero(fresh & ~water)
-        planes[on_first_plane + UNFIRED * squares] = 0
-        planes[on_first_plane + MISS * squares] = water
-        planes[on_first_plane[hits] + HIT * squares] = 1
+        unfired = boards * self._blank.size + UNFIRED * squares + aims
+        fresh = planes[unfired] == 1
+        planes[unfired] = 0
+        boards, aims = boards[fresh], aims[fresh]
+        hits, won = np.zeros(len(self.steps), dtype=np.int64), np.zeros(len(self.steps), dtype=np.bool_)
+        for landing in self._salvos(boards, aims) if self._rules.salvo else [(boards, aims)]:
+            struck = self._land(*landing)
+            hits[struck] += 1
+            won[struck] = ~self._unhit[struck].any(axis=1)
+        self.planes[won, len(MARKS) :] = 0  # Even silent sinkings tell of the last.
+        return hits, won
 
-        struck, ships = boards[hits], ships[hits]
+    def _salvos(self, boards: Integers, aims: Integers) -> list[tuple[Integers, Integers]]:
+        """Adds the aims. Of the salvos that are now full: every first shot, then every second, and so on."""
+        self._salvo[boards, self._aimed[boards]] = aims
+        self._aimed[boards] += 1
+        sizes, most = self._aimed[boards], self._salvo.shape[1]
+        full = (sizes == most) | ~self.planes[boards, UNFIRED].any(axis=1)
+        self._aimed[boards[full]] = 0
+        firing = [boards[full & (sizes > place)] for place in range(most)]
+        return [(each, self._salvo[each, place]) for place, each in enumerate(firing)]
+
+    def _land(self, boards: Integers, aims: Integers) -> Integers:
+        """One shot on each of these boards. Returns those that were hit."""
+        squares = self._covers.shape[1]
+        ships = self._ship_at.take(boards * squares + aims)
+        hit = ships != _WATER
+        self.planes.reshape(-1)[boards * self._blank.size + np.where(hit, HIT, MISS) * squares + aims] = 1
+        struck, ships, aims = boards.compress(hit), ships[hit], aims[hit]
         self._unhit[struck, ships] -= 1
-        sank = self._unhit[struck, ships] == 0
-        boards, ships = struck[sank], ships[sank]
+        if self._rules.announce == "hits":
+            self.planes[struck, len(MARKS) :, aims] = ships[:, None] == np.arange(len(self._rules.fleet))
+        if self._rules.announce != "nothing":
+            sank = self._unhit[struck, ships] == 0
+            self._sink(struck[sank], ships[sank])
+        return struck
+
+    def _sink(self, boards: Integers, ships: NDArray[np.int8]) -> None:
         wrecks: Flags = self._covers[self._fleets[boards, ships]]  # boards × squares
         self.planes[boards, HIT] -= wrecks
         self.planes[boards, SUNK] += wrecks
         self.planes[boards, len(MARKS) + ships] = 0
-        return struck, boards[~self._unhit[boards].any(axis=1)]
+        if self._rules.announce == "hits":
+            self.planes[boards, len(MARKS) :] |= (self._unhit[boards, :, None] > 0) & wrecks[:, None]
 
     def view(self, board: int) -> View:
         view, target = View(self._rules), layout_of(self._rules, self._fleets[board])

@@ -23,7 +23,8 @@ def observe(view: View | armada.View) -> NDArray[Any]:
     """Return the observation that an environment gives for this view: planes × rows × cols, from 0 to 1.
 
     In Sea Battle the planes are unfired, miss, hit and wreck, then one for each ship of the fleet, which is
-    all ones while that ship is afloat. Armada's 23 are listed in docs/learning.md. Refuses all but a view.
+    ones while that ship is afloat, except on a hit that named another. A salvo's aims are on none of the
+    first four. Armada's 23 are listed in docs/learning.md. Refuses all but a view.
 
     >>> observe(sb.View.from_marks(sb.SEA_BATTLE, hits=["B7"]))[:4, 6, 1]
     array([0, 0, 1, 0], dtype=int8)
@@ -46,6 +47,8 @@ def _sea_battle_planes(view: View) -> NDArray[np.int8]:
     planes = np.empty((len(MARKS) + len(rules.fleet), *rules.shape), dtype=np.int8)
     planes[: len(MARKS)] = view.grid == np.reshape(MARKS, (-1, 1, 1))
     planes[len(MARKS) :] = np.reshape([kind in view.afloat for kind in rules.fleet], (-1, 1, 1))
+    for (row, column), name in view.struck.items():
+        planes[len(MARKS) :, row, column] = [kind.name == name for kind in rules.fleet]
     return planes
 
 

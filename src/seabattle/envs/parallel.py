@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
-from gymnasium.spaces import MultiDiscrete, Space
+from gymnasium.spaces import Box, MultiDiscrete, Space
 from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
@@ -14,7 +14,6 @@ from seabattle.armada.rules import POINTS, RULES
 from seabattle.envs.armada_actions import ORDERS, order_mask, playable_part, read_action
 from seabattle.envs.observations import observe, space_of
 from seabattle.envs.rendering import FRAMES_A_SECOND, MODES, Frame, checked_mode, frame
-from seabattle.games import kind_of_rules
 from seabattle.play.levels import play_answer
 from seabattle.sea.chance import root_seed
 from seabattle.sea.duel import OPPONENT, PLAYER
@@ -24,6 +23,7 @@ from seabattle.sea.layout import Layout
 Bot = Callable[[armada.View, np.random.Generator], Any]
 Observations = dict[str, NDArray[Any]]
 Infos = dict[str, dict[str, Any]]
+_LEVELS: dict[str, Bot] = {name: getattr(armada.bots, name) for name in ("easy", "medium", "hard", "expert")}
 _SEATS = {"player_0": PLAYER, "player_1": OPPONENT}
 
 
@@ -41,8 +41,9 @@ class ArmadaEnv(ParallelEnv[str, NDArray[Any], Any]):
         example = armada.View(launched(Layout.random(RULES, 0)))
         self.observation_spaces = {agent: space_of(example) for agent in self.possible_agents}
         self.action_spaces = {agent: MultiDiscrete([len(ORDERS)] * POINTS) for agent in self.possible_agents}
+        self.state_space = Box(0, 1, (len(_SEATS), *observe(example).shape), np.float32)
         self._game: armada.Game | None = None
-        self._seed(None)
+        self._seeded_streams: list[np.random.Generator] = []
 
     @property
     def game(self) -> armada.Game:
@@ -62,10 +63,11 @@ class ArmadaEnv(ParallelEnv[str, NDArray[Any], Any]):
     ) -> tuple[Observations, Infos]:
         """Deal both fleets, and return each agent's first observation and info."""
         if seed is not None:
-            self._seed(seed)
-        first = Layout.random(RULES, self._dealing)
+            self._seeded_streams = _streams(seed)
+        # With no seed nothing is kept, or the copies that parallel training makes would all deal alike.
+        dealing, hiding, self._thinking = self._seeded_streams or _streams(None)
         hide = getattr(self._opponent, "hide", Layout.random)
-        self._game = armada.Game(RULES, first, hide(RULES, self._hiding))
+        self._game = armada.Game(RULES, Layout.random(RULES, dealing), hide(RULES, hiding))
         self.agents = list(self.possible_agents)
         return self._observations(), {agent: self._info(agent, dropped=0) for agent in self.agents}
 
@@ -105,9 +107,9 @@ class ArmadaEnv(ParallelEnv[str, NDArray[Any], Any]):
         """Return both seas as `player_0` knows them, as `render_mode` asks."""
         return frame(self.game.view(PLAYER), self.render_mode) if self.render_mode else None
 
-    def _seed(self, seed: int | None) -> None:
-        # Apart, so that one seed deals the same fleets however the games go.
-        self._dealing, self._hiding, self._thinking = map(np.random.default_rng, root_seed(seed).spawn(3))
+    def state(self) -> NDArray[Any]:
+        """Return both seats' observations, for a critic that sees all in training. No policy should."""
+        return np.array([observe(self.game.view(seat)) for seat in _SEATS.values()])
 
     def _observations(self) -> Observations:
         return {agent: observe(self.game.view(_SEATS[agent])) for agent in self.possible_agents}
@@ -138,11 +140,15 @@ def armada_env(*, opponent: str | Bot | None = None, render_mode: str | None = N
     >>> observations, infos = env.reset(seed=0)
     >>> observations, rewards, terminated, truncated, infos = env.step({"player_0": [0, 9, 18]})  # A1 B2 C3
     """
-    return ArmadaEnv(None if opponent is None else _admiral(opponent), checked_mode(render_mode))
+    return ArmadaEnv(None if opponent is None else checked_opponent(opponent), checked_mode(render_mode))
 
 
-def _admiral(opponent: str | Bot) -> Bot:
+def _streams(seed: int | None) -> list[np.random.Generator]:
+    """For each fleet and for the opponent's play, so that one seed deals the same fleets however games go."""
+    return [np.random.default_rng(each) for each in root_seed(seed).spawn(3)]
+
+
+def checked_opponent(opponent: str | Bot) -> Bot:
     if not isinstance(opponent, str):
         return checked_bot(opponent, "opponent")
-    admirals = kind_of_rules(RULES).bots()
-    return admirals[one_of(opponent, "opponent, unless it is a bot,", admirals)]
+    return _LEVELS[one_of(opponent, "opponent, unless it is a bot,", _LEVELS)]

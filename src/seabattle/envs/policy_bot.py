@@ -54,9 +54,10 @@ class PolicyBot:
         targets = view.targets.ravel()
         shapes = [view.rules.shape, targets.shape]
         if isinstance(view, armada.View):
-            shapes.append((POINTS, len(ORDERS)))
+            shapes += [(POINTS, len(ORDERS)), (POINTS * len(ORDERS),)]
         try:
-            scores = np.array(given, dtype=np.float64)
+            # numpy cannot read a torch tensor that is on a GPU or tracks a gradient, but its list is plain.
+            scores = np.array(given.tolist() if hasattr(given, "tolist") else given, dtype=np.float64)
         except (TypeError, ValueError):
             scores = np.array(np.nan)
         # A network that expects a batch gives its one answer inside an extra dimension.
@@ -78,8 +79,8 @@ def as_bot(policy: Policy, *, name: str | None = None) -> PolicyBot:
     """Return a bot that fires where `policy(observation)` scores highest, with those scores as its heatmap.
 
     The policy gets one observation, as from `observe`, and gives a score for each square: rows × cols, or
-    flat. Scores on fired squares are ignored. In Armada the bot fires at the best three, or the policy may
-    score every order for every slot of an action, as 3 × 145. The bot pickles if the policy does.
+    flat, as an array or a torch tensor. Scores on fired squares are ignored. In Armada the bot fires at the
+    best three, or the policy may score every order for every slot of an action, as 3 × 145.
     Refuses a policy that cannot be called and, when it plays, scores of another shape, NaN or +inf.
 
     >>> bot = as_bot(lambda observation: np.indices((10, 10)).sum(axis=0) % 2, name="checkers")

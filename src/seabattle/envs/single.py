@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from seabattle.envs.observations import observe, space_of
 from seabattle.envs.rendering import FRAMES_A_SECOND, MODES, Frame, checked_mode, frame
-from seabattle.sea.errors import SeaBattleError, whole_number
+from seabattle.sea.errors import SeaBattleError, instance_of, whole_number
 from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea.placements import Flags
 from seabattle.sea.squares import Square
@@ -43,12 +43,12 @@ class SeaBattleEnv(gymnasium.Env[Planes, Any]):
     ) -> tuple[Planes, dict[str, Any]]:
         """Return the first observation and info. The fleet is uniform, or else `options["layout"]`."""
         super().reset(seed=seed)
-        given = (options or {}).get("layout")
+        given = checked_options(options).get("layout")
         self._target = (
             Layout.random(self.rules, self.np_random) if given is None else layout_under(self.rules, given)
         )
         self.view, self._steps = View(self.rules), 0
-        return observe(self.view), self._info(hit=False)
+        return observe(self.view), self._info(0)
 
     def step(self, action: Any) -> tuple[Planes, float, bool, bool, dict[str, Any]]:
         """Fire. Refuses a number that is not a square, and a step outside an episode."""
@@ -58,17 +58,17 @@ class SeaBattleEnv(gymnasium.Env[Planes, Any]):
         # Learners often give an array with no dimensions.
         number = action[()] if isinstance(action, np.ndarray) else action
         aim = Square(*divmod(whole_number(number, "An action", 0, squares - 1), self.rules.cols))
-        hit = False
+        before = len(self.view.history)
         # A repeat wastes the step and is not refused, because many learners cannot use a mask.
         if not self.view.fired_at(aim):
             self.view = after_shot(self.view, self._target, aim)
-            hit = self.view.history[-1].result != "miss"
+        hits = sum(shot.result != "miss" for shot in self.view.history[before:])
         self._steps += 1
         terminated = not self.view.afloat
         truncated = self._steps == squares and not terminated
         if terminated or truncated:
             self._target = None
-        return observe(self.view), -1.0, terminated, truncated, self._info(hit=hit)
+        return observe(self.view), -1.0, terminated, truncated, self._info(hits)
 
     def action_masks(self) -> Flags:
         """Return which squares are unfired, under the name that maskable learners look for."""
@@ -78,5 +78,12 @@ class SeaBattleEnv(gymnasium.Env[Planes, Any]):
         """Return the view as `render_mode` asks. Ships afloat stay hidden."""
         return frame(self.view, self.render_mode) if self.render_mode else None
 
-    def _info(self, *, hit: bool) -> dict[str, Any]:
-        return {"action_mask": self.action_masks().astype(np.int8), "hit": hit}
+    def _info(self, hits: int) -> dict[str, Any]:
+        return {
+            "action_mask": self.action_masks().astype(np.int8),
+            "hit": hits if self.rules.salvo else bool(hits),
+        }
+
+
+def checked_options(options: object) -> dict[str, Any]:
+    return {} if options is None else instance_of(options, dict, "options", "{'layout': layout}")

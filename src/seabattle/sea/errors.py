@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable
 from typing import Any, TypeGuard, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 T = TypeVar("T")
 
@@ -60,6 +61,14 @@ def flag(value: object, what: str) -> bool:
     if isinstance(value, bool | np.bool_):
         return bool(value)
     raise SeaBattleError(f"{what} must be True or False, not {quote(value)}.")
+
+
+def as_array(value: Any) -> NDArray[Any]:
+    """Rows of unequal length give an empty array, so that the caller's check of the shape refuses them."""
+    try:
+        return np.asarray(value)
+    except ValueError:
+        return np.empty(0, dtype=object)
 
 
 def one_of(value: object, what: str, choices: Collection[str]) -> str:
