@@ -3,6 +3,7 @@
 import type { Model } from "./channel";
 import { holdsFocus, html } from "./dom";
 import { layoutOf, Page, type Screen } from "./page";
+import { growOnFirstTap } from "./panels/full_screen";
 import { analyserScreen } from "./screens/analyser";
 import { armadaScreen } from "./screens/armada";
 import { armadaRetryScreen } from "./screens/armada_retry";
@@ -38,6 +39,7 @@ function mount(model: Model, root: HTMLElement, focused: boolean): () => void {
 function render({ model, el }: { model: Model; el: HTMLElement }): () => void {
   // The root outlasts each screen, so that full screen does too.
   const root = el.appendChild(html("div", { class: "seabattle", tabindex: -1 }));
+  growOnFirstTap(root);
   let layout = layoutOf(model.get("state"));
   let unmount = mount(model, root, false);
   const remount = (): void => {

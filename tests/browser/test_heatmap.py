@@ -37,7 +37,8 @@ def test_the_scale_gets_steadily_lighter_and_every_number_has_contrast(notebook)
         squares = w.root.locator(".sb-enemy canvas").evaluate(LUMINANCES)
         assert all(darker[0] < lighter[0] for darker, lighter in itertools.pairwise(squares))
         assert min((lightest + 0.05) / (darkest + 0.05) for _, darkest, lightest in squares[1:]) >= 4.5
-    assert w.root.locator(".sb-own .sb-number").all_text_contents()[0].strip() == "1"
+    # The other board is a wash: each square is of one colour, with no number on it.
+    assert all(a == b for _, a, b in w.root.locator(".sb-own canvas").evaluate(LUMINANCES))
 
 
 def test_one_tip_is_open_and_proven_water_shows_its_proof(notebook):

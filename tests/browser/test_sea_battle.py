@@ -153,15 +153,24 @@ def test_an_error_and_then_a_dead_kernel_are_said(notebook):
     expect(w.status).to_be_in_viewport()
 
 
-def test_boards_stack_on_a_phone_and_follow_the_theme(notebook):
-    nb = notebook(GAME + "sb.SeaBattle(game=game, heatmap=True, tips=True)", viewport=PHONE, has_touch=True)
+def test_on_a_phone_the_played_board_takes_the_width_and_victory_is_in_view(notebook):
+    nb = notebook(
+        GAME + "w = sb.SeaBattle(game=game, heatmap=True, tips=True); w", viewport=PHONE, has_touch=True
+    )
     nb.command("application:toggle-left-area")
     w = nb.widget()
     w.enemy("J1").tap()
     label(w.enemy("J1"), "hit")
-    own, enemy = (w.board(name).bounding_box() for name in ("Your fleet", "Enemy waters"))
-    assert own["x"] == enemy["x"]
+    assert w.enemy("J1").bounding_box()["width"] >= 32
+    own, status = w.board("Your fleet").bounding_box(), w.status.bounding_box()
+    assert own["x"] + own["width"] < status["x"] and abs(own["y"] - status["y"]) < 60
     assert w.root.evaluate("root => root.scrollWidth <= root.clientWidth")
+    w.button("Full screen").tap()
+    w.enemy("J2").tap()
+    label(w.enemy("J2"), "hit")
+    assert w.root.bounding_box()["width"] < 300
+    nb.run("for s in [s for ship in game.layouts[1] for s in ship.squares][2:]: w.fire(s)")
+    expect(w.root.locator(".sb-ending")).to_be_in_viewport(ratio=0.9)
     nb.theme("Dark")
     expect(w.root).to_have_css("color", "rgb(255, 255, 255)")
     nb.theme("Light")

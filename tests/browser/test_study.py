@@ -67,10 +67,11 @@ def test_a_drill_and_a_bot_from_a_cell(notebook):
     assert nb.value(ranked) == {"hard": 0, "mine": 4}
 
 
-def test_resting_on_a_square_draws_hards_count_and_a_long_press_does_not_fire(notebook):
+def test_hards_count_is_drawn_when_asked_for_and_a_long_press_does_not_fire(notebook):
     shots = "for square in 'A2 J1 B1 J2'.split(): game.fire(square)\n"
     nb = notebook(f"{GAME}{shots}w = sb.SeaBattle(game=game, heatmap=True); w", has_touch=True)
     w = nb.widget()
+    w.button("Show the ways").click()
     w.enemy("E5").hover()
     expect(w.root.locator(".sb-placement")).to_have_count(34)
     expect(w.root).to_contain_text("Submarine 6 + Destroyer 4 = 34")
@@ -80,6 +81,7 @@ def test_resting_on_a_square_draws_hards_count_and_a_long_press_does_not_fire(no
     finger = {"x": box["x"] + 9, "y": box["y"] + 9}
     touch.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [finger]})
     expect(w.root).to_contain_text(re.compile(r"C3: Aircraft carrier \d+ \+"))
+    nb.page.wait_for_timeout(600)
     touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     w.button("Tips").click()
     expect(w.button("Tips")).to_have_attribute("aria-pressed", "true")

@@ -82,7 +82,7 @@ export const ART = {
   aim: cased(ring(15.5)),
   grid: `<path class="sb-pip" d="M0 -6L6 0L0 6L-6 0Z"/>`,
   water: `<path class="sb-line" d="M-10 -3q2.5 -4 5 0t5 0t5 0t5 0M-10 5q2.5 -4 5 0t5 0t5 0t5 0"/>`,
-  danger: `<g class="sb-warning"><path class="sb-pip" d="M0 -9L9.5 7.5H-9.5Z"/><path class="sb-exclaim" d="M0 -3V1M0 4.4V4.5"/></g>`,
+  danger: cased("M-18 -18H18V18H-18Z"),
   evidence: `<rect x="-18.5" y="-18.5" width="37" height="37" rx="5"/>`,
   fault: `<rect x="-19" y="-19" width="38" height="38" rx="5"/>${cased("M0 -9V2M0 8.5V9")}`,
 };

@@ -11,9 +11,11 @@ import { HeatTiles, numberTag, type Shading } from "./tiles";
 
 export interface Scene {
   heat?: Shading | null;
-  /** From the bottom up: ships, advice, the marks of shots, and what the player is doing. */
-  ships: Piece[];
+  /** The map is only a wash, and a square's number shows when it is pointed at. */
+  quiet?: boolean;
+  /** From the bottom up: advice, ships, the marks of shots, and what the player is doing. */
   advice?: Piece[];
+  ships: Piece[];
   marks: Piece[];
   hints: Piece[];
   describe(square: number): string;
@@ -30,13 +32,14 @@ export class Board {
   private readonly tiles: HeatTiles;
   /** What each cell was last given. Asking the DOM instead would double the time to draw. */
   private readonly drawn: string[] = [];
+  private pointedNumber: (square: number) => Piece[] = () => [];
   private readonly layers = {
-    ships: new Layer(),
     advice: new Layer(),
+    highlight: new Layer(),
     numbers: new Layer(),
+    ships: new Layer(),
     marks: new Layer(),
     hints: new Layer(),
-    highlight: new Layer(),
   };
 
   constructor(
@@ -80,14 +83,17 @@ export class Board {
   }
 
   draw(scene: Scene): void {
-    const { heat = null } = scene;
-    const clues = this.squaresUnder(scene.marks);
-    const taken = new Set([...clues, ...this.squaresUnder(scene.ships)]);
-    this.tiles.draw(heat, taken);
+    const { heat = null, quiet = false } = scene;
+    const [clues, ships] = [this.squaresUnder(scene.marks), this.squaresUnder(scene.ships)];
+    const taken = new Set([...clues, ...ships]);
+    this.tiles.draw(heat, (square) => !quiet && !taken.has(square));
+    const besideClues = [...clues].filter((square) => !ships.has(square));
     this.layers.numbers.draw(
-      heat ? [...taken].flatMap((square) => numberTag(heat, square, clues.has(square), this.size)) : [],
+      heat && !quiet ? besideClues.flatMap((square) => numberTag(heat, square, true, this.size)) : [],
     );
-    this.element.classList.toggle("sb-heated", Boolean(scene.heat));
+    this.pointedNumber = (square) =>
+      heat && quiet && !taken.has(square) ? numberTag(heat, square, false, this.size) : [];
+    set(this.element, { "data-map": heat && (quiet ? "wash" : "numbers") });
     this.layers.advice.draw(scene.advice ?? []);
     this.layers.ships.draw(scene.ships);
     this.layers.marks.draw(scene.marks);
@@ -108,9 +114,9 @@ export class Board {
     set(this.grid, { "aria-label": label });
   }
 
-  /** Pieces that come and go with the pointer, over all the rest. */
-  highlight(pieces: Piece[]): void {
-    this.layers.highlight.draw(pieces);
+  /** What comes and goes with the pointer. It lies under the ships and the clues. */
+  highlight(square: number | null, pieces: Piece[]): void {
+    this.layers.highlight.draw(square === null ? [] : [...pieces, ...this.pointedNumber(square)]);
   }
 
   private squaresUnder(pieces: Piece[]): Set<number> {

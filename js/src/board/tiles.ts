@@ -20,7 +20,7 @@ export class HeatTiles {
   /** Writing on the element itself would make the browser restyle the whole notebook first. */
   private readonly canvas = this.element.transferControlToOffscreen();
   private shading: Shading | null = null;
-  private taken = new Set<number>();
+  private numbered: boolean[] = [];
 
   constructor(private readonly size: Size) {
     new ResizeObserver(([entry]) => {
@@ -37,10 +37,10 @@ export class HeatTiles {
     }).observe(this.element);
   }
 
-  /** A `taken` square has a ship or a clue on it, so its number is left to `numberTag`. */
-  draw(shading: Shading | null, taken: Set<number>): void {
-    const changed = shading !== this.shading || [...taken].join() !== [...this.taken].join();
-    [this.shading, this.taken] = [shading, taken];
+  draw(shading: Shading | null, isNumbered: (square: number) => boolean): void {
+    const numbered = shading?.values.map((_, square) => isNumbered(square)) ?? [];
+    const changed = shading !== this.shading || numbered.join() !== this.numbered.join();
+    [this.shading, this.numbered] = [shading, numbered];
     if (changed) this.paint();
   }
 
@@ -57,18 +57,19 @@ export class HeatTiles {
       const colour = heatColour(value && value / shading.top);
       pen.fillStyle = `rgb(${colour.join()})`;
       pen.fillRect(edge(column), edge(row), edge(column + 1) - edge(column), edge(row + 1) - edge(row) + 1);
-      if (!value || !readable || this.taken.has(square)) return;
+      if (!value || !readable || !this.numbered[square]) return;
       pen.fillStyle = inkOn(colour);
       pen.fillText(shading.label(value), (column + 0.5) * side, (row + 0.53) * side, 0.68 * side);
     });
   }
 }
 
-/** A square's colour and number, small, to lie on a ship or in the corner beside a clue. */
+/** A square's colour and number, small, in its middle or in the corner beside a clue. */
 export function numberTag(shading: Shading, square: number, inCorner: boolean, size: Size): Piece[] {
   const value = shading.values[square];
   if (!value) return [];
   const [colour, label] = [heatColour(value / shading.top), shading.label(value)];
+  if (inCorner && label.startsWith("<")) return []; // Not worth crowding the clue for.
   const width = 6 + 8.5 * Math.max(label.length, 1.5);
   const art = `<g transform="${inCorner ? `translate(${19 - 0.4 * width} 11.5) scale(0.8)` : ""}">
     <rect x="${-width / 2}" y="-8.5" width="${width}" height="17" rx="4" fill="rgb(${colour.join()})"/>

@@ -14,10 +14,7 @@ export function playerName(page: Page<GameSnapshot>, action: string): Component 
   );
 }
 
-export function phaseActions(
-  page: Page<GameSnapshot>,
-  own: { setup: Component[]; battle: Component[] },
-): Component[] {
+export function phaseActions(page: Page<GameSnapshot>, ownInBattle: Component[]): Component[] {
   const shown = (): string | null => {
     const { phase, match } = page.state;
     if (!match.name) return "join";
@@ -29,12 +26,11 @@ export function phaseActions(
   return [
     during("join", [playerName(page, "Join")]),
     during("setup", [
-      ...own.setup,
       button("Shuffle", () => page.send({ do: "shuffle" }), "sb-repeats"),
       button("Start battle", () => page.send({ do: "start" }), "sb-primary"),
     ]),
     during("battle", [
-      ...own.battle,
+      ...ownInBattle,
       stepButton(page),
       button("Resign", () => page.send({ do: "resign" })),
       when(() => !isLinked(page.state), newGame),

@@ -26,6 +26,7 @@ export function choice(
     draw() {
       const named = options().map((value) => [value, nameOf(value)] as const);
       fill(element, named, () => named.map(([value, name]) => button(name, () => choose(value))));
+      set(element, { "data-count": named.length });
       named.forEach(([value], index) => {
         const option = element.children[index];
         if (option) set(option, { "aria-pressed": value === chosen() });
@@ -45,13 +46,13 @@ export function heatmapChoice(
     chosen: () => state().heatmap,
     choose,
     nameOf: (value) => MAP_NAMES[value] ?? capitalised(value),
-    className: "sb-maps",
+    className: "sb-options",
   });
   return when(() => state().heatmap && state().heatmaps.length > 1, labelled("Map", maps));
 }
 
-export function labelled(label: string, control: Component): Component {
-  return group(html("div", "sb-labelled", html("strong", {}, label)), [control]);
+export function labelled(label: string, ...parts: Component[]): Component {
+  return group(html("div", "sb-labelled", html("strong", {}, label)), parts);
 }
 
 /** An element that shows these words, and is hidden while there are none. */

@@ -1,6 +1,6 @@
 // The card that says how a game ended.
 import { type Component, group, when } from "../component";
-import { button, html, set, show } from "../dom";
+import { button, holdsFocus, html, set, show } from "../dom";
 import type { Page } from "../page";
 import type { GameSnapshot } from "../wire";
 import { playerName } from "./actions";
@@ -25,8 +25,18 @@ export function endingCard(page: Page<GameSnapshot>): Component {
       button("See the Leaderboard", () => page.send({ do: "leaderboard" })),
     ),
   ];
-  return group(element, parts, () => {
-    show(element, ending());
-    set(element, { "data-result": ending()?.result ?? null });
-  });
+  const card = group(element, parts);
+  return {
+    element,
+    draw() {
+      const justEnded = element.hidden && ending();
+      show(element, ending());
+      if (!ending()) return;
+      set(element, { "data-result": ending()?.result ?? null });
+      card.draw();
+      // Once the rest is drawn, and only for someone who is playing here.
+      if (justEnded && holdsFocus(page.widget))
+        requestAnimationFrame(() => element.scrollIntoView({ block: "nearest" }));
+    },
+  };
 }

@@ -36,7 +36,13 @@ export function shadingOf(heat: Heat): Shading {
 export function readout(heat: Heat, square: number, name: string): string {
   const at = (values: string) => values.split(" ")[square];
   const own = `${name}: ${heat.valueName} ${FORMATS[heat.format].full(Number(at(heat.values)))}${heat.among}.`;
-  const parts = heat.parts.map((part) => `${part.name} ${at(part.values)}${part.unit}`);
+  // Ships of one kind, such as "Boat #1" to "Boat #4", are said once where their numbers are the same.
+  const alike = new Map<string, string[]>();
+  for (const part of heat.parts) {
+    const words = `${part.name.replace(/ #\d+$/, "s")} ${at(part.values)}${part.unit}`;
+    alike.set(words, [...(alike.get(words) ?? []), `${part.name} ${at(part.values)}${part.unit}`]);
+  }
+  const parts = [...alike].map(([words, each]) => (each.length > 1 ? `${each.length} ${words} each` : each));
   return parts.length ? `${own} ${capitalised(parts.join(", "))}.` : own;
 }
 
@@ -48,6 +54,10 @@ export class HeatKey {
   private readonly legend = html("div", "sb-legend", this.name, this.low, this.ramp, this.high);
   private readonly line = html("p", "sb-readout");
   readonly element = html("div", "sb-heat-key", this.legend, this.line);
+
+  constructor(besideLegend: HTMLElement) {
+    this.legend.append(besideLegend);
+  }
 
   drawLegend(heat: Heat | null, shading: Shading | null): void {
     show(this.legend, heat);

@@ -6,7 +6,7 @@ import { marks, type Piece } from "../board/pieces";
 import { nameOf } from "../board/squares";
 import type { Shading } from "../board/tiles";
 import { type Component, drawAll, nodeOf } from "../component";
-import { html, set, show, write } from "../dom";
+import { button, html, set, show, write } from "../dom";
 import { isPending, type Size } from "../state";
 import type { Heat, Sea } from "../wire";
 import type { CountRequest } from "./counts";
@@ -28,12 +28,17 @@ interface Source {
   sea(): Pick<Sea, "tally" | "heat">;
   scene(): SeaScene;
   input: BoardInput;
+  /** Whether the player is working on another board, so that this one carries no numbers. */
+  quiet?(): boolean;
   count?: CountRequest;
   /** Beside the title. */
   extras?: Component[];
 }
 
-const REST_MS = 550;
+const REST_MS = 80;
+const QUIET_NOTE = "Point at a square for its number.";
+const COUNTING_NOTE =
+  "Point at a square, or press and hold it. Each line is one way for a ship to lie there.";
 
 export class SeaPanel implements Component {
   readonly element: HTMLElement;
@@ -42,7 +47,10 @@ export class SeaPanel implements Component {
   private readonly heading = html("span", "sb-heading");
   private counted: Detail | null = null;
   private resting: number | undefined;
-  private readonly key = new HeatKey();
+  private counting = false;
+  private readonly showWays = button("Show the ways", () => this.useCounting(!this.counting), "sb-aside");
+  private readonly key = new HeatKey(this.showWays);
+  private quiet = false;
   private heat: Heat | null = null;
   private shading: Shading | null = null;
   private pending = false;
@@ -76,8 +84,10 @@ export class SeaPanel implements Component {
     this.pending = isPending(sent);
     if (!isPending(sent)) this.useHeat(sent);
     const best = (!this.pending && this.heat?.best) || [];
+    this.quiet = this.source.quiet?.() ?? false;
     this.board.draw({
       ...scene,
+      quiet: this.quiet,
       heat: this.shading,
       advice: [...marks("best", best, this.size), ...(scene.advice ?? [])],
       describe: (square) => scene.describe(square) + (best.includes(square) ? ", best on the map" : ""),
@@ -91,6 +101,8 @@ export class SeaPanel implements Component {
     this.detail = scene.detail;
     this.clues = scene.marks;
     show(this.key.element, sent || scene.detail);
+    show(this.showWays, this.countable);
+    set(this.showWays, { "aria-pressed": this.counting });
     this.drawDetail();
   }
 
@@ -103,15 +115,24 @@ export class SeaPanel implements Component {
     this.key.drawLegend(heat, this.shading);
   }
 
-  /** The count is drawn only after a rest, so that it does not flash by while a player takes aim. */
+  private get countable(): boolean {
+    return Boolean(this.source.count && this.heat?.countable) && !this.quiet;
+  }
+
+  private useCounting(counting: boolean): void {
+    this.counting = counting;
+    this.awaitCount();
+    this.draw();
+  }
+
+  /** The kernel is asked only after a rest, and not about every square that the pointer crosses. */
   private awaitCount(): void {
     window.clearTimeout(this.resting);
     this.counted = null;
-    this.board.highlight([]);
     const square = this.inspected;
-    if (square === null) return;
+    if (square === null || !this.counting) return;
     const resting = window.setTimeout(() => {
-      if (!this.heat?.countable) return;
+      if (!this.countable) return;
       this.source.count?.(square, (detail) => {
         if (resting !== this.resting || square !== this.inspected) return;
         this.counted = detail;
@@ -127,14 +148,21 @@ export class SeaPanel implements Component {
     return marked && !this.shading?.values[square];
   }
 
+  private note(): string {
+    if (this.pending) return "Counting…";
+    if (!this.heat) return "";
+    if (this.quiet) return this.heat.best.length ? `${QUIET_NOTE} A frame marks the highest.` : QUIET_NOTE;
+    return this.counting && this.countable ? COUNTING_NOTE : this.heat.note;
+  }
+
   private drawDetail(): void {
     const { heat, inspected: square } = this;
     const detail = square === null ? null : (this.detail?.(square) ?? this.counted);
     let text = detail?.text;
     if (!text && heat && !this.pending && square !== null && !this.isSettled(square))
       text = readout(heat, square, nameOf(square, this.size));
-    this.key.say(text ?? (this.pending ? "Counting…" : (heat?.note ?? "")), detail?.colours);
-    this.board.highlight(detail?.pieces ?? []);
+    this.key.say(text ?? this.note(), detail?.colours);
+    this.board.highlight(square, detail?.pieces ?? []);
     const cell = this.board.cells[square ?? -1];
     if (cell) set(cell, { "aria-description": text ?? null });
   }

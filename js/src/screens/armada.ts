@@ -47,6 +47,7 @@ export function armadaScreen(page: Page<ArmadaSnapshot>): Screen {
       return isPast(side) ? scene : planners[side].overlay(scene);
     },
     input: (side) => (isPast(side) ? backToNow : page.state.over ? {} : planners[side]),
+    steering: () => planners.own.picked !== null,
     battle: [{ element: send, draw: () => set(send, { "aria-disabled": !maySend() }) }],
     strip: [ordersStrip(page, [new Countdown(page), planners.enemy.tools()])],
     side: [roundLog(() => page.state.log)],

@@ -31,8 +31,12 @@ export function armadaScene(sea: ArmadaSea, size: Size, blank: string): Scene {
       ),
     ],
     advice: sea.suggestedPings.map((square) => piece("listening", blockArt(square, size), square, size)),
-    marks: [...sea.ships.flatMap((ship) => fires(ship, size)), ...markPieces],
-    hints: [...sea.pings.map((ping) => pingPiece(ping, size)), ...marks("latest", framed, size)],
+    marks: [
+      ...sea.ships.flatMap((ship) => fires(ship, size)),
+      ...markPieces,
+      ...sea.pings.map((ping) => pingPiece(ping, size)),
+    ],
+    hints: marks("latest", framed, size),
     describe: (square) => describe(sea, square, size) || blank,
     use: () => null,
   };

@@ -2,7 +2,7 @@
 
 import type { Scene } from "../board/board";
 import { nameOf } from "../board/squares";
-import { type Component, group, when } from "../component";
+import { type Component, when } from "../component";
 import { button, html } from "../dom";
 import type { Page, Screen } from "../page";
 import { choice, field, labelled, text, toggle } from "../panels/controls";
@@ -38,8 +38,7 @@ export function seaBattleScreen(page: Page<SeaBattleSnapshot>): Screen {
     input: (side) => ({
       choose: (square, repeat) => repeat || (side === "enemy" ? fire(square) : explain(square)),
     }),
-    setup: [when(() => page.state.match.host, fireAgain)],
-    aboveRoster: [variantChoice(page)],
+    options: [variantChoice(page), fireAgain],
     settings: [
       field("Wasted shots", tutor, "The tutor asks before you fire where no ship can be."),
       field(
@@ -58,15 +57,14 @@ const VARIANTS: Record<string, string> = {
 };
 
 function variantChoice(page: Page<SeaBattleSnapshot>): Component {
-  const variants = choice("Rules to play by", {
+  const variants = choice("Fleet", {
     options: () => Object.keys(VARIANTS),
     chosen: () => page.state.variant,
     choose: (value) => page.send({ do: "variant", value }),
-    className: "sb-maps",
+    className: "sb-options",
   });
   const meaning = text(html("p", "sb-fine-print"), () => VARIANTS[page.state.variant ?? ""]);
-  const shown = () => page.state.phase === "setup" && page.state.variant && page.state.match.host;
-  return when(shown, group(html("div", "sb-variants"), [labelled("Rules", variants), meaning]));
+  return when(() => page.state.variant, labelled("Fleet", variants, meaning));
 }
 
 function scene(state: SeaBattleSnapshot, side: Side): Scene {

@@ -30,7 +30,10 @@ export interface GameParts {
   rules(): string[];
   scene(side: Side): Scene;
   input(side: Side): BoardInput;
-  setup?: Component[];
+  /** Whether the player is giving an order on Your fleet. */
+  steering?(): boolean;
+  /** The rules that the host can change in set-up. */
+  options?: Component[];
   battle?: Component[];
   settings?: Component[];
   strip?: Component[];
@@ -44,11 +47,15 @@ export function gameScreen(page: Page<AnyGame>, own: GameParts): Screen {
   const why = () => page.state.match.host?.why;
   const arranging = (side: Side): boolean =>
     side === "own" && page.state.phase === "setup" && !page.state.match.ready;
+  const inSetup = () => page.state.phase === "setup";
+  /** The board that the player is working on. */
+  const working = (): Side => (inSetup() || why() ? "own" : "enemy");
 
   const seaPanel = (side: Side, label: string, extras: Component[]): SeaPanel => {
     const input = (): BoardInput => (arranging(side) ? setup : own.input(side));
     const panel = new SeaPanel(label, page.state, {
-      sea: () => page.state[side],
+      sea: () => (inSetup() && side === "enemy" ? { tally: "", heat: null } : page.state[side]),
+      quiet: () => side !== working(),
       scene() {
         const scene = tips.over(arranging(side) ? setup.scene() : own.scene(side), side, page.state);
         return withShots(scene, page.state[side], page.state, "the runner-up");
@@ -77,9 +84,19 @@ export function gameScreen(page: Page<AnyGame>, own: GameParts): Screen {
     text(html("p", { class: "sb-explanation", "aria-live": "polite" }), why),
     endingCard(page),
     resumeOffer(page),
+    when(
+      () => inSetup() && page.state.match.host && own.options,
+      group(
+        html("div", { class: "sb-rule-options", role: "group", "aria-label": "Rules to play by" }),
+        own.options ?? [],
+      ),
+    ),
     ...(own.aboveRoster ?? []),
+    when(
+      () => !inSetup(),
+      roster("Enemy ships left", () => page.state.enemy.roster),
+    ),
     when(() => !page.state.over, group(html("div", "sb-slot"), [maps])),
-    roster("Enemy ships left", () => page.state.enemy.roster),
     tips,
     ...(own.side ?? []),
   ]);
@@ -97,7 +114,7 @@ export function gameScreen(page: Page<AnyGame>, own: GameParts): Screen {
           settingsSheet(page, own.paceHint, own.settings ?? []),
         ]
       : [rules],
-    actions: phaseActions(page, { setup: own.setup ?? [], battle: own.battle ?? [] }),
+    actions: phaseActions(page, own.battle ?? []),
     strip: own.strip,
     main: [seas.own, seas.enemy, side],
   });
@@ -106,15 +123,20 @@ export function gameScreen(page: Page<AnyGame>, own: GameParts): Screen {
     draw() {
       const { phase, turn, match } = page.state;
       if (phase !== "setup") setup.reset();
-      set(page.root, { "data-phase": phase, "data-waiting": phase === "battle" && turn !== match.seat });
+      set(page.root, {
+        "data-phase": phase,
+        "data-front": own.steering?.() ? "own" : working(),
+      });
+      set(seas.own.board.element, { "data-lit": phase === "battle" && turn !== match.seat });
+      set(seas.enemy.board.element, { "data-lit": phase === "battle" && turn === match.seat });
       drawParts();
     },
-    focus: () => seas[page.state.phase === "setup" ? "own" : "enemy"].board.focus(),
+    focus: () => seas[inSetup() ? "own" : "enemy"].board.focus(),
   };
 }
 
 function whyButton(page: Page<AnyGame>): Component {
-  const element = button("Why there?", () => page.send({ do: "why" }), "sb-why");
+  const element = button("Why there?", () => page.send({ do: "why" }), "sb-aside");
   const draw = () => set(element, { "aria-pressed": Boolean(page.state.match.host?.why) });
   return when(() => page.state.match.host?.underFire, { element, draw });
 }

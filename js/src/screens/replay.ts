@@ -20,6 +20,7 @@ export function replayScreen(page: Page<ReplaySnapshot>): Screen {
   const seaPanel = (label: string, side: Side) =>
     new SeaPanel(label, page.state, {
       sea: () => page.state[side],
+      quiet: () => side === "own" && page.state.enemy.heat !== null,
       count: countRequest(page, side),
       scene: () =>
         withShots(
