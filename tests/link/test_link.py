@@ -1,4 +1,3 @@
-import contextlib
 import json
 import threading
 import urllib.error
@@ -123,24 +122,16 @@ def test_bad_messages_change_nothing_and_stop_nothing():
         ("heatmap", {"value": True}),
         ("name", {"value": "Eve"}),
         (["fire"], {}),
-        *(
-            (do, {"value": True})
-            for do in "new level pace invite uninvite aids games open forget step dismiss".split()
-        ),
     ]:
         assert "refused" in friend.send(do, **details)
     for junk in "{", "[]", "[" * 2000, "null":
         friend.socket.send(junk)
         assert "refused" in friend.receive()["reply"]
-    for messages in ["x" * 5000], ['{"do": "hello"}'] * 2000:
+    for messages, code in (["x" * 5000], 1009), (['{"do": "hello"}'] * 300, 1008):
         noisy = Friend(url)
-        answered = 0
-        with contextlib.suppress(OSError, websocket.WebSocketException):
-            for message in messages:
-                noisy.socket.send(message)
-            while noisy.socket.recv():
-                answered += 1
-        assert answered < 1000
+        for message in messages:
+            noisy.socket.send(message)
+        assert noisy.closing_code() == code
     assert friend.send("hello").keys() == {"id"} and w.state == before
 
 

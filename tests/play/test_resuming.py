@@ -210,3 +210,21 @@ def test_resigning_does_not_change_whose_turn_it_was(make):
     w.start()
     w.resign()
     assert (w.state["turn"], w.state["winner"]) == (0, 1)
+
+
+def test_a_new_board_says_that_a_friends_clock_is_running_and_asks_before_a_second_game():
+    seated(sb.Armada())
+    new = sb.Armada()
+    assert shown(new)["status"] == "Your game with Bob is still on, and its clock is running. Press Resume."
+    assert "Start a second game?" in click(new, "invite")["ask"]["text"] and host(new)["link"] is None
+    resume(new)
+    assert new.state["status"].startswith("Spend 3 points")
+
+
+def test_a_host_in_review_is_told_of_a_rematch():
+    w = sb.SeaBattle()
+    friend = seated(w)
+    w.resign()
+    click(w, "replay")
+    friend.act("rematch")
+    assert w.state["game"] == "replay" and w.state["status"].startswith("Bob wants a rematch")

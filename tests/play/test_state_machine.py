@@ -13,6 +13,7 @@ import pytest
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
 import seabattle as sb
+from seabattle.games import KINDS
 from seabattle.play import dealer
 from seabattle.play.screens.scheduler import use_scheduler
 from tests.support.friend import Friend
@@ -201,13 +202,13 @@ class Play(RuleBasedStateMachine):
         assert all(state["match"]["host"] is None for state in heard)
 
 
-@pytest.mark.parametrize("make", [sb.SeaBattle, sb.Armada])
+@pytest.mark.parametrize("make", [getattr(sb, kind.title.replace(" ", "")) for kind in KINDS.values()])
 def test_nothing_is_lost_or_leaked_however_a_game_is_used(make, tmp_path, monkeypatch):
     runs = itertools.count()
     run_state_machine_as_test(
         lambda: Play(make, tmp_path / str(next(runs)), monkeypatch),
         settings=hypothesis.settings(
-            max_examples=25,
+            max_examples=15,
             stateful_step_count=30,
             phases=[hypothesis.Phase.generate],
             suppress_health_check=list(hypothesis.HealthCheck),

@@ -6,12 +6,16 @@ import sqlite3
 import sys
 import threading
 from contextlib import closing
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import seabattle as sb
+from seabattle.play.screens.locking import _lock
 from seabattle.play.screens.scheduler import AsyncioScheduler, use_scheduler
+from seabattle.sea import cancelling
+from seabattle.sea.cancelling import still_wanted
 from tests.support.friend import Friend
 from tests.support.pages import click, eventually, hit, notices, press, ship_squares, shown, water
 from tests.support.positions import MINE, prepared
@@ -202,3 +206,30 @@ def test_both_games_play_on_asyncio_with_threads_forbidden(make, monkeypatch):
     monkeypatch.setattr(threading.Thread, "start", lambda _: pytest.fail("A thread was started."))
     use_scheduler(AsyncioScheduler())
     asyncio.run(play())
+
+
+@pytest.mark.parametrize("rules", [sb.SEA_BATTLE, sb.armada.RULES])
+def test_closing_a_replay_stops_its_work_at_the_next_map(rules, scheduler, monkeypatch):
+    bots = sb.bots if rules is sb.SEA_BATTLE else sb.armada.bots
+    replay, checks = sb.watch(bots.easy, bots.easy, rules=rules, seed=12), []
+
+    def close_at_the_fifth_check():
+        checks.append(wanted())
+        if len(checks) == 5:
+            replay.close()
+        return checks[-1]
+
+    def wanted():
+        return still_wanted.get()()
+
+    monkeypatch.setattr(cancelling, "still_wanted", SimpleNamespace(get=lambda: close_at_the_fifth_check))
+    scheduler.advance()
+    assert checks == [True] * 5 + [False]
+
+
+@pytest.mark.parametrize("do", ["shuffle", "new", "fire_again", "invite"])
+def test_no_deal_runs_under_the_lock(do, monkeypatch):
+    w, held, random = sb.SeaBattle(), [], sb.Layout.random
+    monkeypatch.setattr(sb.Layout, "random", lambda *given: held.append(_lock._is_owned()) or random(*given))
+    click(w, do, value=False, sure=True)
+    assert held and not any(held)

@@ -40,6 +40,12 @@ class Friend:
             pass
         return message["reply"]
 
+    def closing_code(self):
+        """Read on until the server closes the socket."""
+        while (frame := self.socket.recv_frame()).opcode != websocket.ABNF.OPCODE_CLOSE:
+            pass
+        return int.from_bytes(frame.data[:2])
+
     def current(self):
         self.send("hello")
         return self.state
