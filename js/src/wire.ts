@@ -202,6 +202,12 @@ export interface Failure {
   traceback: string;
 }
 
+export interface Figure {
+  name: string;
+  value: string;
+  meaning: string;
+}
+
 export interface FindShot {
   do: "find";
   sea: "own" | "enemy";
@@ -297,6 +303,26 @@ export interface HostState {
   earlierWins: string | null;
   underFire: boolean;
   why: string | null;
+}
+
+export interface HuntSnapshot {
+  game: "hunt";
+  rows: number;
+  cols: number;
+  status: string;
+  tick: number;
+  error: Failure | null;
+  notices: Array<string>;
+  back: boolean;
+  heartbeat: boolean;
+  phase: "setup" | "battle" | "over" | null;
+  turn: number | null;
+  over: boolean | null;
+  winner: number | null;
+  match: MatchState;
+  tips: Array<Tip> | Pending | null;
+  enemy: ClassicSea;
+  figures: Array<Figure>;
 }
 
 export interface InspectedBoard {

@@ -10,9 +10,13 @@ from seabattle.play.playable import PlayableKind
 from seabattle.sea.chance import generator
 from seabattle.sea.duel import Duel, checked_seat
 from seabattle.sea.errors import SeaBattleError, checked_bot, quote
+from seabattle.sea_battle.hunt.kind import HUNT
 from seabattle.sea_battle.kind import SEA_BATTLE
 
-KINDS: dict[str, PlayableKind[Any]] = {kind.id: kind for kind in (SEA_BATTLE, ARMADA)}
+BATTLES: tuple[PlayableKind[Any], ...] = SEA_BATTLE, ARMADA
+"""The games for two sides. Each has rules of its own type."""
+KINDS: dict[str, PlayableKind[Any]] = {kind.id: kind for kind in (HUNT, *BATTLES)}
+"""A hunt is a special case of Sea Battle, so it comes first."""
 
 
 def kind_of_game(game: object) -> PlayableKind[Any]:
@@ -23,7 +27,7 @@ def kind_of_game(game: object) -> PlayableKind[Any]:
 
 
 def kind_of_rules(rules: object) -> PlayableKind[Any]:
-    for kind in KINDS.values():
+    for kind in BATTLES:
         if isinstance(rules, type(kind.standard_rules)):
             return kind
     raise SeaBattleError(f"rules must be sb.Rules() or armada.RULES, not {quote(rules)}.")

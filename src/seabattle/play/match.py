@@ -182,7 +182,7 @@ class Match(Generic[G]):
 
     def set_help(self, seat: int, help: Help) -> None:
         if help.any and not self.help_allowed:
-            raise SeaBattleError("Against a friend, help is off unless the host allows it for both.")
+            raise SeaBattleError("Help is off unless the host allows it for everyone.")
         self._set(seat, help=help)
         self._report(events.Adjusted())
 

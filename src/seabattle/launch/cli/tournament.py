@@ -6,11 +6,11 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from pathlib import Path
 
-from seabattle.games import KINDS
+from seabattle.games import BATTLES
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea_battle.rules import ANNOUNCEMENTS, Rules
 
-_GAME_FLAGS = {id.replace(" ", "-"): kind for id, kind in KINDS.items()}
+_GAME_FLAGS = {kind.id.replace(" ", "-"): kind for kind in BATTLES}
 
 
 def add_to(add_parser: Callable[..., ArgumentParser]) -> None:

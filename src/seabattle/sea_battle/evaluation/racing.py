@@ -57,7 +57,7 @@ def shots_left(view: View, *, seed: int | None = 0, games: int | None = None) ->
     >>> round(sb.shots_left(sb.View(sb.SEA_BATTLE)).mean)
     39
     """
-    count = _games_for(checked_view(view)) if games is None else whole_number(games, "games", 2, MOST_GAMES)
+    count = games_for(checked_view(view)) if games is None else whole_number(games, "games", 2, MOST_GAMES)
     rng = stream(root_seed(seed))
     return ShotsLeft(hard_shots(view, sample_layouts(view, count, rng), rng))
 
@@ -105,7 +105,7 @@ def _turns_needed(view: View) -> Integers:
 @lru_cache(maxsize=128)
 def _ahead_in_salvos(first: View, second: View) -> float:
     """A sinking costs the other side a shot in every turn, so the two are played out together."""
-    rng, games = stream(root_seed(0)), _games_for(first)
+    rng, games = stream(root_seed(0)), games_for(first)
     shooter, target = batches = [
         HardBatch(view, sample_layouts(view, games, rng)) for view in (first, second)
     ]
@@ -122,6 +122,6 @@ def _ahead_in_salvos(first: View, second: View) -> float:
     return wins / games
 
 
-def _games_for(view: View) -> int:
+def games_for(view: View) -> int:
     """A game on a larger board has more shots, and each costs more."""
     return int(np.clip(GAMES * (100 / len(view.cells)) ** 2, FEWEST_GAMES, GAMES))
