@@ -102,6 +102,7 @@ export interface ClassicSea {
   noted: Array<number>;
   marks: string;
   latest: Array<number>;
+  struck: Array<NamedHit>;
 }
 
 export interface Clear {
@@ -173,6 +174,7 @@ export interface EditorState {
   line: string;
   notes: Array<string>;
   questions: Array<SymbolQuestion>;
+  tools: Array<string>;
 }
 
 export interface Ending {
@@ -212,6 +214,10 @@ export interface FindShot {
   do: "find";
   sea: "own" | "enemy";
   square: string;
+}
+
+export interface FireSalvo {
+  do: "salvo";
 }
 
 export interface FireShot {
@@ -448,6 +454,12 @@ export interface MoveWins {
   value: boolean;
 }
 
+export interface NamedHit {
+  square: number;
+  ship: string;
+  tag: string;
+}
+
 export interface NetworkAddress {
   host: string;
   adapter: string;
@@ -660,6 +672,8 @@ export interface SeaBattleSnapshot {
   enemy: ClassicSea;
   fireAgain: boolean;
   variant: string | null;
+  variants: Array<"salvo" | "named" | "silent">;
+  salvoSize: number;
   tutor: boolean;
   learnt: string;
 }
@@ -671,6 +685,11 @@ export interface SendOrders {
 export interface SetFireAgain {
   do: "fire_again";
   value: boolean;
+}
+
+export interface SetFleet {
+  do: "variant";
+  value: string;
 }
 
 export interface SetLevel {
@@ -691,11 +710,6 @@ export interface SetPace {
 export interface SetTutor {
   do: "tutor";
   value: boolean;
-}
-
-export interface SetVariant {
-  do: "variant";
-  value: string;
 }
 
 export interface Ship {
@@ -767,6 +781,12 @@ export interface Suppose {
   value?: string | null;
 }
 
+export interface SwitchVariant {
+  do: "switch variant";
+  variant: "salvo" | "named" | "silent";
+  value: boolean;
+}
+
 export interface SymbolQuestion {
   symbol: string;
   words: string;
@@ -795,6 +815,11 @@ export interface Tip {
   sea: "own" | "enemy";
   proofs: Array<string>;
   evidence: Array<string>;
+}
+
+export interface ToggleAim {
+  do: "aim";
+  square: string;
 }
 
 export interface ToggleOrder {
@@ -856,6 +881,7 @@ export type Command =
   | Dismiss
   | ExplainSymbol
   | FindShot
+  | FireSalvo
   | FireShot
   | Forget
   | GoBy
@@ -880,11 +906,11 @@ export type Command =
   | Retry
   | SendOrders
   | SetFireAgain
+  | SetFleet
   | SetLevel
   | SetName
   | SetPace
   | SetTutor
-  | SetVariant
   | ShowAnswer
   | ShowBoth
   | ShowFleets
@@ -894,8 +920,10 @@ export type Command =
   | Start
   | Step
   | Suppose
+  | SwitchVariant
   | TakeBack
   | TakeSeat
+  | ToggleAim
   | ToggleOrder
   | Undo
   | Uninvite;

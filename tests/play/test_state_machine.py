@@ -21,6 +21,7 @@ from tests.support.pages import click, eventually, host, resume, ship_squares, s
 from tests.support.scheduler import FakeScheduler
 
 LEVELS = {"easy": 10, "medium": 20, "hard": 40}
+SMALL = {"rows": 8, "cols": 8, "fleet": [3, 3, 2]}
 seats = st.sampled_from([0, 0, 1])
 
 
@@ -33,13 +34,14 @@ def as_left(w):
         "names": (match["name"], match["friend"] and match["friend"]["name"]),
         "points": match["ending"] and match["ending"]["points"],
         "choices": None if w.game.over else (w.heatmap, w.tips, None if match["friend"] else w.level),
-        "plan": state.get("orders", {}).get("plan"),
+        "plan": state.get("orders", {}).get("plan") or state["enemy"].get("marks"),
     }
 
 
 class Play(RuleBasedStateMachine):
-    def __init__(self, make, folder, monkeypatch):
+    def __init__(self, make, rules, folder, monkeypatch):
         super().__init__()
+        self.options = {"rules": rules} if rules else {}
         self.make, self.home, self.monkeypatch = make, folder, monkeypatch
         seeds = itertools.count()
         monkeypatch.setattr(dealer, "root_seed", lambda _: np.random.SeedSequence(next(seeds)))
@@ -54,12 +56,12 @@ class Play(RuleBasedStateMachine):
         ipywidgets.Widget.close_all()
 
     def run_the_cell(self):
-        self.w = self.make(heatmap=True, level="easy")
+        self.w = self.make(heatmap=True, level="easy", **self.options)
         self.chosen = {"level": "easy", "heatmap": True}
 
     @property
     def battle(self):
-        new = {"worth": 99, "helped": [False, False], "played": False, "paid": 0}
+        new = {"worth": 0 if self.options else 99, "helped": [False, False], "played": False, "paid": 0}
         return self.battles.setdefault(self.w.game.layouts, new)
 
     def seated(self):
@@ -83,6 +85,13 @@ class Play(RuleBasedStateMachine):
                 return
             self.note_choices()
             battle = self.battle
+            if self.make is sb.SeaBattle and self.w.rules.salvo:
+                squares = [*ship_squares(self.w, seat) * (aim != "water"), *self.w.game.view(seat).unfired]
+                aims = list(dict.fromkeys(map(str, squares)))[: self.w.game.salvo_size]
+                for square in aims[:2] if aim == "plan" else aims:
+                    self.give(seat, "aim", square=square)
+                self.give(seat, "salvo")
+                continue
             if self.make is sb.SeaBattle:
                 square = water(self.w, seat) if aim == "water" else ship_squares(self.w, seat)[0]
                 battle["played"] |= "refused" not in self.give(seat, "fire", square=square)
@@ -198,17 +207,27 @@ class Play(RuleBasedStateMachine):
         heard = self.friend.states if self.friend else []
         for state in shown(self.w), *heard:
             assert state["over"] or all(ship["sunk"] for ship in state["enemy"]["ships"])
+            if "silent" in state.get("variants", ()) and not state["over"]:
+                assert not any(ship["sunk"] for ship in state["enemy"]["roster"])
+                assert "3" not in state["enemy"]["marks"] and "sank" not in state["status"]
             assert state["error"] is None and not state["notices"]
         assert all(state["match"]["host"] is None for state in heard)
 
 
-@pytest.mark.parametrize("make", [getattr(sb, kind.title.replace(" ", "")) for kind in KINDS.values()])
-def test_nothing_is_lost_or_leaked_however_a_game_is_used(make, tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("make", "rules"),
+    [
+        *((getattr(sb, kind.title.replace(" ", "")), None) for kind in KINDS.values()),
+        pytest.param(sb.SeaBattle, sb.Rules(**SMALL, salvo=True, announce="hits"), id="named salvo"),
+        pytest.param(sb.SeaBattle, sb.Rules(**SMALL, announce="nothing"), id="silent"),
+    ],
+)
+def test_nothing_is_lost_or_leaked_however_a_game_is_used(make, rules, tmp_path, monkeypatch):
     runs = itertools.count()
     run_state_machine_as_test(
-        lambda: Play(make, tmp_path / str(next(runs)), monkeypatch),
+        lambda: Play(make, rules, tmp_path / str(next(runs)), monkeypatch),
         settings=hypothesis.settings(
-            max_examples=15,
+            max_examples=3 if rules else 15,
             stateful_step_count=30,
             phases=[hypothesis.Phase.generate],
             suppress_health_check=list(hypothesis.HealthCheck),

@@ -40,6 +40,8 @@ class EditorState(Struct):
     notes: list[str]
     """On how the latest pasted text was read."""
     questions: list[SymbolQuestion]
+    tools: list[str]
+    """The marks that a tap can make."""
 
 
 class InspectedBoard(Struct):

@@ -20,8 +20,9 @@ from seabattle.sea_battle.page import commands, news, scene, why
 from seabattle.sea_battle.page.heat import HEATMAPS, expert_level
 from seabattle.sea_battle.page.inspector import ShotInspector, ShownPosition, positions_in
 from seabattle.sea_battle.page.replay import SeaBattleReplay
+from seabattle.sea_battle.page.variants import variants_of
 from seabattle.sea_battle.page.wire import KIND_ID
-from seabattle.sea_battle.rules import Rules
+from seabattle.sea_battle.rules import Rules, stated
 from seabattle.sea_battle.view import View
 
 
@@ -33,6 +34,8 @@ class _SavedRules(msgspec.Struct, forbid_unknown_fields=True):
     fleet: Any = msgspec.UNSET
     touching: bool | msgspec.UnsetType = msgspec.UNSET
     fire_again: bool | msgspec.UnsetType = msgspec.UNSET
+    salvo: bool | msgspec.UnsetType = msgspec.UNSET
+    announce: str | msgspec.UnsetType = msgspec.UNSET
 
 
 class _SavedShots(msgspec.Struct):
@@ -61,6 +64,9 @@ class SeaBattleKind(PlayableKind[Game]):
     def starter(self, game: Game) -> int:
         return game.starter
 
+    def pays(self, rules: Rules) -> bool:
+        return super().pays(rules) and not variants_of(rules)
+
     def bots(self) -> dict[str, Callable[..., Any]]:
         return {"easy": levels.easy, "medium": levels.medium, "hard": levels.hard, "expert": Expert()}
 
@@ -73,14 +79,14 @@ class SeaBattleKind(PlayableKind[Game]):
         return expert_level(name, rules, memory) if name == "expert" else self.levels().get(name)
 
     def write_record(self, game: Game) -> _SavedShots:
-        rules = game.rules
-        fleet = list(map(list, rules.fleet))
-        saved = _SavedRules(rules.rows, rules.cols, fleet, rules.touching, rules.fire_again)
-        return _SavedShots(saved, game.starter, [str(shot.square) for shot in game.moves])
+        rules = _SavedRules(**stated(game.rules))
+        rules.fleet = list(map(list, rules.fleet))
+        squares = [*(shot.square for shot in game.moves), *game.view(game.turn).aimed]
+        return _SavedShots(rules, game.starter, list(map(str, squares)))
 
     def read_record(self, record: _SavedShots, first: Any, second: Any) -> Game:
         game = Game(Rules(**msgspec.to_builtins(record.rules)), first, second, starter=record.starter)
-        play_each_move(record.moves, game.fire, self.move_noun)
+        play_each_move(record.moves, lambda square: game.play(game.turn, square), self.move_noun)
         return game
 
     def write_plan(self, plan: Sequence[Square]) -> list[str]:

@@ -1,6 +1,8 @@
 """The rules of a game of Sea Battle, and the presets."""
 
 from dataclasses import dataclass, fields
+from string import ascii_lowercase
+from typing import Any
 
 from seabattle.sea.errors import SeaBattleError, flag, instance_of, one_of
 from seabattle.sea.layout import Layout, layout_under
@@ -55,7 +57,7 @@ class Rules(Waters):
         return f"Rules({', '.join(f'{name}={value!r}' for name, value in stated(self).items())})"
 
 
-def stated(rules: Rules) -> dict[str, object]:
+def stated(rules: Rules) -> dict[str, Any]:
     """The arguments that make these rules. A variant that is off is left out."""
     return {
         each.name: value for each in fields(rules) if (value := getattr(rules, each.name)) != each.default
@@ -63,11 +65,13 @@ def stated(rules: Rules) -> dict[str, object]:
 
 
 def ship_tags(rules: Rules) -> dict[str, str]:
-    """By name, what a named hit is labelled with: the ship's initial or, if two share one, its number."""
-    initials = {kind.name: kind.name[0].upper() for kind in rules.fleet}
-    if len(set(initials.values())) == len(initials):
-        return initials
-    return {name: str(number) for number, name in enumerate(initials, start=1)}
+    """By name, the label of a named hit: the ship's initial or, if two share one, as in 4, 3a, 3b."""
+    tags = {name: name[0].upper() for name, _ in rules.fleet}
+    if len(set(tags.values())) < len(tags):
+        for index, (name, length) in enumerate(rules.fleet):
+            letter = ascii_lowercase[rules.lengths[:index].count(length)]
+            tags[name] = f"{length}{letter if rules.lengths.count(length) > 1 else ''}"
+    return tags
 
 
 def checked_rules(rules: object) -> Rules:

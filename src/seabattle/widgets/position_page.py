@@ -42,6 +42,8 @@ class PositionPage(Page[E]):
     def mark(self, square: SquareLike, mark: str) -> None:
         """Mark a square as "miss", "hit" or "unknown". Marking a wreck's square lifts that wreck.
 
+        Where hits are named, a ship's name marks a hit on that ship.
+
         >>> a = sb.Analyser()
         >>> a.mark("E5", "miss")
         >>> sorted(a.view.misses)

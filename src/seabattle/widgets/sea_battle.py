@@ -103,11 +103,14 @@ class SeaBattle(GamePage[Game]):
     def tutor(self, tutor: bool) -> None:
         self._hosted.do(SetTutor(tutor))
 
-    def fire(self, square: SquareLike) -> Shot:
-        """Fire at Enemy waters, and let the computer finish its turn."""
+    def fire(self, square: SquareLike) -> Shot | None:
+        """Fire at Enemy waters, and let the computer finish its turn.
+
+        In Salvo each call adds an aim and returns None, until the last lands them all.
+        """
         with self._hosted.own_turn(), self._screen.change():
             self._screen.act(OWN_SEAT, Play(square, Mover(By.CODE)))
-            return self.view.history[-1]
+            return None if self.view.aimed else self.view.history[-1]
 
     @property
     def expert(self) -> Expert:

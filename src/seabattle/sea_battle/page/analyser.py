@@ -10,12 +10,13 @@ from seabattle.sea.squares import Square
 from seabattle.sea.waters import indices
 from seabattle.sea_battle.odds.exact import Outcome, exact_map, shot_outcomes
 from seabattle.sea_battle.odds.placement_counts import count_map
+from seabattle.sea_battle.odds.position import ship_groups
 from seabattle.sea_battle.page import heat, wire
 from seabattle.sea_battle.page.counting import show_counts
 from seabattle.sea_battle.page.editor import PositionEditor
 from seabattle.sea_battle.page.scene import sea
 from seabattle.sea_battle.page.tips import battle_tips
-from seabattle.sea_battle.view import View
+from seabattle.sea_battle.view import ShotResult, View
 
 _MOST_SHOTS_NAMED = 6
 _ASK = "Where would you fire next? Press Show answer to see the probability of a hit on each square."
@@ -126,13 +127,26 @@ class AnalyserScreen(PositionEditor):
 
 def chosen_outcome(outcomes: list[Outcome], key: str) -> Outcome:
     """That outcome or, if it cannot happen on this square, the likeliest."""
-    return max(outcomes, key=lambda outcome: (_key(outcome) == key, outcome.chance))
+    return max(outcomes, key=lambda outcome: (_key(outcome) == key, outcome.result == key, outcome.chance))
 
 
 def label(outcome: Outcome, square: Square) -> str:
     if outcome.ship:
         return f"{square} sinks {outcome.ship}"
-    return f"{square} hits" if outcome.result == "hit" else f"{square} misses"
+    return f"{square} {'misses' if outcome.result == ShotResult.MISS else 'hits'}{_ships_hit(outcome)}"
+
+
+def _ships_hit(outcome: Outcome) -> str:
+    """A first hit on a ship could as well have named any other of its length that is not yet hit."""
+    view = outcome.odds.view
+    if not (name := view.history[-1].struck):
+        return ""
+    alike = next(
+        [kind.name for kind in group.kinds]
+        for group in ship_groups(View(view.rules, view.history[:-1]))
+        if any(kind.name == name for kind in group.kinds)
+    )
+    return f" the {listed(alike, 'or')}"
 
 
 def _choice(outcome: Outcome, outcomes: list[Outcome], square: Square) -> wire.OutcomeChoice:
@@ -141,7 +155,7 @@ def _choice(outcome: Outcome, outcomes: list[Outcome], square: Square) -> wire.O
 
 
 def _key(outcome: Outcome) -> str:
-    return str(outcome.ship or outcome.result)
+    return str(outcome.ship or outcome.result + _ships_hit(outcome))
 
 
 def _verdict(view: View, by_hard: bool) -> _Verdict:
@@ -150,7 +164,7 @@ def _verdict(view: View, by_hard: bool) -> _Verdict:
     except SeaBattleError as refusal:
         return _Verdict(str(refusal), tuple(Square(*square) for square in refusal.squares), impossible=True)
     if not odds.best:
-        return _Verdict("The whole fleet is sunk.")
+        return _Verdict("Every ship left is under an aim." if view.afloat else "The whole fleet is sunk.")
     best = (count_map(view).best or odds.best) if by_hard else odds.best
     named = listed(best) if len(best) <= _MOST_SHOTS_NAMED else f"{best[0]} and {len(best) - 1} others"
     shots = f"Hard would fire at {named}." if by_hard else f"Likeliest: {named}, at {odds.chances.max():.1%}."

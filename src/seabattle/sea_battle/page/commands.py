@@ -1,20 +1,22 @@
 """The commands that only Sea Battle has."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from seabattle.play.commands import mover_of, set_help
 from seabattle.play.events import MemoryErased
 from seabattle.play.kind import WhyThere
 from seabattle.play.new_games import change_rules, joined_guest
 from seabattle.play.screens.connection import Connection
-from seabattle.play.screens.wire import Question
+from seabattle.play.screens.wire import Command, Question
 from seabattle.play.session import Session
-from seabattle.sea.errors import SeaBattleError, flag, one_of
+from seabattle.sea.errors import SeaBattleError, flag
 from seabattle.sea_battle.coaching.grading import why_wasted
 from seabattle.sea_battle.game import Game
-from seabattle.sea_battle.page import wire
+from seabattle.sea_battle.page import salvo, wire
 from seabattle.sea_battle.page.counting import show_counts
-from seabattle.sea_battle.page.variants import VARIANTS
+from seabattle.sea_battle.page.variants import with_fleet, with_variant
 from seabattle.sea_battle.rules import Rules
 from seabattle.sea_battle.view import View, checked_view
 
@@ -31,14 +33,17 @@ def add_commands(session: Session[Game]) -> None:
         lambda who, command: _tutors_question(session, who.own_seat, command.square),
     )
     session.on(
-        wire.SetFireAgain,
-        lambda _, command: _set_rules(session, _with_fire_again(session, command.value), "Hit = fire again"),
-        lambda _, command: _before_dealing_afresh(session, _with_fire_again(session, command.value)),
+        wire.ToggleAim,
+        lambda who, command: salvo.toggle_aim(session.match, who.own_seat, command.square),
+        lambda who, command: _tutors_question(session, who.own_seat, command.square),
     )
-    session.on(
-        wire.SetVariant,
-        lambda _, command: _set_rules(session, _with_variant(session, command.value), "The rules"),
-        lambda _, command: _before_dealing_afresh(session, _with_variant(session, command.value)),
+    session.on(wire.FireSalvo, lambda who, _: salvo.fire(session.match, who.own_seat, mover_of(who)))
+    _on_rule(
+        session, wire.SetFireAgain, "Hit = fire again", lambda old, new: replace(old, fire_again=new.value)
+    )
+    _on_rule(session, wire.SetFleet, "The rules", lambda old, new: with_fleet(old, new.value))
+    _on_rule(
+        session, wire.SwitchVariant, "The rules", lambda old, new: with_variant(old, new.variant, new.value)
     )
     show_counts(session, lambda who, board: _counted_view(session, who, board))
     session.on(wire.SetTutor, lambda who, command: set_help(session, who, tutor=flag(command.value, "tutor")))
@@ -51,23 +56,25 @@ def _counted_view(session: Session[Game], who: Connection, board: str) -> View |
         return checked_view(answer.view)
     if not session.heatmap(seat):
         return None
-    return session.match.game.view(1 - seat if board == "own" else seat)
+    return session.match.game.view(1 - seat) if board == "own" else salvo.planned_view(session.match, seat)
 
 
-def _with_fire_again(session: Session[Game], value: object) -> Rules:
-    return replace(session.match.game.rules, fire_again=flag(value, "fire_again"))
+def _on_rule(
+    session: Session[Game], command: type[Command], what: str, changed: Callable[[Rules, Any], Rules]
+) -> None:
+    """A command of set-up that changes the rules, and so deals both fleets afresh (S14)."""
 
+    def apply(_: Connection, given: Command) -> None:
+        if (rules := changed(session.match.game.rules, given)) != session.match.game.rules:
+            if session.match.phase != "setup":
+                raise SeaBattleError(f"{what} can change only during set-up. Press New game first.")
+            change_rules(session, rules)
 
-def _with_variant(session: Session[Game], name: str) -> Rules:
-    rules, variant = session.match.game.rules, VARIANTS[one_of(name, "The rules", VARIANTS)]
-    return rules if variant.sea == rules.sea else replace(variant, fire_again=rules.fire_again)
-
-
-def _set_rules(session: Session[Game], rules: Rules, what: str) -> None:
-    if rules != session.match.game.rules:
-        if session.match.phase != "setup":
-            raise SeaBattleError(f"{what} can change only during set-up. Press New game first.")
-        change_rules(session, rules)
+    session.on(
+        command,
+        apply,
+        lambda _, given: _before_dealing_afresh(session, changed(session.match.game.rules, given)),
+    )
 
 
 def _before_dealing_afresh(session: Session[Game], rules: Rules) -> Question | None:
@@ -88,9 +95,10 @@ def _tutors_question(session: Session[Game], seat: int, square: str) -> Question
     if not (match.seats[seat].help.tutor and match.phase == "battle" and seat in match.game.waiting_for):
         return None
     view = match.game.view(seat)
-    reason = why_wasted(view, view.check(square))
+    reason = (aim := view.check(square)) not in salvo.planned(match, seat) and why_wasted(view, aim)
+    verb = "Aim" if view.rules.salvo else "Fire"
     return (
-        Question(f"{reason}. Fire there anyway?", "Fire anyway", "Choose again", about_move=True)
+        Question(f"{reason}. {verb} there anyway?", f"{verb} anyway", "Choose again", about_move=True)
         if reason
         else None
     )

@@ -12,6 +12,7 @@ from seabattle.sea.errors import listed
 from seabattle.sea.squares import Square
 from seabattle.sea.waters import indices
 from seabattle.sea_battle.explaining.square_count import count_on
+from seabattle.sea_battle.odds.placement_counts import is_finishing
 from seabattle.sea_battle.page.wire import CountSquare
 from seabattle.sea_battle.view import View
 
@@ -43,7 +44,9 @@ def _counted(view: View, square: Square) -> Counted:
         )
         total = " + ".join(f"{name} {count}" for name, count in ways.items())
         text = f"{square}: {total} = {len(placements)}.{twice}"
-    elif view.hits.issuperset(blockers) and blockers:
+    elif blockers and set(view.aimed).issuperset(blockers):
+        text = f"{square} counts 0, to spread the salvo: it is too near the aim on {named}."
+    elif blockers and view.hits.issuperset(blockers) and is_finishing(view):
         text = f"{square} counts 0. Only ships through a hit count now, and none through {named} fits here."
     elif blockers:
         text = f"{square} counts 0: every way for a ship to lie here is blocked, by {named}."

@@ -1,11 +1,15 @@
 """A position that is marked by hand: what the Analyser and the Inspector share."""
 
+from collections.abc import Iterable
+
 from seabattle.play.inspector import EditorState
 from seabattle.play.screens.scheduler import Scheduler
 from seabattle.play.screens.screen import Screen
 from seabattle.sea.errors import SeaBattleError, one_of
 from seabattle.sea.ships import Ship
+from seabattle.sea.squares import Square
 from seabattle.sea_battle.grids.shared import in_words, read_line
+from seabattle.sea_battle.marking import ship_name
 from seabattle.sea_battle.page import wire
 from seabattle.sea_battle.page.pasting import PastedGrid
 from seabattle.sea_battle.view import View, shared_view
@@ -65,20 +69,24 @@ class PositionEditor(Screen):
 
     def mark(self, square: object, mark: object) -> None:
         """A mark on a wreck raises the whole ship again."""
-        view, at, kind = self.view, {self.view.rules.square(square)}, one_of(mark, "A mark", MARKS)
-        self.show(
-            View.from_marks(
-                view.rules,
-                misses=view.misses | at if kind == "miss" else view.misses - at,
-                hits=view.hits | at if kind == "hit" else view.hits - at,
-                sunk=[ship for ship in view.sunk if at.isdisjoint(ship.squares)],
-            )
-        )
+        view, at = self.view, self.view.rules.square(square)
+        named = view.rules.announce == "hits" and str(mark).strip().lower() not in MARKS
+        kind = "hit" if named else one_of(mark, "A mark", MARKS)
+        hits = {hit: view.struck.get(hit) for hit in view.hits - {at}}
+        if kind == "hit":
+            hits[at] = ship_name(mark, view.rules) if named else None
+        misses = view.misses | {at} if kind == "miss" else view.misses - {at}
+        self._show_marks(misses, hits, [ship for ship in view.sunk if at not in ship.squares])
 
     def sink(self, ship: str) -> None:
         view = self.view
-        sunk: list[Ship | str] = [*view.sunk, ship]
-        self.show(View.from_marks(view.rules, misses=view.misses, hits=view.hits, sunk=sunk))
+        self._show_marks(view.misses, {hit: view.struck.get(hit) for hit in view.hits}, [*view.sunk, ship])
+
+    def _show_marks(
+        self, misses: Iterable[Square], hits: dict[Square, str | None], sunk: Iterable[Ship | str]
+    ) -> None:
+        given = hits if any(hits.values()) else list(hits)
+        self.show(View.from_marks(self.view.rules, misses=misses, hits=given, sunk=sunk))
 
     def become(self, view: View) -> None:
         self.view = view
@@ -94,4 +102,5 @@ class PositionEditor(Screen):
             line=view.share(),
             notes=pasted.notes if pasted else self._notes,
             questions=pasted.questions if pasted else [],
+            tools=["miss", "hit", *["sunk"] * (view.rules.announce != "nothing"), "erase"],
         )

@@ -17,7 +17,7 @@ from seabattle.sea_battle.explaining.explanation import Explanation
 from seabattle.sea_battle.odds.exact import exact_map
 from seabattle.sea_battle.odds.heatmap import ExactMap
 from seabattle.sea_battle.odds.information import information_map
-from seabattle.sea_battle.odds.placement_counts import count_map
+from seabattle.sea_battle.odds.placement_counts import count_map, is_finishing
 from seabattle.sea_battle.rules import Rules
 from seabattle.sea_battle.view import View
 
@@ -49,6 +49,8 @@ def heat(
 def hard_heat(view: View, note: str) -> Heat:
     counts = count_map(view)
     note = f"Each number counts the ways that a ship could lie there. {note}"
+    if view.aimed and not is_finishing(view):
+        note = "Each number counts the ways that a ship could lie there, away from the aims so far."
     return replace(
         drawing.heat("Hard's count", note, counts.counts, "count", indices(counts.best, view.rules)),
         parts=drawing.plain(counts.by_ship) + drawing.percentages({"estimate": counts.chances}),

@@ -129,7 +129,7 @@ def positions_in(game: Game, seat: int) -> list[ShownPosition]:
     history, name = game.view(seat).history, game.names[seat]
     positions = [
         ShownPosition(
-            View(game.rules, history[:number]),
+            game.view(seat).before(number),
             f"Before shot {number + 1}, which {name} fired at {shot.square}.",
         )
         for number, shot in enumerate(history)

@@ -8,7 +8,7 @@ from seabattle.sea.squares import Square
 from seabattle.sea.waters import indices
 from seabattle.sea_battle.coaching.drills import Question
 from seabattle.sea_battle.coaching.grading import GradedShot, graded
-from seabattle.sea_battle.coaching.review import ShotReview, review_of
+from seabattle.sea_battle.coaching.review import ShotReview, review_of, view_for_grading
 from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.page.counting import show_counts
 from seabattle.sea_battle.page.drill import DrillScreen
@@ -41,9 +41,10 @@ class SeaBattleReplay(ReplayScreen[Game]):
 
     def describe_step(self) -> str:
         shot = self.game.moves[self.step]
-        result = f"sinks the {shot.ship.name}" if shot.ship else shot.result
+        result = f"{'sinks' if shot.ship else 'hits'} the {shot.struck}" if shot.struck else shot.result
+        fires = f"aims shot {shot.place_in_salvo + 1} of a salvo" if self.game.rules.salvo else "fires"
         verdict = self._grade() or ""
-        return f"{self.names[shot.seat]} fires at {shot.square}: {result}. {verdict}"
+        return f"{self.names[shot.seat]} {fires} at {shot.square}: {result}. {verdict}"
 
     def sea(self, shooter: int) -> Sea:
         view, shown = self.view(shooter), self.both or shooter != self.seat
@@ -59,7 +60,7 @@ class SeaBattleReplay(ReplayScreen[Game]):
                 self.background,
                 f"heat {shooter}",
                 note,
-                self.level_behind(shooter, len(view.history)),
+                self.level_behind(shooter, self._chosen(shooter)),
             )
         return drawn
 
@@ -69,11 +70,15 @@ class SeaBattleReplay(ReplayScreen[Game]):
         )
 
     def mistake(self, move: GradedShot) -> Mistake:
-        steps = [step for step, shot in enumerate(self.game.moves) if shot.seat == self.seat]
-        return Mistake(steps[len(move.view.history)], f"{move.square} {move.grade}")
+        step = [(shot.seat, shot.square) for shot in self.game.moves].index((self.seat, move.square))
+        return Mistake(step, f"{move.square} {move.grade}")
 
     def moves_made(self) -> int:
-        return len(self.view(self.seat).history)
+        return self._chosen(self.seat)
+
+    def _chosen(self, seat: int) -> int:
+        """The seat's shots before this step, landed or only aimed."""
+        return len(self.view(seat).history) + len(self.view(seat).aimed)
 
     def retry_screen(self, worst: list[GradedShot]) -> DrillScreen:
         return DrillScreen(self.scheduler, given=[Question("retry", shot.view) for shot in worst])
@@ -81,5 +86,6 @@ class SeaBattleReplay(ReplayScreen[Game]):
     def _grade(self) -> GradedShot | None:
         """Of this step's shot alone, so that it need not wait for the whole review."""
         shot = self.game.moves[self.step]
-        grade = self.background.get("grade", graded, self.view(shot.seat), shot.square)
+        view = view_for_grading(self.game.view(shot.seat), self._chosen(shot.seat))
+        grade = self.background.get("grade", graded, view, shot.square)
         return grade if isinstance(grade, GradedShot) else None

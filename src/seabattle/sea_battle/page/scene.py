@@ -10,20 +10,22 @@ from seabattle.sea.errors import counted
 from seabattle.sea.layout import Layout
 from seabattle.sea.waters import indices
 from seabattle.sea_battle.bots.habits import Habits, learn_habits
-from seabattle.sea_battle.game import Game
+from seabattle.sea_battle.game import Game, is_sunk
 from seabattle.sea_battle.page import news
 from seabattle.sea_battle.page.heat import heat
+from seabattle.sea_battle.page.salvo import planned_view
 from seabattle.sea_battle.page.tips import battle_tips, hiding_tip, hiding_verdict
-from seabattle.sea_battle.page.variants import variant_of
-from seabattle.sea_battle.page.wire import ClassicSea, SeaBattleSnapshot
-from seabattle.sea_battle.view import View
+from seabattle.sea_battle.page.variants import fleet_of, variants_of
+from seabattle.sea_battle.page.wire import ClassicSea, NamedHit, SeaBattleSnapshot
+from seabattle.sea_battle.rules import ship_tags
+from seabattle.sea_battle.view import View, latest_shots
 
 
 def scene(session: Session[Game], who: Connection, state: MatchState) -> SeaBattleSnapshot:
     match, seat = session.match, state.seat
     game, help = match.game, match.seats[seat].help
-    mine, theirs = game.view(seat), game.view(1 - seat)
-    own, enemy = sea(theirs, game.layouts[seat]), public_sea(game, 1 - seat)
+    mine, theirs = planned_view(match, seat), game.view(1 - seat)
+    own, enemy = sea(theirs, game.layouts[seat]), sea(mine, game.layouts[1 - seat] if game.over else None)
     if state.heatmap and not game.over:
         level = session.bot and session.kind.with_present_memory(session.bot, game.rules)
         aiming = "Hard fires next at" if match.level == "hard" else "Hard would fire at"
@@ -36,13 +38,17 @@ def scene(session: Session[Game], who: Connection, state: MatchState) -> SeaBatt
     return SeaBattleSnapshot(
         rows=game.rules.rows,
         cols=game.rules.cols,
-        status=news.status(game, seat, session.foe(seat), state.ending, explain=help.tips),
+        status=news.status(
+            game, seat, session.foe(seat), state.ending, explain=help.tips, aims=len(mine.aimed)
+        ),
         match=state,
         tips=_tips(session, seat) if help.tips and not game.over else None,
         own=own,
         enemy=enemy,
         fire_again=game.rules.fire_again,
-        variant=variant_of(game.rules),
+        variant=fleet_of(game.rules),
+        variants=variants_of(game.rules),
+        salvo_size=game.salvo_size if game.rules.salvo and match.started and game.turn == seat else 0,
         tutor=help.tutor,
         learnt=_learnt(session) if who.is_owner else "",
     )
@@ -54,14 +60,18 @@ def public_sea(game: Game, owner: int) -> ClassicSea:
 
 def sea(view: View, fleet: Layout | None = None, *, latest: bool = True) -> ClassicSea:
     """The sea that `view` looks at, with the ships afloat only if `fleet` is given."""
-    sunk = {ship.name for ship in view.sunk}
+    sunk = {ship.name for ship in fleet or view.sunk if is_sunk(ship, view)}
+    tags = ship_tags(view.rules)
     hits = sum(shot.result != "miss" for shot in view.history)
     return ClassicSea(
         ships=drawing.ships(fleet or view.sunk, sunk),
         roster=drawing.roster(view.rules, sunk),
         tally=f"{counted(len(view.history), 'shot')} · {counted(hits, 'hit')}",
         marks="".join(map(str, view.cells)),
-        latest=indices([shot.square for shot in view.history[-1:]], view.rules) if latest else [],
+        latest=indices([shot.square for shot in latest_shots(view)], view.rules) if latest else [],
+        struck=[
+            NamedHit(indices([hit], view.rules)[0], name, tags[name]) for hit, name in view.struck.items()
+        ],
     )
 
 
@@ -71,7 +81,7 @@ def _tips(session: Session[Game], seat: int) -> list[Tip]:
         layout = game.layouts[seat]
         verdict = session.background.get(f"hiding {seat}", hiding_verdict, game.rules, layout, queue="hiding")
         return [hiding_tip(game.rules, layout, verdict if isinstance(verdict, str) else None)]
-    return battle_tips(game.view(seat))
+    return battle_tips(planned_view(session.match, seat))
 
 
 def _learnt(session: Session[Game]) -> str:

@@ -1,10 +1,39 @@
-"""The rules that can be chosen in set-up."""
+"""The rules that can be chosen in set-up: a fleet, and the variants V1 to V3."""
 
+from dataclasses import replace
+
+from seabattle.sea.errors import one_of
+from seabattle.sea_battle.page.wire import Variant
 from seabattle.sea_battle.rules import RUSSIAN, SEA_BATTLE, Rules
 
-VARIANTS = {"standard": SEA_BATTLE, "touching": Rules(touching=True), "russian": RUSSIAN}
+FLEETS = {"standard": SEA_BATTLE, "touching": Rules(touching=True), "russian": RUSSIAN}
 
 
-def variant_of(rules: Rules) -> str | None:
+def fleet_of(rules: Rules) -> str | None:
     """None for a board or fleet of the notebook's own, which the page does not offer to change."""
-    return next((name for name, variant in VARIANTS.items() if variant.sea == rules.sea), None)
+    return next((name for name, preset in FLEETS.items() if preset.sea == rules.sea), None)
+
+
+def with_fleet(rules: Rules, name: str) -> Rules:
+    preset = FLEETS[one_of(name, "The rules", FLEETS)]
+    if preset.sea == rules.sea:
+        return rules
+    return replace(rules, rows=preset.rows, cols=preset.cols, fleet=preset.fleet, touching=preset.touching)
+
+
+def variants_of(rules: Rules) -> list[Variant]:
+    on: dict[Variant, bool] = {
+        "salvo": rules.salvo,
+        "named": rules.announce == "hits",
+        "silent": rules.announce == "nothing",
+    }
+    return [variant for variant in on if on[variant]]
+
+
+def with_variant(rules: Rules, variant: Variant, on: bool) -> Rules:
+    """Silent sinkings combine with neither of the others, so the latest choice wins."""
+    chosen = set(variants_of(rules)) - {variant}
+    if on:
+        chosen = {variant} if "silent" in (variant, *chosen) else chosen | {variant}
+    announce = "hits" if "named" in chosen else "nothing" if "silent" in chosen else "sinkings"
+    return replace(rules, salvo="salvo" in chosen, announce=announce)

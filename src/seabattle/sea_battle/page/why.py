@@ -18,7 +18,7 @@ from seabattle.sea_battle.view import View
 
 def explain_move(game: Game, seat: int, number: int, mover: Mover) -> WhyThere:
     history, level = game.view(seat).history, mover.level
-    view, square = View(game.rules, history[:number]), history[number].square
+    view, square = game.view(seat).before(number), history[number].square
     then, note = sea(view, game.layouts[1 - seat], latest=False), f"The board before the shot at {square}."
     then.aims = indices([square], game.rules)
     if level is None:

@@ -1,10 +1,13 @@
 """Sea Battle's own commands and snapshots."""
 
+from typing import Literal
+
 from seabattle.play.inspector import EditorState
 from seabattle.play.screens.wire import Command, Needs, Pending, Sea, Snapshot, Struct, Tip
 from seabattle.play.wire import GameSnapshot
 
 KIND_ID = "sea battle"
+Variant = Literal["salvo", "named", "silent"]
 
 
 class FireShot(Command, tag="fire"):
@@ -13,14 +16,31 @@ class FireShot(Command, tag="fire"):
     square: str
 
 
+class ToggleAim(Command, tag="aim"):
+    needs_tick = guest_may = True
+    needs = Needs.NAME
+    square: str
+
+
+class FireSalvo(Command, tag="salvo"):
+    needs_tick = guest_may = True
+    needs = Needs.NAME
+
+
 class SetFireAgain(Command, tag="fire_again"):
     needs_tick = slow = True
     value: bool
 
 
-class SetVariant(Command, tag="variant"):
+class SetFleet(Command, tag="variant"):
     needs_tick = slow = True
     value: str
+
+
+class SwitchVariant(Command, tag="switch variant"):
+    needs_tick = slow = True
+    variant: Variant
+    value: bool
 
 
 class SetTutor(Command, tag="tutor"):
@@ -38,10 +58,18 @@ class CountSquare(Command, tag="count"):
     square: str
 
 
+class NamedHit(Struct):
+    square: int
+    ship: str
+    tag: str
+    """Short enough for the corner of a square."""
+
+
 class ClassicSea(Sea, kw_only=True):
     marks: str
     """A digit for each square, as in `View.grid`."""
     latest: list[int]
+    struck: list[NamedHit]
 
 
 class SeaBattleSnapshot(GameSnapshot, tag=KIND_ID, kw_only=True):
@@ -49,6 +77,10 @@ class SeaBattleSnapshot(GameSnapshot, tag=KIND_ID, kw_only=True):
     enemy: ClassicSea
     fire_again: bool
     variant: str | None
+    """The name of the board and fleet."""
+    variants: list[Variant]
+    salvo_size: int
+    """How many aims this seat's salvo takes. 0 unless it is to fire one now."""
     tutor: bool
     learnt: str
     """What Expert remembers. A guest is told nothing."""
@@ -60,6 +92,7 @@ class SeaBattleSnapshot(GameSnapshot, tag=KIND_ID, kw_only=True):
 class MarkSquare(Command, tag="mark"):
     square: str
     value: str
+    """One of "miss", "hit", "unknown" or, where hits are named, a ship's name."""
 
 
 class Sink(Command, tag="sink"):
