@@ -175,6 +175,7 @@ export interface EditorState {
   notes: Array<string>;
   questions: Array<SymbolQuestion>;
   tools: Array<string>;
+  ships: Array<string>;
 }
 
 export interface Ending {

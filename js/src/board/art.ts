@@ -91,5 +91,11 @@ export const ART = {
 export const badge = (value: number, x = 12, y = -12): string =>
   `<g transform="translate(${x} ${y})"><ellipse class="sb-badge" rx="${value > 9 ? 8 : 6.5}" ry="6.5"/><text class="sb-figure">${Number(value)}</text></g>`;
 
+/** A letter or two in a corner of a square. They go in as character codes, so they stay text. */
+export function tag(letters: string): string {
+  const codes = [...letters].map((letter) => `&#${letter.codePointAt(0)};`);
+  return `<g transform="translate(8 9) scale(1.6)"><ellipse class="sb-badge" rx="${codes.length > 1 ? 7.5 : 6}" ry="6"/><text class="sb-figure">${codes.join("")}</text></g>`;
+}
+
 export const arrow = (down: number, right: number): string =>
   `<path class="sb-pip" transform="rotate(${(Math.atan2(down, right) * 180) / Math.PI})" d="M13 0L0 -12V-5H-11V5H0V12Z"/>`;

@@ -58,6 +58,7 @@ export function analyserScreen(page: Page<AnalyserSnapshot>): Screen {
       when(answered, whatIf),
       group(html("div", "sb-side"), [
         pasteNotes(page),
+        marker.ships(),
         heatmapChoice(
           () => page.state,
           (value) => page.send({ do: "heatmap", value }),

@@ -8,16 +8,19 @@ import type { Page, Screen } from "../page";
 import { choice, field, labelled, text, toggle } from "../panels/controls";
 import type { Side } from "../state";
 import type { SeaBattleSnapshot } from "../wire";
-import { classicScene, UNFIRED } from "./classic_sea";
+import { AIMED, classicScene, UNFIRED } from "./classic_sea";
 import { gameScreen } from "./game";
+import { salvoButton, sentence, variantNote, variantSwitches } from "./variants";
 
 export function seaBattleScreen(page: Page<SeaBattleSnapshot>): Screen {
   const fire = (square: number): void => {
-    if (!page.state.over) page.send({ do: "fire", square: nameOf(square, page.state) });
+    const { over, variants } = page.state;
+    if (!over)
+      page.send({ do: variants.includes("salvo") ? "aim" : "fire", square: nameOf(square, page.state) });
   };
   const explain = (square: number): void => {
     const { match, own } = page.state;
-    if (!match.friend && (match.host?.why || own.marks[square] !== UNFIRED))
+    if (!match.friend && (match.host?.why || ![UNFIRED, AIMED].includes(own.marks.charAt(square))))
       page.send({ do: "why", square: nameOf(square, page.state) });
   };
   const fireAgain = toggle(
@@ -37,8 +40,11 @@ export function seaBattleScreen(page: Page<SeaBattleSnapshot>): Screen {
     scene: (side) => scene(page.state, side),
     input: (side) => ({
       choose: (square, repeat) => repeat || (side === "enemy" ? fire(square) : explain(square)),
+      key: (key) => key === "f" && page.state.salvoSize && page.send({ do: "salvo" }),
     }),
-    options: [variantChoice(page), fireAgain],
+    options: [fleetChoice(page), fireAgain, ...variantSwitches(page)],
+    aboveRoster: [variantNote(page)],
+    battle: [salvoButton(page)],
     settings: [
       field("Wasted shots", tutor, "The tutor asks before you fire where no ship can be."),
       field(
@@ -50,38 +56,47 @@ export function seaBattleScreen(page: Page<SeaBattleSnapshot>): Screen {
   });
 }
 
-const VARIANTS: Record<string, string> = {
+const FLEETS: Record<string, string> = {
   standard: "Five ships that never touch, not even at a corner.",
   touching: "Five ships that may touch. A win pays no points.",
   russian: "Ten ships, from 4 squares long down to 1, that never touch. A win pays no points.",
 };
 
-function variantChoice(page: Page<SeaBattleSnapshot>): Component {
-  const variants = choice("Fleet", {
-    options: () => Object.keys(VARIANTS),
+function fleetChoice(page: Page<SeaBattleSnapshot>): Component {
+  const fleets = choice("Fleet", {
+    options: () => Object.keys(FLEETS),
     chosen: () => page.state.variant,
     choose: (value) => page.send({ do: "variant", value }),
     className: "sb-options",
   });
-  const meaning = text(html("p", "sb-fine-print"), () => VARIANTS[page.state.variant ?? ""]);
-  return when(() => page.state.variant, labelled("Fleet", variants, meaning));
+  const meaning = text(html("p", "sb-fine-print"), () => FLEETS[page.state.variant ?? ""]);
+  return when(() => page.state.variant, labelled("Fleet", fleets, meaning));
 }
 
 function scene(state: SeaBattleSnapshot, side: Side): Scene {
   const mayFire = side === "enemy" && state.phase === "battle" && state.turn === state.match.seat;
   return {
     ...classicScene(state[side], state, side === "own" || state.over ? "water" : "unfired"),
-    use: (square) => (mayFire && state.enemy.marks[square] === UNFIRED ? "fire" : null),
+    use(square) {
+      const mark = state.enemy.marks.charAt(square);
+      if (!mayFire || ![UNFIRED, AIMED].includes(mark)) return null;
+      return state.salvoSize ? "choose" : "fire";
+    },
   };
 }
 
-function ruleLines({ match, fireAgain }: SeaBattleSnapshot): string[] {
+function ruleLines({ match, fireAgain, variants }: SeaBattleSnapshot): string[] {
+  const shown = variants.includes("silent") ? "" : " A ship is shown once it sinks.";
+  const turn = fireAgain ? "After a hit, the same side fires again." : "Each turn is one shot, hit or miss.";
+  const aiming =
+    "Tap a square to aim at it, and again to take the aim back. Then press Fire salvo, or the F key. A hit earns no extra turn.";
   return [
     "Sink the whole enemy fleet before yours goes down.",
     `Ships lie across or down, and ${match.touching ? "may touch but not overlap" : "never touch, not even at a corner"}.`,
     "In set-up, drag a ship, or tap it and then a square for its top or left end. Tap it again to turn it.",
-    "Fire at any square of Enemy waters. A splash is a miss and a fire is a hit. A ship is shown once it sinks.",
-    fireAgain ? "After a hit, the same side fires again." : "Each turn is one shot, hit or miss.",
+    `Fire at any square of Enemy waters. A splash is a miss and a fire is a hit.${shown}`,
+    ...variants.map(sentence),
+    variants.includes("salvo") ? aiming : turn,
     "No level cheats: the computer knows only what its own shots have told it. Expert also remembers your fleets from finished games.",
   ];
 }

@@ -1,13 +1,14 @@
 // How a Sea Battle sea is drawn and named.
 
+import { tag } from "../board/art";
 import type { Scene } from "../board/board";
-import { marks, shipPiece } from "../board/pieces";
+import { marks, piece, shipPiece } from "../board/pieces";
 import { squaresOf } from "../board/squares";
 import type { Size } from "../state";
 import type { ClassicSea } from "../wire";
 
-export const [UNFIRED, MISS, HIT, SUNK] = ["0", "1", "2", "3"];
-const RESULTS: Record<string, string> = { [MISS]: "miss", [HIT]: "hit", [SUNK]: "sunk" };
+export const [UNFIRED, MISS, HIT, SUNK, AIMED] = ["0", "1", "2", "3", "4"];
+const RESULTS: Record<string, string> = { [MISS]: "miss", [HIT]: "hit", [SUNK]: "sunk", [AIMED]: "aimed at" };
 
 /** `blank` is the name for a square with no ship and no shot. */
 export function classicScene(sea: ClassicSea, size: Size, blank: string): Scene {
@@ -15,14 +16,18 @@ export function classicScene(sea: ClassicSea, size: Size, blank: string): Scene 
   const names = new Map(
     sea.ships.flatMap((ship) => squaresOf(ship, size).map((square) => [square, ship.name])),
   );
+  // A ship that is on show needs no label.
+  const named = sea.struck.filter(({ square }) => !names.has(square));
+  for (const { square, ship } of named) names.set(square, ship);
   return {
     ships: sea.ships.map((ship) => shipPiece(ship)),
     marks: [
       ...marks("miss", where(MISS), size),
       ...marks("hit", where(HIT), size),
       ...marks("wreck", where(SUNK), size),
+      ...named.map((hit) => piece("tag", tag(hit.tag), hit.square, size)),
     ],
-    hints: marks("latest", sea.latest, size),
+    hints: [...marks("latest", sea.latest, size), ...marks("target", where(AIMED), size)],
     describe: (square) =>
       [RESULTS[sea.marks.charAt(square)], names.get(square)].filter(Boolean).join(", ") || blank,
     use: () => null,

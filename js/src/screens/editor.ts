@@ -12,7 +12,7 @@ import { HIT, MISS } from "./classic_sea";
 
 export type Edited = Snapshot & { editor: EditorState };
 
-const TOOLS = ["miss", "hit", "sunk", "erase"];
+const UNKNOWN_SHIP = "Not known";
 const GRID_HINT = "A dot or an empty cell is unknown, o a miss, x a hit and # a wreck. Headers are optional.";
 
 export function editorActions(page: Page<Edited>): Component {
@@ -98,16 +98,34 @@ export function gridSheet(page: Page<Edited>): Sheet {
 /** Turns taps on the position into marks, with the chosen tool. */
 export class Marker implements BoardInput {
   private tool = "miss";
+  private ship = UNKNOWN_SHIP;
   private firstEnd: number | null = null;
 
   constructor(private readonly page: Page<Edited>) {}
 
   tools(): Component {
     return choice("A tap marks", {
-      options: () => TOOLS,
+      options: () => this.page.state.editor.tools,
       chosen: () => this.tool,
       choose: (tool) => this.use(tool),
     });
+  }
+
+  /** Where hits are named, the ship that the next hit is on. */
+  ships(): Component {
+    const names = () => this.page.state.editor.ships;
+    const list = html("select", { "aria-label": "A hit is on" });
+    list.addEventListener("change", () => {
+      this.ship = list.value;
+      this.use("hit");
+    });
+    const draw = (): void => {
+      const all = [UNKNOWN_SHIP, ...names()];
+      if (!all.includes(this.ship)) this.ship = UNKNOWN_SHIP;
+      fill(list, all, () => all.map((name) => html("option", { value: name }, name)));
+      list.value = this.ship;
+    };
+    return when(() => names().length, labelled("A hit is on", { element: list, draw }));
   }
 
   private use(tool: string): void {
@@ -123,7 +141,8 @@ export class Marker implements BoardInput {
     const { state } = this.page;
     if (this.tool !== "sunk") {
       const already = state.editor.marks[square] === { miss: MISS, hit: HIT }[this.tool];
-      const value = already || this.tool === "erase" ? "unknown" : this.tool;
+      const mark = this.tool === "hit" && this.ship !== UNKNOWN_SHIP ? this.ship : this.tool;
+      const value = already || this.tool === "erase" ? "unknown" : mark;
       if (!repeat) this.page.send({ do: "mark", square: nameOf(square, state), value });
     } else if (this.firstEnd === null) {
       this.firstEnd = square;

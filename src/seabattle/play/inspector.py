@@ -42,6 +42,8 @@ class EditorState(Struct):
     questions: list[SymbolQuestion]
     tools: list[str]
     """The marks that a tap can make."""
+    ships: list[str]
+    """The names that a hit can be given."""
 
 
 class InspectedBoard(Struct):

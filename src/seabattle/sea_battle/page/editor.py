@@ -103,4 +103,5 @@ class PositionEditor(Screen):
             notes=pasted.notes if pasted else self._notes,
             questions=pasted.questions if pasted else [],
             tools=["miss", "hit", *["sunk"] * (view.rules.announce != "nothing"), "erase"],
+            ships=[kind.name for kind in view.afloat if view.rules.announce == "hits"],
         )
