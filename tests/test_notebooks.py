@@ -5,10 +5,11 @@ A notebook says what to check in its cells' metadata, so a new one needs no chan
 | Tag | The cell |
 |---|---|
 | `prediction` | Markdown that asks for a guess |
-| `reveal` | The code that answers it, next. Its output is saved folded |
+| `reveal` | The code that answers it, next, after `predict("")`. Its output is saved folded |
 | `exercise` | Code with a gap. Its last statement is the check |
 | `solution` | Markdown, next: a folded hint, and a folded block of Python that fills the gap |
 | `uses-answer` | Code that calls the student's work, so it must run both before and after that is done |
+| `uses-games` | Code that reads the game `w` or the stored games, so it must run at any stage of a game |
 
 A markdown cell's `quotes` maps words of its prose to a Python expression, which is evaluated at that point
 of the notebook. The result must be True, or round to the number in those words. None marks a number that
@@ -23,11 +24,26 @@ from itertools import pairwise
 import nbformat
 import pytest
 
+from tests.support.lessons import solved
 from tools.refresh_notebooks import COVER, NOTEBOOKS, WIDGET, executed, tagged
 
-each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+CONTENTS, *OTHERS = NOTEBOOKS
+LESSONS = [path for path in OTHERS if '"exercise"' in path.read_text(encoding="utf-8")]
+each_notebook = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 NUMBER = re.compile(r"(?<![\w.])[-−]?\d+(?:,\d{3})*(?:\.(\d+))?%?")
 CODE_OR_LINK = re.compile(r"```.*?```|`.*?`|\]\(.*?\)", re.DOTALL)
+STAGES = {
+    "won": """
+won = sb.Game(sb.SEA_BATTLE, *(sb.Layout.random(sb.SEA_BATTLE, seed) for seed in (0, 1)))
+*first, last = [square for ship in won.layouts[1] for square in ship.squares]
+for square in first:
+    won.fire(square)
+w = sb.SeaBattle(game=won)
+w.fire(last);
+""",
+    "setting up": "w.new_game()",
+    "resigned": "w.start(); w.fire('A1'); w.resign()",
+}
 
 
 def read(path):
@@ -36,11 +52,6 @@ def read(path):
 
 def added(source, role, **details):
     return nbformat.v4.new_code_cell(source, metadata={"role": role, **details})
-
-
-def solved(exercise, solution):
-    [code] = re.findall(r"```python\n(.*?)```", solution.source.partition("Solution</summary>")[2], re.DOTALL)
-    return f"{code}\n{ast.unparse(ast.parse(exercise.source).body[-1])}"
 
 
 def defined_in(code):
@@ -65,6 +76,9 @@ def run(path):
             second_pass += [added(cell.source, "stub"), added(solved(cell, following), "solved")]
         if tagged(cell, "uses-answer"):
             second_pass.append(added(cell.source, "again"))
+    if using_games := [cell for cell in notebook.cells if tagged(cell, "uses-games")]:
+        for stage, code in STAGES.items():
+            second_pass += [added(code, "stage"), *(added(cell.source, stage) for cell in using_games)]
     notebook.cells = first_pass + second_pass
     return executed(notebook).cells
 
@@ -120,6 +134,7 @@ def test_it_is_laid_out_as_a_lesson(path):
     predictions = [following for cell, following in pairwise(cells) if tagged(cell, "prediction")]
     assert predictions
     for reveal in predictions:
+        assert 'predict("")' in reveal.source.splitlines()
         assert reveal.metadata.jupyter.outputs_hidden
         assert reveal.outputs[0].data["text/plain"] == COVER
     solutions = [following for cell, following in pairwise(cells) if tagged(cell, "exercise")]
@@ -173,3 +188,21 @@ def test_its_prose_quotes_what_its_code_finds(path):
     found = [(cell.metadata.words, cell.outputs[-1].text.strip()) for cell in with_role(path, "quote")]
     assert found
     assert [(words, printed) for words, printed in found if not agrees(words, printed)] == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("number", ["05", "06"])
+def test_the_lessons_on_odds_and_luck_study_the_students_own_games(number):
+    [path] = [path for path in LESSONS if path.name.startswith(number)]
+    before = [cell for cell in run(path) if tagged(cell, "uses-games")]
+    assert "no finished game" in str(outputs(before))
+    assert "17 shots" in str(outputs(with_role(path, "resigned")))
+
+
+def test_the_contents_give_each_notebook_with_the_time_that_it_says_it_takes():
+    [contents] = read(CONTENTS).cells
+    assert set(re.findall(r"\]\((.*?)\)", contents.source)) <= {path.name for path in OTHERS}
+    minutes = dict(re.findall(r"(?m)^\| \[.*?\]\((.*?)\) .* (\d+) \|$", contents.source))
+    for path in [each for each in LESSONS if each.name in minutes]:
+        prose = " ".join(" ".join(cell.source for cell in read(path).cells).split())
+        assert f"about {minutes[path.name]} minutes" in prose

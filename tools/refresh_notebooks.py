@@ -11,6 +11,7 @@ from nbclient import NotebookClient
 NOTEBOOKS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))
 WIDGET = "application/vnd.jupyter.widget-view+json"
 COVER = "Predict first. Then run this cell to see the answer."
+NO_GUESS = "No prediction."
 
 
 def tagged(cell: nbformat.NotebookNode, tag: str) -> bool:
@@ -27,7 +28,10 @@ def executed(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
 def fold_output(cell: nbformat.NotebookNode) -> None:
     """JupyterLab unfolds it when the cell is run. Until then it shows the first line, so that is a cover."""
     cell.metadata.update(collapsed=True, jupyter={"outputs_hidden": True})
-    cell.outputs.insert(0, nbformat.v4.new_output("display_data", {"text/plain": COVER}))
+    answer = [
+        each for each in cell.outputs if not each.get("data", {}).get("text/plain", "").startswith(NO_GUESS)
+    ]
+    cell.outputs = [nbformat.v4.new_output("display_data", {"text/plain": COVER}), *answer]
 
 
 def refresh(path: Path) -> None:

@@ -138,7 +138,9 @@ def test_seabattle_lab_opens_the_first_notebook_ready_to_play_on_any_day(browser
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", [path.name for path in shipped_notebooks() if path.name != FIRST_NOTEBOOK])
+@pytest.mark.parametrize(
+    "name", [name for name, cells in first_games().items() if cells and name != FIRST_NOTEBOOK]
+)
 def test_every_other_notebook_goes_live_and_keeps_its_game_through_a_reload(day, name):
     with day.visit_alone(name) as nb:
         live_game(nb)

@@ -28,7 +28,7 @@ def test_the_shipped_notebooks_lose_their_solutions_and_answers_and_nothing_else
         asked = False
         for before, after in zip(full.cells, edition.cells, strict=True):
             tags = before.metadata.get("tags", [])
-            asked = asked or bool(tags)
+            asked = asked or bool({"prediction", "exercise"} & set(tags))
             if "solution" in tags:
                 assert after.source == before.source[: before.source.index("</details>")] + "</details>"
             else:

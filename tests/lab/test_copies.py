@@ -4,6 +4,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
+from seabattle.course.notebook_files import lesson_path
 from seabattle.launch.lab import copies
 from seabattle.launch.lab.copies import MANIFEST, refresh_copies
 from seabattle.launch.lab.shipped import FIRST_NOTEBOOK, shipped_notebooks
@@ -14,7 +15,7 @@ FIRST_RELEASE = Path(__file__).parents[1] / "samples" / "play_9cf8116.ipynb"
 @pytest.fixture
 def release(tmp_path, monkeypatch):
     """The one shipped notebook, which a test may change to make a new release."""
-    shipped = Path(shutil.copy(shipped_notebooks()[0], tmp_path))
+    shipped = Path(shutil.copy(lesson_path(FIRST_NOTEBOOK), tmp_path))
     monkeypatch.setattr(copies, "shipped_notebooks", lambda: [shipped])
     return shipped
 
@@ -49,7 +50,7 @@ def add_a_cell(cells):
 def test_every_notebook_is_copied(tmp_path):
     written = refresh_copies(tmp_path).written
     assert [path.read_bytes() for path in written] == [path.read_bytes() for path in shipped_notebooks()]
-    assert written[0].name == FIRST_NOTEBOOK
+    assert FIRST_NOTEBOOK in [path.name for path in written]
 
 
 def test_a_copy_keeps_its_outputs_until_a_new_release(release, copy):
@@ -84,4 +85,4 @@ def test_the_first_releases_copies_are_known_without_a_manifest(tmp_path, use, r
     copy = Path(shutil.copy(FIRST_RELEASE, tmp_path / FIRST_NOTEBOOK))
     used = change(copy, use)
     refresh_copies(tmp_path)
-    assert copy.read_bytes() == (shipped_notebooks()[0].read_bytes() if replaced else used)
+    assert copy.read_bytes() == (lesson_path(FIRST_NOTEBOOK).read_bytes() if replaced else used)
