@@ -29,6 +29,7 @@ from seabattle.store.saved_games import load, save
 if TYPE_CHECKING:
     from seabattle.arena.checking import check_bot
     from seabattle.arena.tournament import tournament
+    from seabattle.course.marking.mark import mark
     from seabattle.widgets.analyser import Analyser
     from seabattle.widgets.armada import Armada
     from seabattle.widgets.drill import Drill
@@ -48,6 +49,7 @@ _LATE = {
     "SeaBattle": "widgets.sea_battle",
     "check_bot": "arena.checking",
     "compare": "widgets.inspector",
+    "mark": "course.marking.mark",
     "tournament": "arena.tournament",
     "watch": "widgets.replay",
 }
@@ -80,6 +82,7 @@ __all__ = [
     "exposure",
     "information_map",
     "load",
+    "mark",
     "occupancy",
     "past_games",
     "read_view",

@@ -12,7 +12,7 @@ from typing import Any
 import msgspec
 
 from seabattle.arena.notebook_code.statements import statements_in
-from seabattle.course.notebook_files import NotebookCell, read_notebook
+from seabattle.course.notebook_files import NotebookCell, notebook_bytes, parse_notebook
 from seabattle.sea.errors import SeaBattleError, listed
 
 _FOLDED_SOLUTION = re.compile(r"<details[^>]*>\s*<summary>(?:\s|<\w+>)*Solution\b.*?</details>", re.I | re.S)
@@ -30,7 +30,7 @@ def students_edition(lesson: Path) -> dict[str, Any]:
 
     The only outputs left are the pictures above the first question, which show while a kernel starts.
     """
-    cells, notebook = read_notebook(lesson)
+    cells, notebook = parse_notebook(notebook_bytes(lesson), lesson.name)
     kept, asking = [], False
     for number, (cell, whole) in enumerate(zip(cells, notebook["cells"], strict=True), 1):
         source = _without_solutions(cell)

@@ -1,5 +1,6 @@
 """Finds and opens notebooks: the shipped lessons, a teacher's own, and hand-ins."""
 
+import json
 import re
 from pathlib import Path
 from typing import Any
@@ -7,9 +8,9 @@ from typing import Any
 import msgspec
 
 from seabattle.sea.errors import SeaBattleError, quote
-from seabattle.sea.files import checked_path, read_text
+from seabattle.sea.files import checked_path
 
-_MOST_CHARACTERS = 50_000_000
+_MOST_MEGABYTES = 50
 
 
 class NotebookCell(msgspec.Struct):
@@ -37,14 +38,22 @@ class _Notebook(msgspec.Struct):
     metadata: dict[str, Any] = {}
 
 
-def read_notebook(path: Path) -> tuple[list[NotebookCell], dict[str, Any]]:
-    """Its cells, and the whole of it as JSON."""
-    text = read_text(path, _MOST_CHARACTERS)
+def notebook_bytes(path: Path) -> bytes:
     try:
-        whole = msgspec.json.decode(text)
+        if path.stat().st_size > _MOST_MEGABYTES * 10**6:
+            raise SeaBattleError(f"{quote(path.name)} is too large: the limit is {_MOST_MEGABYTES} MB.")
+        return path.read_bytes()
+    except OSError as error:
+        raise SeaBattleError(f"{quote(path.name)} cannot be read: {error.strerror}.") from error
+
+
+def parse_notebook(content: bytes, name: str) -> tuple[list[NotebookCell], dict[str, Any]]:
+    """Its cells, and the whole of it as JSON."""
+    try:
+        whole = json.loads(content)
         return msgspec.convert(whole, _Notebook).cells, whole
-    except (msgspec.MsgspecError, RecursionError) as error:
-        raise SeaBattleError(f"{quote(path.name)} is damaged, or is not a Jupyter notebook.") from error
+    except (ValueError, msgspec.ValidationError, RecursionError) as error:
+        raise SeaBattleError(f"{quote(name)} is damaged, or is not a Jupyter notebook.") from error
 
 
 def shipped_notebooks() -> list[Path]:

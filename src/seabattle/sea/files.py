@@ -5,9 +5,13 @@ import os
 import shutil
 import stat
 from pathlib import Path
+from typing import TYPE_CHECKING
 from uuid import uuid4
 
 from seabattle.sea.errors import SeaBattleError, quote
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 PathLike = str | os.PathLike[str]
 
@@ -56,3 +60,20 @@ def write_text(path: Path, text: str) -> None:
         draft.replace(file)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_csv(table: "pd.DataFrame", path: PathLike) -> None:
+    """For a spreadsheet. Text that it would take for a formula gets a leading apostrophe."""
+    try:
+        table.map(_as_text).rename(columns=_as_text).to_csv(
+            checked_path(path), index=False, encoding="utf-8-sig", errors="backslashreplace"
+        )
+    except OSError as error:
+        raise SeaBattleError(f"{quote(str(path))} cannot be written: {error}.") from error
+
+
+def _as_text(cell: object) -> object:
+    risky = isinstance(cell, str) and (
+        cell.lstrip().startswith(tuple("=+-@")) or cell.startswith(tuple("\t\r"))
+    )
+    return f"'{cell}" if risky else cell

@@ -3,14 +3,14 @@
 import argparse
 from collections.abc import Sequence
 
-from seabattle.launch.cli import handout, lab, site, tournament
+from seabattle.launch.cli import handout, lab, mark, site, tournament
 from seabattle.sea.errors import SeaBattleError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="seabattle", description="Naval games inside JupyterLab.")
     commands = parser.add_subparsers(dest="command", required=True)
-    for command in lab, site, handout, tournament:
+    for command in lab, site, handout, mark, tournament:
         command.add_to(commands.add_parser)
     options, others = parser.parse_known_args(arguments)
     try:

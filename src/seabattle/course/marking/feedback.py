@@ -1,0 +1,85 @@
+"""A student's notebook as it was marked, with each verdict, as HTML."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from html import escape
+
+from bs4 import BeautifulSoup, Tag
+from bs4.element import PreformattedString
+from nbconvert import HTMLExporter
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+from pygments.formatters import HtmlFormatter  # type: ignore[import-untyped]
+
+from seabattle.course.marking.running import Judged, Run
+from seabattle.course.notebook_files import NotebookCell
+
+_SHOWN = "text/html", "text/markdown", "image/png", "image/jpeg", "text/plain"
+_TAGS = (
+    "b blockquote br code details div em h1 h2 h3 h4 h5 h6 hr i img li ol p pre span strong sub summary sup "
+    "table tbody td th thead tr ul"
+).split()
+
+
+def marked_notebook(cells: Sequence[NotebookCell], run: Run, verdicts: Mapping[str, Judged]) -> str:
+    """A table of the verdicts, and then the notebook with each of them below its answer."""
+    rows = "".join(
+        f"<tr><th>{escape(name)}</th><td>{int(each.passed)}</td><td>{escape(each.reason)}</td></tr>"
+        for name, each in verdicts.items()
+    )
+    total = sum(each.passed for each in verdicts.values())
+    notebook = new_notebook(metadata={"language_info": {"name": "python"}})
+    for index, cell in enumerate(cells):
+        if cell.cell_type == "markdown":
+            notebook.cells.append(new_markdown_cell(cell.text))
+        elif cell.text.strip():
+            notebook.cells.append(new_code_cell(cell.text))
+            judged = [each.html for (at, _), each in run.judged.items() if at == index]
+            notebook.cells[-1].outputs = [
+                *filter(None, map(_shown, run.outputs.get(index, []))),
+                *(new_output("display_data", {"text/html": html}) for html in judged),
+            ]
+    return (
+        f"<style>{HtmlFormatter().get_style_defs('.highlight')}</style>"
+        f"<h2>{escape(run.lesson.name)}: {total} of {len(verdicts)}</h2>"
+        f"<table><tr><th>Exercise</th><th>Mark</th><th>Verdict</th></tr>{rows}</table>"
+        "<p>Below is your notebook, run again from the top, with each verdict under your answer.</p><hr>"
+        f"{_exporter().from_notebook_node(notebook)[0]}"
+    )
+
+
+def _shown(output: NotebookNode) -> NotebookNode | None:
+    if "data" not in output:
+        return output
+    data = {kind: output.data[kind] for kind in _SHOWN if isinstance(output.data.get(kind), str)}
+    return new_output("display_data", data) if data else None
+
+
+@cache
+def _exporter() -> HTMLExporter:
+    # nbconvert's own list of safe tags lacks headings, paragraphs and pictures.
+    filters = {"clean_html": _clean}
+    return HTMLExporter(template_name="basic", sanitize_html=True, filters=filters)  # type: ignore[no-untyped-call]
+
+
+def _clean(html: object) -> str:
+    """Only text, its structure, and pictures that are part of the page."""
+    soup = BeautifulSoup(str(html), "html.parser")
+    for node in list(soup.descendants):
+        if isinstance(node, PreformattedString) or (
+            isinstance(node, Tag) and node.name in ("script", "style")
+        ):
+            node.extract()
+    for tag in soup.find_all(True):
+        tag.attrs = {name: value for name, value in tag.attrs.items() if _is_harmless(name, str(value))}
+        if "anchor-link" in tag.get_attribute_list("class"):
+            tag.extract()
+        elif tag.name not in _TAGS:
+            tag.unwrap()
+    return str(soup)
+
+
+def _is_harmless(attribute: str, value: str) -> bool:
+    if attribute == "src":
+        return value.startswith("data:image/")
+    return attribute in ("alt", "class") or (attribute == "style" and value.startswith("border-left"))

@@ -1,0 +1,166 @@
+"""Marks a folder of hand-ins, on all cores or on an executor."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from tqdm.auto import tqdm
+
+from seabattle.arena.limits import Limits, checked_limits
+from seabattle.arena.runners import Runner, runner_for
+from seabattle.arena.students import Roster, Student, students_in
+from seabattle.course.marking.job import Marked, MarkingJob
+from seabattle.course.marking.lessons import Lesson, read_lesson
+from seabattle.course.marking.marks import Marks
+from seabattle.course.notebook_files import lesson_path, notebook_bytes, shipped_notebooks
+from seabattle.sea.errors import SeaBattleError, listed
+from seabattle.sea.files import PathLike
+
+_MOST_HELPERS, _MOST_BYTES_IN_A_HELPER = 50, 1_000_000
+_NOT_REACHED = "marking stopped before it was done."
+Outcomes = dict[Path, Marked | str]
+
+
+def mark(
+    folder: PathLike,
+    *,
+    lesson: PathLike | int | Sequence[PathLike | int] = (),
+    time_limit: float = 30.0,
+    workers: int | None = None,
+    executor: Executor | None = None,
+) -> Marks:
+    """Run each notebook that a class handed in, and judge its answers by the teacher's checks.
+
+    Returns `Marks`, which shows itself as a table. A cell that fails, waits for input or never ends costs
+    only the exercises that needed it. An interrupt ends marking early, with the hand-ins that are done.
+
+    folder: notebooks, loose or in a subfolder for each student, or a zip of them. It is left as it was.
+    lesson: your own notebook, a shipped lesson's number, or a list of those. By default, any shipped lesson.
+    time_limit: the seconds for one cell or one check. A cell that the lesson tags `slow` gets ten times that.
+    workers: how many to run at a time. By default, one for each core.
+    executor: in place of `workers`, any `concurrent.futures` executor, such as Dask's.
+
+    This is no sandbox: the notebooks run with your rights. Raises `SeaBattleError` for a wrong argument, or a
+    lesson with no checks that can be loaded.
+
+    >>> import os
+    >>> os.mkdir("week 3")
+    >>> sb.mark("week 3")
+    No hand-in was marked.
+    """
+    if sys.platform == "emscripten" or not all(map(find_spec, ["nbclient", "nbconvert", "ipykernel"])):
+        raise SeaBattleError(
+            'Marking needs your own computer, and the extra `lab`. In the checkout, run: pip install ".[lab]"'
+        )
+    named = lesson if isinstance(lesson, list | tuple) else [lesson]
+    paths, limits = (
+        list(dict.fromkeys(lesson_path(each).resolve() for each in named)),
+        checked_limits(time_limit, 1),
+    )
+    lessons = _lessons(paths)
+    with students_in(folder, suffixes=[".ipynb"]) as roster:
+        outcomes: Outcomes = {
+            path: "the lesson itself." for path in _files(roster) if path.resolve() in paths
+        }
+        bar = tqdm(total=len(_files(roster)), unit="notebook", delay=1, leave=False)
+        with runner_for(workers, executor) as runner, bar, suppress(KeyboardInterrupt, BrokenExecutor):
+            for _ in _finished(_jobs(roster, lessons, limits, outcomes), runner, outcomes):
+                bar.update(len(outcomes) - bar.n)
+        return _marks(roster, outcomes)
+
+
+def _lessons(paths: Sequence[Path]) -> tuple[Lesson, ...]:
+    lessons = tuple(map(read_lesson, paths or shipped_notebooks()))
+    if paths and (empty := [each.name for each in lessons if not each.exercises]):
+        raise SeaBattleError(
+            f"{listed(empty)} has no exercise to mark. Call a check made with @exercise on an answer, "
+            "or give the tag exercise to a cell that ends with one."
+        )
+    return tuple(each for each in lessons if each.exercises)
+
+
+def _files(roster: Roster) -> list[Path]:
+    return [file for student in roster.students for file in student.files]
+
+
+def _jobs(
+    roster: Roster, lessons: tuple[Lesson, ...], limits: Limits, outcomes: Outcomes
+) -> Iterator[tuple[Path, MarkingJob]]:
+    for student in roster.students:
+        for file in [each for each in student.files if each not in outcomes]:
+            try:
+                yield (
+                    file,
+                    MarkingJob(file.name, notebook_bytes(file), _helpers(student, file), lessons, limits),
+                )
+            except SeaBattleError as refusal:
+                outcomes[file] = str(refusal)
+
+
+def _helpers(student: Student, notebook: Path) -> dict[str, bytes]:
+    """The modules that it may import: the class's, and those beside it in the student's own folder."""
+    own = [] if student.path == notebook else sorted(notebook.parent.glob("*.py"))[:_MOST_HELPERS]
+    found = {}
+    for file in [*own, *student.path.parent.glob("_*.py")]:
+        with suppress(OSError):
+            if file.is_file() and file.stat().st_size <= _MOST_BYTES_IN_A_HELPER:
+                found[file.name] = file.read_bytes()
+    return found
+
+
+def _finished(jobs: Iterator[tuple[Path, MarkingJob]], runner: Runner, outcomes: Outcomes) -> Iterator[None]:
+    """Fills in `outcomes`, and yields whenever it has."""
+    running: dict[Future[Any], Path] = {}
+    try:
+        while True:
+            while len(running) < runner.ahead and (waiting := next(jobs, None)):
+                running[runner.submit(waiting[1])] = waiting[0]
+            if not running:
+                return
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                outcomes[running.pop(future)] = _outcome(future)
+            yield
+    finally:
+        for future in running:
+            future.cancel()
+
+
+def _outcome(future: Future[Any]) -> Marked | str:
+    if isinstance(error := future.exception(), SeaBattleError):
+        raise error
+    if error:
+        return f"marking it failed with {error!r}."
+    if isinstance(outcome := future.result(), Marked | str):
+        return outcome
+    return "it took too long to read, or ended the process that was marking it."
+
+
+def _marks(roster: Roster, outcomes: Outcomes) -> Marks:
+    work: dict[str, list[Marked]] = {}
+    skipped = dict(roster.skipped)
+    for student in roster.students:
+        marked = {}
+        for file in student.files:
+            if isinstance(outcome := outcomes.get(file, _NOT_REACHED), Marked):
+                marked[file] = outcome
+            else:
+                skipped[roster.label(file)] = outcome
+        best = {marked[file].lesson: file for file in sorted(marked, key=lambda file: marked[file].total)}
+        for file, each in marked.items():
+            if file != best[each.lesson]:
+                skipped[roster.label(file)] = (
+                    f"that student's {best[each.lesson].name} did as well or better."
+                )
+            else:
+                work.setdefault(student.name, []).append(each)
+    notes = []
+    if longer := [name for name, own in work.items() if any(each.extra_exercises > 0 for each in own)]:
+        notes.append(
+            f"There are more exercises than the lesson has in the work of {listed(longer)}. If you set them, "
+            "give your own notebook as --lesson."
+        )
+    return Marks(work, skipped, notes, _NOT_REACHED not in skipped.values())

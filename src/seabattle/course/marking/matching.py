@@ -1,0 +1,117 @@
+"""Works out which lesson a hand-in is, and where its answers are, however its cells were moved or edited."""
+
+import ast
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from seabattle.arena.notebook_code.statements import Statement, statements_in
+from seabattle.course.marking.lessons import Exercise, Lesson, arguments_of, calls_in
+from seabattle.course.notebook_files import NotebookCell
+from seabattle.course.predictions import guess_in
+
+
+class Answer(NamedTuple):
+    exercise: Exercise
+    arguments: tuple[str, ...]
+
+
+class Step(NamedTuple):
+    """One of a hand-in's cells, as it will be run."""
+
+    code: str
+    """Without its calls of the checks, since the teacher's take their place."""
+    answers: tuple[Answer, ...]
+    slow: bool
+
+
+def lesson_of(cells: Sequence[NotebookCell], lessons: Sequence[Lesson]) -> Lesson | None:
+    """The one with most of its own lines in the hand-in, if that has any of its exercises."""
+    lines = [_lines(lesson.cells) for lesson in lessons]
+    uses, given = Counter(line for each in lines for line in each), _lines(cells)
+    shared = [sum(uses[line] == 1 for line in each & given) for each in lines]
+    best = lessons[shared.index(max(shared))]
+    return best if max(shared) and any(step.answers for step in steps_of(cells, best)) else None
+
+
+def _lines(cells: Iterable[NotebookCell]) -> set[str]:
+    return {line.strip() for cell in cells for line in cell.text.splitlines()} - {""}
+
+
+def steps_of(cells: Sequence[NotebookCell], lesson: Lesson) -> list[Step]:
+    slow = [each for each in lesson.cells if each.tagged("slow")]
+    steps = []
+    for cell in cells:
+        statements = statements_in([cell.code])
+        found = (_answer_in(cell, statements, exercise, lesson) for exercise in lesson.exercises)
+        answers = tuple(filter(None, found))
+        code = _without_checks(cell.code, statements, {answer.exercise.check for answer in answers})
+        steps.append(Step(code, answers, any(_same(cell, each) for each in slow)))
+    return steps
+
+
+def _same(cell: NotebookCell, original: NotebookCell) -> bool:
+    """Ids are checked against tags too, since an older edition may have numbered its cells otherwise."""
+    same_id = (
+        cell.id and cell.id == original.id and cell.metadata.get("tags") == original.metadata.get("tags")
+    )
+    return cell.cell_type == original.cell_type and bool(same_id or cell.text == original.text)
+
+
+def _answer_in(
+    cell: NotebookCell, statements: Sequence[Statement], exercise: Exercise, lesson: Lesson
+) -> Answer | None:
+    others = [each for each in lesson.exercises if each is not exercise]
+    calls = [
+        arguments_of(call)
+        for statement in statements
+        for call in calls_in(statement)
+        if ast.unparse(call.func) == exercise.check
+    ]
+    if any(other.check == exercise.check for other in others):
+        calls = [arguments for arguments in calls if arguments == exercise.arguments]
+    sets_answer = any(statement.binds & exercise.answers for statement in statements)
+    is_anothers = any(_same(cell, each) for each in lesson.cells if each is not exercise.cell)
+    if not (
+        _same(cell, exercise.cell)
+        or (sets_answer and not exercise.reuses_names)
+        or (calls and not is_anothers)
+    ):
+        return None
+    # A student may rename a lone answer, or write it between the brackets. Other arguments are the teacher's.
+    if calls and len(calls[-1]) == len(exercise.arguments) == 1:
+        return Answer(exercise, calls[-1])
+    return Answer(exercise, exercise.arguments)
+
+
+def _without_checks(code: str, statements: Sequence[Statement], checks: set[str]) -> str:
+    """The other lines keep their numbers."""
+    lines = code.split("\n")
+    spans = [
+        range(each.node.lineno - 1, each.node.end_lineno or 0)
+        for each in statements
+        if each.place is not None
+    ]
+    uses = Counter(line for span in spans for line in span)
+    for statement, span in zip(statements, spans, strict=False):
+        if (
+            isinstance(statement.node, ast.Expr)
+            and statement.calls & checks
+            and all(uses[at] == 1 for at in span)
+        ):
+            lines[span.start : span.stop] = [""] * len(span)
+    return "\n".join(lines)
+
+
+def guesses_in(cells: Sequence[NotebookCell], lesson: Lesson) -> list[tuple[str, str]]:
+    """Each of the lesson's questions, and the student's guess, which may be blank."""
+    guesses = [(cell, guess) for cell in cells if (guess := guess_in(cell))]
+    return [
+        (question, next((guess for cell, guess in guesses if _same_but_for_guess(cell, original)), ""))
+        for question, original in lesson.predictions()
+    ]
+
+
+def _same_but_for_guess(cell: NotebookCell, original: NotebookCell) -> bool:
+    rest = {line for line in _lines([original]) if not line.startswith("predict(")}
+    return _same(cell, original) or (bool(rest) and rest <= _lines([cell]))

@@ -1,0 +1,129 @@
+"""Runs a hand-in from top to bottom, and has each answer judged just after the cell that gives it."""
+
+import asyncio
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import msgspec
+from nbformat import NotebookNode
+from nbformat.v4 import new_output
+
+from seabattle.course.marking import judge
+from seabattle.course.marking.kernel import SECONDS_TO_START, Kernel, Stuck, kernel_in
+from seabattle.course.marking.lessons import Lesson
+from seabattle.course.marking.matching import Answer, Step
+from seabattle.course.verdict import Verdict
+from seabattle.sea.errors import SeaBattleError
+
+_SLOW_CELL_FACTOR, _MOST_KERNELS = 10, 20
+
+
+class Judged(NamedTuple):
+    passed: bool
+    reason: str
+    html: str
+
+
+def turned_down(reason: str) -> Judged:
+    return Judged(False, reason, Verdict(False, reason)._repr_html_())
+
+
+@dataclass
+class Run:
+    """A cell that gets stuck is dropped, and a new kernel runs the others again. Verdicts so far stand."""
+
+    lesson: Lesson
+    steps: Sequence[Step]
+    notebook_name: str
+    students_files: Mapping[str, bytes]
+    seconds: float
+    allow: Callable[[float], None]
+    """Is told how long each thing may take, before it begins."""
+    outputs: dict[int, list[NotebookNode]] = field(default_factory=dict)
+    judged: dict[tuple[int, str], Judged] = field(default_factory=dict)
+    """By the index of the cell and the name of the exercise."""
+    _stuck: dict[int, str] = field(default_factory=dict)
+
+    def verdicts(self) -> dict[str, Judged]:
+        """Run it. An exercise that has answers in several cells gets its first pass, or its last verdict."""
+        finished = any(asyncio.run(self._in_a_new_kernel()) for _ in range(_MOST_KERNELS))
+        missing = "Its cell is not in the notebook." if finished else "Too many cells above it got stuck."
+        found = {name: verdict for (_, name), verdict in self.judged.items()}
+        return {each.name: found.get(each.name) or turned_down(missing) for each in self.lesson.exercises}
+
+    async def _in_a_new_kernel(self) -> bool:
+        with TemporaryDirectory(prefix="seabattle-", ignore_cleanup_errors=True) as temporary:
+            folder = Path(temporary).resolve()
+            work = folder / "work"
+            work.mkdir()
+            _add_files(work, self.lesson.files)
+            self.allow(2 * SECONDS_TO_START)
+            async with kernel_in(folder, work / self.notebook_name) as kernel:
+                await self._load_checks(kernel)
+                _add_files(work, self.students_files)
+                try:
+                    for index, step in enumerate(self.steps):
+                        error = self._stuck.get(index) or await self._run_cell(kernel, index, step)
+                        for answer in step.answers:
+                            await self._judge(kernel, index, answer, error, folder / "verdict")
+                except Stuck:
+                    return False
+        return True
+
+    async def _load_checks(self, kernel: Kernel) -> None:
+        checks = [(each.name, each.setup, each.check) for each in self.lesson.exercises]
+        code = f"__import__('importlib').import_module({judge.__name__!r}).prepare(get_ipython(), {checks!r})"
+        try:
+            error = (await kernel.run(code, SECONDS_TO_START, hidden=True)).error
+        except Stuck as stuck:
+            error = str(stuck)
+        if error:
+            raise SeaBattleError(f"The checks of {self.lesson.name} cannot be loaded: their code {error}")
+
+    async def _run_cell(self, kernel: Kernel, index: int, step: Step) -> str:
+        seconds = self.seconds * (_SLOW_CELL_FACTOR if step.slow else 1)
+        self.allow(seconds)
+        try:
+            self.outputs[index], error = await kernel.run(step.code, seconds)
+        except Stuck as stuck:
+            self._stuck[index] = str(stuck)
+            self.outputs[index] = [new_output("stream", name="stderr", text=f"This cell {stuck}")]
+            raise
+        return error
+
+    async def _judge(self, kernel: Kernel, index: int, answer: Answer, error: str, reply: Path) -> None:
+        name = answer.exercise.name
+        if (index, name) in self.judged or any(
+            key[1] == name and each.passed for key, each in self.judged.items()
+        ):
+            return
+        blaming_the_cell = turned_down(f"Its cell {error}")
+        if index in self._stuck or (error and answer.exercise.reuses_names):  # The value may be an older one.
+            self.judged[index, name] = blaming_the_cell
+            return
+        reply.unlink(missing_ok=True)
+        call = f"judge({name!r}, {', '.join(answer.arguments)!r}, globals(), {str(reply)!r})"
+        self.allow(self.seconds)
+        try:
+            ran = await kernel.run(
+                f"__import__('sys').modules[{judge.MODULE!r}].{call}", self.seconds, hidden=True
+            )
+        except Stuck as stuck:
+            self.judged[index, name] = turned_down(f"Your answer {stuck}")
+            raise
+        if reply.exists():
+            verdict = msgspec.convert(msgspec.json.decode(reply.read_bytes()), Judged)
+        else:
+            verdict = turned_down(f"The check of your answer {ran.error or 'did not finish.'}")
+        self.judged[index, name] = blaming_the_cell if error and not verdict.passed else verdict
+
+
+def _add_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    """One that is there already stays, so the teacher's checks outrank a student's copy of them."""
+    for name, content in files.items():
+        if not (file := folder / name).exists():
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(content)
