@@ -1,7 +1,7 @@
 // What every screen sits in: the root element, the status line, and the loop from state to picture.
 
 import { Channel, type Model } from "./channel";
-import { holdsFocus, html, set, write } from "./dom";
+import { activeElement, holdsFocus, html, set, write } from "./dom";
 import { problems } from "./panels/problems";
 import { QuestionBar } from "./panels/question";
 import type { Command, Reply, Snapshot } from "./wire";
@@ -150,7 +150,7 @@ export class Page<S extends Snapshot> {
     this.root.classList.toggle("sb-stalled", trouble !== null);
     this.screen?.draw();
     // Focus that fell back to the notebook would turn the next keys into its shortcuts.
-    if (focused && (!holdsFocus(this.root) || this.root.querySelector("[hidden]:focus-within"))) {
+    if (focused && (!holdsFocus(this.root) || activeElement(this.root)?.closest("[hidden]"))) {
       this.screen?.focus();
     }
   };

@@ -437,6 +437,7 @@ export interface MatchState {
   pace: string;
   heatmap: string | null;
   heatmaps: Array<string>;
+  tips: boolean;
   helpAllowed: boolean;
   rematch: boolean;
   friend: FriendState | null;

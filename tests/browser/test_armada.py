@@ -8,7 +8,7 @@ def test_a_whole_game_with_all_three_orders_and_a_reload(notebook):
     nb = notebook(f"w = sb.Armada(seed=2, level='easy', fleet={FLEET!r}, heatmap=True, tips=True); w")
     w = nb.widget()
     w.button("Start battle").click()
-    expect(w.root).to_contain_text("Lead your shots")
+    expect(w.root).to_contain_text("Open in the middle")
     w.enemy("H1").click()
     label(w.enemy("H1"), "aimed at")
     w.button("Remove Fire at H1").click()

@@ -63,7 +63,7 @@ MISTAKES = [
     (true_odds.hideout, "A1-E1", "leaves out"),
     (luck.luck, -0.2, "good luck is above zero"),
     (luck.skill, lambda shots: np.mean([each.chance / each.best_chance for each in shots]), "divide once"),
-    (luck.best_shot, "B5", "B5 has a 45% probability"),
+    (luck.best_shot, "B5", "B5 has a probability of 45%"),
     (luck.best_shot, "C5", "already been fired at"),
     (bot_writing.wanderer, lambda view, rng: view.unfired[0], "Let rng choose"),
     (bot_writing.hunter, sb.bots.random, "is still afloat, but your bot fired at"),

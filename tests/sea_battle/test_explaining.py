@@ -181,3 +181,15 @@ def test_a_bots_own_map_is_not_taken_for_its_shot():
 def test_an_array_less_a_map_is_the_map_less_the_array_negated():
     odds, flat = sb.exact_map(sb.View.from_marks(sb.SEA_BATTLE, misses="E5")), np.full((10, 10), 0.2)
     assert np.array_equal((flat - odds).values, -(odds - flat).values)
+
+
+def test_bots_that_pick_different_squares_of_equal_probability_differ_at_no_cost():
+    def first(view, rng):
+        return view.unfired[0]
+
+    def last(view, rng):
+        return view.unfired[-1]
+
+    result = sb.compare(first, last, games=4, rules=sb.Rules(rows=2, cols=2, fleet=[1]))
+    assert {(each.first != each.second, each.loss) for each in result.disagreements} == {(True, 0)}
+    assert "they differ at no cost" in result.inspector.state["status"]

@@ -36,7 +36,7 @@ export function helpToggles(page: Page<GameSnapshot>): Component {
       ),
       toggle(
         "Tips",
-        () => page.state.tips,
+        () => page.state.match.tips,
         (value) => page.send({ do: "tips", value }),
       ),
     ]),

@@ -100,9 +100,28 @@ export class Widget {
   async keys(...keys: string[]): Promise<void> {
     for (const key of keys) {
       const event = new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true });
-      document.activeElement?.dispatchEvent(event);
+      const target = document.activeElement as HTMLElement;
+      if (target.dispatchEvent(event) && key === "Enter" && target.matches("button")) target.click();
       await this.settle();
     }
+  }
+
+  field(name: string): HTMLInputElement {
+    return this.one(`[aria-label="${name}"]`) as HTMLInputElement;
+  }
+
+  /** Types the words and presses Enter. */
+  async type(name: string, words: string): Promise<void> {
+    this.field(name).focus();
+    this.field(name).value = words;
+    await this.keys("Enter");
+  }
+
+  async slide(by: number): Promise<void> {
+    const slider = this.field("Move");
+    slider.value = String(Number(slider.value) + by);
+    slider.dispatchEvent(new Event("input"));
+    await this.settle();
   }
 
   async run(code: string): Promise<void> {

@@ -65,7 +65,7 @@ class Comparison:
             bot, game = int(rng.integers(2)), int(rng.integers(len(self._squares[0])))
             squares = self._squares[bot][game]
             each = self._both_shots(self._view_after(game, squares[: rng.integers(len(squares))]), rng)
-            if each.loss > (found[bot, game].loss if (bot, game) in found else 0):
+            if each.first != each.second and ((bot, game) not in found or each.loss > found[bot, game].loss):
                 found[bot, game] = each
         distinct = {each.view: each for each in found.values()}
         return sorted(distinct.values(), key=lambda each: -each.loss)[:MOST_DISAGREEMENTS]

@@ -55,7 +55,7 @@ def best_shot(answer: object) -> str:
         shot = graded(PUZZLE, PUZZLE.check(read_square(answer, PUZZLE)))
     except SeaBattleError as refusal:
         raise NotYet(str(refusal), PUZZLE) from refusal
-    had = f"{shot.square} has a {shot.chance:.0%} probability of a hit"
+    had = f"{shot.square} has a probability of {shot.chance:.0%} of a hit"
     if shot.grade != "best":
         advice = "Which way from the hit is there most room for a ship?"
         raise NotYet(f"{had}, and another square has {shot.best_chance:.0%}. {advice}", PUZZLE, [shot.square])

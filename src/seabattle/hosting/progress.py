@@ -69,7 +69,9 @@ def _kind_of_mistake(shot: GradedShot) -> str:
 def progress(graded: Sequence[GradedGame], total: int) -> Progress:
     if not total:
         return Progress(
-            [], "Finish a game of Sea Battle on the standard board, and your skill will show here."
+            [],
+            "Your skill will show here once you finish a game of Sea Battle on the standard board "
+            f"in which you fired {_FEWEST_SHOTS} shots or more.",
         )
     skills = [round(100 * game.skill) for game in graded]
     if len(graded) < total:

@@ -45,6 +45,7 @@ def game_scene(own_scene: OwnScene, session: Session[Any], who: Connection) -> S
         pace=session.preferences.pace,
         heatmap=session.heatmap(seat),
         heatmaps=list(session.heatmaps),
+        tips=match.seats[seat].help.tips,
         help_allowed=match.help_allowed,
         rematch=session.takes(wire.Rematch),
         friend=None if match.seats[1 - seat].level else _friend_state(session, 1 - seat),

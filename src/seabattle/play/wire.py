@@ -178,6 +178,8 @@ class MatchState(Struct):
     pace: str
     heatmap: str | None
     heatmaps: list[str]
+    tips: bool
+    """The setting, which outlasts the tips themselves."""
     help_allowed: bool
     rematch: bool
     """Whether the players can begin another game themselves."""

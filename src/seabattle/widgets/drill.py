@@ -43,8 +43,8 @@ class Drill(Page[DrillScreen]):
 
     def __init__(
         self,
-        *,
         kind: str = "mixed",
+        *,
         seed: int | None = None,
         rules: Rules | None = None,
         positions: Iterable[View | str | tuple[View | str, SquareLike]] | None = None,

@@ -92,7 +92,7 @@ class ShownComparison(Comparison):
             ShownPosition(
                 each.view,
                 f"{self!r} Here {first.title} fires at {each.first} and {second.title} at {each.second}: "
-                f"their probabilities of a hit differ by {100 * each.loss:.1f} percentage points.",
+                + _cost(each.loss),
                 (each.first, each.second),
             )
             for each in self.disagreements
@@ -103,6 +103,13 @@ class ShownComparison(Comparison):
     def _repr_mimebundle_(self, **options: Any) -> Any:
         data, metadata = self.inspector._repr_mimebundle_(**options)
         return data | {"text/plain": repr(self)}, metadata
+
+
+def _cost(loss: float) -> str:
+    points = f"{100 * loss:.1f}"
+    if float(points):
+        return f"their probabilities of a hit differ by {points} percentage points."
+    return "they differ at no cost, since the two squares are as likely to hit."
 
 
 def compare(

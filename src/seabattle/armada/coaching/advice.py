@@ -43,9 +43,10 @@ class Tip(Pictured):
     squares: tuple[Square, ...]
     text: str
     view: View = field(repr=False, compare=False)
+    title: str = field(default="", repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        vars(self)["squares"] = Squares(self.squares)
+        vars(self).update(squares=Squares(self.squares), title=self.title or TITLES[self.kind])
 
     @property
     def own(self) -> bool:
@@ -57,7 +58,7 @@ class Tip(Pictured):
 
     def _chart(self) -> Chart:
         sea = self.view._fleet_chart() if self.own else self.view._chart()
-        return replace(sea, title=TITLES[self.kind], marks={**sea.marks, "aim": self.squares})
+        return replace(sea, title=self.title, marks={**sea.marks, "aim": self.squares})
 
 
 class _Ranked(NamedTuple):
@@ -190,7 +191,7 @@ def _lead(view: View, free: list[Square], ranked: list[Square]) -> Tip | None:
         return None
     if not view.reports:
         text = f"Nothing is known yet, and ships most often lie in the middle. Try {listed(targets, 'or')}."
-        return Tip("lead", targets, text, view)
+        return Tip("lead", targets, text, view, "Open in the middle")
     reasons = []
     if found := _behind(targets, free):
         reasons.append(f"What you found on {listed(found)} may move before your shots land.")
@@ -204,7 +205,8 @@ def _lead(view: View, free: list[Square], ranked: list[Square]) -> Tip | None:
     if others := [square for square in targets if square not in explained]:
         text = f"Allowing for moves, the results so far point to {listed(others)}."
         parts.insert(0 if others[0] == targets[0] else 1, text)
-    return Tip("lead", targets, " ".join(parts), view)
+    title = TITLES["lead"] if found else "Follow the sonar" if reasons else "Follow the forecast"
+    return Tip("lead", targets, " ".join(parts), view, title)
 
 
 def _defence(view: View, values: Valuation, salvo: list[Square]) -> list[_Ranked]:

@@ -26,8 +26,11 @@ def status(game: Game, seat: int, foe: Foe, ending: Ending | None, timed_out: bo
         )
     latest = view.reports[-1]
     hits = [shot.square for shot in latest.incoming if shot.result == "hit"]
-    damage = f"hit you at {listed(hits)}" if hits else "did no damage"
-    answer = f"sank your {listed(ship.name for ship in latest.lost)}" if latest.lost else damage
+    wreckage = {square for ship in latest.lost for square in ship.squares}
+    harm = [f"sank your {listed(ship.name for ship in latest.lost)}"] if latest.lost else []
+    if others := [square for square in hits if square not in wreckage]:
+        harm.append(f"hit you at {listed(others)}")
+    answer = ", and ".join(harm) or "did no damage"
     late = [_TIME_OUT] if timed_out else []
     return " ".join([*late, *_findings(latest), f"{foe.opening} {answer}.", f"Plan round {view.round}."])
 

@@ -59,7 +59,7 @@ class RetryScreen(Screen):
     def scene(self, connection: Connection) -> wire.RetrySnapshot:
         view = self._views[self._number]
         own, enemy, right = own_sea(view), enemy_sea(view), None
-        status = "You could have done better in this round. Plan it again, then press Send orders."
+        status = f"You could have done better in round {view.round}. Plan it again, then press Send orders."
         if self._sent:
             grade, status = self.background.get("grade", graded, view, self._plan), "Grading…"
             enemy.heat = self.background.get("heat", enemy_heat, view, "forecast")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import asdict
 
-from seabattle.armada.coaching.advice import TITLES, tips
+from seabattle.armada.coaching.advice import tips
 from seabattle.armada.fleet import Fleet, Vessel
 from seabattle.armada.game import Game
 from seabattle.armada.odds.forecasting import Forecast, forecast
@@ -162,7 +162,7 @@ def _order(order: Order) -> wire.PlannedOrder:
 def _tips(view: View) -> list[Tip]:
     return [
         Tip(
-            TITLES[tip.kind],
+            tip.title,
             tip.text,
             _TIP_MARKS.get(tip.kind, "aim"),
             indices(tip.squares, RULES),

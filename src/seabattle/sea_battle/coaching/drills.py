@@ -19,7 +19,7 @@ _PROMPTS = {
     "finish": "A ship is wounded. Pick a square to finish it.",
     "best": "Pick the best square to search, or one nearly as good.",
     "chance": "What is the probability of a hit on {square}? Take every fleet that fits as equally likely.",
-    "retry": "You could have done better here. Pick a square.",
+    "retry": "This was your shot {shot} of the game, and you could have done better. Pick a square.",
 }
 _SILENT_PROMPTS = {
     "spacing": "Ships never touch. Mark every square that the hits prove to be water.",
@@ -50,7 +50,8 @@ class Question:
     @property
     def prompt(self) -> str:
         prompts = _PROMPTS | _SILENT_PROMPTS if self.view.rules.announce == "nothing" else _PROMPTS
-        return prompts[self.kind].format(square=self.square)
+        shot = len(self.view.history) + len(self.view.aimed) + 1
+        return prompts[self.kind].format(square=self.square, shot=shot)
 
     @property
     def marks_many(self) -> bool:
@@ -112,7 +113,7 @@ class Question:
         elif square in perfect:
             bar = "No shot sinks the fleet sooner on average."
         why = None if square in answers else why_wasted(view, square)
-        own = f"{why}." if why else f"{square} has a {shot.chance:.1%} probability of a hit."
+        own = f"{why}." if why else f"The probability of a hit on {square} is {shot.chance:.1%}."
         return Verdict(square in answers, f"{own} {bar}", () if square in answers else (square,), answers)
 
 

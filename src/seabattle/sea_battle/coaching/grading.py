@@ -54,19 +54,19 @@ class GradedShot:
             cost = f"{self.lost:.2f} shots" if self.lost >= 0.005 else "under 0.01 shots"
             return f"{self._by_probability()} It cost {cost} on average: perfect play fires at {perfect}."
         return (
-            f"{self.square} was best: no shot sinks the fleet sooner on average. It had a {self.chance:.1%} "
-            f"probability of a hit, and the likeliest square {self.best_chance:.1%}."
+            f"{self.square} was best: no shot sinks the fleet sooner on average. Its probability of a hit "
+            f"was {self.chance:.1%}, and the likeliest square's {self.best_chance:.1%}."
         )
 
     def _by_probability(self) -> str:
         if self.grade == "wasted":
             why = proven_water(self.view).get(self.square) or "No layout that fits puts a ship there"
             return f"{self.square} was wasted. {why}. {self.better} had {self.best_chance:.1%}."
-        had = f"{self.square} was {self.grade}: it had a {self.chance:.1%} probability of a hit"
+        had = f"{self.square} was {self.grade}: its probability of a hit was {self.chance:.1%}"
         if self.chance < {"best": NEAR_TIE, "good": GOOD}.get(self.grade, 0) * self.best_chance:
             return f"{had}. The likeliest square had {self.best_chance:.1%}, but sampled odds are rough."
         if self.better is None:
-            return f"{had}, and the likeliest square {self.best_chance:.1%}."
+            return f"{had}, and the likeliest square's {self.best_chance:.1%}."
         share = f"{'at least' if self.grade == 'good' else 'under'} {GOOD:.0%} of"
         advice = f" Tip: {TITLES[self.tip.kind].lower()}." if self.tip else ""
         return f"{had}, {share} the {self.best_chance:.1%} on {self.better}.{advice}"
