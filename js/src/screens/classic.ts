@@ -3,7 +3,7 @@
 import type { Scene } from "../board/board";
 import { nameOf } from "../board/squares";
 import { type Component, when } from "../component";
-import { button, html } from "../dom";
+import { button, html, set } from "../dom";
 import type { Page, Screen } from "../page";
 import { choice, field, labelled, text, toggle } from "../panels/controls";
 import type { Side } from "../state";
@@ -23,11 +23,6 @@ export function seaBattleScreen(page: Page<SeaBattleSnapshot>): Screen {
     if (!match.friend && (match.host?.why || ![UNFIRED, AIMED].includes(own.marks.charAt(square))))
       page.send({ do: "why", square: nameOf(square, page.state) });
   };
-  const fireAgain = toggle(
-    "Hit = fire again",
-    () => page.state.fireAgain,
-    (value) => page.send({ do: "fire_again", value }),
-  );
   const tutor = toggle(
     "Tutor",
     () => page.state.tutor,
@@ -42,7 +37,7 @@ export function seaBattleScreen(page: Page<SeaBattleSnapshot>): Screen {
       choose: (square, repeat) => repeat || (side === "enemy" ? fire(square) : explain(square)),
       key: (key) => key === "f" && page.state.salvoSize && page.send({ do: "salvo" }),
     }),
-    options: [fleetChoice(page), fireAgain, ...variantSwitches(page)],
+    options: [fleetChoice(page), fireAgainSwitch(page), ...variantSwitches(page)],
     aboveRoster: [variantNote(page)],
     battle: [salvoButton(page)],
     settings: [
@@ -71,6 +66,23 @@ function fleetChoice(page: Page<SeaBattleSnapshot>): Component {
   });
   const meaning = text(html("p", "sb-fine-print"), () => FLEETS[page.state.variant ?? ""]);
   return when(() => page.state.variant, labelled("Fleet", fleets, meaning));
+}
+
+/** In Salvo it has no effect. */
+function fireAgainSwitch(page: Page<SeaBattleSnapshot>): Component {
+  const salvo = () => page.state.variants.includes("salvo");
+  const { element, draw } = toggle(
+    "Hit = fire again",
+    () => page.state.fireAgain && !salvo(),
+    (value) => page.send({ do: "fire_again", value }),
+  );
+  return {
+    element,
+    draw() {
+      draw();
+      set(element, { disabled: salvo() ? "" : null });
+    },
+  };
 }
 
 function scene(state: SeaBattleSnapshot, side: Side): Scene {

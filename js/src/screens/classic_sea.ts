@@ -1,6 +1,6 @@
 // How a Sea Battle sea is drawn and named.
 
-import { tag } from "../board/art";
+import { ART, tag } from "../board/art";
 import type { Scene } from "../board/board";
 import { marks, piece, shipPiece } from "../board/pieces";
 import { squaresOf } from "../board/squares";
@@ -19,15 +19,18 @@ export function classicScene(sea: ClassicSea, size: Size, blank: string): Scene 
   // A ship that is on show needs no label.
   const named = sea.struck.filter(({ square }) => !names.has(square));
   for (const { square, ship } of named) names.set(square, ship);
+  // Beside the one shot that a replay or an explanation is about, the salvo's earlier aims are faint.
+  const aim = `<g opacity="${sea.aims.length ? 0.5 : 1}">${ART.target}</g>`;
   return {
     ships: sea.ships.map((ship) => shipPiece(ship)),
     marks: [
       ...marks("miss", where(MISS), size),
       ...marks("hit", where(HIT), size),
       ...marks("wreck", where(SUNK), size),
+      ...where(AIMED).map((square) => piece("target", aim, square, size)),
       ...named.map((hit) => piece("tag", tag(hit.tag), hit.square, size)),
     ],
-    hints: [...marks("latest", sea.latest, size), ...marks("target", where(AIMED), size)],
+    hints: marks("latest", sea.latest, size),
     describe: (square) =>
       [RESULTS[sea.marks.charAt(square)], names.get(square)].filter(Boolean).join(", ") || blank,
     use: () => null,

@@ -10,7 +10,10 @@ import { AIMED } from "./classic_sea";
 type Variant = SeaBattleSnapshot["variants"][number];
 
 const VARIANTS: Record<Variant, { name: string; meaning: string }> = {
-  salvo: { name: "Salvo", meaning: "a turn is one shot for each of your ships afloat, all fired together." },
+  salvo: {
+    name: "Salvo",
+    meaning: "a turn is one shot for each of your ships afloat, all fired together, and a hit earns no more.",
+  },
   named: { name: "Named hits", meaning: "every hit says which ship it struck." },
   silent: { name: "Silent sinkings", meaning: "nobody is told of a sinking until a whole fleet is gone." },
 };
@@ -34,9 +37,9 @@ export function variantSwitches(page: Page<SeaBattleSnapshot>): Component[] {
 /** In set-up both sides are told what is chosen. In battle, only why no ship leaves the list. */
 export function variantNote(page: Page<SeaBattleSnapshot>): Component {
   return text(html("p", "sb-fine-print"), () => {
-    const { phase, variants } = page.state;
-    if (phase === "setup")
-      return variants.length ? `${variants.map(sentence).join(" ")} A win pays no points.` : null;
+    const { phase, variant, variants } = page.state;
+    const unpaid = variant === "standard" && variants.length ? " A win pays no points." : "";
+    if (phase === "setup") return variants.map(sentence).join(" ") + unpaid;
     return phase === "battle" && variants.includes("silent") ? sentence("silent") : null;
   });
 }

@@ -78,8 +78,8 @@ def _salvo(shots: Sequence[Shot], whose: str) -> str:
         return f"missed with {'both' if len(shots) == 2 else f'all {len(shots)}'} shots"
     if len(hits) > _MOST_SALVO_HITS_LISTED:
         return f"hit with {len(hits)} of {len(shots)} shots{_losses(shots, whose)}"
-    if not any(shot.struck for shot in hits):
-        return f"hit {listed(shot.square for shot in hits)}"
+    if not any(shot.ship for shot in hits):
+        return f"hit {listed(_told(shot, whose).removeprefix('hit ') for shot in hits)}"
     return listed(_told(shot, whose) for shot in hits)
 
 
