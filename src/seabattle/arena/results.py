@@ -16,7 +16,7 @@ from seabattle.arena.scores import Scoresheet
 from seabattle.arena.standings import BattleStandings, RunStandings
 from seabattle.arena.students import skipped_in_words
 from seabattle.sea.errors import SeaBattleError, counted, listed, quote, whole_number
-from seabattle.sea.files import PathLike, checked_path
+from seabattle.sea.files import PathLike, write_csv
 from seabattle.store.saved_games import AnyGame
 
 if TYPE_CHECKING:
@@ -161,12 +161,7 @@ class Tournament:
 
     def to_csv(self, path: PathLike) -> None:
         """Write the table. Text that a spreadsheet would take for a formula gets a leading apostrophe."""
-        try:
-            self.table.reset_index().map(_as_text).to_csv(
-                checked_path(path), index=False, encoding="utf-8-sig", errors="backslashreplace"
-            )
-        except OSError as error:
-            raise SeaBattleError(f"{quote(str(path))} cannot be written: {error}.") from error
+        write_csv(self.table.reset_index(), path)
 
     @property
     def _heading(self) -> str:
@@ -215,10 +210,3 @@ def _figures(row: dict[str, Any], what: str, digits: int) -> tuple[str, str]:
         return "-", "-"
     mean, low, high = (f"{row[what + end]:.{digits}f}" for end in ("", "_low", "_high"))
     return mean, f"{low} to {high}"
-
-
-def _as_text(cell: object) -> object:
-    risky = isinstance(cell, str) and (
-        cell.lstrip().startswith(tuple("=+-@")) or cell.startswith(tuple("\t\r"))
-    )
-    return f"'{cell}" if risky else cell

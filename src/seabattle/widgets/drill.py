@@ -7,13 +7,14 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from seabattle.sea.chance import root_seed
-from seabattle.sea.errors import one_of
+from seabattle.sea.errors import instance_of, one_of
 from seabattle.sea.pictures.chart import Chart
 from seabattle.sea.squares import Square, SquareLike
 from seabattle.sea_battle.coaching.drill_questions import from_positions
 from seabattle.sea_battle.page.drill import CHOICES, Answered, DrillScreen
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.sea_battle.view import View
+from seabattle.widgets.drill_record import DrillKeeper, KeptAnswer
 from seabattle.widgets.head_start import page_scheduler
 from seabattle.widgets.maps import with_map
 from seabattle.widgets.page import Page
@@ -35,6 +36,9 @@ class Drill(Page[DrillScreen]):
     square's probability, and "mixed" asks the others for a shot. A position that cannot happen, or does not
     suit the kind, is refused.
 
+    A drill with a `name` keeps its answers in the notebook, for `sb.mark` to report, and goes on from them
+    when its cell is run again. Its seed is 0 unless you give one.
+
     >>> view = sb.View.from_marks(sb.Rules(rows=3, cols=3, fleet=[2]), hits=["B2"])
     >>> drill = sb.Drill(positions=[(view, "B1")], kind="chance")
     >>> drill.answer(0.25), drill.score
@@ -48,12 +52,18 @@ class Drill(Page[DrillScreen]):
         seed: int | None = None,
         rules: Rules | None = None,
         positions: Iterable[View | str | tuple[View | str, SquareLike]] | None = None,
+        name: str | None = None,
     ) -> None:
         kind, board = one_of(kind, "kind", CHOICES), SEA_BATTLE if rules is None else checked_rules(rules)
         given = []
         if positions is not None:  # A class gets the same squares to guess, even with no seed.
             given = from_positions(positions, kind, rules, root_seed(seed or 0))
-        super().__init__(DrillScreen(page_scheduler(), kind, seed, board, given))
+        screen = DrillScreen(page_scheduler(), kind, seed if name is None else seed or 0, board, given)
+        if name is not None:
+            asked = [[each.kind, each.view.share(), str(each.square)] for each in given]
+            questions = [str(seed or 0), View(board).share(), asked]
+            _keep_answers(screen, DrillKeeper(instance_of(name, str, "name", "'week 3'"), questions))
+        super().__init__(screen)
 
     @property
     def view(self) -> View:
@@ -77,7 +87,7 @@ class Drill(Page[DrillScreen]):
 
     @property
     def results(self) -> pd.DataFrame:
-        """A table of the first answer to each position, to hand in with `.to_csv("answers.csv")`.
+        """A table of the first answer to each position.
 
         `guess`, `truth` and `error` are probabilities from 0 to 1, in "chance" questions. `position` is a
         line that `sb.Analyser` opens.
@@ -105,20 +115,34 @@ class Drill(Page[DrillScreen]):
         return [with_map(sea, self._settled_state()["position"])]
 
 
-def _row(answered: Answered) -> dict[str, object]:
+def _keep_answers(screen: DrillScreen, keeper: DrillKeeper) -> None:
+    if earlier := keeper.earlier():
+        screen.restore((each.kind, each.index, each.given) for each in earlier)
+    screen.on_answer = lambda: keeper.keep(list(map(_kept, screen.answered.values())))
+    screen.on_answer()
+
+
+def _kept(answered: Answered) -> KeptAnswer:
+    given: list[str | float] = (
+        [*map(str, answered.chosen)] if answered.guess is None else [float(answered.guess)]
+    )
+    return KeptAnswer(*answered.place, given, _row(answered))
+
+
+def _row(answered: Answered) -> dict[str, str | float]:
     asked, guess, truth = answered.question, answered.guess, answered.verdict.truth
-    row: dict[str, object] = {
+    row: dict[str, str | float] = {
         "number": answered.number,
         "kind": asked.kind,
         "answer": " ".join(map(str, answered.chosen)),
-        "right": answered.verdict.right,
+        "right": bool(answered.verdict.right),
         "position": asked.view.share(),
     }
     if guess is not None and truth is not None:
         row |= {
             "answer": f"{asked.square} {guess:.1%}",
-            "guess": guess,
-            "truth": truth,
-            "error": abs(guess - truth),
+            "guess": float(guess),
+            "truth": float(truth),
+            "error": float(abs(guess - truth)),
         }
     return row

@@ -43,6 +43,7 @@ class MarkingJob:
         """The marks, or why there are none. Raises `SeaBattleError` only if the lesson is at fault."""
         from seabattle.course.marking.feedback import marked_notebook
         from seabattle.course.marking.running import Run
+        from seabattle.widgets.drill_record import records_in
 
         def allow(seconds: float) -> None:
             if status:
@@ -66,7 +67,11 @@ class MarkingJob:
             lesson.name,
             {name: (each.passed, each.reason) for name, each in verdicts.items()},
             guesses_in(cells, lesson),
-            [],
+            [
+                answer.row | {"drill": record.name}
+                for record in records_in(output for cell in cells for output in cell.outputs)
+                for answer in record.answers
+            ],
             marked_notebook(cells, run, verdicts),
             tagged[0] - tagged[1],
         )

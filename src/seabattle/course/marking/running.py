@@ -83,11 +83,13 @@ class Run:
         if error:
             raise SeaBattleError(f"The checks of {self.lesson.name} cannot be loaded: their code {error}")
 
+    def _start_clock(self, step: Step) -> float:
+        self.allow(seconds := self.seconds * (_SLOW_CELL_FACTOR if step.slow else 1))
+        return seconds
+
     async def _run_cell(self, kernel: Kernel, index: int, step: Step) -> str:
-        seconds = self.seconds * (_SLOW_CELL_FACTOR if step.slow else 1)
-        self.allow(seconds)
         try:
-            self.outputs[index], error = await kernel.run(step.code, seconds)
+            self.outputs[index], error = await kernel.run(step.code, self._start_clock(step))
         except Stuck as stuck:
             self._stuck[index] = str(stuck)
             self.outputs[index] = [new_output("stream", name="stderr", text=f"This cell {stuck}")]
@@ -106,10 +108,10 @@ class Run:
             return
         reply.unlink(missing_ok=True)
         call = f"judge({name!r}, {', '.join(answer.arguments)!r}, globals(), {str(reply)!r})"
-        self.allow(self.seconds)
+        seconds = self._start_clock(self.steps[index])
         try:
             ran = await kernel.run(
-                f"__import__('sys').modules[{judge.MODULE!r}].{call}", self.seconds, hidden=True
+                f"__import__('sys').modules[{judge.MODULE!r}].{call}", seconds, hidden=True
             )
         except Stuck as stuck:
             self.judged[index, name] = turned_down(f"Your answer {stuck}")

@@ -1,6 +1,7 @@
 """One question after another, with the answer held back until it is asked for."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -11,7 +12,7 @@ from seabattle.play.screens.screen import Screen
 from seabattle.play.screens.wire import Heat
 from seabattle.play.wire import NextQuestion
 from seabattle.sea.chance import root_seed
-from seabattle.sea.errors import SeaBattleError, one_of
+from seabattle.sea.errors import SeaBattleError, one_of, whole_number
 from seabattle.sea.squares import Square
 from seabattle.sea.waters import indices
 from seabattle.sea_battle.coaching.drill_questions import (
@@ -34,6 +35,8 @@ CHOICES = ("mixed", *KINDS)
 class Answered(NamedTuple):
     number: int
     """From 1: of a given position, or else of the answer."""
+    place: tuple[str, int]
+    """The kind that was chosen, and the index of the question."""
     question: Question
     verdict: Verdict
     chosen: tuple[Square, ...] = ()
@@ -58,6 +61,7 @@ class DrillScreen(Screen):
         self._root, self._rules, self._given = root_seed(seed), rules, given
         self.answered: dict[tuple[str, int], Answered] = {}
         """By the kind and index of the question."""
+        self.on_answer: Callable[[], None] = lambda: None
         self._verdict: Verdict | None = None
         self._chosen: set[Square] = set()
         self.set_kind(kind)
@@ -94,10 +98,22 @@ class DrillScreen(Screen):
             self._require_open(asked)
             self._chosen, self._verdict = chosen, verdict
             number = 1 + (self._index if self._given else len(self.answered))
-            first = Answered(number, asked, verdict, tuple(sorted(chosen)), guess)
+            first = Answered(number, (self.kind, self._index), asked, verdict, tuple(sorted(chosen)), guess)
             self.answered.setdefault(_key(self.kind, self._index), first)
             self.tick += 1
+        self.on_answer()
         return verdict
+
+    def restore(self, earlier: Iterable[tuple[str, int, Collection[object]]]) -> None:
+        """Judge again the answers given at these kinds and indices, and go on to the first open question."""
+        chosen = self.kind
+        for kind, index, answers in earlier:
+            if _key(kind, index) not in self.answered:
+                with suppress(SeaBattleError):  # It has been damaged, or edited.
+                    self._ask(one_of(kind, "kind", CHOICES), whole_number(index, "index", 0))
+                    self.answer(answers)
+        unanswered = (at for at in range(len(self._given)) if _key(chosen, at) not in self.answered)
+        self._ask(chosen, next(unanswered, 0))
 
     def _ask(self, choice: str, index: int) -> None:
         if self._given:
