@@ -357,6 +357,7 @@ export interface InspectorSnapshot {
   step: number;
   steps: number;
   fleets: boolean;
+  fleetsPaused: boolean;
   editor: EditorState | null;
 }
 
@@ -736,6 +737,7 @@ export interface ShowBoth {
 export interface ShowFleets {
   do: "fleets";
   value: boolean;
+  paused?: boolean;
 }
 
 export interface ShowTips {

@@ -53,3 +53,17 @@ test("a class is set a pasted position, and then shown the answer", async () => 
   expect(w.label(POSITION, "F5")).toContain("hit");
   expect(w.text).toContain("came with its rules: 5×6");
 });
+
+test("an impossible mark names its cause while a What if square is chosen, and Clear forgets both", async () => {
+  const w = await open("w = sb.Analyser()");
+  const whatIf = () => w.all(".sb-tally")[1]?.textContent;
+  const start = whatIf();
+  await w.tap(WHAT_IF, "J10");
+  expect(whatIf()).toBe("J10 hits");
+  await w.press("Hit");
+  await w.tap(POSITION, "A1 B2");
+  expect(w.status).toMatch(/A1.*B2/);
+  expect(w.all("[role=alert]")).toEqual([]);
+  await w.press("Clear");
+  expect(whatIf()).toBe(start);
+});

@@ -49,9 +49,11 @@ w = sb.Drill(positions=[(view, "B1"), (view, "J10")], kind="chance")`);
 });
 
 test("a comparison's Inspector can be marked, and shows possible fleets", async () => {
-  const w = await open("w = sb.compare(sb.bots.hard, sb.bots.medium, games=6).inspector");
+  const w = await open(
+    "w = sb.compare(sb.bots.hard, sb.bots.medium, games=6, rules=sb.Rules(rows=7, cols=7, fleet=[4, 3, 2])).inspector",
+  );
   expect(w.status).toContain("Here Hard fires at");
-  expect(w.named("Medium", "unknown").length).toBeLessThan(100);
+  expect(w.named("Medium", "unknown").length).toBeLessThan(49);
   await w.press("Next");
   expect(w.text).toContain("Position 2 of");
   await w.press("Clear", "Hit");
@@ -59,6 +61,20 @@ test("a comparison's Inspector can be marked, and shows possible fleets", async 
   expect(w.text).toContain("Medium finishes what it has hit");
   await w.press("Show possible fleets");
   expect(w.label("A possible fleet", "E5")).toMatch(/hit, \w/);
+  await w.press("Pause");
+  await w.run("scheduler.advance(5)");
+  expect(w.status).toContain("After 1 fleet,");
+  await w.press("Pause", "Next fleet", "Next fleet");
+  expect([w.isOn("Pause"), w.status]).toEqual([true, expect.stringContaining("After 3 fleets")]);
+  await w.press("Pause");
   await w.run("scheduler.advance(5)");
   expect(w.status).toMatch(/After \d\d+ fleets/);
+});
+
+test("two maps that are equal but for rounding have an empty difference", async () => {
+  const w = await open(`
+def scaled(view, rng): return view.unfired[0]
+scaled.heatmap = lambda view: sb.exact_map(view).chances * 0.1 / 3
+w = sb.Inspector(scaled, view=view_of(misses="E5 B2"))`);
+  expect(new Set(await w.value("pages.numbers(w.state['boards'][2]['sea']['heat'])"))).toEqual(new Set([0]));
 });

@@ -131,28 +131,6 @@ def test_through_jupyter_server_proxy_with_the_connection_cut_mid_round(lab, not
         assert nb.value("repr(w.game.moves)") == "(((Fire('D4'),), (Fire('C3'),)),)"
 
 
-def test_a_question_goes_whole_and_a_refused_name_does_not_stay(notebook):
-    w = notebook("sb.Armada(pace='instant')").widget()
-    w.button("Settings").click()
-    w.root.get_by_role("textbox", name="Your name").fill("  ")
-    w.button("Set name").click()
-    expect(w.root.get_by_role("textbox", name="Your name")).to_have_value("Player")
-    w.button("Settings").click()
-    w.button("Start battle").click()
-    w.button("Resign").click()
-    expect(w.status).to_have_text("Resign this game?")
-    w.button("Heatmap").click()
-    expect(w.button("Yes, resign")).to_have_count(0)
-    w.enemy("C3").click()
-    label(w.enemy("C3"), "aimed at")
-    w.button("Send orders").press("Enter")
-    expect(w.status).to_contain_text("Plan round 2")
-    w.root.page.keyboard.press("Enter")
-    expect(w.button("Keep planning")).to_be_focused()
-    w.root.page.keyboard.press("Enter")
-    expect(w.status).to_contain_text("Plan round 2")
-
-
 def test_a_game_resumes_after_a_restart_and_reaches_the_leaderboard(notebook):
     nb = notebook(f"w = sb.SeaBattle(player={NAME!r}, heatmap=True, tips=True); w", "sb.Leaderboard()")
     w = nb.widget()

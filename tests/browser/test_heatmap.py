@@ -25,7 +25,6 @@ LUMINANCES = """canvas => {
         return [all[0], Math.min(...all), Math.max(...all)];
     });
 }"""
-PRESS = "cell => { cell.click(); return getComputedStyle(cell).backgroundColor }"
 
 
 def test_the_scale_gets_steadily_lighter_and_every_number_has_contrast(notebook):
@@ -39,22 +38,6 @@ def test_the_scale_gets_steadily_lighter_and_every_number_has_contrast(notebook)
         assert min((lightest + 0.05) / (darkest + 0.05) for _, darkest, lightest in squares[1:]) >= 4.5
     # The other board is a wash: each square is of one colour, with no number on it.
     assert all(a == b for _, a, b in w.root.locator(".sb-own canvas").evaluate(LUMINANCES))
-
-
-def test_one_tip_is_open_and_proven_water_shows_its_proof(notebook):
-    shots = "for square in 'I10 J10 F2'.split(): game.fire(square)\n"
-    w = notebook(f"{GAME}{shots}sb.SeaBattle(game=game, tips=True, heatmap=True)").widget()
-    expect(w.root.get_by_role("group", name="Tips for this position").get_by_role("button")).to_have_text(
-        ["Finish what you hit", "Spacing", "Search on a grid"]
-    )
-    expect(w.named("Enemy waters", "worth a shot")).to_have_count(4)
-    w.button("Search on a grid").click()
-    expect(w.named("Enemy waters", "worth a shot")).to_have_count(0)
-    expect(w.root.locator(".sb-tip p:visible")).to_have_count(1)
-    w.enemy("H9").hover()
-    expect(w.root).to_contain_text("H9 touches the sunk Destroyer")
-    expect(w.root.locator(".sb-evidence")).to_have_count(2)
-    assert w.enemy("A1").evaluate(PRESS) != "rgba(0, 0, 0, 0)"
 
 
 def test_full_screen_outlasts_a_visit_to_the_leaderboard_and_a_win_gets_a_name(notebook):

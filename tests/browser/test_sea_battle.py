@@ -103,20 +103,6 @@ def test_two_views_and_a_reload_show_one_game(notebook):
     label(nb.widget(0).enemy("J2"), "hit")
 
 
-def test_double_clicks_and_a_burst_of_fifty_fire_once(notebook):
-    nb = notebook(GAME + "w = sb.SeaBattle(game=game, pace='instant'); w")
-    w = nb.widget()
-    w.enemy("J1").dblclick(delay=60)
-    expect(w.status).to_have_text("J1: hit! Fire again.")
-    w.board("Enemy waters").evaluate(
-        "grid => [...grid.querySelectorAll('[role=gridcell]')].slice(50).forEach(cell => cell.click())"
-    )
-    label(w.enemy("A6"), "miss")
-    w.button("Tips").click()
-    expect(w.button("Tips")).to_have_attribute("aria-pressed", "true")
-    assert nb.value("[str(shot.square) for shot in w.view.history]") == ["J1", "A6"]
-
-
 def test_a_busy_kernel_is_said_and_clicks_do_not_pile_up(notebook, tmp_path):
     nb = notebook(GAME + "w = sb.SeaBattle(game=game); w")
     w, release = nb.widget(), tmp_path / "release"

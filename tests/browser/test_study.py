@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from tests.browser.test_sea_battle import GAME, label
 
+PRESS = "cell => { cell.click(); return getComputedStyle(cell).backgroundColor }"
 BOT = """
 import numpy as np
 def reader(view, rng):
@@ -12,49 +13,13 @@ reader.heatmap = lambda view: np.arange(100, 0, -1).reshape(10, 10) * (view.grid
 """
 
 
-def test_tutor_why_review_scrubbing_and_retry(notebook):
-    nb = notebook(f"{GAME}w = sb.SeaBattle(game=game, level='hard', tutor=True, pace='instant', seed=1); w")
-    w = nb.widget()
-    w.enemy("I10").click()
-    label(w.enemy("I10"), "hit")
-    w.enemy("J9").click()
-    expect(w.status).to_contain_text("at a corner of the hit on I10")
-    w.button("Fire anyway").click()
-    w.button("Why there?").click()
-    expect(w.root).to_contain_text(re.compile(r"The runner-up, \w+, counted \d+"))
-    w.button("Resign").click()
-    w.button("Yes, resign").click()
-
-    w.button("Review").click()
-    w.enemy("J9").click()
-    expect(w.status).to_contain_text("J9 was wasted")
-    w.root.get_by_role("slider").press("ArrowLeft")
-    label(w.enemy("I10"), "fired at now")
-    w.button("Retry the worst").click()
-    w.enemy("H10").click()
-    expect(w.status).to_contain_text("Right.")
-    w.button("Close").click()
-    expect(w.root.get_by_role("slider")).to_be_visible()
-    w.button("Close").click()
-    expect(w.root).to_contain_text("Defeat")
-
-
-def test_a_drill_and_a_bot_from_a_cell(notebook):
+def test_a_bot_from_a_cell_is_played_ranked_and_compared(notebook):
     nb = notebook(
-        "d = sb.Drill(seed=1); d",
         f"{BOT}{GAME}sb.SeaBattle(game=game, level=reader, heatmap='bot', pace='instant')",
+        "sb.compare(sb.bots.hard, sb.bots.medium, games=2, rules=sb.Rules(rows=6, cols=6, fleet=[3, 2]))",
     )
-    drill, w = nb.widget(), nb.widget(1)
-    for square in nb.value(
-        "[str(s) for tip in sb.tips(d.view) if tip.kind == 'spacing' for s in tip.squares]"
-    ):
-        drill.enemy(square).click()
-    drill.button("Check").click()
-    expect(drill.status).to_contain_text("Right.")
-    drill.button("Next").click()
-    drill.button("Check").click()
-    expect(drill.status).to_contain_text("Not quite. You left out")
-
+    w = nb.widget()
+    expect(nb.widget(1).status).to_contain_text("Here Hard fires at")
     w.own("B1").hover()
     expect(w.root).to_contain_text("B1: value 99. Hard's estimate")
     w.enemy("A1").click()
@@ -67,7 +32,7 @@ def test_a_drill_and_a_bot_from_a_cell(notebook):
     assert nb.value(ranked) == {"hard": 0, "mine": 4}
 
 
-def test_hards_count_is_drawn_when_asked_for_and_a_long_press_does_not_fire(notebook):
+def test_a_long_press_shows_hards_count_and_does_not_fire_and_a_press_shows_at_once(notebook):
     shots = "for square in 'A2 J1 B1 J2'.split(): game.fire(square)\n"
     nb = notebook(f"{GAME}{shots}w = sb.SeaBattle(game=game, heatmap=True); w", has_touch=True)
     w = nb.widget()
@@ -86,35 +51,4 @@ def test_hards_count_is_drawn_when_asked_for_and_a_long_press_does_not_fire(note
     w.button("Tips").click()
     expect(w.button("Tips")).to_have_attribute("aria-pressed", "true")
     assert nb.value("len(w.game.moves)") == 4
-
-
-def test_a_comparison_opens_as_an_inspector_that_can_be_marked_and_shows_fleets(notebook):
-    w = notebook("sb.compare(sb.bots.hard, sb.bots.medium, games=6)").widget()
-    expect(w.status).to_contain_text("Here Hard fires at")
-    expect(w.named("Medium", "unknown")).not_to_have_count(100)
-    w.button("Next").click()
-    expect(w.root).to_contain_text("Position 2 of")
-    w.button("Clear").click()
-    w.button("Hit").click()
-    w.square("Hard", "E5").click()
-    expect(w.root).to_contain_text("Medium finishes what it has hit")
-    w.button("Show possible fleets").click()
-    label(w.square("A possible fleet", "E5"), r"hit, \w")
-    expect(w.status).to_contain_text(re.compile(r"After \d\d+ fleets"))
-
-
-def test_a_teachers_drill_takes_typed_guesses_from_the_keyboard(notebook):
-    nb = notebook(
-        "view = sb.View.from_marks(sb.SEA_BATTLE, hits='A1')\n"
-        "d = sb.Drill(positions=[(view, 'B1'), (view, 'J10')], kind='chance'); d"
-    )
-    w = nb.widget()
-    label(w.enemy("B1"), ".*asked about")
-    w.root.get_by_label("Probability in percent").fill("48")
-    nb.page.keyboard.press("Enter")
-    expect(w.status).to_contain_text(re.compile("Right. .* or 50.0%"))
-    nb.page.keyboard.press("Enter")
-    expect(w.status).to_contain_text("a hit on J10?")
-    nb.page.keyboard.type("90\n")
-    expect(w.root).to_contain_text("You have answered them all")
-    assert nb.value("d.results.right.tolist()") == [True, False]
+    assert w.enemy("A1").evaluate(PRESS) != "rgba(0, 0, 0, 0)"

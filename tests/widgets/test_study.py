@@ -21,7 +21,7 @@ def test_a_replay_shows_each_move_on_the_map_before_it():
     assert shown(r)["heatmap"] == "exact" and r.state["enemy"]["noted"][0] in r.state["enemy"]["heat"]["best"]
     click(r, "heatmap", value="hard")
     r.step = 1
-    assert r.state["enemy"]["aims"] == [99] and "sinks the Destroyer" in r.state["status"]
+    assert r.state["enemy"]["aims"] == [99] and "sank the Destroyer" in r.state["status"]
     assert numbers(r.state["enemy"]["heat"]) == sb.count_map(prepared("I10").view(0)).counts.ravel().tolist()
     click(r, "both", value=False)
     assert r.state["enemy"]["ships"] == []

@@ -1,6 +1,6 @@
 // One position, with two bots' maps or orders side by side.
 import { group, when } from "../component";
-import { html } from "../dom";
+import { button, html } from "../dom";
 import { frame } from "../frame";
 import type { Page, Screen } from "../page";
 import { toggle } from "../panels/controls";
@@ -40,11 +40,20 @@ export function inspectorScreen(page: Page<InspectorSnapshot>): Screen {
     () => page.state.fleets,
     (value) => page.send({ do: "fleets", value }),
   );
+  const pause = toggle(
+    "Pause",
+    () => page.state.fleetsPaused,
+    (paused) => page.send({ do: "fleets", value: true, paused }),
+  );
+  const nextFleet = button("Next fleet", () => page.send({ do: "next" }), "sb-repeats");
   const draw = frame(page, {
     title: "Inspector",
     controls: marker ? [marker.tools(), fleets] : [],
     folds: edited ? [editorActions(edited), gridSheet(edited)] : [],
-    actions: [when(last, stepButtons(page, last))],
+    actions: [
+      when(() => page.state.fleets, group(html("div", "sb-actions"), [pause, nextFleet])),
+      when(() => last() && !page.state.fleets, stepButtons(page, last)),
+    ],
     strip: last()
       ? [scrubber(page, last, () => `Position ${page.state.step + 1} of ${page.state.steps}`)]
       : [],

@@ -58,5 +58,6 @@ class InspectorSnapshot(Snapshot, tag="inspector", kw_only=True):
     step: int
     steps: int
     fleets: bool = False
+    fleets_paused: bool = False
     editor: EditorState | None = None
     """Only a Sea Battle position can be marked by hand."""

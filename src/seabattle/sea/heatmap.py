@@ -55,7 +55,7 @@ class Heatmap(Mapped):
 
     def __sub__(self, other: ArrayLike | Heatmap) -> Heatmap:
         names = self.name, other.name if isinstance(other, Heatmap) else ""
-        values = self.values - board_numbers(self.view, other, "What is subtracted from a heatmap")
+        values = gap(self.values, board_numbers(self.view, other, "What is subtracted from a heatmap"))
         difference = Heatmap(self.view, values, " less ".join(names) if all(names) else "Difference")
         difference._label = "difference"
         if isinstance(other, Heatmap) and self._unit == other._unit:
@@ -106,3 +106,8 @@ def board_numbers(view: Any, given: Any, what: str) -> Floats:
             "Give such a square a finite number."
         )
     return values
+
+
+def gap(first: Floats, second: Floats) -> Floats:
+    """`first - second`, with 0 where only rounding tells them apart."""
+    return np.where(np.isclose(first, second, rtol=1e-9, atol=0), 0, first - second)

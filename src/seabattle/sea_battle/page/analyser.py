@@ -26,7 +26,6 @@ class _Verdict(NamedTuple):
     status: str
     faults: tuple[Square, ...] = ()
     best: Square | None = None
-    impossible: bool = False
 
 
 class AnalyserScreen(PositionEditor):
@@ -56,6 +55,10 @@ class AnalyserScreen(PositionEditor):
 
     def set_tips(self, tips: object) -> None:
         self.tips = flag(tips, "tips")
+
+    def clear(self) -> None:
+        self._supposed, self.outcome = None, "hit"
+        super().clear()
 
     def become(self, view: View) -> None:
         if self._supposed and (view.rules != self.view.rules or view.fired_at(self._supposed)):
@@ -99,7 +102,8 @@ class AnalyserScreen(PositionEditor):
         )
         found = self.background.get("verdict", _verdict, view, self.heatmap == "hard")
         verdict = found if isinstance(found, _Verdict) else _Verdict("Counting…")
-        square = None if verdict.impossible else self._supposed or verdict.best
+        # Only a position that is known to be possible, and unfinished, has a best square.
+        square = verdict.best and (self._supposed or verdict.best)
         outcomes = self.background.get("what if", shot_outcomes, view, square) if square else None
         what_if, choices, chosen = sea(view, latest=False), [], None
         what_if.tally, what_if.heat = "", Pending() if isinstance(outcomes or found, Pending) else None
@@ -162,7 +166,7 @@ def _verdict(view: View, by_hard: bool) -> _Verdict:
     try:
         odds = exact_map(view)
     except SeaBattleError as refusal:
-        return _Verdict(str(refusal), tuple(Square(*square) for square in refusal.squares), impossible=True)
+        return _Verdict(str(refusal), tuple(Square(*square) for square in refusal.squares))
     if not odds.best:
         return _Verdict("Every ship left is under an aim." if view.afloat else "The whole fleet is sunk.")
     best = (count_map(view).best or odds.best) if by_hard else odds.best

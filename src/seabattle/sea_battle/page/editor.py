@@ -30,7 +30,7 @@ class PositionEditor(Screen):
         self.on(wire.Paste, lambda _, command: self.paste(command.value))
         self.on(wire.ExplainSymbol, lambda _, command: self._explain(command.symbol, command.value))
         self.on(wire.CloseNotes, lambda *_: self._close_notes())
-        self.on(wire.Clear, lambda *_: self.show(View(self.view.rules)))
+        self.on(wire.Clear, lambda *_: self.clear())
         self.on(wire.Undo, lambda *_: self.undo())
 
     def paste(self, text: str) -> None:
@@ -61,6 +61,9 @@ class PositionEditor(Screen):
         if view != self.view:
             self._earlier = [*self._earlier[1 - _MOST_UNDOS :], self.view]
             self.become(view)
+
+    def clear(self) -> None:
+        self.show(View(self.view.rules))
 
     def undo(self) -> None:
         self._close_notes()

@@ -33,11 +33,19 @@ class _Samples(NamedTuple):
 class FleetShow:
     def __init__(self, screen: PositionEditor) -> None:
         self._screen, self._timer = screen, Timer(screen.scheduler)
-        self.on, self._seen = False, 1
+        self.on, self.paused, self._seen = False, False, 1
 
-    def turn(self, on: bool) -> None:
-        self.on = on
-        self.restart()
+    def turn(self, on: bool, *, paused: bool = False) -> None:
+        if on != self.on:
+            self._seen = 1
+        self.on, self.paused = on, paused
+        self._timer.cancel()
+
+    def step(self) -> None:
+        """Pause, and show the very next fleet."""
+        with self._screen.change():
+            self.turn(self.on, paused=True)
+            self._seen = min(self._seen + 1, FLEETS)
 
     def restart(self) -> None:
         self._seen = 1
@@ -59,7 +67,7 @@ class FleetShow:
                 f"{100 * abs(shares - odds.chances).max():.1f} percentage points of the exact map "
                 "on every square."
             )
-            if self._seen < FLEETS and not self._timer.pending:
+            if self._seen < FLEETS and not (self.paused or self._timer.pending):
                 self._timer.set(SECONDS_A_FLIP, lambda: self._screen.run_and_publish(self._flip))
         exact.tally, fleet.tally, average.tally = "", f"number {self._seen:,}", f"of {self._seen:,}"
         titles = "Exact odds", "A possible fleet", "Running average"

@@ -10,6 +10,7 @@ from seabattle.play.screens import drawing
 from seabattle.play.screens.background import Background
 from seabattle.play.screens.wire import Heat, Pending
 from seabattle.sea.errors import SeaBattleError, counted
+from seabattle.sea.heatmap import gap
 from seabattle.sea.layout import Layout
 from seabattle.sea.waters import indices
 from seabattle.sea_battle.bots.expert import Expert
@@ -108,10 +109,9 @@ def true_heat(name: str, view: View) -> Heat:
         note = "How much a shot would tell you, in bits. One bit halves the layouts that are still possible."
         return drawing.heatmap(information_map(view), note)
     estimate = count_map(view).chances
-    gap = odds.chances - estimate
     note = "The true probability less Hard's estimate: + where Hard is too low, and − where it is too high."
     return replace(
-        drawing.heat(f"{odds.name.split()[0]} less Hard's", note, gap, "difference"),
+        drawing.heat(f"{odds.name.split()[0]} less Hard's", note, gap(odds.chances, estimate), "difference"),
         format="points",
         parts=drawing.percentages({odds.name: odds.chances, "Hard's estimate": estimate}),
     )

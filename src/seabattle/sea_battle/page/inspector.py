@@ -14,6 +14,7 @@ from seabattle.play.screens.connection import Connection
 from seabattle.play.screens.scheduler import Scheduler
 from seabattle.play.screens.wire import Heat, Pending
 from seabattle.play.stepping import Steps
+from seabattle.play.wire import NextQuestion
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.heatmap import Heatmap, top_squares
 from seabattle.sea.pictures.chart import Chart
@@ -49,7 +50,8 @@ class ShotInspector(PositionEditor, InspectorScreen):
         super().__init__(positions[0].view, scheduler)
         self.levels, self._fleets = levels, FleetShow(self)
         self.steps = Steps(self, positions, lambda: self.show(self.steps.position.view))
-        self.on(wire.ShowFleets, lambda _, command: self._fleets.turn(command.value))
+        self.on(wire.ShowFleets, lambda _, command: self._fleets.turn(command.value, paused=command.paused))
+        self.on(NextQuestion, lambda *_: self._fleets.step())
         show_counts(self, lambda *_: self.view)
 
     def charts(self) -> list[Chart]:
@@ -91,6 +93,7 @@ class ShotInspector(PositionEditor, InspectorScreen):
             step=self.steps.at,
             steps=len(self.steps.positions),
             fleets=self._fleets.on,
+            fleets_paused=self._fleets.paused,
             editor=self.editor_state(faults),
         )
 
@@ -175,4 +178,4 @@ def _note(why: Explanation, odds: ExactMap | None) -> str:
         [odds.chances[square] for square in squares], weights=[weights[square] for square in squares]
     )
     best = odds.chances.max()
-    return f"{why.text} Such a shot hits {chance:.1%} of the time, and the likeliest square {best:.1%}."
+    return f"{why.text} Its shot hits {chance:.1%} of the time. One at the likeliest square hits {best:.1%}."

@@ -41,10 +41,10 @@ class SeaBattleReplay(ReplayScreen[Game]):
 
     def describe_step(self) -> str:
         shot = self.game.moves[self.step]
-        result = f"{'sinks' if shot.ship else 'hits'} the {shot.struck}" if shot.struck else shot.result
-        fires = f"aims shot {shot.place_in_salvo + 1} of a salvo" if self.game.rules.salvo else "fires"
+        result = f"{'sank' if shot.ship else 'hit'} the {shot.struck}" if shot.struck else shot.result
+        fired = f"aimed shot {shot.place_in_salvo + 1} of a salvo" if self.game.rules.salvo else "fired"
         verdict = self._grade() or ""
-        return f"{self.names[shot.seat]} {fires} at {shot.square}: {result}. {verdict}"
+        return f"{self.names[shot.seat]} {fired} at {shot.square}: {result}. {verdict}"
 
     def sea(self, shooter: int) -> Sea:
         view, shown = self.view(shooter), self.both or shooter != self.seat

@@ -150,3 +150,4 @@ class ShowAnswer(Command, tag="answer"):
 
 class ShowFleets(Command, tag="fleets"):
     value: bool
+    paused: bool = False
