@@ -7,7 +7,7 @@ from typing import Any, Literal, Union, get_args, get_origin
 
 from msgspec.structs import fields
 
-import seabattle.hosting.leaderboard  # noqa: F401 (importing a screen defines its structs)
+import seabattle
 from seabattle.play.screens import wire
 
 TARGET = Path(__file__).parents[1] / "js/src/wire.ts"
@@ -50,6 +50,8 @@ def generate() -> str:
     def by_name(structs: list[type]) -> list[type]:
         return sorted(structs, key=lambda struct: struct.__name__)
 
+    for name in seabattle.__all__:  # Loading a widget defines its screens' structs.
+        getattr(seabattle, name)
     structs = by_name([each for each in subclasses(wire.Struct) if each is not wire.Command])
     commands = "".join(f"\n  | {command.__name__}" for command in by_name(subclasses(wire.Command)))
     return "\n".join([HEADING, *map(interface, structs), f"export type Command ={commands};\n"])

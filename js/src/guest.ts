@@ -1,14 +1,27 @@
-// The friend's page: the same bundle, on a websocket that stands in for a widget's model.
+// A guest's page: the same bundle, on a websocket that stands in for a widget's model.
 import type { Model } from "./channel";
 import type widget from "./index";
 import type { Reply, Snapshot } from "./wire";
 
 const RETRY_MS = 1000;
-const LOST = "The connection is lost. Trying again… If this lasts, ask your friend for a new link.";
+const LOST = "The connection is lost. Trying again… If this lasts, ask for a new link.";
 const FAREWELLS: Record<number, string> = {
-  4001: "This link has been closed. Ask your friend for a new one.",
-  4002: "This game is open in too many tabs. Reload this one to play here.",
+  4001: "This link has been closed. Ask for a new one.",
+  4002: "This is now open somewhere else. Reload this page to use it here.",
 };
+
+/** A room knows a student by this, so that a reload or a new tab needs no name. */
+function browserSecret(): string {
+  const fresh = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  try {
+    localStorage[location.pathname] ??= fresh;
+    return localStorage[location.pathname];
+  } catch {
+    return fresh; // The browser allows this site no storage.
+  }
+}
+
+const secret = browserSecret();
 
 class SocketModel implements Model {
   private socket: WebSocket;
@@ -50,7 +63,9 @@ class SocketModel implements Model {
   };
 
   private connect(): WebSocket {
-    const socket = new WebSocket(new URL("socket", location.href).href.replace(/^http/, "ws"));
+    const socket = new WebSocket(
+      new URL(`socket?browser=${secret}`, location.href).href.replace(/^http/, "ws"),
+    );
     socket.onopen = () => this.emit("connection");
     socket.onmessage = ({ data }) => {
       const { state, reply } = JSON.parse(data) as { state?: Snapshot; reply?: Reply };

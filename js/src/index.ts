@@ -4,6 +4,8 @@ import type { Model } from "./channel";
 import { holdsFocus, html } from "./dom";
 import { layoutOf, Page, type Screen } from "./page";
 import { growOnFirstTap } from "./panels/full_screen";
+import { deskScreen } from "./room/desk";
+import { hidingScreen, lobbyScreen, questionScreen } from "./room/student";
 import { analyserScreen } from "./screens/analyser";
 import { armadaScreen } from "./screens/armada";
 import { armadaRetryScreen } from "./screens/armada_retry";
@@ -12,6 +14,7 @@ import { drillScreen } from "./screens/drill";
 import { inspectorScreen } from "./screens/inspector";
 import { leaderboardScreen } from "./screens/leaderboard";
 import { replayScreen } from "./screens/replay";
+import { watchScreen } from "./screens/watch";
 
 // Each screen narrows the state to its own game's.
 const SCREENS: Record<string, (page: Page<never>) => Screen> = {
@@ -23,6 +26,11 @@ const SCREENS: Record<string, (page: Page<never>) => Screen> = {
   drill: drillScreen,
   analyser: analyserScreen,
   inspector: inspectorScreen,
+  watch: watchScreen,
+  desk: deskScreen,
+  lobby: lobbyScreen,
+  question: questionScreen,
+  hiding: hidingScreen,
 };
 
 function mount(model: Model, root: HTMLElement, focused: boolean): () => void {

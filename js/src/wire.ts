@@ -74,6 +74,12 @@ export interface Back {
   do: "back";
 }
 
+export interface BeginActivity {
+  do: "begin";
+  value: "best" | "chance" | "hunt" | "hide" | "pair" | "armada";
+  student?: number | null;
+}
+
 export interface Check {
   do: "check";
 }
@@ -130,8 +136,59 @@ export interface Counted {
   blockers: Array<number>;
 }
 
+export interface DeleteRoom {
+  do: "delete room";
+}
+
+export interface DeskBoard {
+  title: string;
+  sea: ClassicSea;
+}
+
+export interface DeskRow {
+  cells: Array<string>;
+  share: number | null;
+  action: "replay" | "hunt" | null;
+  student: number;
+}
+
+export interface DeskSnapshot {
+  game: "desk";
+  rows: number;
+  cols: number;
+  status: string;
+  tick: number;
+  error: Failure | null;
+  notices: Array<string>;
+  back: boolean;
+  heartbeat: boolean;
+  phase: "setup" | "battle" | "over" | null;
+  turn: number | null;
+  over: boolean | null;
+  winner: number | null;
+  room: string;
+  link: LinkState;
+  code: Array<string>;
+  localOnly: boolean;
+  locked: boolean;
+  helpAllowed: boolean;
+  students: Array<ListedStudent>;
+  exhibit: Exhibit | null;
+  months: Array<DeskTable>;
+}
+
+export interface DeskTable {
+  title: string;
+  columns: Array<string>;
+  rows: Array<DeskRow>;
+}
+
 export interface Dismiss {
   do: "dismiss";
+}
+
+export interface DownloadResults {
+  do: "download";
 }
 
 export interface DrillSnapshot {
@@ -192,6 +249,17 @@ export interface Envelope {
   tick?: number | null;
   seat?: number | null;
   sure?: boolean;
+}
+
+export interface Exhibit {
+  status: string;
+  revealable: boolean;
+  count: string;
+  boards: Array<DeskBoard>;
+  histogram: Histogram | null;
+  progress: Array<DeskRow>;
+  games: Array<SmallGame>;
+  table: DeskTable | null;
 }
 
 export interface ExplainSymbol {
@@ -255,6 +323,11 @@ export interface GameSnapshot {
   tips: Array<Tip> | Pending | null;
 }
 
+export interface GiveAnswer {
+  do: "give answer";
+  value: string;
+}
+
 export interface GoBy {
   do: "by";
   value: number;
@@ -297,6 +370,32 @@ export interface Helm {
   held: string | null;
   stuck: boolean;
   slides: Array<string>;
+}
+
+export interface HidingSnapshot {
+  game: "hiding";
+  rows: number;
+  cols: number;
+  status: string;
+  tick: number;
+  error: Failure | null;
+  notices: Array<string>;
+  back: boolean;
+  heartbeat: boolean;
+  phase: "setup" | "battle" | "over" | null;
+  turn: number | null;
+  over: boolean | null;
+  winner: number | null;
+  room: string;
+  name: string;
+  own: ClassicSea;
+  open: boolean;
+  done: boolean;
+}
+
+export interface Histogram {
+  counts: Array<number>;
+  truth: number;
 }
 
 export interface HostState {
@@ -413,9 +512,46 @@ export interface ListedGame {
   over: boolean;
 }
 
+export interface ListedStudent {
+  number: number;
+  name: string;
+  state: "here" | "away" | "readmitted" | "removed";
+}
+
+export interface LobbySnapshot {
+  game: "lobby";
+  rows: number;
+  cols: number;
+  status: string;
+  tick: number;
+  error: Failure | null;
+  notices: Array<string>;
+  back: boolean;
+  heartbeat: boolean;
+  phase: "setup" | "battle" | "over" | null;
+  turn: number | null;
+  over: boolean | null;
+  winner: number | null;
+  room: string;
+  name: string;
+  mayJoin: boolean;
+}
+
+export interface LockRoom {
+  do: "lock";
+  value: boolean;
+}
+
 export interface LogEntry {
   own: string;
   enemy: string;
+}
+
+export interface ManageStudent {
+  do: "student";
+  value: "rename" | "remove" | "readmit";
+  student: number;
+  name?: string;
 }
 
 export interface Mark {
@@ -554,6 +690,31 @@ export interface Question {
   aboutMove: boolean;
 }
 
+export interface QuestionSnapshot {
+  game: "question";
+  rows: number;
+  cols: number;
+  status: string;
+  tick: number;
+  error: Failure | null;
+  notices: Array<string>;
+  back: boolean;
+  heartbeat: boolean;
+  phase: "setup" | "battle" | "over" | null;
+  turn: number | null;
+  over: boolean | null;
+  winner: number | null;
+  room: string;
+  name: string;
+  position: ClassicSea;
+  asked: number | null;
+  open: boolean;
+}
+
+export interface ReadmitAbsent {
+  do: "readmit absent";
+}
+
 export interface Refresh {
   do: "refresh";
 }
@@ -598,6 +759,7 @@ export interface Reply {
   squares?: Array<[number, number]>;
   ask?: Question | null;
   counted?: Counted | null;
+  file?: string | null;
 }
 
 export interface Resign {
@@ -627,6 +789,10 @@ export interface RetrySnapshot {
   orders: Planning;
   heading: string;
   right: boolean | null;
+}
+
+export interface Reveal {
+  do: "reveal";
 }
 
 export interface ReviewState {
@@ -740,6 +906,11 @@ export interface ShowFleets {
   paused?: boolean;
 }
 
+export interface ShowGame {
+  do: "show game";
+  student: number;
+}
+
 export interface ShowTips {
   do: "tips";
   value: boolean;
@@ -753,6 +924,13 @@ export interface Sink {
   do: "sink";
   start: string;
   end: string;
+}
+
+export interface SmallGame {
+  student: number;
+  names: Array<string>;
+  seas: Array<string>;
+  note: string;
 }
 
 export interface Snapshot {
@@ -875,6 +1053,7 @@ export type Command =
   | AllowHelp
   | AskWhy
   | Back
+  | BeginActivity
   | Check
   | ChooseDrill
   | ChooseHeatmap
@@ -882,18 +1061,23 @@ export type Command =
   | Clear
   | CloseNotes
   | CountSquare
+  | DeleteRoom
   | Dismiss
+  | DownloadResults
   | ExplainSymbol
   | FindShot
   | FireSalvo
   | FireShot
   | Forget
+  | GiveAnswer
   | GoBy
   | GoTo
   | Guess
   | Hello
   | Invite
   | ListGames
+  | LockRoom
+  | ManageStudent
   | MarkSquare
   | MoveWins
   | NewGame
@@ -904,10 +1088,12 @@ export type Command =
   | Paste
   | Place
   | Practise
+  | ReadmitAbsent
   | Refresh
   | Rematch
   | Resign
   | Retry
+  | Reveal
   | SendOrders
   | SetFireAgain
   | SetFleet
@@ -918,6 +1104,7 @@ export type Command =
   | ShowAnswer
   | ShowBoth
   | ShowFleets
+  | ShowGame
   | ShowTips
   | Shuffle
   | Sink

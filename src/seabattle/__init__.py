@@ -16,13 +16,13 @@ from seabattle.sea_battle.coaching.tips import tips
 from seabattle.sea_battle.evaluation.racing import shots_left, win_chance
 from seabattle.sea_battle.evaluation.solving import solve
 from seabattle.sea_battle.game import Game
-from seabattle.sea_battle.grids.files import read_view
 from seabattle.sea_battle.odds.exact import exact_map
 from seabattle.sea_battle.odds.information import information_map
 from seabattle.sea_battle.odds.layout_samples import sample_layouts
 from seabattle.sea_battle.odds.placement_counts import count_map
 from seabattle.sea_battle.rules import HASBRO, RUSSIAN, SEA_BATTLE, Rules
 from seabattle.sea_battle.view import View
+from seabattle.sea_battle.view_files import read_view
 from seabattle.store.games import past_games
 from seabattle.store.saved_games import load, save
 
@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from seabattle.widgets.inspector import Inspector, compare
     from seabattle.widgets.leaderboard import Leaderboard
     from seabattle.widgets.replay import Replay, watch
+    from seabattle.widgets.room import Room
     from seabattle.widgets.sea_battle import SeaBattle
 
 # These load on first use, so that a script or a tournament's worker pays for neither IPython nor pandas.
@@ -46,6 +47,7 @@ _LATE = {
     "Inspector": "widgets.inspector",
     "Leaderboard": "widgets.leaderboard",
     "Replay": "widgets.replay",
+    "Room": "widgets.room",
     "SeaBattle": "widgets.sea_battle",
     "check_bot": "arena.checking",
     "compare": "widgets.inspector",
@@ -67,6 +69,7 @@ __all__ = [
     "Layout",
     "Leaderboard",
     "Replay",
+    "Room",
     "Rules",
     "SeaBattle",
     "SeaBattleError",

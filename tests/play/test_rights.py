@@ -36,6 +36,8 @@ ROWS = [
     (OWNER, "ChooseDrill Check Guess"),
     (OWNER, "OpenLeaderboard Refresh Practise"),
     (NAMED_PLAYER, "Start Resign Rematch FireShot ToggleOrder TakeBack SendOrders"),
+    (OWNER, "BeginActivity Reveal ShowGame ManageStudent ReadmitAbsent LockRoom DownloadResults DeleteRoom"),
+    (NAMED_PLAYER, "GiveAnswer"),
     (PLAYER, "SetName Place Shuffle"),
     (ANYONE, "Hello Back ChooseHeatmap ShowTips CountSquare"),
     (ANYONE, "OpenReplay GoTo GoBy FindShot TakeSeat ShowBoth Retry ChooseSquare NextQuestion"),

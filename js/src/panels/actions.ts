@@ -35,7 +35,10 @@ export function phaseActions(page: Page<GameSnapshot>, ownInBattle: Component[])
       button("Resign", () => page.send({ do: "resign" })),
       when(() => !isLinked(page.state), newGame),
     ]),
-    during("over", [button("Review", () => page.send({ do: "replay" })), playAgain(page)]),
+    during("over", [
+      button("Review", () => page.send({ do: "replay" })),
+      when(() => page.state.match.rematch, playAgain(page)),
+    ]),
   ];
 }
 

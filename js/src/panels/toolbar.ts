@@ -16,7 +16,7 @@ const KEYS =
 
 export function levelChoice(page: Page<GameSnapshot>): Component {
   return when(
-    () => !page.state.match.friend,
+    () => page.state.match.host && !page.state.match.friend,
     choice("Computer level", {
       options: () => page.state.match.host?.levels ?? [],
       chosen: () => page.state.match.host?.level,

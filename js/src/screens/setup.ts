@@ -5,8 +5,7 @@ import type { BoardInput } from "../board/input";
 import { marks, shipPiece } from "../board/pieces";
 import { nameOf, type Point, pointOf, shipAt } from "../board/squares";
 import type { Page } from "../page";
-import type { Ship } from "../wire";
-import type { AnyGame } from "./game";
+import type { Sea, Ship, Snapshot } from "../wire";
 
 export class Setup implements BoardInput {
   private picked: string | null = null;
@@ -14,7 +13,7 @@ export class Setup implements BoardInput {
   private refused: Ship | null = null;
   private justPlaced = false;
 
-  constructor(private readonly page: Page<AnyGame>) {}
+  constructor(private readonly page: Page<Snapshot & { own: Sea }>) {}
 
   choose(square: number, repeat: boolean): void {
     if (repeat && this.justPlaced) return;

@@ -58,11 +58,10 @@ class Address:
         if self.public_url:
             also = ", or this computer on its network," if self.network else ""
             return (
-                f"Anyone who has the link and can reach {urlsplit(self.public_url).hostname}{also} can "
-                f"take the seat."
+                f"Anyone who has the link and can reach {urlsplit(self.public_url).hostname}{also} can join."
             )
         if self.network:
-            return "Anyone on your network who has the link can take the seat. The traffic is not encrypted."
+            return "Anyone on your network who has the link can join. The traffic is not encrypted."
         return "The link works only on the computer that runs this notebook."
 
 

@@ -17,7 +17,7 @@ from seabattle.play.screens.wire import Reply
 
 LONGEST_MESSAGE = 2048
 MESSAGES_A_SECOND, LONGEST_BURST = 20, 100
-_TOO_FAST = 1008
+_TOO_FAST, _SECONDS_BARRED = 1008, 3.0
 
 FILES = {
     "": ("guest.html", "text/html"),
@@ -31,6 +31,7 @@ _HEADERS = {
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
+    "Connection": "close",  # A class that loads the page at once would otherwise hold six connections each.
 }
 
 Finder = Callable[[str], Admit | None]
@@ -86,6 +87,7 @@ class SeatSocket(WebSocketHandler):
         self.set_nodelay(True)
         assert self._admit
         guest = await asyncio.to_thread(self._admit, self.get_query_argument("browser", ""))
+        await asyncio.sleep(guest.barred_until - time.monotonic())
         await asyncio.to_thread(guest.attach, self)
         self._guest = guest
         if self.ws_connection is None:  # It closed meanwhile.
@@ -100,7 +102,10 @@ class SeatSocket(WebSocketHandler):
         now = time.monotonic()
         self._allowance = min(self._allowance + (now - self._heard_at) * MESSAGES_A_SECOND, LONGEST_BURST) - 1
         self._heard_at = now
-        if self._allowance < 0 or not self._guest:
+        if not self._guest:
+            return
+        if self._allowance < 0:
+            self._guest.barred_until = now + _SECONDS_BARRED
             self.on_close()
             self.close(_TOO_FAST, "Too many messages")
             return

@@ -10,7 +10,8 @@ from seabattle.play.screens.connection import Connection, Role
 from seabattle.play.screens.locking import locked
 
 MOST_SOCKETS = 4
-CLOSED, DISPLACED = 4001, 4002
+CLOSED, DISPLACED, TRY_AGAIN = 4001, 4002, 1012
+"""Why a socket was closed. After the last, which is the standard code for a restart, a page keeps trying."""
 
 
 class Socket(Protocol):
@@ -29,14 +30,16 @@ class Remote(Connection):
         super().__init__(Role.GUEST, seat, name)
         self.on_publish = self._show
         self.on_presence: Callable[[], object] = lambda: None
+        self.barred_until = 0.0
+        """After a flood of messages, a new socket must wait until this moment."""
         self._sockets: list[Socket] = []
         self._state = ""
-        self._hung_up = False
+        self._farewell: int | None = None
 
     def attach(self, socket: Socket) -> None:
         with locked():
-            if self._hung_up:
-                _soon(socket, socket.close, CLOSED)
+            if self._farewell:
+                _soon(socket, socket.close, self._farewell)
                 return
             self._sockets.append(socket)
             if len(self._sockets) > MOST_SOCKETS:  # The oldest may be a phone that dropped off unannounced.
@@ -55,7 +58,7 @@ class Remote(Connection):
                 self._note_presence()
 
     def hang_up(self, code: int = CLOSED) -> None:
-        self._hung_up, self.present = True, False
+        self._farewell, self.present = self._farewell or code, False
         while self._sockets:
             socket = self._sockets.pop()
             _soon(socket, socket.close, code)

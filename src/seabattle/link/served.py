@@ -9,15 +9,19 @@ from seabattle.play.screens.wire import LinkState
 from seabattle.sea.errors import SeaBattleError
 
 
+def require_server() -> None:
+    if IN_BROWSER:
+        raise SeaBattleError(
+            "Nobody can be invited from this site: Python runs inside your browser here, where nobody "
+            "else can connect to it. To play a friend or open a room, install seabattle on a computer."
+        )
+
+
 class Served:
     """Making and releasing one may start or stop a server, so do those outside the lock."""
 
     def __init__(self, address: Address, admit: Admit, token: str | None = None) -> None:
-        if IN_BROWSER:
-            raise SeaBattleError(
-                "Nobody can be invited from this site: Python runs inside your browser here, where nobody "
-                "else can connect to it. To play a friend or open a room, install seabattle on a computer."
-            )
+        require_server()
         from seabattle.link import server  # So that importing seabattle loads no web server.
 
         address.base()  # A refusal comes before any port is opened.

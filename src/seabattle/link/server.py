@@ -17,7 +17,7 @@ from seabattle.link.handlers import LONGEST_MESSAGE, NotFound, PageFile, SeatSoc
 from seabattle.link.remote import Admit
 from seabattle.sea.errors import SeaBattleError
 
-MOST_CONNECTIONS = 256
+MOST_CONNECTIONS = 1000
 _SECONDS_OF_SILENCE = 10
 _SECONDS_FOR_GOODBYES = 0.2
 

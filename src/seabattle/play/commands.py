@@ -15,6 +15,7 @@ from seabattle.play.session import Session
 from seabattle.play.why import asked_about
 from seabattle.sea.duel import SEATS
 from seabattle.sea.errors import SeaBattleError, checked_bot, flag, one_of, whole_number
+from seabattle.sea.layout import Layout
 from seabattle.sea.ships import Ship
 from seabattle.sea.waters import LONGEST_SIDE
 
@@ -23,15 +24,7 @@ def add_commands(session: Session[Any]) -> None:
     def place(who: Connection, command: wire.Place) -> None:
         match = session.match
         match.require_placing(who.own_seat)
-        # A dragged ship can hang over any edge, and should then be told so like any other.
-        row = whole_number(command.row, "row", -LONGEST_SIDE, 2 * LONGEST_SIDE)
-        column = whole_number(command.column, "column", -LONGEST_SIDE, 2 * LONGEST_SIDE)
-        fleet = match.game.rules.fleet
-        kinds = {kind.name.lower(): kind for kind in fleet}
-        exact = next((kind for kind in fleet if kind.name == command.ship), None)
-        kind = exact or kinds[one_of(command.ship, "The ship", kinds)]
-        ship = Ship.lying(kind, (row, column), flag(command.across, "across"))
-        match.lay(who.own_seat, match.game.layouts[who.own_seat].replacing(ship))
+        match.lay(who.own_seat, with_ship_placed(match.game.layouts[who.own_seat], command))
 
     def shuffle(who: Connection, _: object) -> None:
         match = session.match
@@ -77,6 +70,16 @@ def add_commands(session: Session[Any]) -> None:
     session.on(ChooseHeatmap, set_heatmap)
     session.on(ShowTips, lambda who, command: set_help(session, who, tips=flag(command.value, "tips")))
     session.on(wire.AllowHelp, allow_help)
+
+
+def with_ship_placed(layout: Layout, command: wire.Place) -> Layout:
+    # A dragged ship can hang over any edge, and should then be told so like any other.
+    row = whole_number(command.row, "row", -LONGEST_SIDE, 2 * LONGEST_SIDE)
+    column = whole_number(command.column, "column", -LONGEST_SIDE, 2 * LONGEST_SIDE)
+    kinds = {kind.name.lower(): kind for kind in layout.rules.fleet}
+    exact = next((kind for kind in layout.rules.fleet if kind.name == command.ship), None)
+    kind = exact or kinds[one_of(command.ship, "The ship", kinds)]
+    return layout.replacing(Ship.lying(kind, (row, column), flag(command.across, "across")))
 
 
 def mover_of(who: Connection) -> Mover:

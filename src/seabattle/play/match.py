@@ -175,9 +175,10 @@ class Match(Generic[G]):
         self._set(seat, name=name)
         self._report(events.Renamed(seat))
 
-    def seat_bot(self, seat: int, level: str) -> None:
+    def seat_bot(self, seat: int, level: str | None) -> None:
+        """With None, the seat is a person's again."""
         self._set(seat, level=level)
-        self.clock = None
+        self.clock = self._full_clock()
         self._report(events.Adjusted())
 
     def set_help(self, seat: int, help: Help) -> None:

@@ -48,7 +48,7 @@ def game_scene(own_scene: OwnScene, session: Session[Any], who: Connection) -> S
         tips=match.seats[seat].help.tips,
         help_allowed=match.help_allowed,
         rematch=session.takes(wire.Rematch),
-        friend=None if match.seats[1 - seat].level else _friend_state(session, 1 - seat),
+        friend=_friend_state(session, 1 - seat),
         clock=_clock(session),
         ending=_ending(session, who) if match.game.over else None,
         host=_host_state(session, seat) if who.is_owner else None,
@@ -89,13 +89,13 @@ def _urgent_status(session: Session[Any], who: Connection) -> str | None:
     if match.phase == "over" or session.bot:
         return None
     other = session.seated(1 - who.own_seat)
-    if other is None:
+    if other is None and who.is_owner:
         return f"To go on with {foe}, press Invite a friend and send the new link."
     if who.seat in match.waiting_for:
         return None
-    if not other.name:
+    if other and not other.name:
         return f"Waiting for {foe} to open the new link…"
-    if not other.present and not other.is_owner:
+    if not other or not (other.present or other.is_owner):
         return f"Waiting for {foe}, who is not connected. The same link leads back to the game."
     return None
 
@@ -113,8 +113,11 @@ def _set_up_status(session: Session[Any], who: Connection) -> str:
     return _ARRANGE
 
 
-def _friend_state(session: Session[Any], seat: int) -> wire.FriendState:
+def _friend_state(session: Session[Any], seat: int) -> wire.FriendState | None:
     match, friend = session.match, session.seated(seat)
+    if match.seats[seat].level:
+        name = match.seats[seat].name
+        return wire.FriendState(name, False, True, "away, so the computer is playing") if name else None
     present = bool(friend and friend.present)
     notes = ["connected" if present else "not connected"]
     if match.seats[seat].ready:

@@ -62,12 +62,14 @@ def write_text(path: Path, text: str) -> None:
         draft.unlink(missing_ok=True)
 
 
-def write_csv(table: "pd.DataFrame", path: PathLike) -> None:
+def csv_text(table: "pd.DataFrame") -> str:
     """For a spreadsheet. Text that it would take for a formula gets a leading apostrophe."""
+    return table.map(_as_text).rename(columns=_as_text).to_csv(index=False)
+
+
+def write_csv(table: "pd.DataFrame", path: PathLike) -> None:
     try:
-        table.map(_as_text).rename(columns=_as_text).to_csv(
-            checked_path(path), index=False, encoding="utf-8-sig", errors="backslashreplace"
-        )
+        checked_path(path).write_text(csv_text(table), "utf-8-sig", "backslashreplace", newline="")
     except OSError as error:
         raise SeaBattleError(f"{quote(str(path))} cannot be written: {error}.") from error
 

@@ -46,6 +46,15 @@ def transaction(
         raise StoreError(f"{FILE_NAME} cannot be used ({error}), and has been left as it is.") from error
 
 
+def compact() -> None:
+    """Rebuild the file, so that nothing of a deleted row is left in it."""
+    try:
+        with closing(_connect(str(home() / FILE_NAME), PATIENTLY)) as store:
+            store.execute("VACUUM")
+    except sqlite3.Error as error:
+        raise StoreError(f"It is deleted, but {FILE_NAME} could not be tidied: {error}.") from error
+
+
 @contextmanager
 def _opened(path: Path, writing: bool, wait: float) -> Iterator[sqlite3.Connection]:
     if IN_BROWSER:

@@ -1,5 +1,6 @@
 """The monthly table of points."""
 
+from collections.abc import Iterable
 from datetime import date, datetime
 from typing import NamedTuple
 
@@ -19,20 +20,23 @@ Tables = dict[str, list[Standing]]
 
 
 def monthly_tables(wait: float = BRIEFLY) -> Tables:
-    """A win whose row is damaged is left out."""
-    months: dict[str, dict[str, Standing]] = {}
     with reading(wait) as store:
-        wins = store.execute(
-            "SELECT updated, winner, points FROM games WHERE points > 0 ORDER BY updated DESC"
+        return tables_of(
+            store.execute("SELECT updated, winner, points FROM games WHERE points > 0 ORDER BY updated DESC")
         )
-        for updated, name, points in wins:
-            try:
-                month, key, paid = f"{datetime.fromisoformat(updated):%Y-%m}", name_key(name), int(points)
-            except (ValueError, TypeError, AttributeError):
-                continue
-            table = months.setdefault(month, {})
-            so_far = table.get(key, Standing(name, 0, 0))
-            table[key] = Standing(so_far.name, so_far.points + paid, so_far.wins + 1)
+
+
+def tables_of(wins: Iterable[tuple[str, str, int]]) -> Tables:
+    """From the time, the winner and the points of each win, the latest first. A damaged one is left out."""
+    months: dict[str, dict[str, Standing]] = {}
+    for when, name, points in wins:
+        try:
+            month, key, paid = f"{datetime.fromisoformat(when):%Y-%m}", name_key(name), int(points)
+        except (ValueError, TypeError, AttributeError):
+            continue
+        table = months.setdefault(month, {})
+        so_far = table.get(key, Standing(name, 0, 0))
+        table[key] = Standing(so_far.name, so_far.points + paid, so_far.wins + 1)
     return {
         month: sorted(table.values(), key=lambda standing: (-standing.points, name_key(standing.name)))
         for month, table in months.items()

@@ -64,10 +64,10 @@ class Screen(ABC):
 
         If `question(connection, command)` returns one, a page must say yes first. It runs outside the lock.
         """
-        self._routes[command.name()] = _Route(command, handler, question)
+        self._routes[command.tag_name()] = _Route(command, handler, question)
 
     def takes(self, command: type[Command]) -> bool:
-        return command.name() in self._routes
+        return command.tag_name() in self._routes
 
     # Commands come in
 
@@ -112,7 +112,7 @@ class Screen(ABC):
         """The one way in, for a page, Python, a bot and the clock alike. A refusal is raised."""
         with nullcontext() if command.slow else self.change():
             connection.check_rights(self, type(command))
-            return self._routes[command.name()].handler(connection, command)
+            return self._routes[command.tag_name()].handler(connection, command)
 
     def stale_message(self) -> str | None:
         """What to say about a move that was made on an older picture."""

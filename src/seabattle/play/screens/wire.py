@@ -39,7 +39,7 @@ class Command(Struct, tag_field="do"):
     """Its handler does slow work, so it runs outside the lock and takes it when it needs to."""
 
     @classmethod
-    def name(cls) -> str:
+    def tag_name(cls) -> str:
         return str(cls.__struct_config__.tag)
 
 
@@ -91,6 +91,8 @@ class Reply(Struct, omit_defaults=True):
     ask: Question | None = None
     """The command was held back. Send it again with `sure` to go ahead."""
     counted: Counted | None = None
+    file: str | None = None
+    """Text to download. It is in no snapshot, so no saved notebook holds it."""
 
 
 class Hello(Command, tag="hello"):

@@ -1,0 +1,129 @@
+// The teacher's desk, for a projector: the activities to start, and what each one exhibits.
+import { type Component, group, when } from "../component";
+import { button, html } from "../dom";
+import { frame } from "../frame";
+import type { Page, Screen } from "../page";
+import { field, Sheet, text, toggle } from "../panels/controls";
+import { SeaPanel } from "../panels/sea";
+import { classicScene } from "../screens/classic_sea";
+import { withShots } from "../screens/shots";
+import type { BeginActivity, ClassicSea, DeskRow, DeskSnapshot } from "../wire";
+import { joiningPanel, reachChoice, studentList } from "./joining";
+import { smallGames } from "./small_games";
+import { deskTable, histogram, progressBars } from "./tables";
+
+const ACTIVITIES: [BeginActivity["value"], string, string][] = [
+  ["best", "Ask a shot", "Everyone taps the likeliest square of one position."],
+  ["chance", "Ask a probability", "Everyone guesses the probability of a hit on one square."],
+  ["hunt", "Hunt", "Everyone sinks the same hidden fleet."],
+  ["hide", "Hide", "Everyone arranges a fleet, and the computer tries each."],
+  ["pair", "Pair", "Students play each other at Sea Battle."],
+  ["armada", "Pair at Armada", "Students play each other at Armada, where ships move."],
+];
+
+export function deskScreen(page: Page<DeskSnapshot>): Screen {
+  const exhibit = () => page.state.exhibit;
+  const open = () => page.state.code.length;
+  let [showingLink, tick] = [false, page.state.tick];
+  const joining = () => open() && (showingLink || !exhibit());
+
+  const starters = ACTIVITIES.map(([value, label, title]) =>
+    Object.assign(
+      button(label, () => page.send({ do: "begin", value })),
+      { title },
+    ),
+  );
+  const reveal = button("Reveal", () => page.send({ do: "reveal" }), "sb-primary");
+  const showLink = toggle(
+    "Show the link",
+    () => showingLink,
+    (on) => {
+      showingLink = on;
+      page.draw();
+    },
+  );
+  const act = ({ action, student }: DeskRow): void =>
+    page.send(action === "hunt" ? { do: "begin", value: "hunt", student } : { do: "show game", student });
+  const shown = group(html("div", "sb-exhibit"), [
+    ...(page.state.rows ? [board(page, 0), board(page, 1)] : []),
+    histogram(() => exhibit()?.histogram),
+    progressBars(() => exhibit()?.progress ?? []),
+    smallGames(
+      () => exhibit()?.games ?? [],
+      page.state,
+      (student) => page.send({ do: "show game", student }),
+    ),
+    when(
+      () => exhibit()?.table,
+      group(
+        html("div", { class: "sb-results sb-scrolls", role: "group", "aria-label": "Table", tabindex: 0 }),
+        [deskTable(() => exhibit()?.table, act)],
+      ),
+    ),
+    text(html("p", "sb-count"), () => exhibit()?.count),
+  ]);
+  const drawParts = frame(page, {
+    title: page.state.room,
+    controls: [
+      when(open, html("div", { class: "sb-group", role: "group", "aria-label": "Begin" }, ...starters)),
+    ],
+    folds: [new Sheet("Students", studentList(page)), resultsSheet(page), settingsSheet(page)].map((sheet) =>
+      when(open, sheet),
+    ),
+    actions: [when(exhibit, showLink), when(() => exhibit()?.revealable, reveal)],
+    main: [when(joining, joiningPanel(page)), when(() => exhibit() && !joining(), shown)],
+  });
+  return {
+    draw() {
+      if (tick !== page.state.tick) [tick, showingLink] = [page.state.tick, false];
+      drawParts();
+    },
+    focus: () => page.widget.focus({ preventScroll: true }),
+  };
+}
+
+function board(page: Page<DeskSnapshot>, index: number): Component {
+  const shown = () => page.state.exhibit?.boards[index];
+  const sea = () => shown()?.sea as ClassicSea;
+  const panel = new SeaPanel(() => shown()?.title ?? "", page.state, {
+    sea,
+    scene: () => withShots(classicScene(sea(), page.state, "unfired"), sea(), page.state, ""),
+    input: {},
+  });
+  return when(shown, { element: panel.element, draw: () => shown() && panel.draw() });
+}
+
+function resultsSheet(page: Page<DeskSnapshot>): Sheet {
+  const download = ({ file }: { file?: string | null }): void => {
+    if (!file) return;
+    // The byte order mark tells Excel that this is UTF-8.
+    const href = URL.createObjectURL(new Blob(["\uFEFF", file], { type: "text/csv" }));
+    html("a", { href, download: `${page.state.room}.csv` }).click();
+    URL.revokeObjectURL(href);
+  };
+  return new Sheet("Results", [
+    field(
+      "Every answer, hunt, fleet and game",
+      button("Download CSV", () => page.send({ do: "download" }, download)),
+    ),
+    deskTable(() => page.state.months[0]),
+    deskTable(() => page.state.months[1]),
+  ]);
+}
+
+function settingsSheet(page: Page<DeskSnapshot>): Sheet {
+  const help = toggle(
+    "Allow heatmaps and tips",
+    () => page.state.helpAllowed,
+    (value) => page.send({ do: "aids", value }),
+  );
+  return new Sheet("Settings", [
+    field("Help in hunts and games", help),
+    reachChoice(page),
+    field(
+      "Delete",
+      button("Delete this room", () => page.send({ do: "delete room" })),
+      "This erases its students and all their results.",
+    ),
+  ]);
+}

@@ -1,0 +1,110 @@
+// A student's own screens in a room: joining and waiting, a question, and a fleet to hide.
+import type { Scene } from "../board/board";
+import { marks } from "../board/pieces";
+import { nameOf } from "../board/squares";
+import { type Component, group, when } from "../component";
+import { button, html } from "../dom";
+import { frame } from "../frame";
+import type { Page, Screen } from "../page";
+import { nameEntry, text } from "../panels/controls";
+import { roster } from "../panels/roster";
+import { SeaPanel } from "../panels/sea";
+import { classicScene, UNFIRED } from "../screens/classic_sea";
+import { Setup } from "../screens/setup";
+import type { HidingSnapshot, LobbySnapshot, QuestionSnapshot, Snapshot } from "../wire";
+
+function studentFrame(
+  page: Page<Snapshot & { room: string; name: string }>,
+  actions: Component[],
+  main: Component[],
+): () => void {
+  page.root.classList.add("sb-student");
+  const name = text(html("span", "sb-own-name"), () => page.state.name);
+  return frame(page, { title: page.state.room, controls: [name], actions, main });
+}
+
+export function lobbyScreen(page: Page<LobbySnapshot>): Screen {
+  const entry = nameEntry(
+    "Join",
+    () => "",
+    (value) => page.send({ do: "name", value }),
+  );
+  return {
+    draw: studentFrame(page, [when(() => page.state.mayJoin, entry)], []),
+    focus: () => page.widget.focus({ preventScroll: true }),
+  };
+}
+
+export function questionScreen(page: Page<QuestionSnapshot>): Screen {
+  const answer = (value: string) => page.send({ do: "give answer", value });
+  const guess = html("input", { "aria-label": "Probability in percent", inputmode: "decimal", size: 5 });
+  guess.addEventListener("keydown", (event) => event.key === "Enter" && answer(guess.value));
+  const guessing = () => page.state.open && page.state.asked !== null;
+  const sea = new SeaPanel("Enemy waters", page.state, {
+    sea: () => page.state.position,
+    scene: () => questionScene(page.state),
+    input: {
+      choose: (square) => page.state.open && page.state.asked === null && answer(nameOf(square, page.state)),
+    },
+  });
+  const box = html(
+    "div",
+    "sb-group",
+    guess,
+    "%",
+    button("Answer", () => answer(guess.value), "sb-primary"),
+  );
+  const ships = group(html("div", "sb-side"), [roster("Ships left", () => page.state.position.roster)]);
+  const drawParts = studentFrame(page, [when(guessing, box)], [sea, ships]);
+  let { tick } = page.state;
+  return {
+    draw() {
+      if (tick !== page.state.tick) [tick, guess.value] = [page.state.tick, ""];
+      drawParts();
+    },
+    focus: () => (guessing() ? guess : sea.board).focus(),
+  };
+}
+
+function questionScene(state: QuestionSnapshot): Scene {
+  const { position, asked, open } = state;
+  const plain = classicScene(position, state, "unfired");
+  const note = (square: number) =>
+    square === asked ? ", asked about" : position.aims.includes(square) ? ", your answer" : "";
+  return {
+    ...plain,
+    hints: marks("target", asked === null ? position.aims : [asked], state),
+    describe: (square) => plain.describe(square) + note(square),
+    use: (square) => (open && asked === null && position.marks[square] === UNFIRED ? "choose" : null),
+  };
+}
+
+export function hidingScreen(page: Page<HidingSnapshot>): Screen {
+  const setup = new Setup(page);
+  const arranging = () => (page.state.open ? setup : undefined);
+  const sea = new SeaPanel("Your fleet", page.state, {
+    sea: () => ({ tally: "", heat: null }),
+    scene: () => arranging()?.scene() ?? classicScene(page.state.own, page.state, "water"),
+    input: {
+      choose: (square, repeat) => arranging()?.choose(square, repeat),
+      drag: (from, by, dropped) => arranging()?.drag(from, by, dropped),
+      key: (key, square) => arranging()?.key(key, square),
+    },
+  });
+  const buttons = group(html("div", "sb-actions"), [
+    button("Shuffle", () => page.send({ do: "shuffle" }), "sb-repeats"),
+    when(
+      () => !page.state.done,
+      button("Hand in", () => page.send({ do: "start" }), "sb-primary"),
+    ),
+  ]);
+  const how = html(
+    "p",
+    "sb-fine-print",
+    "Drag a ship, or tap it and then a square. Tap it again to turn it.",
+  );
+  return {
+    draw: studentFrame(page, [when(arranging, buttons)], [sea, when(arranging, how)]),
+    focus: () => sea.board.focus(),
+  };
+}

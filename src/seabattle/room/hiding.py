@@ -1,0 +1,140 @@
+"""Hide: everyone arranges a fleet, and Hard tries each. No fleet is ever shown, since it may be hunted."""
+
+from seabattle.play import wire as game_wire
+from seabattle.play.commands import with_ship_placed
+from seabattle.play.screens import drawing
+from seabattle.play.screens.background import Background
+from seabattle.play.screens.locking import locked
+from seabattle.play.screens.wire import Command
+from seabattle.room import wire
+from seabattle.room.activity import Activity
+from seabattle.room.records import Entry, Records, Student, Task
+from seabattle.sea.layout import Layout
+from seabattle.sea.placements import Floats
+from seabattle.sea_battle.coaching.occupancy import Occupancy, occupancy
+from seabattle.sea_battle.hunt.game import par_of
+from seabattle.sea_battle.page.scene import sea
+from seabattle.sea_battle.rules import Rules
+from seabattle.sea_battle.view import View
+
+FEWEST_TO_MAP = 3
+"""A map of fewer fleets would give them away."""
+
+
+class Hiding(Activity):
+    """A fleet counts once it is changed or handed in. As it was dealt, it says nothing of how people hide."""
+
+    rules: Rules
+
+    def __init__(self, records: Records, task: Task) -> None:
+        super().__init__(records, task)
+        self.rules = View.parse(task.subject).rules
+        self._layouts = fleets_of(records, task)
+
+    def prepare_for(self, student: Student) -> None:
+        if student.number not in self._layouts and not self.task.revealed:
+            self._layouts.setdefault(student.number, Layout.random(self.rules))
+
+    def carry_out(self, student: Student, command: Command) -> None:
+        self.prepare_for(student)
+        shuffled = Layout.random(self.rules) if isinstance(command, game_wire.Shuffle) else None
+        with locked():
+            self.require_open()
+            layout, entry = shuffled or self._layouts[student.number], self.records.entry(self.task, student)
+            if isinstance(command, game_wire.Place):
+                layout = with_ship_placed(layout, command)
+            done = isinstance(command, game_wire.Start) or bool(entry and entry.done)
+            self._layouts[student.number] = layout
+            self.records.enter(Entry(self.task.number, student.number, str(layout), done=done))
+
+    def scene(self, student: Student, background: Background) -> wire.HidingSnapshot | str:
+        entry, revealed = self.records.entry(self.task, student), self.task.revealed
+        if revealed and not entry:
+            return "The fleets are in. Look at the teacher's screen."
+        if not (layout := self._layouts.get(student.number)):
+            return "One moment…"
+        done = bool(entry and entry.done)
+        status = "Hide your fleet where the computer will be slow to find it, then press Hand in."
+        if entry and revealed:
+            status = "The computer is trying your fleet…"
+            if entry.score is not None:
+                status = f"The computer's Hard level takes {entry.score:.1f} shots on average to sink it."
+        elif done:
+            status = "Your fleet is handed in. You can still move ships until the results are revealed."
+        return wire.HidingSnapshot(
+            rows=self.rules.rows,
+            cols=self.rules.cols,
+            status=status,
+            room=self.records.name,
+            name=student.name,
+            own=sea(View(self.rules), layout),
+            open=not revealed,
+            done=done,
+        )
+
+    def exhibit(self, background: Background) -> wire.Exhibit:
+        entries = self.records.entries(self.task)
+        if not self.task.revealed:
+            done = sum(entry.done for entry in entries)
+            return wire.Exhibit(
+                status="Hide your fleet where the computer will be slow to find it, then press Hand in.",
+                count=f"{done} of {len(self.records.admitted)}\nhave handed in a fleet",
+                revealable=True,
+            )
+        shown = wire.Exhibit(
+            status=f"Where the class hid is shown for {FEWEST_TO_MAP} fleets or more, to keep each secret.",
+            table=self._ranking(entries),
+        )
+        if len(entries) >= FEWEST_TO_MAP:
+            found = background.get("hid", occupancy, [self._layouts[entry.student] for entry in entries])
+            shown.status = repr(found) if isinstance(found, Occupancy) else "Counting…"
+            if isinstance(found, Occupancy):
+                top = float(max(found.shares.max(), found.expected.max()))
+                shown.boards = [
+                    self._board("Where the class hid", found.shares, top),
+                    self._board("Fleets placed at random", found.expected, top),
+                ]
+        return shown
+
+    def work_out_more(self) -> Student | None:
+        return score_next(self.records, self.task) if self.task.revealed else None
+
+    def _ranking(self, entries: list[Entry]) -> wire.DeskTable:
+        rows = [
+            wire.DeskRow(
+                [self.name_of(entry.student), "…" if entry.score is None else f"{entry.score:.1f}"],
+                action="hunt",
+                student=entry.student,
+            )
+            for entry in sorted(entries, key=lambda entry: -(entry.score or 0))
+        ]
+        return wire.DeskTable("Whose fleet lasts longest", ["Student", "Hard's shots"], rows)
+
+    def _board(self, title: str, shares: Floats, top: float) -> wire.DeskBoard:
+        board = sea(View(self.rules))
+        board.heat = drawing.heat(
+            "Fleets", "The share of the fleets with a ship on each square.", shares, "share"
+        )
+        board.heat.top, board.tally = top, ""
+        return wire.DeskBoard(title, board)
+
+
+def fleets_of(records: Records, task: Task) -> dict[int, Layout]:
+    """By student."""
+    rules = View.parse(task.subject).rules
+    return {entry.student: Layout.parse(entry.answer, rules) for entry in records.entries(task)}
+
+
+def score_next(records: Records, task: Task) -> Student | None:
+    """Let Hard try one fleet that has no score yet, and return whose it was. Call this outside the lock."""
+    with locked():
+        entry = next((each for each in records.entries(task) if each.score is None), None)
+    if entry is None:
+        return None
+    rules = View.parse(task.subject).rules
+    shots = par_of(rules, Layout.parse(entry.answer, rules))
+    with locked():
+        entry.score = round(shots, 2)
+        if records.entry(task, records.students[entry.student]) is entry:
+            records.keep(entry)
+    return records.students[entry.student]

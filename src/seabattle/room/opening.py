@@ -1,0 +1,134 @@
+"""Opens a room by its name, at the link that it had before."""
+
+import secrets
+import threading
+from contextlib import closing, suppress
+from dataclasses import replace
+from http import HTTPStatus
+from http.client import HTTPConnection, HTTPException
+from pathlib import Path
+
+from seabattle.link.address import LOOPBACK, Address
+from seabattle.link.served import Served, require_server
+from seabattle.play.names import checked_name, name_key
+from seabattle.play.screens.locking import locked
+from seabattle.play.screens.scheduler import Action, Scheduler
+from seabattle.room.classroom import Classroom
+from seabattle.room.records import Records, Settings
+from seabattle.sea.errors import SeaBattleError
+from seabattle.sea_battle.rules import Rules
+from seabattle.store import rooms
+from seabattle.store.home import home
+from seabattle.store.writer import flush
+
+_TOKEN_BYTES = 8
+"""Short enough to type, and still too many to guess."""
+
+_open_rooms: dict[tuple[Path, str], "OpenRoom"] = {}
+_opening = threading.RLock()
+
+
+class OpenRoom:
+    """A classroom that is being served. Call its methods outside the lock."""
+
+    def __init__(self, name: str, rules: Rules, address: Address, scheduler: Scheduler) -> None:
+        self._key, self.rules = (home(), name_key(name)), rules
+        self.records = Records(name, scheduler, secrets.token_hex(_TOKEN_BYTES))
+        if _is_served(self.records.settings):
+            raise SeaBattleError(
+                f"The room {name} is open in another notebook. Close it there, or shut that kernel down."
+            )
+        self.desks: list[Action] = []
+        """Each is called under the lock after any change."""
+        self.notice: str | None = None
+        self.records.on_change = self._tell_desks
+        self.classroom = Classroom(self.records)
+        self._served: Served | None = None
+        try:
+            self.serve_at(address)
+        except BaseException:
+            self.classroom.close()
+            raise
+        _open_rooms[self._key] = self
+
+    @property
+    def served(self) -> Served:
+        assert self._served
+        return self._served
+
+    def serve_at(self, address: Address, *, from_desk: bool = False) -> None:
+        """The network that was chosen on the desk holds for later cells too."""
+        settings = self.records.settings
+        if not from_desk:
+            address = replace(address, network=address.network or settings.network, host=settings.host)
+        address.base()  # A refusal leaves the link as it is.
+        with _opening:
+            old = self._served
+            if old and old.address.network == address.network and address.port in (None, old.port):
+                old.describe(address)
+            else:
+                self._move_to(address, old)
+        with locked():
+            settings.port, settings.host = self.served.port, address.host
+            settings.network = address.network if from_desk else settings.network
+            self.records.keep(settings)
+
+    def _move_to(self, address: Address, old: Served | None) -> None:
+        settings = self.records.settings
+        if old:
+            old.release()
+        try:
+            self._served = self._serve(address, address.port or settings.port)
+        except SeaBattleError:
+            if address.port:
+                self._served = old and self._serve(old.address, old.port)
+                raise
+            self._served = self._serve(address, None)
+            self.notice = (
+                "The room's usual port is in use, so its link has changed. Readmit everyone who is away."
+            )
+
+    def _serve(self, address: Address, port: int | None) -> Served:
+        served = Served(replace(address, port=port), self.classroom.admit, self.records.settings.token)
+        served.describe(address)
+        return served
+
+    def close(self, *, for_good: bool = False) -> None:
+        with _opening:
+            if _open_rooms.get(self._key) is self:
+                del _open_rooms[self._key]
+                self.classroom.close(for_good=for_good)
+                self.served.release()
+                flush()
+        with locked():
+            self._tell_desks()
+
+    def delete(self) -> None:
+        with _opening:
+            (_open_rooms.get(self._key) or self).close(for_good=True)
+            rooms.delete(self.records.key)
+
+    def _tell_desks(self) -> None:
+        for tell in self.desks:
+            tell()
+
+
+def open_room(name: object, rules: Rules, address: Address, scheduler: Scheduler) -> OpenRoom:
+    """One that this kernel already serves goes on undisturbed, so a cell can be run again."""
+    require_server()
+    tidy = checked_name(name)
+    with _opening:
+        if room := _open_rooms.get((home(), name_key(tidy))):
+            room.serve_at(address)
+            room.rules = rules
+            return room
+        return OpenRoom(tidy, rules, address, scheduler)
+
+
+def _is_served(settings: Settings) -> bool:
+    """Whether another kernel on this computer answers at the room's link."""
+    if settings.port:
+        with suppress(OSError, HTTPException), closing(HTTPConnection(LOOPBACK, settings.port, 2)) as other:
+            other.request("GET", f"/play/{settings.token}/guest.js")
+            return other.getresponse().status == HTTPStatus.OK
+    return False

@@ -1,0 +1,133 @@
+"""Who is in a room: each browser, and the student that it belongs to."""
+
+from collections.abc import Callable
+from hashlib import sha256
+from uuid import uuid4
+
+from seabattle.link.remote import DISPLACED, TRY_AGAIN, Remote
+from seabattle.play.names import checked_name, name_key
+from seabattle.play.screens.screen import Screen
+from seabattle.room.records import Records, Student
+from seabattle.sea.errors import SeaBattleError
+
+MOST_STUDENTS = 250
+_SHORTEST_SECRET = 16
+
+
+class Member(Remote):
+    """One browser. It is on its `home` screen whenever it is not in a game."""
+
+    home: Screen
+
+    def __init__(self, browser: str, student: Student | None) -> None:
+        super().__init__(0, student.name if student else "")
+        self.browser, self.student = browser, student
+        self.place: Screen | None = None
+
+    def move_to(self, screen: Screen, seat: int = 0) -> None:
+        left, self.place = self.place, screen
+        if left is not screen and left and self in left.connections:
+            left.disconnect(self)
+            left.run_and_publish()
+        with screen.change():
+            if left is not screen:
+                self.seat = seat
+                screen.connect(self)
+
+
+class Roll:
+    """Use it under the lock. `furnish` gives each new member its home screen."""
+
+    def __init__(self, records: Records, furnish: Callable[[Member], None]) -> None:
+        self._records, self._furnish = records, furnish
+        self._members: dict[str, Member] = {}
+        for student in records.students.values():
+            self._add(student.browser, student)
+
+    @property
+    def members(self) -> list[Member]:
+        return list(self._members.values())
+
+    def member_of(self, student: Student) -> Member:
+        return self._members[student.browser]
+
+    def student(self, number: int) -> Student:
+        if number not in self._records.students:
+            raise SeaBattleError("There is no such student in this room.")
+        return self._records.students[number]
+
+    def find(self, secret: str) -> Member:
+        """A browser with no proper secret is never known again."""
+        browser = sha256(secret.encode()).hexdigest() if len(secret) >= _SHORTEST_SECRET else uuid4().hex
+        return self._members.get(browser) or self._add(browser, None)
+
+    def forget_visitor(self, member: Member) -> None:
+        """One that has left without giving a name."""
+        if not member.student and not member.present and self._members.get(member.browser) is member:
+            del self._members[member.browser]
+            member.hang_up(TRY_AGAIN)
+            member.home.close()
+
+    def join(self, member: Member, given: object) -> None:
+        if member.student:
+            raise SeaBattleError("You have joined already. Your teacher can change your name.")
+        name, records = checked_name(given), self._records
+        if (student := self._named(name)) and not student.readmitted:
+            raise SeaBattleError(
+                f"{student.name} is in this room already. Choose another name or, if that is you on another "
+                "device, ask your teacher to readmit you."
+            )
+        if student:
+            self._displace(self.member_of(student))
+            student.browser, student.readmitted = member.browser, False
+        elif records.settings.locked:
+            raise SeaBattleError("The room is locked. Ask your teacher to let you in.")
+        else:
+            self._require_space()
+            student = Student(len(records.students) + 1, name, member.browser)
+            records.students[student.number] = student
+        member.student, member.name = student, student.name
+        records.keep(student)
+
+    def rename(self, student: Student, given: object) -> None:
+        name = checked_name(given)
+        if (other := self._named(name)) and other is not student:
+            raise SeaBattleError(f"{other.name} is in this room already. Choose another name.")
+        student.name = self.member_of(student).name = name
+        self._records.keep(student)
+
+    def remove(self, student: Student) -> None:
+        student.removed, student.readmitted = True, False
+        self._records.keep(student)
+
+    def readmit(self, student: Student) -> None:
+        """They may come back. If they are not connected, that may be from another browser."""
+        if student.removed:
+            self._require_space()
+        student.removed, student.readmitted = False, not self.member_of(student).present
+        self._records.keep(student)
+
+    def note_return(self, student: Student) -> None:
+        """Their own browser is back, so their name is no longer free for another."""
+        if student.readmitted:
+            student.readmitted = False
+            self._records.keep(student)
+
+    def _add(self, browser: str, student: Student | None) -> Member:
+        member = self._members[browser] = Member(browser, student)
+        self._furnish(member)
+        return member
+
+    def _named(self, name: str) -> Student | None:
+        key = name_key(name)
+        return next((each for each in self._records.students.values() if name_key(each.name) == key), None)
+
+    def _require_space(self) -> None:
+        if len(self._records.admitted) >= MOST_STUDENTS:
+            raise SeaBattleError(f"The room is full: it holds {MOST_STUDENTS} students.")
+
+    def _displace(self, old: Member) -> None:
+        old.hang_up(DISPLACED)
+        old.student = None
+        old.move_to(old.home)
+        self.forget_visitor(old)

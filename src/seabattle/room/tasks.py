@@ -1,0 +1,42 @@
+"""Beginning each activity, from what Python or the desk gives. Call these outside the lock."""
+
+from seabattle.games import kind_of_rules
+from seabattle.room.classroom import Classroom
+from seabattle.room.results import latest_fleets
+from seabattle.sea.chance import root_seed
+from seabattle.sea.layout import Layout
+from seabattle.sea.waters import Waters
+from seabattle.sea_battle.coaching.drill_questions import generated
+from seabattle.sea_battle.hunt.game import HuntGame
+from seabattle.sea_battle.rules import Rules, checked_rules
+from seabattle.sea_battle.view import View
+from seabattle.store.saved_games import to_json
+
+
+def ask(room: Classroom, view: View, square: object = None) -> None:
+    room.begin("ask", view.share(), square=None if square is None else str(view.check(square)))
+
+
+def ask_at_random(room: Classroom, kind: str, rules: Rules) -> None:
+    """`kind` is that of a drill."""
+    question = generated(kind, rules, root_seed(None), 0)
+    ask(room, question.view, question.square)
+
+
+def hunt(room: Classroom, rules: Rules, layout: Layout | str | None) -> None:
+    """A `Layout` keeps its own rules."""
+    if isinstance(layout, Layout):
+        rules = checked_rules(layout.rules)
+    game = HuntGame(rules, Layout.random(rules) if layout is None else layout)
+    hiders = (student for student, fleet in latest_fleets(room.records).items() if fleet == game.layout)
+    room.begin("hunt", to_json(game), hider=next(hiders, None))
+
+
+def hide(room: Classroom, rules: Rules) -> None:
+    Layout.random(rules)  # A fleet that does not fit is refused now, and not on each phone.
+    room.begin("hide", View(rules).share())
+
+
+def pair(room: Classroom, rules: Waters) -> None:
+    kind, fleet = kind_of_rules(rules), Layout.random(rules)
+    room.begin("pair", to_json(kind.new_game(rules, fleet, fleet)))

@@ -1,0 +1,149 @@
+"""The commands and snapshots of a room's desk, and of a student's own screen."""
+
+from typing import Literal
+
+from seabattle.play.screens.wire import Command, LinkState, Needs, Snapshot, Struct
+from seabattle.sea_battle.page.wire import ClassicSea
+
+# A student's screen, outside a game
+
+
+class GiveAnswer(Command, tag="give answer"):
+    """A square, or a probability as it was typed."""
+
+    needs_tick = guest_may = True
+    needs = Needs.NAME
+    value: str
+
+
+class LobbySnapshot(Snapshot, tag="lobby", kw_only=True):
+    room: str
+    name: str
+    may_join: bool
+
+
+class QuestionSnapshot(Snapshot, tag="question", kw_only=True):
+    room: str
+    name: str
+    position: ClassicSea
+    asked: int | None
+    """The square whose probability is to be guessed."""
+    open: bool
+
+
+class HidingSnapshot(Snapshot, tag="hiding", kw_only=True):
+    room: str
+    name: str
+    own: ClassicSea
+    open: bool
+    done: bool
+
+
+# The desk
+
+ActivityChoice = Literal["best", "chance", "hunt", "hide", "pair", "armada"]
+
+
+class BeginActivity(Command, tag="begin"):
+    needs_tick = slow = True
+    value: ActivityChoice
+    student: int | None = None
+    """Whose fleet to hunt."""
+
+
+class Reveal(Command, tag="reveal"):
+    needs_tick = True
+
+
+class ShowGame(Command, tag="show game"):
+    needs_tick = slow = True
+    student: int
+
+
+class ManageStudent(Command, tag="student"):
+    slow = True
+    value: Literal["rename", "remove", "readmit"]
+    student: int
+    name: str = ""
+
+
+class ReadmitAbsent(Command, tag="readmit absent"):
+    pass
+
+
+class LockRoom(Command, tag="lock"):
+    value: bool
+
+
+class DownloadResults(Command, tag="download"):
+    slow = True
+
+
+class DeleteRoom(Command, tag="delete room"):
+    slow = True
+
+
+class ListedStudent(Struct):
+    number: int
+    name: str
+    state: Literal["here", "away", "readmitted", "removed"]
+
+
+class DeskRow(Struct):
+    cells: list[str]
+    share: float | None = None
+    """The length of its bar, from 0 to 1."""
+    action: Literal["replay", "hunt"] | None = None
+    student: int = 0
+
+
+class DeskTable(Struct):
+    title: str
+    columns: list[str]
+    rows: list[DeskRow]
+
+
+class DeskBoard(Struct):
+    title: str
+    sea: ClassicSea
+
+
+class Histogram(Struct):
+    counts: list[int]
+    """Of the guesses, in equal steps from 0 to 100%."""
+    truth: float
+
+
+class SmallGame(Struct):
+    student: int
+    names: list[str]
+    seas: list[str]
+    """A letter for each square: o for a miss, x for a hit, # for a wreck, and otherwise a dot."""
+    note: str
+
+
+class Exhibit(Struct, kw_only=True):
+    """What the projector shows of one activity."""
+
+    status: str
+    revealable: bool = False
+    count: str = ""
+    """How many have answered, to be shown large."""
+    boards: list[DeskBoard] = []
+    histogram: Histogram | None = None
+    progress: list[DeskRow] = []
+    games: list[SmallGame] = []
+    table: DeskTable | None = None
+
+
+class DeskSnapshot(Snapshot, tag="desk", kw_only=True):
+    room: str
+    link: LinkState
+    code: list[str]
+    """The link as a QR code: a line of 0s and 1s for each row."""
+    local_only: bool
+    locked: bool
+    help_allowed: bool
+    students: list[ListedStudent]
+    exhibit: Exhibit | None
+    months: list[DeskTable]

@@ -1,0 +1,152 @@
+import socket
+import subprocess
+import sys
+from urllib.parse import urlsplit
+
+import pytest
+import websocket
+
+import seabattle as sb
+from seabattle.link import address
+from seabattle.room import roll
+from seabattle.store.database import FILE_NAME
+from tests.link.test_link import adapters_of
+from tests.support.pages import click, eventually, notices
+from tests.support.phone import Phone
+
+
+def leave(phone, room, name):
+    phone.socket.close()
+    eventually(lambda: click(room, "hello") and listed(room)[name] != "here")
+
+
+def listed(room):
+    return {student["name"]: student["state"] for student in room.state["students"]}
+
+
+def test_a_name_is_given_once_and_a_reload_needs_none(room, phones, desk):
+    assert room.students == ["Ada", "Bo", "Cy"] == [each["name"] for each in desk()["students"]]
+    again = phones[0].reloaded()
+    assert (again.state["name"], again.state["mayJoin"]) == ("Ada", False)
+    assert "joined already" in again.send("name", value="Eve")["refused"]
+
+
+@pytest.mark.parametrize(
+    ("name", "said"), [(" ADA ", "Ada is in this room"), ("", "Type a name"), ("x" * 31, "1 to 30")]
+)
+def test_a_name_that_is_taken_or_is_no_name_is_refused(name, said, room, phones):
+    leave(phones[0], room, "Ada")
+    assert said in Phone(room.link).send("name", value=name)["refused"]
+    assert len(room.students) == 3
+
+
+def test_a_short_secret_is_nobodys(room):
+    Phone(room.link, "Ada", secret="1")
+    assert Phone(room.link, secret="1").state["mayJoin"]
+
+
+def test_a_locked_or_full_room_takes_nobody_new_and_its_students_come_back(room, phones, monkeypatch):
+    click(room, "lock", value=True)
+    late = Phone(room.link)
+    assert (
+        "locked" in late.send("name", value="Di")["refused"] and phones[0].reloaded().state["name"] == "Ada"
+    )
+    click(room, "lock", value=False)
+    monkeypatch.setattr(roll, "MOST_STUDENTS", 3)
+    assert "full" in late.send("name", value="Di")["refused"]
+
+
+def test_the_teacher_renames_removes_and_readmits(room, phones):
+    ada, bo, _ = phones
+    room.hunt()
+    assert "in this room" in click(room, "student", value="rename", student=1, name="bo")["refused"]
+    click(room, "student", value="rename", student=1, name="Ada L")
+    click(room, "student", value="remove", student=2)
+    assert (ada.current()["match"]["name"], room.students) == ("Ada L", ["Ada L", "Cy"])
+    bo = bo.reloaded()
+    assert "removed" in bo.state["status"] and "refused" in bo.send("fire", square="A1")
+    assert "refused" in bo.send("name", value="Bob")
+    click(room, "student", value="readmit", student=2)
+    assert bo.current()["game"] == "hunt" and "refused" in Phone(room.link).send("name", value="Bo")
+
+
+def test_a_readmitted_student_takes_their_place_on_another_phone_and_the_old_one_loses_it(room, phones):
+    room.hunt()
+    phones[0].act("fire", square="A1")
+    leave(phones[0], room, "Ada")
+    click(room, "readmit absent")
+    assert listed(room) == {"Ada": "readmitted", "Bo": "here", "Cy": "here"}
+    assert Phone(room.link, "ada").on("hunt")["enemy"]["tally"].startswith("1 shot")
+    assert Phone(room.link, secret=phones[0].secret).state["mayJoin"]
+    assert "refused" in Phone(room.link).send("name", value="Ada")
+
+
+def test_a_phone_has_none_of_the_desks_commands(room, phones):
+    room.ask(sb.View(sb.SEA_BATTLE))
+    for do in "reveal", "begin", "student", "lock", "download", "delete room", "invite", "aids":
+        assert "refused" in phones[0].act(do, sure=True, value="hide")
+    room.pair()
+    for do in "new", "rematch", "aids", "level", "why":
+        assert "refused" in phones[0].act(do, sure=True, value=True)
+
+
+def test_the_desk_says_that_a_link_is_local_and_the_network_it_offers_is_kept(monkeypatch):
+    monkeypatch.setattr("ifaddr.get_adapters", lambda: adapters_of({"wlan0": "192.168.1.20"}))
+    monkeypatch.setattr(address, "EVERY_INTERFACE", address.LOOPBACK)
+    room = sb.Room()
+    local = room.link
+    assert room.state["localOnly"]
+    click(room, "invite", network=True)
+    room.close()
+    assert sb.Room().link == local.replace("127.0.0.1", "192.168.1.20") and not sb.Room().state["localOnly"]
+
+
+def test_running_the_cell_again_disturbs_nobody(room, phones):
+    again = sb.Room(" maths ")
+    again.hide()
+    assert again.link == room.link != sb.Room("History").link
+    assert phones[0].current()["game"] == "hiding" and room.state["exhibit"]["revealable"]
+
+
+def test_another_kernel_is_refused_a_room_that_is_open(room, scheduler):
+    scheduler.advance(1)
+    code = "import seabattle as sb; sb.Room('Maths')"
+    assert (
+        "open in another notebook"
+        in subprocess.run([sys.executable, "-c", code], capture_output=True).stderr.decode()
+    )
+
+
+def test_a_port_that_was_taken_meanwhile_gives_a_new_link_and_says_so(room):
+    room.close()
+    with socket.create_server(("127.0.0.1", urlsplit(room.link).port)):
+        again = sb.Room("Maths")
+    assert "link has changed" in notices(again) and Phone(again.link, "Ada")
+
+
+def test_deleting_leaves_nothing_of_the_students(room, home):
+    other = sb.Room("History")
+    Phone(other.link, "Kept")
+    phone = Phone(room.link, "Zebedee Quux")
+    room.hide()
+    phone.act("start")
+    assert (
+        "1 student" in click(room, "delete room")["ask"]["text"]
+        and b"Zebedee" in (home / FILE_NAME).read_bytes()
+    )
+    click(room, "delete room", sure=True)
+    assert phone.closing_code() == 4001 and b"Zebedee" not in (home / FILE_NAME).read_bytes()
+    other.close()
+    assert (sb.Room("Maths").students, sb.Room("History").students) == ([], ["Kept"])
+    with pytest.raises((websocket.WebSocketBadStatusException, ConnectionError)):
+        Phone(room.link)
+
+
+def test_a_phone_that_floods_or_never_reads_holds_up_nobody(room, phones):
+    flooder, stalled, other = phones
+    for _ in range(300):
+        flooder.socket.send('{"do": "hello"}')
+    assert flooder.closing_code() == 1008
+    for _ in range(40):
+        room.hunt()
+    assert "refused" not in other.act("fire", square="A1") and stalled.current()["game"] == "hunt"

@@ -1,0 +1,81 @@
+"""A room after its kernel has gone."""
+
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+import seabattle as sb
+from seabattle.store.database import FILE_NAME
+from tests.support.pages import notices
+from tests.support.phone import Phone
+
+ROOT = Path(__file__).parents[2]
+MOVES = {
+    "ask(sb.View(sb.SEA_BATTLE))": [{"do": "give answer", "value": "C3"}],
+    "hunt()": [{"do": "fire", "square": "C3"}],
+    "hide()": [{"do": "shuffle"}],
+    "pair()": [{"do": "shuffle"}, {"do": "start"}, {"do": "fire", "square": "C3"}],
+    "pair(sb.armada.RULES)": [{"do": "start"}, {"do": "order", "kind": "fire", "square": "C3"}],
+}
+
+
+def position(phone):
+    """What the phone shows, but for who is connected and the time."""
+    state = phone.current()
+    return {key: state.get(key) for key in ("game", "phase", "own", "enemy", "position", "orders")}
+
+
+def play(phones, moves):
+    for move in moves:
+        for phone in phones:
+            phone.act(**move)
+    return list(map(position, phones))
+
+
+@pytest.mark.parametrize("activity", MOVES)
+def test_a_closed_room_opens_again_at_the_same_link_as_it_was_left(activity, room):
+    phones = [Phone(room.link, name) for name in ("Ada", "Bo")]
+    eval(f"room.{activity}")
+    shown, results = play(phones, MOVES[activity]), room.results
+    room.close()
+    assert phones[0].closing_code() == 1012
+    with pytest.raises(sb.SeaBattleError, match="closed"):
+        room.hide()
+    again = sb.Room("Maths")
+    assert (again.link, again.students) == (room.link, ["Ada", "Bo"]) and again.results.equals(results)
+    assert [position(phone.reloaded()) for phone in phones] == shown
+
+
+def test_a_kill_loses_nothing_that_was_shown_a_second_before():
+    code = f"import seabattle as sb\nrooms = [sb.Room(str(n)) for n in range({len(MOVES)})]\n"
+    code += "print(*(room.link for room in rooms), flush=True); input()\n"
+    code += "".join(f"rooms[{number}].{activity}\n" for number, activity in enumerate(MOVES))
+    code += "print(flush=True)\nwhile True: pass"  # A cell that keeps the kernel busy.
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", code], cwd=ROOT, **pipes) as kernel:
+        try:
+            classes = [[Phone(link, "Ada"), Phone(link, "Bo")] for link in kernel.stdout.readline().split()]
+            print(file=kernel.stdin, flush=True)
+            kernel.stdout.readline()
+            shown = [play(phones, moves) for phones, moves in zip(classes, MOVES.values(), strict=True)]
+            time.sleep(3)  # A second, on a machine a third as fast.
+        finally:
+            kernel.kill()
+    for number, phones in enumerate(classes):
+        sb.Room(str(number))
+        assert [position(phone.reloaded()) for phone in phones] == shown[number]
+
+
+def test_a_room_that_cannot_be_kept_says_so_and_goes_on(room, phones, home, desk):
+    desk()
+    (home / FILE_NAME).chmod(0o444)
+    room.hunt()
+    phones[0].act("fire", square="A1")
+    desk(), desk()
+    assert "not being kept" in notices(room) and len(room.results) == 1
+    (home / FILE_NAME).chmod(0o644)
+    desk(), desk(), desk()
+    assert notices(room) == ""
