@@ -12,7 +12,7 @@ import numpy as np
 from seabattle.arena.fleets import BOT_STREAM, numbered_fleet
 from seabattle.arena.intervals import student_margin
 from seabattle.sea.chance import root_seed, stream
-from seabattle.sea.errors import SeaBattleError, checked_bot, counted, quote, whole_number
+from seabattle.sea.errors import SeaBattleError, checked_bot, counted, is_iterable, quote, whole_number
 from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea.placements import Integers
 from seabattle.sea.waters import indices
@@ -142,6 +142,6 @@ def shots_fired(
 def _listed_layouts(layouts: object, most: int) -> list[object]:
     if isinstance(layouts, Layout | str):
         return [layouts]
-    if isinstance(layouts, Iterable) and (given := list(islice(layouts, most))):
+    if is_iterable(layouts) and (given := list(islice(layouts, most))):
         return given
     raise SeaBattleError(f"layouts must be a Layout or a list of one or more, not {quote(layouts)}.")

@@ -14,7 +14,7 @@ import numpy as np
 from seabattle.armada.fleet import Fleet, after_moves, slides
 from seabattle.armada.orders import Fire, Move, Order, Sonar, in_playing_order, read_order
 from seabattle.armada.rules import POINTS, ROUNDS, RULES, Rules
-from seabattle.sea.errors import SeaBattleError, counted, instance_of, listed, quote
+from seabattle.sea.errors import SeaBattleError, counted, instance_of, is_iterable, listed, quote
 from seabattle.sea.pictures.chart import Chart, Hull
 from seabattle.sea.pictures.pictured import Pictured
 from seabattle.sea.placements import Flags
@@ -144,7 +144,7 @@ class View(Pictured):
         >>> duel.view(0).check(["fire C4", "sonar D4"])
         (Sonar('D4'), Fire('C4'))
         """
-        given = _listed_orders(orders)
+        given = listed_orders(orders)
         if (cost := sum(order.cost for order in given)) > POINTS:
             raise SeaBattleError(
                 f"{listed(given)} cost {cost} points, and a round has {POINTS}. "
@@ -205,9 +205,9 @@ def playable(view: View) -> View:
     return view
 
 
-def _listed_orders(orders: object) -> list[Order]:
+def listed_orders(orders: object) -> list[Order]:
     entries = re.split(r"[,;\n]+", orders.strip()) if isinstance(orders, str) else orders
-    if isinstance(entries, Iterable):
+    if is_iterable(entries):
         # One more than could be paid for is enough to refuse, however long the rest is.
         given = [read_order(each) if isinstance(each, str) else each for each in islice(entries, POINTS + 1)]
         if all(type(order) in (Fire, Move, Sonar) for order in given):

@@ -20,7 +20,10 @@ from seabattle.course.reading_answers import (
     shown,
 )
 from seabattle.course.verdict import NotYet
+from seabattle.sea.errors import SeaBattleError, as_tuple, quote, real_number
+from seabattle.sea.placements import Floats
 from seabattle.sea.squares import Square
+from seabattle.sea.waters import Waters
 
 Reason = str | Callable[[Square], str]
 
@@ -40,7 +43,8 @@ def attempt(function: Any, *arguments: object, view: AnyView | None = None) -> A
         raise NotYet(
             f"Give the check your function itself, with no brackets after it, not {shown(function)}."
         )
-    view = view or next((each for each in arguments if isinstance(each, AnyView)), None)
+    if view is None:
+        view = next((each for each in arguments if isinstance(each, AnyView)), None)
     try:
         answer = function(*arguments)
         if isinstance(answer, Iterator):
@@ -103,6 +107,7 @@ def expect_number(
 
     >>> expect_number(0.333, 1 / 3, tolerance=0.005)
     """
+    truth, tolerance = real_number(truth, "truth"), real_number(tolerance, "tolerance")
     given = read_number(answer, what, view)
     tolerance = max(tolerance, precision(answer) * abs(truth))
     if abs(given - truth) <= tolerance:
@@ -133,14 +138,15 @@ def expect_squares(
 
     >>> expect_squares("B1 A2", sb.SEA_BATTLE.around((0, 0)), sb.View(sb.SEA_BATTLE))
     """
+    right, ignored = _squares_of(truth, "truth", view), _squares_of(ignore, "ignore", view)
     given = read_squares(answer, view)
-    if not given and set(truth) - set(ignore):
+    if not given and right - ignored:
         raise NotYet("Your answer has no squares in it so far.")
     for wrong, fault, reason in (
-        (given - set(truth), "should not be in your answer", extra),
-        (set(truth) - given, "is missing from your answer", missing),
+        (given - right, "should not be in your answer", extra),
+        (right - given, "is missing from your answer", missing),
     ):
-        if at_fault := sorted(wrong - set(ignore)):
+        if at_fault := sorted(wrong - ignored):
             square = at_fault[0]
             why = reason if isinstance(reason, str) else reason(square)
             raise NotYet(f"{square} {fault}. {why}".strip(), view, [square])
@@ -157,8 +163,8 @@ def expect_array(
     >>> view = sb.View(sb.Rules(rows=2, cols=2, fleet=[2]))
     >>> expect_array([[2, 2], [2, 2]], sb.count_map(view).counts, view)
     """
+    right, tolerance = _array_of(truth, view), real_number(tolerance, "tolerance")
     given = read_array(answer, view)
-    right = np.asarray(truth, dtype=float)
     errors = np.where(view.targets, np.nan_to_num(abs(given - right), nan=np.inf), 0)
     if errors.max() > max(tolerance, precision(answer) * np.nanmax(abs(right))):
         if not given.any():
@@ -167,3 +173,23 @@ def expect_array(
         reason = why if isinstance(why, str) else why(square)
         words = f"You have {given[square]:.6g} on {square}, where it should be {right[square]:.6g}. {reason}"
         raise NotYet(words.strip(), view, [square])
+
+
+def _rules_of(view: object) -> Waters:
+    if isinstance(view, AnyView):
+        return view.rules
+    raise SeaBattleError(f"view must be a view of either game, such as game.view(0), not {quote(view)}.")
+
+
+def _squares_of(squares: Collection[Any], what: str, view: AnyView) -> set[Square]:
+    """A square off the board is left out, as it can be in no answer."""
+    rules = _rules_of(view)
+    return {rules.square(square) for square in as_tuple(squares, what) if rules.holds(square)}
+
+
+def _array_of(truth: Any, view: AnyView) -> Floats:
+    shape = _rules_of(view).shape
+    try:
+        return np.broadcast_to(np.asarray(truth, dtype=float), shape)
+    except (TypeError, ValueError):
+        raise SeaBattleError(f"truth must be numbers of the shape {shape}, not {quote(truth)}.") from None

@@ -13,12 +13,12 @@ from seabattle.arena.simulation import Simulation, simulate
 from seabattle.course.answers import attempt
 from seabattle.course.reading_answers import reading, shown
 from seabattle.course.verdict import NotYet
-from seabattle.sea.errors import SeaBattleError
+from seabattle.sea.errors import SeaBattleError, quote, whole_number
 from seabattle.sea.layout import Layout
 from seabattle.sea.squares import Square
 from seabattle.sea_battle.bots.levels import easy
 from seabattle.sea_battle.bots.solo import sink
-from seabattle.sea_battle.rules import SEA_BATTLE, Rules
+from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.sea_battle.view import View
 
 _POSITIONS_PER_GAME = 5
@@ -32,7 +32,7 @@ def positions(count: int = 40, *, rules: Rules = SEA_BATTLE) -> list[View]:
     >>> len(positions(10))
     10
     """
-    return list(_positions(count, rules))
+    return list(_positions(whole_number(count, "count", 0), checked_rules(rules)))
 
 
 @lru_cache(maxsize=8)
@@ -63,6 +63,9 @@ def expect_bot(
     >>> expect_bot(sb.bots.hard, games=5).mean < 60
     True
     """
+
+    if not (each_shot is None or callable(each_shot)):
+        raise SeaBattleError(f"each_shot must be a function of (view, square), not {quote(each_shot)}.")
 
     def watched(view: View, rng: np.random.Generator) -> Square:
         square = _legal_shot(bot, view, rng)

@@ -8,6 +8,7 @@ from html import escape
 from inspect import signature
 from typing import ParamSpec
 
+from seabattle.sea.errors import as_tuple
 from seabattle.sea.pictures.chart import Cell
 from seabattle.sea.pictures.pictured import Pictured, png
 
@@ -30,7 +31,7 @@ class NotYet(Exception):
     def __init__(self, reason: str, view: Pictured | None = None, squares: Iterable[Cell] = ()) -> None:
         super().__init__(reason)
         self.view = view
-        self.squares = tuple(squares)
+        self.squares = as_tuple(squares, "squares")
 
 
 @dataclass(frozen=True, repr=False)

@@ -39,7 +39,8 @@ class Duel(ABC, Generic[V]):
 
     def turn_seen_by(self, seat: int) -> int:
         """The seat that the game is waiting for: this one, if it is waiting for both."""
-        return 1 - seat if self.waiting_for == (1 - seat,) else seat
+        other = 1 - checked_seat(seat)
+        return other if self.waiting_for == (other,) else seat
 
     @abstractmethod
     def moves_made(self, seat: int) -> int:

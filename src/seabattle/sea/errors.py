@@ -2,6 +2,8 @@
 
 import reprlib
 from collections.abc import Callable, Collection, Iterable
+from decimal import Decimal
+from numbers import Real
 from typing import Any, TypeGuard, TypeVar
 
 import numpy as np
@@ -25,7 +27,7 @@ class SeaBattleError(ValueError):
 
     def __init__(self, message: str, squares: Iterable[tuple[int, int]] = ()) -> None:
         super().__init__(message)
-        self.squares = tuple(squares)
+        self.squares = as_tuple(squares, "squares")
         """The squares at fault, where there are any."""
 
 
@@ -46,6 +48,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def is_iterable(value: object) -> TypeGuard[Iterable[Any]]:
+    """`isinstance` would pass a numpy array of no dimensions, which cannot be iterated."""
+    return isinstance(value, Iterable) and getattr(value, "ndim", None) != 0
+
+
 def is_whole(value: object) -> TypeGuard[int]:
     return isinstance(value, int | np.integer) and not isinstance(value, bool)
 
@@ -55,6 +62,18 @@ def whole_number(value: object, what: str, least: int, most: int | None = None) 
         return int(value)
     span = f"from {least} to {most}" if most is not None else f"of {least} or more"
     raise SeaBattleError(f"{what} must be a whole number {span}, not {quote(value)}.")
+
+
+def real_number(value: object, what: str) -> float:
+    if isinstance(value, Real | Decimal | np.bool_):
+        return float(value)
+    raise SeaBattleError(f"{what} must be a number, not {quote(value)}.")
+
+
+def as_tuple(values: Iterable[T], what: str) -> tuple[T, ...]:
+    if is_iterable(values):
+        return tuple(values)
+    raise SeaBattleError(f"{what} must be a list, not {quote(values)}.")
 
 
 def flag(value: object, what: str) -> bool:

@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
-from seabattle.sea.errors import SeaBattleError, quote
+from seabattle.sea.errors import SeaBattleError, is_iterable, quote
 from seabattle.sea.fleet_grids import FleetGrid
 from seabattle.sea.notation import Span, read_ship, read_spans
 from seabattle.sea.ships import MOST_SHIPS
@@ -22,7 +22,7 @@ def fleet_spans(fleet: object, waters: Waters, legend: object) -> list[Span]:
     grid = FleetGrid(waters, legend)
     if hasattr(fleet, "__array__"):
         fleet = np.asarray(fleet).tolist()
-    if isinstance(fleet, bytes | Mapping) or not isinstance(fleet, Iterable):
+    if isinstance(fleet, bytes | Mapping) or not is_iterable(fleet):
         raise SeaBattleError(
             "A fleet must be a Layout, text such as 'A1-E1 A3-D3', a list of ships by their ends, "
             f"or a grid, not {quote(fleet)}."

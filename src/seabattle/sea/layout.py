@@ -17,7 +17,7 @@ from seabattle.sea.fleet_forms import fleet_spans
 from seabattle.sea.notation import name_spans
 from seabattle.sea.pictures.chart import Chart, Hull
 from seabattle.sea.pictures.pictured import Pictured
-from seabattle.sea.ships import Ship
+from seabattle.sea.ships import Ship, checked_ship
 from seabattle.sea.squares import Square, SquareLike
 from seabattle.sea.waters import Waters, checked_waters
 
@@ -112,8 +112,9 @@ class Layout(Pictured):
         >>> layout.replacing(sb.Layout.parse("C1-C2", layout.rules)[0])
         <Layout C1-C2>
         """
-        self.rules.check_placement(ship, [other for other in self if other.name != ship.name])
-        return Layout(self.rules, tuple(ship if other.name == ship.name else other for other in self))
+        name = checked_ship(ship).name
+        self.rules.check_placement(ship, [other for other in self if other.name != name])
+        return Layout(self.rules, tuple(ship if other.name == name else other for other in self))
 
     @cached_property
     def _ship_by_square(self) -> dict[Square, Ship]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import islice
 
-from seabattle.sea.errors import SeaBattleError, counted, is_whole, listed, quote
+from seabattle.sea.errors import SeaBattleError, counted, is_iterable, is_whole, listed, quote
 from seabattle.sea.ships import Ship
 from seabattle.sea.squares import Square
 from seabattle.sea.waters import LONGEST_SIDE, Waters
@@ -39,7 +39,7 @@ def read_spans(text: str, waters: Waters) -> list[Span]:
 
 def read_ship(ship: object, waters: Waters) -> Span:
     """The squares of a `Ship`, or of a ship given as its two ends, as all its squares, or as its only one."""
-    if isinstance(ship, Ship) or not isinstance(ship, Iterable):
+    if isinstance(ship, Ship) or not is_iterable(ship):
         return span_of(ship, waters)
     parts = list(islice(ship, LONGEST_SIDE + 1))
     if len(parts) != 2:
@@ -50,7 +50,7 @@ def read_ship(ship: object, waters: Waters) -> Span:
 def span_of(ship: object, waters: Waters) -> Span:
     """The squares of a `Ship`, or of a ship given as all its squares."""
     given = ship.squares if isinstance(ship, Ship) else ship
-    if isinstance(given, Iterable) and (squares := tuple(sorted(map(waters.square, given)))):
+    if is_iterable(given) and (squares := tuple(sorted(map(waters.square, given)))):
         if squares == _span(squares[0], squares[-1]):
             return squares
         raise SeaBattleError(

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from seabattle.sea.errors import SeaBattleError, quote, whole_number
+from seabattle.sea.errors import SeaBattleError, instance_of, is_iterable, quote, whole_number
 from seabattle.sea.square_groups import Squares
 from seabattle.sea.squares import Square
 
@@ -61,7 +61,7 @@ class Ship:
 
 def read_fleet(fleet: object, longest: int) -> tuple[ShipKind, ...]:
     """Lengths or (name, length) pairs, as kinds that each have a name of their own."""
-    if isinstance(fleet, str | bytes) or not isinstance(fleet, Iterable):
+    if isinstance(fleet, str | bytes) or not is_iterable(fleet):
         raise SeaBattleError(
             f"fleet must be lengths such as (5, 4, 3), or (name, length) pairs, not {quote(fleet)}."
         )
@@ -100,3 +100,7 @@ def _numbered(kinds: list[ShipKind]) -> tuple[ShipKind, ...]:
             taken.add(name)
         named.append(ShipKind(name, length))
     return tuple(named)
+
+
+def checked_ship(ship: object) -> Ship:
+    return instance_of(ship, Ship, "A ship", "layout[0]")

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from seabattle.sea.errors import SeaBattleError, flag, quote, whole_number
-from seabattle.sea.ships import FleetLike, Ship, ShipKind, read_fleet
+from seabattle.sea.errors import SeaBattleError, as_tuple, flag, quote, whole_number
+from seabattle.sea.ships import FleetLike, Ship, ShipKind, checked_ship, read_fleet
 from seabattle.sea.square_groups import SquareList, SquareSet
 from seabattle.sea.squares import SIDES, Square, SquareLike, all_squares, named_square, read_square
 
@@ -75,7 +75,11 @@ class Waters:
         """
         if isinstance(square, str):
             square = named_square(square, self.cyrillic)
-        return 0 <= square[0] < self.rows and 0 <= square[1] < self.cols
+        try:
+            row, column = square
+            return 0 <= row < self.rows and 0 <= column < self.cols
+        except (TypeError, ValueError):
+            raise SeaBattleError(f"A square is like 'B7' or (6, 1), not {quote(square)}.") from None
 
     def around(self, square: SquareLike, steps: Iterable[tuple[int, int]] = SIDES) -> list[Square]:
         """The squares one step away that are on the board; by default the four neighbours.
@@ -85,11 +89,17 @@ class Waters:
         >>> sb.SEA_BATTLE.around("A7")
         [A6, B7, A8]
         """
-        row, column = self.square(square) if isinstance(square, str) else square
-        # Bots ask for the neighbours of every square at every move, so those are looked up.
-        found = _neighbours(self.rows, self.cols).get((row, column)) if steps is SIDES else None
-        if found is None:
-            found = _stepped(row, column, steps, self.rows, self.cols)
+        start = self.square(square) if isinstance(square, str) else square
+        try:
+            row, column = start
+            # Bots ask for the neighbours of every square at every move, so those are looked up.
+            found = _neighbours(self.rows, self.cols).get((row, column)) if steps is SIDES else None
+            if found is None:
+                found = _stepped(row, column, steps, self.rows, self.cols)
+        except (TypeError, ValueError):
+            raise SeaBattleError(
+                f"around takes a square and (down, right) pairs, not {quote(square)} and {quote(steps)}."
+            ) from None
         return SquareList(found).lettered(self.cyrillic)
 
     def ring(self, ship: Ship) -> frozenset[Square]:
@@ -99,7 +109,7 @@ class Waters:
         >>> sorted(sb.SEA_BATTLE.ring(wreck))
         [C1, A2, B2, C2]
         """
-        (top, left), (bottom, right) = ship.squares[0], ship.squares[-1]
+        (top, left), (bottom, right) = checked_ship(ship).squares[0], ship.squares[-1]
         rows = range(max(top - 1, 0), min(bottom + 2, self.rows))
         columns = range(max(left - 1, 0), min(right + 2, self.cols))
         block = {Square(row, column) for row in rows for column in columns}
@@ -107,11 +117,11 @@ class Waters:
 
     def check_placement(self, ship: Ship, others: Sequence[Ship]) -> None:
         """Refuse a ship that leaves the board, or overlaps or wrongly touches one of the others."""
-        if not (self.holds(ship.squares[0]) and self.holds(ship.squares[-1])):
+        if not (self.holds(checked_ship(ship).squares[0]) and self.holds(ship.squares[-1])):
             raise SeaBattleError(f"The {ship.name} would leave the board.", filter(self.holds, ship.squares))
         margin = 0 if self.touching else 1
         (top, left), (bottom, right) = ship.squares[0], ship.squares[-1]
-        for other in others:
+        for other in map(checked_ship, as_tuple(others, "others")):
             close = [
                 square
                 for square in other.squares

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import reduce
 from typing import Any
 
-from seabattle.sea.duel import Duel
+from seabattle.sea.duel import Duel, checked_seat
 from seabattle.sea.errors import SeaBattleError, counted, whole_number
 from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea.pictures.chart import Chart, Hull
@@ -91,7 +91,7 @@ class Game(Duel[View]):
         In Salvo it adds one aim and returns None, until the last aim lands them all.
         """
         self._require_unfinished()
-        if seat != self.turn:
+        if checked_seat(seat) != self.turn:
             raise SeaBattleError("It is not your turn yet.")
         landed = self._take(move)
         return landed[-1] if landed else None

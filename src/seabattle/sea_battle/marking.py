@@ -1,9 +1,9 @@
 """Reads the marks that `View.from_marks` is given, and refuses those that contradict each other."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
-from seabattle.sea.errors import SeaBattleError, listed, quote
+from seabattle.sea.errors import SeaBattleError, is_iterable, listed, quote
 from seabattle.sea.notation import name_spans, read_ship, read_spans
 from seabattle.sea.ships import Ship
 from seabattle.sea.squares import Square
@@ -13,7 +13,7 @@ from seabattle.sea_battle.rules import Rules
 def read_squares(marks: object, rules: Rules, what: str) -> list[Square]:
     if isinstance(marks, str):
         marks = re.findall(r"[^\s,;]+", marks)
-    if isinstance(marks, Mapping) or not isinstance(marks, Iterable):
+    if isinstance(marks, Mapping) or not is_iterable(marks):
         raise SeaBattleError(f"{what} must be squares such as ['B7', 'C4'], not {quote(marks)}.")
     return list(map(rules.square, marks))
 
@@ -40,7 +40,7 @@ def ship_name(given: object, rules: Rules) -> str:
 
 
 def read_wrecks(sunk: object, rules: Rules, hits: Mapping[Square, str | None]) -> list[Ship]:
-    if isinstance(sunk, Mapping) or not isinstance(sunk, Iterable):
+    if isinstance(sunk, Mapping) or not is_iterable(sunk):
         raise SeaBattleError(f"sunk must be ships such as ['A1-B1'], not {quote(sunk)}.")
     spans, names = [], {}
     for given in [sunk] if isinstance(sunk, str) else sunk:

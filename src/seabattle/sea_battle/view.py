@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from seabattle.sea.errors import SeaBattleError, counted, instance_of
+from seabattle.sea.errors import SeaBattleError, as_tuple, counted, instance_of, whole_number
 from seabattle.sea.pictures.chart import Chart, Hull
 from seabattle.sea.pictures.pictured import Pictured
 from seabattle.sea.ships import Ship, ShipKind
@@ -90,10 +90,10 @@ class View(Pictured):
     def __post_init__(self) -> None:
         cells = bytes(checked_rules(self.rules).rows * self.rules.cols)
         vars(self).update(cells=cells, sunk=(), afloat=self.rules.fleet)
-        for shot in self.history:
+        for shot in as_tuple(self.history, "history"):
             vars(self).update(self._marked(shot))
-        for square in self.aimed:
-            vars(self).update(cells=self._aimed_at(square))
+        for square in as_tuple(self.aimed, "aimed"):
+            vars(self).update(cells=self._aimed_at(self.rules.square(square)))
 
     def after(self, shot: Shot) -> View:
         """The view one shot later. The shot is taken on trust.
@@ -133,6 +133,7 @@ class View(Pictured):
         >>> game.view(0).before(1).aimed
         (A1,)
         """
+        number = whole_number(number, "number", 0, len(self.history) - 1)
         landed = number - self.history[number].place_in_salvo
         return View(self.rules, self.history[:landed], tuple(s.square for s in self.history[landed:number]))
 
@@ -142,6 +143,7 @@ class View(Pictured):
         return bytes(cells)
 
     def _marked(self, shot: Shot) -> dict[str, object]:
+        instance_of(shot, Shot, "A shot", "game.moves[0]")
         cells, sunk, afloat = bytearray(self.cells), self.sunk, self.afloat
         mark = MISS if shot.result == ShotResult.MISS else SUNK if shot.ship else HIT
         for row, column in shot.ship.squares if shot.ship else [shot.square]:

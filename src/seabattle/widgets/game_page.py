@@ -74,7 +74,7 @@ class GamePage(Page[Session[G]]):
     def place(self, ship: str, square: SquareLike, *, across: bool = True) -> None:
         """During set-up, put the named ship's top or left end on `square`."""
         at = self.game.rules.square(square)
-        self._hosted.do(wire.Place(ship, at.row, at.column, across))
+        self._hosted.do(wire.Place(instance_of(ship, str, "ship", "'Cruiser'"), at.row, at.column, across))
 
     def shuffle(self) -> None:
         """During set-up, deal your fleet afresh."""

@@ -71,7 +71,7 @@ class Page(anywidget.AnyWidget, Generic[S]):
     @property
     def view(self) -> Any:
         """The position on show."""
-        raise NotImplementedError
+        raise SeaBattleError(f"{type(self).__name__} shows no position.")
 
     def on_change(self, callback: F) -> F:
         """Call `callback(view)` after each move. It is returned, so this works as a decorator."""

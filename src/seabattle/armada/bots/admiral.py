@@ -16,7 +16,7 @@ from seabattle.armada.odds.geometry import ECHO, SQUARES, index_of
 from seabattle.armada.odds.shot_outcomes import ShotOutcomes
 from seabattle.armada.orders import Fire, Move, Order, Sonar
 from seabattle.armada.rules import POINTS, ROUNDS
-from seabattle.armada.view import View, playable
+from seabattle.armada.view import View, listed_orders, playable
 from seabattle.sea.calls import reported_as
 from seabattle.sea.chance import generator
 from seabattle.sea.layout import Layout
@@ -65,7 +65,7 @@ class Admiral:
         """What these orders are worth by its own reckoning, with no noise."""
         enemy, danger = track_basic(about_enemy(view)).outcomes, track_basic(given_away(view)).danger
         information, plan = _curiosity(view) * HITS_PER_BIT * enemy.shot_bits, []
-        for order in orders:
+        for order in listed_orders(orders):
             if isinstance(order, Move):
                 ship = next(ship for ship in view.ships if ship.name == order.ship)
                 saved = _risk(ship, danger) - _risk(ship.slid(order.direction), danger)

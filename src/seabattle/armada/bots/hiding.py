@@ -12,6 +12,6 @@ _SPACED = Waters(rows=RULES.rows, cols=RULES.cols, fleet=RULES.fleet, touching=F
 
 def ships_apart(rules: Waters, rng: np.random.Generator) -> Layout:
     """Finding one ship then tells nothing of the next, and each has room to dodge."""
-    if rules != RULES:
+    if not isinstance(rules, Waters) or rules != RULES:
         raise SeaBattleError("An admiral plays only Armada. Give rules=armada.RULES.")
     return Layout(rules, Layout.random(_SPACED, rng).ships)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from seabattle.armada.rules import POINTS
-from seabattle.armada.view import Ping, Shot, View
+from seabattle.armada.view import Ping, Shot, View, checked_view
 from seabattle.sea.ships import Ship
 
 
@@ -23,7 +23,8 @@ History = tuple[Evidence, ...]
 
 def about_enemy(view: View) -> History:
     return tuple(
-        Evidence(r.shots, r.pings, r.sunk, POINTS - len(r.incoming), r.incoming, r.lost) for r in view.reports
+        Evidence(r.shots, r.pings, r.sunk, POINTS - len(r.incoming), r.incoming, r.lost)
+        for r in checked_view(view).reports
     )
 
 

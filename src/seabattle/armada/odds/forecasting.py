@@ -10,9 +10,10 @@ from seabattle.armada.odds.geometry import SQUARES
 from seabattle.armada.odds.shot_outcomes import ShotOutcomes
 from seabattle.armada.odds.tracker import forecast_outcomes
 from seabattle.armada.rules import RULES
-from seabattle.armada.view import View, checked_view
+from seabattle.armada.view import View
 from seabattle.sea.calls import reported_as
 from seabattle.sea.cancelling import stop_if_cancelled
+from seabattle.sea.errors import flag
 from seabattle.sea.mapped import Mapped
 from seabattle.sea.pictures.chart import Chart
 from seabattle.sea.pictures.scale import Heat
@@ -52,11 +53,9 @@ def forecast(view: View, *, own: bool = False) -> Forecast:
     >>> round(float(armada.forecast(view).chances.sum()))  # The enemy has 11 ship squares.
     11
     """
-    if own:
-        return forecast_of(
-            "Given away", forecast_outcomes(given_away(checked_view(view))), view._fleet_chart()
-        )
-    return forecast_of("Forecast", forecast_outcomes(about_enemy(checked_view(view))), view._chart())
+    if flag(own, "own"):
+        return forecast_of("Given away", forecast_outcomes(given_away(view)), view._fleet_chart())
+    return forecast_of("Forecast", forecast_outcomes(about_enemy(view)), view._chart())
 
 
 def forecast_of(name: str, coming: ShotOutcomes, sea: Chart) -> Forecast:

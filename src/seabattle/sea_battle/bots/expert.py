@@ -12,7 +12,7 @@ from seabattle.sea.heatmap import top_squares
 from seabattle.sea.layout import FleetForm, Layout
 from seabattle.sea.placements import Floats, placements
 from seabattle.sea.squares import Square
-from seabattle.sea.waters import Waters
+from seabattle.sea.waters import Waters, checked_waters
 from seabattle.sea_battle.bots import aiming, hiding
 from seabattle.sea_battle.bots.habits import learn_habits
 from seabattle.sea_battle.bots.levels import playable
@@ -77,7 +77,7 @@ class Expert:
 
     def fleets_seen(self, rules: Waters) -> tuple[Layout, ...]:
         """The fleets that it remembers for this board and fleet, the oldest first."""
-        return self._fleets.get(rules.sea, ())
+        return self._fleets.get(checked_waters(rules).sea, ())
 
     def __repr__(self) -> str:
         return "<Expert>"

@@ -1,12 +1,11 @@
 """Where a drill's questions come from: games played under any rules, or a teacher's own positions."""
 
-from collections.abc import Iterable
 from itertools import islice
 
 import numpy as np
 
 from seabattle.sea.chance import pick, stream
-from seabattle.sea.errors import SeaBattleError, quote
+from seabattle.sea.errors import SeaBattleError, is_iterable, quote
 from seabattle.sea.layout import Layout
 from seabattle.sea.squares import Square
 from seabattle.sea_battle.bots import levels
@@ -57,7 +56,7 @@ def from_positions(
 ) -> list[Question]:
     """A question for each view, grid or (position, square) pair. A refusal gives the position's number."""
     given = [positions] if isinstance(positions, View | str) else positions
-    if not isinstance(given, Iterable) or not (entries := list(islice(given, MOST_POSITIONS + 1))):
+    if not is_iterable(given) or not (entries := list(islice(given, MOST_POSITIONS + 1))):
         raise SeaBattleError(
             f"positions must be a list of one or more views or grids, not {quote(positions)}."
         )

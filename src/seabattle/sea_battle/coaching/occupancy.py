@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from seabattle.sea.chance import margin
-from seabattle.sea.errors import SeaBattleError, counted, flag, listed, quote
+from seabattle.sea.errors import SeaBattleError, counted, flag, is_iterable, listed, quote
 from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea.pictures.chart import Chart
 from seabattle.sea.pictures.pictured import plot, png
@@ -123,7 +123,7 @@ def _read_fleets(layouts: Any, rules: Rules | None) -> tuple[list[Layout], list[
         layouts = layouts.splitlines()
     if hasattr(layouts, "columns"):
         raise SeaBattleError("Give the table's one column of fleets, as in table['fleet'].")
-    if not isinstance(layouts, Iterable):
+    if not is_iterable(layouts):
         raise SeaBattleError(f"layouts must be a list of layouts or their text, not {quote(layouts)}.")
     named = layouts.items() if hasattr(layouts, "items") else enumerate(layouts, start=1)
     entries = list(islice(named, MOST_FLEETS + 1))

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from seabattle.sea.errors import SeaBattleError, counted, quote
+from seabattle.sea.errors import SeaBattleError, counted, is_iterable, quote
 from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea.squares import Square
 from seabattle.sea_battle.odds.layout_samples import sample_layouts
@@ -46,7 +46,7 @@ def read_weights(given: Weights, view: View, layouts: Sequence[Layout]) -> dict[
         weights = [named[spans(layout)] for layout in layouts]
     elif callable(given):
         weights = [given(layout) for layout in layouts]
-    elif isinstance(given, Iterable):
+    elif is_iterable(given):
         weights = list(islice(given, len(layouts) + 1))
     if len(weights) != len(layouts):
         raise SeaBattleError(

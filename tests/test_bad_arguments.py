@@ -1,0 +1,135 @@
+"""Every public function, method and setter, with one bad argument at a time, refuses in our own words.
+
+New names are found by themselves. The other arguments come from `good_values`, by the parameter's name.
+"""
+
+import inspect
+import random
+import warnings
+from contextlib import suppress
+
+import numpy as np
+import pytest
+from matplotlib import pyplot
+
+import seabattle as sb
+from seabattle import armada
+from seabattle.course import NotYet
+from tools.list_api import exported, members
+
+TRIES = 8
+"""Of the bad values, how many each parameter gets."""
+RULES = sb.Rules(rows=4, cols=4, fleet=[2, 1])
+FLEET, ARMADA_FLEET = sb.Layout.random(RULES, 0), sb.Layout.random(armada.RULES, 0)
+VIEW = sb.View.from_marks(RULES, hits="B2")
+ARMADA_VIEW = armada.Game(armada.RULES, ARMADA_FLEET, ARMADA_FLEET).view(0)
+BAD = [
+    *(None, True, -1, 2.5, float("nan"), "", "zzz", b"A1", object()),
+    *([], [None], [[1], [1, 2]], ("a", "b"), (99, 99), {}, {"a": 1}, np.zeros((2, 2)), np.array(-3)),
+    *(VIEW, ARMADA_VIEW, RULES, armada.RULES, FLEET),
+]
+
+
+def finished_game():
+    game = sb.Game(RULES, FLEET, FLEET)
+    while not game.over:
+        game.fire(game.view(game.turn).unfired[0])
+    return game
+
+
+def good_values(name):
+    """Small and quick ones. Those for `name`'s own game and class come last, and win."""
+    values = {
+        **dict.fromkeys(["square", "squares", "value"], "A1"),
+        **dict.fromkeys(["first", "second", "bot"], sb.bots.easy),
+        **dict.fromkeys(["layout", "text"], str(FLEET)),
+        **dict.fromkeys(["callback", "draw", "check", "function", "policy"], lambda *_: None),
+        **dict.fromkeys(["seat", "rng", "row", "column", "seed"], 0),
+        **dict.fromkeys(["games", "count", "answer", "truth"], 2),
+        **{"rules": RULES, "view": VIEW, "game": finished_game(), "shot": VIEW.history[0], "path": "saved"},
+        **{"ship": FLEET[0], "ships": FLEET.ships, "others": [], "layouts": [FLEET] * 2, "move": "A1"},
+        **{"values": np.ones(RULES.shape), "bots": {"easy": sb.bots.easy}, "workers": 1, "mark": "miss"},
+        **{"orders": [], "direction": "up", "reason": "No.", "folder": "hand-ins", "lesson": 1},
+    }
+    if "armada" in name.lower():
+        values |= {"rules": armada.RULES, "view": ARMADA_VIEW, "ships": ARMADA_VIEW.ships, "move": []}
+    fleet = ARMADA_FLEET if "armada" in name else FLEET
+    particular = {
+        "Game": {"first": fleet, "second": fleet},
+        "Move": {"ship": "Cruiser"},
+        "View.parse": {"text": str(VIEW)},
+        "SeaBattle": {"game": None},
+        "Armada": {"game": None},
+        "Inspector": {"game": None},
+        "sink": {"ship": "D4"},
+        "place": {"ship": "Destroyer"},
+        "simulate": {"layouts": None},
+        "expect_array": dict.fromkeys(["answer", "truth"], np.ones(RULES.shape)),
+        "expect_squares": dict.fromkeys(["answer", "truth"], VIEW.hits),
+    }
+    return values | next((each for end, each in particular.items() if name.endswith(f".{end}")), {})
+
+
+def call(function, name, bad):
+    """With good values for what is required, and for options that would be slow or large by default."""
+    good, positional, named = good_values(name) | bad, [], {}
+    for each in inspect.signature(function).parameters.values():
+        if each.kind == each.VAR_POSITIONAL:
+            positional = [*named.values(), good.get(each.name)]
+            named = {}
+        elif each.default is each.empty or each.name in (*bad, "games", "rules", "workers", "lesson"):
+            named[each.name] = good.get(each.name)
+    return function(*positional, **named)
+
+
+def examples(name, value):
+    """Objects whose methods to call: a game both before and after its start."""
+    if not inspect.isclass(value):
+        return [value]
+    made = [call(value, name, {}) for _ in range(1 + hasattr(value, "start"))]
+    for each in made[1:]:
+        each.start()
+    return made
+
+
+def ways_in(name, value):
+    """Each function that `value` offers, with its full name."""
+    if callable(value):
+        yield name, value
+    for member in members(value):
+        held = getattr(value if inspect.isclass(value) else type(value), member, None)
+        is_method = inspect.isfunction(held) or inspect.ismethod(held)
+        if is_method and inspect.signature(held).parameters.keys() - {"self"}:
+            yield from ((f"{name}.{member}", getattr(each, member)) for each in examples(name, value))
+        elif isinstance(held, property) and held.fset:
+            yield from ((f"{name}.{member}", held.fset.__get__(each)) for each in examples(name, value))
+
+
+def raw_errors(name, function):
+    for parameter in inspect.signature(function).parameters:
+        for bad in random.Random(f"{name} {parameter}").sample(BAD, TRIES):
+            # That is no bad value, and it would open a port to the network.
+            if parameter.startswith("_") or (parameter == "network" and bad is True):
+                continue
+            try:
+                with suppress(sb.SeaBattleError, NotYet), warnings.catch_warnings(action="ignore"):
+                    if hasattr(result := call(function, name, {parameter: bad}), "close"):
+                        result.close()
+            except Exception as error:
+                yield f"{name}({parameter}={bad!r}): {error!r}"
+
+
+EXPORTED = {name: value for name, value in exported().items() if not inspect.ismodule(value)}
+
+
+@pytest.mark.parametrize("name", EXPORTED, ids=lambda name: name.removeprefix("seabattle."))
+def test_a_bad_argument_never_gives_a_raw_error(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "hand-ins").mkdir()
+    found = [error for way in ways_in(name, EXPORTED[name]) for error in raw_errors(*way)]
+    pyplot.close("all")
+    assert not found, "\n".join(found)
+
+
+def test_the_sweep_finds_a_raw_error():
+    assert any("TypeError" in error for error in raw_errors("careless", lambda count: count + 1))
