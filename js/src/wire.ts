@@ -11,7 +11,7 @@ export interface AnalyserSnapshot {
   cols: number;
   status: string;
   tick: number;
-  error: Failure | null;
+  error: ShownError | null;
   notices: Array<string>;
   back: boolean;
   heartbeat: boolean;
@@ -31,16 +31,16 @@ export interface AnalyserSnapshot {
 }
 
 export interface ArmadaSea {
-  ships: Array<Vessel>;
+  ships: Array<ShipWithFires>;
   roster: Array<RosterShip>;
   tally: string;
   heat: Heat | Pending | null;
   aims: Array<number>;
   noted: Array<number>;
-  marks: Array<Mark>;
-  pings: Array<Ping>;
+  marks: Array<ShotMark>;
+  pings: Array<PingMark>;
   suggestedPings: Array<number>;
-  suggestedMoves: Array<Ship>;
+  suggestedMoves: Array<PlacedShip>;
 }
 
 export interface ArmadaSnapshot {
@@ -49,7 +49,7 @@ export interface ArmadaSnapshot {
   cols: number;
   status: string;
   tick: number;
-  error: Failure | null;
+  error: ShownError | null;
   notices: Array<string>;
   back: boolean;
   heartbeat: boolean;
@@ -80,7 +80,7 @@ export interface BeginActivity {
   student?: number | null;
 }
 
-export interface Check {
+export interface CheckAnswer {
   do: "check";
 }
 
@@ -100,7 +100,7 @@ export interface ChooseSquare {
 }
 
 export interface ClassicSea {
-  ships: Array<Ship>;
+  ships: Array<PlacedShip>;
   roster: Array<RosterShip>;
   tally: string;
   heat: Heat | Pending | null;
@@ -132,7 +132,7 @@ export interface CountSquare {
 
 export interface Counted {
   text: string;
-  placements: Array<Ship>;
+  placements: Array<PlacedShip>;
   blockers: Array<number>;
 }
 
@@ -158,7 +158,7 @@ export interface DeskSnapshot {
   cols: number;
   status: string;
   tick: number;
-  error: Failure | null;
+  error: ShownError | null;
   notices: Array<string>;
   back: boolean;
   heartbeat: boolean;
@@ -197,7 +197,7 @@ export interface DrillSnapshot {
   cols: number;
   status: string;
   tick: number;
-  error: Failure | null;
+  error: ShownError | null;
   notices: Array<string>;
   back: boolean;
   heartbeat: boolean;
@@ -268,11 +268,6 @@ export interface ExplainSymbol {
   value: string;
 }
 
-export interface Failure {
-  summary: string;
-  traceback: string;
-}
-
 export interface Figure {
   name: string;
   value: string;
@@ -311,7 +306,7 @@ export interface GameSnapshot {
   cols: number;
   status: string;
   tick: number;
-  error: Failure | null;
+  error: ShownError | null;
   notices: Array<string>;
   back: boolean;
   heartbeat: boolean;
@@ -378,7 +373,7 @@ export interface HidingSnapshot {
   cols: number;
   status: string;
   tick: number;
-  error: Failure | null;
+  error: ShownError | null;
   notices: Array<string>;
   back: boolean;
   heartbeat: boolean;
@@ -417,7 +412,7 @@ export interface HuntSnapshot {
   cols: number;
   status: string;
   tick: number;
-  error: Failure | null;
+  error: ShownError | null;
   notices: Array<string>;
   back: boolean;
   heartbeat: boolean;
@@ -442,7 +437,7 @@ export interface InspectorSnapshot {
   cols: number;
   status: string;
   tick: number;
-  error: Failure | null;
+  error: ShownError | null;
   notices: Array<string>;
   back: boolean;
   heartbeat: boolean;
@@ -480,7 +475,7 @@ export interface LeaderboardSnapshot {
   cols: number;
   status: string;
   tick: number;
-  error: Failure | null;
+  error: ShownError | null;
   notices: Array<string>;
   back: boolean;
   heartbeat: boolean;
@@ -524,7 +519,7 @@ export interface LobbySnapshot {
   cols: number;
   status: string;
   tick: number;
-  error: Failure | null;
+  error: ShownError | null;
   notices: Array<string>;
   back: boolean;
   heartbeat: boolean;
@@ -552,12 +547,6 @@ export interface ManageStudent {
   value: "rename" | "remove" | "readmit";
   student: number;
   name?: string;
-}
-
-export interface Mark {
-  square: number;
-  result: "hit" | "burning" | "near" | "miss";
-  age: number;
 }
 
 export interface MarkSquare {
@@ -639,7 +628,7 @@ export interface Pending {
   pending: true;
 }
 
-export interface Ping {
+export interface PingMark {
   square: number;
   count: number;
   age: number;
@@ -648,6 +637,15 @@ export interface Ping {
 export interface Place {
   do: "place";
   ship: string;
+  row: number;
+  column: number;
+  across: boolean;
+}
+
+export interface PlacedShip {
+  name: string;
+  length: number;
+  sunk: boolean;
   row: number;
   column: number;
   across: boolean;
@@ -696,7 +694,7 @@ export interface QuestionSnapshot {
   cols: number;
   status: string;
   tick: number;
-  error: Failure | null;
+  error: ShownError | null;
   notices: Array<string>;
   back: boolean;
   heartbeat: boolean;
@@ -729,7 +727,7 @@ export interface ReplaySnapshot {
   cols: number;
   status: string;
   tick: number;
-  error: Failure | null;
+  error: ShownError | null;
   notices: Array<string>;
   back: boolean;
   heartbeat: boolean;
@@ -776,7 +774,7 @@ export interface RetrySnapshot {
   cols: number;
   status: string;
   tick: number;
-  error: Failure | null;
+  error: ShownError | null;
   notices: Array<string>;
   back: boolean;
   heartbeat: boolean;
@@ -813,7 +811,7 @@ export interface RosterShip {
 }
 
 export interface Sea {
-  ships: Array<Ship>;
+  ships: Array<PlacedShip>;
   roster: Array<RosterShip>;
   tally: string;
   heat: Heat | Pending | null;
@@ -827,7 +825,7 @@ export interface SeaBattleSnapshot {
   cols: number;
   status: string;
   tick: number;
-  error: Failure | null;
+  error: ShownError | null;
   notices: Array<string>;
   back: boolean;
   heartbeat: boolean;
@@ -881,13 +879,20 @@ export interface SetTutor {
   value: boolean;
 }
 
-export interface Ship {
+export interface ShipWithFires {
   name: string;
   length: number;
   sunk: boolean;
   row: number;
   column: number;
   across: boolean;
+  fires: Array<number>;
+}
+
+export interface ShotMark {
+  square: number;
+  result: "hit" | "burning" | "near" | "miss";
+  age: number;
 }
 
 export interface ShowAnswer {
@@ -916,6 +921,11 @@ export interface ShowTips {
   value: boolean;
 }
 
+export interface ShownError {
+  summary: string;
+  traceback: string;
+}
+
 export interface Shuffle {
   do: "shuffle";
 }
@@ -939,7 +949,7 @@ export interface Snapshot {
   cols: number;
   status: string;
   tick: number;
-  error: Failure | null;
+  error: ShownError | null;
   notices: Array<string>;
   back: boolean;
   heartbeat: boolean;
@@ -1020,23 +1030,13 @@ export interface Uninvite {
   do: "uninvite";
 }
 
-export interface Vessel {
-  name: string;
-  length: number;
-  sunk: boolean;
-  row: number;
-  column: number;
-  across: boolean;
-  fires: Array<number>;
-}
-
 export interface WatchSnapshot {
   game: "watch";
   rows: number;
   cols: number;
   status: string;
   tick: number;
-  error: Failure | null;
+  error: ShownError | null;
   notices: Array<string>;
   back: boolean;
   heartbeat: boolean;
@@ -1054,7 +1054,7 @@ export type Command =
   | AskWhy
   | Back
   | BeginActivity
-  | Check
+  | CheckAnswer
   | ChooseDrill
   | ChooseHeatmap
   | ChooseSquare

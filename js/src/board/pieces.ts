@@ -2,7 +2,7 @@
 
 import { set, svg } from "../dom";
 import type { Size } from "../state";
-import type { Ship } from "../wire";
+import type { PlacedShip } from "../wire";
 import { ART, shipArt, UNIT } from "./art";
 import { type Point, pointOf } from "./squares";
 
@@ -22,7 +22,7 @@ export function marks(kind: keyof typeof ART, squares: number[], size: Size): Pi
   return squares.map((square) => piece(kind, ART[kind], square, size));
 }
 
-export function shipPiece(ship: Ship, className = "", key = ship.name): Piece {
+export function shipPiece(ship: PlacedShip, className = "", key = ship.name): Piece {
   return {
     key: `ship ${key}`,
     art: shipArt(ship.name, ship.length),

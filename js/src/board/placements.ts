@@ -1,6 +1,6 @@
 // The placements that Hard counts on one square, drawn as lanes through it with a colour for each ship.
 import type { Size } from "../state";
-import type { Ship } from "../wire";
+import type { PlacedShip } from "../wire";
 import { UNIT } from "./art";
 import type { Piece } from "./pieces";
 
@@ -8,13 +8,13 @@ const SHIP_COLOURS = ["#ff8fb1", "#ffd166", "#7ee787", "#79c0ff", "#d2a8ff", "#f
 const WIDEST_FAN = 1.8 * UNIT;
 const WIDEST_LANE = 7;
 
-export function colourOf(name: string, placements: Ship[]): string {
+export function colourOf(name: string, placements: PlacedShip[]): string {
   const names = [...new Set(placements.map((ship) => ship.name))];
   return SHIP_COLOURS[names.indexOf(name) % SHIP_COLOURS.length] ?? "";
 }
 
 /** Only the lanes' own ground is darkened, so the rest of the map can still be read. */
-export function placementPieces(placements: Ship[], size: Size): Piece[] {
+export function placementPieces(placements: PlacedShip[], size: Size): Piece[] {
   const lanes = [true, false].flatMap((across) => {
     const parallel = placements.filter((ship) => ship.across === across);
     const gap = Math.min(WIDEST_FAN / parallel.length, WIDEST_LANE);
@@ -40,7 +40,7 @@ export function placementPieces(placements: Ship[], size: Size): Piece[] {
 }
 
 /** 1, -1 or 0. A ship that lies down the board is drawn turned, so its offsets run from right to left. */
-function inward({ across, row, column }: Ship, { rows, cols }: Size): number {
+function inward({ across, row, column }: PlacedShip, { rows, cols }: Size): number {
   return across
     ? Number(row === 0) - Number(row === rows - 1)
     : Number(column === cols - 1) - Number(column === 0);

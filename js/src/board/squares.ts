@@ -1,5 +1,5 @@
 import type { Size } from "../state";
-import type { Ship } from "../wire";
+import type { PlacedShip } from "../wire";
 
 export interface Point {
   row: number;
@@ -19,11 +19,11 @@ export function nameOf(square: number, size: Size): string {
   return `${columnLetter(column)}${row + 1}`;
 }
 
-export function squaresOf(ship: Ship, { cols }: Size): number[] {
+export function squaresOf(ship: PlacedShip, { cols }: Size): number[] {
   const start = ship.row * cols + ship.column;
   return Array.from({ length: ship.length }, (_, part) => start + part * (ship.across ? 1 : cols));
 }
 
-export function shipAt<S extends Ship>(ships: S[], square: number, size: Size): S | undefined {
+export function shipAt<S extends PlacedShip>(ships: S[], square: number, size: Size): S | undefined {
   return ships.find((ship) => squaresOf(ship, size).includes(square));
 }

@@ -7,7 +7,7 @@ import { nameOf, shipAt, squaresOf } from "../board/squares";
 import type { Component } from "../component";
 import type { Page } from "../page";
 import { choice } from "../panels/controls";
-import type { ArmadaSnapshot, PlannedOrder, Snapshot, Vessel } from "../wire";
+import type { ArmadaSnapshot, PlannedOrder, ShipWithFires, Snapshot } from "../wire";
 import { blockArt } from "./armada_sea";
 
 const STEPS: Record<string, [number, number]> = {
@@ -21,7 +21,7 @@ function stepOf(direction: string): [number, number] {
   return STEPS[direction] ?? [0, 0];
 }
 
-function slid(ship: Vessel, direction: string): Vessel {
+function slid(ship: ShipWithFires, direction: string): ShipWithFires {
   const [down, right] = stepOf(direction);
   return { ...ship, row: ship.row + down, column: ship.column + right };
 }

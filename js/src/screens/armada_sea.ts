@@ -4,7 +4,7 @@ import type { Scene } from "../board/board";
 import { marks, type Piece, piece, shipPiece } from "../board/pieces";
 import { pointOf, shipAt, squaresOf } from "../board/squares";
 import type { Size } from "../state";
-import type { ArmadaSea, Mark, Ping, Vessel } from "../wire";
+import type { ArmadaSea, PingMark, ShipWithFires, ShotMark } from "../wire";
 
 const RESULTS = { hit: "hit", burning: "already burning", near: "near miss", miss: "miss" };
 const OLDEST_SHADE = 4;
@@ -51,7 +51,7 @@ export function blockArt(square: number, size: Size): string {
     width="${width * UNIT - 6}" height="${height * UNIT - 6}" rx="14"/>`;
 }
 
-function fires(ship: Vessel, size: Size): Piece[] {
+function fires(ship: ShipWithFires, size: Size): Piece[] {
   const kind = ship.sunk ? "wreck" : "hit";
   return squaresOf(ship, size).flatMap((square, part) =>
     ship.fires.includes(part)
@@ -72,12 +72,12 @@ function aged(shown: Piece, age: number): Piece {
   return { ...shown, key, className: `${shown.className} sb-age-${Math.min(age, OLDEST_SHADE)}` };
 }
 
-function markPiece({ square, result, age }: Mark, size: Size): Piece {
+function markPiece({ square, result, age }: ShotMark, size: Size): Piece {
   const art = `<g class="sb-fades sb-clue">${ART[result]}</g>${age && result !== "miss" ? badge(age) : ""}`;
   return aged(piece(result, art, square, size), age);
 }
 
-function pingPiece({ square, count, age }: Ping, size: Size): Piece {
+function pingPiece({ square, count, age }: PingMark, size: Size): Piece {
   const answer = `<rect class="sb-answer" x="-19" y="4" width="17" height="15" rx="4"/>
     <text class="sb-figure sb-count" x="-10.5" y="11.5">${Number(count)}</text>`;
   const sweep = `<circle class="sb-wave" r="40"/>`;

@@ -5,12 +5,12 @@ import type { BoardInput } from "../board/input";
 import { marks, shipPiece } from "../board/pieces";
 import { nameOf, type Point, pointOf, shipAt } from "../board/squares";
 import type { Page } from "../page";
-import type { Sea, Ship, Snapshot } from "../wire";
+import type { PlacedShip, Sea, Snapshot } from "../wire";
 
 export class Setup implements BoardInput {
   private picked: string | null = null;
-  private dragged: Ship | null = null;
-  private refused: Ship | null = null;
+  private dragged: PlacedShip | null = null;
+  private refused: PlacedShip | null = null;
   private justPlaced = false;
 
   constructor(private readonly page: Page<Snapshot & { own: Sea }>) {}
@@ -74,14 +74,14 @@ export class Setup implements BoardInput {
     };
   }
 
-  private pick(ship: Ship | null): void {
+  private pick(ship: PlacedShip | null): void {
     this.picked = ship?.name ?? null;
     this.page.say(
       ship && `${ship.name} picked. Tap a square for its top or left end, or tap the ship again to turn it.`,
     );
   }
 
-  private propose(ship: Ship): void {
+  private propose(ship: PlacedShip): void {
     const { name, row, column, across } = ship;
     this.page.send({ do: "place", ship: name, row, column, across }, (reply) => {
       const { state } = this.page;

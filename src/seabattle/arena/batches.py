@@ -29,7 +29,7 @@ from seabattle.sea_battle.view import View
 from seabattle.store.saved_games import to_json
 
 
-class Run(NamedTuple):
+class SoloRun(NamedTuple):
     """One bot against one Sea Battle fleet."""
 
     squares: bytes
@@ -114,10 +114,10 @@ class RunBatch(Batch):
 
     size = 50
 
-    def _play(self, referee: Referee, bots: list[Any]) -> dict[int, Run | None]:
+    def _play(self, referee: Referee, bots: list[Any]) -> dict[int, SoloRun | None]:
         return {number: self._run(referee, bots[0], number) for number in self.layouts}
 
-    def _run(self, referee: Referee, bot: Any, number: int) -> Run | None:
+    def _run(self, referee: Referee, bot: Any, number: int) -> SoloRun | None:
         """None if the hider gave no fleet to sink."""
         own = self.own_fleets[1].get(number) if len(self.names) > 1 else None
         if own and own.fault:
@@ -130,7 +130,9 @@ class RunBatch(Batch):
         except Forfeit as forfeit:
             fault = forfeit.for_one_game()
         squares = np.array(indices((shot.square for shot in view.history), self.rules), np.uint16)
-        return Run(squares.tobytes(), len(view.misses) + 1 if self.rules.fire_again else len(squares), fault)
+        return SoloRun(
+            squares.tobytes(), len(view.misses) + 1 if self.rules.fire_again else len(squares), fault
+        )
 
 
 class BattleBatch(Batch):

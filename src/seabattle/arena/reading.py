@@ -48,7 +48,7 @@ class _Cell(msgspec.Struct):
     metadata: _Metadata = msgspec.field(default_factory=_Metadata)
 
 
-class _Notebook(msgspec.Struct):
+class _HandInNotebook(msgspec.Struct):
     cells: list[_Cell]
 
 
@@ -78,7 +78,7 @@ def _python_file(path: Path, content: bytes, extras: set[str]) -> Reading:
 
 def _notebook(path: Path, content: bytes, extras: set[str]) -> Reading:
     try:
-        cells = msgspec.json.decode(content.decode("utf-8-sig"), type=_Notebook).cells
+        cells = msgspec.json.decode(content.decode("utf-8-sig"), type=_HandInNotebook).cells
     except (ValueError, msgspec.DecodeError) as error:
         return Reading(Script(path, problem=f"not a notebook that can be read: {error}."), Claim.NONE)
     sources = ["".join(cell.source) if cell.cell_type == "code" else "" for cell in cells]

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from seabattle.arena.batches import Battle, BattleBatch, Run, RunBatch
+from seabattle.arena.batches import Battle, BattleBatch, RunBatch, SoloRun
 from seabattle.arena.fleets import own_or_dealt
 from seabattle.arena.intervals import UNKNOWN, Estimate, mean_shots
 from seabattle.arena.scores import Fixture, Scoresheet
@@ -134,7 +134,7 @@ class RunStandings(Standings):
             return []
         return [self._fixture(name, rival) for rival in self.rivals(name)] or [Fixture(RunBatch, (name,))]
 
-    def _runs(self, fixture: Fixture) -> list[Run | None]:
+    def _runs(self, fixture: Fixture) -> list[SoloRun | None]:
         played = self._sheet.played[fixture]
         return [played[number] for number in self._layouts]
 
@@ -224,7 +224,7 @@ def _estimate(samples: list[Floats], fewest: int, most: int) -> Estimate:
     return mean_shots(np.nanmean(grid[:, ~np.isnan(grid).all(axis=0)], axis=0), fewest, most)
 
 
-def _replay(game: Any, runs: list[Run]) -> None:
+def _replay(game: Any, runs: list[SoloRun]) -> None:
     shots = [run.shots for run in runs]
     forfeiter = next((seat for seat, run in enumerate(runs) if run.fault), None)
     while not game.over:

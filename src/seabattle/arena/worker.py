@@ -24,7 +24,7 @@ from seabattle.arena.jobs import AnyJob
 from seabattle.arena.limits import Stage
 from seabattle.arena.referee import Ejection
 from seabattle.arena.status import STATUS_BYTES, Status
-from seabattle.arena.worker_loop import JOB_FILE, REPLY_FILE, STATUS_FILE, Reply, mapped_status
+from seabattle.arena.worker_loop import JOB_FILE, REPLY_FILE, STATUS_FILE, WorkerReply, mapped_status
 from seabattle.sea.errors import SeaBattleError
 
 _SECONDS_BETWEEN_LOOKS = 0.004
@@ -76,7 +76,7 @@ class Worker:
             self._send(job)
             if ejection := self._watch(job, stop):
                 return ejection
-            reply: Reply = pickle.loads((self._folder / REPLY_FILE).read_bytes())
+            reply: WorkerReply = pickle.loads((self._folder / REPLY_FILE).read_bytes())
             if reply.error:
                 raise reply.error
             reusable = not reply.left_running

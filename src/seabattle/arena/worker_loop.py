@@ -14,7 +14,7 @@ from seabattle.arena.status import STATUS_BYTES, Status
 JOB_FILE, REPLY_FILE, STATUS_FILE = "job", "reply", "status"
 
 
-class Reply(NamedTuple):
+class WorkerReply(NamedTuple):
     outcome: Any
     error: Exception | None
     """Raised by the job itself, as when a fleet cannot be dealt. A bot's errors are in the outcome."""
@@ -32,7 +32,7 @@ def serve(folder: Path) -> None:
             outcome = pickle.loads((folder / JOB_FILE).read_bytes())(status)
         except Exception as raised:
             error = raised
-        reply = Reply(outcome, error, threading.active_count() > 1 or _has_children())
+        reply = WorkerReply(outcome, error, threading.active_count() > 1 or _has_children())
         (folder / REPLY_FILE).write_bytes(pickle.dumps(reply))
         status.finished = True
 

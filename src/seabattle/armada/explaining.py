@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from seabattle.armada.bots.admiral import Admiral
-from seabattle.armada.bots.expert_admiral import Expert
+from seabattle.armada.bots.expert_admiral import ExpertAdmiral
 from seabattle.armada.bots.plans import Choice, Plan, orders_of, worth
 from seabattle.armada.bots.valuation import valuation
 from seabattle.armada.odds.forecasting import Forecast, forecast
@@ -34,7 +34,7 @@ class Alternative(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Explanation(Pictured):
+class OrdersExplanation(Pictured):
     """What `sb.explain` gives in Armada."""
 
     view: View
@@ -60,7 +60,7 @@ class Explanation(Pictured):
         return replace(sea, title=title[:1].upper() + title[1:], best=aims)
 
 
-def explain(bot: Any, view: View, title: str, rng: np.random.Generator) -> Explanation:
+def explain(bot: Any, view: View, title: str, rng: np.random.Generator) -> OrdersExplanation:
     """With the same `rng`, the orders are exactly those that the bot sends."""
     if hasattr(bot, "plans"):
         chosen, *others = bot.plans(playable(view), rng)
@@ -72,23 +72,23 @@ def explain(bot: Any, view: View, title: str, rng: np.random.Generator) -> Expla
         raise BotError(f"The bot gave illegal orders. {refusal}") from None
 
 
-def explain_orders(bot: Any, view: View, orders: Sequence[Order], title: str) -> Explanation:
+def explain_orders(bot: Any, view: View, orders: Sequence[Order], title: str) -> OrdersExplanation:
     """Orders that were really sent, by the bot's own valuation without its noise, if it has one."""
     if isinstance(bot, Admiral):
         weighed = [bot.appraise(view, orders_of(plan)) for plan in bot.plans(view, np.random.default_rng(0))]
         chosen, others = bot.appraise(view, orders), sorted(weighed, key=worth, reverse=True)
     else:
-        values = bot.valuation(view) if isinstance(bot, Expert) else valuation(view)
+        values = bot.valuation(view) if isinstance(bot, ExpertAdmiral) else valuation(view)
         chosen, others = values.appraise(view.check(orders)), [values.best_plan()]
     caveat = f"{title} does not weigh its orders, so these numbers come from the forecast."
-    if isinstance(bot, Admiral | Expert):
+    if isinstance(bot, Admiral | ExpertAdmiral):
         caveat = _why_not_best(bot, view, chosen, others)
     return _explanation(view, chosen, others, caveat)
 
 
 def belief_of(bot: object, view: View) -> Forecast:
     """The map that an admiral aims by or, for one that has none, the forecast."""
-    return bot.belief(view) if isinstance(bot, Admiral | Expert) else forecast(view)
+    return bot.belief(view) if isinstance(bot, Admiral | ExpertAdmiral) else forecast(view)
 
 
 def _why_not_best(bot: object, view: View, chosen: Plan, others: Sequence[Plan]) -> str:
@@ -101,7 +101,7 @@ def _why_not_best(bot: object, view: View, chosen: Plan, others: Sequence[Plan])
     return " ".join(reasons)
 
 
-def _explanation(view: View, chosen: Plan, others: Sequence[Plan], caveat: str = "") -> Explanation:
+def _explanation(view: View, chosen: Plan, others: Sequence[Plan], caveat: str = "") -> OrdersExplanation:
     given = in_playing_order(orders_of(chosen))
     alternatives: dict[Order, Alternative] = {}
     for plan in others:
@@ -116,7 +116,7 @@ def _explanation(view: View, chosen: Plan, others: Sequence[Plan], caveat: str =
         f", and {_ORDINALS[shots]} was worth {spare.worth:.1f}" if spare and shots < len(_ORDINALS) else ""
     )
     choices = sorted(chosen, key=lambda choice: given.index(choice.order))
-    return Explanation(
+    return OrdersExplanation(
         view,
         tuple(choice._replace(text=_sentence(choice, instead)) for choice in choices),
         tuple(alternatives.values())[:MOST_ALTERNATIVES],

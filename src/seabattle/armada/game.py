@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from seabattle.armada.fleet import Fleet, after_moves, launched
 from seabattle.armada.orders import Fire, Move, Order, Sonar, block
-from seabattle.armada.rules import RULES, Rules, checked_rules
+from seabattle.armada.rules import RULES, ArmadaRules, checked_rules
 from seabattle.armada.view import Ping, Report, Result, Shot, View
 from seabattle.sea.duel import SEATS, Duel, checked_seat
 from seabattle.sea.errors import SeaBattleError, counted
@@ -33,8 +33,8 @@ class Game(Duel[View]):
     2
     """
 
-    def __init__(self, rules: Rules, first: Layout | str, second: Layout | str) -> None:
-        self.rules: Rules = checked_rules(rules)
+    def __init__(self, rules: ArmadaRules, first: Layout | str, second: Layout | str) -> None:
+        self.rules: ArmadaRules = checked_rules(rules)
         layouts = layout_under(rules, first), layout_under(rules, second)
         super().__init__(layouts, (View(launched(layouts[0])), View(launched(layouts[1]))))
         self.moves: tuple[tuple[Orders, Orders], ...] = ()

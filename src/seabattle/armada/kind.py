@@ -13,7 +13,7 @@ from seabattle.armada.page import commands, news, scene, why
 from seabattle.armada.page.inspector import OrdersInspector
 from seabattle.armada.page.replay import ArmadaReplay
 from seabattle.armada.page.wire import KIND_ID
-from seabattle.armada.rules import RULES, Rules
+from seabattle.armada.rules import RULES, ArmadaRules
 from seabattle.armada.view import View, playable
 from seabattle.play.levels import Level
 from seabattle.play.playable import PlayableKind
@@ -46,7 +46,7 @@ class ArmadaKind(PlayableKind[Game]):
     review = staticmethod(review_of)
     explain_move = staticmethod(why.explain_move)
 
-    def new_game(self, rules: Rules, first: Layout, second: Layout, starter: int = 0) -> Game:
+    def new_game(self, rules: ArmadaRules, first: Layout, second: Layout, starter: int = 0) -> Game:
         return Game(rules, first, second)
 
     def bots(self) -> dict[str, Callable[..., Any]]:

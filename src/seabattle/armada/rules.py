@@ -10,7 +10,7 @@ ROUNDS = 30
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Rules(Waters):
+class ArmadaRules(Waters):
     def __init__(self) -> None:
         fleet = ("Battleship", 4), ("Cruiser", 3), ("Destroyer", 2), ("Submarine", 2)
         super().__init__(rows=8, cols=8, fleet=fleet, touching=True)
@@ -19,11 +19,11 @@ class Rules(Waters):
         return "armada.RULES"
 
 
-RULES = Rules()
+RULES = ArmadaRules()
 FLEET_SQUARES = sum(RULES.lengths)
 
 
-def checked_rules(rules: object) -> Rules:
-    if isinstance(rules, Rules):
+def checked_rules(rules: object) -> ArmadaRules:
+    if isinstance(rules, ArmadaRules):
         return rules
     raise SeaBattleError(f"Armada is played by armada.RULES, not {quote(rules)}.")

@@ -13,7 +13,7 @@ import numpy as np
 
 from seabattle.armada.fleet import Fleet, after_moves, slides
 from seabattle.armada.orders import Fire, Move, Order, Sonar, in_playing_order, read_order
-from seabattle.armada.rules import POINTS, ROUNDS, RULES, Rules
+from seabattle.armada.rules import POINTS, ROUNDS, RULES, ArmadaRules
 from seabattle.sea.errors import SeaBattleError, counted, instance_of, is_iterable, listed, quote
 from seabattle.sea.pictures.chart import Chart, Hull
 from seabattle.sea.pictures.pictured import Pictured
@@ -72,7 +72,7 @@ class View(Pictured):
     reports: tuple[Report, ...] = ()
 
     @property
-    def rules(self) -> Rules:
+    def rules(self) -> ArmadaRules:
         """Always `armada.RULES`."""
         return RULES
 

@@ -19,7 +19,7 @@ from seabattle.sea.pictures.pictured import Pictured
 from seabattle.sea.ships import Ship, ShipKind
 from seabattle.sea.square_groups import Squares, SquareSet
 from seabattle.sea.squares import Square, SquareLike, all_squares
-from seabattle.sea_battle.grids.marks import Marks, read_grid
+from seabattle.sea_battle.grids.marks import GridMarks, read_grid
 from seabattle.sea_battle.grids.shared import SharedPosition, in_words, read_line, write_line
 from seabattle.sea_battle.marking import read_hits, read_squares, read_wrecks
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules, ship_tags
@@ -328,7 +328,7 @@ def latest_shots(view: View) -> tuple[Shot, ...]:
     return view.history[-1 - view.history[-1].place_in_salvo :] if view.history else ()
 
 
-def marked_view(marks: Marks | SharedPosition) -> View:
+def marked_view(marks: GridMarks | SharedPosition) -> View:
     return View.from_marks(marks.rules, misses=marks.misses, hits=marks.hits, sunk=marks.sunk)
 
 

@@ -9,7 +9,7 @@ from IPython.core.getipython import get_ipython
 from seabattle.play.screens.platform import IN_BROWSER
 
 
-class Run(NamedTuple):
+class CellRun(NamedTuple):
     cell: str
     """The same each time that the cell is run: its id, or its code where a host sends no id."""
     request: str
@@ -17,7 +17,7 @@ class Run(NamedTuple):
     """Someone is at a live page. nbconvert and its like say that nobody could answer `input()`."""
 
 
-def this_run() -> Run | None:
+def this_run() -> CellRun | None:
     """None outside a kernel."""
     shell: Any = get_ipython()
     if IN_BROWSER and shell:  # JupyterLite keeps the message on its kernel.
@@ -28,7 +28,7 @@ def this_run() -> Run | None:
         return None
     content = message["content"]
     cell = (message.get("metadata") or {}).get("cellId") or content["code"]
-    return Run(cell, message["header"]["msg_id"], bool(content.get("allow_stdin")))
+    return CellRun(cell, message["header"]["msg_id"], bool(content.get("allow_stdin")))
 
 
 def watched() -> bool:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from seabattle.armada.bots.admiral import Admiral
-from seabattle.armada.bots.expert_admiral import Expert
+from seabattle.armada.bots.expert_admiral import ExpertAdmiral
 from seabattle.armada.bots.rules_of_thumb import RulesOfThumb
 from seabattle.armada.odds.geometry import SQUARES
 from seabattle.armada.orders import Fire, Order
@@ -41,4 +41,4 @@ def easy(view: View, rng: np.random.Generator) -> list[Order]:
 
 medium = RulesOfThumb()
 hard = Admiral()
-expert = Expert()
+expert = ExpertAdmiral()

@@ -22,7 +22,7 @@ from seabattle.sea.placements import Floats
 from seabattle.sea.waters import Waters
 
 
-class Expert:
+class ExpertAdmiral:
     """Expects to be read, so it mixes among the orders that are worth about the same.
 
     >>> view = sb.Armada(seed=0).view

@@ -11,7 +11,7 @@ from seabattle.armada.odds import manoeuvres
 from seabattle.armada.odds.belief import Belief, blended, opening
 from seabattle.armada.odds.evidence import Evidence
 from seabattle.armada.odds.geometry import shape
-from seabattle.armada.odds.manoeuvres import MOODS, Habits
+from seabattle.armada.odds.manoeuvres import MOODS, MovingHabits
 from seabattle.armada.odds.recall import Recall
 from seabattle.armada.odds.shot_outcomes import ShotOutcomes
 from seabattle.sea.placements import Floats
@@ -24,7 +24,7 @@ CHANGE_OF_WAYS = 0.01
 @dataclass(frozen=True, eq=False)
 class _ByHabit:
     belief: Belief
-    habits: Habits
+    habits: MovingHabits
     latest: Evidence
 
     @cached_property
@@ -101,7 +101,7 @@ class BasicTracker:
 
 
 def _start() -> BasicTracker:
-    start = _ByHabit(opening(), Habits(), Evidence())
+    start = _ByHabit(opening(), MovingHabits(), Evidence())
     return BasicTracker(start, start, start.belief, _EVADERS)
 
 

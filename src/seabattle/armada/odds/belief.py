@@ -15,7 +15,7 @@ from itertools import product
 import numpy as np
 
 from seabattle.armada.odds.evidence import Evidence
-from seabattle.armada.odds.geometry import SQUARES, Shape, index_of, shape
+from seabattle.armada.odds.geometry import SQUARES, ShipGeometry, index_of, shape
 from seabattle.armada.rules import RULES
 from seabattle.armada.view import Shot
 from seabattle.sea.errors import SeaBattleError
@@ -46,7 +46,7 @@ class Belief:
         states = self.ships[kind]
         return (self.weights @ states.reshape(len(states), -1)).reshape(states.shape[1:])
 
-    def moved(self, model: Callable[[Shape], Floats]) -> Belief:
+    def moved(self, model: Callable[[ShipGeometry], Floats]) -> Belief:
         """After a round's moves. `model` gives the chance of each (direction, damage, placement)."""
         ships = {}
         for kind, states in self.ships.items():
@@ -178,7 +178,7 @@ def _owners(ships: int, clues: int) -> Integers:
     return np.array(list(product(range(ships), repeat=clues)), dtype=np.int64)
 
 
-def _roles(own: Shape, order: int, clues: list[Shot], owners: Integers) -> Flags:
+def _roles(own: ShipGeometry, order: int, clues: list[Shot], owners: Integers) -> Flags:
     """Where one ship may lie in each split. A near miss belongs to the first of the ships beside it."""
     allowed = np.ones((len(owners), len(own.covers)), dtype=np.bool_)
     for clue, owner in zip(clues, owners.T[:, :, None], strict=True):

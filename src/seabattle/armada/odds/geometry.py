@@ -31,7 +31,7 @@ _FELT = NEIGHBOURS + np.eye(len(SQUARES))
 ECHO = (_FELT @ _FELT / 5).clip(0, 1)
 
 
-class Shape:
+class ShipGeometry:
     """Arrays are indexed by placement, then square, unless they say otherwise."""
 
     def __init__(self, length: int) -> None:
@@ -80,7 +80,7 @@ class Shape:
         return saved
 
 
-shape = cache(Shape)
+shape = cache(ShipGeometry)
 
 
 @cache

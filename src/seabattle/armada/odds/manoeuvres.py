@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from seabattle.armada.odds.evidence import Evidence
-from seabattle.armada.odds.geometry import Shape, index_of
+from seabattle.armada.odds.geometry import ShipGeometry, index_of
 from seabattle.armada.rules import POINTS
 from seabattle.sea.placements import Flags, Floats, Integers
 
@@ -28,7 +28,7 @@ EVASION_PRICE, EVASION_SPREAD = 0.62, 0.15
 
 
 @dataclass(frozen=True, eq=False)
-class Habits:
+class MovingHabits:
     """How often this opponent moves a ship in each mood, learnt from the points not spent on shots."""
 
     moves: Floats = field(default_factory=lambda: USUAL_RATES * USUAL_WEIGHTS)
@@ -38,27 +38,27 @@ class Habits:
     def rates(self) -> Floats:
         return np.clip(self.moves / self.chances_to_move, _LEAST_RATE, _MOST_RATE)
 
-    def after(self, free_ships: Floats, moves: float) -> Habits:
+    def after(self, free_ships: Floats, moves: float) -> MovingHabits:
         """Share out a round's moves among the moods of the ships that were free to make them."""
         expected = self.rates * free_ships
         shares = np.minimum(moves * expected / max(expected.sum(), 1e-9), free_ships)
-        return Habits(self.moves + shares, self.chances_to_move + free_ships)
+        return MovingHabits(self.moves + shares, self.chances_to_move + free_ships)
 
 
-def moods(shape: Shape, latest: Evidence) -> Integers:
+def moods(shape: ShipGeometry, latest: Evidence) -> Integers:
     """The mood of a ship with each damage and placement, after the latest shots."""
     hit = shape.covers[:, [index_of(s.square) for s in latest.shots if s.result == "hit"]].any(axis=1)
     shaved = shape.beside[:, [index_of(s.square) for s in latest.shots]].any(axis=1)
     return np.where(shape.damages > 0, np.where(hit, JUST_HIT, WOUNDED), np.where(shaved, SHAVED, CALM))
 
 
-def by_habit(shape: Shape, wreckage: Flags, rates: Floats) -> Floats:
+def by_habit(shape: ShipGeometry, wreckage: Flags, rates: Floats) -> Floats:
     exits = shape.exits(wreckage)
     chances: Floats = rates * (exits / np.maximum(exits.sum(axis=0), 1))[:, None]
     return chances
 
 
-def by_evasion(shape: Shape, wreckage: Flags, danger: Floats) -> Floats:
+def by_evasion(shape: ShipGeometry, wreckage: Flags, danger: Floats) -> Floats:
     exits = shape.exits(wreckage)[:, None]
     urge = exits * np.exp((shape.saved(danger) - EVASION_PRICE) / EVASION_SPREAD)
     chances: Floats = _MOST_RATE * urge / (1 + urge.sum(axis=0)) + _LEAST_RATE / len(exits) * exits

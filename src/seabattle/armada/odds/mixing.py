@@ -11,7 +11,7 @@ import numpy as np
 
 from seabattle.armada.odds.basic_tracker import BasicTracker
 from seabattle.armada.odds.belief import Belief
-from seabattle.armada.odds.geometry import ECHO, SQUARES, Shape, shape
+from seabattle.armada.odds.geometry import ECHO, SQUARES, ShipGeometry, shape
 from seabattle.armada.odds.shot_outcomes import ShotOutcomes
 from seabattle.armada.rules import POINTS
 from seabattle.sea.placements import Flags, Floats
@@ -128,7 +128,7 @@ def after_mixing(belief: Belief, threat: Threat) -> Belief:
     return belief.moved(lambda own: by_mixing(own, belief.wreckage, threat))
 
 
-def by_mixing(own: Shape, wreckage: Flags, threat: Threat) -> Floats:
+def by_mixing(own: ShipGeometry, wreckage: Flags, threat: Threat) -> Floats:
     """For a ship that is free to move, the probability of each (direction, damage, placement)."""
     exits = own.exits(wreckage)[:, None]
     urge = exits * np.exp((own.saved(threat.danger) - threat.price) / DODGE_SPREAD)

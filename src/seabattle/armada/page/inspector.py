@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from seabattle.armada.bots.plans import orders_of
-from seabattle.armada.explaining import Explanation, belief_of, explain
+from seabattle.armada.explaining import OrdersExplanation, belief_of, explain
 from seabattle.armada.page.scene import enemy_sea, heat, own_heat, own_sea, suggest
 from seabattle.armada.page.wire import KIND_ID
 from seabattle.armada.rules import RULES
@@ -38,7 +38,7 @@ class OrdersInspector(InspectorScreen):
             enemy = enemy_sea(view)
             enemy.heat, enemy.tally = self.background.get(f"belief {number}", _belief_heat, level, view), ""
             why = self.background.get(f"bot {number}", level.explained, explain, view, queue=level.queue)
-            if isinstance(why, Explanation):
+            if isinstance(why, OrdersExplanation):
                 suggest(enemy, view, orders_of(why.orders), own=False)
                 suggest(own, view, orders_of(why.orders), own=True)
                 notes.append(f"{level.title}, if it had played here: {why.text}")

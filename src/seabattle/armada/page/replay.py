@@ -1,7 +1,7 @@
 """An Armada game to step through: beliefs over where the ships really were, reasons, and grades."""
 
 from seabattle.armada.coaching.review import GradedRound, RoundReview, review_of
-from seabattle.armada.explaining import Explanation, belief_of, explain_orders
+from seabattle.armada.explaining import OrdersExplanation, belief_of, explain_orders
 from seabattle.armada.fleet import after_moves
 from seabattle.armada.game import Game
 from seabattle.armada.odds.forecasting import Forecast
@@ -49,7 +49,7 @@ class ArmadaReplay(ReplayScreen[Game]):
         for seat in self.seat, 1 - self.seat:
             if level := self.level_behind(seat, self.step):
                 reasons = self.background.get(f"reasons {seat}", self._reasons, seat, self.step, level)
-                if isinstance(reasons, Explanation):
+                if isinstance(reasons, OrdersExplanation):
                     notes.append(f"{level.title}: {reasons.text}")
         return notes
 
@@ -83,7 +83,7 @@ class ArmadaReplay(ReplayScreen[Game]):
         review = self.graded()
         return review.rounds[self.step] if isinstance(review, RoundReview) else None
 
-    def _reasons(self, seat: int, step: int, level: Level) -> Explanation:
+    def _reasons(self, seat: int, step: int, level: Level) -> OrdersExplanation:
         orders = self.game.moves[step][seat]
         return level.explained(
             lambda bot, view, title, _: explain_orders(bot, view, orders, title),

@@ -98,7 +98,7 @@ def own_sea(view: View) -> wire.ArmadaSea:
 
 def enemy_sea(view: View, revealed: Fleet | None = None) -> wire.ArmadaSea:
     newest_pings = {
-        square: wire.Ping(index_of(square), count, age=len(view.reports) - number)
+        square: wire.PingMark(index_of(square), count, age=len(view.reports) - number)
         for number, report in enumerate(view.reports, start=1)
         for square, count in report.pings
     }
@@ -136,12 +136,12 @@ def _sea(ships: Iterable[Ship], sunk: list[str], marks: dict[Square, Mark], dama
     shown = list(ships)
     return wire.ArmadaSea(
         ships=[
-            wire.Vessel(**asdict(drawn), fires=_burning_parts(ship))
+            wire.ShipWithFires(**asdict(drawn), fires=_burning_parts(ship))
             for drawn, ship in zip(drawing.ships(shown, sunk), shown, strict=True)
         ],
         roster=drawing.roster(RULES, sunk),
         tally=f"{damage} of {FLEET_SQUARES} hit",
-        marks=[wire.Mark(index_of(square), *mark) for square, mark in marks.items()],
+        marks=[wire.ShotMark(index_of(square), *mark) for square, mark in marks.items()],
         pings=[],
     )
 

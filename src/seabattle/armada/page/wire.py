@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from seabattle.play.screens.wire import Command, Needs, Sea, Ship, Snapshot, Struct
+from seabattle.play.screens.wire import Command, Needs, PlacedShip, Sea, Snapshot, Struct
 from seabattle.play.wire import GameSnapshot
 
 KIND_ID = "armada"
@@ -29,29 +29,29 @@ class SendOrders(Command, tag="send"):
     needs = Needs.NAME
 
 
-class Vessel(Ship):
+class ShipWithFires(PlacedShip):
     fires: list[int]
     """The burning parts, counted from the top or left end."""
 
 
-class Mark(Struct):
+class ShotMark(Struct):
     square: int
     result: Literal["hit", "burning", "near", "miss"]
     age: int
 
 
-class Ping(Struct):
+class PingMark(Struct):
     square: int
     count: int
     age: int
 
 
 class ArmadaSea(Sea, kw_only=True):
-    ships: list[Vessel]  # type: ignore[assignment]
-    marks: list[Mark]
-    pings: list[Ping]
+    ships: list[ShipWithFires]  # type: ignore[assignment]
+    marks: list[ShotMark]
+    pings: list[PingMark]
     suggested_pings: list[int] = []
-    suggested_moves: list[Ship] = []
+    suggested_moves: list[PlacedShip] = []
     """Where a suggested plan would put the ships. Its shots are `noted`."""
 
 

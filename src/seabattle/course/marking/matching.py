@@ -16,7 +16,7 @@ class Answer(NamedTuple):
     arguments: tuple[str, ...]
 
 
-class Step(NamedTuple):
+class CellToRun(NamedTuple):
     """One of a hand-in's cells, as it will be run."""
 
     code: str
@@ -38,7 +38,7 @@ def _lines(cells: Iterable[NotebookCell]) -> set[str]:
     return {line.strip() for cell in cells for line in cell.text.splitlines()} - {""}
 
 
-def steps_of(cells: Sequence[NotebookCell], lesson: Lesson) -> list[Step]:
+def steps_of(cells: Sequence[NotebookCell], lesson: Lesson) -> list[CellToRun]:
     slow = [each for each in lesson.cells if each.tagged("slow")]
     steps = []
     for cell in cells:
@@ -46,7 +46,7 @@ def steps_of(cells: Sequence[NotebookCell], lesson: Lesson) -> list[Step]:
         found = (_answer_in(cell, statements, exercise, lesson) for exercise in lesson.exercises)
         answers = tuple(filter(None, found))
         code = _without_checks(cell.code, statements, {answer.exercise.check for answer in answers})
-        steps.append(Step(code, answers, any(_same(cell, each) for each in slow)))
+        steps.append(CellToRun(code, answers, any(_same(cell, each) for each in slow)))
     return steps
 
 

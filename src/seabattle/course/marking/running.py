@@ -14,7 +14,7 @@ from nbformat.v4 import new_output
 from seabattle.course.marking import judge
 from seabattle.course.marking.kernel import SECONDS_TO_START, Kernel, Stuck, kernel_in
 from seabattle.course.marking.lessons import Lesson
-from seabattle.course.marking.matching import Answer, Step
+from seabattle.course.marking.matching import Answer, CellToRun
 from seabattle.course.verdict import Verdict
 from seabattle.sea.errors import SeaBattleError
 
@@ -36,7 +36,7 @@ class Run:
     """A cell that gets stuck is dropped, and a new kernel runs the others again. Verdicts so far stand."""
 
     lesson: Lesson
-    steps: Sequence[Step]
+    steps: Sequence[CellToRun]
     notebook_name: str
     students_files: Mapping[str, bytes]
     seconds: float
@@ -83,11 +83,11 @@ class Run:
         if error:
             raise SeaBattleError(f"The checks of {self.lesson.name} cannot be loaded: their code {error}")
 
-    def _start_clock(self, step: Step) -> float:
+    def _start_clock(self, step: CellToRun) -> float:
         self.allow(seconds := self.seconds * (_SLOW_CELL_FACTOR if step.slow else 1))
         return seconds
 
-    async def _run_cell(self, kernel: Kernel, index: int, step: Step) -> str:
+    async def _run_cell(self, kernel: Kernel, index: int, step: CellToRun) -> str:
         try:
             self.outputs[index], error = await kernel.run(step.code, self._start_clock(step))
         except Stuck as stuck:

@@ -13,9 +13,10 @@ from seabattle.sea.ships import Ship
 from seabattle.sea.waters import Waters, indices
 
 
-def ships(shown: Iterable[Ship], sunk: Collection[str]) -> list[wire.Ship]:
+def ships(shown: Iterable[Ship], sunk: Collection[str]) -> list[wire.PlacedShip]:
     return [
-        wire.Ship(ship.name, ship.length, ship.name in sunk, *ship.squares[0], ship.across) for ship in shown
+        wire.PlacedShip(ship.name, ship.length, ship.name in sunk, *ship.squares[0], ship.across)
+        for ship in shown
     ]
 
 

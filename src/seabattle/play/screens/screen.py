@@ -42,7 +42,7 @@ class Screen(ABC):
         self.tick = 0
         """Advances with every move, so that a command can say which picture it was given on."""
         self.closed = False
-        self._error: wire.Failure | None = None
+        self._error: wire.ShownError | None = None
         self._routes: dict[str, _Route] = {}
         self._subscribers: list[Callable[[events.Event], object]] = []
         self._subscreens: dict[Connection, _Subscreen] = {}
@@ -234,7 +234,7 @@ class Screen(ABC):
                 self.publish(self.connections)
 
     def _keep_error(self, error: BaseException) -> None:
-        self._error = wire.Failure(
+        self._error = wire.ShownError(
             f"{type(error).__name__}: {error}", "".join(traceback.format_exception(error))
         )
 

@@ -68,7 +68,7 @@ class RosterShip(Struct):
     sunk: bool
 
 
-class Ship(RosterShip):
+class PlacedShip(RosterShip):
     row: int
     column: int
     across: bool
@@ -78,7 +78,7 @@ class Counted(Struct):
     """What one square's count is made of."""
 
     text: str
-    placements: list[Ship]
+    placements: list[PlacedShip]
     blockers: list[int]
 
 
@@ -131,7 +131,7 @@ class LinkState(Struct):
     choices: list[NetworkAddress]
 
 
-class Failure(Struct):
+class ShownError(Struct):
     summary: str
     traceback: str
 
@@ -143,7 +143,7 @@ class Snapshot(Struct, tag_field="game", kw_only=True):
     cols: int
     status: str
     tick: int = 0
-    error: Failure | None = None
+    error: ShownError | None = None
     notices: list[str] = []
     back: bool = False
     """This screen was opened from another."""
@@ -189,7 +189,7 @@ class Heat(Struct, kw_only=True):
 
 
 class Sea(Struct, kw_only=True):
-    ships: list[Ship]
+    ships: list[PlacedShip]
     roster: list[RosterShip]
     tally: str
     heat: Heat | Pending | None = None

@@ -6,7 +6,7 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from seabattle.sea.errors import SeaBattleError, counted, instance_of, listed, quote
-from seabattle.sea.grids.finding import Finder, Found
+from seabattle.sea.grids.finding import Finder, FoundGrid
 from seabattle.sea.grids.labels import ALPHABETS, Axis, axis, label
 from seabattle.sea.grids.lines import Line, read_lines
 
@@ -101,7 +101,7 @@ def _lettered_lines(lines: list[Line]) -> int:
     return max(len(list(takewhile(firsts.__contains__, letters))) for letters in ALPHABETS)
 
 
-def _without_labels(found: Found, finder: Finder) -> tuple[Axis | None, list[Row]]:
+def _without_labels(found: FoundGrid, finder: Finder) -> tuple[Axis | None, list[Row]]:
     """The labels down the side, if there are any, and the rows without them."""
     table, width = [line.cells for line in found.rows], finder.width
     indent = found.header.indent if found.header else 0
@@ -157,7 +157,7 @@ def _without_margins(table: list[Row], rows: int, *, anchored: bool) -> list[Row
     return table[tops[0] : tops[0] + rows] if tops else table
 
 
-def _wrong_height(height: int, found: Found, finder: Finder, turned: bool) -> SeaBattleError:
+def _wrong_height(height: int, found: FoundGrid, finder: Finder, turned: bool) -> SeaBattleError:
     wanted, noun = finder.height, "column" if turned else "row"
     count = f"The grid has {counted(height, noun)} and the board has {wanted}"
     if not height:
@@ -181,7 +181,7 @@ def _wrong_height(height: int, found: Found, finder: Finder, turned: bool) -> Se
     return SeaBattleError(cause)
 
 
-def _leaves_off_empty_cells(found: Found, table: list[Row], width: int) -> bool:
+def _leaves_off_empty_cells(found: FoundGrid, table: list[Row], width: int) -> bool:
     """A sheet may do that at the right, once its header has fixed the width. A row of dots may not."""
     if not found.header or len(found.header.axis.places) < width:
         return False

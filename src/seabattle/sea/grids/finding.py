@@ -22,7 +22,7 @@ class Header(NamedTuple):
     """The cells before its first label."""
 
 
-class Found(NamedTuple):
+class FoundGrid(NamedTuple):
     rows: list[Line]
     header: Header | None
     left_out: list[Line]
@@ -36,13 +36,13 @@ class Finder(NamedTuple):
     width: int
     symbols: Collection[str]
 
-    def find(self, lines: list[Line]) -> Found:
+    def find(self, lines: list[Line]) -> FoundGrid:
         lines = self._without_ruling(lines)
         header, beside, beyond = self._by_header(lines)
         if not (kept := self._labelled_rows(beside, header)):
             beside, kept = self._unlabelled_rows(beside)
         outside = [*beside[kept[-1] + 1 :], *beside[: kept[0]][::-1]] if kept else beside
-        return Found(_between(beside, kept), header, [line for line in outside + beyond if line.filled])
+        return FoundGrid(_between(beside, kept), header, [line for line in outside + beyond if line.filled])
 
     def _labelled_rows(self, lines: list[Line], header: Header | None) -> list[int]:
         """Where the rows are, if each has its label. A line that could be one more row is kept too."""

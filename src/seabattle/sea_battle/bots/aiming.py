@@ -19,7 +19,7 @@ _SHORT_SHIP_POWER = {2: 2.0, 3: 1.75, 4: 0.6}
 _CANDIDATES, _LONGEST_LOOK_AHEAD = 16, 60
 
 
-class Steps(NamedTuple):
+class AimSteps(NamedTuple):
     """The score of each square, in reading order, after each step. A step may change nothing."""
 
     probability: Floats
@@ -29,7 +29,7 @@ class Steps(NamedTuple):
     final: Floats
 
 
-def steps(view: View, chances: Floats) -> Steps:
+def steps(view: View, chances: Floats) -> AimSteps:
     """From the probability of a ship on each placement."""
     table = placements(view.rules)
     possible = np.flatnonzero(chances)
@@ -38,13 +38,13 @@ def steps(view: View, chances: Floats) -> Steps:
     chances = chances[possible]
     probability: Floats = chances @ covers
     if view.hits:
-        return Steps(*[probability] * len(Steps._fields))
+        return AimSteps(*[probability] * len(AimSteps._fields))
     # A salvo is spread by leaving out the placements that an aim would find, while any others are left.
     if (unaimed := ~table.covers[possible][:, indices(view.aimed, view.rules)].any(axis=1)).any():
         chances = chances * unaimed
     spread: Floats = chances @ covers
     if len(view.afloat) == 1:
-        return Steps(probability, spread, spread, spread, _looking_ahead(spread, chances, covers))
+        return AimSteps(probability, spread, spread, spread, _looking_ahead(spread, chances, covers))
     lengths, power = table.length[possible], _SHORT_SHIP_POWER.get(len(view.afloat), 0.0)
     # The shortest ship keeps its full weight, so that scores stay comparable with probabilities.
     scores: Floats = (chances / (lengths / lengths.min()) ** power) @ covers
@@ -53,7 +53,7 @@ def steps(view: View, chances: Floats) -> Steps:
     for grid in deductions.search_grids(view, open_squares):
         on_grid[tuple(zip(*grid, strict=True))] = 1
     with_grid = scores * (1 + _GRID_BONUS * on_grid.ravel())
-    return Steps(probability, spread, scores, with_grid, with_grid)
+    return AimSteps(probability, spread, scores, with_grid, with_grid)
 
 
 def _looking_ahead(scores: Floats, chances: Floats, covers: Floats) -> Floats:

@@ -20,14 +20,14 @@ _GRID_CODES = {"0": "unknown", "1": "miss", "2": "hit"}
 _MOST_NAMED = 8
 
 
-class Marks(NamedTuple):
+class GridMarks(NamedTuple):
     rules: Rules
     misses: list[Square]
     hits: list[Square]
     sunk: list[Ship | Span]
 
 
-class Reading(NamedTuple):
+class GridReading(NamedTuple):
     """A grid as far as it can be read without asking its writer."""
 
     rules: Rules
@@ -41,7 +41,7 @@ class Reading(NamedTuple):
     """Whether it has empty cells as well as dots, which may then be misses."""
     notes: list[str]
 
-    def marks(self) -> Marks:
+    def marks(self) -> GridMarks:
         """Refuses a symbol with no meaning, and wrecks that are not ships of the fleet."""
         if self.strange:
             raise self._strange_symbols()
@@ -52,7 +52,7 @@ class Reading(NamedTuple):
             wrecks = ships_on(self.wrecks if self.rules.touching else self._alike(), left, self.rules)
         except SeaBattleError:  # The symbols may be parts of a ship, such as its bow and its stern.
             wrecks = ships_on(self._alike(), left, self.rules)
-        return Marks(self.rules, self.squares["miss"], self.squares["hit"], [*numbered, *wrecks])
+        return GridMarks(self.rules, self.squares["miss"], self.squares["hit"], [*numbered, *wrecks])
 
     def _alike(self) -> dict[str, set[Square]]:
         return {"#": set(self.squares["sunk"])}
@@ -69,7 +69,7 @@ class Reading(NamedTuple):
         )
 
 
-def read_grid(text: str, rules: Rules, legend: object) -> Reading:
+def read_grid(text: str, rules: Rules, legend: object) -> GridReading:
     """Refuses a text that holds no grid of this size."""
     given = read_legend(legend, MEANINGS, _SYMBOLS)
     numbers = {str(number): str(number) for number in range(1, max(len(rules.fleet), 9) + 1)}
@@ -91,7 +91,7 @@ def read_grid(text: str, rules: Rules, legend: object) -> Reading:
     for square in squares["sunk"]:
         wrecks.setdefault(cells[square.row][square.column], set()).add(square)
     doubtful = used >= {".", ""} and not given.keys() & {".", ""}
-    return Reading(rules, squares, wrecks, strange, doubtful, notes)
+    return GridReading(rules, squares, wrecks, strange, doubtful, notes)
 
 
 def _numbered(squares: list[Square], number: int, rules: Rules) -> Ship | Span:

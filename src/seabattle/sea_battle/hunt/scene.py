@@ -18,7 +18,7 @@ from seabattle.sea_battle.page.tips import battle_tips
 _WORKING = "…"
 
 
-class Outcome(NamedTuple):
+class HuntResult(NamedTuple):
     """Each part is None while it is being worked out."""
 
     par: float | None
@@ -50,12 +50,12 @@ def scene(session: Session[Game], who: Connection, state: MatchState) -> HuntSna
     )
 
 
-def outcome_of(session: Session[Game]) -> Outcome:
+def outcome_of(session: Session[Game]) -> HuntResult:
     """Only for a finished hunt, since par tells something of the fleet."""
     game = session.match.game
     par = session.background.get("par", par_of, game.rules, game.layouts[HIDER])
     review = session.background.get("review", review_of, game.view(HUNTER))
-    return Outcome(
+    return HuntResult(
         par if isinstance(par, float) else None, review if isinstance(review, ShotReview) else None
     )
 
@@ -75,7 +75,7 @@ def _ending(game: Game, par: float | None) -> Ending:
     return Ending("won", "Fleet sunk", f"You sank the fleet in {counted(shots, 'shot')}{verdict}.")
 
 
-def _figures(game: Game, outcome: Outcome) -> list[Figure]:
+def _figures(game: Game, outcome: HuntResult) -> list[Figure]:
     par, review = outcome
     skill = _WORKING if review is None else "–" if review.skill is None else f"{review.skill:.0%}"
     return [

@@ -16,13 +16,15 @@ BATCHES, FLEETS_IN_A_BATCH = 32, 3000
 _STANDARD_ERRORS = 5
 
 
-class Estimate(NamedTuple):
+class SampledOdds(NamedTuple):
     chances: Floats
     """Of a ship on each placement."""
     error: float
 
 
-def estimate(position: Position, rng: np.random.Generator, liking: Floats | None = None) -> Estimate | None:
+def estimate(
+    position: Position, rng: np.random.Generator, liking: Floats | None = None
+) -> SampledOdds | None:
     """None if no fleet that fits was found. `liking` weighs each placement."""
     sampler = _Sampler(position, liking)
     found = [batch for _ in range(BATCHES) if (batch := sampler.batch(rng))]
@@ -37,7 +39,7 @@ def estimate(position: Position, rng: np.random.Generator, liking: Floats | None
     freedom = 1 - (shares**2).sum()
     spread = np.sqrt((shares**2 @ deviations**2).max() / max(freedom, 1e-12))
     # When a few batches outweigh the rest, their spread says little.
-    return Estimate(chances, min(_STANDARD_ERRORS * spread / freedom**2, 1) if freedom > 0.5 else 1.0)
+    return SampledOdds(chances, min(_STANDARD_ERRORS * spread / freedom**2, 1) if freedom > 0.5 else 1.0)
 
 
 class _Sampler:

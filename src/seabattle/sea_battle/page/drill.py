@@ -67,7 +67,7 @@ class DrillScreen(Screen):
         self.set_kind(kind)
         self.on(wire.ChooseDrill, lambda _, command: self.set_kind(command.value))
         self.on(wire.ChooseSquare, lambda _, command: self._choose(command.square))
-        self.on(wire.Check, lambda *_: self.answer(self._chosen))
+        self.on(wire.CheckAnswer, lambda *_: self.answer(self._chosen))
         self.on(wire.Guess, lambda _, command: self.answer([command.value]))
         self.on(NextQuestion, lambda *_: self.next())
 

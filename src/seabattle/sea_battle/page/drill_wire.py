@@ -14,7 +14,7 @@ class ChooseSquare(Command, tag="choose"):
     square: str
 
 
-class Check(Command, tag="check"):
+class CheckAnswer(Command, tag="check"):
     needs_tick = slow = True
 
 
