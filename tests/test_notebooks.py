@@ -39,7 +39,8 @@ won = sb.Game(sb.SEA_BATTLE, *(sb.Layout.random(sb.SEA_BATTLE, seed) for seed in
 for square in first:
     won.fire(square)
 w = sb.SeaBattle(game=won)
-w.fire(last);
+click = {"do": "fire", "square": str(last), "id": "last", "tick": w.state["tick"]}
+w._receive(None, click, [])  # Only a game that is played on the page is stored.
 """,
     "setting up": "w.new_game()",
     "resigned": "w.start(); w.fire('A1'); w.resign()",

@@ -13,7 +13,7 @@ def seconds_for(students):
     """By the clock, and of the workers' and kernels' processor time."""
 
     def mark(folder):
-        assert list(sb.mark(folder, workers=2).table.total) == [5] * students
+        assert list(sb.mark(folder, workers=2, time_limit=600).table.total) == [5] * students
 
     with TemporaryDirectory() as folder:
         for number in range(students):

@@ -4,11 +4,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from bs4 import BeautifulSoup
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 import seabattle as sb
 from seabattle.course.marking.feedback import _clean
 from seabattle.launch.cli import main
+from seabattle.widgets.drill_record import MIME_TYPE
 from tests.support.lessons import cell_with, filled_in, handed_out, save
 
 CHECKS = """
@@ -45,6 +46,15 @@ def week(tmp_path_factory):
     ada.metadata.kernelspec = {"name": "python", "display_name": "Python (Pyodide)"}
     guess = cell_with(ada, "def touch")
     guess.source = guess.source.replace('predict("")', 'predict("=200 <b>")')
+    cell_with(ada, "sb.Drill").source += "\ndrill.answer(0.5)"
+    row = {"number": 1, "answer": "B2 25.0%", "right": False}
+    record = {
+        "version": 1,
+        "name": "quiz",
+        "questions": "",
+        "answers": [{"kind": "", "index": 0, "given": [], "row": row}],
+    }
+    cell_with(ada, "sb.Drill").outputs = [new_output("display_data", {MIME_TYPE: record})]
     save(ada, folder / "=ada (1).ipynb")
     save(handed_out(9), folder / "=ada.ipynb")
 
@@ -100,6 +110,11 @@ def test_feedback_has_each_verdict_and_its_picture_and_runs_nothing(week):
     assert [each.b.text for each in verdicts].count("Not yet.") == 4
     assert "alert" not in week.feedback["bob"]
     assert "You predicted: =200 <b>" in BeautifulSoup(week.feedback["=ada"], "html.parser").text
+
+
+def test_predictions_and_drills_are_reported_as_the_student_saved_them(week):
+    assert list(week.predictions.prediction) == ["=200 <b>", *[""] * 9]
+    assert week.drills[["student", "drill", "answer"]].to_numpy().tolist() == [["=ada", "quiz", "B2 25.0%"]]
 
 
 def test_only_text_and_embedded_pictures_reach_the_page():

@@ -22,7 +22,8 @@ class NotebookCell(msgspec.Struct):
 
     @property
     def text(self) -> str:
-        return "".join(self.source).replace("\r\n", "\n")
+        """Half of an emoji, which JSON can hold, could not be sent to a kernel."""
+        return "".join(self.source).replace("\r\n", "\n").encode(errors="replace").decode()
 
     @property
     def code(self) -> str:

@@ -1,22 +1,35 @@
-"""The student's own games, for the lessons to study."""
+"""The student's own games and hunts, for the lessons to study."""
 
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+from seabattle.sea.duel import PLAYER
+from seabattle.sea.layout import Layout
 from seabattle.sea_battle.game import Game
+from seabattle.sea_battle.hunt.game import HuntGame
 from seabattle.sea_battle.rules import SEA_BATTLE
 from seabattle.store.games import past_games
+from seabattle.store.home import StoreError
 
 _FEWEST_SHOTS = 10
 
 
 def own_games(most: int) -> list[Game]:
-    """The latest finished games on the usual board, with enough of the player's shots to judge."""
-    games: list[Game] = []
+    """The latest finished games and hunts on the usual board, with enough shots to judge."""
+    return list(islice((game for game in _finished() if game.moves_made(PLAYER) >= _FEWEST_SHOTS), most))
+
+
+def own_fleets(most: int) -> list[Layout]:
+    """Where the student hid in the latest games. A hunter has no fleet."""
+    return list(
+        islice((game.layouts[PLAYER] for game in _finished() if not isinstance(game, HuntGame)), most)
+    )
+
+
+def _finished() -> Iterator[Game]:
     for past in past_games():
-        if len(games) < most and past.result != "unfinished":
-            game = past.game
-            if (
-                isinstance(game, Game)
-                and game.rules.sea == SEA_BATTLE.sea
-                and game.moves_made(0) >= _FEWEST_SHOTS
-            ):
-                games.append(game)
-    return games
+        if past.result != "unfinished":
+            with suppress(StoreError):  # One damaged game should not stop a lesson.
+                if isinstance(game := past.game, Game) and game.rules.sea == SEA_BATTLE.sea:
+                    yield game

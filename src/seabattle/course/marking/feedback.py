@@ -28,7 +28,24 @@ def marked_notebook(cells: Sequence[NotebookCell], run: Run, verdicts: Mapping[s
         for name, each in verdicts.items()
     )
     total = sum(each.passed for each in verdicts.values())
-    notebook = new_notebook(metadata={"language_info": {"name": "python"}})
+    return (
+        f"<style>{HtmlFormatter().get_style_defs('.highlight')}</style>"
+        f"<h2>{escape(run.lesson.name)}: {total} of {len(verdicts)}</h2>"
+        f"<table><tr><th>Exercise</th><th>Mark</th><th>Verdict</th></tr>{rows}</table>"
+        "<p>Below is your notebook, run again from the top, with each verdict under your answer.</p><hr>"
+        f"{_as_html(cells, run)}"
+    )
+
+
+def _as_html(cells: Sequence[NotebookCell], run: Run) -> str:
+    try:
+        return _exporter().from_notebook_node(_with_verdicts(cells, run))[0]
+    except Exception as error:  # The marks stand, whatever the notebook's text does to nbconvert.
+        return f"<p>The notebook could not be drawn: {escape(repr(error))}</p>"
+
+
+def _with_verdicts(cells: Sequence[NotebookCell], run: Run) -> NotebookNode:
+    notebook: NotebookNode = new_notebook(metadata={"language_info": {"name": "python"}})
     for index, cell in enumerate(cells):
         if cell.cell_type == "markdown":
             notebook.cells.append(new_markdown_cell(cell.text))
@@ -39,13 +56,7 @@ def marked_notebook(cells: Sequence[NotebookCell], run: Run, verdicts: Mapping[s
                 *filter(None, map(_shown, run.outputs.get(index, []))),
                 *(new_output("display_data", {"text/html": html}) for html in judged),
             ]
-    return (
-        f"<style>{HtmlFormatter().get_style_defs('.highlight')}</style>"
-        f"<h2>{escape(run.lesson.name)}: {total} of {len(verdicts)}</h2>"
-        f"<table><tr><th>Exercise</th><th>Mark</th><th>Verdict</th></tr>{rows}</table>"
-        "<p>Below is your notebook, run again from the top, with each verdict under your answer.</p><hr>"
-        f"{_exporter().from_notebook_node(notebook)[0]}"
-    )
+    return notebook
 
 
 def _shown(output: NotebookNode) -> NotebookNode | None:
