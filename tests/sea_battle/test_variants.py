@@ -291,3 +291,12 @@ def test_every_kind_of_drill_has_questions(variant):
         assert asked.view.rules == rules
         assert sb.exact_map(asked.view).best
         assert (kind == "finish") <= (sb.tips(asked.view)[0].kind == "finish")
+
+
+def test_v1_a_shot_that_a_salvo_has_to_spare_is_not_graded_as_wasted():
+    game = sb.Game(sb.Rules(rows=2, cols=4, fleet=[3, 1, 1], touching=True, salvo=True), *["A1-C1 D1 D2"] * 2)
+    for salvo in "D1 D2 A1", "A2", "B1 C1 A2":
+        game.fire_salvo(salvo)
+    spare = sb.review(game).shots[-1]
+    assert (spare.grade, spare.best_chance) == ("best", 0)
+    assert str(spare).startswith("A2 was a spare shot")

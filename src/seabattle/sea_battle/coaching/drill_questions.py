@@ -76,7 +76,9 @@ def _from_position(entry: object, kind: str, rules: Rules | None, rng: np.random
     view = View.parse(position, rules) if isinstance(position, str) else checked_view(position)
     if not view.afloat:
         raise SeaBattleError("Every ship is sunk, so there is nothing to ask.")
-    exact_map(view)  # An impossible position is refused now, and not when a student gets to it.
+    # An impossible position is refused now, and not when a student gets to it.
+    if not exact_map(view).best:
+        raise SeaBattleError("Every square that could hold a ship is aimed at, so there is nothing to ask.")
     if square is not None:
         if kind not in ("chance", "mixed"):
             raise SeaBattleError(f"Only a chance question names a square, and this drill's kind is {kind}.")

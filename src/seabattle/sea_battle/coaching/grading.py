@@ -59,6 +59,8 @@ class GradedShot:
         )
 
     def _by_probability(self) -> str:
+        if self.best_chance == 0:
+            return f"{self.square} was a spare shot: the rest of its salvo covered every possible square."
         if self.grade == "wasted":
             why = proven_water(self.view).get(self.square) or "No layout that fits puts a ship there"
             return f"{self.square} was wasted. {why}. {self.better} had {self.best_chance:.1%}."
@@ -78,7 +80,7 @@ def graded(view: View, square: Square) -> GradedShot:
     chance, best = float(odds.chances[square]), float(odds.chances.max())
     grade: Grade
     # A sample that never met a ship on the square does not prove that none can be there.
-    if chance == 0 and (odds.exact or why_wasted(view, square)):
+    if chance == 0 < best and (odds.exact or why_wasted(view, square)):
         grade = "wasted"
     elif chance >= NEAR_TIE * best - odds.error or square in perfect_squares(view):
         return GradedShot(square, "best", chance, best, None, None, view)
