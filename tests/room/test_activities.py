@@ -2,6 +2,7 @@ import csv
 import io
 import json
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -263,3 +264,15 @@ def test_pairing_repeats_only_when_it_must(size, rng):
 def test_pairing_goes_by_score():
     assert paired([5, 4, 3, 2, 1], Counter()) == [(5, 4), (3, 2), (1, None)]
     assert paired([5, 4, 3, 2], Counter([frozenset((3, 2))])) == [(5, 3), (4, 2)]
+
+
+def test_the_lessons_notebook_runs_and_its_answers_are_those_that_it_tells_the_teacher():
+    notebook = json.loads((Path(__file__).parents[2] / "notebooks/11-class-room.ipynb").read_bytes())
+    names, odds = {}, []
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "code":
+            exec("".join(cell["source"]), names)
+            odds += [sb.exact_map(view).chances] if (view := names["room"].view) else []
+    empty, missed, real = odds
+    assert (12 * empty[:2, :2]).round(9).tolist() == [[2, 3], [3, 4]] and missed[0, 0] == 1 / 4
+    assert real[0, 2] > 0.55 and real[0, 2] + real[1, 1] == pytest.approx(1)

@@ -108,7 +108,7 @@ class Hiding(Activity):
             )
             for entry in sorted(entries, key=lambda entry: -(entry.score or 0))
         ]
-        return wire.DeskTable("Whose fleet lasts longest", ["Student", "Hard's shots"], rows)
+        return wire.DeskTable("Shots that the computer needs", ["Fleet of", "On average"], rows)
 
     def _board(self, title: str, shares: Floats, top: float) -> wire.DeskBoard:
         board = sea(View(self.rules))

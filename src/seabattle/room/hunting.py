@@ -63,7 +63,9 @@ class Hunting(Playing):
             )
         rules, fleet = self.sample.rules, self.sample.layouts[HIDER]
         par = background.get("par", par_of, rules, fleet)
-        hard = f"Hard takes {par:.1f} shots on this fleet, on average. " if isinstance(par, float) else ""
+        hard = (
+            f"The computer's Hard level takes {par:.1f} shots on average. " if isinstance(par, float) else ""
+        )
         board = sea(View(rules), fleet)
         board.tally = ""
         rows = [self._result(student, view, par, background) for student, view in hunters]
