@@ -25,14 +25,13 @@ export function drawAll(parts: (Component | Node)[]): void {
   for (const part of parts) if (!(part instanceof Node)) part.draw();
 }
 
-/** The part, shown only while `condition` holds. */
+/** The part, shown and drawn only while `condition` holds. */
 export function when(condition: () => unknown, part: Component | HTMLElement): Component {
   const element = nodeOf(part) as HTMLElement;
   return {
     element,
     draw() {
-      element.toggleAttribute("hidden", !condition());
-      drawAll([part]);
+      if (!element.toggleAttribute("hidden", !condition())) drawAll([part]);
     },
   };
 }

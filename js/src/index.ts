@@ -2,6 +2,7 @@
 
 import type { Model } from "./channel";
 import { holdsFocus, html } from "./dom";
+import { type Managed, redrawLostViews } from "./lost_views";
 import { layoutOf, Page, type Screen } from "./page";
 import { growOnFirstTap } from "./panels/full_screen";
 import { deskScreen } from "./room/desk";
@@ -44,10 +45,21 @@ function mount(model: Model, root: HTMLElement, focused: boolean): () => void {
   return unmount;
 }
 
+/** A browser would centre what the keyboard has reached, and push the rest of the game out of view. */
+function keepInView(root: HTMLElement, focused: Element): void {
+  if (!focused.matches(":focus-visible")) return;
+  const reveal = () => {
+    for (const each of [root, focused]) each.scrollIntoView({ block: "nearest" });
+  };
+  reveal();
+  requestAnimationFrame(reveal); // The notebook may scroll to the top of the cell meanwhile.
+}
+
 function render({ model, el }: { model: Model; el: HTMLElement }): () => void {
   // The root outlasts each screen, so that full screen does too.
   const root = el.appendChild(html("div", { class: "seabattle", tabindex: -1 }));
   growOnFirstTap(root);
+  root.addEventListener("focusin", ({ target }) => keepInView(root, target as Element));
   let layout = layoutOf(model.get("state"));
   let unmount = mount(model, root, false);
   const remount = (): void => {
@@ -65,4 +77,4 @@ function render({ model, el }: { model: Model; el: HTMLElement }): () => void {
   };
 }
 
-export default { render };
+export default { initialize: ({ model }: { model: Managed }) => redrawLostViews(model), render };

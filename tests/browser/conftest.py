@@ -47,5 +47,5 @@ def notebook(lab):
 
     yield open_notebook
     for each in opened:
-        each.close()
+        lab.put_away(each)
         assert [error for error in each.script_errors if "blob:" in error] == []

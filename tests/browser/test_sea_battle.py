@@ -6,6 +6,19 @@ from tests.support.browser import PHONE
 from tests.support.positions import MINE, THEIRS
 
 GAME = f"game = sb.Game(sb.Rules(), {MINE!r}, {THEIRS!r})\n"
+# Makes certain what a reload does by chance: JupyterLab's wait for a model runs out just after it has come.
+LATE_MODEL = """{
+    const [later, now, asleep] = [setTimeout, Date.now, []];
+    window.setTimeout = (wake, ...rest) => {
+        const {stack} = new Error();
+        if (stack.includes("get_model")) return asleep.push(wake);
+        if (stack.includes("blob:") && asleep.length) {
+            Date.now = () => now() + 2000;
+            for (const each of asleep.splice(0)) later(each);
+        }
+        return later(wake, ...rest);
+    };
+}"""
 
 
 def label(square, text):
@@ -64,7 +77,7 @@ def test_s6_set_up_by_tap_and_by_drag(notebook):
 
 
 def test_set_up_and_play_by_keyboard_without_notebook_shortcuts(notebook):
-    nb = notebook(f"w = sb.SeaBattle(fleet={MINE!r}, seed=1, pace='step'); w")
+    nb = notebook("#\n" * 12 + f"w = sb.SeaBattle(fleet={MINE!r}, seed=1, pace='step'); w")
     w = nb.widget()
 
     def press(keys):
@@ -72,7 +85,9 @@ def test_set_up_and_play_by_keyboard_without_notebook_shortcuts(notebook):
             nb.page.keyboard.press(key)
 
     w.button("Start battle").focus()
+    w.root.evaluate("root => root.closest('.jp-WindowedPanel-outer').scrollTo(0, 0)")
     press("Tab PageDown ArrowUp Enter End ArrowLeft Space")
+    expect(w.root).to_be_in_viewport(ratio=0.99)
     label(w.own("J9"), "Destroyer")
     press("r")
     label(w.own("I10"), "Destroyer")
@@ -97,8 +112,12 @@ def test_two_views_and_a_reload_show_one_game(notebook):
     nb = notebook(GAME + "w = sb.SeaBattle(game=game); w", "w")
     nb.widget(0).enemy("J1").click()
     label(nb.widget(1).enemy("J1"), "hit")
-    nb.reload()
+    nb.page.add_init_script(LATE_MODEL)
+    with nb.page.expect_console_message(lambda message: "model not found" in message.text, timeout=90_000):
+        nb.reload()
     label(nb.widget(0).enemy("J1"), "hit")
+    expect(nb.page.locator(".seabattle")).to_have_count(2)
+    expect(nb.page.get_by_text("model not found")).to_have_count(0)
     nb.widget(1).enemy("J2").click()
     label(nb.widget(0).enemy("J2"), "hit")
 

@@ -21,6 +21,13 @@ SETTINGS = {
 }
 PANEL = "window.jupyterapp.shell.currentWidget"
 KERNEL = f"{PANEL}.sessionContext.session.kernel"
+AS_LOADED = """!window.jupyterapp.shell.leftCollapsed && !document.fullscreenElement
+    && document.body.dataset.jpThemeLight === "true" && !document.querySelector(".jp-Dialog")"""
+CLOSE_NOTEBOOK = f"""async () => {{
+    const panel = {PANEL};
+    await panel.sessionContext.shutdown();
+    panel.dispose();
+}}"""
 
 
 def free_port():
@@ -109,6 +116,8 @@ def running_lab(folder, browser):
 class Lab:
     def __init__(self, folder, browser, url, token):
         self.folder, self.browser, self.url, self.token = folder, browser, url, token
+        self._spare = None
+        """A page that has JupyterLab loaded and no notebook open. Loading takes longer than most tests."""
 
     def open(self, *cells, viewport=LAPTOP, **options):
         """Run the cells in a new notebook that has its own stored data."""
@@ -129,19 +138,37 @@ class Lab:
         return f"{self.url}/lab/workspaces/{name}/tree/{name}.ipynb?token={self.token}"
 
     def open_notebook(self, notebook, name, viewport=LAPTOP, **options):
-        page = self.browser.new_context(viewport=viewport, **options).new_page()
-        opened = Notebook(page)
-        page.goto(self.address_of(notebook, name))
+        address, plain = self.address_of(notebook, name), viewport == LAPTOP and not options
+        if plain and self._spare:
+            opened, self._spare = Notebook(self._spare), None
+            opened.command("docmanager:open", path=f"{name}.ipynb")
+        else:
+            opened = Notebook(self.browser.new_context(viewport=viewport, **options).new_page())
+            opened.page.goto(address)
+        opened.plain = plain
         opened.wait_until_idle()
         opened.run_all()
         return opened
+
+    def put_away(self, opened):
+        """Close the notebook, and keep its page for the next if nothing was done to it that would last."""
+        page = opened.page
+        if self._spare or not (opened.plain and page.viewport_size == LAPTOP and page.evaluate(AS_LOADED)):
+            opened.close()
+            return
+        page.evaluate(CLOSE_NOTEBOOK)
+        page.remove_listener("pageerror", opened.note_error)
+        self._spare = page
 
 
 class Notebook:
     def __init__(self, page):
         self.page = page
-        self.script_errors = []
-        page.on("pageerror", lambda error: self.script_errors.append(error.stack or ""))
+        self.script_errors, self.plain = [], False
+        page.on("pageerror", self.note_error)
+
+    def note_error(self, error):
+        self.script_errors.append(error.stack or "")
 
     def command(self, name, **arguments):
         self.page.evaluate(
@@ -183,6 +210,7 @@ class Notebook:
     def reload(self):
         self.command("docmanager:save")
         self.page.reload()
+        self.plain = False  # It may have been given a script to run as it loads.
         self.wait_until_idle()
 
     def theme(self, name):

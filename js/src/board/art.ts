@@ -68,6 +68,19 @@ export const cased = (path: string): string =>
 export const ring = (radius: number): string =>
   `M${-radius} 0a${radius} ${radius} 0 1 0 ${2 * radius} 0a${radius} ${radius} 0 1 0 ${-2 * radius} 0`;
 
+const WAVE = "q2.5 -4 5 0t5 0t5 0t5 0";
+const PATTERNS = {
+  grid: ["sb-pip", "m0 -5.5l5.5 5.5l-5.5 5.5l-5.5 -5.5z"],
+  water: ["sb-line", `m-10 -3${WAVE}m-20 8${WAVE}`],
+};
+
+/** Advice that can cover half the board is one path, since each element costs a restyle and a layout. */
+export function patternArt(kind: keyof typeof PATTERNS, points: { row: number; column: number }[]): string {
+  const [className, shape] = PATTERNS[kind];
+  const path = points.map(({ row, column }) => `M${column * UNIT} ${row * UNIT}${shape}`).join("");
+  return `<path class="${className}" d="${path}"/>`;
+}
+
 export const ART = {
   miss: `<circle class="sb-wave" r="17"/><circle class="sb-ripple" r="10.5"/><circle class="sb-drop" r="4.5"/>`,
   hit: `<circle class="sb-wave" r="19"/><g class="sb-flame"><path class="sb-fire" d="${FLAME}"/><path class="sb-core" d="${CORE}"/></g>`,
@@ -80,8 +93,8 @@ export const ART = {
   // Advice keeps to the edge of its square, clear of the number or the clue in the middle.
   best: cased("M-17.5 -17.5H17.5V17.5H-17.5Z"),
   aim: cased(ring(15.5)),
-  grid: `<path class="sb-pip" d="M0 -6L6 0L0 6L-6 0Z"/>`,
-  water: `<path class="sb-line" d="M-10 -3q2.5 -4 5 0t5 0t5 0t5 0M-10 5q2.5 -4 5 0t5 0t5 0t5 0"/>`,
+  grid: patternArt("grid", [{ row: 0, column: 0 }]),
+  water: patternArt("water", [{ row: 0, column: 0 }]),
   danger: cased("M-18 -18H18V18H-18Z"),
   evidence: `<rect x="-18.5" y="-18.5" width="37" height="37" rx="5"/>`,
   fault: `<rect x="-19" y="-19" width="38" height="38" rx="5"/>${cased("M0 -9V2M0 8.5V9")}`,

@@ -92,7 +92,7 @@ export function bindInput(grid: HTMLElement, cells: HTMLElement[], size: Size, i
     )
       return;
     const next = stepped(event.key, square, size);
-    if (next !== null) cells[next]?.focus();
+    if (next !== null) cells[next]?.focus({ preventScroll: true });
     else if (event.key === "Enter" || event.key === " ") input.choose?.(square, event.repeat);
     else input.key?.(event.key.toLowerCase(), square);
   });

@@ -3,7 +3,7 @@
 import { set, svg } from "../dom";
 import type { Size } from "../state";
 import type { PlacedShip } from "../wire";
-import { ART, shipArt, UNIT } from "./art";
+import { ART, patternArt, shipArt, UNIT } from "./art";
 import { type Point, pointOf } from "./squares";
 
 export interface Piece extends Point {
@@ -20,6 +20,13 @@ export function piece(kind: string, art: string, square: number, size: Size): Pi
 
 export function marks(kind: keyof typeof ART, squares: number[], size: Size): Piece[] {
   return squares.map((square) => piece(kind, ART[kind], square, size));
+}
+
+/** The same as `marks`, in as few pieces as can be. `key` tells two lots of one kind apart. */
+export function advicePieces(kind: keyof typeof ART, squares: number[], size: Size, key: string): Piece[] {
+  if (kind !== "grid" && kind !== "water") return marks(kind, squares, size);
+  const points = squares.map((square) => pointOf(square, size));
+  return [{ ...piece(kind, patternArt(kind, points), 0, size), key }];
 }
 
 export function shipPiece(ship: PlacedShip, className = "", key = ship.name): Piece {

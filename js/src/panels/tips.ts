@@ -1,7 +1,7 @@
 // The list of tips. Every title shows, one tip is open, and only that one marks its targets.
 
 import { ART } from "../board/art";
-import { marks } from "../board/pieces";
+import { advicePieces, marks } from "../board/pieces";
 import type { Component } from "../component";
 import { fill, html, set, show, svg, write } from "../dom";
 import { isPending, type Side, type Size } from "../state";
@@ -53,7 +53,7 @@ export class TipsPanel implements Component {
       marked.flatMap(({ squares, mark }) => squares.map((square) => [square, `, ${MEANINGS[mark]}`])),
     );
     const advice = marked.flatMap((tip) =>
-      marks(tip.mark, tip.squares, size).map((piece) =>
+      advicePieces(tip.mark, tip.squares, size, tip.title).map((piece) =>
         tip === open ? { ...piece, className: `${piece.className} sb-open` } : piece,
       ),
     );
