@@ -87,7 +87,7 @@ class Solution(Heatmap):
         return f"<Perfect play: {self.shots:.4g} shots on average, best at {', '.join(map(str, self.best))}>"
 
     def _chart(self) -> Chart:
-        title = f"Perfect play: {self.shots:.4g} shots"
+        title = f"Shots lost against the best, {self.shots:.4g}"
         return replace(super()._chart(), title=title, heat=Heat(self.lost, self._label, "plain"))
 
 
