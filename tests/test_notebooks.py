@@ -186,7 +186,10 @@ def test_each_solution_passes_and_no_stub_does_even_with_the_earlier_exercises_s
 @pytest.mark.slow
 @each_notebook
 def test_its_prose_quotes_what_its_code_finds(path):
-    found = [(cell.metadata.words, cell.outputs[-1].text.strip()) for cell in with_role(path, "quote")]
+    found = [
+        (cell.metadata.words, "".join(each.text for each in cell.outputs).strip())
+        for cell in with_role(path, "quote")
+    ]
     assert found
     assert [(words, printed) for words, printed in found if not agrees(words, printed)] == []
 

@@ -747,6 +747,7 @@ export interface ReplaySnapshot {
   own: Sea;
   enemy: Sea;
   review: ReviewState | Pending | null;
+  winChart: WinChart | Pending | null;
   notes: Array<string>;
 }
 
@@ -841,6 +842,7 @@ export interface SeaBattleSnapshot {
   variant: string | null;
   variants: Array<"salvo" | "named" | "silent">;
   salvoSize: number;
+  winChance: WinChance | Pending | null;
   tutor: boolean;
   learnt: string;
 }
@@ -973,6 +975,12 @@ export interface Suppose {
   value?: string | null;
 }
 
+export interface SwingNote {
+  step: number;
+  title: string;
+  story: string;
+}
+
 export interface SwitchVariant {
   do: "switch variant";
   variant: "salvo" | "named" | "silent";
@@ -1047,6 +1055,16 @@ export interface WatchSnapshot {
   kind: string;
   names: Array<string>;
   seas: Array<Sea>;
+}
+
+export interface WinChance {
+  chance: number;
+}
+
+export interface WinChart {
+  steps: Array<number>;
+  chances: Array<number>;
+  swings: Array<SwingNote>;
 }
 
 export type Command =

@@ -51,6 +51,34 @@ def test_the_chance_goes_by_the_views_alone():
     assert sb.win_chance(prepared(*shots)) == sb.win_chance(prepared(*shots, theirs=THEIRS_TOO))
 
 
+def tiny_game(*squares, **options):
+    game = sb.Game(sb.Rules(rows=3, cols=3, fleet=[2], **options), "A1-B1", "A1-B1")
+    for square in squares:
+        game.play(game.turn, square)
+    return game
+
+
+def test_a_review_follows_the_chance_and_tells_luck_from_choice():
+    # A1 is a lucky hit. With only two squares left to try, C3 then throws the turn away.
+    shots = "A1", "C3", "B2", "A2", "B1", "A1"
+    winning = sb.review(tiny_game(*shots)).winning
+    assert winning.chances.tolist() == [sb.win_chance(tiny_game(*shots[:step])) for step in winning.steps]
+    causes = {str(swing.shots[0].square): swing.cause for swing in winning.swings}
+    assert len(winning.swings) == 3 and causes["B1"] == "luck" and winning.chances[-1] == 0
+    [_, wasted] = sb.review(tiny_game(*shots[:2])).winning.swings
+    assert wasted.cause == "choice" and wasted.chosen == pytest.approx(wasted.after, abs=0.03)
+    assert winning._repr_png_().startswith(b"\x89PNG")
+
+
+def test_a_salvo_is_one_step_of_the_review():
+    game = sb.Game(sb.Rules(rows=4, cols=4, fleet=[2, 1], salvo=True), "A1-B1 D4", "A1-B1 D4")
+    game.fire_salvo(["D4", "A1"])
+    game.fire("C3")
+    winning = sb.review(game, seat=1).winning
+    assert winning.steps == [0, 2, 3] and winning.chances[-1] == sb.win_chance(game, seat=1)
+    assert (len(winning.swings[0].shots), winning.swings[0].cause) == (2, "luck")
+
+
 def test_a_finished_game_is_certain_and_armada_is_refused():
     game = prepared("A1")
     game.resign(0)

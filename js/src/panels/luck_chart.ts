@@ -5,13 +5,13 @@ import type { ReviewState } from "../wire";
 const [WIDTH, HEIGHT] = [300, 112];
 const PLOT = { left: 38, right: 292, top: 6, bottom: 84 };
 
-function ticks(low: number, high: number, most: number): number[] {
+export function ticks(low: number, high: number, most: number): number[] {
   const step = [1, 2, 5, 10, 20, 50, 100, 200].find((each) => (high - low) / each <= most) ?? 500;
   const first = Math.ceil(low / step);
   return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, index) => (first + index) * step);
 }
 
-function label(text: string | number, x: number, y: number, attributes = {}): SVGElement {
+export function label(text: string | number, x: number, y: number, attributes = {}): SVGElement {
   return svg("text", { x, y, ...attributes }, document.createTextNode(String(text).replace("-", "−")));
 }
 

@@ -5,6 +5,7 @@ import type { Page } from "../page";
 import { isPending } from "../state";
 import type { ReplaySnapshot, ReviewState } from "../wire";
 import { luckChart } from "./luck_chart";
+import { winChart } from "./win_chart";
 
 export function reviewPanel(page: Page<ReplaySnapshot>): Component {
   const element = html("div", {
@@ -14,6 +15,7 @@ export function reviewPanel(page: Page<ReplaySnapshot>): Component {
     tabindex: 0,
   });
   const chart = html("div");
+  const winning = winChart(page);
   const parts = ({ luckText, skillText, grades, worst, caveat }: ReviewState): Node[] => [
     html("div", "sb-past", html("strong", "sb-skill", skillText), html("strong", "sb-luck", luckText)),
     html(
@@ -22,6 +24,7 @@ export function reviewPanel(page: Page<ReplaySnapshot>): Component {
       ...worst.map(({ step, text }) => button(text, () => page.send({ do: "go", value: step }))),
     ),
     ...(worst.length ? [button("Retry the worst", () => page.send({ do: "retry" }), "sb-primary")] : []),
+    winning.element,
     chart,
     html("p", {}, "The dashed line adds up the expected hits that were given up against the best play."),
     html("p", {}, grades),
@@ -37,6 +40,7 @@ export function reviewPanel(page: Page<ReplaySnapshot>): Component {
         // The chart alone changes with the step, so that a pressed button keeps the focus.
         fill(element, { ...review, at: 0 }, parts);
         fill(chart, review, () => [luckChart(review, moveNoun)]);
+        winning.draw();
       }
     },
   };

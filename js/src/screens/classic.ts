@@ -6,6 +6,7 @@ import { type Component, when } from "../component";
 import { button, html, set } from "../dom";
 import type { Page, Screen } from "../page";
 import { choice, field, labelled, text, toggle } from "../panels/controls";
+import { winBar } from "../panels/win_bar";
 import type { Side } from "../state";
 import type { SeaBattleSnapshot } from "../wire";
 import { AIMED, classicScene, UNFIRED } from "./classic_sea";
@@ -38,7 +39,7 @@ export function seaBattleScreen(page: Page<SeaBattleSnapshot>): Screen {
       key: (key) => key === "f" && page.state.salvoSize && page.send({ do: "salvo" }),
     }),
     options: [fleetChoice(page), fireAgainSwitch(page), ...variantSwitches(page)],
-    aboveRoster: [variantNote(page)],
+    aboveRoster: [winBar(() => page.state.winChance), variantNote(page)],
     battle: [salvoButton(page)],
     settings: [
       field("Wasted shots", tutor, "The tutor asks before you fire where no ship can be."),

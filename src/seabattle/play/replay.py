@@ -18,6 +18,7 @@ from seabattle.sea.review import Review
 from seabattle.sea.squares import Square
 
 _MOST_RETRIES = 5
+_HOW_TO_STEP = "Tap any shot to see the numbers behind it, or step through the game."
 
 
 class FindShot(Command, tag="find"):
@@ -59,6 +60,19 @@ class ReviewState(Struct):
     caveat: str
 
 
+class SwingNote(Struct):
+    step: int
+    title: str
+    story: str
+
+
+class WinChart(Struct):
+    steps: list[int]
+    chances: list[float]
+    """For the seat on show, at each of `steps`."""
+    swings: list[SwingNote]
+
+
 class ReplaySnapshot(Snapshot, tag="replay", kw_only=True):
     kind: str
     move_noun: str
@@ -72,6 +86,7 @@ class ReplaySnapshot(Snapshot, tag="replay", kw_only=True):
     own: Sea
     enemy: Sea
     review: ReviewState | Pending | None
+    win_chart: WinChart | Pending | None
     notes: list[str]
 
 
@@ -145,6 +160,9 @@ class ReplayScreen(Screen, Generic[G]):
         """Before this step's move."""
         return self.steps.position[seat]
 
+    def win_chart(self) -> WinChart | Pending | None:
+        return None
+
     def notes(self) -> list[str]:
         return []
 
@@ -210,14 +228,22 @@ class ReplayScreen(Screen, Generic[G]):
         game = self.game
         result = "A draw" if game.winner is None else f"{self.names[game.winner]} won"
         how = "" if game.resigned is None else " by resignation"
-        return f"{result}{how}. Tap any shot to see the numbers behind it, or step through the game."
+        return f"{result}{how}."
+
+    def caption(self) -> str:
+        """For a picture of this step."""
+        if self.step == len(self.game.moves):
+            return self._result()
+        return f"{self.kind.move_noun.capitalize()} {self.step + 1} of {len(self.game.moves)}"
 
     def scene(self, connection: Connection) -> ReplaySnapshot:
         game = self.game
         return ReplaySnapshot(
             rows=game.rules.rows,
             cols=game.rules.cols,
-            status=self._result() if self.step == len(game.moves) else self.describe_step(),
+            status=f"{self._result()} {_HOW_TO_STEP}"
+            if self.step == len(game.moves)
+            else self.describe_step(),
             kind=self.kind.id,
             move_noun=self.kind.move_noun,
             step=self.step,
@@ -230,5 +256,6 @@ class ReplayScreen(Screen, Generic[G]):
             own=self.sea(1 - self.seat),
             enemy=self.sea(self.seat),
             review=self._review_state(),
+            win_chart=self.win_chart(),
             notes=self.notes(),
         )

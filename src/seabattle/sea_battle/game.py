@@ -30,6 +30,9 @@ class Game(Duel[View]):
     (['hit', 'sunk'], 0)
     """
 
+    _both_fire = True
+    """Whether there are two sides to race."""
+
     def __init__(self, rules: Rules, first: Layout | str, second: Layout | str, *, starter: int = 0) -> None:
         self.rules: Rules = checked_rules(rules)
         super().__init__(

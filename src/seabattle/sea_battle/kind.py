@@ -14,6 +14,7 @@ from seabattle.sea.squares import Square
 from seabattle.sea_battle.bots import levels
 from seabattle.sea_battle.bots.expert import Expert
 from seabattle.sea_battle.coaching.review import ShotReview, review_of
+from seabattle.sea_battle.evaluation.swings import Winning
 from seabattle.sea_battle.explaining import any_bot
 from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.page import commands, news, scene, why
@@ -96,7 +97,7 @@ class SeaBattleKind(PlayableKind[Game]):
         return tuple(map(view.check, written))
 
     def review(self, game: Game, seat: int) -> ShotReview:
-        return review_of(game.view(seat))
+        return review_of(game.view(seat), Winning.of(game, seat))
 
     def aims(self, game: Game, seat: int) -> list[list[Square]]:
         return [[shot.square] for shot in game.view(seat).history]

@@ -21,8 +21,9 @@ class Analyser(PositionPage[AnalyserScreen]):
     """Mark a Sea Battle position by hand, or start from a `View` or text, and see its odds and tips.
 
     `view` is a `View`, a grid as `View.parse` reads it, or a line from `View.share`. `rules` are for a grid
-    or an empty board. `heatmap` is "exact", "hard", "difference" or "information". False hides the map, the
-    best square, the tips and the number of layouts until **Show answer** is pressed, for each position.
+    or an empty board. `heatmap` is "exact", "hard", "difference", "information" or "perfect". False hides
+    the map, the best square, the tips and the number of layouts until **Show answer** is pressed, for each
+    position.
 
     Text that holds no grid is refused. The page asks what a grid's unknown symbols mean, and the board is
     empty until it is told.

@@ -1,5 +1,6 @@
 """The Replay widget, and watching two bots."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -9,7 +10,8 @@ from seabattle.play.levels import levels_of, play_answer
 from seabattle.play.replay import ReplayScreen
 from seabattle.sea.chance import root_seed, stream
 from seabattle.sea.duel import SEATS
-from seabattle.sea.errors import SeaBattleError, checked_bot, quote
+from seabattle.sea.errors import SeaBattleError, checked_bot, quote, whole_number
+from seabattle.sea.files import PathLike, checked_path
 from seabattle.sea.layout import Layout
 from seabattle.sea.pictures.chart import Chart, Hull
 from seabattle.sea.ships import Ship, ShipKind
@@ -18,7 +20,7 @@ from seabattle.sea_battle.rules import SEA_BATTLE
 from seabattle.store.games import PastGame
 from seabattle.store.saved_games import AnyGame
 from seabattle.widgets.head_start import page_scheduler
-from seabattle.widgets.maps import with_map
+from seabattle.widgets.maps import is_pending, with_map
 from seabattle.widgets.page import Page
 
 
@@ -80,6 +82,28 @@ class Replay(Page[ReplayScreen[Any]]):
     def views(self) -> tuple[Any, Any]:
         """Both seats' views at this step."""
         return self._screen.view(0), self._screen.view(1)
+
+    def save_gif(self, path: PathLike, *, fps: int = 2) -> None:
+        """Save the whole game as an animated GIF, from this seat and with the map that is on show.
+
+        `fps` is moves a second, from 1 to 50. A standard game takes about half a minute to draw.
+
+        >>> tiny = sb.Rules(rows=2, cols=2, fleet=[2])
+        >>> sb.watch(sb.bots.hard, sb.bots.easy, rules=tiny, seed=0).save_gif("game.gif")
+        """
+        from seabattle.sea.pictures.animation import save_gif
+
+        step = self.step
+        try:
+            save_gif(checked_path(path), self._frames(), whole_number(fps, "fps", 1, 50))
+        finally:
+            self.step = step
+
+    def _frames(self) -> Iterator[tuple[list[Chart], str]]:
+        for step in range(len(self.game.moves) + 1):
+            self.step = step
+            self._screen.background.wait_until(lambda: not is_pending(self.state))
+            yield self._charts(), self._screen.caption()
 
     def _charts(self) -> list[Chart]:
         return [self._sea_chart("own", 1 - self.seat), self._sea_chart("enemy", self.seat)]

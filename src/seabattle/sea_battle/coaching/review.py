@@ -1,13 +1,14 @@
 """One seat's game of Sea Battle, shot by shot."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import reduce
 from itertools import takewhile
 from typing import Any
 
 from seabattle.sea.review import Review, Tally
 from seabattle.sea_battle.coaching.grading import GradedShot, graded
+from seabattle.sea_battle.evaluation.swings import Winning
 from seabattle.sea_battle.view import ShotResult, View
 
 
@@ -15,6 +16,8 @@ from seabattle.sea_battle.view import ShotResult, View
 class ShotReview(Review[GradedShot]):
     shots: tuple[GradedShot, ...]
     hits: tuple[bool, ...]
+    winning: Winning | None = field(default=None, compare=False)
+    """The chance of winning through the game. None for one side's shots alone."""
 
     move_noun = "shot"
 
@@ -45,11 +48,11 @@ class ShotReview(Review[GradedShot]):
         }
 
 
-def review_of(final: View) -> ShotReview:
+def review_of(final: View, winning: Winning | None = None) -> ShotReview:
     shots = tuple(
         graded(view_for_grading(final, number), shot.square) for number, shot in enumerate(final.history)
     )
-    return ShotReview(shots, tuple(shot.result != ShotResult.MISS for shot in final.history))
+    return ShotReview(shots, tuple(shot.result != ShotResult.MISS for shot in final.history), winning)
 
 
 def view_for_grading(final: View, number: int) -> View:

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from seabattle.sea.cancelling import stop_if_cancelled
 from seabattle.sea.layout import Layout
 from seabattle.sea.placements import Flags, Integers, placements
 from seabattle.sea.squares import Square, all_squares
@@ -94,6 +95,7 @@ class HardBatch:
 
     def fire_salvo(self, sizes: Integers, rng: np.random.Generator) -> Integers:
         """Choose so many squares in each game, and fire. Returns the shots: fewer, if squares run out."""
+        stop_if_cancelled()
         while (choosing := (sizes > len(self._aims)) & self._unfired.any(axis=0)).any():
             self.aim(np.where(choosing, _any_of(self.best(), rng), NO_AIM))
         shots = np.zeros(len(sizes), dtype=np.int64) + sum(aims != NO_AIM for aims in self._aims)

@@ -8,7 +8,7 @@ import numpy as np
 
 from seabattle.sea.chance import margin, root_seed, stream
 from seabattle.sea.duel import checked_seat
-from seabattle.sea.errors import counted, instance_of, whole_number
+from seabattle.sea.errors import SeaBattleError, counted, instance_of, whole_number
 from seabattle.sea.placements import Integers
 from seabattle.sea_battle.evaluation.batch import HardBatch, hard_shots, worth_dropping
 from seabattle.sea_battle.game import Game
@@ -74,6 +74,8 @@ def win_chance(game: Game, *, seat: int = 0) -> float:
     (1.0, 0.0)
     """
     instance_of(game, Game, "For the chance of winning, game", "sb.SeaBattle's game")
+    if not game._both_fire:
+        raise SeaBattleError("Nobody fires back in a hunt, so there is no chance of winning. Try shots_left.")
     if game.over:
         return float(game.winner == checked_seat(seat))
     return chance_in(Race((game.view(0), game.view(1)), game.turn), checked_seat(seat))

@@ -12,6 +12,7 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
+from seabattle.sea.cancelling import stop_if_cancelled
 from seabattle.sea_battle.evaluation.sweeps import NO_SWEEP, Sweep, undominated
 
 _WORK_FOR_A_SHOT = 4
@@ -236,6 +237,7 @@ class Search:
         return sum(unhit), math.comb(sum(unhit) - 1, len(unhit) - 1) if problem.sinkings_told else 1
 
     def _check_budget(self) -> None:
+        stop_if_cancelled()
         if self.work > self._budget:
             raise OverBudgetError
 

@@ -23,6 +23,8 @@ class HuntGame(Game):
     The hunter has no ships. Both of `layouts` are the hidden fleet, so neither may be shown before the end.
     """
 
+    _both_fire = False
+
     def __init__(self, rules: Rules, layout: Layout | str) -> None:
         if checked_rules(rules).salvo:
             raise SeaBattleError("A hunt is played one shot at a time, so it cannot be played with Salvo.")

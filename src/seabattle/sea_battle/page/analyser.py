@@ -14,10 +14,12 @@ from seabattle.sea_battle.odds.position import ship_groups
 from seabattle.sea_battle.page import heat, wire
 from seabattle.sea_battle.page.counting import show_counts
 from seabattle.sea_battle.page.editor import PositionEditor
+from seabattle.sea_battle.page.perfect import PERFECT, perfect_heat, solution_or_reason
 from seabattle.sea_battle.page.scene import sea
 from seabattle.sea_battle.page.tips import battle_tips
 from seabattle.sea_battle.view import ShotResult, View
 
+_HEATMAPS = (*heat.HEATMAPS, PERFECT)
 _MOST_SHOTS_NAMED = 6
 _ASK = "Where would you fire next? Press Show answer to see the probability of a hit on each square."
 
@@ -51,7 +53,7 @@ class AnalyserScreen(PositionEditor):
         self.answer_shown = shown
 
     def set_heatmap(self, heatmap: object) -> None:
-        self.heatmap = one_of(heatmap, "heatmap", heat.HEATMAPS)
+        self.heatmap = one_of(heatmap, "heatmap", _HEATMAPS)
 
     def set_tips(self, tips: object) -> None:
         self.tips = flag(tips, "tips")
@@ -78,7 +80,7 @@ class AnalyserScreen(PositionEditor):
     def _question_scene(self) -> wire.AnalyserSnapshot:
         """The marks alone. That no layout fits them gives nothing away, so that is still said."""
         view = self.view
-        found = self.background.get("verdict", _verdict, view, self.heatmap == "hard")
+        found = self.background.get("verdict", _verdict, view, "exact")
         verdict = found if isinstance(found, _Verdict) and not found.best else _Verdict(_ASK)
         return wire.AnalyserSnapshot(
             rows=view.rules.rows,
@@ -97,10 +99,12 @@ class AnalyserScreen(PositionEditor):
 
     def _answer_scene(self) -> wire.AnalyserSnapshot:
         view, position = self.view, sea(self.view, latest=False)
-        position.heat = heat.heat(
-            self.heatmap, view, self.background, "heat", "Hard would fire at an orange frame."
-        )
-        found = self.background.get("verdict", _verdict, view, self.heatmap == "hard")
+        if self.heatmap == PERFECT:
+            position.heat = self.background.get("heat", perfect_heat, view)
+        else:
+            note = "Hard would fire at an orange frame."
+            position.heat = heat.heat(self.heatmap, view, self.background, "heat", note)
+        found = self.background.get("verdict", _verdict, view, self.heatmap)
         verdict = found if isinstance(found, _Verdict) else _Verdict("Counting…")
         # Only a position that is known to be possible, and unfinished, has a best square.
         square = verdict.best and (self._supposed or verdict.best)
@@ -122,7 +126,7 @@ class AnalyserScreen(PositionEditor):
             outcome=_key(chosen) if chosen else None,
             outcomes=choices,
             heatmap=self.heatmap,
-            heatmaps=list(heat.HEATMAPS),
+            heatmaps=list(_HEATMAPS),
             tips=battle_tips(view) if self.tips else None,
             answer_shown=self.answer_shown,
             editor=self.editor_state(indices(verdict.faults, view.rules)),
@@ -162,14 +166,24 @@ def _key(outcome: Outcome) -> str:
     return str(outcome.ship or outcome.result + _ships_hit(outcome))
 
 
-def _verdict(view: View, by_hard: bool) -> _Verdict:
+def _verdict(view: View, heatmap: str) -> _Verdict:
     try:
         odds = exact_map(view)
     except SeaBattleError as refusal:
         return _Verdict(str(refusal), tuple(Square(*square) for square in refusal.squares))
     if not odds.best:
         return _Verdict("Every ship left is under an aim." if view.afloat else "The whole fleet is sunk.")
-    best = (count_map(view).best or odds.best) if by_hard else odds.best
-    named = listed(best) if len(best) <= _MOST_SHOTS_NAMED else f"{best[0]} and {len(best) - 1} others"
-    shots = f"Hard would fire at {named}." if by_hard else f"Likeliest: {named}, at {odds.chances.max():.1%}."
+    best, shots = odds.best, f"Likeliest: {_named(odds.best)}, at {odds.chances.max():.1%}."
+    if heatmap == "hard":
+        best = count_map(view).best or best
+        shots = f"Hard would fire at {_named(best)}."
+    elif heatmap == PERFECT:
+        if isinstance(solution := solution_or_reason(view), str):
+            return _Verdict(f"{solution} The map shows the probability of a hit.", best=best[0])
+        best = solution.best
+        shots = f"Perfect play: {_named(best)}, for {solution.shots:.4g} more shots on average."
     return _Verdict(f"{shots} {heat.evidence(odds)}", best=best[0])
+
+
+def _named(best: tuple[Square, ...]) -> str:
+    return listed(best) if len(best) <= _MOST_SHOTS_NAMED else f"{best[0]} and {len(best) - 1} others"

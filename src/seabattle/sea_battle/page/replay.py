@@ -2,18 +2,21 @@
 
 from typing import Any
 
-from seabattle.play.replay import Mistake, ReplayScreen
+from seabattle.play.replay import Mistake, ReplayScreen, WinChart
 from seabattle.play.screens.wire import Pending, Sea
+from seabattle.sea.duel import SEATS
 from seabattle.sea.squares import Square
 from seabattle.sea.waters import indices
 from seabattle.sea_battle.coaching.drills import Question
 from seabattle.sea_battle.coaching.grading import GradedShot, graded
 from seabattle.sea_battle.coaching.review import ShotReview, review_of, view_for_grading
+from seabattle.sea_battle.evaluation.swings import Winning
 from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.page.counting import show_counts
 from seabattle.sea_battle.page.drill import DrillScreen
 from seabattle.sea_battle.page.heat import heat
 from seabattle.sea_battle.page.scene import sea
+from seabattle.sea_battle.page.winning import win_chart
 from seabattle.sea_battle.view import View
 
 
@@ -26,6 +29,7 @@ class SeaBattleReplay(ReplayScreen[Game]):
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
+        self._winning = [Winning.of(self.game, seat) for seat in SEATS]
         show_counts(self, lambda _, board: self.view(self.seat if board == "enemy" else 1 - self.seat))
 
     def views_by_step(self) -> list[tuple[View, View]]:
@@ -43,15 +47,15 @@ class SeaBattleReplay(ReplayScreen[Game]):
         shot = self.game.moves[self.step]
         result = f"{'sank' if shot.ship else 'hit'} the {shot.struck}" if shot.struck else shot.result
         fired = f"aimed shot {shot.place_in_salvo + 1} of a salvo" if self.game.rules.salvo else "fired"
-        verdict = self._grade() or ""
+        _, verdict = self._grade() or (None, "")
         return f"{self.names[shot.seat]} {fired} at {shot.square}: {result}. {verdict}"
 
     def sea(self, shooter: int) -> Sea:
         view, shown = self.view(shooter), self.both or shooter != self.seat
         drawn = sea(view, self.game.layouts[1 - shooter] if shown else None, latest=False)
         drawn.aims = indices(self.aims(self.step, shooter), view.rules)
-        if drawn.aims and (grade := self._grade()) and grade.better:
-            drawn.noted = indices([grade.better], view.rules)
+        if drawn.aims and (grade := self._grade()) and (better := grade[0].better):
+            drawn.noted = indices([better], view.rules)
         if view.afloat and self.heatmap:
             note = "Hard would fire at an orange frame."
             drawn.heat = heat(
@@ -69,6 +73,10 @@ class SeaBattleReplay(ReplayScreen[Game]):
             f"review {self.seat}", review_of, self.game.view(self.seat), queue="review"
         )
 
+    def win_chart(self) -> WinChart | Pending | None:
+        winning = self._winning[self.seat]
+        return win_chart(winning, self.names, self.background) if winning else None
+
     def mistake(self, move: GradedShot) -> Mistake:
         step = [(shot.seat, shot.square) for shot in self.game.moves].index((self.seat, move.square))
         return Mistake(step, f"{move.square} {move.grade}")
@@ -83,9 +91,15 @@ class SeaBattleReplay(ReplayScreen[Game]):
     def retry_screen(self, worst: list[GradedShot]) -> DrillScreen:
         return DrillScreen(self.scheduler, given=[Question("retry", shot.view) for shot in worst])
 
-    def _grade(self) -> GradedShot | None:
+    def _grade(self) -> tuple[GradedShot, str] | None:
         """Of this step's shot alone, so that it need not wait for the whole review."""
         shot = self.game.moves[self.step]
         view = view_for_grading(self.game.view(shot.seat), self._chosen(shot.seat))
-        grade = self.background.get("grade", graded, view, shot.square)
-        return grade if isinstance(grade, GradedShot) else None
+        grade = self.background.get("grade", _graded_in_words, view, shot.square)
+        return grade if isinstance(grade, tuple) else None
+
+
+def _graded_in_words(view: View, square: Square) -> tuple[GradedShot, str]:
+    """The words may need the solver, which is too slow for the lock."""
+    shot = graded(view, square)
+    return shot, str(shot)

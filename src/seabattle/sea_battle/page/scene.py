@@ -16,6 +16,7 @@ from seabattle.sea_battle.page.heat import heat
 from seabattle.sea_battle.page.salvo import planned_view
 from seabattle.sea_battle.page.tips import battle_tips, hiding_tip, hiding_verdict
 from seabattle.sea_battle.page.variants import fleet_of, variants_of
+from seabattle.sea_battle.page.winning import win_bar
 from seabattle.sea_battle.page.wire import ClassicSea, NamedHit, SeaBattleSnapshot
 from seabattle.sea_battle.rules import ship_tags
 from seabattle.sea_battle.view import View, latest_shots
@@ -35,6 +36,7 @@ def scene(session: Session[Game], who: Connection, state: MatchState) -> SeaBatt
         enemy.heat = heat(state.heatmap, mine, session.background, f"enemy {seat}", note, level)
     if isinstance(answer := session.why.answer(seat), WhyThere):
         own = answer.sea
+    with_bar = state.heatmap and match.phase == "battle"
     return SeaBattleSnapshot(
         rows=game.rules.rows,
         cols=game.rules.cols,
@@ -49,6 +51,7 @@ def scene(session: Session[Game], who: Connection, state: MatchState) -> SeaBatt
         variant=fleet_of(game.rules),
         variants=variants_of(game.rules),
         salvo_size=game.salvo_size if game.rules.salvo and match.started and game.turn == seat else 0,
+        win_chance=win_bar(game, seat, session.background) if with_bar else None,
         tutor=help.tutor,
         learnt=_learnt(session) if who.is_owner else "",
     )

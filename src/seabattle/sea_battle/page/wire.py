@@ -72,6 +72,10 @@ class ClassicSea(Sea, kw_only=True):
     struck: list[NamedHit]
 
 
+class WinChance(Struct):
+    chance: float
+
+
 class SeaBattleSnapshot(GameSnapshot, tag=KIND_ID, kw_only=True):
     own: ClassicSea
     enemy: ClassicSea
@@ -81,6 +85,7 @@ class SeaBattleSnapshot(GameSnapshot, tag=KIND_ID, kw_only=True):
     variants: list[Variant]
     salvo_size: int
     """How many aims this seat's salvo takes. 0 unless it is to fire one now."""
+    win_chance: WinChance | Pending | None
     tutor: bool
     learnt: str
     """What Expert remembers. A guest is told nothing."""

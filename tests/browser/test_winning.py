@@ -1,0 +1,19 @@
+import re
+
+from playwright.sync_api import expect
+
+GAME = "game = sb.Game(sb.Rules(rows=3, cols=3, fleet=[2]), 'A1-B1', 'A1-B1')\n"
+
+
+def test_the_bar_follows_the_game_and_a_tap_on_the_chart_goes_there(notebook):
+    w = notebook(f"{GAME}sb.SeaBattle(game=game, heatmap=True)").widget()
+    bar = w.root.get_by_role("meter", name="Probability of winning")
+    expect(bar).to_have_attribute("aria-valuetext", re.compile(r"^[56]\d%"))
+    w.enemy("A1").click()
+    expect(bar).to_have_attribute("aria-valuetext", re.compile(r"^[89]\d%"))
+    w.enemy("B1").click()
+    w.button("Review").click()
+    w.root.get_by_role("button", name=re.compile(r"Shot 1: .* luck")).click()
+    expect(w.status).to_contain_text("fired at A1")
+    w.root.get_by_role("img", name="The probability of winning").click()
+    expect(w.status).to_contain_text("fired at B1")

@@ -1,0 +1,81 @@
+"""The value of a position on the page: the bar, Review's chart, the solver's map, and a replay as a GIF."""
+
+import pytest
+from PIL import Image, ImageChops
+
+import seabattle as sb
+from seabattle import armada
+from seabattle.sea_battle.hunt.game import HuntGame
+from tests.support.pages import click, numbers, press, shown
+
+TINY = sb.Rules(rows=3, cols=3, fleet=[2])
+
+
+def finished():
+    game = sb.Game(TINY, "A1-B1", "A1-B1")
+    for square in "A1", "C3", "B2", "B1":
+        game.fire(square)
+    return game
+
+
+def test_the_bar_comes_with_the_heatmap_and_no_click_waits_for_it():
+    w = sb.SeaBattle(rules=TINY, level="easy", heatmap=True, pace="step", seed=1)
+    assert shown(w)["winChance"] is None
+    w.start()
+    press(w, "fire", square="A1")
+    assert w.state["winChance"] == {"pending": True}
+    assert shown(w)["winChance"]["chance"] == pytest.approx(sb.win_chance(w.game), abs=0.001)
+    click(w, "heatmap", value=False)
+    assert shown(w)["winChance"] is None
+
+
+def test_a_replay_charts_the_chance_from_either_seat():
+    replay = sb.Replay(finished())
+    chart = shown(replay)["winChart"]
+    assert chart["steps"] == [0, 1, 2, 3, 4] and chart["chances"][-1] == 1
+    assert chart["swings"][0]["story"] == "First player hit at A1."
+    replay.seat = 1
+    assert shown(replay)["winChart"]["chances"] == pytest.approx([1 - p for p in chart["chances"]], abs=0.002)
+
+
+def test_a_hunt_has_no_chance_of_winning():
+    hunt = HuntGame(TINY, "A1-B1")
+    hunt.fire("A1")
+    hunt.fire("B1")
+    assert sb.review(hunt).winning is None and shown(sb.Replay(hunt))["winChart"] is None
+    with pytest.raises(sb.SeaBattleError, match="Nobody fires back"):
+        sb.win_chance(hunt)
+
+
+def test_the_analyser_maps_the_shots_lost_or_says_why_it_cannot():
+    view = sb.View.from_marks(sb.Rules(rows=4, cols=4, fleet=[3]), misses="B2")
+    state = shown(sb.Analyser(view, heatmap="perfect"))
+    assert numbers(state["position"]["heat"]) == pytest.approx(sb.solve(view).lost.ravel(), abs=0.001)
+    assert state["status"].startswith("Perfect play: C1, A3, D3 and C4, for 5.167 more shots")
+    state = shown(sb.Analyser(rules=sb.Rules(rows=5, cols=5, fleet=[3, 2]), heatmap="perfect"))
+    assert "524 layouts left" in state["status"] and state["position"]["heat"]["name"] == "Exact odds"
+
+
+def test_a_replay_is_saved_as_a_gif_with_its_map(tmp_path):
+    replay = sb.Replay(finished())
+    replay.step = 2
+    replay.save_gif(tmp_path / "map.gif", fps=4)
+    click(replay, "heatmap", value=False)
+    replay.save_gif(str(tmp_path / "bare.gif"))
+    with Image.open(tmp_path / "map.gif") as mapped, Image.open(tmp_path / "bare.gif") as bare:
+        assert (mapped.n_frames, mapped.info["duration"], replay.step) == (5, 250, 2)
+        assert ImageChops.difference(mapped.convert("RGB"), bare.convert("RGB")).getbbox()
+    for name, cause in ("game.png", "end in .gif"), ("nowhere/game.gif", "cannot be written"):
+        with pytest.raises(sb.SeaBattleError, match=cause):
+            replay.save_gif(tmp_path / name)
+
+
+def test_an_armada_replay_has_no_chart_and_makes_a_gif(tmp_path):
+    game = armada.Game(armada.RULES, *[sb.Layout.random(armada.RULES, 0)] * 2)
+    for seat in 0, 1:
+        game.play(seat, [armada.Fire("A1")])
+    game.resign(0)
+    replay = sb.Replay(game)
+    replay.save_gif(tmp_path / "game.gif")
+    with Image.open(tmp_path / "game.gif") as saved:
+        assert saved.n_frames == 2 and shown(replay)["winChart"] is None
