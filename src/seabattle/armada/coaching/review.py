@@ -6,7 +6,7 @@ from typing import Any
 
 from seabattle.armada.bots.plans import orders_of, worth
 from seabattle.armada.bots.valuation import valuation
-from seabattle.armada.coaching.advice import TITLES, Tip, tips
+from seabattle.armada.coaching.advice import Tip, tips
 from seabattle.armada.game import Game
 from seabattle.armada.odds.forecasting import forecast
 from seabattle.armada.orders import Fire, Move, Order, described
@@ -41,7 +41,7 @@ class GradedRound:
         verdict = f"Round {self.round} was {self.grade}: the orders were worth {self.worth:.1f} hits"
         if self.better is None:
             return f"{verdict}, and the best plan {self.best_worth:.1f}."
-        advice = f" Tip: {TITLES[self.tip.kind].lower()}." if self.tip else ""
+        advice = f" Tip: {self.tip.title.lower()}." if self.tip else ""
         return f"{verdict}. The best plan was worth {self.best_worth:.1f}: {described(self.better)}.{advice}"
 
 
