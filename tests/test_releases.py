@@ -82,7 +82,7 @@ def test_check_berth_still_refuses():
         sb.SEA_BATTLE.check_berth(cruiser, others=[destroyer])
 
 
-@pytest.mark.parametrize("release", RELEASES[:1])
+@pytest.mark.parametrize("release", RELEASES)
 def test_a_program_written_for_a_release_prints_the_same(release):
     program = SAMPLES / f"program_{release}.py"
     printed = subprocess.check_output([sys.executable, program], text=True, timeout=300)
