@@ -9,9 +9,8 @@ from seabattle.play.screens.wire import Tip, TipMark
 from seabattle.sea.chance import margin
 from seabattle.sea.layout import Layout
 from seabattle.sea.waters import indices
-from seabattle.sea_battle.bots import levels
-from seabattle.sea_battle.bots.solo import sink
 from seabattle.sea_battle.coaching.tips import TITLES, tips
+from seabattle.sea_battle.evaluation.batch import hard_shots
 from seabattle.sea_battle.odds.deductions import proven_water
 from seabattle.sea_battle.odds.placement_counts import count_map
 from seabattle.sea_battle.rules import Rules
@@ -56,8 +55,7 @@ def _trials(rules: Rules) -> int:
 
 
 def _lifetime(rules: Rules, layouts: Iterable[Layout]) -> str:
-    rng = np.random.default_rng(0)
-    shots = [len(sink(levels.hard, rules, layout, rng).history) for layout in layouts]
+    shots = hard_shots(View(rules), list(layouts), np.random.default_rng(0))
     return f"{np.mean(shots):.0f} ± {np.ceil(margin(shots)):.0f}"
 
 
