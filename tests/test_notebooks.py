@@ -34,13 +34,14 @@ NUMBER = re.compile(r"(?<![\w.])[-−]?\d+(?:,\d{3})*(?:\.(\d+))?%?")
 CODE_OR_LINK = re.compile(r"```.*?```|`.*?`|\]\(.*?\)", re.DOTALL)
 STAGES = {
     "won": """
-won = sb.Game(sb.SEA_BATTLE, *(sb.Layout.random(sb.SEA_BATTLE, seed) for seed in (0, 1)))
-*first, last = [square for ship in won.layouts[1] for square in ship.squares]
+w = sb.SeaBattle(fire_again=True)
+w.start()
+*first, last = [square for ship in w.game.layouts[1] for square in ship.squares]
 for square in first:
-    won.fire(square)
-w = sb.SeaBattle(game=won)
+    w.fire(square)
 click = {"do": "fire", "square": str(last), "id": "last", "tick": w.state["tick"]}
 w._receive(None, click, [])  # Only a game that is played on the page is stored.
+assert w.game.winner == 0
 """,
     "setting up": "w.new_game()",
     "resigned": "w.start(); w.fire('A1'); w.resign()",
@@ -205,8 +206,8 @@ def test_the_lessons_on_odds_and_luck_study_the_students_own_games(number):
 
 def test_the_contents_give_each_notebook_with_the_time_that_it_says_it_takes():
     [contents] = read(CONTENTS).cells
-    assert set(re.findall(r"\]\((.*?)\)", contents.source)) <= {path.name for path in OTHERS}
+    assert set(re.findall(r"\]\((.*?)\)", contents.source)) == {path.name for path in OTHERS}
     minutes = dict(re.findall(r"(?m)^\| \[.*?\]\((.*?)\) .* (\d+) \|$", contents.source))
-    for path in [each for each in LESSONS if each.name in minutes]:
+    for path in OTHERS:
         prose = " ".join(" ".join(cell.source for cell in read(path).cells).split())
         assert f"about {minutes[path.name]} minutes" in prose
