@@ -12,6 +12,7 @@ import { armadaScreen } from "./screens/armada";
 import { armadaRetryScreen } from "./screens/armada_retry";
 import { seaBattleScreen } from "./screens/classic";
 import { drillScreen } from "./screens/drill";
+import { huntScreen } from "./screens/hunt";
 import { inspectorScreen } from "./screens/inspector";
 import { leaderboardScreen } from "./screens/leaderboard";
 import { replayScreen } from "./screens/replay";
@@ -22,6 +23,7 @@ const SCREENS: Record<string, (page: Page<never>) => Screen> = {
   "sea battle": seaBattleScreen,
   armada: armadaScreen,
   "armada retry": armadaRetryScreen,
+  hunt: huntScreen,
   leaderboard: leaderboardScreen,
   replay: replayScreen,
   drill: drillScreen,

@@ -157,8 +157,8 @@ export class Page<S extends Snapshot> {
 }
 
 /** A page is built for one screen and one size of board. */
-export function layoutOf({ game, rows, cols }: Snapshot): string {
-  return `${game} ${rows} ${cols}`;
+export function layoutOf({ game, rows, cols, back }: Snapshot): string {
+  return `${game} ${rows} ${cols} ${back}`;
 }
 
 function keepFromNotebook(event: KeyboardEvent): void {

@@ -14,6 +14,7 @@ export interface AnalyserSnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
+  ways: Array<string>;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -52,6 +53,7 @@ export interface ArmadaSnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
+  ways: Array<string>;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -161,6 +163,7 @@ export interface DeskSnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
+  ways: Array<string>;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -200,6 +203,7 @@ export interface DrillSnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
+  ways: Array<string>;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -309,6 +313,7 @@ export interface GameSnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
+  ways: Array<string>;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -326,6 +331,11 @@ export interface GiveAnswer {
 export interface GoBy {
   do: "by";
   value: number;
+}
+
+export interface GoOnward {
+  do: "onward";
+  value: string;
 }
 
 export interface GoTo {
@@ -376,6 +386,7 @@ export interface HidingSnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
+  ways: Array<string>;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -406,6 +417,13 @@ export interface HostState {
   why: string | null;
 }
 
+export interface HuntRecord {
+  title: string;
+  standing: string;
+  figures: Array<Figure>;
+  shared: string;
+}
+
 export interface HuntSnapshot {
   game: "hunt";
   rows: number;
@@ -415,6 +433,7 @@ export interface HuntSnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
+  ways: Array<string>;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -424,6 +443,7 @@ export interface HuntSnapshot {
   tips: Array<Tip> | Pending | null;
   enemy: ClassicSea;
   figures: Array<Figure>;
+  record: HuntRecord | null;
 }
 
 export interface InspectedBoard {
@@ -440,6 +460,7 @@ export interface InspectorSnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
+  ways: Array<string>;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -478,6 +499,7 @@ export interface LeaderboardSnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
+  ways: Array<string>;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -522,6 +544,7 @@ export interface LobbySnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
+  ways: Array<string>;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -565,6 +588,7 @@ export interface MatchState {
   heatmaps: Array<string>;
   tips: boolean;
   helpAllowed: boolean;
+  pencilled: Array<number>;
   rematch: boolean;
   friend: FriendState | null;
   clock: ClockState | null;
@@ -622,6 +646,12 @@ export interface OutcomeChoice {
 export interface Paste {
   do: "paste";
   value: string;
+}
+
+export interface Pencil {
+  do: "pencil";
+  squares: Array<string>;
+  value: boolean;
 }
 
 export interface Pending {
@@ -697,6 +727,7 @@ export interface QuestionSnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
+  ways: Array<string>;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -730,6 +761,7 @@ export interface ReplaySnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
+  ways: Array<string>;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -741,6 +773,7 @@ export interface ReplaySnapshot {
   steps: number;
   seat: number;
   names: Array<string>;
+  sides: Array<"own" | "enemy">;
   both: boolean;
   heatmap: string | null;
   heatmaps: Array<string>;
@@ -778,6 +811,7 @@ export interface RetrySnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
+  ways: Array<string>;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -801,6 +835,7 @@ export interface ReviewState {
   luckText: string;
   skillText: string;
   grades: string;
+  pencil: string;
   worst: Array<Mistake>;
   caveat: string;
 }
@@ -829,6 +864,7 @@ export interface SeaBattleSnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
+  ways: Array<string>;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -954,6 +990,7 @@ export interface Snapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
+  ways: Array<string>;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -1047,6 +1084,7 @@ export interface WatchSnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
+  ways: Array<string>;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -1089,6 +1127,7 @@ export type Command =
   | Forget
   | GiveAnswer
   | GoBy
+  | GoOnward
   | GoTo
   | Guess
   | Hello
@@ -1104,6 +1143,7 @@ export type Command =
   | OpenLeaderboard
   | OpenReplay
   | Paste
+  | Pencil
   | Place
   | Practise
   | ReadmitAbsent

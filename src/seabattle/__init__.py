@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from seabattle.widgets.analyser import Analyser
     from seabattle.widgets.armada import Armada
     from seabattle.widgets.drill import Drill
+    from seabattle.widgets.hunt import Hunt
     from seabattle.widgets.inspector import Inspector, compare
     from seabattle.widgets.leaderboard import Leaderboard
     from seabattle.widgets.replay import Replay, watch
@@ -44,6 +45,7 @@ _LATE = {
     "Analyser": "widgets.analyser",
     "Armada": "widgets.armada",
     "Drill": "widgets.drill",
+    "Hunt": "widgets.hunt",
     "Inspector": "widgets.inspector",
     "Leaderboard": "widgets.leaderboard",
     "Replay": "widgets.replay",
@@ -65,6 +67,7 @@ __all__ = [
     "Drill",
     "Game",
     "Heatmap",
+    "Hunt",
     "Inspector",
     "Layout",
     "Leaderboard",

@@ -1,12 +1,12 @@
 // The card that says how a game ended.
 import { type Component, group, when } from "../component";
-import { button, holdsFocus, html, set, show } from "../dom";
+import { holdsFocus, html, set, show } from "../dom";
 import type { Page } from "../page";
 import type { GameSnapshot } from "../wire";
 import { playerName } from "./actions";
 import { text } from "./controls";
 
-export function endingCard(page: Page<GameSnapshot>): Component {
+export function endingCard(page: Page<GameSnapshot>, below: Component[]): Component {
   const ending = () => page.state.match.ending;
   const element = html("div", "sb-ending");
   const parts = [
@@ -20,10 +20,7 @@ export function endingCard(page: Page<GameSnapshot>): Component {
         playerName(page, "Save name"),
       ]),
     ),
-    when(
-      () => page.state.match.host,
-      button("See the Leaderboard", () => page.send({ do: "leaderboard" })),
-    ),
+    ...below,
   ];
   const card = group(element, parts);
   return {

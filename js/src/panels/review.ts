@@ -16,7 +16,7 @@ export function reviewPanel(page: Page<ReplaySnapshot>): Component {
   });
   const chart = html("div");
   const winning = winChart(page);
-  const parts = ({ luckText, skillText, grades, worst, caveat }: ReviewState): Node[] => [
+  const parts = ({ luckText, skillText, grades, pencil, worst, caveat }: ReviewState): Node[] => [
     html("div", "sb-past", html("strong", "sb-skill", skillText), html("strong", "sb-luck", luckText)),
     html(
       "div",
@@ -24,6 +24,7 @@ export function reviewPanel(page: Page<ReplaySnapshot>): Component {
       ...worst.map(({ step, text }) => button(text, () => page.send({ do: "go", value: step }))),
     ),
     ...(worst.length ? [button("Retry the worst", () => page.send({ do: "retry" }), "sb-primary")] : []),
+    ...(pencil ? [html("p", {}, pencil)] : []),
     winning.element,
     chart,
     html("p", {}, "The dashed line adds up the expected hits that were given up against the best play."),

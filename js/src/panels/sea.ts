@@ -47,7 +47,8 @@ export class SeaPanel implements Component {
   private readonly heading = html("span", "sb-heading");
   private counted: Detail | null = null;
   private resting: number | undefined;
-  private counting = false;
+  /** Whether Show the ways is on. */
+  counting = false;
   private readonly showWays = button("Show the ways", () => this.useCounting(!this.counting), "sb-aside");
   private readonly key = new HeatKey(this.showWays);
   private quiet = false;

@@ -6,6 +6,7 @@ import { type Component, when } from "../component";
 import { button, html, set } from "../dom";
 import type { Page, Screen } from "../page";
 import { choice, field, labelled, text, toggle } from "../panels/controls";
+import { PENCIL_RULE, Pencil } from "../panels/pencil";
 import { winBar } from "../panels/win_bar";
 import type { Side } from "../state";
 import type { SeaBattleSnapshot } from "../wire";
@@ -29,11 +30,13 @@ export function seaBattleScreen(page: Page<SeaBattleSnapshot>): Screen {
     () => page.state.tutor,
     (value) => page.send({ do: "tutor", value }),
   );
+  const pencil = new Pencil(page, (square) => page.state.enemy.marks[square] === UNFIRED);
   return gameScreen(page, {
     title: "Sea Battle",
     paceHint: "The computer's shots come one at a time, all at once, or one for each press of Next shot.",
     rules: () => ruleLines(page.state),
-    scene: (side) => scene(page.state, side),
+    scene: (side) => (side === "enemy" ? pencil.over(scene(page.state, side)) : scene(page.state, side)),
+    pencil,
     input: (side) => ({
       choose: (square, repeat) => repeat || (side === "enemy" ? fire(square) : explain(square)),
       key: (key) => key === "f" && page.state.salvoSize && page.send({ do: "salvo" }),
@@ -110,6 +113,7 @@ function ruleLines({ match, fireAgain, variants }: SeaBattleSnapshot): string[] 
     `Fire at any square of Enemy waters. A splash is a miss and a fire is a hit.${shown}`,
     ...variants.map(sentence),
     variants.includes("salvo") ? aiming : turn,
+    PENCIL_RULE,
     "No level cheats: the computer knows only what its own shots have told it. Expert also remembers your fleets from finished games.",
   ];
 }

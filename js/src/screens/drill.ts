@@ -30,7 +30,7 @@ export function drillScreen(page: Page<DrillSnapshot>): Screen {
     },
   });
   const drawParts = frame(page, {
-    title: page.state.back ? "Retry" : "Drill",
+    title: page.state.back && !page.state.kinds.length ? "Retry" : "Drill",
     controls: [
       choice("Kind of drill", {
         options: () => page.state.kinds,

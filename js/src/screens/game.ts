@@ -12,10 +12,12 @@ import { countRequest } from "../panels/counts";
 import { endingCard } from "../panels/ending";
 import { friendBadge, inviteSheet } from "../panels/friend";
 import { gamesSheet, resumeOffer } from "../panels/games";
+import type { Pencil } from "../panels/pencil";
 import { roster } from "../panels/roster";
 import { SeaPanel } from "../panels/sea";
 import { TipsPanel } from "../panels/tips";
 import { helpToggles, levelChoice, rulesSheet, settingsSheet } from "../panels/toolbar";
+import { wayButtons, waysSheet } from "../panels/ways";
 import type { Side } from "../state";
 import type { GameSnapshot, Sea } from "../wire";
 import { Setup } from "./setup";
@@ -32,6 +34,8 @@ export interface GameParts {
   input(side: Side): BoardInput;
   /** Whether the player is giving an order on Your fleet. */
   steering?(): boolean;
+  /** For Enemy waters. */
+  pencil?: Pencil;
   /** The rules that the host can change in set-up. */
   options?: Component[];
   battle?: Component[];
@@ -76,13 +80,20 @@ export function gameScreen(page: Page<AnyGame>, own: GameParts): Screen {
     own: seaPanel("own", "Your fleet", [whyButton(page)]),
     enemy: seaPanel("enemy", "Enemy waters", []),
   };
+  own.pencil?.listenTo(seas.enemy);
   const maps = heatmapChoice(
     () => page.state.match,
     (value) => page.send({ do: "heatmap", value }),
   );
   const side = group(html("div", "sb-side"), [
     text(html("p", { class: "sb-explanation", "aria-live": "polite" }), why),
-    endingCard(page),
+    endingCard(page, [
+      when(
+        () => page.state.match.host,
+        button("See the Leaderboard", () => page.send({ do: "leaderboard" })),
+      ),
+      wayButtons(page, ["hunt", "sea battle", "armada"]),
+    ]),
     resumeOffer(page),
     when(
       () => inSetup() && page.state.match.host && own.options,
@@ -110,6 +121,7 @@ export function gameScreen(page: Page<AnyGame>, own: GameParts): Screen {
           inviteSheet(page),
           gamesSheet(page),
           leaderboard,
+          waysSheet(page),
           rules,
           settingsSheet(page, own.paceHint, own.settings ?? []),
         ]

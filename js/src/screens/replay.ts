@@ -1,7 +1,7 @@
 // A finished game of either kind, one move at a time.
 import { nameOf } from "../board/squares";
 import { group, when } from "../component";
-import { capitalised, html } from "../dom";
+import { capitalised, html, set } from "../dom";
 import { frame } from "../frame";
 import type { Page, Screen } from "../page";
 import { choice, heatmapChoice, toggle } from "../panels/controls";
@@ -11,6 +11,7 @@ import { reviewPanel } from "../panels/review";
 import { roster } from "../panels/roster";
 import { scrubber, stepButtons } from "../panels/scrubber";
 import { SeaPanel } from "../panels/sea";
+import { wayButtons } from "../panels/ways";
 import type { Side } from "../state";
 import type { ReplaySnapshot } from "../wire";
 import { sceneOf } from "./scenes";
@@ -31,6 +32,8 @@ export function replayScreen(page: Page<ReplaySnapshot>): Screen {
         ),
       input: { choose: (square) => page.send({ do: "find", sea: side, square: nameOf(square, page.state) }) },
     });
+  const alone = !page.state.sides.includes("own");
+  set(page.root, { "data-kind": page.state.kind });
   const last = () => page.state.steps;
   const steps = scrubber(page, last, () =>
     page.state.step === last()
@@ -40,15 +43,18 @@ export function replayScreen(page: Page<ReplaySnapshot>): Screen {
   const draw = frame(page, {
     title: "Replay",
     controls: [
-      choice("From whose seat", {
-        options: () => ["0", "1"],
-        chosen: () => String(page.state.seat),
-        choose: (seat) => page.send({ do: "side", value: Number(seat) }),
-        nameOf: (seat) => page.state.names[Number(seat)] ?? seat,
-      }),
+      when(
+        () => !alone,
+        choice("From whose seat", {
+          options: () => ["0", "1"],
+          chosen: () => String(page.state.seat),
+          choose: (seat) => page.send({ do: "side", value: Number(seat) }),
+          nameOf: (seat) => page.state.names[Number(seat)] ?? seat,
+        }),
+      ),
       group(html("div", "sb-group"), [
         toggle(
-          "Both fleets",
+          alone ? "Show the fleet" : "Both fleets",
           () => page.state.both,
           (value) => page.send({ do: "both", value }),
         ),
@@ -59,10 +65,11 @@ export function replayScreen(page: Page<ReplaySnapshot>): Screen {
         ),
       ]),
     ],
+    folds: [wayButtons(page, ["analyse", "play on"])],
     actions: [stepButtons(page, last)],
     strip: [steps],
     main: [
-      seaPanel("Your fleet", "own"),
+      ...(alone ? [] : [seaPanel("Your fleet", "own")]),
       seaPanel("Enemy waters", "enemy"),
       group(html("div", "sb-side"), [
         heatmapChoice(

@@ -7,6 +7,7 @@ import { classicScene } from "./classic_sea";
 
 const SCENES: Record<string, (sea: never, size: Size, blank: string) => Scene> = {
   "sea battle": classicScene,
+  hunt: classicScene,
   armada: armadaScene,
 };
 

@@ -59,6 +59,11 @@ class ArmadaKind(PlayableKind[Game]):
         )
         return _SavedRounds(rounds, (first, second))
 
+    def game_after(self, game: Game, moves: int) -> Game:
+        return self.read_record(
+            _SavedRounds(self.write_record(game).moves[:moves], (None, None)), *game.layouts
+        )
+
     def read_record(self, record: _SavedRounds, first: Any, second: Any) -> Game:
         game = Game(RULES, first, second)
 

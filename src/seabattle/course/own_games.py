@@ -9,7 +9,8 @@ from seabattle.sea.layout import Layout
 from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.hunt.game import HuntGame
 from seabattle.sea_battle.rules import SEA_BATTLE
-from seabattle.store.games import past_games
+from seabattle.store import games
+from seabattle.store.database import PATIENTLY
 from seabattle.store.home import StoreError
 
 _FEWEST_SHOTS = 10
@@ -28,7 +29,7 @@ def own_fleets(most: int) -> list[Layout]:
 
 
 def _finished() -> Iterator[Game]:
-    for past in past_games():
+    for past in games.find(wait=PATIENTLY).games:
         if past.result != "unfinished":
             with suppress(StoreError):  # One damaged game should not stop a lesson.
                 if isinstance(game := past.game, Game) and game.rules.sea == SEA_BATTLE.sea:

@@ -36,6 +36,8 @@ def new_session(
         latest = [levels[-1] if levels else None for levels in bots]
         replay = kind.replay_screen(kind, match.game, who.seat or 0, match.names, latest, scheduler)
         replay.movers = [seat.movers for seat in match.seats]
+        if who.seat is not None:
+            replay.pencilled = {who.seat: match.seats[who.seat].pencilled}
         session.open_subscreen(who, replay)
 
     add_commands(session)

@@ -15,6 +15,11 @@ class NewPosition(Event):
     """There is another position to see."""
 
 
+@dataclass(frozen=True)
+class SubscreenOpened(Event):
+    screen: object
+
+
 class Closed(Event):
     pass
 

@@ -88,6 +88,11 @@ class GameKind(ABC, Generic[G]):
     def read_record(self, record: Any, first: Any, second: Any) -> G:
         """Play the record's moves between these fleets."""
 
+    def game_after(self, game: G, moves: int) -> G:
+        """The game as it stood after so many of its moves."""
+        record: Any = self.write_record(game)
+        return self.read_record(msgspec.structs.replace(record, moves=record.moves[:moves]), *game.layouts)
+
     @abstractmethod
     def write_plan(self, plan: Any) -> list[str]: ...
 

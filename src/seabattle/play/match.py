@@ -14,6 +14,7 @@ from seabattle.play.seat import By, Help, Mover, Seat
 from seabattle.sea.duel import SEATS
 from seabattle.sea.errors import SeaBattleError, listed
 from seabattle.sea.layout import Layout
+from seabattle.sea.squares import Square
 
 
 @dataclass(eq=False)
@@ -135,6 +136,11 @@ class Match(Generic[G]):
         self.used_on_page = self.scoring.played_on_page = True
         self._report(events.Planned(seat))
 
+    def pencil(self, seat: int, squares: frozenset[Square]) -> None:
+        self.require_battle()
+        self._set(seat, pencilled=squares)
+        self._report(events.Planned(seat))
+
     def play(self, seat: int, move: Any, mover: Mover) -> None:
         self.require_battle()
         moves_before = len(self.game.moves)
@@ -186,6 +192,12 @@ class Match(Generic[G]):
             raise SeaBattleError("Help is off unless the host allows it for everyone.")
         self._set(seat, help=help)
         self._report(events.Adjusted())
+
+    def note_help(self, seat: int) -> None:
+        """This seat has had help that is not one of its switches."""
+        if self.phase == "battle":
+            self.scoring.helped[seat] = True
+            self._report(events.Adjusted())
 
     def allow_help(self, allowed: bool) -> None:
         self.help_allowed = allowed

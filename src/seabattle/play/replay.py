@@ -1,7 +1,7 @@
 """Steps through a finished game of either kind."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, ClassVar, Generic
 
 from seabattle.play.kind import G, GameKind
@@ -13,11 +13,11 @@ from seabattle.play.screens.wire import ChooseHeatmap, Command, Pending, Sea, Si
 from seabattle.play.seat import Mover
 from seabattle.play.stepping import Steps
 from seabattle.sea.duel import checked_seat
-from seabattle.sea.errors import SeaBattleError, one_of
+from seabattle.sea.errors import SeaBattleError, listed, one_of
 from seabattle.sea.review import Review
 from seabattle.sea.squares import Square
 
-_MOST_RETRIES = 5
+_MOST_RETRIES, _MOST_MARKS_NAMED = 5, 4
 _HOW_TO_STEP = "Tap any shot to see the numbers behind it, or step through the game."
 
 
@@ -56,6 +56,7 @@ class ReviewState(Struct):
     luck_text: str
     skill_text: str
     grades: str
+    pencil: str
     worst: list[Mistake]
     caveat: str
 
@@ -80,6 +81,7 @@ class ReplaySnapshot(Snapshot, tag="replay", kw_only=True):
     steps: int
     seat: int
     names: list[str]
+    sides: list[Side]
     both: bool
     heatmap: str | None
     heatmaps: list[str]
@@ -97,6 +99,7 @@ class ReplayScreen(Screen, Generic[G]):
     """The one that the grades go by."""
     meanings: ClassVar[str]
     """Of luck and skill."""
+    sides: ClassVar[tuple[Side, ...]] = "own", "enemy"
 
     def __init__(
         self,
@@ -114,6 +117,8 @@ class ReplayScreen(Screen, Generic[G]):
         self.names, self.levels = list(names), levels
         self.movers: Sequence[Sequence[Mover]] = (), ()
         """Who made each move, where that is known."""
+        self.pencilled: dict[int, Collection[Square]] = {}
+        """By seat, for the viewer's own: the squares that were marked as water."""
         self.steps = Steps(self, self.views_by_step(), self.moved, at=len(game.moves))
         self.both = True
         self.heatmaps, self._map_name, self._heatmap_on = list(kind.heatmaps), self.first_map, True
@@ -182,9 +187,17 @@ class ReplayScreen(Screen, Generic[G]):
             luck_text=f"Luck {review.luck:+.1f} hits".replace("-", "−"),
             skill_text=review.skill_text,
             grades=review.grades_text,
+            pencil=self._pencil_verdict(),
             worst=list(map(self.mistake, review.worst())),
             caveat=f"{self.meanings} {review.caveat}",
         )
+
+    def _pencil_verdict(self) -> str:
+        if not (marked := self.pencilled.get(self.seat)):
+            return ""
+        wrong = sorted(filter(self.game.layouts[1 - self.seat].ship_at, marked))
+        true = f"Pencil marks that were true: {len(marked) - len(wrong)} of {len(marked)}."
+        return f"{true} A ship lay on {listed(wrong)}." if 0 < len(wrong) <= _MOST_MARKS_NAMED else true
 
     def _retry(self, who: Connection, _: object) -> None:
         review = self.graded()
@@ -250,6 +263,7 @@ class ReplayScreen(Screen, Generic[G]):
             steps=len(game.moves),
             seat=self.seat,
             names=self.names,
+            sides=list(self.sides),
             both=self.both,
             heatmap=self.heatmap,
             heatmaps=self.heatmaps,

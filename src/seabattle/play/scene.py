@@ -13,6 +13,7 @@ from seabattle.play.screens.wire import Snapshot
 from seabattle.play.session import Session
 from seabattle.sea.duel import SEATS
 from seabattle.sea.errors import listed
+from seabattle.sea.waters import indices
 
 _UNPAID = {
     Unpaid.FROM_CODE: "it was played from code",
@@ -47,6 +48,7 @@ def game_scene(own_scene: OwnScene, session: Session[Any], who: Connection) -> S
         heatmaps=list(session.heatmaps),
         tips=match.seats[seat].help.tips,
         help_allowed=match.help_allowed,
+        pencilled=sorted(indices(match.seats[seat].pencilled, match.game.rules)),
         rematch=session.takes(wire.Rematch),
         friend=_friend_state(session, 1 - seat),
         clock=_clock(session),

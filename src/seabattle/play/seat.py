@@ -5,6 +5,7 @@ from enum import StrEnum, auto
 from typing import Any
 
 from seabattle.play.levels import Level
+from seabattle.sea.squares import Square
 
 
 class By(StrEnum):
@@ -50,6 +51,8 @@ class Seat:
     movers: tuple[Mover, ...] = ()
     plan: Any = None
     """The move that is being planned on the page. Once sent, it is in the game."""
+    pencilled: frozenset[Square] = frozenset()
+    """The squares that the player has marked as water. Like a plan, they are this seat's secret."""
     ready: bool = False
     """Has pressed Start battle or, once the game is over, Rematch."""
     arranged: bool = False

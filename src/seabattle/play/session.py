@@ -177,11 +177,11 @@ class Session(Screen, Generic[G]):
 
     def complete(self, shown: Snapshot, connection: Connection) -> None:
         match, seat = self.match, connection.seat
-        shown.phase, shown.over, shown.winner = match.phase, match.game.over, match.game.winner
-        shown.heartbeat = connection.is_owner and not match.level
+        shown.heartbeat |= connection.is_owner and not match.level
         shown.notices = [*shown.notices, *self._notices.values()]
-        if seat is not None:
-            shown.turn = match.game.turn_seen_by(seat)
-            if shown.back and match.game.over and match.seats[1 - seat].ready:
-                offer = f"{self.foe(seat).opening} wants a rematch: press Close to answer."
-                shown.status = f"{offer} {shown.status}"
+        if shown.phase is None:  # Otherwise another game is open over this one.
+            shown.phase, shown.over, shown.winner = match.phase, match.game.over, match.game.winner
+            shown.turn = None if seat is None else match.game.turn_seen_by(seat)
+        if seat is not None and shown.back and match.game.over and match.seats[1 - seat].ready:
+            offer = f"{self.foe(seat).opening} wants a rematch: press Close to answer."
+            shown.status = f"{offer} {shown.status}"

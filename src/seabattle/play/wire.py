@@ -181,6 +181,7 @@ class MatchState(Struct):
     tips: bool
     """The setting, which outlasts the tips themselves."""
     help_allowed: bool
+    pencilled: list[int]
     rematch: bool
     """Whether the players can begin another game themselves."""
     friend: FriendState | None

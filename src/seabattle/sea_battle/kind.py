@@ -1,13 +1,14 @@
 """Sea Battle's entry in the registry."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 import msgspec
 
 from seabattle.play.levels import Level
 from seabattle.play.playable import PlayableKind
 from seabattle.play.records import play_each_move
+from seabattle.play.replay import ReplayScreen
 from seabattle.play.screens.scheduler import Scheduler
 from seabattle.sea.layout import Layout
 from seabattle.sea.squares import Square
@@ -47,8 +48,9 @@ class _SavedShots(msgspec.Struct):
 
 class SeaBattleKind(PlayableKind[Game]):
     id, title = KIND_ID, "Sea Battle"
-    game_type, standard_rules = Game, Rules()
-    record_type, replay_screen = _SavedShots, SeaBattleReplay
+    game_type: ClassVar[type] = Game
+    replay_screen: type[ReplayScreen[Game]] = SeaBattleReplay
+    standard_rules, record_type = Rules(), _SavedShots
     move_noun, computer = "shot", "the computer"
     paces, heatmaps = ("normal", "instant", "step"), HEATMAPS
 
@@ -86,7 +88,7 @@ class SeaBattleKind(PlayableKind[Game]):
         return _SavedShots(rules, game.starter, list(map(str, squares)))
 
     def read_record(self, record: _SavedShots, first: Any, second: Any) -> Game:
-        game = Game(Rules(**msgspec.to_builtins(record.rules)), first, second, starter=record.starter)
+        game = self.new_game(Rules(**msgspec.to_builtins(record.rules)), first, second, record.starter)
         play_each_move(record.moves, lambda square: game.play(game.turn, square), self.move_noun)
         return game
 

@@ -21,8 +21,8 @@ _PLAYED_ELSEWHERE = (
 
 
 class Autosave:
-    def __init__(self, session: Session[Any]) -> None:
-        self._session = session
+    def __init__(self, session: Session[Any], *, played_elsewhere: str = _PLAYED_ELSEWHERE) -> None:
+        self._session, self._played_elsewhere = session, played_elsewhere
         session.subscribe(self._hear)
 
     def _hear(self, event: events.Event) -> None:
@@ -44,7 +44,7 @@ class Autosave:
                 return
             match.note_played_elsewhere()
             if self._session.match is match:
-                self._session.notify(Notice.PLAYED_ELSEWHERE, _PLAYED_ELSEWHERE)
+                self._session.notify(Notice.PLAYED_ELSEWHERE, self._played_elsewhere)
 
     def _report(self, match: Match[Any], failure: StoreError | None) -> None:
         if failure and not match.write_failed:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import sqlite3
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from seabattle.games import KINDS
+from seabattle.games import BATTLES, KINDS
 from seabattle.play.match import Match
 from seabattle.play.names import checked_name, name_key
 from seabattle.sea.errors import SeaBattleError, counted, whole_number
@@ -103,19 +103,21 @@ def past_games(*, limit: int | None = None) -> list[PastGame]:
     >>> [past.result for past in sb.past_games(limit=5)]
     []
     """
-    found = find(limit=None if limit is None else whole_number(limit, "limit", 0, 10**9), wait=PATIENTLY)
+    most = None if limit is None else whole_number(limit, "limit", 0, 10**9)
+    found = find(limit=most, wait=PATIENTLY, without=KINDS.keys() - {kind.id for kind in BATTLES})
     if found.warning:
         warnings.warn(found.warning, stacklevel=2)
     return found.games
 
 
-def find(*, limit: int | None = None, wait: float = BRIEFLY, **columns: str) -> Found:
-    """The games whose columns have these values, the latest first."""
+def find(
+    *, limit: int | None = None, wait: float = BRIEFLY, without: Collection[str] = (), **columns: str
+) -> Found:
+    """The games whose columns have these values, the latest first. `without` names kinds to leave out."""
     condition = " AND ".join(f"{name} = :{name}" for name in columns) or "1"
     with reading(wait) as store:
-        return _readable(
-            store.execute(f"SELECT * FROM games WHERE {condition} ORDER BY updated DESC", columns), limit
-        )
+        rows = store.execute(f"SELECT * FROM games WHERE {condition} ORDER BY updated DESC", columns)
+        return _readable((row for row in rows if row["kind"] not in without), limit)
 
 
 def _readable(rows: Iterable[sqlite3.Row], limit: int | None) -> Found:

@@ -30,6 +30,7 @@ class _StoredSeat(msgspec.Struct, omit_defaults=True):
     help: Help = Help()
     movers: tuple[_MoverRun, ...] = ()
     plan: list[str] | None = None
+    pencilled: tuple[str, ...] = ()
 
 
 class _StoredMatch(msgspec.Struct):
@@ -41,7 +42,13 @@ class _StoredMatch(msgspec.Struct):
 
 def write_match(match: Match[Any], now: float) -> str:
     first, second = (
-        _StoredSeat(seat.level, seat.help, _runs(seat.movers), seat.plan and match.kind.write_plan(seat.plan))
+        _StoredSeat(
+            seat.level,
+            seat.help,
+            _runs(seat.movers),
+            seat.plan and match.kind.write_plan(seat.plan),
+            tuple(map(str, sorted(seat.pencilled))),
+        )
         for seat in match.seats
     )
     seconds_left = match.clock.left(now) if match.clock else None
@@ -62,6 +69,7 @@ def read_match(text: str, kind: GameKind[G], game: G, names: Sequence[str], **fi
             help=seat.help,
             movers=_movers(seat.movers, kind, game.rules),
             plan=kind.read_plan(seat.plan, game.view(number)) if seat.plan else None,
+            pencilled=frozenset(map(game.rules.square, seat.pencilled)),
         )
         for number, seat in zip(SEATS, stored.seats, strict=True)
     )

@@ -65,15 +65,11 @@ def _match_of_sitting(text: str) -> str:
 
 
 def _to_version_3(store: sqlite3.Connection) -> None:
-    """`match` has an entry for each seat, names take in Turkish letters, and hunts and rooms are kept."""
+    """`match` has an entry for each seat, names take in Turkish letters, and rooms are kept."""
     store.create_function("name_key", 1, lambda name: name_key(str(name)))
     store.create_function("by_seat", 1, _match_by_seat)
     store.execute('UPDATE games SET player_key = name_key(player), "match" = by_seat("match")')
     store.execute("UPDATE fleets SET player = name_key(player)")
-    store.execute(
-        """CREATE TABLE first_tries (
-        player_key TEXT NOT NULL, day TEXT NOT NULL, game TEXT NOT NULL, PRIMARY KEY (player_key, day))"""
-    )
     store.execute(
         """CREATE TABLE room_parts (
         room TEXT NOT NULL, part TEXT NOT NULL, data TEXT NOT NULL, PRIMARY KEY (room, part))"""

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from seabattle.hosting.hosted_game import OTHER_SEAT, OWN_SEAT, HostedGame
+from seabattle.hosting.ways import offer_ways
 from seabattle.link.address import Address
 from seabattle.play import wire
 from seabattle.play.commands import level_name
@@ -23,6 +24,7 @@ from seabattle.widgets.page import Page
 class GamePage(Page[Session[G]]):
     def __init__(self, hosted: HostedGame[G]) -> None:
         self._hosted = hosted
+        offer_ways(hosted.session, hosted.computer)
         super().__init__(hosted.session, hosted.page)
 
     @property
@@ -131,7 +133,7 @@ class GamePage(Page[Session[G]]):
             foe = bot.title if bot else session.foe(OWN_SEAT)
         own = game._sea_chart(OWN_SEAT, f"Your fleet: {self.player}", show_fleet=True)
         enemy = game._sea_chart(OTHER_SEAT, f"Enemy waters: {foe}")
-        if "match" not in state:  # Another screen is open over the game.
+        if state["back"]:  # Another screen is open over the game.
             return [own, enemy]
         explained = state["match"]["host"]["why"]  # That map is of an earlier position.
         return [own if explained else with_map(own, state["own"]), with_map(enemy, state["enemy"])]

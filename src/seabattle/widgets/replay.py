@@ -5,9 +5,13 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import msgspec
+
 from seabattle.games import kind_of_game, kind_of_rules
+from seabattle.hosting.ways import offer_ways_from_replay
 from seabattle.play.levels import levels_of, play_answer
 from seabattle.play.replay import ReplayScreen
+from seabattle.play.screens.locking import locked
 from seabattle.sea.chance import root_seed, stream
 from seabattle.sea.duel import SEATS
 from seabattle.sea.errors import SeaBattleError, checked_bot, quote, whole_number
@@ -45,6 +49,7 @@ class Replay(Page[ReplayScreen[Any]]):
         names = [level.title if level else name for level, name in zip(levels, played.names, strict=True)]
         screen = kind.replay_screen(kind, played, seat, names, levels, page_scheduler())
         screen.show_bots_map()
+        offer_ways_from_replay(screen)
         super().__init__(screen)
 
     @property
@@ -106,11 +111,15 @@ class Replay(Page[ReplayScreen[Any]]):
             yield self._charts(), self._screen.caption()
 
     def _charts(self) -> list[Chart]:
-        return [self._sea_chart("own", 1 - self.seat), self._sea_chart("enemy", self.seat)]
+        shooters = {"own": 1 - self.seat, "enemy": self.seat}
+        return [self._sea_chart(side, shooters[side]) for side in self._screen.sides]
 
     def _sea_chart(self, side: str, shooter: int) -> Chart:
         """The sea that `shooter` fires at, as it stood at this step."""
-        screen, shown, view = self._screen, self._settled_state()[side], self.views[shooter]
+        screen, view = self._screen, self.views[shooter]
+        self._settled_state()
+        with locked():  # The page may be showing another screen, opened over this one.
+            shown = msgspec.to_builtins(screen.sea(shooter))
         sea: Chart = view._chart()
         sea = replace(
             sea,

@@ -29,6 +29,13 @@ class _Route(NamedTuple):
     question: Callable[[Connection, Any], Question | None] | None
 
 
+class Way(NamedTuple):
+    """A way onward from a screen. `go` opens a subscreen, and is called outside the lock."""
+
+    go: Callable[[Connection], object]
+    question: Callable[[], Question | None] = lambda: None
+
+
 class _Subscreen(NamedTuple):
     screen: Screen
     connection: Connection
@@ -47,6 +54,7 @@ class Screen(ABC):
         self._subscribers: list[Callable[[events.Event], object]] = []
         self._subscreens: dict[Connection, _Subscreen] = {}
         self._changing = False
+        self._ways: Callable[[], Mapping[str, Way]] = dict
         self.on(wire.Hello, lambda *_: None)
         self.on(wire.Dismiss, lambda *_: self.clear_error())
 
@@ -65,6 +73,24 @@ class Screen(ABC):
         If `question(connection, command)` returns one, a page must say yes first. It runs outside the lock.
         """
         self._routes[command.tag_name()] = _Route(command, handler, question)
+
+    def ask_first(self, command: type[C], question: Callable[[Connection, C], Question | None]) -> None:
+        """Give a question to a command that the screen already takes."""
+        self.on(command, self._routes[command.tag_name()].handler, question)
+
+    def offer_ways(self, ways: Callable[[], Mapping[str, Way]]) -> None:
+        """`ways()` gives those that are open to the owner now, by name."""
+
+        def chosen(command: wire.GoOnward) -> Way:
+            with locked():
+                if way := ways().get(command.value):
+                    return way
+            raise SeaBattleError("That cannot be opened from here just now.")
+
+        self._ways = ways
+        self.on(
+            wire.GoOnward, lambda who, given: chosen(given).go(who), lambda _, given: chosen(given).question()
+        )
 
     def takes(self, command: type[Command]) -> bool:
         return command.tag_name() in self._routes
@@ -170,6 +196,7 @@ class Screen(ABC):
         else:
             shown = self.scene(connection)
             shown.tick, shown.error = self.tick, self._error
+            shown.ways = list(self._ways()) if connection.is_owner else []
         self.complete(shown, connection)
         return connection.visible(shown)
 
@@ -189,21 +216,32 @@ class Screen(ABC):
             self.close_subscreen(connection)
         self.announce(events.NewPosition())
 
-    def open_subscreen(self, connection: Connection, subscreen: Screen) -> None:
-        """Show this connection another screen, such as a replay, until it goes back or the game moves on."""
+    def open_subscreen(
+        self,
+        connection: Connection,
+        subscreen: Screen,
+        inner: Connection | None = None,
+        before_leaving: Callable[[], Question | None] = lambda: None,
+    ) -> None:
+        """Show this connection another screen, such as a replay, until it goes back or the game moves on.
+
+        `inner` is the connection to that screen, if it comes with its own.
+        """
 
         def go_back(*_: object) -> None:
             self.close_subscreen(connection)
             connection.on_publish()
 
         # The screen is theirs alone, so even a spectator has a seat at it.
-        inner = Connection(connection.role, 0, connection.name or DEFAULT_NAME)
+        inner = inner or Connection(connection.role, 0, connection.name or DEFAULT_NAME)
         inner.on_publish = lambda: connection.on_publish()
-        subscreen.on(wire.Back, go_back)
+        subscreen.on(wire.Back, go_back, lambda *_: before_leaving())
         with self.change():
-            subscreen.connect(inner)
+            if inner.screen is None:
+                subscreen.connect(inner)
             self.close_subscreen(connection)
             self._subscreens[connection] = _Subscreen(subscreen, inner)
+            self.announce(events.SubscreenOpened(subscreen))
 
     def close_subscreen(self, connection: Connection) -> None:
         if subscreen := self._subscreens.pop(connection, None):

@@ -107,6 +107,13 @@ class Back(Command, tag="back"):
     guest_may = True
 
 
+class GoOnward(Command, tag="onward"):
+    """To one of the snapshot's `ways`."""
+
+    slow = True
+    value: str
+
+
 class ChooseHeatmap(Command, tag="heatmap"):
     guest_may = True
     value: bool | str
@@ -147,6 +154,8 @@ class Snapshot(Struct, tag_field="game", kw_only=True):
     notices: list[str] = []
     back: bool = False
     """This screen was opened from another."""
+    ways: list[str] = []
+    """The screens that can be opened from this one."""
     heartbeat: bool = False
     """The page must keep saying that it is there."""
     phase: Phase | None = None

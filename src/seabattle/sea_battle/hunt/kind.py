@@ -3,12 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from msgspec.structs import replace
-
 from seabattle.play import wire
 from seabattle.play.building import new_session
 from seabattle.play.dealer import Preferences
-from seabattle.play.records import play_each_move
 from seabattle.play.screens.scheduler import Scheduler
 from seabattle.play.seat import Seat
 from seabattle.play.session import Session
@@ -21,7 +18,7 @@ from seabattle.sea_battle.hunt.game import HuntGame
 from seabattle.sea_battle.hunt.replay import HuntReplay
 from seabattle.sea_battle.hunt.wire import HUNT_ID
 from seabattle.sea_battle.kind import SeaBattleKind
-from seabattle.sea_battle.page.commands import add_commands
+from seabattle.sea_battle.page.commands import add_firing_commands
 from seabattle.sea_battle.rules import Rules
 
 _ENEMY = "enemy"
@@ -32,24 +29,19 @@ def _add_commands(session: Session[Game]) -> None:
     def refuse(*_: object) -> None:
         raise SeaBattleError("This hunt cannot be given up, since that would show the fleet.")
 
-    add_commands(session)
+    add_firing_commands(session)
     session.on(wire.Resign, refuse)
 
 
 class HuntKind(SeaBattleKind):
     id, title = HUNT_ID, "Hunt"
-    game_type, replay_screen = HuntGame, HuntReplay  # type: ignore[assignment]
+    game_type, replay_screen = HuntGame, HuntReplay
 
     add_commands = staticmethod(_add_commands)
     scene = staticmethod(scene.scene)  # type: ignore[assignment]
 
     def new_game(self, rules: Rules, first: Layout, second: Layout, starter: int = 0) -> HuntGame:
         return HuntGame(rules, second)
-
-    def read_record(self, record: Any, first: Any, second: Any) -> HuntGame:
-        game = HuntGame(super().read_record(replace(record, moves=[]), first, second).rules, second)
-        play_each_move(record.moves, game.fire, self.move_noun)
-        return game
 
     def pays(self, rules: Rules) -> bool:
         return False
@@ -61,8 +53,10 @@ class HuntKind(SeaBattleKind):
 HUNT = HuntKind()
 
 
-def new_hunt(rules: Rules, layout: Layout | str, scheduler: Scheduler, *, name: str) -> Session[Game]:
+def new_hunt(
+    rules: Rules, layout: Layout | str, scheduler: Scheduler, *, name: str, seed: int | None = None
+) -> Session[Game]:
     """A hunt that is ready for its first shot, from seat 0. Nothing shows the fleet before it is sunk."""
     preferences = Preferences(rules, [Seat(name), Seat(level=_ENEMY)])
-    session, _ = new_session(HUNT, preferences, scheduler, game=HuntGame(rules, layout))
+    session, _ = new_session(HUNT, preferences, scheduler, seed=seed, game=HuntGame(rules, layout))
     return session

@@ -3,7 +3,7 @@
 from typing import Any
 
 from seabattle.play.screens.wire import Sea
-from seabattle.sea.errors import SeaBattleError
+from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea_battle.hunt.game import HIDER, HUNTER
 from seabattle.sea_battle.page.replay import SeaBattleReplay
 from seabattle.sea_battle.page.scene import sea
@@ -11,6 +11,8 @@ from seabattle.sea_battle.view import View
 
 
 class HuntReplay(SeaBattleReplay):
+    sides = ("enemy",)
+
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         _require_hunter(self.seat)
@@ -21,6 +23,10 @@ class HuntReplay(SeaBattleReplay):
 
     def sea(self, shooter: int) -> Sea:
         return super().sea(shooter) if shooter == HUNTER else sea(self.view(HIDER))
+
+    def _result(self) -> str:
+        outcome = "sank the fleet in" if self.game.winner == HUNTER else "gave up after"
+        return f"{self.names[HUNTER]} {outcome} {counted(len(self.game.moves), 'shot')}."
 
     def take_seat(self, seat: object) -> None:
         _require_hunter(seat)

@@ -14,8 +14,10 @@ from seabattle.sea_battle.page import news
 from seabattle.sea_battle.page.heat import heat
 from seabattle.sea_battle.page.scene import public_sea
 from seabattle.sea_battle.page.tips import battle_tips
+from seabattle.sea_battle.view import ShotResult
 
 _WORKING = "…"
+_TILES = {ShotResult.MISS: "🟦", ShotResult.HIT: "🟧", ShotResult.SUNK: "💥"}
 
 
 class HuntResult(NamedTuple):
@@ -60,7 +62,21 @@ def outcome_of(session: Session[Game]) -> HuntResult:
     )
 
 
-def against_par(shots: int, par: float) -> str:
+def result_to_share(session: Session[Game], title: str, *, practice: bool) -> str:
+    """Each shot's result in order, and never its square. Empty until the fleet is sunk and graded."""
+    game = session.match.game
+    if game.winner != HUNTER or None in (outcome := outcome_of(session)):
+        return ""
+    return "\n".join(
+        [
+            f"Sea Battle: {title}{' (practice)' * practice}",
+            " · ".join(f"{figure.name} {figure.value}" for figure in _figures(game, outcome)),
+            "".join(_TILES[ShotResult(shot.result)] for shot in game.moves),
+        ]
+    )
+
+
+def _against_par(shots: int, par: float) -> str:
     over = round(shots - round(par, 1), 1)
     return f"{abs(over):g} {'over' if over > 0 else 'under'} par" if over else "level with par"
 
@@ -71,7 +87,7 @@ def _ending(game: Game, par: float | None) -> Ending:
         return Ending(
             "lost", "Given up", f"You gave up after {counted(shots, 'shot')}. The fleet is revealed."
         )
-    verdict = "" if par is None else f", {against_par(shots, par)}"
+    verdict = "" if par is None else f", {_against_par(shots, par)}"
     return Ending("won", "Fleet sunk", f"You sank the fleet in {counted(shots, 'shot')}{verdict}.")
 
 

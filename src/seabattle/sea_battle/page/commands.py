@@ -14,11 +14,22 @@ from seabattle.play.session import Session
 from seabattle.sea.errors import SeaBattleError, flag
 from seabattle.sea_battle.coaching.grading import why_wasted
 from seabattle.sea_battle.game import Game
-from seabattle.sea_battle.page import salvo, wire
+from seabattle.sea_battle.page import pencil, salvo, wire
 from seabattle.sea_battle.page.counting import show_counts
 from seabattle.sea_battle.page.variants import with_fleet, with_variant
 from seabattle.sea_battle.rules import Rules
 from seabattle.sea_battle.view import View, checked_view
+
+
+def add_firing_commands(session: Session[Game]) -> None:
+    """Those that a hunt has too."""
+    session.on(
+        wire.FireShot,
+        lambda who, command: session.match.play(who.own_seat, command.square, mover_of(who)),
+        lambda who, command: _before_firing(session, who.own_seat, command.square),
+    )
+    session.on(pencil.Pencil, lambda who, command: pencil.mark(session.match, who.own_seat, command))
+    show_counts(session, lambda who, board: _counted_view(session, who, board))
 
 
 def add_commands(session: Session[Game]) -> None:
@@ -27,15 +38,11 @@ def add_commands(session: Session[Game]) -> None:
         session.announce(MemoryErased())
 
     erasing = Question("Erase all that Expert has learnt about your hiding?", "Yes, erase it", "Keep it")
-    session.on(
-        wire.FireShot,
-        lambda who, command: session.match.play(who.own_seat, command.square, mover_of(who)),
-        lambda who, command: _tutors_question(session, who.own_seat, command.square),
-    )
+    add_firing_commands(session)
     session.on(
         wire.ToggleAim,
         lambda who, command: salvo.toggle_aim(session.match, who.own_seat, command.square),
-        lambda who, command: _tutors_question(session, who.own_seat, command.square),
+        lambda who, command: _before_firing(session, who.own_seat, command.square),
     )
     session.on(wire.FireSalvo, lambda who, _: salvo.fire(session.match, who.own_seat, mover_of(who)))
     _on_rule(
@@ -45,7 +52,6 @@ def add_commands(session: Session[Game]) -> None:
     _on_rule(
         session, wire.SwitchVariant, "The rules", lambda old, new: with_variant(old, new.variant, new.value)
     )
-    show_counts(session, lambda who, board: _counted_view(session, who, board))
     session.on(wire.SetTutor, lambda who, command: set_help(session, who, tutor=flag(command.value, "tutor")))
     session.on(wire.Forget, forget, lambda *_: erasing)
 
@@ -90,15 +96,16 @@ def _before_dealing_afresh(session: Session[Game], rules: Rules) -> Question | N
     return Question(f"Changing this rule deals the fleets afresh, {lost}. Change it?", "Yes, deal afresh")
 
 
-def _tutors_question(session: Session[Game], seat: int, square: str) -> Question | None:
+def _before_firing(session: Session[Game], seat: int, square: str) -> Question | None:
     match = session.match
-    if not (match.seats[seat].help.tutor and match.phase == "battle" and seat in match.game.waiting_for):
+    if match.phase != "battle" or seat not in match.game.waiting_for:
         return None
     view = match.game.view(seat)
-    reason = (aim := view.check(square)) not in salvo.planned(match, seat) and why_wasted(view, aim)
+    if (aim := view.rules.square(square)) in salvo.planned(match, seat) or view.fired_at(aim):
+        return None
+    if aim in match.seats[seat].pencilled:
+        reason = f"You marked {aim} as water"
+    elif not (reason := (match.seats[seat].help.tutor and why_wasted(view, aim)) or ""):
+        return None
     verb = "Aim" if view.rules.salvo else "Fire"
-    return (
-        Question(f"{reason}. {verb} there anyway?", f"{verb} anyway", "Choose again", about_move=True)
-        if reason
-        else None
-    )
+    return Question(f"{reason}. {verb} there anyway?", f"{verb} anyway", "Choose again", about_move=True)

@@ -1,0 +1,125 @@
+"""The Hunt widget."""
+
+from datetime import date, datetime
+from typing import Self
+
+from seabattle.hosting.hosted_hunt import HuntPage
+from seabattle.hosting.past_hunts import PastHunt, past_hunts
+from seabattle.hosting.ways import offer_ways
+from seabattle.play.names import DEFAULT_NAME, checked_name
+from seabattle.play.screens.locking import locked
+from seabattle.play.seat import By, Mover
+from seabattle.play.session import Session
+from seabattle.play.wire import Play
+from seabattle.sea.errors import SeaBattleError, quote
+from seabattle.sea.layout import Layout
+from seabattle.sea.pictures.chart import Chart
+from seabattle.sea.squares import SquareLike
+from seabattle.sea_battle.game import Game
+from seabattle.sea_battle.hunt.game import HIDER, HUNTER, par_of
+from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
+from seabattle.sea_battle.view import Shot, View
+from seabattle.store.database import PATIENTLY
+from seabattle.store.preferences import recall
+from seabattle.widgets.head_start import page_scheduler
+from seabattle.widgets.maps import with_map
+from seabattle.widgets.page import Page
+
+
+class Hunt(Page[Session[Game]]):
+    """Sink one fleet in as few shots as you can, with nobody firing back.
+
+    `layout` is the hidden fleet, or its text. Without one the fleet is random, and a `seed` repeats it. A
+    hunt with either is practice, and is not stored. `player` is your name. Salvo is refused.
+
+    >>> hunt = sb.Hunt(rules=sb.Rules(rows=3, cols=3, fleet=[2]), layout="A1-B1")
+    >>> [hunt.fire(square).result for square in ("C3", "A1", "B1")], hunt.shots
+    (['miss', 'hit', 'sunk'], 3)
+    """
+
+    def __init__(
+        self,
+        *,
+        rules: Rules | None = None,
+        layout: Layout | str | None = None,
+        seed: int | None = None,
+        player: str | None = None,
+        _page: HuntPage | None = None,
+    ) -> None:
+        if rules is None:
+            own = layout.rules if isinstance(layout, Layout) else None
+            rules = own if isinstance(own, Rules) else SEA_BATTLE
+        page = _page or HuntPage(
+            checked_rules(rules), page_scheduler(), _name(player, seed), layout=layout, seed=seed
+        )
+        offer_ways(page.session)
+        super().__init__(page.session, page)
+
+    @classmethod
+    def daily(cls, day: date | str | None = None, *, player: str | None = None) -> Self:
+        """The hunt of a date, today's by default. Its fleet is the same for everyone, in every release.
+
+        A player has one try at it: calling this again goes on with that try, or shows how it ended.
+
+        >>> sb.Hunt.daily("2027-01-01").fire("B7").square
+        B7
+        """
+        return cls(_page=HuntPage.daily(_checked_day(day), page_scheduler(), _name(player)))
+
+    @staticmethod
+    def past(*, player: str | None = None) -> list[PastHunt]:
+        """The stored hunts in which this player sank the fleet, the latest first.
+
+        Each has `.shots`, `.par`, `.when`, `.day`, `.practice`, and a `.game` for `sb.review` or `sb.Replay`.
+
+        >>> [hunt.shots - hunt.par for hunt in sb.Hunt.past()]
+        []
+        """
+        return past_hunts(_name(player), PATIENTLY)
+
+    @property
+    def game(self) -> Game:
+        """The hunt as a game in which only seat 0 fires. It holds the hidden fleet."""
+        return self._screen.match.game
+
+    @property
+    def view(self) -> View:
+        """What the hunter knows."""
+        return self.game.view(HUNTER)
+
+    @property
+    def shots(self) -> int:
+        """How many have been fired."""
+        return len(self.game.moves)
+
+    @property
+    def par(self) -> float:
+        """Hard's mean number of shots on this fleet."""
+        return par_of(self.game.rules, self.game.layouts[HIDER])
+
+    def fire(self, square: SquareLike) -> Shot:
+        """Fire at a square, and return the shot. A shot from code makes the hunt practice."""
+        with self._screen.change():
+            self._screen.act(HUNTER, Play(square, Mover(By.CODE)))
+            return self.view.history[-1]
+
+    def _charts(self) -> list[Chart]:
+        state = self._settled_state()
+        with locked():
+            sea = self.game._sea_chart(HIDER, "Enemy waters")
+        return [sea if state["back"] else with_map(sea, state["enemy"])]
+
+
+def _name(player: str | None, seed: int | None = None) -> str:
+    return checked_name(recall(seed).choices.get("player", DEFAULT_NAME) if player is None else player)
+
+
+def _checked_day(day: object) -> date:
+    if day is None:
+        return date.today()
+    if isinstance(day, date):
+        return day.date() if isinstance(day, datetime) else day
+    try:
+        return date.fromisoformat(day.strip() if isinstance(day, str) else "")
+    except ValueError:
+        raise SeaBattleError(f"day must be a date, or text such as '2027-01-31', not {quote(day)}.") from None

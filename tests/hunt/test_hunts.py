@@ -1,0 +1,115 @@
+"""The Hunt widget: the daily fleet, the one try, and the player's record."""
+
+from datetime import date, datetime, timedelta
+
+import numpy as np
+import pytest
+
+import seabattle as sb
+from seabattle.sea_battle.hunt.daily import daily_fleet
+from tests.support.pages import click, hit, notices, shown, water, win
+
+DAY = date(2027, 1, 1)
+
+
+def record(hunt):
+    return {figure["name"]: figure["value"] for figure in shown(hunt)["record"]["figures"]}
+
+
+def sink(hunt, misses=0):
+    for _ in range(misses):
+        click(hunt, "fire", square=water(hunt))
+    for ship in hunt.game.layouts[1]:
+        for square in ship.squares:
+            hunt._connection.send({"do": "fire", "square": str(square), "tick": hunt.state["tick"]})
+    return hunt
+
+
+@pytest.mark.parametrize(
+    ("day", "fleet"),
+    [
+        ("2026-12-27", "D1-H1 A7-A10 D5-F5 J5-J7 C9-C10"),
+        (datetime(2027, 1, 1, 23, 59), "D4-D8 G5-G8 J8-J10 B2-B4 A8-A9"),
+        (date(2028, 2, 29), "I4-I8 E10-H10 E6-G6 B6-B8 C3-D3"),
+        (" 2100-06-15 ", "A6-A10 G3-G6 J8-J10 J1-J3 D8-D9"),
+    ],
+)
+def test_no_release_may_change_a_days_fleet(day, fleet):
+    assert str(sb.Hunt.daily(day).game.layouts[1]) == fleet
+
+
+def test_daily_fleets_are_uniform():
+    days = 1500
+    seen = np.mean([daily_fleet(DAY + timedelta(n)).grid for n in range(days)], axis=0)
+    exact = sb.exact_map(sb.View(sb.SEA_BATTLE)).chances
+    assert (abs(seen - exact) / np.sqrt(exact * (1 - exact) / days)).max() < 4
+
+
+@pytest.mark.parametrize("day", ["tomorrow", "2027-02-30", 20270101, ""])
+def test_what_is_no_date_is_refused(day):
+    with pytest.raises(sb.SeaBattleError, match="must be a date"):
+        sb.Hunt.daily(day)
+
+
+def test_a_reload_goes_on_with_the_first_try_and_the_old_board_cannot_change_it():
+    first = sb.Hunt.daily(DAY)
+    hit(first)
+    second = sb.Hunt.daily(DAY)
+    assert second.view == first.view and sb.Hunt.daily(DAY, player="Bob").shots == 0
+    click(second, "fire", square=water(second))
+    win(first)
+    assert "another board" in notices(first) and sb.Hunt.past() == []
+    win(second)
+    again = sb.Hunt.daily(DAY)
+    assert (again.shots, record(again)) == (18, {"Best": "18", "Streak": "1 day"})
+    [past] = sb.Hunt.past()
+    assert (past.day, past.shots, past.practice, past.par) == (DAY, 18, False, again.par)
+    assert sb.past_games() == []
+
+
+def test_giving_up_uses_up_the_try():
+    hunt = sb.Hunt.daily(DAY)
+    assert "no second try" in click(hunt, "resign")["ask"]["text"]
+    click(hunt, "resign", sure=True)
+    assert len(shown(sb.Hunt.daily(DAY))["enemy"]["ships"]) == 5
+
+
+@pytest.mark.parametrize("do", [("heatmap", True), ("tips", True), ("onward", "analyse"), "code"])
+def test_help_makes_it_practice_which_breaks_the_streak(do):
+    sink(sb.Hunt.daily(DAY), misses=3)
+    assert record(sink(sb.Hunt.daily(DAY + timedelta(1)), misses=2)) == {"Best": "19", "Streak": "2 days"}
+    helped = sb.Hunt.daily(DAY + timedelta(2))
+    if do == "code":
+        helped.fire(water(helped))
+    else:
+        assert "practice" in click(helped, do[0], value=do[1])["ask"]["text"]
+        click(helped, do[0], value=do[1], sure=True)
+    helped = sink(sb.Hunt.daily(DAY + timedelta(2)))
+    assert record(helped) == {"Best": "19", "Streak": "0 days"}
+    assert "(practice)" in helped.state["record"]["shared"]
+
+
+def test_the_result_to_copy_says_nothing_of_where():
+    rules = sb.Rules(rows=4, cols=4, fleet=[2])
+    one, mirrored = (sink(sb.Hunt(rules=rules, layout=fleet)) for fleet in ("A1-B1", "A4-B4"))
+    title, figures, tiles = shown(one)["record"]["shared"].splitlines()
+    assert (title, tiles) == ("Sea Battle: Hunt (practice)", "🟧💥")
+    assert figures.split(" · ")[2:] == shown(mirrored)["record"]["shared"].splitlines()[1].split(" · ")[2:]
+
+
+def test_only_random_fleets_are_kept_and_each_sea_has_its_own_best():
+    small = sb.Rules(rows=4, cols=4, fleet=[2])
+    assert sb.Hunt(seed=1).game.layouts == sb.Hunt(seed=1).game.layouts != sb.Hunt(seed=2).game.layouts
+    sink(sb.Hunt(rules=small, seed=1))
+    hunt = sink(sb.Hunt(rules=small), misses=1)
+    click(hunt, "new")
+    assert record(sink(hunt, misses=2)) == {"Best": "3"}
+    assert record(sink(sb.Hunt())) == {"Best": "17"}
+    assert [past.shots for past in sb.Hunt.past()] == [17, 4, 3]
+
+
+def test_a_damaged_store_does_not_stop_the_daily_hunt(home):
+    home.mkdir()
+    (home / "games.sqlite3").write_text("not a database, and long enough to be looked at")
+    hunt = sb.Hunt.daily(DAY)
+    assert "games.sqlite3" in notices(hunt) and sink(hunt).game.over
