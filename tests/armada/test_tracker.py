@@ -74,7 +74,8 @@ def test_a21_the_same_reports_give_the_same_choices(bot):
     [(bots.medium, bots.easy), (bots.hard, bots.medium), (bots.hard, tracker()), (bots.expert, bots.hard)],
 )
 def test_each_admiral_beats_the_one_below(stronger, weaker):
-    assert np.mean([score(played(stronger, weaker, seed)) for seed in range(12)]) >= 0.75
+    totals = itertools.accumulate(score(played(stronger, weaker, seed)) for seed in range(12))
+    assert any(total >= 9 for total in totals)
 
 
 def test_medium_gives_all_three_kinds_of_order():

@@ -17,13 +17,13 @@ SMALL = [
     sb.Rules(rows=4, cols=4, fleet=[3, 2, 2, 1], touching=True),
     sb.Rules(rows=5, cols=3, fleet=[3, 3, 2], touching=True),
 ]
-every_layout = cache(all_layouts)
 
 
+@cache
 def brute_force(view, also=()):
     wrecks = {frozenset(ship.squares) for ship in view.sunk}
     counts, total = np.zeros(view.rules.shape, dtype=int), 0
-    for ships in every_layout(view.rules):
+    for ships in all_layouts(view.rules):
         taken = frozenset().union(*ships)
         fits = wrecks <= ships and view.hits.union(also) <= taken and not view.misses & taken
         if fits and not any(ship <= view.hits for ship in ships):
@@ -80,7 +80,7 @@ def test_it_equals_brute_force(rules, way, monkeypatch):
 def test_what_if_equals_brute_force(rules):
     for view, _ in list(positions(rules, 0))[::3]:
         square = view.unfired[len(view.unfired) // 2]
-        after, (total, counts) = what_if(view, square), brute_force(view, also={square})
+        after, (total, counts) = what_if(view, square), brute_force(view, also=(square,))
         assert (after["hit"].counts.tolist() == counts.tolist()) if total else after["hit"] is None
         assert sum(heat.layouts for heat in after.values() if heat) == sb.exact_map(view).layouts
 

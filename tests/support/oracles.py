@@ -1,5 +1,7 @@
 """Slow, plain answers, written from the rules and sharing no code with the product."""
 
+from functools import cache
+
 import numpy as np
 
 
@@ -13,6 +15,7 @@ def halo(squares):
     return {(r + dr, c + dc) for r, c in squares for dr in (-1, 0, 1) for dc in (-1, 0, 1)}
 
 
+@cache
 def all_layouts(rules):
     """Every layout as a set of ships, each a set of squares."""
     found = {frozenset()}
@@ -24,7 +27,7 @@ def all_layouts(rules):
             taken = taken if rules.touching else halo(taken)
             grown |= {ships | {line} for line in options if not line & taken}
         found = grown
-    return found
+    return frozenset(found)
 
 
 def plain_count(view):
