@@ -10,7 +10,7 @@ from seabattle.sea.review import GRADES
 from seabattle.sea_battle.bots.solo import sink
 from seabattle.sea_battle.coaching import grading
 from seabattle.sea_battle.coaching.drill_questions import MIXED, generated
-from seabattle.sea_battle.coaching.drills import Question
+from seabattle.sea_battle.coaching.drills import PosedQuestion
 from seabattle.sea_battle.coaching.grading import graded
 from seabattle.sea_battle.coaching.review import review_of
 from tests.support.positions import THEIRS_TOO, positions, prepared, view_of
@@ -86,7 +86,7 @@ def test_grades_are_symmetric_and_a_likelier_square_never_does_worse(rules):
     for view, _ in itertools.islice(positions(rules, 3), 0, None, 7):
         shots = sorted((graded(view, square) for square in view.unfired), key=lambda shot: -shot.chance)
         ranks = [GRADES.index(shot.grade) for shot in shots]
-        verdicts = [Question("best", view).judge([shot.square]).right for shot in shots[::3]]
+        verdicts = [PosedQuestion("best", view).judge([shot.square]).right for shot in shots[::3]]
         assert ranks == sorted(ranks) and verdicts == sorted(verdicts, reverse=True)
         assert all(
             shot.better in shot.tip.squares for shot in shots if shot.tip and not shot.tip.proves_water

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import seabattle as sb
-from seabattle.sea_battle.coaching.drills import Question
+from seabattle.sea_battle.coaching.drills import PosedQuestion
 from seabattle.sea_battle.evaluation import search, solving
 from seabattle.sea_battle.evaluation.framing import framed
 from tests.support.oracles import all_layouts
@@ -163,6 +163,6 @@ def test_a_review_never_marks_down_perfect_play():
     review = sb.review(game)
     grid, stray = review.shots[1:]
     assert (grid.grade, grid.lost, grid.chance) == ("best", 0, 0.25) and grid.best_chance > 0.3
-    assert Question("retry", grid.view).judge([grid.square]).right
+    assert PosedQuestion("retry", grid.view).judge([grid.square]).right
     assert stray.lost > 0 and f"cost {stray.lost:.2f} shots" in str(stray)
     assert review.running_skill[2] == 0 and review.table["lost"].tolist() == [0, 0, stray.lost]

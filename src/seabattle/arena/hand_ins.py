@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from seabattle.arena.reading import NO_BOT, Claim, Reading
 from seabattle.arena.scripts import Script
-from seabattle.arena.students import Roster, Student, original_stem, student_name, unique_names
+from seabattle.arena.students import Roster, StudentFiles, original_stem, student_name, unique_names
 from seabattle.sea.errors import listed
 
 
@@ -49,7 +49,7 @@ def entries_of(roster: Roster, readings: Mapping[Path, Reading]) -> Entries:
     return found
 
 
-def _chosen(student: Student, readings: Mapping[Path, Reading]) -> list[Path]:
+def _chosen(student: StudentFiles, readings: Mapping[Path, Reading]) -> list[Path]:
     """The file that most plainly holds a bot. Several that tie are all entered, rather than guess.
 
     A loose `.py` file is always entered. A loose notebook with no bot may well be the teacher's own.

@@ -13,7 +13,7 @@ import msgspec
 from seabattle.arena.notebook_code.alterations import is_written_as_a_bot
 from seabattle.arena.notebook_code.dependencies import Dependencies
 from seabattle.arena.notebook_code.statements import Statement, statements_in, without_magics
-from seabattle.arena.scripts import HIDE, Part, Script
+from seabattle.arena.scripts import HIDE, Script, ScriptPart
 from seabattle.arena.students import original_stem
 from seabattle.sea.errors import listed
 
@@ -60,7 +60,7 @@ def read_hand_in(path: Path, content: bytes, suffix: str, *, hiding: bool) -> Re
 
 def _python_file(path: Path, content: bytes, extras: set[str]) -> Reading:
     """It runs whole, unless it was copied from a notebook with that notebook's checks or experiments."""
-    whole = Script(path, (Part(path.name, content),))
+    whole = Script(path, (ScriptPart(path.name, content),))
     try:
         source = decode_source(content)
     except (SyntaxError, ValueError):
@@ -177,13 +177,13 @@ def _bound(statements: list[Statement]) -> set[str]:
     return {name for statement in statements for name in statement.binds}
 
 
-def _parts(needed: list[Statement], sources: list[str], titles: list[str]) -> tuple[Part, ...]:
+def _parts(needed: list[Statement], sources: list[str], titles: list[str]) -> tuple[ScriptPart, ...]:
     places: dict[int, list[int]] = {statement.cell: [] for statement in needed}
     for statement in needed:
         if statement.place is not None:
             places[statement.cell].append(statement.place)
     # A cell that is not valid Python has no places, and is run whole for its error.
     return tuple(
-        Part(titles[cell], without_magics(sources[cell]), tuple(kept) or None)
+        ScriptPart(titles[cell], without_magics(sources[cell]), tuple(kept) or None)
         for cell, kept in places.items()
     )

@@ -15,7 +15,7 @@ from seabattle.sea.errors import SeaBattleError, listed
 HIDE = "hide"
 
 
-class Part(NamedTuple):
+class ScriptPart(NamedTuple):
     """A file, or one cell of a notebook."""
 
     title: str
@@ -35,7 +35,7 @@ class Script:
     """The source travels with the job, so a cluster needs no shared disk unless the bot uses other files."""
 
     path: Path
-    parts: tuple[Part, ...] = ()
+    parts: tuple[ScriptPart, ...] = ()
     problem: str | None = None
     """Why it cannot be loaded, if that is known without running it."""
     works_in_folder: bool = False

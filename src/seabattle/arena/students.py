@@ -21,7 +21,7 @@ _NOBODYS_NAME = re.compile(r"bot|untitled\d*|\d\d-[a-z-]+", re.IGNORECASE)
 _MOST_PATHS_IN_A_LINE = 12
 
 
-class Student(NamedTuple):
+class StudentFiles(NamedTuple):
     name: str
     """No other student has it."""
     path: Path
@@ -68,7 +68,9 @@ class Roster:
             for file in found.pop(older):
                 self._skip_as_older(file, newer)
         names = unique_names([(student_name(item), self.label(item)) for item in found])
-        self.students = [Student(name, item, found[item]) for name, item in zip(names, found, strict=True)]
+        self.students = [
+            StudentFiles(name, item, found[item]) for name, item in zip(names, found, strict=True)
+        ]
 
     def label(self, file: Path) -> str:
         """The path to show: from the top of the folder, with `/` between its parts."""

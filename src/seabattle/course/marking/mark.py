@@ -12,7 +12,7 @@ from tqdm.auto import tqdm
 
 from seabattle.arena.limits import Limits, checked_limits
 from seabattle.arena.runners import Runner, runner_for
-from seabattle.arena.students import Roster, Student, students_in
+from seabattle.arena.students import Roster, StudentFiles, students_in
 from seabattle.course.marking.job import Marked, MarkingJob
 from seabattle.course.marking.lessons import Lesson, read_lesson
 from seabattle.course.marking.marks import Marks
@@ -101,7 +101,7 @@ def _jobs(
                 outcomes[file] = str(refusal)
 
 
-def _helpers(student: Student, notebook: Path) -> dict[str, bytes]:
+def _helpers(student: StudentFiles, notebook: Path) -> dict[str, bytes]:
     """The modules that it may import: the class's, and those beside it in the student's own folder."""
     own = [] if student.path == notebook else sorted(notebook.parent.glob("*.py"))[:_MOST_HELPERS]
     found = {}

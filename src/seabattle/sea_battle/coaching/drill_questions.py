@@ -10,7 +10,7 @@ from seabattle.sea.layout import Layout
 from seabattle.sea.squares import Square
 from seabattle.sea_battle.bots import levels
 from seabattle.sea_battle.bots.solo import sink
-from seabattle.sea_battle.coaching.drills import Question
+from seabattle.sea_battle.coaching.drills import PosedQuestion
 from seabattle.sea_battle.odds.exact import exact_map
 from seabattle.sea_battle.odds.placement_counts import is_finishing
 from seabattle.sea_battle.rules import Rules
@@ -28,7 +28,7 @@ def kinds_under(rules: Rules) -> tuple[str, ...]:
     return tuple(kind for kind in KINDS if not _why_never(kind, rules))
 
 
-def generated(kind: str, rules: Rules, root: np.random.SeedSequence, number: int) -> Question:
+def generated(kind: str, rules: Rules, root: np.random.SeedSequence, number: int) -> PosedQuestion:
     """The question of that number under a seed, from a game by the Medium level."""
     if reason := _why_never(kind, rules):
         raise SeaBattleError(reason)
@@ -38,12 +38,12 @@ def generated(kind: str, rules: Rules, root: np.random.SeedSequence, number: int
         history = sink(levels.medium, rules, Layout.random(rules, rng), rng).history
         shots += len(history)
         views = [View(rules, history[:length]) for length in range(earliest, len(history), 2)]
-        if fitting := [view for view in views if view.afloat and _worth_asking(Question(kind, view))]:
+        if fitting := [view for view in views if view.afloat and _worth_asking(PosedQuestion(kind, view))]:
             return _question(kind, pick(fitting, rng), rng)
     raise SeaBattleError(f"No position for a {kind} drill turns up under these rules. Choose another kind.")
 
 
-def generated_mixed(rules: Rules, root: np.random.SeedSequence, number: int) -> Question:
+def generated_mixed(rules: Rules, root: np.random.SeedSequence, number: int) -> PosedQuestion:
     """The kinds take turns. One that these rules do not offer gives way to "best"."""
     try:
         return generated(MIXED[number % len(MIXED)], rules, root, number)
@@ -53,7 +53,7 @@ def generated_mixed(rules: Rules, root: np.random.SeedSequence, number: int) -> 
 
 def from_positions(
     positions: object, kind: str, rules: Rules | None, root: np.random.SeedSequence
-) -> list[Question]:
+) -> list[PosedQuestion]:
     """A question for each view, grid or (position, square) pair. A refusal gives the position's number."""
     given = [positions] if isinstance(positions, View | str) else positions
     if not is_iterable(given) or not (entries := list(islice(given, MOST_POSITIONS + 1))):
@@ -71,7 +71,7 @@ def from_positions(
     return questions
 
 
-def _from_position(entry: object, kind: str, rules: Rules | None, rng: np.random.Generator) -> Question:
+def _from_position(entry: object, kind: str, rules: Rules | None, rng: np.random.Generator) -> PosedQuestion:
     position, square = entry if isinstance(entry, tuple | list) and len(entry) == 2 else (entry, None)
     view = View.parse(position, rules) if isinstance(position, str) else checked_view(position)
     if not view.afloat:
@@ -82,7 +82,7 @@ def _from_position(entry: object, kind: str, rules: Rules | None, rng: np.random
     if square is not None:
         if kind not in ("chance", "mixed"):
             raise SeaBattleError(f"Only a chance question names a square, and this drill's kind is {kind}.")
-        return Question("chance", view, view.check(square))
+        return PosedQuestion("chance", view, view.check(square))
     if kind == "mixed":
         kind = "finish" if _wounded(view) else "best"
     if kind == "finish" and not _wounded(view):
@@ -92,8 +92,8 @@ def _from_position(entry: object, kind: str, rules: Rules | None, rng: np.random
     return _question(kind, view, rng)
 
 
-def _question(kind: str, view: View, rng: np.random.Generator) -> Question:
-    return Question(kind, view, _square_to_guess(view, rng) if kind == "chance" else None)
+def _question(kind: str, view: View, rng: np.random.Generator) -> PosedQuestion:
+    return PosedQuestion(kind, view, _square_to_guess(view, rng) if kind == "chance" else None)
 
 
 def _square_to_guess(view: View, rng: np.random.Generator) -> Square:
@@ -116,7 +116,7 @@ def _wounded(view: View) -> bool:
     return is_finishing(view) if view.rules.announce == "nothing" else bool(view.hits)
 
 
-def _worth_asking(asked: Question) -> bool:
+def _worth_asking(asked: PosedQuestion) -> bool:
     view = asked.view
     begun, late = bool(view.sunk) or len(view.rules.fleet) == 1, len(view.afloat) <= 2
     if view.rules.announce == "nothing":

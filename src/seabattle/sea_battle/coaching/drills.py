@@ -30,7 +30,7 @@ _NEARLY_AS_GOOD = 0.9
 _CLOSE_GUESS = 0.05
 
 
-class Verdict(NamedTuple):
+class Judgement(NamedTuple):
     right: bool
     text: str
     wrong: tuple[Square, ...] = ()
@@ -41,7 +41,7 @@ class Verdict(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Question:
+class PosedQuestion:
     kind: str
     view: View
     square: Square | None = None
@@ -67,10 +67,10 @@ class Question:
         spacing = deductions.spacing_water(self.view)
         return spacing if self.kind == "spacing" else deductions.gap_water(self.view, spacing)
 
-    def judge(self, chosen: Collection[Square]) -> Verdict:
+    def judge(self, chosen: Collection[Square]) -> Judgement:
         return self._judge_water(chosen) if self.marks_many else self._judge_shot(next(iter(chosen)))
 
-    def judge_guess(self, guess: float) -> Verdict:
+    def judge_guess(self, guess: float) -> Judgement:
         assert self.square
         odds = exact_map(self.view)
         truth = float(odds.chances[self.square])
@@ -84,9 +84,9 @@ class Question:
         allowed = _CLOSE_GUESS + odds.error
         right = round(abs(guess - truth), 3) <= allowed  # Rounded as it is shown.
         yours = f"You said {100 * guess:.3g}%, and within {100 * allowed:.2g} points is right."
-        return Verdict(right, f"{found} {yours}", truth=truth)
+        return Judgement(right, f"{found} {yours}", truth=truth)
 
-    def _judge_water(self, chosen: Collection[Square]) -> Verdict:
+    def _judge_water(self, chosen: Collection[Square]) -> Judgement:
         """Water that is proved some other way is no mistake."""
         water = self.water()
         wrong = tuple(
@@ -98,9 +98,9 @@ class Question:
             faults.append(f"{wrong[0]} could hold a ship: {exact_map(self.view).chances[wrong[0]]:.1%}.")
         if missed:
             faults.append(f"You left out {counted(len(missed), 'square')}: {water[missed[0]]}.")
-        return Verdict(not faults, " ".join(faults) or "That is all of it.", wrong, tuple(water))
+        return Judgement(not faults, " ".join(faults) or "That is all of it.", wrong, tuple(water))
 
-    def _judge_shot(self, square: Square) -> Verdict:
+    def _judge_shot(self, square: Square) -> Judgement:
         """It goes by the square's probability, but a second try is also right if the review would say so."""
         view, odds, shot = self.view, exact_map(self.view), graded(self.view, square)
         share = GOOD if self.kind == "retry" else _NEARLY_AS_GOOD
@@ -114,7 +114,7 @@ class Question:
             bar = "No shot sinks the fleet sooner on average."
         why = None if square in answers else why_wasted(view, square)
         own = f"{why}." if why else f"The probability of a hit on {square} is {shot.chance:.1%}."
-        return Verdict(square in answers, f"{own} {bar}", () if square in answers else (square,), answers)
+        return Judgement(square in answers, f"{own} {bar}", () if square in answers else (square,), answers)
 
 
 def read_probability(given: object) -> float:

@@ -22,7 +22,7 @@ from seabattle.sea_battle.coaching.drill_questions import (
     generated_mixed,
     kinds_under,
 )
-from seabattle.sea_battle.coaching.drills import Question, Verdict, read_probability
+from seabattle.sea_battle.coaching.drills import Judgement, PosedQuestion, read_probability
 from seabattle.sea_battle.page import drill_wire as wire
 from seabattle.sea_battle.page.heat import true_heat
 from seabattle.sea_battle.page.scene import sea
@@ -37,8 +37,8 @@ class Answered(NamedTuple):
     """From 1: of a given position, or else of the answer."""
     place: tuple[str, int]
     """The kind that was chosen, and the index of the question."""
-    question: Question
-    verdict: Verdict
+    question: PosedQuestion
+    verdict: Judgement
     chosen: tuple[Square, ...] = ()
     guess: float | None = None
 
@@ -55,14 +55,14 @@ class DrillScreen(Screen):
         kind: str = "mixed",
         seed: int | None = None,
         rules: Rules = SEA_BATTLE,
-        given: Sequence[Question] = (),
+        given: Sequence[PosedQuestion] = (),
     ) -> None:
         super().__init__(scheduler)
         self._root, self._rules, self._given = root_seed(seed), rules, given
         self.answered: dict[tuple[str, int], Answered] = {}
         """By the kind and index of the question."""
         self.on_answer: Callable[[], None] = lambda: None
-        self._verdict: Verdict | None = None
+        self._verdict: Judgement | None = None
         self._chosen: set[Square] = set()
         self.set_kind(kind)
         self.on(wire.ChooseDrill, lambda _, command: self.set_kind(command.value))
@@ -81,7 +81,7 @@ class DrillScreen(Screen):
     def next(self) -> None:
         self._ask(self.kind, self._index + 1)
 
-    def answer(self, answers: Collection[object]) -> Verdict:
+    def answer(self, answers: Collection[object]) -> Judgement:
         """Squares or, for a "chance" question, one probability."""
         asked = self.question
         if asked.square:
@@ -132,7 +132,7 @@ class DrillScreen(Screen):
             self._verdict, self._chosen = None, set()
             self.moved()
 
-    def _require_open(self, asked: Question) -> None:
+    def _require_open(self, asked: PosedQuestion) -> None:
         if self._verdict or asked is not self.question:
             raise SeaBattleError("This one is answered. Press Next.")
 

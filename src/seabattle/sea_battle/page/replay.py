@@ -7,7 +7,7 @@ from seabattle.play.screens.wire import Pending, Sea
 from seabattle.sea.duel import SEATS
 from seabattle.sea.squares import Square
 from seabattle.sea.waters import indices
-from seabattle.sea_battle.coaching.drills import Question
+from seabattle.sea_battle.coaching.drills import PosedQuestion
 from seabattle.sea_battle.coaching.grading import GradedShot, graded
 from seabattle.sea_battle.coaching.review import ShotReview, review_of, view_for_grading
 from seabattle.sea_battle.evaluation.swings import Winning
@@ -89,7 +89,7 @@ class SeaBattleReplay(ReplayScreen[Game]):
         return len(self.view(seat).history) + len(self.view(seat).aimed)
 
     def retry_screen(self, worst: list[GradedShot]) -> DrillScreen:
-        return DrillScreen(self.scheduler, given=[Question("retry", shot.view) for shot in worst])
+        return DrillScreen(self.scheduler, given=[PosedQuestion("retry", shot.view) for shot in worst])
 
     def _grade(self) -> tuple[GradedShot, str] | None:
         """Of this step's shot alone, so that it need not wait for the whole review."""
