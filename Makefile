@@ -8,7 +8,7 @@ PYTEST := pytest --numprocesses=2 --dist=loadfile
 # The tests start dozens of kernels, and each would compile its modules again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: play test test-quick test-oldest lint bench bundle notebooks
+.PHONY: play test test-quick test-oldest test-site-versions lint bench bundle notebooks
 
 play: .venv/has-lab
 	$(BIN)/seabattle lab $(ARGS)
@@ -28,6 +28,13 @@ test-oldest: .venv/has-dev
 	test -d .venv/oldest || $(VENV) .venv/oldest
 	$(call install_in,.venv/oldest) --editable ".[test]" --constraint .venv/oldest.txt
 	.venv/oldest/bin/$(PYTEST) $(ARGS)
+
+# Every lesson, on the versions of numpy, pandas, matplotlib and the rest that a site's Pyodide has.
+test-site-versions: .venv/has-dev js/node_modules
+	$(BIN)/python tools/pyodide_versions.py > .venv/site.txt
+	test -d .venv/site || $(VENV) .venv/site
+	$(call install_in,.venv/site) --editable ".[test]" --constraint .venv/site.txt
+	.venv/site/bin/pytest --slow tests/test_notebooks.py $(ARGS)
 
 lint: .venv/has-dev js/node_modules
 	$(BIN)/ruff check

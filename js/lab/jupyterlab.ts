@@ -7,13 +7,24 @@ export interface Signal<Value> {
 export interface App {
   restored: Promise<void>;
   commands: { execute(name: string, options: object): Promise<unknown> };
-  serviceManager: { serverSettings: { baseUrl: string; token: string } };
+  serviceManager: { contents: Contents; serverSettings: { baseUrl: string; token: string } };
   shell: {
     restored: Promise<{ fresh?: boolean }>;
     currentWidget: object | null;
     currentChanged: Signal<unknown>;
     collapseLeft(): void;
   };
+}
+
+export interface Contents {
+  get(path: string, options: object): Promise<{ content: NotebookFile }>;
+  getDownloadUrl(path: string): Promise<string>;
+  save(path: string, file: object): Promise<unknown>;
+}
+
+export interface NotebookFile {
+  cells: { source: string | string[] }[];
+  metadata: { seabattle_edition?: string };
 }
 
 export interface NotebookPanel {
@@ -24,7 +35,7 @@ export interface NotebookPanel {
     path: string;
     ready: Promise<void>;
     contentsModel: { writable: boolean } | null;
-    model: { getMetadata(key: string): unknown };
+    model: { dirty: boolean; contentChanged: Signal<void>; getMetadata(key: string): unknown };
     save(): Promise<void>;
   };
   sessionContext: SessionContext;
@@ -37,11 +48,18 @@ export interface NotebookPanel {
 export interface SessionContext {
   ready: Promise<void>;
   session: { kernel: Kernel | null } | null;
-  iopubMessage: Signal<{ content: { data?: Bundle; execution_state?: string } }>;
+  iopubMessage: Signal<{
+    content: { data?: Bundle; execution_state?: string };
+    parent_header: { msg_type?: string };
+  }>;
+  kernelChanged: Signal<unknown>;
+  restartKernel(): Promise<void>;
 }
 
 export interface Kernel {
   info: Promise<unknown>;
+  status: string;
+  interrupt(): Promise<void>;
   requestCommInfo(content: object): Promise<{ content: { comms?: Record<string, unknown> } }>;
 }
 

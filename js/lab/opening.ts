@@ -1,7 +1,7 @@
 // Brings a shipped notebook's first game to life, running only text that the release shipped.
 
 import { type App, type CodeCell, type CodeCellClass, codeCells, type NotebookPanel } from "./jupyterlab";
-import { saveNewWidgets } from "./saving";
+import { saveEveryChange, saveNewWidgets } from "./saving";
 import { keepInView } from "./scrolling";
 import { reconnectWidgets } from "./widgets";
 
@@ -10,13 +10,21 @@ interface FirstGames {
   cells: Record<string, string[]>;
   /** Modules in the notebooks' folder that would be imported in place of real ones. */
   shadows: string[];
+  /** Only on a JupyterLite site. */
+  onASite?: boolean;
 }
 
 export async function open(app: App, panel: NotebookPanel, how: { byItself: boolean }): Promise<void> {
-  const [{ cells, shadows }] = await Promise.all([firstGames(app), panel.context.ready, panel.revealed]);
+  const [{ cells, shadows, onASite }] = await Promise.all([
+    firstGames(app),
+    panel.context.ready,
+    panel.revealed,
+  ]);
   const sources = cells[panel.context.path];
-  if (!sources || panel.isDisposed) return;
-  saveNewWidgets(panel);
+  if (panel.isDisposed) return;
+  if (onASite) saveEveryChange(panel);
+  else if (sources) saveNewWidgets(panel);
+  if (!sources) return;
 
   const game = cellWith(panel, sources.at(-1));
   const started = startGame(app, panel, sources, shadows);

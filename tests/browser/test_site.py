@@ -7,10 +7,15 @@ import sys
 import zipfile
 from pathlib import Path
 
+import nbformat
 import pytest
 from playwright.sync_api import expect
 
+import seabattle as sb
+from seabattle.launch.site.contents import prepare_notebooks
 from tests.support.admirals import FLEET
+from tests.support.hand_ins import FORWARDS
+from tests.support.lab import KERNEL, PANEL
 from tests.support.pyodide import local_pyodide, require_runtime
 from tests.support.site import expose_app, hosted, visiting
 
@@ -30,6 +35,18 @@ def has(widget, board, words, count):
     expect(widget.named(board, words)).to_have_count(count, timeout=PATIENCE_MS)
 
 
+def write_quiz(path, question):
+    lines = nbformat.v4.new_output("execute_result", {"text/plain": "first\nsecond"})
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(f"# {question}", outputs=[lines])])
+    nbformat.write(notebook, path)
+
+
+def stored(visit, path):
+    """The text of the cells in the file, as against those on the page."""
+    get = "async path => (await jupyterapp.serviceManager.contents.get(path, {content: true})).content.cells"
+    return [cell["source"] for cell in visit.page.evaluate(get, path)]
+
+
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     require_runtime()
@@ -39,12 +56,16 @@ def site(tmp_path_factory):
     )
     [wheel] = work.glob("*.whl")
     zipfile.ZipFile(wheel).extractall(work / "installed")
+    (work / "week 1").mkdir()
+    for name in "read", "edited":
+        write_quiz(work / f"week 1/{name}.ipynb", "Ayşe's question")
     command = [
         sys.executable,
         "-m",
         "seabattle",
         "site",
         "course",
+        "--add=week 1",
         "--pyodide",
         local_pyodide(work / "pyodide"),
     ]
@@ -142,3 +163,56 @@ def test_nothing_was_asked_of_another_host_and_the_kernel_could_not_have_reached
     assert visit.outside_requests() == []
     visit.run("import js; await js.eval(\"fetch('http://elsewhere.invalid/', {mode: 'no-cors'})\")")
     assert visit.outside_requests() == ["http://elsewhere.invalid/"]
+
+
+def test_a_notebook_downloaded_after_running_a_cell_is_a_whole_hand_in(visit, tmp_path):
+    visit.show(FORWARDS + "print('all', 'done')")
+    says(visit.page.locator(".jp-CodeCell").last, "all done")
+    visit.command("filebrowser:activate")
+    visit.page.locator(".jp-DirListing-item", has_text="01-play").click(button="right")
+    with visit.page.expect_download() as download:
+        visit.page.get_by_role("menuitem", name="Download", exact=True).click()
+    download.value.save_as(tmp_path / "ada.ipynb")
+    assert sb.check_bot(tmp_path / "ada.ipynb")
+
+
+def test_the_stop_button_offers_the_restart_that_ends_an_endless_loop(visit):
+    endless = "print('going', 'round')\nwhile True: pass"
+    visit.page.evaluate(
+        f"""source => {{
+            {PANEL}.content.activeCell.model.sharedModel.setSource(source);
+            jupyterapp.commands.execute("notebook:run-cell");
+        }}""",
+        endless,
+    )
+    says(visit.page.locator(".jp-CodeCell").last, "going round")
+    visit.page.locator("[data-command='notebook:interrupt-kernel']").click()
+    visit.page.get_by_role("button", name="Restart Python").click()
+    visit.page.wait_for_function(f"{KERNEL}.status !== 'busy'")
+    visit.wait_until_idle()
+    assert visit.value("'bot' in globals()") is False and endless in stored(visit, "01-play.ipynb")
+
+
+def test_a_correction_replaces_an_untouched_copy_and_goes_beside_an_edited_one(visit, site):
+    visit.command("application:close-all")
+    for name in "read", "edited":  # With no kernel, which is slow to start and is not needed.
+        visit.command("docmanager:open", path=f"week 1/{name}.ipynb", kernelPreference={"shouldStart": False})
+        expect(visit.page.locator(".jp-OutputArea-output:visible")).to_have_text("first\nsecond")
+        if name == "read":
+            visit.command("docmanager:save")
+    visit.page.locator(".cm-content:visible").fill("my answer")
+    visit.page.wait_for_function(f"!{PANEL}.context.model.dirty")
+    assert stored(visit, "week 1/edited.ipynb") == ["my answer"]
+
+    for question in "Corrected", "Corrected again":
+        for name in "read", "edited":
+            write_quiz(site / f"files/week 1/{name}.ipynb", question)
+        prepare_notebooks(site, site / "files", handout=False)
+        visit.page.reload()
+        visit.page.get_by_role("button", name="Open the new edition").wait_for()
+        assert stored(visit, "week 1/edited.ipynb") == ["my answer"]
+        assert (
+            stored(visit, "week 1/read.ipynb")
+            == stored(visit, "week 1/edited (new).ipynb")
+            == [f"# {question}"]
+        )

@@ -1,5 +1,6 @@
 import hashlib
 import json
+import shutil
 import socket
 import zipfile
 from email import message_from_bytes
@@ -15,10 +16,14 @@ from packaging.utils import canonicalize_name
 import seabattle as sb
 from seabattle.launch.cli import main
 from seabattle.launch.lab.shipped import shipped_notebooks
+from seabattle.launch.site import build
 from seabattle.launch.site.pyodide import add_python
 from seabattle.launch.site.serving import site_server
+from tests.support.hand_ins import write_files
 from tests.support.pyodide import RUNTIME, require_runtime, stock_lock
 from tests.support.site import hosted
+
+SOLUTION = "<summary>Solution"
 
 
 @pytest.fixture
@@ -79,14 +84,36 @@ def test_building_again_replaces_the_site_and_keeps_the_hosts_files(cdn, tmp_pat
     (bots / ".private").write_text("not for the class")
     quiz.write_bytes(shipped_notebooks()[0].read_bytes())
 
-    assert main(["site", str(site), "--add", str(bots), "--add", str(quiz)]) == 0
-    assert capsys.readouterr().err == ""
+    kept = "Untitled.ipynb", "lib/a.py", "build/b.py", "dist/c.csv", "jupyter-lite.json"
+    write_files(bots, dict.fromkeys(kept, "") | {"Untitled.ipynb": quiz.read_bytes()})
+
+    assert main(["site", str(site), "--add", str(bots), "--add", str(quiz), "--handout"]) == 0
+    printed = capsys.readouterr()
+    assert printed.err == "" and str(bots / ".private") in printed.out
     listed = json.loads((site / "api/contents/all.json").read_bytes())["content"]
     shipped = {path.name for path in shipped_notebooks()}
     assert {each["name"] for each in listed} == shipped | {"bots", "quiz.ipynb"}
-    assert {path.name for path in (site / "files").rglob("*")} == shipped | {"bots", "mine.py", "quiz.ipynb"}
+    published = {path.relative_to(site / "files").as_posix() for path in (site / "files").rglob("*.*")}
+    assert published == shipped | {"quiz.ipynb", *(f"bots/{name}" for name in (*kept, "mine.py"))}
     assert json.loads((site / "files/quiz.ipynb").read_bytes())["metadata"]["kernelspec"]["name"] == "python"
     assert (site / "CNAME").read_text() == (site / ".git/HEAD").read_text() == "earlier"
+    assert SOLUTION in quiz.read_text("utf-8")
+    assert not any(SOLUTION in path.read_text() for path in (site / "files").rglob("*.ipynb"))
+
+
+def test_a_fresh_clone_inside_an_added_folder_takes_the_site_and_is_not_put_inside_it(
+    cdn, tmp_path, monkeypatch
+):
+    def copy_the_files(work, settings):
+        shutil.copytree(work / "files", work / "_output/files")
+
+    monkeypatch.setattr(build, "_run_jupyterlite", copy_the_files)
+    course = write_files(tmp_path / "course", {"site/.git/HEAD": "", "site/README.md": "", "notes.txt": ""})
+    write_files(course, {"env/pyvenv.cfg": "", "last year/seabattle/pyodide/pyodide-lock.json": ""})
+    left_out = build.build_site(course / "site", added=[course]).left_out
+    assert [path.name for path in left_out] == ["env", "last year", "site"]
+    assert [path.name for path in (course / "site/files/course").iterdir()] == ["notes.txt"]
+    assert SOLUTION in (course / "site/files" / shipped_notebooks()[0].name).read_text()
 
 
 def test_a_folder_of_other_files_is_refused_and_left_alone(cdn, tmp_path, capsys):

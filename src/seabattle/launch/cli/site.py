@@ -9,7 +9,7 @@ from pathlib import Path
 
 from seabattle.launch.lab.shipped import FIRST_NOTEBOOK
 from seabattle.link.address import LOOPBACK
-from seabattle.sea.errors import SeaBattleError
+from seabattle.sea.errors import SeaBattleError, listed
 
 _FROM_THE_EXTRA = [
     "jupyterlite_core",
@@ -28,7 +28,7 @@ def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
         description="Build a static JupyterLite site with seabattle and its notebooks. Put the folder on any "
         "web host, and Python runs in each visitor's browser.",
     )
-    parser.add_argument("folder", type=Path, metavar="FOLDER", help="new, empty, or an earlier build")
+    parser.add_argument("folder", type=Path, metavar="FOLDER", help="new, a fresh clone, or an earlier build")
     parser.add_argument(
         "--pyodide",
         metavar="COPY",
@@ -42,6 +42,11 @@ def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
         default=[],
         metavar="PATH",
         help="a notebook, file or folder of your own to include; give it once for each",
+    )
+    parser.add_argument(
+        "--handout",
+        action="store_true",
+        help="publish every notebook as its students' edition, with no solutions",
     )
     parser.add_argument("--serve", action="store_true", help="then show the site, to this computer only")
     parser.add_argument("--port", type=int, default=8000, help="for --serve (default: %(default)s)")
@@ -57,7 +62,10 @@ def run(options: Namespace) -> int:
     from seabattle.launch.site.serving import site_server
 
     folder = options.folder.expanduser().resolve()
-    lacks = build_site(folder, options.pyodide, [path.expanduser().resolve() for path in options.add])
+    added = [path.expanduser().resolve() for path in options.add]
+    lacks, left_out = build_site(folder, options.pyodide, added, handout=options.handout)
+    if left_out:
+        print(f"Left out, as hidden, made by a program or a site: {listed(left_out)}.")
     if lacks:
         warning = (
             f"this Pyodide lacks {', '.join(lacks)}. The games will play, but plots or tables will fail."

@@ -8,35 +8,51 @@ from collections.abc import Sequence
 from importlib.metadata import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 from jupyterlite_pyodide_kernel.constants import PYODIDE_KERNEL_PLUGIN_ID
 
 from seabattle.launch.lab.launch import EXTENSIONS
-from seabattle.launch.site.contents import gather_files, write_first_games
-from seabattle.launch.site.pyodide import FOLDER, LOCK_FILE, add_python
+from seabattle.launch.site.contents import gather_files, prepare_notebooks, write_first_games
+from seabattle.launch.site.pyodide import add_python, is_a_site
 from seabattle.sea.errors import SeaBattleError
 
 # Named one by one, because most other extensions that may be installed need a server.
 _HAVE_EXTENSIONS = ["anywidget", "jupyterlab_widgets", "jupyterlite-pyodide-kernel"]
+# What a host's new repository may start with, besides hidden files.
+_HOSTS_FILES = "cname", "license", "licence", "readme"
 
 
-def build_site(folder: Path, pyodide: str | None = None, added: Sequence[Path] = ()) -> list[str]:
-    """Build into `folder`, and return the names of any packages for plots and tables that `pyodide` lacks.
+class Built(NamedTuple):
+    lacks: list[str]
+    """The packages for plots and tables that its Pyodide does not have."""
+    left_out: list[Path]
+    """Of the folders that were added."""
+
+
+def build_site(
+    folder: Path, pyodide: str | None = None, added: Sequence[Path] = (), *, handout: bool = False
+) -> Built:
+    """Build into `folder`, which must be an earlier build, or hold no more than a fresh clone does.
 
     `pyodide` is a folder or an address, and by default the CDN. `added` are files and folders to put beside
-    the notebooks. A `folder` that is not empty is refused, unless it holds an earlier build.
+    the notebooks. With `handout`, every notebook is published as its students' edition.
     """
-    if folder.exists() and any(folder.iterdir()) and not (folder / FOLDER / LOCK_FILE).is_file():
+    if folder.exists() and not is_a_site(folder) and not all(map(_is_the_hosts, folder.iterdir())):
         raise SeaBattleError(f"{folder} has other files in it. Name a new or empty folder for the site.")
     with TemporaryDirectory(prefix="seabattle-site-") as temporary:
         work = Path(temporary)
-        gather_files(work / "files", added)
+        left_out = gather_files(work / "files", added, folder)
         python = add_python(work / "extra", pyodide)
+        prepare_notebooks(work / "extra", work / "files", handout=handout)
         write_first_games(work / "extra", work / "files")
         _run_jupyterlite(work, python.settings)
         _move_into(folder, [*(work / "_output").iterdir(), *(work / "extra").iterdir()])
-    return python.lacks
+    return Built(python.lacks, left_out)
+
+
+def _is_the_hosts(path: Path) -> bool:
+    return path.name.startswith(".") or path.stem.lower() in _HOSTS_FILES
 
 
 def _run_jupyterlite(work: Path, kernel_settings: dict[str, Any]) -> None:
@@ -45,6 +61,8 @@ def _run_jupyterlite(work: Path, kernel_settings: dict[str, Any]) -> None:
     build = {
         "apps": ["lab"],
         "output_dir": "_output",
+        "ignore_contents": [],  # By default it drops such names as Untitled.ipynb, lib and build.
+        "ignore_lite_config": ["/files/", "/_output/", "/extra/"],
         "ignore_sys_prefix": True,
         "federated_extensions": [str(path) for path in _extensions()],
         "no_sourcemaps": True,

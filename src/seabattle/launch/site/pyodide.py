@@ -49,6 +49,10 @@ class Python:
     """Packages that this Pyodide does not have. The games do without them, and plots and tables do not."""
 
 
+def is_a_site(folder: Path) -> bool:
+    return (folder / FOLDER / LOCK_FILE).is_file()
+
+
 def add_python(site: Path, source: str | None) -> Python:
     """`source` is a folder of Pyodide to copy in, or the address of one. By default it is Pyodide's CDN."""
     source = source or PYODIDE_CDN_URL
