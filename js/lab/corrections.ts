@@ -2,6 +2,8 @@
 
 import type { App, Contents, NotebookFile } from "./jupyterlab";
 
+const DRILL_RECORD = "application/vnd.seabattle.drill+json";
+
 /** Updates each untouched copy, and puts the new edition beside each edited one. */
 export async function bringInCorrections(app: App): Promise<void> {
   const { contents, serverSettings } = app.serviceManager;
@@ -37,8 +39,13 @@ async function placeFor(contents: Contents, path: string, edition: string): Prom
     if (!copy) return tries ? place : null;
     const [madeFrom, now] = [copy.metadata.seabattle_edition, editionOf(copy)];
     if (madeFrom === edition || now === edition) return null;
-    if (madeFrom === now) return place;
+    if (madeFrom === now && !holdsDrillAnswers(copy)) return place;
   }
+}
+
+function holdsDrillAnswers({ cells }: NotebookFile): boolean {
+  const records = cells.flatMap(({ outputs = [] }) => outputs.map(({ data }) => data?.[DRILL_RECORD]));
+  return records.some((record) => (record as { answers?: unknown[] } | undefined)?.answers?.length);
 }
 
 async function browsersCopy(contents: Contents, path: string): Promise<NotebookFile | null> {

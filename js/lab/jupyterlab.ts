@@ -23,7 +23,7 @@ export interface Contents {
 }
 
 export interface NotebookFile {
-  cells: { source: string | string[] }[];
+  cells: { source: string | string[]; outputs?: { data?: Bundle }[] }[];
   metadata: { seabattle_edition?: string };
 }
 

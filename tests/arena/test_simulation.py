@@ -50,3 +50,9 @@ def test_a_bots_own_error_comes_back_from_a_worker(here):
         here(sb.simulate, lambda view, rng: 1 / 0, workers=1)
     with pytest.raises(sb.SeaBattleError, match="The bot ended its process"):
         sb.simulate(lambda view, rng: os._exit(1), workers=1)
+
+
+def test_a_comparison_on_workers_is_the_one_made_here():
+    options = {"rules": sb.Rules(rows=4, cols=4, fleet=[3, 2]), "games": 60}
+    one, other = (sb.compare(sb.bots.medium, sb.bots.easy, **options, workers=each) for each in (None, 2))
+    assert one.shots.tolist() == other.shots.tolist() and one.disagreements == other.disagreements != []

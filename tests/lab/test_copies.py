@@ -8,6 +8,7 @@ from seabattle.course.notebook_files import lesson_path
 from seabattle.launch.lab import copies
 from seabattle.launch.lab.copies import MANIFEST, refresh_copies
 from seabattle.launch.lab.shipped import FIRST_NOTEBOOK, shipped_notebooks
+from seabattle.widgets.drill_record import MIME_TYPE
 
 FIRST_RELEASE = Path(__file__).parents[1] / "samples" / "play_9cf8116.ipynb"
 
@@ -86,3 +87,16 @@ def test_the_first_releases_copies_are_known_without_a_manifest(tmp_path, use, r
     used = change(copy, use)
     refresh_copies(tmp_path)
     assert copy.read_bytes() == (lesson_path(FIRST_NOTEBOOK).read_bytes() if replaced else used)
+
+
+def test_a_drills_answers_are_work_too(release, copy):
+    def answer(cells):
+        record = {"version": 1, "name": "quiz", "questions": ""}
+        record["answers"] = [{"kind": "mixed", "index": 0, "given": ["A1"], "row": {}}]
+        cells.append(
+            nbformat.v4.new_code_cell(outputs=[nbformat.v4.new_output("display_data", {MIME_TYPE: record})])
+        )
+
+    answered = change(copy, answer)
+    change(release, reword)
+    assert refresh_copies(copy.parent).behind == [copy] and copy.read_bytes() == answered

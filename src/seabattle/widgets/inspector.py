@@ -1,6 +1,7 @@
 """The Inspector widget, and comparing two bots."""
 
 from collections.abc import Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -113,19 +114,26 @@ def _cost(loss: float) -> str:
 
 
 def compare(
-    first: Any, second: Any, *, games: int = 200, seed: int | None = 0, rules: Rules = SEA_BATTLE
+    first: Any,
+    second: Any,
+    *,
+    games: int = 200,
+    seed: int | None = 0,
+    rules: Rules = SEA_BATTLE,
+    workers: int | None = None,
+    executor: Executor | None = None,
 ) -> ShownComparison:
     """Let two Sea Battle bots sink the same fleets, and find where they disagree most.
 
     `.difference` is the first's mean shots less the second's, and `.margin` is half the width of its 95%
     interval. Each of `.disagreements` has a `.view`, the `.first` and `.second` shots, and the `.loss`: the
-    probability of a hit that the worse shot gave up. A bot's illegal move is refused.
+    probability of a hit that the worse shot gave up. A bot's illegal move is refused. `workers` and
+    `executor` are as in `simulate`.
 
     >>> sb.compare(sb.bots.hard, sb.bots.easy, games=10).difference < 0
     True
     """
     one, other = levels_of([checked_bot(first), checked_bot(second)])
     root, count = root_seed(seed), whole_number(games, "games", 2, MOST_GAMES)
-    return ShownComparison(
-        (one, other), rules, root, play_both((one, other), checked_rules(rules), root, count)
-    )
+    played = play_both((one, other), checked_rules(rules), root, count, workers=workers, executor=executor)
+    return ShownComparison((one, other), rules, root, played)

@@ -46,7 +46,7 @@ def refresh_copies(folder: Path) -> Refreshed:
             original = originals.get(shipped.name, Original(_FIRST_RELEASE.get(shipped.name, ""), ""))
             if original == latest:
                 continue
-            if not _has_cells(copy, {original.cells, latest.cells}):
+            if not _is_untouched(copy, {original.cells, latest.cells}):
                 if original.cells != latest.cells:
                     refreshed.behind.append(copy)
                 continue
@@ -65,10 +65,21 @@ def _read_manifest(folder: Path) -> dict[str, Original]:
         return {}
 
 
-def _has_cells(copy: Path, digests: set[str]) -> bool:
+def _is_untouched(copy: Path, digests: set[str]) -> bool:
+    from seabattle.widgets.drill_record import records_in  # It loads IPython, which most starts need not.
+
     try:
-        return _cells_digest(copy) in digests
-    except (OSError, ValueError, LookupError, TypeError):  # Whatever it is now, it is the user's.
+        outputs = [
+            each for cell in json.loads(copy.read_bytes())["cells"] for each in cell.get("outputs", [])
+        ]
+        return _cells_digest(copy) in digests and not any(record.answers for record in records_in(outputs))
+    except (
+        OSError,
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+    ):  # Whatever it is now, it is the user's.
         return False
 
 

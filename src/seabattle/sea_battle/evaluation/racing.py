@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from seabattle.sea.calls import reported_as
 from seabattle.sea.chance import margin, root_seed, stream
 from seabattle.sea.duel import checked_seat
 from seabattle.sea.errors import SeaBattleError, counted, instance_of, whole_number
@@ -47,6 +48,7 @@ class Race(NamedTuple):
     turn: int
 
 
+@reported_as("shots_left")
 def shots_left(view: View, *, seed: int | None = 0, games: int | None = None) -> ShotsLeft:
     """How many more shots it takes to sink the fleet, assuming Hard's play from here on.
 
