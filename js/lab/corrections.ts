@@ -21,11 +21,11 @@ export async function bringInCorrections(app: App): Promise<void> {
       content: await fromSite(`files/${path}`),
     });
     if (place === path) return;
-    const open = () => app.commands.execute("docmanager:open", { path: place });
+    const open = { label: "Open the new edition", commandId: "docmanager:open", args: { path: place } };
     await app.commands.execute("apputils:notify", {
       message: `${path} has been corrected. Your work is kept, and the new edition is beside it.`,
       type: "info",
-      options: { autoClose: false, actions: [{ label: "Open the new edition", callback: open }] },
+      options: { autoClose: false, actions: [open] },
     });
   };
   await Promise.all(Object.entries(editions).map((each) => update(each).catch(console.error)));

@@ -6,7 +6,11 @@ export interface Signal<Value> {
 
 export interface App {
   restored: Promise<void>;
-  commands: { execute(name: string, options: object): Promise<unknown> };
+  commands: {
+    execute(name: string, options: object): Promise<unknown>;
+    addCommand(name: string, options: { execute(): unknown }): void;
+    hasCommand(name: string): boolean;
+  };
   serviceManager: { contents: Contents; serverSettings: { baseUrl: string; token: string } };
   shell: {
     restored: Promise<{ fresh?: boolean }>;
@@ -58,6 +62,7 @@ export interface SessionContext {
 
 export interface Kernel {
   info: Promise<unknown>;
+  clientId: string;
   status: string;
   interrupt(): Promise<void>;
   requestCommInfo(content: object): Promise<{ content: { comms?: Record<string, unknown> } }>;

@@ -5,18 +5,15 @@ import type { App, Kernel, SessionContext } from "./jupyterlab";
 const CANNOT_STOP =
   "In a browser, only a restart stops a running cell. Your notebook is kept: run it again from the top.";
 
-// A restart keeps the same connection.
-const offered = new WeakSet<Kernel>();
-
 export function offerRestartOnStop(app: App, session: SessionContext, kernel: Kernel): void {
-  if (offered.has(kernel)) return;
-  offered.add(kernel);
+  const commandId = `seabattle:restart-${kernel.clientId}`;
+  if (app.commands.hasCommand(commandId)) return; // A restart keeps the same connection.
+  app.commands.addCommand(commandId, { execute: () => session.restartKernel() });
+  const options = { autoClose: 30_000, actions: [{ label: "Restart Python", commandId }] };
   const interrupt = kernel.interrupt.bind(kernel);
-  const actions = [{ label: "Restart Python", callback: () => session.restartKernel() }];
   kernel.interrupt = async () => {
     if (kernel.status === "busy") {
-      const notice = { message: CANNOT_STOP, type: "warning", options: { autoClose: 30_000, actions } };
-      await app.commands.execute("apputils:notify", notice);
+      await app.commands.execute("apputils:notify", { message: CANNOT_STOP, type: "warning", options });
     }
     await interrupt();
   };

@@ -216,3 +216,5 @@ def test_a_correction_replaces_an_untouched_copy_and_goes_beside_an_edited_one(v
             == stored(visit, "week 1/edited (new).ipynb")
             == [f"# {question}"]
         )
+    visit.page.get_by_role("button", name="Open the new edition").click()
+    visit.page.wait_for_function(f"{PANEL}.context?.path === 'week 1/edited (new).ipynb'")
