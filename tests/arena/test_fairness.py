@@ -17,7 +17,7 @@ def test_the_table_says_what_each_entry_called_and_which_fire_alike(tmp_path, he
         "ada.py": ONE_LINER,
         "bob/bot.py": "from helper import bot",
         "bob/helper.py": "import seabattle as sb\nbot = lambda v, r: min(sb.count_map(v).best)",
-        "cy.py": "import seabattle as sb\nbot = sb.bots.Expert()",
+        "cy.py": "import seabattle as sb\nbot = sb.bots.medium",
         "di.py": FORWARDS,
         "ed.py": FORWARDS.replace("[0]", "[len(view.history) == 30]"),
         "fay.py": "def bot(view, rng): pass",
@@ -28,7 +28,7 @@ def test_the_table_says_what_each_entry_called_and_which_fire_alike(tmp_path, he
     assert said == dict.fromkeys(["di", "ed", "fay", "gus"], ("", "")) | {
         "ada": ("count_map", "bob"),
         "bob": ("count_map", "ada"),
-        "cy": ("bots.Expert", ""),
+        "cy": ("bots.medium", ""),
     }
     for shown in repr(result), result._repr_html_():
         assert shown.count("ada and bob fired exactly the same shots.") == 1 and "count_map" in shown

@@ -26,17 +26,11 @@ BY_END = "def bot(view, rng):\n    return view.unfired[END[0]]"
 
 
 @pytest.fixture
-def ranked(tmp_path, monkeypatch):
-    """In this process, which is quicker than starting a worker."""
-    tournament = sb.tournament
-
-    def ranked(files, **options):
-        folder = write_files(tmp_path / "class", files)
-        with monkeypatch.context() as patch:
-            patch.setattr(sys, "platform", "emscripten")
-            return tournament(folder, games=GAMES, **options)
-
-    return ranked
+def ranked(tmp_path, here):
+    tournament = sb.tournament  # A test may take it away from the bots.
+    return lambda files, **options: here(
+        tournament, write_files(tmp_path / "class", files), games=GAMES, **options
+    )
 
 
 def test_the_two_ways_of_firing_can_be_told_apart():
@@ -62,11 +56,11 @@ def test_forty_mixed_hand_ins_are_ranked_with_every_file_accounted_for(tmp_path,
             assert fate in result.skipped[path] and path in repr(result)
 
 
-def test_notebook_7_enters_the_students_own_work(tmp_path):
+def test_notebook_7_enters_the_students_own_work(tmp_path, here):
     write_files(tmp_path, {"ada/07-write-a-bot.ipynb": notebook(*notebook_7_filled_in()), "bob.py": FORWARDS})
     table = sb.tournament(tmp_path, games=GAMES, workers=1).table
     assert table.reason["ada"] == "" and table.shots["ada"] == SHOTS["backwards"]
-    assert sb.check_bot(str(tmp_path / "ada/07-write-a-bot.ipynb"))
+    assert here(sb.check_bot, str(tmp_path / "ada/07-write-a-bot.ipynb"))
 
 
 def test_none_of_notebook_7s_checks_widgets_or_experiments_is_run(ranked, monkeypatch):

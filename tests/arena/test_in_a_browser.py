@@ -31,16 +31,6 @@ print(result, result._repr_html_(), sb.check_bot(chatty), sep="\\n")
 """
 
 
-@pytest.fixture
-def in_a_browser(monkeypatch):
-    def call(function, *arguments, **options):
-        with monkeypatch.context() as patch:
-            patch.setattr(sys, "platform", "emscripten")
-            return function(*arguments, **options)
-
-    return call
-
-
 def test_it_needs_nothing_that_a_browser_lacks_and_says_what_it_cannot_guard_against():
     ran = subprocess.run([sys.executable, "-c", LIKE_PYODIDE], capture_output=True, text=True)
     assert ran.stderr == "" or "game/s" in ran.stderr
@@ -56,17 +46,17 @@ def test_it_needs_nothing_that_a_browser_lacks_and_says_what_it_cannot_guard_aga
         (armada.RULES, {"easy": armada.bots.easy, "idle": lambda view, rng: []}),
     ],
 )
-def test_the_result_is_that_of_workers_and_the_notebooks_random_numbers_are_kept(in_a_browser, rules, bots):
+def test_the_result_is_that_of_workers_and_the_notebooks_random_numbers_are_kept(here, rules, bots):
     apart, state = sb.tournament(bots, rules=rules, games=4, workers=1), random.getstate()
-    here = in_a_browser(sb.tournament, bots, rules=rules, games=4)
-    assert here.table.equals(apart.table) and random.getstate() == state
-    assert apart.notes == () and "never returns" in here.notes[0]
+    inside = here(sb.tournament, bots, rules=rules, games=4)
+    assert inside.table.equals(apart.table) and random.getstate() == state
+    assert apart.notes == () and "never returns" in inside.notes[0]
 
 
-def test_an_interrupt_is_the_users_and_no_fault_of_the_bots(in_a_browser):
+def test_an_interrupt_is_the_users_and_no_fault_of_the_bots(here):
     def interrupted(view, rng):
         raise KeyboardInterrupt
 
-    result = in_a_browser(sb.tournament, {"easy": sb.bots.easy, "other": interrupted}, games=2)
+    result = here(sb.tournament, {"easy": sb.bots.easy, "other": interrupted}, games=2)
     assert not result.complete and result.table.forfeits.sum() == 0 and "Stopped short" in repr(result)
     assert result.head_to_head.isna().all(axis=None)

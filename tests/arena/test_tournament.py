@@ -15,6 +15,7 @@ from seabattle import armada
 from seabattle.arena import tournament as running
 from seabattle.arena.scores import Scoresheet
 
+SMALL = sb.Rules(rows=4, cols=4, fleet=[3, 2])
 LEVELS = {"hard": sb.bots.hard, "medium": sb.bots.medium, "reader": lambda view, rng: view.unfired[0]}
 ADMIRALS = {"easy": armada.bots.easy, "medium": armada.bots.medium, "idle": lambda view, rng: []}
 FILES = {
@@ -96,9 +97,8 @@ def test_in_armada_the_right_admiral_is_blamed():
 
 def test_a_bot_that_uses_the_global_generator_repeats():
     bots = {name: lambda view, rng: random.choice(view.unfired) for name in "ab"}
-    assert sb.tournament(bots, games=60, workers=1).table.equals(
-        sb.tournament(bots, games=60, workers=2).table
-    )
+    one, two = (sb.tournament(bots, rules=SMALL, games=60, workers=count).table for count in (1, 2))
+    assert one.equals(two)
 
 
 def test_a_helpers_state_does_not_pass_between_jobs(tmp_path):
@@ -138,11 +138,11 @@ def test_the_command_line(tmp_path):
     ("bot", "rules"),
     [(sb.bots.medium, sb.RUSSIAN), (sb.bots.Expert(), sb.SEA_BATTLE), (armada.bots.hard, armada.RULES)],
 )
-def test_the_built_in_bots_pass_the_check(bot, rules):
-    assert sb.check_bot(bot, rules=rules, time_limit=3600).failures == ()
+def test_the_built_in_bots_pass_the_check(bot, rules, here):
+    assert here(sb.check_bot, bot, rules=rules, time_limit=3600).failures == ()
 
 
-def test_the_check_explains_a_failure_with_the_board():
+def test_the_check_explains_a_failure_with_the_board(here):
     def off_the_edge(view, rng):
         return next(((row, column + 1) for row, column in view.hits), view.unfired[0])
 
@@ -154,17 +154,17 @@ def test_the_check_explains_a_failure_with_the_board():
         and "10 . ." in repr(check)
     )
     assert "image/png" in check._repr_html_()
-    restless = sb.check_bot(lambda view, rng: [armada.Move("Submarine", "up")], rules=armada.RULES)
+    restless = here(sb.check_bot, lambda view, rng: [armada.Move("Submarine", "up")], rules=armada.RULES)
     assert "moved last round" in repr(restless)
 
 
-def test_a_forfeit_earns_nothing_and_does_not_flatter_the_shots(tmp_path):
+def test_a_forfeit_earns_nothing_and_does_not_flatter_the_shots(tmp_path, here):
     def gives_up(view, rng):
         return None if len(view.history) == 38 else sb.bots.hard(view, rng)
 
     (tmp_path / "typo.py").write_text(FILES["typo"])
     broken = {"typo": tmp_path / "typo.py", "twin": tmp_path / "typo.py", "silent": lambda view, rng: None}
-    result = sb.tournament({"hard": sb.bots.hard, "gives up": gives_up, **broken}, games=20, workers=1)
+    result = here(sb.tournament, {"hard": sb.bots.hard, "gives up": gives_up, **broken}, games=20)
     table, shots = result.table, sb.simulate(sb.bots.hard, games=20).shots
     assert table.score[list(broken)].tolist() == [0, 0, 0] and table.shots[list(broken)].isna().all()
     assert 0 < table.forfeits["gives up"] == (shots > 38).sum() < 20
@@ -172,9 +172,9 @@ def test_a_forfeit_earns_nothing_and_does_not_flatter_the_shots(tmp_path):
     assert not {"inf", "nan"} & set(repr(result).lower().split())
 
 
-def test_two_admirals_that_fail_in_the_same_round_both_lose():
+def test_two_admirals_that_fail_in_the_same_round_both_lose(here):
     bots = dict.fromkeys(["one", "other"], lambda view, rng: 1 / 0)
-    table = sb.tournament(bots, rules=armada.RULES, games=4, workers=1).table
+    table = here(sb.tournament, bots, rules=armada.RULES, games=4).table
     assert table.score.tolist() == [0, 0] and table.forfeits.tolist() == [4, 4]
 
 
