@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from seabattle.sea.calls import reported_as
 from seabattle.sea.chance import pick
 from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea.heatmap import Heatmap
@@ -119,6 +120,7 @@ class PerfectBot:
         return self._solved[marks]
 
 
+@reported_as("solve")
 def solve(view: View, *, weights: Weights | None = None) -> Solution:
     """The fewest shots on average that sink the fleet from here, exactly, and that figure for each next shot.
 
