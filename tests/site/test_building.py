@@ -14,8 +14,9 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 import seabattle as sb
+from seabattle.course.notebook_files import lesson_path
 from seabattle.launch.cli import main
-from seabattle.launch.lab.shipped import shipped_notebooks
+from seabattle.launch.lab.shipped import FIRST_NOTEBOOK, shipped_notebooks
 from seabattle.launch.site import build
 from seabattle.launch.site.pyodide import add_python
 from seabattle.launch.site.serving import site_server
@@ -82,7 +83,7 @@ def test_building_again_replaces_the_site_and_keeps_the_hosts_files(cdn, tmp_pat
     bots.mkdir()
     (bots / "mine.py").write_text("# A bot")
     (bots / ".private").write_text("not for the class")
-    quiz.write_bytes(shipped_notebooks()[0].read_bytes())
+    quiz.write_bytes(lesson_path(FIRST_NOTEBOOK).read_bytes())
 
     kept = "Untitled.ipynb", "lib/a.py", "build/b.py", "dist/c.csv", "jupyter-lite.json"
     write_files(bots, dict.fromkeys(kept, "") | {"Untitled.ipynb": quiz.read_bytes()})
@@ -113,7 +114,7 @@ def test_a_fresh_clone_inside_an_added_folder_takes_the_site_and_is_not_put_insi
     left_out = build.build_site(course / "site", added=[course]).left_out
     assert [path.name for path in left_out] == ["env", "last year", "site"]
     assert [path.name for path in (course / "site/files/course").iterdir()] == ["notes.txt"]
-    assert SOLUTION in (course / "site/files" / shipped_notebooks()[0].name).read_text()
+    assert SOLUTION in (course / "site/files" / FIRST_NOTEBOOK).read_text()
 
 
 def test_a_folder_of_other_files_is_refused_and_left_alone(cdn, tmp_path, capsys):
