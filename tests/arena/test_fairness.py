@@ -6,7 +6,7 @@ import pytest
 
 import seabattle as sb
 from seabattle import armada
-from seabattle.launch.lab.shipped import shipped_notebooks
+from seabattle.course.notebook_files import lesson_path
 from tests.support.hand_ins import BACKWARDS, FORWARDS, notebook, write_files
 
 ONE_LINER = "from seabattle import count_map as mine\ndef bot(view, rng):\n    return mine(view).best[0]"
@@ -54,9 +54,9 @@ def test_the_resubmission_in_a_zip_is_entered_with_the_files_beside_it(tmp_path,
 
 
 def test_no_lesson_is_entered_for_its_helpers(tmp_path, here):
-    [lab] = [path for path in shipped_notebooks() if "probability" in path.name]
+    lab, luck = lesson_path(9), lesson_path(6)
     sums = "def gap(a, b):\n    return a - b\ndef first(cell, n):\n    return cell[0]\n"
-    files = {"ada/lab.ipynb": lab.read_bytes(), "bob.ipynb": lab.read_bytes(), "cy.py": FORWARDS}
+    files = {"ada/lab.ipynb": lab.read_bytes(), "bob.ipynb": luck.read_bytes(), "cy.py": FORWARDS}
     files |= {"di.py": sums + "def aim(seen, dice):\n    return seen.unfired[0]"}
     result = here(sb.tournament, write_files(tmp_path, files), games=1)
     assert set(result.files) == {"cy", "di"} and result.table.forfeits.sum() == 0

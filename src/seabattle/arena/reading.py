@@ -125,7 +125,7 @@ def _helpers(statements: list[Statement]) -> frozenset[str]:
 
 
 def _takes_no_view(function: ast.FunctionDef) -> bool:
-    """Whether it loops over its first argument, indexes it or does sums with it, as no view allows."""
+    """Whether it loops over, indexes, calls or does sums with its first argument, as no view allows."""
     if not function.args.args or (first := function.args.args[0].arg) == "view":
         return False
     operands: list[ast.expr] = []
@@ -138,6 +138,8 @@ def _takes_no_view(function: ast.FunctionDef) -> bool:
             case ast.Assign([ast.Tuple()], operand) | ast.Call(
                 ast.Name("len" | "set" | "zip"), [operand, *_]
             ):
+                operands.append(operand)
+            case ast.Call(operand):
                 operands.append(operand)
             case ast.BinOp(left, _, right):
                 operands += [left, right]
