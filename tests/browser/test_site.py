@@ -117,7 +117,7 @@ def test_a_whole_game_against_expert_with_a_reload_and_a_review(visit):
 def test_a_round_of_armada(visit):
     w = visit.show(f"w = sb.Armada(seed=2, level='expert', fleet={FLEET!r}, heatmap=True, tips=True); w")
     w.button("Start battle").click()
-    says(w.root, "Lead your shots")
+    says(w.root, "Open in the middle")
     w.enemy("H1").click()
     has(w, "Enemy waters", "aimed at", 1)
     w.button("Sonar").click()
