@@ -1,13 +1,16 @@
 """A room after its kernel has gone."""
 
+import shutil
 import subprocess
 import sys
 import time
 from pathlib import Path
 
+import nbformat
 import pytest
 
 import seabattle as sb
+from seabattle.launch.site.contents import prepare_notebooks
 from seabattle.store.database import FILE_NAME
 from tests.support.pages import notices
 from tests.support.phone import Phone
@@ -79,3 +82,14 @@ def test_a_room_that_cannot_be_kept_says_so_and_goes_on(room, phones, home, desk
     (home / FILE_NAME).chmod(0o644)
     desk(), desk(), desk()
     assert notices(room) == ""
+
+
+def test_a_site_has_only_the_reason_in_place_of_the_rooms_lesson(tmp_path, monkeypatch):
+    (tmp_path / "seabattle").mkdir()
+    lesson = Path(shutil.copy(ROOT / "notebooks/11-class-room.ipynb", tmp_path))
+    prepare_notebooks(tmp_path, tmp_path, handout=False)
+    [cell] = nbformat.read(lesson, as_version=4).cells
+    assert "no phone can connect" in cell.source
+    monkeypatch.setattr("seabattle.link.served.IN_BROWSER", True)
+    with pytest.raises(sb.SeaBattleError, match="inside your browser"):
+        sb.Room()

@@ -56,6 +56,8 @@ def prepare_notebooks(site: Path, files: Path, *, handout: bool) -> None:
     editions = {}
     for path in sorted(files.rglob("*.ipynb")):
         notebook = _read(path, handout=handout)
+        if why := notebook["metadata"].get("seabattle_not_on_a_site"):
+            notebook["cells"] = [{"cell_type": "markdown", "id": "why", "metadata": {}, "source": str(why)}]
         edition = editions[path.relative_to(files).as_posix()] = edition_of(notebook)
         notebook["metadata"] |= {"kernelspec": _KERNEL, "seabattle_edition": edition}
         path.write_text(json.dumps(notebook))
