@@ -38,7 +38,7 @@ def solver_reach():
         print(f"{side}×{side} with {fleet}, {sb.exact_map(view).layouts} layouts: {found} in {seconds:.2f} s")
     views = [view for seed in range(20) for view, _ in positions(sb.SEA_BATTLE, seed, [sb.bots.hard] * 2)]
     counts = np.array([sb.exact_map(view).layouts for view in views])
-    for fewest, most in (1, 20), (21, 40), (41, 100), (101, 300):
+    for fewest, most in (1, 20), (21, 40), (41, 100):
         tried = [
             on_the_cpu(sb.solve, views[at]) for at in np.flatnonzero((fewest <= counts) & (counts <= most))
         ]
