@@ -39,6 +39,7 @@ export function frame(
     group(html("div", "sb-main"), main),
     page.problems,
   ];
+  page.root.classList.toggle("sb-opened-over", page.state.back);
   page.root.classList.toggle("sb-with-strip", strip.length > 0);
   page.root.append(...rows.map(({ element }) => element));
   return () => drawAll(rows);

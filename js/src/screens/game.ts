@@ -120,7 +120,7 @@ export function gameScreen(page: Page<AnyGame>, own: GameParts): Screen {
       ? [
           inviteSheet(page),
           gamesSheet(page),
-          leaderboard,
+          when(() => !page.state.back, leaderboard),
           waysSheet(page),
           rules,
           settingsSheet(page, own.paceHint, own.settings ?? []),
