@@ -1,6 +1,9 @@
 """The hunt, pencil marks and the ways onward, in real JupyterLab."""
 
+import pytest
 from playwright.sync_api import expect
+
+from tests.support.browser import PHONE
 
 SHIPS = "[str(square) for ship in sb.Hunt.daily().game.layouts[1] for square in ship.squares]"
 WATER = "[str(s) for s in sb.View(sb.SEA_BATTLE).unfired if not sb.Hunt.daily().game.layouts[1].ship_at(s)]"
@@ -50,3 +53,9 @@ def test_from_a_game_to_todays_hunt_with_pencil_marks_and_back(notebook):
     expect(w.button("New hunt")).to_be_visible()
     w.button("Close").click()
     expect(w.button("Start battle")).to_be_visible()
+
+    opened.command("application:toggle-left-area")
+    page.set_viewport_size(PHONE)
+    page.wait_for_function("document.querySelector('.seabattle').offsetWidth < 390")
+    w.button("Full screen").click()
+    assert centre(w.button("Full screen"))[1] == pytest.approx(centre(w.button("Games"))[1], abs=5)

@@ -13,7 +13,7 @@ import pytest
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
 import seabattle as sb
-from seabattle.games import KINDS
+from seabattle.games import BATTLES
 from seabattle.play import dealer
 from seabattle.play.screens.scheduler import use_scheduler
 from tests.support.friend import Friend
@@ -217,7 +217,7 @@ class Play(RuleBasedStateMachine):
 @pytest.mark.parametrize(
     ("make", "rules"),
     [
-        *((getattr(sb, kind.title.replace(" ", "")), None) for kind in KINDS.values()),
+        *((getattr(sb, kind.title.replace(" ", "")), None) for kind in BATTLES),
         pytest.param(sb.SeaBattle, sb.Rules(**SMALL, salvo=True, announce="hits"), id="named salvo"),
         pytest.param(sb.SeaBattle, sb.Rules(**SMALL, announce="nothing"), id="silent"),
     ],
