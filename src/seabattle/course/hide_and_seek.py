@@ -3,7 +3,7 @@
 from itertools import product
 
 from seabattle.course import NotYet, attempt, exercise, expect_number
-from seabattle.course.reading_answers import read_number
+from seabattle.course.reading_answers import read_number, read_square
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea_battle.evaluation.solving import solve
 from seabattle.sea_battle.odds.exact import exact_map
@@ -18,7 +18,7 @@ PUZZLE = View.from_marks(SMALL, misses=["B1", "B2"])
 def perfect_shot(answer: object) -> str:
     """A square of `PUZZLE` that loses nothing."""
     try:
-        square = PUZZLE.check(answer)
+        square = PUZZLE.check(read_square(answer, PUZZLE))
     except SeaBattleError as refusal:
         raise NotYet(str(refusal), PUZZLE) from refusal
     best, odds = solve(PUZZLE), exact_map(PUZZLE)
