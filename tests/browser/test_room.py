@@ -83,7 +83,7 @@ def test_a_desk_and_three_phones_through_every_activity_with_a_reload_and_a_rest
     desk.button(f"Replay: {NAME}").click()
     desk.button("Close").click()
 
-    expect(desk.root.get_by_role("row")).to_have_count(4)
+    expect(desk.root.get_by_role("table")).to_contain_text(f"{NAME}2")
     desk.button("Pair at Armada").click()
     for student in ada, bo, cy:
         student.button("Start battle").tap()

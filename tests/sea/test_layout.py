@@ -149,12 +149,15 @@ def test_the_share_of_legal_throws_is_what_brute_force_finds(rules):
     assert dealing.legal_share(rules) == pytest.approx(len(all_layouts(rules)) * orders / throws, rel=0.05)
 
 
-def test_hopeless_throws_are_not_made(monkeypatch):
+def test_hopeless_throws_are_made_only_to_keep_a_seeds_fleet(monkeypatch):
     batches, throw = [], dealing._throw
     monkeypatch.setattr(dealing, "_throw", lambda *given: batches.extend(given[2]) or throw(*given))
     monkeypatch.setattr(dealing, "_LAST_GRAPH_EDGES", 1)
-    assert len(sb.Layout.random(CROWDED, 0)) == 20
+    assert len(sb.Layout.random(CROWDED)) == 20
     assert 0 < sum(batches) < 100_000
+    monkeypatch.setattr(dealing, "_LAST_BATCHES", (7,))
+    sb.Layout.random(CROWDED, 0)
+    assert batches[-1] == 7
 
 
 @pytest.mark.parametrize(

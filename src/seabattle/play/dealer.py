@@ -9,6 +9,7 @@ from seabattle.play.match import Match
 from seabattle.play.scoring import Unpaid
 from seabattle.play.seat import Seat
 from seabattle.sea.chance import root_seed, stream
+from seabattle.sea.dealing import deal
 from seabattle.sea.duel import SEATS
 from seabattle.sea.layout import Layout
 from seabattle.sea.waters import Waters
@@ -67,7 +68,7 @@ class Dealer(Generic[G]):
         return Match(self._kind, game, seated, kept=not self.seeded, **options)
 
     def fleet(self, rules: Waters, seat: int) -> Layout:
-        return Layout.random(rules, self.fleet_streams[seat])
+        return Layout(rules, tuple(deal(rules, self.fleet_streams[seat], seeded=self.seeded)))
 
     def prepare(self, game: G) -> Match[G]:
         """A match that goes on with a copy of the user's game."""

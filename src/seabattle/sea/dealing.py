@@ -27,8 +27,13 @@ Fleets = NDArray[np.int32]
 """Placements, by ship and then by fleet."""
 
 
-def deal(waters: Waters, rng: np.random.Generator, liking: Floats | None = None) -> list[Ship]:
-    """With a `liking` for each placement, a layout is as likely as the product of its ships' likings."""
+def deal(
+    waters: Waters, rng: np.random.Generator, liking: Floats | None = None, *, seeded: bool = False
+) -> list[Ship]:
+    """With a `liking` for each placement, a layout is as likely as the product of its ships' likings.
+
+    A `seeded` deal makes even hopeless throws, since they use up random numbers and a seed keeps its fleet.
+    """
     margin = 0 if waters.touching else 1
     area = sum((length + margin) * (1 + margin) for length in waters.lengths)
     if area > (waters.rows + margin) * (waters.cols + margin):
@@ -36,7 +41,7 @@ def deal(waters: Waters, rng: np.random.Generator, liking: Floats | None = None)
     chosen = (
         _throw(waters, rng, _FIRST_BATCHES, liking)
         or _draw(waters, rng, _GRAPH_EDGES, liking)
-        or (legal_share(waters) >= _HOPELESS and _throw(waters, rng, _LAST_BATCHES, liking))
+        or ((seeded or legal_share(waters) >= _HOPELESS) and _throw(waters, rng, _LAST_BATCHES, liking))
         or _draw(waters, rng, _LAST_GRAPH_EDGES, liking)
     )
     if not chosen:
