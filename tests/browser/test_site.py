@@ -187,7 +187,7 @@ def test_the_stop_button_offers_the_restart_that_ends_an_endless_loop(visit):
     )
     says(visit.page.locator(".jp-CodeCell").last, "going round")
     visit.page.locator("[data-command='notebook:interrupt-kernel']").click()
-    [python] = visit.page.workers
+    python = visit.page.workers[-1]
     with python.expect_event("close", timeout=PATIENCE_MS):  # Its successor is too slow to wait for.
         visit.page.get_by_role("button", name="Restart Python").click()
     assert endless in stored(visit, "01-play.ipynb")
