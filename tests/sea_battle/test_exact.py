@@ -147,7 +147,7 @@ def test_a_sinking_builds_no_graph_at_first_and_the_counts_are_the_same(touching
     views = [view for view, _ in positions(rules, 0, [sb.bots.medium, sb.bots.random])]
     monkeypatch.setattr(layout_counts, "_graphs", {})
     borrowed = [sb.exact_map(view).counts.tolist() for view in views]
-    assert len(layout_counts._graphs) == 1
+    assert [lengths for _, lengths in layout_counts._graphs if len(lengths) > 2] == [rules.lengths]
     monkeypatch.setattr(layout_counts, "_MOST_BORROWINGS", 0)
     assert [sb.exact_map(view).counts.tolist() for view in views] == borrowed
-    assert len(layout_counts._graphs) > 3
+    assert any(len(lengths) == 3 for _, lengths in layout_counts._graphs)

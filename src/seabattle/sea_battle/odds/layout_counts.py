@@ -20,7 +20,7 @@ from seabattle.sea_battle.rules import Rules
 BOARD_BUDGET, POSITION_BUDGET = 32_000_000, 4_000_000
 _MOST_EDGES_KEPT = 20_000_000
 _MOST_GRAPHS_KEPT = 200
-_MOST_BORROWINGS = 40
+_MOST_BORROWINGS, _MOST_SHIPS_BUILT_AT_ONCE = 40, 2
 _EXACT_FLOATS = 2**53
 _FLOAT_EXPONENTS = 1000
 # A weighted total must be this many bits above whatever floats lose or wrongly keep.
@@ -56,10 +56,12 @@ def count_layouts(position: Position) -> Odds | None:
 
 def _borrows_whole_fleets_graph(position: Position) -> bool:
     """A graph takes many counts' time to build, so the ships afloat get their own only once it has paid."""
+    if not position.wrecks or len(position.lengths) <= _MOST_SHIPS_BUILT_AT_ONCE:
+        return False
     sea, marks = position.rules.sea, len(position.covered) + len(position.wrecks)
     with _lock:
         _, whole = _graphs.get((sea, _whole_fleet(position.rules)), (0, None))
-        if not (whole and position.wrecks and position.lengths) or (sea, position.lengths) in _graphs:
+        if not whole or (sea, position.lengths) in _graphs:
             return False
         times = _borrowed.setdefault(whole, Counter())
         times[position.lengths] += 1
