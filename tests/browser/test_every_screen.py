@@ -28,10 +28,10 @@ invited = sb.SeaBattle()
 invited.invite()
 display(setup, classic, ended, duel, *replays)
 display(sb.Analyser(classic.view), sb.Drill(seed=1), sb.Leaderboard())
-display(sb.Inspector(sb.bots.hard, sb.bots.Expert(), game=ended.game), invited)
+display(sb.Inspector(sb.bots.hard, sb.bots.Expert(), game=ended.game))
 hunts = sb.Hunt.daily(), sb.Hunt(rules=sb.Rules(rows=2, cols=2, fleet=[2]), layout="A1-B1")
 hunts[1].fire("A1"), hunts[1].fire("B1")
-display(*hunts)
+display(*hunts, invited)
 """
 COUNT = 13
 SERIOUS = """async () => (await axe.run(".seabattle")).violations

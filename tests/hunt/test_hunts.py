@@ -7,13 +7,16 @@ import pytest
 
 import seabattle as sb
 from seabattle.sea_battle.hunt.daily import daily_fleet
-from tests.support.pages import click, hit, notices, shown, water, win
+from tests.support.pages import click, hit, notices, shown, water
 
 DAY = date(2027, 1, 1)
 
 
 def record(hunt):
-    return {figure["name"]: figure["value"] for figure in shown(hunt)["record"]["figures"]}
+    """The hunt is then closed, which spares the time to grade it."""
+    figures = hunt.state["record"]["figures"]
+    hunt.close()
+    return {figure["name"]: figure["value"] for figure in figures}
 
 
 def sink(hunt, misses=0):
@@ -57,9 +60,9 @@ def test_a_reload_goes_on_with_the_first_try_and_the_old_board_cannot_change_it(
     second = sb.Hunt.daily(DAY)
     assert second.view == first.view and sb.Hunt.daily(DAY, player="Bob").shots == 0
     click(second, "fire", square=water(second))
-    win(first)
-    assert "another board" in notices(first) and sb.Hunt.past() == []
-    win(second)
+    hit(first)
+    assert "another board" in notices(first) and record(sink(first)) == {} and sb.Hunt.past() == []
+    sink(second).close()
     again = sb.Hunt.daily(DAY)
     assert (again.shots, record(again)) == (18, {"Best": "18", "Streak": "1 day"})
     [past] = sb.Hunt.past()
@@ -76,7 +79,7 @@ def test_giving_up_uses_up_the_try():
 
 @pytest.mark.parametrize("do", [("heatmap", True), ("tips", True), ("onward", "analyse"), "code"])
 def test_help_makes_it_practice_which_breaks_the_streak(do):
-    sink(sb.Hunt.daily(DAY), misses=3)
+    sink(sb.Hunt.daily(DAY), misses=3).close()
     assert record(sink(sb.Hunt.daily(DAY + timedelta(1)), misses=2)) == {"Best": "19", "Streak": "2 days"}
     helped = sb.Hunt.daily(DAY + timedelta(2))
     if do == "code":
@@ -85,8 +88,8 @@ def test_help_makes_it_practice_which_breaks_the_streak(do):
         assert "practice" in click(helped, do[0], value=do[1])["ask"]["text"]
         click(helped, do[0], value=do[1], sure=True)
     helped = sink(sb.Hunt.daily(DAY + timedelta(2)))
+    assert "practice" in helped.state["record"]["standing"]
     assert record(helped) == {"Best": "19", "Streak": "0 days"}
-    assert "(practice)" in helped.state["record"]["shared"]
 
 
 def test_the_result_to_copy_says_nothing_of_where():
