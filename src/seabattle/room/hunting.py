@@ -1,6 +1,6 @@
 """Hunt: everyone sinks the same hidden fleet, at their own pace."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from seabattle.play import events
 from seabattle.play.screens.background import Background
@@ -15,7 +15,14 @@ from seabattle.sea_battle.coaching.review import ShotReview, review_of
 from seabattle.sea_battle.hunt.game import HIDER, HUNTER, par_of
 from seabattle.sea_battle.hunt.kind import HUNT, new_hunt
 from seabattle.sea_battle.page.scene import sea
-from seabattle.sea_battle.view import View
+from seabattle.sea_battle.view import HIT, SUNK, View
+
+
+class _Hunter(NamedTuple):
+    student: Student
+    view: View
+    share_hit: float
+    """Of the fleet's squares."""
 
 
 class Hunting(Playing):
@@ -55,11 +62,11 @@ class Hunting(Playing):
         hunters = self._hunters()
         whose = f"{self.name_of(self.task.hider)}'s" if self.task.hider else "the hidden"
         if not self.task.revealed:
-            done = sum(self._to_sink(view) == 0 for _, view in hunters)
+            done = sum(hunter.share_hit == 1 for hunter in hunters)
             return wire.Exhibit(
                 status=f"Sink {whose} fleet in as few shots as you can. {done} of {len(hunters)} are done.",
                 revealable=True,
-                progress=[self._progress(student, view) for student, view in hunters],
+                progress=list(map(self._progress, hunters)),
             )
         rules, fleet = self.sample.rules, self.sample.layouts[HIDER]
         par = background.get("par", par_of, rules, fleet)
@@ -68,37 +75,38 @@ class Hunting(Playing):
         )
         board = sea(View(rules), fleet)
         board.tally = ""
-        rows = [self._result(student, view, par, background) for student, view in hunters]
+        rows = [self._result(hunter, par, background) for hunter in hunters]
         return wire.Exhibit(
             status=f"{hard}Luck is hits more than expected. Skill is 100% for always the likeliest square.",
             boards=[wire.DeskBoard(f"{whose[0].upper()}{whose[1:]} fleet", board)],
             table=wire.DeskTable("The hunt", ["Student", "Shots", "Against Hard", "Luck", "Skill"], rows),
         )
 
-    def _hunters(self) -> list[tuple[Student, View]]:
+    def _hunters(self) -> list[_Hunter]:
         """The leader first."""
-        found = [
-            (self.records.students[student], session.match.game.view(HUNTER))
-            for (student, _), session in self.sessions.items()
-        ]
-        found.sort(key=lambda each: (self._to_sink(each[1]), not each[1].history, len(each[1].history)))
-        return [each for each in found if not each[0].removed]
+        squares, found = sum(self.rules.lengths), []
+        for (number, _), session in self.sessions.items():
+            student, view = self.records.students[number], session.match.game.view(HUNTER)
+            if not student.removed:
+                found.append(
+                    _Hunter(student, view, (view.cells.count(HIT) + view.cells.count(SUNK)) / squares)
+                )
+        return sorted(
+            found, key=lambda each: (-each.share_hit, not each.view.history, len(each.view.history))
+        )
 
-    def _to_sink(self, view: View) -> int:
-        """How many ship squares have yet to be hit."""
-        return sum(view.rules.lengths) - (len(view.history) - len(view.misses))
+    def _progress(self, hunter: _Hunter) -> wire.DeskRow:
+        shots = counted(len(hunter.view.history), "shot")
+        return wire.DeskRow([self._called(hunter.student), shots], round(hunter.share_hit, 2))
 
-    def _progress(self, student: Student, view: View) -> wire.DeskRow:
-        share = 1 - self._to_sink(view) / sum(view.rules.lengths)
-        return wire.DeskRow([self._called(student), counted(len(view.history), "shot")], round(share, 2))
-
-    def _result(self, student: Student, view: View, par: object, background: Background) -> wire.DeskRow:
+    def _result(self, hunter: _Hunter, par: object, background: Background) -> wire.DeskRow:
+        student, view, share_hit = hunter
         shots, luck, skill = len(view.history), "…", "…"
         against = f"{shots - par:+.1f}" if isinstance(par, float) else "…"
         review = background.get(f"review {student.number}", review_of, view)
         if isinstance(review, ShotReview):
             luck, skill = f"{review.luck:+.1f}", "–" if review.skill is None else f"{review.skill:.0%}"
-        figures = [str(shots), "unfinished" if self._to_sink(view) else against, luck, skill]
+        figures = [str(shots), against if share_hit == 1 else "unfinished", luck, skill]
         cells = [self._called(student), *(figure.replace("-", "−") for figure in figures)]
         return wire.DeskRow(cells, action="replay" if shots else None, student=student.number)
 

@@ -1,6 +1,7 @@
 """Where stored data lives."""
 
 import os
+from functools import cache
 from pathlib import Path
 
 import platformdirs
@@ -21,5 +22,11 @@ class StoreBusy(StoreError):
 
 
 def home() -> Path:
+    return _home(os.environ.get("SEABATTLE_HOME"))
+
+
+@cache
+def _home(chosen: str | None) -> Path:
+    """Every write asks, and finding the usual folder takes longer than the write."""
     usual = BROWSER_DRIVE / "seabattle-data" if IN_BROWSER else platformdirs.user_data_dir("seabattle", False)
-    return Path(os.environ.get("SEABATTLE_HOME") or usual).expanduser()
+    return Path(chosen or usual).expanduser()
