@@ -10,12 +10,12 @@ from PIL import Image
 import seabattle as sb
 from seabattle import armada
 from seabattle.sea.pictures.figures import drawn_png
-from seabattle.sea.pictures.scale import Heat, ink_on
+from seabattle.sea.pictures.scale import Shading, ink_on
 from seabattle.sea.pictures.shapes import numbers, shapes
 from tests.support.positions import prepared
 
 VIEW = sb.View.from_marks(sb.SEA_BATTLE, misses=["E5", "C7"], sunk=["A1-C1"])
-SIGNED = Heat(np.array([[-1.0, 1.0]]), "")
+SIGNED = Shading(np.array([[-1.0, 1.0]]), "")
 STEPS = np.linspace(0, 1, 256)
 AWKWARD_STYLE = ["dark_background", {"text.usetex": True, "image.origin": "lower", "savefig.bbox": "tight"}]
 

@@ -4,16 +4,24 @@ import msgspec
 import numpy as np
 import pytest
 
-from seabattle.games import KINDS
+import seabattle as sb
+from seabattle.games import BATTLES, KINDS
 from seabattle.play.building import new_session
 from seabattle.play.dealer import Preferences
 from seabattle.play.new_games import add_new_game_commands
 from seabattle.play.screens.connection import Connection, Role
 from seabattle.play.seat import Seat
+from seabattle.sea_battle.hunt.kind import HUNT, new_hunt
+from seabattle.sea_battle.kind import SEA_BATTLE
 from seabattle.store.matches import read_match, write_match
 from seabattle.store.saved_games import from_json, to_json
 
-GAMES = [pytest.param(kind, kind.standard_rules, id=kind.id) for kind in KINDS.values()]
+SMALL = {"rows": 6, "cols": 6, "fleet": [3, 2, 2]}
+VARIANTS = {"salvo": {"salvo": True}, "named": {"announce": "hits"}, "silent": {"announce": "nothing"}}
+GAMES = [
+    *(pytest.param(kind, kind.standard_rules, id=kind.id) for kind in BATTLES),
+    *(pytest.param(SEA_BATTLE, sb.Rules(**SMALL, **rule), id=name) for name, rule in VARIANTS.items()),
+]
 SEATINGS = {
     "owner and bot": (Role.OWNER, "easy"),
     "bot and guest": ("medium", Role.GUEST),
@@ -43,10 +51,12 @@ def random_message(session, rng):
     message = pick(
         *[{"do": "fire", "square": square}] * 6,
         *[{"do": "order", "kind": "fire", "square": square}] * 3,
+        *[{"do": "aim", "square": square}] * 3,
+        {"do": "pencil", "squares": [square], "value": pick(True, False)},
         {"do": "order", "kind": "sonar", "square": square},
         {"do": "order", "kind": "move", "ship": ship, "direction": pick("up", "down", "left", "right")},
         {"do": "place", "ship": ship, "row": row, "column": column, "across": pick(True, False)},
-        *({"do": do} for do in ("send", "start", "shuffle", "replay", "rematch")),
+        *({"do": do} for do in ("send", "salvo", "start", "shuffle", "replay", "rematch")),
     )
     return message | {"tick": session.tick, "sure": True}
 
@@ -74,9 +84,20 @@ def assert_it_would_come_back(match):
 @pytest.mark.parametrize("seating", SEATINGS.values(), ids=SEATINGS)
 @pytest.mark.parametrize(("kind", "rules"), GAMES)
 def test_random_play_reaches_the_end_and_shows_nothing_hidden(kind, rules, seating, scheduler):
-    rng = np.random.default_rng(1)
-    session, people, spectator = seat_everyone(kind, rules, seating, scheduler)
-    match = session.match
+    play_at_random(*seat_everyone(kind, rules, seating, scheduler))
+
+
+def test_the_one_game_for_one_side_is_played_at_random_too(scheduler):
+    assert set(KINDS.values()) - set(BATTLES) == {HUNT}
+    session = new_hunt(sb.SEA_BATTLE, sb.Layout.random(sb.SEA_BATTLE, 0), scheduler, name="P0")
+    hunter = Connection(Role.GUEST, 0, "P0")
+    session.connect(hunter)
+    session.connect(spectator := Connection(Role.GUEST))
+    play_at_random(session, [hunter], spectator)
+
+
+def play_at_random(session, people, spectator):
+    rng, match, scheduler = np.random.default_rng(1), session.match, session.scheduler
     for step in range(20_000):
         if match.game.over:
             break
@@ -92,7 +113,7 @@ def test_random_play_reaches_the_end_and_shows_nothing_hidden(kind, rules, seati
     assert match.game.over and [len(seat.movers) for seat in match.seats] == list(
         map(match.game.moves_made, (0, 1))
     )
-    assert [len(sea["ships"]) for sea in shown(spectator)["seas"]] == [len(rules.fleet)] * 2
+    assert [len(sea["ships"]) for sea in shown(spectator)["seas"]] == [len(match.game.rules.fleet)] * 2
     assert_it_would_come_back(match)
 
 

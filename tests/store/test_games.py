@@ -289,3 +289,21 @@ def test_rules_chosen_in_set_up_are_played_and_resumed():
     hit(w)
     resume(again := sb.SeaBattle())
     assert w.rules == again.rules == sb.RUSSIAN
+
+
+def test_version_2s_keys_for_turkish_names_are_joined(home):
+    file = sample(home, 2)
+    edit(file, "UPDATE games SET player = '\u0130rem', player_key = 'i\u0307rem' WHERE player = 'Ada'")
+    edit(file, "UPDATE fleets SET player = 'i\u0307rem' WHERE player = 'ada'")
+    w = sb.SeaBattle(player="irem")
+    assert host(w)["offer"] and "remembers 1 fleet" in w.state["learnt"]
+
+
+def test_version_3_keeps_a_salvo_a_hunt_and_a_room(home):
+    sample(home, 3)
+    resume(w := sb.SeaBattle(player="Cy"))
+    assert (w.rules.salvo, w.game.moves, w.state["enemy"]["marks"].count("4")) == (True, (), 2)
+    assert [hunt.shots for hunt in sb.Hunt.past()] == [17]
+    room = sb.Room("Maths")
+    assert room.results.activity.tolist() == ["ask", "hide", "hunt", "pair", "pair"]
+    assert room.students == ["Ada", "Bo"] and room.state["exhibit"]["games"][0]["seas"][1][0] in "ox"

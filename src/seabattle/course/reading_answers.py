@@ -22,10 +22,7 @@ _COMMA = "Python reads a comma as the start of a second number. Write 2500, not 
 
 
 def shown(answer: object) -> str:
-    try:
-        return " ".join(quote(answer).split())
-    except ValueError:  # A whole number of thousands of digits.
-        return "a huge number"
+    return " ".join(quote(answer).split())
 
 
 @contextmanager

@@ -36,7 +36,10 @@ class BotError(SeaBattleError):
 
 
 def quote(value: object) -> str:
-    return _brief.repr(value)
+    try:
+        return _brief.repr(value)
+    except ValueError:  # Python will not write out a whole number of thousands of digits.
+        return "a huge number"
 
 
 def listed(words: Iterable[object], conjunction: str = "and") -> str:

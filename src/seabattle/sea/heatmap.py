@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from seabattle.sea.errors import SeaBattleError, instance_of, quote
 from seabattle.sea.mapped import Mapped
 from seabattle.sea.pictures.chart import Chart
-from seabattle.sea.pictures.scale import Heat, Unit
+from seabattle.sea.pictures.scale import Shading, Unit
 from seabattle.sea.placements import Flags, Floats
 from seabattle.sea.square_groups import Squares
 from seabattle.sea.squares import Square
@@ -70,7 +70,7 @@ class Heatmap(Mapped):
         return f"<Heatmap: {self.name}, best at {best}>" if self.name else f"<Heatmap, best at {best}>"
 
     def _chart(self) -> Chart:
-        heat = Heat(self.values, self._label, self._unit)
+        heat = Shading(self.values, self._label, self._unit)
         sea: Chart = self.view._chart()
         return replace(sea, title=self.name, heat=heat, best=worth_framing(self.best))
 

@@ -184,7 +184,7 @@ def keep(store: sqlite3.Connection, row: Row) -> bool:
 
 def wins_of(player: str) -> int:
     with reading() as store:
-        won = "SELECT count(*) FROM games WHERE player_key = ? AND result = 'won'"
+        won = "SELECT count(*) FROM games WHERE player_key = ? AND result = 'won' AND points > 0"
         return int(store.execute(won, [name_key(player)]).fetchone()[0])
 
 

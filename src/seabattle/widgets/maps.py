@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from seabattle.sea.pictures.chart import Chart
-from seabattle.sea.pictures.scale import Heat, Unit
+from seabattle.sea.pictures.scale import Shading, Unit
 from seabattle.sea.squares import Square
 
 
@@ -29,4 +29,4 @@ def with_map(chart: Chart, sea: dict[str, Any]) -> Chart:
     values = np.array(sent["values"].split(), dtype=float).reshape(chart.rows, chart.cols)
     unit: Unit = "percent" if sent["format"] == "points" else sent["format"]
     best = tuple(Square(*divmod(index, chart.cols)) for index in sent["best"])
-    return replace(chart, heat=Heat(values, f"{sent['name']}: {sent['valueName']}", unit), best=best)
+    return replace(chart, heat=Shading(values, f"{sent['name']}: {sent['valueName']}", unit), best=best)

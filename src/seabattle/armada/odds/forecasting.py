@@ -16,7 +16,7 @@ from seabattle.sea.cancelling import stop_if_cancelled
 from seabattle.sea.errors import flag
 from seabattle.sea.mapped import Mapped
 from seabattle.sea.pictures.chart import Chart
-from seabattle.sea.pictures.scale import Heat
+from seabattle.sea.pictures.scale import Shading
 from seabattle.sea.placements import Floats
 from seabattle.sea.square_groups import Squares
 from seabattle.sea.squares import Square
@@ -39,7 +39,7 @@ class Forecast(Mapped):
         return f"<{self.name}: best at {', '.join(map(str, self.best)) or 'no square'}>"
 
     def _chart(self) -> Chart:
-        heat = Heat(self.chances, "probability of a fresh hit")
+        heat = Shading(self.chances, "probability of a fresh hit")
         return replace(self._sea, title=self.name, heat=heat, best=self.best)
 
 

@@ -8,7 +8,7 @@ from matplotlib.collections import PolyCollection
 from matplotlib.colors import ListedColormap
 
 from seabattle.sea.pictures.chart import Chart
-from seabattle.sea.pictures.scale import Heat
+from seabattle.sea.pictures.scale import Shading
 from seabattle.sea.pictures.shapes import GRID, SEA, numbers, shapes
 
 _SMALLEST_POINTS = 4
@@ -63,7 +63,7 @@ def _paint_sea(chart: Chart, ax: Axes, square_points: float) -> None:
     ax.spines[:].set_visible(False)
 
 
-def _paint_heat(heat: Heat, ax: Axes) -> None:
+def _paint_heat(heat: Shading, ax: Axes) -> None:
     (low, high), ticks = heat.limits, heat.ticks()
     scale = ListedColormap(heat.colours(np.linspace(low, high, _SHADES)))
     image = ax.imshow(heat.values, cmap=scale, vmin=low, vmax=high, origin="upper", interpolation="nearest")

@@ -14,7 +14,7 @@ VIOLETS = "081d58 4a2a91 7b52c4 b08be6 ead9ff"
 
 
 @dataclass(frozen=True, eq=False)
-class Heat:
+class Shading:
     """A number for each square, and how to colour and write it."""
 
     values: NDArray[Any]

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont, PngImagePlugin  # noqa: F401  # Or the first save loads it.
 
 from seabattle.sea.pictures.chart import Chart
-from seabattle.sea.pictures.scale import Heat
+from seabattle.sea.pictures.scale import Shading
 from seabattle.sea.pictures.shapes import GRID, INK, SEA, numbers, shapes
 
 _BOARD, _SMALLEST_SQUARE = 330, 24
@@ -93,7 +93,7 @@ def _sea(chart: Chart, square: int) -> Image.Image:
     return image
 
 
-def _add_legend(image: Image.Image, heat: Heat, top: int, width: int) -> None:
+def _add_legend(image: Image.Image, heat: Shading, top: int, width: int) -> None:
     (low, high), pen = heat.limits, ImageDraw.Draw(image)
     image.paste(_pixels(heat.colours([np.linspace(low, high, width)]), (width, 10)), (_LEFT, top))
     pen.rectangle((_LEFT, top, _LEFT + width - 1, top + 10), outline=GRID)

@@ -14,7 +14,7 @@ from seabattle.sea.errors import SeaBattleError, counted, flag, is_iterable, lis
 from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea.pictures.chart import Chart
 from seabattle.sea.pictures.pictured import plot, png
-from seabattle.sea.pictures.scale import Heat
+from seabattle.sea.pictures.scale import Shading
 from seabattle.sea.placements import Floats
 from seabattle.sea_battle.odds.exact import exact_map
 from seabattle.sea_battle.rules import Rules, given_layout
@@ -61,9 +61,11 @@ class Occupancy:
         rows, cols = self.shares.shape
         top = float(max(self.shares.max(), self.expected.max()))
         maps = {
-            f"Your {counted(self.fleets, 'fleet')}": Heat(self.shares, "fleets with a ship here", vmax=top),
-            "Fleets placed at random": Heat(self.expected, "fleets with a ship here", vmax=top),
-            "The difference": Heat(self.shares - self.expected, "more, or fewer, than at random"),
+            f"Your {counted(self.fleets, 'fleet')}": Shading(
+                self.shares, "fleets with a ship here", vmax=top
+            ),
+            "Fleets placed at random": Shading(self.expected, "fleets with a ship here", vmax=top),
+            "The difference": Shading(self.shares - self.expected, "more, or fewer, than at random"),
         }
         return [Chart(rows, cols, title, heat=heat) for title, heat in maps.items()]
 

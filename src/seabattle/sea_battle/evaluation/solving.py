@@ -13,7 +13,7 @@ from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea.heatmap import Heatmap
 from seabattle.sea.layout import Layout
 from seabattle.sea.pictures.chart import Chart
-from seabattle.sea.pictures.scale import Heat
+from seabattle.sea.pictures.scale import Shading
 from seabattle.sea.placements import Floats
 from seabattle.sea.squares import Square
 from seabattle.sea_battle.bots.levels import playable
@@ -89,7 +89,7 @@ class Solution(Heatmap):
 
     def _chart(self) -> Chart:
         title = f"Shots lost against the best, {self.shots:.4g}"
-        return replace(super()._chart(), title=title, heat=Heat(self.lost, self._label, "plain"))
+        return replace(super()._chart(), title=title, heat=Shading(self.lost, self._label, "plain"))
 
 
 class PerfectBot:

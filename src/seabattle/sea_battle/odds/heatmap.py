@@ -11,7 +11,7 @@ from seabattle.sea.heatmap import Heatmap
 from seabattle.sea.mapped import between
 from seabattle.sea.pictures.chart import Chart
 from seabattle.sea.pictures.pictured import plot
-from seabattle.sea.pictures.scale import Heat
+from seabattle.sea.pictures.scale import Shading
 from seabattle.sea.placements import Floats, Integers
 from seabattle.sea.squares import Square
 from seabattle.sea_battle.view import View
@@ -61,7 +61,7 @@ class CountMap(ProbabilityMap):
         return plot(between(chart, vmin, vmax), ax)
 
     def _chart(self) -> Chart:
-        return replace(super()._chart(), heat=Heat(self.counts, "placements that fit", "count"))
+        return replace(super()._chart(), heat=Shading(self.counts, "placements that fit", "count"))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
