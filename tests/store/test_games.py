@@ -265,6 +265,7 @@ def test_the_list_of_games_counts_shots_as_the_end_screen_does():
     shots = len(w.game.view(1).history)
     assert f"in {shots} shots" in w.state["match"]["ending"]["reason"]
     assert str(sb.past_games()[0]).endswith(f"lost, sunk in {shots} shots")
+    assert (sb.past_games()[0].points, points()) == (0, 0)
 
 
 def test_the_leaderboard_shows_skill_and_drills_the_commonest_mistake():
