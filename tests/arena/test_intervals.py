@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 import seabattle as sb
-from seabattle.arena.intervals import mean_score, mean_shots, student_margin
+from seabattle.arena.intervals import mean_score, mean_shots
+from seabattle.sea.chance import margin
 
 SIZES = 1, 2, 3, 5, 10, 30, 100
 
@@ -61,7 +62,7 @@ def test_with_many_games_they_are_hardly_wider_than_the_normal_interval(shots, r
 @pytest.mark.parametrize("size", [2, 3, 4, 5, 6, 11, 31])
 def test_students_margin_leaves_five_in_a_hundred_outside(size):
     samples, freedom = np.arange(size), size - 1
-    t = np.linspace(0, student_margin(samples) * math.sqrt(size) / samples.std(ddof=1), 10_000)
+    t = np.linspace(0, margin(samples) * math.sqrt(size) / samples.std(ddof=1), 10_000)
     scale = math.gamma(size / 2) / math.gamma(freedom / 2) / math.sqrt(freedom * math.pi)
     assert 2 * np.trapezoid(scale * (1 + t**2 / freedom) ** (-size / 2), t) == pytest.approx(0.95, abs=2e-4)
 

@@ -63,3 +63,8 @@ def test_a_class_can_go_on_without_its_bad_fleets():
     assert all(repr(name) in str(refusal.value) and repr(name) in repr(found) for name in bad)
     with pytest.raises(sb.SeaBattleError, match="Fleet 'student 0'"):
         sb.occupancy(bad, rules=TINY, skip_bad=True)
+
+
+def test_a_few_fleets_have_students_margin():
+    found = sb.occupancy(["A1-B1", "B1-B2", "A1-A2"], rules=TINY)
+    assert found.rim_margin == pytest.approx(4.303 * np.std([1, 0.5, 1], ddof=1) / 3**0.5)

@@ -8,10 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from seabattle.arena.fleets import SEARCH_STREAM, numbered_fleet
-from seabattle.arena.intervals import student_margin
 from seabattle.arena.simulation import shots_fired
 from seabattle.play.levels import Level, play_answer
-from seabattle.sea.chance import stream
+from seabattle.sea.chance import margin, stream
 from seabattle.sea.errors import counted
 from seabattle.sea.placements import Integers
 from seabattle.sea.squares import Square
@@ -54,7 +53,7 @@ class Comparison:
     @property
     def margin(self) -> float:
         """Half the width of the difference's 95% interval, paired by fleet."""
-        return student_margin(self.shots[0] - self.shots[1])
+        return margin(self.shots[0] - self.shots[1])
 
     @cached_property
     def disagreements(self) -> list[Disagreement]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-_Z = 1.959964
+from seabattle.sea.chance import Z_95, margin, t_quantile
 
 
 class Estimate(NamedTuple):
@@ -26,11 +26,11 @@ def mean_score(scores: ArrayLike) -> Estimate:
     samples = np.asarray(scores, dtype=float)
     if not samples.size:
         return UNKNOWN
-    added = _Z**2 / 2
+    added = Z_95**2 / 2
     count = samples.size + 2 * added
     centre = (samples.sum() + added) / count
     variance = (np.square(samples).sum() + added) / count - centre**2
-    half = _t_quantile(round(count) - 1) * math.sqrt(variance / count)
+    half = t_quantile(round(count) - 1) * math.sqrt(variance / count)
     mean = float(samples.mean())
     return Estimate(mean, float(np.clip(centre - half, 0, mean)), float(np.clip(centre + half, mean, 1)))
 
@@ -44,28 +44,6 @@ def mean_shots(shots: ArrayLike, fewest: int, most: int) -> Estimate:
     samples = np.asarray(shots, dtype=float)
     if not samples.size:
         return UNKNOWN
-    mean, half = float(samples.mean()), student_margin(samples)
+    mean, half = float(samples.mean()), margin(samples)
     below, above = (mean - fewest) / (samples.size + 1), (most - mean) / (samples.size + 1)
     return Estimate(mean, max(mean - half - below, fewest), min(mean + half + above, most))
-
-
-def student_margin(samples: ArrayLike) -> float:
-    """Half the width of Student's interval for the mean. It is infinite for one sample."""
-    count = np.size(samples)
-    if count < 2:
-        return math.inf
-    return float(_t_quantile(count - 1) * np.std(np.asarray(samples), ddof=1) / math.sqrt(count))
-
-
-def _t_quantile(freedom: int) -> float:
-    """The 97.5% point of Student's t. From 5 degrees of freedom it is Fisher's series, good to 0.002."""
-    if freedom < 5:
-        return (12.706, 4.303, 3.182, 2.776)[freedom - 1]
-    z = _Z
-    terms = (
-        z,
-        (z**3 + z) / 4,
-        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
-        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
-    )
-    return float(sum(term / freedom**power for power, term in enumerate(terms)))

@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from seabattle.arena.fleets import BOT_STREAM, numbered_fleet
-from seabattle.arena.intervals import student_margin
-from seabattle.sea.chance import root_seed, stream
+from seabattle.sea.chance import margin, root_seed, stream
 from seabattle.sea.errors import SeaBattleError, checked_bot, counted, is_iterable, quote, whole_number
 from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea.placements import Integers
@@ -51,7 +50,7 @@ class Simulation:
     @property
     def margin(self) -> float:
         """Half the width of the mean's 95% confidence interval, by Student's t. Infinite after one game."""
-        return student_margin(self.shots)
+        return margin(self.shots)
 
     def plot(self, ax: Axes | None = None, *, label: str | None = None) -> Axes:
         """A histogram of the shots, on `ax` or on a new pyplot figure."""

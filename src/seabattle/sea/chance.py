@@ -1,5 +1,6 @@
 """Random streams, fair picks, and the error of a mean."""
 
+import math
 from collections.abc import Sequence
 from typing import TypeVar
 
@@ -9,6 +10,8 @@ from numpy.typing import ArrayLike
 from seabattle.sea.errors import whole_number
 
 T = TypeVar("T")
+# The 97.5% point of the normal distribution.
+Z_95 = 1.959964
 
 
 def root_seed(seed: int | None) -> np.random.SeedSequence:
@@ -34,6 +37,22 @@ def pick(options: Sequence[T], rng: np.random.Generator) -> T:
 
 
 def margin(samples: ArrayLike) -> float:
-    """Half the width of the 95% confidence interval for the mean of the samples."""
+    """Half the width of Student's 95% interval for the mean. It is infinite for one sample."""
     count = np.size(samples)
-    return float(1.96 * np.std(np.asarray(samples), ddof=1) / np.sqrt(count)) if count > 1 else float("inf")
+    if count < 2:
+        return math.inf
+    return float(t_quantile(count - 1) * np.std(np.asarray(samples), ddof=1) / math.sqrt(count))
+
+
+def t_quantile(freedom: int) -> float:
+    """The 97.5% point of Student's t. From 5 degrees of freedom it is Fisher's series, good to 0.002."""
+    if freedom < 5:
+        return (12.706, 4.303, 3.182, 2.776)[freedom - 1]
+    z = Z_95
+    terms = (
+        z,
+        (z**3 + z) / 4,
+        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+    )
+    return float(sum(term / freedom**power for power, term in enumerate(terms)))
