@@ -193,3 +193,28 @@ def test_bots_that_pick_different_squares_of_equal_probability_differ_at_no_cost
     result = sb.compare(first, last, games=4, rules=sb.Rules(rows=2, cols=2, fleet=[1]))
     assert {(each.first != each.second, each.loss) for each in result.disagreements} == {(True, 0)}
     assert "they differ at no cost" in result.inspector.state["status"]
+
+
+def test_a_disagreement_gives_each_shots_probability_and_the_notes_say_which_is_an_average():
+    def ends(view, rng):
+        return view.unfired[-int(rng.integers(2))]
+
+    rules = sb.Rules(rows=3, cols=3, fleet=[2])
+    result = sb.compare(ends, sb.bots.hard, games=4, rules=rules)
+    view, first, second, _ = result.disagreements[0]
+    odds = sb.exact_map(view).chances
+    assert f"are {odds[first]:.1%} and {odds[second]:.1%}." in result.inspector.state["status"]
+    mine, hards = shown(sb.Inspector(ends, sb.bots.hard, sb.View(rules)))["notes"]
+    assert mine.endswith(
+        "On average its shot hits 16.7% of the time. One at the likeliest square hits 33.3%."
+    )
+    assert hards.endswith("Its shot hits 33.3% of the time.")
+    assert "same number of shots on each of 3" in repr(sb.compare(ends, ends, games=3, rules=rules))
+
+
+@pytest.mark.parametrize(("share", "by_chance"), [(0.5, True), (0.75, False)])
+def test_a_gap_in_picks_is_called_chance_only_if_it_could_be(share, by_chance):
+    why = sb.explain(lambda view, rng: "A1" if rng.random() < share else "J10", view_of())
+    assert ("could be chance" in why.text) == by_chance
+    less, more = sorted(why.best, key=lambda square: why.scores[square])
+    assert f"Its favourite, {more}," in why.about(less) and f"The runner-up, {less}," in why.about(more)

@@ -88,11 +88,14 @@ class Comparison:
 
     def __repr__(self) -> str:
         first, second = (level.title for level in self._levels)
+        fleets = counted(self.shots.shape[1], "fleet")
+        if self.difference == self.margin == 0:
+            return f"{first} and {second} needed the same number of shots on each of {fleets}."
         more = "more" if self.difference > 0 else "fewer"
         verdict = "" if abs(self.difference) > self.margin else " That could be chance."
         return (
             f"{first} needs {abs(self.difference):.1f} ± {self.margin:.1f} {more} shots than {second}, "
-            f"over {counted(self.shots.shape[1], 'fleet')}.{verdict}"
+            f"over {fleets}.{verdict}"
         )
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from seabattle import armada
-from seabattle.arena.comparing import Comparison, play_both
+from seabattle.arena.comparing import Comparison, Disagreement, play_both
 from seabattle.arena.simulation import MOST_GAMES
 from seabattle.games import kind_of_game, kind_of_view
 from seabattle.play.inspector import InspectorScreen
@@ -17,6 +17,7 @@ from seabattle.sea.duel import checked_seat
 from seabattle.sea.errors import SeaBattleError, checked_bot, whole_number
 from seabattle.sea.pictures.chart import Chart
 from seabattle.sea_battle.game import Game
+from seabattle.sea_battle.odds.exact import exact_map
 from seabattle.sea_battle.page.inspector import ShotInspector, ShownPosition
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.sea_battle.view import View
@@ -90,12 +91,7 @@ class ShownComparison(Comparison):
     def inspector(self) -> Inspector:
         first, second = self._levels
         positions = [
-            ShownPosition(
-                each.view,
-                f"{self!r} Here {first.title} fires at {each.first} and {second.title} at {each.second}: "
-                + _cost(each.loss),
-                (each.first, each.second),
-            )
+            ShownPosition(each.view, f"{self!r} {self._two_shots(each)}", (each.first, each.second))
             for each in self.disagreements
         ]
         agreed = ShownPosition(View(self._rules), f"{self!r} They agreed in every position that was tried.")
@@ -105,12 +101,14 @@ class ShownComparison(Comparison):
         data, metadata = self.inspector._repr_mimebundle_(**options)
         return data | {"text/plain": repr(self)}, metadata
 
-
-def _cost(loss: float) -> str:
-    points = f"{100 * loss:.1f}"
-    if float(points):
-        return f"their probabilities of a hit differ by {points} percentage points."
-    return "they differ at no cost, since the two squares are as likely to hit."
+    def _two_shots(self, each: Disagreement) -> str:
+        first, second = (level.title for level in self._levels)
+        shots = f"Here {first} fires at {each.first} and {second} at {each.second}"
+        chances = exact_map(each.view).chances
+        one, other = f"{chances[each.first]:.1%}", f"{chances[each.second]:.1%}"
+        if one == other:
+            return f"{shots}: they differ at no cost, since the two squares are as likely to hit."
+        return f"{shots}: their probabilities of a hit are {one} and {other}."
 
 
 def compare(

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from seabattle.sea.errors import BotError, SeaBattleError, quote
+from seabattle.sea.errors import BotError, SeaBattleError, counted, quote
 from seabattle.sea.heatmap import board_numbers, top_squares
 from seabattle.sea.squares import Square
 from seabattle.sea_battle.bots import levels
@@ -18,6 +18,8 @@ from seabattle.sea_battle.view import View
 TRIES = 400
 # A bot that never draws from `rng`, and gives one answer this many times, is taken to have only one.
 _TRIES_IF_STEADY = 8
+# In standard deviations. More than the usual 2, since one of the squares is the top of many.
+_NOISE = 3
 _BUILT_IN: list[tuple[object, Callable[[View], Explanation]]] = [
     (levels.random, by_rule.explain_random),
     (levels.easy, by_rule.explain_easy),
@@ -88,7 +90,10 @@ def _by_trying(bot: Any, view: View, title: str, rng: np.random.Generator) -> Ex
             break
 
     def why_lower(square: Square, rival: Square) -> str:
-        return f"was picked {picks[rival]} times to {square}'s {picks[square]}"
+        # Between equal favourites, the gap's variance is the sum of their picks.
+        noise = (picks[square] - picks[rival]) ** 2 < _NOISE**2 * (picks[square] + picks[rival])
+        doubt = ", which could be chance" if noise else ""
+        return f"was picked {counted(int(picks[rival]), 'time')} to {square}'s {picks[square]}{doubt}"
 
     rule = f"{title} has no heatmap, so this is how often it picked each square in {tries} tries."
     best = tuple(square for square in view.unfired if picks[square])

@@ -89,7 +89,8 @@ class Explanation(Heatmap):
             return ""
         if self.by_chance and self.values[rival] == 0:
             return self._passed_over(square, rival)
-        return f"The runner-up, {rival}, {self._why_lower(square, rival)}."
+        rank = "Its favourite" if self.values[rival] > self.values[square] else "The runner-up"
+        return f"{rank}, {rival}, {self._why_lower(square, rival)}."
 
     def _passed_over(self, square: Square, rival: Square) -> str:
         return f"It passes over {rival}, which {self._why_lower(square, rival)}."

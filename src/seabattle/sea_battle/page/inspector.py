@@ -162,7 +162,7 @@ def _scaled_heat(heat: Heatmap | Pending | None) -> Heat | Pending | None:
     if not isinstance(heat, Heatmap):
         return heat
     drawn = drawing.heatmap(scaled(heat), "The best square is set to 100. Point at one for its own number.")
-    drawn.name = "Share of the best"
+    drawn.name = ""  # The note says what it is, and a third of the page has no room for a name too.
     own = explained_heat(heat, "") if isinstance(heat, Explanation) else drawing.heatmap(heat, "")
     drawn.parts = [*drawing.plain({own.value_name: heat.values}), *own.parts]
     drawn.countable = own.countable
@@ -178,4 +178,6 @@ def _note(why: Explanation, odds: ExactMap | None) -> str:
         [odds.chances[square] for square in squares], weights=[weights[square] for square in squares]
     )
     best = odds.chances.max()
-    return f"{why.text} Its shot hits {chance:.1%} of the time. One at the likeliest square hits {best:.1%}."
+    shot = "Its shot" if len(squares) == 1 else "On average its shot"
+    rival = "" if f"{chance:.1%}" == f"{best:.1%}" else f" One at the likeliest square hits {best:.1%}."
+    return f"{why.text} {shot} hits {chance:.1%} of the time.{rival}"
