@@ -1,4 +1,4 @@
-"""The registry of games. No other file asks which game it has."""
+"""The registry of games. It finds the kind of a game, a view or rules."""
 
 from typing import Any
 
