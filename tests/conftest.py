@@ -3,6 +3,7 @@ import ipywidgets
 import numpy as np
 import pytest
 
+from seabattle.link import server
 from seabattle.play.screens.scheduler import ThreadScheduler, use_scheduler
 from tests.support.scheduler import FakeScheduler
 
@@ -10,6 +11,7 @@ hypothesis.settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60
 )
 hypothesis.settings.load_profile("seeded")
+server.SECONDS_BETWEEN_PINGS = 600  # Unlike a browser, a test's socket answers a ping only when it is read.
 
 
 def pytest_addoption(parser):

@@ -53,7 +53,8 @@ def test_a_closed_room_opens_again_at_the_same_link_as_it_was_left(activity, roo
 
 
 def test_a_kill_loses_nothing_that_was_shown_a_second_before():
-    code = f"import seabattle as sb\nrooms = [sb.Room(str(n)) for n in range({len(MOVES)})]\n"
+    code = "import seabattle.link.server as server; server.SECONDS_BETWEEN_PINGS = 600\n"
+    code += f"import seabattle as sb\nrooms = [sb.Room(str(n)) for n in range({len(MOVES)})]\n"
     code += "print(*(room.link for room in rooms), flush=True); input()\n"
     code += "".join(f"rooms[{number}].{activity}\n" for number, activity in enumerate(MOVES))
     code += "print(flush=True)\nwhile True: pass"  # A cell that keeps the kernel busy.

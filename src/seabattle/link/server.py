@@ -18,6 +18,8 @@ from seabattle.link.remote import Admit
 from seabattle.sea.errors import SeaBattleError
 
 MOST_CONNECTIONS = 1000
+SECONDS_BETWEEN_PINGS = 10
+"""A socket that has not answered one ping by the next is closed."""
 _SECONDS_OF_SILENCE = 10
 _SECONDS_FOR_GOODBYES = 0.2
 
@@ -79,7 +81,7 @@ class Server:
             default_handler_class=NotFound,
             log_function=lambda _: None,  # A logged path would hold the token.
             websocket_max_message_size=LONGEST_MESSAGE,
-            websocket_ping_interval=_SECONDS_OF_SILENCE,
+            websocket_ping_interval=SECONDS_BETWEEN_PINGS,
         )
         http = _LimitedServer(
             application,
