@@ -111,3 +111,15 @@ w = sb.Armada(fleet=fleet, level=bot, pace="instant", tips=True); w.start()`);
   await w.press("Send orders");
   expect(w.status).toContain("sank your Destroyer, and hit you at A1.");
 });
+
+test("pencil marks stay on show while the kernel does not answer", async () => {
+  const w = await open("w = sb.SeaBattle(game=prepared(), pace='instant', seed=1)");
+  w.square(ENEMY, "C3").focus();
+  await w.keys("w");
+  w.model.send = () => {
+    throw new Error("Cannot send");
+  };
+  await w.tap(ENEMY, "I10");
+  expect(w.status).toContain("stopped or restarted");
+  expect(w.named(ENEMY, "marked as water")).toEqual(["C3"]);
+});

@@ -38,7 +38,7 @@ export class Pencil {
   ) {}
 
   over<S extends Scene>(scene: S): S {
-    if (!this.usable) return scene;
+    if (this.page.state.phase !== "battle") return scene;
     const marked = new Set([...this.marked()].filter(this.unfired));
     return {
       ...scene,
