@@ -25,7 +25,7 @@ export function replayScreen(page: Page<ReplaySnapshot>): Screen {
       count: countRequest(page, side),
       scene: () =>
         withShots(
-          { ...sceneOf(page.state, page.state[side], "unfired"), use: () => "choose" },
+          { ...sceneOf(page.state, page.state[side], "unfired"), seeThrough: true, use: () => "choose" },
           page.state[side],
           page.state,
           "better",

@@ -7,8 +7,8 @@ import type { Sea } from "../wire";
 export function withShots<S extends Scene>(scene: S, { aims, noted }: Sea, size: Size, meaning: string): S {
   return {
     ...scene,
-    advice: [...(scene.advice ?? []), ...marks("aim", noted, size)],
-    hints: [...scene.hints, ...marks("target", aims, size)],
+    seeThrough: scene.seeThrough ?? aims.length > 0,
+    hints: [...scene.hints, ...marks("aim", noted, size), ...marks("target", aims, size)],
     describe: (square) =>
       scene.describe(square) +
       (aims.includes(square) ? ", fired at now" : "") +
