@@ -277,6 +277,7 @@ def test_the_leaderboard_shows_skill_and_drills_the_commonest_mistake():
     click(w, "leaderboard")
     progress = w.state["progress"]
     assert (progress["skills"], progress["drill"]) == ([round(100 * sb.review(w.game).skill)], "spacing")
+    assert "over your latest game of" in progress["summary"]
     click(w, "practise", value="spacing")
     assert (w.state["game"], w.state["kind"]) == ("drill", "spacing")
 

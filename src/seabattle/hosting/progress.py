@@ -76,8 +76,9 @@ def progress(graded: Sequence[GradedGame], total: int) -> Progress:
     skills = [round(100 * game.skill) for game in graded]
     if len(graded) < total:
         return Progress(skills, f"Grading your games: {len(graded)} of {total}…")
+    games = "game" if total == 1 else f"{total} games"
     summary = (
-        f"Your skill is {sum(skills) / total:.0f}% over your latest {counted(total, 'game')} of Sea Battle. "
+        f"Your skill is {sum(skills) / total:.0f}% over your latest {games} of Sea Battle. "
         "100% would mean that you always fired at the likeliest square."
     )
     mistakes = sum((game.mistakes for game in graded), Counter[str]())
