@@ -164,5 +164,5 @@ def test_a_review_never_marks_down_perfect_play():
     grid, stray = review.shots[1:]
     assert (grid.grade, grid.lost, grid.chance) == ("best", 0, 0.25) and grid.best_chance > 0.3
     assert PosedQuestion("retry", grid.view).judge([grid.square]).right
-    assert stray.lost > 0 and f"cost {stray.lost:.2f} shots" in str(stray)
+    assert stray.lost > 0 and f"{stray.square} cost {stray.lost:.2f} shots" in str(stray)
     assert review.running_skill[2] == 0 and review.table["lost"].tolist() == [0, 0, stray.lost]

@@ -52,7 +52,8 @@ class GradedShot:
         if self.lost:
             perfect = self.better if self.better in solution.best else solution.best[0]
             cost = f"{self.lost:.2f} shots" if self.lost >= 0.005 else "under 0.01 shots"
-            return f"{self._by_probability()} It cost {cost} on average: perfect play fires at {perfect}."
+            loss = f"{self.square} cost {cost} on average: perfect play fires at {perfect}."
+            return f"{self._by_probability()} {loss}"
         return (
             f"{self.square} was best: no shot sinks the fleet sooner on average. Its probability of a hit "
             f"was {self.chance:.1%}, and the likeliest square's {self.best_chance:.1%}."
