@@ -4,7 +4,7 @@ BIN := .venv/bin
 UV ?= $(shell command -v uv)
 VENV = $(if $(UV),"$(UV)" venv --seed --python $(PYTHON),$(PYTHON) -m venv)
 install_in = $(if $(UV),"$(UV)" pip install --python $(1)/bin/python,$(1)/bin/python -m pip install)
-PYTEST := pytest --numprocesses=2 --dist=loadfile
+PYTEST := pytest --numprocesses=2 --dist=loadfile --no-loadscope-reorder
 # The tests start dozens of kernels, and each would compile its modules again.
 unexport PYTHONDONTWRITEBYTECODE
 

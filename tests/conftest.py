@@ -19,6 +19,8 @@ def pytest_addoption(parser):
 
 
 def pytest_collection_modifyitems(config, items):
+    # The long files go first, so that the workers finish together.
+    items.sort(key=lambda item: not item.nodeid.startswith(("tests/test_notebooks", "tests/browser")))
     if not config.getoption("slow"):
         config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("slow")])
         items[:] = [item for item in items if not item.get_closest_marker("slow")]

@@ -12,6 +12,7 @@ import urllib.request
 from contextlib import contextmanager
 
 import nbformat
+import psutil
 
 from tests.support.browser import LAPTOP
 
@@ -91,7 +92,12 @@ def serving(command, folder, url):
         yield
     finally:
         server.terminate()
-        server.wait(30)
+        try:
+            server.wait(15)
+        except subprocess.TimeoutExpired:  # Jupyter can hang if a page disconnects while it stops.
+            for process in *psutil.Process(server.pid).children(recursive=True), server:
+                process.kill()
+            server.wait()
 
 
 def _answers(url):
