@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -153,6 +154,9 @@ def test_hidden_fleets_are_mapped_and_ranked_but_never_shown_and_one_can_be_hunt
     click(room, "begin", value="hunt", student=2)
     phones[3].act("fire", square="B2"), phones[3].act("fire", square="C2")
     assert phones[3].state["over"] and "Bo's fleet" in room.state["status"]
+    phones[1].act("fire", square="B2"), phones[1].act("fire", square="C2")
+    room.reveal()
+    assert rows(desk(room))[-1][:2] == ["Bo (who hid it)", "2"]
 
 
 def test_two_fleets_are_not_mapped(room, phones, desk):
@@ -276,3 +280,11 @@ def test_the_lessons_notebook_runs_and_its_answers_are_those_that_it_tells_the_t
     empty, missed, real = odds
     assert (12 * empty[:2, :2]).round(9).tolist() == [[2, 3], [3, 4]] and missed[0, 0] == 1 / 4
     assert real[0, 2] > 0.55 and real[0, 2] + real[1, 1] == pytest.approx(1)
+
+
+def test_the_lessons_notebook_is_projected_so_it_folds_its_answers_away():
+    notebook = json.loads((Path(__file__).parents[2] / "notebooks/11-class-room.ipynb").read_bytes())
+    text = "".join(line for cell in notebook["cells"] for line in cell["source"])
+    on_show = re.sub(r"<details>.*?</details>", "", text, flags=re.S)
+    for answer in "Four cover the middle", "one in four", "a little more":
+        assert answer in text and answer not in on_show

@@ -77,13 +77,13 @@ class Hunting(Playing):
         board.tally = ""
         rows = [self._result(hunter, par, background) for hunter in hunters]
         return wire.Exhibit(
-            status=f"{hard}Luck is hits more than expected. Skill is 100% for always the likeliest square.",
+            status=f"{hard}Luck is hits beyond those expected. Skill is 100% if each shot was the likeliest.",
             boards=[wire.DeskBoard(f"{whose[0].upper()}{whose[1:]} fleet", board)],
             table=wire.DeskTable("The hunt", ["Student", "Shots", "Against Hard", "Luck", "Skill"], rows),
         )
 
     def _hunters(self) -> list[_Hunter]:
-        """The leader first."""
+        """The leader first, and last whoever hid the fleet, since they know where it is."""
         squares, found = sum(self.rules.lengths), []
         for (number, _), session in self.sessions.items():
             student, view = self.records.students[number], session.match.game.view(HUNTER)
@@ -92,7 +92,13 @@ class Hunting(Playing):
                     _Hunter(student, view, (view.cells.count(HIT) + view.cells.count(SUNK)) / squares)
                 )
         return sorted(
-            found, key=lambda each: (-each.share_hit, not each.view.history, len(each.view.history))
+            found,
+            key=lambda each: (
+                each.student.number == self.task.hider,
+                -each.share_hit,
+                not each.view.history,
+                len(each.view.history),
+            ),
         )
 
     def _progress(self, hunter: _Hunter) -> wire.DeskRow:
