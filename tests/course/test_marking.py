@@ -8,6 +8,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 
 import seabattle as sb
 from seabattle.course.marking.feedback import _clean
+from seabattle.course.marking.kernel import _in_words
 from seabattle.launch.cli import main
 from seabattle.widgets.drill_record import MIME_TYPE
 from tests.support.lessons import cell_with, filled_in, handed_out, save
@@ -185,3 +186,9 @@ def test_a_stuck_cell_costs_only_its_own_exercise_on_an_executor_too(lesson, tmp
 def test_a_wrong_argument_is_refused(tmp_path, options, words):
     with pytest.raises(sb.SeaBattleError, match=words):
         sb.mark(tmp_path, **options)
+
+
+def test_a_syntax_error_gives_its_line_without_the_kernels_name_for_the_cell():
+    error = {"ename": "SyntaxError", "evalue": "expected ':' (684598543.py, line 1)"}
+    assert _in_words(error) == "stopped with SyntaxError: expected ':' (line 1)."
+    assert "(helper2.py, line 1)" in _in_words(error | {"evalue": "expected ':' (helper2.py, line 1)"})

@@ -20,6 +20,8 @@ from seabattle.course.marking.judge import MOST_GIGABYTES
 SECONDS_TO_START = 120
 _MOST_OUTPUTS, _MOST_PRINTED = 50, 10_000
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_CELL_FILE = re.compile(r"(?<=\()\d+\.py, (?=line \d+\)$)")
+"""The kernel's own name for a cell, in a SyntaxError."""
 
 
 class Stuck(Exception):
@@ -74,7 +76,8 @@ def _in_words(error: dict[str, Any]) -> str:
         raise Stuck(f"ran out of memory. The limit is {MOST_GIGABYTES} GB.")
     if error["ename"] == "StdinNotImplementedError":
         return "waits for input(), and nobody is there to type when it is marked."
-    return f"stopped with {error['ename']}: {_COLOUR.sub('', error['evalue'])[:300].rstrip('.')}."
+    message = _CELL_FILE.sub("", _COLOUR.sub("", error["evalue"]))
+    return f"stopped with {error['ename']}: {message[:300].rstrip('.')}."
 
 
 @asynccontextmanager
