@@ -1,12 +1,11 @@
 """Ways onward from a board or a replay, with no code. Each opens over it, and Close leads back."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from datetime import date
 from functools import partial
 from typing import Any
 
-from seabattle.games import BATTLES
+from seabattle.games import BATTLES, KINDS, kind_of_view
 from seabattle.hosting.hosted_game import OWN_SEAT, HostedGame, host_game
 from seabattle.hosting.hosted_hunt import HuntPage, before_help
 from seabattle.hosting.past_hunts import day_of
@@ -21,10 +20,7 @@ from seabattle.play.screens.screen import Screen, Way
 from seabattle.play.screens.wire import Question
 from seabattle.play.session import Session
 from seabattle.sea_battle.hunt.kind import HUNT
-from seabattle.sea_battle.page.analyser import AnalyserScreen
 from seabattle.sea_battle.page.drill import DrillScreen
-from seabattle.sea_battle.rules import Rules
-from seabattle.sea_battle.view import View
 from seabattle.store.preferences import recall
 
 
@@ -40,7 +36,7 @@ def offer_ways(session: Session[Any], computer: Computer | None = None, behind: 
         found = {kind.id: way(partial(_open_game, session, kind, trail)) for kind in BATTLES}
         found[HUNT.id] = way(partial(_open_daily_hunt, session, trail))
         found["drill"] = way(lambda who: session.open_subscreen(who, DrillScreen(session.scheduler)))
-        if match.started and isinstance(match.game.view(OWN_SEAT), View):
+        if match.started and KINDS[match.kind.id].analyser:
             found["analyse"] = way(partial(_analyse_in_battle, session), partial(_before_analysing, session))
         return {name: each for name, each in found.items() if name not in trail}
 
@@ -67,7 +63,7 @@ def offer_ways_from_replay(replay: ReplayScreen[Any], behind: tuple[str, ...] = 
         found, view = {}, replay.view(replay.seat)
         if replay.step == len(replay.game.moves) and replay.game.resigned is None:
             return {}
-        if isinstance(view, View):
+        if KINDS[replay.kind.id].analyser:
             found["analyse"] = Way(lambda who: _analyse(replay, who, view))
         if replay.seat == OWN_SEAT:
             found["play on"] = Way(partial(_play_on, replay, behind))
@@ -77,9 +73,7 @@ def offer_ways_from_replay(replay: ReplayScreen[Any], behind: tuple[str, ...] = 
 
 
 def _open_game(screen: Screen, kind: PlayableKind[Any], trail: tuple[str, ...], who: Connection) -> None:
-    rules = kind.standard_rules
-    if isinstance(rules, Rules):
-        rules = replace(rules, fire_again=recall().choices.get("fire_again", rules.fire_again))
+    rules = kind.remembered_rules(recall().choices)
     _open_hosted(screen, who, _host(screen, kind, rules, who.name, "medium", None), trail)
 
 
@@ -127,8 +121,9 @@ def _open_hosted(screen: Screen, who: Connection, hosted: HostedGame[Any], trail
     hosted.session.run_and_publish()  # It may be the computer's turn.
 
 
-def _analyse(screen: Screen, who: Connection, view: View) -> None:
-    screen.open_subscreen(who, AnalyserScreen(view, screen.scheduler))
+def _analyse(screen: Screen, who: Connection, view: object) -> None:
+    if analyser := kind_of_view(view).analyser:
+        screen.open_subscreen(who, analyser(view, screen.scheduler))
 
 
 def _analyse_in_battle(session: Session[Any], who: Connection) -> None:

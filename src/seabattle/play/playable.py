@@ -1,7 +1,7 @@
 """A game kind with the screens that show it. Each game has one, listed in `games.KINDS`."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from seabattle.play.inspector import InspectorScreen
@@ -10,12 +10,20 @@ from seabattle.play.levels import Level
 from seabattle.play.replay import ReplayScreen
 from seabattle.play.screens.connection import Connection
 from seabattle.play.screens.scheduler import Scheduler
+from seabattle.play.screens.screen import Screen
 from seabattle.play.session import Session
 from seabattle.play.wire import GameSnapshot, MatchState
+from seabattle.sea.waters import Waters
 
 
 class PlayableKind(GameKind[G]):
     replay_screen: type[ReplayScreen[G]]
+    analyser: Callable[[Any, Scheduler], Screen] | None = None
+    """Makes the screen that analyses a view, if this game has one."""
+
+    def remembered_rules(self, choices: Mapping[str, Any]) -> Waters:
+        """The standard rules, with whatever of them the player has chosen before."""
+        return self.standard_rules
 
     @abstractmethod
     def add_commands(self, session: Session[G]) -> None: ...

@@ -1,6 +1,6 @@
 """Sea Battle's entry in the registry."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar
 
 import msgspec
@@ -19,6 +19,7 @@ from seabattle.sea_battle.evaluation.swings import Winning
 from seabattle.sea_battle.explaining import any_bot
 from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.page import commands, news, scene, why
+from seabattle.sea_battle.page.analyser import AnalyserScreen
 from seabattle.sea_battle.page.heat import HEATMAPS, expert_level
 from seabattle.sea_battle.page.inspector import ShotInspector, ShownPosition, positions_in
 from seabattle.sea_battle.page.replay import SeaBattleReplay
@@ -51,6 +52,7 @@ class SeaBattleKind(PlayableKind[Game]):
     game_type: ClassVar[type] = Game
     replay_screen: type[ReplayScreen[Game]] = SeaBattleReplay
     standard_rules, record_type = Rules(), _SavedShots
+    analyser = AnalyserScreen
     move_noun, computer = "shot", "the computer"
     paces, heatmaps = ("normal", "instant", "step"), HEATMAPS
 
@@ -60,6 +62,9 @@ class SeaBattleKind(PlayableKind[Game]):
     ending_reason = staticmethod(news.ending_reason)
     explain = staticmethod(any_bot.explain)
     explain_move = staticmethod(why.explain_move)
+
+    def remembered_rules(self, choices: Mapping[str, Any]) -> Rules:
+        return Rules(fire_again=choices.get("fire_again", True))
 
     def new_game(self, rules: Rules, first: Layout, second: Layout, starter: int = 0) -> Game:
         return Game(rules, first, second, starter=starter)
