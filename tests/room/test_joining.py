@@ -150,3 +150,11 @@ def test_a_phone_that_floods_or_never_reads_holds_up_nobody(room, phones):
     for _ in range(40):
         room.hunt()
     assert "refused" not in other.act("fire", square="A1") and stalled.current()["game"] == "hunt"
+
+
+def test_a_removed_student_is_named_in_no_result_and_the_computer_takes_their_seat(room):
+    ada, _ = Phone(room.link, "Ada"), Phone(room.link, "Rude")
+    room.pair()
+    click(room, "student", value="remove", student=2)
+    assert room.results[["student", "opponent"]].values.tolist() == [["Ada", "a removed student"]]
+    assert "computer is playing" in ada.current()["match"]["friend"]["note"]

@@ -27,7 +27,10 @@ def results_table(records: Records) -> pd.DataFrame:
         while task.kind == "hide" and score_next(records, task):
             pass
     with locked():
-        names = {number: student.name for number, student in records.students.items()}
+        names = {
+            each.number: "a removed student" if each.removed else each.name
+            for each in records.students.values()
+        }
         rows = [
             (
                 names[entry.student],
