@@ -61,7 +61,19 @@ def test_the_analyser_asks_first_and_halves_the_points():
     assert w.state["editor"]["line"] == w.view.share()
     click(w, "back")
     win(w)
-    assert sb.past_games()[0].points == 10
+    assert sb.past_games()[0].points == 10 and "Analyser" in str(w.state["match"]["ending"])
+
+
+def test_closing_asks_only_about_a_hunt_that_cannot_be_opened_again():
+    w = sb.SeaBattle()
+    click(w, "onward", value="hunt")
+    click(w, "fire", square="A1")
+    assert "ask" not in click(w, "back")
+    click(w, "onward", value="hunt")
+    click(w, "resign", sure=True)
+    click(w, "new")
+    click(w, "fire", square="A1")
+    assert "cannot go on" in click(w, "back")["ask"]["text"] and w.state["game"] == "hunt"
 
 
 def test_there_is_no_way_out_of_a_friends_battle():

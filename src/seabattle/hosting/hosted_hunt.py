@@ -88,6 +88,13 @@ class HuntPage(Connection):
             snapshot.record = HuntRecord(title, _standing(match), self._figures, shared)
         return snapshot
 
+    def before_closing(self) -> Question | None:
+        """Only a daily hunt can be opened again."""
+        match = self.session.match
+        if day_of(match) or not match.kept or not match.game.moves or match.game.over:
+            return None
+        return Question("Close this hunt? You cannot go on with it later.", "Yes, close it", "Keep hunting")
+
     def _match(self, rules: Rules, fleet: Layout, **fields: Any) -> Match[Game]:
         seats = tuple(Seat(seat.name, seat.level) for seat in self.session.preferences.seats)
         kept = not self.session.dealer.seeded

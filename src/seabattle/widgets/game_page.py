@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from seabattle.hosting.hosted_game import OTHER_SEAT, OWN_SEAT, HostedGame
-from seabattle.hosting.ways import offer_ways
+from seabattle.hosting.ways import offer_ways_from_game
 from seabattle.link.address import Address
 from seabattle.play import wire
 from seabattle.play.commands import level_name
@@ -24,7 +24,7 @@ from seabattle.widgets.page import Page
 class GamePage(Page[Session[G]]):
     def __init__(self, hosted: HostedGame[G]) -> None:
         self._hosted = hosted
-        offer_ways(hosted.session, hosted.computer)
+        offer_ways_from_game(hosted)
         super().__init__(hosted.session, hosted.page)
 
     @property

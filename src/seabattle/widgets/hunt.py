@@ -5,7 +5,7 @@ from typing import Self
 
 from seabattle.hosting.hosted_hunt import HuntPage
 from seabattle.hosting.past_hunts import PastHunt, past_hunts
-from seabattle.hosting.ways import offer_ways
+from seabattle.hosting.ways import offer_ways_from_hunt
 from seabattle.play.names import DEFAULT_NAME, checked_name
 from seabattle.play.screens.locking import locked
 from seabattle.play.seat import By, Mover
@@ -52,7 +52,7 @@ class Hunt(Page[Session[Game]]):
         page = _page or HuntPage(
             checked_rules(rules), page_scheduler(), _name(player, seed), layout=layout, seed=seed
         )
-        offer_ways(page.session)
+        offer_ways_from_hunt(page)
         super().__init__(page.session, page)
 
     @classmethod
