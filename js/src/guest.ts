@@ -4,7 +4,7 @@ import type widget from "./index";
 import type { Reply, Snapshot } from "./wire";
 
 const RETRY_MS = 1000;
-const LOST = "The connection is lost. Trying again… If this lasts, ask for a new link.";
+const LOST = "The connection is lost. This page keeps trying. If it lasts, tell whoever gave you the link.";
 const FAREWELLS: Record<number, string> = {
   4001: "This link has been closed. Ask for a new one.",
   4002: "This is now open somewhere else. Reload this page to use it here.",

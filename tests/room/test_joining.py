@@ -156,5 +156,14 @@ def test_a_removed_student_is_named_in_no_result_and_the_computer_takes_their_se
     ada, _ = Phone(room.link, "Ada"), Phone(room.link, "Rude")
     room.pair()
     click(room, "student", value="remove", student=2)
-    assert room.results[["student", "opponent"]].values.tolist() == [["Ada", "a removed student"]]
+    assert room.results[["student", "opponent"]].values.tolist() == [["Ada", "A removed student"]]
     assert "computer is playing" in ada.current()["match"]["friend"]["note"]
+    assert "Rude" not in str(ada.current())
+    click(room, "student", value="readmit", student=2)
+    assert ada.current()["match"]["friend"]["name"] == "Rude"
+
+
+def test_the_odd_one_out_is_told_that_the_computer_is_their_opponent(room):
+    ada = Phone(room.link, "Ada")
+    room.pair()
+    assert "playing the computer" in ada.current()["status"]

@@ -41,7 +41,7 @@ export function replayScreen(page: Page<ReplaySnapshot>): Screen {
       : `${capitalised(page.state.moveNoun)} ${page.state.step + 1} of ${last()}`,
   );
   const draw = frame(page, {
-    title: "Replay",
+    title: page.state.back ? "Review" : "Replay",
     controls: [
       when(
         () => !alone,

@@ -108,6 +108,8 @@ def _set_up_status(session: Session[Any], who: Connection) -> str:
         return f"Your fleet is placed. Waiting for {foe}…"
     if who.is_owner and session.kept_games.warning:
         return session.kept_games.warning
+    if session.bot and not who.is_owner:
+        return f"You are playing the computer. {_ARRANGE}"
     if match.rules_changed and not who.is_owner:
         return f"{foe.opening} changed a rule, so both fleets were dealt afresh. {_ARRANGE}"
     if match.clock:
@@ -160,7 +162,7 @@ def _points(match: Match[Any], winner: int) -> str:
     if match.write_failed:
         return f"No points yet: {_UNPAID[Unpaid.NOT_STORED]}. It is being tried again."
     beaten = "a friend" if scoring.weakest == FRIEND else scoring.weakest.title()
-    halved = ", halved since the heatmap, tips or tutor were on" if scoring.helped[winner] else ""
+    halved = ", halved since you used the heatmap, tips, tutor or Analyser" if scoring.helped[winner] else ""
     return f"{scoring.points(winner)} points for beating {beaten}{halved}."
 
 

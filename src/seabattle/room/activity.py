@@ -71,7 +71,7 @@ class Activity(ABC):
         pass
 
     def name_of(self, student: int) -> str:
-        return self.records.students[student].name
+        return self.records.students[student].public_name
 
     def require_open(self) -> None:
         if self.task.revealed or self.task is not self.records.tasks[-1]:

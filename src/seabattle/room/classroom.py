@@ -78,10 +78,17 @@ class Classroom:
     def rename(self, student: Student, name: object) -> None:
         with locked():
             self.roll.rename(student, name)
-            if place := self.activity and self.activity.place_of(student):
-                session, seat = place
-                session.run_and_publish(partial(session.match.rename, seat, student.name))
-        self.place(self.roll.member_of(student))
+        self._show_change(student)
+
+    def remove(self, student: Student) -> None:
+        with locked():
+            self.roll.remove(student)
+        self._show_change(student)
+
+    def readmit(self, student: Student) -> None:
+        with locked():
+            self.roll.readmit(student)
+        self._show_change(student)
 
     def allow_help(self, allowed: bool) -> None:
         """This may be called under the lock."""
@@ -111,6 +118,13 @@ class Classroom:
     def _require_open(self) -> None:
         if self.closed:
             raise SeaBattleError("This room is closed. Run its cell again to open it.")
+
+    def _show_change(self, student: Student) -> None:
+        self.place(self.roll.member_of(student))
+        with locked():
+            if place := self.activity and self.activity.place_of(student):
+                session, seat = place
+                session.run_and_publish(partial(session.match.rename, seat, student.public_name))
 
     def _place_everyone(self) -> None:
         for member in self.roll.members:

@@ -98,14 +98,14 @@ class Desk(Screen):
             self.open_subscreen(who, self._activity.screen_of(self._classroom.roll.student(command.student)))
 
     def _manage(self, _: object, command: wire.ManageStudent) -> None:
-        roll = self._classroom.roll
-        student = roll.student(command.student)
-        if command.value == "rename":
-            self._classroom.rename(student, command.name)
-            return
-        with locked():
-            roll.remove(student) if command.value == "remove" else roll.readmit(student)
-        self._classroom.place(roll.member_of(student))
+        student = self._classroom.roll.student(command.student)
+        match command.value:
+            case "rename":
+                self._classroom.rename(student, command.name)
+            case "remove":
+                self._classroom.remove(student)
+            case "readmit":
+                self._classroom.readmit(student)
 
     def _readmit_absent(self, *_: object) -> None:
         for student in self._records.admitted:

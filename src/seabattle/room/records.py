@@ -49,6 +49,11 @@ class Student(Part):
     def key(self) -> str:
         return f"student {self.number}"
 
+    @property
+    def public_name(self) -> str:
+        """A student may have been removed because of their name."""
+        return "A removed student" if self.removed else self.name
+
 
 class Task(Part):
     """What one activity sets the class."""

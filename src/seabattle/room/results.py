@@ -27,10 +27,7 @@ def results_table(records: Records) -> pd.DataFrame:
         while task.kind == "hide" and score_next(records, task):
             pass
     with locked():
-        names = {
-            each.number: "a removed student" if each.removed else each.name
-            for each in records.students.values()
-        }
+        names = {each.number: each.public_name for each in records.students.values()}
         rows = [
             (
                 names[entry.student],
