@@ -2,14 +2,18 @@
 
 import subprocess
 import sys
+import tempfile
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from pathlib import Path
 
 import psutil
 import pytest
 
 import seabattle as sb
+from seabattle.arena.worker import Worker
 
 GOOD = "def bot(view, rng):\n    return view.unfired[0]"
 # Each process that it starts leaves a file named after its id.
@@ -89,6 +93,14 @@ def test_bots_that_fork_or_never_return_stop_nobody_and_leave_nothing(tmp_path, 
     }
     assert len(noted(tmp_path)) == 9
     eventually(lambda: not any(map(is_running, noted(tmp_path))))
+
+
+def test_a_worker_leaves_no_temporary_file_of_its_jobs():
+    worker = Worker()
+    left = Path(worker.run(lambda _: tempfile.mkdtemp(), threading.Event()))
+    assert left.exists()
+    worker.close()
+    assert not left.exists()
 
 
 def test_a_load_that_never_ends_is_not_called_a_slow_move(tmp_path):

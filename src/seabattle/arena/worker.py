@@ -65,7 +65,8 @@ class Worker:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
                 stderr=errors,
-                env=os.environ | _ENVIRONMENT,
+                # Its temporary files then go with it, even when it is killed.
+                env=os.environ | _ENVIRONMENT | {"TMPDIR": str(self._folder)},
                 process_group=self._guard.pid if self._guard else None,
             )
 

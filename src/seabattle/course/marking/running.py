@@ -55,7 +55,7 @@ class Run:
         return {each.name: found.get(each.name) or turned_down(missing) for each in self.lesson.exercises}
 
     async def _in_a_new_kernel(self) -> bool:
-        with TemporaryDirectory(prefix="seabattle-", ignore_cleanup_errors=True) as temporary:
+        with TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
             folder = Path(temporary).resolve()
             work = folder / "work"
             work.mkdir()
