@@ -7,6 +7,8 @@ install_in = $(if $(UV),"$(UV)" pip install --python $(1)/bin/python,$(1)/bin/py
 PYTEST := pytest --numprocesses=2 --dist=loadfile --no-loadscope-reorder
 # The tests start dozens of kernels, and each would compile its modules again.
 unexport PYTHONDONTWRITEBYTECODE
+# Both cores are busy already, so numpy's own threads would only wait for each other.
+test test-quick: export OMP_NUM_THREADS = 1
 
 .PHONY: play test test-quick test-oldest test-site-versions lint bench bundle notebooks
 
@@ -60,7 +62,7 @@ $(BIN)/python:
 .venv/has-%: pyproject.toml | $(BIN)/python
 	@echo "Installing seabattle[$*] into .venv. Later runs skip this."
 	$(call install_in,.venv) --editable ".[$*]"
-	@touch $@
+	@touch $@ $(if $(filter dev,$*),.venv/has-test)
 
 js/node_modules: js/package-lock.json
 	cd js && npm ci

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 from seabattle.launch.lab.server import first_games
 from seabattle.launch.lab.shipped import FIRST_NOTEBOOK, shipped_notebooks
-from tests.support.lab import PANEL, Notebook, free_port, serving
+from tests.support.lab import CLOSE_NOTEBOOK, PANEL, Notebook, free_port, serving
 
 SHORT_LAPTOP = {"width": 1366, "height": 650}
 SLOW = 90_000
@@ -46,7 +46,7 @@ def day_in(folder, browser):
     port = free_port()
     url = f"http://localhost:{port}"
     options = ["--no-browser", f"--port={port}", "--port-retries=0", "--expose-app-in-browser"]
-    options += ["--LabApp.extension_manager=readonly"]
+    options += ["--LabApp.extension_manager=readonly", "--LanguageServerManager.autodetect=False"]
     with serving([sys.executable, "-m", "seabattle", "lab", *options], folder, f"{url}/api"):
         shutil.rmtree(folder / "settings" / "@jupyterlab")
         yield Day(browser, folder, url)
@@ -63,6 +63,13 @@ def live_game(nb):
     game.root.wait_for()
     expect(game.root).to_be_in_viewport(ratio=0.5)
     return game
+
+
+def live_game_in(nb, name):
+    nb.page.wait_for_function("window.jupyterapp?.restored.then(() => true)")
+    nb.command("docmanager:open", path=name)
+    board = nb.page.get_by_role("tabpanel", name=name).locator(".seabattle").first
+    expect(board, name).to_be_in_viewport(ratio=0.5, timeout=SLOW)
 
 
 def widgets_in(nb):
@@ -138,19 +145,21 @@ def test_seabattle_lab_opens_the_first_notebook_ready_to_play_on_any_day(browser
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "name", [name for name, cells in first_games().items() if cells and name != FIRST_NOTEBOOK]
-)
-def test_every_other_notebook_goes_live_and_keeps_its_game_through_a_reload(day, name):
-    with day.visit_alone(name) as nb:
-        live_game(nb)
-        wait_until_saved(nb)
-        running = widgets_in(nb)
+def test_every_other_notebook_goes_live_and_keeps_its_game_through_a_reload(day):
+    """They are tabs of one page, since loading JupyterLab takes longer than any of them."""
+    names = [name for name, cells in first_games().items() if cells and name != FIRST_NOTEBOOK]
+    running = {}
+    with day.visit_alone(names[0]) as nb:
+        for name in names:
+            live_game_in(nb, name)
+            wait_until_saved(nb)
+            running[name] = widgets_in(nb)
         nb.page.reload()
-        live_game(nb)
-        assert widgets_in(nb) == running
-        nb.close()
-    assert f"{name} is not trusted" not in (day.notebooks.parent / "server.log").read_text()
+        for name in names:
+            live_game_in(nb, name)
+            assert widgets_in(nb) == running[name], name
+            nb.page.evaluate(CLOSE_NOTEBOOK)
+    assert "is not trusted" not in (day.notebooks.parent / "server.log").read_text()
 
 
 def test_nothing_runs_if_a_cell_that_the_game_needs_is_edited(day):
