@@ -22,7 +22,6 @@ from seabattle.sea_battle.hunt.kind import HUNT
 from seabattle.sea_battle.page.drill import DrillScreen
 from seabattle.store.preferences import recall
 
-
 Trail = tuple[str, ...]
 """The games that a screen was opened over. Close is the way to those, so they are not offered again."""
 
