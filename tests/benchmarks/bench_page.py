@@ -3,7 +3,7 @@
 import tempfile
 from importlib.resources import files
 from pathlib import Path
-from statistics import median
+from statistics import median, quantiles
 
 from playwright.sync_api import sync_playwright
 
@@ -32,9 +32,14 @@ ROUND_TRIP = """element => new Promise(done => {
         done(performance.now() - start);
     });
     watcher.observe(element, {attributeFilter: ["aria-label"]});
-    const start = performance.now();
+    const start = window.clicked = performance.now();
     element.click();
 })"""
+# From the same click until the bar has the new probability of winning.
+BAR = """async bar => {
+    while (bar.ariaBusy === "true") await new Promise(done => setTimeout(done, 10));
+    return performance.now() - window.clicked;
+}"""
 
 with (
     tempfile.TemporaryDirectory() as folder,
@@ -42,7 +47,7 @@ with (
     running_lab(Path(folder), launch(playwright)) as lab,
 ):
     nb = lab.open("w = sb.SeaBattle(level='hard', heatmap=True, tips=True, pace='instant'); w", BARE)
-    bare, ours = [], []
+    bare, ours, bars = [], [], []
     while len(ours) < 80:
         nb.run("if w.game.over: w.new_game()\nw.start()")
         square = nb.widget().enemy(nb.value("str(sb.count_map(w.view).best[0])"))
@@ -51,9 +56,12 @@ with (
             target.focus()  # As pressing the mouse does, before the click.
             nb.page.wait_for_timeout(400)
             times.append(target.evaluate(ROUND_TRIP))
+            if times is ours and (bar := nb.page.locator(".sb-win-track")).is_visible():
+                bars.append(bar.evaluate(BAR))
     nb.close()
 
 redraw, round_trip = median(ours), median(bare)
 print(f"click to redraw: {redraw:.1f} ms, {redraw / round_trip:.2f} times a bare {round_trip:.1f} ms")
+print(f"click to the bar: {median(bars):.0f} ms, and {quantiles(bars, n=20)[-1]:.0f} at the 95th percentile")
 size = sum(len(file.read_bytes()) for file in (files("seabattle") / "static").iterdir() if file.is_file())
 print(f"bundle: {size / 1000:.0f} kB")

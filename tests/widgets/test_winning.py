@@ -18,12 +18,13 @@ def finished():
     return game
 
 
-def test_the_bar_comes_with_the_heatmap_and_no_click_waits_for_it():
+def test_the_bar_comes_with_the_heatmap_and_no_click_waits_for_it(scheduler):
     w = sb.SeaBattle(rules=TINY, level="easy", heatmap=True, pace="step", seed=1)
     assert shown(w)["winChance"] is None
     w.start()
     press(w, "fire", square="A1")
-    assert w.state["winChance"] == {"pending": True}
+    assert shown(w)["winChance"] == {"pending": True}
+    scheduler.advance(0.1)
     assert shown(w)["winChance"]["chance"] == pytest.approx(sb.win_chance(w.game), abs=0.001)
     click(w, "heatmap", value=False)
     assert shown(w)["winChance"] is None

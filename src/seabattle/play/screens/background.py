@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from seabattle.play.screens.locking import locked
@@ -31,9 +32,17 @@ class Background:
         self._busy_queues: set[Hashable] = set()
 
     def get(
-        self, slot: str, function: Callable[..., T], *arguments: Any, queue: Hashable = "maps"
+        self,
+        slot: str,
+        function: Callable[..., T],
+        *arguments: Any,
+        queue: Hashable = "maps",
+        delay: float = 0,
     ) -> T | Pending | None:
-        """`function(*arguments)` if it is ready, and None if it failed. Call this under the lock."""
+        """`function(*arguments)` if it is ready, and None if it failed. Call this under the lock.
+
+        An idle queue waits `delay` seconds before it starts.
+        """
         request = _Request(function, arguments, queue)
         done, result = self._done.get(slot, (None, None))
         if done == request:
@@ -43,7 +52,8 @@ class Background:
             self._wanted[slot] = request
         if queue not in self._busy_queues:
             self._busy_queues.add(queue)
-            self._scheduler.submit(lambda: self._run_next(queue))
+            start = partial(self._scheduler.call_later, delay) if delay else self._scheduler.submit
+            start(lambda: self._run_next(queue))
         return Pending()
 
     def wait_until(self, enough: Callable[[], bool]) -> None:

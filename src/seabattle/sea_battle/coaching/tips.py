@@ -1,5 +1,6 @@
 """Tips T1 to T4 for one position, in words."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Literal
@@ -55,8 +56,7 @@ def tips(view: View) -> list[Tip]:
     """
     if not checked_view(view).afloat:
         return []
-    spacing = deductions.spacing_water(view)
-    gaps = deductions.gap_water(view, spacing)
+    spacing, gaps = deductions.spacing_and_gaps(view)
     open_squares = [square for square in view.unfired if square not in spacing and square not in gaps]
     finish, grid = _finish(view), _grid(view, open_squares)
     water = _water(view, "spacing", spacing), _water(view, "gap", gaps)
@@ -129,7 +129,7 @@ def _joined_hits(view: View, start: Square) -> set[Square]:
 
 
 def _water(
-    view: View, kind: Literal["spacing", "gap"], reasons: dict[Square, deductions.Proof]
+    view: View, kind: Literal["spacing", "gap"], reasons: Mapping[Square, deductions.Proof]
 ) -> Tip | None:
     if not reasons:
         return None

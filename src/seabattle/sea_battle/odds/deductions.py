@@ -123,10 +123,15 @@ def gap_water(view: View, known_water: Collection[Square]) -> dict[Square, Proof
 
 
 @lru_cache(maxsize=8)
-def proven_water(view: View) -> Mapping[Square, Proof]:
-    """Every unfired square that T3 or T4 proves to be water, with the reason."""
+def spacing_and_gaps(view: View) -> tuple[Mapping[Square, Proof], Mapping[Square, Proof]]:
     spacing = spacing_water(view)
-    return spacing | gap_water(view, spacing)
+    return spacing, gap_water(view, spacing)
+
+
+def proven_water(view: View) -> dict[Square, Proof]:
+    """Every unfired square that T3 or T4 proves to be water, with the reason."""
+    spacing, gaps = spacing_and_gaps(view)
+    return {**spacing, **gaps}
 
 
 @lru_cache(maxsize=4096)

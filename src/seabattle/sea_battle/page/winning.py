@@ -12,11 +12,15 @@ from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.page.wire import WinChance
 from seabattle.sea_battle.view import ShotResult
 
+_SECONDS_TO_DRAW_A_SHOT = 0.04
+
 
 def win_bar(game: Game, seat: int, background: Background) -> WinChance | Pending | None:
-    """It has a queue of its own, so that no map waits for it."""
+    """It has a queue of its own, so that no map waits for it, and it lets the page draw the shot first."""
     race = Race((game.view(0), game.view(1)), game.turn)
-    chance = background.get(f"win chance {seat}", chance_in, race, seat, queue="win chance")
+    chance = background.get(
+        f"win chance {seat}", chance_in, race, seat, queue="win chance", delay=_SECONDS_TO_DRAW_A_SHOT
+    )
     return WinChance(round(chance, 3)) if isinstance(chance, float) else chance
 
 
