@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 
 import seabattle as sb
+from seabattle import armada
+from seabattle.course import NotYet, expect_squares
 from tools.list_api import api
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -73,6 +75,17 @@ def test_every_released_name_is_there_and_takes_the_same_calls(release):
         elif not takes_every_call(bracket + rest, today[name]):
             broken.append(f"{line} is now {today[name]}")
     assert broken == []
+
+
+def test_a_forecast_still_takes_any_truth_value():
+    view = sb.Armada(seed=0).view
+    assert [armada.forecast(view, own=own).name for own in (1, 0, None)] == ["Given away", *["Forecast"] * 2]
+
+
+def test_squares_to_ignore_can_still_be_text():
+    expect_squares("A1 B1", "A1", sb.View(sb.SEA_BATTLE), ignore="B1")
+    with pytest.raises(NotYet, match="C1 should not"):
+        expect_squares("A1 B1 C1", "A1", sb.View(sb.SEA_BATTLE), ignore="B1")
 
 
 def test_check_berth_still_refuses():

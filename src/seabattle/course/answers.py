@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from seabattle.course.reading_answers import (
     AnyView,
     drained,
+    listed_squares,
     precision,
     read_array,
     read_number,
@@ -184,7 +185,8 @@ def _rules_of(view: object) -> Waters:
 def _squares_of(squares: Collection[Any], what: str, view: AnyView) -> set[Square]:
     """A square off the board is left out, as it can be in no answer."""
     rules = _rules_of(view)
-    return {rules.square(square) for square in as_tuple(squares, what) if rules.holds(square)}
+    each = listed_squares(squares, view) if isinstance(squares, str) else as_tuple(squares, what)
+    return {rules.square(square) for square in each if rules.holds(square)}
 
 
 def _array_of(truth: Any, view: AnyView) -> Floats:
