@@ -300,3 +300,10 @@ def test_v1_a_shot_that_a_salvo_has_to_spare_is_not_graded_as_wasted():
     spare = sb.review(game).shots[-1]
     assert (spare.grade, spare.best_chance) == ("best", 0)
     assert str(spare).startswith("A2 was a spare shot")
+
+
+@pytest.mark.parametrize("map_of", [sb.count_map, sb.exact_map, sb.information_map])
+def test_a_map_still_has_a_best_square_when_the_salvo_has_nothing_left_to_hit(map_of):
+    rules = sb.Rules(rows=3, cols=3, fleet=[2], salvo=True)
+    view = sb.View.from_marks(rules, hits="A1", misses="A2").aiming_at("B1")
+    assert map_of(view).best and set(map_of(view).best) <= set(view.unfired)

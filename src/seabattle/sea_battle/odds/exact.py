@@ -125,6 +125,8 @@ def _as_map(view: View, odds: FleetOdds) -> ExactMap:
         shares |= {kind: (together / len(kinds)).astype(np.float64).reshape(shape) for kind in kinds}
     weighted = odds.layouts and not odds.counted
     top = (totals >= (totals.max() * (1 - _ROUNDING) if weighted else totals.max())) & (totals > 0)
+    if view.aimed and not top.any():  # A salvo must be filled, even with nothing left to hit.
+        top = unfired
     return ExactMap(
         view,
         "Exact odds" if odds.layouts else "Sampled odds",

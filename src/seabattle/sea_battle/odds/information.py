@@ -66,6 +66,8 @@ def information_map(view: View) -> InformationMap:
     chances = (struck / odds.total).astype(np.float64).clip(max=1)
     scores, shape = bits if bits.any() else chances, view.rules.shape
     top = (scores >= scores.max() - _ROUNDING) & (scores > 0)
+    if view.aimed and not top.any():  # A salvo must be filled, even with nothing left to hit.
+        top = unfired
     return InformationMap(
         view,
         "Information" if odds.layouts else "Sampled information",
