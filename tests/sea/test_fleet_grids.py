@@ -1,10 +1,12 @@
 """Fleets as other people and programs draw them."""
 
+import io
 import random
 
 import hypothesis
 import hypothesis.strategies as st
 import numpy as np
+import pandas as pd
 import pytest
 
 import seabattle as sb
@@ -129,3 +131,10 @@ def test_any_text_is_a_fleet_or_a_clear_refusal(text):
         assert len(sb.Layout.parse(text, sb.Rules(rows=2, cols=2, fleet=[1], touching=True))) == 1
     except sb.SeaBattleError as refusal:
         assert str(refusal).endswith(".")
+
+
+@pytest.mark.parametrize("ship", ["X", "1"])
+def test_a_table_with_empty_cells_reads_as_its_text_does(ship):
+    text = "X,X,X,\n,,,\nX,X,,\n,,,\n".replace("X", ship)
+    table = pd.read_csv(io.StringIO(text), header=None)
+    assert str(sb.Layout.parse(table, APART)) == read(text) == read("XXX·/····/XX··/····") == "A1-C1 A3-B3"

@@ -81,7 +81,10 @@ def _as_matrix(entries: list[Any], waters: Waters) -> list[list[object]] | None:
     cells = [cell for row in rows for cell in row]
     if all(isinstance(cell, int | float) for cell in cells):
         return rows if any(len(row) != 2 for row in rows) or (len(rows), 2) == waters.shape else None
-    return rows if all(isinstance(cell, str) and not _has_letter_and_digit(cell) for cell in cells) else None
+    symbols = [cell for cell in cells if not isinstance(cell, int | float)]
+    return (
+        rows if all(isinstance(cell, str) and not _has_letter_and_digit(cell) for cell in symbols) else None
+    )
 
 
 def _has_letter_and_digit(cell: str) -> bool:

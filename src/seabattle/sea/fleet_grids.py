@@ -1,5 +1,6 @@
 """Reads a fleet that is drawn on its board, with symbols for water and for ships."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Collection
@@ -32,7 +33,7 @@ class FleetGrid:
         self._waters = waters
         given = read_legend(legend, ("water", "ship"), _VIEW_MEANINGS)
         self._ships = {symbol for symbol in given if given[symbol] == "ship"}
-        self._water = ({"", "."} | (given.keys() - self._ships or {"0"})) - self._ships
+        self._water = ({"", ".", "\N{MIDDLE DOT}"} | (given.keys() - self._ships or {"0"})) - self._ships
 
     def read_text(self, text: str) -> list[Span]:
         text = _AS_NUMPY_SAVES.sub(lambda number: f"{float(number[0]):g}", checked_text(text))
@@ -113,6 +114,8 @@ def _side_by_side(marked: dict[str, set[Square]], waters: Waters) -> bool:
 def _symbol(cell: object) -> str:
     if isinstance(cell, str):
         return plain(cell).strip()
+    if isinstance(cell, float) and math.isnan(cell):  # As pandas reads an empty cell.
+        return ""
     return f"{cell:g}" if isinstance(cell, float) else str(int(cell) if isinstance(cell, bool) else cell)
 
 

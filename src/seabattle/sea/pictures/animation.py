@@ -24,6 +24,7 @@ def save_gif(path: Path, frames: Iterable[tuple[Sequence[Chart], str]], fps: int
         writer.setup(figure, path)
         for charts, caption in frames:
             figure.clear()
+            figure.set_figwidth(5 * len(charts))
             # Fixed margins keep the boards still from frame to frame.
             places = figure.add_gridspec(1, len(charts), left=0.04, right=0.96, top=0.87, bottom=0.12)
             for place, chart in enumerate(charts):
