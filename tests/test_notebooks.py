@@ -8,6 +8,7 @@ A notebook says what to check in its cells' metadata, so a new one needs no chan
 | `reveal` | The code that answers it, next, after `predict("")`. Its output is saved folded |
 | `exercise` | Code with a gap. Its last statement is the check |
 | `solution` | Markdown, next: a folded hint, and a folded block of Python that fills the gap |
+| `example` | Code that defines a bot, which a tournament must not enter |
 | `uses-answer` | Code that calls the student's work, so it must run both before and after that is done |
 | `uses-games` | Code that reads the game `w` or the stored games, so it must run at any stage of a game |
 

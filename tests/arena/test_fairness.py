@@ -58,6 +58,7 @@ def test_no_lesson_is_entered_for_its_helpers(tmp_path, here):
     sums = "def gap(a, b):\n    return a - b\ndef first(cell, n):\n    return cell[0]\n"
     files = {"ada/lab.ipynb": lab.read_bytes(), "bob.ipynb": luck.read_bytes(), "cy.py": FORWARDS}
     files |= {"di.py": sums + "def aim(seen, dice):\n    return seen.unfired[0]"}
+    files |= {f"{number}.ipynb": lesson_path(number).read_bytes() for number in (1, 2, 3, 5, 8, 10)}
     result = here(sb.tournament, write_files(tmp_path, files), games=1)
     assert set(result.files) == {"cy", "di"} and result.table.forfeits.sum() == 0
     assert all("no function called bot" in result.skipped[path] for path in ("ada/lab.ipynb", "bob.ipynb"))

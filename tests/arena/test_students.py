@@ -41,7 +41,7 @@ def test_no_two_students_share_a_name_and_only_the_suffixes_asked_for_count(tmp_
     assert found(tmp_path, [".ipynb"])[1] == {"ada.py": "not a notebook."}
 
 
-@pytest.mark.parametrize("top", ["", "week 3/"])
+@pytest.mark.parametrize("top", ["", "week 3/", "Student Work/Submitted files/"])
 def test_a_zip_gives_what_its_folder_does_and_leaves_nothing_behind(tmp_path, top):
     names = ["Ayşe K_47_assignsubmission_file/a.py", "lovelaceada_12_34_bot.py", "bob/report.pdf"]
     archive = zipped(tmp_path / "all.ZIP", {top + name: name for name in names})
@@ -50,6 +50,39 @@ def test_a_zip_gives_what_its_folder_does_and_leaves_nothing_behind(tmp_path, to
         files = [student.files[0] for student in roster.students]
         assert [file.read_text("utf-8") for file in files] == names[:2]
     assert not any(file.exists() for file in files)
+
+
+def test_a_file_beside_the_classs_folder_does_not_make_the_class_one_student(tmp_path):
+    files = dict.fromkeys(["week/ada.py", "week/bob.py", "grades.csv"], "")
+    kept, skipped = found(zipped(tmp_path / "all.zip", files))
+    assert (list(kept), list(skipped)) == (["ada", "bob"], ["grades.csv"])
+
+
+def test_a_handed_out_name_or_a_long_number_does_not_make_two_students_one(tmp_path):
+    names = ["Smith(1001)/a.ipynb", "Smith(1002)/a.ipynb", "w5.ipynb", "w5 (1).ipynb"]
+    with students_in(
+        write_files(tmp_path, dict.fromkeys(names, "")), suffixes=[".ipynb"], handed_out=["w5"]
+    ) as roster:
+        assert {each.name for each in roster.students} == {"Smith(1001)", "Smith(1002)", "w5", "w5 (1)"}
+
+
+def test_the_files_that_a_course_site_exports_for_one_person_are_gathered(tmp_path):
+    people = {
+        "Ada L": ["Ada L_12_assignsubmission_file_a.ipynb", "Ada L_12_assignsubmission_file_b.ipynb"],
+        "Bo 3": ["Bo_3_assignsubmission_file/a.ipynb"],
+        "Bo 4": ["Bo_4_assignsubmission_file/a.ipynb"],
+        "cy7": [
+            "Week 3_cy7_attempt_2027-01-05-10-00-00_a.ipynb",
+            "Week 3_cy7_attempt_2027-01-06-09-00-00_a.ipynb",
+        ],
+        "hoppergrace": ["hoppergrace_12345_55_01-play.ipynb", "hoppergrace_LATE_12345_56_01-play-1.ipynb"],
+        "student_1": ["student_1.ipynb"],
+    }
+    write_files(tmp_path, {file: "" for files in people.values() for file in files})
+    with students_in(tmp_path, suffixes=[".ipynb"]) as roster:
+        assert {
+            name: [*map(roster.label, files)] for name, files in roster.files_by_person().items()
+        } == people
 
 
 def test_a_damaged_file_in_a_zip_costs_only_itself(tmp_path):

@@ -5,9 +5,10 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
-from seabattle.course.handout import students_edition
+from seabattle.course.handout import files_used, students_edition
 from seabattle.course.notebook_files import shipped_notebooks
 from seabattle.launch.cli import main
+from tests.support.hand_ins import write_files
 
 
 def saved(path, *cells):
@@ -56,6 +57,39 @@ def test_a_marked_solution_becomes_a_gap(tmp_path, written, left):
     edition = students_edition(saved(tmp_path / "mine.ipynb", cell))
     assert sources(edition) == [left]
     assert "8.5" not in json.dumps(edition)
+
+
+@pytest.mark.parametrize(
+    ("written", "left"),
+    [
+        ("# BEGIN SOLUTION\nlo = 1\nstep = 1\nhi = lo + step\n# END SOLUTION", "lo = ...\nhi = ..."),
+        ("# BEGIN SOLUTION\nlo, hi = 1, 2\n# END SOLUTION", "lo, hi = ..., ..."),
+        ("lo = 1  # SOLUTION\nhi = 2 # SOLUTION", "lo = ...\nhi = ..."),
+        ("lo = hi = ...\n### BEGIN HIDDEN TESTS\nassert lo == 1\n### END HIDDEN TESTS", "lo = hi = ...\n"),
+    ],
+)
+def test_each_name_that_the_check_needs_gets_a_gap(tmp_path, written, left):
+    lesson = saved(tmp_path / "mine.ipynb", new_code_cell(written), new_code_cell("pair(lo, hi)"))
+    assert sources(students_edition(lesson)) == [left, "pair(lo, hi)"]
+
+
+@pytest.mark.parametrize(
+    "solution",
+    [
+        "<!-- BEGIN SOLUTION -->\n17\n<!-- END SOLUTION -->",
+        "<details><summary>Click for the solution</summary>17</details>",
+        "<details><summary><b>Answer</b></summary>17</details>",
+    ],
+)
+def test_a_solution_in_prose_goes_however_it_is_marked(tmp_path, solution):
+    lesson = saved(tmp_path / "mine.ipynb", new_markdown_cell(f"How many?\n{solution}"))
+    assert sources(students_edition(lesson)) == ["How many?\n"]
+
+
+@pytest.mark.parametrize("path", ["Path('data') / 'a.csv'", "os.path.join('data', 'a.csv')"])
+def test_a_file_goes_along_when_its_path_is_put_together(tmp_path, path):
+    write_files(tmp_path, {"data/a.csv": "1", "data/key.csv": "2"})
+    assert files_used(saved(tmp_path / "mine.ipynb", new_code_cell(f"open({path})"))) == {"data/a.csv": b"1"}
 
 
 def test_solution_cells_and_folded_solutions_go(tmp_path):

@@ -44,6 +44,17 @@ def test_a_blank_answer_never_reaches_the_check(blank):
     assert repr(verdict).startswith("Not yet. Put your answer in place of the three dots")
 
 
+@pytest.mark.parametrize(("returned", "passed"), [(None, True), (True, True), (np.False_, False), ("", True)])
+def test_a_check_need_not_return_words(returned, passed):
+    verdict = exercise(lambda answer: returned)(17)
+    assert verdict.passed is passed and "<p" in verdict._repr_html_()
+
+
+def test_two_squares_can_come_from_np_where():
+    expect_squares(np.where([[0, 1, 0], [0, 0, 1]]), [B1, C2], VIEW)
+    expect_squares(np.where([[0, 1, 1], [0, 0, 0]]), ["B1", "C1"], VIEW)
+
+
 def test_a_fault_in_the_check_itself_is_not_blamed_on_the_student():
     with pytest.raises(ZeroDivisionError):
         exercise(lambda answer: 1 / 0)(3)

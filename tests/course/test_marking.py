@@ -56,6 +56,7 @@ def week(tmp_path_factory):
         "answers": [{"kind": "", "index": 0, "given": [], "row": row}],
     }
     cell_with(ada, "sb.Drill").outputs = [new_output("display_data", {MIME_TYPE: record})]
+    cell_with(ada, "check.fleets_needed").source += "\ncheck.fleets_needed(1600)\nfleets_needed = 0"
     save(ada, folder / "=ada (1).ipynb")
     save(handed_out(9), folder / "=ada.ipynb")
 

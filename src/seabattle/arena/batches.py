@@ -28,6 +28,8 @@ from seabattle.sea_battle.game import after_shot
 from seabattle.sea_battle.view import View
 from seabattle.store.saved_games import to_json
 
+COULD_NOT_HIDE = "could not hide its fleet"
+
 
 class SoloRun(NamedTuple):
     """One bot against one Sea Battle fleet."""
@@ -174,4 +176,4 @@ def ask_to_hide(referee: Referee, hide: Any, rules: Any, rng: np.random.Generato
     try:
         return OwnFleet(referee.ask(0, hide, rules, rng, partial(checked_text, rules)))
     except Forfeit as forfeit:
-        return OwnFleet(None, f"could not hide its fleet: it {forfeit.for_one_game()}")
+        return OwnFleet(None, f"{COULD_NOT_HIDE}: it {forfeit.for_one_game()}")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from seabattle import armada
-from seabattle.arena.batches import ask_to_hide
+from seabattle.arena.batches import COULD_NOT_HIDE, ask_to_hide
 from seabattle.arena.entrants import Packer
 from seabattle.arena.limits import Limits, checked_limits
 from seabattle.arena.referee import Ejection, Forfeit, Loader, Referee, seed_globals
@@ -63,9 +63,15 @@ class Check:
         return self.passed
 
     @property
+    def _moves_passed(self) -> bool:
+        return all(failure.reason.startswith(COULD_NOT_HIDE) for failure in self.failures)
+
+    @property
     def _verdict(self) -> str:
         if self.passed:
             verdict = f"The bot gave legal moves in all {self.positions} positions."
+        elif self._moves_passed:
+            verdict = f"The bot gave legal moves, but {self.failures[0].reason}"
         else:
             verdict = (
                 f"The bot failed in {len(self.failures)} of {self.positions} positions. "
@@ -74,13 +80,13 @@ class Check:
         return " ".join([verdict, *self.notes])
 
     def __repr__(self) -> str:
-        if self.passed:
+        if self._moves_passed:
             return self._verdict
         view = self.failures[0].view
         return f"{self._verdict}\n{view}"
 
     def _repr_html_(self) -> str:
-        if self.passed:
+        if self._moves_passed:
             return f"<p>{escape(self._verdict)}</p>"
         view = self.failures[0].view
         own = specifics_of(view.rules).own_charts(view)

@@ -66,8 +66,8 @@ def _python_file(path: Path, content: bytes, extras: set[str]) -> Reading:
     except (SyntaxError, ValueError):
         return Reading(whole, Claim.UNREADABLE_CODE)
     statements = _without_loops_over_bots(statements_in([source]))
-    names, claim = _bot_names(statements, original_stem(path))
     whole = replace(whole, helpers=_helpers(statements))
+    names, claim = _bot_names(statements, original_stem(path), whole.helpers)
     if any(each.place is None for each in statements):
         return Reading(whole, max(claim, Claim.UNREADABLE_CODE))
     if names and (without_magics(source) != source or _has_experiments(statements_in([source]))):
@@ -85,7 +85,9 @@ def _notebook(path: Path, content: bytes, extras: set[str]) -> Reading:
     own, solutions = list[Statement](), list[Statement]()
     for statement in _without_loops_over_bots(statements_in(sources)):
         (solutions if "solution" in cells[statement.cell].metadata.tags else own).append(statement)
-    names, claim = _bot_names(own, original_stem(path))
+    examples = [each for each in own if "example" in cells[each.cell].metadata.tags]
+    helpers = _helpers(own).union(_functions(examples))
+    names, claim = _bot_names(own, original_stem(path), helpers)
     if not names:
         outside = " outside the folded solutions" if solutions else ""
         return Reading(Script(path, problem=f"{NO_BOT[:-1]}{outside}."), Claim.NONE)
@@ -96,14 +98,14 @@ def _notebook(path: Path, content: bytes, extras: set[str]) -> Reading:
         return Reading(Script(path, problem=problem), claim)
     titles = [f"cell {number}" for number in range(1, len(cells) + 1)]
     parts = _parts(needed, sources, titles)
-    return Reading(Script(path, parts, works_in_folder=True, helpers=_helpers(own)), claim)
+    return Reading(Script(path, parts, works_in_folder=True, helpers=helpers), claim)
 
 
-def _bot_names(statements: list[Statement], stem: str) -> tuple[list[str], Claim]:
+def _bot_names(statements: list[Statement], stem: str, helpers: frozenset[str]) -> tuple[list[str], Claim]:
     """The names among which `Script` will find the bot."""
     if "bot" in _bound(statements):
         return ["bot"], Claim.CALLED_BOT
-    functions, helpers = _functions(statements), _helpers(statements)
+    functions = _functions(statements)
     of_two = [
         name
         for name, node in functions.items()

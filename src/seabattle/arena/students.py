@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,10 +15,16 @@ from seabattle.sea.files import checked_path
 MOST_MEGABYTES_IN_A_ZIP, MOST_FILES_IN_A_ZIP = 500, 20_000
 _ARCHIVES = ".zip", ".7z", ".rar", ".tar", ".gz", ".tgz"
 _MADE_BY_PROGRAMS = {"__MACOSX", "__pycache__", "site-packages", "venv"}
-_NUMBERED_COPY = re.compile(r"(.+?) ?\((\d+)\)")
+_NUMBERED_COPY = re.compile(r"(.+?) ?\((\d{1,2})\)")  # A longer number is a student's own.
 # What a whole class calls its file. Saved side by side, the copies are different students'.
 _NOBODYS_NAME = re.compile(r"bot|untitled\d*|\d\d-[a-z-]+", re.IGNORECASE)
 _MOST_PATHS_IN_A_LINE = 12
+# How Moodle, Canvas and Blackboard begin the name of a hand-in.
+_EXPORTED = (
+    re.compile(r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_"),
+    re.compile(r"(?P<name>[^\W\d_]+)_(?:LATE_)?(?P<id>\d+)_\d+_"),
+    re.compile(r".+_(?P<id>(?P<name>[^_]+))_attempt_\d{4}(?:-\d\d){5}"),
+)
 
 
 class StudentFiles(NamedTuple):
@@ -31,13 +37,16 @@ class StudentFiles(NamedTuple):
 
 
 @contextmanager
-def students_in(place: object, *, suffixes: Sequence[str]) -> Iterator["Roster"]:
+def students_in(
+    place: object, *, suffixes: Sequence[str], handed_out: Collection[str] = ()
+) -> Iterator["Roster"]:
     """The students in a folder, or in a zip as course sites export it.
 
     A student is a loose file or a subfolder, and is named after it. Of `work.py` and `work (1).py`, the
     numbered copy is the newer, and the other is skipped. Every file is either a student's or in `.skipped`.
 
     suffixes: the files wanted, `[".ipynb"]` or `[".py", ".ipynb"]`.
+    handed_out: the stems of files that the whole class was given. Loose copies are different students'.
 
     A zip is unpacked into a temporary folder, so its paths hold only inside the `with`. Raises
     `SeaBattleError` if `place` is neither, or if it unpacks to over 500 MB or 20,000 files.
@@ -49,11 +58,13 @@ def students_in(place: object, *, suffixes: Sequence[str]) -> Iterator["Roster"]
     """
     path = checked_path(place)
     if path.is_dir():
-        yield Roster(path, suffixes, {})
+        yield Roster(path, suffixes, {}, handed_out)
     elif path.suffix.lower() == ".zip" and path.is_file():
         with TemporaryDirectory(prefix="seabattle-", ignore_cleanup_errors=True) as folder:
             damaged = _unpack(path, Path(folder))
-            yield Roster(_inside_wrapping(Path(folder)), suffixes, damaged)
+            root, beside = _inside_wrapping(Path(folder), suffixes)
+            outside = {_text(file.name): "beside the folder of hand-ins." for file in beside}
+            yield Roster(root, suffixes, damaged | outside, handed_out)
     else:
         raise SeaBattleError(f"{quote(str(place))} is not a folder or a zip of hand-ins.")
 
@@ -61,16 +72,30 @@ def students_in(place: object, *, suffixes: Sequence[str]) -> Iterator["Roster"]
 class Roster:
     """`students`, in order of name, and `skipped`, the reason for every other file by its `label`."""
 
-    def __init__(self, root: Path, suffixes: Sequence[str], skipped: dict[str, str]) -> None:
+    def __init__(
+        self, root: Path, suffixes: Sequence[str], skipped: dict[str, str], handed_out: Collection[str]
+    ) -> None:
         self._root, self._suffixes, self.skipped = root, suffixes, skipped
         found = {item: files for item in sorted(root.iterdir()) if (files := self._wanted_files(item))}
-        for older, newer in _replaced([item for item in found if not _names_nobody(item)]).items():
+        named = [item for item in found if not _names_nobody(item, handed_out)]
+        for older, newer in _replaced(named).items():
             for file in found.pop(older):
                 self._skip_as_older(file, newer)
-        names = unique_names([(student_name(item), self.label(item)) for item in found])
+        names = unique_names([(student_name(item, handed_out), self.label(item)) for item in found])
         self.students = [
             StudentFiles(name, item, found[item]) for name, item in zip(names, found, strict=True)
         ]
+
+    def files_by_person(self) -> dict[str, list[Path]]:
+        """A course site exports each of a student's files under a long name, which starts with theirs."""
+        people: dict[tuple[str, str], list[Path]] = {}
+        for student in self.students:
+            exported = next(filter(None, (pattern.match(student.name) for pattern in _EXPORTED)), None)
+            name, label = (
+                (exported["name"], f"{exported['name']} {exported['id']}") if exported else [student.name] * 2
+            )
+            people.setdefault((name, label), []).extend(student.files)
+        return dict(zip(unique_names(list(people)), people.values(), strict=True))
 
     def label(self, file: Path) -> str:
         """The path to show: from the top of the folder, with `/` between its parts."""
@@ -120,8 +145,8 @@ def skipped_in_words(skipped: Mapping[str, str]) -> list[str]:
     return lines
 
 
-def student_name(item: Path) -> str:
-    return _text(_stem(item) if _names_nobody(item) else original_stem(item))
+def student_name(item: Path, handed_out: Collection[str] = ()) -> str:
+    return _text(_stem(item) if _names_nobody(item, handed_out) else original_stem(item))
 
 
 def original_stem(item: Path) -> str:
@@ -144,8 +169,8 @@ def _stem_and_copy(item: Path) -> tuple[str, int]:
     return (numbered[1], int(numbered[2])) if numbered else (_stem(item), 0)
 
 
-def _names_nobody(item: Path) -> bool:
-    return bool(_NOBODYS_NAME.fullmatch(original_stem(item)))
+def _names_nobody(item: Path, handed_out: Collection[str]) -> bool:
+    return original_stem(item) in handed_out or bool(_NOBODYS_NAME.fullmatch(original_stem(item)))
 
 
 def _replaced(items: Sequence[Path]) -> dict[Path, Path]:
@@ -198,12 +223,16 @@ def _unpack(path: Path, folder: Path) -> dict[str, str]:
     return damaged
 
 
-def _inside_wrapping(folder: Path) -> Path:
-    """Zipping a class's folder puts that folder at the top. One student's would hold a single file."""
-    match _contents(folder):
-        case [only] if only.is_dir() and len(_contents(only)) > 1 and "_assignsubmission_" not in only.name:
-            return only
-    return folder
+def _inside_wrapping(folder: Path, suffixes: Sequence[str]) -> tuple[Path, list[Path]]:
+    """The class's folder, which a zip may hold inside others, and the files that lie beside those."""
+    inner, beside = folder, list[Path]()
+    while True:
+        items = _contents(inner)
+        match [item for item in items if item.is_dir() or item.suffix.lower() in suffixes]:
+            case [only] if only.is_dir() and "_assignsubmission_" not in only.name:
+                inner, beside = only, [*beside, *(item for item in items if item != only)]
+            case _:  # A folder with a single file is one student's.
+                return (inner, beside) if len(items) > 1 else (folder, [])
 
 
 def _contents(folder: Path) -> list[Path]:

@@ -6,6 +6,7 @@ import re
 import textwrap
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +16,16 @@ from seabattle.arena.notebook_code.statements import statements_in
 from seabattle.course.notebook_files import NotebookCell, notebook_bytes, parse_notebook
 from seabattle.sea.errors import SeaBattleError, listed
 
-_FOLDED_SOLUTION = re.compile(r"<details[^>]*>\s*<summary>(?:\s|<\w+>)*Solution\b.*?</details>", re.I | re.S)
+_FOLDED_SOLUTION = re.compile(
+    r"<details[^>]*>\s*<summary>(?:\s|<\w+>)*(?!Hint)[\w ]*\b(?:solution|answer)s?\b.*?</details>",
+    re.I | re.S,
+)
 _FOLDED_HINT = re.compile(r"<details[^>]*>\s*<summary>(?:\s|<\w+>)*Hint\b.*?</details>", re.I | re.S)
 # The markers of nbgrader and of otter-grader.
-_MARKED_SOLUTION = re.compile(
-    r"^([ \t]*)#+ *BEGIN SOLUTION\b.*?\n(.*?)^[ \t]*#+ *END SOLUTION\b[^\n]*", re.I | re.S | re.M
-)
-_MARKER = re.compile(r"^[ \t]*#+ *(BEGIN|END) SOLUTION\b", re.I | re.M)
+_BEGIN, _END = (rf"(?:#+|<!--) *{word} (?:SOLUTION|HIDDEN TESTS)\b" for word in ("BEGIN", "END"))
+_MARKED_SOLUTION = re.compile(rf"^([ \t]*){_BEGIN}.*?\n(.*?)^[ \t]*{_END}[^\n]*", re.I | re.S | re.M)
+_MARKED_LINE = re.compile(r"^([ \t]*)([^#\s].*?)# *SOLUTION\b.*", re.M)
+_MARKER = re.compile(rf"^[ \t]*({_BEGIN}|{_END})", re.I | re.M)
 _QUESTION_TAGS = "prediction", "reveal", "exercise", "solution"
 
 
@@ -33,7 +37,7 @@ def students_edition(lesson: Path) -> dict[str, Any]:
     cells, notebook = parse_notebook(notebook_bytes(lesson), lesson.name)
     kept, asking = [], False
     for number, (cell, whole) in enumerate(zip(cells, notebook["cells"], strict=True), 1):
-        source = _without_solutions(cell)
+        source = _without_solutions(cell, next((each.code for each in cells[number:] if each.code), ""))
         if _MARKER.search(source):
             raise SeaBattleError(f"In cell {number} of {lesson.name}, BEGIN and END SOLUTION do not pair up.")
         asking = asking or source != cell.text or any(map(cell.tagged, _QUESTION_TAGS)) or "..." in cell.code
@@ -58,27 +62,44 @@ def students_cells(lesson: Path) -> list[NotebookCell]:
     return msgspec.convert(students_edition(lesson)["cells"], list[NotebookCell])
 
 
-def _without_solutions(cell: NotebookCell) -> str:
+def _without_solutions(cell: NotebookCell, next_code: str) -> str:
     if cell.cell_type == "code":
-        marked = _MARKED_SOLUTION.sub(_gap, cell.text)
+        gaps = partial(_gaps, next_code)
+        marked = _MARKED_LINE.sub(gaps, _MARKED_SOLUTION.sub(gaps, cell.text))
         return "" if cell.tagged("solution") and marked == cell.text else marked
     if cell.tagged("solution"):
         return "\n\n".join(_FOLDED_HINT.findall(cell.text))
     return _MARKED_SOLUTION.sub("", _FOLDED_SOLUTION.sub("", cell.text))
 
 
-def _gap(solution: re.Match[str]) -> str:
-    """Three dots, in a statement like the solution's last, so that the check below still finds its name."""
-    gap = "..."
-    with suppress(SyntaxError, IndexError):
-        match ast.parse(textwrap.dedent(solution[2])).body[-1]:
-            case ast.Return():
-                gap = "return ..."
-            case ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)):
-                gap = f"{name} = ..."
-            case ast.FunctionDef(name, arguments):
-                gap = f"def {name}({ast.unparse(arguments)}):\n    return ..."
-    return textwrap.indent(gap, solution[1])
+def _gaps(next_code: str, solution: re.Match[str]) -> str:
+    """Three dots for the solution's last statement, and for each other whose name a check below may need."""
+    if "HIDDEN TESTS" in solution[0].partition("\n")[0].upper():
+        return ""
+    try:
+        *earlier, last = ast.parse(textwrap.dedent(solution[2])).body
+    except (SyntaxError, ValueError):
+        return f"{solution[1]}..."
+    below = set(
+        re.findall(r"\w+", _MARKED_SOLUTION.sub("", f"{solution.string[solution.end() :]}\n{next_code}"))
+    )
+    gaps = [gap for gap, names in map(_gap, earlier) if names & below]
+    return textwrap.indent("\n".join(dict.fromkeys([*gaps, _gap(last)[0]])), solution[1])
+
+
+def _gap(statement: ast.stmt) -> tuple[str, set[str]]:
+    """The statement with three dots for its work, and the names that it then gives a value."""
+    match statement:
+        case ast.Return():
+            return "return ...", set()
+        case ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)):
+            return f"{name} = ...", {name}
+        case ast.Assign([ast.Tuple(targets)]):
+            names = list(map(ast.unparse, targets))
+            return f"{', '.join(names)} = {', '.join('...' for _ in names)}", set(names)
+        case ast.FunctionDef(name, arguments):
+            return f"def {name}({ast.unparse(arguments)}):\n    return ...", {name}
+    return "...", set()
 
 
 def files_used(lesson: Path) -> dict[str, bytes]:
@@ -102,9 +123,26 @@ def _names_in(code: str) -> list[str]:
         match node:
             case ast.alias(module) | ast.ImportFrom(str(module)):
                 names.append(f"{module.replace('.', '/')}.py")
-            case ast.Constant(str(text)):
-                names.append(text)
+            case _ if path := _path_in(node):
+                names.append(path)
     return names
+
+
+def _path_in(node: ast.AST) -> str | None:
+    """As in "data/a.csv", `Path("data") / "a.csv"` or `os.path.join("data", "a.csv")`."""
+    match node:
+        case ast.Constant(str(text)):
+            return text
+        case ast.BinOp(left, ast.Div(), right):
+            return _joined([left, right])
+        case ast.Call(function, parts) if ast.unparse(function).endswith(("Path", "path.join")):
+            return _joined(parts)
+    return None
+
+
+def _joined(parts: Sequence[ast.AST]) -> str | None:
+    found = [path for part in parts if (path := _path_in(part))]
+    return "/".join(found) if len(found) == len(parts) else None
 
 
 def hand_out(folder: Path, lessons: Sequence[Path]) -> list[Path]:

@@ -39,9 +39,12 @@ def across_lover(function: object) -> str:
         raise NotYet(f"This friend does sometimes hide on {plain}, so its weight must be above zero.")
     for layout in layouts:
         across = layout[0].across
+        way, times = ("across", "three times") if across else ("down", "just")
         mistakes = {
             unit / 3: "That is the wrong way round: a ship that lies across should weigh more.",
-            unit if across else 3 * unit: f"That ship lies {'across' if across else 'down'}.",
+            unit
+            if across
+            else 3 * unit: f"{layout} lies {way}, so it should weigh {times} as much as {plain}.",
         }
         expect_number(
             attempt(function, layout),

@@ -42,8 +42,8 @@ def guess_in(cell: NotebookCell) -> str | None:
     """What is written in the cell's `predict(...)`, which is not run. None if it has no such line."""
     for statement in statements_in([cell.code] if "predict" in cell.code else []):
         match statement.node:
-            case ast.Expr(ast.Call(ast.Name("predict"), arguments)):
-                return ", ".join(map(_as_written, arguments))
+            case ast.Expr(ast.Call(ast.Name("predict"), arguments, keywords)):
+                return ", ".join(map(_as_written, [*arguments, *(each.value for each in keywords)]))
     return None
 
 

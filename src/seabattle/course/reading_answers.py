@@ -97,9 +97,16 @@ def listed_squares(answer: Any, view: AnyView) -> list[Any]:
             raise TypeError
         if _is_mask(items, view):
             return list(np.argwhere(items))
-        if isinstance(answer, tuple) and [np.ndim(each) for each in items] == [1, 1] and len(items[0]) != 2:
-            return list(zip(*items, strict=True))  # The rows and the columns, as np.where gives them.
+        if isinstance(answer, tuple) and _are_rows_and_columns(items):
+            return list(zip(*items, strict=True))
         return items
+
+
+def _are_rows_and_columns(items: list[Any]) -> bool:
+    """As `np.where` gives them. Two plain pairs are two squares."""
+    if [np.ndim(each) for each in items] != [1, 1]:
+        return False
+    return len(items[0]) != 2 or isinstance(items[0], np.ndarray)
 
 
 def _is_mask(rows: list[Any], view: AnyView) -> bool:

@@ -68,11 +68,12 @@ class Verdict:
         return f'{words}<img alt="The position" src="data:image/png;base64,{picture}">'
 
 
-def exercise(check: Callable[Answers, str]) -> Callable[Answers, Verdict]:
+def exercise(check: Callable[Answers, object]) -> Callable[Answers, Verdict]:
     """A decorator for a check, which either returns what to say of a right answer or raises `NotYet`.
 
-    The decorated check returns a `Verdict` in both cases, so a wrong answer never stops Run All. An answer
-    that is still `...` or None is turned down before the check sees it.
+    It may also return nothing or True to pass an answer, or False to turn it down. The decorated check
+    returns a `Verdict`, so a wrong answer never stops Run All. An answer that is still `...` or None is
+    turned down before the check sees it.
 
     >>> @exercise
     ... def even(answer):
@@ -93,11 +94,23 @@ def exercise(check: Callable[Answers, str]) -> Callable[Answers, Verdict]:
         if any(map(is_blank, [*answers, *named.values()])):
             return Verdict(False, "Put your answer in place of the three dots, and run the cell again.")
         try:
-            return Verdict(True, check(*answers, **named))
+            return _verdict_of(check(*answers, **named))
         except NotYet as fault:
             return Verdict(False, str(fault), fault.view, fault.squares)
 
     return judged
+
+
+def _verdict_of(returned: object) -> Verdict:
+    if isinstance(returned, Verdict):  # One check has called another.
+        return returned
+    if isinstance(returned, str):
+        return Verdict(True, returned)
+    return (
+        Verdict(True, "That is right.")
+        if returned is None or returned
+        else Verdict(False, "That is not right.")
+    )
 
 
 def banner(colour: str, opening: str, words: str) -> str:

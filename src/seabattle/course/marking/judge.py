@@ -14,6 +14,7 @@ MODULE = "_seabattle_judge"
 """Its name in the kernel's `sys.modules`."""
 
 _checks: dict[str, Callable[..., object]] = {}
+_noted: dict[str, list[Any]] = {}
 
 
 def prepare(shell: Any, exercises: Sequence[tuple[str, str, str]]) -> None:
@@ -38,16 +39,33 @@ def prepare(shell: Any, exercises: Sequence[tuple[str, str, str]]) -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (MOST_GIGABYTES << 30, MOST_GIGABYTES << 30))
 
 
-def judge(name: str, arguments: str, students_names: dict[str, Any], reply: str) -> None:
+def call(function: str, *arguments: str) -> str:
+    """The code by which a kernel calls `note` or `judge`."""
+    return f"__import__('sys').modules[{MODULE!r}].{function}(globals(), *{arguments!r})"
+
+
+def note(students_names: dict[str, Any], name: str, arguments: str) -> None:
+    """Keep an answer as it stands now, since its cell goes on and may change it."""
+    with suppress(Exception):
+        _noted.setdefault(name, []).append(_evaluated(arguments, students_names))
+
+
+def judge(students_names: dict[str, Any], name: str, arguments: str, reply: str) -> None:
     """The verdict goes to the file `reply`, so nothing that is printed or displayed can pass for it."""
-    try:
-        given, named = eval(f"(lambda *given, **named: (given, named))({arguments})", students_names)
-    except Exception as error:
-        verdict: object = Verdict(
-            False, f"Your answer, {arguments}, could not be found or worked out: {error}."
-        )
-    else:
-        verdict = _checks[name](*given, **named)
+    earlier = (_checks[name](*given, **named) for given, named in _noted.pop(name, []))
+    verdict = next(filter(None, earlier), None) or _verdict_now(name, arguments, students_names)
     if not isinstance(verdict, Verdict):
         raise TypeError(f"{name} is not a check that was made with @exercise")
     Path(reply).write_text(json.dumps([bool(verdict), str(verdict.reason), verdict._repr_html_()]))
+
+
+def _verdict_now(name: str, arguments: str, students_names: dict[str, Any]) -> object:
+    try:
+        given, named = _evaluated(arguments, students_names)
+    except Exception as error:
+        return Verdict(False, f"Your answer, {arguments}, could not be found or worked out: {error}.")
+    return _checks[name](*given, **named)
+
+
+def _evaluated(arguments: str, students_names: dict[str, Any]) -> Any:
+    return eval(f"(lambda *given, **named: (given, named))({arguments})", students_names)

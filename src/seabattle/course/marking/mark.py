@@ -62,7 +62,7 @@ def mark(
         checked_limits(time_limit, 1),
     )
     lessons = _lessons(paths)
-    with students_in(folder, suffixes=[".ipynb"]) as roster:
+    with students_in(folder, suffixes=[".ipynb"], handed_out=[each.name for each in lessons]) as roster:
         outcomes: Outcomes = {
             path: "the lesson itself." for path in _files(roster) if path.resolve() in paths
         }
@@ -142,9 +142,9 @@ def _outcome(future: Future[Any]) -> Marked | str:
 def _marks(roster: Roster, outcomes: Outcomes) -> Marks:
     work: dict[str, list[Marked]] = {}
     skipped = dict(roster.skipped)
-    for student in roster.students:
+    for student, files in roster.files_by_person().items():
         marked = {}
-        for file in student.files:
+        for file in files:
             if isinstance(outcome := outcomes.get(file, _NOT_REACHED), Marked):
                 marked[file] = outcome
             else:
@@ -156,7 +156,7 @@ def _marks(roster: Roster, outcomes: Outcomes) -> Marks:
                     f"that student's {best[each.lesson].name} did as well or better."
                 )
             else:
-                work.setdefault(student.name, []).append(each)
+                work.setdefault(student, []).append(each)
     notes = []
     if longer := [name for name, own in work.items() if any(each.extra_exercises > 0 for each in own)]:
         notes.append(

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from seabattle.arena.notebook_code.statements import Statement, statements_in
+from seabattle.course.marking import judge
 from seabattle.course.marking.lessons import Exercise, Lesson, arguments_of, calls_in
 from seabattle.course.notebook_files import NotebookCell
 from seabattle.course.predictions import guess_in
@@ -45,7 +46,7 @@ def steps_of(cells: Sequence[NotebookCell], lesson: Lesson) -> list[CellToRun]:
         statements = statements_in([cell.code])
         found = (_answer_in(cell, statements, exercise, lesson) for exercise in lesson.exercises)
         answers = tuple(filter(None, found))
-        code = _without_checks(cell.code, statements, {answer.exercise.check for answer in answers})
+        code = _without_checks(cell.code, statements, answers)
         steps.append(CellToRun(code, answers, any(_same(cell, each) for each in slow)))
     return steps
 
@@ -78,15 +79,17 @@ def _answer_in(
         or (calls and not is_anothers)
     ):
         return None
-    # A student may rename a lone answer, or write it between the brackets. Other arguments are the teacher's.
-    if calls and len(calls[-1]) == len(exercise.arguments) == 1:
-        return Answer(exercise, calls[-1])
-    return Answer(exercise, exercise.arguments)
+    return Answer(exercise, _arguments_to_judge(exercise, calls[-1] if calls else ()))
 
 
-def _without_checks(code: str, statements: Sequence[Statement], checks: set[str]) -> str:
-    """The other lines keep their numbers."""
-    lines = code.split("\n")
+def _arguments_to_judge(exercise: Exercise, given: tuple[str, ...]) -> tuple[str, ...]:
+    """A student may rename a lone answer, or write it between the brackets. Others are the teacher's."""
+    return given if len(given) == len(exercise.arguments) == 1 else exercise.arguments
+
+
+def _without_checks(code: str, statements: Sequence[Statement], answers: Sequence[Answer]) -> str:
+    """The other lines keep their numbers. Where the cell goes on after a check, its answer is noted there."""
+    lines, checks = code.split("\n"), {answer.exercise.check for answer in answers}
     spans = [
         range(each.node.lineno - 1, each.node.end_lineno or 0)
         for each in statements
@@ -99,8 +102,19 @@ def _without_checks(code: str, statements: Sequence[Statement], checks: set[str]
             and statement.calls & checks
             and all(uses[at] == 1 for at in span)
         ):
-            lines[span.start : span.stop] = [""] * len(span)
+            notes = [] if statement is statements[-1] else _notes_of(statement, answers)
+            lines[span.start : span.stop] = ["; ".join(notes), *[""] * (len(span) - 1)]
     return "\n".join(lines)
+
+
+def _notes_of(statement: Statement, answers: Sequence[Answer]) -> list[str]:
+    exercises = [answer.exercise for answer in answers]
+    return [
+        judge.call("note", each.name, ", ".join(_arguments_to_judge(each, arguments_of(call))))
+        for call in calls_in(statement)
+        for each in exercises
+        if ast.unparse(call.func) == each.check and sum(other.check == each.check for other in exercises) == 1
+    ]
 
 
 def guesses_in(cells: Sequence[NotebookCell], lesson: Lesson) -> list[tuple[str, str]]:

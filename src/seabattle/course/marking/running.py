@@ -107,12 +107,10 @@ class Run:
             self.judged[index, name] = blaming_the_cell
             return
         reply.unlink(missing_ok=True)
-        call = f"judge({name!r}, {', '.join(answer.arguments)!r}, globals(), {str(reply)!r})"
+        call = judge.call("judge", name, ", ".join(answer.arguments), str(reply))
         seconds = self._start_clock(self.steps[index])
         try:
-            ran = await kernel.run(
-                f"__import__('sys').modules[{judge.MODULE!r}].{call}", seconds, hidden=True
-            )
+            ran = await kernel.run(call, seconds, hidden=True)
         except Stuck as stuck:
             self.judged[index, name] = turned_down(f"Your answer {stuck}")
             raise
