@@ -119,3 +119,14 @@ def test_giving_a_name_offers_to_move_the_earlier_wins(move, table):
     click(w, "move wins", value=move)
     assert (sb.Leaderboard().table, host(w)["earlierWins"]) == (table, None)
     assert f"remembers {2 * move} fleets" in w.state["learnt"]
+
+
+def test_a_daily_hunt_follows_the_name_so_that_there_is_no_second_first_try():
+    w = sb.SeaBattle()
+    click(w, "onward", value="hunt")
+    click(w, "fire", square="A1")
+    click(w, "back")
+    click(w, "name", value="Ada")
+    assert "has 1 hunt under" in host(w)["earlierWins"]
+    click(w, "move wins", value=True)
+    assert sb.Hunt.daily(player="Ada").shots == 1

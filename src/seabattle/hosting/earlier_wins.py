@@ -1,4 +1,4 @@
-"""Offers to move the wins that were earned under the default name, once a player gives their own."""
+"""Offers to move the wins and hunts played under the default name, once a player gives their own."""
 
 from functools import partial
 from typing import Any
@@ -7,7 +7,8 @@ from seabattle.hosting.reading import read_soon
 from seabattle.play import events, wire
 from seabattle.play.names import DEFAULT_NAME, name_key
 from seabattle.play.session import Session
-from seabattle.sea.errors import counted
+from seabattle.sea.errors import counted, listed
+from seabattle.sea_battle.hunt.wire import HUNT_ID
 from seabattle.store import fleets, games
 from seabattle.store.database import transaction
 from seabattle.store.writer import flush
@@ -20,8 +21,10 @@ def offer_earlier_wins(session: Session[Any], seat: int) -> None:
         session.run_and_publish(lambda: setattr(session.kept_games, "earlier_wins", offer))
 
     def find(name: str) -> None:
-        if wins := games.wins_of(DEFAULT_NAME):
-            show(f"This computer has {counted(wins, 'earlier win')} under “{DEFAULT_NAME}”. Move to {name}?")
+        wins = games.wins_of(DEFAULT_NAME)
+        hunts = len(games.find(kind=HUNT_ID, player_key=name_key(DEFAULT_NAME)).games)
+        if found := [counted(*each) for each in ((wins, "earlier win"), (hunts, "hunt")) if each[0]]:
+            show(f"This computer has {listed(found)} under “{DEFAULT_NAME}”. Move to {name}?")
 
     def hear(event: events.Event) -> None:
         nonlocal was_unnamed
@@ -37,7 +40,7 @@ def offer_earlier_wins(session: Session[Any], seat: int) -> None:
             name = session.preferences.seats[seat].name
             flush()
             with transaction(writing=True) as store:
-                games.pass_on(DEFAULT_NAME, name, store)
+                games.pass_on(DEFAULT_NAME, name, store, even_unfinished=HUNT_ID)
                 fleets.pass_on(DEFAULT_NAME, name, store)
             session.run_and_publish(lambda: session.announce(events.WinsMoved()))
         show(None)

@@ -188,10 +188,10 @@ def wins_of(player: str) -> int:
         return int(store.execute(won, [name_key(player)]).fetchone()[0])
 
 
-def pass_on(player: str, new_name: str, store: sqlite3.Connection) -> None:
-    """Give this player's finished games another name."""
+def pass_on(player: str, new_name: str, store: sqlite3.Connection, *, even_unfinished: str) -> None:
+    """Give another name to this player's finished games, and to all those of the kind `even_unfinished`."""
     store.execute(
         "UPDATE games SET player = :name, player_key = :key, winner = iif(result = 'won', :name, winner) "
-        "WHERE player_key = :old AND result IS NOT NULL",
-        {"name": new_name, "key": name_key(new_name), "old": name_key(player)},
+        "WHERE player_key = :old AND (result IS NOT NULL OR kind = :kind)",
+        {"kind": even_unfinished, "name": new_name, "key": name_key(new_name), "old": name_key(player)},
     )
