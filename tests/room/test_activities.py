@@ -3,14 +3,16 @@ import io
 import json
 import re
 from collections import Counter
+from datetime import date, timedelta
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import seabattle as sb
 from seabattle.room.pairing import paired
-from tests.support.pages import click, numbers, recorded
+from tests.support.pages import click, eventually, numbers, recorded
 from tests.support.phone import Phone
 from tests.support.positions import MINE, THEIRS, THEIRS_TOO
 
@@ -288,3 +290,51 @@ def test_the_lessons_notebook_is_projected_so_it_folds_its_answers_away():
     on_show = re.sub(r"<details>.*?</details>", "", text, flags=re.S)
     for answer in "Four cover the middle", "one in four", "a little more":
         assert answer in text and answer not in on_show
+
+
+def test_phones_that_were_locked_when_the_round_began_play_each_other(room):
+    phones = [Phone(room.link, name) for name in "ABCDE"]
+    for phone in phones[1:]:
+        phone.socket.close()
+    eventually(lambda: sum(member.present for member in room._room.classroom.roll.members) == 1)
+    room.pair()
+    arranged = phones[0].on("sea battle")["own"]["ships"]
+    phones[1:] = [phone.reloaded() for phone in phones[1:]]
+    for phone in phones[1:]:
+        phone.on("sea battle")
+    pairs = {"A": "B", "B": "A", "C": "D", "D": "C", "E": "the computer"}
+    assert dict(room.results[["student", "opponent"]].values) == pairs
+    shown = phones[0].current()
+    assert (shown["match"]["friend"]["name"], shown["own"]["ships"]) == ("B", arranged)
+    assert "refused" in phones[0].send("name", value="C")
+    room.close()
+    assert set(sb.Room("Maths")._room.classroom.activity.sessions) == {(1, 2), (3, 4), (5, None)}
+
+
+def test_a_win_on_a_small_board_pays_and_the_next_day_begins_with_joining(room, monkeypatch):
+    phones = [Phone(room.link, name) for name in "AB"]
+    room.pair(sb.Rules(rows=4, cols=4, fleet=[2]))
+    for phone in phones:
+        phone.act("start")
+    first, second = sorted(phones, key=lambda phone: phone.current()["match"]["seat"])
+    first.act("fire", square="A1")
+    second.act("resign", sure=True)
+    assert sorted(room.results.points) == [0, 30]
+    room.close()
+    room = sb.Room("Maths")
+    assert room.state["exhibit"]
+    room.close()
+    tomorrow = SimpleNamespace(today=lambda: date.today() + timedelta(days=1))
+    monkeypatch.setattr("seabattle.room.classroom.date", tomorrow)
+    assert sb.Room("Maths").state["exhibit"] is None
+
+
+def test_the_desk_asks_before_it_drops_fleets_that_were_not_revealed():
+    room = sb.Room("Salvo", rules=sb.Rules(salvo=True))
+    ada = Phone(room.link, "Ada")
+    room.hide()
+    ada.act("start")
+    assert "not been revealed" in click(room, "begin", value="hide")["ask"]["text"]
+    room.reveal()
+    assert click(room, "begin", value="hunt", student=1) == {"id": "test"}
+    assert ada.on("hunt") and "Ada's fleet" in room.state["status"]

@@ -167,3 +167,20 @@ def test_the_odd_one_out_is_told_that_the_computer_is_their_opponent(room):
     ada = Phone(room.link, "Ada")
     room.pair()
     assert "playing the computer" in ada.current()["status"]
+
+
+@pytest.mark.parametrize("name", ["Ada\u200b", "\u200b", "The Computer"])
+def test_a_name_that_would_pass_for_another_is_refused(name, room, phones):
+    assert "refused" in Phone(room.link).send("name", value=name)
+
+
+def test_two_rooms_do_not_share_a_port(room):
+    assert urlsplit(room.link).port != urlsplit(sb.Room("Physics").link).port
+
+
+def test_a_room_that_another_kernel_has_opened_since_is_not_deleted(room, phones, monkeypatch):
+    room.close()
+    monkeypatch.setattr("seabattle.room.opening._is_served", lambda _: True)
+    with pytest.raises(sb.SeaBattleError, match="open in another notebook"):
+        room.delete()
+    assert room.students == ["Ada", "Bo", "Cy"]

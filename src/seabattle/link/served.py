@@ -20,13 +20,17 @@ def require_server() -> None:
 class Served:
     """Making and releasing one may start or stop a server, so do those outside the lock."""
 
-    def __init__(self, address: Address, admit: Admit, token: str | None = None) -> None:
+    def __init__(
+        self, address: Address, admit: Admit, token: str | None = None, *, alone: bool = False
+    ) -> None:
+        """With `alone` and no port given, it takes a new one."""
         require_server()
         from seabattle.link import server  # So that importing seabattle loads no web server.
 
         address.base()  # A refusal comes before any port is opened.
         self.token = token or secrets.token_urlsafe(24)
-        self._server = server.serve(address.interface, address.port, self.token, admit)
+        port = address.port or (server.ANY_NEW_PORT if alone else None)
+        self._server = server.serve(address.interface, port, self.token, admit)
         self._admit, self.port = admit, self._server.port
         self.describe(address)
 

@@ -17,6 +17,7 @@ from seabattle.link.handlers import LONGEST_MESSAGE, NotFound, PageFile, SeatSoc
 from seabattle.link.remote import Admit
 from seabattle.sea.errors import SeaBattleError
 
+ANY_NEW_PORT = 0
 MOST_CONNECTIONS = 1000
 SECONDS_BETWEEN_PINGS = 10
 """A socket that has not answered one ping by the next is closed."""
@@ -41,7 +42,7 @@ class _LimitedServer(HTTPServer):
 class Server:
     def __init__(self, interface: str, port: int | None) -> None:
         try:
-            self._sockets = bind_sockets(port or 0, interface)
+            self._sockets = bind_sockets(port or ANY_NEW_PORT, interface)
         except OSError as error:
             raise SeaBattleError(
                 f"Port {port} cannot be used: {error.strerror}. Give another, or none."

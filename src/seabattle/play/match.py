@@ -37,6 +37,7 @@ class Match(Generic[G]):
     """How many times it has been stored."""
     write_failed: bool = False
     prepared: bool = False
+    any_rules_pay: bool = False
     rules_changed: bool = False
     """It was dealt in place of another, because the host changed a rule."""
 
@@ -121,7 +122,7 @@ class Match(Generic[G]):
             self.started = True
             for number in SEATS:
                 self.set_ready(number, False)
-            if not self.kind.pays(self.game.rules):
+            if not (self.any_rules_pay or self.kind.pays(self.game.rules)):
                 self.void(Unpaid.OTHER_RULES)
             self._report(events.Started())
 
@@ -204,6 +205,9 @@ class Match(Generic[G]):
         if not allowed:
             self.seats = tuple(replace(seat, help=Help()) for seat in self.seats)
         self._report(events.Adjusted())
+
+    def pay_under_any_rules(self) -> None:
+        self.any_rules_pay = True
 
     def void(self, reason: Unpaid) -> None:
         self.scoring.void(reason)

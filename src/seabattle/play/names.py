@@ -9,12 +9,12 @@ DEFAULT_NAME = "Player"
 LONGEST_NAME = 30
 
 
-def checked_name(name: object) -> str:
+def checked_name(name: object, whose: str = "A player") -> str:
     tidy = " ".join(name.split()) if isinstance(name, str) else ""
     if isinstance(name, str) and not tidy:
         raise SeaBattleError(f"Type a name first. A name is text of 1 to {LONGEST_NAME} characters.")
     if not 0 < len(tidy) <= LONGEST_NAME or any(unicodedata.category(each) in ("Cc", "Cs") for each in tidy):
-        raise SeaBattleError(f"A player's name is text of 1 to {LONGEST_NAME} characters, not {quote(name)}.")
+        raise SeaBattleError(f"{whose}'s name is text of 1 to {LONGEST_NAME} characters, not {quote(name)}.")
     return tidy
 
 

@@ -56,6 +56,11 @@ class Activity(ABC):
         """How many hunts or games would be cut short by another activity."""
         return 0
 
+    @property
+    def has_unseen_answers(self) -> bool:
+        """Whether another activity would end this one before its results are shown."""
+        return not self.task.revealed and bool(self.records.entries(self.task))
+
     def reveal(self) -> None:
         self.task.revealed = True
         self.records.keep(self.task)

@@ -1,6 +1,7 @@
 """A room in progress: its roll, its one activity, and putting each student where that is happening."""
 
 from collections.abc import Callable
+from datetime import date
 from functools import partial
 from typing import Any
 
@@ -30,7 +31,7 @@ class Classroom:
 
     def __init__(self, records: Records) -> None:
         self.records, self.closed = records, False
-        latest = records.tasks[-1] if records.tasks else None
+        latest = _still_going(records)
         self.activity = ACTIVITIES[latest.kind](records, latest) if latest else None
         with locked():
             self.roll = Roll(records, self._furnish)
@@ -104,7 +105,9 @@ class Classroom:
         if student and activity and member.present and not student.removed and not self.closed:
             activity.prepare_for(student)
         with locked():
-            self._move(member)
+            for each in self.roll.members:  # Someone's game may have made way for one with this student.
+                if each is member or (each.place and each.place.closed):
+                    self._move(each)
 
     def close(self, *, for_good: bool = False) -> None:
         with locked():
@@ -161,3 +164,13 @@ class Classroom:
                 self.roll.member_of(student).home.run_and_publish()
 
         self.records.scheduler.submit(work)
+
+
+def _still_going(records: Records) -> Task | None:
+    """The latest task, unless it was finished before today. A new lesson then begins with joining."""
+    if not records.tasks:
+        return None
+    entries = records.entries(task := records.tasks[-1])
+    finished = task.revealed or (task.kind == "pair" and all(entry.done for entry in entries))
+    latest = max((entry.when for entry in entries), default=None)
+    return None if finished and latest and latest < date.today().isoformat() else task

@@ -38,6 +38,12 @@ class Desk(Screen):
         with locked():
             room.desks.append(self._redraw_soon)
 
+    @property
+    def _why_closed(self) -> str:
+        if self.room.deleted:
+            return "This room has been deleted, with its students and their results."
+        return "This room is closed. Run its cell again to open it."
+
     def _redraw_soon(self) -> None:
         if self._classroom.closed or self._activity is not self._classroom.activity:
             self.run_and_publish()
@@ -53,7 +59,7 @@ class Desk(Screen):
 
     def apply(self, connection: Connection, command: Command) -> object:
         if self._classroom.closed and not isinstance(command, Hello | Dismiss):
-            raise SeaBattleError("This room is closed. Run its cell again to open it.")
+            raise SeaBattleError(self._why_closed)
         answer = super().apply(connection, command)
         if command.slow:
             self.run_and_publish()
@@ -81,6 +87,10 @@ class Desk(Screen):
                 tasks.pair(room, armada.RULES)
 
     def _before_beginning(self, *_: object) -> Question | None:
+        with locked():
+            unseen = self._activity and self._activity.has_unseen_answers
+        if unseen:
+            return Question("Move on? The class's answers have not been revealed.", "Yes, move on", "Wait")
         return self._before_cutting_short("Move on", "Yes, move on")
 
     def _before_revealing(self, *_: object) -> Question | None:
@@ -142,7 +152,8 @@ class Desk(Screen):
         return wire.DeskSnapshot(
             rows=activity.rules.rows if activity else 0,
             cols=activity.rules.cols if activity else 0,
-            status="This room is closed. Run its cell again to open it." if closed else status,
+            status=self._why_closed if closed else status,
+            heartbeat=not closed,
             notices=list(filter(None, [self.room.notice, failure])),
             room=records.name,
             link=served.state,

@@ -34,10 +34,8 @@ class OpenRoom:
     def __init__(self, name: str, rules: Rules, address: Address, scheduler: Scheduler) -> None:
         self._key, self.rules = (home(), name_key(name)), rules
         self.records = Records(name, scheduler, secrets.token_hex(_TOKEN_BYTES))
-        if _is_served(self.records.settings):
-            raise SeaBattleError(
-                f"The room {name} is open in another notebook. Close it there, or shut that kernel down."
-            )
+        self.deleted = False
+        self._require_no_other_kernel()
         self.desks: list[Action] = []
         """Each is called under the lock after any change."""
         self.notice: str | None = None
@@ -89,7 +87,10 @@ class OpenRoom:
             )
 
     def _serve(self, address: Address, port: int | None) -> Served:
-        served = Served(replace(address, port=port), self.classroom.admit, self.records.settings.token)
+        # A port of its own, since next week each room may be opened in another kernel.
+        served = Served(
+            replace(address, port=port), self.classroom.admit, self.records.settings.token, alone=True
+        )
         served.describe(address)
         return served
 
@@ -106,7 +107,18 @@ class OpenRoom:
     def delete(self) -> None:
         with _opening:
             (_open_rooms.get(self._key) or self).close(for_good=True)
+            self._require_no_other_kernel()
             rooms.delete(self.records.key)
+        with locked():
+            self.deleted = True
+            self._tell_desks()
+
+    def _require_no_other_kernel(self) -> None:
+        if _is_served(self.records.settings):
+            raise SeaBattleError(
+                f"The room {self.records.name} is open in another notebook. Close it there, or shut that "
+                "kernel down."
+            )
 
     def _tell_desks(self) -> None:
         for tell in self.desks:
@@ -116,7 +128,7 @@ class OpenRoom:
 def open_room(name: object, rules: Rules, address: Address, scheduler: Scheduler) -> OpenRoom:
     """One that this kernel already serves goes on undisturbed, so a cell can be run again."""
     require_server()
-    tidy = checked_name(name)
+    tidy = checked_name(name, "A room")
     with _opening:
         if room := _open_rooms.get((home(), name_key(tidy))):
             room.serve_at(address)

@@ -47,21 +47,49 @@ class Pairs(Playing):
         shuffled = random.sample([student.number for student in present], len(present))
         for one, other in paired(sorted(shuffled, key=lambda student: -scores[student]), met):
             # The first seat fires first, so it goes to the one who is behind.
-            self._deal((one, None) if other is None else (other, one))
+            players = (one, None) if other is None else (other, one)
+            self._begin_game(players, self._dealt(players))
 
     def prepare_for(self, student: Student) -> None:
-        if not self.has_game(student):
-            self._deal((student.number, None))
+        """A late arrival, such as a phone that was locked, takes the computer's place in set-up."""
+        if self.has_game(student):
+            return
+        alone = self._setting_up_alone(student)
+        players = (student.number, None) if alone is None else (alone, student.number)
+        session = self._dealt(players)
+        with locked():
+            if alone is None:
+                self._begin_game(players, session)
+            elif not self.has_game(student) and alone == self._setting_up_alone(student):
+                fleet = self.drop((alone, None)).match.game.layouts[0]
+                session.match.lay(0, fleet)
+                self._begin_game(players, session)
+        self.prepare_for(student)  # That partner may have begun, or been taken, meanwhile.
 
-    def _deal(self, players: Players) -> None:
+    def _setting_up_alone(self, newcomer: Student) -> int | None:
+        """A student who is about to play the computer, and has not yet played the newcomer."""
+        with locked():
+            met = {entry.opponent for entry in _rounds(self.records) if entry.student == newcomer.number}
+            for (student, opponent), session in self.sessions.items():
+                here = any(guest.present for guest in session.guests)
+                if opponent is None and here and session.match.phase == "setup" and student not in met:
+                    return student
+        return None
+
+    def _dealt(self, players: Players) -> Session[Any]:
         seats = [Seat(self.name_of(each)) if each else Seat(level=COMPUTER_LEVEL) for each in players]
-        session, _ = new_session(
-            kind_of_game(self.sample), Preferences(self.rules, seats), self.records.scheduler
-        )
+        preferences = Preferences(self.rules, seats)
+        return new_session(kind_of_game(self.sample), preferences, self.records.scheduler)[0]
+
+    def _begin_game(self, players: Players, session: Session[Any]) -> None:
         with locked():
             self.add(players, session)
             if self.sessions.get(players) is session:
                 self._enter(players, session.match)
+
+    def add(self, players: Players, session: Session[Any]) -> None:
+        session.match.pay_under_any_rules()  # The whole class plays by the same ones.
+        super().add(players, session)
 
     def hear(self, players: Players, session: Session[Any], event: events.Event) -> None:
         if isinstance(event, events.Ended):

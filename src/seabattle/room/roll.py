@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from hashlib import sha256
+from unicodedata import category
 from uuid import uuid4
 
 from seabattle.link.remote import DISPLACED, TRY_AGAIN, Remote
@@ -71,7 +72,7 @@ class Roll:
     def join(self, member: Member, given: object) -> None:
         if member.student:
             raise SeaBattleError("You have joined already. Your teacher can change your name.")
-        name, records = checked_name(given), self._records
+        name, records = _checked(given), self._records
         if (student := self._named(name)) and not student.readmitted:
             raise SeaBattleError(
                 f"{student.name} is in this room already. Choose another name or, if that is you on another "
@@ -90,7 +91,7 @@ class Roll:
         records.keep(student)
 
     def rename(self, student: Student, given: object) -> None:
-        name = checked_name(given)
+        name = _checked(given)
         if (other := self._named(name)) and other is not student:
             raise SeaBattleError(f"{other.name} is in this room already. Choose another name.")
         student.name = self.member_of(student).name = name
@@ -119,8 +120,9 @@ class Roll:
         return member
 
     def _named(self, name: str) -> Student | None:
-        key = name_key(name)
-        return next((each for each in self._records.students.values() if name_key(each.name) == key), None)
+        return next(
+            (each for each in self._records.students.values() if _seen(each.name) == _seen(name)), None
+        )
 
     def _require_space(self) -> None:
         if len(self._records.admitted) >= MOST_STUDENTS:
@@ -131,3 +133,14 @@ class Roll:
         old.student = None
         old.move_to(old.home)
         self.forget_visitor(old)
+
+
+def _seen(name: str) -> str:
+    """Two names look alike if they differ only in case, or by characters that do not show."""
+    return " ".join("".join(each for each in name_key(name) if category(each) != "Cf").split())
+
+
+def _checked(given: object) -> str:
+    if _seen(name := checked_name(given)) in ("", "computer", "the computer"):
+        raise SeaBattleError("Your classmates would not know you by that. Give your own name.")
+    return name

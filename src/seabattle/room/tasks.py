@@ -1,5 +1,7 @@
 """Beginning each activity, from what Python or the desk gives. Call these outside the lock."""
 
+from dataclasses import replace
+
 from seabattle.games import kind_of_rules
 from seabattle.room.classroom import Classroom
 from seabattle.room.results import latest_fleets
@@ -24,11 +26,13 @@ def ask_at_random(room: Classroom, kind: str, rules: Rules) -> None:
 
 
 def hunt(room: Classroom, rules: Rules, layout: Layout | str | None) -> None:
-    """A `Layout` keeps its own rules."""
+    """A `Layout` keeps its own rules. Salvo is left out, since it needs someone to fire back."""
     if isinstance(layout, Layout):
         rules = checked_rules(layout.rules)
+    rules = replace(rules, salvo=False)
     game = HuntGame(rules, Layout.random(rules) if layout is None else layout)
-    hiders = (student for student, fleet in latest_fleets(room.records).items() if fleet == game.layout)
+    fleets = latest_fleets(room.records)
+    hiders = (student for student in fleets if fleets[student].ships == game.layout.ships)
     room.begin("hunt", to_json(game), hider=next(hiders, None))
 
 

@@ -61,7 +61,7 @@ class Room(Page[Desk]):
     @property
     def students(self) -> list[str]:
         """The names that have joined, in that order, less any that were removed."""
-        return [student.name for student in self._room.records.admitted]
+        return [] if self._room.deleted else [student.name for student in self._room.records.admitted]
 
     @property
     def view(self) -> View | None:

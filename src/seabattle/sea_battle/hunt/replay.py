@@ -25,7 +25,7 @@ class HuntReplay(SeaBattleReplay):
         return super().sea(shooter) if shooter == HUNTER else sea(self.view(HIDER))
 
     def _result(self) -> str:
-        outcome = "sank the fleet in" if self.game.winner == HUNTER else "gave up after"
+        outcome = "sank the fleet in" if self.game.winner == HUNTER else "stopped after"
         return f"{self.names[HUNTER]} {outcome} {counted(len(self.game.moves), 'shot')}."
 
     def take_seat(self, seat: object) -> None:
