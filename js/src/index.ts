@@ -70,6 +70,7 @@ function render({ model, el }: { model: Model; el: HTMLElement }): () => void {
     layout = layoutOf(model.get("state"));
     unmount();
     unmount = mount(model, root, focused);
+    root.scrollTop = 0;
   };
   model.on("change:state", remount);
   return () => {

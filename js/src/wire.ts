@@ -1014,6 +1014,7 @@ export interface Suppose {
 
 export interface SwingNote {
   step: number;
+  end: number;
   title: string;
   story: string;
 }

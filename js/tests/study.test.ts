@@ -79,13 +79,12 @@ w = sb.Inspector(scaled, view=view_of(misses="E5 B2"))`);
   expect(new Set(await w.value("pages.numbers(w.state['boards'][2]['sea']['heat'])"))).toEqual(new Set([0]));
 });
 
-test("in Review, no ship hides the map's numbers or the ring on the better square", async () => {
+test("in Review, only Enemy waters carries numbers, and no ship hides the ring on the better square", async () => {
   const w = await open("w = sb.SeaBattle(game=prepared(), level='hard', pace='instant', seed=1)");
   await w.tap(ENEMY, "I10 J9");
   await w.press("Resign", "Yes, resign", "Review");
   await w.tap(ENEMY, "J9");
-  const drawnInOrder = w.all(".sb-see-through :is(.sb-ship, .sb-aim)");
+  const drawnInOrder = w.all(".sb-enemy .sb-waters :is(.sb-ship, .sb-aim)");
   expect(drawnInOrder.map((each) => each.classList[0])).toEqual([...Array(5).fill("sb-ship"), "sb-aim"]);
-  await w.press("Heatmap");
-  expect(w.all(".sb-see-through")).toEqual([]);
+  expect(w.all(".sb-board").map((each) => each.getAttribute("data-map"))).toEqual(["wash", "numbers"]);
 });

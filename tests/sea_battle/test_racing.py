@@ -85,3 +85,20 @@ def test_a_finished_game_is_certain_and_armada_is_refused():
     assert (sb.win_chance(game), sb.win_chance(game, seat=1)) == (0, 1)
     with pytest.raises(sb.SeaBattleError, match="chance of winning"):
         sb.win_chance(armada.Game(armada.RULES, *[sb.Layout.random(armada.RULES, 0)] * 2))
+
+
+def test_wasted_shots_in_a_row_are_one_swing_by_choice():
+    game = sb.Game(sb.Rules(rows=6, cols=6, fleet=[3, 2], fire_again=False), "A1-C1 E6-F6", "B2-D2 A6-B6")
+    mine, rng = "B2 C2 D2 A1 B1 C1 D1 E1 A2 E2 A3 B3".split(), np.random.default_rng(0)
+    while mine and not game.over:
+        game.fire(sb.bots.hard(game.view(1), rng) if game.turn else mine.pop(0))
+    [run] = [swing for swing in sb.review(game).winning.swings if len(swing.shots) > 1]
+    assert (run.step, str(run.shots[0].square), run.cause) == (6, "A1", "choice")
+    assert run.chosen < run.before - 0.2 and {shot.seat for shot in run.shots} == {0}
+
+
+def test_review_solves_all_that_solve_does_on_a_small_board():
+    hunt = sb.Hunt(rules=sb.Rules(rows=4, cols=4, fleet=[3, 2]), layout="A1-C1 A4-B4")
+    hunt.fire("B2"), hunt.fire("C3")
+    shot = sb.review(hunt.game).shots[1]
+    assert shot.lost == sb.solve(shot.view).lost[shot.square]

@@ -13,8 +13,6 @@ export interface Scene {
   heat?: Shading | null;
   /** The map is only a wash, and a square's number shows when it is pointed at. */
   quiet?: boolean;
-  /** The map is what matters, so ships afloat are faint and its numbers show through them. */
-  seeThrough?: boolean;
   /** From the bottom up: advice, ships, the marks of shots, and what the player is doing. */
   advice?: Piece[];
   ships: Piece[];
@@ -86,9 +84,7 @@ export class Board {
 
   draw(scene: Scene): void {
     const { heat = null, quiet = false } = scene;
-    const seeThrough = Boolean(scene.seeThrough && heat && !quiet);
-    const solid = scene.ships.filter(({ className }) => !seeThrough || className.includes("sb-sunk"));
-    const [clues, ships] = [this.squaresUnder(scene.marks), this.squaresUnder(solid)];
+    const [clues, ships] = [this.squaresUnder(scene.marks), this.squaresUnder(scene.ships)];
     const taken = new Set([...clues, ...ships]);
     this.tiles.draw(heat, (square) => !quiet && !taken.has(square));
     const besideClues = [...clues].filter((square) => !ships.has(square));
@@ -98,7 +94,6 @@ export class Board {
     this.pointedNumber = (square) =>
       heat && quiet && !taken.has(square) ? numberTag(heat, square, false, this.size) : [];
     set(this.element, { "data-map": heat && (quiet ? "wash" : "numbers") });
-    this.element.classList.toggle("sb-see-through", seeThrough);
     this.layers.advice.draw(scene.advice ?? []);
     this.layers.ships.draw(scene.ships);
     this.layers.marks.draw(scene.marks);

@@ -11,7 +11,8 @@ export const PENCIL_RULE =
   "To pencil in a square that you have proved to be water, right-click it, press and hold it, or press W. " +
   "Drag to mark several, and do the same again to rub a mark out.";
 
-const HATCHING = '<path d="M-10 1L1 -10M-9 9L9 -9M-1 10L10 -1"/>';
+const STROKES = "M-10 1L1 -10M-9 9L9 -9M-1 10L10 -1";
+const HATCHING = `<path class="sb-casing" d="${STROKES}"/><path class="sb-line" d="${STROKES}"/>`;
 const LONG_PRESS_MS = 450;
 /** In squares. A click that slips over a line is not a drag. */
 const SHORTEST_DRAG = 0.6;

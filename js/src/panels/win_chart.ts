@@ -22,11 +22,11 @@ export function winChart(page: Page<ReplaySnapshot>): Component {
   function picture({ steps, chances, swings }: WinChart): SVGElement {
     const points = steps.map((step, index) => [x(step), y(chances[index] ?? 0)] as const);
     const line = `M${points.join("L")}`;
-    const marks = swings.flatMap(({ step }, number) => {
+    const marks = swings.flatMap(({ step, end }, number) => {
       const start = steps.indexOf(step);
       const [cx, cy] = points[start] ?? [0, 0];
       return [
-        svg("path", { class: "sb-swing", d: `M${points.slice(start, start + 2).join("L")}` }),
+        svg("path", { class: "sb-swing", d: `M${points.slice(start, steps.indexOf(end) + 1).join("L")}` }),
         svg("circle", { cx: cx - REACH, cy, r: 6.5 }),
         label(number + 1, cx - REACH, cy, { class: "sb-swing-number" }),
       ];

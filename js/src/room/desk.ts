@@ -75,7 +75,10 @@ export function deskScreen(page: Page<DeskSnapshot>): Screen {
   });
   return {
     draw() {
-      if (tick !== page.state.tick) [tick, showingLink] = [page.state.tick, false];
+      if (tick !== page.state.tick) {
+        [tick, showingLink] = [page.state.tick, false];
+        for (const list of shown.element.querySelectorAll(".sb-scrolls")) list.scrollTop = 0;
+      }
       drawParts();
     },
     focus: () => page.widget.focus({ preventScroll: true }),

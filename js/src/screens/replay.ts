@@ -18,22 +18,25 @@ import { sceneOf } from "./scenes";
 import { withShots } from "./shots";
 
 export function replayScreen(page: Page<ReplaySnapshot>): Screen {
-  const seaPanel = (label: string, side: Side) =>
-    new SeaPanel(label, page.state, {
+  const seaPanel = (label: string, side: Side) => {
+    const panel = new SeaPanel(label, page.state, {
       sea: () => page.state[side],
-      quiet: () => side === "own" && page.state.enemy.heat !== null,
+      quiet: () => side === "own",
       count: countRequest(page, side),
       scene: () =>
         withShots(
-          { ...sceneOf(page.state, page.state[side], "unfired"), seeThrough: true, use: () => "choose" },
+          { ...sceneOf(page.state, page.state[side], "unfired"), use: () => "choose" },
           page.state[side],
           page.state,
           "better",
         ),
       input: { choose: (square) => page.send({ do: "find", sea: side, square: nameOf(square, page.state) }) },
     });
+    panel.element.classList.add(`sb-${side}`);
+    return panel;
+  };
   const alone = !page.state.sides.includes("own");
-  set(page.root, { "data-kind": page.state.kind });
+  set(page.root, { "data-kind": page.state.kind, "data-front": alone ? null : "enemy" });
   const last = () => page.state.steps;
   const steps = scrubber(page, last, () =>
     page.state.step === last()

@@ -7,7 +7,6 @@ import type { Sea } from "../wire";
 export function withShots<S extends Scene>(scene: S, { aims, noted }: Sea, size: Size, meaning: string): S {
   return {
     ...scene,
-    seeThrough: scene.seeThrough ?? aims.length > 0,
     hints: [...scene.hints, ...marks("aim", noted, size), ...marks("target", aims, size)],
     describe: (square) =>
       scene.describe(square) +

@@ -63,6 +63,7 @@ class ReviewState(Struct):
 
 class SwingNote(Struct):
     step: int
+    end: int
     title: str
     story: str
 

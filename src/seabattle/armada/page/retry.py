@@ -52,7 +52,7 @@ class RetryScreen(Screen):
     def _progress(self) -> str:
         if self._number in self._answers and not self._sent:
             return " This one is for practice: your first answer is the one that counts."
-        if len(self._answers) == len(self._views):
+        if len(self._answers) == len(self._views) == self._number + 1:
             return f" That was the last: {self._score()}."
         return ""
 

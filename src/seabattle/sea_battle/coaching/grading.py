@@ -53,6 +53,8 @@ class GradedShot:
             perfect = self.better if self.better in solution.best else solution.best[0]
             cost = f"{self.lost:.2f} shots" if self.lost >= 0.005 else "under 0.01 shots"
             loss = f"{self.square} cost {cost} on average: perfect play fires at {perfect}."
+            if self.grade == "best":
+                return f"{self.square} was among the likeliest squares, at {self.chance:.1%}. But {loss}"
             return f"{self._by_probability()} {loss}"
         return (
             f"{self.square} was best: no shot sinks the fleet sooner on average. Its probability of a hit "

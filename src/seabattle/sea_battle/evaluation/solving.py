@@ -26,6 +26,7 @@ from seabattle.sea_battle.view import View, checked_view
 # Shots that differ by less than this differ only by rounding.
 _ROUNDING = 1e-9
 _MOST_POSITIONS_KEPT = 20_000
+_SQUARES_OF_A_SMALL_BOARD = 25
 
 
 class Budget(NamedTuple):
@@ -35,7 +36,7 @@ class Budget(NamedTuple):
     """In squares looked at. A million take about a second."""
 
 
-FULL_BUDGET, QUICK_BUDGET = Budget(7_000, 3_000_000), Budget(1_700, 120_000)
+FULL_BUDGET, QUICK_BUDGET = Budget(7_000, 3_000_000), Budget(2_500, 400_000)
 # A position can take more work than one before it, which had more symmetry.
 _PLAYING_BUDGET = Budget(FULL_BUDGET.size, 10 * FULL_BUDGET.work)
 
@@ -88,7 +89,7 @@ class Solution(Heatmap):
         return f"<Perfect play: {self.shots:.4g} shots on average, best at {', '.join(map(str, self.best))}>"
 
     def _chart(self) -> Chart:
-        title = f"Shots lost against the best, {self.shots:.4g}"
+        title = f"Shots lost. The best takes {self.shots:.4g}"
         return replace(super()._chart(), title=title, heat=Shading(self.lost, self._label, "plain"))
 
 
@@ -145,11 +146,15 @@ def solve(view: View, *, weights: Weights | None = None) -> Solution:
 
 @lru_cache(maxsize=256)
 def quick_solution(view: View) -> Solution | None:
-    """None unless the position is small enough to solve in passing. Salvo never is."""
+    """None unless the position is small enough to solve in passing. Salvo never is.
+
+    A game on a small board has few moves, so each can be given all the work that `solve` would do.
+    """
     if view.rules.salvo:
         return None
+    budget = FULL_BUDGET if view.rules.rows * view.rules.cols <= _SQUARES_OF_A_SMALL_BOARD else QUICK_BUDGET
     try:
-        return _solved(view, _layouts_within(view, QUICK_BUDGET), {}, QUICK_BUDGET)
+        return _solved(view, _layouts_within(view, budget), {}, budget)
     except OutOfReachError:
         return None
 

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
+from seabattle.sea.duel import SEATS
 from seabattle.sea.placements import Floats
 from seabattle.sea_battle.evaluation.racing import Race, chance_in
 from seabattle.sea_battle.game import Game
+from seabattle.sea_battle.odds.deductions import proven_water
 from seabattle.sea_battle.rules import Rules
 from seabattle.sea_battle.view import Shot, View
 
@@ -27,11 +30,15 @@ class Swing(NamedTuple):
     step: int
     """How many shots, by both sides, came before it."""
     shots: tuple[Shot, ...]
-    """One, or a salvo."""
+    """One, a salvo, or one side's wasted shots in a row."""
     before: float
     chosen: float
     """The chance once the squares were chosen, with their results not yet known."""
     after: float
+    end: int
+    """How many shots, by both sides, had been fired when it was over."""
+    wasted: bool = False
+    """They all fell on proven water."""
 
     @property
     def cause(self) -> Literal["luck", "choice"]:
@@ -77,9 +84,12 @@ class Winning:
     @cached_property
     def swings(self) -> list[Swing]:
         """Up to three, in the order of play."""
-        sizes = np.abs(np.diff(self.chances))
-        largest = np.argsort(-sizes, kind="stable")[:_MOST_SWINGS].tolist()
-        return [self._swing(number) for number in sorted(largest) if sizes[number] >= _LEAST_SWING]
+        changes, found = np.diff(self.chances), list[range]()
+        sizes = {run: abs(changes[self._own_turns(run)].sum()) for run in self._candidates()}
+        for run in sorted(sizes, key=lambda run: -sizes[run]):
+            if sizes[run] >= _LEAST_SWING and not any(set(run) & set(other) for other in found):
+                found.append(run)
+        return [self._swing(run) for run in sorted(found[:_MOST_SWINGS], key=min)]
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the chance and its swings on `ax`, or on a new pyplot figure, and return the axes."""
@@ -89,8 +99,9 @@ class Winning:
         ax.axhline(50, color="grey", linewidth=0.8)
         ax.plot(self.steps, 100 * self.chances)
         for swing in self.swings:
-            end = swing.step + len(swing.shots)
-            ax.plot([swing.step, end], [100 * swing.before, 100 * swing.after], color="#d88400", linewidth=3)
+            ax.plot(
+                [swing.step, swing.end], [100 * swing.before, 100 * swing.after], color="#d88400", linewidth=3
+            )
             ax.annotate(f"{swing.cause} ", (swing.step, 50 * (swing.before + swing.after)), ha="right")
         ax.set(xlabel="shots by both sides", ylabel="probability of winning, in percent", ylim=(-2, 102))
         ax.set_title("If both played as Hard does from there on", fontsize=11)
@@ -118,9 +129,36 @@ class Winning:
             return chance_in(race, self.seat)
         return float(not race.views[self.seat].afloat)
 
-    def _swing(self, number: int) -> Swing:
-        (start, stop), (views, shooter) = self.steps[number : number + 2], self._races[number]
-        shots, aimed = self.moves[start:stop], list(views)
-        aimed[shooter] = reduce(View.aiming_at, [shot.square for shot in shots], views[shooter])
-        before, after = self.chances[number : number + 2].tolist()
-        return Swing(start, shots, before, self._chance(Race((aimed[0], aimed[1]), shooter)), after)
+    def _candidates(self) -> Iterator[range]:
+        """Each turn, and each run of wasted ones. One wasted shot costs little, but many lose a game."""
+        turns = range(len(self.steps) - 1)
+        yield from (range(turn, turn + 1) for turn in turns)
+        for seat in SEATS:
+            for wasted, group in groupby(
+                (turn for turn in turns if self._races[turn].turn == seat), self._wasted
+            ):
+                if wasted and len(run := list(group)) > 1:
+                    yield range(run[0], run[-1] + 1)
+
+    def _own_turns(self, run: range) -> list[int]:
+        """Those of the side that begins the run."""
+        return [turn for turn in run if self._races[turn].turn == self._races[run.start].turn]
+
+    def _shots(self, turn: int) -> tuple[Shot, ...]:
+        return self.moves[self.steps[turn] : self.steps[turn + 1]]
+
+    def _wasted(self, turn: int) -> bool:
+        views, shooter = self._races[turn]
+        return all(shot.square in proven_water(views[shooter]) for shot in self._shots(turn))
+
+    def _swing(self, run: range) -> Swing:
+        turns, (views, shooter) = self._own_turns(run), self._races[run.start]
+        shots = tuple(shot for turn in turns for shot in self._shots(turn))
+        before, after = self.chances[[run.start, run.stop]].tolist()
+        if wasted := self._wasted(run.start):  # They were sure to miss, so none of their cost was luck.
+            chosen = float(np.clip(before + np.diff(self.chances)[turns].sum(), 0, 1))
+        else:
+            aimed = list(views)
+            aimed[shooter] = reduce(View.aiming_at, [shot.square for shot in shots], views[shooter])
+            chosen = self._chance(Race((aimed[0], aimed[1]), shooter))
+        return Swing(self.steps[run.start], shots, before, chosen, after, self.steps[run.stop], wasted)

@@ -34,17 +34,22 @@ def win_chart(winning: Winning, names: Sequence[str], background: Background) ->
 
 
 def _chart(winning: Winning, names: Sequence[str]) -> WinChart:
-    notes = [SwingNote(swing.step, _title(swing), _story(swing, names)) for swing in winning.swings]
+    notes = [
+        SwingNote(swing.step, swing.end, _title(swing), _story(swing, names)) for swing in winning.swings
+    ]
     return WinChart(winning.steps, winning.chances.round(3).tolist(), notes)
 
 
 def _title(swing: Swing) -> str:
     cause = "luck" if swing.cause == "luck" else "a choice"
-    return f"Shot {swing.step + 1}: {swing.before:.0%} to {swing.after:.0%}, {cause}"
+    when = f"Shots {swing.step + 1} to {swing.end}" if len(swing.shots) > 1 else f"Shot {swing.end}"
+    return f"{when}: {swing.before:.0%} to {swing.after:.0%}, {cause}"
 
 
 def _story(swing: Swing, names: Sequence[str]) -> str:
     first, hits = swing.shots[0], sum(shot.result != ShotResult.MISS for shot in swing.shots)
+    if swing.wasted:
+        return f"{names[first.seat]} wasted {counted(len(swing.shots), 'shot')} where no ship could be."
     if len(swing.shots) > 1:
         deed = f"made {counted(hits, 'hit')} with a salvo at {listed(shot.square for shot in swing.shots)}"
     else:
