@@ -3,7 +3,7 @@
 from typing import Any
 
 from seabattle.play.replay import Mistake, ReplayScreen, WinChart
-from seabattle.play.screens.wire import Pending, Sea
+from seabattle.play.screens.wire import Hello, Pending, Sea
 from seabattle.sea.duel import SEATS
 from seabattle.sea.squares import Square
 from seabattle.sea.waters import indices
@@ -30,7 +30,12 @@ class SeaBattleReplay(ReplayScreen[Game]):
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         self._winning = [Winning.of(self.game, seat) for seat in SEATS]
+        self._on_a_page = False
+        self.on(Hello, self._note_page)
         show_counts(self, lambda _, board: self.view(self.seat if board == "enemy" else 1 - self.seat))
+
+    def _note_page(self, *_: object) -> None:
+        self._on_a_page = True
 
     def views_by_step(self) -> list[tuple[View, View]]:
         again = Game(self.game.rules, *self.game.layouts, starter=self.game.starter)
@@ -74,8 +79,10 @@ class SeaBattleReplay(ReplayScreen[Game]):
         )
 
     def win_chart(self) -> WinChart | Pending | None:
-        winning = self._winning[self.seat]
-        return win_chart(winning, self.names, self.background) if winning else None
+        """It takes seconds of work, so it waits for a page. A replay from `watch` may never have one."""
+        if not (winning := self._winning[self.seat]):
+            return None
+        return win_chart(winning, self.names, self.background) if self._on_a_page else Pending()
 
     def mistake(self, move: GradedShot) -> Mistake:
         step = [(shot.seat, shot.square) for shot in self.game.moves].index((self.seat, move.square))
