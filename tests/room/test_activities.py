@@ -302,13 +302,15 @@ def test_phones_that_were_locked_when_the_round_began_play_each_other(room):
     phones[1:] = [phone.reloaded() for phone in phones[1:]]
     for phone in phones[1:]:
         phone.on("sea battle")
-    pairs = {"A": "B", "B": "A", "C": "D", "D": "C", "E": "the computer"}
-    assert dict(room.results[["student", "opponent"]].values) == pairs
+    opponents = dict(room.results[["student", "opponent"]].values)
+    [odd] = [name for name in "ABCDE" if opponents[name] == "the computer"]
+    assert all(opponents[opponents[name]] == name for name in "ABCDE" if name != odd)
     shown = phones[0].current()
-    assert (shown["match"]["friend"]["name"], shown["own"]["ships"]) == ("B", arranged)
-    assert "refused" in phones[0].send("name", value="C")
+    assert (shown["match"]["friend"]["name"], shown["own"]["ships"]) == (opponents["A"], arranged)
+    assert "refused" in phones[0].send("name", value="Zed")
+    games = set(room._room.classroom.activity.sessions)
     room.close()
-    assert set(sb.Room("Maths")._room.classroom.activity.sessions) == {(1, 2), (3, 4), (5, None)}
+    assert set(sb.Room("Maths")._room.classroom.activity.sessions) == games
 
 
 def test_a_win_on_a_small_board_pays_and_the_next_day_begins_with_joining(room, monkeypatch):

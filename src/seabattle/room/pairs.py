@@ -52,27 +52,24 @@ class Pairs(Playing):
 
     def prepare_for(self, student: Student) -> None:
         """A late arrival, such as a phone that was locked, takes the computer's place in set-up."""
-        if self.has_game(student):
-            return
-        alone = self._setting_up_alone(student)
-        players = (student.number, None) if alone is None else (alone, student.number)
-        session = self._dealt(players)
-        with locked():
-            if alone is None:
+        while not self.has_game(student):
+            alone = self._setting_up_alone(student)
+            players = (student.number, None) if alone is None else (alone, student.number)
+            session = self._dealt(players)
+            with locked():
+                if self.has_game(student) or alone != self._setting_up_alone(student):
+                    continue  # Someone else arrived, or began, while it was being dealt.
+                if alone is not None:
+                    session.match.lay(0, self.drop((alone, None)).match.game.layouts[0])
                 self._begin_game(players, session)
-            elif not self.has_game(student) and alone == self._setting_up_alone(student):
-                fleet = self.drop((alone, None)).match.game.layouts[0]
-                session.match.lay(0, fleet)
-                self._begin_game(players, session)
-        self.prepare_for(student)  # That partner may have begun, or been taken, meanwhile.
 
     def _setting_up_alone(self, newcomer: Student) -> int | None:
         """A student who is about to play the computer, and has not yet played the newcomer."""
         with locked():
             met = {entry.opponent for entry in _rounds(self.records) if entry.student == newcomer.number}
             for (student, opponent), session in self.sessions.items():
-                here = any(guest.present for guest in session.guests)
-                if opponent is None and here and session.match.phase == "setup" and student not in met:
+                away = any(not guest.present for guest in session.guests)
+                if opponent is None and not away and session.match.phase == "setup" and student not in met:
                     return student
         return None
 
