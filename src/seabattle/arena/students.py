@@ -90,11 +90,7 @@ class Roster:
         """A course site exports each of a student's files under a long name, which starts with theirs."""
         people: dict[tuple[str, str], list[Path]] = {}
         for student in self.students:
-            exported = next(filter(None, (pattern.match(student.name) for pattern in _EXPORTED)), None)
-            name, label = (
-                (exported["name"], f"{exported['name']} {exported['id']}") if exported else [student.name] * 2
-            )
-            people.setdefault((name, label), []).extend(student.files)
+            people.setdefault(_person(student.name), []).extend(student.files)
         return dict(zip(unique_names(list(people)), people.values(), strict=True))
 
     def label(self, file: Path) -> str:
@@ -158,6 +154,14 @@ def unique_names(names_and_labels: Sequence[tuple[str, str]]) -> list[str]:
     """Those who would share a name go by their labels."""
     uses = Counter(text for pair in names_and_labels for text in set(pair))
     return [name if uses[name] == 1 else label for name, label in names_and_labels]
+
+
+def _person(name: str) -> tuple[str, str]:
+    """Their name, and what to call them if a classmate has it too."""
+    for pattern in _EXPORTED:
+        if exported := pattern.match(name):
+            return exported["name"], f"{exported['name']} {exported['id']}"
+    return name, name
 
 
 def _stem(item: Path) -> str:

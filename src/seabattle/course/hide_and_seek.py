@@ -40,11 +40,10 @@ def across_lover(function: object) -> str:
     for layout in layouts:
         across = layout[0].across
         way, times = ("across", "three times") if across else ("down", "just")
+        other_ways_weight = unit if across else 3 * unit
         mistakes = {
             unit / 3: "That is the wrong way round: a ship that lies across should weigh more.",
-            unit
-            if across
-            else 3 * unit: f"{layout} lies {way}, so it should weigh {times} as much as {plain}.",
+            other_ways_weight: f"{layout} lies {way}, so it should weigh {times} as much as {plain}.",
         }
         expect_number(
             attempt(function, layout),

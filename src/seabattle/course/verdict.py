@@ -106,11 +106,9 @@ def _verdict_of(returned: object) -> Verdict:
         return returned
     if isinstance(returned, str):
         return Verdict(True, returned)
-    return (
-        Verdict(True, "That is right.")
-        if returned is None or returned
-        else Verdict(False, "That is not right.")
-    )
+    if returned is None or returned:
+        return Verdict(True, "That is right.")
+    return Verdict(False, "That is not right.")
 
 
 def banner(colour: str, opening: str, words: str) -> str:

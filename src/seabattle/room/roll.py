@@ -120,9 +120,8 @@ class Roll:
         return member
 
     def _named(self, name: str) -> Student | None:
-        return next(
-            (each for each in self._records.students.values() if _seen(each.name) == _seen(name)), None
-        )
+        seen = _seen(name)
+        return next((each for each in self._records.students.values() if _seen(each.name) == seen), None)
 
     def _require_space(self) -> None:
         if len(self._records.admitted) >= MOST_STUDENTS:
