@@ -13,9 +13,8 @@ import pytest
 from matplotlib import pyplot
 
 import seabattle as sb
-from seabattle import armada
+from seabattle import armada, course, envs
 from seabattle.course import NotYet
-from tools.list_api import exported, members
 
 TRIES = 8
 """Of the bad values, how many each parameter gets."""
@@ -92,6 +91,14 @@ def examples(name, value):
     return made
 
 
+def members(value):
+    """The names without an underscore that this package, and not a library, gives a class or an object."""
+    bases = (value if inspect.isclass(value) else type(value)).__mro__
+    ours = {name for base in bases if base.__module__.startswith("seabattle") for name in vars(base)}
+    theirs = {name for base in bases if not base.__module__.startswith("seabattle") for name in vars(base)}
+    return sorted(name for name in ours - theirs if not name.startswith("_"))
+
+
 def ways_in(name, value):
     """Each function that `value` offers, with its full name."""
     if callable(value):
@@ -119,7 +126,12 @@ def raw_errors(name, function):
                 yield f"{name}({parameter}={bad!r}): {error!r}"
 
 
-EXPORTED = {name: value for name, value in exported().items() if not inspect.ismodule(value)}
+EXPORTED = {
+    f"{module.__name__}.{name}": getattr(module, name)
+    for module in (sb, sb.bots, armada, armada.bots, envs, course)
+    for name in module.__all__
+    if not inspect.ismodule(getattr(module, name))
+}
 
 
 @pytest.mark.parametrize("name", EXPORTED, ids=lambda name: name.removeprefix("seabattle."))
