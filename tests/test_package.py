@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import seabattle as sb
-from seabattle.launch.lab.shipped import FIRST_NOTEBOOK
+from seabattle.notebook_files import FIRST_NOTEBOOK
 from tests.support.positions import prepared
 
 ROOT = Path(__file__).parents[1]

@@ -6,7 +6,7 @@ import pytest
 
 import seabattle as sb
 from seabattle import armada
-from seabattle.course.notebook_files import lesson_path
+from seabattle.notebook_files import lesson_path
 from tests.support.hand_ins import BACKWARDS, FORWARDS, notebook, write_files
 
 ONE_LINER = "from seabattle import count_map as mine\ndef bot(view, rng):\n    return mine(view).best[0]"

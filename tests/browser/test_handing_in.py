@@ -2,7 +2,7 @@ import shutil
 
 from playwright.sync_api import expect
 
-from seabattle.course.notebook_files import parse_notebook
+from seabattle.notebook_files import parse_notebook
 from seabattle.widgets.drill_record import records_in
 from tests.support.lab import PANEL
 

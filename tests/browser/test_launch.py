@@ -12,7 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 from seabattle.launch.lab.server import first_games
-from seabattle.launch.lab.shipped import FIRST_NOTEBOOK, shipped_notebooks
+from seabattle.notebook_files import FIRST_NOTEBOOK, shipped_notebooks
 from tests.support.lab import CLOSE_NOTEBOOK, PANEL, Notebook, free_port, serving
 
 SHORT_LAPTOP = {"width": 1366, "height": 650}

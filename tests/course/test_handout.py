@@ -6,8 +6,8 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from seabattle.course.handout import files_used, students_edition
-from seabattle.course.notebook_files import shipped_notebooks
 from seabattle.launch.cli import main
+from seabattle.notebook_files import shipped_notebooks
 from tests.support.hand_ins import write_files
 
 

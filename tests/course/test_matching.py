@@ -7,7 +7,7 @@ import seabattle as sb
 from seabattle.course.marking import judge
 from seabattle.course.marking.lessons import read_lesson
 from seabattle.course.marking.matching import guesses_in, lesson_of, steps_of
-from seabattle.course.notebook_files import NotebookCell, lesson_path, shipped_notebooks
+from seabattle.notebook_files import NotebookCell, lesson_path, shipped_notebooks
 from tests.support.lessons import save
 
 NINE = read_lesson(lesson_path(9))

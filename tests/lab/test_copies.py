@@ -4,10 +4,9 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from seabattle.course.notebook_files import lesson_path
 from seabattle.launch.lab import copies
 from seabattle.launch.lab.copies import MANIFEST, refresh_copies
-from seabattle.launch.lab.shipped import FIRST_NOTEBOOK, shipped_notebooks
+from seabattle.notebook_files import FIRST_NOTEBOOK, lesson_path, shipped_notebooks
 from seabattle.widgets.drill_record import MIME_TYPE
 
 FIRST_RELEASE = Path(__file__).parents[1] / "samples" / "play_9cf8116.ipynb"

@@ -14,12 +14,11 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 import seabattle as sb
-from seabattle.course.notebook_files import lesson_path
 from seabattle.launch.cli import main
-from seabattle.launch.lab.shipped import FIRST_NOTEBOOK, shipped_notebooks
 from seabattle.launch.site import build
 from seabattle.launch.site.pyodide import add_python
 from seabattle.launch.site.serving import site_server
+from seabattle.notebook_files import FIRST_NOTEBOOK, lesson_path, shipped_notebooks
 from tests.support.hand_ins import write_files
 from tests.support.pyodide import RUNTIME, require_runtime, stock_lock
 from tests.support.site import hosted

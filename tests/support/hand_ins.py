@@ -4,7 +4,7 @@ import json
 import re
 import zipfile
 
-from seabattle.launch.lab.shipped import shipped_notebooks
+from seabattle.notebook_files import shipped_notebooks
 
 FORWARDS = "def bot(view, rng):\n    return view.unfired[0]\n"
 BACKWARDS = "def bot(view, rng):\n    return view.unfired[-1]\n"

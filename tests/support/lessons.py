@@ -7,7 +7,7 @@ from itertools import pairwise
 import nbformat
 
 from seabattle.course.handout import students_edition
-from seabattle.course.notebook_files import lesson_path
+from seabattle.notebook_files import lesson_path
 
 
 def solved(exercise, solution):

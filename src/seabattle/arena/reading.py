@@ -8,14 +8,13 @@ from importlib.util import decode_source
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
-
 from seabattle.arena.notebook_code.alterations import is_written_as_a_bot
 from seabattle.arena.notebook_code.dependencies import Dependencies
 from seabattle.arena.notebook_code.statements import Statement, statements_in, without_magics
 from seabattle.arena.scripts import HIDE, Script, ScriptPart
 from seabattle.arena.students import original_stem
-from seabattle.sea.errors import listed
+from seabattle.notebook_files import parse_notebook
+from seabattle.sea.errors import SeaBattleError, listed
 
 SUFFIXES = ".py", ".ipynb"
 NO_BOT = "no function called bot, of (view, rng)."
@@ -36,20 +35,6 @@ class Claim(IntEnum):
 class Reading(NamedTuple):
     script: Script
     claim: Claim
-
-
-class _Metadata(msgspec.Struct):
-    tags: list[str] = []
-
-
-class _Cell(msgspec.Struct):
-    cell_type: str
-    source: str | list[str] = ""
-    metadata: _Metadata = msgspec.field(default_factory=_Metadata)
-
-
-class _HandInNotebook(msgspec.Struct):
-    cells: list[_Cell]
 
 
 def read_hand_in(path: Path, content: bytes, suffix: str, *, hiding: bool) -> Reading:
@@ -78,14 +63,14 @@ def _python_file(path: Path, content: bytes, extras: set[str]) -> Reading:
 
 def _notebook(path: Path, content: bytes, extras: set[str]) -> Reading:
     try:
-        cells = msgspec.json.decode(content.decode("utf-8-sig"), type=_HandInNotebook).cells
-    except (ValueError, msgspec.DecodeError) as error:
-        return Reading(Script(path, problem=f"not a notebook that can be read: {error}."), Claim.NONE)
-    sources = ["".join(cell.source) if cell.cell_type == "code" else "" for cell in cells]
+        cells, _ = parse_notebook(content, path.name)
+    except SeaBattleError:
+        return Reading(Script(path, problem="not a notebook that can be read."), Claim.NONE)
+    sources = [cell.code for cell in cells]
     own, solutions = list[Statement](), list[Statement]()
     for statement in _without_loops_over_bots(statements_in(sources)):
-        (solutions if "solution" in cells[statement.cell].metadata.tags else own).append(statement)
-    examples = [each for each in own if "example" in cells[each.cell].metadata.tags]
+        (solutions if cells[statement.cell].tagged("solution") else own).append(statement)
+    examples = [each for each in own if cells[each.cell].tagged("example")]
     helpers = _helpers(own).union(_functions(examples))
     names, claim = _bot_names(own, original_stem(path), helpers)
     if not names:

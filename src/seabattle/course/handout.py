@@ -13,7 +13,7 @@ from typing import Any
 import msgspec
 
 from seabattle.arena.notebook_code.statements import statements_in
-from seabattle.course.notebook_files import NotebookCell, notebook_bytes, parse_notebook
+from seabattle.notebook_files import NotebookCell, notebook_bytes, parse_notebook
 from seabattle.sea.errors import SeaBattleError, listed
 
 _FOLDED_SOLUTION = re.compile(

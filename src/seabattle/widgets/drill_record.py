@@ -15,7 +15,8 @@ from uuid import uuid4
 import msgspec
 from IPython.display import publish_display_data
 
-from seabattle.sea.errors import counted
+from seabattle.notebook_files import cells_of
+from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea.files import write_text
 from seabattle.store.home import home
 from seabattle.widgets.kernel import this_run
@@ -60,9 +61,9 @@ class DrillKeeper:
         records = []
         with suppress(*_UNREADABLE):
             records.append(msgspec.json.decode(self._file.read_bytes(), type=DrillRecord))
-        with suppress(*_UNREADABLE):
-            for cell in json.loads(Path(self._notebook).read_bytes())["cells"]:
-                records += records_in(cell.get("outputs", []))
+        with suppress(SeaBattleError):
+            for cell in cells_of(Path(self._notebook)):
+                records += records_in(cell.outputs)
         mine = [each for each in records if (each.name, each.questions) == (self._name, self._questions)]
         return [answer for record in mine for answer in record.answers]
 

@@ -12,7 +12,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from pygments.formatters import HtmlFormatter  # type: ignore[import-untyped]
 
 from seabattle.course.marking.running import Judged, Run
-from seabattle.course.notebook_files import NotebookCell
+from seabattle.notebook_files import NotebookCell
 
 _SHOWN = "text/html", "text/markdown", "image/png", "image/jpeg", "text/plain"
 _TAGS = (

@@ -8,7 +8,7 @@ from seabattle.arena.limits import Limits, Stage
 from seabattle.arena.status import Status
 from seabattle.course.marking.lessons import Lesson
 from seabattle.course.marking.matching import guesses_in, lesson_of, steps_of
-from seabattle.course.notebook_files import parse_notebook
+from seabattle.notebook_files import parse_notebook
 from seabattle.sea.errors import SeaBattleError
 
 _SECONDS_OF_SLACK = 60

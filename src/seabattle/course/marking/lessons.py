@@ -10,8 +10,8 @@ from pathlib import Path
 from seabattle.arena.notebook_code.dependencies import Dependencies
 from seabattle.arena.notebook_code.statements import Statement, statements_in
 from seabattle.course.handout import files_used, students_cells
-from seabattle.course.notebook_files import NotebookCell
 from seabattle.course.predictions import guess_in
+from seabattle.notebook_files import NotebookCell
 from seabattle.sea.errors import SeaBattleError
 
 

@@ -16,7 +16,7 @@ from seabattle.arena.students import Roster, StudentFiles, students_in
 from seabattle.course.marking.job import Marked, MarkingJob
 from seabattle.course.marking.lessons import Lesson, read_lesson
 from seabattle.course.marking.marks import Marks
-from seabattle.course.notebook_files import lesson_path, notebook_bytes, shipped_notebooks
+from seabattle.notebook_files import lesson_path, notebook_bytes, shipped_notebooks
 from seabattle.sea.errors import SeaBattleError, listed
 from seabattle.sea.files import PathLike
 

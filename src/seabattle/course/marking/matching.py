@@ -8,8 +8,8 @@ from typing import NamedTuple
 from seabattle.arena.notebook_code.statements import Statement, statements_in
 from seabattle.course.marking import judge
 from seabattle.course.marking.lessons import Exercise, Lesson, arguments_of, calls_in
-from seabattle.course.notebook_files import NotebookCell
 from seabattle.course.predictions import guess_in
+from seabattle.notebook_files import NotebookCell
 
 
 class Answer(NamedTuple):

@@ -27,7 +27,7 @@ def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
 
 def run(options: Namespace) -> int:
     from seabattle.course.handout import hand_out
-    from seabattle.course.notebook_files import lesson_path, shipped_notebooks
+    from seabattle.notebook_files import lesson_path, shipped_notebooks
 
     folder = options.folder.expanduser()
     if folder.suffix == ".ipynb":

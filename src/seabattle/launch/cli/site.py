@@ -7,8 +7,8 @@ from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
-from seabattle.launch.lab.shipped import FIRST_NOTEBOOK
 from seabattle.link.address import LOOPBACK
+from seabattle.notebook_files import FIRST_NOTEBOOK
 from seabattle.sea.errors import SeaBattleError, listed
 
 _FROM_THE_EXTRA = [

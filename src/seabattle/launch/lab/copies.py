@@ -6,7 +6,8 @@ from pathlib import Path
 
 import msgspec
 
-from seabattle.launch.lab.shipped import cells_of, shipped_notebooks
+from seabattle.notebook_files import cells_of, shipped_notebooks
+from seabattle.sea.errors import SeaBattleError
 
 MANIFEST = ".seabattle-copies.json"
 
@@ -69,23 +70,16 @@ def _is_untouched(copy: Path, digests: set[str]) -> bool:
     from seabattle.widgets.drill_record import records_in  # It loads IPython, which most starts need not.
 
     try:
-        outputs = [
-            each for cell in json.loads(copy.read_bytes())["cells"] for each in cell.get("outputs", [])
-        ]
-        return _cells_digest(copy) in digests and not any(record.answers for record in records_in(outputs))
-    except (
-        OSError,
-        ValueError,
-        LookupError,
-        TypeError,
-        AttributeError,
-    ):  # Whatever it is now, it is the user's.
+        outputs = [each for cell in cells_of(copy) for each in cell.outputs]
+    except SeaBattleError:  # Whatever it is now, it is the user's.
         return False
+    return _cells_digest(copy) in digests and not any(record.answers for record in records_in(outputs))
 
 
 def _cells_digest(notebook: Path) -> str:
     # Running is not editing: it changes outputs, and Shift+Enter on the last cell adds an empty one.
-    return _digest(json.dumps([cell for cell in cells_of(notebook) if cell.source.strip()]).encode())
+    cells = [(cell.cell_type, cell.text) for cell in cells_of(notebook) if cell.text.strip()]
+    return _digest(json.dumps(cells).encode())
 
 
 def _digest(content: bytes) -> str:

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from seabattle.launch.lab.copies import refresh_copies
-from seabattle.launch.lab.shipped import FIRST_NOTEBOOK
+from seabattle.notebook_files import FIRST_NOTEBOOK
 
 EXTENSIONS = Path(__file__).parents[2] / "static" / "labextensions"
 

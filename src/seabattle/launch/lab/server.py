@@ -10,13 +10,13 @@ from tornado.web import authenticated
 
 from seabattle.launch.lab.first_game import cells_for_first_game
 from seabattle.launch.lab.shadows import shadowing_modules
-from seabattle.launch.lab.shipped import cells_of, shipped_notebooks
+from seabattle.notebook_files import cells_of, shipped_notebooks
 
 
 @cache
 def first_games() -> dict[str, list[str]]:
     return {
-        path.name: cells_for_first_game([cell.source for cell in cells_of(path) if cell.kind == "code"])
+        path.name: cells_for_first_game([cell.code for cell in cells_of(path) if cell.cell_type == "code"])
         for path in shipped_notebooks()
     }
 

@@ -11,8 +11,8 @@ import nbformat
 from seabattle.course.handout import students_edition
 from seabattle.launch.lab.first_game import cells_for_first_game
 from seabattle.launch.lab.shadows import shadowing_modules
-from seabattle.launch.lab.shipped import cells_of, shipped_notebooks
 from seabattle.launch.site.pyodide import is_a_site
+from seabattle.notebook_files import cells_of, shipped_notebooks
 from seabattle.sea.errors import SeaBattleError
 
 _KERNEL = {"name": "python", "display_name": "Python (Pyodide)", "language": "python"}
@@ -85,7 +85,7 @@ def _read(path: Path, *, handout: bool) -> Any:
 def write_first_games(site: Path, files: Path) -> None:
     """What `seabattle lab`'s server tells its extension, as a file: which cells start each first game."""
     cells = {
-        path.name: cells_for_first_game([cell.source for cell in cells_of(path) if cell.kind == "code"])
+        path.name: cells_for_first_game([cell.code for cell in cells_of(path) if cell.cell_type == "code"])
         for path in shipped_notebooks()
     }
     (site / "seabattle/first-games").write_text(

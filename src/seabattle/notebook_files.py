@@ -10,12 +10,13 @@ import msgspec
 from seabattle.sea.errors import SeaBattleError, quote
 from seabattle.sea.files import checked_path
 
+FIRST_NOTEBOOK = "01-play.ipynb"
 _MOST_MEGABYTES = 50
 
 
 class NotebookCell(msgspec.Struct):
     cell_type: str
-    source: str | list[str]
+    source: str | list[str] = ""
     id: str | None = None
     metadata: dict[str, Any] = {}
     outputs: list[dict[str, Any]] = []
@@ -57,8 +58,13 @@ def parse_notebook(content: bytes, name: str) -> tuple[list[NotebookCell], dict[
         raise SeaBattleError(f"{quote(name)} is damaged, or is not a Jupyter notebook.") from error
 
 
+def cells_of(notebook: Path) -> list[NotebookCell]:
+    """Raises `SeaBattleError` if the file cannot be read as a notebook."""
+    return parse_notebook(notebook_bytes(notebook), notebook.name)[0]
+
+
 def shipped_notebooks() -> list[Path]:
-    package = Path(__file__).parents[1]
+    package = Path(__file__).parent
     # An editable install leaves the notebooks at the top of the checkout.
     folder = package / "notebooks" if (package / "notebooks").is_dir() else package.parents[1] / "notebooks"
     return sorted(folder.glob("*.ipynb"))
