@@ -34,7 +34,7 @@ def sea_battle_positions(rules: Rules) -> Iterator[tuple[str, View]]:
     ends = {longest.squares[0], longest.squares[-1]}
     yield "a ship hit at both ends", seen(fleet, ends.__contains__)
     yield "every ship wounded at once", seen(fleet, {ship.squares[0] for ship in fleet}.__contains__)
-    sunk = "a ship sunk, and not told so" if rules.announce == "nothing" else "a wreck, and no live hit"
+    sunk = "a ship sunk, and not told so" if rules.hides_sinkings else "a wreck, and no live hit"
     yield sunk, seen(fleet, shortest.squares.__contains__)
     yield "one ship left", seen(fleet, lambda square: fleet.ship_at(square) not in (None, shortest))
     yield "one colour of the checkerboard used up", seen(fleet, lambda square: sum(square) % 2 == 0)

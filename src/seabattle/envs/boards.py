@@ -75,9 +75,9 @@ class Boards:
         self.planes.reshape(-1)[boards * self._blank.size + np.where(hit, HIT, MISS) * squares + aims] = 1
         struck, ships, aims = boards.compress(hit), ships[hit], aims[hit]
         self._unhit[struck, ships] -= 1
-        if self._rules.announce == "hits":
+        if self._rules.names_hits:
             self.planes[struck, len(MARKS) :, aims] = ships[:, None] == np.arange(len(self._rules.fleet))
-        if self._rules.announce != "nothing":
+        if not self._rules.hides_sinkings:
             sank = self._unhit[struck, ships] == 0
             self._sink(struck[sank], ships[sank])
         return struck
@@ -87,7 +87,7 @@ class Boards:
         self.planes[boards, HIT] -= wrecks
         self.planes[boards, SUNK] += wrecks
         self.planes[boards, len(MARKS) + ships] = 0
-        if self._rules.announce == "hits":
+        if self._rules.names_hits:
             self.planes[boards, len(MARKS) :] |= (self._unhit[boards, :, None] > 0) & wrecks[:, None]
 
     def view(self, board: int) -> View:

@@ -157,10 +157,10 @@ def after_shot(view: View, target: Layout, square: Any, seat: int = 0, own_ships
 
 def _told(view: View, target: Layout, aim: Square, seat: int) -> Shot:
     """What the rules let a shot tell (S9, S10, V2, V3)."""
-    ship, announce = target.ship_at(aim), view.rules.announce
+    ship = target.ship_at(aim)
     if ship is None:
         return Shot(aim, ShotResult.MISS, None, seat)
     unhit = [at for at in indices(ship.squares, view.rules) if view.cells[at] != HIT]
-    if len(unhit) == 1 and announce != "nothing":
+    if len(unhit) == 1 and not view.rules.hides_sinkings:
         return Shot(aim, ShotResult.SUNK, ship, seat)
-    return Shot(aim, ShotResult.HIT, None, seat, struck=ship.name if announce == "hits" else None)
+    return Shot(aim, ShotResult.HIT, None, seat, struck=ship.name if view.rules.names_hits else None)

@@ -22,7 +22,7 @@ def read_hits(hits: object, rules: Rules) -> dict[Square, str | None]:
     """Each hit, with the name of its ship if that was given."""
     if not isinstance(hits, Mapping):
         return dict.fromkeys(read_squares(hits, rules, "hits"))
-    if rules.announce != "hits":
+    if not rules.names_hits:
         raise SeaBattleError(
             f"hits must be squares such as ['B7', 'C4'], not the mapping {quote(hits)}. "
             "A shot names its ship only when it sinks it: give such ships in sunk, or use "
@@ -47,7 +47,7 @@ def read_wrecks(sunk: object, rules: Rules, hits: Mapping[Square, str | None]) -
         spans += read_spans(given, rules) if isinstance(given, str) else [read_ship(given, rules)]
         if isinstance(given, Ship) and given.kind in rules.fleet:
             names[given.squares] = given.name
-    if spans and rules.announce == "nothing":
+    if spans and rules.hides_sinkings:
         raise SeaBattleError("With silent sinkings no ship is known to be sunk. Mark its squares as hits.")
     wrecks = name_spans(spans, rules)
     if len(set(names.values())) == len(spans):

@@ -48,10 +48,28 @@ class Rules(Waters):
             salvo=flag(salvo, "salvo"),
             announce=one_of(announce, "announce", ANNOUNCEMENTS),
         )
-        if self.salvo and self.announce == "nothing":
+        if self.salvo and self.hides_sinkings:
             raise SeaBattleError(
                 "Salvo cannot be played with silent sinkings: the number of shots would tell of each sinking."
             )
+
+    @property
+    def names_hits(self) -> bool:
+        """Whether every hit tells the name of its ship.
+
+        >>> sb.Rules(announce="hits").names_hits
+        True
+        """
+        return self.announce == "hits"
+
+    @property
+    def hides_sinkings(self) -> bool:
+        """Whether a shot that sinks a ship is told only as a hit.
+
+        >>> sb.Rules(announce="nothing").hides_sinkings
+        True
+        """
+        return self.announce == "nothing"
 
     def __repr__(self) -> str:
         return f"Rules({', '.join(f'{name}={value!r}' for name, value in stated(self).items())})"

@@ -150,7 +150,7 @@ class View(Pictured):
             cells[row * self.rules.cols + column] = mark
         if shot.ship:
             sunk, afloat = (*sunk, shot.ship), tuple(kind for kind in afloat if kind.name != shot.ship.name)
-        elif self.rules.announce == "nothing" and cells.count(HIT) == sum(self.rules.lengths):
+        elif self.rules.hides_sinkings and cells.count(HIT) == sum(self.rules.lengths):
             afloat = ()
         return {"cells": bytes(cells), "sunk": sunk, "afloat": afloat}
 
@@ -202,7 +202,7 @@ class View(Pictured):
             raise SeaBattleError(f"{both[0]} is marked both as a miss and as a ship. Keep one of them.", both)
         history = [Shot(square, ShotResult.MISS) for square in sorted(missed)]
         for ship in wrecks:
-            name = ship.name if rules.announce == "hits" else None
+            name = ship.name if rules.names_hits else None
             history += [Shot(square, ShotResult.HIT, struck=name) for square in ship.squares[:-1]]
             history.append(Shot(ship.squares[-1], ShotResult.SUNK, ship))
         history += [Shot(at, ShotResult.HIT, struck=struck[at]) for at in sorted(struck.keys() - wrecked)]
@@ -279,7 +279,7 @@ class View(Pictured):
         >>> dict(sb.View.from_marks(sb.Rules(announce="hits"), hits={"B7": "Cruiser"}).struck)
         {B7: 'Cruiser'}
         """
-        shots = self.history if self.rules.announce == "hits" else ()
+        shots = self.history if self.rules.names_hits else ()
         return {shot.square: shot.struck for shot in shots if shot.struck and shot.square in self.hits}
 
     @cached_property

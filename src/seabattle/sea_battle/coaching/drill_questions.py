@@ -113,13 +113,13 @@ def _why_never(kind: str, rules: Rules) -> str | None:
 
 def _wounded(view: View) -> bool:
     """With silent sinkings a hit stays on the board, and matters only while its ship may go on."""
-    return is_finishing(view) if view.rules.announce == "nothing" else bool(view.hits)
+    return is_finishing(view) if view.rules.hides_sinkings else bool(view.hits)
 
 
 def _worth_asking(asked: PosedQuestion) -> bool:
     view = asked.view
     begun, late = bool(view.sunk) or len(view.rules.fleet) == 1, len(view.afloat) <= 2
-    if view.rules.announce == "nothing":
+    if view.rules.hides_sinkings:
         begun, late = True, 2 * len(view.hits) >= sum(view.rules.lengths) or len(view.rules.fleet) == 1
     match asked.kind:
         case "spacing":

@@ -49,7 +49,7 @@ class PosedQuestion:
 
     @property
     def prompt(self) -> str:
-        prompts = _PROMPTS | _SILENT_PROMPTS if self.view.rules.announce == "nothing" else _PROMPTS
+        prompts = _PROMPTS | _SILENT_PROMPTS if self.view.rules.hides_sinkings else _PROMPTS
         shot = len(self.view.history) + len(self.view.aimed) + 1
         return prompts[self.kind].format(square=self.square, shot=shot)
 

@@ -88,7 +88,7 @@ def _finish(view: View) -> Tip | None:
     fired = [shot.square for shot in view.history]
     lead = max(leads, key=lambda lead: max(map(fired.index, lead.hits)))
     hits, squares = lead.hits, tuple(sorted(lead.targets))
-    name, silent = view.struck.get(hits[0]), view.rules.announce == "nothing"
+    name, silent = view.struck.get(hits[0]), view.rules.hides_sinkings
     if len(hits) > 1 and name:
         clue = f"The {name} was hit on {listed(hits)}, which fixes its line."
     elif len(hits) > 1:

@@ -109,7 +109,7 @@ class HardBatch:
             self._closed | spreads[0] & searching if self._aims else self._closed, searching
         )
         # A hit may have nothing left to try: it is all aimed at, or its ship sank unannounced.
-        for avoided in spreads if self._aims or self._rules.announce == "nothing" else ():
+        for avoided in spreads if self._aims or self._rules.hides_sinkings else ():
             if (stuck := ~counts.any(axis=0) & (self.afloat > 0)).any():
                 counts += self._counts(self._closed | avoided, stuck) * stuck.view(np.uint8)
         counts += self._unfired
@@ -123,7 +123,7 @@ class HardBatch:
 
     def land(self) -> None:
         """Fire at the squares aimed at, and mark what the rules tell."""
-        covers, announce = placements(self._rules).covers, self._rules.announce
+        covers = placements(self._rules).covers
         while self._aims:
             aims = self._aims.pop()
             games = np.flatnonzero(aims != NO_AIM)
@@ -131,9 +131,9 @@ class HardBatch:
             self._closed[aims[games], games] = True
             self._closed[aims[struck], struck], self._hits[aims[struck], struck] = False, True
             self._unhit[ships, struck] -= 1
-            if announce == "hits":
+            if self._rules.names_hits:
                 self._named[aims[struck], struck] = ships + 1
-            if announce != "nothing":
+            if not self._rules.hides_sinkings:
                 sunk = self._unhit[ships, struck] == 0
                 wrecks, games = self._fleets[ships[sunk], struck[sunk]], struck[sunk]
                 self._hits[:, games] &= ~covers[wrecks].T
@@ -183,8 +183,8 @@ class HardBatch:
     def _ships_for(self, length: int, named: Counts) -> Counts:
         """How many ships could take a placement of this length: by game or, with named hits, by placement."""
         ships = np.flatnonzero(np.equal(self._rules.lengths, length))
-        afloat = (self._unhit[ships] > 0) | (self._rules.announce == "nothing")
-        if self._rules.announce != "hits":
+        afloat = (self._unhit[ships] > 0) | (self._rules.hides_sinkings)
+        if not self._rules.names_hits:
             return np.asarray(afloat.sum(axis=0, dtype=self._count_type))
         named_under = _sums_down(named > 0, length)
         able = np.zeros(named_under.shape, dtype=self._count_type)

@@ -47,7 +47,7 @@ def framed(view: View, layouts: Sequence[Layout], weights: Sequence[float]) -> t
         symmetries,
         hits,
         naming,
-        sinkings_told=view.rules.announce != "nothing",
+        sinkings_told=not view.rules.hides_sinkings,
         touching=view.rules.touching,
     )
     return problem, np.min([frames[place] for place in alike], axis=0)
@@ -55,7 +55,7 @@ def framed(view: View, layouts: Sequence[Layout], weights: Sequence[float]) -> t
 
 def _naming(view: View) -> list[Square]:
     """The squares where a hit has told its ship, or would."""
-    return [*view.struck, *view.unfired] if view.rules.announce == "hits" else []
+    return [*view.struck, *view.unfired] if view.rules.names_hits else []
 
 
 @lru_cache(maxsize=16)

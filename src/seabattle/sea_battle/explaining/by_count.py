@@ -74,7 +74,7 @@ def explain_expert(expert: Expert, view: View) -> Explanation:
 
     rule = "Expert scores a square by its true probability, raised where a shot would shorten the search."
     if view.hits:
-        wounded = "Once it has a hit" if view.rules.announce == "nothing" else "With a ship wounded"
+        wounded = "Once it has a hit" if view.rules.hides_sinkings else "With a ship wounded"
         rule = f"{wounded}, Expert fires at the likeliest square, given what it has learnt."
     scores = terms["look-ahead"]
     best = top_squares(scores, view.targets)

@@ -126,7 +126,7 @@ def _read_wreck(text: str, rules: Rules) -> Ship | Span:
 
 def _read_named_hit(text: str, rules: Rules, hits: list[Square]) -> tuple[Square, str]:
     match = re.fullmatch("([1-9][0-9]?)@(.+)", text)
-    ships = len(rules.fleet) if rules.announce == "hits" else 0
+    ships = len(rules.fleet) if rules.names_hits else 0
     if match and int(match[1]) <= ships and (square := rules.square(match[2])) in hits:
         return square, rules.fleet[int(match[1]) - 1].name
     raise _damaged(f"{quote(text)} is not a named hit on its fleet")

@@ -33,7 +33,7 @@ def smallest_afloat(view: View) -> int:
 
 def the_smallest(view: View) -> str:
     """With silent sinkings, nobody is told which ships are left."""
-    return "the smallest ship" if view.rules.announce == "nothing" else "the smallest ship left"
+    return "the smallest ship" if view.rules.hides_sinkings else "the smallest ship left"
 
 
 def search_grids(view: View, open_squares: Iterable[Square]) -> list[tuple[Square, ...]]:

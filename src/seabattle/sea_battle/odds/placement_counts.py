@@ -79,7 +79,7 @@ def count_map(view: View) -> CountMap:
     """
     sets = _sets(checked_view(view).rules)
     unfired, rounds, finishing = _to_count(view, sets)
-    if view.rules.announce != "nothing":
+    if not view.rules.hides_sinkings:
         not_all_hit = _on_any(sets, unfired + indices(view.aimed, view.rules))
         rounds = [counted & not_all_hit for counted in rounds]
     each = [np.bitwise_count(sets.on_words & sets.as_words(counted)) for counted in rounds]
@@ -145,7 +145,7 @@ def _to_count(view: View, sets: _Sets) -> _ToCount:
         ruled_out |= sets.of_ship[name] ^ sets.on[row * view.rules.cols + column]
     fits = sets.every & ~ruled_out
     rounds = [fits & sets.on[hit] for hit in hits]
-    if view.aimed or view.rules.announce == "nothing":
+    if view.aimed or view.rules.hides_sinkings:
         # A hit may have nothing left to try: it is all aimed at, or its ship sank unannounced.
         within_reach = _on_any(sets, unfired)
         rounds = [counted for counted in rounds if counted & within_reach]

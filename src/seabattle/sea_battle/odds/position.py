@@ -61,7 +61,7 @@ def position_of(view: View, supposed_ship: Square | None = None) -> Position:
     lengths = tuple(kind.length for group in groups for kind in group.kinds)
     allowed = reduce(or_, [group.placements for group in groups], np.zeros(len(table), dtype=np.bool_))
     allowed &= ~(table.covers @ ((cells == MISS) | (cells == SUNK)))
-    if rules.announce != "nothing":  # A ship hit on every square would have been announced as sunk.
+    if not rules.hides_sinkings:  # A ship hit on every square would have been announced as sunk.
         allowed &= table.covers @ (cells != HIT)
     found = sorted(view.hits | ({supposed_ship} if supposed_ship else set()))
     if not rules.touching:
@@ -73,13 +73,13 @@ def position_of(view: View, supposed_ship: Square | None = None) -> Position:
 def one_shot_from_sinking(view: View) -> Flags:
     """By placement: whether one more hit on it would be told as a sinking."""
     unhit = placements(view.rules).covers[:, np.isin(view.grid.ravel(), (UNFIRED, AIMED))].sum(axis=1)
-    last: Flags = (unhit == 1) & (view.rules.announce != "nothing")
+    last: Flags = (unhit == 1) & (not view.rules.hides_sinkings)
     return last
 
 
 def told_apart(view: View) -> list[ShipGroup]:
     """The ships afloat, sorted by what a hit that sinks nothing would say of them."""
-    if view.rules.announce == "hits":
+    if view.rules.names_hits:
         return ship_groups(view)
     return [ShipGroup((), placements(view.rules).length > 0)]
 
@@ -98,7 +98,7 @@ def why_impossible(view: View) -> SeaBattleError:
     def refusal(cause: str, at: list[Square]) -> SeaBattleError:
         return SeaBattleError(f"No layout fits these marks: {cause}", at)
 
-    silent = view.rules.announce == "nothing"
+    silent = view.rules.hides_sinkings
     if silent and len(hits) > sum(position.lengths):
         return refusal(
             f"there are {len(hits)} hits, and the fleet has {sum(position.lengths)} squares.", hits

@@ -73,7 +73,7 @@ class PositionEditor(Screen):
     def mark(self, square: object, mark: object) -> None:
         """A mark on a wreck raises the whole ship again."""
         view, at = self.view, self.view.rules.square(square)
-        named = view.rules.announce == "hits" and str(mark).strip().lower() not in MARKS
+        named = view.rules.names_hits and str(mark).strip().lower() not in MARKS
         kind = "hit" if named else one_of(mark, "A mark", MARKS)
         hits = {hit: view.struck.get(hit) for hit in view.hits - {at}}
         if kind == "hit":
@@ -105,6 +105,6 @@ class PositionEditor(Screen):
             line=view.share(),
             notes=pasted.notes if pasted else self._notes,
             questions=pasted.questions if pasted else [],
-            tools=["miss", "hit", *["sunk"] * (view.rules.announce != "nothing"), "erase"],
-            ships=[kind.name for kind in view.afloat if view.rules.announce == "hits"],
+            tools=["miss", "hit", *["sunk"] * (not view.rules.hides_sinkings), "erase"],
+            ships=[kind.name for kind in view.afloat if view.rules.names_hits],
         )

@@ -24,8 +24,8 @@ def with_fleet(rules: Rules, name: str) -> Rules:
 def variants_of(rules: Rules) -> list[Variant]:
     on: dict[Variant, bool] = {
         "salvo": rules.salvo,
-        "named": rules.announce == "hits",
-        "silent": rules.announce == "nothing",
+        "named": rules.names_hits,
+        "silent": rules.hides_sinkings,
     }
     return [variant for variant in on if on[variant]]
 
