@@ -21,7 +21,7 @@ RULES = [
     sb.Rules(rows=3, cols=7, fleet=(1, 5, 2), touching=True),
     sb.Rules(rows=26, cols=26, fleet=(26, *[2] * 19)),
 ]
-each_rules = pytest.mark.parametrize("rules", RULES, ids=lambda rules: rules.sea[:24])
+each_rules = pytest.mark.parametrize("rules", RULES, ids=lambda rules: rules.layout_key[:24])
 FLEET = "A1-E1 A3-D3 A5-C5 A7-C7 A9-B9"
 
 

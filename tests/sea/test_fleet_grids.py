@@ -106,7 +106,9 @@ def test_a_bad_drawing_names_its_fault(text, legend, cause):
 
 
 @pytest.mark.parametrize(
-    "rules", [sb.HASBRO, TOUCHING, sb.Rules(rows=7, cols=5, fleet=[3, 2, 2, 1])], ids=lambda rules: rules.sea
+    "rules",
+    [sb.HASBRO, TOUCHING, sb.Rules(rows=7, cols=5, fleet=[3, 2, 2, 1])],
+    ids=lambda rules: rules.layout_key,
 )
 def test_random_fleets_read_back_in_every_style_that_a_view_does(rules):
     chance = random.Random(0)

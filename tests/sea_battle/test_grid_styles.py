@@ -31,7 +31,7 @@ def some_views(rules):
     return [view for seed in range(3) for view, _ in positions(rules, seed)]
 
 
-@pytest.mark.parametrize("rules", BOARDS, ids=lambda rules: rules.sea)
+@pytest.mark.parametrize("rules", BOARDS, ids=lambda rules: rules.layout_key)
 def test_random_positions_read_back_the_same_in_every_style(rules):
     chance, views = random.Random(0), some_views(rules)
     for style in STYLES:
@@ -124,7 +124,7 @@ def test_a_character_that_is_not_utf8_matters_only_in_the_grid(tmp_path):
 ODD_NAMES = sb.Rules(rows=5, cols=5, fleet=[("Şile; a=b, c", 2), ("100%", 2)], fire_again=False)
 
 
-@pytest.mark.parametrize("rules", [*VARIANTS, LARGEST, ODD_NAMES], ids=lambda rules: rules.sea)
+@pytest.mark.parametrize("rules", [*VARIANTS, LARGEST, ODD_NAMES], ids=lambda rules: rules.layout_key)
 def test_a_shared_line_brings_its_rules_and_the_names_of_its_wrecks(rules):
     views = [view for view, _ in positions(rules, 0)]
     for view in views[:: len(views) // 12 + 1] + views[-1:]:

@@ -29,7 +29,7 @@ SMALL = [
     sb.Rules(rows=4, cols=4, fleet=[2, 1, 1]),
 ]
 EVERY = [
-    pytest.param(replace(rules, **options), id=f"{name}, {rules.sea}")
+    pytest.param(replace(rules, **options), id=f"{name}, {rules.layout_key}")
     for name, options in VARIANTS.items()
     for rules in SMALL
 ]

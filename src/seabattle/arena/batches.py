@@ -20,10 +20,10 @@ from seabattle.arena.limits import Limits
 from seabattle.arena.referee import Ejection, Forfeit, Loader, Referee, described, seed_globals
 from seabattle.arena.specifics import specifics_of
 from seabattle.arena.status import Status
+from seabattle.sea.board_rules import indices
 from seabattle.sea.chance import stream
 from seabattle.sea.duel import SEATS
 from seabattle.sea.errors import SeaBattleError
-from seabattle.sea.waters import indices
 from seabattle.sea_battle.game import after_shot
 from seabattle.sea_battle.view import View
 from seabattle.store.saved_games import to_json

@@ -17,8 +17,8 @@ from seabattle.arena.runners import runner_for
 from seabattle.arena.specifics import specifics_of
 from seabattle.arena.status import Status
 from seabattle.play.levels import bot_map
+from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.pictures.pictured import png
-from seabattle.sea.waters import Waters
 from seabattle.sea_battle.rules import SEA_BATTLE
 from seabattle.sea_battle.view import View
 
@@ -95,7 +95,7 @@ class Check:
 
 
 def check_bot(
-    bot: object, *, rules: Waters = SEA_BATTLE, time_limit: float = 1.0, setup_limit: float = 20.0
+    bot: object, *, rules: BoardRules = SEA_BATTLE, time_limit: float = 1.0, setup_limit: float = 20.0
 ) -> Check:
     """Try a bot on awkward positions, to see that its moves are legal and in time. It does not judge skill.
 

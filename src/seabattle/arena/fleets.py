@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.chance import stream
 from seabattle.sea.layout import Layout, layout_under
-from seabattle.sea.waters import Waters
 
 FLEET_STREAM, BOT_STREAM, GLOBALS_STREAM, SEARCH_STREAM = range(4)
 
@@ -18,14 +18,16 @@ class OwnFleet(NamedTuple):
     fault: str | None = None
 
 
-def numbered_fleet(rules: Waters, root: np.random.SeedSequence, number: int) -> Layout:
+def numbered_fleet(rules: BoardRules, root: np.random.SeedSequence, number: int) -> Layout:
     return Layout.random(rules, stream(root, number, FLEET_STREAM))
 
 
-def own_or_dealt(own: OwnFleet | None, rules: Waters, root: np.random.SeedSequence, number: int) -> Layout:
+def own_or_dealt(
+    own: OwnFleet | None, rules: BoardRules, root: np.random.SeedSequence, number: int
+) -> Layout:
     return Layout.parse(own.text, rules) if own and own.text else numbered_fleet(rules, root, number)
 
 
-def checked_text(rules: Waters, answer: object) -> str:
+def checked_text(rules: BoardRules, answer: object) -> str:
     """Read back, since the text is all that leaves the bot's process."""
     return str(Layout.parse(str(layout_under(rules, answer)), rules))

@@ -9,7 +9,7 @@ import numpy as np
 from seabattle.arena.batches import Batch, BattleBatch, HidingBatch, Played, RunBatch
 from seabattle.arena.fleets import OwnFleet
 from seabattle.arena.specifics import specifics_of
-from seabattle.sea.waters import Waters
+from seabattle.sea.board_rules import BoardRules
 
 
 class Fixture(NamedTuple):
@@ -21,7 +21,13 @@ class Fixture(NamedTuple):
 
 class Scoresheet:
     def __init__(
-        self, names: tuple[str, ...], rules: Waters, root: np.random.SeedSequence, games: int, *, hiding: bool
+        self,
+        names: tuple[str, ...],
+        rules: BoardRules,
+        root: np.random.SeedSequence,
+        games: int,
+        *,
+        hiding: bool,
     ) -> None:
         self.names, self.rules, self.root, self.hiding = names, rules, root, hiding
         self.specifics = specifics_of(rules)

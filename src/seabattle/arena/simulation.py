@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from seabattle.arena.fleets import BOT_STREAM, numbered_fleet
+from seabattle.sea.board_rules import indices
 from seabattle.sea.chance import margin, root_seed, stream
 from seabattle.sea.errors import SeaBattleError, checked_bot, counted, is_iterable, quote, whole_number
 from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea.placements import Integers
-from seabattle.sea.waters import indices
 from seabattle.sea_battle.bots.levels import Bot
 from seabattle.sea_battle.bots.solo import sink
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules

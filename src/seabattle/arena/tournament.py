@@ -19,10 +19,10 @@ from seabattle.arena.results import Tournament
 from seabattle.arena.runners import Runner, runner_for
 from seabattle.arena.scores import Fixture, Scoresheet
 from seabattle.games import kind_of_rules
+from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.chance import root_seed
 from seabattle.sea.errors import SeaBattleError, flag, whole_number
 from seabattle.sea.files import PathLike
-from seabattle.sea.waters import Waters
 from seabattle.sea_battle.rules import SEA_BATTLE
 
 MOST_GAMES = 100_000
@@ -36,7 +36,7 @@ class _Bar(tqdm):  # type: ignore[type-arg]
 def tournament(
     bots: Mapping[str, Any] | PathLike | FolderAndBots,
     *,
-    rules: Waters = SEA_BATTLE,
+    rules: BoardRules = SEA_BATTLE,
     games: int = 1000,
     seed: int | None = 0,
     workers: int | None = None,

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 
+from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.errors import SeaBattleError, quote
-from seabattle.sea.waters import Waters
 
 POINTS = 3
 ROUNDS = 30
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class ArmadaRules(Waters):
+class ArmadaRules(BoardRules):
     def __init__(self) -> None:
         fleet = ("Battleship", 4), ("Cruiser", 3), ("Destroyer", 2), ("Submarine", 2)
         super().__init__(rows=8, cols=8, fleet=fleet, touching=True)

@@ -21,10 +21,10 @@ from seabattle.course.reading_answers import (
     shown,
 )
 from seabattle.course.verdict import NotYet
+from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.errors import SeaBattleError, as_tuple, quote, real_number
 from seabattle.sea.placements import Floats
 from seabattle.sea.squares import Square
-from seabattle.sea.waters import Waters
 
 Reason = str | Callable[[Square], str]
 
@@ -176,7 +176,7 @@ def expect_array(
         raise NotYet(words.strip(), view, [square])
 
 
-def _rules_of(view: object) -> Waters:
+def _rules_of(view: object) -> BoardRules:
     if isinstance(view, AnyView):
         return view.rules
     raise SeaBattleError(f"view must be a view of either game, such as game.view(0), not {quote(view)}.")

@@ -32,5 +32,5 @@ def _finished() -> Iterator[Game]:
     for past in games.find(wait=PATIENTLY).games:
         if past.result != "unfinished":
             with suppress(StoreError):  # One damaged game should not stop a lesson.
-                if isinstance(game := past.game, Game) and game.rules.sea == SEA_BATTLE.sea:
+                if isinstance(game := past.game, Game) and game.rules.layout_key == SEA_BATTLE.layout_key:
                     yield game

@@ -9,7 +9,7 @@ from seabattle.play.levels import Level
 from seabattle.play.names import DEFAULT_NAME, name_key
 from seabattle.play.notices import Notice
 from seabattle.play.session import Session
-from seabattle.sea.waters import Waters
+from seabattle.sea.board_rules import BoardRules
 from seabattle.store import fleets
 from seabattle.store.autosave import failure_notice
 from seabattle.store.writer import Write, write_soon
@@ -36,8 +36,10 @@ class ExpertMemory:
         if isinstance(event, events.Ended) and not match.prepared:
             self._expert.learn(fleet)
             self._write(partial(fleets.remember, player, fleet))
-        elif (name_key(player), rules.sea) != self._recalled_for or isinstance(event, events.WinsMoved):
-            self._recalled_for = name_key(player), rules.sea
+        elif (name_key(player), rules.layout_key) != self._recalled_for or isinstance(
+            event, events.WinsMoved
+        ):
+            self._recalled_for = name_key(player), rules.layout_key
             self._expert.forget()
             read_soon(self._session, partial(self._recall, player, rules))
 
@@ -47,7 +49,7 @@ class ExpertMemory:
             session.scheduler, object(), write, lambda why: session.notify(Notice.STORE, failure_notice(why))
         )
 
-    def _recall(self, player: str, rules: Waters) -> None:
+    def _recall(self, player: str, rules: BoardRules) -> None:
         recalled = fleets.recall(player, rules)
 
         def learn() -> None:

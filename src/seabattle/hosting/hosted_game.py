@@ -25,9 +25,9 @@ from seabattle.play.screens.scheduler import Scheduler
 from seabattle.play.screens.wire import Command
 from seabattle.play.seat import Seat
 from seabattle.play.session import Session
+from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout import Layout, layout_under
-from seabattle.sea.waters import Waters
 from seabattle.store.autosave import Autosave
 from seabattle.store.preferences import Recalled, remember_choices_of
 
@@ -58,7 +58,7 @@ class HostedGame(Generic[G]):
 
 def host_game(
     kind: PlayableKind[G],
-    rules: Waters,
+    rules: BoardRules,
     recalled: Recalled,
     scheduler: Scheduler,
     *,

@@ -89,4 +89,4 @@ def streak(hunts: Sequence[PastHunt], day: date) -> int:
 
 def _as_hunted(rules: Rules) -> object:
     """The rules that matter when nobody fires back."""
-    return rules.sea, rules.announce
+    return rules.layout_key, rules.announce

@@ -13,11 +13,11 @@ from seabattle.play.screens.wire import ChooseHeatmap, Question, ShowTips
 from seabattle.play.seat import By, Mover
 from seabattle.play.session import Session
 from seabattle.play.why import asked_about
+from seabattle.sea.board_rules import LONGEST_SIDE
 from seabattle.sea.duel import SEATS
 from seabattle.sea.errors import SeaBattleError, checked_bot, flag, one_of, whole_number
 from seabattle.sea.layout import Layout
 from seabattle.sea.ships import Ship
-from seabattle.sea.waters import LONGEST_SIDE
 
 
 def add_commands(session: Session[Any]) -> None:

@@ -8,11 +8,11 @@ from seabattle.play.kind import G, GameKind
 from seabattle.play.match import Match
 from seabattle.play.scoring import Unpaid
 from seabattle.play.seat import Seat
+from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.chance import root_seed, stream
 from seabattle.sea.dealing import deal
 from seabattle.sea.duel import SEATS
 from seabattle.sea.layout import Layout
-from seabattle.sea.waters import Waters
 
 _BOT_STREAM = 2
 Fleets = Sequence[Layout | None]
@@ -23,7 +23,7 @@ Fleets = Sequence[Layout | None]
 class Preferences:
     """What a session's owner has chosen. A new match starts from these, and opening one leaves them alone."""
 
-    rules: Waters
+    rules: BoardRules
     seats: list[Seat]
     fleets: Fleets = (None, None)
     pace: str = "normal"
@@ -51,7 +51,7 @@ class Dealer(Generic[G]):
         return self.deal(chosen.rules, chosen.seats, chosen.fleets)
 
     def deal_again(
-        self, old: Match[G], rules: Waters, fleets: Fleets, starter: int, **options: Any
+        self, old: Match[G], rules: BoardRules, fleets: Fleets, starter: int, **options: Any
     ) -> Match[G]:
         """Between the people of `old` or, if that was against the computer, as preferred."""
         if old.level:
@@ -60,14 +60,14 @@ class Dealer(Generic[G]):
         return self.deal(rules, seats, fleets, starter, help_allowed=old.help_allowed, **options)
 
     def deal(
-        self, rules: Waters, seats: Sequence[Seat], fleets: Fleets, starter: int = 0, **options: Any
+        self, rules: BoardRules, seats: Sequence[Seat], fleets: Fleets, starter: int = 0, **options: Any
     ) -> Match[G]:
         first, second = (fleets[seat] or self.fleet(rules, seat) for seat in SEATS)
         seated = tuple(replace(seats[seat], arranged=fleets[seat] is not None) for seat in SEATS)
         game = self._kind.new_game(rules, first, second, starter)
         return Match(self._kind, game, seated, kept=not self.seeded, **options)
 
-    def fleet(self, rules: Waters, seat: int) -> Layout:
+    def fleet(self, rules: BoardRules, seat: int) -> Layout:
         return Layout(rules, tuple(deal(rules, self.fleet_streams[seat], seeded=self.seeded)))
 
     def prepare(self, game: G) -> Match[G]:

@@ -11,11 +11,11 @@ from seabattle.play.levels import Level
 from seabattle.play.names import Foe
 from seabattle.play.screens.wire import Sea
 from seabattle.play.seat import Mover
+from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.duel import Duel
 from seabattle.sea.layout import Layout
 from seabattle.sea.review import Review
 from seabattle.sea.squares import Square
-from seabattle.sea.waters import Waters
 
 G = TypeVar("G", bound=Duel[Any])
 
@@ -39,7 +39,7 @@ class GameKind(ABC, Generic[G]):
     """The game's one identifier: in a saved game, in the store and on the page."""
     title: ClassVar[str]
     game_type: ClassVar[type]
-    standard_rules: ClassVar[Waters]
+    standard_rules: ClassVar[BoardRules]
     record_type: ClassVar[type[msgspec.Struct]]
     """The keys of a saved game that are particular to this kind."""
     move_noun: ClassVar[str]
@@ -62,7 +62,7 @@ class GameKind(ABC, Generic[G]):
 
     def pays(self, rules: Any) -> bool:
         """Whether a win under these rules earns points."""
-        return bool(rules.sea == self.standard_rules.sea)
+        return bool(rules.layout_key == self.standard_rules.layout_key)
 
     @abstractmethod
     def bots(self) -> dict[str, Callable[..., Any]]:

@@ -11,11 +11,11 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from seabattle.play.screens import drawing, wire
+from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.errors import BotError, SeaBattleError, quote
 from seabattle.sea.heatmap import Heatmap, board_numbers
 from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea.placements import Floats
-from seabattle.sea.waters import Waters
 
 T = TypeVar("T")
 _LONGEST_NAME = 14
@@ -60,7 +60,7 @@ class Level:
             answer = self.bot(view, rng)
             return list(answer) if isinstance(answer, Iterator) else answer
 
-    def hide(self, rules: Waters, rng: np.random.Generator) -> Layout:
+    def hide(self, rules: BoardRules, rng: np.random.Generator) -> Layout:
         with self._calling():
             return layout_under(rules, self.bot.hide(rules, rng))
 

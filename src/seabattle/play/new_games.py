@@ -11,8 +11,8 @@ from seabattle.play.screens.connection import Connection
 from seabattle.play.screens.wire import Question
 from seabattle.play.seat import Seat
 from seabattle.play.session import Session
+from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.duel import SEATS
-from seabattle.sea.waters import Waters
 
 
 def add_new_game_commands(session: Session[Any]) -> None:
@@ -30,13 +30,13 @@ def add_new_game_commands(session: Session[Any]) -> None:
     )
 
 
-def change_rules(session: Session[Any], rules: Waters) -> None:
+def change_rules(session: Session[Any], rules: BoardRules) -> None:
     """In set-up: deal both fleets afresh under these rules (S14)."""
     old, preferences = session.match, session.preferences
     new = session.dealer.deal_again(old, rules, (None, None), old.kind.starter(old.game), rules_changed=True)
     with session.change():
         if old.phase == "setup" and _replace(session, old, new):
-            if rules.sea != preferences.rules.sea:
+            if rules.layout_key != preferences.rules.layout_key:
                 preferences.fleets = None, None
             preferences.rules = rules
             session.announce(events.RulesChosen(old.game.rules))
@@ -85,7 +85,7 @@ def _new_game(session: Session[Any]) -> None:
         return
     starter = 1 - old.kind.starter(old.game) if old.started else 0
     rules = old.game.rules  # The guests agreed to these, whatever the owner's own are.
-    fleets = chosen.fleets if rules.sea == chosen.rules.sea else (None, None)
+    fleets = chosen.fleets if rules.layout_key == chosen.rules.layout_key else (None, None)
     _replace(session, old, session.dealer.deal_again(old, rules, fleets, starter))
 
 

@@ -13,7 +13,7 @@ from seabattle.play.screens.scheduler import Scheduler
 from seabattle.play.screens.screen import Screen
 from seabattle.play.session import Session
 from seabattle.play.wire import GameSnapshot, MatchState
-from seabattle.sea.waters import Waters
+from seabattle.sea.board_rules import BoardRules
 
 
 class PlayableKind(GameKind[G]):
@@ -21,7 +21,7 @@ class PlayableKind(GameKind[G]):
     analyser: Callable[[Any, Scheduler], Screen] | None = None
     """Makes the screen that analyses a view, if this game has one."""
 
-    def remembered_rules(self, choices: Mapping[str, Any]) -> Waters:
+    def remembered_rules(self, choices: Mapping[str, Any]) -> BoardRules:
         """The standard rules, with whatever of them the player has chosen before."""
         return self.standard_rules
 

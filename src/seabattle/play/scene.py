@@ -11,9 +11,9 @@ from seabattle.play.scoring import FRIEND, Unpaid
 from seabattle.play.screens.connection import Connection
 from seabattle.play.screens.wire import Snapshot
 from seabattle.play.session import Session
+from seabattle.sea.board_rules import indices
 from seabattle.sea.duel import SEATS
 from seabattle.sea.errors import listed
-from seabattle.sea.waters import indices
 
 _UNPAID = {
     Unpaid.FROM_CODE: "it was played from code",

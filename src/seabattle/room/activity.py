@@ -10,8 +10,8 @@ from seabattle.play.screens.wire import Command, Snapshot
 from seabattle.play.session import Session
 from seabattle.room.records import Records, Student, Task
 from seabattle.room.wire import Exhibit
+from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.errors import SeaBattleError
-from seabattle.sea.waters import Waters
 
 Place = tuple[Session[Any], int]
 """A session, and a seat in it."""
@@ -20,7 +20,7 @@ Place = tuple[Session[Any], int]
 class Activity(ABC):
     """Making one reads its task, and may be slow. Its methods run under the lock, unless they say not."""
 
-    rules: Waters
+    rules: BoardRules
 
     def __init__(self, records: Records, task: Task) -> None:
         self.records, self.task = records, task

@@ -12,8 +12,8 @@ from seabattle.play.screens.wire import Command, Heat
 from seabattle.room import wire
 from seabattle.room.activity import Activity
 from seabattle.room.records import Entry, Records, Student, Task
+from seabattle.sea.board_rules import indices
 from seabattle.sea.errors import SeaBattleError, listed
-from seabattle.sea.waters import indices
 from seabattle.sea_battle.coaching.drills import read_probability
 from seabattle.sea_battle.odds.exact import exact_map
 from seabattle.sea_battle.page.heat import exact_heat

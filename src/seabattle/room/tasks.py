@@ -5,9 +5,9 @@ from dataclasses import replace
 from seabattle.games import kind_of_rules
 from seabattle.room.classroom import Classroom
 from seabattle.room.results import latest_fleets
+from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.chance import root_seed
 from seabattle.sea.layout import Layout
-from seabattle.sea.waters import Waters
 from seabattle.sea_battle.coaching.drill_questions import generated
 from seabattle.sea_battle.hunt.game import HuntGame
 from seabattle.sea_battle.rules import Rules, checked_rules
@@ -41,6 +41,6 @@ def hide(room: Classroom, rules: Rules) -> None:
     room.begin("hide", View(rules).share())
 
 
-def pair(room: Classroom, rules: Waters) -> None:
+def pair(room: Classroom, rules: BoardRules) -> None:
     kind, fleet = kind_of_rules(rules), Layout.random(rules)
     room.begin("pair", to_json(kind.new_game(rules, fleet, fleet)))

@@ -8,16 +8,16 @@ from typing import Any
 
 import numpy as np
 
+from seabattle.sea.board_rules import LONGEST_SIDE, BoardRules
 from seabattle.sea.errors import SeaBattleError, is_iterable, quote
 from seabattle.sea.fleet_grids import FleetGrid
 from seabattle.sea.notation import Span, read_ship, read_spans
 from seabattle.sea.ships import MOST_SHIPS
-from seabattle.sea.waters import LONGEST_SIDE, Waters
 
 _SQUARE_NAME = re.compile(r"\b(?:[^\W\d_]\d{1,2}|\d{1,2}[^\W\d_])\b(?!\+)")
 
 
-def fleet_spans(fleet: object, waters: Waters, legend: object) -> list[Span]:
+def fleet_spans(fleet: object, waters: BoardRules, legend: object) -> list[Span]:
     """The squares of each ship, from text, from a list of ships, or from a matrix."""
     grid = FleetGrid(waters, legend)
     if hasattr(fleet, "__array__"):
@@ -46,13 +46,13 @@ def _is_drawn(text: str) -> bool:
     return len(rows) > 1 and 2 * sum(bool(_SQUARE_NAME.search(row)) for row in rows) < len(rows)
 
 
-def _from_entry(entry: object, waters: Waters) -> list[Span]:
+def _from_entry(entry: object, waters: BoardRules) -> list[Span]:
     if not isinstance(entry, str):
         return [read_ship(entry, waters)]
     return _joined(read_spans(entry, waters), waters)
 
 
-def _from_text(text: str, waters: Waters) -> list[Span]:
+def _from_text(text: str, waters: BoardRules) -> list[Span]:
     """`B2 B4` is two boats if that makes the fleet up, and otherwise the ends of one ship."""
     spans = read_spans(text, waters)
     if len(spans) == len(waters.fleet) and Counter(map(len, spans)) == Counter(waters.lengths):
@@ -61,7 +61,7 @@ def _from_text(text: str, waters: Waters) -> list[Span]:
     return [span for line in lines for span in _joined(line, waters)]
 
 
-def _joined(spans: list[Span], waters: Waters) -> list[Span]:
+def _joined(spans: list[Span], waters: BoardRules) -> list[Span]:
     """Bare squares that share a line of text are one ship: its ends, or all of it."""
     if len(spans) < 2 or any(len(span) > 1 for span in spans):
         return spans
@@ -71,7 +71,7 @@ def _joined(spans: list[Span], waters: Waters) -> list[Span]:
     return [read_ship([span[0] for span in spans], waters)]
 
 
-def _as_matrix(entries: list[Any], waters: Waters) -> list[list[object]] | None:
+def _as_matrix(entries: list[Any], waters: BoardRules) -> list[list[object]] | None:
     """Rows of two numbers are boats as (row, column) pairs, unless they are the shape of the board."""
     if not (
         entries and all(isinstance(row, list | tuple | np.ndarray) and np.iterable(row) for row in entries)

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection
 
+from seabattle.sea.board_rules import LONGEST_SIDE, BoardRules
 from seabattle.sea.errors import SeaBattleError, counted, listed, quote
 from seabattle.sea.grids.cells import Row, checked_text, read_board
 from seabattle.sea.grids.labels import axis
@@ -13,7 +14,6 @@ from seabattle.sea.grids.lines import plain, read_lines
 from seabattle.sea.notation import Span
 from seabattle.sea.squares import Square, all_squares
 from seabattle.sea.tiling import ships_on
-from seabattle.sea.waters import LONGEST_SIDE, Waters
 
 _VIEW_MEANINGS = {"unknown": "water", "miss": "water", "hit": "ship", "sunk": "ship"}
 _NUMBERS = {str(number) for number in range(LONGEST_SIDE + 1)}
@@ -29,7 +29,7 @@ class FleetGrid:
     Any other symbol is a ship, unless the legend names the ships.
     """
 
-    def __init__(self, waters: Waters, legend: object) -> None:
+    def __init__(self, waters: BoardRules, legend: object) -> None:
         self._waters = waters
         given = read_legend(legend, ("water", "ship"), _VIEW_MEANINGS)
         self._ships = {symbol for symbol in given if given[symbol] == "ship"}
@@ -101,7 +101,7 @@ class FleetGrid:
         return ships_on(marked, lengths, self._waters)
 
 
-def _side_by_side(marked: dict[str, set[Square]], waters: Waters) -> bool:
+def _side_by_side(marked: dict[str, set[Square]], waters: BoardRules) -> bool:
     """Whether two different symbols are next to each other."""
     symbol_on = {square: symbol for symbol, squares in marked.items() for square in squares}
     return any(

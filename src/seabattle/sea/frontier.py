@@ -15,8 +15,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.placements import Flags, Integers, placements
-from seabattle.sea.waters import Waters
 
 States = NDArray[Any]
 
@@ -24,7 +24,7 @@ States = NDArray[Any]
 class Frontier:
     """Packs a state into one integer: a field of bits for each column, then one for each length."""
 
-    def __init__(self, waters: Waters, lengths: tuple[int, ...], allowed: Flags) -> None:
+    def __init__(self, waters: BoardRules, lengths: tuple[int, ...], allowed: Flags) -> None:
         table = placements(waters)
         top, left, across = table.top, table.left, table.across
         self.rows, self.cols = waters.shape

@@ -10,6 +10,7 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from seabattle.sea.board_rules import BoardRules, checked_board_rules
 from seabattle.sea.chance import generator
 from seabattle.sea.dealing import deal
 from seabattle.sea.errors import SeaBattleError, listed, quote
@@ -19,7 +20,6 @@ from seabattle.sea.pictures.chart import Chart, Hull
 from seabattle.sea.pictures.pictured import Pictured
 from seabattle.sea.ships import Ship, checked_ship
 from seabattle.sea.squares import Square, SquareLike
-from seabattle.sea.waters import Waters, checked_waters
 
 FleetForm = str | Iterable[Any]
 
@@ -35,11 +35,11 @@ class Layout(Pictured):
     [<Cruiser A1-C1>, <Destroyer A3-B3>]
     """
 
-    rules: Waters = field(compare=False)
+    rules: BoardRules = field(compare=False)
     ships: tuple[Ship, ...]
 
     def __post_init__(self) -> None:
-        fleet, ships = checked_waters(self.rules).fleet, self.ships
+        fleet, ships = checked_board_rules(self.rules).fleet, self.ships
         if not isinstance(ships, Sequence) or fleet != tuple(getattr(ship, "kind", None) for ship in ships):
             raise SeaBattleError(
                 f"{quote(ships)} is not this fleet's ships. Build a layout with Layout.parse(fleet, rules)."
@@ -48,7 +48,7 @@ class Layout(Pictured):
             self.rules.check_placement(ship, ships[:index])
 
     @classmethod
-    def parse(cls, text: FleetForm, rules: Waters, *, legend: Mapping[Any, str] | None = None) -> Layout:
+    def parse(cls, text: FleetForm, rules: BoardRules, *, legend: Mapping[Any, str] | None = None) -> Layout:
         """The layout with these ships, in any order. Ships of one length are named in the fleet's order.
 
         `text` is ships by their ends (`"A1-E1 A3-D3"`, or `"A1 E1"` on each line), a list of pairs of ends,
@@ -64,14 +64,14 @@ class Layout(Pictured):
         >>> sb.Layout.parse("SS~\\n~~~\\nSSS", rules, legend={"~": "water", "S": "ship"})
         <Layout A3-C3 A1-B1>
         """
-        spans = fleet_spans(text, checked_waters(rules), legend)
+        spans = fleet_spans(text, checked_board_rules(rules), legend)
         ships = {ship.kind: ship for ship in name_spans(spans, rules)}
         if missing := [f"the {kind.name} ({kind.length})" for kind in rules.fleet if kind not in ships]:
             raise SeaBattleError(f"{quote(text)} leaves out {listed(missing)}. Give every ship by its ends.")
         return cls(rules, tuple(ships[kind] for kind in rules.fleet))
 
     @classmethod
-    def random(cls, rules: Waters, rng: np.random.Generator | int | None = None) -> Layout:
+    def random(cls, rules: BoardRules, rng: np.random.Generator | int | None = None) -> Layout:
         """Any legal layout, each as likely as the next. `rng` may be a seed.
 
         A fleet that does not fit is refused. A very tight fleet with too many layouts to count is dealt
@@ -80,7 +80,7 @@ class Layout(Pictured):
         >>> sb.Layout.random(sb.SEA_BATTLE, 1)
         <Layout B1-B5 H2-H5 D5-D7 C9-E9 J1-J2>
         """
-        return cls(rules, tuple(deal(checked_waters(rules), generator(rng), seeded=rng is not None)))
+        return cls(rules, tuple(deal(checked_board_rules(rules), generator(rng), seeded=rng is not None)))
 
     @property
     def grid(self) -> NDArray[np.int64]:
@@ -139,7 +139,7 @@ class Layout(Pictured):
         return Chart(*self.rules.shape, hulls=[Hull(ship.squares) for ship in self])
 
 
-def layout_under(rules: Waters, given: Any) -> Layout:
+def layout_under(rules: BoardRules, given: Any) -> Layout:
     """A layout, or anything that `Layout.parse` reads, checked against these rules and named by them."""
     if not isinstance(given, Layout):
         return Layout.parse(given, rules)

@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.frontier import Frontier
 from seabattle.sea.placements import Flags, Integers, placements
-from seabattle.sea.waters import Waters
 
 # How much slower a state is when it needs Python's integers rather than 64 bits.
 _WIDE_STATE_COST = 30
@@ -177,7 +177,7 @@ class _RawLayer(NamedTuple):
 
 
 def layout_graph(
-    waters: Waters,
+    waters: BoardRules,
     lengths: tuple[int, ...],
     budget: int,
     allowed: Flags | None = None,

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from itertools import islice
 
+from seabattle.sea.board_rules import LONGEST_SIDE, BoardRules
 from seabattle.sea.errors import SeaBattleError, counted, is_iterable, is_whole, listed, quote
 from seabattle.sea.ships import Ship
 from seabattle.sea.squares import Square
-from seabattle.sea.waters import LONGEST_SIDE, Waters
 
 LONGEST_TEXT = 2000
 
@@ -19,7 +19,7 @@ _SEPARATORS = re.compile(r"[\s,;|/]*")
 Span = tuple[Square, ...]
 
 
-def read_spans(text: str, waters: Waters) -> list[Span]:
+def read_spans(text: str, waters: BoardRules) -> list[Span]:
     """The squares of each ship in `text`."""
     if len(text) > LONGEST_TEXT:
         raise SeaBattleError(
@@ -37,7 +37,7 @@ def read_spans(text: str, waters: Waters) -> list[Span]:
     return spans
 
 
-def read_ship(ship: object, waters: Waters) -> Span:
+def read_ship(ship: object, waters: BoardRules) -> Span:
     """The squares of a `Ship`, or of a ship given as its two ends, as all its squares, or as its only one."""
     if isinstance(ship, Ship) or not is_iterable(ship):
         return span_of(ship, waters)
@@ -47,7 +47,7 @@ def read_ship(ship: object, waters: Waters) -> Span:
     return (waters.square(parts),) if is_whole(parts[0]) else _span(*map(waters.square, parts))
 
 
-def span_of(ship: object, waters: Waters) -> Span:
+def span_of(ship: object, waters: BoardRules) -> Span:
     """The squares of a `Ship`, or of a ship given as all its squares."""
     given = ship.squares if isinstance(ship, Ship) else ship
     if is_iterable(given) and (squares := tuple(sorted(map(waters.square, given)))):
@@ -59,7 +59,7 @@ def span_of(ship: object, waters: Waters) -> Span:
     raise SeaBattleError(f"{quote(ship)} is not a ship. Write it by its ends, as in 'A1-C1'.")
 
 
-def name_spans(spans: Iterable[Span], waters: Waters) -> list[Ship]:
+def name_spans(spans: Iterable[Span], waters: BoardRules) -> list[Ship]:
     """Match each span to a ship of the fleet by length, in the fleet's order where lengths tie."""
     unused = list(waters.fleet)
     ships = []

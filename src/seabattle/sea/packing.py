@@ -8,14 +8,14 @@ from functools import lru_cache
 
 import numpy as np
 
+from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.placements import Flags, Floats, placements
-from seabattle.sea.waters import Waters
 
 _PACKINGS, _SHUFFLES = 500, 1_000
 
 
 @lru_cache(maxsize=16)
-def packed(waters: Waters) -> tuple[int, ...]:
+def packed(waters: BoardRules) -> tuple[int, ...]:
     """The placements of one legal layout. Empty if none was found."""
     table, rng = placements(waters), np.random.default_rng(0)
     for attempt in range(_PACKINGS):
@@ -36,7 +36,7 @@ def packed(waters: Waters) -> tuple[int, ...]:
 
 
 def shuffled(
-    waters: Waters, start: tuple[int, ...], liking: Floats | None, rng: np.random.Generator
+    waters: BoardRules, start: tuple[int, ...], liking: Floats | None, rng: np.random.Generator
 ) -> list[int]:
     """Mirrors the layout at random, then lifts two ships at a time and throws them down again."""
     table = placements(waters)
@@ -58,7 +58,7 @@ def shuffled(
     return chosen
 
 
-def _mirrored(waters: Waters, chosen: tuple[int, ...], rng: np.random.Generator) -> list[int]:
+def _mirrored(waters: BoardRules, chosen: tuple[int, ...], rng: np.random.Generator) -> list[int]:
     table = placements(waters)
     boxes = np.array([table.top, table.left, table.bottom, table.right]).T
     top, left, bottom, right = boxes[list(chosen)].T
@@ -71,7 +71,7 @@ def _mirrored(waters: Waters, chosen: tuple[int, ...], rng: np.random.Generator)
     return [int(np.argmax((boxes == box).all(axis=1))) for box in np.array([top, left, bottom, right]).T]
 
 
-def _clashing(waters: Waters, placement: int) -> Flags:
+def _clashing(waters: BoardRules, placement: int) -> Flags:
     table, margin = placements(waters), 0 if waters.touching else 1
     clashing: Flags = (
         (table.top < table.bottom[placement] + margin)

@@ -5,9 +5,9 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.ships import Ship, ShipKind
 from seabattle.sea.squares import all_squares
-from seabattle.sea.waters import Waters
 
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
@@ -73,5 +73,5 @@ class Placements:
 
 
 @lru_cache(maxsize=16)
-def placements(waters: Waters) -> Placements:
+def placements(waters: BoardRules) -> Placements:
     return Placements(waters.rows, waters.cols, tuple(sorted(set(waters.lengths), reverse=True)))

@@ -4,17 +4,17 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 
+from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.errors import SeaBattleError, listed
 from seabattle.sea.notation import Span, span_of
 from seabattle.sea.ships import Ship, ShipKind
 from seabattle.sea.squares import Square
-from seabattle.sea.waters import Waters
 
 _MOST_STEPS = 20_000
 _ADVICE = "Write each ship with a number of its own."
 
 
-def ships_on(marked: Mapping[str, set[Square]], lengths: Counter[int], waters: Waters) -> list[Span]:
+def ships_on(marked: Mapping[str, set[Square]], lengths: Counter[int], waters: BoardRules) -> list[Span]:
     """The one way that ships of these lengths cover the marked squares. None, or more than one, is refused.
 
     A ship has one symbol all along. The ships come in the order of their symbols.
@@ -52,7 +52,7 @@ def _one_ship_each(groups: Iterable[set[Square]], lengths: Counter[int]) -> list
     return spans if straight and Counter(map(len, spans)) <= lengths else []
 
 
-def _clusters(squares: set[Square], waters: Waters) -> Iterator[list[Square]]:
+def _clusters(squares: set[Square], waters: BoardRules) -> Iterator[list[Square]]:
     while squares:
         cluster = [min(squares)]
         for square in cluster:

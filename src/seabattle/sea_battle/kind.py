@@ -25,7 +25,7 @@ from seabattle.sea_battle.page.inspector import ShotInspector, ShownPosition, po
 from seabattle.sea_battle.page.replay import SeaBattleReplay
 from seabattle.sea_battle.page.variants import variants_of
 from seabattle.sea_battle.page.wire import KIND_ID
-from seabattle.sea_battle.rules import Rules, stated
+from seabattle.sea_battle.rules import Rules, constructor_arguments
 from seabattle.sea_battle.view import View
 
 
@@ -87,7 +87,7 @@ class SeaBattleKind(PlayableKind[Game]):
         return expert_level(name, rules, memory) if name == "expert" else self.levels().get(name)
 
     def write_record(self, game: Game) -> _SavedShots:
-        rules = _SavedRules(**stated(game.rules))
+        rules = _SavedRules(**constructor_arguments(game.rules))
         rules.fleet = list(map(list, rules.fleet))
         squares = [*(shot.square for shot in game.moves), *game.view(game.turn).aimed]
         return _SavedShots(rules, game.starter, list(map(str, squares)))

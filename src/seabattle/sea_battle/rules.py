@@ -4,16 +4,16 @@ from dataclasses import dataclass, fields
 from string import ascii_lowercase
 from typing import Any
 
+from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.errors import SeaBattleError, flag, instance_of, one_of
 from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea.ships import FleetLike
-from seabattle.sea.waters import Waters
 
 ANNOUNCEMENTS = ("sinkings", "hits", "nothing")
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Rules(Waters):
+class Rules(BoardRules):
     """The board and fleet of a game of Sea Battle. `sb.SEA_BATTLE`, `sb.HASBRO` and `sb.RUSSIAN` are presets.
 
     `rows` and `cols` are 2 to 26. `fleet` is 1 to 20 ships, as lengths or (name, length) pairs. `touching`
@@ -72,10 +72,12 @@ class Rules(Waters):
         return self.announce == "nothing"
 
     def __repr__(self) -> str:
-        return f"Rules({', '.join(f'{name}={value!r}' for name, value in stated(self).items())})"
+        return (
+            f"Rules({', '.join(f'{name}={value!r}' for name, value in constructor_arguments(self).items())})"
+        )
 
 
-def stated(rules: Rules) -> dict[str, Any]:
+def constructor_arguments(rules: Rules) -> dict[str, Any]:
     """The arguments that make these rules. A variant that is off is left out."""
     return {
         each.name: value for each in fields(rules) if (value := getattr(rules, each.name)) != each.default

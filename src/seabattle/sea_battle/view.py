@@ -340,7 +340,7 @@ def read_view_text(text: str, rules: Rules | None, legend: object) -> View:
     """For a public function to call directly: the warning points at that function's caller."""
     board = SEA_BATTLE if rules is None else checked_rules(rules)
     if shared := read_line(text):
-        if rules is not None and shared.rules.sea != board.sea:
+        if rules is not None and shared.rules.layout_key != board.layout_key:
             raise SeaBattleError(
                 f"That position is for {in_words(shared.rules)}, and these rules are {in_words(board)}. "
                 "Leave out rules."

@@ -3,9 +3,9 @@
 import sqlite3
 
 from seabattle.play.names import name_key
+from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout import Layout
-from seabattle.sea.waters import Waters
 from seabattle.sea_battle.bots.expert import FLEETS_REMEMBERED
 from seabattle.store.home import StoreError
 from seabattle.store.writer import reading
@@ -14,7 +14,7 @@ from seabattle.store.writer import reading
 def remember(player: str, layout: Layout, store: sqlite3.Connection) -> None:
     store.execute(
         "INSERT INTO fleets (player, sea, layout) VALUES (?, ?, ?)",
-        (name_key(player), layout.rules.sea, str(layout)),
+        (name_key(player), layout.rules.layout_key, str(layout)),
     )
 
 
@@ -30,12 +30,12 @@ def forget(player: str, store: sqlite3.Connection) -> None:
     store.execute("DELETE FROM fleets WHERE player = ?", (name_key(player),))
 
 
-def recall(player: str, rules: Waters) -> list[Layout]:
+def recall(player: str, rules: BoardRules) -> list[Layout]:
     """The oldest first."""
     with reading() as store:
         rows = store.execute(
             "SELECT layout FROM fleets WHERE player = ? AND sea = ? ORDER BY id DESC LIMIT ?",
-            (name_key(player), rules.sea, FLEETS_REMEMBERED),
+            (name_key(player), rules.layout_key, FLEETS_REMEMBERED),
         ).fetchall()
     try:
         return [Layout.parse(row["layout"], rules) for row in reversed(rows)]

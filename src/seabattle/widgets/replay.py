@@ -12,6 +12,7 @@ from seabattle.hosting.ways import offer_ways_from_replay
 from seabattle.play.levels import levels_of, play_answer
 from seabattle.play.replay import ReplayScreen
 from seabattle.play.screens.locking import locked
+from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.chance import root_seed, stream
 from seabattle.sea.duel import SEATS
 from seabattle.sea.errors import SeaBattleError, checked_bot, quote, whole_number
@@ -19,7 +20,6 @@ from seabattle.sea.files import PathLike, checked_path
 from seabattle.sea.layout import Layout
 from seabattle.sea.pictures.chart import Chart, Hull
 from seabattle.sea.ships import Ship, ShipKind
-from seabattle.sea.waters import Waters
 from seabattle.sea_battle.rules import SEA_BATTLE
 from seabattle.store.games import PastGame
 from seabattle.store.saved_games import AnyGame
@@ -145,7 +145,7 @@ def _hull(shown: dict[str, Any]) -> Hull:
     return Hull(ship.squares, shown["sunk"])
 
 
-def watch(first: Any, second: Any, *, rules: Waters = SEA_BATTLE, seed: int | None = None) -> Replay:
+def watch(first: Any, second: Any, *, rules: BoardRules = SEA_BATTLE, seed: int | None = None) -> Replay:
     """Play one game between two bots, and return it as a `Replay` at its first move.
 
     `rules=armada.RULES` plays Armada. A bot with a `hide` method places its own fleet, and one `seed` gives

@@ -11,10 +11,10 @@ from seabattle.room import tasks
 from seabattle.room.desk import Desk
 from seabattle.room.opening import open_room
 from seabattle.room.results import latest_fleets, results_table
+from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.errors import counted
 from seabattle.sea.layout import Layout
 from seabattle.sea.squares import SquareLike
-from seabattle.sea.waters import Waters
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.sea_battle.view import View
 from seabattle.widgets.page import Page
@@ -88,7 +88,7 @@ class Room(Page[Desk]):
         """Let everyone arrange a fleet."""
         tasks.hide(self._room.classroom, self._room.rules)
 
-    def pair(self, rules: Waters | None = None) -> None:
+    def pair(self, rules: BoardRules | None = None) -> None:
         """Begin a round of games between students of like score. `armada.RULES` plays Armada."""
         tasks.pair(self._room.classroom, self._room.rules if rules is None else rules)
 

@@ -17,11 +17,11 @@ from seabattle.armada.odds.shot_outcomes import ShotOutcomes
 from seabattle.armada.orders import Fire, Move, Order, Sonar
 from seabattle.armada.rules import POINTS, ROUNDS
 from seabattle.armada.view import View, listed_orders, playable
+from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.calls import reported_as
 from seabattle.sea.chance import generator
 from seabattle.sea.layout import Layout
 from seabattle.sea.placements import Floats
-from seabattle.sea.waters import Waters
 
 HITS_PER_BIT = 0.25
 HITS_PER_SONAR_BIT = 0.45
@@ -84,7 +84,7 @@ class Admiral:
         return forecast_of("Hard's belief", track_basic(about_enemy(view)).outcomes, view._chart())
 
     @reported_as("armada.bots.hard.hide")
-    def hide(self, rules: Waters, rng: np.random.Generator) -> Layout:
+    def hide(self, rules: BoardRules, rng: np.random.Generator) -> Layout:
         return ships_apart(rules, rng)
 
     def __repr__(self) -> str:

@@ -15,11 +15,11 @@ from seabattle.armada.odds.tracker import track
 from seabattle.armada.orders import Fire, Move, Order, Sonar
 from seabattle.armada.rules import POINTS
 from seabattle.armada.view import View, playable
+from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.calls import reported_as
 from seabattle.sea.chance import generator
 from seabattle.sea.layout import Layout
 from seabattle.sea.placements import Floats
-from seabattle.sea.waters import Waters
 
 
 class ExpertAdmiral:
@@ -53,7 +53,7 @@ class ExpertAdmiral:
         return forecast_of("Expert's belief", track(about_enemy(view)).wary_outcomes, view._chart())
 
     @reported_as("armada.bots.expert.hide")
-    def hide(self, rules: Waters, rng: np.random.Generator) -> Layout:
+    def hide(self, rules: BoardRules, rng: np.random.Generator) -> Layout:
         return ships_apart(rules, rng)
 
     def __repr__(self) -> str:

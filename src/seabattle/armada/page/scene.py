@@ -24,9 +24,9 @@ from seabattle.play.screens.wire import Heat, Pending, Tip, TipMark
 from seabattle.play.seat import By
 from seabattle.play.session import Session
 from seabattle.play.wire import MatchState
+from seabattle.sea.board_rules import indices
 from seabattle.sea.ships import Ship
 from seabattle.sea.squares import Square
-from seabattle.sea.waters import indices
 
 _CHANCE = "probability of a fresh hit"
 _TIP_MARKS: dict[str, TipMark] = {"defend": "danger", "bluff": "danger"}

@@ -6,8 +6,8 @@ from seabattle.armada.page.scene import heat, own_sea
 from seabattle.play.kind import WhyThere
 from seabattle.play.seat import Mover
 from seabattle.play.why import unknown_mover
+from seabattle.sea.board_rules import indices
 from seabattle.sea.errors import listed
-from seabattle.sea.waters import indices
 
 
 def explain_move(game: Game, seat: int, number: int, mover: Mover) -> WhyThere:

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from seabattle.play.screens import wire
+from seabattle.sea.board_rules import BoardRules, indices
 from seabattle.sea.heatmap import Heatmap, worth_framing
 from seabattle.sea.placements import Floats
 from seabattle.sea.ships import Ship
-from seabattle.sea.waters import Waters, indices
 
 
 def ships(shown: Iterable[Ship], sunk: Collection[str]) -> list[wire.PlacedShip]:
@@ -20,7 +20,7 @@ def ships(shown: Iterable[Ship], sunk: Collection[str]) -> list[wire.PlacedShip]
     ]
 
 
-def roster(waters: Waters, sunk: Collection[str]) -> list[wire.RosterShip]:
+def roster(waters: BoardRules, sunk: Collection[str]) -> list[wire.RosterShip]:
     return [wire.RosterShip(name, length, name in sunk) for name, length in waters.fleet]
 
 

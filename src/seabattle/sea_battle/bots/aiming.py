@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from seabattle.sea.board_rules import indices
 from seabattle.sea.placements import Floats, placements
-from seabattle.sea.waters import indices
 from seabattle.sea_battle.odds import deductions
 from seabattle.sea_battle.view import UNFIRED, View
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from seabattle.sea.board_rules import BoardRules, checked_board_rules
 from seabattle.sea.calls import reported_as
 from seabattle.sea.chance import generator, pick
 from seabattle.sea.dealing import deal
@@ -12,7 +13,6 @@ from seabattle.sea.heatmap import top_squares
 from seabattle.sea.layout import FleetForm, Layout
 from seabattle.sea.placements import Floats, placements
 from seabattle.sea.squares import Square
-from seabattle.sea.waters import Waters, checked_waters
 from seabattle.sea_battle.bots import aiming, hiding
 from seabattle.sea_battle.bots.habits import learn_habits
 from seabattle.sea_battle.bots.levels import playable
@@ -65,7 +65,7 @@ class Expert:
         fleet = given_layout(layout, rules)
         seen = (*self.fleets_seen(fleet.rules), fleet)[-FLEETS_REMEMBERED:]
         # A new dict, so that a shallow copy keeps what it knew.
-        self._fleets = self._fleets | {fleet.rules.sea: seen}
+        self._fleets = self._fleets | {fleet.rules.layout_key: seen}
 
     def forget(self) -> None:
         """Erase all that it has learnt."""
@@ -75,9 +75,9 @@ class Expert:
         """The habits that it has found, in words. Each says how many fleets it rests on: 30 at most."""
         return learn_habits(checked_rules(rules), self.fleets_seen(rules)).lessons
 
-    def fleets_seen(self, rules: Waters) -> tuple[Layout, ...]:
+    def fleets_seen(self, rules: BoardRules) -> tuple[Layout, ...]:
         """The fleets that it remembers for this board and fleet, the oldest first."""
-        return self._fleets.get(checked_waters(rules).sea, ())
+        return self._fleets.get(checked_board_rules(rules).layout_key, ())
 
     def __repr__(self) -> str:
         return "<Expert>"

@@ -10,16 +10,16 @@ from importlib.resources import files
 
 import numpy as np
 
+from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.placements import Floats, Integers, placements
-from seabattle.sea.waters import Waters
 
 LENGTHS, GAPS = range(2, 6), range(3)
 BERTHS = len(LENGTHS), len(GAPS), len(GAPS)
 
 
-def berths(waters: Waters) -> Integers:
+def berths(rules: BoardRules) -> Integers:
     """Each placement's (length, side gap, end gap), as a flat index. The last of each covers all above."""
-    table = placements(waters)
+    table = placements(rules)
     return np.ravel_multi_index(
         (table.length - LENGTHS[0], table.side_gap, table.end_gap), BERTHS, mode="clip"
     )
@@ -30,5 +30,5 @@ def _log_likings() -> Floats:
     return np.ravel(json.loads((files("seabattle.sea_battle.bots") / "hiding.json").read_bytes()))
 
 
-def liking(waters: Waters) -> Floats:
-    return np.exp(_log_likings()[berths(waters)])
+def liking(rules: BoardRules) -> Floats:
+    return np.exp(_log_likings()[berths(rules)])

@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from seabattle.sea.board_rules import BoardRules, indices
 from seabattle.sea.cancelling import stop_if_cancelled
 from seabattle.sea.layout import Layout
 from seabattle.sea.placements import Flags, Integers, placements
 from seabattle.sea.squares import Square, all_squares
-from seabattle.sea.waters import Waters, indices
 from seabattle.sea_battle.game import salvo_size
 from seabattle.sea_battle.view import AIMED, HIT, MISS, UNFIRED, View
 
@@ -229,14 +229,14 @@ def _alongside(hits: Flags) -> Flags:
 
 
 @lru_cache(maxsize=16)
-def _placements_by_ends(waters: Waters) -> dict[tuple[Square, Square], int]:
-    table = placements(waters)
+def _placements_by_ends(rules: BoardRules) -> dict[tuple[Square, Square], int]:
+    table = placements(rules)
     boxes = np.transpose([table.top, table.left, table.bottom - 1, table.right - 1]).tolist()
     return {(Square(*box[:2]), Square(*box[2:])): placement for placement, box in enumerate(boxes)}
 
 
 @lru_cache(maxsize=16)
-def _berths(waters: Waters) -> Flags:
+def _berths(rules: BoardRules) -> Flags:
     """Placements × squares: where no other ship can lie."""
-    table, margin = placements(waters), 0 if waters.touching else 1
-    return np.array([table.over(square, margin) for square in all_squares(*waters.shape)]).T.copy()
+    table, margin = placements(rules), 0 if rules.touching else 1
+    return np.array([table.over(square, margin) for square in all_squares(*rules.shape)]).T.copy()

@@ -8,11 +8,11 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from seabattle.sea.board_rules import indices
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout_graph import LayoutGraph, Numbers, layout_graph
 from seabattle.sea.placements import Floats, Integers, placements
 from seabattle.sea.untimed import untimed
-from seabattle.sea.waters import indices
 from seabattle.sea_battle.odds.position import Position
 from seabattle.sea_battle.rules import Rules
 
@@ -58,10 +58,10 @@ def _borrows_whole_fleets_graph(position: Position) -> bool:
     """A graph takes many counts' time to build, so the ships afloat get their own only once it has paid."""
     if not position.wrecks or len(position.lengths) <= _MOST_SHIPS_BUILT_AT_ONCE:
         return False
-    sea, marks = position.rules.sea, len(position.covered) + len(position.wrecks)
+    key, marks = position.rules.layout_key, len(position.covered) + len(position.wrecks)
     with _lock:
-        _, whole = _graphs.get((sea, _whole_fleet(position.rules)), (0, None))
-        if not whole or (sea, position.lengths) in _graphs:
+        _, whole = _graphs.get((key, _whole_fleet(position.rules)), (0, None))
+        if not whole or (key, position.lengths) in _graphs:
             return False
         times = _borrowed.setdefault(whole, Counter())
         times[position.lengths] += 1
@@ -173,7 +173,7 @@ def _own_graph(position: Position, budget: int) -> LayoutGraph | None:
 
 
 def _board_graph(rules: Rules, lengths: tuple[int, ...], budget: int) -> LayoutGraph | None:
-    key = rules.sea, lengths
+    key = rules.layout_key, lengths
     with _lock:
         tried, graph = _graphs.get(key, (-1, None))
     if graph is None and tried < budget:

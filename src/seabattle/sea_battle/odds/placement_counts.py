@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from seabattle.sea.board_rules import indices
 from seabattle.sea.calls import reported_as
 from seabattle.sea.placements import Flags, Integers, placements
 from seabattle.sea.squares import Square, all_squares
-from seabattle.sea.waters import indices
 from seabattle.sea_battle.odds.heatmap import CountMap
 from seabattle.sea_battle.rules import Rules
 from seabattle.sea_battle.view import AIMED, HIT, UNFIRED, View, checked_view

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from seabattle.sea.board_rules import indices
 from seabattle.sea.errors import SeaBattleError, listed
 from seabattle.sea.placements import Flags, placements
 from seabattle.sea.ships import Ship, ShipKind
 from seabattle.sea.squares import CORNERS, Square, all_squares
-from seabattle.sea.waters import indices
 from seabattle.sea_battle.rules import Rules
 from seabattle.sea_battle.view import AIMED, HIT, MISS, SUNK, UNFIRED, View
 

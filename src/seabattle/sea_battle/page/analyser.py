@@ -5,9 +5,9 @@ from typing import NamedTuple
 from seabattle.play.screens.connection import Connection
 from seabattle.play.screens.scheduler import Scheduler
 from seabattle.play.screens.wire import ChooseHeatmap, Pending, ShowTips
+from seabattle.sea.board_rules import indices
 from seabattle.sea.errors import SeaBattleError, flag, listed, one_of
 from seabattle.sea.squares import Square
-from seabattle.sea.waters import indices
 from seabattle.sea_battle.odds.exact import Outcome, exact_map, shot_outcomes
 from seabattle.sea_battle.odds.placement_counts import count_map
 from seabattle.sea_battle.odds.position import ship_groups

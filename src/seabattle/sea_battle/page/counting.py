@@ -8,9 +8,9 @@ from seabattle.play.screens.connection import Connection
 from seabattle.play.screens.locking import locked
 from seabattle.play.screens.screen import Screen
 from seabattle.play.screens.wire import Counted, Reply
+from seabattle.sea.board_rules import indices
 from seabattle.sea.errors import listed
 from seabattle.sea.squares import Square
-from seabattle.sea.waters import indices
 from seabattle.sea_battle.explaining.square_count import count_on
 from seabattle.sea_battle.odds.placement_counts import is_finishing
 from seabattle.sea_battle.page.wire import CountSquare

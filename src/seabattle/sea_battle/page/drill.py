@@ -11,10 +11,10 @@ from seabattle.play.screens.scheduler import Scheduler
 from seabattle.play.screens.screen import Screen
 from seabattle.play.screens.wire import Heat
 from seabattle.play.wire import NextQuestion
+from seabattle.sea.board_rules import indices
 from seabattle.sea.chance import root_seed
 from seabattle.sea.errors import SeaBattleError, one_of, whole_number
 from seabattle.sea.squares import Square
-from seabattle.sea.waters import indices
 from seabattle.sea_battle.coaching.drill_questions import (
     KINDS,
     MIXED,

@@ -9,10 +9,10 @@ from seabattle.play.levels import Level, bot_heat
 from seabattle.play.screens import drawing
 from seabattle.play.screens.background import Background
 from seabattle.play.screens.wire import Heat, Pending
+from seabattle.sea.board_rules import indices
 from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea.heatmap import gap
 from seabattle.sea.layout import Layout
-from seabattle.sea.waters import indices
 from seabattle.sea_battle.bots.expert import Expert
 from seabattle.sea_battle.explaining.explanation import Explanation
 from seabattle.sea_battle.odds.exact import exact_map

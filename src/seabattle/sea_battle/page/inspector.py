@@ -15,11 +15,11 @@ from seabattle.play.screens.scheduler import Scheduler
 from seabattle.play.screens.wire import Heat, Pending
 from seabattle.play.stepping import Steps
 from seabattle.play.wire import NextQuestion
+from seabattle.sea.board_rules import indices
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.heatmap import Heatmap, top_squares
 from seabattle.sea.pictures.chart import Chart
 from seabattle.sea.squares import Square
-from seabattle.sea.waters import indices
 from seabattle.sea_battle.explaining.any_bot import explain
 from seabattle.sea_battle.explaining.explanation import Explanation
 from seabattle.sea_battle.game import Game

@@ -6,9 +6,9 @@ from msgspec.structs import replace
 
 from seabattle.play.screens import drawing
 from seabattle.play.screens.wire import Heat
+from seabattle.sea.board_rules import indices
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.heatmap import worth_framing
-from seabattle.sea.waters import indices
 from seabattle.sea_battle.evaluation.solving import Solution, solve
 from seabattle.sea_battle.page.heat import true_heat
 from seabattle.sea_battle.view import View

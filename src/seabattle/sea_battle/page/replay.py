@@ -4,9 +4,9 @@ from typing import Any
 
 from seabattle.play.replay import Mistake, ReplayScreen, WinChart
 from seabattle.play.screens.wire import Hello, Pending, Sea
+from seabattle.sea.board_rules import indices
 from seabattle.sea.duel import SEATS
 from seabattle.sea.squares import Square
-from seabattle.sea.waters import indices
 from seabattle.sea_battle.coaching.drills import PosedQuestion
 from seabattle.sea_battle.coaching.grading import GradedShot, graded
 from seabattle.sea_battle.coaching.review import ShotReview, review_of, view_for_grading

@@ -6,9 +6,9 @@ from seabattle.play.screens.connection import Connection
 from seabattle.play.screens.wire import Tip
 from seabattle.play.session import Session
 from seabattle.play.wire import MatchState
+from seabattle.sea.board_rules import indices
 from seabattle.sea.errors import counted
 from seabattle.sea.layout import Layout
-from seabattle.sea.waters import indices
 from seabattle.sea_battle.bots.habits import Habits, learn_habits
 from seabattle.sea_battle.game import Game, is_sunk
 from seabattle.sea_battle.page import news

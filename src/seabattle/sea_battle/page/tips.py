@@ -6,9 +6,9 @@ from functools import lru_cache
 import numpy as np
 
 from seabattle.play.screens.wire import Tip, TipMark
+from seabattle.sea.board_rules import indices
 from seabattle.sea.chance import margin
 from seabattle.sea.layout import Layout
-from seabattle.sea.waters import indices
 from seabattle.sea_battle.coaching.tips import TITLES, tips
 from seabattle.sea_battle.evaluation.batch import hard_shots
 from seabattle.sea_battle.odds.deductions import proven_water

@@ -11,12 +11,12 @@ FLEETS = {"standard": SEA_BATTLE, "touching": Rules(touching=True), "russian": R
 
 def fleet_of(rules: Rules) -> str | None:
     """None for a board or fleet of the notebook's own, which the page does not offer to change."""
-    return next((name for name, preset in FLEETS.items() if preset.sea == rules.sea), None)
+    return next((name for name, preset in FLEETS.items() if preset.layout_key == rules.layout_key), None)
 
 
 def with_fleet(rules: Rules, name: str) -> Rules:
     preset = FLEETS[one_of(name, "The rules", FLEETS)]
-    if preset.sea == rules.sea:
+    if preset.layout_key == rules.layout_key:
         return rules
     return replace(rules, rows=preset.rows, cols=preset.cols, fleet=preset.fleet, touching=preset.touching)
 

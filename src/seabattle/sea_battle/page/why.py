@@ -6,7 +6,7 @@ from seabattle.play.kind import WhyThere
 from seabattle.play.levels import Level
 from seabattle.play.seat import Mover
 from seabattle.play.why import unknown_mover
-from seabattle.sea.waters import indices
+from seabattle.sea.board_rules import indices
 from seabattle.sea_battle.bots.expert import Expert
 from seabattle.sea_battle.explaining.any_bot import explain
 from seabattle.sea_battle.game import Game

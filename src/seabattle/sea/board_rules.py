@@ -10,11 +10,11 @@ from seabattle.sea.square_groups import SquareList, SquareSet
 from seabattle.sea.squares import SIDES, Square, SquareLike, all_squares, named_square, read_square
 
 SHORTEST_SIDE, LONGEST_SIDE = 2, 26
-_RUSSIAN_SEA = "10x10 apart 4 3 3 2 2 2 1 1 1 1"
+_RUSSIAN_KEY = "10x10 apart 4 3 3 2 2 2 1 1 1 1"
 
 
 @dataclass(frozen=True, init=False)
-class Waters:
+class BoardRules:
     """A board, a fleet and whether its ships may touch. Each game's rules extend this."""
 
     rows: int
@@ -47,8 +47,8 @@ class Waters:
         return tuple(kind.length for kind in self.fleet)
 
     @property
-    def sea(self) -> str:
-        """All that decides where ships may lie, as in "10x10 apart 5 4 3 3 2"."""
+    def layout_key(self) -> str:
+        """A key that is equal for rules with the same layouts, as in "10x10 apart 5 4 3 3 2"."""
         return (
             f"{self.rows}x{self.cols} {'touching' if self.touching else 'apart'} "
             f"{' '.join(map(str, self.lengths))}"
@@ -57,7 +57,7 @@ class Waters:
     @cached_property
     def cyrillic(self) -> bool:
         """Whether Russian letters name the columns too, as they do with the Russian board and fleet."""
-        return self.sea == _RUSSIAN_SEA
+        return self.layout_key == _RUSSIAN_KEY
 
     def square(self, value: object) -> Square:
         """The square of this board that `value` names: `"B7"` or `(6, 1)`. Anything else is refused.
@@ -153,12 +153,12 @@ def _neighbours(rows: int, cols: int) -> dict[tuple[int, int], list[Square]]:
     return {square: _stepped(*square, SIDES, rows, cols) for square in all_squares(rows, cols)}
 
 
-def checked_waters(rules: object) -> Waters:
-    if isinstance(rules, Waters):
+def checked_board_rules(rules: object) -> BoardRules:
+    if isinstance(rules, BoardRules):
         return rules
     raise SeaBattleError(f"rules must be a game's rules, such as sb.Rules(), not {quote(rules)}.")
 
 
-def indices(squares: Iterable[tuple[int, int]], waters: Waters) -> list[int]:
-    """In reading order."""
-    return [row * waters.cols + column for row, column in squares]
+def indices(squares: Iterable[tuple[int, int]], rules: BoardRules) -> list[int]:
+    """Each square's index on the board, counted in reading order."""
+    return [row * rules.cols + column for row, column in squares]
