@@ -123,7 +123,7 @@ def test_only_text_and_embedded_pictures_reach_the_page():
     html = (
         '<p onclick="x()">a<!--b--><iframe src="c">d</iframe><a href="e">f</a><img src="g"><style>h</style>'
     )
-    assert _clean(html) == "<p>adf<img/></p>"
+    assert _clean(html) == "<p>adf<img></p>"
 
 
 def test_the_files_for_a_gradebook_keep_text_as_text(week, tmp_path):

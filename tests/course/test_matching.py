@@ -4,7 +4,6 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 import seabattle as sb
-from seabattle.course.marking import judge
 from seabattle.course.marking.lessons import read_lesson
 from seabattle.course.marking.matching import guesses_in, lesson_of, steps_of
 from seabattle.notebook_files import NotebookCell, lesson_path, shipped_notebooks
@@ -52,14 +51,6 @@ def test_each_shipped_lesson_is_known_and_each_exercise_is_found_in_its_own_cell
 )
 def test_an_answer_is_found_wherever_it_is(code, like, expected):
     assert answers(code, like=like) == expected
-
-
-def test_only_the_students_call_of_the_check_is_left_out():
-    [step] = steps_of(
-        [NotebookCell("code", "%time bits = 1\ncheck.bits(\n  bits)\nx = 2; check.bits(x)")], NINE
-    )
-    noted = judge.call("note", "bits", "bits")
-    assert step.code == f"%time bits = 1\n{noted}\n\nx = 2; check.bits(x)"
 
 
 def test_a_teachers_other_arguments_cannot_be_edited_and_a_reused_name_is_not_confused(tmp_path):

@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from html import escape
 
-from bs4 import BeautifulSoup, Tag
-from bs4.element import PreformattedString
+import nh3
 from nbconvert import HTMLExporter
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
@@ -70,27 +69,22 @@ def _shown(output: NotebookNode) -> NotebookNode | None:
 def _exporter() -> HTMLExporter:
     # nbconvert's own list of safe tags lacks headings, paragraphs and pictures.
     filters = {"clean_html": _clean}
-    return HTMLExporter(template_name="basic", sanitize_html=True, filters=filters)  # type: ignore[no-untyped-call]
+    return HTMLExporter(  # type: ignore[no-untyped-call]
+        template_name="basic", sanitize_html=True, exclude_anchor_links=True, filters=filters
+    )
 
 
 def _clean(html: object) -> str:
     """Only text, its structure, and pictures that are part of the page."""
-    soup = BeautifulSoup(str(html), "html.parser")
-    for node in list(soup.descendants):
-        if isinstance(node, PreformattedString) or (
-            isinstance(node, Tag) and node.name in ("script", "style")
-        ):
-            node.extract()
-    for tag in soup.find_all(True):
-        tag.attrs = {name: value for name, value in tag.attrs.items() if _is_harmless(name, str(value))}
-        if "anchor-link" in tag.get_attribute_list("class"):
-            tag.extract()
-        elif tag.name not in _TAGS:
-            tag.unwrap()
-    return str(soup)
+    return nh3.clean(
+        str(html),
+        tags=set(_TAGS),
+        attributes={"*": {"class", "style"}, "img": {"alt", "src"}},
+        attribute_filter=_unless_it_loads,
+        filter_style_properties={"border-left", "padding"},  # A verdict has these.
+        url_schemes={"data"},
+    )
 
 
-def _is_harmless(attribute: str, value: str) -> bool:
-    if attribute == "src":
-        return value.startswith("data:image/")
-    return attribute in ("alt", "class") or (attribute == "style" and value.startswith("border-left"))
+def _unless_it_loads(tag: str, attribute: str, value: str) -> str | None:
+    return None if attribute == "src" and not value.startswith("data:image/") else value

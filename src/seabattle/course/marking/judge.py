@@ -1,20 +1,57 @@
 """What runs inside a hand-in's kernel: the teacher's checks, loaded before any of the student's code."""
 
+import ast
 import json
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from seabattle.course.verdict import Verdict
 
 MOST_GIGABYTES = 2
 MODULE = "_seabattle_judge"
 """Its name in the kernel's `sys.modules`."""
+_ITSELF = f"__import__('sys').modules[{MODULE!r}]"
+
+Given = tuple[tuple[Any, ...], dict[str, Any]]
+"""The positional and the named arguments of a check."""
+
+
+class _Seen(NamedTuple):
+    given: Given
+    verdict: object
+
+
+class _TeachersChecks(ast.NodeTransformer):
+    """IPython passes each cell through this, which puts the teacher's check where the student's is called."""
+
+    def __init__(self) -> None:
+        self.replacements: dict[str, str] = {}
+        self.ending = ""
+
+    def end_cell(self, result: Any) -> None:
+        if result and result.info.store_history:  # Marking's own code is kept out of the history.
+            self.replacements, self.ending = {}, ""
+
+    def visit_Module(self, node: ast.Module) -> ast.AST:
+        if self.ending and node.body and ast.unparse(node.body[-1]) == self.ending:
+            node.body[-1] = ast.copy_location(ast.Pass(), node.body[-1])
+        return self.generic_visit(node) if self.replacements else node
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        if not (code := self.replacements.get(ast.unparse(node))):
+            return self.generic_visit(node)
+        replacement = ast.parse(code, mode="eval").body
+        for part in ast.walk(replacement):
+            ast.copy_location(part, node)
+        return replacement
+
 
 _checks: dict[str, Callable[..., object]] = {}
-_noted: dict[str, list[Any]] = {}
+_seen: dict[str, _Seen] = {}
+_transformer = _TeachersChecks()
 
 
 def prepare(shell: Any, exercises: Sequence[tuple[str, str, str]]) -> None:
@@ -31,6 +68,8 @@ def prepare(shell: Any, exercises: Sequence[tuple[str, str, str]]) -> None:
         if name.startswith("seabattle.course") or file.resolve().is_relative_to(Path.cwd()):
             del sys.modules[name]
     delattr(sys.modules["seabattle"], "course")
+    shell.ast_transformers.append(_transformer)
+    shell.events.register("post_run_cell", _transformer.end_cell)
     shell.ask_exit = lambda: None  # `exit()` would end the kernel during the next cell, which is blameless.
     if sys.platform == "linux":
         import resource
@@ -39,33 +78,71 @@ def prepare(shell: Any, exercises: Sequence[tuple[str, str, str]]) -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (MOST_GIGABYTES << 30, MOST_GIGABYTES << 30))
 
 
-def call(function: str, *arguments: str) -> str:
-    """The code by which a kernel calls `note` or `judge`."""
-    return f"__import__('sys').modules[{MODULE!r}].{function}(globals(), *{arguments!r})"
+def call(function: str, *arguments: object) -> str:
+    """The code by which a kernel calls `watch` or `judge`."""
+    return f"{_ITSELF}.{function}(*{arguments!r})"
 
 
-def note(students_names: dict[str, Any], name: str, arguments: str) -> None:
-    """Keep an answer as it stands now, since its cell goes on and may change it."""
-    with suppress(Exception):
-        _noted.setdefault(name, []).append(_evaluated(arguments, students_names))
+def watch(calls: Sequence[tuple[str, str, str]], ending: str, stuck: Sequence[str], busy: str) -> None:
+    """Get ready for a cell. Each of its `calls` is a call's code, an exercise's name, and what to judge.
+
+    The statement `ending` is left out, since `judge` follows it. The exercises in `stuck` are not judged
+    again. While a check runs, the file `busy` holds its name, so that the cell is not blamed for it.
+    """
+    _seen.clear()
+    _transformer.ending = ending
+    _transformer.replacements = {
+        code: f"{_ITSELF}.Verdict(False, 'This check got stuck.')"
+        if name in stuck
+        else f"{_ITSELF}.judge_in_passing({name!r}, {arguments!r}, lambda: {_given(arguments)}, {busy!r})"
+        for code, name, arguments in calls
+    }
 
 
-def judge(students_names: dict[str, Any], name: str, arguments: str, reply: str) -> None:
+def judge_in_passing(name: str, arguments: str, answer: Callable[[], Given], busy: str) -> object:
+    """Judge an answer as it stands now, since its cell goes on and may change it. The first pass is kept."""
+    Path(busy).write_text(name, encoding="utf-8")
+    try:
+        seen = _judged(name, arguments, answer)
+    except Exception as error:  # A check that fails is no reason to stop the cell. `judge` reports it.
+        return Verdict(False, repr(error))
+    finally:
+        Path(busy).unlink()
+    if name not in _seen or not _seen[name].verdict:
+        _seen[name] = seen
+    return seen.verdict
+
+
+def judge(name: str, arguments: str, reply: str) -> None:
     """The verdict goes to the file `reply`, so nothing that is printed or displayed can pass for it."""
-    earlier = (_checks[name](*given, **named) for given, named in _noted.pop(name, []))
-    verdict = next(filter(None, earlier), None) or _verdict_now(name, arguments, students_names)
-    if not isinstance(verdict, Verdict):
+
+    def answer() -> Any:
+        return eval(_given(arguments), vars(sys.modules["__main__"]))
+
+    seen = _seen.pop(name, None)
+    if seen is None or not (seen.verdict or _is_the_same_object(seen.given, answer)):
+        seen = _judged(name, arguments, answer)
+    if not isinstance(verdict := seen.verdict, Verdict):
         raise TypeError(f"{name} is not a check that was made with @exercise")
     Path(reply).write_text(json.dumps([bool(verdict), str(verdict.reason), verdict._repr_html_()]))
 
 
-def _verdict_now(name: str, arguments: str, students_names: dict[str, Any]) -> object:
+def _judged(name: str, arguments: str, answer: Callable[[], Given]) -> _Seen:
     try:
-        given, named = _evaluated(arguments, students_names)
+        given, named = answer()
     except Exception as error:
-        return Verdict(False, f"Your answer, {arguments}, could not be found or worked out: {error}.")
-    return _checks[name](*given, **named)
+        lost = Verdict(False, f"Your answer, {arguments}, could not be found or worked out: {error}.")
+        return _Seen(((), {}), lost)
+    return _Seen((given, named), _checks[name](*given, **named))
 
 
-def _evaluated(arguments: str, students_names: dict[str, Any]) -> Any:
-    return eval(f"(lambda *given, **named: (given, named))({arguments})", students_names)
+def _is_the_same_object(before: Given, answer: Callable[[], Given]) -> bool:
+    """If it is not, the cell has given a new answer since its check, and that one counts."""
+    with suppress(Exception):
+        old, new = ([id(each) for each in (*given, *named.values())] for given, named in (before, answer()))
+        return old == new
+    return True
+
+
+def _given(arguments: str) -> str:
+    return f"(lambda *given, **named: (given, named))({arguments})"

@@ -52,7 +52,7 @@ def mark(
     >>> sb.mark("week 3")
     No hand-in was marked.
     """
-    if sys.platform == "emscripten" or not all(map(find_spec, ["nbclient", "nbconvert", "ipykernel"])):
+    if sys.platform == "emscripten" or not all(map(find_spec, ["nbclient", "nbconvert", "nh3", "ipykernel"])):
         raise SeaBattleError(
             'Marking needs your own computer, and the extra `lab`. In the checkout, run: pip install ".[lab]"'
         )

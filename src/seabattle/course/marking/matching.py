@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from seabattle.arena.notebook_code.statements import Statement, statements_in
-from seabattle.course.marking import judge
 from seabattle.course.marking.lessons import Exercise, Lesson, arguments_of, calls_in
 from seabattle.course.predictions import guess_in
 from seabattle.notebook_files import NotebookCell
@@ -17,12 +16,24 @@ class Answer(NamedTuple):
     arguments: tuple[str, ...]
 
 
+class CheckCall(NamedTuple):
+    """A student's call of a check, which the teacher's copy of the check replaces."""
+
+    code: str
+    exercise: str
+    arguments: str
+    """What is judged there."""
+
+
 class CellToRun(NamedTuple):
     """One of a hand-in's cells, as it will be run."""
 
     code: str
-    """Without its calls of the checks, since the teacher's take their place."""
     answers: tuple[Answer, ...]
+    calls: tuple[CheckCall, ...]
+    """Those after which the cell goes on."""
+    ending: str
+    """The cell's last statement, if that only shows a check's verdict."""
     slow: bool
 
 
@@ -46,8 +57,9 @@ def steps_of(cells: Sequence[NotebookCell], lesson: Lesson) -> list[CellToRun]:
         statements = statements_in([cell.code])
         found = (_answer_in(cell, statements, exercise, lesson) for exercise in lesson.exercises)
         answers = tuple(filter(None, found))
-        code = _without_checks(cell.code, statements, answers)
-        steps.append(CellToRun(code, answers, any(_same(cell, each) for each in slow)))
+        ending = _ending(statements, answers)
+        calls = _check_calls(statements[:-1] if ending else statements, answers, lesson)
+        steps.append(CellToRun(cell.code, answers, calls, ending, any(_same(cell, each) for each in slow)))
     return steps
 
 
@@ -62,15 +74,7 @@ def _same(cell: NotebookCell, original: NotebookCell) -> bool:
 def _answer_in(
     cell: NotebookCell, statements: Sequence[Statement], exercise: Exercise, lesson: Lesson
 ) -> Answer | None:
-    others = [each for each in lesson.exercises if each is not exercise]
-    calls = [
-        arguments_of(call)
-        for statement in statements
-        for call in calls_in(statement)
-        if ast.unparse(call.func) == exercise.check
-    ]
-    if any(other.check == exercise.check for other in others):
-        calls = [arguments for arguments in calls if arguments == exercise.arguments]
+    calls = [arguments_of(call) for call in _calls_for(exercise, statements, lesson)]
     sets_answer = any(statement.binds & exercise.answers for statement in statements)
     is_anothers = any(_same(cell, each) for each in lesson.cells if each is not exercise.cell)
     if not (
@@ -87,34 +91,35 @@ def _arguments_to_judge(exercise: Exercise, given: tuple[str, ...]) -> tuple[str
     return given if len(given) == len(exercise.arguments) == 1 else exercise.arguments
 
 
-def _without_checks(code: str, statements: Sequence[Statement], answers: Sequence[Answer]) -> str:
-    """The other lines keep their numbers. Where the cell goes on after a check, its answer is noted there."""
-    lines, checks = code.split("\n"), {answer.exercise.check for answer in answers}
-    spans = [
-        range(each.node.lineno - 1, each.node.end_lineno or 0)
-        for each in statements
-        if each.place is not None
-    ]
-    uses = Counter(line for span in spans for line in span)
-    for statement, span in zip(statements, spans, strict=False):
-        if (
-            isinstance(statement.node, ast.Expr)
-            and statement.calls & checks
-            and all(uses[at] == 1 for at in span)
-        ):
-            notes = [] if statement is statements[-1] else _notes_of(statement, answers)
-            lines[span.start : span.stop] = ["; ".join(notes), *[""] * (len(span) - 1)]
-    return "\n".join(lines)
-
-
-def _notes_of(statement: Statement, answers: Sequence[Answer]) -> list[str]:
-    exercises = [answer.exercise for answer in answers]
+def _calls_for(exercise: Exercise, statements: Sequence[Statement], lesson: Lesson) -> list[ast.Call]:
+    """Exercises that share a check are told apart by its arguments."""
+    shared = sum(each.check == exercise.check for each in lesson.exercises) > 1
     return [
-        judge.call("note", each.name, ", ".join(_arguments_to_judge(each, arguments_of(call))))
+        call
+        for statement in statements
         for call in calls_in(statement)
-        for each in exercises
-        if ast.unparse(call.func) == each.check and sum(other.check == each.check for other in exercises) == 1
+        if ast.unparse(call.func) == exercise.check
+        and (not shared or arguments_of(call) == exercise.arguments)
     ]
+
+
+def _ending(statements: Sequence[Statement], answers: Sequence[Answer]) -> str:
+    checks = {answer.exercise.check for answer in answers}
+    if statements and isinstance(statements[-1].node, ast.Expr) and statements[-1].calls & checks:
+        return ast.unparse(statements[-1].node)
+    return ""
+
+
+def _check_calls(
+    statements: Sequence[Statement], answers: Sequence[Answer], lesson: Lesson
+) -> tuple[CheckCall, ...]:
+    return tuple(
+        CheckCall(
+            ast.unparse(call), exercise.name, ", ".join(_arguments_to_judge(exercise, arguments_of(call)))
+        )
+        for exercise, _ in answers
+        for call in _calls_for(exercise, statements, lesson)
+    )
 
 
 def guesses_in(cells: Sequence[NotebookCell], lesson: Lesson) -> list[tuple[str, str]]:

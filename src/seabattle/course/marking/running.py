@@ -46,6 +46,7 @@ class Run:
     judged: dict[tuple[int, str], Judged] = field(default_factory=dict)
     """By the index of the cell and the name of the exercise."""
     _stuck: dict[int, str] = field(default_factory=dict)
+    _stuck_checks: set[tuple[int, str]] = field(default_factory=set)
 
     def verdicts(self) -> dict[str, Judged]:
         """Run it. An exercise that has answers in several cells gets its first pass, or its last verdict."""
@@ -66,7 +67,7 @@ class Run:
                 _add_files(work, self.students_files)
                 try:
                     for index, step in enumerate(self.steps):
-                        error = self._stuck.get(index) or await self._run_cell(kernel, index, step)
+                        error = self._stuck.get(index) or await self._run_cell(kernel, index, folder / "busy")
                         for answer in step.answers:
                             await self._judge(kernel, index, answer, error, folder / "verdict")
                 except Stuck:
@@ -83,16 +84,27 @@ class Run:
         if error:
             raise SeaBattleError(f"The checks of {self.lesson.name} cannot be loaded: their code {error}")
 
-    def _start_clock(self, step: CellToRun) -> float:
-        self.allow(seconds := self.seconds * (_SLOW_CELL_FACTOR if step.slow else 1))
+    def _start_clock(self, step: CellToRun, parts: int = 1) -> float:
+        self.allow(seconds := parts * self.seconds * (_SLOW_CELL_FACTOR if step.slow else 1))
         return seconds
 
-    async def _run_cell(self, kernel: Kernel, index: int, step: CellToRun) -> str:
+    async def _run_cell(self, kernel: Kernel, index: int, busy: Path) -> str:
+        """The checks in the middle of a cell run with it, so each adds its own time."""
+        step = self.steps[index]
+        stuck_checks = [name for at, name in self._stuck_checks if at == index]
+        watch = judge.call("watch", list(map(tuple, step.calls)), step.ending, stuck_checks, str(busy))
+        seconds = self._start_clock(step, 1 + len(step.calls))
         try:
-            self.outputs[index], error = await kernel.run(step.code, self._start_clock(step))
+            if step.answers:
+                await kernel.run(watch, seconds, hidden=True)
+            self.outputs[index], error = await kernel.run(step.code, seconds)
         except Stuck as stuck:
-            self._stuck[index] = str(stuck)
-            self.outputs[index] = [new_output("stream", name="stderr", text=f"This cell {stuck}")]
+            if busy.exists():
+                self._stuck_checks.add(key := (index, busy.read_text(encoding="utf-8")))
+                self.judged[key] = turned_down(f"Your answer {stuck}")
+            else:
+                self._stuck[index] = str(stuck)
+                self.outputs[index] = [new_output("stream", name="stderr", text=f"This cell {stuck}")]
             raise
         return error
 
