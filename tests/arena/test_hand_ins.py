@@ -45,7 +45,7 @@ def test_forty_mixed_hand_ins_are_ranked_with_every_file_accounted_for(tmp_path,
     result = sb.tournament(tmp_path, games=GAMES, **where)
     on_disk = [path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("*") if path.is_file()]
     assert sorted([*result.files.values(), *result.skipped]) == sorted([*on_disk, "s36"])
-    assert len(fates) == 40 and result.complete and set(result.files) == set(result.table.index) < set(fates)
+    assert len(fates) == 40 and result.complete and set(result.files) < set(result.table.index) == set(fates)
     for name, fate in fates.items():
         if fate in SHOTS:
             assert (name, result.table.shots[name], result.table.reason[name]) == (name, SHOTS[fate], "")
@@ -54,6 +54,7 @@ def test_forty_mixed_hand_ins_are_ranked_with_every_file_accounted_for(tmp_path,
         else:
             [path] = [path for path in result.skipped if path.startswith(name)]
             assert fate in result.skipped[path] and path in repr(result)
+            assert fate in result.table.reason[name] and result.table.score.isna()[name]
 
 
 def test_notebook_7_enters_the_students_own_work(tmp_path, here):
@@ -133,12 +134,26 @@ def test_no_entry_hides_another_of_the_same_name(ranked):
     assert set(result.files) == {
         "ada.py",
         "ada.ipynb",
-        "ada/bot.py",
+        "ada",
         "bob (one.py)",
         "bob (two.py)",
         "caf\\udce9",
     }
     assert result.table.forfeits.sum() == 0 and repr(result).encode()
+
+
+def test_every_student_has_a_row_and_their_latest_bot_is_entered(ranked):
+    first, second = (f"Week_3_{{}}_attempt_2027-01-0{day}-10-00-00".format for day in "12")
+    files = {f"{first('j_smith')}_bot.py": FORWARDS, f"{second('j_smith')}_bot.py": BACKWARDS}
+    files |= {f"{first('k_smith')}_report.pdf": "", f"{first('lee')}.txt": "Name: Al Lee (lee)"}
+    files |= {"ada/bot.py": FORWARDS, "ada/bot (2).py": BACKWARDS, "ada/bot (10).py": ""}
+    result = ranked(files)
+    assert result.table.shots.dropna().to_dict() == dict.fromkeys(["ada", "j_smith"], SHOTS["backwards"])
+    assert result.table.reason[2:].to_dict() == {
+        "k_smith": "Not entered. report.pdf: neither a .py file nor a notebook.",
+        "lee": "Not entered. There is a receipt, but no file.",
+    }
+    assert result.table.score.sum() == 1 and "lee is not entered" in repr(result)
 
 
 def test_two_admirals_each_import_their_own_helpers_and_none_is_left_behind(ranked):

@@ -57,8 +57,8 @@ def week(tmp_path_factory):
     }
     cell_with(ada, "sb.Drill").outputs = [new_output("display_data", {MIME_TYPE: record})]
     cell_with(ada, "check.fleets_needed").source += "\ncheck.fleets_needed(1600)\nfleets_needed = 0"
-    save(ada, folder / "=ada (1).ipynb")
-    save(handed_out(9), folder / "=ada.ipynb")
+    save(ada, folder / "=ada/lesson.ipynb")
+    save(handed_out(9), folder / "=ada/lesson (1).ipynb")
 
     bob = filled_in(9)
     for check, code in {
@@ -86,8 +86,19 @@ def test_a_mark_comes_from_the_teachers_check_alone(week):
         "fleets_needed",
         "bits",
         "total",
+        "status",
     ]
-    assert week.table.T.to_dict("list") == {"=ada": [1, 1, 1, 1, 1, 5], "bob": [0, 0, 0, 0, 1, 1]}
+    assert week.table.dropna().T.to_dict("list") == {
+        "=ada": [1, 1, 1, 1, 1, 5, "Marked."],
+        "bob": [0, 0, 0, 0, 1, 1, "Marked."],
+    }
+
+
+def test_a_student_with_nothing_to_mark_has_an_empty_row_that_says_why(week):
+    empty = week.table.status[week.table.total.isna()]
+    assert list(empty.index) == ["cy", "dee", "eve"]
+    for (name, status), words in zip(empty.items(), ["damaged", "none of", "eve.docx: not a"], strict=True):
+        assert words in status and f"{name}: {status}" in repr(week)
 
 
 def test_the_teacher_is_told_what_was_missed_and_why(week):
@@ -99,7 +110,12 @@ def test_the_teacher_is_told_what_was_missed_and_why(week):
 
 
 def test_every_other_file_is_listed_with_its_reason(week):
-    expected = {"=ada.ipynb": "newer", "cy.ipynb": "damaged", "dee.ipynb": "none of", "eve.docx": "not a"}
+    expected = {
+        "=ada/lesson (1).ipynb": "lesson.ipynb did as well or better",
+        "cy.ipynb": "damaged",
+        "dee.ipynb": "none of",
+        "eve.docx": "not a",
+    }
     assert week.skipped.keys() == expected.keys()
     assert all(words in week.skipped[file] for file, words in expected.items())
 
@@ -132,6 +148,7 @@ def test_the_files_for_a_gradebook_keep_text_as_text(week, tmp_path):
         assert [(row["student"], row["total"]) for row in csv.DictReader(file)] == [
             ("'=ada", "5"),
             ("bob", "1"),
+            *((name, "") for name in ("cy", "dee", "eve")),
         ]
     assert ",'=200 <b>" in (tmp_path / "predictions.csv").read_text(encoding="utf-8")
     assert sorted(page.name for page in tmp_path.rglob("*.html")) == ["=ada.html", "bob.html", "class.html"]
@@ -156,8 +173,8 @@ def test_a_teachers_own_checks_count_and_a_students_edits_of_them_do_not(lesson,
     before = sorted((tmp_path / "in").rglob("*"))
     assert main(["mark", str(tmp_path / "in"), "--lesson", str(lesson)]) == 0
     assert (tmp_path / "in-marks/marks.csv").read_text("utf-8-sig").split() == [
-        "student,squares,doubles,ships,total",
-        "ada,0,1,1,2",
+        "student,squares,doubles,ships,total,status",
+        "ada,0,1,1,2,Marked.",
     ]
     assert "Your answer is 14, which is too low" in capsys.readouterr().out
     assert sorted((tmp_path / "in").rglob("*")) == before

@@ -3,11 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
 
 from seabattle.arena.reading import NO_BOT, Claim, Reading
-from seabattle.arena.scripts import Script
-from seabattle.arena.students import Roster, StudentFiles, original_stem, student_name, unique_names
+from seabattle.arena.students import Roster, Student, original_stem, stem_and_copy
 from seabattle.sea.errors import listed
 
 
@@ -20,45 +18,45 @@ class Entries:
     """The path of each entry, by its name."""
     skipped: dict[str, str] = field(default_factory=dict)
     """The reason for each other path."""
-
-
-class _Entry(NamedTuple):
-    name: str
-    path: str
-    script: Script
+    without_a_bot: dict[str, str] = field(default_factory=dict)
+    """Why each other student has no entry."""
 
 
 def entries_of(roster: Roster, readings: Mapping[Path, Reading]) -> Entries:
-    skipped, entries = dict(roster.skipped), list[_Entry]()
+    found = Entries(skipped=dict(roster.skipped))
     for student in roster.students:
-        chosen = _chosen(student, readings)
-        within = {file: roster.label(file).partition("/")[2] for file in chosen}
+        chosen = _chosen(roster, student, readings)
         for file in student.files:
-            script, name = readings[file].script, student_name(student.path)
+            script, label = readings[file].script, roster.label(file)
             if file in chosen:
-                script = script if file == student.path else replace(script, works_in_folder=True)
-                name = name if len(chosen) == 1 else f"{name} ({within[file]})"
-                entries.append(_Entry(name, roster.label(file), script))
+                name = student.name if len(chosen) == 1 else f"{student.name} ({label.split('/', 1)[-1]})"
+                while name in found.bots:
+                    name += " (another)"
+                found.bots[name] = replace(script, works_in_folder=True) if "/" in label else script
+                found.files[name] = label
             elif chosen:
-                skipped[roster.label(file)] = f"that student's bot is in {listed(within.values())}."
+                found.skipped[label] = f"that student's bot is in {listed(map(roster.label, chosen))}."
             else:
-                skipped[roster.label(file)] = script.problem or NO_BOT
-    found = Entries(skipped=dict(sorted(skipped.items())))
-    for name, entry in zip(unique_names([(each.name, each.path) for each in entries]), entries, strict=True):
-        found.bots[name], found.files[name] = entry.script, entry.path
+                found.skipped[label] = script.problem or NO_BOT
+        if not chosen:
+            found.without_a_bot[student.name] = roster.status_of(student, found.skipped)
     return found
 
 
-def _chosen(student: StudentFiles, readings: Mapping[Path, Reading]) -> list[Path]:
-    """The file that most plainly holds a bot. Several that tie are all entered, rather than guess.
-
-    A loose `.py` file is always entered. A loose notebook with no bot may well be the teacher's own.
-    """
-    if student.files == (student.path,) and student.path.suffix.lower() == ".py":
-        return [student.path]
+def _chosen(roster: Roster, student: Student, readings: Mapping[Path, Reading]) -> list[Path]:
+    """The file that most plainly holds a bot, or its latest copy. Several that tie are all entered."""
+    named = {file: Path(student.own[file]) for file in student.files}
     ranks = {
-        file: (readings[file].claim, original_stem(file).lower() == "bot")
+        file: (readings[file].claim, original_stem(named[file]).lower() == "bot")
         for file in student.files
         if readings[file].claim is not Claim.NONE
     }
-    return [file for file in ranks if ranks[file] == max(ranks.values())]
+    if not ranks:  # A loose `.py` file can only be meant as a bot, and running it tells best what is wrong.
+        loose = [file for file in named if "/" not in roster.label(file) and file.suffix.lower() == ".py"]
+        return loose[-1:]
+    plainest = [file for file in ranks if ranks[file] == max(ranks.values())]
+    latest = {
+        named[file].with_stem(original_stem(named[file])): file
+        for file in sorted(plainest, key=lambda file: stem_and_copy(named[file])[1])
+    }
+    return list(latest.values())

@@ -53,7 +53,7 @@ class Tournament:
         self._measuring = runs if specifics.has_runs else battles
         self.games = len(self._layouts) * specifics.games_a_layout
         self.complete = len(self._layouts) == sheet.layouts
-        self.files, self.skipped = entries.files, entries.skipped
+        self.files, self.skipped, self._without_a_bot = entries.files, entries.skipped, entries.without_a_bot
         self.notes = tuple(filter(None, [sheet.trouble, *notes]))
         self._alike = {
             name: [rival for rival in runs.rivals(name) if self._measuring.fire_alike(name, rival)]
@@ -82,7 +82,7 @@ class Tournament:
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        """A row for each bot, the best first.
+        """A row for each bot, the best first, and then an empty row for each student with no bot.
 
         score: its share of wins. A draw is a half, and a forfeit is nothing, even if both bots forfeit.
         shots: in Sea Battle, its mean shots to sink a fleet. A forfeit counts as every square of the board.
@@ -90,13 +90,18 @@ class Tournament:
         seeking, hiding: with `hiding=True`, its mean shots at its rivals' fleets, and theirs at its own. In
             Armada, the ship squares left unhit. Either way, low seeking and high hiding are better.
         score_low, score_high and so on: their 95% confidence intervals.
-        forfeits, reason: how many games it forfeited, and why it forfeited the first.
+        forfeits, reason: how many games it forfeited, and why it forfeited the first or is not entered.
         calls: which of seabattle's own maps and bots it called.
         same_shots_as: the other entries that fired exactly as it did.
         """
         import pandas as pd
 
-        return pd.DataFrame.from_dict(self._rows, orient="index").rename_axis("bot")
+        empty = {
+            name: {"forfeits": 0, "reason": f"Not entered. {why}", "calls": "", "same_shots_as": ""}
+            for name, why in self._without_a_bot.items()
+        }
+        rows = self._rows | empty
+        return pd.DataFrame(rows.values(), list(rows)).rename_axis("bot")
 
     @cached_property
     def head_to_head(self) -> pd.DataFrame:
@@ -180,7 +185,7 @@ class Tournament:
         for name, row in self._rows.items():
             figures = [text for what, digits in measures.items() for text in _figures(row, what, digits)]
             rows.append([name, *figures, *(str(row[what]) for what in others)])
-        return rows
+        return rows + [[name, *["-"] * (len(rows[0]) - 1)] for name in self._without_a_bot]
 
     @property
     def _remarks(self) -> list[str]:
@@ -188,6 +193,7 @@ class Tournament:
         groups = dict.fromkeys(tuple(sorted([name, *alike])) for name, alike in self._alike.items() if alike)
         alike = [f"{listed(group)} fired exactly the same shots." for group in groups]
         reasons = [row["reason"] for row in self._rows.values() if row["reason"]]
+        reasons += [f"{name} is not entered. {why}" for name, why in self._without_a_bot.items()]
         return [*legend, *self.notes, *alike, *reasons, *skipped_in_words(self.skipped)]
 
     def __repr__(self) -> str:

@@ -1,39 +1,61 @@
-"""Finds each student's files in a folder or a zip of hand-ins. It opens none of them."""
+"""Finds the students in a folder or a zip of hand-ins, and each student's own files."""
 
+import os
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from pathlib import Path
+from contextlib import contextmanager, suppress
+from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
-from zipfile import ZipFile
+from zipfile import ZipFile, ZipInfo
 
 from seabattle.sea.errors import SeaBattleError, counted, listed, quote
 from seabattle.sea.files import checked_path
 
 MOST_MEGABYTES_IN_A_ZIP, MOST_FILES_IN_A_ZIP = 500, 20_000
 _ARCHIVES = ".zip", ".7z", ".rar", ".tar", ".gz", ".tgz"
-_MADE_BY_PROGRAMS = {"__MACOSX", "__pycache__", "site-packages", "venv"}
-_NUMBERED_COPY = re.compile(r"(.+?) ?\((\d{1,2})\)")  # A longer number is a student's own.
-# What a whole class calls its file. Saved side by side, the copies are different students'.
-_NOBODYS_NAME = re.compile(r"bot|untitled\d*|\d\d-[a-z-]+", re.IGNORECASE)
+_DATA = ".csv", ".tsv", ".xlsx", ".json", ".npy", ".npz", ".pkl"
+_MADE_BY_PROGRAMS = {"__MACOSX", "__pycache__", "site-packages", "venv", "Thumbs.db", "desktop.ini"}
+_NUMBERED_COPY = re.compile(r"(.+?) ?\((\d{1,2})\)")
 _MOST_PATHS_IN_A_LINE = 12
-# How Moodle, Canvas and Blackboard begin the name of a hand-in.
-_EXPORTED = (
-    re.compile(r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_"),
-    re.compile(r"(?P<name>[^\W\d_]+)_(?:LATE_)?(?P<id>\d+)_\d+_"),
-    re.compile(r".+_(?P<id>(?P<name>[^_]+))_attempt_\d{4}(?:-\d\d){5}"),
+_ZIP_FLAG_PASSWORD, _ZIP_FLAG_UTF8 = 0x1, 0x800
+
+# How course sites name a hand-in. `file` is the name that the student gave it.
+_BLACKBOARD = re.compile(
+    r"(?P<title_and_user>.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)?"
+)
+_MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]*_?(?P<file>.*)")
+_CANVAS = re.compile(
+    r"(?P<name>\w*?)_?(?P<late>LATE_)?(?P<id>(?<![^_])anon_[a-zA-Z\d]+|(?<=_)\d+)"
+    r"_(?:(?P<upload>\d+)_|(?=(?:text|link)\.html$))(?P<file>.+)"
 )
 
 
-class StudentFiles(NamedTuple):
+class Student(NamedTuple):
     name: str
     """No other student has it."""
-    path: Path
-    """Their own folder, or their one loose file."""
+    id: str
+    """The course site's ID for them, or "" if no course site named their files."""
+    late: bool
+    """Whether the course site calls their work late. Only Canvas says so in its names."""
     files: tuple[Path, ...]
-    """One or more, of the suffixes asked for."""
+    """Their files of the suffixes asked for, with earlier attempts first. There may be none."""
+    own: dict[Path, str]
+    """All that they handed in, each with the path that it had in their own folder."""
+
+
+class _Origin(NamedTuple):
+    """What the name of a file or folder at the top of the hand-ins says about it."""
+
+    name: str
+    id: str = ""
+    late: bool = False
+    attempt: str = ""
+    """Blackboard's time of handing in."""
+    file: str = ""
+    """The student's name for a loose file. A Blackboard receipt has none."""
 
 
 @contextmanager
@@ -42,82 +64,120 @@ def students_in(
 ) -> Iterator["Roster"]:
     """The students in a folder, or in a zip as course sites export it.
 
-    A student is a loose file or a subfolder, and is named after it. Of `work.py` and `work (1).py`, the
-    numbered copy is the newer, and the other is skipped. Every file is either a student's or in `.skipped`.
+    Two files are one student's only if a course site's ID or their subfolder says so. Any other loose file is
+    a student, named after the file. Every file is either in a student's `files` or in `.skipped`.
 
     suffixes: the files wanted, `[".ipynb"]` or `[".py", ".ipynb"]`.
-    handed_out: the stems of files that the whole class was given. Loose copies are different students'.
+    handed_out: the stems of files that the whole class was given, which tell nothing of whose they are.
 
     A zip is unpacked into a temporary folder, so its paths hold only inside the `with`. Raises
     `SeaBattleError` if `place` is neither, or if it unpacks to over 500 MB or 20,000 files.
-
-        with students_in("week 3.zip", suffixes=[".ipynb"]) as roster:
-            for student in roster.students:
-                print(student.name, [roster.label(file) for file in student.files])
-            print(*skipped_in_words(roster.skipped), sep="\\n")
     """
     path = checked_path(place)
     if path.is_dir():
-        yield Roster(path, suffixes, {}, handed_out)
+        yield Roster(sorted(path.iterdir()), suffixes, {})
     elif path.suffix.lower() == ".zip" and path.is_file():
-        with TemporaryDirectory(prefix="seabattle-", ignore_cleanup_errors=True) as folder:
-            damaged = _unpack(path, Path(folder))
-            root, beside = _inside_wrapping(Path(folder), suffixes)
-            outside = {_text(file.name): "beside the folder of hand-ins." for file in beside}
-            yield Roster(root, suffixes, damaged | outside, handed_out)
+        with TemporaryDirectory(prefix="seabattle-", ignore_cleanup_errors=True) as temporary:
+            folder = Path(temporary, path.stem.strip(".") or "zip")
+            folder.mkdir()
+            damaged = _unpack(path, folder)
+            yield Roster(_unwrapped(folder, suffixes, {"bot", *handed_out}), suffixes, damaged)
     else:
         raise SeaBattleError(f"{quote(str(place))} is not a folder or a zip of hand-ins.")
 
 
 class Roster:
-    """`students`, in order of name, and `skipped`, the reason for every other file by its `label`."""
+    """`students`, in order of name, and `skipped`, the reason for every unwanted file by its `label`."""
 
-    def __init__(
-        self, root: Path, suffixes: Sequence[str], skipped: dict[str, str], handed_out: Collection[str]
-    ) -> None:
-        self._root, self._suffixes, self.skipped = root, suffixes, skipped
-        found = {item: files for item in sorted(root.iterdir()) if (files := self._wanted_files(item))}
-        named = [item for item in found if not _names_nobody(item, handed_out)]
-        for older, newer in _replaced(named).items():
-            for file in found.pop(older):
-                self._skip_as_older(file, newer)
-        names = unique_names([(student_name(item, handed_out), self.label(item)) for item in found])
-        self.students = [
-            StudentFiles(name, item, found[item]) for name, item in zip(names, found, strict=True)
-        ]
-
-    def files_by_person(self) -> dict[str, list[Path]]:
-        """A course site exports each of a student's files under a long name, which starts with theirs."""
-        people: dict[tuple[str, str], list[Path]] = {}
-        for student in self.students:
-            people.setdefault(_person(student.name), []).extend(student.files)
-        return dict(zip(unique_names(list(people)), people.values(), strict=True))
+    def __init__(self, items: Sequence[Path], suffixes: Sequence[str], damaged: Mapping[Path, str]) -> None:
+        """`items` are the files and folders at the top of the hand-ins."""
+        self._suffixes, self._damaged, self._origins = suffixes, damaged, _origins(items)
+        self._item_of = {file: item for item in items for file in _files_under(item)}
+        self._helpers = {file: self.label(file) for file in self._item_of if self._is_helper(file)}
+        self.skipped = {self.label(file): why for file in self._item_of if (why := self._why_unwanted(file))}
+        people: dict[object, list[Path]] = {}
+        for file, item in self._item_of.items():
+            origin = self._origins[item]
+            if self._is_someones(file):
+                people.setdefault((origin.name, origin.id) if origin.id else item, []).append(file)
+        self.students = sorted(self._named_apart([self._student(files) for files in people.values()]))
 
     def label(self, file: Path) -> str:
         """The path to show: from the top of the folder, with `/` between its parts."""
-        return _text(file.relative_to(self._root).as_posix())
+        return _text(file.relative_to(self._item_of[file].parent).as_posix())
 
-    def _wanted_files(self, item: Path) -> tuple[Path, ...]:
-        wanted = []
-        for file in _files_under(item) if item.is_dir() else [item]:
-            if reason := self._why_unwanted(file):
-                self.skipped[self.label(file)] = reason
-            else:
-                wanted.append(file)
-        replaced = _replaced(wanted)
-        for older, newer in replaced.items():
-            self._skip_as_older(older, newer)
-        return tuple(file for file in wanted if file not in replaced)
+    def files_for(self, student: Student, hand_in: Path) -> dict[str, Path]:
+        """What to copy to run one of a student's `files`, by the relative path that each copy should have.
 
-    def _skip_as_older(self, file: Path, newer: Path) -> None:
-        self.skipped[self.label(file)] = f"{_text(newer.name)} is a newer copy."
+        These are the student's own files, with the hand-in at `student.own[hand_in]`, and beside it the
+        class's helpers, whose names start with `_`. Of files with one name, the hand-in's own attempt's is
+        taken, or else the latest.
+        """
+        folder = PurePosixPath(student.own[hand_in]).parent
+        found = {(folder / name).as_posix(): file for file, name in self._helpers.items() if file.is_file()}
+        attempt = self._origin(hand_in).attempt
+        for file in sorted(student.own, key=lambda file: self._origin(file).attempt == attempt):
+            leads_elsewhere = not file.resolve().is_relative_to(self._item_of[file].resolve())
+            if file.is_file() and not leads_elsewhere and file not in self._damaged:
+                found[student.own[file]] = file
+        return found | {student.own[hand_in]: hand_in}
+
+    def status_of(self, student: Student, skipped: Mapping[str, str]) -> str:
+        """Why a student has no result, from the reasons why their files were skipped."""
+        files = student.files or [file for file in student.own if not self._is_receipt(file)]
+        reasons = [f"{_text(student.own[file])}: {skipped[self.label(file)]}" for file in files]
+        return " ".join(list(dict.fromkeys(reasons))[:3]) or "There is a receipt, but no file."
+
+    def _student(self, files: list[Path]) -> Student:
+        files = sorted(files, key=lambda file: self._origin(file).attempt)
+        origins = [self._origin(file) for file in files]
+        own = {
+            file: (origin.file or file.name) if file == item else file.relative_to(item).as_posix()
+            for file, origin, item in zip(files, origins, map(self._item_of.__getitem__, files), strict=True)
+        }
+        wanted = tuple(file for file in files if self.label(file) not in self.skipped)
+        return Student(_text(origins[0].name), origins[0].id, any(each.late for each in origins), wanted, own)
+
+    def _named_apart(self, students: list[Student]) -> Iterator[Student]:
+        """Namesakes go by their IDs or their files. One who alone has work to show keeps the name."""
+        everyone = Counter(each.name for each in students)
+        with_work = Counter(each.name for each in students if each.files or each.id)
+        taken = set[str]()
+        for student in sorted(students, key=lambda each: everyone[each.name]):
+            name, item = student.name, self._item_of[next(iter(student.own))]
+            if (with_work if student.files or student.id else everyone)[name] > 1:
+                name = f"{name} {student.id}" if student.id else _text(item.name)
+            while name in taken:
+                name += " (another)"
+            taken.add(name)
+            yield student._replace(name=name)
+
+    def _origin(self, file: Path) -> _Origin:
+        return self._origins[self._item_of[file]]
+
+    def _is_clutter(self, file: Path) -> bool:
+        return any(map(_is_clutter, self.label(file).split("/")))
+
+    def _is_helper(self, file: Path) -> bool:
+        return self.label(file).startswith("_") and not self._origin(file).id and not self._is_clutter(file)
+
+    def _is_receipt(self, file: Path) -> bool:
+        return bool(self._origin(file).attempt) and not self._origin(file).file and file.suffix == ".txt"
+
+    def _is_someones(self, file: Path) -> bool:
+        loose_data = file in self._origins and not self._origin(file).id and _is_data(file)
+        return not (self._is_clutter(file) or file in self._helpers or loose_data)
 
     def _why_unwanted(self, file: Path) -> str | None:
-        parts, suffix = file.relative_to(self._root).parts, file.suffix.lower()
-        if any(map(_is_clutter, parts)):
+        suffix = file.suffix.lower()
+        if self._is_clutter(file):
             return "hidden, or made by a program."
-        if parts[0].startswith("_"):
+        if file in self._damaged:
+            return self._damaged[file]
+        if file in self._helpers:
             return "a name that starts with _ marks a helper, which hand-ins may import."
+        if self._is_receipt(file):
+            return "Blackboard's receipt."
         if file.is_dir():
             return "a folder that is empty, is a link or cannot be read."
         if suffix in _ARCHIVES:
@@ -141,68 +201,95 @@ def skipped_in_words(skipped: Mapping[str, str]) -> list[str]:
     return lines
 
 
-def student_name(item: Path, handed_out: Collection[str] = ()) -> str:
-    return _text(_stem(item) if _names_nobody(item, handed_out) else original_stem(item))
-
-
-def original_stem(item: Path) -> str:
+def original_stem(file: Path) -> str:
     """`bot` for `bot (2).py`."""
-    return _stem_and_copy(item)[0]
+    return stem_and_copy(file)[0]
 
 
-def unique_names(names_and_labels: Sequence[tuple[str, str]]) -> list[str]:
-    """Those who would share a name go by their labels."""
-    uses = Counter(text for pair in names_and_labels for text in set(pair))
-    return [name if uses[name] == 1 else label for name, label in names_and_labels]
+def stem_and_copy(file: Path) -> tuple[str, int]:
+    numbered = _NUMBERED_COPY.fullmatch(file.stem)
+    return (numbered[1], int(numbered[2])) if numbered else (file.stem, 0)
 
 
-def _person(name: str) -> tuple[str, str]:
-    """Their name, and what to call them if a classmate has it too."""
-    for pattern in _EXPORTED:
-        if exported := pattern.match(name):
-            return exported["name"], f"{exported['name']} {exported['id']}"
-    return name, name
+def _origins(items: Sequence[Path]) -> dict[Path, _Origin]:
+    plain = {item: _Origin(item.name if item.is_dir() else _bare_stem(item)) for item in items}
+    moodle = {
+        item: _Origin(named["name"], named["id"], file=named["file"])
+        for item, named in _matches(_MOODLE, items).items()
+    }
+    return plain | _from_canvas(items) | moodle | _from_blackboard(items)
 
 
-def _stem(item: Path) -> str:
-    return item.name if item.is_dir() else item.stem
+def _matches(pattern: re.Pattern[str], items: Sequence[Path]) -> dict[Path, re.Match[str]]:
+    visible = [item for item in items if not _is_clutter(item.name)]
+    return {item: named for item in visible if (named := pattern.fullmatch(_text(item.name)))}
 
 
-def _stem_and_copy(item: Path) -> tuple[str, int]:
-    numbered = _NUMBERED_COPY.fullmatch(_stem(item))
-    return (numbered[1], int(numbered[2])) if numbered else (_stem(item), 0)
+def _from_canvas(items: Sequence[Path]) -> dict[Path, _Origin]:
+    """People name files such as `lab_3_1_ada.py` too, and a class of those must not become student 3."""
+    matches = _matches(_CANVAS, [item for item in items if not item.name.startswith("_")])
+    uploads = Counter(named.group("name", "upload") for named in matches.values() if named["upload"])
+    ids = {named["id"] for named in matches.values()}
+    if len(matches) > 1 and len(ids) == 1 and len(min(ids)) < 3:
+        return {}
+    return {
+        item: _Origin(named["name"] or named["id"], named["id"], bool(named["late"]), file=named["file"])
+        for item, named in matches.items()
+        if uploads[named.group("name", "upload")] <= 1  # Canvas numbers each upload anew.
+    }
 
 
-def _names_nobody(item: Path, handed_out: Collection[str]) -> bool:
-    return original_stem(item) in handed_out or bool(_NOBODYS_NAME.fullmatch(original_stem(item)))
+def _from_blackboard(items: Sequence[Path]) -> dict[Path, _Origin]:
+    """Title and user name may both hold underscores. A receipt tells them apart, or else what all share."""
+    matches = _matches(_BLACKBOARD, items)
+    titles = {}
+    for item, named in matches.items():
+        if not named["file"] and (user := _user_in(item)) and named["title_and_user"].endswith(f"_{user}"):
+            titles[named["title_and_user"]] = named["title_and_user"].removesuffix(user)
+    starts = [named["title_and_user"][:-1] for named in matches.values()]
+    shared = os.path.commonprefix(starts)  # noqa: RUF071 (these are not paths)
+    likely = [*sorted(titles.values(), key=len, reverse=True), shared[: shared.rfind("_") + 1]]
+    origins = {}
+    for item, named in matches.items():
+        both = named["title_and_user"]
+        user = both.removeprefix(titles.get(both) or next(filter(both.startswith, likely)))
+        origins[item] = _Origin(user, user, attempt=named["time"], file=named["file"] or "")
+    return origins
 
 
-def _replaced(items: Sequence[Path]) -> dict[Path, Path]:
-    """Each that has a copy with a higher number beside it, and the highest such copy."""
-    copies: dict[tuple[Path, str, str], list[Path]] = {}
-    for item in sorted(items, key=_stem_and_copy):
-        suffix = item.name.removeprefix(_stem(item)).lower()
-        copies.setdefault((item.parent, original_stem(item), suffix), []).append(item)
-    return {item: newest for *older, newest in copies.values() for item in older}
+def _user_in(receipt: Path) -> str:
+    """Its first line is like `Name: Jo Smith (j_smith)`."""
+    with suppress(OSError), receipt.open(encoding="utf-8", errors="replace") as lines:
+        return lines.readline(1000).rpartition("(")[2].strip().removesuffix(")")
+    return ""
 
 
-def _files_under(folder: Path) -> Iterator[Path]:
-    """A folder that is empty, or cannot be looked into, stands for itself."""
+def _bare_stem(file: Path) -> str:
+    """`ada` for `ada.py`, and for the `ada.py.txt` that a browser may make of it."""
+    return re.sub(r"\.(py|ipynb)$", "", file.stem)
+
+
+def _is_data(file: Path) -> bool:
+    return file.suffix.lower() in _DATA and _bare_stem(file) == file.stem
+
+
+def _files_under(item: Path) -> Iterator[Path]:
+    """A folder that has no work in it, or cannot be looked into, stands for itself."""
     try:
-        items = sorted(folder.iterdir())
+        inside = sorted(item.iterdir())
     except OSError:
-        items = []
-    if not items:
-        yield folder
-    for item in items:
-        yield from _files_under(item) if item.is_dir() and not item.is_symlink() else [item]
+        inside = []
+    if all(_is_clutter(each.name) for each in inside):
+        yield item
+    for each in inside:
+        yield from [each] if each.is_symlink() else _files_under(each)
 
 
 def _is_clutter(name: str) -> bool:
     return name.startswith(".") or name in _MADE_BY_PROGRAMS
 
 
-def _unpack(path: Path, folder: Path) -> dict[str, str]:
+def _unpack(path: Path, folder: Path) -> dict[Path, str]:
     """Returns the reason for each file that would not come out. `ZipFile` keeps to the sizes listed."""
     try:
         archive = ZipFile(path)
@@ -217,26 +304,77 @@ def _unpack(path: Path, folder: Path) -> dict[str, str]:
                 f"The most is {MOST_MEGABYTES_IN_A_ZIP} MB or {MOST_FILES_IN_A_ZIP:,} files. "
                 f"Unpack it yourself, and give the folder."
             )
+        uses = Counter[str]()
         for member in members:
+            name = PurePosixPath(_name_in_zip(member))
+            if not member.is_dir():  # A second file of one name must not replace the first.
+                copy = uses[str(name).casefold()]
+                uses[str(name).casefold()] += 1
+                member.filename = str(name.with_stem(f"{name.stem} ({copy})") if copy else name)
+            else:
+                member.filename = f"{name}/"
             try:
-                archive.read(member)  # First in memory, so that a damaged file is not left half written.
                 archive.extract(member, folder)
             except Exception as error:  # Each method of compression has errors of its own.
-                why = "it needs a password" if member.flag_bits & 1 else str(error).rstrip(".")
-                damaged[_text(member.filename)] = f"it cannot be unpacked: {why}."
+                locked = member.flag_bits & _ZIP_FLAG_PASSWORD
+                why = "it needs a password" if locked else str(error).rstrip(".")
+                damaged[_stand_in(folder, member.filename)] = f"it cannot be unpacked: {why}."
     return damaged
 
 
-def _inside_wrapping(folder: Path, suffixes: Sequence[str]) -> tuple[Path, list[Path]]:
-    """The class's folder, which a zip may hold inside others, and the files that lie beside those."""
-    inner, beside = folder, list[Path]()
-    while True:
-        items = _contents(inner)
-        match [item for item in items if item.is_dir() or item.suffix.lower() in suffixes]:
-            case [only] if only.is_dir() and "_assignsubmission_" not in only.name:
-                inner, beside = only, [*beside, *(item for item in items if item != only)]
-            case _:  # A folder with a single file is one student's.
-                return (inner, beside) if len(items) > 1 else (folder, [])
+def _name_in_zip(member: ZipInfo) -> str:
+    """A Mac writes names in UTF-8 without the flag that says so, and Windows may write backslashes."""
+    name = member.filename.replace("\\", "/")
+    if not member.flag_bits & _ZIP_FLAG_UTF8:
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    return _text(name)
+
+
+def _stand_in(folder: Path, name: str) -> Path:
+    """An empty file in place of a damaged one, so that its student is still found."""
+    parts = [re.sub(r'[:*?"<>|]', "_", part) for part in name.split("/") if part.strip(".")]
+    file = folder.joinpath(*(part.encode()[:240].decode(errors="ignore") for part in parts))
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.touch()
+    except OSError as error:
+        raise SeaBattleError(
+            f"{quote(name)} cannot be unpacked. Unpack the zip, and give the folder."
+        ) from error
+    return file
+
+
+def _unwrapped(folder: Path, suffixes: Sequence[str], handed_out: Collection[str]) -> list[Path]:
+    """The hand-ins in an unpacked zip, which may hold the class's folder inside others, or one student's."""
+    items = sorted(folder.iterdir())
+    work = [item for item in _contents(folder) if item.is_dir() or item.suffix.lower() in suffixes]
+    if any(origin.id for origin in _origins(items).values()):
+        return items
+    if len(work) == 1 and work[0].is_dir() and not _is_one_students(work[0], suffixes, handed_out):
+        beside = [item for item in items if item != work[0]]
+        return [*_unwrapped(work[0], suffixes, handed_out), *beside]
+    names_nobody = all(item.is_dir() or original_stem(item) in handed_out for item in work)
+    has_loose_work = not all(item.is_dir() for item in work)
+    return (
+        [folder]
+        if has_loose_work and names_nobody and _is_one_students(folder, suffixes, handed_out)
+        else items
+    )
+
+
+def _is_one_students(folder: Path, suffixes: Sequence[str], handed_out: Collection[str]) -> bool:
+    """Whether it holds only what was handed out, each once, or one file of work with its modules and data."""
+    files = [
+        file for file in _files_under(folder) if not any(map(_is_clutter, file.relative_to(folder).parts))
+    ]
+    work = [file for file in files if file.suffix.lower() in suffixes]
+    if not work or any(each.id for each in _origins([*_contents(folder), *files, work[0].parent]).values()):
+        return False
+    if all(file.parent == folder and original_stem(file) in handed_out for file in work):
+        return len({original_stem(file) for file in work}) == len(work)
+    others = [file for file in files if file not in work]
+    return len(work) == 1 and all(file.suffix == ".py" or _is_data(file) for file in others)
 
 
 def _contents(folder: Path) -> list[Path]:
@@ -244,5 +382,5 @@ def _contents(folder: Path) -> list[Path]:
 
 
 def _text(name: str) -> str:
-    """A name from an archive made on another system may not be valid text."""
-    return name.encode(errors="backslashreplace").decode()
+    """A name made on another system may not be valid text, and a Mac keeps accents apart from letters."""
+    return unicodedata.normalize("NFC", name.encode(errors="backslashreplace").decode())

@@ -12,7 +12,7 @@ from tqdm.auto import tqdm
 
 from seabattle.arena.limits import Limits, checked_limits
 from seabattle.arena.runners import Runner, runner_for
-from seabattle.arena.students import Roster, StudentFiles, students_in
+from seabattle.arena.students import Roster, Student, students_in
 from seabattle.course.marking.job import Marked, MarkingJob
 from seabattle.course.marking.lessons import Lesson, read_lesson
 from seabattle.course.marking.marks import Marks
@@ -20,8 +20,9 @@ from seabattle.notebook_files import lesson_path, notebook_bytes, shipped_notebo
 from seabattle.sea.errors import SeaBattleError, listed
 from seabattle.sea.files import PathLike
 
-_MOST_HELPERS, _MOST_BYTES_IN_A_HELPER = 50, 1_000_000
+_MOST_BYTES_WITH_A_NOTEBOOK = 100_000_000
 _NOT_REACHED = "marking stopped before it was done."
+_THE_LESSON = "the lesson itself."
 Outcomes = dict[Path, Marked | str]
 
 
@@ -63,9 +64,7 @@ def mark(
     )
     lessons = _lessons(paths)
     with students_in(folder, suffixes=[".ipynb"], handed_out=[each.name for each in lessons]) as roster:
-        outcomes: Outcomes = {
-            path: "the lesson itself." for path in _files(roster) if path.resolve() in paths
-        }
+        outcomes: Outcomes = {path: _THE_LESSON for path in _files(roster) if path.resolve() in paths}
         bar = tqdm(total=len(_files(roster)), unit="notebook", delay=1, leave=False)
         with runner_for(workers, executor) as runner, bar, suppress(KeyboardInterrupt, BrokenExecutor):
             for _ in _finished(_jobs(roster, lessons, limits, outcomes), runner, outcomes):
@@ -93,22 +92,20 @@ def _jobs(
     for student in roster.students:
         for file in [each for each in student.files if each not in outcomes]:
             try:
-                yield (
-                    file,
-                    MarkingJob(file.name, notebook_bytes(file), _helpers(student, file), lessons, limits),
-                )
+                name, beside = Path(student.own[file]).name, _files_beside(roster, student, file)
+                yield file, MarkingJob(name, notebook_bytes(file), beside, lessons, limits)
             except SeaBattleError as refusal:
                 outcomes[file] = str(refusal)
 
 
-def _helpers(student: StudentFiles, notebook: Path) -> dict[str, bytes]:
-    """The modules that it may import: the class's, and those beside it in the student's own folder."""
-    own = [] if student.path == notebook else sorted(notebook.parent.glob("*.py"))[:_MOST_HELPERS]
-    found = {}
-    for file in [*own, *student.path.parent.glob("_*.py")]:
+def _files_beside(roster: Roster, student: Student, notebook: Path) -> dict[str, bytes]:
+    """The student's files in and below the notebook's folder, and the class's helpers, as many as fit."""
+    folder, room, found = Path(student.own[notebook]).parent, _MOST_BYTES_WITH_A_NOTEBOOK, {}
+    for name, file in roster.files_for(student, notebook).items():
         with suppress(OSError):
-            if file.is_file() and file.stat().st_size <= _MOST_BYTES_IN_A_HELPER:
-                found[file.name] = file.read_bytes()
+            if file != notebook and Path(name).is_relative_to(folder) and file.stat().st_size <= room:
+                found[Path(name).relative_to(folder).as_posix()] = file.read_bytes()
+                room -= file.stat().st_size
     return found
 
 
@@ -141,26 +138,30 @@ def _outcome(future: Future[Any]) -> Marked | str:
 
 def _marks(roster: Roster, outcomes: Outcomes) -> Marks:
     work: dict[str, list[Marked]] = {}
-    skipped = dict(roster.skipped)
-    for student, files in roster.files_by_person().items():
-        marked = {}
-        for file in files:
+    skipped, statuses = dict(roster.skipped), {}
+    for student in roster.students:
+        marked, unmarked = {}, []
+        for file in student.files:
             if isinstance(outcome := outcomes.get(file, _NOT_REACHED), Marked):
                 marked[file] = outcome
             else:
                 skipped[roster.label(file)] = outcome
+                unmarked.append(f" Not marked: {student.own[file]}: {outcome}")
         best = {marked[file].lesson: file for file in sorted(marked, key=lambda file: marked[file].total)}
         for file, each in marked.items():
             if file != best[each.lesson]:
                 skipped[roster.label(file)] = (
                     f"that student's {best[each.lesson].name} did as well or better."
                 )
-            else:
-                work.setdefault(student, []).append(each)
+        if best:
+            work[student.name] = [marked[best[lesson]] for lesson in sorted(best)]
+            statuses[student.name] = "".join(["Marked.", *unmarked])
+        elif [outcomes.get(file) for file in student.files] != [_THE_LESSON]:
+            statuses[student.name] = f"Not marked. {roster.status_of(student, skipped)}"
     notes = []
     if longer := [name for name, own in work.items() if any(each.extra_exercises > 0 for each in own)]:
         notes.append(
             f"There are more exercises than the lesson has in the work of {listed(longer)}. If you set them, "
             "give your own notebook as --lesson."
         )
-    return Marks(work, skipped, notes, _NOT_REACHED not in skipped.values())
+    return Marks(work, statuses, skipped, notes, _NOT_REACHED not in skipped.values())

@@ -48,15 +48,18 @@ class Marks:
     def __init__(
         self,
         work: Mapping[str, Sequence[Marked]],
+        statuses: Mapping[str, str],
         skipped: dict[str, str],
         notes: Sequence[str],
         complete: bool,
     ) -> None:
+        """`statuses` has every student, and `work` has those with a notebook that was marked."""
+        self._statuses = statuses
         self._work, self.skipped, self.notes, self.complete = work, skipped, tuple(notes), complete
         marked = sorted((each for own in work.values() for each in own), key=lambda each: each.lesson)
         exercises = dict.fromkeys((each.lesson, name) for each in marked for name in each.verdicts)
         self._lessons = list(dict.fromkeys(each.lesson for each in marked))
-        uses = Counter(name for _, name in exercises)
+        uses = Counter(["student", "total", "status", *(name for _, name in exercises)])
         self._columns = {
             (lesson, name): name if uses[name] == 1 else f"{lesson}: {name}" for lesson, name in exercises
         }
@@ -75,13 +78,17 @@ class Marks:
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        """A row for each student: 1 or 0 for each exercise, and their `total`."""
+        """A row for each student: 1 or 0 for each exercise, their `total`, and a `status`.
+
+        The marks of a student with no notebook that could be marked are empty, and the status says why.
+        """
         rows = [
             [student, *(int(own.get(column, [False])[0]) for column in self._columns.values())]
             for student, own in self._verdicts.items()
         ]
         table = _frame(rows, ["student", *self._columns.values()]).set_index("student")
-        return table.assign(total=table.sum(axis=1))
+        table = table.assign(total=table.sum(axis=1)).astype("Int64").reindex(list(self._statuses))
+        return table.assign(status=list(self._statuses.values()))
 
     @cached_property
     def reasons(self) -> pd.DataFrame:
@@ -165,8 +172,8 @@ class Marks:
 
     @property
     def _cells(self) -> list[list[str]]:
-        rows = [[str(student), *map(str, marks)] for student, *marks in self.table.itertuples()]
-        return [["student", *self.table.columns], *rows]
+        marks = self.table.drop(columns="status").astype("string").fillna("-")
+        return [["student", *marks.columns], *map(list, marks.itertuples())]
 
     @property
     def _remarks(self) -> list[tuple[str, list[str]]]:
@@ -178,16 +185,17 @@ class Marks:
             )
             for name, reasons in self._missed
         ]
-        return [*missed, *((line, []) for line in [*self.notes, *skipped_in_words(self.skipped)])]
+        statuses = [f"{name}: {status}" for name, status in self._statuses.items() if status != "Marked."]
+        return [*missed, *((line, []) for line in [*self.notes, *statuses, *skipped_in_words(self.skipped)])]
 
     def __repr__(self) -> str:
-        table = [text_table.as_text(self._cells)] if self._work else []
+        table = [text_table.as_text(self._cells)] if self._statuses else []
         return "\n".join(
             [self._heading, *table, *("\n  ".join([line, *under]) for line, under in self._remarks)]
         )
 
     def _repr_html_(self) -> str:
-        parts = [f"<p>{escape(self._heading)}</p>", text_table.as_html(self._cells) if self._work else ""]
+        parts = [f"<p>{escape(self._heading)}</p>", text_table.as_html(self._cells) if self._statuses else ""]
         for line, under in self._remarks:
             items = "".join(f"<li>{escape(each)}</li>" for each in under)
             parts += [f"<p>{escape(line)}</p>", items and f"<ul>{items}</ul>"]
