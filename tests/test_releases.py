@@ -1,4 +1,4 @@
-"""A program that follows the docs of a release still prints the same."""
+"""A program that follows the docs goes on printing the same."""
 
 import subprocess
 import sys
@@ -10,6 +10,6 @@ PROGRAMS = [path.with_suffix(".py") for path in sorted(Path(__file__).parent.glo
 
 
 @pytest.mark.parametrize("program", PROGRAMS, ids=lambda path: path.stem)
-def test_a_program_written_for_a_release_prints_the_same(program):
+def test_a_program_that_follows_the_docs_prints_the_same(program):
     printed = subprocess.check_output([sys.executable, program], text=True, timeout=300)
     assert printed == program.with_suffix(".txt").read_text()

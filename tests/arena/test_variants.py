@@ -1,4 +1,4 @@
-"""The released bots, unchanged, under Salvo, named hits and silent sinkings."""
+"""The built-in bots under Salvo, named hits and silent sinkings."""
 
 import numpy as np
 import pytest

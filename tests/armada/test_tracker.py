@@ -96,7 +96,7 @@ def test_what_is_not_a_tip_cannot_be_left_out(without):
 def test_tips_are_left_out_by_one_name_or_by_any_collection_of_names():
     for without in "sonar", " Sonar", ["sonar"], {"sonar"}, iter(["sonar"]), np.array(["sonar", "sonar"]):
         assert bots.RulesOfThumb(without=without).tips == ("lead", "near", "wounded", "defend", "bluff")
-    assert bots.RulesOfThumb(without=None).tips == bots.RulesOfThumb(without=[]).tips == bots.medium.tips
+    assert bots.RulesOfThumb(without=[]).tips == bots.medium.tips
 
 
 def test_hard_mixes_its_dodges():

@@ -1,13 +1,7 @@
 """The exact map: its speed and memory over real games and as boards grow, and the cost of sampled layouts."""
 
-import json
-import os
 import resource
-import subprocess
-import sys
-import tempfile
 import time
-from pathlib import Path
 
 import numpy as np
 
@@ -19,49 +13,16 @@ from tests.support.positions import positions
 
 # Enough for ±0.5 points at 95% on a square of even odds.
 FLEETS_WANTED, PATIENCE = 38_416, 20
-BASELINE = "9cf8116"
-ROOT = Path(__file__).parents[2]
 
 
-def cpu_seconds(function, *arguments):
-    """The median of three calls, so that a graph's building or a garbage collection is left out."""
+def cpu_seconds(function, *arguments, calls=3):
+    """The median of the calls, so that a graph's building or a garbage collection is left out."""
     seconds = []
-    for _ in range(3):
+    for _ in range(calls):
         start = time.process_time()
         function(*arguments)
         seconds.append(time.process_time() - start)
     return np.median(seconds)
-
-
-def against_baseline(views):
-    """The CPU seconds of each map, at the baseline and now. They take turns, to meet the same load."""
-    with tempfile.TemporaryDirectory() as folder:
-        archive = subprocess.check_output(["git", "archive", BASELINE, "src"], cwd=ROOT)
-        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-        with map_timer(Path(folder)) as old, map_timer(ROOT) as new:
-            answers = {old: [], new: []}
-            for start in range(0, len(views), 30):
-                for timer, own in answers.items():
-                    print(json.dumps(list(map(str, views[start : start + 30]))), file=timer.stdin, flush=True)
-                    own += json.loads(timer.stdout.readline())
-    assert [counts for _, counts in answers[old]] == [counts for _, counts in answers[new]]
-    return [[seconds for seconds, _ in own] for own in answers.values()]
-
-
-def map_timer(root):
-    return subprocess.Popen(
-        [sys.executable, Path(__file__).with_name("time_maps.py")],
-        env=os.environ | {"PYTHONPATH": str(root / "src")},
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        text=True,
-    )
-
-
-def one_side_of(seed):
-    """The positions that one player meets in a game."""
-    both = list(positions(sb.SEA_BATTLE, seed, [sb.bots.hard] * 2))
-    return [view for view, fleet in both if fleet is both[0][1]]
 
 
 def rejection_seconds(view, rng):
@@ -82,21 +43,9 @@ def rejection_seconds(view, rng):
 
 print(f"first map of a fresh process: {timed(sb.exact_map, sb.View(sb.SEA_BATTLE)):.2f} s")
 views = [view for seed in range(25) for view, _ in positions(sb.SEA_BATTLE, seed, [sb.bots.hard] * 2)]
-seconds = [timed(sb.exact_map, view) for view in views]
-print(f"{len(views):,} positions of Hard's games: {in_ms(seconds)}")
+seconds = [cpu_seconds(sb.exact_map, view, calls=1) for view in views]
+print(f"{len(views):,} positions of Hard's games, in CPU time: {in_ms(seconds)}")
 print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
-before, now = against_baseline(views)
-print(f"CPU time at {BASELINE}: {in_ms(before)}")
-print(f"CPU time now, with the same counts: {in_ms(now)}")
-print(f"95th percentile: {np.percentile(before, 95) / np.percentile(now, 95):.2f} times as fast (target 1.5)")
-firsts = [
-    against_baseline([view for seed in range(start, start + 3) for view in one_side_of(seed)])
-    for start in range(0, 15, 3)
-]
-gains = sorted(np.percentile(before, 95) / np.percentile(now, 95) for before, now in firsts)
-for when, seconds in zip([f"at {BASELINE}", "now"], zip(*firsts, strict=True), strict=True):
-    print(f"first three games of five fresh processes, {when}: {in_ms(np.concatenate(seconds))}")
-print(f"95th percentile in each: {gains[0]:.2f} to {gains[-1]:.2f} times as fast (target 1.3)")
 costs = [cpu_seconds(sb.sample_layouts, view, 1000, 0) / cpu_seconds(sb.exact_map, view) for view in views]
 print(
     f"1,000 sampled layouts, in exact maps of the position: median {np.median(costs):.2f}, "

@@ -67,7 +67,7 @@ def test_a_mask_restarts_and_seeds_only_its_boards(seed):
     assert_alike(*seen)
 
 
-def test_one_seed_for_the_batch_deals_what_it_dealt_in_142fcc9():
+def test_one_seed_for_the_batch_keeps_its_fleets():
     batch = gymnasium.make_vec(NAME, 2, rules=small("standard"))
     batch.reset(seed=[1, 2])
     batch.reset(seed=0)

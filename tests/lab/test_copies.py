@@ -9,7 +9,7 @@ from seabattle.launch.lab.copies import MANIFEST, refresh_copies
 from seabattle.notebook_files import FIRST_NOTEBOOK, lesson_path, shipped_notebooks
 from seabattle.widgets.drill_record import MIME_TYPE
 
-FIRST_RELEASE = Path(__file__).parents[1] / "samples" / "play_9cf8116.ipynb"
+UNLISTED_COPY = Path(__file__).parents[1] / "samples" / "play-1.ipynb"
 
 
 @pytest.fixture
@@ -81,8 +81,8 @@ def test_a_damaged_copy_or_manifest_costs_nothing(release, copy, content):
 
 
 @pytest.mark.parametrize(("use", "replaced"), [(run, True), (reword, False)])
-def test_the_first_releases_copies_are_known_without_a_manifest(tmp_path, use, replaced):
-    copy = Path(shutil.copy(FIRST_RELEASE, tmp_path / FIRST_NOTEBOOK))
+def test_the_oldest_copies_are_known_without_a_manifest(tmp_path, use, replaced):
+    copy = Path(shutil.copy(UNLISTED_COPY, tmp_path / FIRST_NOTEBOOK))
     used = change(copy, use)
     refresh_copies(tmp_path)
     assert copy.read_bytes() == (lesson_path(FIRST_NOTEBOOK).read_bytes() if replaced else used)

@@ -139,9 +139,6 @@ def test_every_ship_has_a_name_of_its_own():
     assert sb.Rules(fleet=rules.fleet) == rules
 
 
-CROWDED = sb.Rules(rows=14, cols=14, fleet=[2] * 20)
-
-
 @pytest.mark.parametrize("rules", SMALL)
 def test_the_share_of_legal_throws_is_what_brute_force_finds(rules):
     orders = math.prod(map(math.factorial, Counter(rules.lengths).values()))
@@ -149,21 +146,10 @@ def test_the_share_of_legal_throws_is_what_brute_force_finds(rules):
     assert dealing.legal_share(rules) == pytest.approx(len(all_layouts(rules)) * orders / throws, rel=0.05)
 
 
-def test_hopeless_throws_are_made_only_to_keep_a_seeds_fleet(monkeypatch):
-    batches, throw = [], dealing._throw
-    monkeypatch.setattr(dealing, "_throw", lambda *given: batches.extend(given[2]) or throw(*given))
-    monkeypatch.setattr(dealing, "_LAST_GRAPH_EDGES", 1)
-    assert len(sb.Layout.random(CROWDED)) == 20
-    assert 0 < sum(batches) < 100_000
-    monkeypatch.setattr(dealing, "_LAST_BATCHES", (7,))
-    sb.Layout.random(CROWDED, 0)
-    assert batches[-1] == 7
-
-
 @pytest.mark.parametrize(
     ("side", "fleet", "start"),
     [(7, sb.RUSSIAN.fleet, "G3-G6 C7-E7 C1-C3"), (16, [2] * 20, "A7-B7 D15-E15 E11-E12")],
     ids=["from the graph", "from the last throws"],
 )
-def test_a_seed_gives_the_tight_fleet_that_it_gave_in_142fcc9(side, fleet, start):
+def test_a_seed_keeps_its_tight_fleet(side, fleet, start):
     assert str(sb.Layout.random(sb.Rules(rows=side, cols=side, fleet=fleet), 0)).startswith(start)

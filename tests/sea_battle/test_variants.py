@@ -149,7 +149,7 @@ def test_v3_and_v1_do_not_combine():
         sb.Rules(salvo=True, announce="nothing")
 
 
-def test_standard_rules_and_shots_read_as_they_were_released():
+def test_standard_rules_and_shots_print_no_variant_that_is_off():
     shot = game_of().fire("A1")
     assert repr(shot) == "Shot(square=A1, result='hit', ship=None, seat=0)"
     assert f"{shot.result} {[shot.result]}" == "hit ['hit']"

@@ -53,7 +53,7 @@ def test_a_saved_rule_that_is_absent_takes_its_default():
 
 
 @pytest.mark.parametrize("name", ["sea-battle", "armada"])
-def test_a_standard_game_is_written_as_the_first_release_wrote_it(name):
+def test_a_standard_game_is_written_as_its_sample_is(name):
     text = (SAMPLES / f"{name}-1.json").read_text().strip()
     assert to_json(from_json(text)) == text
 

@@ -68,7 +68,7 @@ class Dealer(Generic[G]):
         return Match(self._kind, game, seated, kept=not self.seeded, **options)
 
     def fleet(self, rules: BoardRules, seat: int) -> Layout:
-        return Layout(rules, tuple(deal(rules, self.fleet_streams[seat], seeded=self.seeded)))
+        return Layout(rules, tuple(deal(rules, self.fleet_streams[seat])))
 
     def prepare(self, game: G) -> Match[G]:
         """A match that goes on with a copy of the user's game."""

@@ -139,9 +139,6 @@ class BoardRules:
                     close,
                 )
 
-    check_berth = check_placement
-    """The first release's name for it."""
-
 
 def _stepped(row: int, column: int, steps: Iterable[tuple[int, int]], rows: int, cols: int) -> list[Square]:
     reached = (Square(row + down, column + right) for down, right in steps)

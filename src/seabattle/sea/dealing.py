@@ -27,13 +27,8 @@ Fleets = NDArray[np.int32]
 """Placements, by ship and then by fleet."""
 
 
-def deal(
-    rules: BoardRules, rng: np.random.Generator, liking: Floats | None = None, *, seeded: bool = False
-) -> list[Ship]:
-    """With a `liking` for each placement, a layout is as likely as the product of its ships' likings.
-
-    A `seeded` deal makes even hopeless throws, since they use up random numbers and a seed keeps its fleet.
-    """
+def deal(rules: BoardRules, rng: np.random.Generator, liking: Floats | None = None) -> list[Ship]:
+    """Deal a fleet. With `liking` for the placements, a layout is as likely as the product of its ships'."""
     margin = 0 if rules.touching else 1
     area = sum((length + margin) * (1 + margin) for length in rules.lengths)
     if area > (rules.rows + margin) * (rules.cols + margin):
@@ -41,7 +36,7 @@ def deal(
     chosen = (
         _throw(rules, rng, _FIRST_BATCHES, liking)
         or _draw(rules, rng, _GRAPH_EDGES, liking)
-        or ((seeded or legal_share(rules) >= _HOPELESS) and _throw(rules, rng, _LAST_BATCHES, liking))
+        or (legal_share(rules) >= _HOPELESS and _throw(rules, rng, _LAST_BATCHES, liking))
         or _draw(rules, rng, _LAST_GRAPH_EDGES, liking)
     )
     if not chosen:

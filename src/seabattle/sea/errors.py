@@ -85,11 +85,6 @@ def flag(value: object, what: str) -> bool:
     raise SeaBattleError(f"{what} must be True or False, not {quote(value)}.")
 
 
-def truth(value: object, what: str) -> bool:
-    """For a released option that takes 0, 1 or None too. An array has no one truth value."""
-    return flag(value if getattr(value, "ndim", 0) else bool(value), what)
-
-
 def as_array(value: Any) -> NDArray[Any]:
     """Rows of unequal length give an empty array, so that the caller's check of the shape refuses them."""
     try:

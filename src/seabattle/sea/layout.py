@@ -80,7 +80,7 @@ class Layout(Pictured):
         >>> sb.Layout.random(sb.SEA_BATTLE, 1)
         <Layout B1-B5 H2-H5 D5-D7 C9-E9 J1-J2>
         """
-        return cls(rules, tuple(deal(checked_board_rules(rules), generator(rng), seeded=rng is not None)))
+        return cls(rules, tuple(deal(checked_board_rules(rules), generator(rng))))
 
     @property
     def grid(self) -> NDArray[np.int64]:

@@ -34,9 +34,7 @@ class RulesOfThumb:
 
     __name__ = "medium"
 
-    def __init__(self, *, without: str | Iterable[str] | None = ()) -> None:
-        if without is None:
-            without = ()
+    def __init__(self, *, without: str | Iterable[str] = ()) -> None:
         several = np.iterable(without) and not isinstance(without, str | bytes)
         left_out = [one_of(tip, "A tip to leave out", TIPS) for tip in (without if several else [without])]
         self.tips = tuple(tip for tip in TIPS if tip not in left_out)

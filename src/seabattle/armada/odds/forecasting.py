@@ -13,7 +13,7 @@ from seabattle.armada.rules import RULES
 from seabattle.armada.view import View
 from seabattle.sea.calls import reported_as
 from seabattle.sea.cancelling import stop_if_cancelled
-from seabattle.sea.errors import truth
+from seabattle.sea.errors import flag
 from seabattle.sea.mapped import Mapped
 from seabattle.sea.pictures.chart import Chart
 from seabattle.sea.pictures.scale import Shading
@@ -53,7 +53,7 @@ def forecast(view: View, *, own: bool = False) -> Forecast:
     >>> round(float(armada.forecast(view).chances.sum()))  # The enemy has 11 ship squares.
     11
     """
-    if truth(own, "own"):
+    if flag(own, "own"):
         return forecast_of("Given away", forecast_outcomes(given_away(view)), view._fleet_chart())
     return forecast_of("Forecast", forecast_outcomes(about_enemy(view)), view._chart())
 

@@ -11,8 +11,8 @@ from seabattle.sea.errors import SeaBattleError
 
 MANIFEST = ".seabattle-copies.json"
 
-# The first release left no manifest, so its copies are known by their cells.
-_FIRST_RELEASE = {
+# The oldest copies have no manifest, so they are known by their cells.
+_WITHOUT_MANIFEST = {
     "01-play.ipynb": "36e1b3b500a584709c9d0874e1c0d987",
     "02-how-hard-thinks.ipynb": "e9f3956d2dab59fecc83b292244e3b76",
     "03-spacing-and-gaps.ipynb": "06b4bdd00c6c5bdc1a2c20c7985ba504",
@@ -44,7 +44,7 @@ def refresh_copies(folder: Path) -> Refreshed:
         copy, content = folder / shipped.name, shipped.read_bytes()
         latest = Original(_cells_digest(shipped), _digest(content))
         if copy.exists():
-            original = originals.get(shipped.name, Original(_FIRST_RELEASE.get(shipped.name, ""), ""))
+            original = originals.get(shipped.name, Original(_WITHOUT_MANIFEST.get(shipped.name, ""), ""))
             if original == latest:
                 continue
             if not _is_untouched(copy, {original.cells, latest.cells}):

@@ -1,4 +1,4 @@
-"""A program written against commit 9cf8116. `program_9cf8116.txt` is what it printed there."""
+"""A program that plays both games in widgets, by the docs. `program_games.txt` is what it must print."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""A program written against commit 142fcc9. `program_142fcc9.txt` is what it printed there."""
+"""A program that studies positions and measures bots, by the docs. `program_study.txt` is what it must print."""
 
 import tempfile
 from pathlib import Path
