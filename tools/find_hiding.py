@@ -2,8 +2,8 @@
 
 It wants Hard to need as many shots as possible, while no shooter in a range does better than a floor. Each
 step deals fleets from the current strategy, lets every shooter sink them, and regresses the shots on the
-berths used. The likings then move toward berths that lasted: a natural policy gradient. The price put on
-the most dangerous shooter rises whenever it gets under the floor.
+classes of placement used. The weights then move toward those that lasted: a natural policy gradient. The
+price put on the most dangerous shooter rises whenever it gets under the floor.
 """
 
 import json
@@ -21,19 +21,19 @@ from seabattle.sea_battle.bots.solo import sink
 from seabattle.sea_battle.odds.position import position_of
 
 RULES = sb.SEA_BATTLE
-TABLE, BERTH_OF = placements(RULES), hiding.berths(RULES)
+TABLE, CLASS_OF = placements(RULES), hiding.placement_classes(RULES)
 COVERS = TABLE.covers.astype(np.float64)
 # Exact odds save about a shot more than these quick shooters, so this floor keeps those above 37.
 FLOOR = 38.1
 STEPS, STEP_SIZE, GAMES, CHUNK = 14, 0.1, 3000, 100
 
 
-def weighting(liking: Floats) -> Bot:
+def weighting(hiders_weights: Floats) -> Bot:
     """Hard's counting, one ship at a time, with a weight on each placement."""
 
     def shoot(view: sb.View, rng: np.random.Generator) -> sb.Square:
         position = position_of(view)
-        weights = position.allowed * liking
+        weights = position.allowed * hiders_weights
         for length in set(position.lengths):
             own = TABLE.of_length[length]
             weights[own] *= position.lengths.count(length) / weights[own].sum()
@@ -48,13 +48,13 @@ def weighting(liking: Floats) -> Bot:
 RIM, CORNERS = 1 + 2.0 * (TABLE.side_gap == 0), 1 + 3.0 * (TABLE.side_gap + TABLE.end_gap == 0)
 
 
-def play(log_likings: Floats, seed: tuple[int, int]) -> tuple[Floats, Floats]:
-    """For each fleet, its ships in each berth, and the shots taken by Hard and by each of the others."""
-    rng, liking = np.random.default_rng(seed), np.exp(log_likings[BERTH_OF])
-    shooters = sb.bots.hard, weighting(RIM), weighting(CORNERS), weighting(liking)
-    fleets = [sb.Layout(RULES, tuple(deal(RULES, rng, liking))) for _ in range(CHUNK)]
+def play(log_weights: Floats, seed: tuple[int, int]) -> tuple[Floats, Floats]:
+    """For each fleet, its ships in each class, and the shots taken by Hard and by each of the others."""
+    rng, hiders_weights = np.random.default_rng(seed), np.exp(log_weights[CLASS_OF])
+    shooters = sb.bots.hard, weighting(RIM), weighting(CORNERS), weighting(hiders_weights)
+    fleets = [sb.Layout(RULES, tuple(deal(RULES, rng, hiders_weights))) for _ in range(CHUNK)]
     used = [
-        np.bincount(BERTH_OF[list(map(TABLE.index, fleet))], minlength=len(log_likings)) for fleet in fleets
+        np.bincount(CLASS_OF[list(map(TABLE.index, fleet))], minlength=len(log_weights)) for fleet in fleets
     ]
     shots = [[len(sink(shooter, RULES, fleet, rng).history) for shooter in shooters] for fleet in fleets]
     return np.array(used), np.array(shots)
@@ -62,7 +62,7 @@ def play(log_likings: Floats, seed: tuple[int, int]) -> tuple[Floats, Floats]:
 
 def search() -> Floats:
     pool = get_reusable_executor(env={"OPENBLAS_NUM_THREADS": "1"})
-    path, price = [np.zeros(np.prod(hiding.BERTHS))], 1.0
+    path, price = [np.zeros(np.prod(hiding.CLASSES))], 1.0
     for step in range(STEPS):
         chunks = [pool.submit(play, path[-1], (step, chunk)) for chunk in range(GAMES // CHUNK)]
         used, shots = (
@@ -80,5 +80,5 @@ def search() -> Floats:
 
 
 if __name__ == "__main__":
-    found = search().reshape(hiding.BERTHS).round(2).tolist()
+    found = search().reshape(hiding.CLASSES).round(2).tolist()
     Path(hiding.__file__).with_suffix(".json").write_text(json.dumps(found) + "\n", encoding="utf-8")

@@ -13,7 +13,7 @@ from tests.support.positions import positions, rim_fleets
 from tools.find_hiding import CORNERS, RIM
 
 RULES, EXPERT = sb.SEA_BATTLE, sb.bots.Expert()
-LIKINGS = {"the rim": RIM, "the corners": CORNERS, "Expert's own likings": hiding.liking(RULES)}
+WEIGHTS = {"the rim": RIM, "the corners": CORNERS, "Expert's own weights": hiding.hiding_weights(RULES)}
 
 
 def shots(bot, fleet, rng):
@@ -39,7 +39,7 @@ def duel(seed):
 
 def hunted(name, seed):
     rng = np.random.default_rng(seed)
-    return shots(lambda view, rng: pick(aim_map(view, LIKINGS[name]).best, rng), EXPERT.hide(RULES, rng), rng)
+    return shots(lambda view, rng: pick(aim_map(view, WEIGHTS[name]).best, rng), EXPERT.hide(RULES, rng), rng)
 
 
 def after_lessons(on_rim, seed):
@@ -73,5 +73,5 @@ if __name__ == "__main__":
     report("after 10 rim fleets, on the next", learnt)
     report("Hard on the same", hard)
     report("after 10 uniform fleets, on the next", many(after_lessons, 800, False)[0])
-    for name, count in zip(LIKINGS, (500, 500, 1500), strict=True):
+    for name, count in zip(WEIGHTS, (500, 500, 1500), strict=True):
         report(f"Expert's aim, weighting {name}, on Expert's fleets", many(hunted, count, name))

@@ -1,4 +1,4 @@
-"""A program that studies positions and measures bots, by the docs. `program_study.txt` is what it must print."""
+"""A program that studies positions, by the docs. `program_study.txt` is what it must print."""
 
 import tempfile
 from pathlib import Path

@@ -38,11 +38,13 @@ def test_its_fleets_outlast_uniform_ones_against_hard(rng):
 
 def test_a_weighted_deal_matches_brute_force(rng):
     rules = sb.Rules(rows=4, cols=4, fleet=[3, 2])
-    table, liking = placements(rules), 1 + 4.0 * (placements(rules).top == 0)
+    table, weights = placements(rules), 1 + 4.0 * (placements(rules).top == 0)
     on_top = [sum(min(ship)[0] == 0 for ship in layout) for layout in all_layouts(rules)]
-    dealt = [sum(table.top[table.index(ship)] == 0 for ship in deal(rules, rng, liking)) for _ in range(1500)]
+    dealt = [
+        sum(table.top[table.index(ship)] == 0 for ship in deal(rules, rng, weights)) for _ in range(1500)
+    ]
     assert np.mean(dealt) == pytest.approx(np.average(on_top, weights=5.0 ** np.array(on_top)), abs=0.06)
-    assert hiding.liking(LARGEST).min() > 0
+    assert hiding.hiding_weights(LARGEST).min() > 0
 
 
 def test_it_learns_a_rim_hider_and_can_forget(rng):

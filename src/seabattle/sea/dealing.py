@@ -13,7 +13,7 @@ from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.errors import SeaBattleError, listed
 from seabattle.sea.layout_graph import LayoutGraph, layout_graph
 from seabattle.sea.packing import packed, shuffled
-from seabattle.sea.placements import Floats, placements
+from seabattle.sea.placements import Flags, Floats, placements
 from seabattle.sea.ships import Ship
 
 _FIRST_BATCHES = (64, 1_000, 8_000, 50_000)
@@ -27,60 +27,64 @@ Fleets = NDArray[np.int32]
 """Placements, by ship and then by fleet."""
 
 
-def deal(rules: BoardRules, rng: np.random.Generator, liking: Floats | None = None) -> list[Ship]:
-    """Deal a fleet. With `liking` for the placements, a layout is as likely as the product of its ships'."""
+def deal(rules: BoardRules, rng: np.random.Generator, weights: Floats | None = None) -> list[Ship]:
+    """Deal a fleet. With `weights` for the placements, a layout is as likely as the product of its ships'."""
     margin = 0 if rules.touching else 1
     area = sum((length + margin) * (1 + margin) for length in rules.lengths)
     if area > (rules.rows + margin) * (rules.cols + margin):
         raise _refusal(rules, "does not fit")
     chosen = (
-        _throw(rules, rng, _FIRST_BATCHES, liking)
-        or _draw(rules, rng, _GRAPH_EDGES, liking)
-        or (legal_share(rules) >= _HOPELESS and _throw(rules, rng, _LAST_BATCHES, liking))
-        or _draw(rules, rng, _LAST_GRAPH_EDGES, liking)
+        _throw(rules, rng, _FIRST_BATCHES, weights)
+        or _draw(rules, rng, _GRAPH_EDGES, weights)
+        or (legal_share(rules) >= _HOPELESS and _throw(rules, rng, _LAST_BATCHES, weights))
+        or _draw(rules, rng, _LAST_GRAPH_EDGES, weights)
     )
     if not chosen:
         if not packed(rules):
             raise _refusal(rules, "is too tight to deal")
-        chosen = shuffled(rules, packed(rules), liking, rng)
+        chosen = shuffled(rules, packed(rules), weights, rng)
     table = placements(rules)
     by_length = {length: [p for p in chosen if table.length[p] == length] for length in table.lengths}
     return [table.ship(kind, by_length[kind.length].pop()) for kind in rules.fleet]
 
 
 def _throw(
-    rules: BoardRules, rng: np.random.Generator, batches: tuple[int, ...], liking: Floats | None
+    rules: BoardRules, rng: np.random.Generator, batches: tuple[int, ...], weights: Floats | None
 ) -> list[int] | None:
     """Throw down whole fleets until one is legal. Re-throwing only the ship that clashed would be biased."""
     for size in batches:
         fleets = np.empty((0, size), dtype=np.int32)
         for length in sorted(rules.lengths, reverse=True):
-            fleets = _with_another_ship(fleets, length, rules, rng, liking)
+            fleets = _with_another_ship(fleets, length, rules, rng, weights)
         if fleets.size:
             return [int(placement) for placement in fleets[:, 0]]
     return None
 
 
 def _with_another_ship(
-    fleets: Fleets, length: int, rules: BoardRules, rng: np.random.Generator, liking: Floats | None
+    fleets: Fleets, length: int, rules: BoardRules, rng: np.random.Generator, weights: Floats | None
 ) -> Fleets:
     """Throws one more ship into each fleet, and keeps the fleets that are still legal."""
-    options, boxes = placements(rules).of_length[length], _boxes(rules)
-    if liking is None:
+    options, boxes = placements(rules).of_length[length], clash_boxes(rules)
+    if weights is None:
         new = rng.integers(options[0], options[-1] + 1, fleets.shape[1], dtype=np.int32)
     else:
-        new = rng.choice(options, fleets.shape[1], p=liking[options] / liking[options].sum())
-    top, left, bottom, right = boxes.take(new, axis=1)
-    tops, lefts, bottoms, rights = boxes.take(fleets, axis=1)
-    clash = ((top < bottoms) & (tops < bottom) & (left < rights) & (lefts < right)).any(axis=0)
+        new = rng.choice(options, fleets.shape[1], p=weights[options] / weights[options].sum())
+    clash = clashes(boxes.take(new, axis=1), boxes.take(fleets, axis=1))
     return np.vstack([fleets, new]).compress(~clash, axis=1)
 
 
 @lru_cache(maxsize=16)
-def _boxes(rules: BoardRules) -> NDArray[np.int8]:
+def clash_boxes(rules: BoardRules) -> NDArray[np.int8]:
     """The edges of each placement, widened so that two ships clash just when their boxes overlap."""
     table, margin = placements(rules), 0 if rules.touching else 1
     return np.array([table.top, table.left, table.bottom + margin, table.right + margin], dtype=np.int8)
+
+
+def clashes(new: NDArray[np.int8], others: NDArray[np.int8]) -> Flags:
+    """For each fleet, whether its new ship's box overlaps another's. `others` is edges × ships × fleets."""
+    (top, left, bottom, right), (tops, lefts, bottoms, rights) = new, others
+    return np.asarray(((top < bottoms) & (tops < bottom) & (left < rights) & (lefts < right)).any(axis=0))
 
 
 @lru_cache(maxsize=16)
@@ -101,14 +105,14 @@ def legal_share(rules: BoardRules) -> float:
 
 
 def _draw(
-    rules: BoardRules, rng: np.random.Generator, budget: int, liking: Floats | None
+    rules: BoardRules, rng: np.random.Generator, budget: int, weights: Floats | None
 ) -> list[int] | None:
     """From the graph of all layouts. None if that is over budget."""
     if not (graph := _every_layout(rules, budget)):
         return None
     if not graph.layouts:
         raise _refusal(rules, "does not fit")
-    weights = np.ones(len(placements(rules))) if liking is None else liking
+    weights = np.ones(len(placements(rules))) if weights is None else weights
     return [int(placement) for placement in rng.permutation(graph.draw(weights, rng))]
 
 

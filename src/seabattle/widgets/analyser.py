@@ -6,8 +6,7 @@ from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea.pictures.chart import Chart
 from seabattle.sea.squares import SquareLike
 from seabattle.sea_battle.grids.shared import read_line
-from seabattle.sea_battle.odds.exact import what_if
-from seabattle.sea_battle.odds.heatmap import ExactMap
+from seabattle.sea_battle.odds.exact import ExactMap, what_if
 from seabattle.sea_battle.page.analyser import AnalyserScreen
 from seabattle.sea_battle.page.pasting import PastedGrid
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules

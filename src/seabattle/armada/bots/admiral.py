@@ -7,15 +7,21 @@ import numpy as np
 
 from seabattle.armada.bots.hiding import ships_apart
 from seabattle.armada.bots.plans import Choice, Plan, orders_of, worth
-from seabattle.armada.bots.valuation import legal_together, whole_parts
+from seabattle.armada.bots.valuation import (
+    future_weight,
+    legal_together,
+    ping_choice,
+    shot_choice,
+    whole_parts,
+)
 from seabattle.armada.fleet import Vessel
 from seabattle.armada.odds.basic_tracker import track_basic
 from seabattle.armada.odds.evidence import about_enemy, given_away
 from seabattle.armada.odds.forecasting import Forecast, forecast_of
 from seabattle.armada.odds.geometry import ECHO, SQUARES, index_of
 from seabattle.armada.odds.shot_outcomes import ShotOutcomes
-from seabattle.armada.orders import Fire, Move, Order, Sonar
-from seabattle.armada.rules import POINTS, ROUNDS
+from seabattle.armada.orders import Move, Order, Sonar
+from seabattle.armada.rules import POINTS
 from seabattle.armada.view import View, listed_orders, playable
 from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.calls import reported_as
@@ -47,11 +53,11 @@ class Admiral:
     def plans(self, view: View, rng: np.random.Generator) -> list[Plan]:
         """The plans that it weighs, the best first. Each worth includes the noise that varies its play."""
         enemy, rng = track_basic(about_enemy(playable(view))).outcomes, generator(rng)
-        curiosity = _curiosity(view)
-        shots = _shots(enemy, curiosity, rng)
+        curiosity = future_weight(view)
+        shots = _hard_shots(enemy, curiosity, rng)
         centre = int(np.argmax(enemy.sonar_bits + rng.gumbel(0, SHOT_NOISE, len(SQUARES))))
         ping = _ping(enemy, centre, curiosity)
-        dodges = _dodges(view, rng)
+        dodges = _hard_dodges(view, rng)
         plans: list[Plan] = []
         for count in range(POINTS + 1):
             for moves in combinations(dodges, count):
@@ -64,17 +70,17 @@ class Admiral:
     def appraise(self, view: View, orders: Sequence[Order]) -> Plan:
         """What these orders are worth by its own reckoning, with no noise."""
         enemy, danger = track_basic(about_enemy(view)).outcomes, track_basic(given_away(view)).danger
-        information, plan = _curiosity(view) * HITS_PER_BIT * enemy.shot_bits, []
+        information, plan = future_weight(view) * HITS_PER_BIT * enemy.shot_bits, []
         for order in listed_orders(orders):
             if isinstance(order, Move):
                 ship = next(ship for ship in view.ships if ship.name == order.ship)
                 saved = _risk(ship, danger) - _risk(ship.slid(order.direction), danger)
                 plan.append(_dodge(order, saved, saved))
             elif isinstance(order, Sonar):
-                plan.append(_ping(enemy, index_of(order.square), _curiosity(view)))
+                plan.append(_ping(enemy, index_of(order.square), future_weight(view)))
             else:
                 at = index_of(order.square)
-                plan.append(_shot(enemy, at, enemy.hit[at] + information[at]))
+                plan.append(shot_choice(enemy, at, enemy.hit[at] + information[at]))
                 information = information * (1 - ECHO[at])
         return tuple(plan)
 
@@ -91,38 +97,27 @@ class Admiral:
         return "<The Hard admiral>"
 
 
-def _curiosity(view: View) -> float:
-    """What is learnt in the last round can never be used."""
-    return min((ROUNDS - view.round) / 2, 1)
-
-
-def _shot(enemy: ShotOutcomes, at: int, worth: float) -> Choice:
-    return Choice(Fire(SQUARES[at]), float(worth), f"a fresh hit there is {enemy.hit[at]:.0%} likely")
-
-
 def _ping(enemy: ShotOutcomes, centre: int, curiosity: float) -> Choice:
-    bits = float(enemy.sonar_bits[centre])
-    reason = f"it would tell {bits:.1f} bits about where the ships are"
-    return Choice(Sonar(SQUARES[centre]), curiosity * HITS_PER_SONAR_BIT * bits, reason)
+    return ping_choice(enemy, centre, curiosity * HITS_PER_SONAR_BIT * float(enemy.sonar_bits[centre]))
 
 
 def _dodge(move: Move, saved: float, worth: float) -> Choice:
     return Choice(move, worth, f"that avoids {saved:.1f} expected hits")
 
 
-def _shots(enemy: ShotOutcomes, curiosity: float, rng: np.random.Generator) -> list[Choice]:
+def _hard_shots(enemy: ShotOutcomes, curiosity: float, rng: np.random.Generator) -> list[Choice]:
     damage = np.where(enemy.open, enemy.hit + rng.gumbel(0, SHOT_NOISE, len(SQUARES)), -np.inf)
     information = curiosity * HITS_PER_BIT * enemy.shot_bits
     shots = []
     for _ in range(POINTS):
         best = int(np.argmax(damage + information))
-        shots.append(_shot(enemy, best, damage[best] + information[best]))
+        shots.append(shot_choice(enemy, best, damage[best] + information[best]))
         damage[best] = -np.inf
         information = information * (1 - ECHO[best])
     return shots
 
 
-def _dodges(view: View, rng: np.random.Generator) -> list[Choice]:
+def _hard_dodges(view: View, rng: np.random.Generator) -> list[Choice]:
     """The best slide of each ship that has one worth making. The noise keeps it from being learnt."""
     danger = track_basic(given_away(view)).danger
     dodges = []
@@ -134,8 +129,8 @@ def _dodges(view: View, rng: np.random.Generator) -> list[Choice]:
             and (saved := _risk(ship, danger) - _risk(ship.slid(move.direction), danger)) > 0
         ]
         if options:
-            move, saved, liking = max(options, key=lambda option: option[2])
-            dodges.append(_dodge(move, saved, liking - rng.gumbel(0, MOVE_NOISE)))
+            move, saved, noisy = max(options, key=lambda option: option[2])
+            dodges.append(_dodge(move, saved, noisy - rng.gumbel(0, MOVE_NOISE)))
     return dodges
 
 

@@ -34,14 +34,14 @@ class ExpertAdmiral:
 
     @reported_as("armada.bots.expert")
     def __call__(self, view: View, rng: np.random.Generator) -> list[Order]:
-        return _orders(view, self.valuation(view), generator(rng))
+        return _expert_orders(view, self.valuation(view), generator(rng))
 
     @reported_as("armada.bots.expert")
     def plans(self, view: View, rng: np.random.Generator) -> list[Plan]:
         """The plan that it draws, and then the others, the best first."""
         values = self.valuation(view)
         useful = [move for move in values.moves.values() if move.worth > 0]
-        return [values.appraise(_orders(view, values, generator(rng))), *values.plans(useful)]
+        return [values.appraise(_expert_orders(view, values, generator(rng))), *values.plans(useful)]
 
     def valuation(self, view: View) -> Valuation:
         enemy = track(about_enemy(playable(view))).wary_outcomes
@@ -60,23 +60,23 @@ class ExpertAdmiral:
         return "<The Expert admiral>"
 
 
-def _orders(view: View, values: Valuation, rng: np.random.Generator) -> list[Order]:
-    dodges = _dodges(view, rng)
+def _expert_orders(view: View, values: Valuation, rng: np.random.Generator) -> list[Order]:
+    dodges = _expert_dodges(view, rng)
     attack = orders_of(max(values.attacks(POINTS - len(dodges)), key=worth))
     pings = [order for order in attack if isinstance(order, Sonar)]
-    chances = mixing.shot_chances(_shot_likings(view, values) / mixing.SHOT_SPREAD, len(attack) - len(pings))
+    chances = mixing.shot_chances(_shot_worths(view, values) / mixing.SHOT_SPREAD, len(attack) - len(pings))
     return [*dodges, *pings, *(Fire(SQUARES[at]) for at in draw_salvo(chances, rng))]
 
 
-def _shot_likings(view: View, values: Valuation) -> Floats:
+def _shot_worths(view: View, values: Valuation) -> Floats:
     """The equilibrium's, shifted by what it leaves out: the answers to pings, and the end of the game."""
     tracker = track(about_enemy(view))
     known = (tracker.without_sonar or tracker).wary_outcomes
-    return tracker.threat.likings + values.shots - (known.hit + mixing.HITS_PER_BIT * known.shot_bits)
+    return tracker.threat.shot_worths + values.shots - (known.hit + mixing.HITS_PER_BIT * known.shot_bits)
 
 
-def _dodges(view: View, rng: np.random.Generator) -> list[Move]:
-    """Each ship takes its best option after Gumbel noise, which gives the odds in `mixing.by_mixing`."""
+def _expert_dodges(view: View, rng: np.random.Generator) -> list[Move]:
+    """Each ship takes its best option after Gumbel noise, which gives the odds in `mixing.after_mixing`."""
     threat = track(given_away(view)).threat
 
     def risk(ship: Vessel) -> float:

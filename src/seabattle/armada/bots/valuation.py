@@ -70,8 +70,7 @@ class Valuation:
 
     def __init__(self, view: View, prices: Prices, enemy: ShotOutcomes, feared: Floats) -> None:
         self._view, self._prices, self._enemy = view, prices, enemy
-        # What is learnt or hidden in the last round can never matter.
-        self._future = min((ROUNDS - view.round) / 2, 1)
+        self._future = future_weight(view)
         learnt = self._future * prices.shot_bit * enemy.shot_bits
         self.shots: Floats = np.where(enemy.open, enemy.hit + learnt, -np.inf)
         self.pings: Floats = self._future * prices.sonar_bit * enemy.sonar_bits
@@ -92,7 +91,11 @@ class Valuation:
             if isinstance(order, Move):
                 return self.moves[order]
             at = index_of(order.square)
-            return self._shot(at, aims) if isinstance(order, Fire) else self._ping(at)
+            return (
+                self._shot(at, aims)
+                if isinstance(order, Fire)
+                else ping_choice(self._enemy, at, self.pings[at])
+            )
 
         return tuple(map(choice, orders))
 
@@ -115,10 +118,8 @@ class Valuation:
         """The best use of these points on shots alone and then, if they can pay for it, with a ping."""
         if points < Sonar.cost:
             return [self._salvo(points)]
-        return [
-            self._salvo(points),
-            (self._ping(int(np.argmax(self.pings))), *self._salvo(points - Sonar.cost)),
-        ]
+        ping = ping_choice(self._enemy, int(np.argmax(self.pings)), self.pings.max())
+        return [self._salvo(points), (ping, *self._salvo(points - Sonar.cost))]
 
     def _salvo(self, count: int) -> Plan:
         if not count:
@@ -131,17 +132,11 @@ class Valuation:
         return tuple(sorted((self._shot(at, aims) for at in aims), key=lambda shot: -shot.worth))
 
     def _shot(self, at: int, salvo: list[int]) -> Choice:
-        shots = self.shots
-        text = f"a fresh hit there is {self._enemy.hit[at]:.0%} likely"
-        if shots[at] > 4 * self._enemy.hit[at] and self._future and self._enemy.shot_bits[at] > _WORTH_SAYING:
-            text += (
-                f", and the result would tell {self._enemy.shot_bits[at]:.1f} bits about where the ships are"
-            )
-        return Choice(Fire(SQUARES[at]), float(shots[at] - self._repeated[at, salvo].sum() / 2), text)
-
-    def _ping(self, at: int) -> Choice:
-        text = f"it would tell {self._enemy.sonar_bits[at]:.1f} bits about where the ships are"
-        return Choice(Sonar(SQUARES[at]), float(self.pings[at]), text)
+        own, bits = self.shots[at], self._enemy.shot_bits[at]
+        shot = shot_choice(self._enemy, at, own - self._repeated[at, salvo].sum() / 2)
+        if own > 4 * self._enemy.hit[at] and self._future and bits > _WORTH_SAYING:
+            return shot._replace(text=f"{shot.text}, and the result {_would_tell(bits)}")
+        return shot
 
     def _move(self, ship: Vessel, direction: str, feared: Floats) -> Choice:
         before, after = (feared[:, whole_parts(each)].sum(axis=1) for each in (ship, ship.slid(direction)))
@@ -149,6 +144,23 @@ class Valuation:
         prices = self._prices
         later = (prices.hit_avoided - 1) * avoided + prices.exposure * hidden - prices.dodge
         return Choice(Move(ship.name, direction), avoided + self._future * later, _why_move(avoided, hidden))
+
+
+def future_weight(view: View) -> float:
+    """How much later rounds count. What is learnt or hidden in the last round can never matter."""
+    return min((ROUNDS - view.round) / 2, 1)
+
+
+def shot_choice(enemy: ShotOutcomes, at: int, worth: float) -> Choice:
+    return Choice(Fire(SQUARES[at]), float(worth), f"a fresh hit there is {enemy.hit[at]:.0%} likely")
+
+
+def ping_choice(enemy: ShotOutcomes, at: int, worth: float) -> Choice:
+    return Choice(Sonar(SQUARES[at]), float(worth), f"it {_would_tell(enemy.sonar_bits[at])}")
+
+
+def _would_tell(bits: float) -> str:
+    return f"would tell {bits:.1f} bits about where the ships are"
 
 
 def _why_move(avoided: float, hidden: float) -> str:

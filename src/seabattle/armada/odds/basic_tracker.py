@@ -12,7 +12,7 @@ from seabattle.armada.odds.belief import Belief, blended, opening
 from seabattle.armada.odds.evidence import Evidence
 from seabattle.armada.odds.geometry import shape
 from seabattle.armada.odds.manoeuvres import MOODS, MovingHabits
-from seabattle.armada.odds.recall import Recall
+from seabattle.armada.odds.recall import TrackerCache
 from seabattle.armada.odds.shot_outcomes import ShotOutcomes
 from seabattle.sea.placements import Floats
 
@@ -31,7 +31,7 @@ class _ByHabit:
     def coming(self) -> Belief:
         rates, wreckage = self.habits.rates, self.belief.wreckage
         return self.belief.moved(
-            lambda own: manoeuvres.by_habit(own, wreckage, rates[manoeuvres.moods(own, self.latest)])
+            lambda own: manoeuvres.moves_by_habit(own, wreckage, rates[manoeuvres.moods(own, self.latest)])
         )
 
     @cached_property
@@ -68,12 +68,12 @@ class BasicTracker:
     @cached_property
     def danger(self) -> Floats:
         """What the tracked side has to fear on each square."""
-        return manoeuvres.danger(self.exposed)
+        return manoeuvres.danger_of(self.exposed)
 
     @cached_property
     def _evading(self) -> Belief:
         wreckage = self.by_evasion.wreckage
-        return self.by_evasion.moved(lambda own: manoeuvres.by_evasion(own, wreckage, self.danger))
+        return self.by_evasion.moved(lambda own: manoeuvres.moves_by_evasion(own, wreckage, self.danger))
 
     @property
     def expected_dodges(self) -> float:
@@ -105,4 +105,4 @@ def _start() -> BasicTracker:
     return BasicTracker(start, start, start.belief, _EVADERS)
 
 
-track_basic = Recall(_start, lambda tracker, history: tracker.after(history[-1]))
+track_basic = TrackerCache(_start, lambda tracker, history: tracker.after(history[-1]))

@@ -52,20 +52,25 @@ def moods(shape: ShipGeometry, latest: Evidence) -> Integers:
     return np.where(shape.damages > 0, np.where(hit, JUST_HIT, WOUNDED), np.where(shaved, SHAVED, CALM))
 
 
-def by_habit(shape: ShipGeometry, wreckage: Flags, rates: Floats) -> Floats:
+def moves_by_habit(shape: ShipGeometry, wreckage: Flags, rates: Floats) -> Floats:
     exits = shape.exits(wreckage)
     chances: Floats = rates * (exits / np.maximum(exits.sum(axis=0), 1))[:, None]
     return chances
 
 
-def by_evasion(shape: ShipGeometry, wreckage: Flags, danger: Floats) -> Floats:
+def moves_by_evasion(shape: ShipGeometry, wreckage: Flags, danger: Floats) -> Floats:
+    return dodges_by_gain(shape, wreckage, (shape.saved(danger) - EVASION_PRICE) / EVASION_SPREAD, _MOST_RATE)
+
+
+def dodges_by_gain(shape: ShipGeometry, wreckage: Flags, gains: Floats, most_rate: float) -> Floats:
+    """A softmax over staying, which gains nothing, and the slides that are open."""
     exits = shape.exits(wreckage)[:, None]
-    urge = exits * np.exp((shape.saved(danger) - EVASION_PRICE) / EVASION_SPREAD)
-    chances: Floats = _MOST_RATE * urge / (1 + urge.sum(axis=0)) + _LEAST_RATE / len(exits) * exits
+    urge = exits * np.exp(gains)
+    chances: Floats = most_rate * urge / (1 + urge.sum(axis=0)) + _LEAST_RATE / len(exits) * exits
     return chances
 
 
-def danger(exposed: Floats) -> Floats:
+def danger_of(exposed: Floats) -> Floats:
     """What it costs to leave a whole part of a ship on each square, given the enemy's chances there.
 
     Most of the cost is this round's shots, from an enemy who tends to fire at the likeliest squares.

@@ -12,9 +12,10 @@ import numpy as np
 from seabattle.armada.odds.basic_tracker import BasicTracker
 from seabattle.armada.odds.belief import Belief
 from seabattle.armada.odds.geometry import ECHO, SQUARES, ShipGeometry, shape
+from seabattle.armada.odds.manoeuvres import dodges_by_gain
 from seabattle.armada.odds.shot_outcomes import ShotOutcomes
 from seabattle.armada.rules import POINTS
-from seabattle.sea.placements import Flags, Floats
+from seabattle.sea.placements import Floats
 
 # Expert's settings, in hits. `tools/tune_admiral.py` tries others in play.
 # What a whole part of a ship loses by a shot that falls on it, and by lying where the enemy suspects it.
@@ -41,7 +42,7 @@ _OVERLAP = 0.8
 _ROUGH_STEPS, _STEPS, _STEP_SIZE = 18, 42, 0.09
 _CERTAIN = np.arange(POINTS)
 _WORTH_SOLVING = 0.003
-_LEAST_RATE, _MOST_RATE = 0.005, 0.98
+_MOST_RATE = 0.98
 
 
 class Threat(NamedTuple):
@@ -52,7 +53,7 @@ class Threat(NamedTuple):
     maps: Floats
     """For each kind, the probability of a fresh hit as it sees it."""
     aims_by_kind: Floats
-    likings: Floats
+    shot_worths: Floats
     """What a shot is worth to a shooter like Expert."""
     price: float
     """What the fleet gives up for a move: its own last shot, and the premium."""
@@ -94,25 +95,25 @@ def threat(
     def settled(start: Threat, bits: Floats, steps: int) -> Threat:
         learnt = HITS_PER_BIT * bits
         overlap = _OVERLAP * repeated(learnt)
-        now = Threat(shooters, start.maps.copy(), start.aims_by_kind.copy(), start.likings.copy(), price)
+        now = Threat(shooters, start.maps.copy(), start.aims_by_kind.copy(), start.shot_worths.copy(), price)
         # These change in place, and so does `now`.
-        read, aims, likings = now.maps[LIKE_EXPERT], now.aims_by_kind[LIKE_EXPERT], now.likings
+        read, aims, shot_worths = now.maps[LIKE_EXPERT], now.aims_by_kind[LIKE_EXPERT], now.shot_worths
         # Each side moves a little toward its answer to the other. Going all the way would go in circles.
         for _ in range(steps):
             hit = mixes * fleet.whole_parts(now.danger) + (1 - mixes) * unread.hit
             read += _STEP_SIZE * (hit - read)
-            likings += _STEP_SIZE * (hit + learnt - aims @ overlap - likings)
-            aims += _STEP_SIZE * (aiming(likings, SHOT_SPREAD) - aims)
+            shot_worths += _STEP_SIZE * (hit + learnt - aims @ overlap - shot_worths)
+            aims += _STEP_SIZE * (aiming(shot_worths, SHOT_SPREAD) - aims)
         return now
 
-    likings = unread.hit + _HARD_HITS_PER_BIT * unread.shot_bits
+    shot_worths = unread.hit + _HARD_HITS_PER_BIT * unread.shot_bits
     aims = [
         aiming(basic.exposed, _HABIT_SPREAD),
-        aiming(likings, _HARD_SPREAD),
-        aiming(likings, _HABIT_SPREAD),
+        aiming(shot_worths, _HARD_SPREAD),
+        aiming(shot_worths, _HABIT_SPREAD),
     ]
     guess = Threat(
-        shooters, np.array([basic.exposed, unread.hit, unread.hit]), np.array(aims), likings, price
+        shooters, np.array([basic.exposed, unread.hit, unread.hit]), np.array(aims), shot_worths, price
     )
     # What a shot would learn depends on the dodges too, but is too slow to work out at every step.
     rough = settled(guess, unread.shot_bits, _ROUGH_STEPS)
@@ -125,15 +126,12 @@ def dodge_premium(shooters: Floats) -> float:
 
 def after_mixing(belief: Belief, threat: Threat) -> Belief:
     """A fleet that mixes, after the coming round's moves."""
-    return belief.moved(lambda own: by_mixing(own, belief.wreckage, threat))
 
+    def moves(own: ShipGeometry) -> Floats:
+        gains = (own.saved(threat.danger) - threat.price) / DODGE_SPREAD
+        return dodges_by_gain(own, belief.wreckage, gains, _MOST_RATE)
 
-def by_mixing(own: ShipGeometry, wreckage: Flags, threat: Threat) -> Floats:
-    """For a ship that is free to move, the probability of each (direction, damage, placement)."""
-    exits = own.exits(wreckage)[:, None]
-    urge = exits * np.exp((own.saved(threat.danger) - threat.price) / DODGE_SPREAD)
-    chances: Floats = _MOST_RATE * urge / (1 + urge.sum(axis=0)) + _LEAST_RATE / len(exits) * exits
-    return chances
+    return belief.moved(moves)
 
 
 def shot_chances(logits: Floats, shots: float) -> Floats:

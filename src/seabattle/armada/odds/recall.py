@@ -10,7 +10,7 @@ T = TypeVar("T")
 _MOST_KEPT = 12
 
 
-class Recall(Generic[T]):
+class TrackerCache(Generic[T]):
     """A function of a history. `step` takes its value a round earlier, and the history up to now."""
 
     def __init__(self, start: Callable[[], T], step: Callable[[T, History], T]) -> None:

@@ -10,7 +10,7 @@ from seabattle.armada.odds.basic_tracker import CHANGE_OF_WAYS, BasicTracker, tr
 from seabattle.armada.odds.belief import Belief, blended, opening
 from seabattle.armada.odds.evidence import History, reversed_sides
 from seabattle.armada.odds.geometry import index_of
-from seabattle.armada.odds.recall import Recall
+from seabattle.armada.odds.recall import TrackerCache
 from seabattle.armada.odds.shot_outcomes import ShotOutcomes
 from seabattle.sea.placements import Floats
 
@@ -77,7 +77,7 @@ def _step(before: Tracker, history: History) -> Tracker:
     return Tracker(basic, track_basic(reversed_sides(history)), by_mixing, mixes, shooters, without_sonar)
 
 
-track: Recall[Tracker] = Recall(_start, _step)
+track: TrackerCache[Tracker] = TrackerCache(_start, _step)
 
 
 def forecast_outcomes(history: History) -> ShotOutcomes:

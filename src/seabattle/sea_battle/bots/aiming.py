@@ -29,7 +29,7 @@ class AimSteps(NamedTuple):
     final: Floats
 
 
-def steps(view: View, chances: Floats) -> AimSteps:
+def aim_steps(view: View, chances: Floats) -> AimSteps:
     """From the probability of a ship on each placement."""
     table = placements(view.rules)
     possible = np.flatnonzero(chances)

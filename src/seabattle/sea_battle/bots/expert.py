@@ -55,7 +55,7 @@ class Expert:
     @reported_as("bots.Expert.hide")
     def hide(self, rules: Rules, rng: np.random.Generator) -> Layout:
         """A layout that is slow to find, drawn with `rng`, which may be a seed."""
-        return Layout(checked_rules(rules), tuple(deal(rules, generator(rng), hiding.liking(rules))))
+        return Layout(checked_rules(rules), tuple(deal(rules, generator(rng), hiding.hiding_weights(rules))))
 
     def learn(self, layout: FleetForm, rules: Rules | None = None) -> None:
         """Take note of a fleet that the opponent revealed. The latest 30 count, for each board and fleet.
@@ -85,20 +85,20 @@ class Expert:
 
 @lru_cache(maxsize=512)
 def _heatmap(view: View, fleets: tuple[Layout, ...]) -> ProbabilityMap:
-    return aim_map(view, learn_habits(view.rules, fleets).liking)
+    return aim_map(view, learn_habits(view.rules, fleets).weights)
 
 
 def habit_chances(view: View, fleets: tuple[Layout, ...]) -> Floats | None:
     """The probability of each placement, after learning from these fleets. None if that is over budget."""
-    return placement_chances(position_of(view), learn_habits(view.rules, fleets).liking, BOARD_BUDGET)
+    return placement_chances(position_of(view), learn_habits(view.rules, fleets).weights, BOARD_BUDGET)
 
 
-def aim_map(view: View, liking: Floats) -> ProbabilityMap:
-    """Against a hider with this liking. Where exact counting is over budget, it is Hard's map."""
-    chances = placement_chances(position_of(view), liking, BOARD_BUDGET) if view.afloat else None
+def aim_map(view: View, weights: Floats) -> ProbabilityMap:
+    """Against a hider with these weights. Where exact counting is over budget, it is Hard's map."""
+    chances = placement_chances(position_of(view), weights, BOARD_BUDGET) if view.afloat else None
     if chances is None:
         return replace(count_map(view), name="Expert's estimate")
-    best = top_squares(aiming.steps(view, chances).final.reshape(view.rules.shape), view.targets)
+    best = top_squares(aiming.aim_steps(view, chances).final.reshape(view.rules.shape), view.targets)
     on_squares = (chances @ placements(view.rules).covers).reshape(view.rules.shape) * (view.grid == UNFIRED)
     on_squares.flags.writeable = False
     return ProbabilityMap(view, "Expert's odds", on_squares, best)

@@ -26,7 +26,7 @@ _WORTH_TELLING = 1.15
 
 
 class Habits(NamedTuple):
-    liking: Floats
+    weights: Floats
     """For each placement. All ones if nothing has been learnt."""
     lessons: tuple[str, ...]
 
@@ -34,25 +34,25 @@ class Habits(NamedTuple):
 @lru_cache(maxsize=8)
 def learn_habits(rules: Rules, fleets: Sequence[Layout]) -> Habits:
     table = placements(rules)
-    liking, lessons = np.ones(len(table)), []
+    weights, lessons = np.ones(len(table)), []
     if not fleets:
-        return Habits(liking, ())
+        return Habits(weights, ())
     seen = np.array([table.index(ship) for fleet in fleets for ship in fleet])
-    usual = placement_chances(position_of(View(rules)), liking, 2 * POSITION_BUDGET)
-    usual = liking.copy() if usual is None else usual + 1e-9
+    usual = placement_chances(position_of(View(rules)), weights, 2 * POSITION_BUDGET)
+    usual = weights.copy() if usual is None else usual + 1e-9
     for kinds, names in _questions(rules):
         # Judged against what the earlier answers already explain, so that no habit counts twice.
-        expected = np.bincount(kinds, _shares(rules, usual * liking), len(names)).astype(np.float64)
+        expected = np.bincount(kinds, _shares(rules, usual * weights), len(names)).astype(np.float64)
         counts = np.bincount(kinds[seen], minlength=len(names))
         factors = _factors(counts, expected)
-        liking = liking * factors[kinds]
+        weights = weights * factors[kinds]
         favourite = int(np.argmax(counts * np.log(factors)))
         if factors[favourite] > _WORTH_TELLING and counts[favourite] > 1:  # Once is no habit.
             lessons.append(
                 f"In your last {counted(len(fleets), 'fleet')}, {counts[favourite]} of your {len(seen)} "
                 f"ships lay {names[favourite]}. {_at_random(expected[favourite] * len(seen))}"
             )
-    return Habits(liking, tuple(lessons))
+    return Habits(weights, tuple(lessons))
 
 
 def _at_random(ships: float) -> str:

@@ -68,7 +68,7 @@ class HardBatch:
         """Ships × games: the squares of each that are still to be hit."""
         closed, named = cells == MISS, np.zeros(len(cells), dtype=np.uint8)
         for wreck in view.sunk:
-            closed |= _berths(rules)[by_ends[wreck.squares[0], wreck.squares[-1]]]
+            closed |= _blocked_squares(rules)[by_ends[wreck.squares[0], wreck.squares[-1]]]
         numbers = {kind.name: number for number, kind in enumerate(rules.fleet, start=1)}
         named[indices(view.struck, rules)] = [numbers[name] for name in view.struck.values()]
         # Squares × games. No ship afloat can lie on a closed square. A named hit has its ship's number.
@@ -137,7 +137,7 @@ class HardBatch:
                 sunk = self._unhit[ships, struck] == 0
                 wrecks, games = self._fleets[ships[sunk], struck[sunk]], struck[sunk]
                 self._hits[:, games] &= ~covers[wrecks].T
-                self._closed[:, games] |= _berths(self._rules)[wrecks].T
+                self._closed[:, games] |= _blocked_squares(self._rules)[wrecks].T
 
     def _spreads(self) -> list[Flags]:
         """What a search keeps off, if it can: all round the aims, or else the aims, or else nothing."""
@@ -236,7 +236,7 @@ def _placements_by_ends(rules: BoardRules) -> dict[tuple[Square, Square], int]:
 
 
 @lru_cache(maxsize=16)
-def _berths(rules: BoardRules) -> Flags:
+def _blocked_squares(rules: BoardRules) -> Flags:
     """Placements × squares: where no other ship can lie."""
     table, margin = placements(rules), 0 if rules.touching else 1
     return np.array([table.over(square, margin) for square in all_squares(*rules.shape)]).T.copy()

@@ -14,6 +14,7 @@ from seabattle.sea.placements import Integers
 from seabattle.sea_battle.evaluation.batch import HardBatch, hard_shots, worth_dropping
 from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.odds.layout_samples import sample_layouts
+from seabattle.sea_battle.odds.position import hits_to_make
 from seabattle.sea_battle.view import View, checked_view
 
 GAMES, FEWEST_GAMES, MOST_GAMES = 1000, 100, 100_000
@@ -102,8 +103,7 @@ def _turns_needed(view: View) -> Integers:
     shots = np.sort(shots_left(view).shots)
     if not view.rules.fire_again:
         return shots
-    hits_to_make = sum(kind.length for kind in view.afloat) - len(view.hits)
-    return shots - hits_to_make + 1
+    return shots - hits_to_make(view) + 1
 
 
 @lru_cache(maxsize=128)

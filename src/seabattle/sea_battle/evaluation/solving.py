@@ -21,6 +21,7 @@ from seabattle.sea_battle.evaluation.framing import framed
 from seabattle.sea_battle.evaluation.search import OverBudgetError, Search
 from seabattle.sea_battle.evaluation.weighing import Spans, Weights, every_layout, read_weights, spans
 from seabattle.sea_battle.odds.exact import exact_map
+from seabattle.sea_battle.odds.position import hits_to_make
 from seabattle.sea_battle.view import View, checked_view
 
 # Shots that differ by less than this differ only by rounding.
@@ -190,6 +191,5 @@ def _solved(
         raise OutOfReachError(len(layouts)) from None
     fewest = float(misses[view.targets].min())
     lost = np.where(view.targets & (misses > fewest + _ROUNDING), misses - fewest, 0)
-    hits_to_make = sum(kind.length for kind in view.afloat) - len(view.hits)
     best = tuple(square for square in view.unfired if not lost[square])
-    return Solution(view, "Perfect play", hits_to_make + fewest, lost, best, layouts, weights)
+    return Solution(view, "Perfect play", hits_to_make(view) + fewest, lost, best, layouts, weights)

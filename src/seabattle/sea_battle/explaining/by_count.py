@@ -55,7 +55,7 @@ def explain_expert(expert: Expert, view: View) -> Explanation:
         return replace(
             hard, rule=f"The layouts cannot be counted here, so Expert aims as Hard does. {hard.rule}"
         )
-    odds, steps = aiming.steps(view, plain).probability, aiming.steps(view, learnt)
+    odds, steps = aiming.aim_steps(view, plain).probability, aiming.aim_steps(view, learnt)
     names = "odds", "learnt habits", "spread", "short ships", "grid", "look-ahead"
     terms = {name: array.reshape(view.rules.shape) for name, array in zip(names, (odds, *steps), strict=True)}
     if not view.aimed:

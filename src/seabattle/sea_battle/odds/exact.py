@@ -1,5 +1,7 @@
 """The true probability on every square, now or after a shot, over the layouts that fit the evidence."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -7,16 +9,17 @@ from numpy.typing import ArrayLike
 
 from seabattle.sea.calls import reported_as
 from seabattle.sea.cancelling import stop_if_cancelled
-from seabattle.sea.placements import Floats, placements
+from seabattle.sea.placements import Flags, Floats, Integers, placements
 from seabattle.sea.ships import Ship, ShipKind
-from seabattle.sea.squares import Square, all_squares
+from seabattle.sea.squares import Square
 from seabattle.sea_battle.odds.fleet_odds import FleetOdds, fleet_odds, on_squares
-from seabattle.sea_battle.odds.heatmap import ExactMap
+from seabattle.sea_battle.odds.heatmap import ProbabilityMap
 from seabattle.sea_battle.odds.position import (
     Position,
     one_shot_from_sinking,
     position_of,
     ship_groups,
+    squares_where,
     told_apart,
     why_impossible,
 )
@@ -25,6 +28,21 @@ from seabattle.sea_battle.view import UNFIRED, Shot, ShotResult, View, checked_v
 
 # Sums of floats that differ by less than this share differ only by rounding.
 _ROUNDING = 1e-12
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ExactMap(ProbabilityMap):
+    counts: Integers | None
+    """The layouts with a ship on each square. None if sampled."""
+    by_ship: Mapping[str, Floats]
+    """Each ship's share of `counts` or, if sampled, of `chances`. Ships not told apart share equally."""
+    layouts: int | None
+    error: float
+    """With about 99% confidence, no square's chance is further off than this."""
+
+    @property
+    def exact(self) -> bool:
+        return self.layouts is not None
 
 
 class Outcome(NamedTuple):
@@ -110,6 +128,11 @@ def shot_outcomes(view: View, square: Square) -> list[Outcome]:
     return outcomes
 
 
+def best_of(view: View, top: Flags) -> tuple[Square, ...]:
+    """The top squares. A salvo must be filled, so with nothing left to hit they are all the unfired ones."""
+    return view.unfired if view.aimed and not top.any() else tuple(squares_where(view, top))
+
+
 def _map(view: View, position: Position) -> ExactMap | None:
     odds = fleet_odds(position)
     return _as_map(view, odds) if odds else None
@@ -125,13 +148,11 @@ def _as_map(view: View, odds: FleetOdds) -> ExactMap:
         shares |= {kind: (together / len(kinds)).astype(np.float64).reshape(shape) for kind in kinds}
     weighted = odds.layouts and not odds.counted
     top = (totals >= (totals.max() * (1 - _ROUNDING) if weighted else totals.max())) & (totals > 0)
-    if view.aimed and not top.any():  # A salvo must be filled, even with nothing left to hit.
-        top = unfired
     return ExactMap(
         view,
         "Exact odds" if odds.layouts else "Sampled odds",
         (totals / odds.total).astype(np.float64).clip(max=1).reshape(shape),
-        tuple(all_squares(*shape)[index] for index in np.flatnonzero(top)),
+        best_of(view, top),
         totals.reshape(shape) if odds.counted else None,
         {kind.name: shares[kind] for kind in view.afloat},
         odds.layouts,

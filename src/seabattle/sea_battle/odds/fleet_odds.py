@@ -31,23 +31,23 @@ class FleetOdds(NamedTuple):
         return self.layouts if self.layouts and self.counted else 1
 
 
-def fleet_odds(position: Position, liking: Floats | None = None) -> FleetOdds | None:
-    """None if no layout fits. `liking` weighs each placement, from 0 to 1."""
+def fleet_odds(position: Position, weights: Floats | None = None) -> FleetOdds | None:
+    """None if no layout fits. `weights` has one for each placement, from 0 to 1."""
     if plainly_impossible(position):
         return None
     if odds := count_layouts(position):
         if odds.layouts == 0:
             return None
-        if liking is None:
+        if weights is None:
             return FleetOdds(odds.layouts, odds.through, 0.0)
         # Leaving out the placements that no layout uses keeps their probability at exactly zero.
-        if (chances := weighted_chances(position, liking * (odds.through > 0))) is not None:
+        if (chances := weighted_chances(position, weights * (odds.through > 0))) is not None:
             return FleetOdds(odds.layouts, chances, 0.0)
-    if sample := estimate(position, np.random.default_rng(0), liking):
+    if sample := estimate(position, np.random.default_rng(0), weights):
         return FleetOdds(None, sample.chances, float(sample.error))
     raise SeaBattleError(
         "This position is too large to count, and sampling found no layout that fits it. "
-        f"Check the hits{'' if liking is None else ' and the prior'}, or use count_map."
+        f"Check the hits{'' if weights is None else ' and the prior'}, or use count_map."
     )
 
 

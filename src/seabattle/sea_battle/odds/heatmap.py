@@ -62,18 +62,3 @@ class CountMap(ProbabilityMap):
 
     def _chart(self) -> Chart:
         return replace(super()._chart(), heat=Shading(self.counts, "placements that fit", "count"))
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class ExactMap(ProbabilityMap):
-    counts: Integers | None
-    """The layouts with a ship on each square. None if sampled."""
-    by_ship: Mapping[str, Floats]
-    """Each ship's share of `counts` or, if sampled, of `chances`. Ships not told apart share equally."""
-    layouts: int | None
-    error: float
-    """With about 99% confidence, no square's chance is further off than this."""
-
-    @property
-    def exact(self) -> bool:
-        return self.layouts is not None

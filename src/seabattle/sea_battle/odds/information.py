@@ -7,14 +7,10 @@ import numpy as np
 from seabattle.sea.calls import reported_as
 from seabattle.sea.layout_graph import Numbers
 from seabattle.sea.placements import Floats, placements
-from seabattle.sea.squares import all_squares
-from seabattle.sea_battle.odds.exact import odds_of
+from seabattle.sea_battle.odds.exact import _ROUNDING, best_of, odds_of
 from seabattle.sea_battle.odds.heatmap import ProbabilityMap
 from seabattle.sea_battle.odds.position import one_shot_from_sinking, told_apart
 from seabattle.sea_battle.view import UNFIRED, View, checked_view
-
-# Sums of floats that differ by less than this differ only by rounding.
-_ROUNDING = 1e-12
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -66,13 +62,11 @@ def information_map(view: View) -> InformationMap:
     chances = (struck / odds.total).astype(np.float64).clip(max=1)
     scores, shape = bits if bits.any() else chances, view.rules.shape
     top = (scores >= scores.max() - _ROUNDING) & (scores > 0)
-    if view.aimed and not top.any():  # A salvo must be filled, even with nothing left to hit.
-        top = unfired
     return InformationMap(
         view,
         "Information" if odds.layouts else "Sampled information",
         chances.reshape(shape),
-        tuple(all_squares(*shape)[at] for at in np.flatnonzero(top)),
+        best_of(view, top),
         bits.reshape(shape),
         odds.layouts is not None,
     )

@@ -84,12 +84,12 @@ def _whole_fleet(rules: Rules) -> tuple[int, ...]:
     return tuple(sorted(rules.lengths, reverse=True))
 
 
-def placement_chances(position: Position, liking: Floats, budget: int) -> Floats | None:
-    """The chance of a ship on each placement, if the hider has that liking for them. None if unknown."""
+def placement_chances(position: Position, weights: Floats, budget: int) -> Floats | None:
+    """The chance of a ship on each placement, if the hider weighs them so. None if unknown."""
     graph, hits_under = _graph_for(position, budget)
     if graph is None:
         return None
-    layouts, through = _in_floats(graph, position.allowed * liking / liking.max(), hits_under, position)
+    layouts, through = _in_floats(graph, position.allowed * weights / weights.max(), hits_under, position)
     chances: Floats = through / max(layouts, 1e-300)
     chances[chances < 1e-12] = 0
     return (
@@ -99,21 +99,21 @@ def placement_chances(position: Position, liking: Floats, budget: int) -> Floats
     )
 
 
-def weighted_chances(position: Position, liking: Floats) -> Floats | None:
-    """The probability of each placement, however uneven the liking, from 0 to 1. None if over budget.
+def weighted_chances(position: Position, weights: Floats) -> Floats | None:
+    """The probability of each placement, however uneven the weights, from 0 to 1. None if over budget.
 
     Some layout must fit the position.
     """
     graph, hits_under = _graph_for(position, BOARD_BUDGET)
     if graph and hits_under.any():
-        total, through = _in_floats(graph, liking, hits_under, position)
+        total, through = _in_floats(graph, weights, hits_under, position)
         # Layouts that miss a hit vanish only if those that fit are not far lighter.
         if total > math.ldexp(graph.layouts, _SAFE_BITS - _bits_for_a_hit(graph, len(position.covered))):
             return np.asarray(through / total)
         graph = _own_graph(position, POSITION_BUDGET)
     if graph is None:
         return None
-    total, through = graph.count(liking)
+    total, through = graph.count(weights)
     if total < math.ldexp(graph.layouts, _SAFE_BITS - _FLOAT_EXPONENTS):
         raise SeaBattleError(
             "The prior's weights are too far apart: every layout that fits weighs too little to work with. "

@@ -16,6 +16,7 @@ from seabattle.sea.calls import reported_as
 from seabattle.sea.placements import Flags, Integers, placements
 from seabattle.sea.squares import Square, all_squares
 from seabattle.sea_battle.odds.heatmap import CountMap
+from seabattle.sea_battle.odds.witness import as_bits
 from seabattle.sea_battle.rules import Rules
 from seabattle.sea_battle.view import AIMED, HIT, UNFIRED, View, checked_view
 
@@ -32,7 +33,7 @@ class _Sets:
             padded = np.zeros((len(rules.fleet), 64 * self.words), dtype=np.bool_)
             for own, length in zip(padded, rules.lengths, strict=True):
                 own[: len(table.of_length[length])] = flags[table.of_length[length]]
-            return int.from_bytes(np.packbits(padded, bitorder="little").tobytes(), "little")
+            return as_bits(padded)
 
         self.squares = all_squares(*rules.shape)
         self.on = [bits(table.over(square)) for square in self.squares]

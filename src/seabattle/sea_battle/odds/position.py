@@ -84,16 +84,32 @@ def told_apart(view: View) -> list[ShipGroup]:
     return [ShipGroup((), placements(view.rules).length > 0)]
 
 
+def hits_to_make(view: View) -> int:
+    return sum(kind.length for kind in view.afloat) - len(view.hits)
+
+
+def squares_where(view: View, chosen: Flags) -> list[Square]:
+    squares = all_squares(*view.rules.shape)
+    return [squares[at] for at in np.flatnonzero(chosen)]
+
+
+def stranded_hits(position: Position) -> list[Square]:
+    """The hits that no ship can cover."""
+    covers, squares = placements(position.rules).covers, all_squares(*position.rules.shape)
+    return [squares[at] for at in position.covered if not covers[position.allowed, at].any()]
+
+
+def has_room(position: Position, length: int) -> bool:
+    return bool(position.allowed[placements(position.rules).of_length[length]].any())
+
+
 def plainly_impossible(position: Position) -> bool:
     """Whether some ship has nowhere to lie, or some hit has no ship to cover it."""
-    table = placements(position.rules)
-    roomy = all(position.allowed[table.of_length[length]].any() for length in position.lengths)
-    return not (roomy and table.covers[:, position.covered][position.allowed].any(axis=0).all())
+    return bool(stranded_hits(position)) or not all(has_room(position, each) for each in position.lengths)
 
 
 def why_impossible(view: View) -> SeaBattleError:
-    position, table = position_of(view), placements(view.rules)
-    hits, squares = sorted(view.hits), all_squares(*view.rules.shape)
+    position, hits = position_of(view), sorted(view.hits)
 
     def refusal(cause: str, at: list[Square]) -> SeaBattleError:
         return SeaBattleError(f"No layout fits these marks: {cause}", at)
@@ -110,14 +126,14 @@ def why_impossible(view: View) -> SeaBattleError:
             return refusal(
                 f"the hits on {hit} and {corners[0]} would be ships touching at a corner.", [hit, corners[0]]
             )
-    if stranded := [squares[at] for at in position.covered if not table.covers[position.allowed, at].any()]:
+    if stranded := stranded_hits(position):
         if name := view.struck.get(stranded[0]):
             own = [hit for hit in hits if view.struck.get(hit) == name]
             return refusal(f"the {name} cannot be afloat with hits on just {listed(own)}.", own)
         advice = "" if silent else " If that ship went down, mark it as sunk."
         return refusal(f"no ship afloat can cover {listed(stranded[:5])}.{advice}", stranded)
     for name, length in view.afloat:
-        if not position.allowed[table.of_length[length]].any():
+        if not has_room(position, length):
             return refusal(f"there is no room left for the {name} ({length}).", [])
     if not silent and len(hits) > sum(position.lengths) - len(position.lengths):
         return refusal("there are more hits than the ships afloat can take without sinking.", hits)

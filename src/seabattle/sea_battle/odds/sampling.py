@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from seabattle.sea.dealing import clash_boxes, clashes
 from seabattle.sea.placements import Floats, Integers, placements
 from seabattle.sea_battle.odds.position import Position
 
@@ -23,10 +24,10 @@ class SampledOdds(NamedTuple):
 
 
 def estimate(
-    position: Position, rng: np.random.Generator, liking: Floats | None = None
+    position: Position, rng: np.random.Generator, weights: Floats | None = None
 ) -> SampledOdds | None:
-    """None if no fleet that fits was found. `liking` weighs each placement."""
-    sampler = _Sampler(position, liking)
+    """None if no fleet that fits was found. `weights` has one for each placement."""
+    sampler = _Sampler(position, weights)
     found = [batch for _ in range(BATCHES) if (batch := sampler.batch(rng))]
     if not found:
         return None
@@ -43,12 +44,9 @@ def estimate(
 
 
 class _Sampler:
-    def __init__(self, position: Position, liking: Floats | None) -> None:
-        table, margin = placements(position.rules), 0 if position.rules.touching else 1
+    def __init__(self, position: Position, weights: Floats | None) -> None:
+        table, self.boxes = placements(position.rules), clash_boxes(position.rules)
         self.size, self.ships = len(table), len(position.lengths)
-        self.boxes = np.array(
-            [table.top, table.left, table.bottom + margin, table.right + margin], dtype=np.int8
-        )
         lengths, self.fleet = np.unique(position.lengths, return_counts=True)
         self.kind = np.searchsorted(lengths, table.length).clip(max=len(lengths) - 1)
         self.under = table.covers[:, position.covered] & position.allowed[:, None]
@@ -62,15 +60,15 @@ class _Sampler:
         sizes = np.array([group.sum() for group in groups])
         self.starts, self.ends = np.cumsum(sizes) - sizes, np.cumsum(sizes)
         self.counts, self.ladder = sizes, None
-        if liking is not None:
-            # An option counts as its liking. Group g takes up the ladder from g to g + 1.
-            self.counts = np.array([liking[group].sum() for group in groups])
-            shares = [liking[group].cumsum() / (liking[group].sum() or 1) for group in groups]
+        if weights is not None:
+            # An option counts as its weight. Group g takes up the ladder from g to g + 1.
+            self.counts = np.array([weights[group].sum() for group in groups])
+            shares = [weights[group].cumsum() / (weights[group].sum() or 1) for group in groups]
             self.ladder = np.concatenate([place + share.clip(max=1) for place, share in enumerate(shares)])
         self.hits = len(position.covered)
         # These two guide the early steps, and cancel by the last: a fleet owes for each ship and hit left.
         self.room = np.where(self.counts[self.hits :] > 0, self.counts[self.hits :], 1)
-        density = (self.fleet / self.room)[self.kind] * (1 if liking is None else liking)
+        density = (self.fleet / self.room)[self.kind] * (1 if weights is None else weights)
         ease = np.minimum(density @ self.under, 1).clip(1e-6)
         self.relief = 1 / np.where(self.under, ease, 1).prod(axis=1)
 
@@ -98,9 +96,7 @@ class _Sampler:
             group = np.where(for_hit, group, len(self.counts) - 1 - (group - self.hits))
             new = self._pick(group, rng)
             kind = self.kind[new]
-            top, start, bottom, end = self.boxes.take(new, axis=1)
-            tops, starts, bottoms, ends = self.boxes.take(fleets, axis=1)
-            clash = ((top < bottoms) & (tops < bottom) & (start < ends) & (starts < end)).any(axis=0)
+            clash = clashes(self.boxes.take(new, axis=1), self.boxes.take(fleets, axis=1))
             # A ship for a hit may be any of those left of its length. The rest are interchangeable.
             weights = (
                 self.counts[group]

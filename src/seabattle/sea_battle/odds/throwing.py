@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from seabattle.sea.dealing import clash_boxes, clashes
 from seabattle.sea.placements import Floats, Integers, placements
 from seabattle.sea_battle.odds.position import Position
 
@@ -47,10 +48,7 @@ class Thrower:
     """Throws for one position. If not `ready`, no throw covers the hits, or counting them is over budget."""
 
     def __init__(self, position: Position) -> None:
-        table, margin = placements(position.rules), 0 if position.rules.touching else 1
-        self._boxes = np.array(
-            [table.top, table.left, table.bottom + margin, table.right + margin], dtype=np.int8
-        )
+        table, self._boxes = placements(position.rules), clash_boxes(position.rules)
         fleet = Counter(position.lengths)
         self._ships = np.array(list(fleet.values()), dtype=np.int64)
         self._digits = np.cumprod(self._ships + 1) // (self._ships + 1)
@@ -79,10 +77,8 @@ class Thrower:
             if len(clear := self._clear[kind]):
                 anywhere = clear.take(rng.integers(len(clear), size=fleets.shape[1]))
                 fleets[ship] = np.where(fleets[ship] < 0, anywhere, fleets[ship])
-            top, left, bottom, right = new = self._boxes.take(fleets[ship], axis=1)
-            tops, lefts, bottoms, rights = boxes
-            clash = ((top < bottoms) & (tops < bottom) & (left < rights) & (lefts < right)).any(axis=0)
-            kept = np.flatnonzero(~clash)
+            new = self._boxes.take(fleets[ship], axis=1)
+            kept = np.flatnonzero(~clashes(new, boxes))
             boxes = np.concatenate([boxes, new[:, None]], axis=1).take(kept, axis=2)
             fleets = fleets.take(kept, axis=1)
         return fleets.T.astype(np.int64)

@@ -4,8 +4,8 @@ from functools import lru_cache
 
 import numpy as np
 
+from seabattle.sea.dealing import clash_boxes, clashes
 from seabattle.sea.placements import Flags, placements
-from seabattle.sea.squares import all_squares
 from seabattle.sea_battle.odds.position import Position
 from seabattle.sea_battle.rules import Rules
 
@@ -19,7 +19,7 @@ def may_fit(position: Position, one_of: Flags) -> bool:
     A search that goes over budget says True. Sets of placements are the bits of an integer.
     """
     table, tried = placements(position.rules), 0
-    of_length = {length: _bits(table.length == length) for length in set(position.lengths)}
+    of_length = {length: as_bits(table.length == length) for length in set(position.lengths)}
 
     def place(options: int, free: int, lengths: list[int], bare_hits: list[int]) -> bool:
         nonlocal tried
@@ -39,17 +39,16 @@ def may_fit(position: Position, one_of: Flags) -> bool:
                 return True
         return False
 
-    allowed, hits = _bits(position.allowed), [_bits(table.covers[:, hit]) for hit in position.covered]
-    return place(allowed & _bits(one_of), allowed, list(position.lengths), hits)
+    allowed, hits = as_bits(position.allowed), [as_bits(table.covers[:, hit]) for hit in position.covered]
+    return place(allowed & as_bits(one_of), allowed, list(position.lengths), hits)
 
 
 @lru_cache(maxsize=4096)
 def _clashing(rules: Rules, placement: int) -> int:
-    table, squares = placements(rules), all_squares(*rules.shape)
-    margin = 0 if rules.touching else 1
-    near = [table.over(squares[at], margin) for at in np.flatnonzero(table.covers[placement])]
-    return _bits(np.logical_or.reduce(near))
+    boxes = clash_boxes(rules)
+    return as_bits(clashes(boxes, boxes[:, placement, None, None]))
 
 
-def _bits(flags: Flags) -> int:
+def as_bits(flags: Flags) -> int:
+    """The flags as the bits of one integer, with the first flag lowest."""
     return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")

@@ -11,7 +11,7 @@ from seabattle.play.screens.locking import Timer
 from seabattle.play.screens.wire import Pending
 from seabattle.sea.errors import counted
 from seabattle.sea.layout import Layout
-from seabattle.sea_battle.odds.heatmap import ExactMap
+from seabattle.sea_battle.odds.exact import ExactMap
 from seabattle.sea_battle.odds.layout_samples import sample_layouts
 from seabattle.sea_battle.page.editor import PositionEditor
 from seabattle.sea_battle.page.heat import exact_heat

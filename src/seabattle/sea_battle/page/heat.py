@@ -15,8 +15,7 @@ from seabattle.sea.heatmap import gap
 from seabattle.sea.layout import Layout
 from seabattle.sea_battle.bots.expert import Expert
 from seabattle.sea_battle.explaining.explanation import Explanation
-from seabattle.sea_battle.odds.exact import exact_map
-from seabattle.sea_battle.odds.heatmap import ExactMap
+from seabattle.sea_battle.odds.exact import ExactMap, exact_map
 from seabattle.sea_battle.odds.information import information_map
 from seabattle.sea_battle.odds.placement_counts import count_map, is_finishing
 from seabattle.sea_battle.rules import Rules

@@ -23,8 +23,7 @@ from seabattle.sea.squares import Square
 from seabattle.sea_battle.explaining.any_bot import explain
 from seabattle.sea_battle.explaining.explanation import Explanation
 from seabattle.sea_battle.game import Game
-from seabattle.sea_battle.odds.exact import exact_map
-from seabattle.sea_battle.odds.heatmap import ExactMap
+from seabattle.sea_battle.odds.exact import ExactMap, exact_map
 from seabattle.sea_battle.page import wire
 from seabattle.sea_battle.page.counting import show_counts
 from seabattle.sea_battle.page.editor import PositionEditor
