@@ -15,13 +15,12 @@ from loky import get_reusable_executor
 import seabattle as sb
 from seabattle.sea.dealing import deal
 from seabattle.sea.placements import Floats, placements
-from seabattle.sea_battle.bots import hiding
-from seabattle.sea_battle.bots.levels import Bot
-from seabattle.sea_battle.bots.solo import sink
+from seabattle.sea_battle import expert
+from seabattle.sea_battle.bots import Bot, sink
 from seabattle.sea_battle.odds.position import position_of
 
 RULES = sb.SEA_BATTLE
-TABLE, CLASS_OF = placements(RULES), hiding.placement_classes(RULES)
+TABLE, CLASS_OF = placements(RULES), expert.placement_classes(RULES)
 COVERS = TABLE.covers.astype(np.float64)
 # Exact odds save about a shot more than these quick shooters, so this floor keeps those above 37.
 FLOOR = 38.1
@@ -62,7 +61,7 @@ def play(log_weights: Floats, seed: tuple[int, int]) -> tuple[Floats, Floats]:
 
 def search() -> Floats:
     pool = get_reusable_executor(env={"OPENBLAS_NUM_THREADS": "1"})
-    path, price = [np.zeros(np.prod(hiding.CLASSES))], 1.0
+    path, price = [np.zeros(np.prod(expert.CLASSES))], 1.0
     for step in range(STEPS):
         chunks = [pool.submit(play, path[-1], (step, chunk)) for chunk in range(GAMES // CHUNK)]
         used, shots = (
@@ -80,5 +79,5 @@ def search() -> Floats:
 
 
 if __name__ == "__main__":
-    found = search().reshape(hiding.CLASSES).round(2).tolist()
-    Path(hiding.__file__).with_suffix(".json").write_text(json.dumps(found) + "\n", encoding="utf-8")
+    found = search().reshape(expert.CLASSES).round(2).tolist()
+    Path(expert.__file__).with_name("hiding.json").write_text(json.dumps(found) + "\n", encoding="utf-8")

@@ -10,14 +10,13 @@ from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.heatmap import Heatmap
 from seabattle.sea.layout import Layout
 from seabattle.sea.squares import Square
-from seabattle.sea_battle.bots.solo import exposure
+from seabattle.sea_battle.bots import exposure
 from seabattle.sea_battle.coaching.occupancy import occupancy
 from seabattle.sea_battle.coaching.tips import tips
-from seabattle.sea_battle.evaluation.racing import shots_left, win_chance
 from seabattle.sea_battle.evaluation.solving import solve
+from seabattle.sea_battle.evaluation.winning import shots_left, win_chance
 from seabattle.sea_battle.game import Game
-from seabattle.sea_battle.odds.exact import exact_map
-from seabattle.sea_battle.odds.information import information_map
+from seabattle.sea_battle.odds.exact import exact_map, information_map
 from seabattle.sea_battle.odds.layout_samples import sample_layouts
 from seabattle.sea_battle.odds.placement_counts import count_map
 from seabattle.sea_battle.rules import HASBRO, RUSSIAN, SEA_BATTLE, Rules

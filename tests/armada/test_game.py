@@ -4,7 +4,7 @@ import pytest
 import seabattle as sb
 from seabattle import armada
 from seabattle.armada import Fire, Move, Sonar
-from seabattle.armada.orders import DIRECTIONS, read_order, write_order
+from seabattle.armada.rules import DIRECTIONS, read_order, write_order
 from tests.support.admirals import FLEET, erratic, play, played, rounds, start
 
 

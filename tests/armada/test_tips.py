@@ -6,9 +6,8 @@ import pytest
 
 from seabattle import armada
 from seabattle.armada import Fire, Move, Sonar, bots
-from seabattle.armada.bots.plans import worth
-from seabattle.armada.bots.valuation import valuation
-from seabattle.armada.orders import block
+from seabattle.armada.bots.valuation import valuation, worth
+from seabattle.armada.rules import block
 from tests.support.admirals import erratic, play, played, rounds, start
 
 

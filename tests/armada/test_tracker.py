@@ -6,9 +6,7 @@ import pytest
 import seabattle as sb
 from seabattle import armada
 from seabattle.armada import Fire, Move, Sonar, bots
-from seabattle.armada.odds.evidence import about_enemy, given_away
-from seabattle.armada.odds.geometry import shape
-from seabattle.armada.odds.shot_outcomes import ShotOutcomes
+from seabattle.armada.odds.belief import ShotOutcomes, about_enemy, given_away, shape
 from seabattle.armada.odds.tracker import track
 from tests.support.admirals import erratic, play, played, rounds, score, start
 from tests.support.oracles import lines

@@ -5,15 +5,14 @@ from loky import get_reusable_executor
 
 import seabattle as sb
 from seabattle.sea.chance import margin, pick
-from seabattle.sea_battle.bots import hiding
-from seabattle.sea_battle.bots.expert import aim_map
-from seabattle.sea_battle.bots.solo import sink
+from seabattle.sea_battle.bots import sink
+from seabattle.sea_battle.expert import aim_map, hiding_weights
 from tests.benchmarks.timing import in_ms, timed
 from tests.support.positions import positions, rim_fleets
 from tools.find_hiding import CORNERS, RIM
 
 RULES, EXPERT = sb.SEA_BATTLE, sb.bots.Expert()
-WEIGHTS = {"the rim": RIM, "the corners": CORNERS, "Expert's own weights": hiding.hiding_weights(RULES)}
+WEIGHTS = {"the rim": RIM, "the corners": CORNERS, "Expert's own weights": hiding_weights(RULES)}
 
 
 def shots(bot, fleet, rng):

@@ -7,12 +7,11 @@ import numpy as np
 import seabattle as sb
 from seabattle import armada
 from seabattle.armada import Fire, Move, Sonar, bots
-from seabattle.armada.bots.admiral import HITS_PER_BIT, HITS_PER_SONAR_BIT
-from seabattle.armada.bots.plans import orders_of
+from seabattle.armada.bots.admirals import HITS_PER_BIT, HITS_PER_SONAR_BIT
 from seabattle.armada.bots.rules_of_thumb import TIPS
+from seabattle.armada.bots.valuation import orders_of
 from seabattle.armada.odds.basic_tracker import track_basic
-from seabattle.armada.odds.evidence import about_enemy
-from seabattle.armada.odds.geometry import BLOCKS, NEIGHBOURS, SQUARES, index_of
+from seabattle.armada.odds.belief import BLOCKS, NEIGHBOURS, SQUARES, about_enemy, index_of
 from seabattle.sea.chance import margin
 from tests.support.admirals import fleet_of, score
 from tests.support.plain_tracker import tracker

@@ -4,7 +4,7 @@ import pytest
 import seabattle as sb
 from seabattle.sea.dealing import deal
 from seabattle.sea.placements import placements
-from seabattle.sea_battle.bots import hiding
+from seabattle.sea_battle.expert import hiding_weights
 from tests.support.oracles import all_layouts
 from tests.support.positions import LARGEST, MINE, VARIANTS, rim_fleets, view_of
 
@@ -44,7 +44,7 @@ def test_a_weighted_deal_matches_brute_force(rng):
         sum(table.top[table.index(ship)] == 0 for ship in deal(rules, rng, weights)) for _ in range(1500)
     ]
     assert np.mean(dealt) == pytest.approx(np.average(on_top, weights=5.0 ** np.array(on_top)), abs=0.06)
-    assert hiding.hiding_weights(LARGEST).min() > 0
+    assert hiding_weights(LARGEST).min() > 0
 
 
 def test_it_learns_a_rim_hider_and_can_forget(rng):

@@ -7,12 +7,10 @@ import seabattle as sb
 from seabattle import armada
 from seabattle.sea.chance import margin, root_seed
 from seabattle.sea.review import GRADES
-from seabattle.sea_battle.bots.solo import sink
-from seabattle.sea_battle.coaching import grading
-from seabattle.sea_battle.coaching.drill_questions import MIXED, generated
-from seabattle.sea_battle.coaching.drills import PosedQuestion
-from seabattle.sea_battle.coaching.grading import graded
-from seabattle.sea_battle.coaching.review import review_of
+from seabattle.sea_battle.bots import sink
+from seabattle.sea_battle.coaching import review
+from seabattle.sea_battle.coaching.drills import MIXED, PosedQuestion, generated
+from seabattle.sea_battle.coaching.review import graded, review_of
 from tests.support.positions import THEIRS_TOO, positions, prepared, view_of
 
 SMALL = sb.Rules(rows=7, cols=7, fleet=[4, 3, 2])
@@ -48,7 +46,7 @@ def test_grades_depend_on_the_view_alone():
 
 
 def test_hards_luck_is_zero_and_skill_orders_the_levels(monkeypatch):
-    monkeypatch.setattr(grading, "quick_solution", lambda view: None)  # It would take most of the time.
+    monkeypatch.setattr(review, "quick_solution", lambda view: None)  # It would take most of the time.
     easy, medium, hard = reviews(sb.bots.easy, 20), reviews(sb.bots.medium, 40), reviews(sb.bots.hard, 150)
     luck = [review.luck for review in hard]
     assert abs(np.mean(luck)) < margin(luck) < 0.4

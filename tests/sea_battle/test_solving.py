@@ -10,7 +10,7 @@ import pytest
 import seabattle as sb
 from seabattle.sea_battle.coaching.drills import PosedQuestion
 from seabattle.sea_battle.evaluation import search, solving
-from seabattle.sea_battle.evaluation.framing import framed
+from seabattle.sea_battle.evaluation.solving import framed
 from tests.support.oracles import all_layouts
 from tests.support.positions import view_of
 from tests.support.small_positions import as_sets, small_positions

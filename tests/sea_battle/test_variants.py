@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 
 import seabattle as sb
-from seabattle.sea_battle.coaching.drill_questions import KINDS, generated
-from seabattle.sea_battle.explaining.square_count import count_on
+from seabattle.sea_battle.coaching.drills import KINDS, generated
+from seabattle.sea_battle.explaining import count_on
 from seabattle.sea_battle.odds.exact import shot_outcomes
 from tests.support.oracles import halo, lines
 

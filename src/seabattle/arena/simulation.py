@@ -15,8 +15,7 @@ from seabattle.sea.chance import margin, root_seed, stream
 from seabattle.sea.errors import SeaBattleError, checked_bot, counted, is_iterable, quote, whole_number
 from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea.placements import Integers
-from seabattle.sea_battle.bots.levels import Bot
-from seabattle.sea_battle.bots.solo import sink
+from seabattle.sea_battle.bots import Bot, sink
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
 
 if TYPE_CHECKING:

@@ -15,8 +15,7 @@ from seabattle.arena.runners import outcomes_in_order, runner_for
 from seabattle.sea.chance import stream
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout import Layout
-from seabattle.sea_battle.bots.levels import Bot
-from seabattle.sea_battle.bots.solo import sink
+from seabattle.sea_battle.bots import Bot, sink
 from seabattle.sea_battle.rules import Rules
 
 _NO_LIMITS = Limits(math.inf, math.inf)

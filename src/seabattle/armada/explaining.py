@@ -6,12 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from seabattle.armada.bots.admiral import Admiral
-from seabattle.armada.bots.expert_admiral import ExpertAdmiral
-from seabattle.armada.bots.plans import Choice, Plan, orders_of, worth
-from seabattle.armada.bots.valuation import valuation
-from seabattle.armada.odds.forecasting import Forecast, forecast
-from seabattle.armada.orders import Fire, Move, Order, Sonar, described, in_playing_order
+from seabattle.armada.bots.admirals import Admiral, ExpertAdmiral
+from seabattle.armada.bots.valuation import Choice, Plan, orders_of, valuation, worth
+from seabattle.armada.odds.tracker import Forecast, forecast
+from seabattle.armada.rules import Fire, Move, Order, Sonar, described, in_playing_order
 from seabattle.armada.view import View, playable
 from seabattle.sea.errors import BotError, SeaBattleError
 from seabattle.sea.pictures.chart import Chart

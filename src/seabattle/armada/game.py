@@ -6,9 +6,19 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from seabattle.armada.fleet import Fleet, after_moves, launched
-from seabattle.armada.orders import Fire, Move, Order, Sonar, block
-from seabattle.armada.rules import RULES, ArmadaRules, checked_rules
+from seabattle.armada.rules import (
+    RULES,
+    ArmadaRules,
+    Fire,
+    Fleet,
+    Move,
+    Order,
+    Sonar,
+    after_moves,
+    block,
+    checked_rules,
+    launched,
+)
 from seabattle.armada.view import Ping, Report, Result, Shot, View
 from seabattle.sea.duel import SEATS, Duel, checked_seat
 from seabattle.sea.errors import SeaBattleError, counted

@@ -6,14 +6,13 @@ from typing import Any
 import msgspec
 
 from seabattle.armada import bots, explaining
-from seabattle.armada.coaching.review import review_of
+from seabattle.armada.coaching import review_of
 from seabattle.armada.game import Game
-from seabattle.armada.orders import Order, read_order, write_order
 from seabattle.armada.page import commands, news, scene, why
 from seabattle.armada.page.inspector import OrdersInspector
 from seabattle.armada.page.replay import ArmadaReplay
 from seabattle.armada.page.wire import KIND_ID
-from seabattle.armada.rules import RULES, ArmadaRules
+from seabattle.armada.rules import RULES, ArmadaRules, Order, read_order, write_order
 from seabattle.armada.view import View, playable
 from seabattle.play.levels import Level
 from seabattle.play.playable import PlayableKind

@@ -11,9 +11,21 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from seabattle.armada.fleet import Fleet, after_moves, slides
-from seabattle.armada.orders import Fire, Move, Order, Sonar, in_playing_order, read_order
-from seabattle.armada.rules import POINTS, ROUNDS, RULES, ArmadaRules
+from seabattle.armada.rules import (
+    POINTS,
+    ROUNDS,
+    RULES,
+    ArmadaRules,
+    Fire,
+    Fleet,
+    Move,
+    Order,
+    Sonar,
+    after_moves,
+    in_playing_order,
+    read_order,
+    slides,
+)
 from seabattle.sea.errors import SeaBattleError, counted, instance_of, is_iterable, listed, quote
 from seabattle.sea.pictures.chart import Chart, Hull
 from seabattle.sea.pictures.pictured import Pictured

@@ -3,8 +3,7 @@
 from seabattle.course import NotYet, attempt, exercise, expect_number, positions
 from seabattle.course.reading_answers import read_square
 from seabattle.sea.errors import SeaBattleError
-from seabattle.sea_battle.coaching.grading import graded
-from seabattle.sea_battle.coaching.review import review_of
+from seabattle.sea_battle.coaching.review import graded, review_of
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules
 from seabattle.sea_battle.view import View
 

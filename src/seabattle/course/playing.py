@@ -16,8 +16,7 @@ from seabattle.course.verdict import NotYet
 from seabattle.sea.errors import SeaBattleError, quote, whole_number
 from seabattle.sea.layout import Layout
 from seabattle.sea.squares import Square
-from seabattle.sea_battle.bots.levels import easy
-from seabattle.sea_battle.bots.solo import sink
+from seabattle.sea_battle.bots import easy, sink
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.sea_battle.view import View
 

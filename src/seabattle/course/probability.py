@@ -13,8 +13,7 @@ from seabattle.sea.errors import SeaBattleError, counted, listed
 from seabattle.sea.layout import Layout
 from seabattle.sea.placements import Floats, placements
 from seabattle.sea.squares import Square
-from seabattle.sea_battle.odds.exact import exact_map
-from seabattle.sea_battle.odds.information import information_map
+from seabattle.sea_battle.odds.exact import exact_map, information_map
 from seabattle.sea_battle.rules import Rules
 from seabattle.sea_battle.view import View, checked_view
 

@@ -6,8 +6,7 @@ from itertools import compress, product
 import numpy as np
 from numpy.typing import NDArray
 
-from seabattle.armada.orders import DIRECTIONS, Fire, Move, Order, Sonar
-from seabattle.armada.rules import POINTS, RULES
+from seabattle.armada.rules import DIRECTIONS, POINTS, RULES, Fire, Move, Order, Sonar
 from seabattle.armada.view import View
 from seabattle.sea.errors import SeaBattleError, as_array, quote
 from seabattle.sea.squares import all_squares

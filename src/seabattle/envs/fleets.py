@@ -5,8 +5,8 @@ import numpy as np
 from seabattle.sea.layout import Layout
 from seabattle.sea.placements import Integers, placements
 from seabattle.sea_battle.odds.layout_counts import draw_layouts
+from seabattle.sea_battle.odds.layout_samples import Thrower
 from seabattle.sea_battle.odds.position import position_of
-from seabattle.sea_battle.odds.throwing import Thrower
 from seabattle.sea_battle.rules import Rules
 from seabattle.sea_battle.view import View
 

@@ -8,8 +8,7 @@ from gymnasium.spaces import Box, Space
 from numpy.typing import NDArray
 
 from seabattle import armada
-from seabattle.armada.orders import block
-from seabattle.armada.rules import ROUNDS
+from seabattle.armada.rules import ROUNDS, block
 from seabattle.armada.view import RESULT_NAMES
 from seabattle.sea.errors import SeaBattleError, quote
 from seabattle.sea.squares import Square

@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
 from seabattle import armada
-from seabattle.armada.fleet import launched
-from seabattle.armada.rules import POINTS, RULES
+from seabattle.armada.rules import POINTS, RULES, launched
 from seabattle.envs.armada_actions import ORDERS, order_mask, playable_part, read_action
 from seabattle.envs.observations import observe, space_of
 from seabattle.envs.rendering import FRAMES_A_SECOND, MODES, Frame, checked_mode, frame

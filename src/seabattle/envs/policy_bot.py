@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from seabattle import armada
-from seabattle.armada.orders import Order
-from seabattle.armada.rules import POINTS
+from seabattle.armada.rules import POINTS, Order
 from seabattle.armada.view import playable
 from seabattle.envs.armada_actions import ORDERS, is_legal
 from seabattle.envs.observations import observe

@@ -8,8 +8,7 @@ from typing import NamedTuple
 from seabattle.play.names import name_key
 from seabattle.play.screens.wire import Struct
 from seabattle.sea.errors import counted
-from seabattle.sea_battle.coaching.grading import GradedShot
-from seabattle.sea_battle.coaching.review import review_of
+from seabattle.sea_battle.coaching.review import GradedShot, review_of
 from seabattle.sea_battle.kind import SEA_BATTLE
 from seabattle.sea_battle.view import View
 from seabattle.store import games

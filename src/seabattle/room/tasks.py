@@ -8,7 +8,7 @@ from seabattle.room.results import latest_fleets
 from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.chance import root_seed
 from seabattle.sea.layout import Layout
-from seabattle.sea_battle.coaching.drill_questions import generated
+from seabattle.sea_battle.coaching.drills import generated
 from seabattle.sea_battle.hunt.game import HuntGame
 from seabattle.sea_battle.rules import Rules, checked_rules
 from seabattle.sea_battle.view import View

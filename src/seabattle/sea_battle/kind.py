@@ -12,11 +12,11 @@ from seabattle.play.replay import ReplayScreen
 from seabattle.play.screens.scheduler import Scheduler
 from seabattle.sea.layout import Layout
 from seabattle.sea.squares import Square
-from seabattle.sea_battle.bots import levels
-from seabattle.sea_battle.bots.expert import Expert
+from seabattle.sea_battle import bots
 from seabattle.sea_battle.coaching.review import ShotReview, review_of
-from seabattle.sea_battle.evaluation.swings import Winning
-from seabattle.sea_battle.explaining import any_bot
+from seabattle.sea_battle.evaluation.winning import Winning
+from seabattle.sea_battle.expert import Expert
+from seabattle.sea_battle.explaining import explain
 from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.page import commands, news, scene, why
 from seabattle.sea_battle.page.analyser import AnalyserScreen
@@ -60,7 +60,7 @@ class SeaBattleKind(PlayableKind[Game]):
     public_sea = staticmethod(scene.public_sea)
     scene = staticmethod(scene.scene)
     ending_reason = staticmethod(news.ending_reason)
-    explain = staticmethod(any_bot.explain)
+    explain = staticmethod(explain)
     explain_move = staticmethod(why.explain_move)
 
     def remembered_rules(self, choices: Mapping[str, Any]) -> Rules:
@@ -76,7 +76,7 @@ class SeaBattleKind(PlayableKind[Game]):
         return super().pays(rules) and not variants_of(rules)
 
     def bots(self) -> dict[str, Callable[..., Any]]:
-        return {"easy": levels.easy, "medium": levels.medium, "hard": levels.hard, "expert": Expert()}
+        return {"easy": bots.easy, "medium": bots.medium, "hard": bots.hard, "expert": Expert()}
 
     def with_present_memory(self, level: Level, rules: Rules) -> Level:
         if type(level.bot) is not Expert:

@@ -6,7 +6,7 @@ from seabattle.play.names import name_key
 from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout import Layout
-from seabattle.sea_battle.bots.expert import FLEETS_REMEMBERED
+from seabattle.sea_battle.expert import FLEETS_REMEMBERED
 from seabattle.store.home import StoreError
 from seabattle.store.writer import reading
 

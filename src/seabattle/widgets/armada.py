@@ -5,10 +5,9 @@ from typing import Any
 
 from seabattle.armada.game import Game
 from seabattle.armada.kind import ARMADA
-from seabattle.armada.orders import Order
 from seabattle.armada.page.commands import require_planning
 from seabattle.armada.page.plan import plan_of
-from seabattle.armada.rules import RULES
+from seabattle.armada.rules import RULES, Order
 from seabattle.armada.view import Report, View
 from seabattle.hosting.hosted_game import OWN_SEAT, host_game
 from seabattle.play.screens.wire import ChooseHeatmap, ShowTips

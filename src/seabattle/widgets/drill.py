@@ -10,7 +10,7 @@ from seabattle.sea.chance import root_seed
 from seabattle.sea.errors import instance_of, one_of
 from seabattle.sea.pictures.chart import Chart
 from seabattle.sea.squares import Square, SquareLike
-from seabattle.sea_battle.coaching.drill_questions import from_positions
+from seabattle.sea_battle.coaching.drills import from_positions
 from seabattle.sea_battle.page.drill import CHOICES, Answered, DrillScreen
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.sea_battle.view import View

@@ -12,7 +12,7 @@ from seabattle.sea.errors import SeaBattleError, instance_of
 from seabattle.sea.layout import Layout
 from seabattle.sea.squares import SquareLike
 from seabattle.sea_battle import kind
-from seabattle.sea_battle.bots.expert import Expert
+from seabattle.sea_battle.expert import Expert
 from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.page.wire import Forget, SetFireAgain, SetTutor
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules

@@ -2,12 +2,10 @@
 
 import numpy as np
 
-from seabattle.armada.bots.admiral import Admiral
-from seabattle.armada.bots.expert_admiral import ExpertAdmiral
+from seabattle.armada.bots.admirals import Admiral, ExpertAdmiral
 from seabattle.armada.bots.rules_of_thumb import RulesOfThumb
-from seabattle.armada.odds.geometry import SQUARES
-from seabattle.armada.orders import Fire, Order
-from seabattle.armada.rules import POINTS, RULES
+from seabattle.armada.odds.belief import SQUARES
+from seabattle.armada.rules import POINTS, RULES, Fire, Order
 from seabattle.armada.view import View, playable
 from seabattle.sea.calls import reported_as
 from seabattle.sea.chance import generator, pick

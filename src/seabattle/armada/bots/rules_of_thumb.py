@@ -4,9 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from seabattle.armada.odds.geometry import BLOCKS, NEIGHBOURS, SQUARES, index_of
-from seabattle.armada.orders import Fire, Move, Order, Sonar
-from seabattle.armada.rules import POINTS
+from seabattle.armada.odds.belief import BLOCKS, NEIGHBOURS, SQUARES, index_of
+from seabattle.armada.rules import POINTS, Fire, Move, Order, Sonar
 from seabattle.armada.view import View, playable
 from seabattle.sea.calls import reported_as
 from seabattle.sea.chance import generator, pick

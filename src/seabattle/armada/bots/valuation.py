@@ -1,4 +1,4 @@
-"""What any orders are worth, in expected hits, judged from the view alone.
+"""Works out what any orders are worth, in expected hits and with reasons, from the view alone.
 
 It rests on the tracker's models of the opponent, so it is an estimate.
 """
@@ -8,21 +8,49 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
-from seabattle.armada.bots.plans import Choice, Plan, worth
-from seabattle.armada.fleet import Vessel, after_moves, why_held
 from seabattle.armada.odds import mixing
-from seabattle.armada.odds.evidence import about_enemy, given_away
-from seabattle.armada.odds.geometry import SQUARES, index_of
-from seabattle.armada.odds.shot_outcomes import ShotOutcomes
+from seabattle.armada.odds.belief import SQUARES, ShotOutcomes, about_enemy, given_away, index_of
 from seabattle.armada.odds.tracker import forecast_outcomes, track
-from seabattle.armada.orders import DIRECTIONS, Fire, Move, Order, Sonar
-from seabattle.armada.rules import POINTS, ROUNDS, RULES
+from seabattle.armada.rules import (
+    DIRECTIONS,
+    POINTS,
+    ROUNDS,
+    RULES,
+    Fire,
+    Move,
+    Order,
+    Sonar,
+    Vessel,
+    after_moves,
+    why_held,
+)
 from seabattle.armada.view import View, playable
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.placements import Floats
+
+
+class Choice(NamedTuple):
+    order: Order
+    worth: float
+    """In expected hits: those made, those avoided, and the price put on what is learnt."""
+    text: str
+    """The reason, as a clause for a player: "that avoids 0.9 expected hits"."""
+
+
+Plan = tuple[Choice, ...]
+
+
+def worth(plan: Plan) -> float:
+    return sum(choice.worth for choice in plan)
+
+
+def orders_of(plan: Plan) -> list[Order]:
+    return [choice.order for choice in plan]
+
 
 # Every set of 1, 2 and 3 squares: squares in a set × sets.
 _SALVOS = {n: np.array(list(combinations(range(len(SQUARES)), n))).T.copy() for n in range(1, POINTS + 1)}

@@ -1,4 +1,6 @@
-"""A belief over a fleet of moving, damaged ships, and how a round changes it.
+"""A belief over a fleet of moving, damaged ships, how a round changes it, and what a shot would find.
+
+A ship's state is (moved last round, damage, placement). Damage is a bit for each part of the ship.
 
 The belief is a mixture of stories. A story says which ship explains which clue, and within it the ships are
 independent. Each round splits every story by its new clues. The likeliest stay apart, and the rest are
@@ -9,18 +11,125 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache, reduce
+from functools import cache, cached_property, lru_cache, reduce
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
-from seabattle.armada.odds.evidence import Evidence
-from seabattle.armada.odds.geometry import SQUARES, ShipGeometry, index_of, shape
-from seabattle.armada.rules import RULES
-from seabattle.armada.view import Shot
+from seabattle.armada.rules import DIRECTIONS, POINTS, RULES, block
+from seabattle.armada.view import Ping, Shot, View, checked_view
 from seabattle.sea.errors import SeaBattleError
-from seabattle.sea.placements import Flags, Floats, Integers
-from seabattle.sea.ships import ShipKind
+from seabattle.sea.placements import Flags, Floats, Integers, placements
+from seabattle.sea.ships import Ship, ShipKind
+from seabattle.sea.squares import Square, all_squares
+
+SQUARES = all_squares(*RULES.shape)
+
+
+def index_of(square: Square) -> int:
+    return square.row * RULES.cols + square.column
+
+
+def _reach(regions: list[list[Square]]) -> Floats:
+    return np.array([[square in region for square in SQUARES] for region in regions], dtype=np.float64)
+
+
+NEIGHBOURS = _reach([RULES.around(square) for square in SQUARES])
+BLOCKS = _reach([block(square) for square in SQUARES])
+_FELT = NEIGHBOURS + np.eye(len(SQUARES))
+# The share of one shot's information that another would repeat.
+ECHO = (_FELT @ _FELT / 5).clip(0, 1)
+
+
+class ShipGeometry:
+    """Arrays are indexed by placement, then square, unless they say otherwise."""
+
+    def __init__(self, length: int) -> None:
+        table = placements(RULES)
+        ships = [
+            table.ship(ShipKind("", length), placement) for placement in table.of_length[length].tolist()
+        ]
+        self.placement_of = {ship.squares: placement for placement, ship in enumerate(ships)}
+        self.part = np.zeros((len(ships), len(SQUARES)), dtype=np.int64)
+        """The damage bit of the part on each square, or 0."""
+        self.slides = np.zeros((len(DIRECTIONS), len(ships), len(ships)))
+        """For each direction, from one placement to another."""
+        for placement, ship in enumerate(ships):
+            self.part[placement, list(map(index_of, ship.squares))] = 1 << np.arange(length)
+            for way, (down, right) in enumerate(DIRECTIONS.values()):
+                slid = tuple(Square(row + down, column + right) for row, column in ship.squares)
+                if slid in self.placement_of:
+                    self.slides[way, placement, self.placement_of[slid]] = 1
+        # Where no slide arrives, any placement that cannot slide that way will do: it sends nothing.
+        edges = self.slides.sum(axis=2).argmin(axis=1)[:, None]
+        self.sources = np.where(self.slides.any(axis=1), self.slides.argmax(axis=1), edges)
+        self.destinations = self.slides.argmax(axis=2)
+        """By direction and placement. It means nothing where `exits` is 0."""
+        self._stays_on_board = self.slides.sum(axis=2)
+        self.covers = self.part > 0
+        self.beside = (self.covers @ NEIGHBOURS > 0) & ~self.covers
+        self.in_block = (self.covers @ BLOCKS).astype(np.int64)
+        self.heard = np.array([self.in_block == n for n in range(self.in_block.max() + 1)], dtype=np.float64)
+        """By count, placement and square: 1 where a ping there hears that many of its squares."""
+        self.felt = (self.covers | self.beside).astype(np.float64)
+        self.damages = np.arange(1 << length)[:, None]
+        self.unburnt = (self.covers & (self.damages[:, :, None] & self.part == 0)).astype(np.float64)
+        """By damage, placement and square."""
+
+    def exits(self, wreckage: Flags) -> Floats:
+        """For each direction, 1 for the placements that can slide that way."""
+        return np.where((self.covers @ wreckage)[self.destinations], 0.0, self._stays_on_board)
+
+    def saved(self, danger: Floats) -> Floats:
+        """The danger that a slide takes off the whole parts, by direction, damage and placement.
+
+        It means nothing where `exits` is 0.
+        """
+        risk = self.unburnt @ danger
+        saved: Floats = risk - risk.take(self.destinations, axis=1).swapaxes(0, 1)
+        return saved
+
+
+shape = cache(ShipGeometry)
+
+
+@cache
+def apart(length: int, other: int) -> Floats:
+    """1 where a placement of the first length does not overlap one of the second."""
+    return np.asarray(~(shape(length).covers @ shape(other).covers.T), dtype=np.float64)
+
+
+class Evidence(NamedTuple):
+    shots: tuple[Shot, ...] = ()
+    pings: tuple[Ping, ...] = ()
+    sunk: tuple[Ship, ...] = ()
+    spare_points: int = POINTS
+    """What the tracked side did not spend on shots. It moved at most that many ships."""
+    returned: tuple[Shot, ...] = ()
+    lost: tuple[Ship, ...] = ()
+    """The tracked side's own shots, and what they sank. They tell what a shot is worth to it."""
+
+
+History = tuple[Evidence, ...]
+
+
+def about_enemy(view: View) -> History:
+    return tuple(
+        Evidence(r.shots, r.pings, r.sunk, POINTS - len(r.incoming), r.incoming, r.lost)
+        for r in checked_view(view).reports
+    )
+
+
+def given_away(view: View) -> History:
+    """The enemy's evidence about this seat, less its sonar, which this seat never sees."""
+    return reversed_sides(about_enemy(view))
+
+
+def reversed_sides(history: History) -> History:
+    """What the same rounds told the tracked side, less its sonar."""
+    return tuple(Evidence(e.returned, (), e.lost, POINTS - len(e.shots), e.shots, e.sunk) for e in history)
+
 
 STORIES_KEPT_APART = 8
 # The chance of leaving 0 to 3 points for neither shots nor moves. Two of them buy a ping.
@@ -212,3 +321,80 @@ def opening() -> Belief:
         states = ships[kind] = np.zeros((1, 2, *shape(kind.length).unburnt.shape[:2]))
         states[0, 0, 0] = 1 / states.shape[-1]
     return Belief(ships, np.ones(1), np.zeros(1, dtype=np.int64), np.zeros(len(SQUARES), dtype=np.bool_))
+
+
+_SOME_ROOM = 1e-9
+
+
+class ShotOutcomes:
+    """From a belief in which the ships have made their moves. Arrays have a number for each square."""
+
+    def __init__(self, belief: Belief) -> None:
+        self._weights = belief.weights
+        self.open = ~belief.wreckage
+        states = {kind: coming.sum(axis=1) for kind, coming in belief.ships.items()}
+        lying = {kind: own.sum(axis=1) for kind, own in states.items()}
+        self._lying, fresh_by_ship = {}, {}
+        fresh, occupied = np.zeros((2, len(belief.weights), len(SQUARES)))
+        clear = np.ones_like(fresh)
+        for kind, own in states.items():
+            # A story's ships are tracked apart, so here each makes room for the others.
+            for other in [other for other in lying if other != kind]:
+                own = own * (lying[other] @ apart(other.length, kind.length) + _SOME_ROOM)[:, None]
+            own = own / own.sum(axis=(1, 2), keepdims=True)
+            form = shape(kind.length)
+            self._lying[kind] = own.sum(axis=1)
+            # A product for each damage. For one large one, BLAS starts threads that crawl under load.
+            fresh_by_ship[kind.name] = (own.swapaxes(0, 1) @ form.unburnt).sum(axis=0)
+            fresh += fresh_by_ship[kind.name]
+            occupied += self._lying[kind] @ form.unburnt[0]
+            clear *= 1 - self._lying[kind] @ form.felt
+        crowding = np.maximum(occupied, 1)
+        self.hit: Floats = belief.weights @ (fresh / crowding)
+        self.hit_by_ship = {name: belief.weights @ (own / crowding) for name, own in fresh_by_ship.items()}
+        self.occupied: Floats = belief.weights @ (occupied / crowding)
+        self._clear: Floats = belief.weights @ clear
+
+    def blended(self, other: ShotOutcomes, share: float) -> ShotOutcomes:
+        """As from the two beliefs blended, with `share` for the other, but without working through them."""
+
+        def mean(own: Floats, others: Floats) -> Floats:
+            return (1 - share) * own + share * others
+
+        both = object.__new__(ShotOutcomes)
+        both.open, both.hit = self.open, mean(self.hit, other.hit)
+        both.hit_by_ship = {
+            ship: mean(own, other.hit_by_ship[ship]) for ship, own in self.hit_by_ship.items()
+        }
+        both.occupied, both._clear = mean(self.occupied, other.occupied), mean(self._clear, other._clear)
+        both._weights = np.concatenate([(1 - share) * self._weights, share * other._weights])
+        both._lying = {kind: np.vstack([own, other._lying[kind]]) for kind, own in self._lying.items()}
+        return both
+
+    @property
+    def miss(self) -> Floats:
+        return np.minimum(self._clear, 1 - self.occupied)
+
+    @cached_property
+    def shot_bits(self) -> Floats:
+        """The information in a shot's result."""
+        return _entropy(
+            np.array([self.hit, self.occupied - self.hit, self.miss, 1 - self.occupied - self.miss])
+        )
+
+    @cached_property
+    def sonar_bits(self) -> Floats:
+        """The information in a ping's answer."""
+        totals = np.ones((1, len(self._weights), len(SQUARES)))  # count heard × stories × squares
+        for kind, lying in self._lying.items():
+            by_count = lying @ shape(kind.length).heard
+            before, totals = totals, np.zeros((len(totals) + len(by_count) - 1, *totals.shape[1:]))
+            for count, chances in enumerate(by_count):
+                totals[count : count + len(before)] += before * chances
+        return _entropy(self._weights @ totals)
+
+
+def _entropy(outcomes: Floats) -> Floats:
+    chances = outcomes.clip(1e-12)
+    bits: Floats = -(chances * np.log2(chances)).sum(axis=0)
+    return bits

@@ -9,11 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seabattle.armada.odds.basic_tracker import BasicTracker
-from seabattle.armada.odds.belief import Belief
-from seabattle.armada.odds.geometry import ECHO, SQUARES, ShipGeometry, shape
-from seabattle.armada.odds.manoeuvres import dodges_by_gain
-from seabattle.armada.odds.shot_outcomes import ShotOutcomes
+from seabattle.armada.odds.basic_tracker import BasicTracker, dodges_by_gain
+from seabattle.armada.odds.belief import ECHO, SQUARES, Belief, ShipGeometry, ShotOutcomes, shape
 from seabattle.armada.rules import POINTS
 from seabattle.sea.placements import Floats
 

@@ -1,18 +1,41 @@
-"""The tracker behind the forecast and Expert: Hard's two models of the opponent, and one that mixes."""
+"""The forecast says where a shot would do fresh damage in the coming round.
+
+Its tracker, which Expert uses too, has Hard's two models of the opponent and a third that mixes.
+"""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
 from seabattle.armada.odds import mixing
-from seabattle.armada.odds.basic_tracker import CHANGE_OF_WAYS, BasicTracker, track_basic
-from seabattle.armada.odds.belief import Belief, blended, opening
-from seabattle.armada.odds.evidence import History, reversed_sides
-from seabattle.armada.odds.geometry import index_of
-from seabattle.armada.odds.recall import TrackerCache
-from seabattle.armada.odds.shot_outcomes import ShotOutcomes
+from seabattle.armada.odds.basic_tracker import CHANGE_OF_WAYS, BasicTracker, TrackerCache, track_basic
+from seabattle.armada.odds.belief import (
+    SQUARES,
+    Belief,
+    History,
+    ShotOutcomes,
+    about_enemy,
+    blended,
+    given_away,
+    index_of,
+    opening,
+    reversed_sides,
+)
+from seabattle.armada.rules import RULES
+from seabattle.armada.view import View
+from seabattle.sea.calls import reported_as
+from seabattle.sea.cancelling import stop_if_cancelled
+from seabattle.sea.errors import flag
+from seabattle.sea.mapped import Mapped
+from seabattle.sea.pictures.chart import Chart
+from seabattle.sea.pictures.scale import Shading
 from seabattle.sea.placements import Floats
+from seabattle.sea.square_groups import Squares
+from seabattle.sea.squares import Square
 
 _MIXERS = 1 / 3
 
@@ -90,3 +113,47 @@ def forecast_outcomes(history: History) -> ShotOutcomes:
 
 def _with_odds_times(factor: float, probability: float) -> float:
     return factor * probability / (factor * probability + 1 - probability)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Forecast(Mapped):
+    name: str
+    chances: Floats
+    """Of a fresh hit, rows × cols. Zero on wrecks."""
+    best: tuple[Square, ...]
+    by_ship: Mapping[str, Floats]
+    """The share of `chances` that falls on each ship afloat, by name."""
+    _sea: Chart
+
+    def __post_init__(self) -> None:
+        vars(self)["best"] = Squares(self.best)
+
+    def __repr__(self) -> str:
+        return f"<{self.name}: best at {', '.join(map(str, self.best)) or 'no square'}>"
+
+    def _chart(self) -> Chart:
+        heat = Shading(self.chances, "probability of a fresh hit")
+        return replace(self._sea, title=self.name, heat=heat, best=self.best)
+
+
+@reported_as("armada.forecast")
+def forecast(view: View, *, own: bool = False) -> Forecast:
+    """The probability of a fresh hit on each square of Enemy waters, in the coming round.
+
+    With `own`, it is what the enemy's shots have given away about this seat's fleet.
+
+    >>> view = sb.Armada(seed=0).view
+    >>> round(float(armada.forecast(view).chances.sum()))  # The enemy has 11 ship squares.
+    11
+    """
+    if flag(own, "own"):
+        return forecast_of("Given away", forecast_outcomes(given_away(view)), view._fleet_chart())
+    return forecast_of("Forecast", forecast_outcomes(about_enemy(view)), view._chart())
+
+
+def forecast_of(name: str, coming: ShotOutcomes, sea: Chart) -> Forecast:
+    stop_if_cancelled()
+    top = np.isclose(coming.hit, coming.hit.max(), rtol=1e-5) & (coming.hit > 0)
+    best = tuple(SQUARES[index] for index in np.flatnonzero(top))
+    by_ship = {ship: own.reshape(RULES.shape).copy() for ship, own in coming.hit_by_ship.items()}
+    return Forecast(name, coming.hit.reshape(RULES.shape).copy(), best, by_ship, sea)

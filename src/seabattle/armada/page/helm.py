@@ -1,9 +1,8 @@
 """Where each ship may slide, given the moves that are planned, or why it may not."""
 
-from seabattle.armada.fleet import Fleet, Vessel, slides, why_held
-from seabattle.armada.orders import DIRECTIONS, Move
 from seabattle.armada.page.plan import swap_for
 from seabattle.armada.page.wire import Helm
+from seabattle.armada.rules import DIRECTIONS, Fleet, Move, Vessel, slides, why_held
 
 
 def helms(fleet: Fleet, moves: tuple[Move, ...], points_left: int) -> dict[str, Helm]:

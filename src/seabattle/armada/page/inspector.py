@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from seabattle.armada.bots.plans import orders_of
+from seabattle.armada.bots.valuation import orders_of
 from seabattle.armada.explaining import OrdersExplanation, belief_of, explain
 from seabattle.armada.page.scene import enemy_sea, heat, own_heat, own_sea, suggest
 from seabattle.armada.page.wire import KIND_ID

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from seabattle.armada.game import Game
-from seabattle.armada.orders import Move
 from seabattle.armada.page.wire import LogEntry
-from seabattle.armada.rules import FLEET_SQUARES, ROUNDS
+from seabattle.armada.rules import FLEET_SQUARES, ROUNDS, Move
 from seabattle.armada.view import RESULT_NAMES, Report, Shot
 from seabattle.play.names import Foe
 from seabattle.play.wire import Ending

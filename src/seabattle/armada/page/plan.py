@@ -3,11 +3,9 @@
 from contextlib import suppress
 from itertools import combinations
 
-from seabattle.armada.fleet import Fleet, after_moves
 from seabattle.armada.game import Game
-from seabattle.armada.orders import Fire, Move, Order, Sonar
 from seabattle.armada.page.wire import ToggleOrder
-from seabattle.armada.rules import POINTS
+from seabattle.armada.rules import POINTS, Fire, Fleet, Move, Order, Sonar, after_moves
 from seabattle.armada.view import View
 from seabattle.play.match import Match
 from seabattle.sea.errors import SeaBattleError, counted

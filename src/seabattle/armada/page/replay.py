@@ -1,15 +1,14 @@
 """An Armada game to step through: beliefs over where the ships really were, reasons, and grades."""
 
-from seabattle.armada.coaching.review import GradedRound, RoundReview, review_of
+from seabattle.armada.coaching import GradedRound, RoundReview, review_of
 from seabattle.armada.explaining import OrdersExplanation, belief_of, explain_orders
-from seabattle.armada.fleet import after_moves
 from seabattle.armada.game import Game
-from seabattle.armada.odds.forecasting import Forecast
-from seabattle.armada.odds.geometry import index_of
-from seabattle.armada.orders import Fire, Move
+from seabattle.armada.odds.belief import index_of
+from seabattle.armada.odds.tracker import Forecast
 from seabattle.armada.page import news
 from seabattle.armada.page.retry import RetryScreen
 from seabattle.armada.page.scene import enemy_sea, heat, own_map_heat, suggest
+from seabattle.armada.rules import Fire, Move, after_moves
 from seabattle.armada.view import View
 from seabattle.play.levels import Level
 from seabattle.play.replay import Mistake, ReplayScreen

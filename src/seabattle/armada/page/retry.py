@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from seabattle.armada.coaching.review import GradedRound, graded
+from seabattle.armada.coaching import GradedRound, graded
 from seabattle.armada.page import wire
 from seabattle.armada.page.plan import Plan, order_of, toggled
 from seabattle.armada.page.scene import enemy_heat, enemy_sea, own_sea, planning_state, suggest

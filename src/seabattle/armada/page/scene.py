@@ -4,16 +4,14 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import asdict
 
-from seabattle.armada.coaching.advice import tips
-from seabattle.armada.fleet import Fleet, Vessel
+from seabattle.armada.coaching import tips
 from seabattle.armada.game import Game
-from seabattle.armada.odds.forecasting import Forecast, forecast
-from seabattle.armada.odds.geometry import index_of
-from seabattle.armada.orders import Fire, Move, Order
+from seabattle.armada.odds.belief import index_of
+from seabattle.armada.odds.tracker import Forecast, forecast
 from seabattle.armada.page import news, wire
 from seabattle.armada.page.helm import helms
 from seabattle.armada.page.plan import Plan, plan_of, points_left
-from seabattle.armada.rules import FLEET_SQUARES, POINTS, ROUNDS, RULES
+from seabattle.armada.rules import FLEET_SQUARES, POINTS, ROUNDS, RULES, Fire, Fleet, Move, Order, Vessel
 from seabattle.armada.view import Mark, View
 from seabattle.play.kind import WhyThere
 from seabattle.play.levels import Level, bot_heat

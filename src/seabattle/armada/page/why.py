@@ -1,7 +1,7 @@
 """The numbers behind one round of the admiral's shots."""
 
 from seabattle.armada.game import Game
-from seabattle.armada.odds.forecasting import forecast
+from seabattle.armada.odds.tracker import forecast
 from seabattle.armada.page.scene import heat, own_sea
 from seabattle.play.kind import WhyThere
 from seabattle.play.seat import Mover

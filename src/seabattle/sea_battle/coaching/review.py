@@ -1,15 +1,130 @@
-"""One seat's game of Sea Battle, shot by shot."""
+"""Reviews one seat's game of Sea Battle, and grades each shot on what could be known before it."""
 
 import math
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import cached_property, reduce
 from itertools import takewhile
 from typing import Any
 
-from seabattle.sea.review import Review, Tally
-from seabattle.sea_battle.coaching.grading import GradedShot, graded
-from seabattle.sea_battle.evaluation.swings import Winning
+import numpy as np
+
+from seabattle.sea.placements import placements
+from seabattle.sea.review import Grade, Review, Tally
+from seabattle.sea.squares import Square
+from seabattle.sea_battle.coaching.tips import TITLES, Tip, tips
+from seabattle.sea_battle.evaluation.solving import quick_solution
+from seabattle.sea_battle.evaluation.winning import Winning
+from seabattle.sea_battle.odds.deductions import proven_water
+from seabattle.sea_battle.odds.exact import exact_map
+from seabattle.sea_battle.odds.layout_counts import POSITION_BUDGET, placement_chances
+from seabattle.sea_battle.odds.position import position_of
 from seabattle.sea_battle.view import ShotResult, View
+
+# As shares of the best chance.
+NEAR_TIE, GOOD = 0.97, 0.8
+
+
+@dataclass(frozen=True)
+class GradedShot:
+    square: Square
+    grade: Grade
+    chance: float
+    best_chance: float
+    better: Square | None
+    """The likeliest square, unless the shot was best."""
+    tip: Tip | None
+    """A tip that proves the shot to be water, or else one whose squares include `better`."""
+    view: View = field(repr=False)
+    """Before the shot."""
+
+    @cached_property
+    def lost(self) -> float | None:
+        """The shots that it cost on average, against perfect play. None where that is out of reach."""
+        solution = quick_solution(self.view)
+        return float(solution.lost[self.square]) if solution else None
+
+    @property
+    def worth(self) -> float:
+        """Its probability of a hit. A perfect shot is worth as much as the likeliest."""
+        perfect = self.grade == "best" and self.chance < self.best_chance and self.lost == 0
+        return self.best_chance if perfect else self.chance
+
+    def __str__(self) -> str:
+        """The grade, and the reason for it."""
+        if not (solution := quick_solution(self.view)):
+            return self._by_probability()
+        if self.lost:
+            perfect = self.better if self.better in solution.best else solution.best[0]
+            cost = f"{self.lost:.2f} shots" if self.lost >= 0.005 else "under 0.01 shots"
+            loss = f"{self.square} cost {cost} on average: perfect play fires at {perfect}."
+            if self.grade == "best":
+                return f"{self.square} was among the likeliest squares, at {self.chance:.1%}. But {loss}"
+            return f"{self._by_probability()} {loss}"
+        return (
+            f"{self.square} was best: no shot sinks the fleet sooner on average. Its probability of a hit "
+            f"was {self.chance:.1%}, and the likeliest square's {self.best_chance:.1%}."
+        )
+
+    def _by_probability(self) -> str:
+        if self.best_chance == 0:
+            return f"{self.square} was a spare shot: the rest of its salvo covered every possible square."
+        if self.grade == "wasted":
+            why = proven_water(self.view).get(self.square) or "No layout that fits puts a ship there"
+            return f"{self.square} was wasted. {why}. {self.better} had {self.best_chance:.1%}."
+        had = f"{self.square} was {self.grade}: its probability of a hit was {self.chance:.1%}"
+        if self.chance < {"best": NEAR_TIE, "good": GOOD}.get(self.grade, 0) * self.best_chance:
+            return f"{had}. The likeliest square had {self.best_chance:.1%}, but sampled odds are rough."
+        if self.better is None:
+            return f"{had}, and the likeliest square's {self.best_chance:.1%}."
+        share = f"{'at least' if self.grade == 'good' else 'under'} {GOOD:.0%} of"
+        advice = f" Tip: {TITLES[self.tip.kind].lower()}." if self.tip else ""
+        return f"{had}, {share} the {self.best_chance:.1%} on {self.better}.{advice}"
+
+
+def graded(view: View, square: Square) -> GradedShot:
+    """A shot that is known to be perfect is best. Any other goes by its probability of a hit alone."""
+    odds = exact_map(view)
+    chance, best = float(odds.chances[square]), float(odds.chances.max())
+    grade: Grade
+    # A sample that never met a ship on the square does not prove that none can be there.
+    if chance == 0 < best and (odds.exact or why_wasted(view, square)):
+        grade = "wasted"
+    elif chance >= NEAR_TIE * best - odds.error or square in perfect_squares(view):
+        return GradedShot(square, "best", chance, best, None, None, view)
+    else:
+        grade = "good" if chance >= GOOD * best - odds.error else "inaccurate"
+    better, tip = _lesson(view, square, odds.best)
+    return GradedShot(square, grade, chance, best, better, tip, view)
+
+
+def perfect_squares(view: View) -> tuple[Square, ...]:
+    """There are none where the position is too large to solve quickly."""
+    solution = quick_solution(view)
+    return solution.best if solution else ()
+
+
+def _lesson(view: View, square: Square, likeliest: tuple[Square, ...]) -> tuple[Square, Tip | None]:
+    """A likeliest square, with a tip that proves the shot to be water or else leads to that square."""
+    advice = tips(view)
+    for tip in advice:
+        if tip.proves_water and square in tip.squares:
+            return likeliest[0], tip
+    for tip in advice[:1]:
+        found = [each for each in likeliest if each in tip.squares]
+        if found and square not in tip.squares:
+            return found[0], tip
+    return likeliest[0], None
+
+
+def why_wasted(view: View, square: Square) -> str | None:
+    """Why no ship can be on an unfired square, if that can be shown quickly."""
+    if reason := proven_water(view).get(square):
+        return reason.text
+    position, table = position_of(view), placements(view.rules)
+    chances = placement_chances(position, np.ones(len(table)), 2 * POSITION_BUDGET)
+    if (position.allowed if chances is None else chances)[table.over(square)].any():
+        return None
+    return f"No layout of the ships left puts one on {square}"
 
 
 @dataclass(frozen=True, repr=False)

@@ -13,8 +13,7 @@ from seabattle.sea.placements import placements
 from seabattle.sea.square_groups import Squares
 from seabattle.sea.squares import Square
 from seabattle.sea_battle.odds import deductions
-from seabattle.sea_battle.odds.position import position_of
-from seabattle.sea_battle.odds.witness import may_fit
+from seabattle.sea_battle.odds.position import may_fit, position_of
 from seabattle.sea_battle.view import View, checked_view
 
 TITLES = {"grid": "Search on a grid", "finish": "Finish what you hit", "spacing": "Spacing", "gap": "Gaps"}

@@ -1,28 +1,84 @@
-"""Perfect play: the fewest shots on average from a position, and that figure for every next shot."""
+"""Perfect play: the fewest shots on average from a position, and that figure for every next shot.
 
-from collections.abc import Mapping
+The layouts that fit are listed, weighed, and framed as a problem for the search. The frame is turned so that
+all mirror images are one problem. They then take the same work, so all are within a budget or none is.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from itertools import islice, product
+from numbers import Real
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from seabattle.sea.calls import reported_as
 from seabattle.sea.chance import pick
-from seabattle.sea.errors import SeaBattleError, counted
+from seabattle.sea.errors import SeaBattleError, counted, is_iterable, quote
 from seabattle.sea.heatmap import Heatmap
-from seabattle.sea.layout import Layout
+from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea.pictures.chart import Chart
 from seabattle.sea.pictures.scale import Shading
-from seabattle.sea.placements import Floats
+from seabattle.sea.placements import Floats, Integers
 from seabattle.sea.squares import Square
-from seabattle.sea_battle.bots.levels import playable
-from seabattle.sea_battle.evaluation.framing import framed
-from seabattle.sea_battle.evaluation.search import OverBudgetError, Search
-from seabattle.sea_battle.evaluation.weighing import Spans, Weights, every_layout, read_weights, spans
+from seabattle.sea_battle.bots import playable
+from seabattle.sea_battle.evaluation.search import OverBudgetError, Problem, Search
 from seabattle.sea_battle.odds.exact import exact_map
+from seabattle.sea_battle.odds.layout_samples import sample_layouts
 from seabattle.sea_battle.odds.position import hits_to_make
 from seabattle.sea_battle.view import View, checked_view
+
+Weights = Mapping[Any, float] | Callable[[Layout], float] | Iterable[float]
+Spans = tuple[tuple[Square, ...], ...]
+
+
+def spans(layout: Layout) -> Spans:
+    """The same for layouts that differ only by which ship of a length lies where."""
+    return tuple(sorted(ship.squares for ship in layout))
+
+
+def every_layout(view: View, count: int) -> tuple[Layout, ...]:
+    """The `count` layouts that fit, in a fixed order.
+
+    Drawing until all have turned up takes a few times `count` draws, where listing could meet any number of
+    dead ends.
+    """
+    found, rng = dict[Spans, Layout](), np.random.default_rng(0)
+    while len(found) < count:
+        found |= {spans(layout): layout for layout in sample_layouts(view, 6 * count, rng)}
+    return tuple(found[key] for key in sorted(found))
+
+
+def read_weights(given: Weights, view: View, layouts: Sequence[Layout]) -> dict[Spans, float]:
+    """The weight of each of `layouts`. Some are above zero."""
+    weights: list[Any] = []
+    if isinstance(given, Mapping):
+        named = defaultdict[Spans, float](float)
+        for layout, weight in given.items():
+            named[spans(layout_under(view.rules, layout))] += _checked(weight)
+        weights = [named[spans(layout)] for layout in layouts]
+    elif callable(given):
+        weights = [given(layout) for layout in layouts]
+    elif is_iterable(given):
+        weights = list(islice(given, len(layouts) + 1))
+    if len(weights) != len(layouts):
+        raise SeaBattleError(
+            "weights must be a dict from layout to weight, a function of a layout, or a number for each of "
+            f"the {counted(len(layouts), 'layout')} in solve(view).layouts, not {quote(given)}."
+        )
+    if not (heaviest := max(map(_checked, weights))):
+        raise SeaBattleError("weights gives nothing to any layout that fits this position.")
+    return {spans(layout): float(weight) / heaviest for layout, weight in zip(layouts, weights, strict=True)}
+
+
+def _checked(weight: Any) -> float:
+    if isinstance(weight, Real | np.bool_) and 0 <= float(weight) < math.inf:
+        return float(weight)
+    raise SeaBattleError(f"A layout's weight must be a finite number of 0 or more, not {quote(weight)}.")
+
 
 # Shots that differ by less than this differ only by rounding.
 _ROUNDING = 1e-9
@@ -193,3 +249,53 @@ def _solved(
     lost = np.where(view.targets & (misses > fewest + _ROUNDING), misses - fewest, 0)
     best = tuple(square for square in view.unfired if not lost[square])
     return Solution(view, "Perfect play", hits_to_make(view) + fewest, lost, best, layouts, weights)
+
+
+def framed(view: View, layouts: Sequence[Layout], weights: Sequence[float]) -> tuple[Problem, Integers]:
+    """The problem and, rows × cols, the number that it has for each square. Like squares share one."""
+    wrecks = {wreck.squares for wreck in view.sunk}
+    fleets = [[ship.squares for ship in layout if ship.squares not in wrecks] for layout in layouts]
+    ships = {ship for fleet in fleets for ship in fleet}
+
+    def seen_in(numbers: Integers) -> tuple[list[tuple[float, tuple[int, ...]]], int, int]:
+        def as_bits(squares: Iterable[Square]) -> int:
+            return sum(1 << int(numbers[square]) for square in squares)
+
+        bits = {ship: as_bits(ship) for ship in ships}
+        turned = [tuple(sorted(bits[ship] for ship in fleet)) for fleet in fleets]
+        return list(zip(weights, turned, strict=True)), as_bits(view.hits), as_bits(_naming(view))
+
+    frames = _frames(*view.rules.shape)
+    images = [seen_in(numbers) for numbers in frames]
+    keys = [(sorted(weighed), hits, naming) for weighed, hits, naming in images]
+    ordered, hits, naming = least = min(keys)
+    alike = [place for place, key in enumerate(keys) if key == least]
+    number_of = {layout: number for number, layout in enumerate(ordered)}
+    numbered = [[number_of[layout] for layout in images[place][0]] for place in alike]
+    # Any frame that gives the least key would do as the first, and gives the same symmetries.
+    symmetries = sorted(
+        {tuple(image for _, image in sorted(zip(numbered[0], each, strict=True))) for each in numbered}
+    )
+    problem = Problem(
+        [fleet for _, fleet in ordered],
+        [weight for weight, _ in ordered] if len(set(weights)) > 1 else None,
+        symmetries,
+        hits,
+        naming,
+        sinkings_told=not view.rules.hides_sinkings,
+        touching=view.rules.touching,
+    )
+    return problem, np.min([frames[place] for place in alike], axis=0)
+
+
+def _naming(view: View) -> list[Square]:
+    """The squares where a hit has told its ship, or would."""
+    return [*view.struck, *view.unfired] if view.rules.names_hits else []
+
+
+@lru_cache(maxsize=16)
+def _frames(rows: int, cols: int) -> list[Integers]:
+    """The squares' numbers under each turn and flip that leaves the board in its place."""
+    numbers = np.arange(rows * cols).reshape(rows, cols)
+    boards = [numbers, numbers.T] if rows == cols else [numbers]
+    return [board[::down, ::across] for board, down, across in product(boards, (1, -1), (1, -1))]

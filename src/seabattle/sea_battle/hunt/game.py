@@ -9,7 +9,7 @@ from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea.pictures.pictured import png
 from seabattle.sea.squares import SquareLike
 from seabattle.sea_battle.evaluation.batch import hard_shots
-from seabattle.sea_battle.evaluation.racing import games_for
+from seabattle.sea_battle.evaluation.winning import games_for
 from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.rules import Rules, checked_rules
 from seabattle.sea_battle.view import Shot, View

@@ -11,7 +11,7 @@ from seabattle.play.seat import Seat
 from seabattle.play.session import Session
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout import Layout
-from seabattle.sea_battle.bots import levels
+from seabattle.sea_battle import bots
 from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.hunt import scene
 from seabattle.sea_battle.hunt.game import HuntGame
@@ -47,7 +47,7 @@ class HuntKind(SeaBattleKind):
         return False
 
     def bots(self) -> dict[str, Callable[..., Any]]:
-        return {_ENEMY: levels.random}
+        return {_ENEMY: bots.random}
 
 
 HUNT = HuntKind()

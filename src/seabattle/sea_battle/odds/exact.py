@@ -1,7 +1,11 @@
-"""The true probability on every square, now or after a shot, over the layouts that fit the evidence."""
+"""The true odds on every square, over the layouts that fit: counted if possible, or else sampled.
+
+The same odds give the map under a user's prior, the maps after a shot, and how much each shot would tell.
+"""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -9,22 +13,79 @@ from numpy.typing import ArrayLike
 
 from seabattle.sea.calls import reported_as
 from seabattle.sea.cancelling import stop_if_cancelled
+from seabattle.sea.errors import SeaBattleError, listed, quote
+from seabattle.sea.layout_graph import Numbers
 from seabattle.sea.placements import Flags, Floats, Integers, placements
 from seabattle.sea.ships import Ship, ShipKind
 from seabattle.sea.squares import Square
-from seabattle.sea_battle.odds.fleet_odds import FleetOdds, fleet_odds, on_squares
-from seabattle.sea_battle.odds.heatmap import ProbabilityMap
+from seabattle.sea_battle.odds.layout_counts import count_layouts, estimate, weighted_chances
+from seabattle.sea_battle.odds.placement_counts import ProbabilityMap
 from seabattle.sea_battle.odds.position import (
     Position,
+    has_room,
     one_shot_from_sinking,
+    plainly_impossible,
     position_of,
     ship_groups,
     squares_where,
+    stranded_hits,
     told_apart,
     why_impossible,
 )
-from seabattle.sea_battle.odds.prior import checked_prior, under_prior, why_prior_is_impossible
-from seabattle.sea_battle.view import UNFIRED, Shot, ShotResult, View, checked_view
+from seabattle.sea_battle.rules import Rules
+from seabattle.sea_battle.view import AIMED, HIT, SUNK, UNFIRED, Shot, ShotResult, View, checked_view
+
+
+class FleetOdds(NamedTuple):
+    layouts: int | None
+    """None if sampled."""
+    through: Numbers
+    """By placement: the layouts that use it, as integers, or else its probability, as floats."""
+    error: float
+
+    @property
+    def counted(self) -> bool:
+        return self.through.dtype != np.float64
+
+    @property
+    def total(self) -> int:
+        """What `through` is out of."""
+        return self.layouts if self.layouts and self.counted else 1
+
+
+def fleet_odds(position: Position, weights: Floats | None = None) -> FleetOdds | None:
+    """None if no layout fits. `weights` has one for each placement, from 0 to 1."""
+    if plainly_impossible(position):
+        return None
+    if odds := count_layouts(position):
+        if odds.layouts == 0:
+            return None
+        if weights is None:
+            return FleetOdds(odds.layouts, odds.through, 0.0)
+        # Leaving out the placements that no layout uses keeps their probability at exactly zero.
+        if (chances := weighted_chances(position, weights * (odds.through > 0))) is not None:
+            return FleetOdds(odds.layouts, chances, 0.0)
+    if sample := estimate(position, np.random.default_rng(0), weights):
+        return FleetOdds(None, sample.chances, float(sample.error))
+    raise SeaBattleError(
+        "This position is too large to count, and sampling found no layout that fits it. "
+        f"Check the hits{'' if weights is None else ' and the prior'}, or use count_map."
+    )
+
+
+def on_squares(rules: Rules, length: int, through: Numbers) -> Numbers:
+    """By square in reading order, the sum of `through` over the placements of one length that cover it."""
+    totals = np.zeros(rules.rows * rules.cols, dtype=through.dtype)
+    owners, squares = _parts(rules, length)
+    np.add.at(totals, squares, through[owners])
+    return totals
+
+
+@lru_cache(maxsize=64)
+def _parts(rules: Rules, length: int) -> tuple[Integers, ...]:
+    table = placements(rules)
+    return np.nonzero(table.covers & (table.length == length)[:, None])
+
 
 # Sums of floats that differ by less than this share differ only by rounding.
 _ROUNDING = 1e-12
@@ -158,3 +219,121 @@ def _as_map(view: View, odds: FleetOdds) -> ExactMap:
         odds.layouts,
         odds.error,
     )
+
+
+def checked_prior(view: View, prior: ArrayLike) -> Floats:
+    """The weights in reading order, levelled on fired squares, which weigh the same in every layout."""
+    rows, cols = view.rules.shape
+    wanted = f"prior must be a {rows}×{cols} array of numbers, such as np.ones(({rows}, {cols}))"
+    try:
+        if np.iscomplexobj(prior):
+            raise TypeError
+        weights = np.array(prior, dtype=np.float64)
+    except (TypeError, ValueError, OverflowError):
+        raise SeaBattleError(f"{wanted}, not {quote(prior)}.") from None
+    if weights.shape != (rows, cols):
+        given = f"one of shape {weights.shape}" if weights.ndim else quote(prior)
+        raise SeaBattleError(f"{wanted}, not {given}.")
+    if bad := squares_where(view, ~np.isfinite(weights) | (weights < 0)):
+        raise SeaBattleError(
+            f"prior must be finite and not negative, but it is {weights[bad[0]]:g} on {bad[0]}.", bad
+        )
+    if found := squares_where(view, (weights == 0) & np.isin(view.grid, (HIT, SUNK))):
+        raise SeaBattleError(
+            f"No layout fits this prior: it is zero on {listed(found[:5])}, where a ship was hit.", found
+        )
+    unfired = np.isin(view.grid, (UNFIRED, AIMED))
+    return np.where(unfired, weights, weights[unfired].max(initial=0) or 1).ravel()
+
+
+def under_prior(position: Position, prior: Floats) -> tuple[Position, Floats]:
+    """The position less the placements that weigh nothing, and each placement's weight, from 0 to 1."""
+    table = placements(position.rules)
+    allowed = position.allowed & ~table.covers[:, prior == 0].any(axis=1)
+    logs = np.einsum("ps,s->p", table.covers, np.log(np.where(prior > 0, prior, 1)))
+    weights = np.zeros(len(table))
+    # Every layout has the same lengths, so scaling one length changes no probability, and avoids overflow.
+    for length in set(position.lengths):
+        if (own := allowed & (table.length == length)).any():
+            weights[own] = np.exp(logs[own] - logs[own].max())
+    return replace(position, allowed=allowed), weights
+
+
+def why_prior_is_impossible(view: View, weights: Floats) -> SeaBattleError:
+    """For a view that some layout fits, though none of them has any weight."""
+    position, _ = under_prior(position_of(view), weights)
+    stranded = stranded_hits(position)
+    crowded = [kind for kind in view.afloat if not has_room(position, kind.length)]
+    if stranded:
+        cause = f"every ship that could cover {listed(stranded[:5])} crosses a square of weight zero"
+    elif crowded:
+        cause = f"its zeros leave no room for the {crowded[0].name} ({crowded[0].length})"
+    else:
+        cause = f"the ships afloat ({listed(position.lengths)}) cannot all lie clear of its zeros"
+    return SeaBattleError(f"No layout fits this prior: {cause}. Give more squares some weight.", stranded)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class InformationMap(ProbabilityMap):
+    """`best` goes by `bits`. `chances` is the probability of a hit, sinking or not."""
+
+    bits: Floats
+    exact: bool
+    """False if the probabilities were sampled."""
+
+    _unit = "plain"  # type: ignore[assignment]
+    _label = "bits of information"
+
+    @property
+    def values(self) -> Floats:
+        return self.bits
+
+
+@reported_as("information_map")
+def information_map(view: View) -> InformationMap:
+    """What a shot at each square is expected to tell about where the ships lie, in bits.
+
+    The outcomes are a miss, a hit that sinks nothing, and each wreck that the shot could make. Wrecks
+    differ by their squares, not their names. Named hits differ by their ship, but unhit ships of one length
+    count as one. Every layout that fits is taken as equally likely.
+
+    Returns a map with `.bits` (rows × cols, zero where fired) and `.best`, the squares that tell most or,
+    when nothing is left to learn, the sure hits. `.exact` is false where `exact_map` would sample.
+    Refuses a position that no layout fits, with the cause.
+
+    >>> sb.information_map(sb.View.from_marks(sb.SEA_BATTLE, hits="E5")).best
+    (E4, D5)
+    """
+    odds, table = odds_of(checked_view(view)), placements(view.rules)
+    unfired, sinking = view.grid.ravel() == UNFIRED, one_shot_from_sinking(view)
+    # Each pair is a placement and an unfired square under it. The sums over pairs are by square.
+    owners, under = np.nonzero(table.covers & unfired)
+    through, sinks = odds.through[owners], sinking[owners]
+    struck = np.zeros(unfired.size, dtype=through.dtype)
+    np.add.at(struck, under, through)
+    bits = _entropy_terms(odds.total - struck, odds.total)
+    for group in told_apart(view):
+        wounded, own = np.zeros_like(struck), group.placements[owners] & ~sinks
+        np.add.at(wounded, under[own], through[own])
+        bits += _entropy_terms(wounded, odds.total)
+    np.add.at(bits, under[sinks], _entropy_terms(through[sinks], odds.total))
+    bits[bits < _ROUNDING] = 0
+
+    chances = (struck / odds.total).astype(np.float64).clip(max=1)
+    scores, shape = bits if bits.any() else chances, view.rules.shape
+    top = (scores >= scores.max() - _ROUNDING) & (scores > 0)
+    return InformationMap(
+        view,
+        "Information" if odds.layouts else "Sampled information",
+        chances.reshape(shape),
+        best_of(view, top),
+        bits.reshape(shape),
+        odds.layouts is not None,
+    )
+
+
+def _entropy_terms(ways: Numbers, total: int) -> Floats:
+    """-p log2 p, for each p = ways / total."""
+    chances = (ways / total).astype(np.float64)
+    terms: Floats = -chances * np.log2(np.where(chances > 0, chances, 1))
+    return terms

@@ -12,7 +12,7 @@ from seabattle.play.screens.connection import Connection
 from seabattle.play.screens.wire import Command, Question
 from seabattle.play.session import Session
 from seabattle.sea.errors import SeaBattleError, flag
-from seabattle.sea_battle.coaching.grading import why_wasted
+from seabattle.sea_battle.coaching.review import why_wasted
 from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.page import pencil, salvo, wire
 from seabattle.sea_battle.page.counting import show_counts

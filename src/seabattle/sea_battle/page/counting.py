@@ -11,7 +11,7 @@ from seabattle.play.screens.wire import Counted, Reply
 from seabattle.sea.board_rules import indices
 from seabattle.sea.errors import listed
 from seabattle.sea.squares import Square
-from seabattle.sea_battle.explaining.square_count import count_on
+from seabattle.sea_battle.explaining import count_on
 from seabattle.sea_battle.odds.placement_counts import is_finishing
 from seabattle.sea_battle.page.wire import CountSquare
 from seabattle.sea_battle.view import View

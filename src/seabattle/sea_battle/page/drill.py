@@ -15,14 +15,16 @@ from seabattle.sea.board_rules import indices
 from seabattle.sea.chance import root_seed
 from seabattle.sea.errors import SeaBattleError, one_of, whole_number
 from seabattle.sea.squares import Square
-from seabattle.sea_battle.coaching.drill_questions import (
+from seabattle.sea_battle.coaching.drills import (
     KINDS,
     MIXED,
+    Judgement,
+    PosedQuestion,
     generated,
     generated_mixed,
     kinds_under,
+    read_probability,
 )
-from seabattle.sea_battle.coaching.drills import Judgement, PosedQuestion, read_probability
 from seabattle.sea_battle.page import drill_wire as wire
 from seabattle.sea_battle.page.heat import true_heat
 from seabattle.sea_battle.page.scene import sea

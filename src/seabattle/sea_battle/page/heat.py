@@ -13,10 +13,9 @@ from seabattle.sea.board_rules import indices
 from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea.heatmap import gap
 from seabattle.sea.layout import Layout
-from seabattle.sea_battle.bots.expert import Expert
-from seabattle.sea_battle.explaining.explanation import Explanation
-from seabattle.sea_battle.odds.exact import ExactMap, exact_map
-from seabattle.sea_battle.odds.information import information_map
+from seabattle.sea_battle.expert import Expert
+from seabattle.sea_battle.explaining import Explanation
+from seabattle.sea_battle.odds.exact import ExactMap, exact_map, information_map
 from seabattle.sea_battle.odds.placement_counts import count_map, is_finishing
 from seabattle.sea_battle.rules import Rules
 from seabattle.sea_battle.view import View

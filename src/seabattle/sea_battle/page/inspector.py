@@ -20,8 +20,7 @@ from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.heatmap import Heatmap, top_squares
 from seabattle.sea.pictures.chart import Chart
 from seabattle.sea.squares import Square
-from seabattle.sea_battle.explaining.any_bot import explain
-from seabattle.sea_battle.explaining.explanation import Explanation
+from seabattle.sea_battle.explaining import Explanation, explain
 from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.odds.exact import ExactMap, exact_map
 from seabattle.sea_battle.page import wire

@@ -8,9 +8,8 @@ from seabattle.sea.board_rules import indices
 from seabattle.sea.duel import SEATS
 from seabattle.sea.squares import Square
 from seabattle.sea_battle.coaching.drills import PosedQuestion
-from seabattle.sea_battle.coaching.grading import GradedShot, graded
-from seabattle.sea_battle.coaching.review import ShotReview, review_of, view_for_grading
-from seabattle.sea_battle.evaluation.swings import Winning
+from seabattle.sea_battle.coaching.review import GradedShot, ShotReview, graded, review_of, view_for_grading
+from seabattle.sea_battle.evaluation.winning import Winning
 from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.page.counting import show_counts
 from seabattle.sea_battle.page.drill import DrillScreen

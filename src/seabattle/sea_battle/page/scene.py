@@ -9,7 +9,7 @@ from seabattle.play.wire import MatchState
 from seabattle.sea.board_rules import indices
 from seabattle.sea.errors import counted
 from seabattle.sea.layout import Layout
-from seabattle.sea_battle.bots.habits import Habits, learn_habits
+from seabattle.sea_battle.expert import Habits, learn_habits
 from seabattle.sea_battle.game import Game, is_sunk
 from seabattle.sea_battle.page import news
 from seabattle.sea_battle.page.heat import heat

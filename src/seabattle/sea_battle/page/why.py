@@ -7,8 +7,8 @@ from seabattle.play.levels import Level
 from seabattle.play.seat import Mover
 from seabattle.play.why import unknown_mover
 from seabattle.sea.board_rules import indices
-from seabattle.sea_battle.bots.expert import Expert
-from seabattle.sea_battle.explaining.any_bot import explain
+from seabattle.sea_battle.expert import Expert
+from seabattle.sea_battle.explaining import explain
 from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.odds.placement_counts import count_map
 from seabattle.sea_battle.page.heat import explained_heat, hard_heat

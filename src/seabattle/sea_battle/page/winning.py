@@ -6,8 +6,7 @@ from seabattle.play.replay import SwingNote, WinChart
 from seabattle.play.screens.background import Background
 from seabattle.play.screens.wire import Pending
 from seabattle.sea.errors import counted, listed
-from seabattle.sea_battle.evaluation.racing import Race, chance_in
-from seabattle.sea_battle.evaluation.swings import Swing, Winning
+from seabattle.sea_battle.evaluation.winning import Race, Swing, Winning, chance_in
 from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.page.wire import WinChance
 from seabattle.sea_battle.view import ShotResult

@@ -1,25 +1,27 @@
-"""The tips for one position, ranked by the forecast. They claim only what the view supports."""
+"""Armada's tips for one position, and the review of one seat's game, round by round.
+
+Tips are ranked by the forecast. Tips and grades claim only what the view supports.
+"""
 
 import heapq
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from seabattle.armada.bots.plans import worth
-from seabattle.armada.bots.valuation import Valuation, expert_prices, valuation
-from seabattle.armada.odds.evidence import about_enemy
-from seabattle.armada.odds.geometry import SQUARES, index_of, shape
-from seabattle.armada.odds.tracker import forecast_outcomes, track
-from seabattle.armada.orders import Fire, block
-from seabattle.armada.rules import POINTS, RULES
+from seabattle.armada.bots.valuation import Valuation, expert_prices, orders_of, valuation, worth
+from seabattle.armada.game import Game
+from seabattle.armada.odds.belief import SQUARES, about_enemy, index_of, shape
+from seabattle.armada.odds.tracker import forecast, forecast_outcomes, track
+from seabattle.armada.rules import POINTS, RULES, Fire, Move, Order, block, described
 from seabattle.armada.view import Result, View, checked_view
 from seabattle.sea.calls import reported_as
 from seabattle.sea.errors import counted, listed
 from seabattle.sea.pictures.chart import Chart
 from seabattle.sea.pictures.pictured import Pictured
+from seabattle.sea.review import Grade, Review, Tally
 from seabattle.sea.square_groups import Squares
 from seabattle.sea.squares import Square
 
@@ -233,3 +235,98 @@ def _defence(view: View, values: Valuation, salvo: list[Square]) -> list[_Ranked
     if dodge.worth + expert_prices(view).dodge > 0:  # It saves something, whatever it costs.
         options.append(_Ranked(dodge.worth, Tip("defend", parts, defend, view)))
     return sorted(options, key=lambda each: -each.worth)
+
+
+# In expected hits given up, and as a share of the best plan's worth.
+NEAR_TIE, GOOD, WASTED_SHARE = 0.1, 0.35, 0.25
+
+
+@dataclass(frozen=True)
+class GradedRound:
+    round: int
+    orders: tuple[Order, ...]
+    grade: Grade
+    worth: float
+    """In expected hits: those made, those avoided, and a price on what is learnt."""
+    best_worth: float
+    better: tuple[Order, ...] | None
+    """The best plan, unless these orders were as good."""
+    tip: Tip | None
+    """A tip that points to an order of `better` which was not given."""
+    expected_hits: float
+    view: View = field(repr=False)
+    """Before the round."""
+
+    @property
+    def loss(self) -> float:
+        return self.best_worth - self.worth
+
+    def __str__(self) -> str:
+        verdict = f"Round {self.round} was {self.grade}: the orders were worth {self.worth:.1f} hits"
+        if self.better is None:
+            return f"{verdict}, and the best plan {self.best_worth:.1f}."
+        advice = f" Tip: {self.tip.title.lower()}." if self.tip else ""
+        return f"{verdict}. The best plan was worth {self.best_worth:.1f}: {described(self.better)}.{advice}"
+
+
+@dataclass(frozen=True, repr=False)
+class RoundReview(Review[GradedRound]):
+    rounds: tuple[GradedRound, ...]
+    hits: tuple[int, ...]
+
+    move_noun = "round"
+
+    @property
+    def caveat(self) -> str:
+        return "These grades rest on a model of how the opponent aims and dodges, so they are not exact."
+
+    @property
+    def moves(self) -> tuple[GradedRound, ...]:
+        return self.rounds
+
+    @property
+    def tallies(self) -> list[Tally]:
+        rounds = zip(self.hits, self.rounds, strict=True)
+        return [Tally(hits - each.expected_hits, each.worth, each.best_worth) for hits, each in rounds]
+
+    def _columns(self) -> dict[str, list[Any]]:
+        return {
+            "orders": [described(each.orders) for each in self.rounds],
+            "hits": list(self.hits),
+            "expected_hits": [each.expected_hits for each in self.rounds],
+            "worth": [each.worth for each in self.rounds],
+            "best_worth": [each.best_worth for each in self.rounds],
+            "better": [None if each.better is None else described(each.better) for each in self.rounds],
+        }
+
+
+def graded(view: View, orders: Sequence[Order]) -> GradedRound:
+    values = valuation(view)
+    best, chances = values.best_plan(), forecast(view).chances
+    own, most = worth(values.appraise(view.check(orders))), worth(best)
+    grade: Grade = "wasted" if own < WASTED_SHARE * most else "inaccurate"
+    if most - own <= GOOD:
+        grade = "best" if most - own <= NEAR_TIE else "good"
+    better = None if grade == "best" else view.check(orders_of(best))
+    tip = _tip_for(view, [order for order in better if order not in orders]) if better else None
+    expected = float(sum(chances[order.square] for order in orders if isinstance(order, Fire)))
+    return GradedRound(view.round, tuple(orders), grade, own, most, better, tip, expected, view)
+
+
+def _tip_for(view: View, missed: list[Order]) -> Tip | None:
+    def points_to(tip: Tip, order: Order) -> bool:
+        if isinstance(order, Move):
+            ship = next(ship for ship in view.ships if ship.name == order.ship)
+            return tip.kind == "defend" and not set(ship.squares).isdisjoint(tip.squares)
+        return isinstance(order, Fire) and not tip.own and order.square in tip.squares
+
+    return next((tip for tip in tips(view) if any(points_to(tip, order) for order in missed)), None)
+
+
+def review_of(game: Game, seat: int) -> RoundReview:
+    reports = game.view(seat).reports
+    views = [both[seat] for both in game.views_by_round()[:-1]]
+    return RoundReview(
+        tuple(graded(view, report.orders) for view, report in zip(views, reports, strict=True)),
+        tuple(sum(shot.result == "hit" for shot in report.shots) for report in reports),
+    )

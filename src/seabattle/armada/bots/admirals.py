@@ -1,33 +1,50 @@
-"""The Hard admiral. Every order is valued in fresh hits, and the best set of three points is played."""
+"""The two admirals that weigh their orders.
+
+Hard values every order in fresh hits, and plays the best set of three points. Expert draws its dodges and
+shots from the equilibrium in `odds/mixing.py`.
+"""
 
 from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
 
-from seabattle.armada.bots.hiding import ships_apart
-from seabattle.armada.bots.plans import Choice, Plan, orders_of, worth
 from seabattle.armada.bots.valuation import (
+    Choice,
+    Plan,
+    Valuation,
+    expert_prices,
+    feared_by,
     future_weight,
     legal_together,
+    orders_of,
     ping_choice,
     shot_choice,
     whole_parts,
+    worth,
 )
-from seabattle.armada.fleet import Vessel
+from seabattle.armada.odds import mixing
 from seabattle.armada.odds.basic_tracker import track_basic
-from seabattle.armada.odds.evidence import about_enemy, given_away
-from seabattle.armada.odds.forecasting import Forecast, forecast_of
-from seabattle.armada.odds.geometry import ECHO, SQUARES, index_of
-from seabattle.armada.odds.shot_outcomes import ShotOutcomes
-from seabattle.armada.orders import Move, Order, Sonar
-from seabattle.armada.rules import POINTS
+from seabattle.armada.odds.belief import ECHO, SQUARES, ShotOutcomes, about_enemy, given_away, index_of
+from seabattle.armada.odds.tracker import Forecast, forecast_of, track
+from seabattle.armada.rules import POINTS, RULES, Fire, Move, Order, Sonar, Vessel
 from seabattle.armada.view import View, listed_orders, playable
 from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.calls import reported_as
 from seabattle.sea.chance import generator
+from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout import Layout
 from seabattle.sea.placements import Floats
+
+_SPACED = BoardRules(rows=RULES.rows, cols=RULES.cols, fleet=RULES.fleet, touching=False)
+
+
+def ships_apart(rules: BoardRules, rng: np.random.Generator) -> Layout:
+    """Finding one ship then tells nothing of the next, and each has room to dodge."""
+    if not isinstance(rules, BoardRules) or rules != RULES:
+        raise SeaBattleError("An admiral plays only Armada. Give rules=armada.RULES.")
+    return Layout(rules, Layout.random(_SPACED, rng).ships)
+
 
 HITS_PER_BIT = 0.25
 HITS_PER_SONAR_BIT = 0.45
@@ -136,3 +153,95 @@ def _hard_dodges(view: View, rng: np.random.Generator) -> list[Choice]:
 
 def _risk(ship: Vessel, danger: Floats) -> float:
     return float(sum(danger[whole_parts(ship)]))
+
+
+class ExpertAdmiral:
+    """Expects to be read, so it mixes among the orders that are worth about the same.
+
+    >>> view = sb.Armada(seed=0).view
+    >>> sum(order.cost for order in armada.bots.expert(view, np.random.default_rng(0)))
+    3
+    """
+
+    __name__ = "expert"
+
+    @reported_as("armada.bots.expert")
+    def __call__(self, view: View, rng: np.random.Generator) -> list[Order]:
+        return _expert_orders(view, self.valuation(view), generator(rng))
+
+    @reported_as("armada.bots.expert")
+    def plans(self, view: View, rng: np.random.Generator) -> list[Plan]:
+        """The plan that it draws, and then the others, the best first."""
+        values = self.valuation(view)
+        useful = [move for move in values.moves.values() if move.worth > 0]
+        return [values.appraise(_expert_orders(view, values, generator(rng))), *values.plans(useful)]
+
+    def valuation(self, view: View) -> Valuation:
+        enemy = track(about_enemy(playable(view))).wary_outcomes
+        return Valuation(view, expert_prices(view), enemy, feared_by(view))
+
+    @reported_as("armada.bots.expert.belief")
+    def belief(self, view: View) -> Forecast:
+        """The forecast that it aims by."""
+        return forecast_of("Expert's belief", track(about_enemy(view)).wary_outcomes, view._chart())
+
+    @reported_as("armada.bots.expert.hide")
+    def hide(self, rules: BoardRules, rng: np.random.Generator) -> Layout:
+        return ships_apart(rules, rng)
+
+    def __repr__(self) -> str:
+        return "<The Expert admiral>"
+
+
+def _expert_orders(view: View, values: Valuation, rng: np.random.Generator) -> list[Order]:
+    dodges = _expert_dodges(view, rng)
+    attack = orders_of(max(values.attacks(POINTS - len(dodges)), key=worth))
+    pings = [order for order in attack if isinstance(order, Sonar)]
+    chances = mixing.shot_chances(_shot_worths(view, values) / mixing.SHOT_SPREAD, len(attack) - len(pings))
+    return [*dodges, *pings, *(Fire(SQUARES[at]) for at in draw_salvo(chances, rng))]
+
+
+def _shot_worths(view: View, values: Valuation) -> Floats:
+    """The equilibrium's, shifted by what it leaves out: the answers to pings, and the end of the game."""
+    tracker = track(about_enemy(view))
+    known = (tracker.without_sonar or tracker).wary_outcomes
+    return tracker.threat.shot_worths + values.shots - (known.hit + mixing.HITS_PER_BIT * known.shot_bits)
+
+
+def _expert_dodges(view: View, rng: np.random.Generator) -> list[Move]:
+    """Each ship takes its best option after Gumbel noise, which gives the odds in `mixing.after_mixing`."""
+    threat = track(given_away(view)).threat
+
+    def risk(ship: Vessel) -> float:
+        return float(threat.danger[whole_parts(ship)].sum() - rng.gumbel(0, mixing.DODGE_SPREAD))
+
+    gains = {}
+    for ship in view.ships:
+        staying = risk(ship)
+        for move in view.legal_moves:
+            if move.ship == ship.name:
+                gains[move] = staying - risk(ship.slid(move.direction)) - threat.price
+    dodges: list[Move] = []
+    for move in sorted(gains, key=lambda move: -gains[move]):
+        if gains[move] > 0 and len(dodges) < POINTS and legal_together(view, [*dodges, move]):
+            dodges.append(move)
+    return dodges
+
+
+_SETTLED = 1e-6
+
+
+def draw_salvo(chances: Floats, rng: np.random.Generator) -> list[int]:
+    """The squares' indices. `chances` has one for each square, and adds up to the number of shots.
+
+    This is the local pivotal method of sampling. Two squares play for their joint probability at fair odds,
+    until one of them is certain or ruled out. Close pairs go first, so neighbours are seldom both drawn.
+    """
+    left = {at: float(chance) for at, chance in enumerate(chances) if chance > _SETTLED}
+    for one, other in sorted(combinations(left, 2), key=lambda pair: -ECHO[pair]):
+        if all(_SETTLED < left[at] < 1 - _SETTLED for at in (one, other)):
+            most = min(left[one] + left[other], 1)
+            least = left[one] + left[other] - most
+            wins = rng.random() * (most - least) < left[one] - least
+            left[one], left[other] = (most, least) if wins else (least, most)
+    return [at for at, chance in left.items() if chance > 0.5]

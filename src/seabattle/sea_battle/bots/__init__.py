@@ -1,1 +1,0 @@
-"""The computer's levels, and how Expert aims, hides and learns."""

@@ -1,0 +1,372 @@
+"""Explains why a bot fires where it does: the numbers that it decides by, and the words for them.
+
+Random, Easy and Medium follow rules and pick by chance, so a square's score is its probability. Hard and
+Expert score every square, and fire at the top. Any other bot is explained by what can be seen of it.
+"""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from seabattle.sea.errors import BotError, SeaBattleError, counted, listed, quote
+from seabattle.sea.heatmap import Heatmap, board_numbers, top_squares
+from seabattle.sea.pictures.scale import Unit
+from seabattle.sea.placements import Floats, placements
+from seabattle.sea.ships import Ship
+from seabattle.sea.squares import Square, SquareLike
+from seabattle.sea_battle import bots
+from seabattle.sea_battle.bots import EASY_FOLLOW_UP, beside_hits, medium_options
+from seabattle.sea_battle.evaluation.solving import PerfectBot
+from seabattle.sea_battle.expert import Expert, aim_steps, habit_chances
+from seabattle.sea_battle.odds import deductions
+from seabattle.sea_battle.odds.placement_counts import count_map, is_finishing, times_counted
+from seabattle.sea_battle.view import View
+
+_MOST_NAMED = 4
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Explanation(Heatmap):
+    """What `sb.explain` gives in Sea Battle. Every array is rows × cols, and zero where a shot has fallen."""
+
+    view: View
+    name: str
+    scores: NDArray[Any]
+    """What the bot aims by."""
+    best: tuple[Square, ...]
+    """Every square that it may fire at."""
+    terms: Mapping[str, NDArray[Any]]
+    """The named arrays behind the scores."""
+    rule: str
+    """How it decides in this position."""
+    _why_lower: Callable[[Square, Square], str]
+    """Why the second square lost to the first."""
+    _unit: Unit = "percent"
+    _label: str = "probability of firing there"
+    _observed: bool = False
+    """Whether it rests on what can be seen of a user's bot, which may yet fire anywhere."""
+
+    @property
+    def values(self) -> Floats:
+        return self.scores.astype(np.float64)
+
+    @property
+    def by_chance(self) -> bool:
+        """Whether the scores are its probabilities of firing at each square."""
+        return self._label == Explanation._label
+
+    @property
+    def text(self) -> str:
+        """The rule, the squares that it may fire at, and why the runner-up lost."""
+        where = (
+            listed(self.best, "or") if len(self.best) <= _MOST_NAMED else f"one of {len(self.best)} squares"
+        )
+        aim = "It fires at" if self.by_chance or not self._observed else "Its map is highest at"
+        return f"{self.rule} {aim} {where}. {self._against_runner_up(self._favourite)}".strip()
+
+    def runner_up(self, square: SquareLike) -> Square | None:
+        """The best of the squares that score less than this one or, if it is not at the top, the top one."""
+        square = self.view.check(square)
+        above = self.view.targets & (self.values > self.values[square] + 1e-9 * abs(self.values[square]))
+        others = above if above.any() else self.view.targets.copy()
+        if not above.any():
+            others[tuple(zip(*top_squares(self.values, others), strict=True))] = False
+        rival = next(iter(top_squares(self.values, others)), None)
+        # Of many squares that score nothing, the nearest is the one that a reader would ask about.
+        if rival and self.values[rival] == 0:
+            return min(top_squares(self.values, others), key=lambda other: math.dist(other, square))
+        return rival
+
+    def about(self, square: SquareLike) -> str:
+        """Why the bot fires at this square and not at the runner-up, or why it does not fire there."""
+        square = self.view.check(square)
+        if square not in self.best and not self._observed:
+            return f"{self.rule} {self._passed_over(self._favourite, square)}"
+        tied = (self.view.targets & np.isclose(self.values, self.values[square], rtol=1e-9, atol=0)).sum()
+        was_tied = tied > 1 and square in self.best
+        luck = f" {square} was picked at random from {tied} equal squares." if was_tied else ""
+        return f"{self.rule}{luck} {self._against_runner_up(square)}".strip()
+
+    @property
+    def _favourite(self) -> Square:
+        return top_squares(self.values, self.view.targets)[0]
+
+    def _against_runner_up(self, square: Square) -> str:
+        if not (rival := self.runner_up(square)):
+            return ""
+        if self.by_chance and self.values[rival] == 0:
+            return self._passed_over(square, rival)
+        rank = "Its favourite" if self.values[rival] > self.values[square] else "The runner-up"
+        return f"{rank}, {rival}, {self._why_lower(square, rival)}."
+
+    def _passed_over(self, square: Square, rival: Square) -> str:
+        return f"It passes over {rival}, which {self._why_lower(square, rival)}."
+
+    def __repr__(self) -> str:
+        return self.text
+
+
+def explain_random(view: View) -> Explanation:
+    anywhere = _evenly(view, view.unfired)
+    rule = "Random fires at any square that it has not tried."
+    return Explanation(
+        view, "Random's choices", anywhere, view.unfired, {"anywhere": anywhere}, rule, lambda *_: ""
+    )
+
+
+def explain_easy(view: View) -> Explanation:
+    beside = beside_hits(view)
+    follows = EASY_FOLLOW_UP if beside else 0
+    terms = {
+        "beside a hit": follows * _evenly(view, beside),
+        "anywhere": (1 - follows) * _evenly(view, view.unfired),
+    }
+    rule = "With no wounded ship to follow, Easy fires at any square that it has not tried."
+    if beside:
+        rule = (
+            f"With a ship wounded, Easy fires beside a hit ({listed(beside, 'or')}) {follows:.0%} of the "
+            "time, and otherwise anywhere."
+        )
+
+    def why_lower(square: Square, rival: Square) -> str:
+        return (
+            "is beside a hit, but this time Easy fired anywhere" if rival in beside else "is not beside a hit"
+        )
+
+    scores = terms["beside a hit"] + terms["anywhere"]
+    return Explanation(view, "Easy's choices", scores, view.unfired, terms, rule, why_lower)
+
+
+def explain_medium(view: View) -> Explanation:
+    finishing, options = medium_options(view)
+    scores = np.mean([_evenly(view, squares) for squares in options], axis=0)
+    best = tuple(sorted({square for squares in options for square in squares}))
+    water = deductions.spacing_water(view)
+    if finishing:
+        term, rule = (
+            "finish the ship",
+            "Medium finishes what it has hit: the neighbours first, then along the line.",
+        )
+        otherwise = "is not the next square along a wounded ship"
+    else:
+        step, smallest = deductions.smallest_afloat(view), deductions.the_smallest(view)
+        term = "search on a grid"
+        rule = f"Medium searches diagonals {step} apart, which {smallest} cannot lie between."
+        otherwise = "is off the set of diagonals with the fewest squares left"
+
+    def why_lower(square: Square, rival: Square) -> str:
+        if rival in best:
+            return "was a candidate too, and the pick was random"
+        return "is water, since ships never touch" if rival in water else otherwise
+
+    return Explanation(view, "Medium's choices", scores, best, {term: scores}, rule, why_lower)
+
+
+def _evenly(view: View, squares: Sequence[Square]) -> Floats:
+    shares = np.zeros(view.rules.shape)
+    for square in squares:
+        shares[square] = 1 / len(squares)
+    return shares
+
+
+_UNSEEN_WHEN_ROUNDED = 0.001
+_OVERTAKEN_BY = {
+    "learnt habits": "you have tended to hide ships like those on {square}",
+    "spread": "{square} is likelier to find a ship that the rest of the salvo would not",
+    "short ships": "{square} is likelier to find a short ship, which is the hardest to find later",
+    "grid": "{square} lies on the search grid, which leaves less sea to cover",
+    "look-ahead": "starting at {square} finds the last ship in fewer shots on average",
+}
+
+
+def explain_hard(view: View) -> Explanation:
+    heat, finishing = count_map(view), is_finishing(view)
+    through = " through a hit" if finishing else ""
+
+    def why_lower(square: Square, rival: Square) -> str:
+        name = max(heat.by_ship, key=lambda ship: heat.by_ship[ship][square] - heat.by_ship[ship][rival])
+        own = heat.by_ship[name]
+        return (
+            f"counted {heat.counts[rival]} to {square}'s {heat.counts[square]}: "
+            f"the {name} adds {own[rival]} there, and {own[square]} on {square}"
+        )
+
+    rule = f"Hard counts the ways that each ship could lie{through} on each square, and fires at the most."
+    if finishing and len(view.hits) > 1:
+        rule += " A way counts once for each hit under it."
+    if view.struck:
+        rule += " A ship must cover the hits that named it, and no others."
+    if view.hits and not finishing:
+        rule = f"No ship through a hit can reach a square that is left to try, so it searches. {rule}"
+    if view.aimed and not finishing:
+        near = "cover" if view.rules.touching else "cover or touch"
+        rule += f" To spread its salvo it leaves out, if it can, the ways that {near} an earlier aim."
+    return Explanation(
+        view, "Hard's count", heat.counts, heat.best, heat.by_ship, rule, why_lower, "count", "count"
+    )
+
+
+def explain_expert(expert: Expert, view: View) -> Explanation:
+    """Each term is the score after one more step, so the last is the final score."""
+    plain, learnt = habit_chances(view, ()), habit_chances(view, expert.fleets_seen(view.rules))
+    if plain is None or learnt is None:
+        hard = explain_hard(view)
+        return replace(
+            hard, rule=f"The layouts cannot be counted here, so Expert aims as Hard does. {hard.rule}"
+        )
+    odds, steps = aim_steps(view, plain).probability, aim_steps(view, learnt)
+    names = "odds", "learnt habits", "spread", "short ships", "grid", "look-ahead"
+    terms = {name: array.reshape(view.rules.shape) for name, array in zip(names, (odds, *steps), strict=True)}
+    if not view.aimed:
+        del terms["spread"]
+
+    def why_lower(square: Square, rival: Square) -> str:
+        chances = f"{terms['odds'][rival]:.1%} to {square}'s {terms['odds'][square]:.1%}"
+        # The step after which the rival was behind for good.
+        level_until = [
+            at for at, term in enumerate(terms.values()) if term[rival] >= term[square] * (1 - 1e-9)
+        ]
+        if not level_until or level_until[-1] == len(terms) - 1:
+            barely = terms["odds"][square] - terms["odds"][rival] < _UNSEEN_WHEN_ROUNDED
+            return f"was {'very slightly ' if barely else ''}less likely to hit: {chances}"
+        return f"had {chances}, but {_OVERTAKEN_BY[list(terms)[level_until[-1] + 1]].format(square=square)}"
+
+    rule = "Expert scores a square by its true probability, raised where a shot would shorten the search."
+    if view.hits:
+        wounded = "Once it has a hit" if view.rules.hides_sinkings else "With a ship wounded"
+        rule = f"{wounded}, Expert fires at the likeliest square, given what it has learnt."
+    scores = terms["look-ahead"]
+    best = top_squares(scores, view.targets)
+    return Explanation(view, "Expert's score", scores, best, terms, rule, why_lower, "percent", "score")
+
+
+TRIES = 400
+# A bot that never draws from `rng`, and gives one answer this many times, is taken to have only one.
+_TRIES_IF_STEADY = 8
+# In standard deviations. More than the usual 2, since one of the squares is the top of many.
+_NOISE = 3
+_BUILT_IN: list[tuple[object, Callable[[View], Explanation]]] = [
+    (bots.random, explain_random),
+    (bots.easy, explain_easy),
+    (bots.medium, explain_medium),
+    (bots.hard, explain_hard),
+]
+
+
+def explain(bot: Any, view: View, title: str, rng: np.random.Generator) -> Explanation:
+    bots.playable(view)
+    for built_in, explain_it in _BUILT_IN:
+        if bot is built_in:
+            return explain_it(view)
+    if type(bot) is Expert:
+        return explain_expert(bot, view)
+    if type(bot) is PerfectBot:
+        return _by_solving(bot, view)
+    return _by_heatmap(bot, view, title) if hasattr(bot, "heatmap") else _by_trying(bot, view, title, rng)
+
+
+def _by_solving(bot: PerfectBot, view: View) -> Explanation:
+    solution = bot.solution(view)
+
+    def why_lower(square: Square, rival: Square) -> str:
+        return (
+            f"needs {solution.values[rival]:.4g} shots on average to {square}'s {solution.values[square]:.4g}"
+        )
+
+    rule = "Perfect play looks ahead to the end of the game, for the fewest shots on average."
+    terms = {"shots on average": solution.values, "shots lost": solution.lost}
+    label = "shots saved against the worst square"
+    return Explanation(
+        view, "Perfect play", bot.heatmap(view), solution.best, terms, rule, why_lower, "plain", label
+    )
+
+
+def _by_heatmap(bot: Any, view: View, title: str) -> Explanation:
+    scores = board_numbers(view, bot.heatmap(view), "A bot's heatmap")
+
+    def why_lower(square: Square, rival: Square) -> str:
+        ignored = ", so the bot did not follow its own map" if scores[rival] > scores[square] else ""
+        return f"had {scores[rival]:.3g} to {square}'s {scores[square]:.3g}{ignored}"
+
+    rule, best = f"These are {title}'s own numbers.", top_squares(scores, view.targets)
+    return Explanation(
+        view,
+        f"{title}'s map",
+        scores,
+        best,
+        {"heatmap": scores},
+        rule,
+        why_lower,
+        "plain",
+        "value",
+        _observed=True,
+    )
+
+
+def _by_trying(bot: Any, view: View, title: str, rng: np.random.Generator) -> Explanation:
+    picks, untouched = np.zeros(view.rules.shape, dtype=np.int64), rng.bit_generator.state
+    for tries in range(1, TRIES + 1):
+        answer = bot(view, rng)
+        try:
+            picks[view.check(answer)] += 1
+        except SeaBattleError as refusal:
+            raise BotError(f"The bot returned {quote(answer)}. {refusal}") from None
+        if tries == _TRIES_IF_STEADY == picks.max() and rng.bit_generator.state == untouched:
+            break
+
+    def why_lower(square: Square, rival: Square) -> str:
+        # Between equal favourites, the gap's variance is the sum of their picks.
+        noise = (picks[square] - picks[rival]) ** 2 < _NOISE**2 * (picks[square] + picks[rival])
+        doubt = ", which could be chance" if noise else ""
+        return f"was picked {counted(int(picks[rival]), 'time')} to {square}'s {picks[square]}{doubt}"
+
+    rule = f"{title} has no heatmap, so this is how often it picked each square in {tries} tries."
+    best = tuple(square for square in view.unfired if picks[square])
+    return Explanation(
+        view,
+        f"{title}'s choices",
+        picks / tries,
+        best,
+        {"times picked": picks},
+        rule,
+        why_lower,
+        _observed=True,
+    )
+
+
+class SquareCount(NamedTuple):
+    counted: list[Ship]
+    """In the fleet's order. A placement through several hits is here once for each (S19)."""
+    blockers: list[Square]
+
+
+def count_on(view: View, square: Square) -> SquareCount:
+    table, finishing = placements(view.rules), is_finishing(view)
+    counted, blockers = [], set()
+    for kind, times in zip(view.afloat, times_counted(view).values(), strict=True):
+        own = table.of_length[kind.length]
+        for place in np.flatnonzero(table.over(square)[own]):
+            ship = table.ship(kind, int(own[place]))
+            counted += [ship] * times[place]
+            if not (finishing and view.hits.isdisjoint(ship.squares)):
+                blockers.update(_nearest_blocker(view, ship, square))
+    # With a ship wounded, a square that no placement through a hit can reach is ruled out by the hits.
+    return SquareCount(counted, [] if counted else sorted(blockers or view.hits))
+
+
+def _nearest_blocker(view: View, ship: Ship, square: Square) -> list[Square]:
+    wrecked = {part for wreck in view.sunk for part in wreck.squares}
+    under = (view.misses | wrecked).intersection(ship.squares)
+    ring = frozenset() if view.rules.touching else view.rules.ring(ship)
+
+    def distance(other: Square) -> tuple[int, Square]:
+        return max(abs(other.row - square.row), abs(other.column - square.column)), other
+
+    # A hit that names this ship must be under it, and one that names another must not.
+    misnamed = {hit for hit, name in view.struck.items() if (name == ship.name) != (hit in ship.squares)}
+    aims = set() if is_finishing(view) else ring.union(ship.squares).intersection(view.aimed)
+    return sorted(under | (ring & (view.hits | wrecked)) or misnamed or aims, key=distance)[:1]

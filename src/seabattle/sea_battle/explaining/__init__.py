@@ -1,1 +1,0 @@
-"""Why a bot fires where it does."""
