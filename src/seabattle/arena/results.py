@@ -165,8 +165,11 @@ class Tournament:
         return ax
 
     def to_csv(self, path: PathLike) -> None:
-        """Write the table. Text that a spreadsheet would take for a formula gets a leading apostrophe."""
-        write_csv(self.table.reset_index(), path)
+        """Write the table. Text that a spreadsheet would take for a formula gets a leading apostrophe.
+
+        A different file that is there is kept as a copy, and is not replaced at all by an unfinished table.
+        """
+        write_csv(self.table.reset_index(), path, complete=self.complete)
 
     @property
     def _heading(self) -> str:

@@ -4,6 +4,7 @@ import errno
 import os
 import shutil
 import stat
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 from uuid import uuid4
@@ -67,11 +68,35 @@ def csv_text(table: "pd.DataFrame") -> str:
     return table.map(_as_text).rename(columns=_as_text).to_csv(index=False)
 
 
-def write_csv(table: "pd.DataFrame", path: PathLike) -> None:
+def csv_bytes(table: "pd.DataFrame") -> bytes:
+    return csv_text(table).encode("utf-8-sig", "backslashreplace")
+
+
+def write_csv(table: "pd.DataFrame", path: PathLike, *, complete: bool) -> None:
+    """Loses no file that is there: it is copied first, or left alone if the table is not `complete`."""
+    file, content = checked_path(path), csv_bytes(table)
     try:
-        checked_path(path).write_text(csv_text(table), "utf-8-sig", "backslashreplace", newline="")
+        if file.is_file() and file.read_bytes() not in (content, b""):
+            if complete:
+                require_writable(file)
+                keep_a_copy(file)
+            else:
+                file = unused_name(file, "unfinished")
+                print(f"This result is unfinished, so it is in {file}, and {path} is left as it was.")
+        file.write_bytes(content)
     except OSError as error:
         raise SeaBattleError(f"{quote(str(path))} cannot be written: {error}.") from error
+
+
+def keep_a_copy(file: Path) -> None:
+    copy = shutil.copy2(file, unused_name(file, "earlier"))
+    print(f"What {file.name} held before is kept in {copy}.")
+
+
+def unused_name(file: Path, word: str) -> Path:
+    """The first that is free of `marks (word 1).csv`, `marks (word 2).csv` and so on."""
+    names = (file.with_stem(f"{file.stem} ({word} {number})") for number in count(1))
+    return next(name for name in names if not os.path.lexists(name))
 
 
 def _as_text(cell: object) -> object:

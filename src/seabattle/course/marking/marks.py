@@ -2,25 +2,38 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
+from hashlib import sha256
 from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from seabattle.arena import text_table
 from seabattle.arena.students import skipped_in_words
 from seabattle.course.marking.job import Marked
 from seabattle.course.marking.page import page
 from seabattle.sea.errors import SeaBattleError, counted, listed, quote
-from seabattle.sea.files import PathLike, checked_path, write_csv
+from seabattle.sea.files import (
+    PathLike,
+    checked_path,
+    csv_bytes,
+    keep_a_copy,
+    unused_name,
+    write_csv,
+    write_text,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _COMMONEST = 3
+_CHECKSUMS = ".seabattle-checksums.json"  # Of the files that `save` wrote, to tell them from the teacher's.
 _DRILL_COLUMNS = [
     "student",
     "drill",
@@ -131,28 +144,44 @@ class Marks:
         return _frame([list(map(answer.get, _DRILL_COLUMNS)) for answer in answers], _DRILL_COLUMNS)
 
     def to_csv(self, path: PathLike) -> None:
-        """Write the table for a gradebook. Text that a spreadsheet would run gets a leading apostrophe."""
-        write_csv(self.table.reset_index(), path)
+        """Write the table for a gradebook. Text that a spreadsheet would run gets a leading apostrophe.
+
+        A different file that is there is kept as a copy, and is not replaced at all by an unfinished table.
+        """
+        write_csv(self.table.reset_index(), path, complete=self._finished)
 
     def save(self, folder: PathLike) -> None:
-        """Write marks.csv, predictions.csv, drills.csv, class.html, and each student's page in feedback/."""
+        """Write marks.csv, predictions.csv, drills.csv, class.html, and each student's page in feedback/.
+
+        Earlier marks in the folder are kept as copies, and a file that you edited or added is left alone.
+        Unfinished marks replace nothing, and go to a subfolder. It prints whichever of these it did.
+        """
         place = checked_path(folder)
-        pages = {Path("class.html"): page("The class's marks", [self._repr_html_()])}
-        uses = Counter[str]()
-        for student, html in self.feedback.items():
-            name = re.sub(r'[\\/:*?"<>|\x00-\x1f]', "_", student)[:80]
-            uses[name.casefold()] += 1  # Some disks take Ada and ada for one file.
-            copy = uses[name.casefold()]
-            pages[Path("feedback", f"{name}.html" if copy == 1 else f"{name} #{copy}.html")] = html
         try:
+            if not self._finished and (place / "marks.csv").exists():
+                place = unused_name(place / "marks", "unfinished")
+                print(f"These marks are unfinished, so they are in {place}, and replace nothing.")
             (place / "feedback").mkdir(parents=True, exist_ok=True)
-            for file, html in pages.items():
-                (place / file).write_text(html, encoding="utf-8", errors="backslashreplace")
+            _update(place, self._files())
         except OSError as error:
             raise SeaBattleError(f"{quote(str(folder))} cannot be written: {error}.") from error
-        self.to_csv(place / "marks.csv")
-        write_csv(self.predictions, place / "predictions.csv")
-        write_csv(self.drills, place / "drills.csv")
+
+    def _files(self) -> dict[str, bytes]:
+        tables = {"marks": self.table.reset_index(), "predictions": self.predictions, "drills": self.drills}
+        pages = {"class.html": page("The class's marks", [self._repr_html_()])}
+        uses = Counter[str]()
+        for student, html in self.feedback.items():
+            name = re.sub(r'[\\/:*?"<>|#\x00-\x1f]', "_", student).encode()[:200].decode(errors="ignore")
+            uses[name.casefold()] += 1  # Some disks take Ada and ada for one file.
+            copy = uses[name.casefold()]
+            pages[f"feedback/{name}.html" if copy == 1 else f"feedback/{name} #{copy}.html"] = html
+        files = {f"{name}.csv": csv_bytes(table) for name, table in tables.items()}
+        return files | {name: html.encode(errors="backslashreplace") for name, html in pages.items()}
+
+    @property
+    def _finished(self) -> bool:
+        """Marking with the wrong lesson runs to its end, but marks nobody."""
+        return self.complete and bool(self._work)
 
     @property
     def _missed(self) -> list[tuple[str, Counter[str]]]:
@@ -200,6 +229,44 @@ class Marks:
             items = "".join(f"<li>{escape(each)}</li>" for each in under)
             parts += [f"<p>{escape(line)}</p>", items and f"<ul>{items}</ul>"]
         return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+
+
+def _update(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Puts `files` in place of those that were last saved in the folder and have not been edited since."""
+    ours = _unedited(folder)
+    outdated = [name for name, content in ours.items() if files.get(name) != content]
+    for name in outdated:
+        if name.endswith(".csv"):
+            keep_a_copy(folder / name)
+    if pages := [name for name in outdated if name.endswith(".html")]:
+        with ZipFile(unused_name(folder / "pages.zip", "earlier"), "x", ZIP_DEFLATED) as archive:
+            for name in pages:
+                archive.writestr(name, ours[name])
+    for name in outdated:
+        (folder / name).unlink()
+    written = {}
+    for name, content in files.items():
+        file = folder / name
+        if file.exists() and file.read_bytes() != content:
+            file = unused_name(file, "new")
+            print(f"{name} has been edited or is your own, so it is left alone. The new one is {file}.")
+        written[file.relative_to(folder).as_posix()] = content
+    checksums = {name: sha256(content).hexdigest() for name, content in written.items()}
+    write_text(folder / _CHECKSUMS, json.dumps(checksums))
+    for name, content in written.items():
+        (folder / name).write_bytes(content)
+
+
+def _unedited(folder: Path) -> dict[str, bytes]:
+    """The files that are still as `save` wrote them. With no record of that, all are the teacher's."""
+    checksums = {}
+    with suppress(FileNotFoundError, ValueError, TypeError):
+        checksums = dict(json.loads((folder / _CHECKSUMS).read_bytes()))
+    files = {
+        file.relative_to(folder).as_posix(): file for file in [*folder.glob("*"), *folder.glob("feedback/*")]
+    }
+    contents = {name: file.read_bytes() for name, file in files.items() if name in checksums}
+    return {name: each for name, each in contents.items() if sha256(each).hexdigest() == checksums[name]}
 
 
 def _frame(rows: Sequence[Sequence[object]], columns: list[str]) -> pd.DataFrame:

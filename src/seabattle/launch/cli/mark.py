@@ -47,10 +47,12 @@ def run(options: Namespace) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # The console may lack a letter of a name.
     print(marks)
-    if not marks.feedback:
+    if marks.table.empty:
         return 1
-    marks.save(out)
-    if options.csv:
-        marks.to_csv(options.csv)
-    print(f"The marks, and a page of feedback for each student, are in {out}.")
-    return 0 if marks.complete else 1
+    print(f"The folder for the marks and the feedback is {out}.")
+    try:
+        marks.save(out)
+    finally:  # Neither copy of the marks is lost because the other fails.
+        if options.csv:
+            marks.to_csv(options.csv)
+    return 0 if marks.complete and marks.feedback else 1
