@@ -13,7 +13,7 @@ import pytest
 import seabattle as sb
 from seabattle.room.pairing import paired
 from tests.support.pages import click, eventually, numbers, recorded
-from tests.support.phone import Phone
+from tests.support.phone import Phone, student_id
 from tests.support.positions import MINE, THEIRS, THEIRS_TOO
 
 # Of the four ways for the 2 to lie through B2, the miss leaves three.
@@ -97,7 +97,7 @@ def test_a_hunt_leaves_no_trace_of_its_fleet_before_reveal(scheduler):
         for square in "I10", "J10", "A2":
             phone.act("fire", square=square)
         scheduler.advance(1)
-        assert "after Reveal" in click(room, "show game", student=1)["refused"]
+        assert "after Reveal" in click(room, "show game", student=student_id(room, 0))["refused"]
         assert "cannot be given up" in phone.act("resign", sure=True)["refused"]
         desk = room.state | {"link": None, "code": None}
         seen.append((phone.states, json.dumps(desk), room._repr_mimebundle_()[0]["text/html"]))
@@ -127,7 +127,7 @@ def test_a_hunt_ends_with_each_students_shots_luck_and_skill_and_their_replay(ro
     assert rows(desk())[1][:3] == ["Ada", "1", "unfinished"] and "refused" in phones[0].act(
         "fire", square="A1"
     )
-    click(room, "show game", student=1)
+    click(room, "show game", student=student_id(room, 0))
     assert (room.state["game"], room.state["steps"]) == ("replay", 1)
 
 
@@ -153,7 +153,7 @@ def test_hidden_fleets_are_mapped_and_ranked_but_never_shown_and_one_can_be_hunt
         "Bo": "B2-C2",
         "Cy": "A1-B1",
     }
-    click(room, "begin", value="hunt", student=2)
+    click(room, "begin", value="hunt", student=student_id(room, 1))
     phones[3].act("fire", square="B2"), phones[3].act("fire", square="C2")
     assert phones[3].state["over"] and "Bo's fleet" in room.state["status"]
     phones[1].act("fire", square="B2"), phones[1].act("fire", square="C2")
@@ -338,5 +338,5 @@ def test_the_desk_asks_before_it_drops_fleets_that_were_not_revealed():
     ada.act("start")
     assert "not been revealed" in click(room, "begin", value="hide")["ask"]["text"]
     room.reveal()
-    assert click(room, "begin", value="hunt", student=1) == {"id": "test"}
+    assert click(room, "begin", value="hunt", student=student_id(room, 0)) == {"id": "test"}
     assert ada.on("hunt") and "Ada's fleet" in room.state["status"]

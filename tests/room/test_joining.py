@@ -1,18 +1,16 @@
 import socket
-import subprocess
-import sys
 from urllib.parse import urlsplit
 
 import pytest
 import websocket
 
 import seabattle as sb
-from seabattle.link import address
+from seabattle.link import server
 from seabattle.room import roll
 from seabattle.store.database import FILE_NAME
 from tests.link.test_link import adapters_of
 from tests.support.pages import click, eventually, notices
-from tests.support.phone import Phone
+from tests.support.phone import Phone, student_id
 
 
 def leave(phone, room, name):
@@ -59,14 +57,17 @@ def test_a_locked_or_full_room_takes_nobody_new_and_its_students_come_back(room,
 def test_the_teacher_renames_removes_and_readmits(room, phones):
     ada, bo, _ = phones
     room.hunt()
-    assert "in this room" in click(room, "student", value="rename", student=1, name="bo")["refused"]
-    click(room, "student", value="rename", student=1, name="Ada L")
-    click(room, "student", value="remove", student=2)
+    assert (
+        "in this room"
+        in click(room, "student", value="rename", student=student_id(room, 0), name="bo")["refused"]
+    )
+    click(room, "student", value="rename", student=student_id(room, 0), name="Ada L")
+    click(room, "student", value="remove", student=student_id(room, 1))
     assert (ada.current()["match"]["name"], room.students) == ("Ada L", ["Ada L", "Cy"])
     bo = bo.reloaded()
     assert "removed" in bo.state["status"] and "refused" in bo.send("fire", square="A1")
     assert "refused" in bo.send("name", value="Bob")
-    click(room, "student", value="readmit", student=2)
+    click(room, "student", value="readmit", student=student_id(room, 1))
     assert bo.current()["game"] == "hunt" and "refused" in Phone(room.link).send("name", value="Bo")
 
 
@@ -90,15 +91,39 @@ def test_a_phone_has_none_of_the_desks_commands(room, phones):
         assert "refused" in phones[0].act(do, sure=True, value=True)
 
 
-def test_the_desk_says_that_a_link_is_local_and_the_network_it_offers_is_kept(monkeypatch):
+@pytest.fixture
+def listening(monkeypatch):
+    """The interfaces that were asked for, in order. Each server really listens on loopback."""
+    asked, bind = [], server.bind_sockets
     monkeypatch.setattr("ifaddr.get_adapters", lambda: adapters_of({"wlan0": "192.168.1.20"}))
-    monkeypatch.setattr(address, "EVERY_INTERFACE", address.LOOPBACK)
+    monkeypatch.setattr(server, "bind_sockets", lambda port, on: asked.append(on) or bind(port, "127.0.0.1"))
+    return asked
+
+
+@pytest.mark.parametrize("options", [{}, {"network": False}])
+def test_a_room_opens_to_the_network_only_when_asked_again_and_then_at_the_same_link(options, listening):
     room = sb.Room()
     local = room.link
+    Phone(local, "Ada")
     assert room.state["localOnly"]
-    click(room, "invite", network=True)
+    click(room, "invite", network=True, sure=True)
+    on_network = room.link
+    assert on_network == local.replace("127.0.0.1", "192.168.1.20")
     room.close()
-    assert sb.Room().link == local.replace("127.0.0.1", "192.168.1.20") and not sb.Room().state["localOnly"]
+    again = sb.Room(**options)
+    assert (again.link, listening) == (local, ["127.0.0.1", "0.0.0.0", "127.0.0.1"])
+    assert "Choose Local network" in notices(again)
+    assert "ask" not in click(again, "invite", network=True)
+    assert (again.link, notices(again)) == (on_network, "")
+    again.close()
+    assert sb.Room(network=True).link == on_network
+
+
+def test_the_desks_choice_of_network_outlasts_a_rerun_of_the_cell_unless_the_cell_says_no(listening):
+    click(sb.Room(), "invite", network=True)
+    assert not sb.Room().state["localOnly"] and listening[-1] == "0.0.0.0"
+    assert sb.Room(network=False).state["localOnly"] and sb.Room().state["localOnly"]
+    assert listening[-1] == "127.0.0.1"
 
 
 def test_running_the_cell_again_disturbs_nobody(room, phones):
@@ -106,15 +131,6 @@ def test_running_the_cell_again_disturbs_nobody(room, phones):
     again.hide()
     assert again.link == room.link != sb.Room("History").link
     assert phones[0].current()["game"] == "hiding" and room.state["exhibit"]["revealable"]
-
-
-def test_another_kernel_is_refused_a_room_that_is_open(room, scheduler):
-    scheduler.advance(1)
-    code = "import seabattle as sb; sb.Room('Maths')"
-    assert (
-        "open in another notebook"
-        in subprocess.run([sys.executable, "-c", code], capture_output=True).stderr.decode()
-    )
 
 
 def test_a_port_that_was_taken_meanwhile_gives_a_new_link_and_says_so(room):
@@ -155,11 +171,11 @@ def test_a_phone_that_floods_or_never_reads_holds_up_nobody(room, phones):
 def test_a_removed_student_is_named_in_no_result_and_the_computer_takes_their_seat(room):
     ada, _ = Phone(room.link, "Ada"), Phone(room.link, "Rude")
     room.pair()
-    click(room, "student", value="remove", student=2)
+    click(room, "student", value="remove", student=student_id(room, 1))
     assert room.results[["student", "opponent"]].values.tolist() == [["Ada", "A removed student"]]
     assert "computer is playing" in ada.current()["match"]["friend"]["note"]
     assert "Rude" not in str(ada.current())
-    click(room, "student", value="readmit", student=2)
+    click(room, "student", value="readmit", student=student_id(room, 1))
     assert ada.current()["match"]["friend"]["name"] == "Rude"
 
 
@@ -176,11 +192,3 @@ def test_a_name_that_would_pass_for_another_is_refused(name, room, phones):
 
 def test_two_rooms_do_not_share_a_port(room):
     assert urlsplit(room.link).port != urlsplit(sb.Room("Physics").link).port
-
-
-def test_a_room_that_another_kernel_has_opened_since_is_not_deleted(room, phones, monkeypatch):
-    room.close()
-    monkeypatch.setattr("seabattle.room.opening._is_served", lambda _: True)
-    with pytest.raises(sb.SeaBattleError, match="open in another notebook"):
-        room.delete()
-    assert room.students == ["Ada", "Bo", "Cy"]

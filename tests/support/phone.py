@@ -5,6 +5,7 @@ import secrets
 import websocket
 
 from tests.support.friend import Friend
+from tests.support.pages import click
 
 
 class Phone(Friend):
@@ -30,3 +31,9 @@ class Phone(Friend):
 
     def on(self, screen):
         return self.until(lambda state: state["game"] == screen)
+
+
+def student_id(room, place):
+    """The ID by which the desk knows the student who joined in this place, counting from 0."""
+    click(room, "hello")
+    return room.state["students"][place]["number"]

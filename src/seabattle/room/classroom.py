@@ -46,11 +46,11 @@ class Classroom:
         """A task that is refused leaves the present activity as it is."""
         with locked():
             self._require_open()
-            task = Task(len(self.records.tasks) + 1, kind, subject, **details)
+            task = Task(self.records.next_task_number, kind, subject, **details)
             present = [each for each in self.records.admitted if self.roll.member_of(each).present]
         activity = ACTIVITIES[kind](self.records, task)
         with locked():
-            if task.number <= len(self.records.tasks):
+            if task.number != self.records.next_task_number:
                 raise SeaBattleError("Another activity has just begun.")
             self.records.tasks.append(task)
             self.records.keep(task)

@@ -18,6 +18,9 @@ from seabattle.sea.files import csv_text
 
 SECONDS_BETWEEN_PICTURES = 0.4
 """However many students tap, the desk is drawn no more often."""
+_SHUT_OUT = (
+    "Phones cannot reach this room yet. Choose Local network under Settings, and their link will work again."
+)
 
 
 class Desk(Screen):
@@ -133,11 +136,18 @@ class Desk(Screen):
             replace(address, network=network, host=command.host or address.host), from_desk=True
         )
 
-    def _before_changing_link(self, *_: object) -> Question | None:
-        if not self._records.admitted:
+    def _before_changing_link(self, _: object, command: Invite) -> Question | None:
+        if not self._records.admitted or (command.network and self._phones_shut_out):
             return None
         cost = "Students must then open the new link, and you must readmit them under Students."
         return Question(f"Change the link? {cost}", "Yes, change it")
+
+    @property
+    def _phones_shut_out(self) -> bool:
+        """The students have the local network's link, and nobody has asked for that network this time."""
+        address = self.room.served.address
+        local_only = not (address.network or address.public_url)
+        return local_only and self._records.settings.network and bool(self._records.admitted)
 
     def _before_deleting(self, *_: object) -> Question:
         students = counted(len(self._records.students), "student")
@@ -149,12 +159,13 @@ class Desk(Screen):
         exhibit = activity.exhibit(self.background) if activity else None
         status = exhibit.status if exhibit else "Scan the code, or open the link, and give your name."
         failure = f"{records.failure} The room goes on, but is not being kept." if records.failure else None
+        shut_out = _SHUT_OUT if self._phones_shut_out and not closed else None
         return wire.DeskSnapshot(
             rows=activity.rules.rows if activity else 0,
             cols=activity.rules.cols if activity else 0,
             status=self._why_closed if closed else status,
             heartbeat=not closed,
-            notices=list(filter(None, [self.room.notice, failure])),
+            notices=list(filter(None, [self.room.notice, failure, shut_out])),
             room=records.name,
             link=served.state,
             code=[] if closed else _qr_code(served.state.url),

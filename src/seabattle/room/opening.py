@@ -2,19 +2,17 @@
 
 import secrets
 import threading
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing
 from dataclasses import replace
-from http import HTTPStatus
-from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 
-from seabattle.link.address import LOOPBACK, Address
+from seabattle.link.address import Address
 from seabattle.link.served import Served, require_server
 from seabattle.play.names import checked_name, name_key
 from seabattle.play.screens.locking import locked
 from seabattle.play.screens.scheduler import Action, Scheduler
 from seabattle.room.classroom import Classroom
-from seabattle.room.records import Records, Settings
+from seabattle.room.records import Records
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea_battle.rules import Rules
 from seabattle.store import rooms
@@ -35,18 +33,19 @@ class OpenRoom:
         self._key, self.rules = (home(), name_key(name)), rules
         self.records = Records(name, scheduler, secrets.token_hex(_TOKEN_BYTES))
         self.deleted = False
-        self._require_no_other_kernel()
+        self.network_on_desk = False
+        """The desk has opened the room to the network. That is forgotten when the room closes."""
         self.desks: list[Action] = []
         """Each is called under the lock after any change."""
         self.notice: str | None = None
         self.records.on_change = self._tell_desks
-        self.classroom = Classroom(self.records)
         self._served: Served | None = None
-        try:
+        with ExitStack() as if_refused:
+            if_refused.callback(self.records.close)
+            self.classroom = Classroom(self.records)
+            if_refused.callback(self.classroom.close)
             self.serve_at(address)
-        except BaseException:
-            self.classroom.close()
-            raise
+            if_refused.pop_all()
         _open_rooms[self._key] = self
 
     @property
@@ -55,10 +54,10 @@ class OpenRoom:
         return self._served
 
     def serve_at(self, address: Address, *, from_desk: bool = False) -> None:
-        """The network that was chosen on the desk holds for later cells too."""
+        """The port and the adapter are remembered, so the link on the network is the same each time."""
         settings = self.records.settings
         if not from_desk:
-            address = replace(address, network=address.network or settings.network, host=settings.host)
+            address = replace(address, host=settings.host)
         address.base()  # A refusal leaves the link as it is.
         with _opening:
             old = self._served
@@ -68,7 +67,12 @@ class OpenRoom:
                 self._move_to(address, old)
         with locked():
             settings.port, settings.host = self.served.port, address.host
-            settings.network = address.network if from_desk else settings.network
+            if from_desk:
+                self.network_on_desk = settings.network = address.network
+            elif address.network:
+                settings.network = True
+            else:
+                self.network_on_desk = False
             self.records.keep(settings)
 
     def _move_to(self, address: Address, old: Served | None) -> None:
@@ -100,6 +104,7 @@ class OpenRoom:
                 del _open_rooms[self._key]
                 self.classroom.close(for_good=for_good)
                 self.served.release()
+                self.records.close()
                 flush()
         with locked():
             self._tell_desks()
@@ -107,40 +112,26 @@ class OpenRoom:
     def delete(self) -> None:
         with _opening:
             (_open_rooms.get(self._key) or self).close(for_good=True)
-            self._require_no_other_kernel()
-            rooms.delete(self.records.key)
+            with closing(rooms.hold(self.records.name)) as stored:
+                stored.delete()
         with locked():
             self.deleted = True
             self._tell_desks()
-
-    def _require_no_other_kernel(self) -> None:
-        if _is_served(self.records.settings):
-            raise SeaBattleError(
-                f"The room {self.records.name} is open in another notebook. Close it there, or shut that "
-                "kernel down."
-            )
 
     def _tell_desks(self) -> None:
         for tell in self.desks:
             tell()
 
 
-def open_room(name: object, rules: Rules, address: Address, scheduler: Scheduler) -> OpenRoom:
+def open_room(
+    name: object, rules: Rules, address: Address, scheduler: Scheduler, *, network_as_on_desk: bool
+) -> OpenRoom:
     """One that this kernel already serves goes on undisturbed, so a cell can be run again."""
     require_server()
     tidy = checked_name(name, "A room")
     with _opening:
         if room := _open_rooms.get((home(), name_key(tidy))):
-            room.serve_at(address)
+            room.serve_at(replace(address, network=room.network_on_desk) if network_as_on_desk else address)
             room.rules = rules
             return room
         return OpenRoom(tidy, rules, address, scheduler)
-
-
-def _is_served(settings: Settings) -> bool:
-    """Whether another kernel on this computer answers at the room's link."""
-    if settings.port:
-        with suppress(OSError, HTTPException), closing(HTTPConnection(LOOPBACK, settings.port, 2)) as other:
-            other.request("GET", f"/play/{settings.token}/guest.js")
-            return other.getresponse().status == HTTPStatus.OK
-    return False

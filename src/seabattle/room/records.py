@@ -1,14 +1,13 @@
 """All that a room keeps, and keeping it."""
 
+import secrets
 import sqlite3
 from collections.abc import Callable
 from datetime import datetime
-from functools import partial
 from typing import Literal
 
 import msgspec
 
-from seabattle.play.names import name_key
 from seabattle.play.screens.locking import locked
 from seabattle.play.screens.scheduler import Action, Scheduler
 from seabattle.store import rooms
@@ -30,14 +29,20 @@ class Settings(Part):
     token: str
     port: int | None = None
     network: bool = False
-    """Chosen on the desk, so it holds whatever the cell says."""
+    """The students were given the local network's link. This alone never opens the room to the network."""
     host: str | None = None
     locked: bool = False
     help_allowed: bool = False
 
 
+def new_student_number() -> int:
+    """Random, so that it is never a second student's, even if the first was not stored. It fits a page."""
+    return 1 + secrets.randbits(52)
+
+
 class Student(Part):
     number: int
+    """Their one lasting ID."""
     name: str
     browser: str
     """A hash of the secret by which their browser is known."""
@@ -109,26 +114,58 @@ def game_key(task: int, first_student: int) -> str:
 _DECODER = msgspec.json.Decoder(Settings | Student | Task | Entry | KeptGame)
 
 
+def _students_in(parts: list[Part]) -> dict[int, Student]:
+    """One whose work is stored but whose name has been lost counts as removed, so the room still opens."""
+    students = {part.number: part for part in parts if isinstance(part, Student)}
+    mentioned: list[int | None] = []
+    for part in parts:
+        match part:
+            case Entry():
+                mentioned += part.student, part.opponent
+            case KeptGame():
+                mentioned += part.students
+            case Task():
+                mentioned.append(part.hider)
+    for number in filter(None, mentioned):
+        if number not in students:
+            students[number] = Student(number, f"Unknown {number}", f"no browser {number}", removed=True)
+    return students
+
+
 class Records:
-    """Read from the store, which may refuse. Change them under the lock, and `keep` what has changed."""
+    """Read from the store, which may refuse. Change them under the lock, and `keep` what has changed.
+
+    No other kernel can open the room until `close`.
+    """
 
     def __init__(self, name: str, scheduler: Scheduler, new_token: str) -> None:
-        self.name, self.key, self.scheduler = name, name_key(name), scheduler
+        self.name, self.scheduler = name, scheduler
         self.on_change: Action = lambda: None
-        self.failure: StoreError | None = None
+        self._stored = rooms.hold(name)
+        self._changed: dict[str, Callable[[], Part]] = {}
+        self.failure = self._stored.cannot_write
         """Why the latest write failed, if it did."""
+        self._keeping = not self.failure
         try:
-            parts = list(map(_DECODER.decode, rooms.read_parts(self.key).values()))
+            parts = list(map(_DECODER.decode, self._stored.parts.values()))
         except msgspec.DecodeError as error:
+            self._stored.close()
             raise StoreError(f"The room {name} is damaged, and has been left as it is: {error}.") from None
         self.settings = next((part for part in parts if isinstance(part, Settings)), Settings(new_token))
-        self.students = {part.number: part for part in parts if isinstance(part, Student)}
+        self.students = _students_in(parts)
         self.tasks = [part for part in parts if isinstance(part, Task)]
         self._entries: dict[int, dict[int, Entry]] = {}
         for entry in (part for part in parts if isinstance(part, Entry)):
             self._entries.setdefault(entry.task, {})[entry.student] = entry
-        self.games = [part for part in parts if isinstance(part, KeptGame) and part.task == len(self.tasks)]
+        games = [part for part in parts if isinstance(part, KeptGame)]
+        self._last_used = max([*self._entries, *(game.task for game in games)], default=0)
+        self.games = [game for game in games if game.task == self.next_task_number - 1]
         """Those of the latest task, as they were when the room was opened."""
+
+    @property
+    def next_task_number(self) -> int:
+        """It is past any stored answer or game too, in case the task of one has been lost."""
+        return 1 + max([self._last_used, *(task.number for task in self.tasks)])
 
     @property
     def admitted(self) -> list[Student]:
@@ -151,13 +188,27 @@ class Records:
 
     def keep_later(self, key: str, part: Callable[[], Part]) -> None:
         """`part()` is called under the lock when the write is due, so several changes cost one call."""
-        write_soon(self.scheduler, (self.key, key), partial(self._write, key, part), self._report)
+        if self._keeping:
+            self._changed[key] = part
+            write_soon(self.scheduler, self._stored, self._write, self._report)
         self.on_change()
 
-    def _write(self, key: str, part: Callable[[], Part], store: sqlite3.Connection) -> None:
+    def close(self) -> None:
+        """What has changed so far will still be written, and no later change will."""
+        self._keeping = False
+        self._hand_over_changes()
+        self._stored.close()
+
+    def _write(self, store: sqlite3.Connection) -> Action | None:
+        self._hand_over_changes()
+        return self._stored.write(store)
+
+    def _hand_over_changes(self) -> None:
         with locked():
-            data = msgspec.json.encode(part()).decode()
-        rooms.write_part(store, self.key, key, data)
+            self._stored.update(
+                {key: msgspec.json.encode(part()).decode() for key, part in self._changed.items()}
+            )
+            self._changed.clear()
 
     def _report(self, failure: StoreError | None) -> None:
         if str(failure) != str(self.failure):

@@ -8,7 +8,7 @@ from uuid import uuid4
 from seabattle.link.remote import DISPLACED, TRY_AGAIN, Remote
 from seabattle.play.names import checked_name, name_key
 from seabattle.play.screens.screen import Screen
-from seabattle.room.records import Records, Student
+from seabattle.room.records import Records, Student, new_student_number
 from seabattle.sea.errors import SeaBattleError
 
 MOST_STUDENTS = 250
@@ -85,7 +85,7 @@ class Roll:
             raise SeaBattleError("The room is locked. Ask your teacher to let you in.")
         else:
             self._require_space()
-            student = Student(len(records.students) + 1, name, member.browser)
+            student = Student(new_student_number(), name, member.browser)
             records.students[student.number] = student
         member.student, member.name = student, student.name
         records.keep(student)

@@ -2,13 +2,13 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from seabattle.play.screens.platform import IN_BROWSER
 from seabattle.sea.files import require_writable
 from seabattle.store.browser_drive import loaded_into
-from seabattle.store.home import StoreBusy, StoreError, home
+from seabattle.store.home import StoreBusy, StoreError, home, keep_private, private_folder
 from seabattle.store.schema import VERSION, upgrade
 
 FILE_NAME = "games.sqlite3"
@@ -61,8 +61,11 @@ def _opened(path: Path, writing: bool, wait: float) -> Iterator[sqlite3.Connecti
         with closing(_connect(":memory:", wait)) as store, loaded_into(store, path, writing=writing):
             yield store
         return
+    keep_private(path.parent)
     if writing:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        private_folder(path.parent)
+        with suppress(FileExistsError):
+            path.touch(0o600, exist_ok=False)  # SQLite would let everyone read it.
         require_writable(path)
     with closing(_connect(str(path) if writing or path.is_file() else ":memory:", wait)) as store:
         yield store

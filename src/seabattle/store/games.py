@@ -191,7 +191,8 @@ def wins_of(player: str) -> int:
 def pass_on(player: str, new_name: str, store: sqlite3.Connection, *, even_unfinished: str) -> None:
     """Give another name to this player's finished games, and to all those of the kind `even_unfinished`."""
     store.execute(
-        "UPDATE games SET player = :name, player_key = :key, winner = iif(result = 'won', :name, winner) "
+        "UPDATE games SET player = :name, player_key = :key, "
+        "winner = CASE result WHEN 'won' THEN :name ELSE winner END "
         "WHERE player_key = :old AND (result IS NOT NULL OR kind = :kind)",
         {"kind": even_unfinished, "name": new_name, "key": name_key(new_name), "old": name_key(player)},
     )

@@ -1,6 +1,8 @@
 """Where stored data lives."""
 
 import os
+import stat
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -11,6 +13,8 @@ from seabattle.sea.errors import SeaBattleError
 
 BROWSER_DRIVE = Path("/drive")
 """The one folder that JupyterLite keeps across a reload."""
+_CONTENTS = "games.sqlite3", "preferences.json", "drills", "rooms"
+_OTHER_USERS = stat.S_IRWXG | stat.S_IRWXO
 
 
 class StoreError(SeaBattleError):
@@ -23,6 +27,22 @@ class StoreBusy(StoreError):
 
 def home() -> Path:
     return _home(os.environ.get("SEABATTLE_HOME"))
+
+
+def private_folder(folder: Path, inside: str = "") -> None:
+    """Make the data folder, and a folder `inside` it, for this user alone. Raises `OSError`."""
+    for each in folder, folder / inside:
+        each.mkdir(stat.S_IRWXU, parents=True, exist_ok=True)
+
+
+def keep_private(folder: Path) -> None:
+    """Take other users' rights from what is stored. The folder keeps its own, as it may have other uses."""
+    if IN_BROWSER:
+        return
+    for name in _CONTENTS:
+        with suppress(OSError):  # It is not there yet, or its drive has no such rights.
+            if (mode := (folder / name).stat().st_mode) & _OTHER_USERS:
+                (folder / name).chmod(mode & ~_OTHER_USERS)
 
 
 @cache

@@ -12,7 +12,7 @@ from seabattle.play.screens.locking import after_unlock
 from seabattle.play.session import Session
 from seabattle.sea.errors import SeaBattleError, flag
 from seabattle.sea.files import write_text
-from seabattle.store.home import StoreError, home
+from seabattle.store.home import StoreError, home, keep_private, private_folder
 
 VERSION = 1
 FILE_NAME = "preferences.json"
@@ -83,7 +83,8 @@ def _remember(choices: dict[str, object]) -> None:
     """Add to the stored choices. A file that cannot be read is left as it is."""
     stored = {"version": VERSION, **_read(), **choices}
     try:
-        home().mkdir(parents=True, exist_ok=True)
+        private_folder(home())
         write_text(home() / FILE_NAME, json.dumps(stored))
+        keep_private(home())
     except OSError as error:
         raise StoreError(f"Choices are not remembered in {FILE_NAME}: {error.strerror}.") from error

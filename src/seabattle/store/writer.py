@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from seabattle.play.screens.locking import Timer, after_unlock, batch, locked, run_all
 from seabattle.play.screens.scheduler import Action, Scheduler
-from seabattle.store.database import BRIEFLY, PATIENTLY, transaction
+from seabattle.store.database import BRIEFLY, FILE_NAME, PATIENTLY, transaction
 from seabattle.store.home import StoreError, home
 
 SECONDS_TO_GATHER = 0.25
@@ -24,6 +24,25 @@ Report = Callable[[StoreError | None], object]
 class _Waiting(NamedTuple):
     write: Write
     report: Report
+
+
+class _Outcome(NamedTuple):
+    once_committed: Action | None = None
+    failure: StoreError | None = None
+
+
+def _attempt(write: Write, store: sqlite3.Connection) -> _Outcome:
+    """A write that fails is undone alone, so the others in its transaction are still stored."""
+    store.execute("SAVEPOINT one_write")
+    try:
+        outcome = _Outcome(write(store))
+    except Exception as error:
+        if not store.in_transaction:  # SQLite has undone them all, as it may when the disk is full.
+            raise
+        store.execute("ROLLBACK TO one_write")
+        outcome = _Outcome(failure=StoreError(f"{FILE_NAME} could not be written ({error})."))
+    store.execute("RELEASE one_write")
+    return outcome
 
 
 class _Writer:
@@ -43,24 +62,25 @@ class _Writer:
                 self._timer.cancel()
             failure = None
             try:
-                committed = self._commit([each.write for each in taken.values()], wait) if taken else []
+                outcomes = self._commit(taken, wait) if taken else {}
             except StoreError as error:
-                failure, committed = error, []
+                failure, outcomes = error, dict.fromkeys(taken, _Outcome(failure=error))
+            if failed := {key: taken[key] for key, outcome in outcomes.items() if outcome.failure}:
                 with locked():
-                    self._waiting = taken | self._waiting
+                    self._waiting = failed | self._waiting
                     self._timer.cancel()
                     self._flush_in(SECONDS_BETWEEN_TRIES)
-            run_all(filter(None, committed))
-            for each in taken.values():
-                each.report(failure)
+            run_all(outcome.once_committed for outcome in outcomes.values() if outcome.once_committed)
+            for key, outcome in outcomes.items():
+                taken[key].report(outcome.failure)
             with locked():
                 if not self._waiting and _writers.get(self._folder) is self:
                     del _writers[self._folder]
             return failure
 
-    def _commit(self, writes: list[Write], wait: float) -> list[Action | None]:
+    def _commit(self, taken: dict[Hashable, _Waiting], wait: float) -> dict[Hashable, _Outcome]:
         with transaction(writing=True, wait=wait, folder=self._folder) as store:
-            return [write(store) for write in writes]
+            return {key: _attempt(each.write, store) for key, each in taken.items()}
 
     def _flush_in(self, seconds: float) -> None:
         if not self._timer.pending:
@@ -81,7 +101,7 @@ def write_soon(scheduler: Scheduler, key: Hashable, write: Write, report: Report
 
 
 def flush() -> StoreError | None:
-    """Write what is waiting now, or return why that cannot be done yet. Call this outside the lock."""
+    """Write what is waiting now, or return why the store cannot be used. Call this outside the lock."""
     writer = _writers.get(home())
     return writer.flush() if writer else None
 

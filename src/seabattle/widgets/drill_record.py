@@ -18,7 +18,7 @@ from IPython.display import publish_display_data
 from seabattle.notebook_files import cells_of
 from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea.files import write_text
-from seabattle.store.home import home
+from seabattle.store.home import home, private_folder
 from seabattle.widgets.kernel import this_run
 
 MIME_TYPE = "application/vnd.seabattle.drill+json"
@@ -74,7 +74,7 @@ class DrillKeeper:
         advice = "If you have given more, run this cell again."
         if answers:
             try:
-                self._file.parent.mkdir(parents=True, exist_ok=True)
+                private_folder(self._file.parents[1], "drills")
                 write_text(self._file, json.dumps(record))
             except OSError:
                 advice = "Save the notebook before you run this cell again, or they will be lost."

@@ -29,8 +29,9 @@ class Room(Page[Desk]):
 
     The same `name` opens the same room, at the same link, with its students and results. `rules` are those of
     its hunts, fleets and games. The link works only on this computer, unless `network` opens it to the local
-    network, or `public_url` leads to `port` through a tunnel or proxy. A room that another kernel has open
-    is refused, and so is any room on a site made by `seabattle site`.
+    network, or `public_url` leads to `port` through a tunnel or proxy. With no `network`, a room that is
+    already open stays as its desk has set it. A room that another kernel has open is refused,
+    and so is any room on a site made by `seabattle site`.
 
     >>> room = sb.Room("Maths 1")
     >>> room.ask(sb.View.from_marks(sb.SEA_BATTLE, hits="B7"), square="B8")
@@ -45,12 +46,14 @@ class Room(Page[Desk]):
         name: str = "Room",
         *,
         rules: Rules = SEA_BATTLE,
-        network: bool = False,
+        network: bool | None = None,
         port: int | None = None,
         public_url: str | None = None,
     ) -> None:
-        address = Address(network, port, public_url)
-        self._room = open_room(name, checked_rules(rules), address, default_scheduler())
+        address = Address(False if network is None else network, port, public_url)
+        self._room = open_room(
+            name, checked_rules(rules), address, default_scheduler(), network_as_on_desk=network is None
+        )
         super().__init__(Desk(self._room))
 
     @property
