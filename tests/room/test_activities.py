@@ -100,7 +100,8 @@ def test_a_hunt_leaves_no_trace_of_its_fleet_before_reveal(scheduler):
         assert "after Reveal" in click(room, "show game", student=student_id(room, 0))["refused"]
         assert "cannot be given up" in phone.act("resign", sure=True)["refused"]
         desk = room.state | {"link": None, "code": None}
-        seen.append((phone.states, json.dumps(desk), room._repr_mimebundle_()[0]["text/html"]))
+        shown = json.dumps(desk).replace(str(student_id(room, 0)), "ID")
+        seen.append((phone.states, shown, room._repr_mimebundle_()[0]["text/html"]))
         assert desk["exhibit"]["progress"][0]["cells"] == ["Ada", "3 shots"] and "I10" not in seen[-1][1]
         room.delete()
     assert seen[0] == seen[1]
