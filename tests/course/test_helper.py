@@ -55,6 +55,12 @@ def test_two_squares_can_come_from_np_where():
     expect_squares(np.where([[0, 1, 1], [0, 0, 0]]), ["B1", "C1"], VIEW)
 
 
+@pytest.mark.parametrize("text", [{"truth": "B1 C2"}, {"truth": [B1], "ignore": "C2"}])
+def test_a_checks_own_squares_given_as_one_text_are_refused_and_not_taken_for_none(text):
+    with pytest.raises(sb.SeaBattleError, match=list(text)[-1]):
+        expect_squares("B1 C2", view=VIEW, **text)
+
+
 def test_a_fault_in_the_check_itself_is_not_blamed_on_the_student():
     with pytest.raises(ZeroDivisionError):
         exercise(lambda answer: 1 / 0)(3)

@@ -13,7 +13,6 @@ from numpy.typing import ArrayLike
 from seabattle.course.reading_answers import (
     AnyView,
     drained,
-    listed_squares,
     precision,
     read_array,
     read_number,
@@ -185,8 +184,9 @@ def _rules_of(view: object) -> BoardRules:
 def _squares_of(squares: Collection[Any], what: str, view: AnyView) -> set[Square]:
     """A square off the board is left out, as it can be in no answer."""
     rules = _rules_of(view)
-    each = listed_squares(squares, view) if isinstance(squares, str) else as_tuple(squares, what)
-    return {rules.square(square) for square in each if rules.holds(square)}
+    if isinstance(squares, str):
+        raise SeaBattleError(f'{what} must be a list of squares, such as ["B1", "C2"], not {quote(squares)}.')
+    return {rules.square(square) for square in as_tuple(squares, what) if rules.holds(square)}
 
 
 def _array_of(truth: Any, view: AnyView) -> Floats:
