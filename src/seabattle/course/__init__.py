@@ -13,8 +13,14 @@ Not yet. There are two ships of length 3.
 Passed. The fleet covers 17 squares.
 """
 
-from seabattle.course.answers import attempt, expect_array, expect_number, expect_squares
-from seabattle.course.playing import expect_bot, positions
+from seabattle.course.answers import (
+    attempt,
+    expect_array,
+    expect_bot,
+    expect_number,
+    expect_squares,
+    positions,
+)
 from seabattle.course.predictions import predict
 from seabattle.course.verdict import NotYet, Verdict, exercise
 

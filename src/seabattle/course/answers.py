@@ -1,33 +1,156 @@
-"""Compares a student's answer with the truth, and raises `NotYet` with the reason if they differ."""
+"""Reads a student's answer in whatever type they used, and raises `NotYet` with the reason if it is wrong."""
 
 import inspect
+import math
 import traceback
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import suppress
-from itertools import zip_longest
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from functools import lru_cache
+from itertools import count as count_from
+from itertools import islice, zip_longest
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from seabattle.course.reading_answers import (
-    AnyView,
-    drained,
-    precision,
-    read_array,
-    read_number,
-    read_squares,
-    shown,
-)
-from seabattle.course.verdict import NotYet
+from seabattle import armada
+from seabattle.arena.edge_cases import sea_battle_positions
+from seabattle.arena.simulation import Simulation, simulate
+from seabattle.course.verdict import NotYet, is_blank
 from seabattle.sea.board_rules import BoardRules
-from seabattle.sea.errors import SeaBattleError, as_tuple, quote, real_number
+from seabattle.sea.errors import SeaBattleError, as_tuple, quote, real_number, whole_number
+from seabattle.sea.layout import Layout
 from seabattle.sea.placements import Floats
 from seabattle.sea.squares import Square
+from seabattle.sea_battle.bots import easy, sink
+from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
+from seabattle.sea_battle.view import View
 
+AnyView = View | armada.View
 Reason = str | Callable[[Square], str]
 
+_MOST_ITEMS = 100_000
+_COMMA = "Python reads a comma as the start of a second number. Write 2500, not 2,500, and 0.5, not 0,5."
 _LONGEST_ARGUMENT = 24
+_POSITIONS_PER_GAME = 5
+
+
+def shown(answer: object) -> str:
+    return " ".join(quote(answer).split())
+
+
+@contextmanager
+def reading(answer: object, wanted: str, view: AnyView | None = None) -> Iterator[None]:
+    """An answer can be any object, so whatever goes wrong in reading it is the answer's fault."""
+    try:
+        yield
+    except NotYet:
+        raise
+    except SeaBattleError as refusal:
+        raise NotYet(str(refusal), view, refusal.squares if view else ()) from refusal
+    except Exception as error:
+        raise NotYet(f"{wanted}, not {shown(answer)}.", view) from error
+
+
+def drained(items: Iterable[Any]) -> list[Any]:
+    found = list(islice(items, _MOST_ITEMS + 1))
+    if len(found) > _MOST_ITEMS:
+        raise NotYet(f"Your answer has over {_MOST_ITEMS:,} items, which is far too many.")
+    return found
+
+
+def items_of(answer: Any) -> list[Any]:
+    """The items of a collection, or the rows of an array or a table."""
+    return drained(np.asarray(answer).tolist() if hasattr(answer, "__array__") else answer)
+
+
+def precision(answer: object) -> float:
+    """How far rounding may have moved the answer, as a share of it. Only short floats need allowing for."""
+    return 1e-5 if str(getattr(answer, "dtype", "")).endswith("float32") else 0.0
+
+
+def read_number(answer: Any, what: str = "Your answer", view: AnyView | None = None) -> float:
+    wanted = f"{what} should be a number"
+    with reading(answer, wanted, view):
+        if isinstance(answer, str):
+            raise NotYet(f"{wanted}, not {shown(answer)}. Quotes make it text, so leave them out.", view)
+        if type(answer) is tuple and len(answer) > 1 and all(type(each) is int for each in answer):
+            raise NotYet(f"{what} should be one number. {_COMMA}", view)
+        number = np.asarray(answer).item()
+        if isinstance(number, bool | str | bytes) or number != number:  # Only NaN differs from itself.
+            raise TypeError
+        try:
+            return float(number)
+        except OverflowError:
+            return math.inf if number > 0 else -math.inf
+
+
+def read_square(answer: Any, view: AnyView) -> Square:
+    """Its name or its pair, perhaps alone in a list."""
+    with reading(answer, 'Your answer should be one square, such as "B7"', view):
+        if isinstance(answer, str | Square):
+            return view.rules.square(answer)
+        parts = items_of(answer)
+        if len(parts) == 1:
+            return view.rules.square(parts[0])
+        whole = [int(part) if isinstance(part, float) and part.is_integer() else part for part in parts]
+        return view.rules.square(tuple(whole))
+
+
+def read_squares(answer: Any, view: AnyView) -> set[Square]:
+    return {read_square(item, view) for item in listed_squares(answer, view)}
+
+
+def listed_squares(answer: Any, view: AnyView) -> list[Any]:
+    """An item for each square that the answer means, not yet read."""
+    with reading(answer, "Your answer should be a list or a set of squares"):
+        if isinstance(answer, str):
+            return answer.replace(",", " ").split()
+        items = items_of(answer)
+        if any(isinstance(item, int | float | np.number) for item in items):
+            raise TypeError
+        if _is_mask(items, view):
+            return list(np.argwhere(items))
+        if isinstance(answer, tuple) and _are_rows_and_columns(items):
+            return list(zip(*items, strict=True))
+        return items
+
+
+def _are_rows_and_columns(items: list[Any]) -> bool:
+    """As `np.where` gives them. Two plain pairs are two squares."""
+    if [np.ndim(each) for each in items] != [1, 1]:
+        return False
+    return len(items[0]) != 2 or isinstance(items[0], np.ndarray)
+
+
+def _is_mask(rows: list[Any], view: AnyView) -> bool:
+    """Whether this is the board, with True or 1 on each chosen square."""
+    height, width = view.rules.shape
+    return len(rows) == height and all(
+        isinstance(row, list | np.ndarray)
+        and len(row) == width
+        and all(isinstance(each, bool | np.bool_) or (width != 2 and each in (0, 1)) for each in row)
+        for row in rows
+    )
+
+
+def read_array(answer: Any, view: AnyView) -> NDArray[np.float64]:
+    rows, cols = view.rules.shape
+    wanted = f"Your answer should be {rows} rows of {cols} numbers"
+    if is_blank(answer):
+        raise NotYet(f"{wanted}, and is still blank.")
+    with reading(answer, wanted):
+        if isinstance(answer, Mapping) and all(isinstance(key, tuple) for key in answer):
+            given = np.zeros((rows, cols))  # A Counter of squares leaves out the zeros.
+            for square, number in answer.items():
+                given[read_square(square, view)] = number
+        elif np.iscomplexobj(answer):
+            raise TypeError
+        else:
+            given = np.array(answer, dtype=float)
+    if given.shape != (rows, cols):
+        raise NotYet(f"{wanted}, but its shape is {given.shape}.")
+    return given
 
 
 def attempt(function: Any, *arguments: object, view: AnyView | None = None) -> Any:
@@ -195,3 +318,70 @@ def _array_of(truth: Any, view: AnyView) -> Floats:
         return np.broadcast_to(np.asarray(truth, dtype=float), shape)
     except (TypeError, ValueError):
         raise SeaBattleError(f"truth must be numbers of the shape {shape}, not {quote(truth)}.") from None
+
+
+def positions(count: int = 40, *, rules: Rules = SEA_BATTLE) -> list[View]:
+    """`count` unfinished positions from Easy's games, always the same ones.
+
+    Those with the fewest shots come first, so the first that an answer fails on is a simple one.
+
+    >>> len(positions(10))
+    10
+    """
+    return list(_positions(whole_number(count, "count", 0), checked_rules(rules)))
+
+
+@lru_cache(maxsize=8)
+def _positions(count: int, rules: Rules) -> tuple[View, ...]:
+    return tuple(sorted(islice(_from_games(rules), count), key=lambda view: len(view.history)))
+
+
+def _from_games(rules: Rules) -> Iterator[View]:
+    for seed in count_from():
+        rng = np.random.default_rng(seed)
+        shots = sink(easy, rules, Layout.random(rules, rng), rng).history
+        for taken in rng.permutation(len(shots))[:_POSITIONS_PER_GAME]:
+            yield View(rules, shots[:taken])
+
+
+def expect_bot(
+    bot: Any,
+    *,
+    games: int = 60,
+    rules: Rules = SEA_BATTLE,
+    each_shot: Callable[[View, Square], None] | None = None,
+) -> Simulation:
+    """How `bot` did on the fleets that `simulate` deals. Raises `NotYet`, with the position, if it fails.
+
+    It must also make a legal move in each of `check_bot`'s awkward positions. `each_shot(view, square)`
+    sees every shot of the games, and may raise `NotYet` too.
+
+    >>> expect_bot(sb.bots.hard, games=5).mean < 60
+    True
+    """
+
+    if not (each_shot is None or callable(each_shot)):
+        raise SeaBattleError(f"each_shot must be a function of (view, square), not {quote(each_shot)}.")
+
+    def watched(view: View, rng: np.random.Generator) -> Square:
+        square = _legal_shot(bot, view, rng)
+        if each_shot:
+            each_shot(view, square)
+        return square
+
+    result = simulate(watched, games=games, rules=rules)
+    rng = np.random.default_rng(0)
+    for _, view in sea_battle_positions(rules):
+        if view.afloat:
+            _legal_shot(bot, view, rng)
+    return result
+
+
+def _legal_shot(bot: Any, view: View, rng: np.random.Generator) -> Square:
+    answer = attempt(bot, view, rng)
+    with reading(answer, "Your bot should return one square", view):
+        try:
+            return view.check(answer)
+        except SeaBattleError as refusal:
+            words = f"In this position your bot returned {shown(answer)}. {refusal}"
+            raise NotYet(words, view, refusal.squares) from refusal

@@ -3,7 +3,7 @@
 from itertools import product
 
 from seabattle.course import NotYet, attempt, exercise, expect_number
-from seabattle.course.reading_answers import read_number, read_square
+from seabattle.course.answers import read_number, read_square
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea_battle.evaluation.solving import solve
 from seabattle.sea_battle.odds.exact import exact_map

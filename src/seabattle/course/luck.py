@@ -1,7 +1,7 @@
 """The checks for notebook 6, "Was it luck, or skill?"."""
 
 from seabattle.course import NotYet, attempt, exercise, expect_number, positions
-from seabattle.course.reading_answers import read_square
+from seabattle.course.answers import read_square
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea_battle.coaching.review import graded, review_of
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules

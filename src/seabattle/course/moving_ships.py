@@ -5,8 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from seabattle import armada
-from seabattle.course.answers import attempt, expect_number
-from seabattle.course.reading_answers import reading
+from seabattle.course.answers import attempt, expect_number, reading
 from seabattle.course.verdict import NotYet, exercise
 from seabattle.sea.errors import counted
 from seabattle.sea.layout import Layout

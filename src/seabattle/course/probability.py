@@ -8,7 +8,7 @@ from itertools import combinations, product
 import numpy as np
 
 from seabattle.course import NotYet, attempt, exercise, expect_array, expect_number
-from seabattle.course.reading_answers import items_of, read_number, read_squares, reading
+from seabattle.course.answers import items_of, read_number, read_squares, reading
 from seabattle.sea.errors import SeaBattleError, counted, listed
 from seabattle.sea.layout import Layout
 from seabattle.sea.placements import Floats, placements

@@ -3,7 +3,7 @@
 import numpy as np
 
 from seabattle.course import NotYet, attempt, exercise, expect_bot, expect_number, positions
-from seabattle.course.reading_answers import read_array
+from seabattle.course.answers import read_array
 from seabattle.envs import observe
 from seabattle.sea.errors import listed
 from seabattle.sea.squares import Square

@@ -1,7 +1,7 @@
 """The checks for notebook 5, "What are the true odds, and where should you hide?"."""
 
 from seabattle.course import NotYet, attempt, exercise, expect_number
-from seabattle.course.reading_answers import reading
+from seabattle.course.answers import reading
 from seabattle.sea.layout import layout_under
 from seabattle.sea.ships import Ship
 from seabattle.sea_battle.bots import exposure
