@@ -30,6 +30,8 @@ def zipped(path, files):
         ["Smith(1001)/a.ipynb", "Smith(1002)/a.ipynb"],
         ["lab_2026_1_ada.py", "lab_2026_1_bob.py"],
         ["lab_3_1001_ada.py", "lab_3_1002_bob.py"],
+        ["cs_2026_1001_bot.py", "cs_2026_1002_bot.py", "cs_2025_1003_bot.py"],
+        ["ada/bot.py", "bob/results.csv"],
         ["01-ada.py", "02-bob.py"],
         ["lesson.ipynb", "lesson (1).ipynb"],
         ["ada.py", "bob.pdf"],
@@ -143,7 +145,7 @@ def generated_class(platform, rng):
     receipts, files, people = rng.random() < 0.5, {}, {}
     # With no receipts, a start that every user name shares cannot be told from the title.
     chosen = rng.sample(users, rng.randint(1, 9)) if receipts else [*rng.sample(users, 5), "ada"]
-    for number, user in enumerate(chosen, 1000):
+    for number, user in enumerate(chosen, 10_000):
         own = rng.sample(
             ["a.ipynb", "lab_1_2_b.py", "report.pdf", "data.csv", "_c.py", "d.txt"], rng.randint(1, 3)
         )

@@ -20,6 +20,7 @@ _DATA = ".csv", ".tsv", ".xlsx", ".json", ".npy", ".npz", ".pkl"
 _MADE_BY_PROGRAMS = {"__MACOSX", "__pycache__", "site-packages", "venv", "Thumbs.db", "desktop.ini"}
 _NUMBERED_COPY = re.compile(r"(.+?) ?\((\d{1,2})\)")
 _MOST_PATHS_IN_A_LINE = 12
+_DIGITS_IN_A_SURE_ID = 5  # A shorter number may be a week or a year.
 _ZIP_FLAG_PASSWORD, _ZIP_FLAG_UTF8 = 0x1, 0x800
 
 # How course sites name a hand-in. `file` is the name that the student gave it.
@@ -229,8 +230,8 @@ def _from_canvas(items: Sequence[Path]) -> dict[Path, _Origin]:
     """People name files such as `lab_3_1_ada.py` too, and a class of those must not become student 3."""
     matches = _matches(_CANVAS, [item for item in items if not item.name.startswith("_")])
     uploads = Counter(named.group("name", "upload") for named in matches.values() if named["upload"])
-    ids = {named["id"] for named in matches.values()}
-    if len(matches) > 1 and len(ids) == 1 and len(min(ids)) < 3:
+    short_ids = [named["id"] for named in matches.values() if len(named["id"]) < _DIGITS_IN_A_SURE_ID]
+    if len({named["name"] for named in matches.values()}) == 1 and len(set(short_ids)) < len(short_ids):
         return {}
     return {
         item: _Origin(named["name"] or named["id"], named["id"], bool(named["late"]), file=named["file"])
@@ -373,8 +374,9 @@ def _is_one_students(folder: Path, suffixes: Sequence[str], handed_out: Collecti
         return False
     if all(file.parent == folder and original_stem(file) in handed_out for file in work):
         return len({original_stem(file) for file in work}) == len(work)
-    others = [file for file in files if file not in work]
-    return len(work) == 1 and all(file.suffix == ".py" or _is_data(file) for file in others)
+    modules = [file for file in work[0].parent.iterdir() if file.suffix == ".py"]
+    data = [file for file in files if _is_data(file) and file.is_relative_to(work[0].parent)]
+    return len(work) == 1 and set(files) <= {*work, *modules, *data}
 
 
 def _contents(folder: Path) -> list[Path]:
