@@ -5,6 +5,7 @@ import { holdsFocus, html } from "./dom";
 import { type Managed, redrawLostViews } from "./lost_views";
 import { layoutOf, Page, type Screen } from "./page";
 import { growOnFirstTap } from "./panels/full_screen";
+import { rememberPrivateStates, withPrivateState } from "./private_state";
 import { deskScreen } from "./room/desk";
 import { hidingScreen, lobbyScreen, questionScreen } from "./room/student";
 import { analyserScreen } from "./screens/analyser";
@@ -34,7 +35,14 @@ const SCREENS: Record<string, (page: Page<never>) => Screen> = {
   lobby: lobbyScreen,
   question: questionScreen,
   hiding: hidingScreen,
+  private: standInScreen,
 };
+
+/** Only a status line. Like every page it says hello, and a live kernel answers with the real state. */
+function standInScreen(page: Page<never>): Screen {
+  page.root.append(page.status);
+  return { draw() {}, focus: () => page.widget.focus() };
+}
 
 function mount(model: Model, root: HTMLElement, focused: boolean): () => void {
   const { game } = model.get("state");
@@ -57,7 +65,8 @@ function keepInView(root: HTMLElement, focused: Element): void {
   requestAnimationFrame(reveal); // The notebook may scroll to the top of the cell meanwhile.
 }
 
-function render({ model, el }: { model: Model; el: HTMLElement }): () => void {
+function render({ model: saved, el }: { model: Model; el: HTMLElement }): () => void {
+  const [model, stopListening] = withPrivateState(saved);
   // The root outlasts each screen, so that full screen does too.
   const root = el.appendChild(html("div", { class: "seabattle", tabindex: -1 }));
   growOnFirstTap(root);
@@ -75,9 +84,15 @@ function render({ model, el }: { model: Model; el: HTMLElement }): () => void {
   model.on("change:state", remount);
   return () => {
     model.off("change:state", remount);
+    stopListening();
     unmount();
     root.remove();
   };
 }
 
-export default { initialize: ({ model }: { model: Managed }) => redrawLostViews(model), render };
+function initialize({ model }: { model: Model & Managed }): void {
+  rememberPrivateStates(model);
+  redrawLostViews(model);
+}
+
+export default { initialize, render };

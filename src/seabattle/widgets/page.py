@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from uuid import uuid4
 
 import anywidget
 import msgspec
@@ -38,6 +39,13 @@ S = TypeVar("S", bound=Screen)
 F = TypeVar("F", bound=Callable[..., object])
 
 _STILL = "A still picture. Run the cell (Shift+Enter) to play."
+_STAND_IN = {
+    "game": "private",
+    "rows": 0,
+    "cols": 0,
+    "tick": 0,
+    "status": "Links and students' names are not saved with a notebook. Run this cell to see them.",
+}
 _SECONDS_TO_SEND = 0.001
 _STATIC = files("seabattle") / "static"
 
@@ -47,12 +55,13 @@ class Page(anywidget.AnyWidget, Generic[S]):
     _esm = (_STATIC / "seabattle.js").read_text(encoding="utf-8")
     _css = (_STATIC / "seabattle.css").read_text(encoding="utf-8")
 
-    state = traitlets.Dict(read_only=True).tag(sync=True, to_json=lambda state, _: for_page(state))
+    state = traitlets.Dict(read_only=True).tag(sync=True, to_json=lambda _, page: page._savable_state())
 
     def __init__(self, screen: S, connection: Connection | None = None) -> None:
         """With no `connection` to the screen, this makes the owner's."""
         self._screen, self._callbacks = screen, Callbacks()
         self._connection = connection or Connection(Role.OWNER)
+        self._private_key, self._sending_private = uuid4().hex, threading.Lock()
         self._followers: list[Follower] = []
         self._rows: list[Beside] = []
         self._answering: set[int] = set()
@@ -64,6 +73,7 @@ class Page(anywidget.AnyWidget, Generic[S]):
             super().__init__()
             self._connection.on_publish = self._refresh
             screen.subscribe(self._hear)
+            self._send_private_state()
         self.on_msg(self._receive)
         if (run := this_run()) and (earlier := replaced_by(self, run)):
             self._take_followers(earlier, run.cell)
@@ -139,12 +149,27 @@ class Page(anywidget.AnyWidget, Generic[S]):
         if change["name"] != "state":
             super().notify_change(change)
         elif self.comm is not None:
+            self._send_private_state()
             self.send_state("state")
             # The kernel sends on another thread, which would otherwise wait 5 ms at a time for the GIL.
             # A browser has no such thread, and sleeping there would let timers run inside the lock.
             if not IN_BROWSER:
                 time.sleep(_SECONDS_TO_SEND)
             after_unlock(partial(traitlets.HasTraits.notify_change, self, change))
+
+    def _is_private(self) -> bool:
+        """Whether the state holds what no saved notebook may: here, a friend's link."""
+        host = (self.state.get("match") or {}).get("host") or {}
+        return bool(host.get("link"))
+
+    def _savable_state(self) -> object:
+        return _STAND_IN | {"privateKey": self._private_key} if self._is_private() else for_page(self.state)
+
+    def _send_private_state(self) -> None:
+        """It goes as a message, since a notebook may be saved with its widgets' traits."""
+        with self._sending_private:  # So an older state never follows a newer one.
+            if self._is_private():
+                super().send({"privateKey": self._private_key, "state": self.state})
 
     def close(self) -> None:
         if hasattr(self, "_screen"):  # ipywidgets also closes a widget whose arguments were refused.
@@ -180,6 +205,8 @@ class Page(anywidget.AnyWidget, Generic[S]):
     def _receive(self, _: object, message: object, buffers: object) -> None:
         if not isinstance(message, dict):
             return
+        if message.get("do") == "hello":  # A page that has been reloaded has only the stand-in.
+            self._send_private_state()
         self._answering.add(threading.get_ident())
         try:
             self.send(for_page(msgspec.to_builtins(self._connection.send(message))))

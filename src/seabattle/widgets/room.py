@@ -122,6 +122,10 @@ class Room(Page[Desk]):
     def __repr__(self) -> str:
         return f"<Room {self._room.records.name}: {counted(len(self.students), 'student')}>"
 
+    def _is_private(self) -> bool:
+        """Every screen of the desk has the link or students' names."""
+        return True
+
     def _still(self) -> dict[str, Any]:
         return {
             "text/html": f"<p>The desk of {escape(self._room.records.name)}. Run the cell to open it.</p>"
