@@ -8,6 +8,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from seabattle.course.handout import files_used, students_edition
 from seabattle.launch.cli import main
 from seabattle.notebook_files import shipped_notebooks
+from seabattle.sea.errors import SeaBattleError
 from tests.support.hand_ins import write_files
 
 
@@ -135,3 +136,116 @@ def test_a_refusal_writes_nothing(tmp_path, monkeypatch, capsys, code, folder, l
         main(["handout", folder, "--lesson", "1", "--lesson", lesson])
     assert re.search(words, capsys.readouterr().err)
     assert {file.name: file.read_bytes() for file in tmp_path.iterdir()} == {"mine.ipynb": before}
+
+
+SECRET = "4242"
+PICTURE = {"image/png": SECRET}
+
+
+def tagged(make, source, *tags, **metadata):
+    return make(source, metadata={"tags": list(tags), **metadata})
+
+
+@pytest.mark.parametrize(
+    ("cell", "left"),
+    [
+        (new_code_cell("x = sum([\n    4242,\n    1,\n])  # SOLUTION\nok(x)"), ["x = ...\nok(x)"]),
+        (new_code_cell("x = sum([  # SOLUTION\n    4242,\n])\nok(x)"), ["x = ...\nok(x)"]),
+        (new_code_cell("%time y = 1\nx = 4242 + \\\n    1  # solution"), ["%time y = 1\nx = ..."]),
+        (new_code_cell("def f(n):  # SOLUTION\n    return 4242"), ["def f(n):\n    return ..."]),
+        (new_code_cell("def f():\n    return (4242 +\n  1)  # SOLUTION"), ["def f():\n    return ..."]),
+        (new_code_cell("for n in m:  # SOLUTION\n    x = 4242  # SOLUTION\n    y = 4242"), ["..."]),
+        (tagged(new_code_cell, "half = 4242\nx = 2 * half  # SOLUTION", "solution"), ["x = ..."]),
+        (tagged(new_code_cell, "x = 4242", nbgrader={"solution": True, "checksum": SECRET}), ["x = ..."]),
+        (
+            tagged(
+                new_code_cell,
+                "y = 1\n# BEGIN SOLUTION\nx = 4242\n# END SOLUTION",
+                nbgrader={"solution": True},
+            ),
+            ["y = 1\nx = ..."],
+        ),
+        (tagged(new_markdown_cell, "It is 4242.", nbgrader={"solution": True}), ["Write your answer here."]),
+        (new_markdown_cell("Why?\n=== BEGIN MARK SCHEME ===\n4242\n=== END MARK SCHEME ==="), ["Why?\n"]),
+        (new_code_cell("x = ...\n### BEGIN MARK SCHEME\n# 4242\n### END MARK SCHEME"), ["x = ...\n"]),
+        (new_markdown_cell("Why? <!-- BEGIN SOLUTION -->4242<!-- END SOLUTION --> Say."), ["Why?  Say."]),
+        (
+            new_markdown_cell("Why?<details><summary>Solution 2:</summary><details></details>4242</details>"),
+            ["Why?"],
+        ),
+        (new_markdown_cell("Why?<details><summary>💡 Answer</summary>4242"), ["Why?"]),
+        (
+            tagged(
+                new_markdown_cell,
+                "<details><summary>Hint</summary>Add.<details><summary>Answer</summary>4242</details></details>",
+                "solution",
+            ),
+            ["<details><summary>Hint</summary>Add.</details>"],
+        ),
+        (
+            new_markdown_cell(
+                "![](attachment:q.png)<details><summary>Solution</summary>![](attachment:a.png)</details>",
+                attachments={"q.png": {"image/png": "1"}, "a.png": PICTURE},
+            ),
+            ["![](attachment:q.png)"],
+        ),
+        (
+            new_code_cell(
+                "plot()",
+                metadata={"notes": SECRET},
+                outputs=[new_output("display_data", {"image/png": "1", "text/html": SECRET})],
+            ),
+            ["plot()"],
+        ),
+    ],
+)
+def test_nothing_of_the_teachers_is_left_in_the_notebook(tmp_path, cell, left):
+    metadata = {"widgets": {"state": SECRET}, "otter": {"tests": SECRET}}
+    cell.id = "a"
+    nbformat.write(new_notebook(cells=[cell], metadata=metadata), tmp_path / "mine.ipynb")
+    edition = students_edition(tmp_path / "mine.ipynb")
+    nbformat.validate(edition)
+    assert sources(edition) == left
+    assert SECRET not in json.dumps(edition)
+    assert ("q.png" in cell.get("attachments", {})) == ("q.png" in edition["cells"][0].get("attachments", {}))
+    (tmp_path / "again.ipynb").write_text(json.dumps(edition))
+    assert students_edition(tmp_path / "again.ipynb") == edition
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "# SOLUTION\nx = 4242",
+        "x = (4242  # SOLUTION",
+        "x = 4242  # BEGIN SOLUTION\n# END SOLUTION",
+        "# BEGIN HIDDEN TESTS\nassert x == 4242\n# END SOLUTION",
+    ],
+)
+def test_a_marker_that_is_not_clear_is_refused(tmp_path, code):
+    with pytest.raises(SeaBattleError, match=r"In cell 1 of mine\.ipynb"):
+        students_edition(saved(tmp_path / "mine.ipynb", new_code_cell(code)))
+
+
+def test_only_what_students_need_leaves_the_teachers_folder_and_it_is_listed(tmp_path, capsys):
+    private = ["marks.csv", "feedback/ada.html", ".env", ".ipynb_checkpoints/tools.py", "bots.zip"]
+    unnamed = ["answers.py", "ada.ipynb", "__pycache__/tools.pyc", "key.csv"]
+    write_files(tmp_path, dict.fromkeys([*private, *unnamed, "model.json", "result.csv"], SECRET))
+    tools = (
+        "# BEGIN SOLUTION\ndef one():\n    return 4242\ndef two():\n    return 4242\n# END SOLUTION\n"
+        "answers = 4242  # SOLUTION\n# BEGIN HIDDEN TESTS\nopen('key.csv')\n# END HIDDEN TESTS\n"
+    )
+    write_files(tmp_path, {"tools.py": tools, "data/a.csv": "1\r\n"})
+    code = (
+        f"from tools import answers\nnames = {private[:-1]}\nopen('./data/a.csv')\n"
+        "sb.tournament('bots.zip')\n"
+        "CACHE = 'model.json'\nopen(CACHE, 'w')\ntable.to_csv('result.csv')"
+    )
+    lesson, out = saved(tmp_path / "mine.ipynb", new_code_cell(code, id="a")), tmp_path / "out"
+    main(["handout", str(out), "--lesson", str(lesson)])
+    written = {file.relative_to(out).as_posix(): file.read_bytes().decode() for file in out.rglob("*.*")}
+    assert written.keys() == {"mine.ipynb", "tools.py", "data/a.csv"}
+    assert written["tools.py"] == "def one():\n    return ...\ndef two():\n    return ...\nanswers = ...\n\n"
+    assert written["data/a.csv"] == "1\r\n"
+    printed = capsys.readouterr().out
+    assert set(re.findall(r"(?m)^  (.+)", printed)) == written.keys()
+    assert set(re.findall(r"Left out (.+?):", printed)) == {*private, "model.json", "result.csv"}

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from seabattle.arena.notebook_code.dependencies import Dependencies
 from seabattle.arena.notebook_code.statements import Statement, statements_in
-from seabattle.course.handout import files_used, students_cells
+from seabattle.course.editions import Edition, checks_defined, modules_in, read_edition
 from seabattle.course.predictions import guess_in
 from seabattle.notebook_files import NotebookCell
 from seabattle.sea.errors import SeaBattleError
@@ -37,6 +37,8 @@ class Lesson:
     """As a student gets them."""
     exercises: tuple[Exercise, ...]
     files: dict[str, bytes]
+    files_to_fill: frozenset[str]
+    """Those that have gaps, so that a student's own copy takes the place of the lesson's."""
 
     def predictions(self) -> Iterator[tuple[str, NotebookCell]]:
         """Each question, and the cell that takes the guess."""
@@ -50,25 +52,32 @@ class Lesson:
 
 
 def read_lesson(path: Path) -> Lesson:
-    cells, files = students_cells(path), files_used(path)
-    statements = statements_in(cell.code for cell in cells)
-    modules = [content.decode(errors="replace") for name, content in files.items() if name.endswith(".py")]
-    own_checks = set(_checks_defined([*statements, *statements_in(modules)]))
-    exercises: list[Exercise] = []
-    uses = Counter[str]()
-    for number, cell in enumerate(cells):
-        found = list(_check_calls(statements, number, cell, own_checks))
-        if cell.tagged("exercise") and cell.code and not found:
+    """Nothing is run. Raises `SeaBattleError` if an exercise is written in a way that cannot be marked."""
+    edition = read_edition(path)
+    cells, exercises = edition.students_cells, exercises_in(edition)
+    for cell in cells:
+        if cell.tagged("exercise") and cell.code and not any(each.cell == cell for each in exercises):
             raise SeaBattleError(
                 f"In {path.name}, a cell that is tagged exercise does not end with a check, as in "
                 f"ship_squares(answer). It starts: {cell.text.splitlines()[0]}"
             )
-        for index, call in found:
+    to_fill = [name for name, content in edition.files.items() if content != edition.teachers_files.get(name)]
+    return Lesson(path.stem, cells, exercises, edition.files, frozenset(to_fill))
+
+
+def exercises_in(edition: Edition) -> tuple[Exercise, ...]:
+    codes = [cell.code for cell in edition.students_cells]
+    statements = statements_in(codes)
+    own_checks = checks_defined([*codes, *modules_in(edition.files)])
+    exercises: list[Exercise] = []
+    uses = Counter[str]()
+    for number, cell in enumerate(edition.students_cells):
+        for index, call in _check_calls(statements, number, cell, own_checks):
             name = ast.unparse(call.func).split(".")[-1]
             uses[name] += 1
             name += f" {uses[name]}" if uses[name] > 1 or name in ("student", "total") else ""
             exercises.append(_exercise(name, cell, call, statements, index))
-    return Lesson(path.stem, tuple(cells), tuple(exercises), files)
+    return tuple(exercises)
 
 
 def calls_in(statement: Statement) -> list[ast.Call]:
@@ -79,14 +88,6 @@ def calls_in(statement: Statement) -> list[ast.Call]:
 
 def arguments_of(call: ast.Call) -> tuple[str, ...]:
     return tuple(map(ast.unparse, [*call.args, *call.keywords]))
-
-
-def _checks_defined(statements: Sequence[Statement]) -> Iterator[str]:
-    for node in (statement.node for statement in statements):
-        if isinstance(node, ast.FunctionDef) and any(
-            ast.unparse(decorator).split(".")[-1] == "exercise" for decorator in node.decorator_list
-        ):
-            yield node.name
 
 
 def _check_calls(
@@ -110,24 +111,24 @@ def _check_calls(
 def _is_an_example(call: ast.Call) -> bool:
     """As in `ship_squares(14)`, which leaves the student nothing to fill in."""
     given = [*call.args, *(keyword.value for keyword in call.keywords)]
-    return bool(given) and not _names_in(given) and "..." not in map(ast.unparse, given)
+    return bool(given) and not names_in(given) and "..." not in map(ast.unparse, given)
 
 
-def _names_in(nodes: Sequence[ast.AST]) -> set[str]:
+def names_in(nodes: Sequence[ast.AST]) -> set[str]:
     return {node.id for each in nodes for node in ast.walk(each) if isinstance(node, ast.Name)}
 
 
 def _exercise(
     name: str, cell: NotebookCell, call: ast.Call, statements: Sequence[Statement], index: int
 ) -> Exercise:
-    needed = sorted(Dependencies(statements[:index]).of_names(_names_in([call.func])))
+    needed = sorted(Dependencies(statements[:index]).of_names(names_in([call.func])))
     setup = "\n".join(ast.unparse(statements[each].node) for each in needed)
     if not arguments_of(call) or re.search(r"(?m)(=|return) \.\.\.$", setup):
         raise SeaBattleError(
             f"The check {name} cannot be marked, since it reads the student's work for itself. Pass it the "
             f"answer, as in {ast.unparse(call.func)}(answer)."
         )
-    here, given = statements[index].cell, _names_in([*call.args, *call.keywords])
+    here, given = statements[index].cell, names_in([*call.args, *call.keywords])
     setters = {
         each: {statement.cell for statement in statements if each in statement.binds} for each in given
     }

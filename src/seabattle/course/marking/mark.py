@@ -13,9 +13,11 @@ from tqdm.auto import tqdm
 from seabattle.arena.limits import Limits, checked_limits
 from seabattle.arena.runners import Runner, runner_for
 from seabattle.arena.students import Roster, Student, students_in
+from seabattle.course.editions import read_edition
 from seabattle.course.marking.job import Marked, MarkingJob
 from seabattle.course.marking.lessons import Lesson, read_lesson
 from seabattle.course.marking.marks import Marks
+from seabattle.course.marking.trial import try_lesson
 from seabattle.notebook_files import lesson_path, notebook_bytes, shipped_notebooks
 from seabattle.sea.errors import SeaBattleError, listed
 from seabattle.sea.files import PathLike
@@ -62,7 +64,7 @@ def mark(
         list(dict.fromkeys(lesson_path(each).resolve() for each in named)),
         checked_limits(time_limit, 1),
     )
-    lessons = _lessons(paths)
+    lessons = _lessons(paths, limits.move)
     with students_in(folder, suffixes=[".ipynb"], handed_out=[each.name for each in lessons]) as roster:
         outcomes: Outcomes = {path: _THE_LESSON for path in _files(roster) if path.resolve() in paths}
         bar = tqdm(total=len(_files(roster)), unit="notebook", delay=1, leave=False)
@@ -72,13 +74,15 @@ def mark(
         return _marks(roster, outcomes)
 
 
-def _lessons(paths: Sequence[Path]) -> tuple[Lesson, ...]:
+def _lessons(paths: Sequence[Path], seconds: float) -> tuple[Lesson, ...]:
     lessons = tuple(map(read_lesson, paths or shipped_notebooks()))
     if paths and (empty := [each.name for each in lessons if not each.exercises]):
         raise SeaBattleError(
             f"{listed(empty)} has no exercise to mark. Call a check made with @exercise on an answer, "
             "or give the tag exercise to a cell that ends with one."
         )
+    for path in paths:
+        try_lesson(read_edition(path), seconds=seconds)
     return tuple(each for each in lessons if each.exercises)
 
 

@@ -1,7 +1,7 @@
 """Runs a hand-in from top to bottom, and has each answer judged just after the cell that gives it."""
 
 import asyncio
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -64,7 +64,7 @@ class Run:
             self.allow(2 * SECONDS_TO_START)
             async with kernel_in(folder, work / self.notebook_name) as kernel:
                 await self._load_checks(kernel)
-                _add_files(work, self.students_files)
+                _add_files(work, self.students_files, replacing=self.lesson.files_to_fill)
                 try:
                     for index, step in enumerate(self.steps):
                         error = self._stuck.get(index) or await self._run_cell(kernel, index, folder / "busy")
@@ -133,9 +133,9 @@ class Run:
         self.judged[index, name] = blaming_the_cell if error and not verdict.passed else verdict
 
 
-def _add_files(folder: Path, files: Mapping[str, bytes]) -> None:
-    """One that is there already stays, so the teacher's checks outrank a student's copy of them."""
+def _add_files(folder: Path, files: Mapping[str, bytes], replacing: Collection[str] = ()) -> None:
+    """Any other that is there already stays, so the teacher's checks outrank a student's copy of them."""
     for name, content in files.items():
-        if not (file := folder / name).exists():
+        if not (file := folder / name).exists() or name in replacing:
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_bytes(content)

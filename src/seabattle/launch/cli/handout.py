@@ -32,6 +32,13 @@ def run(options: Namespace) -> int:
     folder = options.folder.expanduser()
     if folder.suffix == ".ipynb":
         raise SeaBattleError(f"Name the folder to write to first: seabattle handout FOLDER --lesson {folder}")
-    written = hand_out(folder, list(map(lesson_path, options.lesson)) or shipped_notebooks())
-    print(f"Wrote {listed(file.relative_to(folder) for file in written)} in {folder}.")
+    written, withheld = hand_out(folder, list(map(lesson_path, options.lesson)) or shipped_notebooks())
+    print(f"These files are for students, in {folder}:")
+    for file in written:
+        print(f"  {file.relative_to(folder)}")
+    for name, reason in withheld.items():
+        print(f"Left out {name}: {reason}.")
+    if others := sorted(set(filter(Path.is_file, folder.rglob("*"))) - set(written)):
+        names = listed(file.relative_to(folder) for file in others)
+        print(f"The folder also holds {names}. Look at those before you share it.")
     return 0

@@ -1,0 +1,249 @@
+"""A lesson as its students get it. The notebook and its files are built from lists of what may go."""
+
+import ast
+import os
+import re
+import zipfile
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+import msgspec
+
+from seabattle.arena.notebook_code.statements import statements_in
+from seabattle.course import solutions
+from seabattle.notebook_files import NotebookCell, notebook_bytes, parse_notebook
+from seabattle.sea.errors import SeaBattleError
+
+_NOTEBOOK_METADATA = "kernelspec", "language_info", "title", "authors", "seabattle_not_on_a_site"
+_CELL_METADATA = "tags", "editable", "deletable", "jupyter", "slideshow", "format", "raw_mimetype"
+_QUESTION_TAGS = "prediction", "reveal", "exercise", "solution"
+_BESIDE_MARKS = "class.html", "predictions.csv", "drills.csv", "gradebook.csv", "feedback"
+_PROSE = ".md", ".txt", ".html", ".tex", ".rst"
+_WRITERS = re.compile(r"to_(?!datetime|numeric)\w+|save\w*|write\w*|dump")
+
+
+@dataclass(frozen=True)
+class Edition:
+    path: Path
+    notebook: dict[str, Any]
+    """The students' notebook, as JSON."""
+    cells: list[tuple[NotebookCell, str]]
+    """Each of the teacher's cells, and the text that students get of it."""
+    files: dict[str, bytes]
+    teachers_files: dict[str, bytes]
+    """All that the teacher's notebook uses, with the solutions."""
+    withheld: dict[str, str]
+    """The files that the students' code names but that do not go, each with the reason."""
+
+    @cached_property
+    def students_cells(self) -> tuple[NotebookCell, ...]:
+        return msgspec.convert(self.notebook["cells"], tuple[NotebookCell, ...])
+
+
+def read_edition(lesson: Path) -> Edition:
+    """Nothing is run. Raises `SeaBattleError` if `lesson` is no notebook, or its markers are not clear."""
+    cells, notebook = parse_notebook(notebook_bytes(lesson), lesson.name)
+    teachers_code = [cell.code for cell in cells]
+    teachers_files = _files_used(lesson.parent, teachers_code, for_students=False)[0]
+    modules = modules_in(teachers_files)
+    checks = checks_defined([*teachers_code, *modules])
+    texts = []
+    for number, cell in enumerate(cells, 1):
+        with _blaming(f"cell {number} of {lesson.name}"):
+            texts.append(_students_text(cell, next(filter(None, teachers_code[number:]), ""), checks))
+    students_code = [text for cell, text in zip(cells, texts, strict=True) if cell.code]
+    not_data = dict(_not_data([*teachers_code, *modules]))
+    files, withheld = _files_used(lesson.parent, students_code, for_students=True, not_data=not_data)
+    # The pictures above the first question show while a kernel starts. Any other output may be an answer.
+    asking = any(map(solutions.has_markers, modules))
+    kept = []
+    for cell, whole, text in zip(cells, notebook["cells"], texts, strict=True):
+        asking = asking or text != cell.text or any(map(cell.tagged, _QUESTION_TAGS)) or "..." in cell.code
+        if text.strip() or not cell.text.strip():
+            kept.append(_students_cell(cell, text, whole.get("attachments") or {}, pictures=not asking))
+    edited = _only(notebook, ["nbformat", "nbformat_minor"])
+    edited |= {"cells": kept, "metadata": _only(notebook.get("metadata", {}), _NOTEBOOK_METADATA)}
+    return Edition(lesson, edited, list(zip(cells, texts, strict=True)), files, teachers_files, withheld)
+
+
+def modules_in(files: Mapping[str, bytes]) -> list[str]:
+    return [_decoded(content) for name, content in files.items() if name.endswith(".py")]
+
+
+def checks_defined(codes: Iterable[str]) -> set[str]:
+    """The names of the functions that are made into checks with `@exercise`."""
+    return {
+        statement.node.name
+        for statement in statements_in(code for code in codes if "exercise" in code)
+        if isinstance(statement.node, ast.FunctionDef)
+        for decorator in statement.node.decorator_list
+        if re.match(r"(\w+\.)*exercise\b", ast.unparse(decorator))
+    }
+
+
+@contextmanager
+def _blaming(place: str) -> Iterator[None]:
+    try:
+        yield
+    except SeaBattleError as fault:
+        raise SeaBattleError(f"In {place}, {fault}") from None
+
+
+def _only(whole: Mapping[str, Any], keys: Collection[str]) -> dict[str, Any]:
+    return {key: value for key, value in whole.items() if key in keys}
+
+
+def _students_text(cell: NotebookCell, next_code: str, checks: Collection[str]) -> str:
+    # nbgrader takes the whole of such a cell for the answer, unless a block in it says which part is.
+    nbgrader = cell.metadata.get("nbgrader")
+    all_answer = isinstance(nbgrader, dict) and nbgrader.get("solution")
+    all_answer = all_answer and not solutions.has_solution_block(cell.text)
+    if cell.cell_type != "code":
+        if cell.tagged("solution"):
+            return solutions.hints_in(cell.text)
+        return "Write your answer here." if all_answer else solutions.prose_without_solutions(cell.text)
+    if all_answer or (cell.tagged("solution") and solutions.has_markers(cell.text)):
+        return solutions.only_gaps(cell.text, next_code, checks)
+    return "" if cell.tagged("solution") else solutions.code_with_gaps(cell.text, next_code)
+
+
+def _students_cell(
+    cell: NotebookCell, text: str, attachments: Mapping[str, Any], *, pictures: bool
+) -> dict[str, Any]:
+    metadata = _only(cell.metadata, _CELL_METADATA)
+    if cell.tagged("reveal") or text != cell.text:  # What was folded away is gone, and a gap must show.
+        metadata.pop("jupyter", None)
+    if cell.code and cell.tagged("solution"):  # It now takes the student's own work.
+        metadata["tags"] = [tag for tag in metadata["tags"] if tag != "solution"]
+    edited: dict[str, Any] = {"cell_type": cell.cell_type, **({"id": cell.id} if cell.id else {})}
+    edited |= {"metadata": metadata, "source": text.splitlines(keepends=True)}
+    if cell.cell_type == "code":
+        shown = [_picture(each) for each in cell.outputs if pictures and "image/png" in each.get("data", {})]
+        return edited | {"outputs": shown, "execution_count": None}
+    named = [name for name in attachments if f"attachment:{name}" in unquote(text)]
+    return edited | ({"attachments": _only(attachments, named)} if named else {})
+
+
+def _picture(output: Mapping[str, Any]) -> dict[str, Any]:
+    parts = {part: _only(output.get(part, {}), ["image/png"]) for part in ("data", "metadata")}
+    return {"output_type": "display_data", **parts}
+
+
+def _files_used(
+    folder: Path, codes: list[str], *, for_students: bool, not_data: Mapping[str, str] = {}
+) -> tuple[dict[str, bytes], dict[str, str]]:
+    """The files under `folder` that the code imports or names: those that go, and why the others do not."""
+    found: dict[str, bytes] = {}
+    withheld: dict[str, str] = {}
+    waiting = list(codes)
+    while waiting:
+        for name in _names_in(waiting.pop()):
+            if name in found or not _is_a_file_under(folder, name):
+                continue
+            if for_students and (reason := not_data.get(name) or _why_private(folder, Path(name))):
+                withheld[name] = reason
+                continue
+            with suppress(OSError):
+                content = (folder / name).read_bytes()
+                found[name] = file_for_students(name, content) if for_students else content
+                waiting += modules_in({name: found[name]})
+    return found, withheld
+
+
+def _is_a_file_under(folder: Path, name: str) -> bool:
+    """Most strings are no file's name, and some cannot be one."""
+    return not Path(name).is_absolute() and ".." not in Path(name).parts and os.path.isfile(folder / name)  # noqa: PTH113
+
+
+def _why_private(folder: Path, name: Path) -> str | None:
+    if any(part.startswith(".") or part == "__pycache__" for part in name.parts):
+        return "it is a hidden file, a checkpoint or a cache"
+    beside_marks = [part for part in [name, *name.parents[:-1]] if part.name in _BESIDE_MARKS]
+    if re.fullmatch(r"marks\b.*\.csv", name.name) or any(
+        (folder / part).with_name("marks.csv").exists() for part in beside_marks
+    ):
+        return "it holds marks"
+    if name.suffix.lower() == ".ipynb":
+        return "it is another notebook"
+    if zipfile.is_zipfile(folder / name):
+        with suppress(zipfile.BadZipFile), zipfile.ZipFile(folder / name) as archive:
+            if any(each.endswith((".ipynb", ".py")) for each in archive.namelist()):
+                return "it may hold hand-ins or solutions"
+    return None
+
+
+def file_for_students(name: str, content: bytes) -> bytes:
+    """A file with nothing marked in it keeps its very bytes."""
+    text = _decoded(content)
+    with _blaming(name):
+        if name.endswith(".py"):
+            edited = solutions.module_with_gaps(text)
+        else:
+            edited = solutions.prose_without_solutions(text) if name.endswith(_PROSE) else text
+    return content if edited == text else edited.encode(errors="surrogateescape")
+
+
+def _decoded(content: bytes) -> str:
+    return content.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
+
+
+def _nodes_in(codes: Iterable[str]) -> list[ast.AST]:
+    return [node for statement in statements_in(codes) for node in ast.walk(statement.node)]
+
+
+def _names_in(code: str) -> Iterator[str]:
+    for node in _nodes_in([code]):
+        match node:
+            case ast.Import(aliases):
+                modules = [alias.name for alias in aliases]
+            case ast.ImportFrom(str(module), aliases):
+                modules = [module, *(f"{module}.{alias.name}" for alias in aliases)]
+            case _:
+                modules = []
+        for module in modules:
+            yield from (module.replace(".", "/") + ending for ending in (".py", "/__init__.py"))
+        if path := _path_in(node, {}):
+            yield path
+
+
+def _not_data(codes: list[str]) -> Iterator[tuple[str, str]]:
+    """The files that the code writes, which would hold the teacher's results, and those that it marks."""
+    nodes = _nodes_in(codes)
+    variables: dict[str, str] = {}
+    for node in nodes:
+        match node:
+            case ast.Assign([ast.Name(name)], value) if path := _path_in(value, variables):
+                variables[name] = path
+    for call in (node for node in nodes if isinstance(node, ast.Call)):
+        function = ast.unparse(call.func).split(".")[-1]
+        owner = [call.func.value] if isinstance(call.func, ast.Attribute) else []
+        given = [*owner, *call.args, *(keyword.value for keyword in call.keywords)]
+        texts = [text for each in given if (text := _path_in(each, variables))]
+        opens_to_write = function == "open" and any(re.fullmatch("[wx][bt+]*", text) for text in texts)
+        if function in ("mark", "tournament"):
+            yield from ((text, "it holds students' work or names") for text in texts)
+        elif opens_to_write or _WRITERS.fullmatch(function):
+            yield from ((text, "the lesson writes it, so it may hold your results") for text in texts)
+
+
+def _path_in(node: ast.AST, variables: Mapping[str, str]) -> str | None:
+    """As in "data/a.csv", `Path("data") / "a.csv"` or `os.path.join("data", "a.csv")`."""
+    parts: list[ast.expr]
+    match node:
+        case ast.Constant(str(text)):
+            return Path(text).as_posix()
+        case ast.Name(name):
+            return variables.get(name)
+        case ast.BinOp(left, ast.Div(), right):
+            parts = [left, right]
+        case ast.Call(function, parts) if ast.unparse(function).endswith(("Path", "path.join")):
+            pass
+        case _:
+            return None
+    found = [path for part in parts if (path := _path_in(part, variables))]
+    return Path(*found).as_posix() if len(found) == len(parts) else None

@@ -1,0 +1,183 @@
+"""Finds what a teacher has marked as theirs alone, in code or in prose, and takes it out."""
+
+import ast
+import re
+import textwrap
+from collections.abc import Collection, Iterator
+from itertools import accumulate
+
+from seabattle.arena.notebook_code.statements import without_magics
+from seabattle.sea.errors import SeaBattleError
+
+# The markers of nbgrader and of otter-grader.
+_KINDS = "SOLUTION|HIDDEN TESTS?|MARK SCHEME"
+_COMMENT = r"(?:#+|<!--|=+|%|//)[ \t#=*-]*"
+_BLOCK = re.compile(
+    rf"(?P<indent>^[ \t]*|(?=<!--)){_COMMENT}BEGIN +(?P<kind>{_KINDS})\b[^\n>]*>?"
+    rf"(?P<body>.*?){_COMMENT}END +(?P=kind)\b[^\n>]*>?",
+    re.I | re.S | re.M,
+)
+_STRAY_MARKER = re.compile(rf"(?:^\W*?|#[# ]*)(?:BEGIN|END) +({_KINDS})\b(?!`)", re.I | re.M)
+_MARKED_LINE = re.compile(r"# *SOLUTION\b|[^#\s].*# *(?i:solution) *$")
+_FOLD_TAG = re.compile(r"</?details\b[^>]*>", re.I)
+_SUMMARY = re.compile(r"<summary[^>]*>(.*?)</summary>", re.I | re.S)
+_PYTHON_FENCE = re.compile(r"^[ \t]*```(?:i?py\w*)?[ \t]*\n(.*?)```", re.S | re.M)
+
+
+def has_markers(text: str) -> bool:
+    return bool(_BLOCK.search(text) or _MARKED_LINE.search(text))
+
+
+def has_solution_block(text: str) -> bool:
+    return any(block["kind"].upper() == "SOLUTION" for block in _BLOCK.finditer(text))
+
+
+def code_with_gaps(code: str, later_code: str) -> str:
+    """Each marked solution becomes three dots. A name that `later_code` uses is given a gap of its own."""
+
+    def replaced(block: re.Match[str]) -> str:
+        if block["kind"].upper() != "SOLUTION":
+            return ""
+        return _gaps(block["body"], block["indent"], f"{code[block.end() :]}\n{later_code}")
+
+    lines = _with_no_marker_left(_BLOCK.sub(replaced, code)).split("\n")
+    for first, last in reversed(_marked_statements(lines)):
+        statement = "\n".join(lines[first - 1 : last])
+        indent = statement.removesuffix(statement.lstrip())
+        lines[first - 1 : last] = [_gaps(statement, indent, "\n".join([*lines[last:], later_code]))]
+    return "\n".join(lines)
+
+
+def module_with_gaps(code: str) -> str:
+    """Every name that a solution defines at the top level gets a gap, since a notebook may import it."""
+    return code_with_gaps(code, " ".join(re.findall(r"(?m)^(?:def )?(\w+(?:, *\w+)*)", code)))
+
+
+def only_gaps(code: str, later_code: str, checks: Collection[str]) -> str:
+    """For a cell that is all solution. Its calls of `checks` on names stay, or the exercise would be lost."""
+    work, calls = [], []
+    for statement in _parsed(_with_no_marker_left(_BLOCK.sub(_solution_only, code))):
+        match statement:
+            case ast.Expr(ast.Call(ast.Name(name) | ast.Attribute(attr=name), arguments, [])) if (
+                name in checks and all(isinstance(each, ast.Name) for each in arguments)
+            ):
+                calls.append(ast.unparse(statement))
+            case _:
+                work.append(ast.unparse(statement))
+    return "\n".join([_gaps("\n".join(work), "", "\n".join([*calls, later_code])), *calls])
+
+
+def _solution_only(block: re.Match[str]) -> str:
+    return block["body"] if block["kind"].upper() == "SOLUTION" else ""
+
+
+def _with_no_marker_left(text: str) -> str:
+    if stray := _STRAY_MARKER.search(text):
+        raise SeaBattleError(
+            f"BEGIN and END {stray[1].upper()} do not pair up. Each is a comment on a line of its own."
+        )
+    return text
+
+
+def _parsed(code: str) -> list[ast.stmt]:
+    """Nothing, if it is not Python."""
+    try:
+        return ast.parse(without_magics(code)).body
+    except (SyntaxError, ValueError):
+        return []
+
+
+def _marked_statements(lines: list[str]) -> list[tuple[int, int]]:
+    """The first and last line, counted from 1, of each statement that has the mark on any of its lines."""
+    marked = [number for number, line in enumerate(lines, 1) if _MARKED_LINE.search(line)]
+    spans = [
+        (node.lineno, node.end_lineno or node.lineno)
+        for statement in (_parsed("\n".join(lines)) if marked else [])
+        for node in ast.walk(statement)
+        if isinstance(node, ast.stmt)
+    ]
+    found: list[tuple[int, int]] = []
+    for number in marked:
+        if found and number <= found[-1][1]:
+            continue
+        if not (around := [(first, last) for first, last in spans if first <= number <= last]):
+            raise SeaBattleError(
+                "it is not clear which statement # SOLUTION marks. Put the solution between the lines "
+                "# BEGIN SOLUTION and # END SOLUTION."
+            )
+        innermost = max(around)
+        found = [*(span for span in found if span[0] < innermost[0]), innermost]
+    return found
+
+
+def _gaps(solution: str, indent: str, later_code: str) -> str:
+    """Three dots for the solution's last statement, and for each other whose name a check below may need."""
+    match _parsed(f"if True:\n{solution}"):  # Indented code is Python only inside a block.
+        case [ast.If(body=statements)]:
+            *earlier, last = statements
+        case _:
+            *earlier, last = _parsed(solution) or [ast.Pass()]
+    needed = set(re.findall(r"\w+", _BLOCK.sub("", later_code)))
+    gaps = [gap for gap, names in map(_gap, earlier) if names & needed]
+    return textwrap.indent("\n".join(dict.fromkeys([*gaps, _gap(last)[0]])), indent)
+
+
+def _gap(statement: ast.stmt) -> tuple[str, set[str]]:
+    """The statement with three dots for its work, and the names that it then gives a value."""
+    match statement:
+        case ast.Return():
+            return "return ...", set()
+        case ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)):
+            return f"{name} = ...", {name}
+        case ast.Assign([ast.Tuple(targets)]) if all(isinstance(each, ast.Name) for each in targets):
+            names = list(map(ast.unparse, targets))
+            return f"{', '.join(names)} = {', '.join('...' for _ in names)}", set(names)
+        case ast.FunctionDef(name, arguments):
+            return f"def {name}({ast.unparse(arguments)}):\n    return ...", {name}
+    return "...", set()
+
+
+def prose_without_solutions(text: str) -> str:
+    """Without its marked blocks, or any folded part whose summary calls it a solution or an answer."""
+    text = _with_no_marker_left(_BLOCK.sub("", text))
+    for fold in list(_folds(text)):
+        if _is_a_solution(fold):
+            text = text.replace(fold, "")
+    return text
+
+
+def hints_in(text: str) -> str:
+    hints = [fold for fold in _folds(prose_without_solutions(text)) if _is_a_hint(fold)]
+    outermost = [hint for hint in hints if not any(hint != other and hint in other for other in hints)]
+    return "\n\n".join(outermost)
+
+
+def solution_code_in(text: str, students_text: str) -> str:
+    """The fenced Python of `text` that students do not get."""
+    fenced = [code for code in _PYTHON_FENCE.findall(text) if code not in students_text]
+    return "\n".join(code for code in map(textwrap.dedent, fenced) if _parsed(code))
+
+
+def _folds(text: str) -> Iterator[str]:
+    """Each <details> element, before those inside it. One that is never closed runs to the end."""
+    tags = [(tag, -1 if tag[0].startswith("</") else 1) for tag in _FOLD_TAG.finditer(text)]
+    for at, (opening, step) in enumerate(tags):
+        if step == 1:
+            depths = accumulate(step for _, step in tags[at:])
+            ends = (tag.end() for (tag, _), depth in zip(tags[at:], depths, strict=True) if depth == 0)
+            yield text[opening.start() : next(ends, None)]
+
+
+def _summary(fold: str) -> str:
+    summary = _SUMMARY.search(fold)
+    return re.sub(r"<[^>]*>", "", summary[1]) if summary else ""
+
+
+def _is_a_hint(fold: str) -> bool:
+    """As in "Hint 2", or "Hint for the answer", but not "Hint and answer"."""
+    return bool(re.match(r"\W*hints?\b(?!.*(?:and|&\w*;?|\+|/) *(?:solution|answer))", _summary(fold), re.I))
+
+
+def _is_a_solution(fold: str) -> bool:
+    named = re.search(r"\b(?:solutions?|answers?|mark scheme)\b", _summary(fold), re.I)
+    return bool(named) and not _is_a_hint(fold)
