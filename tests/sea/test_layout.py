@@ -42,7 +42,7 @@ def test_s2_ships_touch_neither_by_a_side_nor_at_a_corner(destroyer):
 @pytest.mark.parametrize("by_graph", [False, True])
 def test_s3_random_layouts_are_uniform_over_all_legal_ones(rules, by_graph, rng, monkeypatch):
     if by_graph:
-        monkeypatch.setattr(dealing, "_FIRST_BATCHES", ())
+        monkeypatch.setattr(dealing, "FIRST_BATCHES", ())
     legal = all_layouts(rules)
     deals = (sb.Layout.random(rules, rng) for _ in range(15 * len(legal)))
     seen = Counter(frozenset(frozenset(ship.squares) for ship in layout) for layout in deals)

@@ -68,9 +68,9 @@ def test_the_empty_board_peaks_on_the_rim():
 @pytest.mark.parametrize("rules", SMALL, ids=lambda rules: f"{rules.shape}")
 def test_it_equals_brute_force(rules, way, monkeypatch):
     if way == "own graph":
-        monkeypatch.setattr(layout_counts, "_board_graph", lambda *_: None)
+        monkeypatch.setattr(layout_counts, "FLOAT_EXPONENTS", 0)  # No weights can cover the hits.
     if way == "big integers":
-        monkeypatch.setattr(layout_counts, "_EXACT_FLOATS", 0)
+        monkeypatch.setattr(layout_counts, "EXACT_FLOATS", 0)
     for view, _ in [each for seed in range(3) for each in positions(rules, seed)][::2]:
         heat, (total, counts) = sb.exact_map(view), brute_force(view)
         assert (heat.layouts, heat.counts.tolist()) == (total, counts.tolist())
@@ -143,11 +143,13 @@ def test_a_sunk_fleet_has_one_layout_and_no_chances():
 
 @pytest.mark.parametrize("touching", [False, True])
 def test_a_sinking_builds_no_graph_at_first_and_the_counts_are_the_same(touching, monkeypatch):
-    rules = sb.Rules(rows=6, cols=7, fleet=[4, 3, 3, 2], touching=touching)
-    views = [view for view, _ in positions(rules, 0, [sb.bots.medium, sb.bots.random])]
-    monkeypatch.setattr(layout_counts, "_graphs", {})
+    rules = sb.Rules(rows=7, cols=6, fleet=[4, 3, 3, 2], touching=touching)  # No other test has its graphs.
+    views, built = [view for view, _ in positions(rules, 0, [sb.bots.medium, sb.bots.random])], []
+    monkeypatch.setattr(
+        layout_counts, "layout_graph", lambda *given: built.append(given[1]) or layout_graph(*given)
+    )
     borrowed = [sb.exact_map(view).counts.tolist() for view in views]
-    assert [lengths for _, lengths in layout_counts._graphs if len(lengths) > 2] == [rules.lengths]
-    monkeypatch.setattr(layout_counts, "_MOST_BORROWINGS", 0)
+    assert [lengths for lengths in built if len(lengths) > 2] == [rules.lengths]
+    monkeypatch.setattr(layout_counts, "MOST_BORROWINGS", 0)
     assert [sb.exact_map(view).counts.tolist() for view in views] == borrowed
-    assert any(len(lengths) == 3 for _, lengths in layout_counts._graphs)
+    assert any(len(lengths) == 3 for lengths in built)

@@ -14,9 +14,9 @@ def way(request, monkeypatch):
     if request.param == "throwing":
         monkeypatch.setattr(layout_samples, "draw_layouts", lambda *_: None)
     else:
-        monkeypatch.setattr(layout_samples, "_BEFORE_COUNTING", (0, 0))
+        monkeypatch.setattr(layout_samples, "BEFORE_COUNTING", (0, 0))
     if request.param == "own graph":
-        monkeypatch.setattr(layout_counts, "_board_graph", lambda *_: None)
+        monkeypatch.setattr(layout_counts, "FLOAT_EXPONENTS", 0)  # No weights can cover the hits.
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -54,7 +54,7 @@ def test_a_board_too_large_to_count_is_sampled():
 
 
 def test_a_position_over_both_budgets_is_refused(monkeypatch):
-    monkeypatch.setattr(layout_samples, "_LAST_RESORT", (5000, 10))
+    monkeypatch.setattr(layout_samples, "LAST_RESORT", (5000, 10))
     with pytest.raises(sb.SeaBattleError, match=r"too large to count.*5,000 throws"):
         sb.sample_layouts(sb.View(sb.Rules(rows=20, cols=20, fleet=[6] * 20)), 10, 0)
 

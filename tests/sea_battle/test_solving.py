@@ -105,7 +105,7 @@ def test_sweeping_separate_pockets_changes_no_value(seed, monkeypatch):
     )
     weights = rng.integers(1, 1 + 3 ** (seed // 2), size=sb.exact_map(view).layouts)
     swept = sb.solve(view, weights=weights).values
-    monkeypatch.setattr(search, "_LARGEST_POCKET", 0)
+    monkeypatch.setattr(search, "LARGEST_POCKET", 0)
     assert sb.solve(view, weights=weights).values == pytest.approx(swept)
 
 

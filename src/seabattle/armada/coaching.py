@@ -65,7 +65,7 @@ class Tip(Pictured):
 
 class _Ranked(NamedTuple):
     worth: float
-    """Of one point spent as the tip says, on the scale by which a review grades orders."""
+    """This values one point spent as the tip says, on the scale by which a review grades orders."""
     tip: Tip
 
 
@@ -101,7 +101,7 @@ def _worth_of_shots(view: View, values: Valuation, squares: Iterable[Square]) ->
 
 
 def _attack(view: View, good: list[Square]) -> list[Tip]:
-    """Shares the good squares, which come best first, among the last round's clues."""
+    """Share the good squares, which come best first, among the last round's clues."""
     wounded = _wounded(view, good)
     left = [square for square in good if not (wounded and square in wounded.squares)]
     free = [square for square in _latest(view, "hit", "burning") if not _stuck(view, square)[0]]
@@ -212,7 +212,7 @@ def _lead(view: View, free: list[Square], ranked: list[Square]) -> Tip | None:
 
 
 def _defence(view: View, values: Valuation, salvo: list[Square]) -> list[_Ranked]:
-    """To move or to stay, for the ship just hit that gains most by moving. A move costs a shot of `salvo`."""
+    """Advise the ship just hit that gains most by moving. A move costs one shot of `salvo`."""
     struck = {s.square for report in view.reports[-1:] for s in report.incoming if s.result == "hit"}
     ships = {ship.name: ship for ship in view.ships if struck.intersection(ship.squares)}
     dodges = {move: values.moves[move] for move in view.legal_moves if move.ship in ships}
@@ -247,7 +247,7 @@ class GradedRound:
     orders: tuple[Order, ...]
     grade: Grade
     worth: float
-    """In expected hits: those made, those avoided, and a price on what is learnt."""
+    """This counts expected hits: those made, those avoided, and a price on what is learnt."""
     best_worth: float
     better: tuple[Order, ...] | None
     """The best plan, unless these orders were as good."""
@@ -255,7 +255,7 @@ class GradedRound:
     """A tip that points to an order of `better` which was not given."""
     expected_hits: float
     view: View = field(repr=False)
-    """Before the round."""
+    """This is the view from before the round."""
 
     @property
     def loss(self) -> float:

@@ -26,7 +26,7 @@ class Alternative(NamedTuple):
     order: Order
     """The best of its orders that the admiral did not give."""
     worth: float
-    """Of that order."""
+    """This is the worth of that order alone."""
     text: str
     plan: tuple[Order, ...]
 
@@ -37,7 +37,7 @@ class OrdersExplanation(Pictured):
 
     view: View
     orders: tuple[Choice, ...]
-    """In playing order, each with its worth in expected hits and a sentence."""
+    """They are in playing order, each with its worth in expected hits and a sentence."""
     alternatives: tuple[Alternative, ...]
     caveat: str = ""
 

@@ -127,12 +127,12 @@ def write_order(order: Order) -> str:
 
 
 def in_playing_order(orders: list[Order]) -> tuple[Order, ...]:
-    """Moves, sonar, shots (A8). The same orders in any sequence give the same tuple."""
+    """Moves come first, then sonar, then shots (A8). The same orders in any sequence give one tuple."""
     return tuple(sorted(orders, key=lambda order: ((Move, Sonar, Fire).index(type(order)), repr(order))))
 
 
 def described(orders: Sequence[Order]) -> str:
-    """As a clause: "move the Cruiser up, fire at C4 and D4"."""
+    """Write the orders as a clause: "move the Cruiser up, fire at C4 and D4"."""
     shots = [order.square for order in orders if isinstance(order, Fire)]
     parts = [f"move the {order}" for order in orders if isinstance(order, Move)]
     parts += [f"use sonar on {order.square}" for order in orders if isinstance(order, Sonar)]

@@ -85,7 +85,7 @@ class View(Pictured):
 
     @property
     def rules(self) -> ArmadaRules:
-        """Always `armada.RULES`."""
+        """The rules are always `armada.RULES`."""
         return RULES
 
     @property
@@ -116,7 +116,7 @@ class View(Pictured):
 
     @property
     def targets(self) -> Flags:
-        """rows × cols: whether each square may be fired at."""
+        """This rows × cols array says whether each square may be fired at."""
         targets = np.ones(RULES.shape, dtype=np.bool_)
         for square in self.wreckage:
             targets[square] = False

@@ -16,15 +16,15 @@ from seabattle.sea.packing import packed, shuffled
 from seabattle.sea.placements import Flags, Floats, placements
 from seabattle.sea.ships import Ship
 
-_FIRST_BATCHES = (64, 1_000, 8_000, 50_000)
-_LAST_BATCHES = (50_000,) * 100
+FIRST_BATCHES = (64, 1_000, 8_000, 50_000)
+LAST_BATCHES = (50_000,) * 100
 _GRAPH_EDGES, _LAST_GRAPH_EDGES = 4_000_000, 32_000_000
 # Below this share of legal throws, the last batches would find a fleet in under one deal in twenty.
 _HOPELESS = 1e-8
 _TRIALS = 20_000
 
 Fleets = NDArray[np.int32]
-"""Placements, by ship and then by fleet."""
+"""The entries are placements, and the axes are ship and fleet."""
 
 
 def deal(rules: BoardRules, rng: np.random.Generator, weights: Floats | None = None) -> list[Ship]:
@@ -34,9 +34,9 @@ def deal(rules: BoardRules, rng: np.random.Generator, weights: Floats | None = N
     if area > (rules.rows + margin) * (rules.cols + margin):
         raise _refusal(rules, "does not fit")
     chosen = (
-        _throw(rules, rng, _FIRST_BATCHES, weights)
+        _throw(rules, rng, FIRST_BATCHES, weights)
         or _draw(rules, rng, _GRAPH_EDGES, weights)
-        or (legal_share(rules) >= _HOPELESS and _throw(rules, rng, _LAST_BATCHES, weights))
+        or (legal_share(rules) >= _HOPELESS and _throw(rules, rng, LAST_BATCHES, weights))
         or _draw(rules, rng, _LAST_GRAPH_EDGES, weights)
     )
     if not chosen:
@@ -64,7 +64,7 @@ def _throw(
 def _with_another_ship(
     fleets: Fleets, length: int, rules: BoardRules, rng: np.random.Generator, weights: Floats | None
 ) -> Fleets:
-    """Throws one more ship into each fleet, and keeps the fleets that are still legal."""
+    """Throw one more ship into each fleet, and keep the fleets that are still legal."""
     options, boxes = placements(rules).of_length[length], clash_boxes(rules)
     if weights is None:
         new = rng.integers(options[0], options[-1] + 1, fleets.shape[1], dtype=np.int32)
@@ -82,7 +82,7 @@ def clash_boxes(rules: BoardRules) -> NDArray[np.int8]:
 
 
 def clashes(new: NDArray[np.int8], others: NDArray[np.int8]) -> Flags:
-    """For each fleet, whether its new ship's box overlaps another's. `others` is edges × ships × fleets."""
+    """Say for each fleet whether its new ship's box overlaps another. `others` is edges × ships × fleets."""
     (top, left, bottom, right), (tops, lefts, bottoms, rights) = new, others
     return np.asarray(((top < bottoms) & (tops < bottom) & (left < rights) & (lefts < right)).any(axis=0))
 
@@ -107,7 +107,7 @@ def legal_share(rules: BoardRules) -> float:
 def _draw(
     rules: BoardRules, rng: np.random.Generator, budget: int, weights: Floats | None
 ) -> list[int] | None:
-    """From the graph of all layouts. None if that is over budget."""
+    """Draw a fleet from the graph of all layouts. Return None if that is over budget."""
     if not (graph := _every_layout(rules, budget)):
         return None
     if not graph.layouts:

@@ -30,7 +30,7 @@ M = TypeVar("M", bound=Graded)
 
 
 class Tally(NamedTuple):
-    """One move, in hits."""
+    """A tally measures one move, in hits."""
 
     luck: float
     """The hits that it made, less those expected."""

@@ -66,7 +66,7 @@ _WORTH_TELLING = 1.15
 
 class Habits(NamedTuple):
     weights: Floats
-    """For each placement. All ones if nothing has been learnt."""
+    """There is one for each placement. All are 1 if nothing has been learnt."""
     lessons: tuple[str, ...]
 
 
@@ -166,7 +166,7 @@ class AimSteps(NamedTuple):
 
 
 def aim_steps(view: View, chances: Floats) -> AimSteps:
-    """From the probability of a ship on each placement."""
+    """Score the squares step by step, from the probability of a ship on each placement."""
     table = placements(view.rules)
     possible = np.flatnonzero(chances)
     # possible placements × squares
@@ -193,7 +193,7 @@ def aim_steps(view: View, chances: Floats) -> AimSteps:
 
 
 def _looking_ahead(scores: Floats, chances: Floats, covers: Floats) -> Floats:
-    """Follows each promising square with a whole run of misses, and scores it by how soon the ship is found.
+    """Follow each promising square with a whole run of misses, and score it by how soon the ship is found.
 
     With more ships afloat this gains nothing measurable, because each wreck changes the search.
     """
@@ -281,7 +281,7 @@ def habit_chances(view: View, fleets: tuple[Layout, ...]) -> Floats | None:
 
 
 def aim_map(view: View, weights: Floats) -> ProbabilityMap:
-    """Against a hider with these weights. Where exact counting is over budget, it is Hard's map."""
+    """Aim against a hider with these weights. Where exact counting is over budget, use Hard's map."""
     chances = placement_chances(position_of(view), weights, BOARD_BUDGET) if view.afloat else None
     if chances is None:
         return replace(count_map(view), name="Expert's estimate")

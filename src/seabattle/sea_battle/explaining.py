@@ -339,8 +339,10 @@ def _by_trying(bot: Any, view: View, title: str, rng: np.random.Generator) -> Ex
 
 
 class SquareCount(NamedTuple):
+    """Hard's count on one square is made of these placements. If it is zero, these squares block them."""
+
     counted: list[Ship]
-    """In the fleet's order. A placement through several hits is here once for each (S19)."""
+    """They are in the fleet's order. A placement through several hits is here once for each (S19)."""
     blockers: list[Square]
 
 

@@ -85,7 +85,7 @@ def constructor_arguments(rules: Rules) -> dict[str, Any]:
 
 
 def ship_tags(rules: Rules) -> dict[str, str]:
-    """By name, the label of a named hit: the ship's initial or, if two share one, as in 4, 3a, 3b."""
+    """Label each ship's named hits with its initial or, if two ships share one, as in 4, 3a, 3b."""
     tags = {name: name[0].upper() for name, _ in rules.fleet}
     if len(set(tags.values())) < len(tags):
         for index, (name, length) in enumerate(rules.fleet):

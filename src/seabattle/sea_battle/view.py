@@ -244,7 +244,7 @@ class View(Pictured):
 
     @property
     def targets(self) -> NDArray[np.bool_]:
-        """rows × cols: whether each square may be fired at.
+        """This rows × cols array says whether each square may be fired at.
 
         >>> view = sb.View.from_marks(sb.Rules(rows=2, cols=3, fleet=[2]), misses="A1", hits="B2")
         >>> view.targets.tolist()
@@ -337,7 +337,7 @@ def shared_view(shared: SharedPosition) -> View:
 
 
 def read_view_text(text: str, rules: Rules | None, legend: object) -> View:
-    """For a public function to call directly: the warning points at that function's caller."""
+    """A public function must call this directly, since the warning points at that function's caller."""
     board = SEA_BATTLE if rules is None else checked_rules(rules)
     if shared := read_line(text):
         if rules is not None and shared.rules.layout_key != board.layout_key:

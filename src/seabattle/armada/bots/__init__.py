@@ -18,7 +18,7 @@ _EASY_FOLLOWS_UP = 0.4
 
 @reported_as("armada.bots.easy")
 def easy(view: View, rng: np.random.Generator) -> list[Order]:
-    """Remembers one round, follows a hit only sometimes, and moves for no reason.
+    """Easy remembers one round, follows a hit only sometimes, and moves for no reason.
 
     >>> view = sb.Armada(seed=0).view
     >>> sum(order.cost for order in armada.bots.easy(view, np.random.default_rng(0)))

@@ -53,7 +53,7 @@ MOVE_NOISE = 0.15
 
 
 class Admiral:
-    """Weighs damage now, information, and the damage that a dodge avoids.
+    """The Hard admiral weighs damage now, information, and the damage that a dodge avoids.
 
     >>> view = sb.Armada(seed=0).view
     >>> sum(order.cost for order in armada.bots.hard(view, np.random.default_rng(0)))
@@ -156,7 +156,7 @@ def _risk(ship: Vessel, danger: Floats) -> float:
 
 
 class ExpertAdmiral:
-    """Expects to be read, so it mixes among the orders that are worth about the same.
+    """The Expert admiral expects to be read, so it mixes among the orders that are worth about the same.
 
     >>> view = sb.Armada(seed=0).view
     >>> sum(order.cost for order in armada.bots.expert(view, np.random.default_rng(0)))
@@ -232,7 +232,7 @@ _SETTLED = 1e-6
 
 
 def draw_salvo(chances: Floats, rng: np.random.Generator) -> list[int]:
-    """The squares' indices. `chances` has one for each square, and adds up to the number of shots.
+    """Draw a round's shots, as indices. `chances` has one for each square, and adds up to their number.
 
     This is the local pivotal method of sampling. Two squares play for their joint probability at fair odds,
     until one of them is certain or ruled out. Close pairs go first, so neighbours are seldom both drawn.

@@ -36,7 +36,7 @@ from seabattle.sea.placements import Floats
 class Choice(NamedTuple):
     order: Order
     worth: float
-    """In expected hits: those made, those avoided, and the price put on what is learnt."""
+    """This counts expected hits: those made, those avoided, and the price put on what is learnt."""
     text: str
     """The reason, as a clause for a player: "that avoids 0.9 expected hits"."""
 
@@ -59,7 +59,7 @@ _WORTH_SAYING = 0.05
 
 @dataclass(frozen=True)
 class Prices:
-    """In hits."""
+    """These say what information, safety and a dodge are worth, in hits."""
 
     shot_bit: float
     sonar_bit: float
@@ -79,7 +79,7 @@ def expert_prices(view: View) -> Prices:
 
 
 def valuation(view: View) -> Valuation:
-    """By the forecast, at Expert's prices."""
+    """Value orders by the forecast, at Expert's prices."""
     enemy = forecast_outcomes(about_enemy(playable(view)))
     return Valuation(view, expert_prices(view), enemy, feared_by(view))
 
@@ -128,7 +128,7 @@ class Valuation:
         return tuple(map(choice, orders))
 
     def best_plan(self) -> Plan:
-        """In playing order. No legal orders are worth more."""
+        """No legal orders are worth more than this plan, which is in playing order."""
         best = next(self.plans(list(self.moves.values())))
         return self.appraise(self._view.check(choice.order for choice in best))
 

@@ -100,7 +100,10 @@ _MOST_KEPT = 12
 
 
 class TrackerCache(Generic[T]):
-    """A function of a history. `step` takes its value a round earlier, and the history up to now."""
+    """This keeps each game's latest tracker, so that a game pays for one round at a time.
+
+    Call it with a history. `step` takes the tracker of a round earlier, and the history up to now.
+    """
 
     def __init__(self, start: Callable[[], T], step: Callable[[T, History], T]) -> None:
         self._start, self._step = start, step
@@ -122,7 +125,7 @@ class TrackerCache(Generic[T]):
         return value
 
     def forget(self) -> None:
-        """Needed once a model's settings have changed."""
+        """Empty the cache, as is needed once a model's settings have changed."""
         with self._lock:
             self._latest.clear()
 
@@ -167,7 +170,7 @@ class BasicTracker:
     evades: float
     """The chance that this opponent is an evader."""
     likelihood: float = 1
-    """Of the latest evidence, before it was seen."""
+    """This is how likely the latest evidence was, before it was seen."""
 
     @cached_property
     def exposed(self) -> Floats:

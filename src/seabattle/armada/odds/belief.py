@@ -54,7 +54,7 @@ class ShipGeometry:
         self.part = np.zeros((len(ships), len(SQUARES)), dtype=np.int64)
         """The damage bit of the part on each square, or 0."""
         self.slides = np.zeros((len(DIRECTIONS), len(ships), len(ships)))
-        """For each direction, from one placement to another."""
+        """For each direction, this matrix leads from one placement to another."""
         for placement, ship in enumerate(ships):
             self.part[placement, list(map(index_of, ship.squares))] = 1 << np.arange(length)
             for way, (down, right) in enumerate(DIRECTIONS.values()):
@@ -65,20 +65,20 @@ class ShipGeometry:
         edges = self.slides.sum(axis=2).argmin(axis=1)[:, None]
         self.sources = np.where(self.slides.any(axis=1), self.slides.argmax(axis=1), edges)
         self.destinations = self.slides.argmax(axis=2)
-        """By direction and placement. It means nothing where `exits` is 0."""
+        """The axes are direction and placement. It means nothing where `exits` is 0."""
         self._stays_on_board = self.slides.sum(axis=2)
         self.covers = self.part > 0
         self.beside = (self.covers @ NEIGHBOURS > 0) & ~self.covers
         self.in_block = (self.covers @ BLOCKS).astype(np.int64)
         self.heard = np.array([self.in_block == n for n in range(self.in_block.max() + 1)], dtype=np.float64)
-        """By count, placement and square: 1 where a ping there hears that many of its squares."""
+        """By count, placement and square, this is 1 where a ping there hears that many of its squares."""
         self.felt = (self.covers | self.beside).astype(np.float64)
         self.damages = np.arange(1 << length)[:, None]
         self.unburnt = (self.covers & (self.damages[:, :, None] & self.part == 0)).astype(np.float64)
-        """By damage, placement and square."""
+        """The axes are damage, placement and square. It is 1 where a part is not on fire."""
 
     def exits(self, wreckage: Flags) -> Floats:
-        """For each direction, 1 for the placements that can slide that way."""
+        """For each direction, give 1 for the placements that can slide that way."""
         return np.where((self.covers @ wreckage)[self.destinations], 0.0, self._stays_on_board)
 
     def saved(self, danger: Floats) -> Floats:
@@ -101,6 +101,8 @@ def apart(length: int, other: int) -> Floats:
 
 
 class Evidence(NamedTuple):
+    """This is what one round told one side about the other's fleet."""
+
     shots: tuple[Shot, ...] = ()
     pings: tuple[Ping, ...] = ()
     sunk: tuple[Ship, ...] = ()
@@ -146,9 +148,9 @@ class Belief:
     """For each story, a digit for the damage of each ship."""
     wreckage: Flags
     likelihood: float = 1
-    """Of the latest evidence, before it was seen."""
+    """This is how likely the latest evidence was, before it was seen."""
     ships_moved: float = 0
-    """The expected number, in the latest round."""
+    """This is how many ships are expected to have moved in the latest round."""
 
     def chances(self, kind: ShipKind) -> Floats:
         """One ship's (moved, damage, placement), over all the stories."""
@@ -156,7 +158,7 @@ class Belief:
         return (self.weights @ states.reshape(len(states), -1)).reshape(states.shape[1:])
 
     def moved(self, model: Callable[[ShipGeometry], Floats]) -> Belief:
-        """After a round's moves. `model` gives the chance of each (direction, damage, placement)."""
+        """Make a round's moves. `model` gives the chance of each (direction, damage, placement)."""
         ships = {}
         for kind, states in self.ships.items():
             own = shape(kind.length)
@@ -237,7 +239,7 @@ class _Fit:
         self.heard = own.in_block[:, [index_of(ping.square) for ping in evidence.pings]].sum(axis=1)
         by_count = self.heard[:, None] == np.arange(_counts_heard(len(evidence.pings)))
         self.tallied = (self.roles[:, :, None] & by_count).astype(np.float64)
-        """By split, placement and count heard."""
+        """The axes are split, placement and count heard."""
 
 
 # Every model of the opponent reads the same evidence.
@@ -258,7 +260,7 @@ class _Sighting:
         self.states = states * fits.astype(np.float64)
         tallies = np.tensordot(self.states.sum(axis=2), fit.tallied, (2, 1))
         self.tallies = tallies.transpose(0, 2, 1, 3).reshape(len(states), len(fit.roles), -1)
-        """By story, split and tally."""
+        """The axes are story, split and tally."""
 
     def merged(self, tallies: Floats, parents: Integers, splits: Integers, children: Integers) -> Floats:
         """The states in each new story, given the weight that the whole fleet puts on each tally."""
@@ -327,7 +329,7 @@ _SOME_ROOM = 1e-9
 
 
 class ShotOutcomes:
-    """From a belief in which the ships have made their moves. Arrays have a number for each square."""
+    """This is what a shot or a ping would find on each square, once the ships have made their moves."""
 
     def __init__(self, belief: Belief) -> None:
         self._weights = belief.weights
@@ -356,7 +358,7 @@ class ShotOutcomes:
         self._clear: Floats = belief.weights @ clear
 
     def blended(self, other: ShotOutcomes, share: float) -> ShotOutcomes:
-        """As from the two beliefs blended, with `share` for the other, but without working through them."""
+        """Blend the two, with `share` for the other, without working through their beliefs again."""
 
         def mean(own: Floats, others: Floats) -> Floats:
             return (1 - share) * own + share * others

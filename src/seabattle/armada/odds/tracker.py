@@ -119,7 +119,7 @@ def _with_odds_times(factor: float, probability: float) -> float:
 class Forecast(Mapped):
     name: str
     chances: Floats
-    """Of a fresh hit, rows × cols. Zero on wrecks."""
+    """This rows × cols array has the probability of a fresh hit, which is zero on wrecks."""
     best: tuple[Square, ...]
     by_ship: Mapping[str, Floats]
     """The share of `chances` that falls on each ship afloat, by name."""

@@ -46,7 +46,7 @@ class Judgement(NamedTuple):
     right: bool
     text: str
     wrong: tuple[Square, ...] = ()
-    """Chosen, and should not have been."""
+    """These squares were chosen, and should not have been."""
     answers: tuple[Square, ...] = ()
     truth: float | None = None
     """The probability that was to be guessed."""
@@ -71,7 +71,7 @@ class PosedQuestion:
 
     @property
     def given_water(self) -> tuple[Square, ...]:
-        """Shown with a question on gaps, since spacing shortens them."""
+        """This water is shown with a question on gaps, since spacing shortens them."""
         return tuple(deductions.spacing_water(self.view)) if self.kind == "gap" else ()
 
     def water(self) -> dict[Square, deductions.Proof]:

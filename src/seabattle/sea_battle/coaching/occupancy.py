@@ -33,7 +33,7 @@ class Occupancy:
 
     fleets: int
     shares: Floats
-    """rows × cols: the share of the fleets that have a ship on each square."""
+    """This rows × cols array has the share of the fleets that have a ship on each square."""
     expected: Floats
     """The same if every layout were equally likely."""
     rim: float
@@ -114,7 +114,7 @@ def occupancy(
 
 
 def _rim_share(grids: Any) -> Any:
-    """Over the last two axes, which are rows and columns."""
+    """Find the share of ship squares on the rim. The last two axes are rows and columns."""
     return 1 - grids[..., 1:-1, 1:-1].sum(axis=(-2, -1)) / grids.sum(axis=(-2, -1))
 
 

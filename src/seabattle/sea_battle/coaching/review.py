@@ -35,7 +35,7 @@ class GradedShot:
     tip: Tip | None
     """A tip that proves the shot to be water, or else one whose squares include `better`."""
     view: View = field(repr=False)
-    """Before the shot."""
+    """This is the view from before the shot."""
 
     @cached_property
     def lost(self) -> float | None:
@@ -171,6 +171,6 @@ def review_of(final: View, winning: Winning | None = None) -> ShotReview:
 
 
 def view_for_grading(final: View, number: int) -> View:
-    """Before that shot of the history. The rest of its salvo is aimed at, so their order is not graded."""
+    """Give the view before that shot. The rest of its salvo is aimed at, so their order is not graded."""
     later = takewhile(lambda shot: shot.place_in_salvo, final.history[number + 1 :])
     return reduce(View.aiming_at, [shot.square for shot in later], final.before(number))

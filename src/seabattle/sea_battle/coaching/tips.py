@@ -106,7 +106,7 @@ def _finish(view: View) -> Tip | None:
 
 
 def _possible_leads(view: View) -> list[deductions.Lead]:
-    """Only to squares where, in some layout that fits, the ship that was hit goes on."""
+    """A lead points only to squares where, in some layout that fits, the ship that was hit goes on."""
     if not view.hits:
         return []
     position, table = position_of(view), placements(view.rules)

@@ -63,9 +63,9 @@ class HardBatch:
         self._fleets = np.array(
             [[by_ends[ship.squares[0], ship.squares[-1]] for ship in layout.ships] for layout in layouts]
         ).T
-        """Ships × games, as placements."""
+        """The entries are placements, and the axes are ship and game."""
         self._unhit = table.covers[:, (cells == UNFIRED) | (cells == AIMED)].sum(axis=1)[self._fleets]
-        """Ships × games: the squares of each that are still to be hit."""
+        """By ship and game, this counts the squares that are still to be hit."""
         closed, named = cells == MISS, np.zeros(len(cells), dtype=np.uint8)
         for wreck in view.sunk:
             closed |= _blocked_squares(rules)[by_ends[wreck.squares[0], wreck.squares[-1]]]
@@ -82,7 +82,7 @@ class HardBatch:
 
     @property
     def afloat(self) -> Integers:
-        """By game, the number of ships left."""
+        """Count the ships left in each game."""
         return np.asarray((self._unhit > 0).sum(axis=0))
 
     def keep(self, games: Flags) -> None:
@@ -103,7 +103,7 @@ class HardBatch:
         return shots
 
     def best(self) -> Flags:
-        """Squares × games: where Hard may aim next."""
+        """Mark, by square and game, where Hard may aim next."""
         searching, spreads = np.asarray(~self._hits.any(axis=0)), self._spreads()
         counts = self._counts(
             self._closed | spreads[0] & searching if self._aims else self._closed, searching
@@ -150,7 +150,7 @@ class HardBatch:
         return [*([] if self._rules.touching else [around.reshape(aimed.shape)]), aimed, np.zeros_like(aimed)]
 
     def _counts(self, closed: Flags, searching: Flags) -> Counts:
-        """On unfired squares. A placement counts once for each hit under it, and once if `searching`."""
+        """On unfired squares, count a placement once for each hit under it, and once if `searching`."""
         shape, counts = (*self._rules.shape, -1), np.zeros(closed.shape, dtype=self._count_type)
         boards: list[NDArray[Any]] = [
             each.reshape(shape) for each in (counts, closed, self._hits, self._named)
@@ -197,7 +197,7 @@ class HardBatch:
 
 
 def _any_of(squares: Flags, rng: np.random.Generator) -> Integers:
-    """By game, one of the squares, each as likely as the next."""
+    """Pick one of the squares in each game, each as likely as the next."""
     ladder = squares.astype(np.min_scalar_type(len(squares)))
     # Several times as fast as cumsum, which would walk each game's column in turn.
     for above, row in pairwise(ladder):
@@ -207,13 +207,13 @@ def _any_of(squares: Flags, rng: np.random.Generator) -> Integers:
 
 
 def _sums_down(marks: Flags, length: int) -> Counts:
-    """By its top square, the marks under each placement."""
+    """Count the marks under each placement, which is known by its top square."""
     tops = len(marks) - length + 1
     return np.asarray(sum(marks[step : step + tops].view(np.uint8) for step in range(length)))
 
 
 def _widened(marks: Flags) -> Flags:
-    """With the squares above and below."""
+    """Add the squares above and below each mark."""
     wider = marks.copy(order="K")
     wider[1:] |= marks[:-1]
     wider[:-1] |= marks[1:]
@@ -237,6 +237,6 @@ def _placements_by_ends(rules: BoardRules) -> dict[tuple[Square, Square], int]:
 
 @lru_cache(maxsize=16)
 def _blocked_squares(rules: BoardRules) -> Flags:
-    """Placements × squares: where no other ship can lie."""
+    """For each placement, mark the squares where no other ship can lie."""
     table, margin = placements(rules), 0 if rules.touching else 1
     return np.array([table.over(square, margin) for square in all_squares(*rules.shape)]).T.copy()

@@ -22,7 +22,7 @@ from seabattle.sea.cancelling import stop_if_cancelled
 
 class Sweep(NamedTuple):
     misses: float
-    """With no other pocket: those before the first hit and those after it, summed over the layouts."""
+    """This sums the misses before and after the first hit over the layouts, with no other pocket."""
     finds: tuple[float, ...]
     """The weight that each shot finds, falling. A shot is averaged with the better ones that it leads to."""
 
@@ -61,7 +61,7 @@ def _waiting(finds: tuple[float, ...]) -> float:
 
 _WORK_FOR_A_SHOT = 4
 # A sweep tries every shot in a pocket with no bound, which pays only among several small pockets.
-_FEWEST_POCKETS, _LARGEST_POCKET = 3, 24
+_FEWEST_POCKETS, LARGEST_POCKET = 3, 24
 
 
 class Problem(NamedTuple):
@@ -69,7 +69,7 @@ class Problem(NamedTuple):
     """The squares of each ship afloat in each layout, the lightest layout first."""
     weights: Sequence[float] | None
     symmetries: Sequence[Sequence[int]]
-    """For each, the layout that each layout turns into. The first changes nothing."""
+    """Each lists the layout that each layout turns into. The first changes nothing."""
     hits: int
     naming: int
     """The squares on which a hit names its ship."""
@@ -91,7 +91,7 @@ class _Node:
         self.bound: float = 0
         self.solved = False
         self.parts: list[_Node] = []
-        """Where firing at the sure hits tells the layouts apart."""
+        """A node has parts where firing at the sure hits tells the layouts apart."""
 
 
 class Search:
@@ -139,7 +139,7 @@ class Search:
         return best
 
     def _after_shot(self, node: _Node, square: int, limit: float) -> float:
-        """As `_fewest`, once the next shot is chosen."""
+        """Work out `_fewest` once the next shot is chosen."""
         self.work += _WORK_FOR_A_SHOT
         struck, hits = node.layouts & self._covering[square], node.hits | 1 << square
         missed = node.layouts ^ struck
@@ -152,7 +152,7 @@ class Search:
         return self._total(misses, outcomes, limit)
 
     def _total(self, misses: float, nodes: list[_Node], limit: float) -> float:
-        """As `_fewest`, for these misses and those of all the nodes."""
+        """Work out `_fewest` for these misses and those of all the nodes."""
         bounds = [node.bound for node in nodes]
         total = misses + sum(bounds)
         for node, bound in zip(nodes, bounds, strict=True):
@@ -165,7 +165,7 @@ class Search:
 
     def _scattered(self, node: _Node) -> bool:
         sizes = [(own & self._first_image).bit_count() for own in self._pockets(node.layouts, node.targets)]
-        return len(sizes) >= _FEWEST_POCKETS and max(sizes) <= _LARGEST_POCKET
+        return len(sizes) >= _FEWEST_POCKETS and max(sizes) <= LARGEST_POCKET
 
     def _pockets(self, layouts: int, targets: list[int]) -> list[int]:
         """The layouts in as many groups as can be, such that no target hits in two of them."""
@@ -290,7 +290,7 @@ class Search:
         return sum([weights[each] for each in bits_of(layouts)]) if weights else layouts.bit_count()
 
     def _lightest(self, layouts: int, counts: Sequence[int]) -> float:
-        """For each count, the weight of that many of the lightest layouts, all added up."""
+        """For each count, weigh that many of the lightest layouts, and add it all up."""
         if not (weights := self._problem.weights):
             return sum(counts)
         ladder = [0, *accumulate(weights[each] for each in bits_of(layouts))]

@@ -90,7 +90,7 @@ class Budget(NamedTuple):
     size: int
     """The layouts that fit, times the squares on which they differ. It is known before any search."""
     work: int
-    """In squares looked at. A million take about a second."""
+    """Work is counted in squares looked at. A million take about a second."""
 
 
 FULL_BUDGET, QUICK_BUDGET = Budget(7_000, 3_000_000), Budget(2_500, 400_000)
@@ -122,7 +122,7 @@ class Solution(Heatmap):
     shots: float
     """The fewest shots on average that sink what is left of the fleet."""
     lost: Floats
-    """rows × cols: how many more it takes on average if that square is next. Zero where fired."""
+    """This rows × cols array has the extra shots on average if that square is next, or zero where fired."""
     best: tuple[Square, ...]
     """Every square that loses nothing."""
     layouts: tuple[Layout, ...]
@@ -133,7 +133,7 @@ class Solution(Heatmap):
 
     @property
     def values(self) -> Floats:
-        """rows × cols: the fewest shots on average if that square is next. Zero where fired."""
+        """This rows × cols array has the fewest mean shots if that square is next, or zero where fired."""
         values: Floats = (self.shots + self.lost) * self.view.targets
         return values
 
@@ -151,7 +151,7 @@ class Solution(Heatmap):
 
 
 class PerfectBot:
-    """Fires at any square that loses nothing. Once the weights prove wrong, it takes layouts as equal."""
+    """This bot fires at a square that loses nothing. If the weights prove wrong, layouts count as equal."""
 
     __name__ = "perfect play"
 
@@ -203,7 +203,7 @@ def solve(view: View, *, weights: Weights | None = None) -> Solution:
 
 @lru_cache(maxsize=256)
 def quick_solution(view: View) -> Solution | None:
-    """None unless the position is small enough to solve in passing. Salvo never is.
+    """Solve a position that is small enough to solve in passing, or return None. Salvo never is.
 
     A game on a small board has few moves, so each can be given all the work that `solve` would do.
     """
@@ -218,7 +218,7 @@ def quick_solution(view: View) -> Solution | None:
 
 @lru_cache(maxsize=1024)
 def _layouts_within(view: View, budget: Budget) -> tuple[Layout, ...]:
-    """Kept, because solving again under other weights meets the same positions."""
+    """List the layouts. They are cached, since solving under other weights meets the same positions."""
     if not view.afloat:
         raise SeaBattleError("Every ship is sunk, so there is nothing left to solve.")
     if view.rules.salvo:

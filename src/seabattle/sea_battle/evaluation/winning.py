@@ -111,7 +111,7 @@ def _ahead_in_turns(first: View, second: View) -> float:
 
 @lru_cache(maxsize=512)
 def _turns_needed(view: View) -> Integers:
-    """In order. Kept, because a shot changes only one of the two views."""
+    """List each game's turns, sorted. They are cached, because a shot changes only one of the two views."""
     shots = np.sort(shots_left(view).shots)
     if not view.rules.fire_again:
         return shots
@@ -152,7 +152,7 @@ class Swing(NamedTuple):
     step: int
     """How many shots, by both sides, came before it."""
     shots: tuple[Shot, ...]
-    """One, a salvo, or one side's wasted shots in a row."""
+    """A swing is one shot, a salvo, or one side's wasted shots in a row."""
     before: float
     chosen: float
     """The chance once the squares were chosen, with their results not yet known."""
@@ -178,7 +178,7 @@ class Winning:
     rules: Rules
     moves: tuple[Shot, ...]
     turn: int
-    """Whose it is after the last move."""
+    """This seat has the turn after the last move."""
     seat: int
     _known: dict[int, float] = field(default_factory=dict, compare=False, init=False)
 
@@ -194,7 +194,7 @@ class Winning:
 
     @cached_property
     def chances(self) -> Floats:
-        """Before each shot or salvo, and after the last. A resignation changes none of them."""
+        """There is one before each shot or salvo, and one after the last. A resignation changes none."""
         return np.array([self.chance_at(number) for number in range(len(self._races))])
 
     def chance_at(self, number: int) -> float:
@@ -205,7 +205,7 @@ class Winning:
 
     @cached_property
     def swings(self) -> list[Swing]:
-        """Up to three, in the order of play."""
+        """There are up to three swings, in the order of play."""
         changes, found = np.diff(self.chances), list[range]()
         sizes = {run: abs(changes[self._own_turns(run)].sum()) for run in self._candidates()}
         for run in sorted(sizes, key=lambda run: -sizes[run]):
@@ -263,7 +263,7 @@ class Winning:
                     yield range(run[0], run[-1] + 1)
 
     def _own_turns(self, run: range) -> list[int]:
-        """Those of the side that begins the run."""
+        """List the turns of the side that begins the run."""
         return [turn for turn in run if self._races[turn].turn == self._races[run.start].turn]
 
     def _shots(self, turn: int) -> tuple[Shot, ...]:

@@ -38,9 +38,9 @@ from seabattle.sea_battle.view import AIMED, HIT, SUNK, UNFIRED, Shot, ShotResul
 
 class FleetOdds(NamedTuple):
     layouts: int | None
-    """None if sampled."""
+    """This is None if the odds were sampled."""
     through: Numbers
-    """By placement: the layouts that use it, as integers, or else its probability, as floats."""
+    """For each placement, integers count the layouts that use it, or floats give its probability."""
     error: float
 
     @property
@@ -54,7 +54,7 @@ class FleetOdds(NamedTuple):
 
 
 def fleet_odds(position: Position, weights: Floats | None = None) -> FleetOdds | None:
-    """None if no layout fits. `weights` has one for each placement, from 0 to 1."""
+    """Count or sample the odds, or return None if no layout fits. Each placement may weigh from 0 to 1."""
     if plainly_impossible(position):
         return None
     if odds := count_layouts(position):
@@ -74,7 +74,7 @@ def fleet_odds(position: Position, weights: Floats | None = None) -> FleetOdds |
 
 
 def on_squares(rules: Rules, length: int, through: Numbers) -> Numbers:
-    """By square in reading order, the sum of `through` over the placements of one length that cover it."""
+    """For each square in reading order, sum `through` over the placements of one length that cover it."""
     totals = np.zeros(rules.rows * rules.cols, dtype=through.dtype)
     owners, squares = _parts(rules, length)
     np.add.at(totals, squares, through[owners])
@@ -260,7 +260,7 @@ def under_prior(position: Position, prior: Floats) -> tuple[Position, Floats]:
 
 
 def why_prior_is_impossible(view: View, weights: Floats) -> SeaBattleError:
-    """For a view that some layout fits, though none of them has any weight."""
+    """Make the refusal for a view that some layouts fit, though none of them has any weight."""
     position, _ = under_prior(position_of(view), weights)
     stranded = stranded_hits(position)
     crowded = [kind for kind in view.afloat if not has_room(position, kind.length)]
@@ -279,7 +279,7 @@ class InformationMap(ProbabilityMap):
 
     bits: Floats
     exact: bool
-    """False if the probabilities were sampled."""
+    """This is False if the probabilities were sampled."""
 
     _unit = "plain"  # type: ignore[assignment]
     _label = "bits of information"

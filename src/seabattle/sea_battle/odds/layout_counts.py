@@ -26,9 +26,9 @@ from seabattle.sea_battle.rules import Rules
 BOARD_BUDGET, POSITION_BUDGET = 32_000_000, 4_000_000
 _MOST_EDGES_KEPT = 20_000_000
 _MOST_GRAPHS_KEPT = 200
-_MOST_BORROWINGS, _MOST_SHIPS_BUILT_AT_ONCE = 40, 2
-_EXACT_FLOATS = 2**53
-_FLOAT_EXPONENTS = 1000
+MOST_BORROWINGS, _MOST_SHIPS_BUILT_AT_ONCE = 40, 2
+EXACT_FLOATS = 2**53
+FLOAT_EXPONENTS = 1000
 # A weighted total must be this many bits above whatever floats lose or wrongly keep.
 _SAFE_BITS = 50
 
@@ -45,13 +45,13 @@ class Odds(NamedTuple):
 
 
 def count_layouts(position: Position) -> Odds | None:
-    """In exact integers, however large. None if that is over budget."""
+    """Count in exact integers, however large. Return None if that is over budget."""
     if _borrows_whole_fleets_graph(position):
         return _count_with_wrecks(position)
     graph, hits_under = _graph_for(position, BOARD_BUDGET)
     if graph is None:
         return None
-    if graph.layouts < _EXACT_FLOATS:
+    if graph.layouts < EXACT_FLOATS:
         layouts, through = _in_floats(graph, position.allowed.astype(np.float64), hits_under, position)
         return Odds(round(layouts), through.round().astype(np.int64))
     bits = int(graph.layouts).bit_length() + 1
@@ -71,12 +71,12 @@ def _borrows_whole_fleets_graph(position: Position) -> bool:
             return False
         times = _borrowed.setdefault(whole, Counter())
         times[position.lengths] += 1
-        often = times[position.lengths] > _MOST_BORROWINGS
-    return not often and whole.layouts < _EXACT_FLOATS and _weights_can_cover(whole, marks)
+        often = times[position.lengths] > MOST_BORROWINGS
+    return not often and whole.layouts < EXACT_FLOATS and _weights_can_cover(whole, marks)
 
 
 def _count_with_wrecks(position: Position) -> Odds | None:
-    """As layouts of the whole fleet, in which each wreck is a ship with only one place to lie."""
+    """Count layouts of the whole fleet, in which each wreck is a ship with only one place to lie."""
     rules, allowed = position.rules, position.allowed.copy()
     wrecks = [placements(rules).index(wreck) for wreck in position.wrecks]
     allowed[wrecks] = True
@@ -120,7 +120,7 @@ def weighted_chances(position: Position, weights: Floats) -> Floats | None:
     if graph is None:
         return None
     total, through = graph.count(weights)
-    if total < math.ldexp(graph.layouts, _SAFE_BITS - _FLOAT_EXPONENTS):
+    if total < math.ldexp(graph.layouts, _SAFE_BITS - FLOAT_EXPONENTS):
         raise SeaBattleError(
             "The prior's weights are too far apart: every layout that fits weighs too little to work with. "
             "Bring the smallest weights closer to the largest."
@@ -129,7 +129,7 @@ def weighted_chances(position: Position, weights: Floats) -> Floats | None:
 
 
 def draw_layouts(position: Position, count: int, rng: np.random.Generator) -> Integers | None:
-    """Uniform layouts × ships, as placements, longest first. Empty if none fits, and None if over budget."""
+    """Draw uniform rows of placements, longest first. No row means that none fits; None is over budget."""
     graph, hits_under = _graph_for(position, BOARD_BUDGET)
     if graph is None:
         return None
@@ -156,7 +156,7 @@ def _in_floats(graph: LayoutGraph, weights: Floats, hits_under: Numbers, positio
 
 
 def _bits_for_a_hit(graph: LayoutGraph, hits: int) -> int:
-    return (_FLOAT_EXPONENTS - int(graph.layouts).bit_length()) // max(hits, 1)
+    return (FLOAT_EXPONENTS - int(graph.layouts).bit_length()) // max(hits, 1)
 
 
 def _weights_can_cover(graph: LayoutGraph, hits: int) -> bool:
@@ -203,14 +203,14 @@ _STANDARD_ERRORS = 5
 
 class SampledOdds(NamedTuple):
     chances: Floats
-    """Of a ship on each placement."""
+    """This is the probability of a ship on each placement."""
     error: float
 
 
 def estimate(
     position: Position, rng: np.random.Generator, weights: Floats | None = None
 ) -> SampledOdds | None:
-    """None if no fleet that fits was found. `weights` has one for each placement."""
+    """Sample the odds, or return None if no fleet that fits was found. Each placement may have a weight."""
     sampler = _Sampler(position, weights)
     found = [batch for _ in range(BATCHES) if (batch := sampler.batch(rng))]
     if not found:
@@ -257,7 +257,7 @@ class _Sampler:
         self.relief = 1 / np.where(self.under, ease, 1).prod(axis=1)
 
     def _pick(self, group: Integers, rng: np.random.Generator) -> Integers:
-        """For each fleet, a placement from its group."""
+        """For each fleet, pick a placement from its group."""
         luck = rng.random(len(group))
         if self.ladder is None:
             option = self.starts[group] + (luck * self.counts[group]).astype(np.int64)

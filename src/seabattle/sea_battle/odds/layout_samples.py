@@ -51,12 +51,12 @@ class _Stage(NamedTuple):
     """The arrays are by move, but for the first two."""
 
     stocks: Integers
-    """Those that can reach this stage, in order."""
+    """These stocks can reach this stage, in order."""
     ladder: Floats
-    """Moves × stocks: the probability of this move or an earlier one."""
+    """By move and stock, this is the probability of this move or an earlier one."""
     kinds: Integers
     leads_to: Integers
-    """Stages, by their place in the order of throwing."""
+    """The moves lead to these stages, known by their place in the order of throwing."""
     starts: Integers
     sizes: Integers
     options: Integers
@@ -64,7 +64,7 @@ class _Stage(NamedTuple):
 
 
 class Thrower:
-    """Throws for one position. If not `ready`, no throw covers the hits, or counting them is over budget."""
+    """This throws fleets for one position. It is `ready` if throws cover the hits and can be counted."""
 
     def __init__(self, position: Position) -> None:
         table, self._boxes = placements(position.rules), clash_boxes(position.rules)
@@ -142,7 +142,7 @@ class Thrower:
         return reached if 0 in reached else None
 
     def _count(self, reached: dict[int, tuple[Integers, list[_Move]]]) -> bool:
-        """Works back from the last stage, giving each move its share of the throws. False if none."""
+        """Work back from the last stage, giving each move its share of the throws. Say if there are any."""
         places = {bare: place for place, bare in enumerate(reached)}
         last = reached[0][0]
         ways = {0: np.ones(len(last))}  # For each stage, by stock.
@@ -175,7 +175,7 @@ class Thrower:
 
 MOST_LAYOUTS = 1_000_000
 # Budgets in throws: so many to begin with, and so many more for each layout found.
-_BEFORE_COUNTING, _LAST_RESORT = (1_000, 40), (3_000_000, 100_000)
+BEFORE_COUNTING, LAST_RESORT = (1_000, 40), (3_000_000, 100_000)
 _SMALLEST_BATCH, _LARGEST_BATCH = 1_200, 30_000
 
 
@@ -204,20 +204,20 @@ def sample_layouts(view: View, count: int, rng: np.random.Generator | int | None
 
 
 def _draw(position: Position, count: int, rng: np.random.Generator) -> Integers | None:
-    """Fleets × ships, as placements, the longest ships first. None if no layout fits."""
+    """Draw a row of placements for each fleet, the longest ships first. Return None if no layout fits."""
     thrower = Thrower(position)
     fleets = np.empty((0, len(position.lengths)), dtype=np.int64)
-    fleets = _topped_up(fleets, count, thrower, _BEFORE_COUNTING, rng)
+    fleets = _topped_up(fleets, count, thrower, BEFORE_COUNTING, rng)
     if len(fleets) == count:
         return fleets
     if (walked := draw_layouts(position, count - len(fleets), rng)) is not None:
         return np.vstack([fleets, walked]) if len(walked) else None
-    fleets = _topped_up(fleets, count, thrower, _LAST_RESORT, rng)
+    fleets = _topped_up(fleets, count, thrower, LAST_RESORT, rng)
     if len(fleets) == count:
         return fleets
     cause = (
         f"too few random fleets fit it: {len(fleets):,} of the {counted(count, 'layout')} turned up within "
-        f"{_LAST_RESORT[0]:,} throws, plus {_LAST_RESORT[1]:,} for each one found"
+        f"{LAST_RESORT[0]:,} throws, plus {LAST_RESORT[1]:,} for each one found"
         if thrower.ready
         else "no way was found to share its hits among the ships afloat"
     )
@@ -229,7 +229,7 @@ def _draw(position: Position, count: int, rng: np.random.Generator) -> Integers 
 def _topped_up(
     fleets: Integers, count: int, thrower: Thrower, budget: tuple[int, int], rng: np.random.Generator
 ) -> Integers:
-    """Throws until there are `count` fleets or the budget is spent."""
+    """Throw until there are `count` fleets or the budget is spent."""
     batches, wanted = [fleets], count - len(fleets)
     (at_first, for_each), thrown, found = budget, 0, 0
     while thrower.ready and found < wanted and thrown < at_first + for_each * found:
@@ -262,7 +262,7 @@ def _as_layouts(view: View, fleets: Integers, rng: np.random.Generator) -> list[
 
 @lru_cache(maxsize=40)
 def _ships(rules: Rules, kind: ShipKind) -> NDArray[Any]:
-    """By placement, that ship lying there, for layouts to share."""
+    """Make that ship once for each placement, for layouts to share."""
     table = placements(rules)
     ships = np.empty(len(table), dtype=object)
     for placement in table.of_length[kind.length].tolist():

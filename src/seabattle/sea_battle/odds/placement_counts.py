@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ProbabilityMap(Heatmap):
-    """Every array is rows × cols, and zero where a shot has fallen."""
+    """This maps the probability of a hit. Every array is rows × cols, and zero where a shot has fallen."""
 
     view: View
     name: str
@@ -117,7 +117,7 @@ _sets = lru_cache(maxsize=16)(_Sets)
 class _ToCount(NamedTuple):
     unfired: list[int]
     rounds: list[int]
-    """Sets of placements. One counts once for each set that it is in."""
+    """These are sets of placements. A placement counts once for each set that it is in."""
     finishing: bool
     """Whether only placements through a hit count."""
 

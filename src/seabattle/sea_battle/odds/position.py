@@ -26,7 +26,7 @@ class Position:
     lengths: tuple[int, ...]
     allowed: Flags
     covered: list[int]
-    """Squares as indices in reading order."""
+    """These squares must hold a ship. They are indices in reading order."""
     wrecks: tuple[Ship, ...]
 
 
@@ -75,7 +75,7 @@ def position_of(view: View, supposed_ship: Square | None = None) -> Position:
 
 
 def one_shot_from_sinking(view: View) -> Flags:
-    """By placement: whether one more hit on it would be told as a sinking."""
+    """Say for each placement whether one more hit on it would be told as a sinking."""
     unhit = placements(view.rules).covers[:, np.isin(view.grid.ravel(), (UNFIRED, AIMED))].sum(axis=1)
     last: Flags = (unhit == 1) & (not view.rules.hides_sinkings)
     return last
