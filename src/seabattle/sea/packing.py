@@ -36,12 +36,12 @@ def packed(waters: BoardRules) -> tuple[int, ...]:
 
 
 def shuffled(
-    waters: BoardRules, start: tuple[int, ...], liking: Floats | None, rng: np.random.Generator
+    waters: BoardRules, start: tuple[int, ...], weights: Floats | None, rng: np.random.Generator
 ) -> list[int]:
     """Mirrors the layout at random, then lifts two ships at a time and throws them down again."""
     table = placements(waters)
     chosen = _mirrored(waters, start, rng)
-    weights = np.ones(len(table)) if liking is None else liking
+    weights = np.ones(len(table)) if weights is None else weights
     clashes = np.sum([_clashing(waters, placement) for placement in chosen], axis=0)
     for _ in range(_SHUFFLES):
         ships = rng.permutation(len(chosen))[:2].tolist()
