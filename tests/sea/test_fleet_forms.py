@@ -37,6 +37,49 @@ def test_two_squares_on_a_line_are_ends_unless_the_fleet_is_two_boats():
     assert str(sb.Layout.parse("B2 B4", sb.Rules(fleet=[1, 1]))) == "B2 B4"
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ship,start,end/Cruiser,A1,C1/Destroyer,E4,E5",
+        "\ufeffMy fleet;;\r/;;\r/Ship;From;To\r/Destroyer;e5;e4\r/Cruiser;a1;c1\r/;;\r/",
+        "name\tlength\tstart\tend/Big one\t3\tA1\tC1/Small one\t2\tE4\tE5",
+        'id,ship,squares/0,Cruiser,"A1, B1, C1"/1,Destroyer,"E4, E5"',
+        "start,end/A1,C1/E4,E5",
+        "| Ship | Place |/|---|---|/| Cruiser | A1-C1 |/| Destroyer | E4-E5 |",
+        "Cruiser: A1-C1/Destroyer: E4-E5",
+    ],
+)
+def test_a_table_with_one_ship_a_row_is_read(text):
+    assert str(sb.Layout.parse(text.replace("/", "\n"), RULES)) == "A1-C1 E4-E5"
+
+
+def test_ships_of_one_length_keep_the_names_in_their_rows():
+    fleet = sb.Layout.parse("ship,start,end\nSubmarine,A1,C1\nCruiser,A3,C3", sb.Rules(fleet=[3, 3]))
+    assert (fleet.ship_at("A1").name, fleet.ship_at("A3").name) == ("Submarine", "Cruiser")
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("ship,row,col,row2,col2/Cruiser,0,0,0,2/Destroyer,3,4,4,4", "bare numbers.*from 0 or from 1"),
+        ("ship,x,y,length,way/Cruiser,1,1,3,H/Destroyer,5,4,2,V", "bare numbers"),
+        ("0,0,0,2/3,4,4,4", "bare numbers"),
+        ("ship,start,end/Cruiser,A1,C1", "leaves out the Destroyer"),
+        ("ship,start,end/Cruiser,A1,C1/Destroyer,E4,E9", "'E9' is off the board"),
+        ("ship,start,way/Cruiser,A1,H/Destroyer,E4,V", "by its two ends"),
+    ],
+)
+def test_a_bad_table_names_its_fault(text, said):
+    with pytest.raises(sb.SeaBattleError, match=said):
+        sb.Layout.parse(text.replace("/", "\n"), RULES)
+
+
+def test_two_squares_from_argwhere_are_those_two_squares():
+    two = tuple(np.argwhere([[0, 1, 1], [0, 0, 0]]))
+    assert view_of(hits=two) == view_of(hits="B1 C1")
+    assert view_of(sunk=[two]) == view_of(sunk="B1-C1")
+
+
 def test_a_wreck_can_be_a_pair_of_ends_too():
     assert view_of(sunk=[("A1", "C1")]) == view_of(sunk="A1-C1")
 

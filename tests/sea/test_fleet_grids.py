@@ -3,14 +3,12 @@
 import io
 import random
 
-import hypothesis
-import hypothesis.strategies as st
 import numpy as np
 import pandas as pd
 import pytest
 
 import seabattle as sb
-from tests.support.grid_styles import FOOTERS, FORMS, STYLES, SYMBOLS, TITLES, labelled
+from tests.support.grid_styles import FOOTERS, FORMS, STYLES, SYMBOLS, TITLES, labelled, with_a_slip
 
 APART = sb.Rules(rows=4, cols=4, fleet=[3, 2])
 TOUCHING = sb.Rules(rows=4, cols=4, fleet=[3, 2], touching=True)
@@ -126,13 +124,18 @@ def test_random_fleets_read_back_in_every_style_that_a_view_does(rules):
         assert spans(sb.Layout.parse(text, rules, legend=legend)) == spans(fleet), text
 
 
-@hypothesis.given(st.text(alphabet='.0x#12ab ,;|\t\n"[]-', max_size=40))
-@hypothesis.settings(max_examples=200)
-def test_any_text_is_a_fleet_or_a_clear_refusal(text):
-    try:
-        assert len(sb.Layout.parse(text, sb.Rules(rows=2, cols=2, fleet=[1], touching=True))) == 1
-    except sb.SeaBattleError as refusal:
-        assert str(refusal).endswith(".")
+def test_a_drawing_with_a_slip_is_the_same_fleet_or_a_clear_refusal():
+    chance, refused = random.Random(0), 0
+    table = labelled(["xxx.", "....", "xx..", "...."], "both")
+    for _ in range(400):
+        clean = "\n".join(FORMS[chance.choice(["spaces", "commas", "pipes"])](table))
+        text = with_a_slip(clean, '.0x#12ab ,;|\t\n"[]-', chance)
+        try:
+            assert read(text) == "A1-C1 A3-B3", text
+        except sb.SeaBattleError as refusal:
+            assert str(refusal).endswith("."), text
+            refused += 1
+    assert 50 < refused < 350
 
 
 @pytest.mark.parametrize("ship", ["X", "1"])

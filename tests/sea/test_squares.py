@@ -1,3 +1,6 @@
+import re
+from itertools import product
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -60,9 +63,16 @@ def test_every_square_reads_back_from_its_name(row, column):
     assert LARGEST.square(str(sb.Square(row, column))) == (row, column)
 
 
-@given(st.text(max_size=6))
-def test_any_text_is_a_square_or_a_clear_refusal(text):
-    try:
-        assert sb.SEA_BATTLE.holds(square(text))
-    except sb.SeaBattleError as refusal:
-        assert repr(text) in str(refusal)
+def test_any_text_is_a_square_or_a_clear_refusal():
+    """Every short text over these characters. One that reads has the square's letter and number in it."""
+    read = set()
+    for text in map("".join, product("bJK017 -,.\u0412\u0667", repeat=4)):
+        try:
+            row, column = square(text)
+        except sb.SeaBattleError as refusal:
+            assert repr(text) in str(refusal)
+        else:
+            assert [letter for letter in text.upper() if letter.isalpha()] == ["ABCDEFGHIJ"[column]], text
+            assert list(map(int, re.findall(r"\d+", text))) == [row + 1], text
+            read.add(str(square(text)))
+    assert read == {"B1", "B7", "B10", "J1", "J7", "J10"}

@@ -1,8 +1,14 @@
+import random
+import warnings
+from collections import Counter
+from contextlib import suppress
+
 import hypothesis
 import hypothesis.strategies as st
 import pytest
 
 import seabattle as sb
+from tests.support.grid_styles import with_a_slip
 from tests.support.positions import LARGEST, VARIANTS, positions, view_of
 
 RULES = sb.Rules(rows=4, cols=5, fleet=[3, 2, 1])
@@ -55,6 +61,11 @@ def test_grids_as_other_programs_write_them(text):
     assert sb.View.parse(text, RULES) == VIEW
 
 
+def test_a_short_row_is_refused_where_the_legend_has_a_symbol_for_unknown():
+    with pytest.raises(sb.SeaBattleError, match="Row 2 has 4 squares"):
+        sb.View.parse("A,B,C,D,E\n~,~,~,~,~\n~,x,~,~\n~,~,~,~,~\n~,~,~,~,~", RULES, legend={"~": "unknown"})
+
+
 def test_a_legend_adds_symbols():
     text = "\n".join(ROWS).translate(str.maketrans(".ox#", "-~*S"))
     assert sb.View.parse(text, RULES, legend={"-": "unknown", "~": "Miss", "*": "x", "S": "sunk"}) == VIEW
@@ -83,7 +94,11 @@ def test_a_legend_adds_symbols():
         ("", "No grid was found"),
         (",,,,\n,,,,\n,o,,,\n,,,,\n,,,,", "not clear which is row 1"),
         (",,o,,,\n,,,,,\n,,,,,\n,,,,,", "not clear which is column A"),
-        ("##...\n#....\n.....\n.....", "not an unbroken line"),
+        ("##...\n#....\n.....\n.....", "Ships touch between A1 and A2.*not an unbroken line.*touching=True"),
+        ("##...\n..#..\n.....\n.....", "Ships touch between A1 and C2.*touching=True"),
+        ("#####\n.....\n.....\n.....", "Ships touch between A1 and E1.*touching=True"),
+        ("111..\n22...\n.....\n.....", "Ships touch between A1 and B2.*touching=True"),
+        (".....\n" * 1001, "1,000 lines"),
         ("." * 200_000, "limit"),
     ],
     ids=lambda text: text[:20],
@@ -111,14 +126,42 @@ def test_str_parses_back(rules):
         assert {ship.squares for ship in again.sunk} == {ship.squares for ship in view.sunk}
 
 
+def test_str_parses_back_in_the_middle_of_a_salvo():
+    rules = sb.Rules(rows=4, cols=5, fleet=[3, 2, 1], salvo=True)
+    view = view_of(rules, misses="B1", hits="D3").aiming_at("A1").aiming_at("E4")
+    assert sb.View.parse(str(view), rules) == view
+    assert sb.View.parse(str(view.grid), rules, legend={0: "unknown", 1: "miss", 2: "hit"}) == view
+    assert not sb.View.parse(str(view), rules, legend={"?": "unknown"}).aimed
+    with pytest.raises(sb.SeaBattleError, match=r"unknown symbol '\?'"):
+        sb.View.parse(str(view).replace(".", "?"), rules)
+
+
+def test_a_deep_indent_changes_nothing():
+    assert sb.View.parse("\n".join(" " * 24_000 + row for row in ROWS), RULES) == VIEW
+
+
+def test_any_text_is_a_view_or_a_clear_refusal():
+    """One slip in a labelled grid may change the square that it falls on, and no other."""
+    chance, outcomes = random.Random(0), Counter()
+    for _ in range(600):
+        clean = "\n".join(written(chance.choice(" ,;\t|"), headers=True))
+        text = with_a_slip(clean, '.ox#12ab ,;|\t\n"\0-', chance)
+        try:
+            view = sb.View.parse(text, RULES, legend={".": "unknown"})
+        except sb.SeaBattleError as refusal:
+            assert str(refusal).endswith("."), text
+            outcomes["refused"] += 1
+        else:
+            assert (view.grid != VIEW.grid).sum() <= 1, text
+            outcomes["read"] += 1
+    assert min(outcomes["read"], outcomes["refused"]) > 100
+
+
 @hypothesis.given(st.text(alphabet='.ox#12ab ,;|\t\n"\0-', max_size=60))
-@hypothesis.settings(max_examples=400)
-def test_any_text_is_a_view_or_a_clear_refusal(text):
-    rules = sb.Rules(rows=2, cols=2, fleet=[1])
-    try:
-        assert sb.View.parse(text, rules).rules == rules
-    except sb.SeaBattleError as refusal:
-        assert str(refusal).endswith(".")
+@hypothesis.settings(max_examples=200)
+def test_noise_never_gives_a_raw_error(text):
+    with suppress(sb.SeaBattleError), warnings.catch_warnings(action="ignore"):
+        sb.View.parse(text, sb.Rules(rows=2, cols=2, fleet=[1]))
 
 
 def test_a_file_that_is_missing_or_not_utf8_is_named(tmp_path):

@@ -125,6 +125,12 @@ def labelled(table, labels):
     return others.get(labels, [header, *rows])
 
 
+def with_a_slip(text, characters, chance):
+    """With one character typed in, typed over or left out."""
+    at, typed = chance.randrange(len(text)), chance.choice(characters)
+    return text[:at] + chance.choice([typed + text[at], typed, ""]) + text[at + 1 :]
+
+
 STYLES = [
     style
     for form in FORMS

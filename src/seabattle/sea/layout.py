@@ -51,9 +51,9 @@ class Layout(Pictured):
     def parse(cls, text: FleetForm, rules: BoardRules, *, legend: Mapping[Any, str] | None = None) -> Layout:
         """The layout with these ships, in any order. Ships of one length are named in the fleet's order.
 
-        `text` is ships by their ends (`"A1-E1 A3-D3"`, or `"A1 E1"` on each line), a list of pairs of ends,
-        a matrix, or any grid that `View.parse` reads. There a dot or 0 is water, and another symbol is a
-        ship, unless `legend` says "water" or "ship" for it. Different symbols tell touching ships apart.
+        `text` is ships by their ends (`"A1-E1 A3-D3"`, or `"Carrier,A1,E1"` on each line), a list of pairs
+        of ends, a matrix, or any grid that `View.parse` reads. There a dot or 0 is water, and another symbol
+        is a ship, unless `legend` says "water" or "ship" for it. Different symbols tell touching ships apart.
         A fleet that `rules` do not allow is refused, and so is a grid that could be read two ways.
 
         >>> rules = sb.Rules(rows=3, cols=3, fleet=[3, 2])

@@ -14,7 +14,7 @@ from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea.pictures.chart import Chart, Hull
 from seabattle.sea.ships import Ship
 from seabattle.sea.squares import Square, SquareLike
-from seabattle.sea_battle.marking import read_squares
+from seabattle.sea_battle.reading_marks import read_squares
 from seabattle.sea_battle.rules import Rules, checked_rules
 from seabattle.sea_battle.view import AIMED, HIT, SUNK, UNFIRED, Shot, ShotResult, View
 

@@ -14,15 +14,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from seabattle.sea.errors import SeaBattleError, as_tuple, counted, instance_of, whole_number
+from seabattle.sea.files import PathLike, read_text
+from seabattle.sea.grids import LONGEST_GRID
 from seabattle.sea.pictures.chart import Chart, Hull
 from seabattle.sea.pictures.pictured import Pictured
 from seabattle.sea.ships import Ship, ShipKind
 from seabattle.sea.square_groups import Squares, SquareSet
 from seabattle.sea.squares import Square, SquareLike, all_squares
-from seabattle.sea_battle.grids.marks import GridMarks, read_grid
-from seabattle.sea_battle.grids.shared import SharedPosition, in_words, read_line, write_line
-from seabattle.sea_battle.marking import read_hits, read_squares, read_wrecks
+from seabattle.sea_battle.reading_marks import Marks, read_hits, read_position, read_squares, read_wrecks
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules, ship_tags
+from seabattle.sea_battle.shared_positions import in_words, read_line, write_line
 
 UNFIRED, MISS, HIT, SUNK, AIMED = range(5)
 SYMBOLS = ".ox#?"
@@ -220,7 +221,7 @@ class View(Pictured):
         >>> sorted(view.misses), sorted(view.hits)
         ([A1], [B2])
         """
-        return read_view_text(text, rules, legend)
+        return _read_view_text(text, rules, legend)
 
     def share(self) -> str:
         """One line with the marks and the rules, which `View.parse` and the Analyser read.
@@ -328,15 +329,27 @@ def latest_shots(view: View) -> tuple[Shot, ...]:
     return view.history[-1 - view.history[-1].place_in_salvo :] if view.history else ()
 
 
-def marked_view(marks: GridMarks | SharedPosition) -> View:
-    return View.from_marks(marks.rules, misses=marks.misses, hits=marks.hits, sunk=marks.sunk)
+def marked_view(marks: Marks) -> View:
+    fired = View.from_marks(marks.rules, misses=marks.misses, hits=marks.hits, sunk=marks.sunk)
+    return reduce(View.aiming_at, marks.aimed, fired)
 
 
-def shared_view(shared: SharedPosition) -> View:
-    return reduce(View.aiming_at, shared.aimed, marked_view(shared))
+def read_view(path: PathLike, rules: Rules | None = None, *, legend: Mapping[str, str] | None = None) -> View:
+    """The position in a text or CSV file, read as by `View.parse`, with the same `rules` and `legend`.
+
+    A file that cannot be read is refused. So is a character that is not UTF-8, if it lies in the grid.
+
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "position.csv")
+    ...     _ = path.write_text(",A,B,C\\n1,o,,\\n2,,x,")
+    ...     sb.read_view(path, sb.Rules(rows=2, cols=3, fleet=[2]))
+    <View after 2 shots, 1 ship afloat>
+    """
+    return _read_view_text(read_text(path, LONGEST_GRID, errors="replace"), rules, legend)
 
 
-def read_view_text(text: str, rules: Rules | None, legend: object) -> View:
+def _read_view_text(text: str, rules: Rules | None, legend: object) -> View:
     """A public function must call this directly, since the warning points at that function's caller."""
     board = SEA_BATTLE if rules is None else checked_rules(rules)
     if shared := read_line(text):
@@ -345,8 +358,8 @@ def read_view_text(text: str, rules: Rules | None, legend: object) -> View:
                 f"That position is for {in_words(shared.rules)}, and these rules are {in_words(board)}. "
                 "Leave out rules."
             )
-        return shared_view(shared)
-    reading = read_grid(text, board, legend)
+        return marked_view(shared)
+    reading = read_position(text, board, legend)
     view = marked_view(reading.marks())
     if reading.doubtful_dots:
         warnings.warn(

@@ -5,11 +5,11 @@ from dataclasses import replace
 from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea.pictures.chart import Chart
 from seabattle.sea.squares import SquareLike
-from seabattle.sea_battle.grids.shared import read_line
 from seabattle.sea_battle.odds.exact import ExactMap, what_if
 from seabattle.sea_battle.page.analyser import AnalyserScreen
 from seabattle.sea_battle.page.pasting import PastedGrid
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules
+from seabattle.sea_battle.shared_positions import read_line
 from seabattle.sea_battle.view import View
 from seabattle.widgets.head_start import page_scheduler
 from seabattle.widgets.maps import has_map, with_map

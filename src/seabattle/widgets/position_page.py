@@ -5,9 +5,9 @@ from typing import TypeVar
 from seabattle.play.inspector import InspectorScreen
 from seabattle.sea.errors import SeaBattleError, instance_of
 from seabattle.sea.squares import SquareLike
-from seabattle.sea_battle.grids.shared import read_line
 from seabattle.sea_battle.page.editor import PositionEditor
 from seabattle.sea_battle.rules import Rules
+from seabattle.sea_battle.shared_positions import read_line
 from seabattle.sea_battle.view import View, checked_view
 from seabattle.widgets.page import Page
 

@@ -8,11 +8,11 @@ from seabattle.play.screens.screen import Screen
 from seabattle.sea.errors import SeaBattleError, one_of
 from seabattle.sea.ships import Ship
 from seabattle.sea.squares import Square
-from seabattle.sea_battle.grids.shared import in_words, read_line
-from seabattle.sea_battle.marking import ship_name
 from seabattle.sea_battle.page import wire
 from seabattle.sea_battle.page.pasting import PastedGrid
-from seabattle.sea_battle.view import View, shared_view
+from seabattle.sea_battle.reading_marks import ship_name
+from seabattle.sea_battle.shared_positions import in_words, read_line
+from seabattle.sea_battle.view import View, marked_view
 
 MARKS = ("miss", "hit", "unknown")
 _MOST_UNDOS = 1000
@@ -36,7 +36,7 @@ class PositionEditor(Screen):
     def paste(self, text: str) -> None:
         """A shared line brings its rules. A grid with unknown symbols waits to be told what they mean."""
         if shared := read_line(text):
-            self.show(shared_view(shared))
+            self.show(marked_view(shared))
             self._notes = [f"The position came with its rules: {in_words(shared.rules)}."]
         else:
             self.show_pasted(PastedGrid(text, self.view.rules))

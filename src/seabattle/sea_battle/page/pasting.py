@@ -2,9 +2,9 @@
 
 from seabattle.play.inspector import SymbolQuestion
 from seabattle.sea.errors import SeaBattleError, listed, one_of, quote
-from seabattle.sea_battle.grids.marks import MEANINGS, read_grid
-from seabattle.sea_battle.grids.shared import in_words
+from seabattle.sea_battle.reading_marks import MEANINGS, read_position
 from seabattle.sea_battle.rules import Rules
+from seabattle.sea_battle.shared_positions import in_words
 from seabattle.sea_battle.view import View, marked_view
 
 MOST_QUESTIONS = 8
@@ -29,7 +29,7 @@ class PastedGrid:
         self._read()
 
     def _read(self) -> None:
-        self._reading = reading = read_grid(self.text, self._rules, self._legend)
+        self._reading = reading = read_position(self.text, self._rules, self._legend)
         if len(reading.strange) > MOST_QUESTIONS:
             raise SeaBattleError(
                 f"The grid has {len(reading.strange)} unknown symbols, such as "

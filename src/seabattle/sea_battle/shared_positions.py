@@ -6,15 +6,15 @@ wrecks, `1@D3` says that the hit on D3 named the first ship.
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
 from urllib.parse import quote as escaped
 from urllib.parse import unquote
 
 from seabattle.sea.errors import SeaBattleError, counted, listed, quote
-from seabattle.sea.grids.cells import checked_text
+from seabattle.sea.grids import checked_text
 from seabattle.sea.notation import Span, read_spans
 from seabattle.sea.ships import FleetLike, Ship, read_fleet
 from seabattle.sea.squares import Square
+from seabattle.sea_battle.reading_marks import Marks
 from seabattle.sea_battle.rules import HASBRO, RUSSIAN, Rules
 
 _START = re.compile(r"seabattle:(?=[0-9]+x)", re.IGNORECASE)
@@ -26,14 +26,6 @@ _LINE = re.compile(
 )
 _FLEETS = {"hasbro": HASBRO.fleet, "russian": RUSSIAN.fleet}
 _ANNOUNCEMENTS = {"sinkings": "", "hits": ",named", "nothing": ",silent"}
-
-
-class SharedPosition(NamedTuple):
-    rules: Rules
-    misses: list[Square]
-    hits: list[Square] | dict[Square, str | None]
-    sunk: list[Ship | Span]
-    aimed: list[Square]
 
 
 def write_line(rules: Rules, symbols: str, sunk: Iterable[Ship], struck: Mapping[Square, str]) -> str:
@@ -53,7 +45,7 @@ def write_line(rules: Rules, symbols: str, sunk: Iterable[Ship], struck: Mapping
     return f"seabattle:{';'.join(fields)};"
 
 
-def read_line(text: str) -> SharedPosition | None:
+def read_line(text: str) -> Marks | None:
     """None if the text holds no such line. One that is cut short or altered is refused."""
     _, *lines = _START.split(checked_text(text))
     if not lines:
@@ -86,7 +78,7 @@ def read_line(text: str) -> SharedPosition | None:
     ships = [each for each in match["wrecks"].split(",") if each]
     wrecks = [_read_wreck(each, rules) for each in ships if "@" not in each]
     named = dict(_read_named_hit(each, rules, hits) for each in ships if "@" in each)
-    return SharedPosition(rules, misses, dict.fromkeys(hits) | named if named else hits, wrecks, aimed)
+    return Marks(rules, misses, dict.fromkeys(hits) | named if named else hits, wrecks, aimed)
 
 
 def in_words(rules: Rules) -> str:

@@ -1,1 +1,0 @@
-"""Reading a position from a grid of text."""
