@@ -18,7 +18,7 @@ from seabattle.arena.specifics import specifics_of
 from seabattle.arena.status import Status
 from seabattle.play.levels import bot_map
 from seabattle.sea.board_rules import BoardRules
-from seabattle.sea.pictures.pictured import png
+from seabattle.sea.pictures import png
 from seabattle.sea_battle.rules import SEA_BATTLE
 from seabattle.sea_battle.view import View
 

@@ -10,9 +10,9 @@ import numpy as np
 from seabattle.arena.fleets import SEARCH_STREAM, numbered_fleet
 from seabattle.arena.simulation import shots_fired
 from seabattle.play.levels import Level, play_answer
+from seabattle.sea.board_rules import Integers
 from seabattle.sea.chance import margin, stream
 from seabattle.sea.errors import counted
-from seabattle.sea.placements import Integers
 from seabattle.sea.squares import Square
 from seabattle.sea_battle.game import after_shot
 from seabattle.sea_battle.odds.exact import exact_map

@@ -14,9 +14,8 @@ import numpy as np
 
 from seabattle.arena.limits import DOES_NOT_LOAD, SECONDS_OF_GRACE, Limits, Stage
 from seabattle.arena.status import Status
-from seabattle.sea.calls import collecting_calls
 from seabattle.sea.errors import SeaBattleError, quote
-from seabattle.sea.untimed import stop_the_clock
+from seabattle.sea.measuring import collecting_calls, stop_the_clock
 
 T = TypeVar("T")
 Loader = Callable[[], Callable[..., Any]]

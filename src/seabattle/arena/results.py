@@ -144,7 +144,7 @@ class Tournament:
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """For each bot, how soon it wins: in shots at Sea Battle, and in rounds at Armada."""
-        from seabattle.sea.pictures.figures import axes_for
+        from seabattle.sea.pictures.plots import axes_for
 
         ax, sheet = axes_for(ax), self._sheet
         lines = {}

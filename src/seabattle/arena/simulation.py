@@ -10,11 +10,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from seabattle.arena.fleets import BOT_STREAM, numbered_fleet
-from seabattle.sea.board_rules import indices
+from seabattle.sea.board_rules import Integers, indices
 from seabattle.sea.chance import margin, root_seed, stream
 from seabattle.sea.errors import SeaBattleError, checked_bot, counted, is_iterable, quote, whole_number
 from seabattle.sea.layout import Layout, layout_under
-from seabattle.sea.placements import Integers
 from seabattle.sea_battle.bots import Bot, sink
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
 
@@ -53,7 +52,7 @@ class Simulation:
 
     def plot(self, ax: Axes | None = None, *, label: str | None = None) -> Axes:
         """A histogram of the shots, on `ax` or on a new pyplot figure."""
-        from seabattle.sea.pictures.figures import axes_for
+        from seabattle.sea.pictures.plots import axes_for
 
         ax = axes_for(ax)
         bins = np.arange(self.shots.min(), self.shots.max() + 2) - 0.5
@@ -66,7 +65,7 @@ class Simulation:
         return f"<{self.mean:.1f}{margin} shots over {counted(len(self.shots), 'game')}>"
 
     def _repr_png_(self) -> bytes:
-        from seabattle.sea.pictures.figures import plain_png
+        from seabattle.sea.pictures.plots import plain_png
 
         return plain_png(lambda ax: self.plot(ax).set_title(repr(self).strip("<>")))
 

@@ -10,7 +10,7 @@ from seabattle.arena.batches import Battle, BattleBatch, RunBatch, SoloRun
 from seabattle.arena.fleets import own_or_dealt
 from seabattle.arena.intervals import UNKNOWN, Estimate, mean_shots
 from seabattle.arena.scores import Fixture, Scoresheet
-from seabattle.sea.placements import Floats
+from seabattle.sea.board_rules import Floats
 from seabattle.store.saved_games import AnyGame, from_json
 
 

@@ -17,13 +17,12 @@ from seabattle.armada.odds.belief import SQUARES, about_enemy, index_of, shape
 from seabattle.armada.odds.tracker import forecast, forecast_outcomes, track
 from seabattle.armada.rules import POINTS, RULES, Fire, Move, Order, block, described
 from seabattle.armada.view import Result, View, checked_view
-from seabattle.sea.calls import reported_as
 from seabattle.sea.errors import counted, listed
+from seabattle.sea.measuring import reported_as
+from seabattle.sea.pictures import PlottableBoard
 from seabattle.sea.pictures.chart import Chart
-from seabattle.sea.pictures.pictured import Pictured
 from seabattle.sea.review import Grade, Review, Tally
-from seabattle.sea.square_groups import Squares
-from seabattle.sea.squares import Square
+from seabattle.sea.squares import Square, Squares
 
 TITLES = {
     "lead": "Lead your shots",
@@ -40,7 +39,7 @@ _WORTH_SAYING = 0.25
 
 
 @dataclass(frozen=True)
-class Tip(Pictured):
+class Tip(PlottableBoard):
     kind: Literal["lead", "near", "wounded", "defend", "bluff"]
     squares: tuple[Square, ...]
     text: str

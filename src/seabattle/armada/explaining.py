@@ -12,8 +12,8 @@ from seabattle.armada.odds.tracker import Forecast, forecast
 from seabattle.armada.rules import Fire, Move, Order, Sonar, described, in_playing_order
 from seabattle.armada.view import View, playable
 from seabattle.sea.errors import BotError, SeaBattleError
+from seabattle.sea.pictures import PlottableBoard
 from seabattle.sea.pictures.chart import Chart
-from seabattle.sea.pictures.pictured import Pictured
 
 MOST_ALTERNATIVES = 3
 _PLAINLY_LIKELIER, _ROUNDING = 0.03, 1e-6
@@ -32,7 +32,7 @@ class Alternative(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class OrdersExplanation(Pictured):
+class OrdersExplanation(PlottableBoard):
     """What `sb.explain` gives in Armada."""
 
     view: View

@@ -9,8 +9,7 @@ from typing import ClassVar
 from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.errors import SeaBattleError, listed, one_of, quote
 from seabattle.sea.ships import Ship
-from seabattle.sea.square_groups import Squares
-from seabattle.sea.squares import CORNERS, SIDES, Square, SquareLike
+from seabattle.sea.squares import CORNERS, SIDES, Square, SquareLike, Squares
 
 POINTS = 3
 ROUNDS = 30

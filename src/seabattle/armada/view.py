@@ -26,13 +26,12 @@ from seabattle.armada.rules import (
     read_order,
     slides,
 )
+from seabattle.sea.board_rules import Flags
 from seabattle.sea.errors import SeaBattleError, counted, instance_of, is_iterable, listed, quote
+from seabattle.sea.pictures import PlottableBoard
 from seabattle.sea.pictures.chart import Chart, Hull
-from seabattle.sea.pictures.pictured import Pictured
-from seabattle.sea.placements import Flags
 from seabattle.sea.ships import Ship, ShipKind
-from seabattle.sea.square_groups import SquareSet
-from seabattle.sea.squares import Square
+from seabattle.sea.squares import Square, SquareSet
 
 Result = Literal["hit", "burning", "near", "miss"]
 RESULT_NAMES = {"hit": "hit", "burning": "already burning", "near": "near miss", "miss": "miss"}
@@ -69,7 +68,7 @@ class Report:
 
 
 @dataclass(frozen=True, repr=False)
-class View(Pictured):
+class View(PlottableBoard):
     """What one seat of Armada knows: its own `ships`, and the `reports` of the rounds so far.
 
     It never changes, and it is all that an admiral, a forecast or a tip is given. Get one from a game.

@@ -17,10 +17,9 @@ from seabattle import armada
 from seabattle.arena.edge_cases import sea_battle_positions
 from seabattle.arena.simulation import Simulation, simulate
 from seabattle.course.verdict import NotYet, is_blank
-from seabattle.sea.board_rules import BoardRules
+from seabattle.sea.board_rules import BoardRules, Floats
 from seabattle.sea.errors import SeaBattleError, as_tuple, quote, real_number, whole_number
 from seabattle.sea.layout import Layout
-from seabattle.sea.placements import Floats
 from seabattle.sea.squares import Square
 from seabattle.sea_battle.bots import easy, sink
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules

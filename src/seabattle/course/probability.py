@@ -9,9 +9,9 @@ import numpy as np
 
 from seabattle.course import NotYet, attempt, exercise, expect_array, expect_number
 from seabattle.course.answers import items_of, read_number, read_squares, reading
+from seabattle.sea.board_rules import Floats, placements
 from seabattle.sea.errors import SeaBattleError, counted, listed
 from seabattle.sea.layout import Layout
-from seabattle.sea.placements import Floats, placements
 from seabattle.sea.squares import Square
 from seabattle.sea_battle.odds.exact import exact_map, information_map
 from seabattle.sea_battle.rules import Rules

@@ -9,8 +9,8 @@ from inspect import signature
 from typing import ParamSpec
 
 from seabattle.sea.errors import as_tuple
+from seabattle.sea.pictures import PlottableBoard, png
 from seabattle.sea.pictures.chart import Cell
-from seabattle.sea.pictures.pictured import Pictured, png
 
 Answers = ParamSpec("Answers")
 _GREEN, _AMBER = "#2e9e5b", "#e69f00"
@@ -28,7 +28,7 @@ class NotYet(Exception):
     Not yet. E5 is not on the rim.
     """
 
-    def __init__(self, reason: str, view: Pictured | None = None, squares: Iterable[Cell] = ()) -> None:
+    def __init__(self, reason: str, view: PlottableBoard | None = None, squares: Iterable[Cell] = ()) -> None:
         super().__init__(reason)
         self.view = view
         self.squares = as_tuple(squares, "squares")
@@ -45,7 +45,7 @@ class Verdict:
 
     passed: bool
     reason: str
-    view: Pictured | None = None
+    view: PlottableBoard | None = None
     """The position where the answer went wrong, if there is one. Try your function on it."""
     squares: tuple[Cell, ...] = ()
 

@@ -11,8 +11,8 @@ from seabattle.armada.rules import POINTS
 from seabattle.envs.armada_actions import ORDERS, order_mask
 from seabattle.envs.parallel import ArmadaEnv, Bot, checked_opponent
 from seabattle.envs.rendering import FRAMES_A_SECOND, MODES, Frame, checked_mode
+from seabattle.sea.board_rules import Flags
 from seabattle.sea.duel import PLAYER
-from seabattle.sea.placements import Flags
 
 _AGENT = "player_0"
 

@@ -14,9 +14,9 @@ from seabattle.envs.fleets import FleetSupply, fleet_of
 from seabattle.envs.observations import space_of
 from seabattle.envs.rendering import Frame, checked_mode, frame
 from seabattle.envs.single import Planes, SeaBattleEnv, checked_options
+from seabattle.sea.board_rules import Flags, Floats, Integers
 from seabattle.sea.errors import SeaBattleError, as_array, is_whole, one_of, quote, whole_number
 from seabattle.sea.layout import Layout, layout_under
-from seabattle.sea.placements import Flags, Floats, Integers
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules
 from seabattle.sea_battle.view import UNFIRED, View
 

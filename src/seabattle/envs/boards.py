@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from seabattle.envs.fleets import layout_of
 from seabattle.envs.observations import MARKS, observe
-from seabattle.sea.placements import Flags, Integers, placements
+from seabattle.sea.board_rules import Flags, Integers, placements
 from seabattle.sea_battle.game import after_shot
 from seabattle.sea_battle.rules import Rules
 from seabattle.sea_battle.view import HIT, MISS, SUNK, UNFIRED, View

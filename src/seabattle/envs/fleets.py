@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from seabattle.sea.board_rules import Integers, placements
 from seabattle.sea.layout import Layout
-from seabattle.sea.placements import Integers, placements
 from seabattle.sea_battle.odds.layout_counts import draw_layouts
 from seabattle.sea_battle.odds.layout_samples import Thrower
 from seabattle.sea_battle.odds.position import position_of

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from seabattle import armada
 from seabattle.sea.errors import one_of
-from seabattle.sea.pictures.pictured import png
+from seabattle.sea.pictures import png
 from seabattle.sea_battle.view import View
 
 Frame = str | NDArray[np.uint8]

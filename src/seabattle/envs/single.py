@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from seabattle.envs.observations import observe, space_of
 from seabattle.envs.rendering import FRAMES_A_SECOND, MODES, Frame, checked_mode, frame
+from seabattle.sea.board_rules import Flags
 from seabattle.sea.errors import SeaBattleError, instance_of, whole_number
 from seabattle.sea.layout import Layout, layout_under
-from seabattle.sea.placements import Flags
 from seabattle.sea.squares import Square
 from seabattle.sea_battle.game import after_shot
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules

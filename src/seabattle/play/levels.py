@@ -11,11 +11,10 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from seabattle.play.screens import drawing, wire
-from seabattle.sea.board_rules import BoardRules
+from seabattle.sea.board_rules import BoardRules, Floats
 from seabattle.sea.errors import BotError, SeaBattleError, quote
 from seabattle.sea.heatmap import Heatmap, board_numbers
 from seabattle.sea.layout import Layout, layout_under
-from seabattle.sea.placements import Floats
 
 T = TypeVar("T")
 _LONGEST_NAME = 14

@@ -9,8 +9,8 @@ from seabattle.play.screens.wire import Command
 from seabattle.room import wire
 from seabattle.room.activity import Activity
 from seabattle.room.records import Entry, Records, Student, Task
+from seabattle.sea.board_rules import Floats
 from seabattle.sea.layout import Layout
-from seabattle.sea.placements import Floats
 from seabattle.sea_battle.coaching.occupancy import Occupancy, occupancy
 from seabattle.sea_battle.hunt.game import par_of
 from seabattle.sea_battle.page.scene import sea

@@ -6,8 +6,8 @@ from typing import Any, Generic, Self, TypeVar
 
 from seabattle.sea.errors import SeaBattleError, whole_number
 from seabattle.sea.layout import Layout
+from seabattle.sea.pictures import png
 from seabattle.sea.pictures.chart import Chart
-from seabattle.sea.pictures.pictured import png
 
 V = TypeVar("V")
 SEATS = PLAYER, OPPONENT = (0, 1)

@@ -8,16 +8,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from seabattle.sea.board_rules import Flags, Floats
 from seabattle.sea.errors import SeaBattleError, instance_of, quote
-from seabattle.sea.mapped import Mapped
-from seabattle.sea.pictures.chart import Chart
-from seabattle.sea.pictures.scale import Shading, Unit
-from seabattle.sea.placements import Flags, Floats
-from seabattle.sea.square_groups import Squares
-from seabattle.sea.squares import Square
+from seabattle.sea.pictures import PlottableMap
+from seabattle.sea.pictures.chart import Chart, Shading, Unit
+from seabattle.sea.squares import Square, Squares
 
 
-class Heatmap(Mapped):
+class Heatmap(PlottableMap):
     """Your own rows × cols array of `values`, drawn on the board of `view` like the built-in maps.
 
     It has `.view`, `.name`, `.values` and `.best`, the squares tied at the top. Whatever the array holds on

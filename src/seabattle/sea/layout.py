@@ -14,10 +14,9 @@ from seabattle.sea.board_rules import BoardRules, checked_board_rules
 from seabattle.sea.chance import generator
 from seabattle.sea.dealing import deal
 from seabattle.sea.errors import SeaBattleError, listed, quote
-from seabattle.sea.fleet_forms import fleet_spans
-from seabattle.sea.notation import name_spans
+from seabattle.sea.notation import fleet_spans, name_spans
+from seabattle.sea.pictures import PlottableBoard
 from seabattle.sea.pictures.chart import Chart, Hull
-from seabattle.sea.pictures.pictured import Pictured
 from seabattle.sea.ships import Ship, checked_ship
 from seabattle.sea.squares import Square, SquareLike
 
@@ -25,7 +24,7 @@ FleetForm = str | Iterable[Any]
 
 
 @dataclass(frozen=True, repr=False)
-class Layout(Pictured):
+class Layout(PlottableBoard):
     """A legal arrangement of a fleet. Make one with `Layout.parse` or `Layout.random`.
 
     It iterates its ships in the fleet's order, each with `.name`, `.length` and `.squares`.

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, NamedTuple, P
 
 import numpy as np
 
+from seabattle.sea.board_rules import Floats
 from seabattle.sea.errors import whole_number
-from seabattle.sea.placements import Floats
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -109,7 +109,7 @@ class Review(ABC, Generic[M]):
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw luck and skill through the game on `ax`, or on a new pyplot figure, and return the axes."""
-        from seabattle.sea.pictures.figures import axes_for
+        from seabattle.sea.pictures.plots import axes_for
 
         ax = axes_for(ax)
         ax.axhline(0, color="grey", linewidth=0.8)
@@ -124,6 +124,6 @@ class Review(ABC, Generic[M]):
         return f"{self.skill_text}, luck {self.luck:+.1f} hits. {self.grades_text}\n{self.caveat}"
 
     def _repr_png_(self) -> bytes:
-        from seabattle.sea.pictures.figures import plain_png
+        from seabattle.sea.pictures.plots import plain_png
 
         return plain_png(lambda ax: self.plot(ax).figure.supxlabel(fill(self.caveat, 70), fontsize=8))

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from seabattle.sea.errors import SeaBattleError, instance_of, is_iterable, quote, whole_number
-from seabattle.sea.square_groups import Squares
-from seabattle.sea.squares import Square
+from seabattle.sea.squares import Square, Squares
 
 MOST_SHIPS = 20
 LONGEST_NAME = 30

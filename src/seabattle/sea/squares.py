@@ -1,11 +1,12 @@
-"""Squares, and reading them as people type them."""
+"""Squares, reading them as people type them, and groups in which text finds a square: `"B7" in view.hits`."""
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from collections.abc import Set as AbstractSet
 from functools import lru_cache
 from string import ascii_uppercase
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
@@ -111,3 +112,86 @@ def _read_pair(value: object) -> tuple[int, int]:
 def all_squares(rows: int, cols: int) -> tuple[Square, ...]:
     """In reading order."""
     return tuple(Square(row, column) for row in range(rows) for column in range(cols))
+
+
+class _Named:
+    cyrillic = False
+    """Whether Russian letters name columns too."""
+
+    def lettered(self, cyrillic: bool) -> Self:
+        if cyrillic:
+            self.cyrillic = True
+        return self
+
+    def _meant(self, square: object) -> Any:
+        """Text that names no square is refused, since False would hide the slip."""
+        return named_square(square, self.cyrillic) if isinstance(square, str) else square
+
+
+class Squares(_Named, tuple[Square, ...]):
+    def __contains__(self, square: object) -> bool:
+        return tuple.__contains__(self, square if type(square) is Square else self._meant(square))
+
+    def index(self, square: object, *bounds: SupportsIndex) -> int:
+        return tuple.index(self, self._meant(square), *bounds)
+
+    def count(self, square: object) -> int:
+        return tuple.count(self, self._meant(square))
+
+
+class SquareList(_Named, list[Square]):
+    def __contains__(self, square: object) -> bool:
+        return list.__contains__(self, square if type(square) is Square else self._meant(square))
+
+    def index(self, square: object, *bounds: SupportsIndex) -> int:
+        return list.index(self, self._meant(square), *bounds)
+
+    def remove(self, square: object) -> None:
+        list.remove(self, self._meant(square))
+
+
+class SquareSet(_Named, frozenset[Square]):
+    def __contains__(self, square: object) -> bool:
+        return frozenset.__contains__(self, square if type(square) is Square else self._meant(square))
+
+    def union(self, *others: Iterable[Any]) -> "SquareSet":
+        return self._like_this(frozenset.union(self, *map(self._all_meant, others)))
+
+    def intersection(self, *others: Iterable[Any]) -> "SquareSet":
+        return self._like_this(frozenset.intersection(self, *map(self._all_meant, others)))
+
+    def difference(self, *others: Iterable[Any]) -> "SquareSet":
+        return self._like_this(frozenset.difference(self, *map(self._all_meant, others)))
+
+    def isdisjoint(self, other: Iterable[Any]) -> bool:
+        return frozenset.isdisjoint(self, self._all_meant(other))
+
+    def issubset(self, other: Iterable[Any]) -> bool:
+        return frozenset.issubset(self, self._all_meant(other))
+
+    def issuperset(self, other: Iterable[Any]) -> bool:
+        return frozenset.issuperset(self, self._all_meant(other))
+
+    def __or__(self, other: AbstractSet[Any]) -> "SquareSet":
+        return self.union(other)
+
+    def __and__(self, other: AbstractSet[Any]) -> "SquareSet":
+        return self.intersection(other)
+
+    def __sub__(self, other: AbstractSet[Any]) -> "SquareSet":
+        return self.difference(other)
+
+    def __le__(self, other: AbstractSet[Any]) -> bool:
+        return self.issubset(other)
+
+    def __ge__(self, other: AbstractSet[Any]) -> bool:
+        return self.issuperset(other)
+
+    def _like_this(self, squares: Iterable[Square]) -> "SquareSet":
+        return SquareSet(squares).lettered(self.cyrillic)
+
+    def _all_meant(self, squares: Iterable[object]) -> Iterable[Any]:
+        return squares if isinstance(squares, _Named) else map(self._meant, squares)
+
+    def __repr__(self) -> str:
+        return repr(frozenset(self))

@@ -20,14 +20,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seabattle.sea.board_rules import BoardRules, checked_board_rules, indices
-from seabattle.sea.calls import reported_as
+from seabattle.sea.board_rules import BoardRules, Floats, Integers, checked_board_rules, indices, placements
 from seabattle.sea.chance import generator, pick
 from seabattle.sea.dealing import deal
 from seabattle.sea.errors import counted
 from seabattle.sea.heatmap import top_squares
 from seabattle.sea.layout import FleetForm, Layout
-from seabattle.sea.placements import Floats, Integers, placements
+from seabattle.sea.measuring import reported_as
 from seabattle.sea.squares import Square
 from seabattle.sea_battle.bots import playable
 from seabattle.sea_battle.odds import deductions

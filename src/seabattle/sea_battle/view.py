@@ -16,11 +16,10 @@ from numpy.typing import NDArray
 from seabattle.sea.errors import SeaBattleError, as_tuple, counted, instance_of, whole_number
 from seabattle.sea.files import PathLike, read_text
 from seabattle.sea.grids import LONGEST_GRID
+from seabattle.sea.pictures import PlottableBoard
 from seabattle.sea.pictures.chart import Chart, Hull
-from seabattle.sea.pictures.pictured import Pictured
 from seabattle.sea.ships import Ship, ShipKind
-from seabattle.sea.square_groups import Squares, SquareSet
-from seabattle.sea.squares import Square, SquareLike, all_squares
+from seabattle.sea.squares import Square, SquareLike, Squares, SquareSet, all_squares
 from seabattle.sea_battle.reading_marks import Marks, read_hits, read_position, read_squares, read_wrecks
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules, ship_tags
 from seabattle.sea_battle.shared_positions import in_words, read_line, write_line
@@ -65,7 +64,7 @@ class Shot:
 
 
 @dataclass(frozen=True, repr=False)
-class View(Pictured):
+class View(PlottableBoard):
     """What one player knows of the enemy's sea: their shots and the results, in order, and nothing else.
 
     A game gives one as `game.view(seat)`. `View.from_marks` and `View.parse` make one by hand. Bots, heatmaps

@@ -44,7 +44,7 @@ class Follower(ipywidgets.Image):  # type: ignore[misc]
 
     def _catch_up(self) -> None:
         """Several moves made together cost one drawing."""
-        from seabattle.sea.pictures.figures import drawn_png
+        from seabattle.sea.pictures.plots import drawn_png
 
         with _drawing:
             view = self._wanted

@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from seabattle.sea.pictures.chart import Chart
-from seabattle.sea.pictures.scale import Shading, Unit
+from seabattle.sea.pictures.chart import Chart, Shading, Unit
 from seabattle.sea.squares import Square
 
 

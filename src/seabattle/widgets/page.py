@@ -20,8 +20,8 @@ from seabattle.play.screens.locking import after_unlock, locked
 from seabattle.play.screens.platform import IN_BROWSER
 from seabattle.play.screens.screen import Screen
 from seabattle.sea.errors import SeaBattleError, flag, quote
+from seabattle.sea.pictures import png
 from seabattle.sea.pictures.chart import Chart
-from seabattle.sea.pictures.pictured import png
 from seabattle.widgets.callbacks import Callbacks
 from seabattle.widgets.head_start import HeadStart
 from seabattle.widgets.kernel import for_page, this_run, watched

@@ -29,12 +29,11 @@ from seabattle.armada.odds.belief import ECHO, SQUARES, ShotOutcomes, about_enem
 from seabattle.armada.odds.tracker import Forecast, forecast_of, track
 from seabattle.armada.rules import POINTS, RULES, Fire, Move, Order, Sonar, Vessel
 from seabattle.armada.view import View, listed_orders, playable
-from seabattle.sea.board_rules import BoardRules
-from seabattle.sea.calls import reported_as
+from seabattle.sea.board_rules import BoardRules, Floats
 from seabattle.sea.chance import generator
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout import Layout
-from seabattle.sea.placements import Floats
+from seabattle.sea.measuring import reported_as
 
 _SPACED = BoardRules(rows=RULES.rows, cols=RULES.cols, fleet=RULES.fleet, touching=False)
 

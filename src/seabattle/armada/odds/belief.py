@@ -19,8 +19,8 @@ import numpy as np
 
 from seabattle.armada.rules import DIRECTIONS, POINTS, RULES, block
 from seabattle.armada.view import Ping, Shot, View, checked_view
+from seabattle.sea.board_rules import Flags, Floats, Integers, placements
 from seabattle.sea.errors import SeaBattleError
-from seabattle.sea.placements import Flags, Floats, Integers, placements
 from seabattle.sea.ships import Ship, ShipKind
 from seabattle.sea.squares import Square, all_squares
 

@@ -27,15 +27,13 @@ from seabattle.armada.odds.belief import (
 )
 from seabattle.armada.rules import RULES
 from seabattle.armada.view import View
-from seabattle.sea.calls import reported_as
+from seabattle.sea.board_rules import Floats
 from seabattle.sea.cancelling import stop_if_cancelled
 from seabattle.sea.errors import flag
-from seabattle.sea.mapped import Mapped
-from seabattle.sea.pictures.chart import Chart
-from seabattle.sea.pictures.scale import Shading
-from seabattle.sea.placements import Floats
-from seabattle.sea.square_groups import Squares
-from seabattle.sea.squares import Square
+from seabattle.sea.measuring import reported_as
+from seabattle.sea.pictures import PlottableMap
+from seabattle.sea.pictures.chart import Chart, Shading
+from seabattle.sea.squares import Square, Squares
 
 _MIXERS = 1 / 3
 
@@ -116,7 +114,7 @@ def _with_odds_times(factor: float, probability: float) -> float:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Forecast(Mapped):
+class Forecast(PlottableMap):
     name: str
     chances: Floats
     """This rows × cols array has the probability of a fresh hit, which is zero on wrecks."""

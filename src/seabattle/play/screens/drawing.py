@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from seabattle.play.screens import wire
-from seabattle.sea.board_rules import BoardRules, indices
+from seabattle.sea.board_rules import BoardRules, Floats, indices
 from seabattle.sea.heatmap import Heatmap, worth_framing
-from seabattle.sea.placements import Floats
 from seabattle.sea.ships import Ship
 
 

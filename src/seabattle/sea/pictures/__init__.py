@@ -1,1 +1,65 @@
-"""Boards and heatmaps as pictures, from plain arrays and marks. matplotlib loads on the first plot."""
+"""How boards and heatmaps draw themselves. matplotlib and Pillow are slow, so each loads on first use."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from numbers import Real
+from typing import TYPE_CHECKING
+
+from seabattle.sea.errors import SeaBattleError, quote
+from seabattle.sea.pictures.chart import Chart
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+class PlottableBoard:
+    """A value that shows itself in a notebook as one sea."""
+
+    def _chart(self) -> Chart:
+        raise NotImplementedError
+
+    def plot(self, ax: Axes | None = None) -> Axes:
+        """Draw on `ax`, or on a new pyplot figure, and return the axes."""
+        return plot(self._chart(), ax)
+
+    def _repr_png_(self) -> bytes:
+        return png([self._chart()])
+
+
+def plot(chart: Chart, ax: Axes | None) -> Axes:
+    from seabattle.sea.pictures.plots import axes_for, paint
+
+    return paint(chart, axes_for(ax))
+
+
+def png(charts: Sequence[Chart], caption: str = "") -> bytes:
+    """The charts side by side. PNG, because an untrusted notebook hides SVG."""
+    from seabattle.sea.pictures.still import charts_png
+
+    return charts_png(charts, caption)
+
+
+class PlottableMap(PlottableBoard):
+    def plot(self, ax: Axes | None = None, *, vmin: float | None = None, vmax: float | None = None) -> Axes:
+        """Draw the map on `ax`, or on a new pyplot figure, and return the axes.
+
+        `vmin` and `vmax` are the probabilities at the two ends of the scale, so `plot(vmax=0.25)` ends it at
+        25%. Limits that are not finite numbers, with `vmax` above both zero and `vmin`, are refused.
+        """
+        return plot(between(self._chart(), vmin, vmax), ax)
+
+
+def between(chart: Chart, vmin: float | None, vmax: float | None) -> Chart:
+    """The chart with these limits to its scale."""
+    for name, limit in ("vmin", vmin), ("vmax", vmax):
+        if limit is not None and not (isinstance(limit, Real) and math.isfinite(limit)):
+            raise SeaBattleError(f"{name} must be a finite number, not {quote(limit)}.")
+    assert chart.heat
+    heat = replace(chart.heat, vmin=vmin, vmax=vmax)
+    low, high = heat.limits
+    if high <= max(low, 0):
+        raise SeaBattleError(f"vmax must be above both zero and vmin, but the scale is {low:g} to {high:g}.")
+    return replace(chart, heat=heat)

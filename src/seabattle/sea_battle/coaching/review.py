@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from seabattle.sea.placements import placements
+from seabattle.sea.board_rules import placements
 from seabattle.sea.review import Grade, Review, Tally
 from seabattle.sea.squares import Square
 from seabattle.sea_battle.coaching.tips import TITLES, Tip, tips

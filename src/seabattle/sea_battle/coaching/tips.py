@@ -5,13 +5,12 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Literal
 
-from seabattle.sea.calls import reported_as
+from seabattle.sea.board_rules import placements
 from seabattle.sea.errors import counted, listed
+from seabattle.sea.measuring import reported_as
+from seabattle.sea.pictures import PlottableBoard
 from seabattle.sea.pictures.chart import Chart
-from seabattle.sea.pictures.pictured import Pictured
-from seabattle.sea.placements import placements
-from seabattle.sea.square_groups import Squares
-from seabattle.sea.squares import Square
+from seabattle.sea.squares import Square, Squares
 from seabattle.sea_battle.odds import deductions
 from seabattle.sea_battle.odds.position import may_fit, position_of
 from seabattle.sea_battle.view import View, checked_view
@@ -21,7 +20,7 @@ _MOST_SQUARES_NAMED = 4
 
 
 @dataclass(frozen=True)
-class Tip(Pictured):
+class Tip(PlottableBoard):
     """The squares of a grid or finish tip are worth a shot. Those of a spacing or gap tip are water."""
 
     kind: Literal["grid", "finish", "spacing", "gap"]

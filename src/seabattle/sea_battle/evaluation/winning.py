@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
-from seabattle.sea.calls import reported_as
+from seabattle.sea.board_rules import Floats, Integers
 from seabattle.sea.chance import margin, root_seed, stream
 from seabattle.sea.duel import SEATS, checked_seat
 from seabattle.sea.errors import SeaBattleError, counted, instance_of, whole_number
-from seabattle.sea.placements import Floats, Integers
+from seabattle.sea.measuring import reported_as
 from seabattle.sea_battle.evaluation.batch import HardBatch, hard_shots, worth_dropping
 from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.odds.deductions import proven_water
@@ -215,7 +215,7 @@ class Winning:
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the chance and its swings on `ax`, or on a new pyplot figure, and return the axes."""
-        from seabattle.sea.pictures.figures import axes_for
+        from seabattle.sea.pictures.plots import axes_for
 
         ax = axes_for(ax)
         ax.axhline(50, color="grey", linewidth=0.8)
@@ -233,7 +233,7 @@ class Winning:
         return f"<Seat {self.seat}'s chance of winning, if both played as Hard does from each shot on>"
 
     def _repr_png_(self) -> bytes:
-        from seabattle.sea.pictures.figures import plain_png
+        from seabattle.sea.pictures.plots import plain_png
 
         return plain_png(self.plot)
 

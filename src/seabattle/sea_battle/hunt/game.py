@@ -6,7 +6,7 @@ from seabattle.sea.chance import root_seed, stream
 from seabattle.sea.duel import SEATS
 from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea.layout import Layout, layout_under
-from seabattle.sea.pictures.pictured import png
+from seabattle.sea.pictures import png
 from seabattle.sea.squares import SquareLike
 from seabattle.sea_battle.evaluation.batch import hard_shots
 from seabattle.sea_battle.evaluation.winning import games_for

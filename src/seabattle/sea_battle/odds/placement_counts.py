@@ -15,15 +15,12 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from seabattle.sea.board_rules import indices
-from seabattle.sea.calls import reported_as
+from seabattle.sea.board_rules import Flags, Floats, Integers, indices, placements
 from seabattle.sea.errors import flag
 from seabattle.sea.heatmap import Heatmap
-from seabattle.sea.mapped import between
-from seabattle.sea.pictures.chart import Chart
-from seabattle.sea.pictures.pictured import plot
-from seabattle.sea.pictures.scale import Shading
-from seabattle.sea.placements import Flags, Floats, Integers, placements
+from seabattle.sea.measuring import reported_as
+from seabattle.sea.pictures import between, plot
+from seabattle.sea.pictures.chart import Chart, Shading
 from seabattle.sea.squares import Square, all_squares
 from seabattle.sea_battle.odds.position import as_bits
 from seabattle.sea_battle.rules import Rules

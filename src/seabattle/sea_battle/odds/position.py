@@ -10,10 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seabattle.sea.board_rules import indices
+from seabattle.sea.board_rules import Flags, indices, placements
 from seabattle.sea.dealing import clash_boxes, clashes
 from seabattle.sea.errors import SeaBattleError, listed
-from seabattle.sea.placements import Flags, placements
 from seabattle.sea.ships import Ship, ShipKind
 from seabattle.sea.squares import CORNERS, Square, all_squares
 from seabattle.sea_battle.rules import Rules

@@ -1,7 +1,7 @@
-"""Marks our maps and bots, so that a tournament can say which of them each entry called."""
+"""Marks our own work for a tournament: which of our maps and bots an entry called, and what not to time."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from functools import wraps
 from typing import ParamSpec, TypeVar
@@ -37,3 +37,14 @@ def collecting_calls(names: set[str] | None) -> Iterator[None]:
         yield
     finally:
         _names.reset(token)
+
+
+stop_the_clock: ContextVar[Callable[[], AbstractContextManager[None]]] = ContextVar(
+    "stop_the_clock", default=nullcontext
+)
+"""Whoever times a bot sets this."""
+
+
+def untimed() -> AbstractContextManager[None]:
+    """Use as `with untimed():`. Outside a tournament or a bot's check, it does nothing."""
+    return stop_the_clock.get()()
