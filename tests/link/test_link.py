@@ -11,7 +11,7 @@ import websocket
 
 import seabattle as sb
 from seabattle.armada import Fire, Move, Sonar
-from seabattle.link import address
+from seabattle.link import served
 from tests.support.friend import Friend, seated
 from tests.support.lab import free_port
 from tests.support.pages import click, eventually, host, ship_squares, shown, water, win
@@ -104,7 +104,7 @@ def test_the_network_address_comes_from_the_interfaces(monkeypatch):
     found = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth1": "169.254.0.9", "wlan0": "192.168.1.20"}
     adapters = adapters_of(found)
     monkeypatch.setattr("ifaddr.get_adapters", lambda: adapters)
-    shared = address.Address(network=True)
+    shared = served.Address(network=True)
     assert (shared.base(), shared.interface) == ("http://192.168.1.20:{port}", "0.0.0.0")
     del adapters[1:]
     with pytest.raises(sb.SeaBattleError, match="no network address"):
@@ -251,7 +251,7 @@ def test_the_host_picks_among_several_adapters_and_the_link_stays_open(monkeypat
         "Intel(R) Wi-Fi 6 AX201 160MHz": "192.168.1.20",
     }
     monkeypatch.setattr("ifaddr.get_adapters", lambda: adapters_of(found))
-    monkeypatch.setattr(address, "EVERY_INTERFACE", address.LOOPBACK)
+    monkeypatch.setattr(served, "EVERY_INTERFACE", served.LOOPBACK)
     w = sb.SeaBattle()
     url = w.invite(network=True)
     assert urlsplit(url).hostname == "192.168.1.20" and len(host(w)["link"]["choices"]) == 4

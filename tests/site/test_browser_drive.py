@@ -5,8 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from seabattle.store.database import FILE_NAME, transaction
-from seabattle.store.home import StoreError
+from seabattle.store.database import FILE_NAME, StoreError, transaction
 
 
 @pytest.fixture(autouse=True)
@@ -40,8 +39,8 @@ def test_a_damaged_file_is_left_as_it_is(home):
 
 
 def test_with_no_drive_a_write_says_why_games_are_not_kept(home, monkeypatch):
-    monkeypatch.setattr("seabattle.store.browser_drive.BROWSER_DRIVE", home)
-    monkeypatch.setattr("seabattle.store.browser_drive._MOUNTED", False)
+    monkeypatch.setattr("seabattle.store.database.BROWSER_DRIVE", home)
+    monkeypatch.setattr("seabattle.store.database._MOUNTED", False)
     with pytest.raises(StoreError, match="https"), transaction(writing=True):
         pass
     assert not home.exists()

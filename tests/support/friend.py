@@ -5,7 +5,7 @@ import json
 
 import websocket
 
-from seabattle.link.handlers import LONGEST_BURST
+from seabattle.link.server import LONGEST_BURST
 
 
 class Friend:

@@ -4,7 +4,7 @@ import json
 import time
 
 from seabattle.play.screens.scheduler import default_scheduler
-from seabattle.store.writer import flush
+from seabattle.store.database import flush
 from tests.support.scheduler import FakeScheduler
 
 

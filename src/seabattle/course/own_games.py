@@ -10,8 +10,7 @@ from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.hunt.game import HuntGame
 from seabattle.sea_battle.rules import SEA_BATTLE
 from seabattle.store import games
-from seabattle.store.database import PATIENTLY
-from seabattle.store.home import StoreError
+from seabattle.store.database import PATIENTLY, StoreError
 
 _FEWEST_SHOTS = 10
 

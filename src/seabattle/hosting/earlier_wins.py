@@ -9,9 +9,8 @@ from seabattle.play.names import DEFAULT_NAME, name_key
 from seabattle.play.session import Session
 from seabattle.sea.errors import counted, listed
 from seabattle.sea_battle.hunt.wire import HUNT_ID
-from seabattle.store import fleets, games
-from seabattle.store.database import transaction
-from seabattle.store.writer import flush
+from seabattle.store import games
+from seabattle.store.database import flush, transaction
 
 
 def offer_earlier_wins(session: Session[Any], seat: int) -> None:
@@ -41,7 +40,7 @@ def offer_earlier_wins(session: Session[Any], seat: int) -> None:
             flush()
             with transaction(writing=True) as store:
                 games.pass_on(DEFAULT_NAME, name, store, even_unfinished=HUNT_ID)
-                fleets.pass_on(DEFAULT_NAME, name, store)
+                games.pass_on_fleets(DEFAULT_NAME, name, store)
             session.run_and_publish(lambda: session.announce(events.WinsMoved()))
         show(None)
 

@@ -10,9 +10,9 @@ from seabattle.play.names import DEFAULT_NAME, name_key
 from seabattle.play.notices import Notice
 from seabattle.play.session import Session
 from seabattle.sea.board_rules import BoardRules
-from seabattle.store import fleets
+from seabattle.store import games
 from seabattle.store.autosave import failure_notice
-from seabattle.store.writer import Write, write_soon
+from seabattle.store.database import Write, write_soon
 
 
 class ExpertMemory:
@@ -28,14 +28,14 @@ class ExpertMemory:
         match = self._session.match
         player, rules, fleet = match.seats[self._seat].name, match.game.rules, match.game.layouts[self._seat]
         if isinstance(event, events.MemoryErased):
-            self._write(partial(fleets.forget, player))
+            self._write(partial(games.forget_fleets, player))
         if self._session.dealer.seeded or isinstance(event, events.Closed):
             return
         if event == events.Renamed(self._seat) and match.game.over:  # A first win has asked for a name.
-            self._write(partial(fleets.pass_on, DEFAULT_NAME, player, latest_only=True))
+            self._write(partial(games.pass_on_fleets, DEFAULT_NAME, player, latest_only=True))
         if isinstance(event, events.Ended) and not match.prepared:
             self._expert.learn(fleet)
-            self._write(partial(fleets.remember, player, fleet))
+            self._write(partial(games.remember_fleet, player, fleet))
         elif (name_key(player), rules.layout_key) != self._recalled_for or isinstance(
             event, events.WinsMoved
         ):
@@ -50,7 +50,7 @@ class ExpertMemory:
         )
 
     def _recall(self, player: str, rules: BoardRules) -> None:
-        recalled = fleets.recall(player, rules)
+        recalled = games.recall_fleets(player, rules)
 
         def learn() -> None:
             self._expert.forget()

@@ -25,7 +25,7 @@ from seabattle.sea_battle.hunt.scene import result_to_share
 from seabattle.sea_battle.hunt.wire import Figure, HuntRecord, HuntSnapshot
 from seabattle.sea_battle.rules import Rules
 from seabattle.store.autosave import Autosave, failure_notice
-from seabattle.store.home import StoreError
+from seabattle.store.database import StoreError
 
 _PLAYED_ELSEWHERE = "This hunt went on at another board, so this copy is practice and is not being kept."
 

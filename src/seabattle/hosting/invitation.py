@@ -4,8 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from seabattle.link.address import Address
-from seabattle.link.friend import Friend
+from seabattle.link.served import Address, Friend
 from seabattle.play import wire
 from seabattle.play.new_games import before_losing_guest, seat_guest
 from seabattle.play.screens.wire import Question

@@ -12,8 +12,8 @@ from seabattle.play.session import Session
 from seabattle.sea.errors import listed
 from seabattle.sea_battle.page.drill import DrillScreen
 from seabattle.sea_battle.view import View
-from seabattle.store.home import StoreError
-from seabattle.store.standings import Tables, champions, monthly_tables, this_month
+from seabattle.store.database import StoreError
+from seabattle.store.games import Tables, champions, monthly_tables, this_month
 
 
 class OpenLeaderboard(Command, tag="leaderboard"):

@@ -15,8 +15,7 @@ from seabattle.sea_battle.hunt.game import HIDER, HUNTER, par_of
 from seabattle.sea_battle.hunt.wire import HUNT_ID
 from seabattle.sea_battle.rules import Rules
 from seabattle.store import games
-from seabattle.store.database import BRIEFLY
-from seabattle.store.home import StoreError
+from seabattle.store.database import BRIEFLY, StoreError
 
 _DAILY = "daily"
 

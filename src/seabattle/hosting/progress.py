@@ -12,7 +12,7 @@ from seabattle.sea_battle.coaching.review import GradedShot, review_of
 from seabattle.sea_battle.kind import SEA_BATTLE
 from seabattle.sea_battle.view import View
 from seabattle.store import games
-from seabattle.store.home import StoreError
+from seabattle.store.database import StoreError
 
 MOST_GAMES = 10
 _FEWEST_SHOTS = 10

@@ -7,8 +7,7 @@ from seabattle.play.screens.locking import after_unlock
 from seabattle.play.screens.scheduler import Action
 from seabattle.play.session import Session
 from seabattle.store.autosave import failure_notice
-from seabattle.store.home import StoreBusy, StoreError
-from seabattle.store.writer import SECONDS_BETWEEN_TRIES
+from seabattle.store.database import SECONDS_BETWEEN_TRIES, StoreBusy, StoreError
 
 
 def read_soon(session: Session[Any], read: Action) -> None:

@@ -13,9 +13,8 @@ from seabattle.play.screens.wire import Question
 from seabattle.play.session import Session
 from seabattle.sea.errors import SeaBattleError
 from seabattle.store import games
+from seabattle.store.database import StoreBusy, StoreError, flush
 from seabattle.store.games import PastGame
-from seabattle.store.home import StoreBusy, StoreError
-from seabattle.store.writer import flush
 
 MOST_LISTED = 20
 _MOVED = "Your game has moved to the board where it was resumed. Go on there, or start a new one here."

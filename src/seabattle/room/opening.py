@@ -6,8 +6,7 @@ from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 
-from seabattle.link.address import Address
-from seabattle.link.served import Served, require_server
+from seabattle.link.served import Address, Served, require_server
 from seabattle.play.names import checked_name, name_key
 from seabattle.play.screens.locking import locked
 from seabattle.play.screens.scheduler import Action, Scheduler
@@ -16,8 +15,7 @@ from seabattle.room.records import Records
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea_battle.rules import Rules
 from seabattle.store import rooms
-from seabattle.store.home import home
-from seabattle.store.writer import flush
+from seabattle.store.database import flush, home
 
 _TOKEN_BYTES = 8
 """Short enough to type, and still too many to guess."""

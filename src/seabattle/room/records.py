@@ -11,8 +11,7 @@ import msgspec
 from seabattle.play.screens.locking import locked
 from seabattle.play.screens.scheduler import Action, Scheduler
 from seabattle.store import rooms
-from seabattle.store.home import StoreError
-from seabattle.store.writer import write_soon
+from seabattle.store.database import StoreError, write_soon
 
 
 def now() -> str:

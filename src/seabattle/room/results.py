@@ -11,7 +11,7 @@ from seabattle.room.hiding import fleets_of, score_next
 from seabattle.room.records import Records
 from seabattle.sea.errors import listed
 from seabattle.sea.layout import Layout
-from seabattle.store.standings import champions, tables_of, this_month
+from seabattle.store.games import champions, tables_of, this_month
 
 if TYPE_CHECKING:
     import pandas as pd

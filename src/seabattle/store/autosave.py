@@ -11,8 +11,7 @@ from seabattle.play.screens.locking import after_unlock, locked
 from seabattle.play.screens.scheduler import Action
 from seabattle.play.session import Session
 from seabattle.store import games
-from seabattle.store.home import StoreBusy, StoreError
-from seabattle.store.writer import flush, write_soon
+from seabattle.store.database import StoreBusy, StoreError, flush, write_soon
 
 _PLAYED_ELSEWHERE = (
     "This copy is not being kept, because the game went on in another notebook. "

@@ -1,4 +1,4 @@
-"""The table of games: reading and writing its rows."""
+"""The stored games, the fleets that Expert learns from them, and the monthly table of their points."""
 
 from __future__ import annotations
 
@@ -7,18 +7,19 @@ import warnings
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any, NamedTuple
 
 from seabattle.games import BATTLES, KINDS
 from seabattle.play.match import Match
 from seabattle.play.names import checked_name, name_key
+from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.errors import SeaBattleError, counted, whole_number
-from seabattle.store.database import BRIEFLY, FILE_NAME, PATIENTLY
-from seabattle.store.home import StoreError
+from seabattle.sea.layout import Layout
+from seabattle.sea_battle.expert import FLEETS_REMEMBERED
+from seabattle.store.database import BRIEFLY, FILE_NAME, PATIENTLY, StoreError, reading
 from seabattle.store.matches import read_match, write_match
 from seabattle.store.saved_games import AnyGame, from_json, to_json
-from seabattle.store.writer import reading
 
 Row = dict[str, Any]
 _RESULTS = {0: "won", 1: "lost", None: "drawn"}
@@ -196,3 +197,84 @@ def pass_on(player: str, new_name: str, store: sqlite3.Connection, *, even_unfin
         "WHERE player_key = :old AND (result IS NOT NULL OR kind = :kind)",
         {"kind": even_unfinished, "name": new_name, "key": name_key(new_name), "old": name_key(player)},
     )
+
+
+def remember_fleet(player: str, layout: Layout, store: sqlite3.Connection) -> None:
+    store.execute(
+        "INSERT INTO fleets (player, sea, layout) VALUES (?, ?, ?)",
+        (name_key(player), layout.rules.layout_key, str(layout)),
+    )
+
+
+def pass_on_fleets(
+    player: str, new_name: str, store: sqlite3.Connection, *, latest_only: bool = False
+) -> None:
+    store.execute(
+        "UPDATE fleets SET player = :new WHERE player = :old "
+        "AND (NOT :latest_only OR id = (SELECT max(id) FROM fleets WHERE player = :old))",
+        {"new": name_key(new_name), "old": name_key(player), "latest_only": latest_only},
+    )
+
+
+def forget_fleets(player: str, store: sqlite3.Connection) -> None:
+    store.execute("DELETE FROM fleets WHERE player = ?", (name_key(player),))
+
+
+def recall_fleets(player: str, rules: BoardRules) -> list[Layout]:
+    """The fleets that this player has revealed, the oldest first."""
+    with reading() as store:
+        rows = store.execute(
+            "SELECT layout FROM fleets WHERE player = ? AND sea = ? ORDER BY id DESC LIMIT ?",
+            (name_key(player), rules.layout_key, FLEETS_REMEMBERED),
+        ).fetchall()
+    try:
+        return [Layout.parse(row["layout"], rules) for row in reversed(rows)]
+    except SeaBattleError as damage:
+        raise StoreError(f"A stored fleet is damaged: {damage}") from damage
+
+
+class Standing(NamedTuple):
+    name: str
+    points: int
+    wins: int
+
+
+Tables = dict[str, list[Standing]]
+"""By month, as in "2026-12", the latest first."""
+
+
+def monthly_tables(wait: float = BRIEFLY) -> Tables:
+    with reading(wait) as store:
+        return tables_of(
+            store.execute("SELECT updated, winner, points FROM games WHERE points > 0 ORDER BY updated DESC")
+        )
+
+
+def tables_of(wins: Iterable[tuple[str, str, int]]) -> Tables:
+    """From the time, the winner and the points of each win, the latest first. A damaged one is left out."""
+    months: dict[str, dict[str, Standing]] = {}
+    for when, name, points in wins:
+        try:
+            month, key, paid = f"{datetime.fromisoformat(when):%Y-%m}", name_key(name), int(points)
+        except (ValueError, TypeError, AttributeError):
+            continue
+        table = months.setdefault(month, {})
+        so_far = table.get(key, Standing(name, 0, 0))
+        table[key] = Standing(so_far.name, so_far.points + paid, so_far.wins + 1)
+    return {
+        month: sorted(table.values(), key=lambda standing: (-standing.points, name_key(standing.name)))
+        for month, table in months.items()
+    }
+
+
+def this_month(tables: Tables) -> list[Standing]:
+    return tables.get(f"{date.today():%Y-%m}", [])
+
+
+def champions(tables: Tables) -> Tables:
+    """For each past month, all who tied at the top."""
+    return {
+        month: [standing for standing in table if standing.points == table[0].points]
+        for month, table in tables.items()
+        if month < f"{date.today():%Y-%m}"
+    }

@@ -12,7 +12,7 @@ from seabattle.play.screens.locking import after_unlock
 from seabattle.play.session import Session
 from seabattle.sea.errors import SeaBattleError, flag
 from seabattle.sea.files import write_text
-from seabattle.store.home import StoreError, home, keep_private, private_folder
+from seabattle.store.database import StoreError, home, keep_private, private_folder
 
 VERSION = 1
 FILE_NAME = "preferences.json"

@@ -9,9 +9,15 @@ from pathlib import Path
 from seabattle.play.names import name_key
 from seabattle.play.screens.scheduler import Action
 from seabattle.sea.errors import SeaBattleError
-from seabattle.store.database import PATIENTLY, compact, transaction
-from seabattle.store.home import StoreError, home, private_folder
-from seabattle.store.writer import reading
+from seabattle.store.database import (
+    PATIENTLY,
+    StoreError,
+    compact,
+    home,
+    private_folder,
+    reading,
+    transaction,
+)
 
 Parts = dict[str, str]
 

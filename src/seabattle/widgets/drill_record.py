@@ -18,7 +18,7 @@ from IPython.display import publish_display_data
 from seabattle.notebook_files import cells_of
 from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea.files import write_text
-from seabattle.store.home import home, private_folder
+from seabattle.store.database import home, private_folder
 from seabattle.widgets.kernel import this_run
 
 MIME_TYPE = "application/vnd.seabattle.drill+json"

@@ -5,7 +5,7 @@ from typing import Any
 
 from seabattle.hosting.hosted_game import OTHER_SEAT, OWN_SEAT, HostedGame
 from seabattle.hosting.ways import offer_ways_from_game
-from seabattle.link.address import Address
+from seabattle.link.served import Address
 from seabattle.play import wire
 from seabattle.play.commands import level_name
 from seabattle.play.kind import G

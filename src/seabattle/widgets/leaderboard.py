@@ -5,10 +5,10 @@ from typing import Any
 
 from seabattle.hosting.leaderboard import LeaderboardScreen
 from seabattle.play.names import DEFAULT_NAME
-from seabattle.store import standings
+from seabattle.store import games
 from seabattle.store.database import PATIENTLY
+from seabattle.store.games import Standing, monthly_tables
 from seabattle.store.preferences import recall
-from seabattle.store.standings import Standing, monthly_tables
 from seabattle.widgets.head_start import page_scheduler
 from seabattle.widgets.page import Page
 
@@ -26,12 +26,12 @@ class Leaderboard(Page[LeaderboardScreen]):
     @property
     def table(self) -> list[Standing]:
         """This month's (name, points, wins), the best first."""
-        return standings.this_month(monthly_tables(PATIENTLY))
+        return games.this_month(monthly_tables(PATIENTLY))
 
     @property
     def champions(self) -> dict[str, list[Standing]]:
         """By month, as in "2026-11". A tie has several."""
-        return standings.champions(monthly_tables(PATIENTLY))
+        return games.champions(monthly_tables(PATIENTLY))
 
     def _still(self) -> dict[str, Any]:
         rows = [["Place", "Player", "Wins", "Points"], *self.state["table"]]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from html import escape
 from typing import TYPE_CHECKING, Any
 
-from seabattle.link.address import Address
+from seabattle.link.served import Address
 from seabattle.play.screens.scheduler import default_scheduler
 from seabattle.room import tasks
 from seabattle.room.desk import Desk

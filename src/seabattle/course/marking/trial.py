@@ -26,7 +26,7 @@ from seabattle.course.marking.wrong_answers import TRY_CHECK, Call, Script, Trie
 from seabattle.course.solutions import solution_code_in
 from seabattle.notebook_files import cells_of, shipped_notebooks
 from seabattle.sea.errors import SeaBattleError
-from seabattle.store.home import home
+from seabattle.store.database import home
 
 _SLOW_CELL_FACTOR, _SECONDS_TO_START = 10, 120
 _PLACEHOLDER = re.compile(

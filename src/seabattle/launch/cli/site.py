@@ -7,7 +7,7 @@ from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
-from seabattle.link.address import LOOPBACK
+from seabattle.link.served import LOOPBACK
 from seabattle.notebook_files import FIRST_NOTEBOOK
 from seabattle.sea.errors import SeaBattleError, listed
 

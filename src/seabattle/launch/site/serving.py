@@ -4,7 +4,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from seabattle.link.address import LOOPBACK
+from seabattle.link.served import LOOPBACK
 from seabattle.sea.errors import SeaBattleError
 
 
