@@ -4,11 +4,12 @@ from typing import Any
 
 import gymnasium
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
 
 from seabattle import armada
 from seabattle.armada.rules import POINTS
 from seabattle.envs.armada_actions import ORDERS, order_mask
+from seabattle.envs.observations import ArmadaPlanes
 from seabattle.envs.parallel import ArmadaEnv, Bot, checked_opponent
 from seabattle.envs.rendering import FRAMES_A_SECOND, MODES, Frame, checked_mode
 from seabattle.sea.board_rules import Flags
@@ -17,7 +18,7 @@ from seabattle.sea.duel import PLAYER
 _AGENT = "player_0"
 
 
-class ArmadaGymEnv(gymnasium.Env[NDArray[Any], Any]):
+class ArmadaGymEnv(gymnasium.Env[ArmadaPlanes, ArrayLike]):
     """`armada_env(opponent=...)` with its one agent, for learners that take a Gymnasium environment.
 
     >>> import gymnasium
@@ -48,13 +49,13 @@ class ArmadaGymEnv(gymnasium.Env[NDArray[Any], Any]):
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[NDArray[Any], dict[str, Any]]:
+    ) -> tuple[ArmadaPlanes, dict[str, Any]]:
         """Deal both fleets, and return the first observation and info."""
         super().reset(seed=seed)
         observations, infos = self._duel.reset(int(self.np_random.integers(2**63)), options)
         return observations[_AGENT], infos[_AGENT]
 
-    def step(self, action: Any) -> tuple[NDArray[Any], float, bool, bool, dict[str, Any]]:
+    def step(self, action: ArrayLike) -> tuple[ArmadaPlanes, float, bool, bool, dict[str, Any]]:
         """Play a round. Refuses a malformed action, and a step outside an episode."""
         observations, rewards, ended, cut_short, infos = self._duel.step({_AGENT: action})
         return observations[_AGENT], rewards[_AGENT], ended[_AGENT], cut_short[_AGENT], infos[_AGENT]

@@ -7,13 +7,13 @@ import numpy as np
 from gymnasium.spaces import Discrete
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from seabattle.envs.boards import Boards
 from seabattle.envs.fleets import FleetSupply, fleet_of
-from seabattle.envs.observations import space_of
+from seabattle.envs.observations import Planes, space_of
 from seabattle.envs.rendering import Frame, checked_mode, frame
-from seabattle.envs.single import Planes, SeaBattleEnv, checked_options
+from seabattle.envs.single import SeaBattleEnv, checked_options
 from seabattle.sea.board_rules import Flags, Floats, Integers
 from seabattle.sea.errors import SeaBattleError, as_array, is_whole, one_of, quote, whole_number
 from seabattle.sea.layout import Layout, layout_under
@@ -21,7 +21,7 @@ from seabattle.sea_battle.rules import SEA_BATTLE, Rules
 from seabattle.sea_battle.view import UNFIRED, View
 
 
-class SeaBattleBatch(VectorEnv[Planes, Any, NDArray[Any]]):
+class SeaBattleBatch(VectorEnv[Planes, ArrayLike, Floats | Flags]):
     """`SeaBattleEnv` on `num_envs` boards, held in one set of arrays.
 
     It takes the `max_episode_steps`, `autoreset_mode`, seeds and `reset_mask` that Gymnasium's own do.
@@ -111,10 +111,10 @@ class SeaBattleBatch(VectorEnv[Planes, Any, NDArray[Any]]):
         self._started()
         return self._boards.view(whole_number(board, "board", 0, self.num_envs - 1))
 
-    def call(self, name: str) -> tuple[Any, ...]:
+    def call(self, name: str) -> tuple[object, ...]:
         """Return, for each board, what a single board's method or attribute of that name gives."""
         boards = range(self.num_envs)
-        answers: dict[str, Callable[[], Iterable[Any]]] = {
+        answers: dict[str, Callable[[], Iterable[object]]] = {
             "action_masks": self.action_masks,
             "view": lambda: map(self.view, boards),
             "render": lambda: self.render() or [None for _ in boards],

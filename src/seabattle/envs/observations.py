@@ -1,10 +1,10 @@
 """A view of either game as a stack of planes, each the size of the board."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import overload
 
 import numpy as np
-from gymnasium.spaces import Box, Space
+from gymnasium.spaces import Box
 from numpy.typing import NDArray
 
 from seabattle import armada
@@ -14,11 +14,19 @@ from seabattle.sea.errors import SeaBattleError, quote
 from seabattle.sea.squares import Square
 from seabattle.sea_battle.view import HIT, MISS, SUNK, UNFIRED, View
 
+Planes = NDArray[np.int8]
+"""An observation of Sea Battle."""
+ArmadaPlanes = NDArray[np.float32]
+
 MARKS = UNFIRED, MISS, HIT, SUNK
 """Sea Battle's first planes. A plane for each ship follows them."""
 
 
-def observe(view: View | armada.View) -> NDArray[Any]:
+@overload
+def observe(view: View) -> Planes: ...
+@overload
+def observe(view: armada.View) -> ArmadaPlanes: ...
+def observe(view: View | armada.View) -> Planes | ArmadaPlanes:
     """Return the observation that an environment gives for this view: planes × rows × cols, from 0 to 1.
 
     In Sea Battle the planes are unfired, miss, hit and wreck, then one for each ship of the fleet, which is
@@ -35,13 +43,13 @@ def observe(view: View | armada.View) -> NDArray[Any]:
     raise SeaBattleError(f"observe takes a view of either game, such as game.view(0), not {quote(view)}.")
 
 
-def space_of(view: View | armada.View) -> Space[Any]:
+def space_of(view: View | armada.View) -> Box:
     """The space that holds every observation under this view's rules."""
     example = observe(view)
     return Box(0, 1, example.shape, example.dtype.type)
 
 
-def _sea_battle_planes(view: View) -> NDArray[np.int8]:
+def _sea_battle_planes(view: View) -> Planes:
     rules = view.rules
     planes = np.empty((len(MARKS) + len(rules.fleet), *rules.shape), dtype=np.int8)
     planes[: len(MARKS)] = view.grid == np.reshape(MARKS, (-1, 1, 1))
@@ -51,7 +59,7 @@ def _sea_battle_planes(view: View) -> NDArray[np.int8]:
     return planes
 
 
-def _armada_planes(view: armada.View) -> NDArray[np.float32]:
+def _armada_planes(view: armada.View) -> ArmadaPlanes:
     shape = view.rules.shape
     shots, incoming = ({result: np.zeros(shape) for result in RESULT_NAMES} for _ in range(2))
     pinged, heard = np.zeros(shape), np.zeros(shape)

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 from gymnasium.spaces import Box, MultiDiscrete, Space
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
 from pettingzoo import ParallelEnv
 
 from seabattle import armada
 from seabattle.armada.rules import POINTS, RULES, launched
 from seabattle.envs.armada_actions import ORDERS, order_mask, playable_part, read_action
-from seabattle.envs.observations import observe, space_of
+from seabattle.envs.observations import ArmadaPlanes, observe, space_of
 from seabattle.envs.rendering import FRAMES_A_SECOND, MODES, Frame, checked_mode, frame
 from seabattle.play.levels import play_answer
 from seabattle.sea.chance import root_seed
@@ -19,14 +19,14 @@ from seabattle.sea.duel import OPPONENT, PLAYER
 from seabattle.sea.errors import SeaBattleError, checked_bot, listed, one_of, quote
 from seabattle.sea.layout import Layout
 
-Bot = Callable[[armada.View, np.random.Generator], Any]
-Observations = dict[str, NDArray[Any]]
+Bot = Callable[[armada.View, np.random.Generator], object]
+Observations = dict[str, ArmadaPlanes]
 Infos = dict[str, dict[str, Any]]
 _LEVELS: dict[str, Bot] = {name: getattr(armada.bots, name) for name in ("easy", "medium", "hard", "expert")}
 _SEATS = {"player_0": PLAYER, "player_1": OPPONENT}
 
 
-class ArmadaEnv(ParallelEnv[str, NDArray[Any], Any]):
+class ArmadaEnv(ParallelEnv[str, ArmadaPlanes, ArrayLike]):
     """A step is a round. `armada_env` makes one, and says what it takes."""
 
     metadata = {"name": "armada_v0", "render_modes": MODES, "render_fps": FRAMES_A_SECOND}
@@ -51,10 +51,10 @@ class ArmadaEnv(ParallelEnv[str, NDArray[Any], Any]):
             raise SeaBattleError("No episode is under way. Call reset() to start one.")
         return self._game
 
-    def observation_space(self, agent: str) -> Space[Any]:
+    def observation_space(self, agent: str) -> Space[ArmadaPlanes]:
         return self.observation_spaces[agent]
 
-    def action_space(self, agent: str) -> Space[Any]:
+    def action_space(self, agent: str) -> Space[ArrayLike]:
         return self.action_spaces[agent]
 
     def reset(
@@ -71,7 +71,7 @@ class ArmadaEnv(ParallelEnv[str, NDArray[Any], Any]):
         return self._observations(), {agent: self._info(agent, dropped=0) for agent in self.agents}
 
     def step(
-        self, actions: Mapping[str, Any]
+        self, actions: Mapping[str, ArrayLike]
     ) -> tuple[Observations, dict[str, float], dict[str, bool], dict[str, bool], Infos]:
         """Play a round. Refuses a missing or malformed action, and a step outside an episode."""
         if not self.agents:
@@ -106,7 +106,7 @@ class ArmadaEnv(ParallelEnv[str, NDArray[Any], Any]):
         """Return both seas as `player_0` knows them, as `render_mode` asks."""
         return frame(self.game.view(PLAYER), self.render_mode) if self.render_mode else None
 
-    def state(self) -> NDArray[Any]:
+    def state(self) -> ArmadaPlanes:
         """Return both seats' observations, for a critic that sees all in training. No policy should."""
         return np.array([observe(self.game.view(seat)) for seat in _SEATS.values()])
 

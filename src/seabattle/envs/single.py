@@ -4,11 +4,10 @@ from typing import Any
 
 import gymnasium
 import numpy as np
-from numpy.typing import NDArray
 
-from seabattle.envs.observations import observe, space_of
+from seabattle.envs.observations import Planes, observe, space_of
 from seabattle.envs.rendering import FRAMES_A_SECOND, MODES, Frame, checked_mode, frame
-from seabattle.sea.board_rules import Flags
+from seabattle.sea.board_rules import Flags, Integers
 from seabattle.sea.errors import SeaBattleError, instance_of, whole_number
 from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea.squares import Square
@@ -16,10 +15,11 @@ from seabattle.sea_battle.game import after_shot
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules
 from seabattle.sea_battle.view import View
 
-Planes = NDArray[np.int8]
+Action = int | np.integer[Any] | Integers
+"""The number of a square. Learners often give it as an array with no dimensions."""
 
 
-class SeaBattleEnv(gymnasium.Env[Planes, Any]):
+class SeaBattleEnv(gymnasium.Env[Planes, Action]):
     """An action is the square `row * cols + column`. Each step's reward is −1, until the fleet is sunk.
 
     >>> import gymnasium
@@ -50,12 +50,11 @@ class SeaBattleEnv(gymnasium.Env[Planes, Any]):
         self.view, self._steps = View(self.rules), 0
         return observe(self.view), self._info(0)
 
-    def step(self, action: Any) -> tuple[Planes, float, bool, bool, dict[str, Any]]:
+    def step(self, action: Action) -> tuple[Planes, float, bool, bool, dict[str, Any]]:
         """Fire. Refuses a number that is not a square, and a step outside an episode."""
         if self._target is None:
             raise SeaBattleError("No episode is under way. Call reset() to start one.")
         squares = self.rules.rows * self.rules.cols
-        # Learners often give an array with no dimensions.
         number = action[()] if isinstance(action, np.ndarray) else action
         aim = Square(*divmod(whole_number(number, "An action", 0, squares - 1), self.rules.cols))
         before = len(self.view.history)
