@@ -12,7 +12,7 @@ import seabattle as sb
 from seabattle import armada
 from seabattle.armada import Fire, Move, Sonar
 from seabattle.envs import armada_env, observe
-from seabattle.envs.armada_actions import ORDERS, is_legal, playable_part
+from seabattle.envs.armada_envs import ORDERS, is_legal, playable_part
 
 FLEET = "A1-D1 A2-C2 A5-B5 G7-H7"
 GYMNASIUM = "seabattle/Armada-v0"

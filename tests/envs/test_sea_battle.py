@@ -8,7 +8,8 @@ import pytest
 from gymnasium.utils.env_checker import check_env, data_equivalence
 
 import seabattle as sb
-from seabattle.envs import fleets, observe
+from seabattle.envs import boards, observe
+from seabattle.envs.boards import FleetSupply, layout_of
 from tests.support.oracles import all_layouts
 
 NAME = "seabattle/SeaBattle-v0"
@@ -65,7 +66,7 @@ def test_the_batch_agrees_with_single_boards_through_repeats_and_new_episodes(ru
     singles = [gymnasium.make(NAME, rules=rules) for _ in range(5)]
 
     def deal_alike(board):
-        return singles[board].reset(options={"layout": fleets.layout_of(rules, batch._boards._fleets[board])})
+        return singles[board].reset(options={"layout": layout_of(rules, batch._boards._fleets[board])})
 
     ended, endings = np.zeros(5, dtype=bool), Counter()
     for board in range(5):
@@ -114,12 +115,12 @@ def test_first_and_later_deals_are_uniform(rules):
 
 @pytest.mark.parametrize("countable", [True, False])
 def test_deals_stay_uniform_when_throwing_mostly_finds_nothing(countable, monkeypatch, rng):
-    monkeypatch.setattr(fleets, "_THROWS", 8)
+    monkeypatch.setattr(boards, "_THROWS", 8)
     if not countable:
-        monkeypatch.setattr(fleets, "draw_layouts", lambda *_: None)
+        monkeypatch.setattr(boards, "draw_layouts", lambda *_: None)
     rules = sb.Rules(rows=4, cols=4, fleet=(2, 3, 2))
-    dealt = fleets.FleetSupply(rules, rng).take(1500)
-    assert_uniform([fleets.layout_of(rules, fleet) for fleet in dealt], rules)
+    dealt = FleetSupply(rules, rng).take(1500)
+    assert_uniform([layout_of(rules, fleet) for fleet in dealt], rules)
     # A ship's name says nothing of where it lies.
     assert (dealt[:, 0] < dealt[:, 2]).mean() == pytest.approx(0.5, abs=0.05)
 

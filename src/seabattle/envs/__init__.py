@@ -16,15 +16,15 @@ except ModuleNotFoundError as error:
         name=error.name,
     ) from error
 
+from seabattle.envs.armada_envs import armada_env
 from seabattle.envs.observations import observe
-from seabattle.envs.parallel import armada_env
 from seabattle.envs.policy_bot import as_bot
 
 __all__ = ["armada_env", "as_bot", "observe"]
 
 gymnasium.register(
     "seabattle/SeaBattle-v0",
-    entry_point="seabattle.envs.single:SeaBattleEnv",
-    vector_entry_point="seabattle.envs.batch:SeaBattleBatch",
+    entry_point="seabattle.envs.sea_battle_envs:SeaBattleEnv",
+    vector_entry_point="seabattle.envs.sea_battle_envs:SeaBattleBatch",
 )
-gymnasium.register("seabattle/Armada-v0", entry_point="seabattle.envs.armada_single:ArmadaGymEnv")
+gymnasium.register("seabattle/Armada-v0", entry_point="seabattle.envs.armada_envs:ArmadaGymEnv")

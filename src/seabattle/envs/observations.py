@@ -1,16 +1,19 @@
-"""A view of either game as a stack of planes, each the size of the board."""
+"""A view of either game as a learner gets it: a stack of planes, or a frame to show."""
 
 from collections.abc import Iterable
-from typing import overload
+from dataclasses import replace
+from io import BytesIO
+from typing import Any, overload
 
 import numpy as np
-from gymnasium.spaces import Box
+from gymnasium.spaces import Box, Space
 from numpy.typing import NDArray
 
 from seabattle import armada
 from seabattle.armada.rules import ROUNDS, block
 from seabattle.armada.view import RESULT_NAMES
-from seabattle.sea.errors import SeaBattleError, quote
+from seabattle.sea.errors import SeaBattleError, one_of, quote
+from seabattle.sea.pictures import png
 from seabattle.sea.squares import Square
 from seabattle.sea_battle.view import HIT, MISS, SUNK, UNFIRED, View
 
@@ -20,6 +23,10 @@ ArmadaPlanes = NDArray[np.float32]
 
 MARKS = UNFIRED, MISS, HIT, SUNK
 """Sea Battle's first planes. A plane for each ship follows them."""
+
+Frame = str | NDArray[np.uint8]
+MODES = ["rgb_array", "ansi"]
+FRAMES_A_SECOND = 4
 
 
 @overload
@@ -43,7 +50,7 @@ def observe(view: View | armada.View) -> Planes | ArmadaPlanes:
     raise SeaBattleError(f"observe takes a view of either game, such as game.view(0), not {quote(view)}.")
 
 
-def space_of(view: View | armada.View) -> Box:
+def space_of(view: View | armada.View) -> Space[Any]:
     """The space that holds every observation under this view's rules."""
     example = observe(view)
     return Box(0, 1, example.shape, example.dtype.type)
@@ -96,3 +103,19 @@ def _plane(squares: Iterable[Square]) -> NDArray[np.float64]:
     for square in squares:
         plane[square] = 1
     return plane
+
+
+def checked_mode(mode: object) -> str | None:
+    return None if mode is None else one_of(mode, "render_mode, unless None,", MODES)
+
+
+def frame(view: View | armada.View, mode: str) -> Frame:
+    """The view's text, or its picture as height × width × 3."""
+    if mode == "ansi":
+        return str(view)
+    from matplotlib.image import imread
+
+    own = [view._fleet_chart("Your fleet")] if isinstance(view, armada.View) else []
+    picture = imread(BytesIO(png([*own, replace(view._chart(), title="Enemy waters")])))
+    pixels: NDArray[np.uint8] = np.rint(255 * picture[..., :3]).astype(np.uint8)
+    return pixels

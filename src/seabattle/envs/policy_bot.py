@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from seabattle import armada
 from seabattle.armada.rules import POINTS, Order
 from seabattle.armada.view import playable
-from seabattle.envs.armada_actions import ORDERS, is_legal
+from seabattle.envs.armada_envs import ORDERS, is_legal
 from seabattle.envs.observations import observe
 from seabattle.sea.board_rules import Floats
 from seabattle.sea.chance import generator, pick

@@ -1,29 +1,92 @@
-"""Armada as a PettingZoo parallel environment."""
+"""Armada as a PettingZoo parallel environment, and against a level as a Gymnasium one.
 
-from collections.abc import Callable, Mapping
+An action has a slot for each command point, and each slot has the number of an order.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from itertools import compress, product
 from typing import Any
 
+import gymnasium
 import numpy as np
 from gymnasium.spaces import Box, MultiDiscrete, Space
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from pettingzoo import ParallelEnv
 
 from seabattle import armada
-from seabattle.armada.rules import POINTS, RULES, launched
-from seabattle.envs.armada_actions import ORDERS, order_mask, playable_part, read_action
-from seabattle.envs.observations import ArmadaPlanes, observe, space_of
-from seabattle.envs.rendering import FRAMES_A_SECOND, MODES, Frame, checked_mode, frame
+from seabattle.armada.rules import DIRECTIONS, POINTS, RULES, Fire, Move, Order, Sonar, launched
+from seabattle.armada.view import View
+from seabattle.envs.observations import (
+    FRAMES_A_SECOND,
+    MODES,
+    ArmadaPlanes,
+    Frame,
+    checked_mode,
+    frame,
+    observe,
+    space_of,
+)
 from seabattle.play.levels import play_answer
+from seabattle.sea.board_rules import Flags
 from seabattle.sea.chance import root_seed
 from seabattle.sea.duel import OPPONENT, PLAYER
-from seabattle.sea.errors import SeaBattleError, checked_bot, listed, one_of, quote
+from seabattle.sea.errors import SeaBattleError, as_array, checked_bot, listed, one_of, quote
 from seabattle.sea.layout import Layout
+from seabattle.sea.squares import all_squares
+
+_SQUARES = all_squares(*RULES.shape)
+
+ORDERS: tuple[Order | None, ...] = (
+    *map(Fire, _SQUARES),
+    *map(Sonar, _SQUARES),
+    *(Move(kind.name, direction) for kind in RULES.fleet for direction in DIRECTIONS),
+    None,
+)
+"""Shots come first, so that a shot's number is its square's. None leaves the slot empty."""
 
 Bot = Callable[[armada.View, np.random.Generator], object]
 Observations = dict[str, ArmadaPlanes]
 Infos = dict[str, dict[str, Any]]
 _LEVELS: dict[str, Bot] = {name: getattr(armada.bots, name) for name in ("easy", "medium", "hard", "expert")}
 _SEATS = {"player_0": PLAYER, "player_1": OPPONENT}
+
+_AGENT = "player_0"
+
+
+def order_mask(view: View) -> NDArray[np.int8]:
+    """1 for each of `ORDERS` that is legal on its own."""
+    barred = set(map(Fire, view.wreckage))
+    legal = [order in view.legal_moves if type(order) is Move else order not in barred for order in ORDERS]
+    return np.array(legal, dtype=np.int8)
+
+
+def read_action(action: object) -> list[Order]:
+    """The orders that an action names, legal or not."""
+    slots = as_array(action)
+    if (
+        slots.shape != (POINTS,)
+        or slots.dtype.kind not in "iu"
+        or not all(0 <= n < len(ORDERS) for n in slots)
+    ):
+        raise SeaBattleError(
+            f"An action is {POINTS} whole numbers from 0 to {len(ORDERS) - 1}, not {quote(action)}."
+        )
+    return [order for number in slots.tolist() if (order := ORDERS[number]) is not None]
+
+
+def playable_part(view: View, orders: Sequence[Order]) -> list[Order]:
+    """The orders less those that cannot be played. Of two that conflict, the earlier stays."""
+    # Whole sets are tried, since a move may be legal only with the one that makes room for it.
+    parts = (list(compress(orders, kept)) for kept in product((True, False), repeat=len(orders)))
+    return next(part for part in parts if is_legal(view, part))
+
+
+def is_legal(view: View, orders: Sequence[Order]) -> bool:
+    try:
+        view.check(orders)
+    except SeaBattleError:
+        return False
+    return True
 
 
 class ArmadaEnv(ParallelEnv[str, ArmadaPlanes, ArrayLike]):
@@ -151,3 +214,54 @@ def checked_opponent(opponent: str | Bot) -> Bot:
     if not isinstance(opponent, str):
         return checked_bot(opponent, "opponent")
     return _LEVELS[one_of(opponent, "opponent, unless it is a bot,", _LEVELS)]
+
+
+class ArmadaGymEnv(gymnasium.Env[ArmadaPlanes, ArrayLike]):
+    """`armada_env(opponent=...)` with its one agent, for learners that take a Gymnasium environment.
+
+    >>> import gymnasium
+    >>> env = gymnasium.make("seabattle/Armada-v0", opponent="easy")
+    >>> observation, info = env.reset(seed=0)
+    >>> observation, reward, terminated, truncated, info = env.step([0, 9, 18])  # A1 B2 C3
+    """
+
+    metadata = {"render_modes": MODES, "render_fps": FRAMES_A_SECOND}
+    orders = ORDERS
+    """The order that each number stands for."""
+
+    def __init__(self, *, opponent: str | Bot = "medium", render_mode: str | None = None) -> None:
+        self.render_mode = checked_mode(render_mode)
+        self._duel = ArmadaEnv(checked_opponent(opponent), self.render_mode)
+        self.observation_space = self._duel.observation_space(_AGENT)
+        self.action_space = self._duel.action_space(_AGENT)
+
+    @property
+    def game(self) -> armada.Game:
+        """The episode's game, for `sb.Replay` or `sb.save`. It shows both fleets: no policy should."""
+        return self._duel.game
+
+    @property
+    def view(self) -> armada.View:
+        """What the agent knows."""
+        return self.game.view(PLAYER)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[ArmadaPlanes, dict[str, Any]]:
+        """Deal both fleets, and return the first observation and info."""
+        super().reset(seed=seed)
+        observations, infos = self._duel.reset(int(self.np_random.integers(2**63)), options)
+        return observations[_AGENT], infos[_AGENT]
+
+    def step(self, action: ArrayLike) -> tuple[ArmadaPlanes, float, bool, bool, dict[str, Any]]:
+        """Play a round. Refuses a malformed action, and a step outside an episode."""
+        observations, rewards, ended, cut_short, infos = self._duel.step({_AGENT: action})
+        return observations[_AGENT], rewards[_AGENT], ended[_AGENT], cut_short[_AGENT], infos[_AGENT]
+
+    def action_masks(self) -> Flags:
+        """Return which orders are legal alone, for one slot after another, as maskable learners expect."""
+        return np.tile(order_mask(self.view).astype(np.bool_), POINTS)
+
+    def render(self) -> Frame | None:
+        """Return both seas as the agent knows them, as `render_mode` asks."""
+        return self._duel.render()
