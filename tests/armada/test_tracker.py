@@ -102,3 +102,9 @@ def test_hard_mixes_its_dodges():
     plans = [bots.hard(view, np.random.default_rng(seed)) for seed in range(200)]
     dodges = [next((o.direction for o in plan if isinstance(o, Move)), "stay") for plan in plans]
     assert len(set(dodges)) >= 3 and max(map(dodges.count, set(dodges))) < 160
+
+
+@pytest.mark.parametrize("own", ["no", 1, None])
+def test_the_forecast_takes_only_true_or_false_for_own(own):
+    with pytest.raises(sb.SeaBattleError, match="own must be True or False"):
+        armada.forecast(start().view(0), own=own)
