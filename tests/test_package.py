@@ -64,13 +64,13 @@ def test_a_program_ends_although_background_work_has_the_lock():
     program = """
 import threading
 import seabattle as sb
-from seabattle.play.screens.locking import locked
-from seabattle.play.screens.scheduler import default_scheduler
+from seabattle.screens.dispatcher import dispatched
+from seabattle.screens.scheduler import default_scheduler
 
+@dispatched
 def hold():
-    with locked():
-        held.set()
-        threading.Event().wait()
+    held.set()
+    threading.Event().wait()
 
 widgets, held = [sb.SeaBattle(), sb.Armada(), sb.Analyser()], threading.Event()
 default_scheduler().submit(hold)

@@ -8,7 +8,7 @@ from typing import Any, Literal, Union, get_args, get_origin
 from msgspec.structs import fields
 
 import seabattle
-from seabattle.play.screens import wire
+from seabattle.screens import wire
 
 TARGET = Path(__file__).parents[1] / "js/src/wire.ts"
 HEADING = "// Generated from the kernel's structs by tools/wire_types.py. `make bundle` rewrites it.\n"

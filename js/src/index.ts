@@ -11,12 +11,12 @@ import { hidingScreen, lobbyScreen, questionScreen } from "./room/student";
 import { analyserScreen } from "./screens/analyser";
 import { armadaScreen } from "./screens/armada";
 import { armadaRetryScreen } from "./screens/armada_retry";
-import { seaBattleScreen } from "./screens/classic";
 import { drillScreen } from "./screens/drill";
 import { huntScreen } from "./screens/hunt";
 import { inspectorScreen } from "./screens/inspector";
 import { leaderboardScreen } from "./screens/leaderboard";
 import { replayScreen } from "./screens/replay";
+import { seaBattleScreen } from "./screens/sea_battle";
 import { watchScreen } from "./screens/watch";
 
 // Each screen narrows the state to its own game's.

@@ -14,14 +14,14 @@ export interface AnalyserSnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
-  ways: Array<string>;
+  menu: Array<string>;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
   over: boolean | null;
   winner: number | null;
-  position: ClassicSea;
-  whatIf: ClassicSea;
+  position: SeaBattleSea;
+  whatIf: SeaBattleSea;
   outcome: string | null;
   outcomes: Array<OutcomeChoice>;
   heatmap: string;
@@ -53,7 +53,7 @@ export interface ArmadaSnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
-  ways: Array<string>;
+  menu: Array<string>;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -101,18 +101,6 @@ export interface ChooseSquare {
   square: string;
 }
 
-export interface ClassicSea {
-  ships: Array<PlacedShip>;
-  roster: Array<RosterShip>;
-  tally: string;
-  heat: Heat | Pending | null;
-  aims: Array<number>;
-  noted: Array<number>;
-  marks: string;
-  latest: Array<number>;
-  struck: Array<NamedHit>;
-}
-
 export interface Clear {
   do: "clear";
 }
@@ -144,7 +132,7 @@ export interface DeleteRoom {
 
 export interface DeskBoard {
   title: string;
-  sea: ClassicSea;
+  sea: SeaBattleSea;
 }
 
 export interface DeskRow {
@@ -163,7 +151,7 @@ export interface DeskSnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
-  ways: Array<string>;
+  menu: Array<string>;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -203,7 +191,7 @@ export interface DrillSnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
-  ways: Array<string>;
+  menu: Array<string>;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -214,7 +202,7 @@ export interface DrillSnapshot {
   kinds: Array<string>;
   many: boolean;
   asked: number | null;
-  position: ClassicSea;
+  position: SeaBattleSea;
   given: Array<number>;
   chosen: Array<number>;
   verdict: DrillVerdict | null;
@@ -313,7 +301,7 @@ export interface GameSnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
-  ways: Array<string>;
+  menu: Array<string>;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -331,11 +319,6 @@ export interface GiveAnswer {
 export interface GoBy {
   do: "by";
   value: number;
-}
-
-export interface GoOnward {
-  do: "onward";
-  value: string;
 }
 
 export interface GoTo {
@@ -386,7 +369,7 @@ export interface HidingSnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
-  ways: Array<string>;
+  menu: Array<string>;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -394,7 +377,7 @@ export interface HidingSnapshot {
   winner: number | null;
   room: string;
   name: string;
-  own: ClassicSea;
+  own: SeaBattleSea;
   open: boolean;
   done: boolean;
 }
@@ -433,7 +416,7 @@ export interface HuntSnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
-  ways: Array<string>;
+  menu: Array<string>;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -441,7 +424,7 @@ export interface HuntSnapshot {
   winner: number | null;
   match: MatchState;
   tips: Array<Tip> | Pending | null;
-  enemy: ClassicSea;
+  enemy: SeaBattleSea;
   figures: Array<Figure>;
   record: HuntRecord | null;
 }
@@ -460,7 +443,7 @@ export interface InspectorSnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
-  ways: Array<string>;
+  menu: Array<string>;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -499,7 +482,7 @@ export interface LeaderboardSnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
-  ways: Array<string>;
+  menu: Array<string>;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -544,7 +527,7 @@ export interface LobbySnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
-  ways: Array<string>;
+  menu: Array<string>;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -583,12 +566,12 @@ export interface MatchState {
   name: string;
   ready: boolean;
   touching: boolean;
-  pace: string;
   heatmap: string | null;
   heatmaps: Array<string>;
   tips: boolean;
   helpAllowed: boolean;
   pencilled: Array<number>;
+  pace: string;
   rematch: boolean;
   friend: FriendState | null;
   clock: ClockState | null;
@@ -632,6 +615,11 @@ export interface OpenGame {
 
 export interface OpenLeaderboard {
   do: "leaderboard";
+}
+
+export interface OpenMenuItem {
+  do: "menu";
+  value: string;
 }
 
 export interface OpenReplay {
@@ -727,7 +715,7 @@ export interface QuestionSnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
-  ways: Array<string>;
+  menu: Array<string>;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -735,7 +723,7 @@ export interface QuestionSnapshot {
   winner: number | null;
   room: string;
   name: string;
-  position: ClassicSea;
+  position: SeaBattleSea;
   asked: number | null;
   open: boolean;
 }
@@ -761,7 +749,7 @@ export interface ReplaySnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
-  ways: Array<string>;
+  menu: Array<string>;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -811,7 +799,7 @@ export interface RetrySnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
-  ways: Array<string>;
+  menu: Array<string>;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -855,6 +843,18 @@ export interface Sea {
   noted: Array<number>;
 }
 
+export interface SeaBattleSea {
+  ships: Array<PlacedShip>;
+  roster: Array<RosterShip>;
+  tally: string;
+  heat: Heat | Pending | null;
+  aims: Array<number>;
+  noted: Array<number>;
+  marks: string;
+  latest: Array<number>;
+  struck: Array<NamedHit>;
+}
+
 export interface SeaBattleSnapshot {
   game: "sea battle";
   rows: number;
@@ -864,7 +864,7 @@ export interface SeaBattleSnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
-  ways: Array<string>;
+  menu: Array<string>;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -872,8 +872,8 @@ export interface SeaBattleSnapshot {
   winner: number | null;
   match: MatchState;
   tips: Array<Tip> | Pending | null;
-  own: ClassicSea;
-  enemy: ClassicSea;
+  own: SeaBattleSea;
+  enemy: SeaBattleSea;
   fireAgain: boolean;
   variant: string | null;
   variants: Array<"salvo" | "named" | "silent">;
@@ -990,7 +990,7 @@ export interface Snapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
-  ways: Array<string>;
+  menu: Array<string>;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -1085,7 +1085,7 @@ export interface WatchSnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
-  ways: Array<string>;
+  menu: Array<string>;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -1128,7 +1128,6 @@ export type Command =
   | Forget
   | GiveAnswer
   | GoBy
-  | GoOnward
   | GoTo
   | Guess
   | Hello
@@ -1142,6 +1141,7 @@ export type Command =
   | NextQuestion
   | OpenGame
   | OpenLeaderboard
+  | OpenMenuItem
   | OpenReplay
   | Paste
   | Pencil

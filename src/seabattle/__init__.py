@@ -29,26 +29,25 @@ if TYPE_CHECKING:
     from seabattle.arena.tournament import tournament
     from seabattle.course.marking.mark import mark
     from seabattle.widgets.analyser import Analyser
-    from seabattle.widgets.armada import Armada
+    from seabattle.widgets.battles import Armada, SeaBattle
     from seabattle.widgets.drill import Drill
     from seabattle.widgets.hunt import Hunt
     from seabattle.widgets.inspector import Inspector, compare
     from seabattle.widgets.leaderboard import Leaderboard
     from seabattle.widgets.replay import Replay, watch
     from seabattle.widgets.room import Room
-    from seabattle.widgets.sea_battle import SeaBattle
 
 # These load on first use, so that a script or a tournament's worker pays for neither IPython nor pandas.
 _LATE = {
     "Analyser": "widgets.analyser",
-    "Armada": "widgets.armada",
+    "Armada": "widgets.battles",
     "Drill": "widgets.drill",
     "Hunt": "widgets.hunt",
     "Inspector": "widgets.inspector",
     "Leaderboard": "widgets.leaderboard",
     "Replay": "widgets.replay",
     "Room": "widgets.room",
-    "SeaBattle": "widgets.sea_battle",
+    "SeaBattle": "widgets.battles",
     "check_bot": "arena.checking",
     "compare": "widgets.inspector",
     "mark": "course.marking.mark",

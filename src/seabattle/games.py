@@ -1,45 +1,58 @@
 """The registry of games. It finds the kind of a game, a view or rules."""
 
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 
+from seabattle import armada
+from seabattle.armada.coaching import RoundReview
+from seabattle.armada.explaining import OrdersExplanation
 from seabattle.armada.kind import ARMADA
+from seabattle.play.kind import GameKind
 from seabattle.play.levels import name_of
-from seabattle.play.playable import PlayableKind
 from seabattle.sea.chance import generator
-from seabattle.sea.duel import Duel, checked_seat
+from seabattle.sea.duel import checked_seat
 from seabattle.sea.errors import SeaBattleError, checked_bot, quote
-from seabattle.sea_battle.hunt.kind import HUNT
+from seabattle.sea_battle.coaching.review import ShotReview
+from seabattle.sea_battle.explaining import Explanation
+from seabattle.sea_battle.game import Game
+from seabattle.sea_battle.hunt import HUNT
 from seabattle.sea_battle.kind import SEA_BATTLE
+from seabattle.sea_battle.view import View
 
-BATTLES: tuple[PlayableKind[Any], ...] = SEA_BATTLE, ARMADA
+BATTLES: tuple[GameKind[Any], ...] = SEA_BATTLE, ARMADA
 """The games for two sides. Each has rules of its own type."""
-KINDS: dict[str, PlayableKind[Any]] = {kind.id: kind for kind in (HUNT, *BATTLES)}
+KINDS: dict[str, GameKind[Any]] = {kind.id: kind for kind in (HUNT, *BATTLES)}
 """A hunt is a special case of Sea Battle, so it comes first."""
 
 
-def kind_of_game(game: object) -> PlayableKind[Any]:
+def kind_of_game(game: object) -> GameKind[Any]:
     for kind in KINDS.values():
         if isinstance(game, kind.game_type):
             return kind
     raise SeaBattleError(f"game must be a Game of either kind, such as widget.game, not {quote(game)}.")
 
 
-def kind_of_rules(rules: object) -> PlayableKind[Any]:
+def kind_of_rules(rules: object) -> GameKind[Any]:
     for kind in BATTLES:
         if isinstance(rules, type(kind.standard_rules)):
             return kind
     raise SeaBattleError(f"rules must be sb.Rules() or armada.RULES, not {quote(rules)}.")
 
 
-def kind_of_view(view: Any) -> PlayableKind[Any]:
+def kind_of_view(view: Any) -> GameKind[Any]:
     if not hasattr(view, "targets"):
         raise SeaBattleError(f"view must be a position, such as game.view(0), not {quote(view)}.")
     return kind_of_rules(view.rules)
 
 
-def explain(bot: Any, view: Any, *, rng: np.random.Generator | int | None = 0) -> Any:
+@overload
+def explain(bot: object, view: View, *, rng: np.random.Generator | int | None = 0) -> Explanation: ...
+@overload
+def explain(
+    bot: object, view: armada.View, *, rng: np.random.Generator | int | None = 0
+) -> OrdersExplanation: ...
+def explain(bot: object, view: object, *, rng: np.random.Generator | int | None = 0) -> object:
     """The numbers that `bot` decides by in the position `view`. The result has `.text`, and draws itself.
 
     In Sea Battle, `.scores` is the array that the bot aims by, `.best` holds every square that it may fire
@@ -56,7 +69,11 @@ def explain(bot: Any, view: Any, *, rng: np.random.Generator | int | None = 0) -
     return kind_of_view(view).explain(bot, view, name_of(checked_bot(bot)).capitalize(), generator(rng))
 
 
-def review(game: Duel[Any], *, seat: int = 0) -> Any:
+@overload
+def review(game: Game, *, seat: int = 0) -> ShotReview: ...
+@overload
+def review(game: armada.Game, *, seat: int = 0) -> RoundReview: ...
+def review(game: object, *, seat: int = 0) -> object:
     """Grade one seat's moves on what it could know, so no hidden fleet shows. The game may be unfinished.
 
     The result has `.luck` in hits, `.skill` as a share of the best, `.grades`, `.worst(count)` and `.plot()`.

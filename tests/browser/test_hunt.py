@@ -1,4 +1,4 @@
-"""The hunt, pencil marks and the ways onward, in real JupyterLab."""
+"""The hunt, pencil marks and the menu, in real JupyterLab."""
 
 import pytest
 from playwright.sync_api import expect

@@ -127,9 +127,9 @@ def test_a_busy_kernel_is_said_and_clicks_do_not_pile_up(notebook, tmp_path):
     w, release = nb.widget(), tmp_path / "release"
     # Holding the lock blocks clicks whether or not this kernel handles them beside a running cell.
     nb.run(
-        "import pathlib, threading, time\nfrom seabattle.play.screens.locking import locked\n"
+        "import pathlib, threading, time\nfrom seabattle.screens.dispatcher import dispatched\n"
         "held = threading.Event()\n"
-        "def hold():\n  with locked():\n    held.set()\n"
+        "@dispatched\ndef hold():\n    held.set()\n"
         f"    while not pathlib.Path({str(release)!r}).exists(): time.sleep(0.05)\n"
         "threading.Thread(target=hold).start(); held.wait()"
     )

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import seabattle as sb
-from seabattle.sea_battle.hunt.daily import daily_fleet
+from seabattle.sea_battle.hunt import daily_fleet
 from tests.support.pages import click, hit, notices, shown, water
 
 DAY = date(2027, 1, 1)
@@ -77,7 +77,7 @@ def test_giving_up_uses_up_the_try():
     assert len(shown(sb.Hunt.daily(DAY))["enemy"]["ships"]) == 5
 
 
-@pytest.mark.parametrize("do", [("heatmap", True), ("tips", True), ("onward", "analyse"), "code"])
+@pytest.mark.parametrize("do", [("heatmap", True), ("tips", True), ("menu", "analyse"), "code"])
 def test_help_makes_it_practice_which_breaks_the_streak(do):
     sink(sb.Hunt.daily(DAY), misses=3).close()
     assert record(sink(sb.Hunt.daily(DAY + timedelta(1)), misses=2)) == {"Best": "19", "Streak": "2 days"}

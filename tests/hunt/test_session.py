@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 import seabattle as sb
-from seabattle.play.screens.connection import Connection, Role
-from seabattle.sea_battle.hunt.game import HuntGame, par_of
-from seabattle.sea_battle.hunt.kind import HUNT, new_hunt
+from seabattle.screens.connection import Connection, Role
+from seabattle.sea_battle.hunt import HUNT, HuntGame, par_of, practice_hunt
+from seabattle.sea_battle.page.hunt import HuntSession
 from seabattle.store.matches import read_match, write_match
 from seabattle.store.saved_games import from_json, to_json
 
@@ -18,7 +18,7 @@ SHIP_SQUARES = [str(square) for ship in sb.Layout.parse(FLEET, sb.SEA_BATTLE) fo
 class Student(Connection):
     def __init__(self, scheduler, rules=sb.SEA_BATTLE, fleet=FLEET):
         super().__init__(Role.GUEST, 0, "Ada")
-        self.session = new_hunt(rules, fleet, scheduler, name="Ada")
+        self.session = HuntSession(practice_hunt(HuntGame(rules, fleet), "Ada"), scheduler)
         self.session.connect(self)
 
     def do(self, do, **details):
@@ -47,7 +47,7 @@ def test_two_fleets_that_answer_alike_look_alike_to_the_hunter(scheduler):
     for student in students:
         assert student.do("heatmap", value="exact") is student.do("tips", value=True) is None
         student.fire("A1", "J10", "B1")
-        assert "cannot be given up" in student.do("resign", sure=True)
+        assert student.do("resign", sure=True) and not student.session.match.game.over
         assert "finished game" in student.do("replay")
         student.snapshot()
     scheduler.advance()
@@ -63,9 +63,8 @@ def test_a_stored_hunt_goes_on(scheduler):
         write_match(match, 0), HUNT, from_json(to_json(match.game)), match.names, started=True
     )
     later = Student(scheduler)
-    with later.session.change():
-        later.session.open(stored)
-        stored.allow_help(False)
+    stored.allow_help(False)
+    later.session.change(lambda: later.session.open(stored))
     assert stored.game.view(0) == match.game.view(0)
     assert "Help is off" in later.do("heatmap", value=True)
     later.fire(*SHIP_SQUARES[1:])
@@ -100,4 +99,4 @@ def test_par_is_hards_mean_on_that_fleet():
 
 def test_salvo_is_refused(scheduler):
     with pytest.raises(sb.SeaBattleError, match="Salvo"):
-        new_hunt(sb.Rules(salvo=True), FLEET, scheduler, name="Ada")
+        Student(scheduler, sb.Rules(salvo=True))

@@ -1,18 +1,21 @@
 """Random commands from every connection, in every registered game and seating, with no widget."""
 
+from functools import partial
+
 import msgspec
 import numpy as np
 import pytest
 
 import seabattle as sb
+from seabattle.armada.page.session import ArmadaSession
 from seabattle.games import BATTLES, KINDS
-from seabattle.play.building import new_session
 from seabattle.play.dealer import Preferences
-from seabattle.play.new_games import add_new_game_commands
-from seabattle.play.screens.connection import Connection, Role
-from seabattle.play.seat import Seat
-from seabattle.sea_battle.hunt.kind import HUNT, new_hunt
+from seabattle.play.players import Seat
+from seabattle.screens.connection import Connection, Role
+from seabattle.sea_battle.hunt import HUNT, HuntGame, practice_hunt
 from seabattle.sea_battle.kind import SEA_BATTLE
+from seabattle.sea_battle.page.hunt import HuntSession
+from seabattle.sea_battle.page.session import SeaBattleSession
 from seabattle.store.matches import read_match, write_match
 from seabattle.store.saved_games import from_json, to_json
 
@@ -33,13 +36,12 @@ SEATINGS = {
 
 def seat_everyone(kind, rules, seating, scheduler, seed=0):
     seats = [Seat(level=each) if isinstance(each, str) else Seat(f"P{n}") for n, each in enumerate(seating)]
-    session, _ = new_session(kind, Preferences(rules, seats), scheduler, seed=seed)
-    add_new_game_commands(session)
+    session_type = SeaBattleSession if kind is SEA_BATTLE else ArmadaSession
+    session = session_type(Preferences(rules, seats), scheduler, seed=seed)
     people = [Connection(role, n, f"P{n}") for n, role in enumerate(seating) if isinstance(role, Role)]
-    with session.change():
-        for who in *people, Connection(Role.GUEST):
-            session.connect(who)
-            who.present = True
+    for who in *people, Connection(Role.GUEST):
+        who.present = True
+        session.change(partial(session.connect, who))
     return session, people, session.connections[-1]
 
 
@@ -89,7 +91,9 @@ def test_random_play_reaches_the_end_and_shows_nothing_hidden(kind, rules, seati
 
 def test_the_one_game_for_one_side_is_played_at_random_too(scheduler):
     assert set(KINDS.values()) - set(BATTLES) == {HUNT}
-    session = new_hunt(sb.SEA_BATTLE, sb.Layout.random(sb.SEA_BATTLE, 0), scheduler, name="P0")
+    session = HuntSession(
+        practice_hunt(HuntGame(sb.SEA_BATTLE, sb.Layout.random(sb.SEA_BATTLE, 0)), "P0"), scheduler
+    )
     hunter = Connection(Role.GUEST, 0, "P0")
     session.connect(hunter)
     session.connect(spectator := Connection(Role.GUEST))

@@ -6,9 +6,9 @@ import pkgutil
 import pytest
 
 import seabattle as sb
-from seabattle.play.screens.connection import Connection, Role
-from seabattle.play.screens.screen import Screen
-from seabattle.play.screens.wire import Command, Snapshot
+from seabattle.screens.connection import Connection, Role
+from seabattle.screens.screen import Screen, on
+from seabattle.screens.wire import Command, Hello, Snapshot
 from tests.support.friend import seated
 from tests.support.pages import click, hit, notices
 
@@ -28,13 +28,13 @@ PLAYER = NAMED_PLAYER | {"nameless guest"}
 ANYONE = set(ROLES)
 
 ROWS = [
-    (CALLER, "Lay Play Withdraw"),
+    (CALLER, "Play SetBot Answer"),
     (SEATED_OWNER, "AskWhy SetTutor"),
     (OWNER, "Dismiss SetLevel SetPace Step NewGame ListGames OpenGame MoveWins Invite Uninvite AllowHelp"),
     (OWNER, "SetFireAgain SetFleet SwitchVariant Forget"),
     (OWNER, "MarkSquare Sink Paste ExplainSymbol CloseNotes Clear Undo Suppose ShowAnswer ShowFleets"),
     (OWNER, "ChooseDrill CheckAnswer Guess"),
-    (OWNER, "OpenLeaderboard Refresh Practise GoOnward"),
+    (OWNER, "OpenLeaderboard Refresh Practise OpenMenuItem"),
     (NAMED_PLAYER, "Pencil Start Resign Rematch FireShot ToggleOrder TakeBack SendOrders"),
     (OWNER, "BeginActivity Reveal ShowGame ManageStudent ReadmitAbsent LockRoom DownloadResults DeleteRoom"),
     (NAMED_PLAYER, "GiveAnswer"),
@@ -56,16 +56,40 @@ def every_command():
     return {command.__name__: command for command in found[1:]}
 
 
-class TakesEverything(Screen):
-    def scene(self, connection):
-        return Snapshot(rows=0, cols=0, status="")
+def screen_taking(command, heard, scheduler):
+    class Listening(Screen):
+        def scene(self, who):
+            return Snapshot(rows=0, cols=0, status="")
+
+    def hear(self, who, _):
+        heard.append(who)
+
+    # A command that every screen takes is heard by the method that already has it.
+    name = route.commit if (route := Listening._routes.get(command.tag_name())) else "hear"
+    hear.__name__ = name
+    return type("Taking", (Listening,), {name: on(command)(hear)})(scheduler)
+
+
+def test_a_screen_cannot_have_two_methods_for_one_command():
+    with pytest.raises(TypeError, match="two methods for Hello"):
+
+        class Twice(Screen):
+            @on(Hello)
+            def greet_again(self, who, command):
+                pass
+
+
+def test_a_match_in_a_session_changes_only_within_a_step():
+    match = sb.SeaBattle()._screen.match
+    with pytest.raises(AssertionError):
+        match.rename(0, "Ada")
+    assert match.seats[0].name == "Player"
 
 
 def test_each_command_reaches_its_handler_for_just_the_roles_in_the_table(scheduler):
     allowed = {}
     for name, command in every_command().items():
-        screen, heard = TakesEverything(scheduler), []
-        screen.on(command, lambda who, _, heard=heard: heard.append(who))
+        screen = screen_taking(command, heard := [], scheduler)
         people = {role: make() for role, make in ROLES.items()}
         for who in people.values():
             screen.connect(who)

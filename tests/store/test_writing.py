@@ -123,7 +123,7 @@ def test_giving_a_name_offers_to_move_the_earlier_wins(move, table):
 
 def test_a_daily_hunt_follows_the_name_so_that_there_is_no_second_first_try():
     w = sb.SeaBattle()
-    click(w, "onward", value="hunt")
+    click(w, "menu", value="hunt")
     click(w, "fire", square="A1")
     click(w, "back")
     click(w, "name", value="Ada")

@@ -3,7 +3,7 @@
 import threading
 from types import SimpleNamespace
 
-from seabattle.play.screens.scheduler import ThreadScheduler
+from seabattle.screens.scheduler import ThreadScheduler
 
 
 class FakeScheduler:

@@ -5,7 +5,7 @@ from PIL import Image, ImageChops
 
 import seabattle as sb
 from seabattle import armada
-from seabattle.sea_battle.hunt.game import HuntGame
+from seabattle.sea_battle.hunt import HuntGame
 from tests.support.pages import click, numbers, press, shown
 
 TINY = sb.Rules(rows=3, cols=3, fleet=[2])

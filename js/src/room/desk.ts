@@ -5,9 +5,9 @@ import { frame } from "../frame";
 import type { Page, Screen } from "../page";
 import { field, Sheet, text, toggle } from "../panels/controls";
 import { SeaPanel } from "../panels/sea";
-import { classicScene } from "../screens/classic_sea";
+import { seaBattleScene } from "../screens/sea_battle_sea";
 import { withShots } from "../screens/shots";
-import type { BeginActivity, ClassicSea, DeskRow, DeskSnapshot } from "../wire";
+import type { BeginActivity, DeskRow, DeskSnapshot, SeaBattleSea } from "../wire";
 import { joiningPanel, reachChoice, studentList } from "./joining";
 import { smallGames } from "./small_games";
 import { deskTable, histogram, progressBars } from "./tables";
@@ -87,10 +87,10 @@ export function deskScreen(page: Page<DeskSnapshot>): Screen {
 
 function board(page: Page<DeskSnapshot>, index: number): Component {
   const shown = () => page.state.exhibit?.boards[index];
-  const sea = () => shown()?.sea as ClassicSea;
+  const sea = () => shown()?.sea as SeaBattleSea;
   const panel = new SeaPanel(() => shown()?.title ?? "", page.state, {
     sea,
-    scene: () => withShots(classicScene(sea(), page.state, "unfired"), sea(), page.state, ""),
+    scene: () => withShots(seaBattleScene(sea(), page.state, "unfired"), sea(), page.state, ""),
     input: {},
   });
   return when(shown, { element: panel.element, draw: () => shown() && panel.draw() });

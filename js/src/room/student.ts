@@ -9,7 +9,7 @@ import type { Page, Screen } from "../page";
 import { nameEntry, text } from "../panels/controls";
 import { roster } from "../panels/roster";
 import { SeaPanel } from "../panels/sea";
-import { classicScene, UNFIRED } from "../screens/classic_sea";
+import { seaBattleScene, UNFIRED } from "../screens/sea_battle_sea";
 import { Setup } from "../screens/setup";
 import type { HidingSnapshot, LobbySnapshot, QuestionSnapshot, Snapshot } from "../wire";
 
@@ -68,7 +68,7 @@ export function questionScreen(page: Page<QuestionSnapshot>): Screen {
 
 function questionScene(state: QuestionSnapshot): Scene {
   const { position, asked, open } = state;
-  const plain = classicScene(position, state, "unfired");
+  const plain = seaBattleScene(position, state, "unfired");
   const note = (square: number) =>
     square === asked ? ", asked about" : position.aims.includes(square) ? ", your answer" : "";
   return {
@@ -84,7 +84,7 @@ export function hidingScreen(page: Page<HidingSnapshot>): Screen {
   const arranging = () => (page.state.open ? setup : undefined);
   const sea = new SeaPanel("Your fleet", page.state, {
     sea: () => ({ tally: "", heat: null }),
-    scene: () => arranging()?.scene() ?? classicScene(page.state.own, page.state, "water"),
+    scene: () => arranging()?.scene() ?? seaBattleScene(page.state.own, page.state, "water"),
     input: {
       choose: (square, repeat) => arranging()?.choose(square, repeat),
       drag: (from, by, dropped) => arranging()?.drag(from, by, dropped),

@@ -10,8 +10,8 @@ import { roster } from "../panels/roster";
 import { SeaPanel } from "../panels/sea";
 import { TipsPanel } from "../panels/tips";
 import type { AnalyserSnapshot } from "../wire";
-import { classicScene } from "./classic_sea";
 import { editorActions, gridSheet, Marker, pasteNotes } from "./editor";
+import { seaBattleScene } from "./sea_battle_sea";
 
 export function analyserScreen(page: Page<AnalyserSnapshot>): Screen {
   const marker = new Marker(page);
@@ -19,13 +19,13 @@ export function analyserScreen(page: Page<AnalyserSnapshot>): Screen {
   const position = new SeaPanel("Position", page.state, {
     sea: () => page.state.position,
     scene: () =>
-      marker.over(tips.over(classicScene(page.state.position, page.state, "unknown"), "enemy", page.state)),
+      marker.over(tips.over(seaBattleScene(page.state.position, page.state, "unknown"), "enemy", page.state)),
     input: marker,
     count: countRequest(page, "position"),
   });
   const whatIf = new SeaPanel("What if", page.state, {
     sea: () => page.state.whatIf,
-    scene: () => ({ ...classicScene(page.state.whatIf, page.state, "unknown"), use: () => "choose" }),
+    scene: () => ({ ...seaBattleScene(page.state.whatIf, page.state, "unknown"), use: () => "choose" }),
     input: { choose: (square) => page.send({ do: "suppose", square: nameOf(square, page.state) }) },
   });
   const outcomes = choice("What if", {

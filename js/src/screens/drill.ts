@@ -10,7 +10,7 @@ import { choice, text } from "../panels/controls";
 import { roster } from "../panels/roster";
 import { SeaPanel } from "../panels/sea";
 import type { DrillSnapshot } from "../wire";
-import { classicScene, UNFIRED } from "./classic_sea";
+import { seaBattleScene, UNFIRED } from "./sea_battle_sea";
 
 export function drillScreen(page: Page<DrillSnapshot>): Screen {
   const check = button("Check", () => page.send({ do: "check" }), "sb-primary");
@@ -85,7 +85,7 @@ function key({ verdict, given, asked }: DrillSnapshot): string {
 
 function scene(state: DrillSnapshot): Scene {
   const { verdict, chosen, given, position } = state;
-  const plain = classicScene(position, state, "unfired");
+  const plain = seaBattleScene(position, state, "unfired");
   const asked = state.asked === null ? [] : [state.asked];
   const notes: [number[], string][] = [
     [asked, "asked about"],

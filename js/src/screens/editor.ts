@@ -8,7 +8,7 @@ import type { Page } from "../page";
 import { choice, field, labelled, Sheet, text } from "../panels/controls";
 import type { SeaScene } from "../panels/sea";
 import type { EditorState, Snapshot } from "../wire";
-import { HIT, MISS } from "./classic_sea";
+import { HIT, MISS } from "./sea_battle_sea";
 
 export type Edited = Snapshot & { editor: EditorState };
 

@@ -12,12 +12,12 @@ import { countRequest } from "../panels/counts";
 import { endingCard } from "../panels/ending";
 import { friendBadge, inviteSheet } from "../panels/friend";
 import { gamesSheet, resumeOffer } from "../panels/games";
+import { menuButtons, menuSheet } from "../panels/menu";
 import type { Pencil } from "../panels/pencil";
 import { roster } from "../panels/roster";
 import { SeaPanel } from "../panels/sea";
 import { TipsPanel } from "../panels/tips";
 import { helpToggles, levelChoice, rulesSheet, settingsSheet } from "../panels/toolbar";
-import { wayButtons, waysSheet } from "../panels/ways";
 import type { Side } from "../state";
 import type { GameSnapshot, Sea } from "../wire";
 import { Setup } from "./setup";
@@ -92,7 +92,7 @@ export function gameScreen(page: Page<AnyGame>, own: GameParts): Screen {
         () => page.state.match.host,
         button("See the Leaderboard", () => page.send({ do: "leaderboard" })),
       ),
-      wayButtons(page, ["hunt", "sea battle", "armada"]),
+      menuButtons(page, ["hunt", "sea battle", "armada"]),
     ]),
     resumeOffer(page),
     when(
@@ -121,7 +121,7 @@ export function gameScreen(page: Page<AnyGame>, own: GameParts): Screen {
           inviteSheet(page),
           gamesSheet(page),
           when(() => !page.state.back, leaderboard),
-          waysSheet(page),
+          menuSheet(page),
           rules,
           settingsSheet(page, own.paceHint, own.settings ?? []),
         ]

@@ -8,14 +8,14 @@ import type { Page, Screen } from "../page";
 import { heatmapChoice, Sheet, text } from "../panels/controls";
 import { countRequest } from "../panels/counts";
 import { endingCard } from "../panels/ending";
+import { menuSheet } from "../panels/menu";
 import { PENCIL_RULE, Pencil } from "../panels/pencil";
 import { roster } from "../panels/roster";
 import { SeaPanel } from "../panels/sea";
 import { TipsPanel } from "../panels/tips";
 import { helpToggles } from "../panels/toolbar";
-import { waysSheet } from "../panels/ways";
 import type { HuntSnapshot } from "../wire";
-import { classicScene, UNFIRED } from "./classic_sea";
+import { seaBattleScene, UNFIRED } from "./sea_battle_sea";
 
 export function huntScreen(page: Page<HuntSnapshot>): Screen {
   const unfired = (square: number) => page.state.enemy.marks[square] === UNFIRED;
@@ -25,7 +25,7 @@ export function huntScreen(page: Page<HuntSnapshot>): Screen {
   const sea = new SeaPanel("Enemy waters", page.state, {
     sea: () => page.state.enemy,
     scene() {
-      const scene = classicScene(page.state.enemy, page.state, hunting() ? "unfired" : "water");
+      const scene = seaBattleScene(page.state.enemy, page.state, hunting() ? "unfired" : "water");
       scene.use = (square) => (hunting() && unfired(square) ? "fire" : null);
       return pencil.over(tips.over(scene, "enemy", page.state));
     },
@@ -40,7 +40,7 @@ export function huntScreen(page: Page<HuntSnapshot>): Screen {
   const draw = frame(page, {
     title: "Hunt",
     controls: [when(hunting, group(html("div", "sb-slot"), [helpToggles(page)]))],
-    folds: [waysSheet(page), new Sheet("Rules", [html("ul", {}, ...ruleLines(page.state))])],
+    folds: [menuSheet(page), new Sheet("Rules", [html("ul", {}, ...ruleLines(page.state))])],
     actions: [
       group(html("div", "sb-actions"), [
         when(

@@ -6,12 +6,12 @@ import { frame } from "../frame";
 import type { Page, Screen } from "../page";
 import { choice, heatmapChoice, toggle } from "../panels/controls";
 import { countRequest } from "../panels/counts";
+import { menuButtons } from "../panels/menu";
 import { notes } from "../panels/notes";
 import { reviewPanel } from "../panels/review";
 import { roster } from "../panels/roster";
 import { scrubber, stepButtons } from "../panels/scrubber";
 import { SeaPanel } from "../panels/sea";
-import { wayButtons } from "../panels/ways";
 import type { Side } from "../state";
 import type { ReplaySnapshot } from "../wire";
 import { sceneOf } from "./scenes";
@@ -68,7 +68,7 @@ export function replayScreen(page: Page<ReplaySnapshot>): Screen {
         ),
       ]),
     ],
-    folds: [wayButtons(page, ["analyse", "play on"])],
+    folds: [menuButtons(page, ["analyse", "play on"])],
     actions: [stepButtons(page, last)],
     strip: [steps],
     main: [

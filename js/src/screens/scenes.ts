@@ -3,11 +3,11 @@ import type { Scene } from "../board/board";
 import type { Size } from "../state";
 import type { Sea } from "../wire";
 import { armadaScene } from "./armada_sea";
-import { classicScene } from "./classic_sea";
+import { seaBattleScene } from "./sea_battle_sea";
 
 const SCENES: Record<string, (sea: never, size: Size, blank: string) => Scene> = {
-  "sea battle": classicScene,
-  hunt: classicScene,
+  "sea battle": seaBattleScene,
+  hunt: seaBattleScene,
   armada: armadaScene,
 };
 

@@ -5,7 +5,7 @@ import { button, html, set } from "../dom";
 import type { Page } from "../page";
 import { text, toggle } from "../panels/controls";
 import type { SeaBattleSnapshot } from "../wire";
-import { AIMED } from "./classic_sea";
+import { AIMED } from "./sea_battle_sea";
 
 type Variant = SeaBattleSnapshot["variants"][number];
 

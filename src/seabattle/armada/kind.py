@@ -8,19 +8,14 @@ import msgspec
 from seabattle.armada import bots, explaining
 from seabattle.armada.coaching import review_of
 from seabattle.armada.game import Game
-from seabattle.armada.page import commands, news, scene, why
-from seabattle.armada.page.inspector import OrdersInspector
-from seabattle.armada.page.replay import ArmadaReplay
-from seabattle.armada.page.wire import KIND_ID
 from seabattle.armada.rules import RULES, ArmadaRules, Order, read_order, write_order
-from seabattle.armada.view import View, playable
-from seabattle.play.levels import Level
-from seabattle.play.playable import PlayableKind
-from seabattle.play.records import play_each_move
-from seabattle.play.screens.scheduler import Scheduler
+from seabattle.armada.view import View
+from seabattle.play.kind import GameKind, play_each_move
 from seabattle.sea.duel import SEATS
 from seabattle.sea.layout import Layout
 from seabattle.sea.squares import Square
+
+KIND_ID = "armada"
 
 
 class _SavedRounds(msgspec.Struct):
@@ -29,21 +24,16 @@ class _SavedRounds(msgspec.Struct):
     """Each seat's orders for the open round."""
 
 
-class ArmadaKind(PlayableKind[Game]):
+class ArmadaKind(GameKind[Game]):
     id, title = KIND_ID, "Armada"
     game_type, standard_rules = Game, RULES
-    record_type, replay_screen = _SavedRounds, ArmadaReplay
+    record_type = _SavedRounds
     move_noun, computer = "round", "the admiral"
     paces, heatmaps = ("normal", "instant"), ("forecast", *(ship.name.lower() for ship in RULES.fleet))
     simultaneous, seconds_a_move = True, 45.0
 
-    add_commands = staticmethod(commands.add_commands)
-    public_sea = staticmethod(scene.public_sea)
-    scene = staticmethod(scene.scene)
-    ending_reason = staticmethod(news.ending_reason)
     explain = staticmethod(explaining.explain)
     review = staticmethod(review_of)
-    explain_move = staticmethod(why.explain_move)
 
     def new_game(self, rules: ArmadaRules, first: Layout, second: Layout, starter: int = 0) -> Game:
         return Game(rules, first, second)
@@ -83,15 +73,6 @@ class ArmadaKind(PlayableKind[Game]):
 
     def aims(self, game: Game, seat: int) -> list[list[Square]]:
         return [[shot.square for shot in report.shots] for report in game.view(seat).reports]
-
-    def inspect_view(self, levels: Sequence[Level], view: View, scheduler: Scheduler) -> OrdersInspector:
-        return OrdersInspector(levels, [playable(view)], scheduler)
-
-    def inspect_game(
-        self, levels: Sequence[Level], game: Game, seat: int, scheduler: Scheduler
-    ) -> OrdersInspector:
-        views = [both[seat] for both in game.views_by_round()]
-        return OrdersInspector(levels, [view for view in views if not view.over], scheduler)
 
 
 ARMADA = ArmadaKind()

@@ -7,7 +7,7 @@ from itertools import islice
 from seabattle.sea.duel import PLAYER
 from seabattle.sea.layout import Layout
 from seabattle.sea_battle.game import Game
-from seabattle.sea_battle.hunt.game import HuntGame
+from seabattle.sea_battle.hunt import HuntGame
 from seabattle.sea_battle.rules import SEA_BATTLE
 from seabattle.store import games
 from seabattle.store.database import PATIENTLY, StoreError

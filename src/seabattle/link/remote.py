@@ -6,8 +6,8 @@ from typing import Protocol
 
 import msgspec
 
-from seabattle.play.screens.connection import Connection, Role
-from seabattle.play.screens.locking import locked
+from seabattle.screens.connection import Connection, Role
+from seabattle.screens.dispatcher import dispatched
 
 MOST_SOCKETS = 4
 CLOSED, DISPLACED, TRY_AGAIN = 4001, 4002, 1012
@@ -24,7 +24,7 @@ class Socket(Protocol):
 
 
 class Remote(Connection):
-    """`attach` and `detach` take the lock, so the server calls them on a worker thread."""
+    """`attach` and `detach` wait for their step, so the server calls them on a worker thread."""
 
     def __init__(self, seat: int | None = None, name: str = "") -> None:
         super().__init__(Role.GUEST, seat, name)
@@ -36,26 +36,26 @@ class Remote(Connection):
         self._state = ""
         self._farewell: int | None = None
 
+    @dispatched
     def attach(self, socket: Socket) -> None:
-        with locked():
-            if self._farewell:
-                _soon(socket, socket.close, self._farewell)
-                return
-            self._sockets.append(socket)
-            if len(self._sockets) > MOST_SOCKETS:  # The oldest may be a phone that dropped off unannounced.
-                oldest = self._sockets.pop(0)
-                _soon(oldest, oldest.close, DISPLACED)
-            shown = self._state
-            self._note_presence()
-            self._show()
-            if self._state is shown:
-                _soon(socket, socket.show, shown)
+        if self._farewell:
+            _soon(socket, socket.close, self._farewell)
+            return
+        self._sockets.append(socket)
+        if len(self._sockets) > MOST_SOCKETS:  # The oldest may be a phone that dropped off unannounced.
+            oldest = self._sockets.pop(0)
+            _soon(oldest, oldest.close, DISPLACED)
+        shown = self._state
+        self._note_presence()
+        self._show()
+        if self._state is shown:
+            _soon(socket, socket.show, shown)
 
+    @dispatched
     def detach(self, socket: Socket) -> None:
-        with locked():
-            if socket in self._sockets:
-                self._sockets.remove(socket)
-                self._note_presence()
+        if socket in self._sockets:
+            self._sockets.remove(socket)
+            self._note_presence()
 
     def hang_up(self, code: int = CLOSED) -> None:
         self._farewell, self.present = self._farewell or code, False

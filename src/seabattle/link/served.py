@@ -7,9 +7,9 @@ from ipaddress import IPv4Address
 from urllib.parse import urlsplit
 
 from seabattle.link.remote import CLOSED, Admit, Remote
-from seabattle.play.screens.locking import after_unlock
-from seabattle.play.screens.platform import IN_BROWSER
-from seabattle.play.screens.wire import LinkState, NetworkAddress
+from seabattle.screens.dispatcher import after_step
+from seabattle.screens.scheduler import IN_BROWSER
+from seabattle.screens.wire import LinkState, NetworkAddress
 from seabattle.sea.errors import SeaBattleError, flag, quote, whole_number
 
 LOOPBACK, EVERY_INTERFACE = "127.0.0.1", "0.0.0.0"
@@ -98,7 +98,7 @@ def require_server() -> None:
 
 
 class Served:
-    """Making and releasing one may start or stop a server, so do those outside the lock."""
+    """Making and releasing one may start or stop a server, which is slow."""
 
     def __init__(
         self, address: Address, admit: Admit, token: str | None = None, *, alone: bool = False
@@ -144,4 +144,4 @@ class Friend(Remote):
 
     def hang_up(self, code: int = CLOSED) -> None:
         super().hang_up(code)
-        after_unlock(self.served.release)
+        after_step(self.served.release)

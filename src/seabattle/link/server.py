@@ -21,7 +21,7 @@ from tornado.web import Application, RequestHandler
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 from seabattle.link.remote import Admit, Remote
-from seabattle.play.screens.wire import Reply
+from seabattle.screens.wire import Reply
 from seabattle.sea.errors import SeaBattleError
 
 LONGEST_MESSAGE = 2048

@@ -1,4 +1,4 @@
-"""Plays each seat that is a bot's. A bot thinks outside the lock, and its move counts if nothing changed."""
+"""Plays each seat that is a bot's. A bot thinks between steps, and its move counts if nothing changed."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -6,16 +6,19 @@ from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from seabattle.play import events, wire
-from seabattle.play.levels import Level, play_answer
-from seabattle.play.screens.interrupts import Interruptible
-from seabattle.play.screens.locking import Timer, batch, locked
-from seabattle.play.seat import By, Mover
-from seabattle.play.session import Session
+from seabattle.play.dealer import Dealer
+from seabattle.play.levels import Level, name_of, play_answer
+from seabattle.play.match import POINTS
+from seabattle.play.players import By, Mover
+from seabattle.play.session import Session, Settled
+from seabattle.screens.dispatcher import deferring, dispatched
+from seabattle.screens.scheduler import Interruptible
+from seabattle.screens.screen import Closed, Event, Timer
+from seabattle.sea.errors import checked_bot, one_of
 from seabattle.sea.layout import Layout
 
 SECONDS_BETWEEN_SHOTS = 0.7
@@ -48,17 +51,33 @@ class _Decision:
 
 
 class Computer:
-    def __init__(self, session: Session[Any]) -> None:
-        self._session = session
+    def __init__(self, session: Session[Any], dealer: Dealer[Any]) -> None:
+        self._session, self._dealer = session, dealer
+        self.levels = session.kind.levels()
+        """The built-in levels, and the user's own bot if one has been given."""
+        self.pace = "normal"
+        self.trouble: Literal["slow", "failed"] | None = None
         self._decision: _Decision | None = None
         self._failed_in: _Situation | None = None
-        self._pause, self._patience = Timer(session.scheduler), Timer(session.scheduler)
+        self._pause, self._patience = Timer(session), Timer(session)
         self._holding_threads: list[int] = []
-        session.on(wire.Step, lambda *_: self._step())
         session.subscribe(self._hear)
 
-    # For a call from Python, outside the lock. The bot runs on the caller's thread, so its errors and
-    # Ctrl-C arrive there.
+    def level_name(self, level: object) -> str:
+        """For a level's name or a bot. A user's bot takes the place of their last one."""
+        if not callable(level):
+            return one_of(level, "level, unless it is a bot,", self.levels)
+        for known in self.levels.values():
+            if known.bot is level:
+                return known.name
+        name = name_of(checked_bot(level, "level"))
+        if name in POINTS:
+            name = f"my {name}"
+        self.levels = {each: known for each, known in self.levels.items() if known.built_in}
+        self.levels[name] = Level(name, level)
+        return name
+
+    # For a call from Python. The bot runs on the caller's thread, so its errors and Ctrl-C arrive there.
 
     @contextmanager
     def held(self) -> Iterator[None]:
@@ -72,7 +91,7 @@ class Computer:
     @contextmanager
     def waiting(self) -> Iterator[None]:
         """At the end of this block, the computer has made the moves that the pace does not delay."""
-        with batch(), self.held():
+        with deferring(), self.held():
             yield
             while self._decide_now(lambda: self._free_to_move() if self._immediate else None):
                 pass
@@ -89,7 +108,7 @@ class Computer:
     def _bots_to_move(self) -> list[_Situation]:
         session, match = self._session, self._session.match
         return [
-            _Situation(match.id, session.tick, seat, session.levels[level])
+            _Situation(match.id, session.tick, seat, self.levels[level])
             for seat in match.waiting_for
             if (level := match.seats[seat].level)
         ]
@@ -107,14 +126,13 @@ class Computer:
     @property
     def _immediate(self) -> bool:
         session = self._session
-        instant = session.preferences.pace == "instant"
+        instant = self.pace == "instant"
         return session.match.phase == "setup" or session.kind.simultaneous or instant
 
-    def _hear(self, event: events.Event) -> None:
-        if isinstance(event, events.Closed):
-            self._pause.cancel()
+    def _hear(self, event: Event) -> None:
+        if isinstance(event, Closed):
             self._abandon_decision()
-        elif isinstance(event, events.Settled):
+        elif isinstance(event, Settled):
             self._advance()
 
     def _advance(self) -> None:
@@ -122,22 +140,22 @@ class Computer:
         if self._decision and self._decision.situation not in self._bots_to_move():
             self._abandon_decision()
         while session.match.phase == "setup" and (due := self._due()) and not due.level.hides:
-            session.act(due.seat, wire.Start())
+            session.match.start(due.seat, on_page=False)
             if session.match.started:
                 return  # The session announces the start, and then settles again.
         if self._failed_in != self._due():
             self._failed_in = None
-        if not self._free_to_move() or (session.preferences.pace == "step" and not self._immediate):
+        if not self._free_to_move() or (self.pace == "step" and not self._immediate):
             self._pause.cancel()
         elif not self._immediate:
             if not self._pause.pending:
-                self._pause.set(SECONDS_BETWEEN_SHOTS, partial(session.run_and_publish, self._step))
+                self._pause.set(SECONDS_BETWEEN_SHOTS, self.step)
         elif threading.get_ident() not in self._holding_threads:
-            self._step()
+            self.step()
         slow = self._decision and self._decision.slow
-        session.bot_trouble = "slow" if slow else "failed" if self._failed_in else None
+        self.trouble = "slow" if slow else "failed" if self._failed_in else None
 
-    def _step(self) -> None:
+    def step(self) -> None:
         if not (due := self._due()) or self._decision:
             return
         if self._failed_in:
@@ -151,37 +169,38 @@ class Computer:
         secret = session.kind.simultaneous
 
         def lay(layout: Layout) -> None:
-            session.act(seat, wire.Lay(layout))
-            session.act(seat, wire.Start())
+            session.match.lay(seat, layout)
+            session.match.start(seat, on_page=False)
 
         def play(move: object) -> None:
-            session.act(seat, wire.Play(move, Mover(By.BOT, level.name, level)))
+            session.match.play(seat, move, Mover(By.BOT, level.name, level))
 
         def say_slow() -> None:
             decision.slow = True
 
         if session.match.phase == "setup":
             ask = partial(level.hide, game.rules)
-            decision = _Decision(situation, ask, lay, session.dealer.fleet_streams[seat])
+            decision = _Decision(situation, ask, lay, self._dealer.fleet_streams[seat])
         else:
             move = partial(level.move, game.view(seat), secret=secret)
             apply = partial(play_answer, play, secret=secret)
-            decision = _Decision(situation, move, apply, session.dealer.bot_stream)
+            decision = _Decision(situation, move, apply, self._dealer.bot_stream)
         self._decision, self._failed_in = decision, None
         self._pause.cancel()
-        self._patience.set(SECONDS_UNTIL_SLOW, partial(session.run_and_publish, say_slow))
+        self._patience.set(SECONDS_UNTIL_SLOW, say_slow)
         return decision
 
     def _decide_now(self, wanted: Callable[[], _Situation | None]) -> bool:
         """Returns whether there was anything to decide."""
-        with locked():
-            if self._session.closed or not (situation := wanted()):
-                return False
-            decision = self._begin(situation)
-        conclude = self._think(decision, lambda: decision.ask(decision.rng))
-        with self._session.change():
-            conclude()
+        if not (decision := self._begin_if_wanted(wanted)):
+            return False
+        self._session.change(self._think(decision, lambda: decision.ask(decision.rng)))
         return True
+
+    @dispatched
+    def _begin_if_wanted(self, wanted: Callable[[], _Situation | None]) -> _Decision | None:
+        situation = None if self._session.closed else wanted()
+        return self._begin(situation) if situation else None
 
     def _decide_in_background(self, decision: _Decision) -> None:
         if self._decision is decision:
@@ -189,7 +208,7 @@ class Computer:
             self._session.run_and_publish(self._think(decision, ask))
 
     def _think(self, decision: _Decision, ask: Callable[[], object]) -> Callable[[], None]:
-        """Call the bot. What is returned applies its answer or raises its error, and needs the lock."""
+        """Call the bot. What is returned is the step that applies its answer or raises its error."""
         try:
             return partial(self._conclude, decision, ask(), None)
         except BaseException as error:
@@ -207,7 +226,7 @@ class Computer:
         except BaseException:
             self._failed_in, other = decision.situation, 1 - decision.situation.seat
             if self._session.match.phase == "setup" and not self._session.match.seats[other].level:
-                self._session.act(other, wire.Withdraw())  # So that Start battle tries again.
+                self._session.match.set_ready(other, False)  # So that Start battle tries again.
             raise
 
     def _abandon_decision(self) -> None:

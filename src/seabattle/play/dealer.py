@@ -1,13 +1,12 @@
-"""Makes each new match, and holds a session's random numbers. Dealing can be slow, so it takes no lock."""
+"""Makes each new match, and holds a session's random numbers. Dealing can be slow."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Generic
 
 from seabattle.play.kind import G, GameKind
-from seabattle.play.match import Match
-from seabattle.play.scoring import Unpaid
-from seabattle.play.seat import Seat
+from seabattle.play.match import Match, Unpaid
+from seabattle.play.players import Seat
 from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.chance import root_seed, stream
 from seabattle.sea.dealing import deal
@@ -26,7 +25,6 @@ class Preferences:
     rules: BoardRules
     seats: list[Seat]
     fleets: Fleets = (None, None)
-    pace: str = "normal"
 
     @property
     def level(self) -> str:
@@ -65,14 +63,14 @@ class Dealer(Generic[G]):
         first, second = (fleets[seat] or self.fleet(rules, seat) for seat in SEATS)
         seated = tuple(replace(seats[seat], arranged=fleets[seat] is not None) for seat in SEATS)
         game = self._kind.new_game(rules, first, second, starter)
-        return Match(self._kind, game, seated, kept=not self.seeded, **options)
+        return Match(self._kind, game, seated, is_saved=not self.seeded, **options)
 
     def fleet(self, rules: BoardRules, seat: int) -> Layout:
         return Layout(rules, tuple(deal(rules, self.fleet_streams[seat])))
 
-    def prepare(self, game: G) -> Match[G]:
-        """A match that goes on with a copy of the user's game."""
-        seats = tuple(self._preferences.seats)
-        match = Match(self._kind, game.copy(), seats, started=True, prepared=True, kept=False)
-        match.void(Unpaid.PREPARED)
-        return match
+
+def prepared_match(kind: GameKind[G], game: G, seats: Sequence[Seat]) -> Match[G]:
+    """A match that goes on with a copy of a game that was set up in advance."""
+    match = Match(kind, game.copy(), tuple(seats), started=True, prepared=True, is_saved=False)
+    match.cancel_points(Unpaid.PREPARED)
+    return match

@@ -5,15 +5,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from seabattle.play.levels import Level
-from seabattle.play.screens.screen import Screen
-from seabattle.play.screens.wire import Sea, Snapshot, Struct
-from seabattle.play.stepping import Steps
+from seabattle.play.replay import SteppingScreen
+from seabattle.screens.wire import Sea, Snapshot, Struct
 from seabattle.sea.pictures.chart import Chart
 
 
-class InspectorScreen(Screen):
+class InspectorScreen(SteppingScreen):
     levels: Sequence[Level]
-    steps: Steps[Any]
     view: Any
 
     @abstractmethod

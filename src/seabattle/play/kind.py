@@ -1,18 +1,16 @@
 """What differs between the games, as data and a few hooks. A variant is a value of the game's rules."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, ClassVar, Generic, TypeVar
 
 import msgspec
 import numpy as np
 
 from seabattle.play.levels import Level
-from seabattle.play.names import Foe
-from seabattle.play.screens.wire import Sea
-from seabattle.play.seat import Mover
 from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.duel import Duel
+from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout import Layout
 from seabattle.sea.review import Review
 from seabattle.sea.squares import Square
@@ -20,20 +18,8 @@ from seabattle.sea.squares import Square
 G = TypeVar("G", bound=Duel[Any])
 
 
-class WhyThere(NamedTuple):
-    """The answer to "why did it fire there?"."""
-
-    heatmap: Callable[[], Any]
-    """For Python."""
-    sea: Any
-    """The sea that was fired at, as it stood, with the map and the shots on it."""
-    text: str
-    view: Any = None
-    """What the shooter saw, if the other side knows it too."""
-
-
 class GameKind(ABC, Generic[G]):
-    """Who acts, and playing a move, are on `Duel`. The hooks that need a session are on `PlayableKind`."""
+    """The one interface to a kind of game, for the code that plays, saves and studies any of them."""
 
     id: ClassVar[str]
     """The game's one identifier: in a saved game, in the store and on the page."""
@@ -57,10 +43,14 @@ class GameKind(ABC, Generic[G]):
     @abstractmethod
     def new_game(self, rules: Any, first: Layout, second: Layout, starter: int = 0) -> G: ...
 
+    def remembered_rules(self, choices: Mapping[str, Any]) -> BoardRules:
+        """The standard rules, with whatever of them the player has chosen before."""
+        return self.standard_rules
+
     def starter(self, game: G) -> int:
         return 0
 
-    def pays(self, rules: Any) -> bool:
+    def awards_points(self, rules: Any) -> bool:
         """Whether a win under these rules earns points."""
         return bool(rules.layout_key == self.standard_rules.layout_key)
 
@@ -100,15 +90,7 @@ class GameKind(ABC, Generic[G]):
     def read_plan(self, written: list[str], view: Any) -> Any:
         """A plan that is illegal in this view is refused."""
 
-    # Showing and explaining
-
-    @abstractmethod
-    def public_sea(self, game: G, owner: int) -> Sea:
-        """This seat's sea, with only what both players know."""
-
-    @abstractmethod
-    def ending_reason(self, game: G, seat: int, foe: Foe) -> str:
-        """How a game that was played out ended."""
+    # Explaining
 
     @abstractmethod
     def aims(self, game: G, seat: int) -> list[list[Square]]:
@@ -119,8 +101,12 @@ class GameKind(ABC, Generic[G]):
         """What `sb.explain` gives. `title` is the bot's name."""
 
     @abstractmethod
-    def explain_move(self, game: G, seat: int, number: int, mover: Mover) -> WhyThere:
-        """Why this seat made its move of this number, as far as the other may know."""
-
-    @abstractmethod
     def review(self, game: G, seat: int) -> Review[Any]: ...
+
+
+def play_each_move(moves: Iterable[Any], play: Callable[[Any], object], noun: str) -> None:
+    for number, move in enumerate(moves, start=1):
+        try:
+            play(move)
+        except SeaBattleError as refusal:
+            raise SeaBattleError(f"{noun.capitalize()} {number} is illegal. {refusal}") from None

@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
-from seabattle.play.screens import drawing, wire
+from seabattle.screens import drawing, wire
 from seabattle.sea.board_rules import BoardRules, Floats
 from seabattle.sea.errors import BotError, SeaBattleError, quote
 from seabattle.sea.heatmap import Heatmap, board_numbers

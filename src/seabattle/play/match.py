@@ -1,20 +1,119 @@
-"""The whole state of one game, and the only code that changes it. It knows no page, lock, store or thread."""
+"""The whole state of one game, and the only code that changes it. It knows no page, store or thread."""
 
 from dataclasses import dataclass, field, replace
+from enum import StrEnum, auto
 from typing import Any, Generic
 from uuid import uuid4
 
-from seabattle.play import events
-from seabattle.play.clock import Clock
 from seabattle.play.kind import G, GameKind
-from seabattle.play.names import DEFAULT_NAME
-from seabattle.play.scoring import FRIEND, Scoring, Unpaid
-from seabattle.play.screens.wire import Phase
-from seabattle.play.seat import By, Help, Mover, Seat
+from seabattle.play.players import DEFAULT_NAME, By, Help, Mover, Seat
+from seabattle.screens.dispatcher import in_step
+from seabattle.screens.screen import Event, NewPosition
+from seabattle.screens.wire import Phase
 from seabattle.sea.duel import SEATS
 from seabattle.sea.errors import SeaBattleError, listed
 from seabattle.sea.layout import Layout
 from seabattle.sea.squares import Square
+
+FRIEND = "friend"
+POINTS = {"easy": 10, "medium": 20, "hard": 40, "expert": 60, FRIEND: 30}
+
+
+class Unpaid(StrEnum):
+    """Why a win pays nothing."""
+
+    FROM_CODE = auto()
+    SEEDED = auto()
+    PREPARED = auto()
+    OTHER_RULES = auto()
+    OWN_BOT = auto()
+    NO_MOVE = auto()
+    NOT_STORED = auto()
+    PLAYED_ELSEWHERE = auto()
+
+
+@dataclass
+class Scoring:
+    """All that has happened in one battle to decide its points."""
+
+    faced: list[str] = field(default_factory=list)
+    """Each level chosen from Start battle on, the latest last; or just `FRIEND`."""
+    helped: list[bool] = field(default_factory=lambda: [False, False])
+    """By seat: whether any help has been on."""
+    played_on_page: bool = False
+    voided: Unpaid | None = None
+
+    def face(self, opponent: str) -> None:
+        self.faced = [*(other for other in self.faced if other != opponent), opponent]
+
+    def cancel_points(self, reason: Unpaid) -> None:
+        """The first reason stands."""
+        self.voided = self.voided or reason
+
+    @property
+    def weakest(self) -> str:
+        return min(self.faced, key=lambda opponent: POINTS.get(opponent, 0), default="")
+
+    @property
+    def unpaid(self) -> Unpaid | None:
+        if self.voided:
+            return self.voided
+        if not self.played_on_page:
+            return Unpaid.NO_MOVE
+        return None if self.weakest in POINTS else Unpaid.OWN_BOT
+
+    def points(self, winner: int) -> int:
+        full = 0 if self.unpaid else POINTS[self.weakest]
+        return full // 2 if self.helped[winner] else full
+
+
+@dataclass(frozen=True)
+class Clock:
+    seconds: float
+    """What was left when it last stopped."""
+    deadline: float | None = None
+
+    @property
+    def running(self) -> bool:
+        return self.deadline is not None
+
+    def left(self, now: float) -> float:
+        return self.seconds if self.deadline is None else max(self.deadline - now, 0)
+
+    def started(self, now: float) -> "Clock":
+        return Clock(self.seconds, now + self.seconds)
+
+    def stopped(self, now: float) -> "Clock":
+        return Clock(self.left(now))
+
+
+@dataclass(frozen=True)
+class SeatEvent(Event):
+    seat: int
+
+
+class Started(Event):
+    pass
+
+
+class Planned(SeatEvent):
+    """Nothing has changed that anyone else may see."""
+
+
+class Moved(SeatEvent):
+    pass
+
+
+class Renamed(SeatEvent):
+    pass
+
+
+class Ended(Event):
+    pass
+
+
+class Adjusted(Event):
+    """The level, the help or the clock has changed."""
 
 
 @dataclass(eq=False)
@@ -29,7 +128,7 @@ class Match(Generic[G]):
     clock: Clock | None = None
     scoring: Scoring = field(default_factory=Scoring)
     id: str = field(default_factory=lambda: uuid4().hex)
-    kept: bool = True
+    is_saved: bool = True
     """Seeded and prepared games are not stored."""
     used_on_page: bool = False
     """It was started or played on a page. A game that only code has touched is not stored."""
@@ -42,7 +141,9 @@ class Match(Generic[G]):
     """It was dealt in place of another, because the host changed a rule."""
 
     def __post_init__(self) -> None:
-        self._events: list[events.Event] = []
+        self._events: list[Event] = []
+        self.in_session = False
+        """Once a session has the match, other threads can see it, so it changes only within a step."""
         self._ended = self.game.over
         self.clock = self.clock or self._full_clock()
         self._account_for_moves(Mover(By.UNKNOWN))
@@ -80,7 +181,7 @@ class Match(Generic[G]):
     @property
     def forked(self) -> bool:
         """Whether the stored game has gone on elsewhere, which leaves this copy behind."""
-        return self.revision > 0 and not self.kept
+        return self.revision > 0 and not self.is_saved
 
     def needs_name(self, seat: int) -> bool:
         """Whether this seat has just earned points without having given a name."""
@@ -98,7 +199,7 @@ class Match(Generic[G]):
         if self.phase == "over":
             raise SeaBattleError("The game is over. Press New game to play again.")
 
-    def take_events(self) -> list[events.Event]:
+    def take_events(self) -> list[Event]:
         taken, self._events = self._events, []
         self.game.names = self.names
         return taken
@@ -122,9 +223,9 @@ class Match(Generic[G]):
             self.started = True
             for number in SEATS:
                 self.set_ready(number, False)
-            if not (self.any_rules_pay or self.kind.pays(self.game.rules)):
-                self.void(Unpaid.OTHER_RULES)
-            self._report(events.Started())
+            if not (self.any_rules_pay or self.kind.awards_points(self.game.rules)):
+                self.cancel_points(Unpaid.OTHER_RULES)
+            self._report(Started())
 
     def set_ready(self, seat: int, ready: bool) -> None:
         self._set(seat, ready=ready)
@@ -135,12 +236,12 @@ class Match(Generic[G]):
         self.require_battle()
         self._set(seat, plan=plan)
         self.used_on_page = self.scoring.played_on_page = True
-        self._report(events.Planned(seat))
+        self._report(Planned(seat))
 
     def pencil(self, seat: int, squares: frozenset[Square]) -> None:
         self.require_battle()
         self._set(seat, pencilled=squares)
-        self._report(events.Planned(seat))
+        self._report(Planned(seat))
 
     def play(self, seat: int, move: Any, mover: Mover) -> None:
         self.require_battle()
@@ -153,64 +254,61 @@ class Match(Generic[G]):
         if len(self.game.moves) > moves_before:
             self.seats = tuple(replace(each, plan=None) for each in self.seats)
             self.clock = self._full_clock()
-            self._report(events.NewPosition())
-        self._report(events.Moved(seat))
+            self._report(NewPosition())
+        self._report(Moved(seat))
         self._report_ending()
 
     def resign(self, seat: int) -> None:
         self.require_battle()
         self.game.resign(seat)
-        self._report(events.NewPosition())
+        self._report(NewPosition())
         self._report_ending()
 
     def run_clock(self, running: bool, now: float) -> None:
         if self.clock and self.clock.running != running:
             self.clock = self.clock.started(now) if running else self.clock.stopped(now)
-            self._report(events.Adjusted())
+            self._report(Adjusted())
 
     def notice_outside_moves(self) -> None:
         """`widget.game` is in reach of Python, so it may have been played on directly."""
         if self._account_for_moves(Mover(By.CODE)):
-            self._report(events.Adjusted())
+            self._report(Adjusted())
         if self.game.over and not self._ended:
-            self.void(Unpaid.FROM_CODE)
+            self.cancel_points(Unpaid.FROM_CODE)
             self._report_ending()
 
     # Choices
 
     def rename(self, seat: int, name: str) -> None:
         self._set(seat, name=name)
-        self._report(events.Renamed(seat))
+        self._report(Renamed(seat))
 
     def seat_bot(self, seat: int, level: str | None) -> None:
         """With None, the seat is a person's again."""
         self._set(seat, level=level)
         self.clock = self._full_clock()
-        self._report(events.Adjusted())
+        self._report(Adjusted())
 
     def set_help(self, seat: int, help: Help) -> None:
         if help.any and not self.help_allowed:
             raise SeaBattleError("Help is off unless the host allows it for everyone.")
         self._set(seat, help=help)
-        self._report(events.Adjusted())
+        self._report(Adjusted())
 
     def note_help(self, seat: int) -> None:
         """This seat has had help that is not one of its switches."""
         if self.phase == "battle":
             self.scoring.helped[seat] = True
-            self._report(events.Adjusted())
+            self._report(Adjusted())
 
     def allow_help(self, allowed: bool) -> None:
         self.help_allowed = allowed
         if not allowed:
             self.seats = tuple(replace(seat, help=Help()) for seat in self.seats)
-        self._report(events.Adjusted())
+        self._report(Adjusted())
 
-    def pay_under_any_rules(self) -> None:
-        self.any_rules_pay = True
-
-    def void(self, reason: Unpaid) -> None:
-        self.scoring.void(reason)
+    def cancel_points(self, reason: Unpaid) -> None:
+        self.scoring.cancel_points(reason)
 
     # What became of a write
 
@@ -221,14 +319,16 @@ class Match(Generic[G]):
         self.write_failed = True
 
     def note_played_elsewhere(self) -> None:
-        self.kept, self.write_failed = False, False
-        self.void(Unpaid.PLAYED_ELSEWHERE)
+        self.is_saved, self.write_failed = False, False
+        self.cancel_points(Unpaid.PLAYED_ELSEWHERE)
 
     def _set(self, number: int, **changes: Any) -> None:
+        assert in_step() or not self.in_session
         self.seats = tuple(replace(self.seats[n], **changes) if n == number else self.seats[n] for n in SEATS)
 
-    def _report(self, event: events.Event) -> None:
+    def _report(self, event: Event) -> None:
         """Also notes the level and the help in use, which decide the points."""
+        assert in_step() or not self.in_session
         if self.phase == "battle":
             self.scoring.face(self.level or FRIEND)
             for number in SEATS:
@@ -238,7 +338,7 @@ class Match(Generic[G]):
     def _report_ending(self) -> None:
         if self.game.over:
             self._ended = True
-            self._report(events.Ended())
+            self._report(Ended())
 
     def _account_for_moves(self, mover: Mover) -> bool:
         """Give this mover each move that has none. Returns whether there was any."""
@@ -247,7 +347,7 @@ class Match(Generic[G]):
             if missing[number]:
                 self._set(number, movers=self.seats[number].movers + (mover,) * missing[number])
         if any(missing) and mover.by is By.CODE:
-            self.void(Unpaid.FROM_CODE)
+            self.cancel_points(Unpaid.FROM_CODE)
         return any(missing)
 
     def _full_clock(self) -> Clock | None:

@@ -6,19 +6,28 @@ from typing import Any, ClassVar, Generic
 
 from seabattle.play.kind import G, GameKind
 from seabattle.play.levels import Level
-from seabattle.play.screens.connection import Connection
-from seabattle.play.screens.scheduler import Scheduler
-from seabattle.play.screens.screen import Screen
-from seabattle.play.screens.wire import ChooseHeatmap, Command, Pending, Sea, Side, Snapshot, Struct
-from seabattle.play.seat import Mover
-from seabattle.play.stepping import Steps
+from seabattle.play.players import Mover
+from seabattle.screens.connection import Connection
+from seabattle.screens.scheduler import Scheduler
+from seabattle.screens.screen import Screen, on
+from seabattle.screens.wire import ChooseHeatmap, Command, Pending, Sea, Side, Snapshot, Struct
 from seabattle.sea.duel import checked_seat
-from seabattle.sea.errors import SeaBattleError, listed, one_of
+from seabattle.sea.errors import SeaBattleError, listed, one_of, whole_number
 from seabattle.sea.review import Review
 from seabattle.sea.squares import Square
 
 _MOST_RETRIES, _MOST_MARKS_NAMED = 5, 4
 _HOW_TO_STEP = "Tap any shot to see the numbers behind it, or step through the game."
+
+
+class GoTo(Command, tag="go"):
+    guest_may = True
+    value: int
+
+
+class GoBy(Command, tag="by"):
+    guest_may = True
+    value: int
 
 
 class FindShot(Command, tag="find"):
@@ -93,9 +102,29 @@ class ReplaySnapshot(Snapshot, tag="replay", kw_only=True):
     notes: list[str]
 
 
-class ReplayScreen(Screen, Generic[G]):
+class SteppingScreen(Screen):
+    """Any screen with a slider, which goes through its `positions`."""
+
+    positions: Sequence[Any]
+    step = 0
+
+    @on(GoTo)
+    def go_to(self, _: Connection, command: GoTo) -> None:
+        self.step = whole_number(command.value, "step", 0, len(self.positions) - 1)
+        self.show_step()
+
+    @on(GoBy)
+    def go_by(self, who: Connection, command: GoBy) -> None:
+        self.go_to(who, GoTo(min(max(self.step + command.value, 0), len(self.positions) - 1)))
+
+    def show_step(self) -> None:
+        self.moved()
+
+
+class ReplayScreen(SteppingScreen, Generic[G]):
     """Step n shows the position before move n + 1, with that move. The last step is the end."""
 
+    kind: GameKind[G]
     first_map: ClassVar[str]
     """The one that the grades go by."""
     meanings: ClassVar[str]
@@ -104,7 +133,6 @@ class ReplayScreen(Screen, Generic[G]):
 
     def __init__(
         self,
-        kind: GameKind[G],
         game: G,
         seat: int,
         names: Sequence[str],
@@ -114,22 +142,17 @@ class ReplayScreen(Screen, Generic[G]):
         super().__init__(scheduler)
         if not game.over:
             raise SeaBattleError("Only a finished game can be replayed, since a replay shows both fleets.")
-        self.kind, self.game, self.seat = kind, game.copy(), checked_seat(seat)
+        self.game, self.seat = game.copy(), checked_seat(seat)
         self.names, self.levels = list(names), levels
         self.movers: Sequence[Sequence[Mover]] = (), ()
         """Who made each move, where that is known."""
         self.pencilled: dict[int, Collection[Square]] = {}
         """By seat, for the viewer's own: the squares that were marked as water."""
-        self.steps = Steps(self, self.views_by_step(), self.moved, at=len(game.moves))
+        self.positions, self.step = self.views_by_step(), len(game.moves)
         self.both = True
-        self.heatmaps, self._map_name, self._heatmap_on = list(kind.heatmaps), self.first_map, True
+        self.heatmaps, self._map_name, self._heatmap_on = list(self.kind.heatmaps), self.first_map, True
         if any(level and level.has_heatmap for level in levels):
             self.heatmaps.append("bot")
-        self.on(Retry, self._retry)
-        self.on(FindShot, self._find)
-        self.on(TakeSeat, lambda _, command: self.take_seat(command.value))
-        self.on(ShowBoth, self._show_both)
-        self.on(ChooseHeatmap, self._choose_heatmap)
 
     @abstractmethod
     def views_by_step(self) -> Sequence[tuple[Any, Any]]:
@@ -158,13 +181,9 @@ class ReplayScreen(Screen, Generic[G]):
     @abstractmethod
     def retry_screen(self, worst: list[Any]) -> Screen: ...
 
-    @property
-    def step(self) -> int:
-        return self.steps.at
-
     def view(self, seat: int) -> Any:
         """Before this step's move."""
-        return self.steps.position[seat]
+        return self.positions[self.step][seat]
 
     def win_chart(self) -> WinChart | Pending | None:
         return None
@@ -200,7 +219,8 @@ class ReplayScreen(Screen, Generic[G]):
         true = f"Pencil marks that were true: {len(marked) - len(wrong)} of {len(marked)}."
         return f"{true} A ship lay on {listed(wrong)}." if 0 < len(wrong) <= _MOST_MARKS_NAMED else true
 
-    def _retry(self, who: Connection, _: object) -> None:
+    @on(Retry)
+    def retry(self, who: Connection, _: object) -> None:
         review = self.graded()
         if not (isinstance(review, Review) and review.worst()):
             raise SeaBattleError("There is nothing to retry yet.")
@@ -214,29 +234,33 @@ class ReplayScreen(Screen, Generic[G]):
     def heatmap(self) -> str | None:
         return self._map_name if self._heatmap_on else None
 
-    def take_seat(self, seat: object) -> None:
-        self.seat = checked_seat(seat)
+    @on(TakeSeat)
+    def take_seat(self, _: Connection, command: TakeSeat) -> None:
+        self.seat = checked_seat(command.value)
         self.moved()
 
     def show_bots_map(self) -> None:
         if "bot" in self.heatmaps:
             self._map_name = "bot"
 
-    def _show_both(self, _: Connection, command: ShowBoth) -> None:
+    @on(ShowBoth)
+    def show_both(self, _: Connection, command: ShowBoth) -> None:
         self.both = command.value
 
-    def _choose_heatmap(self, _: Connection, command: ChooseHeatmap) -> None:
+    @on(ChooseHeatmap)
+    def choose_heatmap(self, _: Connection, command: ChooseHeatmap) -> None:
         if isinstance(command.value, str):
             self._map_name = one_of(command.value, "heatmap", self.heatmaps)
         self._heatmap_on = bool(command.value)
 
-    def _find(self, _: Connection, command: FindShot) -> None:
+    @on(FindShot)
+    def find_shot(self, who: Connection, command: FindShot) -> None:
         square = self.game.rules.square(command.square)
         shooter = self.seat if command.sea == "enemy" else 1 - self.seat
         steps = [step for step in range(len(self.game.moves)) if square in self.aims(step, shooter)]
         if not steps:
             raise SeaBattleError(f"{self.names[shooter]} never fired at {square}.")
-        self.steps.go(max((step for step in steps if step < self.step), default=steps[-1]))
+        self.go_to(who, GoTo(max((step for step in steps if step < self.step), default=steps[-1])))
 
     def _result(self) -> str:
         game = self.game
@@ -250,7 +274,7 @@ class ReplayScreen(Screen, Generic[G]):
             return self._result()
         return f"{self.kind.move_noun.capitalize()} {self.step + 1} of {len(self.game.moves)}"
 
-    def scene(self, connection: Connection) -> ReplaySnapshot:
+    def scene(self, who: Connection) -> ReplaySnapshot:
         game = self.game
         return ReplaySnapshot(
             rows=game.rules.rows,

@@ -1,19 +1,14 @@
-"""The part of a snapshot that every game has, and its words."""
+"""The part of a player's snapshot that both battles have, and its words."""
 
 from collections.abc import Callable
 from typing import Any
 
 from seabattle.play import wire
-from seabattle.play.kind import WhyThere
-from seabattle.play.match import Match
-from seabattle.play.names import name_key
-from seabattle.play.scoring import FRIEND, Unpaid
-from seabattle.play.screens.connection import Connection
-from seabattle.play.screens.wire import Snapshot
-from seabattle.play.session import Session
-from seabattle.sea.board_rules import indices
-from seabattle.sea.duel import SEATS
-from seabattle.sea.errors import listed
+from seabattle.play.battle import BattleSession, WhyThere
+from seabattle.play.kind import G
+from seabattle.play.match import FRIEND, Match, Unpaid
+from seabattle.play.players import Foe, name_key
+from seabattle.screens.connection import Connection
 
 _UNPAID = {
     Unpaid.FROM_CODE: "it was played from code",
@@ -31,61 +26,26 @@ _BOT_TROUBLE = {
     "failed": "could not move. Press Try again, or choose another level.",
 }
 
-OwnScene = Callable[[Session[Any], Connection, wire.MatchState], wire.GameSnapshot]
+
+def battle_state(
+    session: BattleSession[G], who: Connection, reason: Callable[[G, int, Foe], str]
+) -> wire.MatchState:
+    """`reason(game, seat, foe)` says how a game that was played out ended."""
+    state, seat = session.match_state(who), who.own_seat
+    state.pace, state.rematch = session.computer.pace, not session.in_a_room
+    state.friend, state.clock = _friend_state(session, 1 - seat), _clock(session)
+    state.ending = _ending(session, who, reason) if session.match.game.over else None
+    state.host = _host_state(session, seat) if who.is_owner else None
+    return state
 
 
-def game_scene(own_scene: OwnScene, session: Session[Any], who: Connection) -> Snapshot:
-    if who.seat is None:
-        return watch_scene(session.match)
-    match, seat = session.match, who.seat
-    state = wire.MatchState(
-        seat=seat,
-        name=who.name,
-        ready=match.seats[seat].ready,
-        touching=match.game.rules.touching,
-        pace=session.preferences.pace,
-        heatmap=session.heatmap(seat),
-        heatmaps=list(session.heatmaps),
-        tips=match.seats[seat].help.tips,
-        help_allowed=match.help_allowed,
-        pencilled=sorted(indices(match.seats[seat].pencilled, match.game.rules)),
-        rematch=session.takes(wire.Rematch),
-        friend=_friend_state(session, 1 - seat),
-        clock=_clock(session),
-        ending=_ending(session, who) if match.game.over else None,
-        host=_host_state(session, seat) if who.is_owner else None,
-    )
-    scene = own_scene(session, who, state)
-    scene.status = _urgent_status(session, who) or scene.status
-    return scene
-
-
-def watch_scene(match: Match[Any]) -> wire.WatchSnapshot:
-    """Only what both players know."""
-    game = match.game
-    names = [seat.level.capitalize() if seat.level else seat.name or "A guest" for seat in match.seats]
-    if not game.over:
-        task = "place a fleet" if match.phase == "setup" else "move"
-        status = f"{listed(names[seat] for seat in match.waiting_for)} to {task}."
-    else:
-        status = "A draw." if game.winner is None else f"{names[game.winner]} won."
-    return wire.WatchSnapshot(
-        rows=game.rules.rows,
-        cols=game.rules.cols,
-        status=status,
-        kind=match.kind.id,
-        names=names,
-        seas=[match.kind.public_sea(game, seat) for seat in SEATS],
-    )
-
-
-def _urgent_status(session: Session[Any], who: Connection) -> str | None:
+def urgent_status(session: BattleSession[Any], who: Connection) -> str | None:
     """Words that matter more than the news of the game, if there are any."""
     match, foe = session.match, session.foe(who.own_seat)
     if not who.name:
         return f"{foe.opening} has invited you to a game. Give your name to join."
-    if session.bot and session.bot_trouble and who.is_owner:
-        return f"{session.bot.title} {_BOT_TROUBLE[session.bot_trouble]}"
+    if session.bot and session.computer.trouble and who.is_owner:
+        return f"{session.bot.title} {_BOT_TROUBLE[session.computer.trouble]}"
     if match.phase == "setup":
         return _set_up_status(session, who)
     if match.phase == "over" or session.bot:
@@ -102,7 +62,7 @@ def _urgent_status(session: Session[Any], who: Connection) -> str | None:
     return None
 
 
-def _set_up_status(session: Session[Any], who: Connection) -> str:
+def _set_up_status(session: BattleSession[Any], who: Connection) -> str:
     match, foe = session.match, session.foe(who.own_seat)
     if match.seats[who.own_seat].ready:
         return f"Your fleet is placed. Waiting for {foe}…"
@@ -117,7 +77,7 @@ def _set_up_status(session: Session[Any], who: Connection) -> str:
     return _ARRANGE
 
 
-def _friend_state(session: Session[Any], seat: int) -> wire.FriendState | None:
+def _friend_state(session: BattleSession[Any], seat: int) -> wire.FriendState | None:
     match, friend = session.match, session.seated(seat)
     if match.seats[seat].level:
         name = match.seats[seat].name
@@ -132,18 +92,20 @@ def _friend_state(session: Session[Any], seat: int) -> wire.FriendState | None:
     return wire.FriendState(joined or match.seats[seat].name, present, bool(joined), ", ".join(notes))
 
 
-def _clock(session: Session[Any]) -> wire.ClockState | None:
+def _clock(session: BattleSession[Any]) -> wire.ClockState | None:
     clock = session.match.clock
     if clock is None or session.match.game.over:
         return None
     return wire.ClockState(round(clock.left(session.scheduler.now()), 1), clock.running)
 
 
-def _ending(session: Session[Any], who: Connection) -> wire.Ending:
+def _ending(
+    session: BattleSession[G], who: Connection, played_out: Callable[[G, int, Foe], str]
+) -> wire.Ending:
     match, seat = session.match, who.own_seat
     game, foe, winner = match.game, session.foe(seat), match.seats[seat].name
     if game.resigned is None:
-        reason = match.kind.ending_reason(game, seat, foe)
+        reason = played_out(game, seat, foe)
     else:
         reason = f"{'You' if game.resigned == seat else foe.opening} resigned."
     if game.winner is None:
@@ -166,16 +128,16 @@ def _points(match: Match[Any], winner: int) -> str:
     return f"{scoring.points(winner)} points for beating {beaten}{halved}."
 
 
-def _host_state(session: Session[Any], seat: int) -> wire.HostState:
-    match, kept, answer = session.match, session.kept_games, session.why.answer(seat)
+def _host_state(session: BattleSession[Any], seat: int) -> wire.HostState:
+    match, kept, answer = session.match, session.kept_games, session.why_on_show(seat)
     why = "Working it out…" if answer else None
     if isinstance(answer, WhyThere):
         why = answer.text
     return wire.HostState(
         level=match.level or session.preferences.level,
-        levels=list(session.levels),
+        levels=list(session.computer.levels),
         paces=list(match.kind.paces),
-        bot_failed=session.bot_trouble == "failed",
+        bot_failed=session.computer.trouble == "failed",
         link=next((guest.link for guest in session.guests), None),
         offer=kept.offer if match.phase == "setup" else None,
         games=kept.listed,

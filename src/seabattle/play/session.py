@@ -1,56 +1,120 @@
-"""The one way to a match: it applies each command, tells its subscribers, and publishes."""
+"""A session is the screen of one match, and the only way into it. This is what every kind of game has."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from typing import Generic, Literal
+from abc import abstractmethod
+from collections.abc import Iterable
+from dataclasses import replace
+from enum import Enum, auto
+from functools import partial
+from typing import Any, Generic
 
-from seabattle.play import events
-from seabattle.play.dealer import Dealer, Preferences
+from seabattle.play import wire
 from seabattle.play.kind import G, GameKind
-from seabattle.play.levels import Level
-from seabattle.play.match import Match
-from seabattle.play.names import Foe, name_key
-from seabattle.play.notices import ABOUT_ONE_MATCH, Notice
-from seabattle.play.scoring import Unpaid
-from seabattle.play.screens.connection import Connection, Role
-from seabattle.play.screens.locking import locked
-from seabattle.play.screens.scheduler import Scheduler
-from seabattle.play.screens.screen import Screen
-from seabattle.play.screens.wire import Command, Snapshot
-from seabattle.play.why import Why
-from seabattle.play.wire import KeptGames
+from seabattle.play.match import Match, Planned, Started, Unpaid
+from seabattle.play.players import By, Foe, Mover, name_key
+from seabattle.play.replay import ReplayScreen
+from seabattle.screens.connection import Connection, Role
+from seabattle.screens.scheduler import Scheduler
+from seabattle.screens.screen import Closed, Event, NewPosition, Screen, on
+from seabattle.screens.wire import ChooseHeatmap, Question, Sea, ShowTips, Snapshot
+from seabattle.sea.board_rules import indices
 from seabattle.sea.duel import SEATS
+from seabattle.sea.errors import flag, listed, one_of
+
+
+class Notice(Enum):
+    """What a notice is about. There is at most one of each."""
+
+    PREFERENCES = auto()
+    STORE = auto()
+    DAMAGED_GAME = auto()
+    PLAYED_ELSEWHERE = auto()
+    BOT_MISSING = auto()
+
+
+ABOUT_ONE_MATCH = Notice.PLAYED_ELSEWHERE, Notice.BOT_MISSING
+
+
+class Opened(Event):
+    """The session has another match: newly dealt, out of the store, or taken over."""
+
+
+class Settled(Event):
+    """A change is complete and about to be shown. Whatever happens by itself starts or stops now."""
 
 
 class Session(Screen, Generic[G]):
-    """Make one with `building.new_session`, which adds the commands, the computer and the clock."""
+    """It applies each command to its match, passes the match's events on to its subscribers, and publishes.
 
-    def __init__(
-        self,
-        kind: GameKind[G],
-        preferences: Preferences,
-        scheduler: Scheduler,
-        scene: Callable[[Session[G], Connection], Snapshot],
-        seed: int | None,
-        game: G | None,
-    ) -> None:
+    Nothing happens by itself until the first change, such as a connection's.
+    """
+
+    kind: GameKind[G]
+    replay_type: type[ReplayScreen[G]]
+
+    def __init__(self, match: Match[G], scheduler: Scheduler, *, seeded: bool = False) -> None:
         super().__init__(scheduler)
-        self.kind, self.preferences, self._scene = kind, preferences, scene
-        self.dealer = Dealer(kind, preferences, seed)
-        self.levels = kind.levels()
-        """The built-in levels, and the user's own bot if one has been given."""
-        self.why = Why(self.background)
-        self.bot_trouble: Literal["slow", "failed"] | None = None
-        self.kept_games = KeptGames()
+        self.seeded = seeded
+        self.in_a_room = False
+        """There the teacher chooses the names, and begins each game."""
         self._notices: dict[Notice, str] = {}
-        self.open(self.dealer.deal_preferred() if game is None else self.dealer.prepare(game))
+        self._adopt(match)
 
-    @property
-    def bot(self) -> Level | None:
-        """The computer's level, or None between two people."""
-        return self.levels[self.match.level] if self.match.level else None
+    @abstractmethod
+    def seat_scene(self, who: Connection) -> Snapshot:
+        """What a player is shown."""
+
+    @abstractmethod
+    def public_sea(self, owner: int) -> Sea:
+        """This seat's sea, with only what both players know."""
+
+    # The match
+
+    def open(self, match: Match[G]) -> None:
+        """Go on with this match."""
+        for notice in ABOUT_ONE_MATCH:
+            self._notices.pop(notice, None)
+        self._adopt(match)
+        self.fit_to_match()
+        self.clear_error()
+        self.moved()
+        self.announce(Opened())
+
+    def _adopt(self, match: Match[G]) -> None:
+        self.match, match.in_session = match, True
+        if self.seeded and not match.game.over:
+            match.cancel_points(Unpaid.SEEDED)
+
+    def fit_to_match(self) -> None:
+        for who in self.connections:
+            self._take_seat(who)
+
+    def before_change(self) -> None:
+        self.match.notice_outside_moves()
+
+    def settle(self) -> Iterable[Connection]:
+        heard = self._pass_on_events()
+        self.announce(Settled())
+        while more := self._pass_on_events():  # A bot or the clock has acted.
+            heard += more
+            self.announce(Settled())
+        match heard:
+            case [Planned(seat)]:  # Even when a plan changes is the planner's secret.
+                return [each for each in self.connections if each.seat == seat]
+        return self.connections
+
+    def _pass_on_events(self) -> list[Event]:
+        taken = self.match.take_events()
+        for event in taken:
+            if isinstance(event, NewPosition):
+                self.moved()
+            else:
+                self.tick += isinstance(event, Started)
+                self.announce(event)
+        return taken
+
+    # The players
 
     @property
     def guests(self) -> list[Connection]:
@@ -67,9 +131,37 @@ class Session(Screen, Generic[G]):
             return Foe(self.kind.computer)
         return Foe(other.name, named=True) if other.name else Foe("your friend")
 
+    def connect(self, who: Connection) -> None:
+        super().connect(who)
+        self._take_seat(who)
+
+    def send_away(self, guest: Connection) -> None:
+        self.disconnect(guest)
+        guest.hang_up()
+
+    def _take_seat(self, who: Connection) -> None:
+        """The owner goes by the name in the match. A guest keeps their own, and puts it in the match."""
+        if (seat := who.seat) is None:
+            return
+        own, other = self.match.seats[seat], self.match.seats[1 - seat]
+        if who.is_owner:
+            who.name = own.name
+        elif name_key(who.name) == name_key(other.name):
+            who.name = ""
+        elif who.name not in ("", own.name) and not self.match.game.over:
+            self.match.rename(seat, who.name)
+
+    @on(wire.Play)
+    def play(self, who: Connection, command: wire.Play) -> object:
+        """Returns the mover's view, as it is just after the move."""
+        self.match.play(who.own_seat, command.move, command.mover)
+        return self.match.game.view(who.own_seat)
+
+    # Help
+
     @property
     def heatmaps(self) -> tuple[str, ...]:
-        return (*self.kind.heatmaps, "bot") if self.bot and self.bot.has_heatmap else self.kind.heatmaps
+        return self.kind.heatmaps
 
     def heatmap(self, seat: int) -> str | None:
         """The name of the heatmap that this seat has on show."""
@@ -78,106 +170,92 @@ class Session(Screen, Generic[G]):
             return None
         return help.map_name if help.map_name in self.heatmaps else self.heatmaps[0]
 
-    def act(self, seat: int, command: Command) -> object:
-        """Apply a command of the kernel's own for this seat: Python's, a bot's or the clock's."""
-        caller = Connection(Role.OWNER, seat, page=False)
-        caller.screen = self
-        return self.apply(caller, command)
+    def before_help(self, *_: object) -> Question | None:
+        return None
 
-    def open(self, match: Match[G]) -> None:
-        """Go on with this match. Guests keep their seats if it has them free, and otherwise lose them."""
-        for notice in ABOUT_ONE_MATCH:
-            self._notices.pop(notice, None)
-        self.match = match
-        self._replace_missing_bots()
-        if self.dealer.seeded and not match.game.over:
-            match.void(Unpaid.SEEDED)
-        if not self.has_room_for_guests(match):
-            for guest in self.guests:
-                self.send_away(guest)
-        for connection in self.connections:
-            self._take_seat(connection)
-        self.why.put_away()
-        self.clear_error()
-        self.moved()
-        self.announce(events.Opened())
+    @on(ChooseHeatmap, ask=before_help)
+    def choose_heatmap(self, who: Connection, command: ChooseHeatmap) -> None:
+        if isinstance(command.value, str):
+            name = one_of(command.value, "heatmap, unless True or False,", self.heatmaps)
+            self.set_help(who, heatmap=True, map_name=name)
+        else:
+            self.set_help(who, heatmap=flag(command.value, "heatmap"))
 
-    def has_room_for_guests(self, match: Match[G]) -> bool:
-        return not match.game.over and not any(match.seats[guest.own_seat].level for guest in self.guests)
+    @on(ShowTips, ask=before_help)
+    def show_tips(self, who: Connection, command: ShowTips) -> None:
+        self.set_help(who, tips=flag(command.value, "tips"))
 
-    def connect(self, connection: Connection) -> None:
-        super().connect(connection)
-        self._take_seat(connection)
+    def set_help(self, who: Connection, **changes: Any) -> None:
+        self.match.set_help(who.own_seat, replace(self.match.seats[who.own_seat].help, **changes))
 
-    def send_away(self, guest: Connection) -> None:
-        self.disconnect(guest)
-        guest.hang_up()
+    def _make_replay(self, who: Connection, _: object) -> ReplayScreen[G]:
+        match = self.match
+        bots = [[mover.level for mover in seat.movers if mover.by is By.BOT] for seat in match.seats]
+        latest = [levels[-1] if levels else None for levels in bots]
+        replay = self.replay_type(match.game, who.seat or 0, match.names, latest, self.scheduler)
+        replay.movers = [seat.movers for seat in match.seats]
+        if who.seat is not None:
+            replay.pencilled = {who.seat: match.seats[who.seat].pencilled}
+        return replay
 
-    def _take_seat(self, connection: Connection) -> None:
-        """The owner goes by the name in the match. A guest keeps their own, and puts it in the match."""
-        if (seat := connection.seat) is None:
-            return
-        own, other = self.match.seats[seat], self.match.seats[1 - seat]
-        if connection.is_owner:
-            connection.name = own.name
-        elif name_key(connection.name) == name_key(other.name):
-            connection.name = ""
-        elif connection.name not in ("", own.name) and not self.match.game.over:
-            self.match.rename(seat, connection.name)
+    @on(wire.OpenReplay, prepare=_make_replay)
+    def open_replay(self, who: Connection, _: object, replay: ReplayScreen[G]) -> None:
+        self.open_subscreen(who, replay)
 
-    def _replace_missing_bots(self) -> None:
-        for seat in SEATS:
-            if (level := self.match.seats[seat].level) and level not in self.levels:
-                self.match.seat_bot(seat, self.preferences.level)
-                if not self.match.game.over:
-                    gone = f"This game was against the bot {level!r}, which is not here. Choose a level."
-                    self._notices[Notice.BOT_MISSING] = gone
+    # What is shown
 
     def notify(self, about: Notice, text: str | None) -> None:
-        """Show the owner a warning, or take it away."""
-        with locked():
-            if self._notices.get(about) != text:
-                self._notices.pop(about, None)
-                self._notices |= {about: text} if text else {}
-                self.run_and_publish()
+        """Show the owner a warning, or take it away. Any thread may call this."""
 
-    @contextmanager
-    def change(self) -> Iterator[None]:
-        with super().change():
-            self.match.notice_outside_moves()
-            yield
+        def replace_notice() -> None:
+            self._notices.pop(about, None)
+            self._notices |= {about: text} if text else {}
 
-    def settle(self) -> Iterable[Connection]:
-        heard = self._pass_on_events()
-        self.announce(events.Settled())
-        while more := self._pass_on_events():  # A bot or the clock has acted.
-            heard += more
-            self.announce(events.Settled())
-        match heard:
-            case [events.Planned(seat)]:  # Even when a plan changes is the planner's secret.
-                return [each for each in self.connections if each.seat == seat]
-        return self.connections
+        if self._notices.get(about) != text:
+            self.run_and_publish(replace_notice)
 
-    def _pass_on_events(self) -> list[events.Event]:
-        taken = self.match.take_events()
-        for event in taken:
-            if isinstance(event, events.NewPosition):
-                self.why.put_away()
-                self.moved()
-            else:
-                self.tick += isinstance(event, events.Started)
-                self.announce(event)
-        return taken
+    def scene(self, who: Connection) -> Snapshot:
+        return self._watch_scene() if who.seat is None else self.seat_scene(who)
+
+    def match_state(self, who: Connection) -> wire.MatchState:
+        """The part of a player's snapshot that every kind of game has."""
+        match, seat = self.match, who.own_seat
+        return wire.MatchState(
+            seat=seat,
+            name=who.name,
+            ready=match.seats[seat].ready,
+            touching=match.game.rules.touching,
+            heatmap=self.heatmap(seat),
+            heatmaps=list(self.heatmaps),
+            tips=match.seats[seat].help.tips,
+            help_allowed=match.help_allowed,
+            pencilled=sorted(indices(match.seats[seat].pencilled, match.game.rules)),
+        )
+
+    def _watch_scene(self) -> wire.WatchSnapshot:
+        """Only what both players know."""
+        match, game = self.match, self.match.game
+        names = [seat.level.capitalize() if seat.level else seat.name or "A guest" for seat in match.seats]
+        if not game.over:
+            task = "place a fleet" if match.phase == "setup" else "move"
+            status = f"{listed(names[seat] for seat in match.waiting_for)} to {task}."
+        else:
+            status = "A draw." if game.winner is None else f"{names[game.winner]} won."
+        return wire.WatchSnapshot(
+            rows=game.rules.rows,
+            cols=game.rules.cols,
+            status=status,
+            kind=self.kind.id,
+            names=names,
+            seas=[self.public_sea(seat) for seat in SEATS],
+        )
 
     def stale_message(self) -> str | None:
-        return None if self.bot else "That came too late: the game had moved on, so it was dropped."
+        return None if self.match.level else "That came too late: the game had moved on, so it was dropped."
 
-    def scene(self, connection: Connection) -> Snapshot:
-        return self._scene(self, connection)
-
-    def complete(self, shown: Snapshot, connection: Connection) -> None:
-        match, seat = self.match, connection.seat
-        shown.heartbeat |= connection.is_owner and not match.level
+    def complete(self, shown: Snapshot, who: Connection) -> None:
+        match, seat = self.match, who.seat
+        shown.heartbeat |= who.is_owner and not match.level
         shown.notices = [*shown.notices, *self._notices.values()]
         if shown.phase is None:  # Otherwise another game is open over this one.
             shown.phase, shown.over, shown.winner = match.phase, match.game.over, match.game.winner
@@ -185,3 +263,25 @@ class Session(Screen, Generic[G]):
         if seat is not None and shown.back and match.game.over and match.seats[1 - seat].ready:
             offer = f"{self.foe(seat).opening} wants a rematch: press Close to answer."
             shown.status = f"{offer} {shown.status}"
+
+
+class WatchScreen(Screen):
+    """A game as someone with no seat sees it, as a screen to open over another."""
+
+    def __init__(self, session: Session[Any]) -> None:
+        super().__init__(session.scheduler)
+        self._session, self._spectator = session, Connection(Role.GUEST)
+        self._spectator.on_publish = self.run_and_publish
+        session.change(partial(session.connect, self._spectator))
+        self.subscribe(self._hear)
+
+    def scene(self, who: Connection) -> Snapshot:
+        return self._session.scene(self._spectator)
+
+    def _hear(self, event: Event) -> None:
+        if isinstance(event, Closed) and self._spectator.screen:
+            self._session.disconnect(self._spectator)
+
+
+def mover_of(who: Connection) -> Mover:
+    return Mover(By.PAGE if who.page else By.CODE)

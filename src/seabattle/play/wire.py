@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from seabattle.play.screens.wire import Command, LinkState, Needs, Pending, Sea, Snapshot, Struct, Tip
+from seabattle.screens.wire import Command, LinkState, Needs, Pending, Sea, Snapshot, Struct, Tip
 
 
 class SetName(Command, tag="name"):
@@ -18,6 +18,11 @@ class SetPace(Command, tag="pace"):
     value: str
 
 
+class SetBot(Command, tag="bot"):
+    kernel_only = True
+    value: Any
+
+
 class Place(Command, tag="place"):
     needs_tick = guest_may = True
     needs = Needs.SEAT
@@ -28,24 +33,13 @@ class Place(Command, tag="place"):
 
 
 class Shuffle(Command, tag="shuffle"):
-    needs_tick = guest_may = slow = True
+    needs_tick = guest_may = True
     needs = Needs.SEAT
 
 
 class Start(Command, tag="start"):
     needs_tick = guest_may = True
     needs = Needs.NAME
-
-
-class Lay(Command, tag="lay"):
-    kernel_only, needs = True, Needs.SEAT
-    layout: Any
-
-
-class Withdraw(Command, tag="withdraw"):
-    """Take back Start battle."""
-
-    kernel_only, needs = True, Needs.SEAT
 
 
 class Play(Command, tag="play"):
@@ -66,16 +60,16 @@ class Resign(Command, tag="resign"):
 
 
 class NewGame(Command, tag="new"):
-    needs_tick = slow = True
+    needs_tick = True
 
 
 class Rematch(Command, tag="rematch"):
-    needs_tick = guest_may = slow = True
+    needs_tick = guest_may = True
     needs = Needs.NAME
 
 
 class OpenReplay(Command, tag="replay"):
-    needs_tick = guest_may = slow = True
+    needs_tick = guest_may = True
 
 
 class AskWhy(Command, tag="why"):
@@ -84,32 +78,30 @@ class AskWhy(Command, tag="why"):
 
 
 class ListGames(Command, tag="games"):
-    slow = True
+    pass
 
 
 class OpenGame(Command, tag="open"):
-    needs_tick = slow = True
+    needs_tick = True
     value: str
 
 
 class MoveWins(Command, tag="move wins"):
     """Whether the wins that were earned under the default name go to the new one."""
 
-    slow = True
     value: bool
 
 
 class Invite(Command, tag="invite"):
     """Make sure that there is a link of this kind. What is left out stays as it is."""
 
-    slow = True
     network: bool | None = None
     host: str | None = None
     renew: bool = False
 
 
 class Uninvite(Command, tag="uninvite"):
-    slow = True
+    pass
 
 
 class AllowHelp(Command, tag="aids"):
@@ -175,19 +167,19 @@ class MatchState(Struct):
     """Empty until a guest has given one."""
     ready: bool
     touching: bool
-    pace: str
     heatmap: str | None
     heatmaps: list[str]
     tips: bool
     """The setting, which outlasts the tips themselves."""
     help_allowed: bool
     pencilled: list[int]
-    rematch: bool
+    pace: str = "normal"
+    rematch: bool = False
     """Whether the players can begin another game themselves."""
-    friend: FriendState | None
-    clock: ClockState | None
-    ending: Ending | None
-    host: HostState | None
+    friend: FriendState | None = None
+    clock: ClockState | None = None
+    ending: Ending | None = None
+    host: HostState | None = None
 
 
 class GameSnapshot(Snapshot, kw_only=True):
@@ -206,4 +198,4 @@ class WatchSnapshot(Snapshot, tag="watch", kw_only=True):
 class NextQuestion(Command, tag="next"):
     """In a drill or a retry, of either game."""
 
-    needs_tick = slow = guest_may = True
+    needs_tick = guest_may = True

@@ -1,24 +1,30 @@
-"""One thing that the whole class does."""
+"""One thing that the whole class does, and what the activities with games share."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
-from seabattle.play.screens.background import Background
-from seabattle.play.screens.screen import Screen
-from seabattle.play.screens.wire import Command, Snapshot
-from seabattle.play.session import Session
-from seabattle.room.records import Records, Student, Task
+from seabattle.games import kind_of_game
+from seabattle.play.match import Match
+from seabattle.play.session import Session, Settled
+from seabattle.room.records import KeptGame, Records, Student, Task, game_key
 from seabattle.room.wire import Exhibit
+from seabattle.screens.background import Background
+from seabattle.screens.screen import Event, Screen
+from seabattle.screens.wire import Command, Snapshot
 from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.errors import SeaBattleError
+from seabattle.sea.layout import Layout
+from seabattle.store.matches import read_match, write_match
+from seabattle.store.saved_games import from_json, to_json
 
-Place = tuple[Session[Any], int]
+SeatInGame = tuple[Session[Any], int]
 """A session, and a seat in it."""
 
 
 class Activity(ABC):
-    """Making one reads its task, and may be slow. Its methods run under the lock, unless they say not."""
+    """Making one reads its task, and may be slow. Its methods run within a step, unless they are slow."""
 
     rules: BoardRules
 
@@ -29,13 +35,17 @@ class Activity(ABC):
     def exhibit(self, background: Background) -> Exhibit:
         """For the projector, so with no fleet afloat and, until it is revealed, no answer."""
 
-    def begin(self, present: Sequence[Student]) -> None:  # noqa: B027
-        """Outside the lock, and only when the task is new."""
+    def deal(self, students: Sequence[Student]) -> list[Layout]:
+        """The random fleets that these students still need. This is slow."""
+        return []
 
-    def prepare_for(self, student: Student) -> None:  # noqa: B027
-        """Outside the lock: deal whatever a student who has arrived still needs."""
+    def begin(self, present: Sequence[Student], fleets: list[Layout]) -> None:  # noqa: B027
+        """The task is new. `fleets` were dealt for those who are present."""
 
-    def place_of(self, student: Student) -> Place | None:
+    def welcome(self, student: Student, fleets: list[Layout]) -> None:  # noqa: B027
+        """A student has arrived, and `fleets` were dealt for them."""
+
+    def place_of(self, student: Student) -> SeatInGame | None:
         """None if they are on their own screen."""
         return None
 
@@ -43,12 +53,12 @@ class Activity(ABC):
         """Their own screen, or words to show while they wait."""
         return "One moment…"
 
-    def carry_out(self, student: Student, command: Command) -> None:
-        """A command from their own screen. This is called outside the lock."""
+    def carry_out(self, student: Student, command: Command, fleet: Layout | None) -> None:
+        """A command from their own screen. One that shuffles comes with its new `fleet`."""
         raise SeaBattleError("That is over. Look at the screen for what is happening now.")
 
     def screen_of(self, student: Student) -> Screen:
-        """Their game, for the projector. This is called outside the lock."""
+        """Their game, for the projector. This is slow."""
         raise SeaBattleError(f"{student.name} has no game to show.")
 
     @property
@@ -66,7 +76,7 @@ class Activity(ABC):
         self.records.keep(self.task)
 
     def work_out_more(self) -> Student | None:
-        """Outside the lock: work out one more result that is due, and return whose it is."""
+        """Work out one more result that is due, and return whose it is. This is slow."""
         return None
 
     def allow_help(self) -> None:  # noqa: B027
@@ -81,3 +91,86 @@ class Activity(ABC):
     def require_open(self) -> None:
         if self.task.revealed or self.task is not self.records.tasks[-1]:
             raise SeaBattleError("That came too late: the teacher has moved on.")
+
+
+Players = tuple[int, int | None]
+"""The student in each seat, or None for the computer."""
+COMPUTER_LEVEL = "medium"
+
+
+class Playing(Activity):
+    def __init__(self, records: Records, task: Task) -> None:
+        super().__init__(records, task)
+        self.sample = from_json(task.subject)
+        self.rules = self.sample.rules
+        self.sessions: dict[Players, Session[Any]] = {}
+        self._places: dict[int, SeatInGame] = {}
+        for kept in records.games:
+            if kept.task == task.number:
+                self.add(kept.students, self._restored(kept))
+
+    @abstractmethod
+    def hear(self, players: Players, session: Session[Any], event: Event) -> None: ...
+
+    @abstractmethod
+    def session_of(self, match: Match[Any]) -> Session[Any]: ...
+
+    def add(self, players: Players, match: Match[Any]) -> None:
+        session = self.sessions[players] = self.session_of(match)
+        self._places |= {student: (session, seat) for seat, student in enumerate(players) if student}
+        session.in_a_room = True
+        session.subscribe(partial(self._hear, players, session))
+        session.change(partial(match.allow_help, self.records.settings.help_allowed))
+
+    def drop(self, players: Players) -> Session[Any]:
+        """Close their game, so that they can be given another."""
+        self._places = {student: place for student, place in self._places.items() if student not in players}
+        _close(session := self.sessions.pop(players))
+        return session
+
+    def place_of(self, student: Student) -> SeatInGame | None:
+        return self._places.get(student.number)
+
+    def has_game(self, student: Student) -> bool:
+        return student.number in self._places
+
+    @property
+    def unfinished(self) -> int:
+        return 0 if self.task.revealed else sum(not each.match.game.over for each in self.sessions.values())
+
+    @property
+    def has_unseen_answers(self) -> bool:
+        return False
+
+    def allow_help(self) -> None:
+        for session in self.sessions.values():
+            session.run_and_publish(partial(session.match.allow_help, self.records.settings.help_allowed))
+
+    def close(self) -> None:
+        for session in self.sessions.values():
+            _close(session)
+
+    def _hear(self, players: Players, session: Session[Any], event: Event) -> None:
+        self.hear(players, session, event)
+        if isinstance(event, Settled):
+            self.records.keep_later(
+                game_key(self.task.number, players[0]), partial(self._kept, players, session)
+            )
+
+    def _kept(self, players: Players, session: Session[Any]) -> KeptGame:
+        match, now = session.match, self.records.scheduler.now()
+        return KeptGame(
+            self.task.number, players, to_json(match.game), write_match(match, now), match.started
+        )
+
+    def _restored(self, kept: KeptGame) -> Match[Any]:
+        game = from_json(kept.record)
+        kind, names = kind_of_game(game), [self.name_of(each) if each else "" for each in kept.students]
+        return read_match(kept.match, kind, game, names, started=kept.started)
+
+
+def _close(session: Session[Any]) -> None:
+    """Its students stay in the room."""
+    for guest in session.guests:
+        session.disconnect(guest)
+    session.close()

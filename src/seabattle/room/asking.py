@@ -5,20 +5,20 @@ from functools import cached_property
 import numpy as np
 from msgspec.structs import replace
 
-from seabattle.play.screens import drawing
-from seabattle.play.screens.background import Background
-from seabattle.play.screens.locking import locked
-from seabattle.play.screens.wire import Command, Heat
 from seabattle.room import wire
 from seabattle.room.activity import Activity
 from seabattle.room.records import Entry, Records, Student, Task
+from seabattle.screens import drawing
+from seabattle.screens.background import Background
+from seabattle.screens.wire import Command, Heat
 from seabattle.sea.board_rules import indices
 from seabattle.sea.errors import SeaBattleError, listed
+from seabattle.sea.layout import Layout
 from seabattle.sea_battle.coaching.drills import read_probability
 from seabattle.sea_battle.odds.exact import exact_map
 from seabattle.sea_battle.page.heat import exact_heat
 from seabattle.sea_battle.page.scene import sea
-from seabattle.sea_battle.page.wire import ClassicSea
+from seabattle.sea_battle.page.wire import SeaBattleSea
 from seabattle.sea_battle.view import View
 
 _MOST_NAMED, _MOST_SQUARES_NAMED, _BINS = 10, 4, 20
@@ -34,9 +34,9 @@ class Asking(Activity):
         if not self._odds.best:
             raise SeaBattleError("Every ship is sunk, so there is nothing to ask.")
 
-    def carry_out(self, student: Student, command: Command) -> None:
+    def carry_out(self, student: Student, command: Command, fleet: Layout | None) -> None:
         if not isinstance(command, wire.GiveAnswer):
-            return super().carry_out(student, command)
+            return super().carry_out(student, command, fleet)
         chances = self._odds.chances
         if self._square:
             guess = read_probability(command.value)
@@ -44,9 +44,8 @@ class Asking(Activity):
         else:
             square = self.view.check(command.value)
             answer, score = str(square), chances[square] / chances.max()
-        with locked():
-            self.require_open()
-            self.records.enter(Entry(self.task.number, student.number, answer, round(float(score), 6)))
+        self.require_open()
+        self.records.enter(Entry(self.task.number, student.number, answer, round(float(score), 6)))
         return None
 
     def scene(self, student: Student, background: Background) -> wire.QuestionSnapshot:
@@ -126,7 +125,7 @@ class Asking(Activity):
             return f"{100 * (1 - (entry.score or 0)):.1f}"
         return f"{self._odds.chances[self.rules.square(entry.answer)]:.1%}"
 
-    def _position(self, *, with_odds: bool) -> ClassicSea:
+    def _position(self, *, with_odds: bool) -> SeaBattleSea:
         position = sea(self.view, latest=False)
         position.heat = self._heat if with_odds else None
         return position
@@ -136,7 +135,7 @@ class Asking(Activity):
         heat = exact_heat(self._odds)
         return replace(heat, best=[]) if self._square else heat
 
-    def _taps(self, entries: list[Entry]) -> ClassicSea:
+    def _taps(self, entries: list[Entry]) -> SeaBattleSea:
         counts, taps = np.zeros(self.rules.shape, dtype=int), sea(self.view, latest=False)
         for entry in entries:
             counts[self.rules.square(entry.answer)] += 1

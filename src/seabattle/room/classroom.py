@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from datetime import date
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from seabattle.link.remote import CLOSED, TRY_AGAIN
-from seabattle.play.screens.locking import after_unlock, locked
-from seabattle.play.wire import SetName
+from seabattle.play.wire import Place, SetName, Shuffle, Start
+from seabattle.room import wire
 from seabattle.room.activity import Activity
 from seabattle.room.asking import Asking
 from seabattle.room.hiding import Hiding
@@ -15,8 +15,12 @@ from seabattle.room.hunting import Hunting
 from seabattle.room.pairs import Pairs
 from seabattle.room.records import Records, Student, Task
 from seabattle.room.roll import Member, Roll
-from seabattle.room.student_screen import StudentScreen
+from seabattle.screens.connection import Connection
+from seabattle.screens.dispatcher import after_step, dispatch, dispatched
+from seabattle.screens.screen import Screen, on
+from seabattle.screens.wire import Command, Snapshot
 from seabattle.sea.errors import SeaBattleError
+from seabattle.sea.layout import Layout
 
 ACTIVITIES: dict[str, Callable[[Records, Task], Activity]] = {
     "ask": Asking,
@@ -26,108 +30,105 @@ ACTIVITIES: dict[str, Callable[[Records, Task], Activity]] = {
 }
 
 
-class Classroom:
-    """Call its methods outside the lock, unless one says otherwise."""
+class NextActivity(NamedTuple):
+    """An activity that is ready to begin, with the fleets dealt for those who are present."""
 
+    activity: Activity
+    present: list[Student]
+    fleets: list[Layout]
+
+
+class Classroom:
     def __init__(self, records: Records) -> None:
         self.records, self.closed = records, False
         latest = _still_going(records)
-        self.activity = ACTIVITIES[latest.kind](records, latest) if latest else None
-        with locked():
-            self.roll = Roll(records, self._furnish)
+        self.activity = dispatch(partial(ACTIVITIES[latest.kind], records, latest)) if latest else None
+        self.roll = dispatch(partial(Roll, records, self._set_up_member))
         self._place_everyone()
         self._work_out_results()
 
+    @dispatched
     def admit(self, secret: str) -> Member:
-        with locked():
-            return self.roll.find(secret)
+        return self.roll.find(secret)
 
-    def begin(self, kind: Any, subject: str, **details: Any) -> None:
-        """A task that is refused leaves the present activity as it is."""
-        with locked():
-            self._require_open()
-            task = Task(self.records.next_task_number, kind, subject, **details)
-            present = [each for each in self.records.admitted if self.roll.member_of(each).present]
-        activity = ACTIVITIES[kind](self.records, task)
-        with locked():
-            if task.number != self.records.next_task_number:
-                raise SeaBattleError("Another activity has just begun.")
-            self.records.tasks.append(task)
-            self.records.keep(task)
-        activity.begin(present)
-        with locked():
-            old, self.activity = self.activity, activity
-            for member in self.roll.members:
-                member.home.tick += 1
-        self._place_everyone()
-        with locked():
-            if old:
-                old.close()
-            self.records.on_change()
+    def prepare(self, kind: Any, subject: str, **details: Any) -> NextActivity:
+        """This is slow. A task that is refused leaves the present activity as it is."""
+        self._require_open()
+        present = [each.student for each in self.roll.members if each.student and each.present]
+        present = [student for student in present if not student.removed]
+        activity = ACTIVITIES[kind](
+            self.records, Task(self.records.next_task_number, kind, subject, **details)
+        )
+        return NextActivity(activity, present, activity.deal(present))
 
+    @dispatched
+    def begin(self, prepared: NextActivity) -> None:
+        self._require_open()
+        old, (activity, present, fleets) = self.activity, prepared
+        if activity.task.number != self.records.next_task_number:
+            raise SeaBattleError("Another activity has just begun.")
+        self.records.tasks.append(activity.task)
+        self.records.keep(activity.task)
+        activity.begin(present, fleets)
+        self.activity = activity
+        for member in self.roll.members:
+            member.home.tick += 1
+            self._move(member)
+        if old:
+            old.close()
+        self.records.on_change()
+        after_step(self._place_everyone)
+
+    @dispatched
     def reveal(self) -> None:
-        """This may be called under the lock."""
-        with locked():
-            self._require_open()
-            if not self.activity or isinstance(self.activity, Pairs):
-                raise SeaBattleError("There is nothing to reveal. Begin with a question, a hunt or hiding.")
-            self.activity.reveal()
-            for member in self.roll.members:
-                self._move(member)
+        self._require_open()
+        if not self.activity or isinstance(self.activity, Pairs):
+            raise SeaBattleError("There is nothing to reveal. Begin with a question, a hunt or hiding.")
+        self.activity.reveal()
+        for member in self.roll.members:
+            self._move(member)
         self._work_out_results()
 
-    def rename(self, student: Student, name: object) -> None:
-        with locked():
-            self.roll.rename(student, name)
-        self._show_change(student)
-
-    def remove(self, student: Student) -> None:
-        with locked():
-            self.roll.remove(student)
-        self._show_change(student)
-
-    def readmit(self, student: Student) -> None:
-        with locked():
-            self.roll.readmit(student)
-        self._show_change(student)
+    def show_change(self, student: Student) -> None:
+        """They have been renamed, removed or readmitted."""
+        after_step(partial(self.place, self.roll.member_of(student)))
+        if place := self.activity and self.activity.place_of(student):
+            session, seat = place
+            session.run_and_publish(partial(session.match.rename, seat, student.public_name))
 
     def allow_help(self, allowed: bool) -> None:
-        """This may be called under the lock."""
-        with locked():
-            self.records.settings.help_allowed = allowed
-            self.records.keep(self.records.settings)
-            if self.activity:
-                self.activity.allow_help()
+        self.records.settings.help_allowed = allowed
+        self.records.keep(self.records.settings)
+        if self.activity:
+            self.activity.allow_help()
 
     def place(self, member: Member) -> None:
-        """Put them in whatever is happening now."""
+        """Put them in whatever is happening now. This may deal them a fleet, which is slow."""
         student, activity = member.student, self.activity
-        if student and activity and member.present and not student.removed and not self.closed:
-            activity.prepare_for(student)
-        with locked():
+        arriving = student if student and member.present and not student.removed else None
+        fleets = activity.deal([arriving]) if activity and arriving else []
+
+        def seat() -> None:
+            if activity and arriving and activity is self.activity and not self.closed:
+                activity.welcome(arriving, fleets)
             for each in self.roll.members:  # Someone's game may have made way for one with this student.
                 if each is member or (each.place and each.place.closed):
                     self._move(each)
 
+        dispatch(seat)
+
+    @dispatched
     def close(self, *, for_good: bool = False) -> None:
-        with locked():
-            self.closed = True
-            for member in self.roll.members:
-                member.hang_up(CLOSED if for_good else TRY_AGAIN)
-                member.home.close()
-            if self.activity:
-                self.activity.close()
+        self.closed = True
+        for member in self.roll.members:
+            member.hang_up(CLOSED if for_good else TRY_AGAIN)
+            member.home.close()
+        if self.activity:
+            self.activity.close()
 
     def _require_open(self) -> None:
         if self.closed:
             raise SeaBattleError("This room is closed. Run its cell again to open it.")
-
-    def _show_change(self, student: Student) -> None:
-        self.place(self.roll.member_of(student))
-        with locked():
-            if place := self.activity and self.activity.place_of(student):
-                session, seat = place
-                session.run_and_publish(partial(session.match.rename, seat, student.public_name))
 
     def _place_everyone(self) -> None:
         for member in self.roll.members:
@@ -139,20 +140,15 @@ class Classroom:
             place = activity.place_of(student) if activity and student and not student.removed else None
             member.move_to(*place or (member.home, 0))
 
-    def _furnish(self, member: Member) -> None:
-        def join(_: object, command: SetName) -> None:
-            self.roll.join(member, command.value)
-            after_unlock(partial(self.place, member))
-
+    def _set_up_member(self, member: Member) -> None:
         def note_presence() -> None:
             self.roll.forget_visitor(member)
             if member.student and member.present:
                 self.roll.note_return(member.student)
-                after_unlock(partial(self.place, member))
+                after_step(partial(self.place, member))
             self.records.on_change()
 
-        member.home = StudentScreen(self.records, member, lambda: self.activity)
-        member.home.on(SetName, join)
+        member.home = StudentScreen(self, member)
         member.on_presence = note_presence
         member.move_to(member.home)
 
@@ -174,3 +170,50 @@ def _still_going(records: Records) -> Task | None:
     finished = task.revealed or (task.kind == "pair" and all(entry.done for entry in entries))
     latest = max((entry.when for entry in entries), default=None)
     return None if finished and latest and latest < date.today().isoformat() else task
+
+
+class StudentScreen(Screen):
+    """Each browser has its own, so one student's tap is published to nobody else."""
+
+    def __init__(self, classroom: Classroom, member: Member) -> None:
+        super().__init__(classroom.records.scheduler)
+        self._classroom, self._member = classroom, member
+
+    @on(SetName)
+    def join(self, _: Connection, command: SetName) -> None:
+        self._classroom.roll.join(self._member, command.value)
+        self.afterwards(partial(self._classroom.place, self._member))
+
+    @on(wire.GiveAnswer, Place, Start)
+    def take_part(self, _: Connection, command: Command, fleet: Layout | None = None) -> None:
+        student, activity = self._member.student, self._classroom.activity
+        if not student or student.removed or not activity:
+            raise SeaBattleError("There is nothing to answer just now.")
+        activity.carry_out(student, command, fleet)
+
+    def _deal_fleet(self, *_: object) -> Layout | None:
+        activity = self._classroom.activity
+        return Layout.random(activity.rules) if isinstance(activity, Hiding) else None
+
+    @on(Shuffle, prepare=_deal_fleet)
+    def shuffle(self, who: Connection, command: Shuffle, fleet: Layout | None) -> None:
+        self.take_part(who, command, fleet)
+
+    def stale_message(self) -> str:
+        return "That came too late: the teacher has moved on."
+
+    def scene(self, who: Connection) -> Snapshot:
+        student, activity, room = self._member.student, self._classroom.activity, self._classroom.records.name
+        shown: Snapshot | str
+        if not student:
+            shown = f"Welcome to {room}. Give your name to join."
+        elif student.removed:
+            shown = "Your teacher has removed you from this room."
+        elif activity:
+            shown = activity.scene(student, self.background)
+        else:
+            shown = f"You are in, {student.name}. Your teacher will start something soon."
+        if not isinstance(shown, str):
+            return shown
+        name = student.name if student else ""
+        return wire.LobbySnapshot(rows=0, cols=0, status=shown, room=room, name=name, may_join=not student)

@@ -2,17 +2,18 @@
 
 from dataclasses import replace
 from functools import lru_cache, partial
+from typing import Any
 
 from seabattle import armada
-from seabattle.play.screens.connection import Connection
-from seabattle.play.screens.locking import Timer, locked
-from seabattle.play.screens.screen import Screen
-from seabattle.play.screens.wire import Command, Dismiss, Hello, Question, Reply
 from seabattle.play.wire import AllowHelp, Invite
 from seabattle.room import tasks, wire
+from seabattle.room.classroom import NextActivity
 from seabattle.room.opening import OpenRoom
 from seabattle.room.records import Student
 from seabattle.room.results import latest_fleets, months, results_table
+from seabattle.screens.connection import Connection
+from seabattle.screens.screen import Closed, Event, Screen, Timer, on
+from seabattle.screens.wire import Command, Dismiss, Hello, Question, Reply
 from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea.files import csv_text
 
@@ -27,19 +28,8 @@ class Desk(Screen):
     def __init__(self, room: OpenRoom) -> None:
         super().__init__(room.records.scheduler)
         self.room, self._classroom, self._records = room, room.classroom, room.records
-        self._redraw, self._activity = Timer(self.scheduler), room.classroom.activity
-        self.on(wire.BeginActivity, self._begin, self._before_beginning)
-        self.on(wire.Reveal, lambda *_: self._classroom.reveal(), self._before_revealing)
-        self.on(wire.ShowGame, self._show_game)
-        self.on(wire.ManageStudent, self._manage)
-        self.on(wire.ReadmitAbsent, self._readmit_absent)
-        self.on(wire.LockRoom, self._lock)
-        self.on(AllowHelp, lambda _, command: self._classroom.allow_help(command.value))
-        self.on(Invite, self._change_link, self._before_changing_link)
-        self.on(wire.DownloadResults, lambda *_: Reply(file=csv_text(results_table(self._records))))
-        self.on(wire.DeleteRoom, lambda *_: room.delete(), self._before_deleting)
-        with locked():
-            room.desks.append(self._redraw_soon)
+        self._redraw, self._activity = Timer(self), room.classroom.activity
+        room.desks.append(self._redraw_soon)
 
     @property
     def _why_closed(self) -> str:
@@ -51,7 +41,7 @@ class Desk(Screen):
         if self._classroom.closed or self._activity is not self._classroom.activity:
             self.run_and_publish()
         elif not self._redraw.pending:
-            self._redraw.set(SECONDS_BETWEEN_PICTURES, self.run_and_publish)
+            self._redraw.set(SECONDS_BETWEEN_PICTURES)
 
     def settle(self) -> list[Connection]:
         if self._activity is not self._classroom.activity:
@@ -60,72 +50,92 @@ class Desk(Screen):
             self.moved()
         return self.connections
 
-    def apply(self, connection: Connection, command: Command) -> object:
+    def apply(self, who: Connection, command: Command) -> Any:
         if self._classroom.closed and not isinstance(command, Hello | Dismiss):
             raise SeaBattleError(self._why_closed)
-        answer = super().apply(connection, command)
-        if command.slow:
-            self.run_and_publish()
-        return answer
+        return super().apply(who, command)
 
-    def close(self) -> None:
-        with locked():
-            if not self.closed:
-                self._redraw.cancel()
-                self.room.desks.remove(self._redraw_soon)
-            super().close()
+    def announce(self, event: Event) -> None:
+        if isinstance(event, Closed):
+            self.room.desks.remove(self._redraw_soon)
+        super().announce(event)
 
-    def _begin(self, _: object, command: wire.BeginActivity) -> None:
+    # Activities
+
+    def _prepare_activity(self, _: object, command: wire.BeginActivity) -> NextActivity:
         room, rules = self._classroom, self.room.rules
         match command.value:
             case "best" | "chance":
-                tasks.ask_at_random(room, command.value, rules)
+                return tasks.ask_at_random(room, command.value, rules)
             case "hunt":
-                tasks.hunt(room, rules, latest_fleets(self._records).get(command.student or 0))
+                return tasks.hunt(room, rules, latest_fleets(self._records).get(command.student or 0))
             case "hide":
-                tasks.hide(room, rules)
-            case "pair":
-                tasks.pair(room, rules)
-            case "armada":
-                tasks.pair(room, armada.RULES)
+                return tasks.hide(room, rules)
+            case "pair" | "armada":
+                return tasks.pair(room, rules if command.value == "pair" else armada.RULES)
 
     def _before_beginning(self, *_: object) -> Question | None:
-        with locked():
-            unseen = self._activity and self._activity.has_unseen_answers
-        if unseen:
+        if self._activity and self._activity.has_unseen_answers:
             return Question("Move on? The class's answers have not been revealed.", "Yes, move on", "Wait")
         return self._before_cutting_short("Move on", "Yes, move on")
+
+    @on(wire.BeginActivity, ask=_before_beginning, prepare=_prepare_activity)
+    def begin(self, who: Connection, _: object, prepared: NextActivity) -> None:
+        self._classroom.begin(prepared)
 
     def _before_revealing(self, *_: object) -> Question | None:
         return self._before_cutting_short("Reveal the fleet", "Yes, reveal")
 
+    @on(wire.Reveal, ask=_before_revealing)
+    def reveal(self, *_: object) -> None:
+        self._classroom.reveal()
+
     def _before_cutting_short(self, act: str, yes: str) -> Question | None:
-        with locked():
-            unfinished = self._activity.unfinished if self._activity else 0
+        unfinished = self.read(lambda: self._activity.unfinished if self._activity else 0)
         if not unfinished:
             return None
         return Question(f"{act}? That leaves {counted(unfinished, 'game')} unfinished.", yes, "Wait")
 
-    def _show_game(self, who: Connection, command: wire.ShowGame) -> None:
-        if self._activity:
-            self.open_subscreen(who, self._activity.screen_of(self._classroom.roll.student(command.student)))
-
-    def _manage(self, _: object, command: wire.ManageStudent) -> None:
+    def _game_of_student(self, _: Connection, command: wire.ShowGame) -> Screen | None:
         student = self._classroom.roll.student(command.student)
+        return self._activity.screen_of(student) if self._activity else None
+
+    @on(wire.ShowGame, prepare=_game_of_student)
+    def show_game(self, who: Connection, _: object, game: Screen | None) -> None:
+        if game:
+            self.open_subscreen(who, game)
+
+    @on(AllowHelp)
+    def allow_help(self, _: Connection, command: AllowHelp) -> None:
+        self._classroom.allow_help(command.value)
+
+    @on(wire.DownloadResults, read_only=True)
+    def download_results(self, *_: object) -> Reply:
+        return Reply(file=csv_text(results_table(self._records)))
+
+    # Students, the link and the room itself
+
+    @on(wire.ManageStudent)
+    def manage_student(self, _: object, command: wire.ManageStudent) -> None:
+        roll = self._classroom.roll
+        student = roll.student(command.student)
         match command.value:
             case "rename":
-                self._classroom.rename(student, command.name)
+                roll.rename(student, command.name)
             case "remove":
-                self._classroom.remove(student)
+                roll.remove(student)
             case "readmit":
-                self._classroom.readmit(student)
+                roll.readmit(student)
+        self._classroom.show_change(student)
 
-    def _readmit_absent(self, *_: object) -> None:
+    @on(wire.ReadmitAbsent)
+    def readmit_absent(self, *_: object) -> None:
         for student in self._records.admitted:
             self._classroom.roll.readmit(student)
         self.room.notice = None
 
-    def _lock(self, _: object, command: wire.LockRoom) -> None:
+    @on(wire.LockRoom)
+    def lock_room(self, _: object, command: wire.LockRoom) -> None:
         self._records.settings.locked = command.value
         self._records.keep(self._records.settings)
 
@@ -142,6 +152,10 @@ class Desk(Screen):
         cost = "Students must then open the new link, and you must readmit them under Students."
         return Question(f"Change the link? {cost}", "Yes, change it")
 
+    @on(Invite, ask=_before_changing_link, prepare=_change_link)
+    def show_link(self, *_: object) -> None:
+        """The link has changed, so the desk is drawn again."""
+
     @property
     def _phones_shut_out(self) -> bool:
         """The students have the local network's link, and nobody has asked for that network this time."""
@@ -153,7 +167,14 @@ class Desk(Screen):
         students = counted(len(self._records.students), "student")
         return Question(f"Delete this room, with its {students} and all their results?", "Yes, delete it")
 
-    def scene(self, connection: Connection) -> wire.DeskSnapshot:
+    def _delete_room(self, *_: object) -> None:
+        self.room.delete()
+
+    @on(wire.DeleteRoom, ask=_before_deleting, prepare=_delete_room)
+    def show_deletion(self, *_: object) -> None:
+        """The room has gone, so the desk is drawn again."""
+
+    def scene(self, who: Connection) -> wire.DeskSnapshot:
         records, served, closed = self._records, self.room.served, self._classroom.closed
         activity = None if closed else self._activity
         exhibit = activity.exhibit(self.background) if activity else None

@@ -1,18 +1,20 @@
 """Hide: everyone arranges a fleet, and Hard tries each. No fleet is ever shown, since it may be hunted."""
 
+from collections.abc import Sequence
+
 from seabattle.play import wire as game_wire
-from seabattle.play.commands import with_ship_placed
-from seabattle.play.screens import drawing
-from seabattle.play.screens.background import Background
-from seabattle.play.screens.locking import locked
-from seabattle.play.screens.wire import Command
+from seabattle.play.battle import with_ship_placed
 from seabattle.room import wire
 from seabattle.room.activity import Activity
 from seabattle.room.records import Entry, Records, Student, Task
+from seabattle.screens import drawing
+from seabattle.screens.background import Background
+from seabattle.screens.wire import Command
 from seabattle.sea.board_rules import Floats
+from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout import Layout
 from seabattle.sea_battle.coaching.occupancy import Occupancy, occupancy
-from seabattle.sea_battle.hunt.game import par_of
+from seabattle.sea_battle.hunt import par_of
 from seabattle.sea_battle.page.scene import sea
 from seabattle.sea_battle.rules import Rules
 from seabattle.sea_battle.view import View
@@ -31,21 +33,26 @@ class Hiding(Activity):
         self.rules = View.parse(task.subject).rules
         self._layouts = fleets_of(records, task)
 
-    def prepare_for(self, student: Student) -> None:
-        if student.number not in self._layouts and not self.task.revealed:
-            self._layouts.setdefault(student.number, Layout.random(self.rules))
+    def deal(self, students: Sequence[Student]) -> list[Layout]:
+        return [Layout.random(self.rules) for each in students if each.number not in self._layouts]
 
-    def carry_out(self, student: Student, command: Command) -> None:
-        self.prepare_for(student)
-        shuffled = Layout.random(self.rules) if isinstance(command, game_wire.Shuffle) else None
-        with locked():
-            self.require_open()
-            layout, entry = shuffled or self._layouts[student.number], self.records.entry(self.task, student)
-            if isinstance(command, game_wire.Place):
-                layout = with_ship_placed(layout, command)
-            done = isinstance(command, game_wire.Start) or bool(entry and entry.done)
-            self._layouts[student.number] = layout
-            self.records.enter(Entry(self.task.number, student.number, str(layout), done=done))
+    def begin(self, present: Sequence[Student], fleets: list[Layout]) -> None:
+        self._layouts = {student.number: fleet for student, fleet in zip(present, fleets, strict=True)}
+
+    def welcome(self, student: Student, fleets: list[Layout]) -> None:
+        if fleets and not self.task.revealed:
+            self._layouts.setdefault(student.number, fleets[0])
+
+    def carry_out(self, student: Student, command: Command, fleet: Layout | None) -> None:
+        self.require_open()
+        if not (layout := fleet or self._layouts.get(student.number)):
+            raise SeaBattleError("Your fleet is still being dealt. Try again in a moment.")
+        if isinstance(command, game_wire.Place):
+            layout = with_ship_placed(layout, command)
+        entry = self.records.entry(self.task, student)
+        done = isinstance(command, game_wire.Start) or bool(entry and entry.done)
+        self._layouts[student.number] = layout
+        self.records.enter(Entry(self.task.number, student.number, str(layout), done=done))
 
     def scene(self, student: Student, background: Background) -> wire.HidingSnapshot | str:
         entry, revealed = self.records.entry(self.task, student), self.task.revealed
@@ -126,15 +133,11 @@ def fleets_of(records: Records, task: Task) -> dict[int, Layout]:
 
 
 def score_next(records: Records, task: Task) -> Student | None:
-    """Let Hard try one fleet that has no score yet, and return whose it was. Call this outside the lock."""
-    with locked():
-        entry = next((each for each in records.entries(task) if each.score is None), None)
+    """Let Hard try one fleet that has no score yet, and return whose it was. This is slow."""
+    entry = next((each for each in records.entries(task) if each.score is None), None)
     if entry is None:
         return None
     rules = View.parse(task.subject).rules
     shots = par_of(rules, Layout.parse(entry.answer, rules))
-    with locked():
-        entry.score = round(shots, 2)
-        if records.entry(task, records.students[entry.student]) is entry:
-            records.keep(entry)
+    records.give_score(entry, round(shots, 2))
     return records.students[entry.student]

@@ -2,18 +2,18 @@
 
 from typing import Any, NamedTuple
 
-from seabattle.play import events
-from seabattle.play.screens.background import Background
-from seabattle.play.screens.screen import Screen
+from seabattle.play.match import Match, Moved
 from seabattle.play.session import Session
 from seabattle.room import wire
-from seabattle.room.activity import Place
-from seabattle.room.playing import Players, Playing
+from seabattle.room.activity import Players, Playing, SeatInGame
 from seabattle.room.records import Entry, Student
+from seabattle.screens.background import Background
+from seabattle.screens.screen import Event, Screen
 from seabattle.sea.errors import SeaBattleError, counted
+from seabattle.sea.layout import Layout
 from seabattle.sea_battle.coaching.review import ShotReview, review_of
-from seabattle.sea_battle.hunt.game import HIDER, HUNTER, par_of
-from seabattle.sea_battle.hunt.kind import HUNT, new_hunt
+from seabattle.sea_battle.hunt import HIDER, HUNTER, HuntGame, par_of, practice_hunt
+from seabattle.sea_battle.page.hunt import HuntReplay, HuntSession
 from seabattle.sea_battle.page.scene import sea
 from seabattle.sea_battle.view import HIT, SUNK, View
 
@@ -26,13 +26,15 @@ class _Hunter(NamedTuple):
 
 
 class Hunting(Playing):
-    def prepare_for(self, student: Student) -> None:
-        if not self.has_game(student) and not self.task.revealed:
-            fleet = self.sample.layouts[HIDER]
-            hunt = new_hunt(self.sample.rules, fleet, self.records.scheduler, name=student.name)
-            self.add((student.number, None), hunt)
+    def session_of(self, match: Match[Any]) -> HuntSession:
+        return HuntSession(match, self.records.scheduler)
 
-    def place_of(self, student: Student) -> Place | None:
+    def welcome(self, student: Student, fleets: list[Layout]) -> None:
+        if not self.has_game(student) and not self.task.revealed:
+            game = HuntGame(self.sample.rules, self.sample.layouts[HIDER])
+            self.add((student.number, None), practice_hunt(game, student.name))
+
+    def place_of(self, student: Student) -> SeatInGame | None:
         """Once the fleet is on the projector, an unfinished hunt cannot go on."""
         place = super().place_of(student)
         return None if place and self.task.revealed and not place[0].match.game.over else place
@@ -40,8 +42,8 @@ class Hunting(Playing):
     def scene(self, student: Student, background: Background) -> str:
         return "The hunt is over. Look at the teacher's screen." if self.task.revealed else "One moment…"
 
-    def hear(self, players: Players, session: Session[Any], event: events.Event) -> None:
-        if isinstance(event, events.Moved):
+    def hear(self, players: Players, session: Session[Any], event: Event) -> None:
+        if isinstance(event, Moved):
             game = session.match.game
             squares = " ".join(str(shot.square) for shot in game.moves)
             shots = len(game.moves) if game.over else None
@@ -54,9 +56,7 @@ class Hunting(Playing):
         game = place[0].match.game.copy()
         if not game.over:
             game.resign(HUNTER)
-        return HUNT.replay_screen(
-            HUNT, game, HUNTER, [student.name, "The fleet"], [None, None], place[0].scheduler
-        )
+        return HuntReplay(game, HUNTER, [student.name, "The fleet"], [None, None], place[0].scheduler)
 
     def exhibit(self, background: Background) -> wire.Exhibit:
         hunters = self._hunters()

@@ -7,11 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from seabattle.link.served import Address, Served, require_server
-from seabattle.play.names import checked_name, name_key
-from seabattle.play.screens.locking import locked
-from seabattle.play.screens.scheduler import Action, Scheduler
+from seabattle.play.players import checked_name, name_key
 from seabattle.room.classroom import Classroom
 from seabattle.room.records import Records
+from seabattle.screens.dispatcher import dispatched
+from seabattle.screens.scheduler import Action, Scheduler
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea_battle.rules import Rules
 from seabattle.store import rooms
@@ -25,7 +25,7 @@ _opening = threading.RLock()
 
 
 class OpenRoom:
-    """A classroom that is being served. Call its methods outside the lock."""
+    """A classroom that is being served. Its methods are slow."""
 
     def __init__(self, name: str, rules: Rules, address: Address, scheduler: Scheduler) -> None:
         self._key, self.rules = (home(), name_key(name)), rules
@@ -34,7 +34,7 @@ class OpenRoom:
         self.network_on_desk = False
         """The desk has opened the room to the network. That is forgotten when the room closes."""
         self.desks: list[Action] = []
-        """Each is called under the lock after any change."""
+        """Each is called within a step, after any change."""
         self.notice: str | None = None
         self.records.on_change = self._tell_desks
         self._served: Served | None = None
@@ -63,15 +63,19 @@ class OpenRoom:
                 old.describe(address)
             else:
                 self._move_to(address, old)
-        with locked():
-            settings.port, settings.host = self.served.port, address.host
-            if from_desk:
-                self.network_on_desk = settings.network = address.network
-            elif address.network:
-                settings.network = True
-            else:
-                self.network_on_desk = False
-            self.records.keep(settings)
+        self._remember(address, from_desk)
+
+    @dispatched
+    def _remember(self, address: Address, from_desk: bool) -> None:
+        settings = self.records.settings
+        settings.port, settings.host = self.served.port, address.host
+        if from_desk:
+            self.network_on_desk = settings.network = address.network
+        elif address.network:
+            settings.network = True
+        else:
+            self.network_on_desk = False
+        self.records.keep(settings)
 
     def _move_to(self, address: Address, old: Served | None) -> None:
         settings = self.records.settings
@@ -104,18 +108,17 @@ class OpenRoom:
                 self.served.release()
                 self.records.close()
                 flush()
-        with locked():
-            self._tell_desks()
+        self._tell_desks()
 
     def delete(self) -> None:
         with _opening:
             (_open_rooms.get(self._key) or self).close(for_good=True)
             with closing(rooms.hold(self.records.name)) as stored:
                 stored.delete()
-        with locked():
-            self.deleted = True
-            self._tell_desks()
+        self.deleted = True
+        self._tell_desks()
 
+    @dispatched
     def _tell_desks(self) -> None:
         for tell in self.desks:
             tell()

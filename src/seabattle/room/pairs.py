@@ -2,42 +2,56 @@
 
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import count
 from typing import Any
 
+from seabattle.armada.page.session import ArmadaSession
 from seabattle.games import kind_of_game
-from seabattle.play import events
-from seabattle.play.building import new_session
+from seabattle.play.battle import BattleSession
 from seabattle.play.dealer import Preferences
-from seabattle.play.match import Match
-from seabattle.play.screens.background import Background
-from seabattle.play.screens.locking import Timer, locked
-from seabattle.play.screens.screen import Screen
-from seabattle.play.seat import Seat
-from seabattle.play.session import Session
-from seabattle.play.watching import WatchScreen
+from seabattle.play.kind import GameKind
+from seabattle.play.match import Ended, Match
+from seabattle.play.players import Seat
+from seabattle.play.session import Session, Settled, WatchScreen
 from seabattle.room import wire
-from seabattle.room.pairing import paired
-from seabattle.room.playing import COMPUTER_LEVEL, Players, Playing
+from seabattle.room.activity import COMPUTER_LEVEL, Players, Playing
 from seabattle.room.records import Entry, Records, Student, Task
+from seabattle.screens.background import Background
+from seabattle.screens.screen import Event, Screen, Timer
 from seabattle.sea.duel import SEATS
 from seabattle.sea.errors import counted
+from seabattle.sea.layout import Layout
+from seabattle.sea_battle.page.session import SeaBattleSession
 
 SECONDS_UNTIL_REPLACED = 45.0
+_SESSIONS: dict[GameKind[Any], type[BattleSession[Any]]] = {
+    SeaBattleSession.kind: SeaBattleSession,
+    ArmadaSession.kind: ArmadaSession,
+}
 _SCORES = {"won": 1.0, "drawn": 0.5, "lost": 0.0, "left": 0.0}
 _LETTERS = {"miss": "o", "near": "o", "hit": "x", "burning": "x", "wreck": "#"}
 
 
 class Pairs(Playing):
     def __init__(self, records: Records, task: Task) -> None:
-        self._absences: dict[Players, Timer] = {}
+        self._absences: dict[Session[Any], Timer] = {}
         self._small_seas: dict[Players, tuple[int, list[str]]] = {}
         super().__init__(records, task)
 
-    def begin(self, present: Sequence[Student]) -> None:
-        with locked():
-            entries = _rounds(self.records)
+    def session_of(self, match: Match[Any]) -> Session[Any]:
+        match.any_rules_pay = True  # The whole class plays by the same ones.
+        preferences = Preferences(self.rules, list(match.seats))
+        return _SESSIONS[match.kind](preferences, self.records.scheduler, match=match)
+
+    def deal(self, students: Sequence[Student]) -> list[Layout]:
+        """One more, for the computer or a partner."""
+        without_game = sum(not self.has_game(student) for student in students)
+        return [Layout.random(self.rules) for _ in range(without_game + 1)] if without_game else []
+
+    def begin(self, present: Sequence[Student], fleets: list[Layout]) -> None:
+        entries = _rounds(self.records)
         scores = Counter[int]()
         met = Counter(
             frozenset((entry.student, entry.opponent)) for entry in entries if _first_of_pair(entry)
@@ -47,52 +61,39 @@ class Pairs(Playing):
         shuffled = random.sample([student.number for student in present], len(present))
         for one, other in paired(sorted(shuffled, key=lambda student: -scores[student]), met):
             # The first seat fires first, so it goes to the one who is behind.
-            players = (one, None) if other is None else (other, one)
-            self._begin_game(players, self._dealt(players))
+            self._begin_game((one, None) if other is None else (other, one), fleets.pop(), fleets.pop())
 
-    def prepare_for(self, student: Student) -> None:
+    def welcome(self, student: Student, fleets: list[Layout]) -> None:
         """A late arrival, such as a phone that was locked, takes the computer's place in set-up."""
-        while not self.has_game(student):
-            alone = self._setting_up_alone(student)
-            players = (student.number, None) if alone is None else (alone, student.number)
-            session = self._dealt(players)
-            with locked():
-                if self.has_game(student) or alone != self._setting_up_alone(student):
-                    continue  # Someone else arrived, or began, while it was being dealt.
-                if alone is not None:
-                    session.match.lay(0, self.drop((alone, None)).match.game.layouts[0])
-                self._begin_game(players, session)
+        if self.has_game(student):
+            return
+        if (alone := self._setting_up_alone(student)) is None:
+            self._begin_game((student.number, None), *fleets)
+        else:
+            arranged = self.drop((alone, None)).match.game.layouts[0]
+            self._begin_game((alone, student.number), arranged, fleets[0])
 
     def _setting_up_alone(self, newcomer: Student) -> int | None:
         """A student who is about to play the computer, and has not yet played the newcomer."""
-        with locked():
-            met = {entry.opponent for entry in _rounds(self.records) if entry.student == newcomer.number}
-            for (student, opponent), session in self.sessions.items():
-                away = any(not guest.present for guest in session.guests)
-                if opponent is None and not away and session.match.phase == "setup" and student not in met:
-                    return student
+        met = {entry.opponent for entry in _rounds(self.records) if entry.student == newcomer.number}
+        for (student, opponent), session in self.sessions.items():
+            away = any(not guest.present for guest in session.guests)
+            if opponent is None and not away and session.match.phase == "setup" and student not in met:
+                return student
         return None
 
-    def _dealt(self, players: Players) -> Session[Any]:
-        seats = [Seat(self.name_of(each)) if each else Seat(level=COMPUTER_LEVEL) for each in players]
-        preferences = Preferences(self.rules, seats)
-        return new_session(kind_of_game(self.sample), preferences, self.records.scheduler)[0]
+    def _begin_game(self, players: Players, first: Layout, second: Layout) -> None:
+        kind = kind_of_game(self.sample)
+        seats = tuple(Seat(self.name_of(each)) if each else Seat(level=COMPUTER_LEVEL) for each in players)
+        match = Match(kind, kind.new_game(self.rules, first, second), seats)
+        self.add(players, match)
+        self._enter(players, match)
 
-    def _begin_game(self, players: Players, session: Session[Any]) -> None:
-        with locked():
-            self.add(players, session)
-            if self.sessions.get(players) is session:
-                self._enter(players, session.match)
-
-    def add(self, players: Players, session: Session[Any]) -> None:
-        session.match.pay_under_any_rules()  # The whole class plays by the same ones.
-        super().add(players, session)
-
-    def hear(self, players: Players, session: Session[Any], event: events.Event) -> None:
-        if isinstance(event, events.Ended):
+    def hear(self, players: Players, session: Session[Any], event: Event) -> None:
+        if isinstance(event, Ended):
             self._enter(players, session.match)
-        elif isinstance(event, events.Settled | events.Closed):
-            self._mind_the_seats(players, session)
+        elif isinstance(event, Settled):
+            self._stand_in_for_absent(players, session)
 
     def _enter(self, players: Players, match: Match[Any]) -> None:
         for seat, student in enumerate(players):
@@ -103,10 +104,12 @@ class Pairs(Playing):
                 entry.opponent, entry.points = players[1 - seat], points
                 self.records.enter(entry)
 
-    def _mind_the_seats(self, players: Players, session: Session[Any]) -> None:
+    def _stand_in_for_absent(self, players: Players, session: Session[Any]) -> None:
         """The computer stands in for someone who keeps their partner waiting, until they are back."""
-        match, timer = session.match, self._absences.setdefault(players, Timer(session.scheduler))
-        if None in players or match.game.over or session.closed:
+        if session not in self._absences:
+            self._absences[session] = Timer(session)
+        match, timer = session.match, self._absences[session]
+        if None in players or match.game.over:
             timer.cancel()
             return
         here = [bool((who := session.seated(seat)) and who.present) for seat in SEATS]
@@ -117,7 +120,7 @@ class Pairs(Playing):
             timer.cancel()
             return
         away = here.index(False)
-        stand_in = partial(session.run_and_publish, partial(match.seat_bot, away, COMPUTER_LEVEL))
+        stand_in = partial(match.seat_bot, away, COMPUTER_LEVEL)
         if self.records.students[players[away] or 0].removed:
             timer.set(0, stand_in)
         elif not timer.pending:
@@ -185,3 +188,35 @@ def _letters(view: Any) -> str:
         for row, column in chart.marks.get(mark, ()):
             letters[row * chart.cols + column] = letter
     return "".join(letters)
+
+
+Pair = tuple[int, int | None]
+"""Two students, or one and None for the computer."""
+_MOST_STEPS = 20_000
+
+
+def paired(ranked: Sequence[int], met: Counter[frozenset[int | None]]) -> list[Pair]:
+    """`ranked` has the leader first, and `met` counts the games that each two have had.
+
+    Each gets the nearest opponent below them that leaves the rest a pairing. With an odd number the
+    computer is one more, ranked last.
+    """
+    field: list[int | None] = [*ranked, *[None] * (len(ranked) % 2)]
+    attempts = (_search(field, met, allowed, iter(range(_MOST_STEPS))) for allowed in count())
+    return next(pairs for pairs in attempts if pairs is not None)
+
+
+def _search(
+    field: list[int | None], met: Counter[frozenset[int | None]], allowed: int, steps: Iterator[int]
+) -> list[Pair] | None:
+    """None if some pair must have met more than `allowed` times, or the steps run out."""
+    if not field:
+        return []
+    first, *rest = field
+    assert first is not None
+    for opponent in rest:
+        if met[frozenset((first, opponent))] <= allowed and next(steps, None) is not None:
+            others = _search([each for each in rest if each != opponent], met, allowed, steps)
+            if others is not None:
+                return [(first, opponent), *others]
+    return None

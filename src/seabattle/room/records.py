@@ -8,8 +8,8 @@ from typing import Literal
 
 import msgspec
 
-from seabattle.play.screens.locking import locked
-from seabattle.play.screens.scheduler import Action, Scheduler
+from seabattle.screens.dispatcher import dispatched
+from seabattle.screens.scheduler import Action, Scheduler
 from seabattle.store import rooms
 from seabattle.store.database import StoreError, write_soon
 
@@ -132,7 +132,7 @@ def _students_in(parts: list[Part]) -> dict[int, Student]:
 
 
 class Records:
-    """Read from the store, which may refuse. Change them under the lock, and `keep` what has changed.
+    """Read from the store, which may refuse. Change them within a step, and `keep` what has changed.
 
     No other kernel can open the room until `close`.
     """
@@ -172,7 +172,7 @@ class Records:
 
     def entries(self, task: Task) -> list[Entry]:
         """Those of removed students are left out."""
-        found = self._entries.get(task.number, {}).values()
+        found = list(self._entries.get(task.number, {}).values())
         return [entry for entry in found if not self.students[entry.student].removed]
 
     def entry(self, task: Task, student: Student) -> Entry | None:
@@ -182,11 +182,17 @@ class Records:
         self._entries.setdefault(entry.task, {})[entry.student] = entry
         self.keep(entry)
 
+    @dispatched
+    def give_score(self, entry: Entry, score: float) -> None:
+        entry.score = score
+        if self._entries[entry.task][entry.student] is entry:
+            self.keep(entry)
+
     def keep(self, part: Part) -> None:
         self.keep_later(part.key, lambda: part)
 
     def keep_later(self, key: str, part: Callable[[], Part]) -> None:
-        """`part()` is called under the lock when the write is due, so several changes cost one call."""
+        """`part()` is called within a step when the write is due, so several changes cost one call."""
         if self._keeping:
             self._changed[key] = part
             write_soon(self.scheduler, self._stored, self._write, self._report)
@@ -202,15 +208,15 @@ class Records:
         self._hand_over_changes()
         return self._stored.write(store)
 
+    @dispatched
     def _hand_over_changes(self) -> None:
-        with locked():
-            self._stored.update(
-                {key: msgspec.json.encode(part()).decode() for key, part in self._changed.items()}
-            )
-            self._changed.clear()
+        self._stored.update(
+            {key: msgspec.json.encode(part()).decode() for key, part in self._changed.items()}
+        )
+        self._changed.clear()
 
+    @dispatched
     def _report(self, failure: StoreError | None) -> None:
         if str(failure) != str(self.failure):
-            with locked():
-                self.failure = failure
-                self.on_change()
+            self.failure = failure
+            self.on_change()

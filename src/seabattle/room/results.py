@@ -5,10 +5,10 @@ from __future__ import annotations
 from datetime import date
 from typing import TYPE_CHECKING
 
-from seabattle.play.screens.locking import locked
 from seabattle.room import wire
 from seabattle.room.hiding import fleets_of, score_next
 from seabattle.room.records import Records
+from seabattle.screens.dispatcher import dispatched
 from seabattle.sea.errors import listed
 from seabattle.sea.layout import Layout
 from seabattle.store.games import champions, tables_of, this_month
@@ -20,36 +20,38 @@ _COLUMNS = ["student", "activity", "answer", "score", "number", "opponent", "poi
 
 
 def results_table(records: Records) -> pd.DataFrame:
-    """Call this outside the lock, since Hard may have fleets left to try."""
+    """This is slow, since Hard may have fleets left to try."""
     import pandas as pd
 
     for task in list(records.tasks):
         while task.kind == "hide" and score_next(records, task):
             pass
-    with locked():
-        names = {each.number: each.public_name for each in records.students.values()}
-        rows = [
-            (
-                names[entry.student],
-                task.kind,
-                entry.answer,
-                entry.score,
-                task.number,
-                names.get(entry.opponent or 0, "the computer") if task.kind == "pair" else "",
-                entry.points,
-                entry.when,
-            )
-            for task in records.tasks
-            for entry in records.entries(task)
-        ]
-    return pd.DataFrame(rows, columns=_COLUMNS).astype({"score": float, "when": "datetime64[s]"})
+    return pd.DataFrame(_rows(records), columns=_COLUMNS).astype({"score": float, "when": "datetime64[s]"})
+
+
+@dispatched
+def _rows(records: Records) -> list[tuple[object, ...]]:
+    names = {each.number: each.public_name for each in records.students.values()}
+    return [
+        (
+            names[entry.student],
+            task.kind,
+            entry.answer,
+            entry.score,
+            task.number,
+            names.get(entry.opponent or 0, "the computer") if task.kind == "pair" else "",
+            entry.points,
+            entry.when,
+        )
+        for task in records.tasks
+        for entry in records.entries(task)
+    ]
 
 
 def latest_fleets(records: Records) -> dict[int, Layout]:
     """By student, from the latest time that the class hid."""
-    with locked():
-        hides = [task for task in records.tasks if task.kind == "hide"]
-        return fleets_of(records, hides[-1]) if hides else {}
+    hides = [task for task in records.tasks if task.kind == "hide"]
+    return fleets_of(records, hides[-1]) if hides else {}
 
 
 def months(records: Records) -> list[wire.DeskTable]:

@@ -1,14 +1,15 @@
 """Who is in a room: each browser, and the student that it belongs to."""
 
 from collections.abc import Callable
+from functools import partial
 from hashlib import sha256
 from unicodedata import category
 from uuid import uuid4
 
 from seabattle.link.remote import DISPLACED, TRY_AGAIN, Remote
-from seabattle.play.names import checked_name, name_key
-from seabattle.play.screens.screen import Screen
+from seabattle.play.players import checked_name, name_key
 from seabattle.room.records import Records, Student, new_student_number
+from seabattle.screens.screen import Screen
 from seabattle.sea.errors import SeaBattleError
 
 MOST_STUDENTS = 250
@@ -30,17 +31,18 @@ class Member(Remote):
         if left is not screen and left and self in left.connections:
             left.disconnect(self)
             left.run_and_publish()
-        with screen.change():
-            if left is not screen:
-                self.seat = seat
-                screen.connect(self)
+        if left is not screen:
+            self.seat = seat
+            screen.change(partial(screen.connect, self))
+        else:
+            screen.run_and_publish()
 
 
 class Roll:
-    """Use it under the lock. `furnish` gives each new member its home screen."""
+    """Use it within a step. `set_up_member` gives each new member its home screen."""
 
-    def __init__(self, records: Records, furnish: Callable[[Member], None]) -> None:
-        self._records, self._furnish = records, furnish
+    def __init__(self, records: Records, set_up_member: Callable[[Member], None]) -> None:
+        self._records, self._set_up_member = records, set_up_member
         self._members: dict[str, Member] = {}
         for student in records.students.values():
             self._add(student.browser, student)
@@ -116,7 +118,7 @@ class Roll:
 
     def _add(self, browser: str, student: Student | None) -> Member:
         member = self._members[browser] = Member(browser, student)
-        self._furnish(member)
+        self._set_up_member(member)
         return member
 
     def _named(self, name: str) -> Student | None:

@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from seabattle.play.screens.wire import Command, LinkState, Needs, Snapshot, Struct
-from seabattle.sea_battle.page.wire import ClassicSea
+from seabattle.screens.wire import Command, LinkState, Needs, Snapshot, Struct
+from seabattle.sea_battle.page.wire import SeaBattleSea
 
 # A student's screen, outside a game
 
@@ -25,7 +25,7 @@ class LobbySnapshot(Snapshot, tag="lobby", kw_only=True):
 class QuestionSnapshot(Snapshot, tag="question", kw_only=True):
     room: str
     name: str
-    position: ClassicSea
+    position: SeaBattleSea
     asked: int | None
     """The square whose probability is to be guessed."""
     open: bool
@@ -34,7 +34,7 @@ class QuestionSnapshot(Snapshot, tag="question", kw_only=True):
 class HidingSnapshot(Snapshot, tag="hiding", kw_only=True):
     room: str
     name: str
-    own: ClassicSea
+    own: SeaBattleSea
     open: bool
     done: bool
 
@@ -45,7 +45,7 @@ ActivityChoice = Literal["best", "chance", "hunt", "hide", "pair", "armada"]
 
 
 class BeginActivity(Command, tag="begin"):
-    needs_tick = slow = True
+    needs_tick = True
     value: ActivityChoice
     student: int | None = None
     """Whose fleet to hunt."""
@@ -56,12 +56,11 @@ class Reveal(Command, tag="reveal"):
 
 
 class ShowGame(Command, tag="show game"):
-    needs_tick = slow = True
+    needs_tick = True
     student: int
 
 
 class ManageStudent(Command, tag="student"):
-    slow = True
     value: Literal["rename", "remove", "readmit"]
     student: int
     name: str = ""
@@ -76,11 +75,11 @@ class LockRoom(Command, tag="lock"):
 
 
 class DownloadResults(Command, tag="download"):
-    slow = True
+    pass
 
 
 class DeleteRoom(Command, tag="delete room"):
-    slow = True
+    pass
 
 
 class ListedStudent(Struct):
@@ -105,7 +104,7 @@ class DeskTable(Struct):
 
 class DeskBoard(Struct):
     title: str
-    sea: ClassicSea
+    sea: SeaBattleSea
 
 
 class Histogram(Struct):

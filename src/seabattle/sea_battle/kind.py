@@ -1,15 +1,15 @@
 """Sea Battle's entry in the registry."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, ClassVar
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any, ClassVar, Literal
 
 import msgspec
 
+from seabattle.play.kind import GameKind, play_each_move
 from seabattle.play.levels import Level
-from seabattle.play.playable import PlayableKind
-from seabattle.play.records import play_each_move
-from seabattle.play.replay import ReplayScreen
-from seabattle.play.screens.scheduler import Scheduler
+from seabattle.sea.errors import one_of
 from seabattle.sea.layout import Layout
 from seabattle.sea.squares import Square
 from seabattle.sea_battle import bots
@@ -18,15 +18,12 @@ from seabattle.sea_battle.evaluation.winning import Winning
 from seabattle.sea_battle.expert import Expert
 from seabattle.sea_battle.explaining import explain
 from seabattle.sea_battle.game import Game
-from seabattle.sea_battle.page import commands, news, scene, why
-from seabattle.sea_battle.page.analyser import AnalyserScreen
-from seabattle.sea_battle.page.heat import HEATMAPS, expert_level
-from seabattle.sea_battle.page.inspector import ShotInspector, ShownPosition, positions_in
-from seabattle.sea_battle.page.replay import SeaBattleReplay
-from seabattle.sea_battle.page.variants import variants_of
-from seabattle.sea_battle.page.wire import KIND_ID
-from seabattle.sea_battle.rules import Rules, constructor_arguments
+from seabattle.sea_battle.rules import RUSSIAN, Rules, constructor_arguments
 from seabattle.sea_battle.view import View
+
+KIND_ID = "sea battle"
+HEATMAPS = ("hard", "exact", "difference", "information")
+Variant = Literal["salvo", "named", "silent"]
 
 
 class _SavedRules(msgspec.Struct, forbid_unknown_fields=True):
@@ -47,21 +44,14 @@ class _SavedShots(msgspec.Struct):
     moves: list[Any]
 
 
-class SeaBattleKind(PlayableKind[Game]):
+class SeaBattleKind(GameKind[Game]):
     id, title = KIND_ID, "Sea Battle"
     game_type: ClassVar[type] = Game
-    replay_screen: type[ReplayScreen[Game]] = SeaBattleReplay
     standard_rules, record_type = Rules(), _SavedShots
-    analyser = AnalyserScreen
     move_noun, computer = "shot", "the computer"
     paces, heatmaps = ("normal", "instant", "step"), HEATMAPS
 
-    add_commands = staticmethod(commands.add_commands)
-    public_sea = staticmethod(scene.public_sea)
-    scene = staticmethod(scene.scene)
-    ending_reason = staticmethod(news.ending_reason)
     explain = staticmethod(explain)
-    explain_move = staticmethod(why.explain_move)
 
     def remembered_rules(self, choices: Mapping[str, Any]) -> Rules:
         return Rules(fire_again=choices.get("fire_again", True))
@@ -72,8 +62,8 @@ class SeaBattleKind(PlayableKind[Game]):
     def starter(self, game: Game) -> int:
         return game.starter
 
-    def pays(self, rules: Rules) -> bool:
-        return super().pays(rules) and not variants_of(rules)
+    def awards_points(self, rules: Rules) -> bool:
+        return super().awards_points(rules) and not variants_of(rules)
 
     def bots(self) -> dict[str, Callable[..., Any]]:
         return {"easy": bots.easy, "medium": bots.medium, "hard": bots.hard, "expert": Expert()}
@@ -109,13 +99,47 @@ class SeaBattleKind(PlayableKind[Game]):
     def aims(self, game: Game, seat: int) -> list[list[Square]]:
         return [[shot.square] for shot in game.view(seat).history]
 
-    def inspect_view(self, levels: Sequence[Level], view: View, scheduler: Scheduler) -> ShotInspector:
-        return ShotInspector(levels, [ShownPosition(view)], scheduler)
 
-    def inspect_game(
-        self, levels: Sequence[Level], game: Game, seat: int, scheduler: Scheduler
-    ) -> ShotInspector:
-        return ShotInspector(levels, positions_in(game, seat), scheduler)
+FLEETS = {"standard": Rules(), "touching": Rules(touching=True), "russian": RUSSIAN}
+
+
+def fleet_of(rules: Rules) -> str | None:
+    """None for a board or fleet of the notebook's own, which the page does not offer to change."""
+    return next((name for name, preset in FLEETS.items() if preset.layout_key == rules.layout_key), None)
+
+
+def with_fleet(rules: Rules, name: str) -> Rules:
+    preset = FLEETS[one_of(name, "The rules", FLEETS)]
+    if preset.layout_key == rules.layout_key:
+        return rules
+    return replace(rules, rows=preset.rows, cols=preset.cols, fleet=preset.fleet, touching=preset.touching)
+
+
+def with_variant(rules: Rules, variant: Variant, on: bool) -> Rules:
+    """Silent sinkings combine with neither of the others, so the latest choice wins."""
+    chosen = set(variants_of(rules)) - {variant}
+    if on:
+        chosen = {variant} if "silent" in (variant, *chosen) else chosen | {variant}
+    announce = "hits" if "named" in chosen else "nothing" if "silent" in chosen else "sinkings"
+    return replace(rules, salvo="salvo" in chosen, announce=announce)
+
+
+def variants_of(rules: Rules) -> list[Variant]:
+    on: dict[Variant, bool] = {
+        "salvo": rules.salvo,
+        "named": rules.names_hits,
+        "silent": rules.hides_sinkings,
+    }
+    return [variant for variant in on if on[variant]]
+
+
+@lru_cache(maxsize=16)
+def expert_level(name: str, rules: Rules, memory: tuple[Layout, ...]) -> Level:
+    """An Expert that knows just these fleets. One memory gives one level, so its maps are reused."""
+    expert = Expert()
+    for fleet in memory:
+        expert.learn(fleet)
+    return Level(name, expert, built_in=True, memory=memory)
 
 
 SEA_BATTLE = SeaBattleKind()

@@ -17,9 +17,8 @@ from typing import NamedTuple
 
 import platformdirs
 
-from seabattle.play.screens.locking import Timer, after_unlock, batch, locked, run_all
-from seabattle.play.screens.platform import IN_BROWSER
-from seabattle.play.screens.scheduler import Action, Scheduler
+from seabattle.screens.dispatcher import deferring, dispatched, run_all
+from seabattle.screens.scheduler import IN_BROWSER, Action, Cancellable, Scheduler
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.files import require_writable
 from seabattle.store.schema import VERSION, upgrade
@@ -213,7 +212,8 @@ def _attempt(write: Write, store: sqlite3.Connection) -> _Outcome:
 
 class _Writer:
     def __init__(self, folder: Path, scheduler: Scheduler) -> None:
-        self._folder, self._timer = folder, Timer(scheduler)
+        self._folder, self._scheduler = folder, scheduler
+        self._next_flush: Cancellable | None = None
         self._waiting: dict[Hashable, _Waiting] = {}
         self._flushing = threading.Lock()
 
@@ -222,52 +222,61 @@ class _Writer:
         self._flush_in(SECONDS_TO_GATHER)
 
     def flush(self, wait: float = BRIEFLY) -> StoreError | None:
-        with batch(), self._flushing:
-            with locked():
-                taken, self._waiting = self._waiting, {}
-                self._timer.cancel()
-            failure = None
+        with deferring(), self._flushing:
+            taken, failure = self._take_waiting(), None
             try:
                 outcomes = self._commit(taken, wait) if taken else {}
             except StoreError as error:
                 failure, outcomes = error, dict.fromkeys(taken, _Outcome(failure=error))
             if failed := {key: taken[key] for key, outcome in outcomes.items() if outcome.failure}:
-                with locked():
-                    self._waiting = failed | self._waiting
-                    self._timer.cancel()
-                    self._flush_in(SECONDS_BETWEEN_TRIES)
+                self._try_again(failed)
             run_all(outcome.once_committed for outcome in outcomes.values() if outcome.once_committed)
             for key, outcome in outcomes.items():
                 taken[key].report(outcome.failure)
-            with locked():
-                if not self._waiting and _writers.get(self._folder) is self:
-                    del _writers[self._folder]
+            self._retire_if_idle()
             return failure
+
+    @dispatched
+    def _take_waiting(self) -> dict[Hashable, _Waiting]:
+        taken, self._waiting = self._waiting, {}
+        if self._next_flush:
+            self._next_flush.cancel()
+        self._next_flush = None
+        return taken
+
+    @dispatched
+    def _try_again(self, taken: dict[Hashable, _Waiting]) -> None:
+        self._waiting = taken | self._take_waiting()
+        self._flush_in(SECONDS_BETWEEN_TRIES)
+
+    @dispatched
+    def _retire_if_idle(self) -> None:
+        if not self._waiting and _writers.get(self._folder) is self:
+            del _writers[self._folder]
 
     def _commit(self, taken: dict[Hashable, _Waiting], wait: float) -> dict[Hashable, _Outcome]:
         with transaction(writing=True, wait=wait, folder=self._folder) as store:
             return {key: _attempt(each.write, store) for key, each in taken.items()}
 
     def _flush_in(self, seconds: float) -> None:
-        if not self._timer.pending:
-            self._timer.set(seconds, lambda: after_unlock(self.flush))
+        self._next_flush = self._next_flush or self._scheduler.call_later(seconds, self.flush)
 
 
 _writers: dict[Path, _Writer] = {}
 """One for each data folder that has writes waiting."""
 
 
+@dispatched
 def write_soon(scheduler: Scheduler, key: Hashable, write: Write, report: Report) -> None:
     """This replaces a waiting write with the same key. `report` hears how each try went."""
     folder = home()
-    with locked():
-        if folder not in _writers:
-            _writers[folder] = _Writer(folder, scheduler)
-        _writers[folder].add(key, _Waiting(write, report))
+    if folder not in _writers:
+        _writers[folder] = _Writer(folder, scheduler)
+    _writers[folder].add(key, _Waiting(write, report))
 
 
 def flush() -> StoreError | None:
-    """Write what is waiting now, or return why the store cannot be used. Call this outside the lock."""
+    """Write what is waiting now, or return why the store cannot be used. This is slow."""
     writer = _writers.get(home())
     return writer.flush() if writer else None
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from seabattle.games import BATTLES, KINDS
 from seabattle.play.match import Match
-from seabattle.play.names import checked_name, name_key
+from seabattle.play.players import checked_name, name_key
 from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.errors import SeaBattleError, counted, whole_number
 from seabattle.sea.layout import Layout
@@ -77,7 +77,7 @@ class PastGame:
         how = " by resignation after" if game.resigned is not None else " after"
         if beaten and not kind.simultaneous:
             how = ", sunk in"
-        board = "" if kind.pays(game.rules) else ", under other rules"
+        board = "" if kind.awards_points(game.rules) else ", under other rules"
         return f"{heading}{how} {counted(moves, kind.move_noun)}{board}"
 
     def __repr__(self) -> str:

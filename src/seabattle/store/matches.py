@@ -6,11 +6,9 @@ from typing import Any
 
 import msgspec
 
-from seabattle.play.clock import Clock
 from seabattle.play.kind import G, GameKind
-from seabattle.play.match import Match
-from seabattle.play.scoring import Scoring
-from seabattle.play.seat import By, Help, Mover, Seat
+from seabattle.play.match import Clock, Match, Scoring
+from seabattle.play.players import By, Help, Mover, Seat
 from seabattle.sea.duel import SEATS
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout import Layout

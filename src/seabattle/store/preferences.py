@@ -5,11 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
-from seabattle.play import events
-from seabattle.play.names import checked_name
-from seabattle.play.notices import Notice
-from seabattle.play.screens.locking import after_unlock
-from seabattle.play.session import Session
+from seabattle.play.players import checked_name
 from seabattle.sea.errors import SeaBattleError, flag
 from seabattle.sea.files import write_text
 from seabattle.store.database import StoreError, home, keep_private, private_folder
@@ -45,26 +41,6 @@ def recall(seed: int | None = None) -> Recalled:
     return Recalled(choices, trouble)
 
 
-def remember_choices_of(session: Session[Any], seat: int) -> None:
-    """Those of the owner, who plays in `seat`."""
-
-    def write(**choices: object) -> None:
-        try:
-            _remember(choices)
-            session.notify(Notice.PREFERENCES, recall().trouble)
-        except StoreError as error:
-            session.notify(Notice.PREFERENCES, f"{error} Play goes on without it.")
-
-    def hear(event: events.Event) -> None:
-        if event == events.Renamed(seat) and not session.dealer.seeded:
-            after_unlock(partial(write, player=session.preferences.seats[seat].name))
-        rules = session.match.game.rules
-        if isinstance(event, events.RulesChosen) and rules.fire_again != event.before.fire_again:
-            after_unlock(partial(write, fire_again=rules.fire_again))
-
-    session.subscribe(hear)
-
-
 def _read() -> dict[str, Any]:
     try:
         stored = json.loads((home() / FILE_NAME).read_bytes())
@@ -79,7 +55,7 @@ def _read() -> dict[str, Any]:
     return stored
 
 
-def _remember(choices: dict[str, object]) -> None:
+def remember(**choices: object) -> None:
     """Add to the stored choices. A file that cannot be read is left as it is."""
     stored = {"version": VERSION, **_read(), **choices}
     try:

@@ -6,8 +6,8 @@ from functools import partial
 from hashlib import sha256
 from pathlib import Path
 
-from seabattle.play.names import name_key
-from seabattle.play.screens.scheduler import Action
+from seabattle.play.players import name_key
+from seabattle.screens.scheduler import Action
 from seabattle.sea.errors import SeaBattleError
 from seabattle.store.database import (
     PATIENTLY,

@@ -1,19 +1,91 @@
-"""The Analyser widget."""
+"""The Analyser widget, and the ways of marking a position that the Inspector shares."""
 
 from dataclasses import replace
+from functools import partial
+from typing import TypeVar
 
-from seabattle.sea.errors import SeaBattleError, counted
+from seabattle.play.inspector import InspectorScreen
+from seabattle.screens.drawing import has_map, with_map
+from seabattle.screens.wire import ChooseHeatmap, ShowTips
+from seabattle.sea.errors import SeaBattleError, counted, instance_of
 from seabattle.sea.pictures.chart import Chart
 from seabattle.sea.squares import SquareLike
 from seabattle.sea_battle.odds.exact import ExactMap, what_if
 from seabattle.sea_battle.page.analyser import AnalyserScreen
-from seabattle.sea_battle.page.pasting import PastedGrid
+from seabattle.sea_battle.page.editor import PastedGrid, PositionEditor
+from seabattle.sea_battle.page.wire import MarkSquare, ShowAnswer, Undo
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules
 from seabattle.sea_battle.shared_positions import read_line
-from seabattle.sea_battle.view import View
-from seabattle.widgets.head_start import page_scheduler
-from seabattle.widgets.maps import has_map, with_map
-from seabattle.widgets.position_page import PositionPage, read_position
+from seabattle.sea_battle.view import View, checked_view
+from seabattle.widgets.kernel import page_scheduler
+from seabattle.widgets.page import Page
+
+E = TypeVar("E", bound=PositionEditor | InspectorScreen)
+
+
+class PositionPage(Page[E]):
+    @property
+    def _editor(self) -> PositionEditor:
+        if not isinstance(self._screen, PositionEditor):
+            raise SeaBattleError("Only a Sea Battle position can be marked by hand.")
+        return self._screen
+
+    @property
+    def view(self) -> View:
+        """The position on the board. Set it to a `View`, a grid or a shared line: a step that can be undone.
+
+        >>> a = sb.Analyser()
+        >>> a.view = sb.View.from_marks(sb.SEA_BATTLE, hits="B7")
+        >>> "B7" in a.view.hits
+        True
+        """
+        view: View = self._screen.view
+        return view
+
+    @view.setter
+    def view(self, view: View | str) -> None:
+        given = read_position(view, self._editor.view.rules)
+        self._editor.change(partial(self._editor.show, given))
+
+    def mark(self, square: SquareLike, mark: str) -> None:
+        """Mark a square as "miss", "hit" or "unknown". Marking a wreck's square lifts that wreck.
+
+        Where hits are named, a ship's name marks a hit on that ship.
+
+        >>> a = sb.Analyser()
+        >>> a.mark("E5", "miss")
+        >>> sorted(a.view.misses)
+        [E5]
+        """
+        self._editor.act(MarkSquare(str(self.view.rules.square(square)), mark))
+
+    def sink(self, ship: str) -> None:
+        """Mark a wreck by its ends, as in "A1-C1". One that the fleet or the rules do not allow is refused.
+
+        >>> a = sb.Analyser()
+        >>> a.sink("A1-B1")
+        >>> a.view.sunk
+        (<Destroyer A1-B1>,)
+        """
+        self._editor.change(partial(self._editor.add_wreck, instance_of(ship, str, "A wreck", "'A1-C1'")))
+
+    def undo(self) -> None:
+        """Take back the latest change to the position, if there is one.
+
+        >>> a = sb.Analyser()
+        >>> a.mark("E5", "miss")
+        >>> a.undo()
+        >>> a.view.fired_at("E5")
+        False
+        """
+        self._editor.act(Undo())
+
+
+def read_position(view: object, rules: Rules) -> View:
+    """`rules` are for a grid. A view and a shared line have their own."""
+    if not isinstance(view, str):
+        return checked_view(view)
+    return View.parse(view, None if read_line(view) else rules)
 
 
 class Analyser(PositionPage[AnalyserScreen]):
@@ -53,10 +125,10 @@ class Analyser(PositionPage[AnalyserScreen]):
         if pasted:
             analysis.show_pasted(pasted)
         if heatmap is False:
-            analysis.show_answer(False)
+            analysis.act(ShowAnswer(False))
         elif heatmap is not True:
-            analysis.set_heatmap(heatmap)
-        analysis.set_tips(tips)
+            analysis.act(ChooseHeatmap(heatmap))
+        analysis.act(ShowTips(tips))
         super().__init__(analysis)
 
     def what_if(self, square: SquareLike) -> dict[str, ExactMap | None]:

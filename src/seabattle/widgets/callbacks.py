@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from seabattle.play.screens.locking import after_unlock, run_all
-from seabattle.play.screens.scheduler import Action
+from seabattle.screens.dispatcher import after_step, run_all
+from seabattle.screens.scheduler import Action
 
 
 class Callbacks:
-    """They hear the views in order, one call at a time, after the lock is released."""
+    """They hear the views in order, one call at a time, once the step is over."""
 
     def __init__(self) -> None:
         self._callbacks: list[Callable[[Any], object]] = []
@@ -27,7 +27,7 @@ class Callbacks:
     def announce(self, view: object) -> None:
         if self._callbacks:
             self._views.append(view)
-            after_unlock(self._deliver)
+            after_step(self._deliver)
 
     def _deliver(self) -> None:
         # If a callback is running, its thread will come to these views too, so nobody waits.

@@ -6,17 +6,18 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from seabattle.play.wire import NextQuestion
+from seabattle.screens.drawing import with_map
 from seabattle.sea.chance import root_seed
 from seabattle.sea.errors import instance_of, one_of
 from seabattle.sea.pictures.chart import Chart
 from seabattle.sea.squares import Square, SquareLike
 from seabattle.sea_battle.coaching.drills import from_positions
-from seabattle.sea_battle.page.drill import CHOICES, Answered, DrillScreen
+from seabattle.sea_battle.page.drill import CHOICES, Answer, Answered, DrillScreen
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.sea_battle.view import View
 from seabattle.widgets.drill_record import DrillKeeper, KeptAnswer
-from seabattle.widgets.head_start import page_scheduler
-from seabattle.widgets.maps import with_map
+from seabattle.widgets.kernel import page_scheduler
 from seabattle.widgets.page import Page
 
 if TYPE_CHECKING:
@@ -102,11 +103,11 @@ class Drill(Page[DrillScreen]):
 
         A second answer before `next()` is refused.
         """
-        return self._screen.answer(squares).right
+        return bool(self._screen.act(Answer(squares)))
 
     def next(self) -> None:
         """Go on to the next question."""
-        self._screen.next()
+        self._screen.act(NextQuestion())
 
     def _charts(self) -> list[Chart]:
         asked, sea = self._screen.question, self.view._chart()

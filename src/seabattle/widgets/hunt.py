@@ -1,32 +1,29 @@
 """The Hunt widget."""
 
 from datetime import date, datetime
+from functools import partial
 from typing import Self
 
-from seabattle.hosting.hosted_hunt import HuntPage
-from seabattle.hosting.past_hunts import PastHunt, past_hunts
-from seabattle.hosting.ways import offer_ways_from_hunt
-from seabattle.play.names import DEFAULT_NAME, checked_name
-from seabattle.play.screens.locking import locked
-from seabattle.play.seat import By, Mover
-from seabattle.play.session import Session
+from seabattle.notebook.hunt import NotebookHunt, PastHunt, past_hunts
+from seabattle.notebook.menu import add_hunt_menu
+from seabattle.play.players import DEFAULT_NAME, By, Mover, checked_name
 from seabattle.play.wire import Play
+from seabattle.screens.drawing import with_map
 from seabattle.sea.errors import SeaBattleError, quote
 from seabattle.sea.layout import Layout
 from seabattle.sea.pictures.chart import Chart
 from seabattle.sea.squares import SquareLike
 from seabattle.sea_battle.game import Game
-from seabattle.sea_battle.hunt.game import HIDER, HUNTER, par_of
+from seabattle.sea_battle.hunt import HIDER, HUNTER, HuntGame, par_of, practice_hunt
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.sea_battle.view import Shot, View
 from seabattle.store.database import PATIENTLY
 from seabattle.store.preferences import recall
-from seabattle.widgets.head_start import page_scheduler
-from seabattle.widgets.maps import with_map
+from seabattle.widgets.kernel import page_scheduler
 from seabattle.widgets.page import Page
 
 
-class Hunt(Page[Session[Game]]):
+class Hunt(Page[NotebookHunt]):
     """Sink one fleet in as few shots as you can, with nobody firing back.
 
     `layout` is the hidden fleet, or its text. Without one the fleet is random, and a `seed` repeats it. A
@@ -44,16 +41,14 @@ class Hunt(Page[Session[Game]]):
         layout: Layout | str | None = None,
         seed: int | None = None,
         player: str | None = None,
-        _page: HuntPage | None = None,
+        _hunt: NotebookHunt | None = None,
     ) -> None:
         if rules is None:
             own = layout.rules if isinstance(layout, Layout) else None
             rules = own if isinstance(own, Rules) else SEA_BATTLE
-        page = _page or HuntPage(
-            checked_rules(rules), page_scheduler(), _name(player, seed), layout=layout, seed=seed
-        )
-        offer_ways_from_hunt(page)
-        super().__init__(page.session, page)
+        hunt = _hunt or _new_hunt(checked_rules(rules), layout, _name(player, seed), seed)
+        add_hunt_menu(hunt)
+        super().__init__(hunt, hunt.owner)
 
     @classmethod
     def daily(cls, day: date | str | None = None, *, player: str | None = None) -> Self:
@@ -64,7 +59,7 @@ class Hunt(Page[Session[Game]]):
         >>> sb.Hunt.daily("2027-01-01").fire("B7").square
         B7
         """
-        return cls(_page=HuntPage.daily(_checked_day(day), page_scheduler(), _name(player)))
+        return cls(_hunt=NotebookHunt.daily(_checked_day(day), page_scheduler(), _name(player)))
 
     @staticmethod
     def past(*, player: str | None = None) -> list[PastHunt]:
@@ -99,15 +94,19 @@ class Hunt(Page[Session[Game]]):
 
     def fire(self, square: SquareLike) -> Shot:
         """Fire at a square, and return the shot. A shot from code makes the hunt practice."""
-        with self._screen.change():
-            self._screen.act(HUNTER, Play(square, Mover(By.CODE)))
-            return self.view.history[-1]
+        view: View = self._screen.act(Play(square, Mover(By.CODE)))
+        return view.history[-1]
 
     def _charts(self) -> list[Chart]:
         state = self._settled_state()
-        with locked():
-            sea = self.game._sea_chart(HIDER, "Enemy waters")
+        sea = self._screen.read(partial(self.game._sea_chart, HIDER, "Enemy waters"))
         return [sea if state["back"] else with_map(sea, state["enemy"])]
+
+
+def _new_hunt(rules: Rules, layout: Layout | str | None, player: str, seed: int | None) -> NotebookHunt:
+    if layout is None:
+        return NotebookHunt.random(rules, page_scheduler(), player, seed)
+    return NotebookHunt(practice_hunt(HuntGame(rules, layout), player), page_scheduler(), seed)
 
 
 def _name(player: str | None, seed: int | None = None) -> str:

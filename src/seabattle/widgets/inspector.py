@@ -9,21 +9,25 @@ from typing import Any
 from seabattle import armada
 from seabattle.arena.comparing import Comparison, Disagreement, play_both
 from seabattle.arena.simulation import MOST_GAMES
-from seabattle.games import kind_of_game, kind_of_view
+from seabattle.armada import view as armada_view
+from seabattle.armada.page.inspector import OrdersInspector
+from seabattle.games import kind_of_game
 from seabattle.play.inspector import InspectorScreen
-from seabattle.play.levels import levels_of
+from seabattle.play.levels import Level, levels_of
+from seabattle.play.replay import GoTo
+from seabattle.screens.drawing import has_map
+from seabattle.screens.scheduler import Scheduler
 from seabattle.sea.chance import root_seed
 from seabattle.sea.duel import checked_seat
 from seabattle.sea.errors import SeaBattleError, checked_bot, whole_number
 from seabattle.sea.pictures.chart import Chart
 from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.odds.exact import exact_map
-from seabattle.sea_battle.page.inspector import ShotInspector, ShownPosition
+from seabattle.sea_battle.page.inspector import ShotInspector, ShownPosition, positions_in
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.sea_battle.view import View
-from seabattle.widgets.head_start import page_scheduler
-from seabattle.widgets.maps import has_map
-from seabattle.widgets.position_page import PositionPage, read_position
+from seabattle.widgets.analyser import PositionPage, read_position
+from seabattle.widgets.kernel import page_scheduler
 
 
 class Inspector(PositionPage[InspectorScreen]):
@@ -55,24 +59,25 @@ class Inspector(PositionPage[InspectorScreen]):
         levels, scheduler = levels_of(bots), page_scheduler()
         screen: InspectorScreen
         if game is not None:
-            screen = kind_of_game(game).inspect_game(levels, game, checked_seat(seat), scheduler)
+            kind_of_game(game)
+            screen = _inspecting_game(levels, game, checked_seat(seat), scheduler)
         elif _positions:
             screen = ShotInspector(levels, _positions, scheduler)
+        elif isinstance(view, armada.View):
+            screen = OrdersInspector(levels, [armada_view.playable(view)], scheduler)
         else:
-            start = View(SEA_BATTLE) if view is None else view
-            start = read_position(start, SEA_BATTLE) if isinstance(start, str) else start
-            screen = kind_of_view(start).inspect_view(levels, start, scheduler)
+            start = View(SEA_BATTLE) if view is None else read_position(view, SEA_BATTLE)
+            screen = ShotInspector(levels, [ShownPosition(start)], scheduler)
         super().__init__(screen)
 
     @property
     def step(self) -> int:
         """Which position of the game or the comparison is on show, from 0."""
-        return self._screen.steps.at
+        return self._screen.step
 
     @step.setter
     def step(self, step: int) -> None:
-        with self._screen.change():
-            self._screen.steps.go(step)
+        self._screen.act(GoTo(step))
 
     def _charts(self) -> list[Chart]:
         if all(has_map(board["sea"]) for board in self._settled_state()["boards"]):
@@ -81,6 +86,16 @@ class Inspector(PositionPage[InspectorScreen]):
 
     def __repr__(self) -> str:
         return f"<Inspector: {' and '.join(level.title for level in self._screen.levels)}>"
+
+
+def _inspecting_game(
+    levels: list[Level], game: Game | armada.Game, seat: int, scheduler: Scheduler
+) -> InspectorScreen:
+    """It steps through the positions in which this seat moved."""
+    if isinstance(game, Game):
+        return ShotInspector(levels, positions_in(game, seat), scheduler)
+    views = [both[seat] for both in game.views_by_round()]
+    return OrdersInspector(levels, [view for view in views if not view.over], scheduler)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -1,12 +1,15 @@
 """What the kernel knows about the cell that is running, and how it sends to the page."""
 
 import json
+import threading
 from importlib import import_module
-from typing import Any, NamedTuple
+from itertools import count
+from typing import Any, NamedTuple, TypeVar
+from weakref import WeakKeyDictionary
 
 from IPython.core.getipython import get_ipython
 
-from seabattle.play.screens.platform import IN_BROWSER
+from seabattle.screens.scheduler import IN_BROWSER, Action, Cancellable, Scheduler, default_scheduler
 
 
 class CellRun(NamedTuple):
@@ -45,3 +48,61 @@ def for_page(message: object) -> object:
     if not IN_BROWSER:
         return message
     return import_module("js").JSON.parse(json.dumps(message))
+
+
+W = TypeVar("W")
+
+_places: WeakKeyDictionary[Any, tuple[CellRun, int]] = WeakKeyDictionary()
+"""The run that made each widget, and how many of its class that run had made before it."""
+
+
+def replaced_by(widget: W, run: CellRun) -> W | None:
+    """Note that `run` made this widget. Returns the one in its place the last time, if there was one."""
+    # By name, because anywidget gives each instance a class of its own.
+    alike: dict[W, tuple[CellRun, int]] = {
+        other: (made, number)
+        for other, (made, number) in _places.items()
+        if type(other).__name__ == type(widget).__name__ and made.cell == run.cell
+    }
+    place = next(number for number in count() if (run, number) not in alike.values())
+    earlier = next((other for other, (_, number) in alike.items() if number == place), None)
+    if earlier is not None:
+        del _places[earlier]
+    _places[widget] = run, place
+    return earlier
+
+
+_LONGEST_HOLD = 1.0
+
+
+class HeadStart:
+    """A scheduler that holds submitted work until the board is drawn. One that is never shown times out."""
+
+    def __init__(self, scheduler: Scheduler) -> None:
+        self._scheduler, self._lock = scheduler, threading.Lock()
+        self._held: list[Action] | None = []
+        scheduler.call_later(_LONGEST_HOLD, self.release)
+
+    def now(self) -> float:
+        return self._scheduler.now()
+
+    def call_later(self, seconds: float, action: Action) -> Cancellable:
+        return self._scheduler.call_later(seconds, action)
+
+    def submit(self, action: Action) -> None:
+        with self._lock:
+            if self._held is not None:
+                self._held.append(action)
+                return
+        self._scheduler.submit(action)
+
+    def release(self) -> None:
+        with self._lock:
+            held, self._held = self._held, None
+        for action in held or ():
+            self._scheduler.submit(action)
+
+
+def page_scheduler() -> Scheduler:
+    """The scheduler for a new widget."""
+    return HeadStart(default_scheduler()) if watched() else default_scheduler()

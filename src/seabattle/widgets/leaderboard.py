@@ -3,13 +3,13 @@
 from html import escape
 from typing import Any
 
-from seabattle.hosting.leaderboard import LeaderboardScreen
-from seabattle.play.names import DEFAULT_NAME
+from seabattle.notebook.leaderboard import LeaderboardScreen
+from seabattle.play.players import DEFAULT_NAME
 from seabattle.store import games
 from seabattle.store.database import PATIENTLY
 from seabattle.store.games import Standing, monthly_tables
 from seabattle.store.preferences import recall
-from seabattle.widgets.head_start import page_scheduler
+from seabattle.widgets.kernel import page_scheduler
 from seabattle.widgets.page import Page
 
 

@@ -14,26 +14,22 @@ import anywidget
 import msgspec
 import traitlets
 
-from seabattle.play import events
-from seabattle.play.screens.connection import Connection, Role
-from seabattle.play.screens.locking import after_unlock, locked
-from seabattle.play.screens.platform import IN_BROWSER
-from seabattle.play.screens.screen import Screen
+from seabattle.screens.connection import Connection, Role
+from seabattle.screens.dispatcher import after_step, dispatch, dispatched
+from seabattle.screens.drawing import is_pending
+from seabattle.screens.scheduler import IN_BROWSER
+from seabattle.screens.screen import Closed, Event, NewPosition, Screen
 from seabattle.sea.errors import SeaBattleError, flag, quote
 from seabattle.sea.pictures import png
 from seabattle.sea.pictures.chart import Chart
 from seabattle.widgets.callbacks import Callbacks
-from seabattle.widgets.head_start import HeadStart
-from seabattle.widgets.kernel import for_page, this_run, watched
-from seabattle.widgets.maps import is_pending
-from seabattle.widgets.reruns import replaced_by
+from seabattle.widgets.kernel import HeadStart, for_page, replaced_by, this_run, watched
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
     # These need Pillow, which a live board does not, so they are imported on use.
-    from seabattle.widgets.beside import Beside
-    from seabattle.widgets.follower import Follower
+    from seabattle.widgets.follower import Beside, Follower
 
 S = TypeVar("S", bound=Screen)
 F = TypeVar("F", bound=Callable[..., object])
@@ -61,22 +57,24 @@ class Page(anywidget.AnyWidget, Generic[S]):
         """With no `connection` to the screen, this makes the owner's."""
         self._screen, self._callbacks = screen, Callbacks()
         self._connection = connection or Connection(Role.OWNER)
-        self._private_key, self._sending_private = uuid4().hex, threading.Lock()
+        self._private_key = uuid4().hex
         self._followers: list[Follower] = []
         self._rows: list[Beside] = []
         self._answering: set[int] = set()
         """The threads that are carrying out a command from the page."""
-        with locked():
-            if connection is None:
-                screen.connect(self._connection)
-            self._refresh()
-            super().__init__()
-            self._connection.on_publish = self._refresh
-            screen.subscribe(self._hear)
-            self._send_private_state()
+        dispatch(self._open)
         self.on_msg(self._receive)
         if (run := this_run()) and (earlier := replaced_by(self, run)):
             self._take_followers(earlier, run.cell)
+
+    def _open(self) -> None:
+        if self._connection.screen is None:
+            self._screen.connect(self._connection)
+        self._refresh()
+        super().__init__()
+        self._connection.on_publish = self._refresh
+        self._screen.subscribe(self._hear)
+        self._send_private_state()
 
     @property
     def view(self) -> Any:
@@ -96,8 +94,7 @@ class Page(anywidget.AnyWidget, Generic[S]):
         With `beside`, what is returned shows this widget too, with the picture to its right:
         `w.follow(lambda view, ax: sb.count_map(view).plot(ax), beside=True)`.
         """
-        from seabattle.widgets.beside import Beside
-        from seabattle.widgets.follower import Follower
+        from seabattle.widgets.follower import Beside, Follower
 
         if not callable(draw):
             raise SeaBattleError(f"follow needs a function of (view, ax), not {quote(draw)}.")
@@ -113,10 +110,10 @@ class Page(anywidget.AnyWidget, Generic[S]):
         self._rows.append(Beside(self, follower))
         return self._rows[-1]
 
-    def _hear(self, event: events.Event) -> None:
-        if isinstance(event, events.NewPosition):
+    def _hear(self, event: Event) -> None:
+        if isinstance(event, NewPosition):
             self._callbacks.announce(self.view)
-        elif isinstance(event, events.Closed):
+        elif isinstance(event, Closed):
             self._callbacks.clear()
             self._connection.on_publish = lambda: None
 
@@ -139,23 +136,23 @@ class Page(anywidget.AnyWidget, Generic[S]):
             self._lead(follower)
             follower.redraw_soon(self.view, self._screen.scheduler)
 
+    @dispatched
     def set_state(self, sync_data: dict[str, Any]) -> None:
         """A page may only send commands: what it writes to a trait is put back."""
-        with locked():
-            self.send_state([key for key in sync_data if key in self.keys])
+        self.send_state([key for key in sync_data if key in self.keys])
 
     def notify_change(self, change: Any) -> None:
-        """The page gets each state under the lock, so in order. A user's observers get it afterwards."""
+        """The page gets each state within its step, so in order. A user's observers get it afterwards."""
         if change["name"] != "state":
             super().notify_change(change)
         elif self.comm is not None:
             self._send_private_state()
             self.send_state("state")
             # The kernel sends on another thread, which would otherwise wait 5 ms at a time for the GIL.
-            # A browser has no such thread, and sleeping there would let timers run inside the lock.
+            # A browser has no such thread, and sleeping there would let timers run inside the step.
             if not IN_BROWSER:
                 time.sleep(_SECONDS_TO_SEND)
-            after_unlock(partial(traitlets.HasTraits.notify_change, self, change))
+            after_step(partial(traitlets.HasTraits.notify_change, self, change))
 
     def _is_private(self) -> bool:
         """Whether the state holds what no saved notebook may: here, a friend's link."""
@@ -165,11 +162,11 @@ class Page(anywidget.AnyWidget, Generic[S]):
     def _savable_state(self) -> object:
         return _STAND_IN | {"privateKey": self._private_key} if self._is_private() else for_page(self.state)
 
+    @dispatched
     def _send_private_state(self) -> None:
         """It goes as a message, since a notebook may be saved with its widgets' traits."""
-        with self._sending_private:  # So an older state never follows a newer one.
-            if self._is_private():
-                super().send({"privateKey": self._private_key, "state": self.state})
+        if self._is_private():
+            super().send({"privateKey": self._private_key, "state": self.state})
 
     def close(self) -> None:
         if hasattr(self, "_screen"):  # ipywidgets also closes a widget whose arguments were refused.

@@ -7,11 +7,13 @@ from typing import Any
 
 import msgspec
 
+from seabattle.armada.page.replay import ArmadaReplay
 from seabattle.games import kind_of_game, kind_of_rules
-from seabattle.hosting.ways import offer_ways_from_replay
+from seabattle.notebook.menu import add_replay_menu
+from seabattle.play.kind import GameKind
 from seabattle.play.levels import levels_of, play_answer
-from seabattle.play.replay import ReplayScreen
-from seabattle.play.screens.locking import locked
+from seabattle.play.replay import GoTo, ReplayScreen, TakeSeat
+from seabattle.screens.drawing import is_pending, with_map
 from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.chance import root_seed, stream
 from seabattle.sea.duel import SEATS
@@ -20,12 +22,19 @@ from seabattle.sea.files import PathLike, checked_path
 from seabattle.sea.layout import Layout
 from seabattle.sea.pictures.chart import Chart, Hull
 from seabattle.sea.ships import Ship, ShipKind
+from seabattle.sea_battle.page.hunt import HuntReplay
+from seabattle.sea_battle.page.replay import SeaBattleReplay
 from seabattle.sea_battle.rules import SEA_BATTLE
 from seabattle.store.games import PastGame
 from seabattle.store.saved_games import AnyGame
-from seabattle.widgets.head_start import page_scheduler
-from seabattle.widgets.maps import is_pending, with_map
+from seabattle.widgets.kernel import page_scheduler
 from seabattle.widgets.page import Page
+
+_SCREENS: dict[GameKind[Any], type[ReplayScreen[Any]]] = {
+    SeaBattleReplay.kind: SeaBattleReplay,
+    HuntReplay.kind: HuntReplay,
+    ArmadaReplay.kind: ArmadaReplay,
+}
 
 
 class Replay(Page[ReplayScreen[Any]]):
@@ -47,9 +56,9 @@ class Replay(Page[ReplayScreen[Any]]):
         kind = kind_of_game(played)
         levels = [None if level.bot is None else level for level in levels_of(bots)]
         names = [level.title if level else name for level, name in zip(levels, played.names, strict=True)]
-        screen = kind.replay_screen(kind, played, seat, names, levels, page_scheduler())
+        screen = _SCREENS[kind](played, seat, names, levels, page_scheduler())
         screen.show_bots_map()
-        offer_ways_from_replay(screen)
+        add_replay_menu(screen)
         super().__init__(screen)
 
     @property
@@ -65,8 +74,7 @@ class Replay(Page[ReplayScreen[Any]]):
 
     @step.setter
     def step(self, step: int) -> None:
-        with self._screen.change():
-            self._screen.steps.go(step)
+        self._screen.act(GoTo(step))
 
     @property
     def seat(self) -> int:
@@ -75,8 +83,7 @@ class Replay(Page[ReplayScreen[Any]]):
 
     @seat.setter
     def seat(self, seat: int) -> None:
-        with self._screen.change():
-            self._screen.take_seat(seat)
+        self._screen.act(TakeSeat(seat))
 
     @property
     def view(self) -> Any:
@@ -118,8 +125,8 @@ class Replay(Page[ReplayScreen[Any]]):
         """The sea that `shooter` fires at, as it stood at this step."""
         screen, view = self._screen, self.views[shooter]
         self._settled_state()
-        with locked():  # The page may be showing another screen, opened over this one.
-            shown = msgspec.to_builtins(screen.sea(shooter))
+        # The page may be showing another screen, opened over this one.
+        shown = msgspec.to_builtins(screen.read(partial(screen.sea, shooter)))
         sea: Chart = view._chart()
         sea = replace(
             sea,

@@ -6,19 +6,20 @@ from html import escape
 from typing import TYPE_CHECKING, Any
 
 from seabattle.link.served import Address
-from seabattle.play.screens.scheduler import default_scheduler
 from seabattle.room import tasks
+from seabattle.room.classroom import NextActivity
 from seabattle.room.desk import Desk
 from seabattle.room.opening import open_room
 from seabattle.room.results import latest_fleets, results_table
+from seabattle.screens.scheduler import default_scheduler
 from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.errors import counted
 from seabattle.sea.layout import Layout
 from seabattle.sea.squares import SquareLike
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.sea_battle.view import View
+from seabattle.widgets.analyser import read_position
 from seabattle.widgets.page import Page
-from seabattle.widgets.position_page import read_position
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -76,24 +77,26 @@ class Room(Page[Desk]):
 
         `view` may be a grid or a shared line. A position that cannot happen is refused.
         """
-        tasks.ask(self._room.classroom, read_position(view, self._room.rules), square)
+        self._begin(tasks.ask(self._room.classroom, read_position(view, self._room.rules), square))
 
     def reveal(self) -> None:
         """End the question, the hunt or the hiding, and show its results."""
-        with self._screen.change():
-            self._room.classroom.reveal()
+        self._screen.change(self._room.classroom.reveal)
 
     def hunt(self, layout: Layout | str | None = None) -> None:
         """Let everyone hunt this fleet, such as one of `.fleets`, or a random one."""
-        tasks.hunt(self._room.classroom, self._room.rules, layout)
+        self._begin(tasks.hunt(self._room.classroom, self._room.rules, layout))
 
     def hide(self) -> None:
         """Let everyone arrange a fleet."""
-        tasks.hide(self._room.classroom, self._room.rules)
+        self._begin(tasks.hide(self._room.classroom, self._room.rules))
 
     def pair(self, rules: BoardRules | None = None) -> None:
         """Begin a round of games between students of like score. `armada.RULES` plays Armada."""
-        tasks.pair(self._room.classroom, self._room.rules if rules is None else rules)
+        self._begin(tasks.pair(self._room.classroom, self._room.rules if rules is None else rules))
+
+    def _begin(self, prepared: NextActivity) -> None:
+        self._room.classroom.begin(prepared)
 
     @property
     def results(self) -> pd.DataFrame:

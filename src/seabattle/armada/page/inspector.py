@@ -4,16 +4,15 @@ from collections.abc import Sequence
 
 from seabattle.armada.bots.valuation import orders_of
 from seabattle.armada.explaining import OrdersExplanation, belief_of, explain
+from seabattle.armada.kind import KIND_ID
 from seabattle.armada.page.scene import enemy_sea, heat, own_heat, own_sea, suggest
-from seabattle.armada.page.wire import KIND_ID
 from seabattle.armada.rules import RULES
 from seabattle.armada.view import View
 from seabattle.play.inspector import InspectedBoard, InspectorScreen, InspectorSnapshot
 from seabattle.play.levels import Level
-from seabattle.play.screens.connection import Connection
-from seabattle.play.screens.scheduler import Scheduler
-from seabattle.play.screens.wire import Heat
-from seabattle.play.stepping import Steps
+from seabattle.screens.connection import Connection
+from seabattle.screens.scheduler import Scheduler
+from seabattle.screens.wire import Heat
 from seabattle.sea.pictures.chart import Chart
 
 
@@ -22,16 +21,16 @@ class OrdersInspector(InspectorScreen):
 
     def __init__(self, levels: Sequence[Level], views: Sequence[View], scheduler: Scheduler) -> None:
         super().__init__(scheduler)
-        self.levels, self.steps, self.view = levels, Steps(self, views, self._show_step), views[0]
+        self.levels, self.positions, self.view = levels, views, views[0]
 
-    def _show_step(self) -> None:
-        self.view = self.steps.position
+    def show_step(self) -> None:
+        self.view = self.positions[self.step]
         self.moved()
 
     def charts(self) -> list[Chart]:
         return [level.explained(explain, self.view)._chart() for level in self.levels]
 
-    def scene(self, connection: Connection) -> InspectorSnapshot:
+    def scene(self, who: Connection) -> InspectorSnapshot:
         view, own, boards, notes = self.view, own_sea(self.view), [], []
         own.heat, own.tally = self.background.get("own", own_heat, view, "forecast"), ""
         for number, level in enumerate(self.levels):
@@ -50,8 +49,8 @@ class OrdersInspector(InspectorScreen):
             kind=KIND_ID,
             boards=[*boards, InspectedBoard("Its fleet", own)],
             notes=notes,
-            step=self.steps.at,
-            steps=len(self.steps.positions),
+            step=self.step,
+            steps=len(self.positions),
         )
 
 

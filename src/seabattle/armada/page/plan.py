@@ -4,8 +4,20 @@ from contextlib import suppress
 from itertools import combinations
 
 from seabattle.armada.game import Game
-from seabattle.armada.page.wire import ToggleOrder
-from seabattle.armada.rules import POINTS, Fire, Fleet, Move, Order, Sonar, after_moves
+from seabattle.armada.page.wire import Helm, ToggleOrder
+from seabattle.armada.rules import (
+    DIRECTIONS,
+    POINTS,
+    Fire,
+    Fleet,
+    Move,
+    Order,
+    Sonar,
+    Vessel,
+    after_moves,
+    slides,
+    why_held,
+)
 from seabattle.armada.view import View
 from seabattle.play.match import Match
 from seabattle.sea.errors import SeaBattleError, counted
@@ -81,3 +93,24 @@ def _replaces(order: Order, other: Order) -> bool:
     if isinstance(order, Move):
         return isinstance(other, Move) and other.ship == order.ship
     return other == order or (isinstance(order, Sonar) and isinstance(other, Sonar))
+
+
+def helms(fleet: Fleet, moves: tuple[Move, ...], points_left: int) -> dict[str, Helm]:
+    return {ship.name: _helm(fleet, ship, moves, points_left) for ship in fleet}
+
+
+def _helm(fleet: Fleet, ship: Vessel, moves: tuple[Move, ...], points_left: int) -> Helm:
+    others = tuple(move for move in moves if move.ship != ship.name)
+    points = points_left + len(moves) - len(others)  # A new move would replace the ship's old one.
+    stuck = ship.stuck and not ship.sunk
+    if held := why_held(ship):
+        return Helm(held, stuck, [])
+    if not points:
+        return Helm(f"No points are left to move the {ship.name}. Take an order back first.", stuck, [])
+    free = [move.direction for move in slides(fleet, ship.name, others)]
+    ways = [
+        way
+        for way in DIRECTIONS
+        if way in free or (points > 1 and swap_for(fleet, others, Move(ship.name, way)))
+    ]
+    return Helm(None if ways else f"The {ship.name} is boxed in by other ships and the edge.", stuck, ways)

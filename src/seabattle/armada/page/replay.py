@@ -1,24 +1,40 @@
 """An Armada game to step through: beliefs over where the ships really were, reasons, and grades."""
 
-from seabattle.armada.coaching import GradedRound, RoundReview, review_of
+from collections.abc import Sequence
+
+from seabattle.armada.coaching import GradedRound, RoundReview, graded, review_of
 from seabattle.armada.explaining import OrdersExplanation, belief_of, explain_orders
 from seabattle.armada.game import Game
+from seabattle.armada.kind import ARMADA
 from seabattle.armada.odds.belief import index_of
 from seabattle.armada.odds.tracker import Forecast
-from seabattle.armada.page import news
-from seabattle.armada.page.retry import RetryScreen
-from seabattle.armada.page.scene import enemy_sea, heat, own_map_heat, suggest
-from seabattle.armada.rules import Fire, Move, after_moves
+from seabattle.armada.page import wire
+from seabattle.armada.page.plan import Plan, order_of, toggled
+from seabattle.armada.page.scene import (
+    enemy_heat,
+    enemy_sea,
+    heat,
+    own_map_heat,
+    own_news,
+    own_sea,
+    planning_state,
+    suggest,
+)
+from seabattle.armada.rules import RULES, Fire, Move, after_moves
 from seabattle.armada.view import View
 from seabattle.play.levels import Level
 from seabattle.play.replay import Mistake, ReplayScreen
-from seabattle.play.screens.screen import Screen
-from seabattle.play.screens.wire import Heat, Pending, Sea
+from seabattle.play.wire import NextQuestion
+from seabattle.screens.connection import Connection
+from seabattle.screens.scheduler import Scheduler
+from seabattle.screens.screen import Screen, on
+from seabattle.screens.wire import Heat, Pending, Sea
+from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.squares import Square
 
 
 class ArmadaReplay(ReplayScreen[Game]):
-    first_map = "forecast"
+    kind, first_map = ARMADA, "forecast"
     meanings = (
         "Luck is how many more hits you got than the forecast promised. Skill is 100% if you always chose "
         "the best plan, which is drawn in green. A plan's worth counts the hits that it should make and "
@@ -35,7 +51,7 @@ class ArmadaReplay(ReplayScreen[Game]):
 
     def describe_step(self) -> str:
         told = [
-            f"{self.names[seat]}: {news.own_news(self.game.view(seat).reports[self.step], 'Sank')}"
+            f"{self.names[seat]}: {own_news(self.game.view(seat).reports[self.step], 'Sank')}"
             for seat in (self.seat, 1 - self.seat)
         ]
         return f"Round {self.step + 1}. {' '.join(told)}"
@@ -86,7 +102,7 @@ class ArmadaReplay(ReplayScreen[Game]):
         orders = self.game.moves[step][seat]
         return level.explained(
             lambda bot, view, title, _: explain_orders(bot, view, orders, title),
-            self.steps.positions[step][seat],
+            self.positions[step][seat],
         )
 
     def _heat(self, shooter: int, name: str) -> Heat | Pending | None:
@@ -103,4 +119,71 @@ class ArmadaReplay(ReplayScreen[Game]):
 
     def _beliefs(self, seat: int, level: Level | None) -> list[Forecast]:
         """All at once: going forward costs a round each, where scrubbing back would cost the whole game."""
-        return [belief_of(level and level.bot, views[seat]) for views in self.steps.positions[:-1]]
+        return [belief_of(level and level.bot, views[seat]) for views in self.positions[:-1]]
+
+
+class RetryScreen(Screen):
+    def __init__(self, views: Sequence[View], scheduler: Scheduler) -> None:
+        super().__init__(scheduler)
+        self._views, self._number, self._sent = views, 0, False
+        self._plan: Plan = ()
+        self._answers: dict[int, Plan] = {}
+
+    @on(wire.ToggleOrder, wire.TakeBack)
+    def toggle_order(self, _: Connection, command: wire.ToggleOrder) -> None:
+        if self._sent:
+            raise SeaBattleError("This one is answered. Press Next.")
+        self._plan = toggled(self._views[self._number], self._plan, order_of(command))
+
+    @on(wire.SendOrders)
+    def send_orders(self, *_: object) -> None:
+        self._sent = True
+        self._answers.setdefault(self._number, self._plan)
+
+    @on(NextQuestion)
+    def next_position(self, *_: object) -> None:
+        self._number, self._plan, self._sent = (self._number + 1) % len(self._views), (), False
+        self.moved()
+
+    def _score(self) -> str:
+        """Only the first answer to each position counts."""
+        grades = [
+            self.background.get(f"answer {number}", graded, self._views[number], plan)
+            for number, plan in self._answers.items()
+        ]
+        marks = [_is_right(grade) for grade in grades if isinstance(grade, GradedRound)]
+        return f"{sum(marks)} of {len(marks)} right"
+
+    def _progress(self) -> str:
+        if self._number in self._answers and not self._sent:
+            return " This one is for practice: your first answer is the one that counts."
+        if len(self._answers) == len(self._views) == self._number + 1:
+            return f" That was the last: {self._score()}."
+        return ""
+
+    def scene(self, who: Connection) -> wire.RetrySnapshot:
+        view = self._views[self._number]
+        own, enemy, right = own_sea(view), enemy_sea(view), None
+        status = f"You could have done better in round {view.round}. Plan it again, then press Send orders."
+        if self._sent:
+            grade, status = self.background.get("grade", graded, view, self._plan), "Grading…"
+            enemy.heat = self.background.get("heat", enemy_heat, view, "forecast")
+            if isinstance(grade, GradedRound):
+                right = _is_right(grade)
+                status = f"{'Right.' if right else 'Not quite.'} {grade}"
+                suggest(own, view, grade.better or (), own=True)
+                suggest(enemy, view, grade.better or (), own=False)
+        return wire.RetrySnapshot(
+            rows=RULES.rows,
+            cols=RULES.cols,
+            status=status + self._progress(),
+            own=own,
+            enemy=enemy,
+            orders=planning_state(view, self._plan, not self._sent),
+            heading=f"Position {self._number + 1} of {len(self._views)} · {self._score()}",
+            right=right,
+        )
+
+
+def _is_right(grade: GradedRound) -> bool:
+    return grade.grade in ("best", "good")

@@ -8,21 +8,22 @@ from seabattle.armada.coaching import tips
 from seabattle.armada.game import Game
 from seabattle.armada.odds.belief import index_of
 from seabattle.armada.odds.tracker import Forecast, forecast
-from seabattle.armada.page import news, wire
-from seabattle.armada.page.helm import helms
-from seabattle.armada.page.plan import Plan, plan_of, points_left
+from seabattle.armada.page import wire
+from seabattle.armada.page.plan import Plan, helms, plan_of, points_left
+from seabattle.armada.page.wire import LogEntry
 from seabattle.armada.rules import FLEET_SQUARES, POINTS, ROUNDS, RULES, Fire, Fleet, Move, Order, Vessel
-from seabattle.armada.view import Mark, View
-from seabattle.play.kind import WhyThere
+from seabattle.armada.view import RESULT_NAMES, Mark, Report, Shot, View
+from seabattle.play.battle import BattleSession, WhyThere
 from seabattle.play.levels import Level, bot_heat
 from seabattle.play.match import Match
-from seabattle.play.screens import drawing
-from seabattle.play.screens.connection import Connection
-from seabattle.play.screens.wire import Heat, Pending, Tip, TipMark
-from seabattle.play.seat import By
-from seabattle.play.session import Session
-from seabattle.play.wire import MatchState
+from seabattle.play.players import By, Foe
+from seabattle.play.scene import battle_state, urgent_status
+from seabattle.play.wire import Ending
+from seabattle.screens import drawing
+from seabattle.screens.connection import Connection
+from seabattle.screens.wire import Heat, Pending, Tip, TipMark
 from seabattle.sea.board_rules import indices
+from seabattle.sea.errors import counted, listed
 from seabattle.sea.ships import Ship
 from seabattle.sea.squares import Square
 
@@ -30,8 +31,9 @@ _CHANCE = "probability of a fresh hit"
 _TIP_MARKS: dict[str, TipMark] = {"defend": "danger", "bluff": "danger"}
 
 
-def scene(session: Session[Game], who: Connection, state: MatchState) -> wire.ArmadaSnapshot:
-    match, background, seat = session.match, session.background, state.seat
+def scene(session: BattleSession[Game], who: Connection) -> wire.ArmadaSnapshot:
+    match, background, seat = session.match, session.background, who.own_seat
+    state = battle_state(session, who, ending_reason)
     game, battle = match.game, match.phase == "battle"
     view, plan = game.view(seat), plan_of(match, seat)
     own, enemy = own_sea(view), enemy_sea(view, game.view(1 - seat).ships if game.over else None)
@@ -46,18 +48,19 @@ def scene(session: Session[Game], who: Connection, state: MatchState) -> wire.Ar
         else:
             enemy.heat = background.get(f"enemy {seat}", enemy_heat, view, state.heatmap)
         own.heat = background.get(f"own {seat}", own_heat, view, state.heatmap)
-    if isinstance(answer := session.why.answer(seat), WhyThere):
+    if isinstance(answer := session.why_on_show(seat), WhyThere):
         own = answer.sea
     return wire.ArmadaSnapshot(
         rows=RULES.rows,
         cols=RULES.cols,
-        status=news.status(game, seat, session.foe(seat), state.ending, timed_out),
+        status=urgent_status(session, who)
+        or status_line(game, seat, session.foe(seat), state.ending, timed_out),
         match=state,
         tips=advice,
         own=own,
         enemy=enemy,
         orders=planning_state(view, plan if battle else (), battle and not game.has_sent(seat)),
-        log=[news.log_entry(report, _timed_out(match, seat, at)) for at, report in enumerate(view.reports)],
+        log=[log_entry(report, _timed_out(match, seat, at)) for at, report in enumerate(view.reports)],
     )
 
 
@@ -168,3 +171,69 @@ def _tips(view: View) -> list[Tip]:
         )
         for tip in tips(view)
     ]
+
+
+_TIME_OUT = "Time ran out, so your plan was sent as it stood."
+
+
+def status_line(game: Game, seat: int, foe: Foe, ending: Ending | None, timed_out: bool) -> str:
+    view = game.view(seat)
+    if ending:
+        return f"{ending.title}. {ending.reason}"
+    if game.has_sent(seat):
+        return f"Your orders are sent. Waiting for {foe}…"
+    if not view.reports:
+        return (
+            "Spend 3 points: tap Enemy waters to aim, or one of your ships to move it. Then send your orders."
+        )
+    latest = view.reports[-1]
+    hits = [shot.square for shot in latest.incoming if shot.result == "hit"]
+    wreckage = {square for ship in latest.lost for square in ship.squares}
+    harm = [f"sank your {listed(ship.name for ship in latest.lost)}"] if latest.lost else []
+    if others := [square for square in hits if square not in wreckage]:
+        harm.append(f"hit you at {listed(others)}")
+    answer = ", and ".join(harm) or "did no damage"
+    late = [_TIME_OUT] if timed_out else []
+    return " ".join([*late, *_findings(latest), f"{foe.opening} {answer}.", f"Plan round {view.round}."])
+
+
+def log_entry(report: Report, timed_out: bool) -> LogEntry:
+    losses = [f"Your {ship.name} sank." for ship in report.lost]
+    return LogEntry(
+        own=f"{_TIME_OUT if timed_out else ''} {own_news(report)}".strip(),
+        enemy=" ".join([_results(report.incoming) if report.incoming else "No shots.", *losses]),
+    )
+
+
+def own_news(report: Report, sank: str = "You sank") -> str:
+    moves = [f"Moved the {order}." for order in report.orders if isinstance(order, Move)]
+    return " ".join([*moves, *_findings(report, sank)]) or "No orders."
+
+
+def ending_reason(game: Game, seat: int, foe: Foe) -> str:
+    view = game.view(seat)
+    taken, dealt = view.damage_taken, view.damage_dealt
+    if taken == dealt == FLEET_SQUARES:
+        return f"Both fleets went down in round {view.round}."
+    if dealt == FLEET_SQUARES:
+        return f"You sank the whole enemy fleet in round {view.round}."
+    if taken == FLEET_SQUARES:
+        return f"{foe.opening} sank your fleet in round {view.round}."
+    if taken == dealt:
+        return f"After {ROUNDS} rounds each side had {counted(taken, 'square')} hit."
+    return (
+        f"After {ROUNDS} rounds the less damaged fleet wins. "
+        f"You took {counted(taken, 'hit')}, and {foe} took {dealt}."
+    )
+
+
+def _findings(report: Report, sank: str = "You sank") -> list[str]:
+    return [
+        *(f"Sonar on {square} heard {counted(count, 'ship square')}." for square, count in report.pings),
+        *([_results(report.shots)] if report.shots else []),
+        *(f"{sank} the {ship.name}!" for ship in report.sunk),
+    ]
+
+
+def _results(shots: Sequence[Shot]) -> str:
+    return ", ".join(f"{square} {RESULT_NAMES[result]}" for square, result in shots) + "."

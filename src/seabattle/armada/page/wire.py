@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from seabattle.play.screens.wire import Command, Needs, PlacedShip, Sea, Snapshot, Struct
+from seabattle.armada.kind import KIND_ID
 from seabattle.play.wire import GameSnapshot
+from seabattle.screens.wire import Command, Needs, PlacedShip, Sea, Snapshot, Struct
 
-KIND_ID = "armada"
 OrderKind = Literal["fire", "move", "sonar"]
 
 

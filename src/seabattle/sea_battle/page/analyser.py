@@ -2,24 +2,24 @@
 
 from typing import NamedTuple
 
-from seabattle.play.screens.connection import Connection
-from seabattle.play.screens.scheduler import Scheduler
-from seabattle.play.screens.wire import ChooseHeatmap, Pending, ShowTips
+from seabattle.screens.connection import Connection
+from seabattle.screens.scheduler import Scheduler
+from seabattle.screens.screen import on
+from seabattle.screens.wire import ChooseHeatmap, Pending, ShowTips
 from seabattle.sea.board_rules import indices
 from seabattle.sea.errors import SeaBattleError, flag, listed, one_of
 from seabattle.sea.squares import Square
+from seabattle.sea_battle.kind import HEATMAPS
 from seabattle.sea_battle.odds.exact import Outcome, exact_map, shot_outcomes
 from seabattle.sea_battle.odds.placement_counts import count_map
 from seabattle.sea_battle.odds.position import ship_groups
 from seabattle.sea_battle.page import heat, wire
-from seabattle.sea_battle.page.counting import show_counts
 from seabattle.sea_battle.page.editor import PositionEditor
-from seabattle.sea_battle.page.perfect import PERFECT, perfect_heat, solution_or_reason
-from seabattle.sea_battle.page.scene import sea
-from seabattle.sea_battle.page.tips import battle_tips
+from seabattle.sea_battle.page.heat import PERFECT, perfect_heat, solution_or_reason
+from seabattle.sea_battle.page.scene import battle_tips, sea
 from seabattle.sea_battle.view import ShotResult, View
 
-_HEATMAPS = (*heat.HEATMAPS, PERFECT)
+_HEATMAPS = (*HEATMAPS, PERFECT)
 _MOST_SHOTS_NAMED = 6
 _ASK = "Where would you fire next? Press Show answer to see the probability of a hit on each square."
 
@@ -39,26 +39,27 @@ class AnalyserScreen(PositionEditor):
         self._supposed: Square | None = None
         self.supposed_view: View | None = None
         """The position on the What if board."""
-        self.on(wire.Suppose, self._suppose)
-        self.on(ChooseHeatmap, lambda _, command: self.set_heatmap(command.value))
-        self.on(ShowTips, lambda _, command: self.set_tips(command.value))
-        self.on(wire.ShowAnswer, lambda _, command: self.show_answer(command.value))
-        show_counts(self, lambda *_: None if self.answer_hidden else self.view)
+
+    def counted_view(self, who: Connection, board: str) -> View | None:
+        return None if self.answer_hidden else self.view
 
     @property
     def answer_hidden(self) -> bool:
         return self.answer_shown is False
 
-    def show_answer(self, shown: bool) -> None:
-        self.answer_shown = shown
+    @on(wire.ShowAnswer)
+    def show_answer(self, _: Connection, command: wire.ShowAnswer) -> None:
+        self.answer_shown = command.value
 
-    def set_heatmap(self, heatmap: object) -> None:
-        self.heatmap = one_of(heatmap, "heatmap", _HEATMAPS)
+    @on(ChooseHeatmap)
+    def choose_heatmap(self, _: Connection, command: ChooseHeatmap) -> None:
+        self.heatmap = one_of(command.value, "heatmap", _HEATMAPS)
 
-    def set_tips(self, tips: object) -> None:
-        self.tips = flag(tips, "tips")
+    @on(ShowTips)
+    def show_tips(self, _: Connection, command: ShowTips) -> None:
+        self.tips = flag(command.value, "tips")
 
-    def clear(self) -> None:
+    def clear(self, *_: object) -> None:
         self._supposed, self.outcome = None, "hit"
         super().clear()
 
@@ -69,12 +70,13 @@ class AnalyserScreen(PositionEditor):
             self.answer_shown = False
         super().become(view)
 
-    def _suppose(self, _: Connection, command: wire.Suppose) -> None:
+    @on(wire.Suppose)
+    def suppose(self, _: Connection, command: wire.Suppose) -> None:
         self.outcome = command.value or self.outcome
         if command.square:
             self._supposed = self.view.check(command.square)
 
-    def scene(self, connection: Connection) -> wire.AnalyserSnapshot:
+    def scene(self, who: Connection) -> wire.AnalyserSnapshot:
         return self._question_scene() if self.answer_hidden else self._answer_scene()
 
     def _question_scene(self) -> wire.AnalyserSnapshot:

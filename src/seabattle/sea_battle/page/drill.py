@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from seabattle.play.screens.connection import Connection
-from seabattle.play.screens.scheduler import Scheduler
-from seabattle.play.screens.screen import Screen
-from seabattle.play.screens.wire import Heat
 from seabattle.play.wire import NextQuestion
+from seabattle.screens.connection import Connection
+from seabattle.screens.scheduler import Scheduler
+from seabattle.screens.screen import Screen, on
+from seabattle.screens.wire import Command, Heat, Snapshot, Struct
 from seabattle.sea.board_rules import indices
 from seabattle.sea.chance import root_seed
 from seabattle.sea.errors import SeaBattleError, one_of, whole_number
@@ -25,13 +25,71 @@ from seabattle.sea_battle.coaching.drills import (
     kinds_under,
     read_probability,
 )
-from seabattle.sea_battle.page import drill_wire as wire
 from seabattle.sea_battle.page.heat import true_heat
 from seabattle.sea_battle.page.scene import sea
+from seabattle.sea_battle.page.wire import SeaBattleSea
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules
 from seabattle.sea_battle.view import View
 
 CHOICES = ("mixed", *KINDS)
+
+
+class ChooseDrill(Command, tag="kind"):
+    value: str
+
+
+class ChooseSquare(Command, tag="choose"):
+    needs_tick = guest_may = True
+    square: str
+
+
+class CheckAnswer(Command, tag="check"):
+    needs_tick = True
+
+
+class Guess(Command, tag="guess"):
+    needs_tick = True
+    value: str
+
+
+class Answer(Command, tag="answer from code"):
+    """Squares or, for a "chance" question, one probability."""
+
+    kernel_only = True
+    values: Any
+
+
+class DrillVerdict(Struct):
+    right: bool
+    wrong: list[int]
+    answers: list[int]
+
+
+class DrillSnapshot(Snapshot, tag="drill", kw_only=True):
+    heading: str
+    kind: str
+    kinds: list[str]
+    many: bool
+    asked: int | None
+    """The square whose probability is to be guessed."""
+    position: SeaBattleSea
+    given: list[int]
+    chosen: list[int]
+    verdict: DrillVerdict | None
+    progress: str
+
+
+class _Posed(NamedTuple):
+    choice: str
+    number: int
+    question: PosedQuestion
+
+
+class _Judged(NamedTuple):
+    question: PosedQuestion
+    verdict: Judgement
+    chosen: set[Square]
+    guess: float | None
 
 
 class Answered(NamedTuple):
@@ -46,10 +104,7 @@ class Answered(NamedTuple):
 
 
 class DrillScreen(Screen):
-    """Generated questions or, with `given`, those ones round and round. Only a first answer is scored.
-
-    Making a question and judging an answer are slow, so the methods take the lock themselves.
-    """
+    """Generated questions or, with `given`, those ones round and round. Only a first answer is scored."""
 
     def __init__(
         self,
@@ -66,45 +121,38 @@ class DrillScreen(Screen):
         self.on_answer: Callable[[], None] = lambda: None
         self._verdict: Judgement | None = None
         self._chosen: set[Square] = set()
-        self.set_kind(kind)
-        self.on(wire.ChooseDrill, lambda _, command: self.set_kind(command.value))
-        self.on(wire.ChooseSquare, lambda _, command: self._choose(command.square))
-        self.on(wire.CheckAnswer, lambda *_: self.answer(self._chosen))
-        self.on(wire.Guess, lambda _, command: self.answer([command.value]))
-        self.on(NextQuestion, lambda *_: self.next())
+        self.act(ChooseDrill(kind))
 
     @property
     def score(self) -> tuple[int, int]:
         return sum(each.verdict.right for each in self.answered.values()), len(self.answered)
 
-    def set_kind(self, kind: object) -> None:
-        self._ask(one_of(kind, "kind", CHOICES), 0)
+    # Asking
 
-    def next(self) -> None:
-        self._ask(self.kind, self._index + 1)
+    def _pose(self, choice: str, index: int) -> _Posed:
+        if self._given:
+            index %= len(self._given)
+            return _Posed(choice, index, self._given[index])
+        while _key(choice, index) in self.answered:  # Under another kind, or before going to one.
+            index += 1
+        if choice == "mixed":
+            return _Posed(choice, index, generated_mixed(self._rules, self._root, index))
+        return _Posed(choice, index, generated(choice, self._rules, self._root, index))
 
-    def answer(self, answers: Collection[object]) -> Judgement:
-        """Squares or, for a "chance" question, one probability."""
-        asked = self.question
-        if asked.square:
-            if len(answers) != 1:
-                raise SeaBattleError("This question takes one probability, such as 25%.")
-            chosen, guess = set(), read_probability(*answers)
-            verdict = asked.judge_guess(guess)
-        else:
-            chosen, guess = set(map(asked.view.check, answers)), None
-            if not asked.marks_many and len(chosen) != 1:
-                raise SeaBattleError("This question takes exactly one square.")
-            verdict = asked.judge(chosen)
-        with self.change():
-            self._require_open(asked)
-            self._chosen, self._verdict = chosen, verdict
-            number = 1 + (self._index if self._given else len(self.answered))
-            first = Answered(number, (self.kind, self._index), asked, verdict, tuple(sorted(chosen)), guess)
-            self.answered.setdefault(_key(self.kind, self._index), first)
-            self.tick += 1
-        self.on_answer()
-        return verdict
+    def _pose_another(self, _: Connection, command: ChooseDrill | NextQuestion) -> _Posed:
+        if isinstance(command, ChooseDrill):
+            return self._pose(one_of(command.value, "kind", CHOICES), 0)
+        return self._pose(self.kind, self._index + 1)
+
+    @on(ChooseDrill, NextQuestion, prepare=_pose_another)
+    def ask(self, who: Connection, _: object, posed: _Posed) -> None:
+        self._show(posed)
+
+    def _show(self, posed: _Posed) -> None:
+        self.kind, self._index, self.question = posed
+        self._repeat = _key(self.kind, self._index) in self.answered
+        self._verdict, self._chosen = None, set()
+        self.moved()
 
     def restore(self, earlier: Iterable[tuple[str, int, Collection[object]]]) -> None:
         """Judge again the answers given at these kinds and indices, and go on to the first open question."""
@@ -112,42 +160,48 @@ class DrillScreen(Screen):
         for kind, index, answers in earlier:
             if _key(kind, index) not in self.answered:
                 with suppress(SeaBattleError):  # It has been damaged, or edited.
-                    self._ask(one_of(kind, "kind", CHOICES), whole_number(index, "index", 0))
-                    self.answer(answers)
+                    self._show(self._pose(one_of(kind, "kind", CHOICES), whole_number(index, "index", 0)))
+                    self.act(Answer(answers))
         unanswered = (at for at in range(len(self._given)) if _key(chosen, at) not in self.answered)
-        self._ask(chosen, next(unanswered, 0))
+        self._show(self._pose(chosen, next(unanswered, 0)))
 
-    def _ask(self, choice: str, index: int) -> None:
-        if self._given:
-            index %= len(self._given)
-            asked = self._given[index]
+    # Answering
+
+    def _judge(self, _: Connection, command: Answer | CheckAnswer | Guess) -> _Judged:
+        if isinstance(command, CheckAnswer):
+            return _judged(self.question, self._chosen)
+        return _judged(self.question, [command.value] if isinstance(command, Guess) else command.values)
+
+    @on(Answer, CheckAnswer, Guess, prepare=_judge)
+    def answer(self, who: Connection, _: object, judged: _Judged) -> bool:
+        """Returns whether it was right."""
+        asked, verdict, chosen, guess = judged
+        self._require_unanswered(asked)
+        self._chosen, self._verdict = chosen, verdict
+        number = 1 + (self._index if self._given else len(self.answered))
+        first = Answered(number, (self.kind, self._index), asked, verdict, tuple(sorted(chosen)), guess)
+        self.answered.setdefault(_key(self.kind, self._index), first)
+        self.tick += 1
+        self.afterwards(self.on_answer)
+        return verdict.right
+
+    def _judge_square(self, _: Connection, command: ChooseSquare) -> _Judged | None:
+        return None if self.question.marks_many else _judged(self.question, [command.square])
+
+    @on(ChooseSquare, prepare=_judge_square)
+    def choose_square(self, who: Connection, command: ChooseSquare, judged: _Judged | None) -> None:
+        """A tap is the answer, unless the question takes several squares."""
+        if judged:
+            self.answer(who, command, judged)
         else:
-            while _key(choice, index) in self.answered:  # Under another kind, or before going to one.
-                index += 1
-            if choice == "mixed":
-                asked = generated_mixed(self._rules, self._root, index)
-            else:
-                asked = generated(choice, self._rules, self._root, index)
-        with self.change():
-            self.kind, self._index, self.question = choice, index, asked
-            self._repeat = _key(choice, index) in self.answered
-            self._verdict, self._chosen = None, set()
-            self.moved()
+            self._require_unanswered(self.question)
+            self._chosen ^= {self.question.view.check(command.square)}
 
-    def _require_open(self, asked: PosedQuestion) -> None:
+    def _require_unanswered(self, asked: PosedQuestion) -> None:
         if self._verdict or asked is not self.question:
             raise SeaBattleError("This one is answered. Press Next.")
 
-    def _choose(self, square: str) -> None:
-        asked = self.question
-        if not asked.marks_many:
-            self.answer([square])
-            return
-        with self.change():
-            self._require_open(asked)
-            self._chosen ^= {asked.view.check(square)}
-
-    def scene(self, connection: Connection) -> wire.DrillSnapshot:
+    def scene(self, who: Connection) -> DrillSnapshot:
         asked, verdict, rules = self.question, self._verdict, self.question.view.rules
         position = sea(asked.view, latest=False)
         position.tally = "{} of {} right".format(*self.score)
@@ -156,10 +210,10 @@ class DrillScreen(Screen):
         status, marked = asked.prompt, None
         if verdict:
             status = f"{'Right.' if verdict.right else 'Not quite.'} {verdict.text}"
-            marked = wire.DrillVerdict(
+            marked = DrillVerdict(
                 verdict.right, indices(verdict.wrong, rules), indices(verdict.answers, rules)
             )
-        return wire.DrillSnapshot(
+        return DrillSnapshot(
             rows=rules.rows,
             cols=rules.cols,
             status=status,
@@ -189,6 +243,18 @@ class DrillScreen(Screen):
         if self._repeat:
             words.append("This one is for practice: your first answer is the one that counts.")
         return " ".join(words)
+
+
+def _judged(asked: PosedQuestion, answers: Collection[object]) -> _Judged:
+    if asked.square:
+        if len(answers) != 1:
+            raise SeaBattleError("This question takes one probability, such as 25%.")
+        guess = read_probability(*answers)
+        return _Judged(asked, asked.judge_guess(guess), set(), guess)
+    chosen = set(map(asked.view.check, answers))
+    if not asked.marks_many and len(chosen) != 1:
+        raise SeaBattleError("This question takes exactly one square.")
+    return _Judged(asked, asked.judge(chosen), chosen, None)
 
 
 def _key(choice: str, index: int) -> tuple[str, int]:

@@ -1,36 +1,31 @@
-"""Sea Battle's heatmaps, as a page is sent them."""
+"""Sea Battle's heatmaps as a page is sent them, and the placements behind one square of Hard's."""
 
-from functools import lru_cache
+from abc import abstractmethod
+from collections import Counter
+from functools import lru_cache, partial
 
 import numpy as np
 from msgspec.structs import replace
 
 from seabattle.play.levels import Level, bot_heat
-from seabattle.play.screens import drawing
-from seabattle.play.screens.background import Background
-from seabattle.play.screens.wire import Heat, Pending
+from seabattle.screens import drawing
+from seabattle.screens.background import Background
+from seabattle.screens.connection import Connection
+from seabattle.screens.screen import Screen, on
+from seabattle.screens.wire import Counted, Heat, Pending, Reply
 from seabattle.sea.board_rules import indices
-from seabattle.sea.errors import SeaBattleError, counted
-from seabattle.sea.heatmap import gap
-from seabattle.sea.layout import Layout
+from seabattle.sea.errors import SeaBattleError, counted, listed
+from seabattle.sea.heatmap import gap, worth_framing
+from seabattle.sea.squares import Square
+from seabattle.sea_battle.evaluation.solving import Solution, solve
 from seabattle.sea_battle.expert import Expert
-from seabattle.sea_battle.explaining import Explanation
+from seabattle.sea_battle.explaining import Explanation, count_on
 from seabattle.sea_battle.odds.exact import ExactMap, exact_map, information_map
 from seabattle.sea_battle.odds.placement_counts import count_map, is_finishing
-from seabattle.sea_battle.rules import Rules
+from seabattle.sea_battle.page.wire import CountSquare
 from seabattle.sea_battle.view import View
 
-HEATMAPS = ("hard", "exact", "difference", "information")
 _LONGEST_NUMBER = 10**18
-
-
-@lru_cache(maxsize=16)
-def expert_level(name: str, rules: Rules, memory: tuple[Layout, ...]) -> Level:
-    """An Expert that knows just these fleets. One memory gives one level, so its maps are reused."""
-    expert = Expert()
-    for fleet in memory:
-        expert.learn(fleet)
-    return Level(name, expert, built_in=True, memory=memory)
 
 
 def heat(
@@ -113,3 +108,69 @@ def true_heat(name: str, view: View) -> Heat:
         format="points",
         parts=drawing.percentages({odds.name: odds.chances, "Hard's estimate": estimate}),
     )
+
+
+PERFECT = "perfect"
+
+
+@lru_cache(maxsize=16)
+def solution_or_reason(view: View) -> Solution | str:
+    """Kept, because both the map and the status line ask."""
+    try:
+        return solve(view)
+    except SeaBattleError as refusal:
+        return str(refusal)
+
+
+def perfect_heat(view: View) -> Heat:
+    """The exact odds stand in where the position cannot be solved."""
+    if isinstance(best := solution_or_reason(view), str):
+        return true_heat("exact", view)
+    note = "The shots that firing there next would add, on average. An orange frame adds none."
+    framed = indices(worth_framing(best.best), view.rules)
+    return replace(
+        drawing.heat("Shots lost", note, best.lost, "shots lost", framed),
+        format="plain",
+        parts=drawing.plain({"shots on average": best.values}),
+    )
+
+
+_MOST_NAMED = 6
+
+
+class CountingScreen(Screen):
+    """Any screen that can show Hard's map."""
+
+    @abstractmethod
+    def counted_view(self, who: Connection, board: str) -> View | None:
+        """The position whose count is on that board, if it has one."""
+
+    @on(CountSquare, read_only=True)
+    def count_square(self, who: Connection, command: CountSquare) -> Reply:
+        view = self.read(partial(self.counted_view, who, command.board))
+        if view is None or view.fired_at(square := view.rules.square(command.square)):
+            return Reply()
+        return Reply(counted=_counted(view, square))
+
+
+def _counted(view: View, square: Square) -> Counted:
+    placements, blockers = count_on(view, square)
+    ways = Counter(ship.name for ship in placements)
+    named = listed(blockers) if 0 < len(blockers) <= _MOST_NAMED else "the marked squares"
+    if placements:
+        twice = (
+            " A placement counts once for each hit under it."
+            if len(set(placements)) < len(placements)
+            else ""
+        )
+        total = " + ".join(f"{name} {count}" for name, count in ways.items())
+        text = f"{square}: {total} = {len(placements)}.{twice}"
+    elif blockers and set(view.aimed).issuperset(blockers):
+        text = f"{square} counts 0, to spread the salvo: it is too near the aim on {named}."
+    elif blockers and view.hits.issuperset(blockers) and is_finishing(view):
+        text = f"{square} counts 0. Only ships through a hit count now, and none through {named} fits here."
+    elif blockers:
+        text = f"{square} counts 0: every way for a ship to lie here is blocked, by {named}."
+    else:
+        text = f"{square} counts 0: no ship left fits through it."
+    return Counted(text, drawing.ships(placements, ()), indices(blockers, view.rules))

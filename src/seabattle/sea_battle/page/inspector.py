@@ -6,30 +6,94 @@ from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
+from numpy.typing import NDArray
 
 from seabattle.play.inspector import InspectedBoard, InspectorScreen, InspectorSnapshot
 from seabattle.play.levels import Level
-from seabattle.play.screens import drawing
-from seabattle.play.screens.connection import Connection
-from seabattle.play.screens.scheduler import Scheduler
-from seabattle.play.screens.wire import Heat, Pending
-from seabattle.play.stepping import Steps
 from seabattle.play.wire import NextQuestion
+from seabattle.screens import drawing
+from seabattle.screens.connection import Connection
+from seabattle.screens.scheduler import Scheduler
+from seabattle.screens.screen import Timer, on
+from seabattle.screens.wire import Heat, Pending
 from seabattle.sea.board_rules import indices
-from seabattle.sea.errors import SeaBattleError
+from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea.heatmap import Heatmap, top_squares
+from seabattle.sea.layout import Layout
 from seabattle.sea.pictures.chart import Chart
 from seabattle.sea.squares import Square
 from seabattle.sea_battle.explaining import Explanation, explain
 from seabattle.sea_battle.game import Game
+from seabattle.sea_battle.kind import KIND_ID
 from seabattle.sea_battle.odds.exact import ExactMap, exact_map
+from seabattle.sea_battle.odds.layout_samples import sample_layouts
 from seabattle.sea_battle.page import wire
-from seabattle.sea_battle.page.counting import show_counts
 from seabattle.sea_battle.page.editor import PositionEditor
-from seabattle.sea_battle.page.fleet_show import FleetShow
-from seabattle.sea_battle.page.heat import explained_heat
+from seabattle.sea_battle.page.heat import exact_heat, explained_heat
 from seabattle.sea_battle.page.scene import sea
 from seabattle.sea_battle.view import View
+
+FLEETS = 2000
+SECONDS_A_FLIP = 0.45
+# The first few come one by one, and then ever more go by between one picture and the next.
+_GROWTH = 1.25
+
+
+class _Samples(NamedTuple):
+    layouts: list[Layout]
+    totals: NDArray[np.int64]
+    """fleets × rows × cols: how many of the fleets so far have a ship on each square."""
+
+
+class FleetShow:
+    def __init__(self, screen: PositionEditor) -> None:
+        self._screen, self._timer = screen, Timer(screen)
+        self.on, self.paused, self._seen = False, False, 1
+
+    def turn(self, on: bool, *, paused: bool = False) -> None:
+        if on != self.on:
+            self._seen = 1
+        self.on, self.paused = on, paused
+        self._timer.cancel()
+
+    def step(self) -> None:
+        """Pause, and show the very next fleet."""
+        self.turn(self.on, paused=True)
+        self._seen = min(self._seen + 1, FLEETS)
+
+    def restart(self) -> None:
+        self._seen = 1
+        self._timer.cancel()
+
+    def scene(self, odds: ExactMap | Pending | None) -> tuple[str, list[InspectedBoard]]:
+        view = self._screen.view
+        exact, fleet, average = (sea(view, latest=False) for _ in range(3))
+        samples, status = self._screen.background.get("fleets", _sample, view), "Dealing fleets that fit…"
+        if isinstance(samples, _Samples) and isinstance(odds, ExactMap):
+            shares = samples.totals[self._seen - 1] / self._seen * view.targets
+            fleet, exact.heat = sea(view, samples.layouts[self._seen - 1], latest=False), exact_heat(odds)
+            average.heat = drawing.heat(
+                "Average", "The share of those fleets with a ship here.", shares, "share"
+            )
+            average.heat.top = float(odds.chances.max())
+            status = (
+                f"After {counted(self._seen, 'fleet')}, each as likely as the next, the average is within "
+                f"{100 * abs(shares - odds.chances).max():.1f} percentage points of the exact map "
+                "on every square."
+            )
+            if self._seen < FLEETS and not (self.paused or self._timer.pending):
+                self._timer.set(SECONDS_A_FLIP, self._flip)
+        exact.tally, fleet.tally, average.tally = "", f"number {self._seen:,}", f"of {self._seen:,}"
+        titles = "Exact odds", "A possible fleet", "Running average"
+        return status, list(map(InspectedBoard, titles, (exact, fleet, average)))
+
+    def _flip(self) -> None:
+        self._seen = min(max(self._seen + 1, int(self._seen * _GROWTH)), FLEETS)
+
+
+def _sample(view: View) -> _Samples:
+    layouts = sample_layouts(view, FLEETS, 0)
+    return _Samples(layouts, np.cumsum([layout.grid for layout in layouts], axis=0))
 
 
 class ShownPosition(NamedTuple):
@@ -46,11 +110,18 @@ class ShotInspector(PositionEditor, InspectorScreen):
         self, levels: Sequence[Level], positions: Sequence[ShownPosition], scheduler: Scheduler
     ) -> None:
         super().__init__(positions[0].view, scheduler)
-        self.levels, self._fleets = levels, FleetShow(self)
-        self.steps = Steps(self, positions, lambda: self.show(self.steps.position.view))
-        self.on(wire.ShowFleets, lambda _, command: self._fleets.turn(command.value, paused=command.paused))
-        self.on(NextQuestion, lambda *_: self._fleets.step())
-        show_counts(self, lambda *_: self.view)
+        self.levels, self.positions, self._fleets = levels, positions, FleetShow(self)
+
+    def show_step(self) -> None:
+        self.show(self.positions[self.step].view)
+
+    @on(wire.ShowFleets)
+    def show_fleets(self, _: Connection, command: wire.ShowFleets) -> None:
+        self._fleets.turn(command.value, paused=command.paused)
+
+    @on(NextQuestion)
+    def next_fleet(self, *_: object) -> None:
+        self._fleets.step()
 
     def charts(self) -> list[Chart]:
         maps: list[Heatmap] = [level.explained(explain, self.view) for level in self.levels]
@@ -64,12 +135,8 @@ class ShotInspector(PositionEditor, InspectorScreen):
         super().become(view)
         self._fleets.restart()
 
-    def close(self) -> None:
-        self._fleets.turn(False)
-        super().close()
-
-    def scene(self, connection: Connection) -> InspectorSnapshot:
-        view, position = self.view, self.steps.position
+    def scene(self, who: Connection) -> InspectorSnapshot:
+        view, position = self.view, self.positions[self.step]
         if position.view != view:
             position = ShownPosition(view, "Your own position.")
         odds = self.background.get("odds", odds_or_refusal, view)
@@ -85,11 +152,11 @@ class ShotInspector(PositionEditor, InspectorScreen):
             rows=view.rules.rows,
             cols=view.rules.cols,
             status=status,
-            kind=wire.KIND_ID,
+            kind=KIND_ID,
             boards=boards,
             notes=notes,
-            step=self.steps.at,
-            steps=len(self.steps.positions),
+            step=self.step,
+            steps=len(self.positions),
             fleets=self._fleets.on,
             fleets_paused=self._fleets.paused,
             editor=self.editor_state(faults),

@@ -1,25 +1,31 @@
 """A Sea Battle game to step through, with its review."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from seabattle.play.replay import Mistake, ReplayScreen, WinChart
-from seabattle.play.screens.wire import Hello, Pending, Sea
+from seabattle.play.kind import GameKind
+from seabattle.play.replay import Mistake, ReplayScreen, SwingNote, WinChart
+from seabattle.screens.background import Background
+from seabattle.screens.connection import Connection
+from seabattle.screens.wire import Pending, Sea
 from seabattle.sea.board_rules import indices
 from seabattle.sea.duel import SEATS
+from seabattle.sea.errors import counted, listed
 from seabattle.sea.squares import Square
 from seabattle.sea_battle.coaching.drills import PosedQuestion
 from seabattle.sea_battle.coaching.review import GradedShot, ShotReview, graded, review_of, view_for_grading
-from seabattle.sea_battle.evaluation.winning import Winning
+from seabattle.sea_battle.evaluation.winning import Swing, Winning
 from seabattle.sea_battle.game import Game
-from seabattle.sea_battle.page.counting import show_counts
+from seabattle.sea_battle.kind import SEA_BATTLE
 from seabattle.sea_battle.page.drill import DrillScreen
-from seabattle.sea_battle.page.heat import heat
+from seabattle.sea_battle.page.heat import CountingScreen, heat
 from seabattle.sea_battle.page.scene import sea
-from seabattle.sea_battle.page.winning import win_chart
-from seabattle.sea_battle.view import View
+from seabattle.sea_battle.view import ShotResult, View
 
 
-class SeaBattleReplay(ReplayScreen[Game]):
+class SeaBattleReplay(ReplayScreen[Game], CountingScreen):
+    kind: GameKind[Game] = SEA_BATTLE
+    positions: Sequence[tuple[View, View]]
     first_map = "exact"
     meanings = (
         "Luck is how many more hits you got than your shots' probabilities promised. "
@@ -30,10 +36,11 @@ class SeaBattleReplay(ReplayScreen[Game]):
         super().__init__(*arguments)
         self._winning = [Winning.of(self.game, seat) for seat in SEATS]
         self._on_a_page = False
-        self.on(Hello, self._note_page)
-        show_counts(self, lambda _, board: self.view(self.seat if board == "enemy" else 1 - self.seat))
 
-    def _note_page(self, *_: object) -> None:
+    def counted_view(self, who: Connection, board: str) -> View:
+        return self.positions[self.step][self.seat if board == "enemy" else 1 - self.seat]
+
+    def greet(self, *_: object) -> None:
         self._on_a_page = True
 
     def views_by_step(self) -> list[tuple[View, View]]:
@@ -109,3 +116,38 @@ def _graded_in_words(view: View, square: Square) -> tuple[GradedShot, str]:
     """The words may need the solver, which is too slow for the lock."""
     shot = graded(view, square)
     return shot, str(shot)
+
+
+def win_chart(winning: Winning, names: Sequence[str], background: Background) -> WinChart | Pending | None:
+    """One position at a time, so that a Python with no threads can answer clicks in between."""
+    slot, done = f"winning {winning.seat}", len(winning._known)
+    if done < len(winning.steps):
+        chance = background.get(slot, winning.chance_at, done, queue="review")
+        return None if chance is None else Pending()
+    return background.get(slot, _chart, winning, names, queue="review")
+
+
+def _chart(winning: Winning, names: Sequence[str]) -> WinChart:
+    notes = [
+        SwingNote(swing.step, swing.end, _title(swing), _story(swing, names)) for swing in winning.swings
+    ]
+    return WinChart(winning.steps, winning.chances.round(3).tolist(), notes)
+
+
+def _title(swing: Swing) -> str:
+    cause = "luck" if swing.cause == "luck" else "a choice"
+    when = f"Shots {swing.step + 1} to {swing.end}" if len(swing.shots) > 1 else f"Shot {swing.end}"
+    return f"{when}: {swing.before:.0%} to {swing.after:.0%}, {cause}"
+
+
+def _story(swing: Swing, names: Sequence[str]) -> str:
+    first, hits = swing.shots[0], sum(shot.result != ShotResult.MISS for shot in swing.shots)
+    if swing.wasted:
+        return f"{names[first.seat]} wasted {counted(len(swing.shots), 'shot')} where no ship could be."
+    if len(swing.shots) > 1:
+        deed = f"made {counted(hits, 'hit')} with a salvo at {listed(shot.square for shot in swing.shots)}"
+    else:
+        result = f"sank the {first.ship.name}" if first.ship else "hit" if hits else "missed"
+        deed = f"{result} at {first.square}"
+    aiming = f" Aiming there had already made it {swing.chosen:.0%}." if swing.cause == "choice" else ""
+    return f"{names[first.seat]} {deed}.{aiming}"

@@ -1,29 +1,43 @@
-"""What one seat of a game of Sea Battle is shown."""
+"""What one seat of a game of Sea Battle is shown: the seas, the tips and the news."""
 
-from seabattle.play.kind import WhyThere
-from seabattle.play.screens import drawing
-from seabattle.play.screens.connection import Connection
-from seabattle.play.screens.wire import Tip
-from seabattle.play.session import Session
-from seabattle.play.wire import MatchState
+from collections.abc import Iterable, Sequence
+from functools import lru_cache, reduce
+from itertools import groupby
+
+import numpy as np
+
+from seabattle.play.battle import BattleSession, WhyThere
+from seabattle.play.match import Match
+from seabattle.play.players import Foe
+from seabattle.play.scene import battle_state, urgent_status
+from seabattle.play.wire import Ending
+from seabattle.screens import drawing
+from seabattle.screens.background import Background
+from seabattle.screens.connection import Connection
+from seabattle.screens.wire import Pending, Tip, TipMark
 from seabattle.sea.board_rules import indices
-from seabattle.sea.errors import counted
+from seabattle.sea.chance import margin
+from seabattle.sea.errors import counted, listed
 from seabattle.sea.layout import Layout
+from seabattle.sea.squares import Square
+from seabattle.sea_battle.coaching.tips import TITLES, tips
+from seabattle.sea_battle.evaluation.batch import hard_shots
+from seabattle.sea_battle.evaluation.winning import Race, chance_in
 from seabattle.sea_battle.expert import Habits, learn_habits
 from seabattle.sea_battle.game import Game, is_sunk
-from seabattle.sea_battle.page import news
+from seabattle.sea_battle.kind import fleet_of, variants_of
+from seabattle.sea_battle.odds.deductions import proven_water
+from seabattle.sea_battle.odds.placement_counts import count_map
 from seabattle.sea_battle.page.heat import heat
-from seabattle.sea_battle.page.salvo import planned_view
-from seabattle.sea_battle.page.tips import battle_tips, hiding_tip, hiding_verdict
-from seabattle.sea_battle.page.variants import fleet_of, variants_of
-from seabattle.sea_battle.page.winning import win_bar
-from seabattle.sea_battle.page.wire import ClassicSea, NamedHit, SeaBattleSnapshot
-from seabattle.sea_battle.rules import ship_tags
-from seabattle.sea_battle.view import View, latest_shots
+from seabattle.sea_battle.page.wire import NamedHit, SeaBattleSea, SeaBattleSnapshot, WinChance
+from seabattle.sea_battle.rules import Rules, ship_tags
+from seabattle.sea_battle.view import Shot, ShotResult, View, latest_shots
+
+_SECONDS_TO_DRAW_A_SHOT = 0.04
 
 
-def scene(session: Session[Game], who: Connection, state: MatchState) -> SeaBattleSnapshot:
-    match, seat = session.match, state.seat
+def scene(session: BattleSession[Game], who: Connection) -> SeaBattleSnapshot:
+    match, seat, state = session.match, who.own_seat, battle_state(session, who, ending_reason)
     game, help = match.game, match.seats[seat].help
     mine, theirs = planned_view(match, seat), game.view(1 - seat)
     own, enemy = sea(theirs, game.layouts[seat]), sea(mine, game.layouts[1 - seat] if game.over else None)
@@ -34,15 +48,14 @@ def scene(session: Session[Game], who: Connection, state: MatchState) -> SeaBatt
         own.heat = heat(state.heatmap, theirs, session.background, f"own {seat}", note, level)
         note = "Hard would fire at an orange frame."
         enemy.heat = heat(state.heatmap, mine, session.background, f"enemy {seat}", note, level)
-    if isinstance(answer := session.why.answer(seat), WhyThere):
+    if isinstance(answer := session.why_on_show(seat), WhyThere):
         own = answer.sea
     with_bar = state.heatmap and match.phase == "battle"
     return SeaBattleSnapshot(
         rows=game.rules.rows,
         cols=game.rules.cols,
-        status=news.status(
-            game, seat, session.foe(seat), state.ending, explain=help.tips, aims=len(mine.aimed)
-        ),
+        status=urgent_status(session, who)
+        or status_line(game, seat, session.foe(seat), state.ending, explain=help.tips, aims=len(mine.aimed)),
         match=state,
         tips=_tips(session, seat) if help.tips and not game.over else None,
         own=own,
@@ -51,22 +64,34 @@ def scene(session: Session[Game], who: Connection, state: MatchState) -> SeaBatt
         variant=fleet_of(game.rules),
         variants=variants_of(game.rules),
         salvo_size=game.salvo_size if game.rules.salvo and match.started and game.turn == seat else 0,
-        win_chance=win_bar(game, seat, session.background) if with_bar else None,
+        win_chance=_win_bar(game, seat, session.background) if with_bar else None,
         tutor=help.tutor,
         learnt=_learnt(session) if who.is_owner else "",
     )
 
 
-def public_sea(game: Game, owner: int) -> ClassicSea:
+def planned(match: Match[Game], seat: int) -> tuple[Square, ...]:
+    """Python may have added aims of its own since, and those come first."""
+    game, view = match.game, match.game.view(seat)
+    aims = [square for square in match.seats[seat].plan or () if not view.fired_at(square)]
+    return tuple(aims[: game.salvo_size - len(view.aimed)]) if seat in game.waiting_for else ()
+
+
+def planned_view(match: Match[Game], seat: int) -> View:
+    """What this seat knows, with the squares that it has aimed at so far."""
+    return reduce(View.aiming_at, planned(match, seat), match.game.view(seat))
+
+
+def public_sea(game: Game, owner: int) -> SeaBattleSea:
     return sea(game.view(1 - owner), game.layouts[owner] if game.over else None)
 
 
-def sea(view: View, fleet: Layout | None = None, *, latest: bool = True) -> ClassicSea:
+def sea(view: View, fleet: Layout | None = None, *, latest: bool = True) -> SeaBattleSea:
     """The sea that `view` looks at, with the ships afloat only if `fleet` is given."""
     sunk = {ship.name for ship in fleet or view.sunk if is_sunk(ship, view)}
     tags = ship_tags(view.rules)
     hits = sum(shot.result != "miss" for shot in view.history)
-    return ClassicSea(
+    return SeaBattleSea(
         ships=drawing.ships(fleet or view.sunk, sunk),
         roster=drawing.roster(view.rules, sunk),
         tally=f"{counted(len(view.history), 'shot')} · {counted(hits, 'hit')}",
@@ -78,7 +103,7 @@ def sea(view: View, fleet: Layout | None = None, *, latest: bool = True) -> Clas
     )
 
 
-def _tips(session: Session[Game], seat: int) -> list[Tip]:
+def _tips(session: BattleSession[Game], seat: int) -> list[Tip]:
     game = session.match.game
     if session.match.phase == "setup":
         layout = game.layouts[seat]
@@ -87,9 +112,9 @@ def _tips(session: Session[Game], seat: int) -> list[Tip]:
     return battle_tips(planned_view(session.match, seat))
 
 
-def _learnt(session: Session[Game]) -> str:
+def _learnt(session: BattleSession[Game]) -> str:
     rules = session.match.game.rules
-    fleets = session.levels["expert"].bot.fleets_seen(rules)
+    fleets = session.computer.levels["expert"].bot.fleets_seen(rules)
     seen = f"It remembers {counted(len(fleets), 'fleet')} of yours."
     if not fleets:
         return f"{seen} It learns from finished games."
@@ -99,3 +124,150 @@ def _learnt(session: Session[Game]) -> str:
     if not isinstance(habits, Habits):
         return seen
     return f"{seen} {' '.join(habits.lessons) or 'It has found no habit.'}"
+
+
+def _win_bar(game: Game, seat: int, background: Background) -> WinChance | Pending | None:
+    """It has a queue of its own, so that no map waits for it, and it lets the page draw the shot first."""
+    race = Race((game.view(0), game.view(1)), game.turn)
+    chance = background.get(
+        f"win chance {seat}", chance_in, race, seat, queue="win chance", delay=_SECONDS_TO_DRAW_A_SHOT
+    )
+    return WinChance(round(chance, 3)) if isinstance(chance, float) else chance
+
+
+_MARKS: dict[str, TipMark] = {"grid": "grid", "finish": "aim", "spacing": "water", "gap": "water"}
+_STANDARD_TRIALS, _FEWEST_TRIALS = 100, 4
+
+
+def battle_tips(view: View) -> list[Tip]:
+    shown, proofs = [], proven_water(view)
+    for tip in tips(view):
+        shown.append(Tip(TITLES[tip.kind], tip.text, _MARKS[tip.kind], indices(tip.squares, view.rules)))
+        for square in tip.squares if tip.proves_water else ():
+            shown[-1].proofs.append(f"{proofs[square]}.")
+            shown[-1].evidence.append(" ".join(map(str, indices(proofs[square].evidence, view.rules))))
+    return shown
+
+
+def hiding_tip(rules: Rules, layout: Layout, verdict: str | None) -> Tip:
+    opening = count_map(View(rules)).counts
+    exposed = max(layout, key=lambda ship: np.mean([opening[square] for square in ship.squares]))
+    text = (
+        f"{verdict or 'Hard is trying out this layout…'} Hard looks in open water first, and your "
+        f"{exposed.name} lies most in the open. Edges and corners last longer, but spreading out "
+        "adds nothing more. Any layout can be found quickly."
+    )
+    return Tip("Hiding", text, "danger", indices(exposed.squares, rules), sea="own")
+
+
+def hiding_verdict(rules: Rules, layout: Layout) -> str:
+    return (
+        f"Hard needs {_lifetime(rules, [layout] * _trials(rules))} shots to sink this layout, "
+        f"and {_usual_lifetime(rules)} for a random one."
+    )
+
+
+def _trials(rules: Rules) -> int:
+    """Fewer where a game costs more, so that the tip stays prompt."""
+    cost = (rules.rows * rules.cols / 100) ** 2 * max(len(rules.fleet) / 5, 1)
+    return int(np.clip(_STANDARD_TRIALS / cost, _FEWEST_TRIALS, _STANDARD_TRIALS))
+
+
+def _lifetime(rules: Rules, layouts: Iterable[Layout]) -> str:
+    shots = hard_shots(View(rules), list(layouts), np.random.default_rng(0))
+    return f"{np.mean(shots):.0f} ± {np.ceil(margin(shots)):.0f}"
+
+
+@lru_cache(maxsize=16)
+def _usual_lifetime(rules: Rules) -> str:
+    return _lifetime(rules, (Layout.random(rules, seed) for seed in range(2 * _trials(rules))))
+
+
+_MOST_SHOTS_LISTED, _MOST_SALVO_HITS_LISTED = 3, 2
+
+
+def status_line(
+    game: Game, seat: int, foe: Foe, ending: Ending | None, *, explain: bool, aims: int = 0
+) -> str:
+    """Your latest shot, the answer to it so far, and what happens next. `aims` are those of your salvo."""
+    if ending and game.resigned is not None:
+        return f"{ending.reason} The enemy fleet is revealed."
+    view, salvo = game.view(seat), game.rules.salvo
+    turns = [list(shots) for _, shots in groupby(game.moves, key=lambda shot: shot.seat)]
+    answer = turns[-1] if turns and turns[-1][0].seat != seat else []
+    sentences = []
+    if view.history:
+        sentences.append(f"You {_salvo(latest_shots(view), 'the')}." if salvo else _own_shot(view, explain))
+    if answer:
+        sentences.append(f"{foe.opening} {_salvo(answer, 'your') if salvo else _answer(answer)}.")
+    if game.over:
+        sentences.append("You win!" if game.winner == seat else "You lose.")
+    elif game.turn != seat:
+        sentences.append(f"{foe.opening} is aiming…")
+    elif salvo:
+        sentences.append(_aiming(aims, game.salvo_size, first=not view.history))
+    elif not view.history:
+        sentences.append("Your turn: fire at a square of Enemy waters.")
+    else:
+        sentences.append("Your turn." if answer else "Fire again.")
+    return " ".join(sentences)
+
+
+def ending_reason(game: Game, seat: int, foe: Foe) -> str:
+    if game.winner == seat:
+        return f"You sank the whole enemy fleet in {counted(game.moves_made(seat), 'shot')}."
+    return f"{foe.opening} sank your fleet in {counted(game.moves_made(1 - seat), 'shot')}."
+
+
+def _aiming(aims: int, size: int, *, first: bool) -> str:
+    if aims == size:
+        return "Press Fire salvo, or tap an aim to take it back."
+    if aims:
+        return f"Aim at {counted(size - aims, 'more square')}."
+    return f"Your turn: aim at {counted(size, 'square')}{' of Enemy waters' * first}."
+
+
+def _own_shot(view: View, explain: bool) -> str:
+    shot = view.history[-1]
+    if shot.struck:
+        return f"{shot.square}: you {'sank' if shot.ship else 'hit'} the {shot.struck}!"
+    if shot.result == ShotResult.HIT:
+        return f"{shot.square}: hit!"
+    reason = explain and proven_water(view.before(len(view.history) - 1)).get(shot.square)
+    return f"A wasted miss: {reason}." if reason else f"{shot.square}: miss."
+
+
+def _answer(shots: Sequence[Shot]) -> str:
+    if len(shots) <= _MOST_SHOTS_LISTED:
+        return listed(_told(shot, "your") for shot in shots)
+    last = f"{'missed at' if shots[-1].result == ShotResult.MISS else 'hit'} {shots[-1].square}"
+    return f"hit {counted(len(_hits(shots)), 'time')}{_losses(shots, 'your')}, and last {last}"
+
+
+def _salvo(shots: Sequence[Shot], whose: str) -> str:
+    """The board marks every square of the salvo, so its misses are only counted."""
+    hits = _hits(shots)
+    if len(shots) == 1:
+        return _told(shots[0], whose)
+    if not hits:
+        return f"missed with {'both' if len(shots) == 2 else f'all {len(shots)}'} shots"
+    if len(hits) > _MOST_SALVO_HITS_LISTED:
+        return f"hit with {len(hits)} of {len(shots)} shots{_losses(shots, whose)}"
+    if not any(shot.ship for shot in hits):
+        return f"hit {listed(_told(shot, whose).removeprefix('hit ') for shot in hits)}"
+    return listed(_told(shot, whose) for shot in hits)
+
+
+def _told(shot: Shot, whose: str) -> str:
+    if shot.struck:
+        return f"{'sank' if shot.ship else 'hit'} {whose} {shot.struck} at {shot.square}"
+    return f"{'missed at' if shot.result == ShotResult.MISS else 'hit'} {shot.square}"
+
+
+def _hits(shots: Sequence[Shot]) -> list[Shot]:
+    return [shot for shot in shots if shot.result != ShotResult.MISS]
+
+
+def _losses(shots: Sequence[Shot], whose: str) -> str:
+    sunk = [shot.ship.name for shot in shots if shot.ship]
+    return f", sinking {whose} {listed(sunk)}" if sunk else ""

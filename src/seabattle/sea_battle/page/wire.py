@@ -1,13 +1,9 @@
 """Sea Battle's own commands and snapshots."""
 
-from typing import Literal
-
 from seabattle.play.inspector import EditorState
-from seabattle.play.screens.wire import Command, Needs, Pending, Sea, Snapshot, Struct, Tip
 from seabattle.play.wire import GameSnapshot
-
-KIND_ID = "sea battle"
-Variant = Literal["salvo", "named", "silent"]
+from seabattle.screens.wire import Command, Needs, Pending, Sea, Snapshot, Struct, Tip
+from seabattle.sea_battle.kind import KIND_ID, Variant
 
 
 class FireShot(Command, tag="fire"):
@@ -27,18 +23,26 @@ class FireSalvo(Command, tag="salvo"):
     needs = Needs.NAME
 
 
+class Pencil(Command, tag="pencil"):
+    """Mark these squares, or rub their marks out. It says what it wants, so it needs no tick."""
+
+    guest_may, needs = True, Needs.NAME
+    squares: list[str]
+    value: bool
+
+
 class SetFireAgain(Command, tag="fire_again"):
-    needs_tick = slow = True
+    needs_tick = True
     value: bool
 
 
 class SetFleet(Command, tag="variant"):
-    needs_tick = slow = True
+    needs_tick = True
     value: str
 
 
 class SwitchVariant(Command, tag="switch variant"):
-    needs_tick = slow = True
+    needs_tick = True
     variant: Variant
     value: bool
 
@@ -53,7 +57,7 @@ class Forget(Command, tag="forget"):
 
 
 class CountSquare(Command, tag="count"):
-    guest_may = slow = True
+    guest_may = True
     board: str
     square: str
 
@@ -65,7 +69,7 @@ class NamedHit(Struct):
     """Short enough for the corner of a square."""
 
 
-class ClassicSea(Sea, kw_only=True):
+class SeaBattleSea(Sea, kw_only=True):
     marks: str
     """A digit for each square, as in `View.grid`."""
     latest: list[int]
@@ -77,8 +81,8 @@ class WinChance(Struct):
 
 
 class SeaBattleSnapshot(GameSnapshot, tag=KIND_ID, kw_only=True):
-    own: ClassicSea
-    enemy: ClassicSea
+    own: SeaBattleSea
+    enemy: SeaBattleSea
     fire_again: bool
     variant: str | None
     """The name of the board and fleet."""
@@ -137,8 +141,8 @@ class OutcomeChoice(Struct):
 
 
 class AnalyserSnapshot(Snapshot, tag="analyser", kw_only=True):
-    position: ClassicSea
-    what_if: ClassicSea
+    position: SeaBattleSea
+    what_if: SeaBattleSea
     outcome: str | None
     outcomes: list[OutcomeChoice]
     heatmap: str

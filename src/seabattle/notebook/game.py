@@ -1,0 +1,345 @@
+"""A game in a notebook: all that the owner can do beyond playing it. A widget only shows it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from seabattle import armada
+from seabattle.armada.page.session import ArmadaSession
+from seabattle.link.served import Address, Friend
+from seabattle.notebook.leaderboard import LeaderboardScreen, OpenLeaderboard
+from seabattle.notebook.resuming import FoundGame, Resuming
+from seabattle.notebook.saving import Autosave, failure_notice, read_soon
+from seabattle.play import wire
+from seabattle.play.battle import BattleSession, Replacement
+from seabattle.play.dealer import Preferences, prepared_match
+from seabattle.play.kind import G
+from seabattle.play.match import Ended, Match, Renamed
+from seabattle.play.players import DEFAULT_NAME, Seat, checked_name, name_key
+from seabattle.play.session import Notice, Opened
+from seabattle.screens.connection import Connection, Role
+from seabattle.screens.scheduler import Scheduler
+from seabattle.screens.screen import Event, MenuItem, Screen, Timer, on
+from seabattle.screens.wire import Command, OpenMenuItem, Question, Reply
+from seabattle.sea.board_rules import BoardRules
+from seabattle.sea.errors import SeaBattleError, counted, flag, listed
+from seabattle.sea.layout import Layout, layout_under
+from seabattle.sea_battle.game import Game
+from seabattle.sea_battle.hunt import HUNT_ID
+from seabattle.sea_battle.page.session import SeaBattleSession
+from seabattle.store import games
+from seabattle.store.database import StoreError, Write, flush, transaction, write_soon
+from seabattle.store.preferences import recall, remember
+
+OWN_SEAT, OTHER_SEAT = 0, 1
+"""Where a notebook's user and their opponent sit, as `widget.game` promises."""
+SECONDS_UNTIL_GONE = 15.0
+"""Against a person, a page says that it is there every 5 seconds."""
+
+
+class OwnerConnection(Connection):
+    """A closed tab tells the kernel nothing, so the owner is there only while they are heard from."""
+
+    def __init__(self, session: BattleSession[Any]) -> None:
+        super().__init__(Role.OWNER, OWN_SEAT)
+        self._session, self._absence = session, Timer(session)
+
+    def send(self, message: Mapping[str, Any]) -> Reply:
+        self._session.read(self.note_heard)
+        return super().send(message)
+
+    def note_heard(self) -> None:
+        if self._session.bot or self._session.closed:
+            self._absence.cancel()
+            return
+        self._absence.set(SECONDS_UNTIL_GONE, partial(setattr, self, "present", False))
+        if not self.present:
+            self._session.run_and_publish(partial(setattr, self, "present", True))
+
+
+class NotebookGame(BattleSession[G]):
+    """A game against the computer, in set-up unless `game` is given. `choices` are applied first."""
+
+    def __init__(
+        self,
+        rules: BoardRules,
+        scheduler: Scheduler,
+        *,
+        choices: Sequence[Command] = (),
+        fleet: Layout | str | None = None,
+        game: G | None = None,
+        player: str | None = None,
+        seed: int | None = None,
+    ) -> None:
+        if fleet is not None and game is not None:
+            raise SeaBattleError("Give fleet or game, not both: a game already has its fleets.")
+        recalled = recall(seed)
+        name = recalled.choices.get("player", DEFAULT_NAME) if player is None else checked_name(player)
+        own_fleet = None if fleet is None else layout_under(rules, fleet)
+        preferences = Preferences(rules, [Seat(name), Seat(level="medium")], (own_fleet, None))
+        match = None if game is None else prepared_match(self.kind, game, preferences.seats)
+        super().__init__(preferences, scheduler, seed=seed, match=match)
+        self.owner, self._last_address = OwnerConnection(self), Address()
+        try:
+            with self.computer.held():
+                self.change(partial(self.set_up, choices, recalled.trouble))
+        except BaseException:
+            self.close()
+            raise
+
+    def set_up(self, choices: Sequence[Command], trouble: str | None) -> None:
+        for choice in choices:
+            self.act(choice)
+        self.notify(Notice.PREFERENCES, trouble)
+        Autosave(self)
+        self._resuming = Resuming(self, OWN_SEAT)
+        self.connect(self.owner)
+
+    def open(self, match: Match[G]) -> None:
+        super().open(match)
+        self.owner.note_heard()
+
+    def connection_for(self, visitor: Connection) -> Connection:
+        return self.owner
+
+    # For Python
+
+    def do(self, command: Command) -> None:
+        """The owner's command. The computer has caught up when this returns."""
+        with self.computer.waiting():
+            self.act(command)
+
+    @contextmanager
+    def own_turn(self) -> Iterator[None]:
+        """The computer makes every move that is due, before this block and after it."""
+        with self.computer.waiting():
+            self.computer.finish_turn()
+            yield
+            self.computer.finish_turn()
+
+    # The player's name, and what is kept under it
+
+    @property
+    def player(self) -> str:
+        return self.preferences.seats[OWN_SEAT].name
+
+    def set_name(self, who: Connection, command: wire.SetName) -> None:
+        was_unnamed = name_key(self.player) == name_key(DEFAULT_NAME)
+        super().set_name(who, command)
+        if who.is_owner and not self.seeded:
+            self.afterwards(partial(self.remember, player=self.player))
+            if was_unnamed and name_key(self.player) != name_key(DEFAULT_NAME):
+                read_soon(self, self._offer_earlier_wins)
+
+    def remember(self, **choices: object) -> None:
+        """Keep these choices for the next kernel."""
+        try:
+            remember(**choices)
+            self.notify(Notice.PREFERENCES, recall().trouble)
+        except StoreError as error:
+            self.notify(Notice.PREFERENCES, f"{error} Play goes on without it.")
+
+    def _offer_earlier_wins(self) -> None:
+        wins = games.wins_of(DEFAULT_NAME)
+        hunts = len(games.find(kind=HUNT_ID, player_key=name_key(DEFAULT_NAME)).games)
+        if found := [counted(*each) for each in ((wins, "earlier win"), (hunts, "hunt")) if each[0]]:
+            offer = f"This computer has {listed(found)} under “{DEFAULT_NAME}”. Move to {self.player}?"
+            self.run_and_publish(partial(setattr, self.kept_games, "earlier_wins", offer))
+
+    def _move_stored_wins(self, _: Connection, command: wire.MoveWins) -> None:
+        if command.value and self.kept_games.earlier_wins:
+            flush()
+            with transaction(writing=True) as store:
+                games.pass_on(DEFAULT_NAME, self.player, store, even_unfinished=HUNT_ID)
+                games.pass_on_fleets(DEFAULT_NAME, self.player, store)
+
+    @on(wire.MoveWins, prepare=_move_stored_wins)
+    def move_wins(self, *_: object) -> None:
+        self.kept_games.earlier_wins = None
+
+    def _make_leaderboard(self, who: Connection, _: object) -> Screen:
+        return LeaderboardScreen(self.scheduler, who.name)
+
+    @on(OpenLeaderboard, prepare=_make_leaderboard)
+    def open_leaderboard(self, who: Connection, _: object, leaderboard: Screen) -> None:
+        self.open_subscreen(who, leaderboard)
+
+    # Past games
+
+    @on(wire.ListGames)
+    def list_games(self, *_: object) -> None:
+        read_soon(self, self._resuming.list_games)
+
+    def _before_opening(self, _: Connection, command: wire.OpenGame) -> Question | None:
+        cost = None if command.value == self.match.id else self._resuming.cost_of_opening(command.value)
+        return Question(f"Open that game? {cost}", "Yes, open it") if cost else None
+
+    def _find_game(self, _: Connection, command: wire.OpenGame) -> FoundGame:
+        return self._resuming.find(command.value)
+
+    @on(wire.OpenGame, ask=_before_opening, prepare=_find_game)
+    def open_game(self, who: Connection, _: object, found: FoundGame) -> None:
+        self._resuming.open(found)
+
+    # A friend's link
+
+    @property
+    def _friend(self) -> Friend | None:
+        seated = self.seated(OTHER_SEAT)
+        return seated if isinstance(seated, Friend) else None
+
+    def invite(self, address: Address, help_allowed: bool | None) -> str:
+        """Make a new link, which is slow. A friend's game in progress goes on under the new link."""
+        allowed = None if help_allowed is None else flag(help_allowed, "aids")
+        if (old := self._friend) and old.served.holds_port_of(address):
+            address.base()  # A refusal leaves the old link open.
+            self.change(partial(self.send_away, old))
+        friend = Friend(address, OTHER_SEAT)
+        try:
+            self.change(partial(self._seat_friend, friend, self._deal_for_two(), allowed))
+        except BaseException:
+            if friend is not self._friend:
+                friend.hang_up()
+            raise
+        self._last_address = address
+        return friend.served.state.url
+
+    def _deal_for_two(self) -> Match[G] | None:
+        """A game against the computer makes way. A fleet that is still being arranged stays as it is."""
+        old, chosen = self.match, self.preferences
+        if not old.seats[OTHER_SEAT].level:
+            return None
+        own_fleet = chosen.fleets[OWN_SEAT] if old.started else old.game.layouts[OWN_SEAT]
+        return self.dealer.deal(chosen.rules, [chosen.seats[OWN_SEAT], Seat()], (own_fleet, None))
+
+    def _seat_friend(self, friend: Friend, new: Match[G] | None, help_allowed: bool | None) -> None:
+        if new:
+            new.allow_help(bool(help_allowed))
+            self.open(new)
+        elif help_allowed is not None:
+            self.match.allow_help(help_allowed)
+        if earlier := self.seated(OTHER_SEAT):
+            self.send_away(earlier)
+        self.match.set_ready(OTHER_SEAT, False)
+        self.connect(friend)
+        self.owner.note_heard()
+
+    def _address_wanted(self, command: wire.Invite) -> Address:
+        address = self._friend.served.address if self._friend else self._last_address
+        network = address.network if command.network is None else command.network
+        return replace(address, network=network, host=command.host or address.host)
+
+    def _replaces_link(self, command: wire.Invite) -> bool:
+        friend = self._friend
+        return (
+            not friend
+            or command.renew
+            or self._address_wanted(command).network != friend.served.address.network
+        )
+
+    def _before_inviting(self, _: Connection, command: wire.Invite) -> Question | None:
+        if not self._replaces_link(command):
+            return None
+        second_game = self._resuming.before_second_link()
+        return second_game or self._before_losing_guest("Make a new link", "Yes, make it")
+
+    def _make_link(self, _: Connection, command: wire.Invite) -> None:
+        if self._replaces_link(command):
+            self.invite(self._address_wanted(command), None)
+        elif friend := self._friend:
+            # The server listens on every adapter, so picking one changes only what the link says.
+            friend.served.describe(self._address_wanted(command))
+
+    @on(wire.Invite, ask=_before_inviting, prepare=_make_link)
+    def show_link(self, *_: object) -> None:
+        if friend := self._friend:
+            friend.link = friend.served.state
+
+    def _before_uninviting(self, *_: object) -> Question | None:
+        return self._before_losing_guest("Play the computer", "Yes, play the computer")
+
+    def _deal_against_computer(self, *_: object) -> Replacement[G] | None:
+        return None if self.bot else Replacement(self.match, self.dealer.deal_preferred())
+
+    @on(wire.Uninvite, ask=_before_uninviting, prepare=_deal_against_computer)
+    def uninvite(self, who: Connection, command: wire.Uninvite, dealt: Replacement[G] | None) -> None:
+        if dealt:
+            self.new_game(who, command, dealt)
+
+    def before_leaving(self, *_: object) -> Question | None:
+        return self._before_losing_guest("Close this game", "Yes, close it")
+
+    def _before_losing_guest(self, act: str, yes: str) -> Question | None:
+        """The question to ask if `act` would close a link that someone has opened."""
+        if not (guest := self.joined_guest):
+            return None
+        return Question(f"{act}? That closes the link that {guest.name or 'your friend'} is using.", yes)
+
+    def make_item(self, who: Connection, command: OpenMenuItem) -> tuple[MenuItem, Screen]:
+        """The computer finishes its turn first, since its next shot would close what is about to open."""
+        if self.computer.pace == "normal" and self.match.phase == "battle":
+            with self.computer.waiting():
+                self.computer.finish_turn()
+        return super().make_item(who, command)
+
+
+class NotebookArmada(NotebookGame[armada.Game], ArmadaSession):
+    """Armada adds nothing of its own to a notebook's game."""
+
+
+class NotebookSeaBattle(NotebookGame[Game], SeaBattleSession):
+    """It keeps what Expert knows about each player. To repeat itself, a seeded game does not."""
+
+    def set_up(self, choices: Sequence[Command], trouble: str | None) -> None:
+        super().set_up(choices, trouble)
+        self._recalled_for: tuple[str, str] | None = None
+        if not self.seeded:
+            self.subscribe(self._keep_experts_memory)
+            self._keep_experts_memory(Opened())
+
+    def change_rules(self, who: Connection, command: object, dealt: Replacement[Game] | None) -> None:
+        before = self.match.game.rules.fire_again
+        super().change_rules(who, command, dealt)
+        if (fire_again := self.match.game.rules.fire_again) != before:
+            self.afterwards(partial(self.remember, fire_again=fire_again))
+
+    def forget(self, *_: object) -> None:
+        super().forget()
+        self._write(partial(games.forget_fleets, self.match.seats[OWN_SEAT].name))
+
+    def move_wins(self, *_: object) -> None:
+        super().move_wins()
+        self._recalled_for = None
+
+    def _keep_experts_memory(self, event: Event) -> None:
+        match = self.match
+        player, rules, fleet = match.seats[OWN_SEAT].name, match.game.rules, match.game.layouts[OWN_SEAT]
+        if event == Renamed(OWN_SEAT) and match.game.over:  # A first win has asked for a name.
+            self._write(partial(games.pass_on_fleets, DEFAULT_NAME, player, latest_only=True))
+        if isinstance(event, Ended) and not match.prepared:
+            self.expert.learn(fleet)
+            self._write(partial(games.remember_fleet, player, fleet))
+        elif (name_key(player), rules.layout_key) != self._recalled_for and not self.closed:
+            self._recalled_for = name_key(player), rules.layout_key
+            self.expert.forget()
+            read_soon(self, partial(self._recall_fleets, player, rules))
+
+    def _write(self, write: Write) -> None:
+        write_soon(
+            self.scheduler, object(), write, lambda why: self.notify(Notice.STORE, failure_notice(why))
+        )
+
+    def _recall_fleets(self, player: str, rules: BoardRules) -> None:
+        recalled = games.recall_fleets(player, rules)
+
+        def learn() -> None:
+            self.expert.forget()
+            for layout in recalled:
+                self.expert.learn(layout)
+
+        if recalled:
+            self.run_and_publish(learn)

@@ -1,0 +1,220 @@
+"""What a notebook adds to a hunt: keeping it, giving up, another fleet, and the player's record."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from functools import partial
+from itertools import count, takewhile
+from typing import Any
+
+from seabattle.notebook.saving import Autosave, failure_notice, read_soon
+from seabattle.play import wire
+from seabattle.play.match import Ended, Match
+from seabattle.play.players import name_key
+from seabattle.play.session import Notice, Opened
+from seabattle.screens.connection import Connection, Role
+from seabattle.screens.scheduler import Scheduler
+from seabattle.screens.screen import Event, on
+from seabattle.screens.wire import Question
+from seabattle.sea.chance import root_seed, stream
+from seabattle.sea.errors import counted
+from seabattle.sea.layout import Layout
+from seabattle.sea_battle.game import Game
+from seabattle.sea_battle.hunt import (
+    DAILY_RULES,
+    HIDER,
+    HUNT_ID,
+    HUNTER,
+    HuntGame,
+    daily_fleet,
+    new_hunt,
+    par_of,
+)
+from seabattle.sea_battle.page.hunt import Figure, HuntRecord, HuntSession, HuntSnapshot
+from seabattle.sea_battle.rules import Rules
+from seabattle.store import games
+from seabattle.store.database import BRIEFLY, StoreError
+
+_PLAYED_ELSEWHERE = "This hunt went on at another board, so this copy is practice and is not being kept."
+
+
+class NotebookHunt(HuntSession):
+    """A hunt of the owner's own. A `seed` repeats its fleets."""
+
+    def __init__(self, match: Match[Game], scheduler: Scheduler, seed: int | None = None) -> None:
+        super().__init__(match, scheduler, seeded=seed is not None)
+        self.owner, self._fleets = Connection(Role.OWNER, HUNTER), stream(root_seed(seed), HIDER)
+        self._record: list[Figure] = []
+        Autosave(self, played_elsewhere=_PLAYED_ELSEWHERE)
+        self.subscribe(self._hear)
+        self.connect(self.owner)
+        self._hear(Opened())
+
+    @classmethod
+    def random(cls, rules: Rules, scheduler: Scheduler, player: str, seed: int | None) -> "NotebookHunt":
+        game = HuntGame(rules, Layout.random(rules, stream(root_seed(seed))))
+        return cls(new_hunt(game, player, is_saved=seed is None), scheduler, seed)
+
+    @classmethod
+    def daily(cls, day: date, scheduler: Scheduler, player: str) -> "NotebookHunt":
+        """The player's first try at that day's fleet, as it stands."""
+        stored, trouble = None, None
+        try:
+            stored = first_try(day, player)
+        except StoreError as failure:
+            trouble = failure_notice(failure)
+        game = HuntGame(DAILY_RULES, daily_fleet(day))
+        hunt = cls(stored or new_hunt(game, player, id=daily_id(day, player), used_on_page=True), scheduler)
+        hunt.notify(Notice.STORE, trouble)
+        return hunt
+
+    def connection_for(self, visitor: Connection) -> Connection:
+        return self.owner
+
+    def seat_scene(self, who: Connection) -> HuntSnapshot:
+        shown, match, day = super().seat_scene(who), self.match, day_of(self.match)
+        title = f"Daily hunt, {day.day} {day:%B %Y}" if day else "Hunt"
+        shared = self.result_to_share(title, practice=is_practice(match))
+        shown.record = HuntRecord(title, _standing(match), self._record, shared)
+        return shown
+
+    def before_help(self, *_: object) -> Question | None:
+        """A daily hunt has one try, so it is not made practice by a slip."""
+        if not day_of(self.match) or is_practice(self.match) or self.match.game.over:
+            return None
+        return Question(
+            "Help makes this hunt practice: it will not count for your best or your streak.", "Use help"
+        )
+
+    def before_leaving(self, *_: object) -> Question | None:
+        """Only a daily hunt can be opened again."""
+        match = self.match
+        if day_of(match) or not match.is_saved or not match.game.moves or match.game.over:
+            return None
+        return Question("Close this hunt? You cannot go on with it later.", "Yes, close it", "Keep hunting")
+
+    def _before_giving_up(self, *_: object) -> Question:
+        last = " This day's fleet has no second try." if day_of(self.match) else ""
+        return Question(f"Give up, and see the fleet?{last}", "Yes, give up", "Keep hunting")
+
+    @on(wire.Resign, ask=_before_giving_up)
+    def give_up(self, *_: object) -> None:
+        self.match.resign(HUNTER)
+
+    def _deal_another(self, *_: object) -> Match[Game]:
+        rules = self.match.game.rules
+        game = HuntGame(rules, Layout.random(rules, self._fleets))
+        return new_hunt(game, self.owner.name, is_saved=not self.seeded)
+
+    @on(wire.NewGame, prepare=_deal_another)
+    def hunt_another(self, who: Connection, _: object, match: Match[Game]) -> None:
+        if self.match.game.over:
+            self.open(match)
+
+    def _hear(self, event: Event) -> None:
+        if isinstance(event, Opened | Ended):
+            self._record = []
+            if self.match.game.over and self.match.is_saved:
+                read_soon(self, partial(self._read_record, self.match))
+
+    def _read_record(self, match: Match[Game]) -> None:
+        hunts = past_hunts(match.seats[HUNTER].name)
+        figures = [
+            Figure("Best", str(best(hunts, match.game.rules) or "–"), "Your fewest shots, with no help.")
+        ]
+        if day := day_of(match):
+            days = counted(streak(hunts, day), "day")
+            figures.append(Figure("Streak", days, "Daily hunts in a row, sunk with no help."))
+
+        def show() -> None:
+            if self.match is match:
+                self._record = figures
+
+        self.run_and_publish(show)
+
+
+def _standing(match: Match[Game]) -> str:
+    if match.scoring.helped[HUNTER]:
+        return "This is practice, since help was used."
+    if is_practice(match):
+        return "This is practice, since a shot came from code." if match.is_saved else "This is practice."
+    if not day_of(match):
+        return "" if match.game.over else "Help makes it practice, which does not count for your best."
+    if match.game.over:
+        return "There is a new fleet every day."
+    return "Everyone hunts this same fleet, and your first try counts. Help makes it practice."
+
+
+_DAILY = "daily"
+
+
+@dataclass(frozen=True, repr=False)
+class PastHunt:
+    """One of `sb.Hunt.past()`: a hunt in which the fleet was sunk."""
+
+    when: datetime
+    day: date | None
+    """The date of a daily hunt."""
+    shots: int
+    practice: bool
+    """Help was on, or a shot came from code."""
+    game: Game = field(compare=False)
+    """For `sb.review` and `sb.Replay`."""
+
+    @property
+    def par(self) -> float:
+        """Hard's mean number of shots on this fleet."""
+        return par_of(self.game.rules, self.game.layouts[HIDER])
+
+    def __repr__(self) -> str:
+        which = f"Daily hunt of {self.day}" if self.day else f"Hunt of {self.when:%d %b %H:%M}"
+        return f"<{which}: {counted(self.shots, 'shot')}{', practice' * self.practice}>"
+
+
+def daily_id(day: date, player: str) -> str:
+    """The store takes one game under an id, so a second board cannot make a second first try."""
+    return f"{_DAILY} {day.isoformat()} {name_key(player)}"
+
+
+def day_of(match: Match[Any]) -> date | None:
+    words = match.id.split()
+    return date.fromisoformat(words[1]) if words[0] == _DAILY else None
+
+
+def is_practice(match: Match[Any]) -> bool:
+    return match.scoring.helped[HUNTER] or match.scoring.voided is not None
+
+
+def first_try(day: date, player: str) -> Match[Game] | None:
+    """The player's stored hunt of that day. It keeps its id when it is moved to their new name."""
+    own = games.find(kind=HUNT_ID, player_key=name_key(player)).games
+    found = [past for past in own if past.id.startswith(daily_id(day, ""))]
+    found = found or games.find(id=daily_id(day, player)).games
+    return found[-1]._match() if found else None
+
+
+def past_hunts(player: str, wait: float = BRIEFLY) -> list[PastHunt]:
+    """The latest first. A damaged one is left out."""
+    hunts = []
+    for past in games.find(kind=HUNT_ID, player_key=name_key(player), result="won", wait=wait).games:
+        with suppress(StoreError):
+            match = past._match()
+            hunts.append(PastHunt(past.when, day_of(match), past.moves, is_practice(match), match.game))
+    return hunts
+
+
+def best(hunts: Sequence[PastHunt], rules: Rules) -> int | None:
+    alike = [hunt for hunt in hunts if _as_hunted(hunt.game.rules) == _as_hunted(rules)]
+    return min((hunt.shots for hunt in alike if not hunt.practice), default=None)
+
+
+def streak(hunts: Sequence[PastHunt], day: date) -> int:
+    """The daily hunts that counted, on days in a row up to this one."""
+    days = {hunt.day.toordinal() for hunt in hunts if hunt.day and not hunt.practice}
+    return len(list(takewhile(days.__contains__, count(day.toordinal(), -1))))
+
+
+def _as_hunted(rules: Rules) -> object:
+    """The rules that matter when nobody fires back."""
+    return rules.layout_key, rules.announce

@@ -1,0 +1,291 @@
+"""The session of a game for two sides: set-up, the computer, the clock, and going on to another game."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from functools import partial
+from typing import Any, Generic, NamedTuple
+
+from seabattle.play import wire
+from seabattle.play.computer import Computer
+from seabattle.play.dealer import Dealer, Preferences
+from seabattle.play.kind import G
+from seabattle.play.levels import Level
+from seabattle.play.match import Match
+from seabattle.play.players import By, Mover, checked_name, name_key
+from seabattle.play.session import Notice, Session, Settled
+from seabattle.screens.connection import Connection
+from seabattle.screens.scheduler import Scheduler
+from seabattle.screens.screen import Closed, Event, Timer, on
+from seabattle.screens.wire import Pending, Question
+from seabattle.sea.board_rules import LONGEST_SIDE
+from seabattle.sea.duel import SEATS
+from seabattle.sea.errors import SeaBattleError, flag, one_of, whole_number
+from seabattle.sea.layout import Layout
+from seabattle.sea.ships import Ship
+
+
+class WhyThere(NamedTuple):
+    """The answer to "why did it fire there?"."""
+
+    heatmap: Callable[[], Any]
+    """For Python."""
+    sea: Any
+    """The sea that was fired at, as it stood, with the map and the shots on it."""
+    text: str
+    view: Any = None
+    """What the shooter saw, if the other side knows it too."""
+
+
+class _WhyAsked(NamedTuple):
+    seat: int
+    number: int
+    answer: Callable[[], WhyThere]
+    """This is slow."""
+    queue: Hashable
+
+
+class Replacement(NamedTuple, Generic[G]):
+    """A newly dealt match. It is dropped if the old one has been replaced while it was being dealt."""
+
+    old: Match[G]
+    new: Match[G]
+
+
+class BattleSession(Session[G]):
+    """A battle between `preferences.seats`, each a person or a bot. With no `match`, it deals one."""
+
+    def __init__(
+        self,
+        preferences: Preferences,
+        scheduler: Scheduler,
+        *,
+        seed: int | None = None,
+        match: Match[G] | None = None,
+    ) -> None:
+        self.preferences, self.dealer = preferences, Dealer(self.kind, preferences, seed)
+        super().__init__(match or self.dealer.deal_preferred(), scheduler, seeded=seed is not None)
+        self.kept_games = wire.KeptGames()
+        self._why: _WhyAsked | None = None
+        self._clock_timer = Timer(self)
+        self._deadline: float | None = None
+        self.subscribe(self._run_clock)
+        self.computer = Computer(self, self.dealer)
+
+    @abstractmethod
+    def explain_move(self, game: G, seat: int, number: int, mover: Mover) -> WhyThere:
+        """Why this seat made its move of this number, as far as the other may know."""
+
+    # Set-up
+
+    @on(wire.Place)
+    def place(self, who: Connection, command: wire.Place) -> None:
+        self.match.require_placing(who.own_seat)
+        self.match.lay(who.own_seat, with_ship_placed(self.match.game.layouts[who.own_seat], command))
+
+    def _deal_fleet(self, who: Connection, _: object) -> Layout:
+        self.match.require_placing(who.own_seat)
+        return self.dealer.fleet(self.match.game.rules, who.own_seat)
+
+    @on(wire.Shuffle, prepare=_deal_fleet)
+    def shuffle(self, who: Connection, _: object, layout: Layout) -> None:
+        self.match.lay(who.own_seat, layout)
+
+    @on(wire.Start)
+    def start(self, who: Connection, _: object) -> None:
+        self.match.start(who.own_seat, on_page=who.page)
+
+    @on(wire.SetName)
+    def set_name(self, who: Connection, command: wire.SetName) -> None:
+        if self.in_a_room:
+            raise SeaBattleError("Only your teacher can change your name.")
+        match, seat, name = self.match, who.own_seat, checked_name(command.value)
+        first_win = who.is_owner and match.needs_name(seat)
+        if match.phase != "setup" and who.name and not first_win:
+            raise SeaBattleError("A name can change only during set-up.")
+        other = match.seats[1 - seat].name
+        if name_key(name) == name_key(other):
+            raise SeaBattleError(f"The other player is called {other}. Choose another name.")
+        who.name = name
+        if who.is_owner:
+            self.preferences.choose(seat, name=name)
+        if first_win or not match.game.over:  # Someone who joins after the end did not play that game.
+            match.rename(seat, name)
+
+    # The computer, and help
+
+    @property
+    def bot(self) -> Level | None:
+        """The computer's level, or None between two people."""
+        return self.computer.levels[self.match.level] if self.match.level else None
+
+    @on(wire.SetLevel)
+    def set_level(self, _: Connection, command: wire.SetLevel) -> None:
+        level = self.computer.level_name(command.value)
+        for seat in SEATS:
+            if self.match.seats[seat].level:
+                self.match.seat_bot(seat, level)
+            if self.preferences.seats[seat].level:
+                self.preferences.choose(seat, level=level)
+        self.notify(Notice.BOT_MISSING, None)
+
+    @on(wire.SetBot)
+    def set_bot(self, who: Connection, command: wire.SetBot) -> None:
+        """From Python, a level may also be a bot of the user's own."""
+        self.set_level(who, wire.SetLevel(command.value))
+
+    @on(wire.SetPace)
+    def set_pace(self, _: Connection, command: wire.SetPace) -> None:
+        self.computer.pace = one_of(command.value, "pace", self.kind.paces)
+
+    @on(wire.Step)
+    def step_computer(self, *_: object) -> None:
+        self.computer.step()
+
+    @property
+    def heatmaps(self) -> tuple[str, ...]:
+        return (*self.kind.heatmaps, "bot") if self.bot and self.bot.has_heatmap else self.kind.heatmaps
+
+    def set_help(self, who: Connection, **changes: Any) -> None:
+        super().set_help(who, **changes)
+        if who.is_owner:
+            preferred = self.preferences.seats[who.own_seat].help
+            self.preferences.choose(who.own_seat, help=replace(preferred, **changes))
+
+    @on(wire.AllowHelp)
+    def allow_help(self, _: Connection, command: wire.AllowHelp) -> None:
+        if not self.bot:
+            self.match.allow_help(command.value)
+
+    # Why did it fire there?
+
+    def why(self, seat: int, square: object) -> _WhyAsked:
+        """About the latest move that fired at this seat's square, or at any."""
+        game, shooter = self.match.game, 1 - seat
+        wanted = None if square is None else game.rules.square(square)
+        aims = self.kind.aims(game, shooter)
+        numbers = [number for number, each in enumerate(aims) if (wanted in each if wanted else each)]
+        if not numbers:
+            raise SeaBattleError(
+                f"{self.foe(seat).opening} has not fired {f'at {wanted}' if wanted else 'yet'}."
+            )
+        mover = self.match.seats[shooter].movers[numbers[-1]]
+        answer = partial(self.explain_move, game.copy(), shooter, numbers[-1], mover)
+        return _WhyAsked(seat, numbers[-1], answer, mover.level.queue if mover.level else "maps")
+
+    @on(wire.AskWhy)
+    def ask_why(self, who: Connection, command: wire.AskWhy) -> None:
+        """The answer is on show until the next move. Asking the same again puts it away."""
+        asked = self.why(who.own_seat, command.square)
+        again = self._why and (command.square is None or self._why.number == asked.number)
+        self._why = None if again else asked
+
+    def why_on_show(self, seat: int) -> WhyThere | Pending | None:
+        if not self._why or self._why.seat != seat:
+            return None
+        return self.background.get("why", self._why.answer, queue=self._why.queue)
+
+    def moved(self) -> None:
+        self._why = None
+        super().moved()
+
+    # The clock between two people (A9)
+
+    def _run_clock(self, event: Event) -> None:
+        """It runs in battle, once both players have joined, while either of them is there."""
+        if not isinstance(event, Settled | Closed):
+            return
+        match, now = self.match, self.scheduler.now()
+        players = [each for each in map(self.seated, SEATS) if each and each.name]
+        attended = len(players) == len(SEATS) and any(each.present for each in players)
+        match.run_clock(match.phase == "battle" and attended and not self.closed, now)
+        deadline = match.clock.deadline if match.clock else None
+        if deadline is None:
+            self._clock_timer.cancel()
+        elif deadline != self._deadline or not self._clock_timer.pending:
+            self._clock_timer.set(max(deadline - now, 0), self._send_plans)
+        self._deadline = deadline
+
+    def _send_plans(self) -> None:
+        for seat in self.match.waiting_for:
+            self.match.play(seat, self.match.seats[seat].plan or (), Mover(By.CLOCK))
+
+    # Ending, and another game
+
+    def _before_resigning(self, *_: object) -> Question | None:
+        in_battle = self.match.phase == "battle"
+        return Question("Resign this game?", "Yes, resign", "Keep playing") if in_battle else None
+
+    @on(wire.Resign, ask=_before_resigning)
+    def resign(self, who: Connection, _: object) -> None:
+        self.match.resign(who.own_seat)
+
+    def _before_new_game(self, *_: object) -> Question | None:
+        in_battle = self.match.phase == "battle"
+        return Question("Leave this game unfinished?", "Yes, new game", "Keep playing") if in_battle else None
+
+    def _deal_new_game(self, *_: object) -> Replacement[G]:
+        """With the same guests, if there are any, and otherwise as the owner prefers."""
+        old, chosen = self.match, self.preferences
+        if not self.guests:
+            return Replacement(old, self.dealer.deal_preferred())
+        starter = 1 - self.kind.starter(old.game) if old.started else 0
+        rules = old.game.rules  # The guests agreed to these, whatever the owner's own are.
+        fleets = chosen.fleets if rules.layout_key == chosen.rules.layout_key else (None, None)
+        return Replacement(old, self.dealer.deal_again(old, rules, fleets, starter))
+
+    @on(wire.NewGame, ask=_before_new_game, prepare=_deal_new_game)
+    def new_game(self, who: Connection, _: object, dealt: Replacement[G]) -> None:
+        if self.match is dealt.old:
+            self.open(dealt.new)
+
+    @on(wire.Rematch)
+    def rematch(self, who: Connection, _: object) -> None:
+        """It begins once everyone who is connected to a seat has asked for it."""
+        if self.in_a_room:
+            raise SeaBattleError("Only your teacher can begin another game.")
+        match = self.match
+        if match.game.over:
+            match.set_ready(who.own_seat, True)
+            if all(match.seats[each].ready or not self.seated(each) for each in SEATS):
+                self.afterwards(partial(self.act, wire.NewGame()))
+
+    def fit_to_match(self) -> None:
+        """Guests keep their seats if the match has them free, and otherwise lose them."""
+        for seat in SEATS:
+            if (level := self.match.seats[seat].level) and level not in self.computer.levels:
+                self.match.seat_bot(seat, self.preferences.level)
+                if not self.match.game.over:
+                    gone = f"This game was against the bot {level!r}, which is not here. Choose a level."
+                    self.notify(Notice.BOT_MISSING, gone)
+        if not self.has_room_for_guests(self.match):
+            for guest in self.guests:
+                self.send_away(guest)
+        super().fit_to_match()
+
+    def has_room_for_guests(self, match: Match[G]) -> bool:
+        return not match.game.over and not any(match.seats[guest.own_seat].level for guest in self.guests)
+
+    @property
+    def joined_guest(self) -> Connection | None:
+        """Whoever would lose their seat if the link closed."""
+        return next((guest for guest in self.guests if guest.name or guest.present), None)
+
+
+def with_ship_placed(layout: Layout, command: wire.Place) -> Layout:
+    # A dragged ship can hang over any edge, and should then be told so like any other.
+    row = whole_number(command.row, "row", -LONGEST_SIDE, 2 * LONGEST_SIDE)
+    column = whole_number(command.column, "column", -LONGEST_SIDE, 2 * LONGEST_SIDE)
+    kinds = {kind.name.lower(): kind for kind in layout.rules.fleet}
+    exact = next((kind for kind in layout.rules.fleet if kind.name == command.ship), None)
+    kind = exact or kinds[one_of(command.ship, "The ship", kinds)]
+    return layout.replacing(Ship.lying(kind, (row, column), flag(command.across, "across")))
+
+
+def unknown_mover(mover: Mover) -> str:
+    """Why a move's own bot cannot be asked."""
+    if mover.level_name:
+        return f"{mover.level_name.capitalize()} made this move, and that bot is not here now."
+    return "It is not known which level made this move."

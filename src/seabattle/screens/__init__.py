@@ -1,0 +1,1 @@
+"""What any live page needs: commands go up to a screen, and snapshots come down."""

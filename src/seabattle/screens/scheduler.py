@@ -1,0 +1,102 @@
+"""Time, threads and interrupts. Nothing else in a game starts a thread or reads a clock."""
+
+import asyncio
+import ctypes
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextvars import copy_context
+from typing import Protocol, TypeVar
+
+IN_BROWSER = sys.platform == "emscripten"
+"""True in Pyodide, the Python that runs inside a web page. It has one thread, and cannot listen on a port."""
+
+
+Action = Callable[[], object]
+
+
+class Cancellable(Protocol):
+    def cancel(self) -> None: ...
+
+
+class Scheduler(Protocol):
+    def now(self) -> float:
+        """Seconds since some fixed moment."""
+
+    def call_later(self, seconds: float, action: Action) -> Cancellable: ...
+
+    def submit(self, action: Action) -> None:
+        """Run `action` soon, and not as part of this call."""
+
+
+class ThreadScheduler:
+    """For a kernel: threads run on time even while a cell runs, where asyncio's timers stall.
+
+    Each thread gets its caller's context, because ipykernel 7.0 cannot send to a page without it.
+    """
+
+    def now(self) -> float:
+        return time.monotonic()
+
+    def call_later(self, seconds: float, action: Action) -> Cancellable:
+        timer = threading.Timer(seconds, copy_context().run, [action])
+        timer.daemon, timer.name = True, "seabattle-timer"
+        timer.start()
+        return timer
+
+    def submit(self, action: Action) -> None:
+        threading.Thread(target=copy_context().run, args=[action], name="seabattle-work", daemon=True).start()
+
+
+class AsyncioScheduler:
+    """For Python in a browser, which cannot start a thread."""
+
+    def now(self) -> float:
+        return time.monotonic()
+
+    def call_later(self, seconds: float, action: Action) -> Cancellable:
+        return asyncio.get_running_loop().call_later(seconds, action)
+
+    def submit(self, action: Action) -> None:
+        self.call_later(0, action)
+
+
+_default: Scheduler = AsyncioScheduler() if IN_BROWSER else ThreadScheduler()
+
+
+def default_scheduler() -> Scheduler:
+    """The scheduler that a new widget is given."""
+    return _default
+
+
+def use_scheduler(scheduler: Scheduler) -> None:
+    """Give this scheduler to the widgets made from now on."""
+    global _default
+    _default = scheduler
+
+
+T = TypeVar("T")
+
+
+class Abandoned(BaseException):
+    """Nobody wants this call's answer any more."""
+
+
+class Interruptible:
+    """A loop in Python that never ends would slow the whole kernel. One inside a C call cannot be stopped."""
+
+    def __init__(self) -> None:
+        self._thread: int | None = None
+
+    def run(self, call: Callable[[], T]) -> T:
+        try:
+            self._thread = threading.get_ident()
+            return call()
+        finally:
+            self._thread = None
+
+    def interrupt(self) -> None:
+        """Raise `Abandoned` in the call, if it is still running."""
+        if thread := self._thread:
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(Abandoned))

@@ -1,0 +1,401 @@
+"""The kernel's side of a page: it carries out commands, and publishes a snapshot after each change."""
+
+from __future__ import annotations
+
+import traceback
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from inspect import isfunction
+from typing import Any, ClassVar, NamedTuple, TypeVar
+
+import msgspec
+
+from seabattle.screens import wire
+from seabattle.screens.background import Background
+from seabattle.screens.connection import Connection, Role
+from seabattle.screens.dispatcher import after_step, deferring, dispatch, dispatched
+from seabattle.screens.scheduler import Action, Cancellable, Scheduler
+from seabattle.screens.wire import Command, Envelope, Question, Reply, Snapshot
+from seabattle.sea.errors import BotError, SeaBattleError, quote
+
+T = TypeVar("T")
+Method = Callable[..., Any]
+M = TypeVar("M", bound=Method)
+
+
+class Event:
+    """What a screen tells its subscribers. They hear it within the step, so they only note what to do."""
+
+
+class NewPosition(Event):
+    """There is another position to see."""
+
+
+@dataclass(frozen=True)
+class SubscreenOpened(Event):
+    screen: Screen
+
+
+class Closed(Event):
+    pass
+
+
+class MenuItem(NamedTuple):
+    """Another screen that can be opened over this one."""
+
+    make: Callable[[Connection], Screen]
+    """It may be slow, so it is called before the step that opens the screen."""
+    question: Callable[[], Question | None] = lambda: None
+    on_open: Action = lambda: None
+
+
+class _Route(NamedTuple):
+    """The methods that carry out one command. They go by name, so that a subclass can override each."""
+
+    command: type[Command]
+    commit: str
+    ask: str | None
+    prepare: str | None
+    read_only: bool
+
+
+def on(
+    *commands: type[Command],
+    ask: Method | None = None,
+    prepare: Method | None = None,
+    read_only: bool = False,
+) -> Callable[[M], M]:
+    """Marks the method of a screen that carries out these commands, as `method(who, command)`, in one step.
+
+    If the method `ask(who, command)` returns a question, a page must say yes to it first. The method
+    `prepare(who, command)` does any slow work before the step, and its result is passed as a third argument.
+    A `read_only` command only answers, so it needs no step and publishes nothing.
+    """
+
+    def mark(method: M) -> M:
+        helpers = [each.__name__ if each else None for each in (ask, prepare)]
+        vars(method)["routes"] = [
+            _Route(command, method.__name__, helpers[0], helpers[1], read_only) for command in commands
+        ]
+        return method
+
+    return mark
+
+
+class Screen(ABC):
+    """A subclass draws its `scene`, and marks the methods that are its commands with `@on`."""
+
+    _routes: ClassVar[dict[str, _Route]]
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls._routes = {}
+        members = [member for base in reversed(cls.__mro__) for member in vars(base).values()]
+        for method in filter(isfunction, members):
+            for route in vars(method).get("routes", ()):
+                tag = route.command.tag_name()
+                if cls._routes.get(tag, route).commit != route.commit:
+                    raise TypeError(f"{cls.__name__} has two methods for {route.command.__name__}.")
+                cls._routes[tag] = route
+
+    def __init__(self, scheduler: Scheduler) -> None:
+        self.scheduler = scheduler
+        self.background = Background(scheduler, self._background_done)
+        self.connections: list[Connection] = []
+        self.timers: list[Timer] = []
+        self.tick = 0
+        """Advances with every move, so that a command can say which picture it was given on."""
+        self.closed = False
+        self.menu: Callable[[], Mapping[str, MenuItem]] = dict
+        """Gives the items that the owner can open now, by name."""
+        self._error: wire.ShownError | None = None
+        self._subscribers: list[Callable[[Event], object]] = []
+        self._subscreens: dict[Connection, tuple[Screen, Connection]] = {}
+        self._opened_from: tuple[Screen, Connection] | None = None
+        self._changing = False
+
+    @abstractmethod
+    def scene(self, who: Connection) -> Snapshot:
+        """All that this connection may know."""
+
+    # Commands come in
+
+    def receive(self, who: Connection, message: Mapping[str, Any]) -> Reply:
+        """Carry out a page's command, and return the reply. This never raises."""
+        if subscreen := self._subscreens.get(who):
+            return subscreen[1].send(message)
+        reply = Reply()
+        with self._errors_shown(), deferring():
+            try:
+                reply = self._answer(who, message)
+            except BotError:
+                raise
+            except SeaBattleError as refusal:
+                reply = Reply(refused=str(refusal), squares=[(int(r), int(c)) for r, c in refusal.squares])
+        reply.id = str(message.get("id", ""))
+        return reply
+
+    def _answer(self, who: Connection, message: Mapping[str, Any]) -> Reply:
+        envelope = _decoded(message, Envelope)
+        route = self._routes.get(envelope.do)
+        if route is None:
+            raise SeaBattleError(f"This screen has no command {quote(envelope.do)}.")
+        who.check_rights(self, route.command)
+        if envelope.seat not in (None, who.seat):
+            raise SeaBattleError("A page can give commands only for its own seat.")
+        command = _decoded(message, route.command)
+
+        def stale() -> bool:
+            return command.needs_tick and envelope.tick != self.tick
+
+        def apply_unless_stale() -> Reply:
+            if stale():
+                return Reply(stale=True, refused=self.stale_message())
+            answer = self.apply(who, command)
+            return answer if isinstance(answer, Reply) else Reply()
+
+        must_ask = not envelope.sure and not stale()
+        if must_ask and route.ask and (question := getattr(self, route.ask)(who, command)):
+            return Reply(ask=question)
+        return apply_unless_stale() if route.prepare or route.read_only else dispatch(apply_unless_stale)
+
+    def apply(self, who: Connection, command: Command) -> Any:
+        """The one way in, for a page, Python, a bot and the clock alike. A refusal is raised."""
+        route = self._routes[command.tag_name()]
+        method = getattr(self, route.commit)
+        self._require_open()
+        who.check_rights(self, route.command)
+        if route.read_only:
+            return method(who, command)
+        prepared = [getattr(self, route.prepare)(who, command)] if route.prepare else []
+
+        def commit() -> object:
+            who.check_rights(self, route.command)  # Their link may have closed meanwhile.
+            return method(who, command, *prepared)
+
+        return self.change(commit)
+
+    def act(self, command: Command, seat: int = 0) -> Any:
+        """Apply a command of the kernel's own for this seat: Python's, a bot's or the clock's."""
+        caller = Connection(Role.OWNER, seat, page=False)
+        caller.screen = self
+        return self.apply(caller, command)
+
+    def stale_message(self) -> str | None:
+        """What to say about a move that was made on an older picture."""
+        return None
+
+    # Steps
+
+    def read(self, reader: Callable[[], T]) -> T:
+        """What `reader` finds while nothing is changing."""
+        return dispatch(reader)
+
+    @dispatched
+    def change(self, action: Callable[[], T]) -> T:
+        """Run `action` as one step, and publish what it changed. Its errors are raised."""
+        self._require_open()
+        if self._changing:
+            return action()
+        self._changing = True
+        try:
+            self.before_change()
+            return action()
+        finally:
+            try:
+                audience = self.settle()
+            finally:
+                self._changing = False
+            for connection in list(audience):
+                connection.on_publish()
+
+    def run_and_publish(self, action: Action = lambda: None) -> None:
+        """A change with no caller to raise to, such as a timer's. Its errors are shown on the page."""
+        with self._errors_shown():
+            dispatch(lambda: None if self.closed else self.change(action))
+
+    def afterwards(self, action: Action) -> None:
+        """Run something slow once this step is over."""
+        after_step(action)
+
+    def before_change(self) -> None:  # noqa: B027
+        """Catch up with whatever has happened outside a step."""
+
+    def settle(self) -> Iterable[Connection]:
+        """Complete a change, and return the connections that may see it."""
+        return self.connections
+
+    def _require_open(self) -> None:
+        if self.closed:
+            raise SeaBattleError("This widget has been closed. Make a new one to play on.")
+
+    # Snapshots and events go out
+
+    def connect(self, who: Connection) -> None:
+        who.screen = self
+        self.connections.append(who)
+
+    def disconnect(self, who: Connection) -> None:
+        self._close_subscreen(who)
+        self.connections.remove(who)
+        who.screen = None
+
+    def snapshot(self, who: Connection) -> Snapshot:
+        if subscreen := self._subscreens.get(who):
+            shown = subscreen[1].snapshot()
+            shown.back = True
+        else:
+            shown = self.scene(who)
+            shown.tick, shown.error = self.tick, self._error
+            shown.menu = list(self.menu()) if who.is_owner else []
+        self.complete(shown, who)
+        if not who.is_owner:  # Tracebacks and warnings about stored data are the owner's business.
+            shown.error, shown.notices = None, []
+        return shown
+
+    def complete(self, shown: Snapshot, who: Connection) -> None:  # noqa: B027
+        """Add the fields that stay while a subscreen is open."""
+
+    def subscribe(self, subscriber: Callable[[Event], object]) -> None:
+        self._subscribers.append(subscriber)
+
+    def announce(self, event: Event) -> None:
+        for subscriber in list(self._subscribers):
+            subscriber(event)
+
+    def moved(self) -> None:
+        self.tick += 1
+        for who in list(self._subscreens):
+            self._close_subscreen(who)
+        self.announce(NewPosition())
+
+    @on(wire.Hello)  # noqa: B027
+    def greet(self, *_: object) -> None:
+        """A page has been drawn, or says that it is still there."""
+
+    @dispatched
+    def close(self) -> None:
+        if self.closed:
+            return
+        self.closed = True
+        self.background.close()
+        for timer in self.timers:
+            timer.cancel()
+        self.announce(Closed())
+        self._subscribers.clear()
+        for who in list(self.connections):
+            self.disconnect(who)
+            who.hang_up()
+
+    # A subscreen, such as a replay, takes over one connection until that goes back or the game moves on
+
+    def open_subscreen(self, who: Connection, subscreen: Screen) -> None:
+        inner = subscreen.connection_for(who)
+        inner.on_publish = lambda: who.on_publish()
+        self._close_subscreen(who)
+        self._subscreens[who], subscreen._opened_from = (subscreen, inner), (self, who)
+        self.announce(SubscreenOpened(subscreen))
+
+    def connection_for(self, visitor: Connection) -> Connection:
+        """A subscreen is the visitor's alone, so even a spectator has a seat at it."""
+        self.connect(inner := Connection(visitor.role, 0, visitor.name))
+        return inner
+
+    def before_leaving(self, *_: object) -> Question | None:
+        return None
+
+    @on(wire.Back, ask=before_leaving)
+    def go_back(self, *_: object) -> None:
+        if not self._opened_from:
+            raise SeaBattleError("There is no screen to go back to.")
+        beneath, who = self._opened_from
+        beneath._close_subscreen(who)
+        who.on_publish()
+
+    def _close_subscreen(self, who: Connection) -> None:
+        if subscreen := self._subscreens.pop(who, None):
+            subscreen[0].close()
+
+    @dispatched
+    def _menu_item(self, command: wire.OpenMenuItem) -> MenuItem:
+        if item := self.menu().get(command.value):
+            return item
+        raise SeaBattleError("That cannot be opened from here just now.")
+
+    def _ask_about_item(self, _: Connection, command: wire.OpenMenuItem) -> Question | None:
+        return self._menu_item(command).question()
+
+    def make_item(self, who: Connection, command: wire.OpenMenuItem) -> tuple[MenuItem, Screen]:
+        item = self._menu_item(command)
+        return item, item.make(who)
+
+    @on(wire.OpenMenuItem, ask=_ask_about_item, prepare=make_item)
+    def open_item(self, who: Connection, _: object, made: tuple[MenuItem, Screen]) -> None:
+        item, subscreen = made
+        item.on_open()
+        self.open_subscreen(who, subscreen)
+        self.afterwards(subscreen.run_and_publish)  # In a game, it may be the computer's turn.
+
+    # Errors that have no caller to be raised to
+
+    @on(wire.Dismiss)
+    def clear_error(self, *_: object) -> None:
+        self._error = None
+
+    @contextmanager
+    def _errors_shown(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            self._show_error(error)
+
+    @dispatched
+    def _show_error(self, error: BaseException) -> None:
+        summary = f"{type(error).__name__}: {error}"
+        self._error = wire.ShownError(summary, "".join(traceback.format_exception(error)))
+        for who in list(self.connections):
+            who.on_publish()
+
+    def _background_done(self, error: BaseException | None) -> None:
+        if error:
+            self._show_error(error)
+        self.run_and_publish()
+
+
+class Timer:
+    """At most one pending call, which is made as a change to the screen. Closing the screen cancels it."""
+
+    def __init__(self, screen: Screen) -> None:
+        self._screen = screen
+        self._call: Cancellable | None = None
+        screen.timers.append(self)
+
+    @property
+    def pending(self) -> bool:
+        return self._call is not None
+
+    def set(self, seconds: float, action: Action = lambda: None) -> None:
+        def fire() -> None:
+            if self._call is call:  # It may have been cancelled while it waited for its step.
+                self._call = None
+                action()
+
+        self.cancel()
+        call = self._call = self._screen.scheduler.call_later(
+            seconds, partial(self._screen.run_and_publish, fire)
+        )
+
+    def cancel(self) -> None:
+        if self._call:
+            self._call.cancel()
+        self._call = None
+
+
+def _decoded(message: Mapping[str, Any], struct: type[wire.S]) -> wire.S:
+    try:
+        return msgspec.convert(message, struct)
+    except msgspec.ValidationError as error:
+        raise SeaBattleError(f"That is not a command: {error}.") from None

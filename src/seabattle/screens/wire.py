@@ -1,0 +1,218 @@
+"""What every page sends and is sent. `js/src/wire.ts` is generated from these structs and their subclasses.
+
+In a snapshot a square is its index in reading order. In a command it is its name, such as "B7".
+"""
+
+from enum import Enum, auto
+from typing import ClassVar, Literal, TypeVar
+
+import msgspec
+
+Phase = Literal["setup", "battle", "over"]
+Side = Literal["own", "enemy"]
+
+
+class Struct(msgspec.Struct, rename="camel", kw_only=True):
+    pass
+
+
+S = TypeVar("S", bound=Struct)
+
+
+class Needs(Enum):
+    """What a connection must have, to give a command."""
+
+    NOTHING = auto()
+    SEAT = auto()
+    NAME = auto()
+    """A seat, and a name for it."""
+
+
+class Command(Struct, tag_field="do"):
+    guest_may: ClassVar[bool] = False
+    needs: ClassVar[Needs] = Needs.NOTHING
+    kernel_only: ClassVar[bool] = False
+    """It is for Python, a bot or the clock. No page may give it."""
+    needs_tick: ClassVar[bool] = False
+    """A move is made on one picture, so a stale or doubled click does nothing. A setting is always safe."""
+
+    @classmethod
+    def tag_name(cls) -> str:
+        return str(cls.__struct_config__.tag)
+
+
+class Envelope(Struct):
+    """What the page adds to every command."""
+
+    do: str
+    id: str | int = ""
+    tick: int | None = None
+    seat: int | None = None
+    sure: bool = False
+    """The player has answered yes to this command's question."""
+
+
+class Question(Struct):
+    text: str
+    yes: str
+    no: str = "Cancel"
+    about_move: bool = False
+    """It lapses when the position changes."""
+
+
+class RosterShip(Struct):
+    name: str
+    length: int
+    sunk: bool
+
+
+class PlacedShip(RosterShip):
+    row: int
+    column: int
+    across: bool
+
+
+class Counted(Struct):
+    """What one square's count is made of."""
+
+    text: str
+    placements: list[PlacedShip]
+    blockers: list[int]
+
+
+class Reply(Struct, omit_defaults=True):
+    id: str = ""
+    stale: bool = False
+    refused: str | None = None
+    squares: list[tuple[int, int]] = []
+    """The (row, column) of each square that a refusal is about."""
+    ask: Question | None = None
+    """The command was held back. Send it again with `sure` to go ahead."""
+    counted: Counted | None = None
+    file: str | None = None
+    """Text to download. It is in no snapshot, so no saved notebook holds it."""
+
+
+class Hello(Command, tag="hello"):
+    guest_may = True
+
+
+class Dismiss(Command, tag="dismiss"):
+    pass
+
+
+class Back(Command, tag="back"):
+    guest_may = True
+
+
+class OpenMenuItem(Command, tag="menu"):
+    value: str
+
+
+class ChooseHeatmap(Command, tag="heatmap"):
+    guest_may = True
+    value: bool | str
+
+
+class ShowTips(Command, tag="tips"):
+    guest_may = True
+    value: bool
+
+
+class NetworkAddress(Struct):
+    host: str
+    adapter: str
+
+
+class LinkState(Struct):
+    url: str
+    reach: str
+    network: bool
+    host: str | None
+    """The address on the local network that the link names."""
+    choices: list[NetworkAddress]
+
+
+class ShownError(Struct):
+    summary: str
+    traceback: str
+
+
+class Snapshot(Struct, tag_field="game", kw_only=True):
+    """A screen gives the first three fields and its own. `Screen.snapshot` fills in the rest."""
+
+    rows: int
+    cols: int
+    status: str
+    tick: int = 0
+    error: ShownError | None = None
+    notices: list[str] = []
+    back: bool = False
+    """This screen was opened from another."""
+    menu: list[str] = []
+    """The screens that can be opened from this one."""
+    heartbeat: bool = False
+    """The page must keep saying that it is there."""
+    phase: Phase | None = None
+    turn: int | None = None
+    over: bool | None = None
+    winner: int | None = None
+
+
+class Pending(Struct):
+    """Still being worked out. The page keeps what it has until then."""
+
+    pending: Literal[True] = True
+
+
+class HeatPart(Struct):
+    name: str
+    values: str
+    unit: str = ""
+
+
+class Heat(Struct, kw_only=True):
+    """A number for each square. Lists of numbers are joined by spaces, since text travels much faster."""
+
+    name: str
+    note: str
+    values: str
+    format: Literal["count", "percent", "points", "plain"]
+    """Percentages and percentage points are sent as shares of 1."""
+    value_name: str
+    """What the readout calls a square's number."""
+    best: list[int]
+    parts: list[HeatPart] = []
+    """Further numbers for the readout."""
+    among: str = ""
+    """What a probability is a share of."""
+    top: float | None = None
+    """The value at the bright end of the scale, if not the map's largest."""
+    countable: bool = False
+    """The kernel can show the placements behind each square."""
+
+
+class Sea(Struct, kw_only=True):
+    ships: list[PlacedShip]
+    roster: list[RosterShip]
+    tally: str
+    heat: Heat | Pending | None = None
+    aims: list[int] = []
+    """The squares about to be fired at, in a replay or an explanation."""
+    noted: list[int] = []
+    """Squares that the words speak of, such as a better one."""
+
+
+TipMark = Literal["aim", "grid", "water", "danger"]
+
+
+class Tip(Struct):
+    title: str
+    text: str
+    mark: TipMark
+    squares: list[int]
+    sea: Side = "enemy"
+    proofs: list[str] = []
+    """For proven water: why each of `squares` is."""
+    evidence: list[str] = []
+    """The squares behind each proof, joined by spaces."""

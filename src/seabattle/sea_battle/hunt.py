@@ -1,0 +1,130 @@
+"""The hunt: sink one fleet in as few shots as you can, with nobody firing back."""
+
+from datetime import date
+from functools import lru_cache
+from hashlib import sha256
+from itertools import count
+from typing import Any
+
+from seabattle.play.dealer import prepared_match
+from seabattle.play.match import Match
+from seabattle.play.players import Seat
+from seabattle.sea.chance import root_seed, stream
+from seabattle.sea.duel import SEATS
+from seabattle.sea.errors import SeaBattleError, counted
+from seabattle.sea.layout import Layout, layout_under
+from seabattle.sea.pictures import png
+from seabattle.sea.squares import Square, SquareLike
+from seabattle.sea_battle.evaluation.batch import hard_shots
+from seabattle.sea_battle.evaluation.winning import games_for
+from seabattle.sea_battle.game import Game
+from seabattle.sea_battle.kind import SeaBattleKind
+from seabattle.sea_battle.rules import Rules, checked_rules
+from seabattle.sea_battle.view import Shot, View
+
+HUNT_ID = "hunt"
+HUNTER, HIDER = SEATS
+_ENEMY = Seat(level="enemy")
+"""Nobody plays in the other seat. This is how a stored hunt says so."""
+
+
+class HuntGame(Game):
+    """A game of Sea Battle in which the turn never passes.
+
+    The hunter has no ships. Both of `layouts` are the hidden fleet, so neither may be shown before the end.
+    """
+
+    _both_fire = False
+
+    def __init__(self, rules: Rules, layout: Layout | str) -> None:
+        if checked_rules(rules).salvo:
+            raise SeaBattleError("A hunt is played one shot at a time, so it cannot be played with Salvo.")
+        fleet = layout_under(rules, layout)
+        super().__init__(rules, fleet, fleet, starter=HUNTER)
+
+    @property
+    def layout(self) -> Layout:
+        return self.layouts[HIDER]
+
+    @property
+    def sunk(self) -> bool:
+        """Whether the whole fleet was sunk. A hunt that was given up is over too."""
+        return self.winner == HUNTER
+
+    def _take(self, square: SquareLike) -> tuple[Shot, ...]:
+        landed = super()._take(square)
+        self.turn = HUNTER
+        return landed
+
+    def __repr__(self) -> str:
+        standing = "fleet sunk" if self.sunk else "given up" if self.over else "unfinished"
+        return f"<Hunt after {counted(len(self.moves), 'shot')}, {standing}>"
+
+    def _repr_png_(self) -> bytes:
+        return png([self._sea_chart(HIDER, "Enemy waters")])
+
+
+class HuntKind(SeaBattleKind):
+    id, title, game_type = HUNT_ID, "Hunt", HuntGame
+
+    def new_game(self, rules: Rules, first: Layout, second: Layout, starter: int = 0) -> HuntGame:
+        return HuntGame(rules, second)
+
+    def awards_points(self, rules: Rules) -> bool:
+        return False
+
+
+HUNT = HuntKind()
+
+
+def new_hunt(game: Game, player: str, **fields: Any) -> Match[Game]:
+    """A hunt that is ready for its next shot. `fields` are those of the match."""
+    return Match(HUNT, game, (Seat(player), _ENEMY), started=True, **fields)
+
+
+def practice_hunt(game: Game, player: str) -> Match[Game]:
+    """A hunt for a fleet that someone has chosen. It counts for nothing."""
+    return prepared_match(HUNT, game, (Seat(player), _ENEMY))
+
+
+@lru_cache(maxsize=64)
+def par_of(rules: Rules, layout: Layout) -> float:
+    """The mean number of shots that Hard takes to sink this fleet."""
+    start = View(rules)
+    return float(hard_shots(start, [layout] * games_for(start), stream(root_seed(0))).mean())
+
+
+# Every release must deal the same fleet of the day, so this shares no code with other dealing.
+
+_SIDE, _LENGTHS = 10, (5, 4, 3, 3, 2)
+DAILY_RULES = Rules(rows=_SIDE, cols=_SIDE, fleet=_LENGTHS, touching=False)
+
+
+def daily_fleet(day: date) -> Layout:
+    """Each legal layout is as likely as the next: whole fleets are thrown down until no two ships touch."""
+    throws = (_thrown(f"seabattle hunt {day.isoformat()} {attempt}") for attempt in count())
+    ships = next(filter(_apart, throws))
+    return Layout.parse(" ".join(f"{ship[0]}-{ship[-1]}" for ship in ships), DAILY_RULES)
+
+
+def _thrown(words: str) -> list[list[Square]]:
+    """The digits of the words' hash say where each ship lies."""
+    number, ships = int.from_bytes(sha256(words.encode()).digest(), "big"), []
+    for length in _LENGTHS:
+        number, across = divmod(number, 2)
+        number, line = divmod(number, _SIDE)
+        number, start = divmod(number, _SIDE - length + 1)
+        ships.append(
+            [Square(line, at) if across else Square(at, line) for at in range(start, start + length)]
+        )
+    return ships
+
+
+def _apart(ships: list[list[Square]]) -> bool:
+    return all(
+        abs(one.row - other.row) > 1 or abs(one.column - other.column) > 1
+        for number, ship in enumerate(ships)
+        for earlier in ships[:number]
+        for one in ship
+        for other in earlier
+    )

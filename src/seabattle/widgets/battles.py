@@ -1,0 +1,327 @@
+"""The widgets of Sea Battle and Armada. What a click does, their methods do."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
+from typing import Any, Generic, TypeVar
+
+from seabattle import armada
+from seabattle.armada.page.plan import plan_of
+from seabattle.armada.rules import Order
+from seabattle.armada.view import Report
+from seabattle.link.served import Address
+from seabattle.notebook.game import OTHER_SEAT, OWN_SEAT, NotebookArmada, NotebookGame, NotebookSeaBattle
+from seabattle.notebook.menu import add_game_menu
+from seabattle.play import wire
+from seabattle.play.kind import G
+from seabattle.play.players import By, Mover
+from seabattle.play.wire import Play, SetBot, SetPace
+from seabattle.screens.drawing import with_map
+from seabattle.screens.wire import ChooseHeatmap, ShowTips
+from seabattle.sea.errors import SeaBattleError, instance_of
+from seabattle.sea.layout import Layout
+from seabattle.sea.pictures.chart import Chart
+from seabattle.sea.squares import SquareLike
+from seabattle.sea_battle.expert import Expert
+from seabattle.sea_battle.game import Game
+from seabattle.sea_battle.page.wire import Forget, SetFireAgain, SetTutor
+from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
+from seabattle.sea_battle.view import Shot, View
+from seabattle.store.games import PastGame
+from seabattle.store.preferences import recall
+from seabattle.widgets.kernel import page_scheduler
+from seabattle.widgets.page import Page
+
+S = TypeVar("S", bound=NotebookGame[Any])
+
+
+class GamePage(Page[S], Generic[S, G]):
+    def __init__(self, session: S) -> None:
+        add_game_menu(session)
+        super().__init__(session, session.owner)
+
+    @property
+    def game(self) -> G:
+        """The game as it stands. It holds both fleets."""
+        game: G = self._screen.match.game
+        return game
+
+    @property
+    def level(self) -> str:
+        """The computer's level. A change applies from its very next move."""
+        return self._screen.match.level or self._screen.preferences.level
+
+    @level.setter
+    def level(self, level: str | Callable[..., Any]) -> None:
+        self._screen.do(wire.SetBot(level))
+
+    @property
+    def heatmap(self) -> bool | str:
+        """The name of the heatmap on show, or False."""
+        return self._screen.heatmap(OWN_SEAT) or False
+
+    @heatmap.setter
+    def heatmap(self, heatmap: bool | str) -> None:
+        self._screen.do(ChooseHeatmap(heatmap))
+
+    @property
+    def tips(self) -> bool:
+        """Whether the tips are on show."""
+        return self._screen.match.seats[OWN_SEAT].help.tips
+
+    @tips.setter
+    def tips(self, tips: bool) -> None:
+        self._screen.do(ShowTips(tips))
+
+    @property
+    def pace(self) -> str:
+        """How the computer answers a click: "normal", "instant" or "step"."""
+        return self._screen.computer.pace
+
+    @pace.setter
+    def pace(self, pace: str) -> None:
+        self._screen.do(wire.SetPace(pace))
+
+    @property
+    def player(self) -> str:
+        """Your name."""
+        return self._screen.match.seats[OWN_SEAT].name
+
+    def place(self, ship: str, square: SquareLike, *, across: bool = True) -> None:
+        """During set-up, put the named ship's top or left end on `square`."""
+        at = self.game.rules.square(square)
+        self._screen.do(wire.Place(instance_of(ship, str, "ship", "'Cruiser'"), at.row, at.column, across))
+
+    def shuffle(self) -> None:
+        """During set-up, deal your fleet afresh."""
+        self._screen.do(wire.Shuffle())
+
+    def start(self) -> None:
+        """Accept the layout and begin. In a battle already begun this does nothing."""
+        self._screen.do(wire.Start())
+
+    def resign(self) -> None:
+        """Give up the battle, which the opponent then wins."""
+        self._screen.do(wire.Resign())
+
+    def new_game(self) -> None:
+        """Leave this game, with no question asked, and set up another."""
+        self._screen.do(wire.NewGame())
+
+    def why(self, square: SquareLike | None = None) -> Any:
+        """The heatmap behind the computer's latest shot, or its latest at `square`."""
+        return self._screen.read(partial(self._screen.why, OWN_SEAT, square)).answer().heatmap()
+
+    def open_game(self, past: PastGame) -> None:
+        """Go on with one of `sb.past_games()`, or look at it if it is finished."""
+        self._screen.do(wire.OpenGame(instance_of(past, PastGame, "The game", "sb.past_games()[0]").id))
+
+    def invite(
+        self,
+        *,
+        network: bool = False,
+        port: int | None = None,
+        public_url: str | None = None,
+        aids: bool | None = None,
+    ) -> str:
+        """A link that gives a friend the other seat. It replaces any earlier link.
+
+        It works only on this computer, unless `network` opens it to the local network, or `public_url` leads
+        to `port` through a tunnel or proxy. `aids` allows heatmaps and tips for both players.
+        It is refused on a site made by `seabattle site`, where Python runs in the browser.
+        """
+        return self._screen.invite(Address(network, port, public_url), aids)
+
+    def uninvite(self) -> None:
+        """Close the link, and start a new game against the computer."""
+        self._screen.do(wire.Uninvite())
+
+    def _charts(self) -> list[Chart]:
+        state, session = self._settled_state(), self._screen
+        game, bot = session.read(lambda: (self.game.copy(), session.bot))
+        foe = bot.title if bot else session.foe(OWN_SEAT)
+        own = game._sea_chart(OWN_SEAT, f"Your fleet: {self.player}", show_fleet=True)
+        enemy = game._sea_chart(OTHER_SEAT, f"Enemy waters: {foe}")
+        if state["back"]:  # Another screen is open over the game.
+            return [own, enemy]
+        explained = state["match"]["host"]["why"]  # That map is of an earlier position.
+        return [own if explained else with_map(own, state["own"]), with_map(enemy, state["enemy"])]
+
+
+class SeaBattle(GamePage[NotebookSeaBattle, Game]):
+    """A game of Sea Battle to play in a notebook, against the computer or a friend.
+
+    `level` is "easy", "medium", "hard", "expert" or a bot of your own. `heatmap` and `tips` turn on help,
+    which halves the points for a win. `heatmap` may name a map: "hard", "exact", "difference", "information"
+    or "bot". `tutor` asks before a wasted shot. `pace` is "normal", "instant" or "step". `fire_again` says
+    whether a hit earns another shot, and overrides `rules`.
+
+    `fleet` is your own layout, or its text. `game` is a game to go on with from seat 0; it is copied.
+    `player` is your name. A `seed` makes the game repeatable. An unknown level or map, or an illegal fleet,
+    is refused.
+
+    >>> w = sb.SeaBattle(level="hard", heatmap=True, seed=1)
+    >>> w.start()
+    >>> w.fire("B7").square
+    B7
+    """
+
+    def __init__(
+        self,
+        *,
+        level: str | Callable[..., Any] = "medium",
+        fire_again: bool | None = None,
+        heatmap: bool | str = False,
+        tips: bool = False,
+        tutor: bool = False,
+        pace: str = "normal",
+        rules: Rules | None = None,
+        fleet: Layout | str | None = None,
+        game: Game | None = None,
+        player: str | None = None,
+        seed: int | None = None,
+    ) -> None:
+        if fire_again is None and rules is None and game is None:
+            fire_again = recall(seed).choices.get("fire_again")
+        session = NotebookSeaBattle(
+            _settled_rules(rules, fire_again, fleet, game),
+            page_scheduler(),
+            choices=[SetBot(level), ChooseHeatmap(heatmap), ShowTips(tips), SetTutor(tutor), SetPace(pace)],
+            fleet=fleet,
+            game=game,
+            player=player,
+            seed=seed,
+        )
+        super().__init__(session)
+        if self.pace != "step":
+            with session.computer.waiting():
+                session.computer.finish_turn()
+
+    @property
+    def view(self) -> View:
+        """What the player knows of Enemy waters."""
+        return self.game.view(OWN_SEAT)
+
+    @property
+    def rules(self) -> Rules:
+        """The rules of the game on show."""
+        return self.game.rules
+
+    @property
+    def fire_again(self) -> bool:
+        """Changing this, during set-up only, deals both fleets afresh and is remembered."""
+        return self.rules.fire_again
+
+    @fire_again.setter
+    def fire_again(self, fire_again: bool) -> None:
+        self._screen.do(SetFireAgain(fire_again))
+
+    @property
+    def tutor(self) -> bool:
+        """Whether a click on a square that cannot hold a ship is questioned first."""
+        return self._screen.match.seats[OWN_SEAT].help.tutor
+
+    @tutor.setter
+    def tutor(self, tutor: bool) -> None:
+        self._screen.do(SetTutor(tutor))
+
+    def fire(self, square: SquareLike) -> Shot | None:
+        """Fire at Enemy waters, and let the computer finish its turn.
+
+        In Salvo each call adds an aim and returns None, until the last lands them all.
+        """
+        with self._screen.own_turn():
+            view: View = self._screen.act(Play(square, Mover(By.CODE)))
+            return None if view.aimed else view.history[-1]
+
+    @property
+    def expert(self) -> Expert:
+        """This player's Expert. Its `lessons()` are what it has learnt."""
+        return self._screen.expert
+
+    def forget(self) -> None:
+        """Erase all that Expert has learnt about this player."""
+        self._screen.do(Forget())
+
+
+def _settled_rules(rules: Rules | None, fire_again: bool | None, fleet: object, game: Game | None) -> Rules:
+    """A keyword beats `rules`, which default to those of the game or the fleet."""
+    if game is not None:
+        instance_of(game, Game, "game", "sb.Game(rules, mine, theirs)")
+    if rules is None:
+        source = game or fleet
+        rules = (
+            source.rules
+            if isinstance(source, Game | Layout) and isinstance(source.rules, Rules)
+            else SEA_BATTLE
+        )
+    checked_rules(rules)
+    settled = rules if fire_again is None else replace(rules, fire_again=fire_again)
+    if game is not None and settled != game.rules:
+        raise SeaBattleError("A prepared game keeps its own rules. Leave out rules and fire_again.")
+    return settled
+
+
+class Armada(GamePage[NotebookArmada, armada.Game]):
+    """A game of Armada to play in a notebook: ships move, and both sides give orders at once.
+
+    `level` is "easy", "medium", "hard", "expert" or a bot of your own. `heatmap` and `tips` turn on help,
+    which halves the points for a win. `heatmap` may name one ship to forecast. `pace` is "normal" or
+    "instant".
+
+    `fleet` is your own layout, or its text. `game` is a game to go on with from seat 0; it is copied.
+    `player` is your name. A `seed` makes the game repeatable. An unknown level or map, or an illegal fleet,
+    is refused.
+
+    >>> w = sb.Armada(level="easy", seed=1)
+    >>> w.start()
+    >>> len(w.send_orders([armada.Fire("C4"), armada.Fire("F6")]).shots)
+    2
+    """
+
+    def __init__(
+        self,
+        *,
+        level: str | Callable[..., Any] = "medium",
+        heatmap: bool | str = False,
+        tips: bool = False,
+        pace: str = "normal",
+        fleet: Layout | str | None = None,
+        game: armada.Game | None = None,
+        player: str | None = None,
+        seed: int | None = None,
+    ) -> None:
+        if game is not None:
+            instance_of(game, armada.Game, "game", "armada.Game(armada.RULES, mine, theirs)")
+        session = NotebookArmada(
+            armada.RULES,
+            page_scheduler(),
+            choices=[SetBot(level), ChooseHeatmap(heatmap), ShowTips(tips), SetPace(pace)],
+            fleet=fleet,
+            game=game,
+            player=player,
+            seed=seed,
+        )
+        super().__init__(session)
+        session.computer.finish_turn()  # A prepared game may come with the player's orders already sent.
+
+    @property
+    def view(self) -> armada.View:
+        """What the player knows: their own fleet, and each round's report."""
+        return self.game.view(OWN_SEAT)
+
+    @property
+    def plan(self) -> tuple[Order, ...]:
+        """The orders picked on the board and not yet resolved."""
+        return plan_of(self._screen.match, OWN_SEAT)
+
+    def send_orders(self, orders: Iterable[Order] | None = None) -> Report | None:
+        """Send these orders, or the plan on the board. Returns the round's report once there is one."""
+        session, computer = self._screen, self._screen.computer
+        with computer.waiting():
+            session.require_planning(OWN_SEAT)
+            rounds = len(self.view.reports)
+            checked = self.view.check(self.plan if orders is None else orders)
+            computer.move_first()  # So that if the admiral fails, the player's orders are still open.
+            after: armada.View = session.act(Play(checked, Mover(By.CODE)))
+            return after.reports[-1] if len(after.reports) > rounds else None
