@@ -173,6 +173,12 @@ def tagged(make, source, *tags, **metadata):
             new_markdown_cell("Why?<details><summary>Solution 2:</summary><details></details>4242</details>"),
             ["Why?"],
         ),
+        (new_markdown_cell("Why?\n**BEGIN SOLUTION**\n4242\n**END SOLUTION**"), ["Why?\n"]),
+        (
+            new_markdown_cell("End solutions with\n```py\nx = 4242  # SOLUTION\n```"),
+            ["End solutions with\n```py\nx = ...\n```"],
+        ),
+        (new_code_cell("# BEGIN SOLUTION -> 4242\nx = 1\n# END SOLUTION -> 4242"), ["x = ..."]),
         (new_markdown_cell("Why?<details><summary>💡 Answer</summary>4242"), ["Why?"]),
         (
             tagged(

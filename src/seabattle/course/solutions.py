@@ -11,14 +11,16 @@ from seabattle.sea.errors import SeaBattleError
 
 # The markers of nbgrader and of otter-grader.
 _KINDS = "SOLUTION|HIDDEN TESTS?|MARK SCHEME"
-_COMMENT = r"(?:#+|<!--|=+|%|//)[ \t#=*-]*"
+_OPENING = r"[^\w\n]{0,80}?"
+_REST_OF_LINE = r"\b(?:[^\n]*?-->|[^\n]*)"
 _BLOCK = re.compile(
-    rf"(?P<indent>^[ \t]*|(?=<!--)){_COMMENT}BEGIN +(?P<kind>{_KINDS})\b[^\n>]*>?"
-    rf"(?P<body>.*?){_COMMENT}END +(?P=kind)\b[^\n>]*>?",
+    rf"(?P<indent>^[ \t]*|(?=<!--)){_OPENING}BEGIN +(?P<kind>{_KINDS})(?>{_REST_OF_LINE})"
+    rf"(?P<body>.*?)(?:^|#|<!--){_OPENING}END +(?P=kind){_REST_OF_LINE}",
     re.I | re.S | re.M,
 )
-_STRAY_MARKER = re.compile(rf"(?:^\W*?|#[# ]*)(?:BEGIN|END) +({_KINDS})\b(?!`)", re.I | re.M)
-_MARKED_LINE = re.compile(r"# *SOLUTION\b|[^#\s].*# *(?i:solution) *$")
+_MARKER = rf"(?:BEGIN|END) +({_KINDS})\b(?!`)"
+_STRAY_MARKER = re.compile(rf"^[^\w\n]*{_MARKER}|(?i:(?:#|<!--) *{_MARKER})", re.M)
+_MARKED_LINE = re.compile(r"# *SOLUTION\b|^[ \t]*[^#\s].*# *(?i:solution) *$", re.M)
 _FOLD_TAG = re.compile(r"</?details\b[^>]*>", re.I)
 _SUMMARY = re.compile(r"<summary[^>]*>(.*?)</summary>", re.I | re.S)
 _PYTHON_FENCE = re.compile(r"^[ \t]*```(?:i?py\w*)?[ \t]*\n(.*?)```", re.S | re.M)
@@ -73,9 +75,8 @@ def _solution_only(block: re.Match[str]) -> str:
 
 def _with_no_marker_left(text: str) -> str:
     if stray := _STRAY_MARKER.search(text):
-        raise SeaBattleError(
-            f"BEGIN and END {stray[1].upper()} do not pair up. Each is a comment on a line of its own."
-        )
+        kind = (stray[1] or stray[2]).upper()
+        raise SeaBattleError(f"BEGIN and END {kind} do not pair up. Each is a comment on a line of its own.")
     return text
 
 
@@ -140,6 +141,8 @@ def _gap(statement: ast.stmt) -> tuple[str, set[str]]:
 def prose_without_solutions(text: str) -> str:
     """Without its marked blocks, or any folded part whose summary calls it a solution or an answer."""
     text = _with_no_marker_left(_BLOCK.sub("", text))
+    for code in filter(_MARKED_LINE.search, _PYTHON_FENCE.findall(text)):
+        text = text.replace(code, code_with_gaps(code, ""))
     for fold in list(_folds(text)):
         if _is_a_solution(fold):
             text = text.replace(fold, "")
