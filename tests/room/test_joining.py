@@ -106,17 +106,26 @@ def test_a_room_opens_to_the_network_only_when_asked_again_and_then_at_the_same_
     local = room.link
     Phone(local, "Ada")
     assert room.state["localOnly"]
+    room.hide()
     click(room, "invite", network=True, sure=True)
     on_network = room.link
     assert on_network == local.replace("127.0.0.1", "192.168.1.20")
     room.close()
     again = sb.Room(**options)
     assert (again.link, listening) == (local, ["127.0.0.1", "0.0.0.0", "127.0.0.1"])
-    assert "Choose Local network" in notices(again)
+    assert "Choose Local network" in again.state["status"]
     assert "ask" not in click(again, "invite", network=True)
-    assert (again.link, notices(again)) == (on_network, "")
+    assert again.link == on_network and "Local network" not in again.state["status"]
     again.close()
     assert sb.Room(network=True).link == on_network
+
+
+def test_a_friends_link_does_not_keep_a_room_from_taking_its_port_to_the_network(listening):
+    room = sb.Room()
+    local = room.link
+    sb.SeaBattle().invite()
+    click(room, "invite", network=True)
+    assert room.link == local.replace("127.0.0.1", "192.168.1.20")
 
 
 def test_the_desks_choice_of_network_outlasts_a_rerun_of_the_cell_unless_the_cell_says_no(listening):

@@ -179,6 +179,8 @@ class Server:
                 f"Port {port} cannot be used: {error.strerror}. Give another, or none."
             ) from error
         self.interface, self.port = interface, self._sockets[0].getsockname()[1]
+        self.shared = port is None
+        """Any link may use it. A room keeps its port to itself, so that it can move it to the network."""
         self.links: dict[str, Admit] = {}
         self._stopping, self._deaf = asyncio.Event(), threading.Event()
         started: Future[asyncio.AbstractEventLoop] = Future()
@@ -236,7 +238,8 @@ class Server:
 def serve(interface: str, port: int | None, token: str, admit: Admit) -> Server:
     """Serve a new link, on a server that already listens there if there is one."""
     with _lock:
-        server = next((s for s in _servers if s.interface == interface and port in (None, s.port)), None)
+        there = [each for each in _servers if each.interface == interface]
+        server = next((each for each in there if (each.shared if port is None else each.port == port)), None)
         if server is None:
             _servers.append(server := Server(interface, port))
         server.links[token] = admit

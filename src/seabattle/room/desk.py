@@ -161,7 +161,9 @@ class Desk(Screen):
         """The students have the local network's link, and nobody has asked for that network this time."""
         address = self.room.served.address
         local_only = not (address.network or address.public_url)
-        return local_only and self._records.settings.network and bool(self._records.admitted)
+        students = [self._classroom.roll.member_of(student) for student in self._records.admitted]
+        all_away = bool(students) and not any(student.present for student in students)
+        return local_only and self._records.settings.network and all_away
 
     def _before_deleting(self, *_: object) -> Question:
         students = counted(len(self._records.students), "student")
@@ -179,14 +181,15 @@ class Desk(Screen):
         activity = None if closed else self._activity
         exhibit = activity.exhibit(self.background) if activity else None
         status = exhibit.status if exhibit else "Scan the code, or open the link, and give your name."
+        if activity and self._phones_shut_out:  # The joining screen has a button for this.
+            status = _SHUT_OUT
         failure = f"{records.failure} The room goes on, but is not being kept." if records.failure else None
-        shut_out = _SHUT_OUT if self._phones_shut_out and not closed else None
         return wire.DeskSnapshot(
             rows=activity.rules.rows if activity else 0,
             cols=activity.rules.cols if activity else 0,
             status=self._why_closed if closed else status,
             heartbeat=not closed,
-            notices=list(filter(None, [self.room.notice, failure, shut_out])),
+            notices=list(filter(None, [self.room.notice, failure])),
             room=records.name,
             link=served.state,
             code=[] if closed else _qr_code(served.state.url),
