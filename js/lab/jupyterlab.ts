@@ -21,7 +21,7 @@ export interface App {
 }
 
 export interface Contents {
-  get(path: string, options: object): Promise<{ content: NotebookFile }>;
+  get(path: string, options: object): Promise<Version & { content: NotebookFile }>;
   getDownloadUrl(path: string): Promise<string>;
   save(path: string, file: object): Promise<unknown>;
 }
@@ -31,17 +31,33 @@ export interface NotebookFile {
   metadata: { seabattle_edition?: string };
 }
 
+/** What tells one saved state of a file from another. */
+export interface Version {
+  path: string;
+  last_modified: string;
+  hash?: string | null;
+}
+
+export interface Context {
+  path: string;
+  isDisposed: boolean;
+  ready: Promise<void>;
+  /** The file as this tab last read or wrote it. */
+  contentsModel: (Version & { writable: boolean }) | null;
+  model: {
+    dirty: boolean;
+    contentChanged: Signal<void>;
+    getMetadata(key: string): unknown;
+    toJSON(): object;
+  };
+  save(): Promise<void>;
+}
+
 export interface NotebookPanel {
   isDisposed: boolean;
   isVisible: boolean;
   revealed: Promise<void>;
-  context: {
-    path: string;
-    ready: Promise<void>;
-    contentsModel: { writable: boolean } | null;
-    model: { dirty: boolean; contentChanged: Signal<void>; getMetadata(key: string): unknown };
-    save(): Promise<void>;
-  };
+  context: Context;
   sessionContext: SessionContext;
   content: {
     widgets: readonly Cell[];
@@ -54,7 +70,7 @@ export interface SessionContext {
   session: { kernel: Kernel | null } | null;
   iopubMessage: Signal<{
     content: { data?: Bundle; execution_state?: string };
-    parent_header: { msg_type?: string };
+    parent_header: { msg_type?: string; session?: string };
   }>;
   kernelChanged: Signal<unknown>;
   restartKernel(): Promise<void>;

@@ -22,8 +22,8 @@ export async function open(app: App, panel: NotebookPanel, how: { byItself: bool
   ]);
   const sources = cells[panel.context.path];
   if (panel.isDisposed) return;
-  if (onASite) saveEveryChange(panel);
-  else if (sources) saveNewWidgets(panel);
+  if (onASite) saveEveryChange(app, panel);
+  else if (sources) saveNewWidgets(app, panel);
   if (!sources) return;
 
   const game = cellWith(panel, sources.at(-1));
