@@ -11,6 +11,8 @@ from seabattle.sea.errors import SeaBattleError, quote
 from seabattle.sea.files import checked_path
 
 FIRST_NOTEBOOK = "01-play.ipynb"
+HANDOUT_STAMP = "seabattle_handout"
+"""A key in the metadata of each notebook that `seabattle handout` writes."""
 _MOST_MEGABYTES = 50
 
 

@@ -11,9 +11,10 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from seabattle.launch.lab.server import first_games
+from seabattle.launch.lab.first_game import first_games
 from seabattle.notebook_files import FIRST_NOTEBOOK, shipped_notebooks
 from tests.support.lab import CLOSE_NOTEBOOK, PANEL, Notebook, free_port, serving
+from tests.support.saving import check_both_are_kept, save_at_once, stored, type_into
 
 SHORT_LAPTOP = {"width": 1366, "height": 650}
 SLOW = 90_000
@@ -82,7 +83,9 @@ def wait_until_saved(nb):
     """Waits for the extension's own save. A player does not save before reloading."""
     nb.page.evaluate(
         f"""async id => {{
-            const read = () => window.jupyterapp.serviceManager.contents.get({PANEL}.context.path);
+            // As text: a server that parses a notebook while it is being written sets it aside as damaged.
+            const asText = {{type: "file", format: "text", content: true}};
+            const read = () => window.jupyterapp.serviceManager.contents.get({PANEL}.context.path, asText);
             for (let tries = 0; !JSON.stringify(await read()).includes(id); tries++) {{
                 if (tries > 300) throw new Error("The notebook was not saved");
                 await new Promise(resolve => setTimeout(resolve, 200));
@@ -188,6 +191,23 @@ def test_nothing_runs_beside_a_file_that_hides_a_module(day):
             nb.close()
     finally:
         shadow.unlink()
+
+
+def test_saves_never_ask_to_overwrite_and_keep_both_versions(day):
+    path = day.notebooks / FIRST_NOTEBOOK
+    with day.visit_alone(FIRST_NOTEBOOK) as nb:
+        live_game(nb)
+        wait_until_saved(nb)
+        type_into(nb, "  # mine")
+        save_at_once(nb)
+        assert "# mine" in "".join(stored(nb, FIRST_NOTEBOOK))
+        assert list(day.notebooks.glob("*(copy*")) == []
+
+        path.write_text(path.read_text("utf-8").replace("# mine", "# newer"), "utf-8")  # As a tab would.
+        type_into(nb, " # older")
+        nb.command("notebook:run-cell")  # It shows a new widget, so the extension saves.
+        check_both_are_kept(nb, FIRST_NOTEBOOK)
+        nb.close()
 
 
 def test_the_server_is_on_loopback_and_asks_for_its_token(day):

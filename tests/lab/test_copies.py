@@ -4,6 +4,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
+from seabattle.launch.cli import main
 from seabattle.launch.lab import copies
 from seabattle.launch.lab.copies import MANIFEST, refresh_copies
 from seabattle.notebook_files import FIRST_NOTEBOOK, lesson_path, shipped_notebooks
@@ -99,3 +100,47 @@ def test_a_drills_answers_are_work_too(release, copy):
     answered = change(copy, answer)
     change(release, reword)
     assert refresh_copies(copy.parent).behind == [copy] and copy.read_bytes() == answered
+
+
+@pytest.fixture
+def lab(monkeypatch, tmp_path):
+    """Runs `seabattle lab` in a folder, and returns the folder and the page that JupyterLab would open."""
+
+    def start_in(folder, *options):
+        commands = []
+        monkeypatch.chdir(folder)
+        monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "jupyter"))
+        monkeypatch.setattr("os.execv", lambda *_: None)
+        monkeypatch.setattr("subprocess.call", commands.append)
+        main(["lab", *options])
+        settings = dict(each.split("=", 1) for each in commands[0] if "=" in each)
+        return Path(settings["--ServerApp.root_dir"]), settings["--LabApp.default_url"]
+
+    return start_in
+
+
+@pytest.mark.parametrize("options", [[], ["--dir", "."]])
+@pytest.mark.parametrize("own", [False, True])
+def test_a_handouts_folder_opens_as_it_is(lab, tmp_path, own, options):
+    folder, mine = tmp_path / "week3", tmp_path / "quiz #3.ipynb"
+    nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("x = 1  # SOLUTION")]), mine)
+    main(["handout", str(folder), "--lesson", str(mine) if own else "9"])
+    [lesson] = folder.iterdir()
+    change(lesson, add_a_cell)
+    if not own:  # A shipped lesson is known without its stamp.
+        lesson.write_text(lesson.read_text("utf-8").replace("seabattle_handout", "other"), "utf-8")
+    page = "quiz%20%233.ipynb" if own else lesson.name
+    assert lab(folder, *options) == (folder, f"/lab/tree/{page}")
+    assert list(folder.iterdir()) == [lesson]
+
+
+def test_any_other_notebook_makes_no_handout_and_nor_does_one_beside_our_copies(lab, tmp_path):
+    nbformat.write(nbformat.v4.new_notebook(), tmp_path / "Untitled.ipynb")
+    shutil.copy(lesson_path(9), tmp_path)
+    usual = tmp_path / "seabattle-notebooks", f"/lab/tree/{FIRST_NOTEBOOK}"
+    assert lab(tmp_path) == usual
+    assert len(list(usual[0].glob("*.ipynb"))) == len(shipped_notebooks())
+    for folder in tmp_path, usual[0]:
+        main(["handout", str(folder / "new"), "--lesson", "5"])
+        shutil.copy(next((folder / "new").iterdir()), folder / "week 5.ipynb")
+    assert lab(tmp_path) == usual

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from seabattle.course.editions import Edition, file_for_students, read_edition
 from seabattle.course.marking.trial import require_marked_answers, try_lesson
-from seabattle.notebook_files import NotebookCell
+from seabattle.notebook_files import HANDOUT_STAMP, NotebookCell
 from seabattle.sea.errors import SeaBattleError, listed
 
 
@@ -55,7 +55,8 @@ def hand_out(folder: Path, lessons: Sequence[Path]) -> HandedOut:
     withheld: dict[str, str] = {}
     for edition in map(read_edition, lessons):
         try_lesson(edition, handing_out=True)
-        notebook = json.dumps(edition.notebook, indent=1, ensure_ascii=False) + "\n"
+        stamped = edition.notebook | {"metadata": edition.notebook["metadata"] | {HANDOUT_STAMP: True}}
+        notebook = json.dumps(stamped, indent=1, ensure_ascii=False) + "\n"
         withheld |= edition.withheld
         for name, content in {edition.path.name: notebook.encode(), **edition.files}.items():
             if files.setdefault(folder / name, content) != content:

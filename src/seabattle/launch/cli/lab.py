@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from pathlib import Path
 
-from seabattle.launch.lab.launch import open_lab
+from seabattle.launch.lab.launch import DEFAULT_FOLDER, open_lab
 
 
 def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
@@ -15,8 +15,8 @@ def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
         "first on a live game. Other options, such as --no-browser or --port=8890, go to JupyterLab.",
         allow_abbrev=False,
     )
-    parser.add_argument("--dir", type=Path, default=Path("seabattle-notebooks"), help="default: %(default)s")
+    parser.add_argument("--dir", type=Path, help=f"default: {DEFAULT_FOLDER}, or here in a hand-out's folder")
 
 
 def run(options: Namespace, for_jupyter: list[str]) -> int:
-    return open_lab(options.dir.expanduser().resolve(), for_jupyter)
+    return open_lab(options.dir and options.dir.expanduser().resolve(), for_jupyter)

@@ -6,7 +6,13 @@ from pathlib import Path
 
 import msgspec
 
-from seabattle.notebook_files import cells_of, shipped_notebooks
+from seabattle.notebook_files import (
+    HANDOUT_STAMP,
+    cells_of,
+    notebook_bytes,
+    parse_notebook,
+    shipped_notebooks,
+)
 from seabattle.sea.errors import SeaBattleError
 
 MANIFEST = ".seabattle-copies.json"
@@ -34,6 +40,25 @@ class Refreshed(msgspec.Struct):
     written: list[Path] = []
     behind: list[Path] = []
     """Edited copies, of notebooks whose cells have changed since they were copied."""
+
+
+def handed_out_in(folder: Path) -> list[Path]:
+    """The students' editions in a folder that a teacher handed out. A folder of our own copies has none."""
+    return (
+        [] if (folder / MANIFEST).exists() else list(filter(_is_handed_out, sorted(folder.glob("*.ipynb"))))
+    )
+
+
+def _is_handed_out(notebook: Path) -> bool:
+    """It has the hand-out's stamp, or it is a shipped lesson that has its hints and not their solutions."""
+    try:
+        cells, whole = parse_notebook(notebook_bytes(notebook), notebook.name)
+    except SeaBattleError:
+        return False
+    text = "\n".join(cell.text for cell in cells)
+    is_shipped = any(shipped.name == notebook.name for shipped in shipped_notebooks())
+    lost_solutions = is_shipped and "<summary>Hint" in text and "<summary>Solution" not in text
+    return lost_solutions or HANDOUT_STAMP in whole.get("metadata", {})
 
 
 def refresh_copies(folder: Path) -> Refreshed:

@@ -7,29 +7,29 @@ import subprocess
 import sys
 from contextlib import ExitStack
 from pathlib import Path
+from urllib.parse import quote
 
-from seabattle.launch.lab.copies import refresh_copies
+from seabattle.launch.lab.copies import handed_out_in, refresh_copies
 from seabattle.notebook_files import FIRST_NOTEBOOK
 
+DEFAULT_FOLDER = Path("seabattle-notebooks")
 EXTENSIONS = Path(__file__).parents[2] / "static" / "labextensions"
 
 
-def open_lab(folder: Path, for_jupyter: list[str]) -> int:
+def open_lab(folder: Path | None, for_jupyter: list[str]) -> int:
+    """By default the folder is the one for our copies, or the current one if that is a hand-out."""
     if importlib.util.find_spec("jupyterlab") is None:
         sys.exit('seabattle: JupyterLab is not installed. In the checkout, run: pip install ".[lab]"')
-    refreshed = refresh_copies(folder)
-    for copy in refreshed.behind:
-        _say(f"keeping your edited {copy.name}. For this release's, rename yours and start again.")
-    try:
-        _trust(refreshed.written)
-    except (OSError, sqlite3.Error) as error:
-        _say(f"could not mark the notebooks as trusted: {error}")
+    if folder is None:
+        in_a_handout = not DEFAULT_FOLDER.exists() and handed_out_in(Path.cwd())
+        folder = Path.cwd() if in_a_handout else DEFAULT_FOLDER.resolve()
+    first = _prepare(folder)
     command = [
         sys.executable,
         "-m",
         "jupyterlab",
         f"--ServerApp.root_dir={folder}",
-        f"--LabApp.default_url=/lab/tree/{FIRST_NOTEBOOK}",
+        f"--LabApp.default_url=/lab/tree/{quote(first)}",
         f"--LabApp.extra_labextensions_path={EXTENSIONS}",
         "--ServerApp.jpserver_extensions=seabattle.launch.lab.server=True",
         "--allow-root",  # Containers run as root. The address and the token stay as they are.
@@ -38,6 +38,21 @@ def open_lab(folder: Path, for_jupyter: list[str]) -> int:
     if os.name == "posix":  # JupyterLab takes over this process, and so gets Ctrl-C itself.
         os.execv(sys.executable, command)
     return subprocess.call(command)
+
+
+def _prepare(folder: Path) -> str:
+    """Copy the notebooks in, unless the folder is a hand-out. Returns the name of the one to open."""
+    if lessons := handed_out_in(folder):
+        _say(f"{folder} holds a hand-out, so no notebook is added to it.")
+        return lessons[0].name
+    refreshed = refresh_copies(folder)
+    for copy in refreshed.behind:
+        _say(f"keeping your edited {copy.name}. For this release's, rename yours and start again.")
+    try:
+        _trust(refreshed.written)
+    except (OSError, sqlite3.Error) as error:
+        _say(f"could not mark the notebooks as trusted: {error}")
+    return FIRST_NOTEBOOK
 
 
 def _trust(notebooks: list[Path]) -> None:

@@ -1,6 +1,5 @@
 """A Jupyter server extension that tells the page which cells it may run unasked."""
 
-from functools import cache
 from pathlib import Path
 
 from jupyter_server.base.handlers import APIHandler
@@ -8,17 +7,8 @@ from jupyter_server.serverapp import ServerApp
 from jupyter_server.utils import url_path_join
 from tornado.web import authenticated
 
-from seabattle.launch.lab.first_game import cells_for_first_game
+from seabattle.launch.lab.first_game import first_games
 from seabattle.launch.lab.shadows import shadowing_modules
-from seabattle.notebook_files import cells_of, shipped_notebooks
-
-
-@cache
-def first_games() -> dict[str, list[str]]:
-    return {
-        path.name: cells_for_first_game([cell.code for cell in cells_of(path) if cell.cell_type == "code"])
-        for path in shipped_notebooks()
-    }
 
 
 class FirstGames(APIHandler):
