@@ -7,32 +7,33 @@ import hashlib
 import json
 import shutil
 from dataclasses import dataclass
-from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 from urllib.request import urlopen
 
 from jupyterlite_pyodide_kernel.constants import PYODIDE_CDN_URL, PYODIDE_PYTHON_VERSION, PYODIDE_VERSION
 from packaging.utils import canonicalize_name
+from pyodide_lock.spec import InfoSpec, PyodideLockSpec
+from pyodide_lock.utils import add_wheels_to_spec
 
-from seabattle.launch.site.wheels import needs_in_browser, wheel_of
+from seabattle.launch.site.wheels import write_wheel
 from seabattle.sea.errors import SeaBattleError
 
 LOCK_FILE, ENTRY_POINT = "pyodide-lock.json", "pyodide.mjs"
 FOLDER = "seabattle/pyodide"
 """Within a site."""
 
-# The packages that Pyodide lacks, each with the module that it installs.
-_BUNDLED = {
-    "anywidget": "anywidget",
-    "comm": "comm",
-    "farama-notifications": "farama_notifications",
-    "gymnasium": "gymnasium",
-    "ipywidgets": "ipywidgets",
-    "pettingzoo": "pettingzoo",
-    "psygnal": "psygnal",
-    "seabattle": "seabattle",
-}
+# The packages that Pyodide lacks. Each installs one module, of its own name.
+_BUNDLED = [
+    "anywidget",
+    "comm",
+    "farama_notifications",
+    "gymnasium",
+    "ipywidgets",
+    "pettingzoo",
+    "psygnal",
+    "seabattle",
+]
 _JAVASCRIPT_ONLY = {"jupyterlab-widgets", "widgetsnbextension"}
 _NOT_FOR_GAMES = {"matplotlib", "pandas", "pillow"}
 # JupyterLite's kernel would fetch the first four itself, one after another.
@@ -64,13 +65,12 @@ def add_python(site: Path, source: str | None) -> Python:
         base = source.rstrip("/")
         lock = _refer_to(base)
     packages = lock["packages"]
-    for name, module in _BUNDLED.items():
-        packages[name] = _bundle(name, module, folder, lock["info"]["python"])
+    packages |= _bundle(folder, lock["info"])
     # The `rl` extra, so that the notebook on training runs too.
     packages["seabattle"]["depends"] += ["gymnasium", "pettingzoo"]
 
     lacks = _missing(packages)
-    if essential := lacks - _NOT_FOR_GAMES:
+    if essential := lacks - _NOT_FOR_GAMES - _JAVASCRIPT_ONLY:
         raise SeaBattleError(
             f"The Pyodide in {source} lacks {', '.join(sorted(essential))}. "
             f"Use the full release, pyodide-{PYODIDE_VERSION}.tar.bz2, which has its packages."
@@ -83,11 +83,11 @@ def add_python(site: Path, source: str | None) -> Python:
         "pyodideUrl": f"{base}/{ENTRY_POINT}",
         "disablePyPIFallback": local,
         "loadPyodideOptions": {
-            "lockFileURL": f"./{FOLDER}/{LOCK_FILE}?{_sha256(content)[:12]}",
+            "lockFileURL": f"./{FOLDER}/{LOCK_FILE}?{hashlib.sha256(content).hexdigest()[:12]}",
             "packages": _AT_START,
         },
     }
-    return Python(settings, sorted(lacks))
+    return Python(settings, sorted(lacks & _NOT_FOR_GAMES))
 
 
 def _copy_in(source: Path, folder: Path) -> Lock:
@@ -135,24 +135,15 @@ def _checked_lock(content: bytes, source: str) -> Lock:
     return lock | {"packages": {canonicalize_name(name): package for name, package in packages.items()}}
 
 
-def _bundle(name: str, module: str, folder: Path, python: str) -> dict[str, Any]:
-    """Write an installed package's wheel, and return its entry for the lock file."""
-    installed = distribution(name)
-    file_name, content = wheel_of(installed, module)
-    # The path changes with the content, so that a browser's cache cannot serve an earlier build's wheel.
-    path = f"wheels/{_sha256(content)[:12]}/{file_name}"
-    (folder / path).parent.mkdir(parents=True, exist_ok=True)
-    (folder / path).write_bytes(content)
-    return {
-        "name": name,
-        "version": installed.version,
-        "file_name": path,
-        "sha256": _sha256(content),
-        "install_dir": "site",
-        "package_type": "package",
-        "imports": [module],
-        "depends": sorted(needs_in_browser(installed, python) - _JAVASCRIPT_ONLY),
-    }
+def _bundle(folder: Path, info: dict[str, str]) -> dict[str, Any]:
+    """Write the wheels of the packages that Pyodide lacks, and return their entries for the lock file."""
+    wheels = [write_wheel(name, folder / "wheels") for name in _BUNDLED]
+    # pyodide-lock 0.1 cannot read this release's lock file, so it is given an empty one to add to.
+    empty = PyodideLockSpec(
+        info=InfoSpec(platform=info["platform"], python=info["python"], version=PYODIDE_VERSION), packages={}
+    )
+    added = add_wheels_to_spec(empty, wheels, base_path=folder, ignore_missing_dependencies=True)
+    return {name: package.model_dump() for name, package in added.packages.items()}
 
 
 def _missing(packages: dict[str, Any]) -> set[str]:
@@ -165,7 +156,3 @@ def _missing(packages: dict[str, Any]) -> set[str]:
             waiting += packages[name]["depends"]
         needed.add(name)
     return needed - packages.keys()
-
-
-def _sha256(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()

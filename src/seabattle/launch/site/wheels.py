@@ -3,23 +3,22 @@
 So a site has the very code that is installed, and each widget's Python matches its JupyterLab extension.
 """
 
-from importlib.metadata import Distribution
+import hashlib
+from importlib.metadata import Distribution, distribution
 from importlib.util import find_spec
 from io import BytesIO
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
-
-from packaging.requirements import Requirement
-from packaging.utils import canonicalize_name
 
 # psygnal's compiled modules only speed up the .py files beside them.
 _NOT_PORTABLE = {".pyc", ".so", ".pyd"}
 _WHEEL = b"Wheel-Version: 1.0\nGenerator: seabattle\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
 
-def wheel_of(installed: Distribution, module: str) -> tuple[str, bytes]:
-    """The file name and the bytes of a wheel that holds `module`. The same files give the same bytes."""
-    stem = f"{canonicalize_name(installed.name).replace('-', '_')}-{installed.version}"
+def write_wheel(module: str, folder: Path) -> Path:
+    """Pack the installed package that holds `module` into a wheel, somewhere under `folder`."""
+    installed = distribution(module)
+    stem = f"{module}-{installed.version}"
     files = _module_files(module) | {
         f"{stem}.dist-info/{name}": content for name, content in _metadata_files(installed).items()
     }
@@ -29,22 +28,11 @@ def wheel_of(installed: Distribution, module: str) -> tuple[str, bytes]:
     with ZipFile(archive, "w") as wheel:
         for name, content in sorted(files.items()):
             wheel.writestr(ZipInfo(name), content, ZIP_DEFLATED)
-    return f"{stem}-py3-none-any.whl", archive.getvalue()
-
-
-def needs_in_browser(installed: Distribution, python: str) -> set[str]:
-    """The names of the packages that this one requires under Pyodide's version of Python."""
-    browser = {
-        "sys_platform": "emscripten",
-        "platform_system": "Emscripten",
-        "python_full_version": python,
-        "python_version": python.rpartition(".")[0],
-    }
-    return {
-        canonicalize_name(requirement.name)
-        for requirement in map(Requirement, installed.requires or [])
-        if requirement.marker is None or requirement.marker.evaluate(browser)
-    }
+    # The path changes with the content, so that a browser's cache cannot serve an earlier build's wheel.
+    path = folder / hashlib.sha256(archive.getvalue()).hexdigest()[:12] / f"{stem}-py3-none-any.whl"
+    path.parent.mkdir(parents=True)
+    path.write_bytes(archive.getvalue())
+    return path
 
 
 def _module_files(module: str) -> dict[str, bytes]:
