@@ -9,7 +9,7 @@ from statistics import median
 
 from playwright.sync_api import sync_playwright
 
-from seabattle.launch.site.build import build_site
+from seabattle.launch.site.build import Options, build_site
 from seabattle.launch.site.serving import site_server
 from tests.support.browser import launch
 from tests.support.pyodide import local_pyodide
@@ -48,7 +48,7 @@ def megabytes(contents):
 
 with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
     site, fetched = Path(folder) / "site", set()
-    build_site(site, str(local_pyodide(Path(folder) / "pyodide")))
+    build_site(site, Options(pyodide=str(local_pyodide(Path(folder) / "pyodide"))))
     expose_app(site)
     with running(recording_server(site, fetched)) as address:
         for _ in range(VISITS):

@@ -15,8 +15,9 @@ import seabattle as sb
 from seabattle.launch.site.contents import prepare_notebooks
 from tests.support.admirals import FLEET
 from tests.support.hand_ins import FORWARDS
-from tests.support.lab import PANEL
+from tests.support.lab import PANEL, Notebook
 from tests.support.pyodide import local_pyodide, require_runtime
+from tests.support.saving import check_both_are_kept, save_at_once, stored, type_into
 from tests.support.site import expose_app, hosted, visiting
 
 pytestmark = pytest.mark.slow
@@ -41,12 +42,6 @@ def write_quiz(path, question):
     nbformat.write(notebook, path)
 
 
-def stored(visit, path):
-    """The text of the cells in the file, as against those on the page."""
-    get = "async path => (await jupyterapp.serviceManager.contents.get(path, {content: true})).content.cells"
-    return [cell["source"] for cell in visit.page.evaluate(get, path)]
-
-
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     require_runtime()
@@ -58,7 +53,7 @@ def site(tmp_path_factory):
     zipfile.ZipFile(wheel).extractall(work / "installed")
     (work / "week 1").mkdir()
     for name in "read", "edited":
-        write_quiz(work / f"week 1/{name}.ipynb", "Ayşe's question")
+        write_quiz(work / f"week 1/{name}.ipynb", f"Ayşe's question, to be {name}")
     command = [
         sys.executable,
         "-m",
@@ -66,10 +61,12 @@ def site(tmp_path_factory):
         "site",
         "course",
         "--add=week 1",
+        "--with-solutions",
         "--pyodide",
         local_pyodide(work / "pyodide"),
     ]
-    subprocess.run(command, cwd=work, env=os.environ | {"PYTHONPATH": str(work / "installed")}, check=True)
+    environment = {"PYTHONPATH": str(work / "installed"), "SEABATTLE_HOME": str(work / "home")}
+    subprocess.run(command, cwd=work, env=os.environ | environment, check=True)
     expose_app(work / "course")
     return work / "course"
 
@@ -82,6 +79,30 @@ def visit(browser, site):
         visit.first_game()
         yield visit
         assert [error for error in visit.script_errors if "blob:" in error] == []
+
+
+def test_two_tabs_of_one_lesson_each_keep_their_typing(browser, site):
+    path = "week 1/read.ipynb"
+    with hosted(site) as address, browser.new_context(viewport={"width": 1366, "height": 650}) as context:
+        context.set_default_timeout(PATIENCE_MS)
+        older, newer = Notebook(context.new_page()), Notebook(context.new_page())
+        for number, tab in enumerate([older, newer]):
+            tab.page.goto(f"{address}/lab/index.html?workspace=tab{number}")
+            tab.page.wait_for_function("window.jupyterapp")
+            tab.page.evaluate("jupyterapp.restored.then(() => true)")
+            with tab.page.expect_response("**/first-games"):
+                tab.command("docmanager:open", path=path, kernelPreference={"shouldStart": False})
+        type_into(newer, " # newer")
+        newer.page.wait_for_function(f"!{PANEL}.context.model.dirty")
+        save_at_once(newer)
+        type_into(older, " # older")
+        check_both_are_kept(older, path)
+
+        # Renaming changes a file's time, and is no other tab's work.
+        newer.page.evaluate(f"{PANEL}.context.rename('mine.ipynb')")
+        type_into(newer, " again")
+        save_at_once(newer)
+        assert "# newer again" in stored(newer, "week 1/mine.ipynb")[0]
 
 
 def test_a_whole_game_against_expert_with_a_reload_and_a_review(visit):
@@ -207,7 +228,7 @@ def test_a_correction_replaces_an_untouched_copy_and_goes_beside_an_edited_one(v
     for question in "Corrected", "Corrected again":
         for name in "read", "edited":
             write_quiz(site / f"files/week 1/{name}.ipynb", question)
-        prepare_notebooks(site, site / "files", handout=False)
+        prepare_notebooks(site, site / "files")
         visit.page.reload()
         visit.page.get_by_role("button", name="Open the new edition").wait_for()
         assert stored(visit, "week 1/edited.ipynb") == ["my answer"]

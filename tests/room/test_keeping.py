@@ -88,7 +88,7 @@ def test_a_room_that_cannot_be_kept_says_so_and_goes_on(room, phones, home, desk
 def test_a_site_has_only_the_reason_in_place_of_the_rooms_lesson(tmp_path, monkeypatch):
     (tmp_path / "seabattle").mkdir()
     lesson = Path(shutil.copy(ROOT / "notebooks/11-class-room.ipynb", tmp_path))
-    prepare_notebooks(tmp_path, tmp_path, handout=False)
+    prepare_notebooks(tmp_path, tmp_path)
     [cell] = nbformat.read(lesson, as_version=4).cells
     assert "no phone can connect" in cell.source
     monkeypatch.setattr("seabattle.link.served.IN_BROWSER", True)

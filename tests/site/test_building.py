@@ -8,15 +8,17 @@ from io import BytesIO
 from urllib.parse import urljoin
 from urllib.request import urlopen
 
+import nbformat
 import pytest
 from jupyterlite_pyodide_kernel.constants import PYODIDE_VERSION
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 import seabattle as sb
+from seabattle.course.marking.page import page
 from seabattle.launch.cli import main
 from seabattle.launch.site import build
-from seabattle.launch.site.pyodide import add_python
+from seabattle.launch.site.pyodide import Python, add_python
 from seabattle.launch.site.serving import site_server
 from seabattle.notebook_files import FIRST_NOTEBOOK, lesson_path, shipped_notebooks
 from tests.support.hand_ins import write_files
@@ -24,6 +26,7 @@ from tests.support.pyodide import RUNTIME, require_runtime, stock_lock
 from tests.support.site import hosted
 
 SOLUTION = "<summary>Solution"
+SHIPPED = {path.name for path in shipped_notebooks()}
 
 
 @pytest.fixture
@@ -73,47 +76,160 @@ def test_by_default_pyodides_own_packages_meet_every_requirement(cdn, tmp_path):
                 assert packages[canonicalize_name(need.name)]["version"] in need.specifier
 
 
-@pytest.mark.slow
-def test_building_again_replaces_the_site_and_keeps_the_hosts_files(cdn, tmp_path, capsys):
-    site, bots, quiz = tmp_path / "my course", tmp_path / "bots", tmp_path / "quiz.ipynb"
-    for earlier in "seabattle/pyodide/pyodide-lock.json", "files/withdrawn.ipynb", "CNAME", ".git/HEAD":
-        (site / earlier).parent.mkdir(parents=True, exist_ok=True)
-        (site / earlier).write_text("earlier")
-    bots.mkdir()
-    (bots / "mine.py").write_text("# A bot")
-    (bots / ".private").write_text("not for the class")
-    quiz.write_bytes(lesson_path(FIRST_NOTEBOOK).read_bytes())
+def notebook(*sources):
+    return nbformat.writes(nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources))))
 
+
+QUESTIONS = "# Week 3\n# How many squares has the fleet?\nimport tools.count\nopen('data/shots.csv')"
+LESSON = notebook(QUESTIONS, "# BEGIN SOLUTION\nsquares = 'SECRET'\n# END SOLUTION")
+HAND_IN = notebook(QUESTIONS, "squares = 'Lovelace'")
+MODULE = "def count():\n    # BEGIN SOLUTION\n    return 'SECRET'\n    # END SOLUTION\n"
+
+
+@pytest.fixture
+def week3(tmp_path):
+    """A teacher's folder after marking. Each student is a Lovelace, and each solution a SECRET."""
+    pictured = json.loads(LESSON)
+    pictured["cells"].append(nbformat.v4.new_markdown_cell("![A fleet](a%20fleet.png)"))
+    own = {"lesson.ipynb": json.dumps(pictured), "helper.py": MODULE, "tools/count.py": MODULE}
+    used = {"data/shots.csv": "A1", "a fleet.png": "PNG"}
+    private = {
+        "answers.txt": "SECRET",
+        "data/names.csv": "Lovelace",
+        ".private.py": "SECRET",
+        "env/pyvenv.cfg": "",
+        "marks.csv": "name;total\nLovelace;1",
+        "results.csv": "\ufeffstudent,total\nLovelace,1",
+        "feedback/Lovelace.html": page("Feedback for Lovelace", []),
+        "class.html": page("The class's marks", ["Lovelace"]),
+        "Lovelace.ipynb": HAND_IN,
+        "Lovelace 9.ipynb": lesson_path(9).read_bytes(),
+        "Lovelace.py": "def bot(view, rng): ...",
+        "Lovelace_12345_assignsubmission_file_own.ipynb": notebook("# My own idea"),
+        "handed-in/Lovelace/own.py": "",
+    }
+    return write_files(tmp_path / "week3", own | used | private)
+
+
+@pytest.fixture
+def publish(cdn, tmp_path, monkeypatch, capsys):
+    """Runs `seabattle site`, less JupyterLite and the wheels. Returns the teacher's files on the site."""
+
+    def copy_the_files(work, settings):
+        shutil.copytree(work / "files", work / "_output/files")
+
+    def no_python(site, source):
+        write_files(site, {"seabattle/pyodide/pyodide-lock.json": str(source is None)})
+        return Python({}, [])
+
+    def run(*options, site=tmp_path / "site"):
+        assert main(["site", str(site), *map(str, options)]) == 0
+        found = {str(path.relative_to(site / "files")): path for path in (site / "files").rglob("*.*")}
+        return {name: path.read_text("utf-8") for name, path in found.items() if name not in SHIPPED}
+
+    monkeypatch.setattr(build, "_run_jupyterlite", copy_the_files)
+    monkeypatch.setattr(build, "shipped_notebooks", lambda: [lesson_path(FIRST_NOTEBOOK)])
+    monkeypatch.setattr(build, "add_python", no_python)
+    return run
+
+
+def all_of(site):
+    return b"".join(bytes(path.relative_to(site)) + path.read_bytes() for path in site.rglob("*.*"))
+
+
+@pytest.mark.parametrize("options", [[], ["--handout"], ["--with-solutions"]])
+def test_a_folder_gives_its_lesson_and_what_that_uses_and_says_so(publish, week3, tmp_path, capsys, options):
+    published = publish("--add", week3, *options)
+    names = "lesson.ipynb", "helper.py", "tools/count.py", "data/shots.csv", "a fleet.png"
+    assert set(published) == {f"week3/{name}" for name in names}
+    with_solutions = {name for name, text in published.items() if "SECRET" in text}
+    assert with_solutions == {f"week3/{name}" for name in names[:3] if options == ["--with-solutions"]}
+    everything = all_of(tmp_path / "site")
+    assert b"Lovelace" not in everything and bytes(tmp_path) not in everything
+    assert (SOLUTION.encode() in everything) == (options != ["--handout"])
+    printed = capsys.readouterr().out.splitlines()
+    left_out = "marks.csv", "feedback", "handed-in", "Lovelace.ipynb", "data/names.csv", ".private.py"
+    assert {f"  {name}" for name in [*published, *(week3 / name for name in left_out)]} <= set(printed)
+
+
+def test_a_file_goes_if_it_is_named_but_never_marks_or_feedback(publish, week3):
+    never = ["marks.csv", "results.csv", "class.html", "feedback", "feedback/Lovelace.html", ".private.py"]
+    named = [*never, "Lovelace_12345_assignsubmission_file_own.ipynb", "answers.txt", "data/names.csv"]
+    before = publish("--add", week3)
+    after = publish(*(f"--add={week3 / name}" for name in named))
+    assert set(after) - set(before) == {"week3/answers.txt", "week3/data/names.csv"}
+
+
+def test_a_folder_that_was_marked_gives_nothing_but_a_handout_goes_whole(publish, week3, tmp_path):
+    write_files(tmp_path, {"handed-in/Lovelace.ipynb": HAND_IN, "handed-in-marks/marks.csv": ""})
+    assert publish("--add", tmp_path / "handed-in") == {}
+    main(["handout", str(tmp_path / "out"), "--lesson=9", f"--lesson={week3 / 'lesson.ipynb'}"])
+    assert {"out/lesson.ipynb", f"out/{lesson_path(9).name}"} <= set(publish("--add", tmp_path / "out"))
+
+
+def test_a_rebuild_remembers_and_solutions_go_only_where_they_were_asked_for(publish, week3, tmp_path):
+    site = tmp_path / "site"
+    write_files(tmp_path, {"week2.py": MODULE, "week4.py": MODULE})
+    publish("--add", week3, "--handout", "--pyodide", tmp_path)
+    publish("--add", tmp_path / "week2.py", "--with-solutions")
+    published, built = publish("--add", tmp_path / "week4.py"), all_of(site)
+    assert [name for name, text in published.items() if "SECRET" in text] == ["week2.py"]
+    assert {"week3/lesson.ipynb", "week4.py"} < set(published) and SOLUTION.encode() not in built
+    assert publish() == published
+    assert (site / "seabattle/pyodide/pyodide-lock.json").read_text() == "False"
+    assert "SECRET" not in publish("--handout")["week2.py"]
+
+    elsewhere = shutil.copytree(site, tmp_path / "clone")
+    assert publish(site=elsewhere) == {} and SOLUTION.encode() not in all_of(elsewhere)
+    assert publish("--forget") == {} and SOLUTION.encode() in all_of(site)
+    assert not (site / "files/week3").exists()
+
+
+def test_a_rebuild_deletes_and_replaces_only_what_a_build_made(publish, week3, tmp_path, capsys):
+    site = write_files(week3 / "site", {".git/HEAD": "mine", "README.md": "mine"})
+    publish("--add", week3, site=site)
+    mine = dict.fromkeys(["files/slides.pdf", "files/week3/notes.txt", "seabattle/logo.png"], "mine")
+    write_files(site, mine)
+    assert set(publish("--forget", site=site)) == {"slides.pdf", "week3/notes.txt"}
+    write_files(tmp_path, {"slides.pdf": "another"})
+    assert "No build made files/slides.pdf" in refusal(capsys, site, "--add", tmp_path / "slides.pdf")
+    assert {(site / name).read_text() for name in [*mine, ".git/HEAD", "README.md"]} == {"mine"}
+
+
+def test_a_remembered_folder_that_is_gone_and_a_clash_of_names_are_refused(publish, week3, tmp_path, capsys):
+    site = tmp_path / "site"
+    publish("--add", week3 / "helper.py")
+    write_files(tmp_path, {"helper.py": ""})
+    assert "they have one name" in refusal(capsys, site, "--add", tmp_path / "helper.py")
+    assert "needs an --add" in refusal(capsys, site, "--with-solutions")
+    (week3 / "helper.py").unlink()
+    assert "--forget" in refusal(capsys, site)
+
+
+@pytest.mark.slow
+def test_building_over_a_site_with_no_record_withdraws_what_it_listed(cdn, week3, tmp_path, capsys):
+    site, quiz = tmp_path / "my course", tmp_path / "quiz.ipynb"
+    earlier = "seabattle/pyodide/pyodide-lock.json", "files/old/marks.csv", "CNAME", ".git/HEAD"
+    listing = json.dumps({"content": [{"path": "old/marks.csv"}]})
+    write_files(site, dict.fromkeys(earlier, "earlier") | {"api/contents/old/all.json": listing})
+    quiz.write_bytes(lesson_path(FIRST_NOTEBOOK).read_bytes())
     kept = "Untitled.ipynb", "lib/a.py", "build/b.py", "dist/c.csv", "jupyter-lite.json"
-    write_files(bots, dict.fromkeys(kept, "") | {"Untitled.ipynb": quiz.read_bytes()})
+    uses = notebook("import lib.a, build.b", "open('dist/c.csv'), open('jupyter-lite.json')")
+    bots = write_files(tmp_path / "bots", dict.fromkeys(kept, "") | {"Untitled.ipynb": uses, "mine.py": ""})
 
     assert main(["site", str(site), "--add", str(bots), "--add", str(quiz), "--handout"]) == 0
     printed = capsys.readouterr()
-    assert printed.err == "" and str(bots / ".private") in printed.out
+    assert printed.err == "" and "Taken off the site:\n  old/marks.csv" in printed.out
     listed = json.loads((site / "api/contents/all.json").read_bytes())["content"]
-    shipped = {path.name for path in shipped_notebooks()}
-    assert {each["name"] for each in listed} == shipped | {"bots", "quiz.ipynb"}
+    assert {each["name"] for each in listed} == SHIPPED | {"bots", "quiz.ipynb"}
     published = {path.relative_to(site / "files").as_posix() for path in (site / "files").rglob("*.*")}
-    assert published == shipped | {"quiz.ipynb", *(f"bots/{name}" for name in (*kept, "mine.py"))}
+    assert published == SHIPPED | {"quiz.ipynb", *(f"bots/{name}" for name in (*kept, "mine.py"))}
+    assert not (site / "api/contents/old").exists()
     assert json.loads((site / "files/quiz.ipynb").read_bytes())["metadata"]["kernelspec"]["name"] == "python"
     assert (site / "CNAME").read_text() == (site / ".git/HEAD").read_text() == "earlier"
     assert SOLUTION in quiz.read_text("utf-8")
     assert not any(SOLUTION in path.read_text() for path in (site / "files").rglob("*.ipynb"))
-
-
-def test_a_fresh_clone_inside_an_added_folder_takes_the_site_and_is_not_put_inside_it(
-    cdn, tmp_path, monkeypatch
-):
-    def copy_the_files(work, settings):
-        shutil.copytree(work / "files", work / "_output/files")
-
-    monkeypatch.setattr(build, "_run_jupyterlite", copy_the_files)
-    course = write_files(tmp_path / "course", {"site/.git/HEAD": "", "site/README.md": "", "notes.txt": ""})
-    write_files(course, {"env/pyvenv.cfg": "", "last year/seabattle/pyodide/pyodide-lock.json": ""})
-    left_out = build.build_site(course / "site", added=[course]).left_out
-    assert [path.name for path in left_out] == ["env", "last year", "site"]
-    assert [path.name for path in (course / "site/files/course").iterdir()] == ["notes.txt"]
-    assert SOLUTION in (course / "site/files" / FIRST_NOTEBOOK).read_text()
+    assert not any(bytes(tmp_path) in path.read_bytes() for path in site.rglob("*.json"))
 
 
 def test_a_folder_of_other_files_is_refused_and_left_alone(cdn, tmp_path, capsys):
@@ -128,7 +244,7 @@ def test_bad_options_name_their_cause_and_build_nothing(cdn, tmp_path, capsys):
     other.mkdir()
     (other / "broken.ipynb").write_text("[]")
     assert "no such file" in refusal(capsys, site, "--add", tmp_path / "absent.ipynb")
-    assert "broken.ipynb cannot be added" in refusal(capsys, site, "--add", other)
+    assert "is not a Jupyter notebook" in refusal(capsys, site, "--add", other)
     assert "could not be fetched" in refusal(capsys, site, "--pyodide", f"{cdn}/absent")
     assert "it has no pyodide.mjs" in refusal(capsys, site, "--pyodide", other)
     assert "numpy" in refusal(capsys, site, "--pyodide", RUNTIME)  # It has the runtime, and no packages.

@@ -1,54 +1,108 @@
 """Builds the site in a temporary folder, and moves it into place only when it is whole."""
 
+import hashlib
 import json
+import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from importlib.metadata import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
+import msgspec
 from jupyterlite_pyodide_kernel.constants import PYODIDE_KERNEL_PLUGIN_ID
 
 from seabattle.launch.lab.launch import EXTENSIONS
-from seabattle.launch.site.contents import gather_files, prepare_notebooks, write_first_games
+from seabattle.launch.site.choosing import choose_files, place_of
+from seabattle.launch.site.contents import Source, prepare_notebooks, write_files, write_first_games
 from seabattle.launch.site.pyodide import add_python, is_a_site
-from seabattle.sea.errors import SeaBattleError
+from seabattle.notebook_files import shipped_notebooks
+from seabattle.sea.errors import SeaBattleError, listed
+from seabattle.sea.files import write_text
+from seabattle.store.home import home, private_folder
 
 # Named one by one, because most other extensions that may be installed need a server.
 _HAVE_EXTENSIONS = ["anywidget", "jupyterlab_widgets", "jupyterlite-pyodide-kernel"]
 # What a host's new repository may start with, besides hidden files.
 _HOSTS_FILES = "cname", "license", "licence", "readme"
+_RECORD = Path("seabattle/built.json")
+_Stored = TypeVar("_Stored")
+
+
+class Options(msgspec.Struct):
+    """What a site is built from. They name the teacher's folders, so they are kept outside the site."""
+
+    pyodide: str | None = None
+    """A folder or an address, and by default the CDN."""
+    handout: bool = False
+    """Whether the shipped notebooks go as students' editions."""
+    added: dict[str, bool] = {}
+    """The full path of each file or folder of the teacher's, and whether it keeps its solutions."""
+
+
+class _Record(msgspec.Struct):
+    """What a site says of itself, to anyone."""
+
+    handout: bool = False
+    made: list[str] = []
+    """The files that the build wrote, which are the only ones that the next may replace or delete."""
 
 
 class Built(NamedTuple):
+    published: dict[Path, Source]
+    """By their paths on the site."""
+    left_out: dict[Path, str]
+    """What was added and did not go, with the reason."""
+    withdrawn: list[Path]
+    """What visitors could open before this build, and now cannot."""
     lacks: list[str]
     """The packages for plots and tables that its Pyodide does not have."""
-    left_out: list[Path]
-    """Of the folders that were added."""
 
 
-def build_site(
-    folder: Path, pyodide: str | None = None, added: Sequence[Path] = (), *, handout: bool = False
-) -> Built:
-    """Build into `folder`, which must be an earlier build, or hold no more than a fresh clone does.
+def remembered_options(folder: Path) -> Options:
+    """Those of the last build into `folder`. On another computer, only `handout` is known."""
+    if is_a_site(folder) and _options_file(folder).is_file():
+        return _read(_options_file(folder), Options)
+    return Options(handout=_record_of(folder).handout)
 
-    `pyodide` is a folder or an address, and by default the CDN. `added` are files and folders to put beside
-    the notebooks. With `handout`, every notebook is published as its students' edition.
-    """
+
+def build_site(folder: Path, options: Options) -> Built:
+    """Build into `folder`, which must be an earlier build, or hold no more than a fresh clone does."""
     if folder.exists() and not is_a_site(folder) and not all(map(_is_the_hosts, folder.iterdir())):
         raise SeaBattleError(f"{folder} has other files in it. Name a new or empty folder for the site.")
+    published, left_out = _sources(folder, options)
     with TemporaryDirectory(prefix="seabattle-site-") as temporary:
         work = Path(temporary)
-        left_out = gather_files(work / "files", added, folder)
-        python = add_python(work / "extra", pyodide)
-        prepare_notebooks(work / "extra", work / "files", handout=handout)
+        write_files(work / "files", published)
+        python = add_python(work / "extra", options.pyodide)
+        prepare_notebooks(work / "extra", work / "files")
         write_first_games(work / "extra", work / "files")
         _run_jupyterlite(work, python.settings)
-        _move_into(folder, [*(work / "_output").iterdir(), *(work / "extra").iterdir()])
-    return Built(python.lacks, left_out)
+        deleted = _move_into(folder, [work / "_output", work / "extra"], options)
+    private_folder(home(), "sites")
+    write_text(_options_file(folder), msgspec.json.encode(options).decode())
+    withdrawn = [Path(name).relative_to("files") for name in deleted if name.startswith("files/")]
+    return Built(published, left_out, withdrawn, python.lacks)
+
+
+def _sources(folder: Path, options: Options) -> tuple[dict[Path, Source], dict[Path, str]]:
+    """What goes, by its path on the site, and what is left out. An added file may replace a shipped one."""
+    added = list(map(Path, options.added))
+    if folder in added:
+        raise SeaBattleError(f"{folder} cannot be added: it is the site itself.")
+    chosen, left_out = choose_files(added)
+    own: dict[Path, Source] = {}
+    for file, brought_by in chosen.items():
+        place = place_of(file, added)
+        if place in own:
+            raise SeaBattleError(f"{own[place].path} and {file} cannot both be added: they have one name.")
+        own[place] = Source(file, options.added[str(brought_by)])
+    shipped = {Path(path.name): Source(path, not options.handout) for path in shipped_notebooks()}
+    return shipped | own, left_out
 
 
 def _is_the_hosts(path: Path) -> bool:
@@ -88,10 +142,55 @@ def _extensions() -> list[Path]:
     return [*installed, EXTENSIONS / "seabattle-lab", EXTENSIONS.with_name("seabattle-site")]
 
 
-def _move_into(folder: Path, parts: Sequence[Path]) -> None:
-    """Whatever else the folder has, such as a host's .git or CNAME, stays."""
-    folder.mkdir(parents=True, exist_ok=True)
-    for part in parts:
-        if (folder / part.name).is_dir():
-            shutil.rmtree(folder / part.name)
-        shutil.move(part, folder / part.name)
+def _move_into(folder: Path, parts: Sequence[Path], options: Options) -> list[str]:
+    """Returns the earlier build's files that it deleted. All else, such as a host's .git or CNAME, stays."""
+    new = {
+        file.relative_to(part).as_posix(): file
+        for part in parts
+        for file in part.rglob("*")
+        if file.is_file()
+    }
+    present = {file.relative_to(folder).as_posix() for file in folder.rglob("*") if file.is_file()}
+    made = present & {*_record_of(folder).made, *_listed_by_jupyterlite(folder)}
+    if in_the_way := sorted(name for name in (present - made) & new.keys() if name.startswith("files/")):
+        raise SeaBattleError(f"No build made {listed(in_the_way)} in {folder}. Move it, and build again.")
+
+    (folder / _RECORD).parent.mkdir(parents=True, exist_ok=True)
+    # Written first as well, so that the build after an interrupted one knows every file.
+    _write_record(folder, _Record(options.handout, sorted(made | new.keys())))
+    for name, file in new.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.move(file, folder / name)
+    stale = sorted(made - new.keys())
+    for name in stale:
+        (folder / name).unlink()
+        with suppress(OSError):  # A folder that is not empty stays.
+            os.removedirs((folder / name).parent)
+    _write_record(folder, _Record(options.handout, sorted(new)))
+    return stale
+
+
+def _listed_by_jupyterlite(folder: Path) -> Iterator[str]:
+    """The visitors' files, by JupyterLite's own listings. They serve for a site that has no record."""
+    for listing in folder.glob("api/contents/**/all.json"):
+        yield listing.relative_to(folder).as_posix()
+        yield from (f"files/{entry['path']}" for entry in json.loads(listing.read_bytes())["content"])
+
+
+def _record_of(folder: Path) -> _Record:
+    return _read(folder / _RECORD, _Record) if (folder / _RECORD).is_file() else _Record()
+
+
+def _write_record(folder: Path, record: _Record) -> None:
+    write_text(folder / _RECORD, msgspec.json.encode(record).decode())
+
+
+def _options_file(folder: Path) -> Path:
+    return home() / "sites" / f"{hashlib.sha256(bytes(folder)).hexdigest()[:16]}.json"
+
+
+def _read(file: Path, kind: type[_Stored]) -> _Stored:
+    try:
+        return msgspec.json.decode(file.read_bytes(), type=kind)
+    except msgspec.DecodeError as error:
+        raise SeaBattleError(f"{file} is damaged. Delete it, and build with all your options.") from error

@@ -1,61 +1,45 @@
 """The files that a visitor sees: the shipped notebooks, and the teacher's own."""
 
 import json
-import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import nbformat
 
-from seabattle.course.handout import students_edition
-from seabattle.launch.lab.first_game import cells_for_first_game
+from seabattle.course.handout import students_edition, students_file
+from seabattle.launch.lab.first_game import first_games
 from seabattle.launch.lab.shadows import shadowing_modules
-from seabattle.launch.site.pyodide import is_a_site
-from seabattle.notebook_files import cells_of, shipped_notebooks
 from seabattle.sea.errors import SeaBattleError
 
 _KERNEL = {"name": "python", "display_name": "Python (Pyodide)", "language": "python"}
-_CACHES = "__pycache__", ".ipynb_checkpoints"
 
 
-def gather_files(folder: Path, added: Sequence[Path], site: Path) -> list[Path]:
-    """Returns what was left out of the added folders. An added file replaces a shipped one of its name."""
-    left_out: list[Path] = []
+class Source(NamedTuple):
+    """A file to publish."""
 
-    def unwanted(parent: str, names: list[str]) -> list[str]:
-        paths = [path for name in names if _is_unwanted(path := Path(parent, name), site)]
-        left_out.extend(path for path in paths if path.name not in _CACHES)
-        return [path.name for path in paths]
+    path: Path
+    with_solutions: bool
 
-    folder.mkdir()
-    for path in [*shipped_notebooks(), *added]:
-        if path == site or path.name.startswith("."):
-            why = "it is the site itself" if path == site else "a site shows no name that starts with a dot"
-            raise SeaBattleError(f"{path} cannot be added: {why}.")
-        if path.is_dir():
-            shutil.copytree(
-                path, folder / path.name, ignore=unwanted, copy_function=shutil.copyfile, dirs_exist_ok=True
-            )
-        elif path.is_file():
-            shutil.copyfile(path, folder / path.name)
+
+def write_files(folder: Path, sources: Mapping[Path, Source]) -> None:
+    """Write each source at its place in `folder`, as its students' edition unless it keeps its solutions."""
+    for place, (path, with_solutions) in sources.items():
+        if with_solutions:
+            content = path.read_bytes()
+        elif path.suffix.lower() == ".ipynb":
+            content = json.dumps(students_edition(path)).encode()
         else:
-            raise SeaBattleError(f"{path} cannot be added: there is no such file or folder.")
-    return sorted(left_out)
+            content = students_file(path)
+        (folder / place).parent.mkdir(parents=True, exist_ok=True)
+        (folder / place).write_bytes(content)
 
 
-def _is_unwanted(path: Path, site: Path) -> bool:
-    """Hidden, made by a program, or a site: this one, or an earlier build beside it."""
-    if path.name.startswith(".") or path.name in (*_CACHES, "node_modules"):
-        return True
-    return path.resolve() == site or is_a_site(path) or (path / "pyvenv.cfg").is_file()
-
-
-def prepare_notebooks(site: Path, files: Path, *, handout: bool) -> None:
+def prepare_notebooks(site: Path, files: Path) -> None:
     """Rewrite each for JupyterLite, and list their editions, which tell a browser that its copy is old."""
     editions = {}
     for path in sorted(files.rglob("*.ipynb")):
-        notebook = _read(path, handout=handout)
+        notebook = _read(path)
         if why := notebook["metadata"].get("seabattle_not_on_a_site"):
             notebook["cells"] = [{"cell_type": "markdown", "id": "why", "metadata": {}, "source": str(why)}]
         edition = editions[path.relative_to(files).as_posix()] = edition_of(notebook)
@@ -73,21 +57,16 @@ def edition_of(notebook: Any) -> str:
     return f"{hashed:x}"
 
 
-def _read(path: Path, *, handout: bool) -> Any:
+def _read(path: Path) -> Any:
     """`nbformat` joins each output's lines, as a server does. JupyterLite would put commas between them."""
-    text = json.dumps(students_edition(path)) if handout else path.read_bytes()
     try:
-        return nbformat.reads(text, as_version=4)
+        return nbformat.reads(path.read_bytes(), as_version=4)
     except Exception as error:
         raise SeaBattleError(f"{path.name} cannot be added: it is not a Jupyter notebook.") from error
 
 
 def write_first_games(site: Path, files: Path) -> None:
     """What `seabattle lab`'s server tells its extension, as a file: which cells start each first game."""
-    cells = {
-        path.name: cells_for_first_game([cell.code for cell in cells_of(path) if cell.cell_type == "code"])
-        for path in shipped_notebooks()
-    }
     (site / "seabattle/first-games").write_text(
-        json.dumps({"cells": cells, "shadows": shadowing_modules(files), "onASite": True})
+        json.dumps({"cells": first_games(), "shadows": shadowing_modules(files), "onASite": True})
     )

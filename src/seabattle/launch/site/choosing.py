@@ -1,0 +1,126 @@
+"""Lists which of a teacher's files may go on a site. Whatever is not on the list stays behind."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import unquote
+
+from seabattle.course.handout import files_used, students_cells
+from seabattle.notebook_files import NotebookCell, cells_of, shipped_notebooks
+from seabattle.sea.errors import SeaBattleError
+
+MARKS = "Marks, feedback and hand-ins never go"
+HIDDEN = "A site shows no hidden file"
+MAYBE_A_HAND_IN = "These may be students' work. If one is yours, give it its own --add"
+UNUSED = "No notebook uses these, or they are subfolders. To publish one, give it its own --add"
+
+_CACHES = "__pycache__", ".ipynb_checkpoints"
+# How Moodle, Blackboard and Canvas name a hand-in.
+_EXPORTED = re.compile(r"_assignsubmission_|_attempt_\d{4}-|^[^\W\d_]+_(LATE_)?\d{3,}_\d{3,}_")
+_MARKS_NAME = re.compile(r"(?<![a-z])(marks|grades|gradebook)(?![a-z]).*\.(csv|tsv|xlsx?|ods)$", re.I)
+# How the tables and the pages that marking writes begin, whatever they have been renamed.
+_MARKS_TEXT = re.compile(
+    rb"\A(\xef\xbb\xbf)?\"?student\"?[,;\t]|<title>(Feedback for |The class&#x27;s marks)"
+)
+_BOT = re.compile(rb"^(def bot\(|bot *=)", re.M)
+_LINK = re.compile(r"""(?:\]\(|\b(?:src|href)=["'])([^\s"')#]+)""")
+
+
+def choose_files(added: Sequence[Path]) -> tuple[dict[Path, Path], dict[Path, str]]:
+    """Returns each file that may go, with the added path that brings it, and why each other may not."""
+    chosen: dict[Path, Path] = {}
+    reasons: dict[Path, str] = {}
+    for path in sorted(added):  # A folder comes before what is in it, so the closest --add decides.
+        if not path.exists():
+            raise SeaBattleError(f"{path} cannot be added: there is no such file or folder.")
+        for file in _offered_by(path, reasons) if path.is_dir() else [path]:
+            if why := _why_never(file, path):
+                reasons[file] = why
+            else:
+                chosen[file] = path
+    left_out = {
+        item: reasons.get(item) or _why_never(item, path) or UNUSED
+        for path in added
+        for item in _contents(path, [*chosen, *reasons])
+        if item not in chosen
+    }
+    return chosen, left_out
+
+
+def place_of(file: Path, added: Sequence[Path]) -> Path:
+    """Its path on the site, where it keeps its place in the outermost added folder that holds it."""
+    return file.relative_to(min(path for path in added if file.is_relative_to(path)).parent)
+
+
+def _offered_by(folder: Path, reasons: dict[Path, str]) -> Iterator[Path]:
+    """Its own notebooks and .py files, and what the notebooks use. Hand-ins are noted in `reasons`."""
+    files = [item for item in sorted(folder.iterdir()) if item.is_file() and not _why_never(item, folder)]
+    notebooks = {file: _lines(cells_of(file)) for file in files if file.suffix.lower() == ".ipynb"}
+    for file in files:
+        if _may_be_a_hand_in(file, notebooks):
+            reasons[file] = MAYBE_A_HAND_IN
+        elif file in notebooks:
+            yield from (file, *_used_by(file))
+        elif file.suffix.lower() == ".py":
+            yield file
+
+
+def _used_by(notebook: Path) -> list[Path]:
+    """The files that would go with it in a hand-out, and those that its text shows or links to."""
+    names: list[str] = []
+    with suppress(SeaBattleError):  # A notebook with no students' edition can go with --with-solutions.
+        names += files_used(notebook)
+        names += [unquote(link) for cell in students_cells(notebook) for link in _LINK.findall(cell.text)]
+    inside = {file.relative_to(notebook.parent): file for file in notebook.parent.rglob("*")} if names else {}
+    files = [inside[Path(name)] for name in names if Path(name) in inside]
+    return [file for file in files if file.is_file() and file.suffix.lower() != ".ipynb"]
+
+
+def _may_be_a_hand_in(file: Path, notebooks: dict[Path, set[str]]) -> bool:
+    """A bot, a copy of a shipped lesson, or a copy with no solutions of a notebook beside it."""
+    if file not in notebooks:
+        return file.suffix.lower() == ".py" and bool(_BOT.search(file.read_bytes()))
+    lines = notebooks[file]
+    for shipped in shipped_notebooks():
+        if _are_alike(lines, _lines(cells_of(shipped))):
+            return file.name != shipped.name or lines != _lines(students_cells(shipped))
+    if not any(_are_alike(lines, theirs) for other, theirs in notebooks.items() if other != file):
+        return False
+    try:
+        return lines == _lines(students_cells(file))
+    except SeaBattleError:  # Its exercises are answered, and no answer is marked as a solution.
+        return True
+
+
+def _lines(cells: Sequence[NotebookCell]) -> set[str]:
+    """Imports are left out, since every notebook has the same."""
+    lines = {line.strip() for cell in cells for line in cell.text.splitlines()}
+    return {line for line in lines if line and not line.startswith(("import ", "from "))}
+
+
+def _are_alike(lines: set[str], others: set[str]) -> bool:
+    return len(lines & others) > min(len(lines), len(others)) / 2
+
+
+def _why_never(item: Path, added: Path) -> str | None:
+    """Why this file or folder may not go, even if `added` names it or a notebook uses it."""
+    names = item.relative_to(added.parent).parts
+    if any(name.startswith(".") for name in names):
+        return HIDDEN
+    if any(map(_EXPORTED.search, [added.parent.name, *names])) or _MARKS_NAME.search(item.name):
+        return MARKS
+    # Marking writes FOLDER-marks beside a folder of hand-ins, where the lesson itself may lie too.
+    if added.is_dir() and any(Path(f"{folder}-marks").is_dir() for folder in [item, *item.parents]):
+        return MAYBE_A_HAND_IN
+    if item.is_file() and item.suffix.lower() not in (".ipynb", ".py"):
+        with item.open("rb") as opened:
+            return MARKS if _MARKS_TEXT.search(opened.read(1000)) else None
+    return None
+
+
+def _contents(path: Path, judged: Sequence[Path]) -> list[Path]:
+    """The files in `path`. A folder with none of the `judged` files stands for all that it holds."""
+    if not any(path in file.parents for file in judged):
+        return [] if path.name in _CACHES else [path]
+    return [item for inner in sorted(path.iterdir()) for item in _contents(inner, judged)]
