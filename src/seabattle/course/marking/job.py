@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from seabattle.arena.limits import Limits, Stage
@@ -38,9 +39,12 @@ class MarkingJob:
     helpers: dict[str, bytes]
     lessons: tuple[Lesson, ...]
     limits: Limits
+    trust: bool
+    private: tuple[Path, ...]
+    """The teacher's folders, which a hand-in may not read even if they lie among Python's own."""
 
     def __call__(self, status: Status | None) -> Marked | str:
-        """The marks, or why there are none. Raises `SeaBattleError` only if the lesson is at fault."""
+        """The marks, or why there are none. Raises `SeaBattleError` if no hand-in could be marked."""
         from seabattle.course.marking.feedback import marked_notebook
         from seabattle.course.marking.running import Run
         from seabattle.widgets.drill_record import records_in
@@ -59,7 +63,16 @@ class MarkingJob:
                 return f"it has none of the exercises of {self.lessons[0].name}."
             return "it has none of the lessons' exercises. For a lesson of your own, give it as --lesson."
         files = self.helpers | {self.name: self.content}
-        run = Run(lesson, steps_of(cells, lesson), self.name, files, self.limits.move, allow)
+        run = Run(
+            lesson,
+            steps_of(cells, lesson),
+            self.name,
+            files,
+            self.limits.move,
+            self.trust,
+            self.private,
+            allow,
+        )
         verdicts = run.verdicts()
         allow(0)
         tagged = [sum(cell.tagged("exercise") for cell in each) for each in (cells, lesson.cells)]

@@ -8,9 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from seabattle.arena.confinement import GIGABYTES_OF_MEMORY
 from seabattle.course.verdict import Verdict
 
-MOST_GIGABYTES = 2
 MODULE = "_seabattle_judge"
 """Its name in the kernel's `sys.modules`."""
 _ITSELF = f"__import__('sys').modules[{MODULE!r}]"
@@ -71,11 +71,12 @@ def prepare(shell: Any, exercises: Sequence[tuple[str, str, str]]) -> None:
     shell.ast_transformers.append(_transformer)
     shell.events.register("post_run_cell", _transformer.end_cell)
     shell.ask_exit = lambda: None  # `exit()` would end the kernel during the next cell, which is blameless.
-    if sys.platform == "linux":
+    shell.system = shell.system_raw  # `!command` would open a terminal, which a confined kernel may not.
+    if sys.platform == "linux":  # A trusted hand-in has this limit too.
         import resource
 
         with suppress(ValueError):  # The limit is lower already.
-            resource.setrlimit(resource.RLIMIT_DATA, (MOST_GIGABYTES << 30, MOST_GIGABYTES << 30))
+            resource.setrlimit(resource.RLIMIT_DATA, (GIGABYTES_OF_MEMORY << 30,) * 2)
 
 
 def call(function: str, *arguments: object) -> str:

@@ -1,27 +1,33 @@
-"""A kernel for one hand-in, driven by nbclient, in a folder of its own."""
+"""A confined kernel for one hand-in, driven by nbclient, in a folder of its own."""
 
 import os
 import re
+import subprocess
 import sys
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
-from seabattle.course.marking.judge import MOST_GIGABYTES
+from seabattle.arena.confinement import GIGABYTES_OF_MEMORY, start_confined, why_blocked
 
 SECONDS_TO_START = 120
 _MOST_OUTPUTS, _MOST_PRINTED = 50, 10_000
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _CELL_FILE = re.compile(r"(?<=\()\d+\.py, (?=line \d+\)$)")
 """The kernel's own name for a cell, in a SyntaxError."""
+# The kernel would open a port for what its forks print, and ZeroMQ aborts when it may not look for a network.
+_START = """
+from ipykernel import iostream, kernelapp
+kernelapp.IOPubThread = lambda *given, **named: iostream.IOPubThread(*given, **named | {"pipe": False})
+kernelapp.launch_new_instance()
+"""
 
 
 class Stuck(Exception):
@@ -34,15 +40,18 @@ class Ran(NamedTuple):
     """What the code did, if it did not reach its end."""
 
 
-class _ThisPython(AsyncKernelManager):
-    """Whatever kernel a notebook names, such as a browser's, it needs the Python that has seabattle."""
+class _Connection(AsyncKernelManager):
+    """It connects to a kernel that `start_confined` starts and ends."""
 
-    @property
-    def kernel_spec(self) -> KernelSpec:
-        return KernelSpec(argv=[sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"])
+    process: subprocess.Popen[bytes]
+
+    async def _async_is_alive(self) -> bool:
+        return self.process.poll() is None
 
 
 class Kernel(NotebookClient):
+    confined: bool
+
     async def run(self, code: str, seconds: float, *, hidden: bool = False) -> Ran:
         """Raises `Stuck`. Hidden code is left out of the history that a student's cells can see."""
         self.nb.cells.append(cell := new_code_cell(code))
@@ -56,7 +65,12 @@ class Kernel(NotebookClient):
             ) from None
         except DeadKernelError:
             raise Stuck("ended its kernel.") from None
-        return Ran(cell.outputs, _in_words(self._error) if self._error else "")
+        if not self._error:
+            return Ran(cell.outputs, "")
+        error = _in_words(self._error)
+        if self.confined and (reason := why_blocked(error)):
+            return Ran([*cell.outputs, new_output("stream", name="stderr", text=reason)], f"{error} {reason}")
+        return Ran(cell.outputs, error)
 
     def output(self, outs: list[NotebookNode], msg: dict[str, Any], *where: Any) -> NotebookNode | None:
         """A loop that prints is cut short."""
@@ -73,7 +87,7 @@ class Kernel(NotebookClient):
 
 def _in_words(error: dict[str, Any]) -> str:
     if error["ename"].endswith("MemoryError"):  # What it took is still held.
-        raise Stuck(f"ran out of memory. The limit is {MOST_GIGABYTES} GB.")
+        raise Stuck(f"ran out of memory. The limit is {GIGABYTES_OF_MEMORY} GB.")
     if error["ename"] == "StdinNotImplementedError":
         return "waits for input(), and nobody is there to type when it is marked."
     message = _CELL_FILE.sub("", _COLOUR.sub("", error["evalue"]))
@@ -81,27 +95,51 @@ def _in_words(error: dict[str, Any]) -> str:
 
 
 @asynccontextmanager
-async def kernel_in(folder: Path, notebook: Path) -> AsyncIterator[Kernel]:
-    """It works beside `notebook`, and keeps its connection and stored games in `folder`."""
-    manager = _ThisPython(connection_file=str(folder / "kernel.json"))
-    if sys.platform != "win32":  # Kernels that start together can pick the same port.
+async def kernel_in(
+    folder: Path, notebook: Path, trust: bool, private: Sequence[Path]
+) -> AsyncIterator[Kernel]:
+    """It works beside `notebook`, and keeps its connection and stored games in `folder`.
+
+    Whatever kernel a notebook names, such as a browser's, it needs the Python that has seabattle.
+    """
+    manager = _Connection(connection_file=str(folder / "kernel.json"))
+    if sys.platform != "win32":  # A confined kernel can open no port.
         manager.transport, manager.ip = "ipc", str(folder / "k")
-    kernel = Kernel(
-        new_notebook(), manager, allow_errors=True, record_timing=False, startup_timeout=SECONDS_TO_START
-    )
-    environment = os.environ | {
-        "PYTHONPATH": os.pathsep.join(sys.path),
+    manager.write_connection_file()
+    command = [sys.executable, "-P", "-c", _START, "-f", manager.connection_file]
+    command.append("--HistoryManager.hist_file=:memory:")
+    variables = {
         "SEABATTLE_HOME": str(folder / "home"),
         "IPYTHONDIR": str(folder / "ipython"),
         "JPY_SESSION_NAME": str(notebook),
         "MPLBACKEND": "module://matplotlib_inline.backend_inline",
     }
-    await kernel.async_start_new_kernel(cwd=str(notebook.parent), env=environment)
-    try:
-        await kernel.async_start_new_kernel_client()
-        yield kernel
-    finally:
-        if kernel.kc:
-            kernel.kc.stop_channels()
-        if manager.has_kernel:
-            await manager.shutdown_kernel(now=True)
+    # With no network, `%pip install` would spend the cell's time on trying again.
+    variables |= {"PYTHONPATH": os.pathsep.join(sys.path)} if trust else {"PIP_NO_INDEX": "1"}
+    with (
+        (folder / "errors").open("w+", errors="replace") as errors,
+        start_confined(
+            command,
+            folder,
+            trust=trust,
+            private=private,
+            variables=variables,
+            cwd=notebook.parent,
+            stderr=errors,
+        ) as group,
+    ):
+        manager.process = group.process
+        kernel = Kernel(new_notebook(), manager, allow_errors=True, record_timing=False)
+        kernel.confined = not trust
+        kernel.kc = client = manager.client()
+        client.start_channels(hb=False)
+        client.allow_stdin = False
+        try:
+            try:
+                await client.wait_for_ready(timeout=SECONDS_TO_START)
+            except RuntimeError as error:
+                errors.seek(0)
+                raise RuntimeError(f"No kernel started. {errors.read()[-300:]}") from error
+            yield kernel
+        finally:
+            client.stop_channels()

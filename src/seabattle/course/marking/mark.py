@@ -1,16 +1,18 @@
 """Marks a folder of hand-ins, on all cores or on an executor."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import suppress
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from tqdm.auto import tqdm
 
-from seabattle.arena.limits import Limits, checked_limits
+from seabattle.arena.confinement import check_confinable
+from seabattle.arena.limits import checked_limits
 from seabattle.arena.runners import Runner, runner_for
 from seabattle.arena.students import Roster, Student, students_in
 from seabattle.course.editions import read_edition
@@ -20,7 +22,7 @@ from seabattle.course.marking.marks import Marks
 from seabattle.course.marking.trial import try_lesson
 from seabattle.notebook_files import lesson_path, notebook_bytes, shipped_notebooks
 from seabattle.sea.errors import SeaBattleError, listed
-from seabattle.sea.files import PathLike
+from seabattle.sea.files import PathLike, checked_path
 
 _MOST_BYTES_WITH_A_NOTEBOOK = 100_000_000
 _NOT_REACHED = "marking stopped before it was done."
@@ -35,6 +37,7 @@ def mark(
     time_limit: float = 30.0,
     workers: int | None = None,
     executor: Executor | None = None,
+    trust: bool = False,
 ) -> Marks:
     """Run each notebook that a class handed in, and judge its answers by the teacher's checks.
 
@@ -46,9 +49,10 @@ def mark(
     time_limit: the seconds for one cell or one check. A cell that the lesson tags `slow` gets ten times that.
     workers: how many to run at a time. By default, one for each core.
     executor: in place of `workers`, any `concurrent.futures` executor, such as Dask's.
+    trust: run the notebooks with all your rights. By default each is confined to a copy of its own files.
 
-    This is no sandbox: the notebooks run with your rights. Raises `SeaBattleError` for a wrong argument, or a
-    lesson with no checks that can be loaded.
+    Raises `SeaBattleError` for a wrong argument, a lesson with no checks that can be loaded, or a system that
+    cannot confine a notebook.
 
     >>> import os
     >>> os.mkdir("week 3")
@@ -64,12 +68,16 @@ def mark(
         list(dict.fromkeys(lesson_path(each).resolve() for each in named)),
         checked_limits(time_limit, 1),
     )
-    lessons = _lessons(paths, limits.move)
+    if executor is None:  # An executor's workers check their own machines.
+        check_confinable(trust=trust)
+    lessons, place = _lessons(paths, limits.move), checked_path(folder).resolve()
+    private = (place, place.parent, *(path.parent for path in paths))
+    new_job = partial(MarkingJob, lessons=lessons, limits=limits, trust=trust, private=private)
     with students_in(folder, suffixes=[".ipynb"], handed_out=[each.name for each in lessons]) as roster:
         outcomes: Outcomes = {path: _THE_LESSON for path in _files(roster) if path.resolve() in paths}
         bar = tqdm(total=len(_files(roster)), unit="notebook", delay=1, leave=False)
         with runner_for(workers, executor) as runner, bar, suppress(KeyboardInterrupt, BrokenExecutor):
-            for _ in _finished(_jobs(roster, lessons, limits, outcomes), runner, outcomes):
+            for _ in _finished(_jobs(roster, new_job, outcomes), runner, outcomes):
                 bar.update(len(outcomes) - bar.n)
         return _marks(roster, outcomes)
 
@@ -91,13 +99,13 @@ def _files(roster: Roster) -> list[Path]:
 
 
 def _jobs(
-    roster: Roster, lessons: tuple[Lesson, ...], limits: Limits, outcomes: Outcomes
+    roster: Roster, new_job: Callable[..., MarkingJob], outcomes: Outcomes
 ) -> Iterator[tuple[Path, MarkingJob]]:
     for student in roster.students:
         for file in [each for each in student.files if each not in outcomes]:
             try:
                 name, beside = Path(student.own[file]).name, _files_beside(roster, student, file)
-                yield file, MarkingJob(name, notebook_bytes(file), beside, lessons, limits)
+                yield file, new_job(name, notebook_bytes(file), beside)
             except SeaBattleError as refusal:
                 outcomes[file] = str(refusal)
 

@@ -11,6 +11,7 @@ import msgspec
 from nbformat import NotebookNode
 from nbformat.v4 import new_output
 
+from seabattle.arena.confinement import why_blocked
 from seabattle.course.marking import judge
 from seabattle.course.marking.kernel import SECONDS_TO_START, Kernel, Stuck, kernel_in
 from seabattle.course.marking.lessons import Lesson
@@ -40,6 +41,8 @@ class Run:
     notebook_name: str
     students_files: Mapping[str, bytes]
     seconds: float
+    trust: bool
+    private: Sequence[Path]
     allow: Callable[[float], None]
     """Is told how long each thing may take, before it begins."""
     outputs: dict[int, list[NotebookNode]] = field(default_factory=dict)
@@ -62,7 +65,7 @@ class Run:
             work.mkdir()
             _add_files(work, self.lesson.files)
             self.allow(2 * SECONDS_TO_START)
-            async with kernel_in(folder, work / self.notebook_name) as kernel:
+            async with kernel_in(folder, work / self.notebook_name, self.trust, self.private) as kernel:
                 await self._load_checks(kernel)
                 _add_files(work, self.students_files, replacing=self.lesson.files_to_fill)
                 try:
@@ -76,7 +79,8 @@ class Run:
 
     async def _load_checks(self, kernel: Kernel) -> None:
         checks = [(each.name, each.setup, each.check) for each in self.lesson.exercises]
-        code = f"__import__('importlib').import_module({judge.__name__!r}).prepare(get_ipython(), {checks!r})"
+        module = f"__import__('importlib').import_module({judge.__name__!r})"
+        code = f"{module}.prepare(get_ipython(), {checks!r})"
         try:
             error = (await kernel.run(code, SECONDS_TO_START, hidden=True)).error
         except Stuck as stuck:
@@ -128,6 +132,8 @@ class Run:
             raise
         if reply.exists():
             verdict = msgspec.convert(msgspec.json.decode(reply.read_bytes()), Judged)
+            if kernel.confined and not verdict.passed and (reason := why_blocked(verdict.reason)):
+                verdict = Judged(False, f"{verdict.reason} {reason}", f"{verdict.html}<p>{reason}</p>")
         else:
             verdict = turned_down(f"The check of your answer {ran.error or 'did not finish.'}")
         self.judged[index, name] = blaming_the_cell if error and not verdict.passed else verdict

@@ -12,7 +12,7 @@ def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
         "mark",
         help="mark a folder of handed-in lessons",
         description="FOLDER, or a zip, holds notebooks, loose or in a subfolder for each student. Each is "
-        "run, and your checks judge its answers. This is no sandbox: the notebooks run with your rights.",
+        "run, confined to a copy of its own files, and your checks judge its answers.",
     )
     parser.add_argument("folder", type=Path, metavar="FOLDER")
     parser.add_argument(
@@ -33,6 +33,9 @@ def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
         "--time-limit", type=float, default=30.0, metavar="SECONDS", help="for a cell (default: 30)"
     )
     parser.add_argument("--workers", type=int, help="default: one for each core")
+    parser.add_argument(
+        "--trust", action="store_true", help="run the notebooks unconfined, with all your rights"
+    )
     parser.set_defaults(run=run)
 
 
@@ -42,7 +45,11 @@ def run(options: Namespace) -> int:
     folder = options.folder.expanduser().resolve()
     out = options.out or folder.parent / f"{folder.name if folder.is_dir() else folder.stem}-marks"
     marks = mark(
-        options.folder, lesson=options.lesson, time_limit=options.time_limit, workers=options.workers
+        options.folder,
+        lesson=options.lesson,
+        time_limit=options.time_limit,
+        workers=options.workers,
+        trust=options.trust,
     )
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # The console may lack a letter of a name.
