@@ -16,6 +16,8 @@ def here(monkeypatch):
     """Calls a function as in a browser: bots run in this process, which is quicker than starting a worker."""
 
     def call(function, *arguments, **options):
+        if function.__name__ == "tournament":
+            options = {"trust": True, "seed": 0} | options
         with monkeypatch.context() as patch:
             patch.setattr(sys, "platform", "emscripten")
             return function(*arguments, **options)

@@ -70,7 +70,7 @@ def test_a_hand_in_that_cannot_be_read_or_described_costs_only_itself(tmp_path):
         "good.py": FORWARDS,
         "hex.py": "# coding: hex\n" + FORWARDS,
         "deep.ipynb": '{"other": ' + "[" * 100_000 + "]" * 100_000 + "}",
-        "long.ipynb": notebook("seen = []", "seen.append(len(seen))\n" * 3000, FORWARDS + "bot.x = seen"),
+        "long.ipynb": notebook(FORWARDS, "while True: pass"),
         "mute.py": unspeakable + "def bot(view, rng):\n    raise Odd",
         "muter.py": unspeakable + "raise Odd",
     }
@@ -78,7 +78,7 @@ def test_a_hand_in_that_cannot_be_read_or_described_costs_only_itself(tmp_path):
     reasons = result.table.reason
     assert result.complete and reasons["good"] == "" and result.table.score["good"] == 1
     assert "LookupError" in reasons["hex"] and "RecursionError" in reasons["deep"]
-    assert "long.ipynb: cannot be read: it took longer than the limit of 0.5 s" in reasons["long"]
+    assert "does not load: it took longer than the limit of 0.5 s" in reasons["long"]
     assert all("Odd: its message cannot be shown" in reasons[name] for name in ("mute", "muter"))
 
 

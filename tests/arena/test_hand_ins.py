@@ -1,5 +1,4 @@
 import os
-import re
 import sys
 from pathlib import Path
 
@@ -7,6 +6,7 @@ import pytest
 
 import seabattle as sb
 from seabattle import armada
+from seabattle.course import bot_writing
 from tests.support.hand_ins import (
     BACKWARDS,
     FORWARDS,
@@ -42,7 +42,7 @@ def test_the_two_ways_of_firing_can_be_told_apart():
 def test_forty_mixed_hand_ins_are_ranked_with_every_file_accounted_for(tmp_path, request, place):
     fates = class_of_forty(tmp_path)
     where = {"executor": request.getfixturevalue("cluster")} if place == "dask" else {}
-    result = sb.tournament(tmp_path, games=GAMES, **where)
+    result = sb.tournament(tmp_path, games=GAMES, seed=0, **where)
     on_disk = [path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("*") if path.is_file()]
     assert sorted([*result.files.values(), *result.skipped]) == sorted([*on_disk, "s36"])
     assert len(fates) == 40 and result.complete and set(result.files) < set(result.table.index) == set(fates)
@@ -59,18 +59,32 @@ def test_forty_mixed_hand_ins_are_ranked_with_every_file_accounted_for(tmp_path,
 
 def test_notebook_7_enters_the_students_own_work(tmp_path, here):
     write_files(tmp_path, {"ada/07-write-a-bot.ipynb": notebook(*notebook_7_filled_in()), "bob.py": FORWARDS})
-    table = sb.tournament(tmp_path, games=GAMES, workers=1).table
+    table = sb.tournament(tmp_path, games=GAMES, seed=0, workers=1).table
     assert table.reason["ada"] == "" and table.shots["ada"] == SHOTS["backwards"]
     assert here(sb.check_bot, str(tmp_path / "ada/07-write-a-bot.ipynb"))
 
 
 def test_none_of_notebook_7s_checks_widgets_or_experiments_is_run(ranked, monkeypatch):
+    run = []
     for name in "check_bot", "simulate", "watch", "Inspector", "tournament":
-        monkeypatch.setattr(sb, name, None)
-    cells = notebook_7_filled_in()
-    for cell in cells:
-        cell["source"] = re.sub(r"^check\b", "(1 / 0)", "".join(cell["source"]), flags=re.MULTILINE)
-    assert ranked({"ada.ipynb": notebook(*cells), "bob.py": FORWARDS}).table.reason["ada"] == ""
+        monkeypatch.setattr(sb, name, lambda *_, name=name, **__: run.append(name))
+    for name in "wanderer", "hunter", "water", "searcher", "counts":
+        monkeypatch.setattr(bot_writing, name, run.append)
+    result = ranked({"ada.ipynb": notebook(*notebook_7_filled_in()), "bob.py": FORWARDS})
+    assert (result.table.reason["ada"], run) == ("", [])
+
+
+def test_a_notebook_has_ipythons_commands_and_its_students_files(tmp_path):
+    cells = [
+        "%matplotlib inline\n!echo -1 > made.txt\nfiles = !ls",
+        "here = %pwd\ndisplay(here)\nassert files == ['made.txt', 'one.txt', 'work.ipynb']",
+        "END = [int(open(here + '/' + files[0]).read()) * int(open(files[1]).read())]",
+        BY_END,
+    ]
+    write_files(tmp_path, {"ada/work.ipynb": notebook(*cells), "ada/one.txt": "1", "bob.py": FORWARDS})
+    table = sb.tournament(tmp_path, games=GAMES, seed=0, workers=1).table
+    assert (table.reason["ada"], table.shots["ada"]) == ("", SHOTS["backwards"])
+    assert sb.check_bot(tmp_path / "ada/work.ipynb") and not (tmp_path / "ada/made.txt").exists()
 
 
 @pytest.mark.parametrize(
@@ -87,6 +101,14 @@ def test_none_of_notebook_7s_checks_widgets_or_experiments_is_run(ranked, monkey
         ["from math import *\nEND = [floor(-0.5)]", BY_END],
         ["import os.path\nimport xml.dom\nimport xml.sax\nEND = [-xml.dom.INDEX_SIZE_ERR]", BY_END],
         ["%pip install x\n%time END = [-1]\nlen?", "%%bash\nEND=0", "%%time\n" + BY_END],
+        ["END = [0]\nother = END\nother[0] = -1", BY_END],
+        ["END = [0]", "exec('END[0] = -1')", BY_END],
+        [
+            "import seabattle as sb\nshots = []",
+            "for n in [1]:\n    shots.append(sb.simulate(sb.bots.easy, games=n).mean)",
+            "END = [-len(shots)]",
+            BY_END,
+        ],
         ["END = [(6\n% 7) - 7]", BY_END],
         [BACKWARDS, "import seabattle as sb\nfor bot in [bot, sb.bots.hard]:\n    print(bot)"],
         [BACKWARDS, "import seabattle as sb\nall_bots = [bot for bot in [sb.bots.hard]]\nraise SystemExit"],
@@ -103,7 +125,7 @@ def test_none_of_notebook_7s_checks_widgets_or_experiments_is_run(ranked, monkey
         ],
     ],
 )
-def test_a_notebook_runs_all_that_its_bot_needs_and_nothing_else(ranked, cells):
+def test_a_notebook_runs_from_the_top_and_past_its_errors(ranked, cells):
     table = ranked({"ada.ipynb": notebook(*cells), "bob.py": FORWARDS}).table
     assert (table.reason["ada"], table.shots["ada"]) == ("", SHOTS["backwards"])
 
@@ -112,7 +134,9 @@ def test_a_notebook_runs_all_that_its_bot_needs_and_nothing_else(ranked, cells):
     ("cells", "reason"),
     [
         ([FORWARDS, "def bot(view, rng)\n    pass"], "SyntaxError: expected ':' (cell 2, line 1)"),
-        ([BY_END, code_cell("END = [0]", "solution")], "uses END from a folded solution"),
+        ([BY_END, code_cell("END = [0]", "solution")], "'END' is not defined, since it comes from a folded"),
+        (["END = [1 // 0]", BY_END], "since its definition raised ZeroDivisionError"),
+        ([FORWARDS, "bot = [][0]"], "bot is missing, since its definition raised IndexError"),
         (
             [FORWARDS.replace("bot", name) for name in "ab"],
             "It has a and b: choose with a line such as bot = b",

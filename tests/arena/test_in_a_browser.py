@@ -1,4 +1,4 @@
-"""A browser's Python, imitated: no threads, no processes, and neither loky nor pandas."""
+"""A browser's Python, imitated: no threads, no processes, and no pandas."""
 
 import random
 import subprocess
@@ -17,7 +17,7 @@ def refuse(*arguments, **options):
     raise RuntimeError("not in a browser")
 
 threading.Thread.start = _thread.start_new_thread = subprocess.Popen.__init__ = os.fork = refuse
-sys.modules.update(dict.fromkeys("loky pandas matplotlib faulthandler mmap _multiprocessing".split()))
+sys.modules.update(dict.fromkeys("nono_py pandas matplotlib faulthandler mmap _multiprocessing".split()))
 sys.platform = "emscripten"
 import seabattle as sb
 

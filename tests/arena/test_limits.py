@@ -35,7 +35,7 @@ def reasons(tmp_path, monkeypatch):
         )
         with monkeypatch.context() as patch:
             patch.setattr(sys, "platform", "emscripten")  # In this process, where the clock is ours.
-            result = tournament({"it": file, "easy": sb.bots.easy}, games=2, **limits)
+            result = tournament({"it": file, "easy": sb.bots.easy}, games=2, trust=True, **limits)
             check = check_bot(file, **limits)
         return result.table.reason["it"].removeprefix("it "), "".join(each.reason for each in check.failures)
 

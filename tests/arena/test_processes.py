@@ -16,12 +16,14 @@ import seabattle as sb
 from seabattle.arena.worker import Worker
 
 GOOD = "def bot(view, rng):\n    return view.unfired[0]"
-# Each process that it starts leaves a file named after its id.
+# Each process that it starts leaves a file named after its id, outside its own folder. So it must be trusted.
 FORKING = """
 import os, pathlib, time
 
+NOTES = pathlib.Path("NOTES_FOLDER")
+
 def note():
-    (pathlib.Path(__file__).parent / f"{{os.getpid()}}.pid").touch()
+    (NOTES / f"{{os.getpid()}}.pid").touch()
 
 def bot(view, rng):
     if not view.history:
@@ -29,7 +31,7 @@ def bot(view, rng):
         if (child := os.fork()) == 0:
             note()
             time.sleep(3600)
-        while not (pathlib.Path(__file__).parent / f"{{child}}.pid").exists():
+        while not (NOTES / f"{{child}}.pid").exists():
             time.sleep(0.01)
     else:
         {then}
@@ -68,7 +70,7 @@ def is_running(pid):
 
 def write(folder, **sources):
     for name, source in sources.items():
-        (folder / f"{name}.py").write_text(source)
+        (folder / f"{name}.py").write_text(source.replace("NOTES_FOLDER", str(folder)))
 
 
 @pytest.mark.slow
@@ -85,7 +87,7 @@ def test_bots_that_fork_or_never_return_stop_nobody_and_leave_nothing(tmp_path, 
         stuck_in_c=FORKING.format(then="sum(range(10**15))"),
     )
     where = {"executor": request.getfixturevalue("cluster")} if place == "dask" else {"workers": 2}
-    result = sb.tournament(tmp_path, rules=SMALL, games=2, **where)
+    result = sb.tournament(tmp_path, rules=SMALL, games=2, trust=True, **where)
     assert result.complete and {name: why for name, why in result.table.reason.items() if why} == {
         "dies": "dies ended its process.",
         "hangs": "hangs took longer than the limit of 1 s for a move.",
@@ -113,6 +115,7 @@ def test_a_load_that_never_ends_is_not_called_a_slow_move(tmp_path):
 def test_ending_the_parent_ends_every_process(tmp_path, ending):
     write(tmp_path, good=GOOD, stuck=FORKING.format(then="sum(range(10**15))"))
     command = [sys.executable, "-m", "seabattle", "tournament", tmp_path, "--time-limit=3600", "--games=1"]
+    command.append("--trust")
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as parent:
         try:
             eventually(lambda: len(noted(tmp_path)) == 2)

@@ -75,7 +75,7 @@ def class_of_forty(folder):
         ),
         "s14": ("EOFError", {"s14.py": "def bot(view, rng):\n    return input('Square? ')"}),
         "s15": ("backwards", {"s15.ipynb": notebook(*seven)}),
-        "s16": ("forwards", {"s16.ipynb": notebook("%%time\n" + FORWARDS, "while True: pass")}),
+        "s16": ("forwards", {"s16.ipynb": notebook("%%time\n" + FORWARDS, "input()")}),
         "s17": ("backwards", {"s17.ipynb": notebook(FORWARDS, "oops(", BACKWARDS)}),
         "s18": ("forwards", {"s18.ipynb": notebook(FORWARDS, code_cell(BACKWARDS, "solution"))}),
         "s19": (

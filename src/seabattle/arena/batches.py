@@ -8,6 +8,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
+from seabattle.arena.bot_processes import HandIn
 from seabattle.arena.fleets import (
     BOT_STREAM,
     FLEET_STREAM,
@@ -83,7 +84,7 @@ class Batch(ABC):
         with Referee(self.limits, status) as referee:
             try:
                 seed_globals(stream(self.root, self.layouts.start * self.players, GLOBALS_STREAM))
-                bots = [referee.load(entrant, loader) for entrant, loader in enumerate(self.loaders)]
+                bots = [referee.load_bot(entrant, loader) for entrant, loader in enumerate(self.loaders)]
                 by_layout = self._play(referee, bots)
             except Forfeit as forfeit:
                 return Ejection(referee.turn, str(forfeit))
@@ -144,8 +145,15 @@ class BattleBatch(Batch):
     players = 2
 
     def _play(self, referee: Referee, bots: list[Any]) -> dict[int, list[Battle]]:
+        # Each seat of a hand-in has its own process, or it would know the fleets of the game before.
+        others = [
+            referee.load_bot(entrant, loader) if isinstance(loader, HandIn) else bots[entrant]
+            for entrant, loader in enumerate(self.loaders)
+        ]
         return {
-            number: [self._battle(referee, bots, number, swapped) for swapped in (0, 1)]
+            number: [
+                self._battle(referee, each, number, swapped) for swapped, each in enumerate((bots, others))
+            ]
             for number in self.layouts
         }
 

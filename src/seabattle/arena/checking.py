@@ -10,6 +10,7 @@ import numpy as np
 
 from seabattle import armada
 from seabattle.arena.batches import COULD_NOT_HIDE, ask_to_hide
+from seabattle.arena.confinement import why_not_confinable
 from seabattle.arena.entrants import Packer
 from seabattle.arena.limits import Limits, checked_limits
 from seabattle.arena.referee import Ejection, Forfeit, Loader, Referee, seed_globals
@@ -101,8 +102,9 @@ def check_bot(
 
     Returns a `Check`, which is true if the bot passed, and otherwise explains and draws the first failure.
 
-    bot: a function of `(view, rng)`, or the path of a `.py` file or a notebook, read as a tournament would.
-        Its `heatmap` and `hide` are tried too, if it has them.
+    bot: a function of `(view, rng)`, or the path of a `.py` file or a notebook, run as a tournament would.
+        A file runs in a copy of its folder, and is confined if the system can do that. The bot's `heatmap`
+        and `hide` are tried too, if it has them.
     rules: a `Rules`, or `armada.RULES`.
     time_limit: the seconds for a move.
     setup_limit: the seconds for loading, and the extra seconds for its first move.
@@ -118,8 +120,9 @@ def check_bot(
     """
     limits = checked_limits(time_limit, setup_limit)
     positions = [(what, view) for what, view in specifics_of(rules).awkward_positions(rules) if view.afloat]
+    trust = why_not_confinable() is not None
     with runner_for(1, None) as runner:
-        loader = Packer(runner, limits, hiding=True).packed(bot, "bot")
+        loader = Packer(runner, limits, trust).packed(bot, "bot", beside="*")
         reasons = runner.submit(_Trials(loader, [view for _, view in positions], limits)).result()
     if isinstance(reasons, Ejection):
         reasons = {reasons.turn: reasons.reason}
@@ -142,7 +145,7 @@ class _Trials:
         with Referee(self.limits, status) as referee:
             for at, view in enumerate(self.views):
                 try:
-                    bot = referee.load(at, self.loader) if bot is None else bot
+                    bot = referee.load_bot(at, self.loader) if bot is None else bot
                     for _ in range(_TRIES):
                         referee.ask(at, bot, view, rng, view.check)
                     if referee.load(at, partial(hasattr, bot, "heatmap")):

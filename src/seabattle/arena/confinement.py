@@ -1,4 +1,8 @@
-"""The one way to run a hand-in: in a process that the operating system confines to a temporary folder."""
+"""The one way to run a hand-in: in a process that the operating system confines to a temporary folder.
+
+Run as a program, this file confines itself and then becomes a command, which inherits the confinement. So at
+its top it imports only Python's own modules.
+"""
 
 import json
 import os
@@ -11,10 +15,9 @@ import sysconfig
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from typing import Any, Self
-
-from seabattle.sea.errors import SeaBattleError
 
 GIGABYTES_OF_MEMORY = 2
 STEADY_ENVIRONMENT = {
@@ -33,32 +36,14 @@ _SYSTEM_FILES = """
     /proc/cpuinfo /proc/meminfo /proc/stat /sys/devices/system/cpu
 """.split()
 
-# This program confines itself and then becomes the command, which inherits the confinement.
-_CONFINE_AND_RUN = """
-import json, os, resource, sys
-sys.modules["nono_py.audit"] = sys  # Unused, and nine tenths of the time that the import takes.
-import nono_py as nono
-
-with open(sys.argv[1]) as file:
-    readable, writable, memory = json.load(file)
-rights = nono.CapabilitySet()
-for paths, mode in ([*readable, "/proc/self"], nono.AccessMode.READ), (writable, nono.AccessMode.READ_WRITE):
-    for path in filter(os.path.exists, paths):
-        (rights.allow_path if os.path.isdir(path) else rights.allow_file)(path, mode)
-rights.block_network()
-if sys.platform == "linux":
-    resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
-    nono.apply_seccomp(rights)  # Landlock by itself would let UDP through.
-else:
-    nono.apply(rights)
-os.execvp(sys.argv[2], sys.argv[2:])
-"""
 # Its input closes when this process ends, even by a kill. It then ends its process group.
 _GUARD = 'read line; rm -rf -- "$@"; kill -s KILL 0'
 
 
 def why_not_confinable() -> str | None:
     """Why this system cannot confine a process, or None if it can."""
+    if sys.platform == "emscripten":
+        return "a browser has only one process"
     try:
         import nono_py
     except ImportError:
@@ -74,6 +59,8 @@ def why_not_confinable() -> str | None:
 def check_confinable(*, trust: bool) -> None:
     """Call this before any hand-in runs."""
     if not trust and (reason := why_not_confinable()):
+        from seabattle.sea.errors import SeaBattleError
+
         raise SeaBattleError(
             f"No hand-in was run, because this system cannot keep one away from your files: {reason}. "
             "To run the hand-ins with all your rights, give --trust, or trust=True in Python."
@@ -96,16 +83,28 @@ def why_blocked(error: str) -> str:
 class ProcessGroup:
     """A process and all that it starts. They end at `close`, or when this process ends, even by a kill.
 
-    The `temporary` folders are deleted then too. `options` are those of `subprocess.Popen`.
+    The `temporary` folders are deleted then too.
     """
 
-    def __init__(self, command: Sequence[str | Path], temporary: Sequence[Path], **options: Any) -> None:
-        self._temporary, self._guard, self.closed = temporary, None, False
+    def __init__(self, temporary: Sequence[Path]) -> None:
+        self._temporary, self._guard, self._started, self.closed = temporary, None, False, False
         if sys.platform != "win32":
             guard = ["/bin/sh", "-c", _GUARD, "guard", *map(str, temporary)]
             self._guard = subprocess.Popen(guard, stdin=subprocess.PIPE, process_group=0)
-            options["process_group"] = self._guard.pid
-        self.process: subprocess.Popen[bytes] = subprocess.Popen(command, **options)
+
+    @property
+    def id(self) -> int | None:
+        """Windows has no process groups."""
+        return self._guard.pid if self._guard else None
+
+    def start(self, command: Sequence[str | Path], **options: Any) -> Self:
+        """`options` are those of `subprocess.Popen`. By default the standard streams lead nowhere."""
+        streams: dict[str, Any] = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.DEVNULL)
+        self.process: subprocess.Popen[bytes] = subprocess.Popen(
+            command, process_group=self.id, **(streams | options)
+        )
+        self._started = True
+        return self
 
     def __enter__(self) -> Self:
         return self
@@ -121,10 +120,11 @@ class ProcessGroup:
             with suppress(ProcessLookupError, PermissionError):  # They have all ended already.
                 os.killpg(self._guard.pid, signal.SIGKILL)
             self._guard.communicate()
-        else:
+        elif self._started:
             subprocess.run(["taskkill", "/F", "/T", "/PID", str(self.process.pid)], capture_output=True)
-        with suppress(BrokenPipeError), self.process:  # Leaving it closes the pipes and waits.
-            self.process.kill()
+        if self._started:
+            with suppress(BrokenPipeError), self.process:  # Leaving it closes the pipes and waits.
+                self.process.kill()
         for folder in self._temporary:
             shutil.rmtree(folder, ignore_errors=True)
 
@@ -148,23 +148,54 @@ def start_confined(
     """
     check_confinable(trust=trust)
     own = Path(tempfile.mkdtemp(prefix="seabattle-")).resolve()
-    home = _new_home(own / "home")
-    environment = STEADY_ENVIRONMENT | {"HOME": str(home), "TMPDIR": str(home), **(variables or {})}
-    if trust:
-        environment = os.environ | environment
-    else:
-        readable, import_path = _python_without(private, own / "python")
-        rights = [[*map(str, readable)], [str(folder), str(home), os.devnull], GIGABYTES_OF_MEMORY * 2**30]
-        (own / "rights").write_text(json.dumps(rights))
+    environment, readable = surroundings(own, trust=trust, private=private)
+    if not trust:
+        (own / "rights").write_text(json.dumps([readable, [str(folder), environment["HOME"]]]))
         # With -P and -S, nothing in the hand-in's folder can be imported before the confinement begins.
-        command = [sys.executable, "-P", "-S", "-c", _CONFINE_AND_RUN, own / "rights", *command]
-        inherited = {name: os.environ[name] for name in _INHERITED_VARIABLES if name in os.environ}
-        environment = inherited | environment | {"PYTHONPATH": os.pathsep.join(map(str, import_path))}
-    defaults = {"cwd": folder} | dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.DEVNULL)
-    return ProcessGroup(command, [folder, own], env=environment, **(defaults | options))
+        command = [sys.executable, "-P", "-S", __file__, own / "rights", *command]
+    options = {"cwd": folder, "env": environment | dict(variables or {})} | options
+    return ProcessGroup([folder, own]).start(command, **options)
 
 
-def _new_home(home: Path) -> Path:
+def surroundings(own: Path, *, trust: bool, private: Iterable[Path]) -> tuple[dict[str, str], list[str]]:
+    """A hand-in's environment variables, and the paths that it may read. Both lead into the folder `own`."""
+    home = str(new_home(own / "home"))
+    environment = STEADY_ENVIRONMENT | {"HOME": home, "TMPDIR": home}
+    if trust:
+        return os.environ | environment, []
+    readable, import_path = _python_without(private, own / "python")
+    environment |= {name: os.environ[name] for name in _INHERITED_VARIABLES if name in os.environ}
+    # Without an index, pip gives up at once, instead of trying the network again and again.
+    environment |= {"PYTHONPATH": os.pathsep.join(map(str, import_path)), "PIP_NO_INDEX": "1"}
+    return environment, list(map(str, readable))
+
+
+def import_nono() -> Any:
+    """Only for a process that is about to be confined, since it leaves out a part of the package."""
+    sys.modules["nono_py.audit"] = sys  # Unused, and nine tenths of the time that the import takes.
+    return import_module("nono_py")
+
+
+def confine(readable: Iterable[str], writable: Iterable[str]) -> None:
+    """Confine this process, and all that it starts, for good."""
+    nono = import_nono()
+    check_confinable(trust=False)
+    rights = nono.CapabilitySet()
+    for paths, mode in ([*readable, "/proc/self"], "READ"), ([*writable, os.devnull], "READ_WRITE"):
+        for path in filter(os.path.exists, paths):
+            allow = rights.allow_path if Path(path).is_dir() else rights.allow_file
+            allow(path, getattr(nono.AccessMode, mode))
+    rights.block_network()
+    if sys.platform == "linux":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_DATA, (GIGABYTES_OF_MEMORY * 2**30,) * 2)
+        nono.apply_seccomp(rights)  # Landlock by itself would let UDP through.
+    else:
+        nono.apply(rights)
+
+
+def new_home(home: Path) -> Path:
     """It has matplotlib's list of fonts, which would take each hand-in seconds to make again."""
     cache = home / (".cache/matplotlib" if sys.platform == "linux" else ".matplotlib")
     cache.mkdir(parents=True)
@@ -221,3 +252,8 @@ def _linked(path: Path, hidden: set[Path], copy: Path) -> Path:
         for child in path.iterdir():
             _linked(child, hidden, copy / child.name)
     return copy
+
+
+if __name__ == "__main__":
+    confine(*json.loads(Path(sys.argv[1]).read_text()))
+    os.execvp(sys.argv[2], sys.argv[2:])

@@ -1,15 +1,18 @@
 """Bots packed for another process: from a dict, or from a folder of students' files."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import cloudpickle
 
+from seabattle.arena.bot_processes import HandIn
+from seabattle.arena.confinement import check_confinable
 from seabattle.arena.hand_ins import Entries, entries_of
 from seabattle.arena.limits import DOES_NOT_LOAD, Limits
 from seabattle.arena.reading import SUFFIXES, Claim, Reading, read_hand_in
@@ -23,6 +26,7 @@ from seabattle.sea.files import PathLike, checked_path
 
 MOST_BOTS = 200
 MOST_MEGABYTES_IN_A_FILE = 50
+_MOST_FILES_BESIDE, _MOST_MEGABYTES_BESIDE = 2000, 200
 
 
 class FolderAndBots(NamedTuple):
@@ -36,8 +40,8 @@ class Pickled:
 
     data: bytes
 
-    def __call__(self) -> Any:
-        return cloudpickle.loads(self.data)
+    def started(self, calls: set[str]) -> AbstractContextManager[Callable[[], Any]]:
+        return nullcontext(partial(cloudpickle.loads, self.data))
 
 
 def pickled(bot: object, name: str) -> Pickled:
@@ -57,7 +61,7 @@ class Packer:
 
     runner: Runner
     limits: Limits
-    hiding: bool
+    trust: bool
 
     @contextmanager
     def entries_in(self, bots: object) -> Iterator[Entries]:
@@ -71,6 +75,7 @@ class Packer:
         with students_in(folder, suffixes=SUFFIXES) as roster:
             entries = entries_of(roster, self._read(file for each in roster.students for file in each.files))
             entries.bots |= others
+            entries.folders = (checked_path(folder).resolve(),)
             yield entries
 
     def loaders_for(self, entries: Entries) -> dict[str, Loader]:
@@ -81,15 +86,21 @@ class Packer:
             raise SeaBattleError("\n".join([refusal, *skipped_in_words(entries.skipped)]))
         if wrong := [name for name in entries.bots if not isinstance(name, str)]:
             raise SeaBattleError(f"A bot's name must be text, not {quote(wrong[0])}.")
-        return {name: self.packed(bot, f"The bot {quote(name)}") for name, bot in entries.bots.items()}
+        return {
+            name: self.packed(bot, f"The bot {quote(name)}", entries.folders)
+            for name, bot in entries.bots.items()
+        }
 
-    def packed(self, bot: object, name: str) -> Loader:
-        if isinstance(bot, Script):
-            return bot
+    def packed(self, bot: object, name: str, private: tuple[Path, ...] = (), beside: str = "_*") -> Loader:
+        """A bot that is given as a path runs in a copy of the files `beside` it that match that pattern."""
         if isinstance(bot, os.PathLike) or (isinstance(bot, str) and bot.lower().endswith(SUFFIXES)):
-            [reading] = self._read([checked_path(bot)]).values()
-            return reading.script
-        return pickled(bot, name)
+            [(file, reading)] = self._read([checked_path(bot).absolute()]).items()
+            bot = replace(reading.script, files=_files_beside(file, beside), place=file.name)
+        if not isinstance(bot, Script):
+            return pickled(bot, name)
+        check_confinable(trust=self.trust)
+        files = {place: file.absolute() for place, file in bot.files.items()}
+        return HandIn(name, replace(bot, files=files), self.trust, private)
 
     def _read(self, files: Iterable[Path]) -> dict[Path, Reading]:
         readings: dict[Path, Reading] = {}
@@ -97,7 +108,7 @@ class Packer:
         def jobs() -> Iterator[_ReadingJob]:
             for file in files:
                 try:
-                    yield _ReadingJob(file, file.resolve(), _content(file), self.hiding, self.limits)
+                    yield _ReadingJob(file, _content(file), self.limits)
                 except OSError as error:
                     readings[file] = _unread(file, f"{error.strerror}.", Claim.NONE)
 
@@ -111,17 +122,30 @@ class Packer:
 @dataclass(frozen=True)
 class _ReadingJob:
     file: Path
-    resolved: Path
     content: bytes
-    hiding: bool
     limits: Limits
 
     def __call__(self, status: Status | None) -> Reading | Ejection:
-        read = partial(read_hand_in, self.resolved, self.content, self.file.suffix, hiding=self.hiding)
+        read = partial(read_hand_in, self.file, self.content)
         try:
             return Referee(self.limits, status).load(0, read)
         except Forfeit as forfeit:
             return Ejection(0, str(forfeit))
+
+
+def _files_beside(file: Path, pattern: str) -> dict[str, Path]:
+    """The nearest come first, up to a limit, since the folder may be someone's whole home."""
+    found, room, waiting = {file.name: file}, _MOST_MEGABYTES_BESIDE * 1e6, sorted(file.parent.glob(pattern))
+    for path in islice(waiting, _MOST_FILES_BESIDE):
+        with suppress(OSError):
+            if path.name.startswith(".") or (path / "pyvenv.cfg").exists():
+                continue
+            if path.is_dir():
+                waiting += sorted(path.iterdir())
+            elif path.is_file() and path.stat().st_size <= room:
+                found[path.relative_to(file.parent).as_posix()] = path
+                room -= path.stat().st_size
+    return found
 
 
 def _content(file: Path) -> bytes:

@@ -20,6 +20,8 @@ class Entries:
     """The reason for each other path."""
     without_a_bot: dict[str, str] = field(default_factory=dict)
     """Why each other student has no entry."""
+    folders: tuple[Path, ...] = ()
+    """Where the hand-ins lie."""
 
 
 def entries_of(roster: Roster, readings: Mapping[Path, Reading]) -> Entries:
@@ -32,7 +34,9 @@ def entries_of(roster: Roster, readings: Mapping[Path, Reading]) -> Entries:
                 name = student.name if len(chosen) == 1 else f"{student.name} ({label.split('/', 1)[-1]})"
                 while name in found.bots:
                     name += " (another)"
-                found.bots[name] = replace(script, works_in_folder=True) if "/" in label else script
+                found.bots[name] = replace(
+                    script, files=roster.files_for(student, file), place=student.own[file]
+                )
                 found.files[name] = label
             elif chosen:
                 found.skipped[label] = f"that student's bot is in {listed(map(roster.label, chosen))}."

@@ -1,25 +1,30 @@
-"""Reads a handed-in file without running it: whether it has a bot, and which of its code that bot needs."""
+"""Reads a handed-in file without running it: how plainly it holds a bot, and what in it is only for show."""
 
 import ast
-import builtins
+import re
+import warnings
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from enum import IntEnum
 from importlib.util import decode_source
 from pathlib import Path
 from typing import NamedTuple
 
-from seabattle.arena.notebook_code.alterations import is_written_as_a_bot
-from seabattle.arena.notebook_code.dependencies import Dependencies
-from seabattle.arena.notebook_code.statements import Statement, statements_in, without_magics
-from seabattle.arena.scripts import HIDE, Script, ScriptPart
+from seabattle.arena.scripts import HIDE, Script, Statement
 from seabattle.arena.students import original_stem
 from seabattle.notebook_files import parse_notebook
-from seabattle.sea.errors import SeaBattleError, listed
+from seabattle.sea.errors import SeaBattleError
 
 SUFFIXES = ".py", ".ipynb"
 NO_BOT = "no function called bot, of (view, rng)."
-_WIDGETS = {"Analyser", "Armada", "Drill", "Inspector", "Leaderboard", "Replay", "SeaBattle"}
-_EXPERIMENTS = {*_WIDGETS, "check_bot", "compare", "simulate", "tournament", "watch"}
+_SHOWS = set(
+    "Analyser Armada Drill Hunt Inspector Leaderboard Replay SeaBattle "
+    "check_bot compare simulate tournament watch".split()
+)
+_SHOW_IN_IPYTHON = re.compile(r"get_ipython\(\)\.\w+\('(timeit|matplotlib|pip|conda)\b")
+_TIMING_MAGIC = re.compile(r"^(%%(time|capture)\b.*|%time +)", re.MULTILINE)
+_DEFINITION = re.compile(r"^(?:def +|class +|(?=\w+ *=))(\w+)", re.MULTILINE)
+_DEFINITIONS = ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef
 
 
 class Claim(IntEnum):
@@ -37,78 +42,172 @@ class Reading(NamedTuple):
     claim: Claim
 
 
-def read_hand_in(path: Path, content: bytes, suffix: str, *, hiding: bool) -> Reading:
-    """With `hiding`, a function `hide` is kept too. It may raise or be slow, so call it in a worker."""
-    extras = {HIDE} if hiding else set()
-    return (_notebook if suffix.lower() == ".ipynb" else _python_file)(path, content, extras)
+class _Parsed(NamedTuple):
+    statement: Statement
+    node: ast.stmt | None
+    """None stands for a whole cell that is not valid Python."""
 
 
-def _python_file(path: Path, content: bytes, extras: set[str]) -> Reading:
-    """It runs whole, unless it was copied from a notebook with that notebook's checks or experiments."""
-    whole = Script(path, (ScriptPart(path.name, content),))
+def read_hand_in(path: Path, content: bytes) -> Reading:
+    """It may raise or be slow, so call it in a worker."""
+    with warnings.catch_warnings(action="ignore"):  # They are about someone else's code.
+        return (_notebook if path.suffix.lower() == ".ipynb" else _python_file)(path, content)
+
+
+def _python_file(path: Path, content: bytes) -> Reading:
+    """It runs whole, unless it was copied from a notebook with that notebook's magics or experiments."""
+    whole = Script(path, (Statement(path.name, content),))
     try:
         source = decode_source(content)
     except (SyntaxError, ValueError):
         return Reading(whole, Claim.UNREADABLE_CODE)
-    statements = _without_loops_over_bots(statements_in([source]))
-    whole = replace(whole, helpers=_helpers(statements))
-    names, claim = _bot_names(statements, original_stem(path), whole.helpers)
-    if any(each.place is None for each in statements):
+    python = _as_python(source)
+    parsed = list(_statements(path.name, python))
+    script, claim = _reading(path, parsed)
+    if any(each.node is None for each in parsed):
         return Reading(whole, max(claim, Claim.UNREADABLE_CODE))
-    if names and (without_magics(source) != source or _has_experiments(statements_in([source]))):
-        needed = _needed(statements, [*names, *extras])
-        return Reading(replace(whole, parts=_parts(needed, [source], [path.name])), claim)
-    return Reading(whole, claim)
+    if python != source or "get_ipython()" in source or len(script.statements) < len(parsed):
+        return Reading(script, claim)
+    return Reading(replace(whole, helpers=script.helpers), claim)
 
 
-def _notebook(path: Path, content: bytes, extras: set[str]) -> Reading:
+def _notebook(path: Path, content: bytes) -> Reading:
     try:
         cells, _ = parse_notebook(content, path.name)
     except SeaBattleError:
         return Reading(Script(path, problem="not a notebook that can be read."), Claim.NONE)
-    sources = [cell.code for cell in cells]
-    own, solutions = list[Statement](), list[Statement]()
-    for statement in _without_loops_over_bots(statements_in(sources)):
-        (solutions if cells[statement.cell].tagged("solution") else own).append(statement)
-    examples = [each for each in own if cells[each.cell].tagged("example")]
-    helpers = _helpers(own).union(_functions(examples))
-    names, claim = _bot_names(own, original_stem(path), helpers)
-    if not names:
+    own, solutions, examples = list[_Parsed](), set[str](), set[str]()
+    for number, cell in enumerate(cells, start=1):
+        parsed = list(_statements(f"cell {number}", _as_python(cell.code)))
+        if cell.tagged("solution"):
+            solutions |= _defined(parsed)
+        else:
+            own += parsed
+            examples |= _defined(parsed) if cell.tagged("example") else set()
+    script, claim = _reading(path, own, examples)
+    if claim is Claim.NONE:
         outside = " outside the folded solutions" if solutions else ""
-        return Reading(Script(path, problem=f"{NO_BOT[:-1]}{outside}."), Claim.NONE)
-    needed = _needed(own, [*names, *extras])
-    used = {name for each in needed for name in each.reads | each.reads_when_called}
-    if borrowed := sorted(used & _bound(solutions) - _bound(own) - vars(builtins).keys()):
-        problem = f"uses {listed(borrowed)} from a folded solution, and solutions are never run."
-        return Reading(Script(path, problem=problem), claim)
-    titles = [f"cell {number}" for number in range(1, len(cells) + 1)]
-    parts = _parts(needed, sources, titles)
-    return Reading(Script(path, parts, works_in_folder=True, helpers=helpers), claim)
+        return Reading(Script(path, problem=f"{NO_BOT[:-1]}{outside}."), claim)
+    return Reading(replace(script, solutions=frozenset(solutions - _defined(own))), claim)
 
 
-def _bot_names(statements: list[Statement], stem: str, helpers: frozenset[str]) -> tuple[list[str], Claim]:
-    """The names among which `Script` will find the bot."""
-    if "bot" in _bound(statements):
-        return ["bot"], Claim.CALLED_BOT
-    functions = _functions(statements)
-    of_two = [
-        name
+def _reading(path: Path, parsed: list[_Parsed], examples: Iterable[str] = ()) -> Reading:
+    parsed = _without_shows(parsed)
+    functions = {node.name: node for _, node in parsed if isinstance(node, ast.FunctionDef)}
+    helpers = {HIDE, *examples, *(name for name, node in functions.items() if _takes_no_view(node))}
+    candidates = [
+        [each.arg for each in node.args.args[:2]]
         for name, node in functions.items()
         if len(node.args.args) - len(node.args.defaults) == 2 and name not in helpers
     ]
-    names = [stem] if stem in _bound(statements) else of_two
-    if any(is_written_as_a_bot(functions[name]) for name in of_two):
-        return names, Claim.WRITTEN_AS_A_BOT
-    return names, Claim.ONE_FUNCTION_OF_TWO_ARGUMENTS if len(names) == 1 else Claim.NONE
+    if "bot" in _defined(parsed):
+        claim = Claim.CALLED_BOT
+    elif ["view", "rng"] in candidates:
+        claim = Claim.WRITTEN_AS_A_BOT
+    elif len(candidates) == 1 or original_stem(path) in _defined(parsed):
+        claim = Claim.ONE_FUNCTION_OF_TWO_ARGUMENTS
+    else:
+        claim = Claim.NONE
+    statements = tuple(each.statement for each in parsed)
+    return Reading(Script(path, statements, interactive=True, helpers=frozenset(helpers)), claim)
 
 
-def _functions(statements: list[Statement]) -> dict[str, ast.FunctionDef]:
-    return {each.node.name: each.node for each in statements if isinstance(each.node, ast.FunctionDef)}
+def _as_python(source: str) -> str:
+    """With IPython's own commands turned into calls. Code that is timed is just run."""
+    try:
+        ast.parse(source)
+    except (SyntaxError, ValueError):
+        from IPython.core.inputtransformer2 import TransformerManager
+
+        source = _TIMING_MAGIC.sub("", source)
+        blank_lines = "\n" * (len(source) - len(source.lstrip("\n")))  # IPython drops them.
+        return blank_lines + str(TransformerManager().transform_cell(source))  # type: ignore[no-untyped-call]
+    return source
 
 
-def _helpers(statements: list[Statement]) -> frozenset[str]:
-    """The functions that cannot be the bot, whatever their number of arguments."""
-    return frozenset({HIDE, *(name for name, node in _functions(statements).items() if _takes_no_view(node))})
+def _statements(title: str, source: str) -> Iterator[_Parsed]:
+    try:
+        nodes = ast.parse(source).body
+    except (SyntaxError, ValueError):
+        yield _Parsed(Statement(title, source, frozenset(_DEFINITION.findall(source))), None)
+        return
+    for node in nodes:
+        yield _Parsed(Statement(title, ast.Module([node], []), frozenset(_names_defined(node))), node)
+
+
+def _defined(parsed: Iterable[_Parsed]) -> set[str]:
+    return {name for each in parsed for name in each.statement.names}
+
+
+def _run_at_once(node: ast.AST) -> Iterator[ast.AST]:
+    """The node and its parts, without the bodies of what it defines."""
+    yield node
+    if not isinstance(node, (*_DEFINITIONS, ast.Lambda)):
+        for part in ast.iter_child_nodes(node):
+            yield from _run_at_once(part)
+
+
+def _names_defined(statement: ast.stmt) -> set[str]:
+    names, in_comprehensions = set(), set()
+    for node in _run_at_once(statement):
+        if isinstance(node, _DEFINITIONS):
+            names.add(node.name)
+        elif isinstance(node, ast.alias):
+            names.add(node.asname or node.name.split(".")[0])
+        elif isinstance(node, ast.comprehension):
+            in_comprehensions |= set(ast.walk(node.target))
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store) and node not in in_comprehensions:
+            names.add(node.id)
+    return names
+
+
+def _names_in(node: ast.AST, context: type[ast.expr_context] = ast.Load) -> set[str]:
+    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name) and type(each.ctx) is context}
+
+
+def _without_shows(parsed: list[_Parsed]) -> list[_Parsed]:
+    """Checks, widgets and experiments are slow. One is run only if a function may use what it keeps."""
+    nodes = [node for _, node in parsed if node]
+    imported = _defined(each for each in parsed if isinstance(each.node, ast.Import | ast.ImportFrom))
+    used = {"bot", HIDE}
+    for node in nodes:
+        if isinstance(node, _DEFINITIONS):
+            arguments = {each.arg for each in ast.walk(node) if isinstance(each, ast.arg)}
+            used |= _names_in(node) - _names_in(node, ast.Store) - arguments
+    shows = set()
+    for node in reversed(nodes):
+        if isinstance(node, ast.For) and "bot" in _names_in(node.target, ast.Store):
+            shows.add(node)  # `for bot in (mine, sb.bots.hard):` must not leave Hard as the student's entry.
+        elif (_names_defined(node) | set(_names_changed(node)) - imported) & used:
+            used |= set() if isinstance(node, _DEFINITIONS) else _names_in(node)
+        elif _is_a_show(node, imported):
+            shows.add(node)
+    return [each for each in parsed if each.node not in shows]
+
+
+def _names_changed(statement: ast.stmt) -> Iterator[str]:
+    """`table` for `table[3] = 1` and `table.append(1)`."""
+    for node in _run_at_once(statement):
+        match node:
+            case (
+                ast.Subscript(owner, ctx=ast.Store())
+                | ast.Attribute(owner, ctx=ast.Store())
+                | ast.Expr(ast.Call(ast.Attribute(ast.Name() | ast.Subscript() as owner)))
+            ):
+                yield from _names_in(owner)
+
+
+def _is_a_show(statement: ast.stmt, imported: set[str]) -> bool:
+    if isinstance(statement, ast.If) and "__name__" in _names_in(statement.test):
+        return False
+    for node in _run_at_once(statement):
+        if isinstance(node, ast.Call):
+            name = ast.unparse(node.func).split(".")
+            if name[0] == "check" or (name[0] in imported and name[-1] in _SHOWS):
+                return True
+            if name[0] == "get_ipython()" and _SHOW_IN_IPYTHON.match(ast.unparse(node)):
+                return True
+    return False
 
 
 def _takes_no_view(function: ast.FunctionDef) -> bool:
@@ -131,48 +230,3 @@ def _takes_no_view(function: ast.FunctionDef) -> bool:
             case ast.BinOp(left, _, right):
                 operands += [left, right]
     return any(isinstance(operand, ast.Name) and operand.id == first for operand in operands)
-
-
-def _without_loops_over_bots(statements: list[Statement]) -> list[Statement]:
-    """`for bot in (mine, sb.bots.hard):` compares bots. It must not leave Hard as the student's entry."""
-    return [
-        statement
-        for statement in statements
-        if "bot" not in statement.binds
-        or not any(
-            isinstance(name, ast.Name) and name.id == "bot"
-            for loop in ast.walk(statement.node)
-            if isinstance(loop, ast.For)
-            for name in ast.walk(loop.target)
-        )
-    ]
-
-
-def _has_experiments(statements: list[Statement]) -> bool:
-    imported = {name for each in statements for name in each.imports}
-    # What stands under `if __name__ == "__main__":` does not run anyway.
-    calls = [call.split(".") for each in statements if "__name__" not in each.reads for call in each.calls]
-    return any(
-        call[0] in ("check", "get_ipython") or (call[0] in imported and call[-1] in _EXPERIMENTS)
-        for call in calls
-    )
-
-
-def _needed(statements: list[Statement], names: list[str]) -> list[Statement]:
-    return [statements[index] for index in sorted(Dependencies(statements).of_names(names))]
-
-
-def _bound(statements: list[Statement]) -> set[str]:
-    return {name for statement in statements for name in statement.binds}
-
-
-def _parts(needed: list[Statement], sources: list[str], titles: list[str]) -> tuple[ScriptPart, ...]:
-    places: dict[int, list[int]] = {statement.cell: [] for statement in needed}
-    for statement in needed:
-        if statement.place is not None:
-            places[statement.cell].append(statement.place)
-    # A cell that is not valid Python has no places, and is run whole for its error.
-    return tuple(
-        ScriptPart(titles[cell], without_magics(sources[cell]), tuple(kept) or None)
-        for cell, kept in places.items()
-    )

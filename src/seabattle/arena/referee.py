@@ -6,9 +6,9 @@ import time
 import traceback
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
 
@@ -18,9 +18,15 @@ from seabattle.sea.errors import SeaBattleError, quote
 from seabattle.sea.measuring import collecting_calls, stop_the_clock
 
 T = TypeVar("T")
-Loader = Callable[[], Callable[..., Any]]
 
 _NOT_THE_BOTS = str(Path(__file__).parents[1]), "site-packages", str(Path(random.__file__).parent), "<frozen"
+
+
+class Loader(Protocol):
+    """A bot, packed so that a worker can load a fresh copy of it."""
+
+    def started(self, calls: set[str]) -> AbstractContextManager[Callable[[], Any]]:
+        """Gives the function that loads the bot. A bot in another process adds what it `calls` itself."""
 
 
 class Forfeit(Exception):
@@ -61,15 +67,20 @@ class Referee:
         """Which of our maps and bots were called, by `turn`."""
 
     def __enter__(self) -> Self:
-        self._token = stop_the_clock.set(self._building_tables)
+        self._endings = ExitStack()
+        self._endings.callback(stop_the_clock.reset, stop_the_clock.set(self._building_tables))
         return self
 
     def __exit__(self, *_: object) -> None:
-        stop_the_clock.reset(self._token)
+        self._endings.close()
 
     @property
     def turn(self) -> int:
         return self._status.turn
+
+    def load_bot(self, turn: int, loader: Loader) -> Any:
+        """The bot lasts until the referee's `with` ends. Starting its process is not on its clock."""
+        return self.load(turn, self._endings.enter_context(loader.started(self.calls[turn])))
 
     def load(self, turn: int, loader: Callable[[], T]) -> T:
         with self._judged(turn, Stage.LOADING, loader):
@@ -82,11 +93,7 @@ class Referee:
         stage = Stage.MOVE if id(bot) in self._called else Stage.FIRST_MOVE
         self._called.add(id(bot))
         with self._judged(turn, stage, bot):
-            answer = bot(view, rng)
-            try:
-                return play(answer)
-            except SeaBattleError as refusal:
-                raise Forfeit(f"returned {quote(answer)}. {refusal}") from None
+            return refusing(play, bot(view, rng))
 
     @contextmanager
     def _judged(self, turn: int, stage: Stage, function: object) -> Iterator[None]:
@@ -100,7 +107,7 @@ class Referee:
         except BaseException as error:
             if self._interruptible and isinstance(error, KeyboardInterrupt):
                 raise
-            forfeit = _forfeit_for(error, stage)
+            forfeit = forfeit_for(error, stage)
         if os.getpid() != self._process:  # The bot forked, and its copy must not play on.
             os._exit(0)
         self._status.rest()
@@ -131,7 +138,15 @@ def seed_globals(rng: np.random.Generator) -> None:
     np.random.seed(seed)  # noqa: NPY002
 
 
-def _forfeit_for(error: BaseException, stage: Stage) -> Forfeit:
+def refusing(play: Callable[[Any], T], answer: object) -> T:
+    """`play` the bot's answer. One that is refused is a forfeit."""
+    try:
+        return play(answer)
+    except SeaBattleError as refusal:
+        raise Forfeit(f"returned {quote(answer)}. {refusal}") from None
+
+
+def forfeit_for(error: BaseException, stage: Stage) -> Forfeit:
     if isinstance(error, Forfeit):
         return error
     if isinstance(error, SystemExit):

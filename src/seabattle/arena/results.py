@@ -36,6 +36,7 @@ class Tournament:
     table, head_to_head: the ranking, and each bot's score against each other, as pandas tables.
     games, complete: how many games were played, and whether that is all that were asked for.
     files, skipped: for a folder, the file of each entry, and the reason for each file that was not entered.
+    seed: give it to `tournament` to play the same games again.
     notes: anything else to know, such as why it stopped short.
     game(), plot(), to_csv(): one of the games, a chart, and the table as a file.
 
@@ -46,7 +47,10 @@ class Tournament:
     1
     """
 
-    def __init__(self, sheet: Scoresheet, entries: Entries, notes: Sequence[str]) -> None:
+    def __init__(
+        self, sheet: Scoresheet, entries: Entries, notes: Sequence[str], seed: int, *, shows_seed: bool
+    ) -> None:
+        self.seed, self._shows_seed = seed, shows_seed
         self._sheet, self._layouts, specifics = sheet, sheet.finished(), sheet.specifics
         runs, battles = RunStandings(sheet, self._layouts), BattleStandings(sheet, self._layouts)
         self._scoring = battles if specifics.needs_battles(sheet.rules) else runs
@@ -176,7 +180,8 @@ class Tournament:
         sheet, each = self._sheet, self._sheet.specifics.games_a_layout
         played = counted(self.games, "layout") if each == 1 else f"{counted(self.games, 'game')} a pair"
         stopped = "" if self.complete else f" Stopped short of {sheet.layouts * each:,}."
-        return f"{len(self._rows)} bots, {played}.{stopped}"
+        seed = f" The seed was {self.seed}." if self._shows_seed else ""
+        return f"{len(self._rows)} bots, {played}.{stopped}{seed}"
 
     @property
     def _cells(self) -> list[list[str]]:

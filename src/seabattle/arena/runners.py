@@ -1,6 +1,7 @@
 """The three places where jobs can run: this machine's cores, an executor, or this very process."""
 
 import io
+import os
 import random
 import sys
 from collections import deque
@@ -13,7 +14,6 @@ from uuid import uuid4
 import numpy as np
 
 from seabattle.arena.jobs import AnyJob
-from seabattle.arena.own_imports import OwnImports
 from seabattle.sea.errors import SeaBattleError, instance_of, whole_number
 
 J = TypeVar("J", bound=AnyJob)
@@ -74,11 +74,9 @@ def _on_cores(count: int | None) -> Iterator[Runner]:
     # A browser's Python has none of these.
     from concurrent.futures import ThreadPoolExecutor
 
-    from loky import cpu_count
-
     from seabattle.arena.workers import Workers
 
-    count, workers = count or cpu_count(), Workers()
+    count, workers = count or _cores(), Workers()
     threads = ThreadPoolExecutor(count, thread_name_prefix="seabattle-arena")
     try:
         yield Runner(lambda job: threads.submit(workers.run, job), 2 * count)
@@ -86,6 +84,10 @@ def _on_cores(count: int | None) -> Iterator[Runner]:
         threads.shutdown(wait=False, cancel_futures=True)
         workers.close()
         threads.shutdown()
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def _on_executor(executor: Executor) -> Runner:
@@ -108,7 +110,6 @@ def _run_here(job: AnyJob) -> Future[Any]:
     except SeaBattleError as error:
         future.set_exception(error)
     finally:
-        OwnImports.deactivate()
         random.setstate(python_state)
         np.random.set_state(numpy_state)  # noqa: NPY002
     return future

@@ -48,6 +48,7 @@ def shots_from_workers(
                 if run.fault:
                     # Played again here, so that the bot's own error arrives with its traceback.
                     fleet = own_or_dealt(batch.own_fleets[1].get(number), rules, root, number)
-                    sink(batch.loaders[0](), rules, fleet, stream(root, number, BOT_STREAM))
+                    with batch.loaders[0].started(set()) as load:
+                        sink(load(), rules, fleet, stream(root, number, BOT_STREAM))
                     raise SeaBattleError(f"The bot {run.fault}")
                 yield run.shots

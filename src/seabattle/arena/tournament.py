@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import math
+import secrets
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import ExitStack, suppress
-from typing import Any
+from typing import Any, Literal
 
 from tqdm.auto import tqdm
 
 from seabattle.arena.batches import Batch
+from seabattle.arena.bot_processes import HandIn
 from seabattle.arena.entrants import FolderAndBots, Packer
 from seabattle.arena.fleets import numbered_fleet
 from seabattle.arena.limits import Limits, checked_limits
@@ -27,6 +29,7 @@ from seabattle.sea_battle.rules import SEA_BATTLE
 
 MOST_GAMES = 100_000
 _SECONDS_BEFORE_A_BAR = 2
+_BITS_IN_A_FRESH_SEED = 63  # Too many to search through.
 
 
 class _Bar(tqdm):  # type: ignore[type-arg]
@@ -38,12 +41,13 @@ def tournament(
     *,
     rules: BoardRules = SEA_BATTLE,
     games: int = 1000,
-    seed: int | None = 0,
+    seed: int | Literal["auto"] | None = "auto",
     workers: int | None = None,
     time_limit: float = 1.0,
     setup_limit: float = 20.0,
     executor: Executor | None = None,
     hiding: bool = False,
+    trust: bool = False,
 ) -> Tournament:
     """Rank bots by playing each against every other, on the same fleets.
 
@@ -54,16 +58,18 @@ def tournament(
         define `bot(view, rng)`, loose or in a subfolder for each student. `.skipped` lists the rest.
     rules: a `Rules`, or `armada.RULES`. In Salvo and Armada each pair plays its own games, which is slower.
     games: in Sea Battle the number of layouts, and in Armada the games for each pair.
-    seed: one seed gives one result, however many workers there are. None gives new fleets each time.
+    seed: one seed gives one result, however many workers there are. None draws a fresh seed, which the result
+        shows and keeps. By default hand-ins get a fresh seed, which nobody can rehearse. Functions get 0.
     workers: how many processes to use. By default, one for each core. A browser has only its own.
     time_limit: the seconds for a move.
     setup_limit: the seconds for loading a bot, and the extra seconds for its first move.
     executor: in place of `workers`, any `concurrent.futures` executor, such as Dask's.
     hiding: a bot with `.hide(rules, rng)`, or a hand-in with a function `hide`, plays from its own fleets.
         The table then gives seeking and hiding apart.
+    trust: run hand-ins with all your rights. Otherwise each is confined to a copy of its student's files.
 
-    This is no sandbox: the bots run with your rights. Raises `SeaBattleError` for a wrong argument, a folder
-    with fewer than two bots, or a fleet that cannot be dealt.
+    Functions are your own code, and are never confined. Raises `SeaBattleError` for a wrong argument, a
+    folder with fewer than two bots, a fleet that cannot be dealt, or hand-ins that cannot be confined.
 
     >>> result = sb.tournament({"easy": sb.bots.easy, "hard": sb.bots.hard}, games=20)
     >>> result
@@ -73,19 +79,25 @@ def tournament(
     easy  0.050  0.000 to 0.261   64.7  56.1 to 72.6         0  bots.easy
     """
     kind_of_rules(rules)
-    root, games = root_seed(seed), whole_number(games, "games", 1, MOST_GAMES)
+    automatic = isinstance(seed, str) and seed == "auto"
+    chosen = None if automatic or seed is None else whole_number(seed, "seed", 0)
+    games, trust = whole_number(games, "games", 1, MOST_GAMES), flag(trust, "trust")
     limits, hiding = checked_limits(time_limit, setup_limit), flag(hiding, "hiding")
-    numbered_fleet(rules, root, 0)  # A fleet that cannot be dealt is refused before any bot runs.
+    numbered_fleet(rules, root_seed(chosen or 0), 0)  # An impossible fleet is refused before any bot runs.
     with ExitStack() as unpacked, runner_for(workers, executor) as runner:
-        packer = Packer(runner, limits, hiding)
+        packer = Packer(runner, limits, trust)
         entries = unpacked.enter_context(packer.entries_in(bots))
         loaders = packer.loaders_for(entries)
-        sheet = Scoresheet(tuple(loaders), rules, root, games, hiding=hiding)
+        has_hand_ins = any(isinstance(loader, HandIn) for loader in loaders.values())
+        if chosen is None:
+            chosen = 0 if automatic and not has_hand_ins else secrets.randbits(_BITS_IN_A_FRESH_SEED)
+        sheet = Scoresheet(tuple(loaders), rules, root_seed(chosen), games, hiding=hiding)
         with suppress(KeyboardInterrupt):
             _play_all(sheet.hiding_fixtures(), loaders, limits, runner, sheet)
             if not sheet.trouble:
                 _play_all(sheet.game_fixtures(), loaders, limits, runner, sheet)
-    return Tournament(sheet, entries, runner.notes)
+    shows_seed = has_hand_ins or seed is None
+    return Tournament(sheet, entries, runner.notes, chosen, shows_seed=shows_seed)
 
 
 def _play_all(

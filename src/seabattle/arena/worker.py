@@ -6,8 +6,6 @@ through files, since a pipe stays open for as long as any process that a bot has
 
 import os
 import pickle
-import shutil
-import signal
 import subprocess
 import sys
 import tempfile
@@ -20,6 +18,7 @@ from typing import Any
 
 import cloudpickle
 
+from seabattle.arena.confinement import STEADY_ENVIRONMENT, ProcessGroup
 from seabattle.arena.jobs import AnyJob
 from seabattle.arena.limits import Stage
 from seabattle.arena.referee import Ejection
@@ -29,21 +28,10 @@ from seabattle.sea.errors import SeaBattleError
 
 _SECONDS_BETWEEN_LOOKS = 0.004
 _ERRORS_FILE = "errors"
-_ENVIRONMENT = {
-    "OMP_NUM_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
-    "MKL_NUM_THREADS": "1",
-    "PYTHONIOENCODING": "utf-8:replace",  # A bot may print anything, whatever the console can show.
-    "PYTHONHASHSEED": "0",  # A set of names comes out in the same order in every worker.
-    "PYTHONDONTWRITEBYTECODE": "1",  # The folder of hand-ins stays as it was.
-    "MPLBACKEND": "Agg",  # `plt.show()` opens no window.
-}
 _START = (
     "import sys; folder, *sys.path[:] = sys.argv[1:]; del sys.argv[1:]; "
     "from seabattle.arena.worker_loop import Path, serve; serve(Path(folder))"
 )
-# Its input closes when this process ends, even by a kill. It then ends its process group.
-_GUARD = 'read line; rm -rf -- "$0"; kill -s KILL 0'
 
 
 class Worker:
@@ -53,22 +41,16 @@ class Worker:
         (self._folder / STATUS_FILE).write_bytes(bytes(STATUS_BYTES))
         self._shared = mapped_status(self._folder)
         self._status = Status(self._shared)
-        self._guard = None
-        if sys.platform != "win32":
-            self._guard = subprocess.Popen(
-                ["/bin/sh", "-c", _GUARD, self._folder], stdin=subprocess.PIPE, process_group=0
-            )
         with (self._folder / _ERRORS_FILE).open("wb") as errors:
-            self._process = subprocess.Popen(
+            self._group = ProcessGroup([self._folder]).start(
                 [sys.executable, "-c", _START, self._folder, *(str(Path(p).absolute()) for p in sys.path)],
                 bufsize=0,
                 stdin=subprocess.PIPE,
-                stdout=subprocess.DEVNULL,
                 stderr=errors,
-                # Its temporary files then go with it, even when it is killed.
-                env=os.environ | _ENVIRONMENT | {"TMPDIR": str(self._folder)},
-                process_group=self._guard.pid if self._guard else None,
+                # Its temporary files go with it, even when it is killed, and `plt.show()` opens no window.
+                env=os.environ | STEADY_ENVIRONMENT | {"TMPDIR": str(self._folder), "MPLBACKEND": "Agg"},
             )
+        self._process = self._group.process
 
     def run(self, job: AnyJob, stop: threading.Event) -> Any:
         """The job's outcome, or an `Ejection`. Afterwards the worker is `closed`, or fit for another."""
@@ -88,17 +70,9 @@ class Worker:
 
     def close(self) -> None:
         self.closed = True
-        if self._guard:
-            with suppress(ProcessLookupError, PermissionError):  # They have all ended already.
-                os.killpg(self._guard.pid, signal.SIGKILL)
-            self._guard.communicate()
-        else:
-            subprocess.run(["taskkill", "/F", "/T", "/PID", str(self._process.pid)], capture_output=True)
-        self._process.kill()
-        self._process.communicate()
         self._status.release()
         self._shared.close()
-        shutil.rmtree(self._folder, ignore_errors=True)
+        self._group.close()
 
     def _send(self, job: AnyJob) -> None:
         (self._folder / JOB_FILE).write_bytes(cloudpickle.dumps(job))

@@ -54,7 +54,7 @@ def _has_children() -> bool:
     if sys.platform == "win32":
         return False
     try:
-        os.waitpid(-1, os.WNOHANG)
+        os.waitpid(0, os.WNOHANG)  # In its own group. Hand-ins have theirs, which end with their batch.
     except ChildProcessError:
         return False
     return True

@@ -19,7 +19,7 @@ def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
         help="rank a folder of bots",
         description=(
             "FOLDER, or a zip, holds .py files and notebooks that define bot(view, rng), loose or in a "
-            "subfolder for each student. The files are run, so they must be trusted."
+            "subfolder for each student. Each runs confined to a copy of that student's files."
         ),
     )
     parser.add_argument("folder", type=Path, metavar="FOLDER")
@@ -34,7 +34,7 @@ def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
     parser.add_argument(
         "--games", type=int, default=1000, help="layouts, or games a pair in Armada (default: 1000)"
     )
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seed", type=int, help="to play the same games again (default: a fresh one)")
     parser.add_argument("--workers", type=int, help="default: one for each core")
     parser.add_argument(
         "--time-limit", type=float, default=1.0, metavar="SECONDS", help="for a move (default: 1)"
@@ -49,6 +49,9 @@ def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
     parser.add_argument("--levels", action="store_true", help="enter Easy, Medium and Hard too")
     parser.add_argument(
         "--hiding", action="store_true", help="a hand-in with hide(rules, rng) plays from its own fleets"
+    )
+    parser.add_argument(
+        "--trust", action="store_true", help="run the hand-ins unconfined, with all your rights"
     )
     parser.add_argument("--csv", type=Path, metavar="FILE", help="write the table here too")
     parser.set_defaults(run=run)
@@ -76,6 +79,7 @@ def run(options: Namespace) -> int:
         time_limit=options.time_limit,
         setup_limit=options.setup_limit,
         hiding=options.hiding,
+        trust=options.trust,
     )
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # The console may lack a letter of a name.

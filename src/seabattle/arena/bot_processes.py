@@ -1,0 +1,315 @@
+"""A hand-in's bot plays in a confined process of its own. It is sent views, and it answers with moves.
+
+Requests go to it pickled. Its replies are lines of JSON, since nothing that it sends can be trusted.
+"""
+
+import hashlib
+import os
+import pickle
+import random
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cache, partial
+from importlib import import_module
+from pathlib import Path
+from typing import IO, Any, Literal
+
+import msgspec
+import numpy as np
+
+from seabattle.arena import confinement
+from seabattle.arena.confinement import ProcessGroup
+from seabattle.arena.fleets import checked_text
+from seabattle.arena.limits import Stage
+from seabattle.arena.referee import Forfeit, forfeit_for, refusing, seed_globals
+from seabattle.arena.scripts import HIDE, Script, load_in_this_process
+from seabattle.armada.rules import write_order
+from seabattle.play.levels import bot_map
+from seabattle.sea.calls import collecting_calls
+from seabattle.sea.errors import SeaBattleError
+from seabattle.sea.squares import Square
+from seabattle.sea.untimed import stop_the_clock, untimed
+from seabattle.sea_battle.view import Shot, ShotResult, View
+
+_FORKS = sys.platform == "linux"  # Windows cannot fork, and macOS's own libraries do not survive it.
+_MOST_BYTES_IN_A_REPLY = 100_000
+_VARIABLES = {"MPLBACKEND": "Agg"}  # `plt.show()` opens no window.
+
+
+class _Reply(msgspec.Struct, array_like=True):
+    kind: Literal["answer", "forfeit", "fatal", "untimed"]
+    value: Any = None
+    calls: frozenset[str] = frozenset()
+    """Which of our maps and bots were called since the last reply."""
+
+
+_encode, _decode = msgspec.json.Encoder().encode, msgspec.json.Decoder(_Reply).decode
+
+
+@dataclass(frozen=True)
+class HandIn:
+    """The loader of a student's bot. Each load has a new process and a new copy of the student's files."""
+
+    name: str
+    script: Script
+    trust: bool
+    private: tuple[Path, ...]
+    """The folders of hand-ins, which it must not read wherever they lie."""
+
+    @contextmanager
+    def started(self, calls: set[str]) -> Iterator[Callable[[], Any]]:
+        with tempfile.TemporaryDirectory(prefix="seabattle-", ignore_cleanup_errors=True) as temporary:
+            folder = Path(temporary).resolve()
+            working_folder = self.script.copy_to(folder)
+            if sys.platform == "emscripten":
+                yield partial(load_in_this_process, self.script, working_folder)
+                return
+            with self._process(folder) as (requests, replies):
+                if replies.readline() != b"ready\n":
+                    raise SeaBattleError("A process for a hand-in could not be started and confined.")
+                yield partial(_RemoteBot(requests, replies, calls).load, self, working_folder)
+
+    @contextmanager
+    def _process(self, folder: Path) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
+        if _FORKS:
+            with _fork_server(self.trust, self.private).fork(folder, self.script.interactive) as pipes:
+                yield pipes
+            return
+        command = [sys.executable, "-P", "-c", f"import {__name__} as bots; bots.serve_one_bot()"]
+        pipe = subprocess.PIPE
+        with confinement.start_confined(
+            command,
+            folder,
+            trust=self.trust,
+            private=self.private,
+            variables=_VARIABLES,
+            stdin=pipe,
+            stdout=pipe,
+        ) as group:
+            assert group.process.stdin and group.process.stdout
+            yield group.process.stdin, group.process.stdout
+
+
+class _RemoteBot:
+    """Stands in for the bot in the referee's process, which checks each move again and keeps the time."""
+
+    def __init__(self, requests: IO[bytes], replies: IO[bytes], calls: set[str]) -> None:
+        self._requests, self._replies, self._calls = requests, replies, calls
+        self._rng: object = None
+        self._view: Any = None
+
+    def load(self, hand_in: HandIn, folder: Path) -> "_RemoteBot":
+        seed = _one_way(random.randbytes(16))
+        extras = self._ask("load", hand_in.script, folder, hand_in.trust, seed)
+        if HIDE in extras:
+            # With the same numbers as its rival, a bot could tell the rival's fleet from its own.
+            name = hand_in.name.encode(errors="replace")
+            self.hide = lambda rules, rng: self._ask("hide", rules, _one_way(rng.bytes(16) + name))
+        if "heatmap" in extras:
+            self.heatmap = partial(self._ask, "heatmap")
+        return self
+
+    def __call__(self, view: Any, rng: np.random.Generator) -> Any:
+        last, self._view = self._view, view
+        if rng is not self._rng:
+            self._rng = rng
+            return self._ask("move", view, _one_way(rng.bytes(16)))
+        if _is_one_shot_later(view, last):  # A whole view would take longer to send than most bots think.
+            shot = view.history[-1]
+            return self._ask("shot", *shot.square, shot.result.value, shot.ship, shot.seat, shot.struck)
+        return self._ask("move", view, None)
+
+    def _ask(self, *request: object) -> Any:
+        with suppress(OSError):  # The missing reply tells that it has ended.
+            self._requests.write(pickle.dumps(request))
+            self._requests.flush()
+        return self._answer()
+
+    def _answer(self) -> Any:
+        while True:
+            try:
+                reply = _decode(self._replies.readline(_MOST_BYTES_IN_A_REPLY))
+            except (ValueError, RecursionError, msgspec.DecodeError):
+                raise Forfeit("ended its process.", fatal=True) from None
+            self._calls |= reply.calls
+            if reply.kind == "answer":
+                return reply.value
+            if reply.kind != "untimed":
+                raise Forfeit(str(reply.value), fatal=reply.kind == "fatal")
+            with untimed():
+                self._answer()
+
+
+def _one_way(secret: bytes) -> int:
+    """A seed that tells nothing of the tournament's. numpy's own mixing can be undone."""
+    return int.from_bytes(hashlib.sha256(secret).digest())
+
+
+def _is_one_shot_later(view: object, last: Any) -> bool:
+    return (
+        isinstance(view, View) and not view.rules.salvo and view.history[:-1] == last.history != view.history
+    )
+
+
+class _BotServer:
+    """Answers the referee's requests, inside the bot's process."""
+
+    def __init__(self, replies: IO[bytes]) -> None:
+        self._replies, self._calls, self._confined = replies, set[str](), True
+
+    def serve(self, requests: IO[bytes]) -> None:
+        stop_the_clock.set(self._untimed)
+        with collecting_calls(self._calls):
+            while True:
+                method, *arguments = pickle.load(requests)
+                try:
+                    answer = getattr(self, method)(*arguments)
+                except BaseException as error:
+                    forfeit = forfeit_for(error, Stage.LOADING if method == "load" else Stage.MOVE)
+                    blocked = confinement.why_blocked(str(forfeit)) if self._confined else ""
+                    self._send("fatal" if forfeit.fatal else "forfeit", f"{forfeit} {blocked}".rstrip())
+                else:
+                    self._send("answer", answer)
+
+    def load(self, script: Script, folder: Path, trust: bool, seed: int) -> list[str]:
+        self._confined = not trust
+        os.chdir(folder)
+        sys.path.append(str(folder))  # Last, so that a student's `random.py` does not replace Python's.
+        module = script.new_module(folder)
+        sys.modules[module.__name__] = module
+        if script.interactive:
+            _start_ipython(module)
+        seed_globals(np.random.default_rng(seed))
+        self._bot = script.bot_in(module)
+        return list(vars(self._bot))
+
+    def move(self, view: Any, seed: int | None) -> object:
+        self._view = view
+        if seed is not None:
+            self._rng = np.random.default_rng(seed)
+        move = refusing(view.check, self._bot(view, self._rng))
+        return tuple(move) if isinstance(move, Square) else list(map(write_order, move))
+
+    def shot(self, row: int, column: int, result: str, ship: Any, seat: int, struck: str | None) -> object:
+        shot = Shot(self._view.rules.square((row, column)), ShotResult(result), ship, seat, struck=struck)
+        return self.move(self._view.after(shot), None)
+
+    def hide(self, rules: Any, seed: int) -> str:
+        seed_globals(np.random.default_rng(seed))
+        return refusing(partial(checked_text, rules), self._bot.hide(rules, np.random.default_rng(seed)))
+
+    def heatmap(self, view: Any) -> object:
+        return np.nan_to_num(bot_map(self._bot, view)).tolist()
+
+    @contextmanager
+    def _untimed(self) -> Iterator[None]:
+        self._send("untimed", None)
+        try:
+            yield
+        finally:
+            self._send("answer", None)
+
+    def _send(self, kind: str, value: object) -> None:
+        if isinstance(value, str):
+            value = value.encode(errors="backslashreplace").decode()
+        self._replies.write(_encode((kind, value, self._calls)) + b"\n")
+        self._calls.clear()
+
+
+def serve_one_bot() -> None:
+    """Talk to the referee over the standard streams, which then lead nowhere for the bot itself."""
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", buffering=0)
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for stream in 0, 1, 2:
+        os.dup2(nowhere, stream)
+    if sys.platform != "win32":  # A copy that the bot forks must not answer, nor hide that the bot has ended.
+        os.register_at_fork(after_in_child=replies.close)
+    replies.write(b"ready\n")
+    _BotServer(replies).serve(requests)
+
+
+def _start_ipython(module: Any) -> None:
+    from IPython.core.interactiveshell import InteractiveShell
+    from traitlets.config import Config
+
+    shell: Any = InteractiveShell.instance(
+        user_module=module, config=Config(HistoryManager={"enabled": False})
+    )
+    shell.system = shell.system_raw  # The usual way to run `!command` needs a terminal.
+
+
+class _ForkServer:
+    """A process that has imported this package and knows no secret. Each bot's process is forked from it.
+
+    Starting Python afresh would take longer than a simple bot's whole batch of games.
+    """
+
+    def __init__(self, trust: bool, private: tuple[Path, ...]) -> None:
+        own = Path(tempfile.mkdtemp(prefix="seabattle-")).resolve()
+        environment, self._readable = confinement.surroundings(own, trust=trust, private=private)
+        self._socket, theirs = socket.socketpair()
+        with theirs:
+            command = [sys.executable, "-P", "-c", f"import {__name__} as bots; bots.serve_forks()"]
+            self._group = ProcessGroup([own])
+            self._group.start(command, cwd=own, env=environment | _VARIABLES, stdin=theirs)
+
+    @contextmanager
+    def fork(self, folder: Path, interactive: bool) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
+        """The pipes for the requests to a new process, and for its replies."""
+        home = confinement.new_home(Path(tempfile.mkdtemp(prefix="seabattle-")).resolve())
+        (their_input, requests), (replies, their_output) = os.pipe(), os.pipe()
+        with (
+            suppress(BrokenPipeError),  # Closing flushes any request that the bot never read.
+            os.fdopen(requests, "wb") as to_it,
+            os.fdopen(replies, "rb") as from_it,
+            ProcessGroup([folder, home]) as group,
+        ):
+            with self._socket.makefile("wb") as orders, suppress(OSError):
+                socket.send_fds(self._socket, [b"!"], [their_input, their_output])
+                pickle.dump((group.id, folder, home, self._readable, interactive), orders)
+            os.close(their_input)
+            os.close(their_output)
+            yield to_it, from_it
+
+
+_fork_server = cache(_ForkServer)
+
+
+def serve_forks() -> None:
+    """The fork server's program. Its standard input is a socket, over which it is sent pipes."""
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # No child is waited for.
+    with socket.socket(fileno=os.dup(0)) as orders:
+        while pipes := socket.recv_fds(orders, 1, 2)[1]:
+            group, folder, home, readable, interactive = pickle.load(orders.makefile("rb"))
+            if interactive:
+                import_module("IPython.core.interactiveshell")
+            if readable:
+                confinement.import_nono()
+            if os.fork() == 0:
+                try:
+                    orders.close()
+                    for stream, pipe in enumerate(pipes):
+                        os.dup2(pipe, stream)
+                        os.close(pipe)
+                    _become_a_bot(group, folder, home, readable)
+                finally:
+                    os._exit(1)
+            for pipe in pipes:
+                os.close(pipe)
+
+
+def _become_a_bot(group: int, folder: Path, home: Path, readable: list[str]) -> None:
+    """A trusted hand-in has no list of what is `readable`."""
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    os.setpgid(0, group)
+    os.environ.update(HOME=str(home), TMPDIR=str(home))
+    tempfile.tempdir = None
+    if readable:
+        confinement.confine(readable, [str(folder), str(home)])
+    serve_one_bot()
