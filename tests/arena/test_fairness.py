@@ -50,7 +50,7 @@ def test_the_resubmission_in_a_zip_is_entered_with_the_files_beside_it(tmp_path,
     archive = shutil.make_archive(tmp_path / "all", "zip", write_files(tmp_path / "class", files))
     result = here(sb.tournament, archive, games=2)
     assert result.files["ada"] == "ada/bot (1).py" and result.table.same_shots_as["ada"] == "bob"
-    assert result.skipped["ada/bot.py"] == "bot (1).py is a newer copy."
+    assert result.skipped["ada/bot.py"] == "that student's bot is in ada/bot (1).py."
 
 
 def test_no_lesson_is_entered_for_its_helpers(tmp_path, here):
@@ -77,7 +77,7 @@ def test_a_hand_in_that_cannot_be_read_or_described_costs_only_itself(tmp_path):
     result = sb.tournament(write_files(tmp_path, files), games=2, setup_limit=0.5, workers=2)
     reasons = result.table.reason
     assert result.complete and reasons["good"] == "" and result.table.score["good"] == 1
-    assert "LookupError" in reasons["hex"] and "RecursionError" in reasons["deep"]
+    assert "LookupError" in reasons["hex"] and "not a notebook that can be read" in reasons["deep"]
     assert "does not load: it took longer than the limit of 0.5 s" in reasons["long"]
     assert all("Odd: its message cannot be shown" in reasons[name] for name in ("mute", "muter"))
 

@@ -44,7 +44,10 @@ def test_forty_mixed_hand_ins_are_ranked_with_every_file_accounted_for(tmp_path,
     where = {"executor": request.getfixturevalue("cluster")} if place == "dask" else {}
     result = sb.tournament(tmp_path, games=GAMES, seed=0, **where)
     on_disk = [path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("*") if path.is_file()]
-    assert sorted([*result.files.values(), *result.skipped]) == sorted([*on_disk, "s36"])
+    accounted_for = [*result.files.values(), *result.skipped]
+    for path in [*on_disk, "s36"]:  # A folder of clutter may be skipped whole.
+        assert sum(each == path or path.startswith(f"{each}/") for each in accounted_for) >= 1, path
+    assert len(set(accounted_for)) == len(accounted_for)
     assert len(fates) == 40 and result.complete and set(result.files) < set(result.table.index) == set(fates)
     for name, fate in fates.items():
         if fate in SHOTS:

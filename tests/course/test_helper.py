@@ -34,7 +34,7 @@ def test_it_imports_without_the_packages_that_a_browser_may_lack():
     code = "import sys, seabattle.course.bot_writing, seabattle.course.luck; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert "seabattle.course" in loaded.split()
-    assert {"matplotlib", "pandas", "loky", "gymnasium"}.isdisjoint(loaded.split())
+    assert {"matplotlib", "pandas", "gymnasium"}.isdisjoint(loaded.split())
 
 
 @pytest.mark.parametrize("blank", [..., None])

@@ -66,7 +66,7 @@ def test_by_default_pyodides_own_packages_meet_every_requirement(cdn, tmp_path):
                 wheels[name] = zipfile.ZipFile(BytesIO(content))
     assert packages["pandas"] == stock["pandas"] | {"file_name": f"{cdn}/{stock['pandas']['file_name']}"}
     assert {"matplotlib", "pandas", "pillow", "anywidget"} <= set(packages["seabattle"]["depends"])
-    assert not {"loky", "tornado", "ifaddr"} & set(packages["seabattle"]["depends"])
+    assert not {"nono-py", "tornado", "ifaddr"} & set(packages["seabattle"]["depends"])
     assert "seabattle/static/seabattle.js" in wheels["seabattle"].namelist()
     for name, wheel in wheels.items():
         assert [each for each in wheel.namelist() if each.endswith((".so", ".pyc"))] == []
