@@ -31,10 +31,9 @@ from seabattle.arena.referee import Forfeit, forfeit_for, refusing, seed_globals
 from seabattle.arena.scripts import HIDE, Script, load_in_this_process
 from seabattle.armada.rules import write_order
 from seabattle.play.levels import bot_map
-from seabattle.sea.calls import collecting_calls
 from seabattle.sea.errors import SeaBattleError
+from seabattle.sea.measuring import collecting_calls, stop_the_clock, untimed
 from seabattle.sea.squares import Square
-from seabattle.sea.untimed import stop_the_clock, untimed
 from seabattle.sea_battle.view import Shot, ShotResult, View
 
 _FORKS = sys.platform == "linux"  # Windows cannot fork, and macOS's own libraries do not survive it.
