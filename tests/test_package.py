@@ -40,7 +40,7 @@ def test_the_wheel_carries_the_bundle_the_notebooks_and_the_lab_extension(tmp_pa
     )
     [wheel] = tmp_path.glob("*-py3-none-any.whl")
     zipfile.ZipFile(wheel).extractall(tmp_path / "site")
-    code = "import seabattle.launch.lab.launch as m; m.refresh_copies(m.Path('mine')); print(m.EXTENSIONS)"
+    code = "import seabattle.launch.lab as m; m.refresh_copies(m.Path('mine')); print(m.EXTENSIONS)"
     used = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path / "site", text=True)
     assert str(tmp_path) in used
     assert {path.name for path in Path(used.strip()).glob("*/*")} == {"package.json", "index.js"}

@@ -9,8 +9,7 @@ from statistics import median
 
 from playwright.sync_api import sync_playwright
 
-from seabattle.launch.site.build import Options, build_site
-from seabattle.launch.site.serving import site_server
+from seabattle.launch.site import Options, build_site, site_server
 from tests.support.browser import launch
 from tests.support.pyodide import local_pyodide
 from tests.support.site import expose_app, running, visiting

@@ -11,7 +11,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from seabattle.launch.lab.first_game import first_games
+from seabattle.launch.first_games import first_games
 from seabattle.notebook_files import FIRST_NOTEBOOK, shipped_notebooks
 from tests.support.lab import CLOSE_NOTEBOOK, PANEL, Notebook, free_port, serving
 from tests.support.saving import check_both_are_kept, save_at_once, stored, type_into

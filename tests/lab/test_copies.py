@@ -5,8 +5,7 @@ import nbformat
 import pytest
 
 from seabattle.launch.cli import main
-from seabattle.launch.lab import copies
-from seabattle.launch.lab.copies import MANIFEST, refresh_copies
+from seabattle.launch.lab import MANIFEST, refresh_copies
 from seabattle.notebook_files import FIRST_NOTEBOOK, lesson_path, shipped_notebooks
 from seabattle.widgets.drill_record import MIME_TYPE
 
@@ -17,7 +16,7 @@ UNLISTED_COPY = Path(__file__).parents[1] / "samples" / "play-1.ipynb"
 def release(tmp_path, monkeypatch):
     """The one shipped notebook, which a test may change to make a new release."""
     shipped = Path(shutil.copy(lesson_path(FIRST_NOTEBOOK), tmp_path))
-    monkeypatch.setattr(copies, "shipped_notebooks", lambda: [shipped])
+    monkeypatch.setattr("seabattle.launch.lab.shipped_notebooks", lambda: [shipped])
     return shipped
 
 

@@ -1,7 +1,6 @@
 import pytest
 
-from seabattle.launch.lab.first_game import cells_for_first_game
-from seabattle.launch.lab.shadows import shadowing_modules
+from seabattle.launch.first_games import cells_for_first_game, shadowing_modules
 
 IMPORT = "import seabattle as sb"
 

@@ -10,7 +10,7 @@ import nbformat
 import pytest
 
 import seabattle as sb
-from seabattle.launch.site.contents import prepare_notebooks
+from seabattle.launch.site_files import prepare_notebooks
 from seabattle.store.database import FILE_NAME
 from tests.support.pages import notices
 from tests.support.phone import Phone

@@ -17,9 +17,8 @@ from packaging.utils import canonicalize_name
 import seabattle as sb
 from seabattle.course.marking.page import page
 from seabattle.launch.cli import main
-from seabattle.launch.site import build
-from seabattle.launch.site.pyodide import Python, add_python
-from seabattle.launch.site.serving import site_server
+from seabattle.launch.site import site_server
+from seabattle.launch.site_python import Python, add_python
 from seabattle.notebook_files import FIRST_NOTEBOOK, lesson_path, shipped_notebooks
 from tests.support.hand_ins import write_files
 from tests.support.pyodide import RUNTIME, require_runtime, stock_lock
@@ -34,7 +33,7 @@ def cdn(monkeypatch):
     """Pyodide's own lock file, served from this computer in the CDN's place."""
     require_runtime()
     with hosted(RUNTIME) as address:
-        monkeypatch.setattr("seabattle.launch.site.pyodide.PYODIDE_CDN_URL", address)
+        monkeypatch.setattr("seabattle.launch.site_python.PYODIDE_CDN_URL", address)
         yield address
 
 
@@ -127,9 +126,9 @@ def publish(cdn, tmp_path, monkeypatch, capsys):
         found = {str(path.relative_to(site / "files")): path for path in (site / "files").rglob("*.*")}
         return {name: path.read_text("utf-8") for name, path in found.items() if name not in SHIPPED}
 
-    monkeypatch.setattr(build, "_run_jupyterlite", copy_the_files)
-    monkeypatch.setattr(build, "shipped_notebooks", lambda: [lesson_path(FIRST_NOTEBOOK)])
-    monkeypatch.setattr(build, "add_python", no_python)
+    monkeypatch.setattr("seabattle.launch.site._run_jupyterlite", copy_the_files)
+    monkeypatch.setattr("seabattle.launch.site.shipped_notebooks", lambda: [lesson_path(FIRST_NOTEBOOK)])
+    monkeypatch.setattr("seabattle.launch.site.add_python", no_python)
     return run
 
 

@@ -5,7 +5,7 @@ import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from seabattle.launch.site.serving import site_server
+from seabattle.launch.site import site_server
 from seabattle.notebook_files import FIRST_NOTEBOOK
 from tests.support.browser import LAPTOP
 from tests.support.lab import PANEL, Notebook, Widget

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from pathlib import Path
 
-from seabattle.launch.lab.launch import DEFAULT_FOLDER, open_lab
+from seabattle.launch.lab import DEFAULT_FOLDER, open_lab
 
 
 def add_to(add_parser: Callable[..., ArgumentParser]) -> None:

@@ -14,7 +14,7 @@ from seabattle.notebook_files import FIRST_NOTEBOOK
 from seabattle.sea.errors import SeaBattleError, listed
 
 if TYPE_CHECKING:
-    from seabattle.launch.site.build import Built, Options
+    from seabattle.launch.site import Built, Options
 
 _FROM_THE_EXTRA = [
     "jupyterlite_core",
@@ -71,8 +71,7 @@ def run(options: Namespace) -> int:
         raise SeaBattleError(
             'Building a site needs the extra `site`. In the checkout, run: pip install ".[site]"'
         )
-    from seabattle.launch.site.build import Options, build_site, remembered_options
-    from seabattle.launch.site.serving import site_server
+    from seabattle.launch.site import Options, build_site, remembered_options, site_server
 
     folder = options.folder.expanduser().resolve()
     recipe = Options() if options.forget else remembered_options(folder)

@@ -1,7 +1,19 @@
-"""Reads a notebook's code to find its first game, and the earlier cells that the game needs."""
+"""Tells the page which cells it may run unasked, to start a notebook's first game.
 
+In the lab this is a Jupyter server extension. A site has the same answer as a file.
+"""
+
+import pkgutil
+import sys
 from collections.abc import Sequence
 from functools import cache
+from importlib.machinery import PathFinder
+from pathlib import Path
+
+from jupyter_server.base.handlers import APIHandler
+from jupyter_server.serverapp import ServerApp
+from jupyter_server.utils import url_path_join
+from tornado.web import authenticated
 
 from seabattle import _LATE
 from seabattle.arena.notebook_code.dependencies import Dependencies
@@ -31,3 +43,28 @@ def cells_for_first_game(code_cells: Sequence[str]) -> list[str]:
         running = {index for index, each in enumerate(statements) if each.cell in chosen}
         needed = {statements[index].cell for index in dependencies.of_statements(running)}
     return [code_cells[cell] for cell in sorted(chosen)]
+
+
+def shadowing_modules(folder: Path) -> list[str]:
+    """A kernel looks in its notebook's folder, so `import numpy` would run a numpy.py left there."""
+    elsewhere = [entry for entry in sys.path if Path(entry).resolve() != folder.resolve()]
+    return [
+        name
+        for _, name, _ in pkgutil.iter_modules([str(folder)])
+        if name in {"seabattle", *sys.stdlib_module_names} or PathFinder.find_spec(name, elsewhere)
+    ]
+
+
+class FirstGames(APIHandler):
+    @authenticated
+    def get(self) -> None:
+        folder = Path(self.contents_manager.root_dir)
+        self.finish({"cells": first_games(), "shadows": shadowing_modules(folder)})
+
+
+def _jupyter_server_extension_points() -> list[dict[str, str]]:
+    return [{"module": __name__}]
+
+
+def _load_jupyter_server_extension(app: ServerApp) -> None:
+    app.web_app.add_handlers(".*", [(url_path_join(app.base_url, "seabattle/first-games"), FirstGames)])

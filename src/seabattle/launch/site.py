@@ -1,4 +1,7 @@
-"""Builds the site in a temporary folder, and moves it into place only when it is whole."""
+"""Builds and serves a static JupyterLite site, whose Python runs in the visitor's browser.
+
+It is built in a temporary folder, and moved into place only when it is whole.
+"""
 
 import hashlib
 import json
@@ -8,6 +11,8 @@ import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from importlib.metadata import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,10 +21,17 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 from jupyterlite_pyodide_kernel.constants import PYODIDE_KERNEL_PLUGIN_ID
 
-from seabattle.launch.lab.launch import EXTENSIONS
-from seabattle.launch.site.choosing import choose_files, place_of
-from seabattle.launch.site.contents import Source, prepare_notebooks, write_files, write_first_games
-from seabattle.launch.site.pyodide import add_python, is_a_site
+from seabattle.launch.lab import EXTENSIONS
+from seabattle.launch.site_files import (
+    Source,
+    choose_files,
+    place_of,
+    prepare_notebooks,
+    write_files,
+    write_first_games,
+)
+from seabattle.launch.site_python import add_python, is_a_site
+from seabattle.link.served import LOOPBACK
 from seabattle.notebook_files import shipped_notebooks
 from seabattle.sea.errors import SeaBattleError, listed
 from seabattle.sea.files import write_text
@@ -194,3 +206,19 @@ def _read(file: Path, kind: type[_Stored]) -> _Stored:
         return msgspec.json.decode(file.read_bytes(), type=kind)
     except msgspec.DecodeError as error:
         raise SeaBattleError(f"{file} is damaged. Delete it, and build with all your options.") from error
+
+
+class _Files(SimpleHTTPRequestHandler):
+    # A browser refuses these under any other type, and Windows may have registered another.
+    extensions_map = {".js": "text/javascript", ".mjs": "text/javascript", ".wasm": "application/wasm"}
+
+    def log_message(self, format: str, *args: object) -> None:
+        """A visit makes hundreds of requests, which would bury the link."""
+
+
+def site_server(folder: Path, port: int) -> ThreadingHTTPServer:
+    """A server that is listening, and answers once its `serve_forever` is called. Port 0 takes a free one."""
+    try:
+        return ThreadingHTTPServer((LOOPBACK, port), partial(_Files, directory=str(folder)))
+    except (OSError, OverflowError) as error:
+        raise SeaBattleError(f"Port {port} cannot be used ({error}). Choose another with --port.") from error

@@ -1,22 +1,26 @@
 """Gives a site its Python: Pyodide, and a lock file that adds seabattle to Pyodide's own packages.
 
 A lock file lists the packages that Pyodide can load, each with its file, its hash and what it depends on.
+The added wheels are packed from what is installed, so each widget's Python matches its JupyterLab extension.
 """
 
 import hashlib
 import json
 import shutil
 from dataclasses import dataclass
+from importlib.metadata import Distribution, distribution
+from importlib.util import find_spec
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 from urllib.request import urlopen
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from jupyterlite_pyodide_kernel.constants import PYODIDE_CDN_URL, PYODIDE_PYTHON_VERSION, PYODIDE_VERSION
 from packaging.utils import canonicalize_name
 from pyodide_lock.spec import InfoSpec, PyodideLockSpec
 from pyodide_lock.utils import add_wheels_to_spec
 
-from seabattle.launch.site.wheels import write_wheel
 from seabattle.sea.errors import SeaBattleError
 
 LOCK_FILE, ENTRY_POINT = "pyodide-lock.json", "pyodide.mjs"
@@ -40,6 +44,26 @@ _NOT_FOR_GAMES = {"matplotlib", "pandas", "pillow"}
 _AT_START = ["micropip", "comm", "ipython", "jedi", "seabattle"]
 
 Lock = dict[str, Any]
+
+# psygnal's compiled modules only speed up the .py files beside them.
+_NOT_PORTABLE = {".pyc", ".so", ".pyd"}
+_WHEEL = b"Wheel-Version: 1.0\nGenerator: seabattle\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+# Pyodide lacks `_multiprocessing`, and Gymnasium cannot be imported without it. This stand-in has the names
+# that importing `multiprocessing.synchronize` reads, and refuses any attempt to use them.
+_MULTIPROCESSING = b"""
+_REFUSAL = "Python in a browser cannot start other processes."
+
+
+class SemLock:
+    SEM_VALUE_MAX = 1
+
+    def __init__(self, *arguments: object) -> None:
+        raise OSError(_REFUSAL)
+
+
+def sem_unlink(name: str) -> None:
+    raise OSError(_REFUSAL)
+"""
 
 
 @dataclass(frozen=True)
@@ -156,3 +180,49 @@ def _missing(packages: dict[str, Any]) -> set[str]:
             waiting += packages[name]["depends"]
         needed.add(name)
     return needed - packages.keys()
+
+
+def write_wheel(module: str, folder: Path) -> Path:
+    """Pack the installed package that holds `module` into a wheel, somewhere under `folder`."""
+    installed = distribution(module)
+    stem = f"{module}-{installed.version}"
+    files = _module_files(module) | {
+        f"{stem}.dist-info/{name}": content for name, content in _metadata_files(installed).items()
+    }
+    if module == "gymnasium":
+        files["_multiprocessing.py"] = _MULTIPROCESSING
+    archive = BytesIO()
+    with ZipFile(archive, "w") as wheel:
+        for name, content in sorted(files.items()):
+            wheel.writestr(ZipInfo(name), content, ZIP_DEFLATED)
+    # The path changes with the content, so that a browser's cache cannot serve an earlier build's wheel.
+    path = folder / hashlib.sha256(archive.getvalue()).hexdigest()[:12] / f"{stem}-py3-none-any.whl"
+    path.parent.mkdir(parents=True)
+    path.write_bytes(archive.getvalue())
+    return path
+
+
+def _module_files(module: str) -> dict[str, bytes]:
+    # Found as an import finds it, because an editable install does not list its files.
+    spec = find_spec(module)
+    assert spec and spec.origin
+    origin = Path(spec.origin)
+    if not spec.submodule_search_locations:
+        return {origin.name: origin.read_bytes()}
+    return {
+        f"{module}/{path.relative_to(origin.parent).as_posix()}": path.read_bytes()
+        for path in origin.parent.rglob("*")
+        if path.is_file() and path.suffix not in _NOT_PORTABLE
+        # The site has its own copies of seabattle's notebooks.
+        if path.suffix != ".ipynb"
+    }
+
+
+def _metadata_files(installed: Distribution) -> dict[str, bytes]:
+    licences = {
+        path.name: path.read_binary()
+        for path in installed.files or []
+        if path.parts[0].endswith(".dist-info") and path.name.startswith("LICEN")
+    }
+    metadata = (installed.read_text("METADATA") or "").encode()
+    return licences | {"METADATA": metadata, "WHEEL": _WHEEL, "RECORD": b""}

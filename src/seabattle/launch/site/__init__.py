@@ -1,1 +1,0 @@
-"""What `seabattle site` builds: a static JupyterLite site, whose Python runs in the visitor's browser."""
