@@ -35,7 +35,7 @@ from seabattle.link.served import LOOPBACK
 from seabattle.notebook_files import shipped_notebooks
 from seabattle.sea.errors import SeaBattleError, listed
 from seabattle.sea.files import write_text
-from seabattle.store.home import home, private_folder
+from seabattle.store.database import home, private_folder
 
 # Named one by one, because most other extensions that may be installed need a server.
 _HAVE_EXTENSIONS = ["anywidget", "jupyterlab_widgets", "jupyterlite-pyodide-kernel"]
