@@ -13,14 +13,13 @@ import cloudpickle
 
 from seabattle.arena.bot_processes import HandIn
 from seabattle.arena.confinement import check_confinable
-from seabattle.arena.hand_ins import Entries, entries_of
 from seabattle.arena.limits import DOES_NOT_LOAD, Limits
 from seabattle.arena.reading import SUFFIXES, Claim, Reading, read_hand_in
 from seabattle.arena.referee import Ejection, Forfeit, Loader, Referee
 from seabattle.arena.runners import Runner, outcomes_in_order
 from seabattle.arena.scripts import Script
 from seabattle.arena.status import Status
-from seabattle.arena.students import skipped_in_words, students_in
+from seabattle.arena.students import Entries, entries_of, skipped_in_words, students_in
 from seabattle.sea.errors import SeaBattleError, checked_bot, quote
 from seabattle.sea.files import PathLike, checked_path
 

@@ -10,8 +10,7 @@ from importlib.util import decode_source
 from pathlib import Path
 from typing import NamedTuple
 
-from seabattle.arena.scripts import HIDE, Script, Statement
-from seabattle.arena.students import original_stem
+from seabattle.arena.scripts import HIDE, Script, Statement, original_stem
 from seabattle.notebook_files import parse_notebook
 from seabattle.sea.errors import SeaBattleError
 

@@ -10,11 +10,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from seabattle.arena import text_table
-from seabattle.arena.hand_ins import Entries
 from seabattle.arena.intervals import Estimate, mean_score
 from seabattle.arena.scores import Scoresheet
 from seabattle.arena.standings import BattleStandings, RunStandings
-from seabattle.arena.students import skipped_in_words
+from seabattle.arena.students import Entries, skipped_in_words
 from seabattle.sea.errors import SeaBattleError, counted, listed, quote, whole_number
 from seabattle.sea.files import PathLike, write_csv
 from seabattle.store.saved_games import AnyGame

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import re
 import shutil
 import sys
 from collections.abc import Callable, Mapping
@@ -13,10 +14,10 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from seabattle.arena.referee import described
-from seabattle.arena.students import original_stem
 from seabattle.sea.errors import SeaBattleError, listed
 
 HIDE = "hide"
+_NUMBERED_COPY = re.compile(r"(.+?) ?\((\d{1,2})\)")
 
 
 class Statement(NamedTuple):
@@ -160,3 +161,13 @@ def load_in_this_process(script: Script, folder: Path) -> Any:
 
         vars(module)["get_ipython"] = get_ipython
     return in_its_folder(script.bot_in, module, in_its_folder)
+
+
+def original_stem(file: Path) -> str:
+    """`bot` for `bot (2).py`."""
+    return stem_and_copy(file)[0]
+
+
+def stem_and_copy(file: Path) -> tuple[str, int]:
+    numbered = _NUMBERED_COPY.fullmatch(file.stem)
+    return (numbered[1], int(numbered[2])) if numbered else (file.stem, 0)

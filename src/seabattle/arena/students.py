@@ -1,4 +1,4 @@
-"""Finds the students in a folder or a zip of hand-ins, and each student's own files."""
+"""Finds the students in a folder or a zip of hand-ins, each student's own files, and which is their bot."""
 
 import os
 import re
@@ -6,11 +6,14 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 from zipfile import ZipFile, ZipInfo
 
+from seabattle.arena.reading import NO_BOT, Claim, Reading
+from seabattle.arena.scripts import original_stem, stem_and_copy
 from seabattle.sea.errors import SeaBattleError, counted, listed, quote
 from seabattle.sea.files import checked_path
 
@@ -18,7 +21,6 @@ MOST_MEGABYTES_IN_A_ZIP, MOST_FILES_IN_A_ZIP = 500, 20_000
 _ARCHIVES = ".zip", ".7z", ".rar", ".tar", ".gz", ".tgz"
 _DATA = ".csv", ".tsv", ".xlsx", ".json", ".npy", ".npz", ".pkl"
 _MADE_BY_PROGRAMS = {"__MACOSX", "__pycache__", "site-packages", "venv", "Thumbs.db", "desktop.ini"}
-_NUMBERED_COPY = re.compile(r"(.+?) ?\((\d{1,2})\)")
 _MOST_PATHS_IN_A_LINE = 12
 _DIGITS_IN_A_SURE_ID = 5  # A shorter number may be a week or a year.
 _ZIP_FLAG_PASSWORD, _ZIP_FLAG_UTF8 = 0x1, 0x800
@@ -202,14 +204,61 @@ def skipped_in_words(skipped: Mapping[str, str]) -> list[str]:
     return lines
 
 
-def original_stem(file: Path) -> str:
-    """`bot` for `bot (2).py`."""
-    return stem_and_copy(file)[0]
+@dataclass
+class Entries:
+    """Paths are relative to the folder, with `/` between their parts."""
+
+    bots: dict[str, object] = field(default_factory=dict)
+    files: dict[str, str] = field(default_factory=dict)
+    """The path of each entry, by its name."""
+    skipped: dict[str, str] = field(default_factory=dict)
+    """The reason for each other path."""
+    without_a_bot: dict[str, str] = field(default_factory=dict)
+    """Why each other student has no entry."""
+    folders: tuple[Path, ...] = ()
+    """Where the hand-ins lie."""
 
 
-def stem_and_copy(file: Path) -> tuple[str, int]:
-    numbered = _NUMBERED_COPY.fullmatch(file.stem)
-    return (numbered[1], int(numbered[2])) if numbered else (file.stem, 0)
+def entries_of(roster: Roster, readings: Mapping[Path, Reading]) -> Entries:
+    found = Entries(skipped=dict(roster.skipped))
+    for student in roster.students:
+        chosen = _chosen(roster, student, readings)
+        for file in student.files:
+            script, label = readings[file].script, roster.label(file)
+            if file in chosen:
+                name = student.name if len(chosen) == 1 else f"{student.name} ({label.split('/', 1)[-1]})"
+                while name in found.bots:
+                    name += " (another)"
+                found.bots[name] = replace(
+                    script, files=roster.files_for(student, file), place=student.own[file]
+                )
+                found.files[name] = label
+            elif chosen:
+                found.skipped[label] = f"that student's bot is in {listed(map(roster.label, chosen))}."
+            else:
+                found.skipped[label] = script.problem or NO_BOT
+        if not chosen:
+            found.without_a_bot[student.name] = roster.status_of(student, found.skipped)
+    return found
+
+
+def _chosen(roster: Roster, student: Student, readings: Mapping[Path, Reading]) -> list[Path]:
+    """The file that most plainly holds a bot, or its latest copy. Several that tie are all entered."""
+    named = {file: Path(student.own[file]) for file in student.files}
+    ranks = {
+        file: (readings[file].claim, original_stem(named[file]).lower() == "bot")
+        for file in student.files
+        if readings[file].claim is not Claim.NONE
+    }
+    if not ranks:  # A loose `.py` file can only be meant as a bot, and running it tells best what is wrong.
+        loose = [file for file in named if "/" not in roster.label(file) and file.suffix.lower() == ".py"]
+        return loose[-1:]
+    plainest = [file for file in ranks if ranks[file] == max(ranks.values())]
+    latest = {
+        named[file].with_stem(original_stem(named[file])): file
+        for file in sorted(plainest, key=lambda file: stem_and_copy(named[file])[1])
+    }
+    return list(latest.values())
 
 
 def _origins(items: Sequence[Path]) -> dict[Path, _Origin]:
