@@ -5,8 +5,8 @@ New names are found by themselves. The other arguments come from `good_values`, 
 
 import inspect
 import random
+import re
 import warnings
-from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -22,11 +22,29 @@ RULES = sb.Rules(rows=4, cols=4, fleet=[2, 1])
 FLEET, ARMADA_FLEET = sb.Layout.random(RULES, 0), sb.Layout.random(armada.RULES, 0)
 VIEW = sb.View.from_marks(RULES, hits="B2")
 ARMADA_VIEW = armada.Game(armada.RULES, ARMADA_FLEET, ARMADA_FLEET).view(0)
+# Each value is bad, except for a parameter whose annotation has one of the words beside it.
+MANY = "Iterable|Sequence|Collection|Mapping|tuple|list|FleetForm|FleetLike|ArrayLike"
 BAD = [
-    *(None, True, -1, 2.5, float("nan"), "", "zzz", b"A1", object()),
-    *([], [None], [[1], [1, 2]], ("a", "b"), (99, 99), {}, {"a": 1}, np.zeros((2, 2)), np.array(-3)),
-    *(VIEW, ARMADA_VIEW, RULES, armada.RULES, FLEET),
+    *((value, "") for value in (float("nan"), b"A1", object(), [None], [[1], [1, 2]], ("a", "b"))),
+    *((value, "") for value in (-1, np.array(-3))),
+    (None, "None|Generator"),
+    (True, "bool|float|ArrayLike"),
+    (2.5, "float|ArrayLike"),
+    ("", f"str|{MANY}"),
+    ("zzz", "str"),
+    ([], MANY),
+    ({}, MANY),
+    ({"a": 1}, "FleetLike|tuple.str, int"),
+    ((99, 99), "tuple.int, int|SquareLike|Sequence.int"),
+    (np.zeros((2, 2)), "tuple.int, int"),
+    *((view, "View|Any$|object") for view in (VIEW, ARMADA_VIEW)),
+    *((rules, "Rules") for rules in (RULES, armada.RULES)),
+    (FLEET, "Layout|Ship|FleetForm"),
 ]
+# These hold or print whatever they are given, so they need only not crash.
+TAKE_ANYTHING = ("SeaBattleError", "NotYet", "Verdict", "armada.View", "predict")
+# The values here cannot make these succeed: each needs a played game, a folder of work, or a position.
+NEED_MORE = ("why", "open_game", "mark", "tournament", "attempt", "Leaderboard.follow")
 
 
 def finished_game():
@@ -49,6 +67,8 @@ def good_values(name):
         **{"ship": FLEET[0], "ships": FLEET.ships, "others": [], "layouts": [FLEET] * 2, "move": "A1"},
         **{"values": np.ones(RULES.shape), "bots": {"easy": sb.bots.easy}, "workers": 1, "mark": "miss"},
         **{"orders": [], "direction": "up", "reason": "No.", "folder": "hand-ins", "lesson": 1},
+        **dict.fromkeys(["heatmap", "tips", "tutor", "fire_again"], False),
+        **{"level": "easy", "pace": "instant", "step": 0, "number": 0},
     }
     if "armada" in name.lower():
         values |= {"rules": armada.RULES, "view": ARMADA_VIEW, "ships": ARMADA_VIEW.ships, "move": []}
@@ -60,8 +80,14 @@ def good_values(name):
         "SeaBattle": {"game": None},
         "Armada": {"game": None},
         "Inspector": {"game": None},
+        "read_view": {"path": "position.txt"},
+        "save_gif": {"path": "game.gif"},
+        "Square": {"row": "A1"},
+        "Inspector.sink": {"ship": "I10-J10"},
         "sink": {"ship": "D4"},
-        "place": {"ship": "Destroyer"},
+        "Armada.place": {"ship": "Destroyer", "square": "A7"},
+        "place": {"ship": "Destroyer", "square": "C4"},
+        "Drill.answer": {"squares": "B1"},
         "simulate": {"layouts": None},
         "expect_array": dict.fromkeys(["answer", "truth"], np.ones(RULES.shape)),
         "expect_squares": dict.fromkeys(["answer", "truth"], VIEW.hits),
@@ -76,13 +102,15 @@ def call(function, name, bad):
         if each.kind == each.VAR_POSITIONAL:
             positional = [*named.values(), good.get(each.name)]
             named = {}
-        elif each.default is each.empty or each.name in (*bad, "games", "rules", "workers", "lesson"):
+        elif each.default is each.empty or each.name in (*bad, "games", "rules", "workers", "lesson", "seed"):
             named[each.name] = good.get(each.name)
     return function(*positional, **named)
 
 
 def examples(name, value):
     """Objects whose methods to call: a game both before and after its start."""
+    if value is sb.View:
+        return [VIEW]
     if not inspect.isclass(value):
         return [value]
     made = [call(value, name, {}) for _ in range(1 + hasattr(value, "start"))]
@@ -112,18 +140,40 @@ def ways_in(name, value):
             yield from ((f"{name}.{member}", held.fset.__get__(each)) for each in examples(name, value))
 
 
-def raw_errors(name, function):
-    for parameter in inspect.signature(function).parameters:
-        for bad in random.Random(f"{name} {parameter}").sample(BAD, TRIES):
+def outcome(function, name, bad):
+    """The word "accepted" or "refused", or else the raw error."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            if hasattr(result := call(function, name, bad), "close"):
+                result.close()
+    except (sb.SeaBattleError, NotYet):
+        return "refused"
+    except Exception as error:
+        return repr(error)
+    return "accepted"
+
+
+def faults(name, function):
+    for parameter in inspect.signature(function).parameters.values():
+        for bad, fits in random.Random(f"{name} {parameter.name}").sample(BAD, TRIES):
             # That is no bad value, and it would open a port to the network.
-            if parameter.startswith("_") or (parameter == "network" and bad is True):
+            if parameter.name.startswith("_") or (parameter.name == "network" and bad is True):
                 continue
-            try:
-                with suppress(sb.SeaBattleError, NotYet), warnings.catch_warnings(action="ignore"):
-                    if hasattr(result := call(function, name, {parameter: bad}), "close"):
-                        result.close()
-            except Exception as error:
-                yield f"{name}({parameter}={bad!r}): {error!r}"
+            may_be_good = bad is parameter.default or (fits and re.search(fits, str(parameter.annotation)))
+            found = outcome(function, name, {parameter.name: bad})
+            if found != "refused" and not (
+                found == "accepted" and (may_be_good or name.endswith(TAKE_ANYTHING))
+            ):
+                yield f"{name}({parameter.name}={bad!r}): {found}"
+
+
+def all_faults(ways):
+    """A function that refuses its good values too would prove nothing by refusing the bad ones."""
+    works = {}
+    for name, function in ways:
+        works[name] = outcome(function, name, {}) == "accepted" or works.get(name) or name.endswith(NEED_MORE)
+        yield from faults(name, function)
+    yield from (f"{name} refuses good values" for name in works if not works[name])
 
 
 EXPORTED = {
@@ -135,13 +185,23 @@ EXPORTED = {
 
 
 @pytest.mark.parametrize("name", EXPORTED, ids=lambda name: name.removeprefix("seabattle."))
-def test_a_bad_argument_never_gives_a_raw_error(name, tmp_path, monkeypatch):
+def test_a_bad_argument_is_refused_in_our_own_words(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "hand-ins").mkdir()
-    found = [error for way in ways_in(name, EXPORTED[name]) for error in raw_errors(*way)]
+    (tmp_path / "position.txt").write_text(str(VIEW))
+    sb.save(finished_game(), "saved")
+    found = list(all_faults(ways_in(name, EXPORTED[name])))
     pyplot.close("all")
     assert not found, "\n".join(found)
 
 
-def test_the_sweep_finds_a_raw_error():
-    assert any("TypeError" in error for error in raw_errors("careless", lambda count: count + 1))
+def refuse(count: int):
+    raise sb.SeaBattleError("No.")
+
+
+@pytest.mark.parametrize(
+    ("function", "fault"),
+    [(lambda count: count + 1, "TypeError"), (lambda count: 0, "accepted"), (refuse, "refuses good values")],
+)
+def test_the_sweep_finds_a_careless_function(function, fault):
+    assert any(fault in found for found in all_faults([("careless", function)]))

@@ -133,8 +133,8 @@ def test_a_fleet_deals_with_every_seed_even_if_throwing_and_counting_both_fail(m
     for name, value in {
         "FIRST_BATCHES": (),
         "LAST_BATCHES": (),
-        "GRAPH_EDGES": 1,
-        "LAST_GRAPH_EDGES": 1,
+        "_GRAPH_EDGES": 1,
+        "_LAST_GRAPH_EDGES": 1,
     }.items():
-        monkeypatch.setattr(dealing, f"_{name}", value)
+        monkeypatch.setattr(dealing, name, value)
     assert len({sb.Layout.random(TIGHT, seed) for seed in range(5)}) == 5

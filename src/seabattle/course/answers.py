@@ -18,7 +18,7 @@ from seabattle.arena.edge_cases import sea_battle_positions
 from seabattle.arena.simulation import Simulation, simulate
 from seabattle.course.verdict import NotYet, is_blank
 from seabattle.sea.board_rules import BoardRules, Floats
-from seabattle.sea.errors import SeaBattleError, as_tuple, quote, real_number, whole_number
+from seabattle.sea.errors import SeaBattleError, as_tuple, instance_of, quote, real_number, whole_number
 from seabattle.sea.layout import Layout
 from seabattle.sea.squares import Square
 from seabattle.sea_battle.bots import easy, sink
@@ -229,7 +229,13 @@ def expect_number(
 
     >>> expect_number(0.333, 1 / 3, tolerance=0.005)
     """
-    truth, tolerance = real_number(truth, "truth"), real_number(tolerance, "tolerance")
+    truth, tolerance = real_number(truth, "truth"), _checked_tolerance(tolerance)
+    if not isinstance(mistakes, Mapping | None):
+        raise SeaBattleError(f"mistakes must give a reason for each wrong number, not {quote(mistakes)}.")
+    for text in (otherwise, what, *(mistakes or {}).values()):
+        instance_of(text, str, "What a check says", "'Count the corners too.'")
+    if view is not None:
+        _rules_of(view)
     given = read_number(answer, what, view)
     tolerance = max(tolerance, precision(answer) * abs(truth))
     if abs(given - truth) <= tolerance:
@@ -261,6 +267,7 @@ def expect_squares(
     >>> expect_squares("B1 A2", sb.SEA_BATTLE.around((0, 0)), sb.View(sb.SEA_BATTLE))
     """
     right, ignored = _squares_of(truth, "truth", view), _squares_of(ignore, "ignore", view)
+    _check_reasons(missing, extra)
     given = read_squares(answer, view)
     if not given and right - ignored:
         raise NotYet("Your answer has no squares in it so far.")
@@ -285,7 +292,8 @@ def expect_array(
     >>> view = sb.View(sb.Rules(rows=2, cols=2, fleet=[2]))
     >>> expect_array([[2, 2], [2, 2]], sb.count_map(view).counts, view)
     """
-    right, tolerance = _array_of(truth, view), real_number(tolerance, "tolerance")
+    right, tolerance = _array_of(truth, view), _checked_tolerance(tolerance)
+    _check_reasons(why)
     given = read_array(answer, view)
     errors = np.where(view.targets, np.nan_to_num(abs(given - right), nan=np.inf), 0)
     if errors.max() > max(tolerance, precision(answer) * np.nanmax(abs(right))):
@@ -295,6 +303,18 @@ def expect_array(
         reason = why if isinstance(why, str) else why(square)
         words = f"You have {given[square]:.6g} on {square}, where it should be {right[square]:.6g}. {reason}"
         raise NotYet(words.strip(), view, [square])
+
+
+def _check_reasons(*reasons: object) -> None:
+    for reason in reasons:
+        if not (isinstance(reason, str) or callable(reason)):
+            raise SeaBattleError(f"A reason must be a text, or a function of a square, not {quote(reason)}.")
+
+
+def _checked_tolerance(tolerance: object) -> float:
+    if (number := real_number(tolerance, "tolerance")) >= 0:
+        return number
+    raise SeaBattleError(f"tolerance must be zero or more, not {quote(tolerance)}.")
 
 
 def _rules_of(view: object) -> BoardRules:
@@ -359,6 +379,7 @@ def expect_bot(
     True
     """
 
+    whole_number(games, "games", 1)
     if not (each_shot is None or callable(each_shot)):
         raise SeaBattleError(f"each_shot must be a function of (view, square), not {quote(each_shot)}.")
 

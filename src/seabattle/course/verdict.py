@@ -8,7 +8,7 @@ from html import escape
 from inspect import signature
 from typing import ParamSpec
 
-from seabattle.sea.errors import as_tuple
+from seabattle.sea.errors import SeaBattleError, as_tuple, quote
 from seabattle.sea.pictures import PlottableBoard, png
 from seabattle.sea.pictures.chart import Cell
 
@@ -83,6 +83,8 @@ def exercise(check: Callable[Answers, object]) -> Callable[Answers, Verdict]:
     >>> even(3)
     Not yet. 3 is odd.
     """
+    if not callable(check):
+        raise SeaBattleError(f"@exercise must stand above a function, not {quote(check)}.")
 
     @wraps(check)
     def judged(*answers: Answers.args, **named: Answers.kwargs) -> Verdict:

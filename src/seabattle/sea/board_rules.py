@@ -84,7 +84,7 @@ class BoardRules:
         >>> sb.SEA_BATTLE.holds("J10"), sb.SEA_BATTLE.holds((-1, 0))
         (True, False)
         """
-        if isinstance(square, str):
+        if isinstance(square, str | bytes):
             square = named_square(square, self.cyrillic)
         try:
             row, column = square
@@ -100,7 +100,7 @@ class BoardRules:
         >>> sb.SEA_BATTLE.around("A7")
         [A6, B7, A8]
         """
-        start = self.square(square) if isinstance(square, str) else square
+        start = self.square(square) if isinstance(square, (str, bytes)) else square
         try:
             row, column = start
             # Bots ask for the neighbours of every square at every move, so those are looked up.

@@ -3,9 +3,7 @@
 The limits count work and not seconds, so that a seed gives the same fleet on any machine. The last resort
 does not depend on the seed, so neither does a refusal.
 
-The last resort in dealing: pack a tight fleet in, then shuffle it.
-
-Whether the packing succeeds does not depend on the caller's seed. The shuffle is a Markov chain that keeps
+The last resort is to pack a tight fleet in, and then shuffle it. The shuffle is a Markov chain that keeps
 the uniform distribution, but a tight fleet moves little, so the result is not exactly uniform.
 """
 

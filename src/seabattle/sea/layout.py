@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -100,9 +100,9 @@ class Layout(PlottableBoard):
         >>> layout.ship_at("B1"), layout.ship_at("C2")
         (<Destroyer A1-B1>, None)
         """
-        return self._ship_by_square.get(
-            cast(Square, square) if isinstance(square, tuple) else self.rules.square(square)
-        )
+        if type(square) is not Square:
+            square = Square(square) if isinstance(square, tuple) else self.rules.square(square)
+        return self._ship_by_square.get(square)
 
     def replacing(self, ship: Ship) -> Layout:
         """This layout with the ship of that name lying elsewhere. An illegal place is refused.

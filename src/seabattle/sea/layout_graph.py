@@ -1,12 +1,11 @@
 """All the layouts of a fleet as paths through one graph, and counting over it.
 
 This is frontier dynamic programming. The squares are visited in order. At each, a path either passes or
-starts a ship, so a layout is exactly one path. Paths with the same frontier have the same
-future, and are merged. A position only changes the weights on the paths.
+starts a ship, so a layout is exactly one path. Paths with the same frontier have the same future, and are
+merged. A position only changes the weights on the paths.
 
-The state of the frontier: how far ahead each column is blocked, and the ships left to place.
-
-The frontier is the line between the squares already visited and the rest. A state is one integer:
+The frontier is the line between the squares already visited and the rest. Its state is how far ahead each
+column is blocked, and the ships left to place. A state is one integer:
 
     high bits                                                         low bits
     | 2s left | 3s left | 4s left | 5s left | column J | ... | column B | column A |

@@ -48,7 +48,8 @@ class Square(_Pair):
             return named_square(row) if isinstance(row, str) else Square(*_read_pair(row))
         if type(row) is str:
             return named_square(f"{row}{column}")
-        return tuple.__new__(cls, (row, column))
+        is_plain = type(row) is type(column) is int
+        return tuple.__new__(cls, (row, column) if is_plain else _read_pair((row, column)))
 
     def __repr__(self) -> str:
         return f"{ascii_uppercase[self.column]}{self.row + 1}"

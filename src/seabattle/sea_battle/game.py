@@ -114,6 +114,7 @@ class Game(Duel[View]):
         return landed
 
     def turn_seen_by(self, seat: int) -> int:
+        checked_seat(seat)
         return self.turn
 
     def moves_made(self, seat: int) -> int:

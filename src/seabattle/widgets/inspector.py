@@ -57,10 +57,11 @@ class Inspector(PositionPage[InspectorScreen]):
             raise SeaBattleError("Give view or game, not both: a game has its own positions.")
         bots = [checked_bot(first)] if second is None else [checked_bot(first), checked_bot(second)]
         levels, scheduler = levels_of(bots), page_scheduler()
+        checked_seat(seat)
         screen: InspectorScreen
         if game is not None:
             kind_of_game(game)
-            screen = _inspecting_game(levels, game, checked_seat(seat), scheduler)
+            screen = _inspecting_game(levels, game, seat, scheduler)
         elif _positions:
             screen = ShotInspector(levels, _positions, scheduler)
         elif isinstance(view, armada.View):

@@ -50,7 +50,8 @@ class Replay(Page[ReplayScreen[Any]]):
     def __init__(
         self, game: AnyGame | PastGame, *, seat: int = 0, bots: tuple[object, object] = (None, None)
     ) -> None:
-        if not (isinstance(bots, tuple | list) and len(bots) == len(SEATS)):
+        is_pair = isinstance(bots, tuple | list) and len(bots) == len(SEATS)
+        if not (is_pair and all(bot is None or callable(bot) for bot in bots)):
             raise SeaBattleError(f"bots must be a pair, with a bot or None for each seat, not {quote(bots)}.")
         played = game.game if isinstance(game, PastGame) else game
         kind = kind_of_game(played)

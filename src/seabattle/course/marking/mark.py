@@ -21,7 +21,7 @@ from seabattle.course.marking.lessons import Lesson, read_lesson
 from seabattle.course.marking.marks import Marks
 from seabattle.course.marking.trial import try_lesson
 from seabattle.notebook_files import lesson_path, notebook_bytes, shipped_notebooks
-from seabattle.sea.errors import SeaBattleError, listed
+from seabattle.sea.errors import SeaBattleError, flag, listed
 from seabattle.sea.files import PathLike, checked_path
 
 _MOST_BYTES_WITH_A_NOTEBOOK = 100_000_000
@@ -59,6 +59,7 @@ def mark(
     >>> sb.mark("week 3")
     No hand-in was marked.
     """
+    trust = flag(trust, "trust")
     if sys.platform == "emscripten" or not all(map(find_spec, ["nbclient", "nbconvert", "nh3", "ipykernel"])):
         raise SeaBattleError(
             'Marking needs your own computer, and the extra `lab`. In the checkout, run: pip install ".[lab]"'

@@ -89,8 +89,9 @@ def occupancy(
     >>> found.fleets, float(found.shares[0, 0]), found.rim
     (2, 1.0, 1.0)
     """
+    skip_bad = flag(skip_bad, "skip_bad")
     fleets, faults = _read_fleets(layouts, rules)
-    if faults and not (flag(skip_bad, "skip_bad") and fleets):
+    if faults and not (skip_bad and fleets):
         raise SeaBattleError(_refusal(faults, others=len(fleets)))
     if not fleets:
         raise SeaBattleError(
