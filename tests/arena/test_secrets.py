@@ -58,7 +58,13 @@ def function_of(source):
 
 
 @pytest.mark.parametrize(
-    "rules", [sb.Rules(announce="hits"), sb.Rules(rows=6, cols=6, fleet=[3, 2], salvo=True), armada.RULES]
+    "rules",
+    [
+        sb.Rules(announce="hits"),
+        sb.Rules(announce="nothing"),
+        sb.Rules(rows=6, cols=6, fleet=[3, 2], salvo=True),
+        armada.RULES,
+    ],
 )
 def test_a_hand_in_sees_just_what_the_same_function_sees(tmp_path, rules):
     write_files(tmp_path, {"it.py": BY_THE_WHOLE_VIEW})

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from seabattle.arena.bot_processes import HandIn
+from seabattle.arena.bot_processes import HandIn, RemoteBot
 from seabattle.arena.fleets import (
     BOT_STREAM,
     FLEET_STREAM,
@@ -25,6 +25,7 @@ from seabattle.sea.board_rules import indices
 from seabattle.sea.chance import stream
 from seabattle.sea.duel import SEATS
 from seabattle.sea.errors import SeaBattleError
+from seabattle.sea.squares import Square
 from seabattle.sea_battle.game import after_shot
 from seabattle.sea_battle.view import View
 from seabattle.store.saved_games import to_json
@@ -126,16 +127,20 @@ class RunBatch(Batch):
         if own and own.fault:
             return None
         target = own_or_dealt(own, self.rules, self.root, number)
-        view, fault, rng = View(self.rules), None, stream(self.root, number, BOT_STREAM)
+        fired, fault, rng = list[Square](), None, stream(self.root, number, BOT_STREAM)
         try:
-            while view.afloat:
-                view = referee.ask(0, bot, view, rng, partial(after_shot, view, target))
+            if isinstance(bot, RemoteBot) and not self.rules.salvo:
+                bot.sink(referee, self.rules, target, rng, fired)
+            else:
+                view = View(self.rules)
+                while view.afloat:
+                    view = referee.ask(0, bot, view, rng, partial(after_shot, view, target))
+                    fired += [shot.square for shot in view.history[len(fired) :]]
         except Forfeit as forfeit:
             fault = forfeit.for_one_game()
-        squares = np.array(indices((shot.square for shot in view.history), self.rules), np.uint16)
-        return SoloRun(
-            squares.tobytes(), len(view.misses) + 1 if self.rules.fire_again else len(squares), fault
-        )
+        misses = len(set(fired).difference(*(ship.squares for ship in target)))
+        squares = np.array(indices(fired, self.rules), np.uint16)
+        return SoloRun(squares.tobytes(), misses + 1 if self.rules.fire_again else len(fired), fault)
 
 
 class BattleBatch(Batch):

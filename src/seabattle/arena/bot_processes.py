@@ -27,27 +27,27 @@ from seabattle.arena import confinement
 from seabattle.arena.confinement import ProcessGroup
 from seabattle.arena.fleets import checked_text
 from seabattle.arena.limits import Stage
-from seabattle.arena.referee import Forfeit, forfeit_for, refusing, seed_globals
+from seabattle.arena.referee import Forfeit, Referee, forfeit_for, refusing, seed_globals
 from seabattle.arena.scripts import HIDE, Script, load_in_this_process
 from seabattle.armada.rules import write_order
 from seabattle.play.levels import bot_map
 from seabattle.sea.errors import SeaBattleError
+from seabattle.sea.layout import Layout
 from seabattle.sea.measuring import collecting_calls, stop_the_clock, untimed
-from seabattle.sea.squares import Square
+from seabattle.sea.squares import Square, all_squares
+from seabattle.sea_battle.game import after_shot
+from seabattle.sea_battle.rules import Rules
 from seabattle.sea_battle.view import Shot, ShotResult, View
 
 _FORKS = sys.platform == "linux"  # Windows cannot fork, and macOS's own libraries do not survive it.
 _MOST_BYTES_IN_A_REPLY = 100_000
+_RESULTS = {result.value: result for result in ShotResult}
+_MISSED = pickle.dumps(("next_shot", "miss", None, None))
 _VARIABLES = {"MPLBACKEND": "Agg"}  # `plt.show()` opens no window.
 
 
-class _Reply(msgspec.Struct, array_like=True):
-    kind: Literal["answer", "forfeit", "fatal", "untimed"]
-    value: Any = None
-    calls: frozenset[str] = frozenset()
-    """Which of our maps and bots were called since the last reply."""
-
-
+# A reply has its kind, its value, and which of our maps and bots were called since the last.
+_Reply = tuple[Literal["answer", "forfeit", "fatal", "untimed"], Any, list[str]]
 _encode, _decode = msgspec.json.Encoder().encode, msgspec.json.Decoder(_Reply).decode
 
 
@@ -72,7 +72,7 @@ class HandIn:
             with self._process(folder) as (requests, replies):
                 if replies.readline() != b"ready\n":
                     raise SeaBattleError("A process for a hand-in could not be started and confined.")
-                yield partial(_RemoteBot(requests, replies, calls).load, self, working_folder)
+                yield partial(RemoteBot(requests, replies, calls).load, self, working_folder)
 
     @contextmanager
     def _process(self, folder: Path) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
@@ -95,15 +95,15 @@ class HandIn:
             yield group.process.stdin, group.process.stdout
 
 
-class _RemoteBot:
+class RemoteBot:
     """Stands in for the bot in the referee's process, which checks each move again and keeps the time."""
 
     def __init__(self, requests: IO[bytes], replies: IO[bytes], calls: set[str]) -> None:
         self._requests, self._replies, self._calls = requests, replies, calls
         self._rng: object = None
-        self._view: Any = None
+        self._shoot = lambda request, _: self._exchange(request)
 
-    def load(self, hand_in: HandIn, folder: Path) -> "_RemoteBot":
+    def load(self, hand_in: HandIn, folder: Path) -> "RemoteBot":
         seed = _one_way(random.randbytes(16))
         extras = self._ask("load", hand_in.script, folder, hand_in.trust, seed)
         if HIDE in extras:
@@ -115,45 +115,53 @@ class _RemoteBot:
         return self
 
     def __call__(self, view: Any, rng: np.random.Generator) -> Any:
-        last, self._view = self._view, view
-        if rng is not self._rng:
-            self._rng = rng
-            return self._ask("move", view, _one_way(rng.bytes(16)))
-        if _is_one_shot_later(view, last):  # A whole view would take longer to send than most bots think.
-            shot = view.history[-1]
-            return self._ask("shot", *shot.square, shot.result.value, shot.ship, shot.seat, shot.struck)
-        return self._ask("move", view, None)
+        """The bot's own generator lasts for as long as it is asked with the same `rng`."""
+        seed, self._rng = None if rng is self._rng else _one_way(rng.bytes(16)), rng
+        return self._ask("move", view, seed)
+
+    def sink(
+        self, referee: Referee, rules: Rules, target: Layout, rng: np.random.Generator, fired: list[Square]
+    ) -> None:
+        """Let it sink a fleet, with no salvos, and add its shots to `fired`.
+
+        This is most of a class's tournament, and a whole view takes longer to send than a bot takes to think.
+        So the bot is sent only each result, and the view that is kept here has only the hits.
+        """
+        unfired = dict(enumerate(all_squares(*rules.shape)))
+        ship_squares = {square for ship in target for square in ship.squares}
+        hits, request = View(rules), pickle.dumps(("first_shot", View(rules), _one_way(rng.bytes(16))))
+        while hits.afloat:
+            fired.append(square := referee.ask(0, self._shoot, request, None, unfired.pop))
+            request = _MISSED
+            if square in ship_squares:
+                hits = after_shot(hits, target, square)
+                shot = hits.history[-1]
+                request = pickle.dumps(("next_shot", shot.result.value, shot.ship, shot.struck))
 
     def _ask(self, *request: object) -> Any:
-        with suppress(OSError):  # The missing reply tells that it has ended.
-            self._requests.write(pickle.dumps(request))
-            self._requests.flush()
-        return self._answer()
+        return self._exchange(pickle.dumps(request))
 
-    def _answer(self) -> Any:
-        while True:
-            try:
-                reply = _decode(self._replies.readline(_MOST_BYTES_IN_A_REPLY))
-            except (ValueError, RecursionError, msgspec.DecodeError):
-                raise Forfeit("ended its process.", fatal=True) from None
-            self._calls |= reply.calls
-            if reply.kind == "answer":
-                return reply.value
-            if reply.kind != "untimed":
-                raise Forfeit(str(reply.value), fatal=reply.kind == "fatal")
-            with untimed():
-                self._answer()
+    def _exchange(self, request: bytes) -> Any:
+        try:
+            self._requests.write(request)
+            self._requests.flush()
+            kind, value, calls = _decode(self._replies.readline(_MOST_BYTES_IN_A_REPLY))
+        except (OSError, ValueError, RecursionError, msgspec.DecodeError):
+            raise Forfeit("ended its process.", fatal=True) from None
+        if calls:
+            self._calls.update(calls)
+        if kind == "answer":
+            return value
+        if kind != "untimed":
+            raise Forfeit(str(value), fatal=kind == "fatal")
+        with untimed():
+            self._exchange(b"")
+        return self._exchange(b"")
 
 
 def _one_way(secret: bytes) -> int:
     """A seed that tells nothing of the tournament's. numpy's own mixing can be undone."""
     return int.from_bytes(hashlib.sha256(secret).digest())
-
-
-def _is_one_shot_later(view: object, last: Any) -> bool:
-    return (
-        isinstance(view, View) and not view.rules.salvo and view.history[:-1] == last.history != view.history
-    )
 
 
 class _BotServer:
@@ -172,7 +180,8 @@ class _BotServer:
                 except BaseException as error:
                     forfeit = forfeit_for(error, Stage.LOADING if method == "load" else Stage.MOVE)
                     blocked = confinement.why_blocked(str(forfeit)) if self._confined else ""
-                    self._send("fatal" if forfeit.fatal else "forfeit", f"{forfeit} {blocked}".rstrip())
+                    reason = f"{forfeit} {blocked}".rstrip().encode(errors="backslashreplace").decode()
+                    self._send("fatal" if forfeit.fatal else "forfeit", reason)
                 else:
                     self._send("answer", answer)
 
@@ -189,15 +198,27 @@ class _BotServer:
         return list(vars(self._bot))
 
     def move(self, view: Any, seed: int | None) -> object:
-        self._view = view
         if seed is not None:
             self._rng = np.random.default_rng(seed)
         move = refusing(view.check, self._bot(view, self._rng))
         return tuple(move) if isinstance(move, Square) else list(map(write_order, move))
 
-    def shot(self, row: int, column: int, result: str, ship: Any, seat: int, struck: str | None) -> object:
-        shot = Shot(self._view.rules.square((row, column)), ShotResult(result), ship, seat, struck=struck)
-        return self.move(self._view.after(shot), None)
+    def first_shot(self, view: View, seed: int) -> int:
+        self._view, self._rng = view, np.random.default_rng(seed)
+        self._indices = {square: index for index, square in enumerate(all_squares(*view.rules.shape))}
+        return self._shot()
+
+    def next_shot(self, result: str, ship: Any, struck: str | None) -> int:
+        self._view = self._view.after(Shot(self._aim, _RESULTS[result], ship, struck=struck))
+        return self._shot()
+
+    def _shot(self) -> int:
+        """As its index in reading order."""
+        aim = self._bot(self._view, self._rng)
+        if type(aim) is not Square or aim not in self._indices:
+            aim = refusing(self._view.check, aim)
+        self._aim = aim
+        return self._indices.pop(aim)
 
     def hide(self, rules: Any, seed: int) -> str:
         seed_globals(np.random.default_rng(seed))
@@ -215,8 +236,6 @@ class _BotServer:
             self._send("answer", None)
 
     def _send(self, kind: str, value: object) -> None:
-        if isinstance(value, str):
-            value = value.encode(errors="backslashreplace").decode()
         self._replies.write(_encode((kind, value, self._calls)) + b"\n")
         self._calls.clear()
 

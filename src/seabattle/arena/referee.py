@@ -60,8 +60,9 @@ class Referee:
         self._limits, self._status = limits, status or Status()
         self._interruptible = status is None
         self._process = os.getpid()
-        self._called: set[int] = set()
+        self._new_calls: set[str] = set()
         self._grace: dict[int, float] = {}
+        """The seconds left, by the id of each function that has been asked for a move."""
         self._seconds_on_tables = 0.0
         self.calls: dict[int, set[str]] = defaultdict(set)
         """Which of our maps and bots were called, by `turn`."""
@@ -69,6 +70,7 @@ class Referee:
     def __enter__(self) -> Self:
         self._endings = ExitStack()
         self._endings.callback(stop_the_clock.reset, stop_the_clock.set(self._building_tables))
+        self._endings.enter_context(collecting_calls(self._new_calls))
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -80,30 +82,34 @@ class Referee:
 
     def load_bot(self, turn: int, loader: Loader) -> Any:
         """The bot lasts until the referee's `with` ends. Starting its process is not on its clock."""
-        return self.load(turn, self._endings.enter_context(loader.started(self.calls[turn])))
+        return self.load(turn, self._endings.enter_context(loader.started(self._new_calls)))
 
     def load(self, turn: int, loader: Callable[[], T]) -> T:
-        with self._judged(turn, Stage.LOADING, loader):
-            return loader()
+        return self._judged(turn, Stage.LOADING, loader, (), lambda loaded: loaded)
 
     def ask(
         self, turn: int, bot: Callable[..., Any], view: object, rng: object, play: Callable[[Any], T]
     ) -> T:
         """`play` makes the bot's move, and refuses an illegal one. `turn` says whom to blame for a crash."""
-        stage = Stage.MOVE if id(bot) in self._called else Stage.FIRST_MOVE
-        self._called.add(id(bot))
-        with self._judged(turn, stage, bot):
-            return refusing(play, bot(view, rng))
+        return self._judged(
+            turn, Stage.MOVE if id(bot) in self._grace else Stage.FIRST_MOVE, bot, (view, rng), play
+        )
 
-    @contextmanager
-    def _judged(self, turn: int, stage: Stage, function: object) -> Iterator[None]:
+    def _judged(
+        self,
+        turn: int,
+        stage: Stage,
+        function: Callable[..., Any],
+        given: tuple[object, ...],
+        play: Callable[[Any], T],
+    ) -> T:
+        """This runs for every move, so it enters no context manager."""
         allowed, grace = self._limits.allowed(stage), self._grace.get(id(function), SECONDS_OF_GRACE)
         start, self._seconds_on_tables = time.monotonic(), 0.0
         self._status.begin(turn, stage, start + allowed + grace)
         forfeit = None
         try:
-            with collecting_calls(self.calls[turn]):
-                yield
+            played = refusing(play, function(*given))
         except BaseException as error:
             if self._interruptible and isinstance(error, KeyboardInterrupt):
                 raise
@@ -111,11 +117,16 @@ class Referee:
         if os.getpid() != self._process:  # The bot forked, and its copy must not play on.
             os._exit(0)
         self._status.rest()
+        if self._new_calls:
+            self.calls[turn] |= self._new_calls
+            self._new_calls.clear()
         if (over := time.monotonic() - start - self._seconds_on_tables - allowed) > grace:
             raise Forfeit(self._limits.overrun(stage), fatal=True)
-        self._grace[id(function)] = grace - max(over, 0)
+        if stage is not Stage.LOADING:
+            self._grace[id(function)] = grace - over if over > 0 else grace
         if forfeit:
             raise forfeit
+        return played
 
     @contextmanager
     def _building_tables(self) -> Iterator[None]:
