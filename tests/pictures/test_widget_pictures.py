@@ -96,7 +96,7 @@ def test_showing_a_game_does_not_load_matplotlib():
 
 def test_slow_work_waits_until_a_live_board_is_drawn(run_cell, scheduler):
     run_cell("analyser")
-    w, unseen = sb.Analyser(VIEW), sb.Analyser(VIEW)
+    w, unseen = sb.Analyser(VIEW), sb.Analyser(VIEW.before(4))
     scheduler.advance()
     assert w._charts()[0].heat is None
     press(w, "hello")

@@ -26,6 +26,7 @@ def click(widget, do, **details):
 
 def shown(widget):
     """The state, once the fake scheduler has done the work that is due and the store is written."""
+    widget._screen.background.release()
     if isinstance(scheduler := default_scheduler(), FakeScheduler):
         scheduler.advance()
         flush()

@@ -32,7 +32,7 @@ def test_the_bar_comes_with_the_heatmap_and_no_click_waits_for_it(scheduler):
 
 def test_a_replay_charts_the_chance_from_either_seat():
     replay = sb.Replay(finished())
-    assert shown(replay)["winChart"] == {"pending": True}
+    assert replay.state["winChart"] == {"pending": True}
     click(replay, "hello")
     chart = shown(replay)["winChart"]
     assert chart["steps"] == [0, 1, 2, 3, 4] and chart["chances"][-1] == 1

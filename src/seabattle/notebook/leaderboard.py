@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from seabattle.play.players import name_key
+from seabattle.screens.background import LATER
 from seabattle.screens.connection import Connection
 from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Screen, on
@@ -147,7 +148,8 @@ class LeaderboardScreen(Screen):
         if leaders:
             lead = f"{listed(leaders)} {'leads' if len(leaders) == 1 else 'lead'}."
         found = [
-            self.background.get(f"game {number}", grade, view) for number, view in enumerate(self._views)
+            self.background.get(f"game {number}", grade, view, queue=LATER)
+            for number, view in enumerate(self._views)
         ]
         return LeaderboardSnapshot(
             rows=0,

@@ -16,6 +16,7 @@ from seabattle.play.levels import Level
 from seabattle.play.match import Match
 from seabattle.play.players import By, Mover, checked_name, name_key
 from seabattle.play.session import Notice, Session, Settled
+from seabattle.screens.background import NOW
 from seabattle.screens.connection import Connection
 from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Closed, Event, Timer, on
@@ -173,7 +174,7 @@ class BattleSession(Session[G]):
             )
         mover = self.match.seats[shooter].movers[numbers[-1]]
         answer = partial(self.explain_move, game.copy(), shooter, numbers[-1], mover)
-        return _WhyAsked(seat, numbers[-1], answer, mover.level.queue if mover.level else "maps")
+        return _WhyAsked(seat, numbers[-1], answer, mover.level.queue if mover.level else NOW)
 
     @on(wire.AskWhy)
     def ask_why(self, who: Connection, command: wire.AskWhy) -> None:

@@ -11,6 +11,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from seabattle.screens import drawing, wire
+from seabattle.screens.background import NOW
 from seabattle.sea.board_rules import BoardRules, Floats
 from seabattle.sea.errors import BotError, SeaBattleError, quote
 from seabattle.sea.heatmap import Heatmap, board_numbers
@@ -51,7 +52,7 @@ class Level:
     @property
     def queue(self) -> Hashable:
         """For background work: a user's bot that never returns must hold up nothing else."""
-        return "maps" if self.built_in else id(self.bot)
+        return NOW if self.built_in else id(self.bot)
 
     def move(self, view: object, rng: np.random.Generator, *, secret: bool = False) -> Any:
         """The bot's answer, unchecked. If it sees a `secret` fleet, its errors must not place the ships."""

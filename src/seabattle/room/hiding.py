@@ -93,7 +93,7 @@ class Hiding(Activity):
             table=self._ranking(entries),
         )
         if len(entries) >= FEWEST_TO_MAP:
-            found = background.get("hid", occupancy, [self._layouts[entry.student] for entry in entries])
+            found = background.get("hid", occupancy, tuple(self._layouts[entry.student] for entry in entries))
             shown.status = repr(found) if isinstance(found, Occupancy) else "Counting…"
             if isinstance(found, Occupancy):
                 top = float(max(found.shares.max(), found.expected.max()))

@@ -7,7 +7,7 @@ from seabattle.play.session import Session
 from seabattle.room import wire
 from seabattle.room.activity import Players, Playing, SeatInGame
 from seabattle.room.records import Entry, Student
-from seabattle.screens.background import Background
+from seabattle.screens.background import LATER, Background
 from seabattle.screens.screen import Event, Screen
 from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea.layout import Layout
@@ -69,7 +69,7 @@ class Hunting(Playing):
                 progress=list(map(self._progress, hunters)),
             )
         rules, fleet = self.sample.rules, self.sample.layouts[HIDER]
-        par = background.get("par", par_of, rules, fleet)
+        par = background.get("par", par_of, rules, fleet, queue=LATER)
         hard = (
             f"The computer's Hard level takes {par:.1f} shots on average. " if isinstance(par, float) else ""
         )
@@ -109,7 +109,7 @@ class Hunting(Playing):
         student, view, share_hit = hunter
         shots, luck, skill = len(view.history), "…", "…"
         against = f"{shots - par:+.1f}" if isinstance(par, float) else "…"
-        review = background.get(f"review {student.number}", review_of, view)
+        review = background.get(f"review {student.number}", review_of, view, queue=LATER)
         if isinstance(review, ShotReview):
             luck, skill = f"{review.luck:+.1f}", "–" if review.skill is None else f"{review.skill:.0%}"
         figures = [str(shots), against if share_hit == 1 else "unfinished", luck, skill]

@@ -1,99 +1,212 @@
-"""Parts of a snapshot that take too long for a click to wait on."""
+"""The one queue for work that takes too long for a click to wait on, such as a map or a review.
 
-from collections.abc import Callable, Hashable
-from contextlib import suppress
+The queue has lanes, and each lane does one job at a time. `NOW` is for what is on a board. `LATER` is for
+what can follow, and begins nothing while `NOW` is busy. A user's code may never return, so it is given a lane
+of its own, under any other name.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator, Hashable, Iterator
+from contextvars import copy_context
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from threading import RLock
+from typing import Any, TypeVar, overload
+from weakref import WeakValueDictionary
 
 from seabattle.screens.dispatcher import dispatched
-from seabattle.screens.scheduler import Scheduler
+from seabattle.screens.scheduler import Action, Scheduler
 from seabattle.screens.wire import Pending
 from seabattle.sea.cancelling import Cancelled, still_wanted, stop_if_cancelled
 
 T = TypeVar("T")
+NOW, LATER = "now", "later"
 
 
-class _Request(NamedTuple):
-    function: Callable[..., Any]
-    arguments: tuple[Any, ...]
-    queue: Hashable
+class _Job:
+    """One call, shared by all the screens that ask for it. A generator takes a turn for each value."""
+
+    def __init__(self, function: Callable[..., Any], arguments: tuple[Any, ...], lane: Hashable) -> None:
+        self.call, self.lane, self.context = (function, arguments), lane, copy_context()
+        self.askers: set[Background] = set()
+        """The screens that have yet to hear how it ended."""
+        self.result: Any = Pending()
+        self.error: BaseException | None = None
+        self.done = False
+        self.steps: Generator[Any, None, None] | None = None
+        self._turn = RLock()
+
+    def take_turn(self) -> None:
+        with self._turn:
+            if self.done:
+                return
+            outer = still_wanted.set(lambda: bool(self.askers))
+            try:
+                self._advance()
+            except Cancelled:
+                return
+            except (Exception, SystemExit) as error:
+                self.result, self.error, self.done = None, error, True
+            finally:
+                still_wanted.reset(outer)
+        if self.done or not isinstance(self.result, Pending):
+            for asker in list(self.askers):
+                asker.hear_soon(self)
+
+    def _advance(self) -> None:
+        stop_if_cancelled()
+        function, arguments = self.call
+        # A generator that is interrupted cannot go on, so it is put back only after a whole turn.
+        work, self.steps = self.steps or function(*arguments), None
+        if not isinstance(work, Generator):
+            self.result, self.done = work, True
+            return
+        try:
+            self.result, self.steps = next(work), work
+        except StopIteration:
+            self.done = True
+
+
+class _Queue:
+    def __init__(self, scheduler: Scheduler) -> None:
+        self.scheduler = scheduler
+        self._jobs: WeakValueDictionary[Hashable, _Job] = WeakValueDictionary()
+        """A job, and so its result, lasts for as long as some screen has it in a slot."""
+        self._waiting: list[_Job] = []
+        self._busy_lanes: set[Hashable] = set()
+
+    def job_for(self, function: Callable[..., Any], arguments: tuple[Any, ...], lane: Hashable) -> _Job:
+        try:
+            job = self._jobs.get((function, arguments))
+        except TypeError:  # An argument such as a list can change, so the job is not shared.
+            return _Job(function, arguments, lane)
+        if job is None or job.error:
+            job = self._jobs[function, arguments] = _Job(function, arguments, lane)
+        return job
+
+    def add(self, job: _Job) -> None:
+        if job not in self._waiting:
+            self._waiting.append(job)
+        self._start_turns()
+
+    def _start_turns(self) -> None:
+        """Jobs that have not begun go first, so that none waits for the whole of a long one."""
+        self._waiting = [job for job in self._waiting if job.askers and not job.done]
+        for job in sorted(self._waiting, key=lambda job: (job.lane == LATER, job.steps is not None)):
+            if job.lane not in self._busy_lanes and not (job.lane == LATER and NOW in self._busy_lanes):
+                self._busy_lanes.add(job.lane)
+                job.context.run(self.scheduler.submit, partial(self._run, job))
+
+    def _run(self, job: _Job) -> None:
+        try:
+            job.take_turn()
+        finally:
+            self._free(job.lane)
+
+    @dispatched
+    def _free(self, lane: Hashable) -> None:
+        self._busy_lanes.remove(lane)
+        self._start_turns()
+
+
+_queues: WeakValueDictionary[int, _Queue] = WeakValueDictionary()
+"""By the scheduler's id. Outside the tests, a process has one scheduler."""
 
 
 class Background:
-    """Works out the latest request for each slot. Requests in one queue run one at a time, in order.
+    """What one screen wants of the queue: the latest request in each of its slots.
 
-    `on_done` is called when a result is ready, with the error if the work failed.
+    `publish` is the screen's `run_and_publish`, which is called whenever there is a new result.
     """
 
-    def __init__(self, scheduler: Scheduler, on_done: Callable[[BaseException | None], None]) -> None:
-        self._scheduler, self._on_done = scheduler, on_done
-        self._wanted: dict[str, _Request] = {}
-        self._done: dict[str, tuple[_Request, Any]] = {}
-        self._busy_queues: set[Hashable] = set()
+    def __init__(self, scheduler: Scheduler, publish: Callable[[Action], None]) -> None:
+        self._queue, self._publish = _queues.setdefault(id(scheduler), _Queue(scheduler)), publish
+        self._slots: dict[str, _Job] = {}
+        self._delayed: set[str] = set()
+        self.held = False
+        """While this is set, the screen's work waits for `release`."""
 
+    @overload
+    def get(
+        self, slot: str, function: Callable[..., Iterator[T]], *arguments: Any, queue: Hashable = NOW
+    ) -> T | Pending | None: ...
+
+    @overload
     def get(
         self,
         slot: str,
         function: Callable[..., T],
         *arguments: Any,
-        queue: Hashable = "maps",
+        queue: Hashable = NOW,
         delay: float = 0,
-    ) -> T | Pending | None:
-        """`function(*arguments)` if it is ready, and None if it failed.
+    ) -> T | Pending | None: ...
 
-        An idle queue waits `delay` seconds before it starts.
+    def get(
+        self,
+        slot: str,
+        function: Callable[..., Any],
+        *arguments: Any,
+        queue: Hashable = NOW,
+        delay: float = 0,
+    ) -> Any:
+        """`function(*arguments)` if it is ready, and None if it failed. Call this within a step.
+
+        Of a generator it is the latest value. A new job joins the lane `queue` after `delay` seconds.
         """
-        request = _Request(function, arguments, queue)
-        done, result = self._done.get(slot, (None, None))
-        if done == request:
-            self._wanted.pop(slot, None)
-            return result
-        if self._wanted.get(slot) != request:
-            self._wanted[slot] = request
-        if queue not in self._busy_queues:
-            self._busy_queues.add(queue)
-            start = partial(self._scheduler.call_later, delay) if delay else self._scheduler.submit
-            start(lambda: self._run_next(queue))
-        return Pending()
+        job = self._slots.get(slot)
+        if job is None or job.call != (function, arguments):
+            earlier, job = job, self._queue.job_for(function, arguments, queue)
+            self._slots[slot] = job
+            if earlier and earlier not in self._slots.values():
+                earlier.askers.discard(self)
+            if not job.done:
+                job.askers.add(self)
+                if not delay:
+                    self._enqueue(slot)
+                elif slot not in self._delayed:
+                    self._delayed.add(slot)
+                    self._queue.scheduler.call_later(delay, partial(self._end_delay, slot))
+        return job.result
+
+    def _enqueue(self, slot: str) -> None:
+        if not self.held and slot in self._slots:
+            self._queue.add(self._slots[slot])
+
+    @dispatched
+    def _end_delay(self, slot: str) -> None:
+        self._delayed.remove(slot)
+        self._enqueue(slot)
+
+    @dispatched
+    def release(self) -> None:
+        self.held = False
+        for slot in self._slots:
+            if slot not in self._delayed:
+                self._enqueue(slot)
 
     def wait_until(self, enough: Callable[[], bool]) -> None:
-        """Do the waiting work on this thread, the oldest first."""
-        while not enough() and (waiting := list(self._wanted.items())):
-            self._run(*waiting[0])
+        """Do the screen's waiting work on this thread, even if it is held."""
+        while not enough() and (waiting := [job for job in list(self._slots.values()) if self in job.askers]):
+            job = min(waiting, key=lambda job: job.lane == LATER)
+            job.take_turn()
+            self._hear(job)
+
+    def hear_soon(self, job: _Job) -> None:
+        """Publishing calls a user's observers, so it is kept out of the job's lane."""
+        self._queue.scheduler.submit(partial(self._hear, job))
+
+    def _hear(self, job: _Job) -> None:
+        def note_the_end() -> None:
+            if job.done and self in job.askers:
+                job.askers.remove(self)
+                if job.error:
+                    raise job.error
+
+        if self in job.askers:
+            self._publish(note_the_end)
 
     def close(self) -> None:
-        self._wanted.clear()
-        self._done.clear()
-
-    def _run_next(self, queue: Hashable) -> None:
-        if waiting := self._take_next(queue):
-            self._run(*waiting)
-            self._scheduler.submit(lambda: self._run_next(queue))
-
-    @dispatched
-    def _take_next(self, queue: Hashable) -> tuple[str, _Request] | None:
-        for slot, request in self._wanted.items():
-            if request.queue == queue:
-                return slot, request
-        self._busy_queues.remove(queue)
-        return None
-
-    def _run(self, slot: str, request: _Request) -> None:
-        result, error = None, None
-        outer = still_wanted.set(lambda: self._wanted.get(slot) is request)
-        try:
-            with suppress(Cancelled):
-                stop_if_cancelled()
-                result = request.function(*request.arguments)
-        except (Exception, SystemExit) as failure:
-            error = failure
-        finally:
-            still_wanted.reset(outer)
-        self._finish(slot, request, result, error)
-
-    @dispatched
-    def _finish(self, slot: str, request: _Request, result: object, error: BaseException | None) -> None:
-        if self._wanted.get(slot) is request:
-            del self._wanted[slot]
-            self._done[slot] = request, result
-            self._on_done(error)
+        """Give up all the work that has been asked for so far."""
+        for job in self._slots.values():
+            job.askers.discard(self)
+        self._slots.clear()

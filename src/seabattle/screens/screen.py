@@ -5,7 +5,7 @@ from __future__ import annotations
 import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from inspect import isfunction
@@ -103,7 +103,7 @@ class Screen(ABC):
 
     def __init__(self, scheduler: Scheduler) -> None:
         self.scheduler = scheduler
-        self.background = Background(scheduler, self._background_done)
+        self.background = Background(scheduler, self.run_and_publish)
         self.connections: list[Connection] = []
         self.timers: list[Timer] = []
         self.tick = 0
@@ -125,6 +125,8 @@ class Screen(ABC):
 
     def receive(self, who: Connection, message: Mapping[str, Any]) -> Reply:
         """Carry out a page's command, and return the reply. This never raises."""
+        if self.background.held:  # A page speaks only once it is drawn.
+            self.background.release()
         if subscreen := self._subscreens.get(who):
             return subscreen[1].send(message)
         reply = Reply()
@@ -349,8 +351,9 @@ class Screen(ABC):
     def _errors_shown(self) -> Iterator[None]:
         try:
             yield
-        except Exception as error:
-            self._show_error(error)
+        except (Exception, SystemExit) as error:
+            with suppress(Exception):  # An observer that raised may well raise again on seeing its error.
+                self._show_error(error)
 
     @dispatched
     def _show_error(self, error: BaseException) -> None:
@@ -358,11 +361,6 @@ class Screen(ABC):
         self._error = wire.ShownError(summary, "".join(traceback.format_exception(error)))
         for who in list(self.connections):
             who.on_publish()
-
-    def _background_done(self, error: BaseException | None) -> None:
-        if error:
-            self._show_error(error)
-        self.run_and_publish()
 
 
 class Timer:

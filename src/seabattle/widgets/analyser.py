@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from seabattle.play.inspector import InspectorScreen
 from seabattle.screens.drawing import has_map, with_map
+from seabattle.screens.scheduler import default_scheduler
 from seabattle.screens.wire import ChooseHeatmap, ShowTips
 from seabattle.sea.errors import SeaBattleError, counted, instance_of
 from seabattle.sea.pictures.chart import Chart
@@ -17,7 +18,6 @@ from seabattle.sea_battle.page.wire import MarkSquare, ShowAnswer, Undo
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules
 from seabattle.sea_battle.shared_positions import read_line
 from seabattle.sea_battle.view import View, checked_view
-from seabattle.widgets.kernel import page_scheduler
 from seabattle.widgets.page import Page
 
 E = TypeVar("E", bound=PositionEditor | InspectorScreen)
@@ -121,7 +121,9 @@ class Analyser(PositionPage[AnalyserScreen]):
         if rules not in (None, start.rules):
             raise SeaBattleError("A view or a shared position keeps its own rules. Leave out rules.")
         pasted = None if grid is None else PastedGrid(grid, start.rules)
-        analysis = AnalyserScreen(pasted.view() if pasted and not pasted.waiting else start, page_scheduler())
+        analysis = AnalyserScreen(
+            pasted.view() if pasted and not pasted.waiting else start, default_scheduler()
+        )
         if pasted:
             analysis.show_pasted(pasted)
         if heatmap is False:

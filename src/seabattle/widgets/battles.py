@@ -17,6 +17,7 @@ from seabattle.play.kind import G
 from seabattle.play.players import By, Mover
 from seabattle.play.wire import Play, SetBot, SetPace
 from seabattle.screens.drawing import with_map
+from seabattle.screens.scheduler import default_scheduler
 from seabattle.screens.wire import ChooseHeatmap, ShowTips
 from seabattle.sea.errors import SeaBattleError, instance_of
 from seabattle.sea.layout import Layout
@@ -29,7 +30,6 @@ from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.sea_battle.view import Shot, View
 from seabattle.store.games import PastGame
 from seabattle.store.preferences import recall
-from seabattle.widgets.kernel import page_scheduler
 from seabattle.widgets.page import Page
 
 S = TypeVar("S", bound=NotebookGame[Any])
@@ -185,7 +185,7 @@ class SeaBattle(GamePage[NotebookSeaBattle, Game]):
             fire_again = recall(seed).choices.get("fire_again")
         session = NotebookSeaBattle(
             _settled_rules(rules, fire_again, fleet, game),
-            page_scheduler(),
+            default_scheduler(),
             choices=[SetBot(level), ChooseHeatmap(heatmap), ShowTips(tips), SetTutor(tutor), SetPace(pace)],
             fleet=fleet,
             game=game,
@@ -295,7 +295,7 @@ class Armada(GamePage[NotebookArmada, armada.Game]):
             instance_of(game, armada.Game, "game", "armada.Game(armada.RULES, mine, theirs)")
         session = NotebookArmada(
             armada.RULES,
-            page_scheduler(),
+            default_scheduler(),
             choices=[SetBot(level), ChooseHeatmap(heatmap), ShowTips(tips), SetPace(pace)],
             fleet=fleet,
             game=game,

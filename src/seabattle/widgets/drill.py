@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from seabattle.play.wire import NextQuestion
 from seabattle.screens.drawing import with_map
+from seabattle.screens.scheduler import default_scheduler
 from seabattle.sea.chance import root_seed
 from seabattle.sea.errors import instance_of, one_of
 from seabattle.sea.pictures.chart import Chart
@@ -17,7 +18,6 @@ from seabattle.sea_battle.page.drill import CHOICES, Answer, Answered, DrillScre
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.sea_battle.view import View
 from seabattle.widgets.drill_record import DrillKeeper, KeptAnswer
-from seabattle.widgets.kernel import page_scheduler
 from seabattle.widgets.page import Page
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ class Drill(Page[DrillScreen]):
         given = []
         if positions is not None:  # A class gets the same squares to guess, even with no seed.
             given = from_positions(positions, kind, rules, root_seed(seed or 0))
-        screen = DrillScreen(page_scheduler(), kind, seed if name is None else seed or 0, board, given)
+        screen = DrillScreen(default_scheduler(), kind, seed if name is None else seed or 0, board, given)
         if name is not None:
             asked = [[each.kind, each.view.share(), str(each.square)] for each in given]
             questions = [str(seed or 0), View(board).share(), asked]

@@ -8,7 +8,8 @@ from typing import Any
 
 import ipywidgets
 
-from seabattle.screens.scheduler import Scheduler
+from seabattle.screens.background import Background
+from seabattle.screens.dispatcher import dispatched
 from seabattle.sea.pictures.still import joined_png, notice_png
 from seabattle.widgets.kernel import this_run
 
@@ -37,10 +38,12 @@ class Follower(ipywidgets.Image):  # type: ignore[misc]
         self._wanted = view
         self._catch_up()
 
-    def redraw_soon(self, view: object, scheduler: Scheduler) -> None:
+    @dispatched
+    def redraw_soon(self, view: object, background: Background) -> None:
         """Draw in the background. With no caller to raise to, an error takes the picture's place."""
         self._wanted = view
-        scheduler.submit(partial(scheduler.call_later, _BOARD_FIRST, self._catch_up_or_say_why))
+        afresh = partial(self._catch_up_or_say_why)  # The queue would skip a call that it had made before.
+        background.get(f"picture {id(self)}", afresh, queue=id(self), delay=_BOARD_FIRST)
 
     def _catch_up(self) -> None:
         """Several moves made together cost one drawing."""

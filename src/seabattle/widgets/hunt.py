@@ -9,6 +9,7 @@ from seabattle.notebook.menu import add_hunt_menu
 from seabattle.play.players import DEFAULT_NAME, By, Mover, checked_name
 from seabattle.play.wire import Play
 from seabattle.screens.drawing import with_map
+from seabattle.screens.scheduler import default_scheduler
 from seabattle.sea.errors import SeaBattleError, quote
 from seabattle.sea.layout import Layout
 from seabattle.sea.pictures.chart import Chart
@@ -19,7 +20,6 @@ from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.sea_battle.view import Shot, View
 from seabattle.store.database import PATIENTLY
 from seabattle.store.preferences import recall
-from seabattle.widgets.kernel import page_scheduler
 from seabattle.widgets.page import Page
 
 
@@ -59,7 +59,7 @@ class Hunt(Page[NotebookHunt]):
         >>> sb.Hunt.daily("2027-01-01").fire("B7").square
         B7
         """
-        return cls(_hunt=NotebookHunt.daily(_checked_day(day), page_scheduler(), _name(player)))
+        return cls(_hunt=NotebookHunt.daily(_checked_day(day), default_scheduler(), _name(player)))
 
     @staticmethod
     def past(*, player: str | None = None) -> list[PastHunt]:
@@ -105,8 +105,8 @@ class Hunt(Page[NotebookHunt]):
 
 def _new_hunt(rules: Rules, layout: Layout | str | None, player: str, seed: int | None) -> NotebookHunt:
     if layout is None:
-        return NotebookHunt.random(rules, page_scheduler(), player, seed)
-    return NotebookHunt(practice_hunt(HuntGame(rules, layout), player), page_scheduler(), seed)
+        return NotebookHunt.random(rules, default_scheduler(), player, seed)
+    return NotebookHunt(practice_hunt(HuntGame(rules, layout), player), default_scheduler(), seed)
 
 
 def _name(player: str | None, seed: int | None = None) -> str:

@@ -16,7 +16,7 @@ from seabattle.play.inspector import InspectorScreen
 from seabattle.play.levels import Level, levels_of
 from seabattle.play.replay import GoTo
 from seabattle.screens.drawing import has_map
-from seabattle.screens.scheduler import Scheduler
+from seabattle.screens.scheduler import Scheduler, default_scheduler
 from seabattle.sea.chance import root_seed
 from seabattle.sea.duel import checked_seat
 from seabattle.sea.errors import SeaBattleError, checked_bot, whole_number
@@ -27,7 +27,6 @@ from seabattle.sea_battle.page.inspector import ShotInspector, ShownPosition, po
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.sea_battle.view import View
 from seabattle.widgets.analyser import PositionPage, read_position
-from seabattle.widgets.kernel import page_scheduler
 
 
 class Inspector(PositionPage[InspectorScreen]):
@@ -56,7 +55,7 @@ class Inspector(PositionPage[InspectorScreen]):
         if view is not None and game is not None:
             raise SeaBattleError("Give view or game, not both: a game has its own positions.")
         bots = [checked_bot(first)] if second is None else [checked_bot(first), checked_bot(second)]
-        levels, scheduler = levels_of(bots), page_scheduler()
+        levels, scheduler = levels_of(bots), default_scheduler()
         checked_seat(seat)
         screen: InspectorScreen
         if game is not None:

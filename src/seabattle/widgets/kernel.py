@@ -1,7 +1,6 @@
 """What the kernel knows about the cell that is running, and how it sends to the page."""
 
 import json
-import threading
 from importlib import import_module
 from itertools import count
 from typing import Any, NamedTuple, TypeVar
@@ -9,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 from IPython.core.getipython import get_ipython
 
-from seabattle.screens.scheduler import IN_BROWSER, Action, Cancellable, Scheduler, default_scheduler
+from seabattle.screens.scheduler import IN_BROWSER
 
 
 class CellRun(NamedTuple):
@@ -70,39 +69,3 @@ def replaced_by(widget: W, run: CellRun) -> W | None:
         del _places[earlier]
     _places[widget] = run, place
     return earlier
-
-
-_LONGEST_HOLD = 1.0
-
-
-class HeadStart:
-    """A scheduler that holds submitted work until the board is drawn. One that is never shown times out."""
-
-    def __init__(self, scheduler: Scheduler) -> None:
-        self._scheduler, self._lock = scheduler, threading.Lock()
-        self._held: list[Action] | None = []
-        scheduler.call_later(_LONGEST_HOLD, self.release)
-
-    def now(self) -> float:
-        return self._scheduler.now()
-
-    def call_later(self, seconds: float, action: Action) -> Cancellable:
-        return self._scheduler.call_later(seconds, action)
-
-    def submit(self, action: Action) -> None:
-        with self._lock:
-            if self._held is not None:
-                self._held.append(action)
-                return
-        self._scheduler.submit(action)
-
-    def release(self) -> None:
-        with self._lock:
-            held, self._held = self._held, None
-        for action in held or ():
-            self._scheduler.submit(action)
-
-
-def page_scheduler() -> Scheduler:
-    """The scheduler for a new widget."""
-    return HeadStart(default_scheduler()) if watched() else default_scheduler()

@@ -5,11 +5,11 @@ from typing import Any
 
 from seabattle.notebook.leaderboard import LeaderboardScreen
 from seabattle.play.players import DEFAULT_NAME
+from seabattle.screens.scheduler import default_scheduler
 from seabattle.store import games
 from seabattle.store.database import PATIENTLY
 from seabattle.store.games import Standing, monthly_tables
 from seabattle.store.preferences import recall
-from seabattle.widgets.kernel import page_scheduler
 from seabattle.widgets.page import Page
 
 
@@ -21,7 +21,7 @@ class Leaderboard(Page[LeaderboardScreen]):
     """
 
     def __init__(self) -> None:
-        super().__init__(LeaderboardScreen(page_scheduler(), recall().choices.get("player", DEFAULT_NAME)))
+        super().__init__(LeaderboardScreen(default_scheduler(), recall().choices.get("player", DEFAULT_NAME)))
 
     @property
     def table(self) -> list[Standing]:

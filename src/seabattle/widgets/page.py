@@ -23,7 +23,7 @@ from seabattle.sea.errors import SeaBattleError, flag, quote
 from seabattle.sea.pictures import png
 from seabattle.sea.pictures.chart import Chart
 from seabattle.widgets.callbacks import Callbacks
-from seabattle.widgets.kernel import HeadStart, for_page, replaced_by, this_run, watched
+from seabattle.widgets.kernel import for_page, replaced_by, this_run, watched
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -43,6 +43,7 @@ _STAND_IN = {
     "status": "Links and students' names are not saved with a notebook. Run this cell to see them.",
 }
 _SECONDS_TO_SEND = 0.001
+_SECONDS_TO_DRAW = 1.0
 _STATIC = files("seabattle") / "static"
 
 
@@ -62,10 +63,17 @@ class Page(anywidget.AnyWidget, Generic[S]):
         self._rows: list[Beside] = []
         self._answering: set[int] = set()
         """The threads that are carrying out a command from the page."""
+        if watched() and not screen.background.held:
+            screen.background.held = True  # So that the board is drawn first.
+            self._release_work_soon()
         dispatch(self._open)
         self.on_msg(self._receive)
         if (run := this_run()) and (earlier := replaced_by(self, run)):
             self._take_followers(earlier, run.cell)
+
+    def _release_work_soon(self) -> None:
+        """A page's first message releases the work too, but a kernel hears none while a cell runs."""
+        self._screen.scheduler.call_later(_SECONDS_TO_DRAW, self._screen.background.release)
 
     def _open(self) -> None:
         if self._connection.screen is None:
@@ -101,7 +109,7 @@ class Page(anywidget.AnyWidget, Generic[S]):
         board_waits = flag(beside, "beside") and watched()
         follower = Follower(draw)
         if board_waits:
-            follower.redraw_soon(self.view, self._screen.scheduler)
+            follower.redraw_soon(self.view, self._screen.background)
         else:
             follower.redraw(self.view)
         self._lead(follower)
@@ -122,7 +130,7 @@ class Page(anywidget.AnyWidget, Generic[S]):
             if follower not in self._followers:
                 return
             if threading.get_ident() in self._answering:
-                follower.redraw_soon(self.view, self._screen.scheduler)
+                follower.redraw_soon(self.view, self._screen.background)
             else:
                 follower.redraw(self.view)
 
@@ -134,7 +142,7 @@ class Page(anywidget.AnyWidget, Generic[S]):
         for follower in [each for each in earlier._followers if each.cell != cell]:
             earlier._followers.remove(follower)
             self._lead(follower)
-            follower.redraw_soon(self.view, self._screen.scheduler)
+            follower.redraw_soon(self.view, self._screen.background)
 
     @dispatched
     def set_state(self, sync_data: dict[str, Any]) -> None:
@@ -209,14 +217,14 @@ class Page(anywidget.AnyWidget, Generic[S]):
             self.send(for_page(msgspec.to_builtins(self._connection.send(message))))
         finally:
             self._answering.discard(threading.get_ident())
-        if isinstance(self._screen.scheduler, HeadStart):  # A page speaks only once it is drawn.
-            self._screen.scheduler.release()
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self.state.get('status', '')}>"
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
+        if watched():
+            self._release_work_soon()
         try:
             return data | self._still(), metadata
         except Exception as error:  # The live board needs no picture.

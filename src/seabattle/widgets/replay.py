@@ -14,6 +14,7 @@ from seabattle.play.kind import GameKind
 from seabattle.play.levels import levels_of, play_answer
 from seabattle.play.replay import GoTo, ReplayScreen, TakeSeat
 from seabattle.screens.drawing import is_pending, with_map
+from seabattle.screens.scheduler import default_scheduler
 from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.chance import root_seed, stream
 from seabattle.sea.duel import SEATS
@@ -27,7 +28,6 @@ from seabattle.sea_battle.page.replay import SeaBattleReplay
 from seabattle.sea_battle.rules import SEA_BATTLE
 from seabattle.store.games import PastGame
 from seabattle.store.saved_games import AnyGame
-from seabattle.widgets.kernel import page_scheduler
 from seabattle.widgets.page import Page
 
 _SCREENS: dict[GameKind[Any], type[ReplayScreen[Any]]] = {
@@ -57,7 +57,8 @@ class Replay(Page[ReplayScreen[Any]]):
         kind = kind_of_game(played)
         levels = [None if level.bot is None else level for level in levels_of(bots)]
         names = [level.title if level else name for level, name in zip(levels, played.names, strict=True)]
-        screen = _SCREENS[kind](played, seat, names, levels, page_scheduler())
+        screen = _SCREENS[kind](played, seat, names, levels, default_scheduler())
+        screen.background.held = True  # A replay from `watch` may never be shown.
         screen.show_bots_map()
         add_replay_menu(screen)
         super().__init__(screen)

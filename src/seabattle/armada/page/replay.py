@@ -25,6 +25,7 @@ from seabattle.armada.view import View
 from seabattle.play.levels import Level
 from seabattle.play.replay import Mistake, ReplayScreen
 from seabattle.play.wire import NextQuestion
+from seabattle.screens.background import LATER
 from seabattle.screens.connection import Connection
 from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Screen, on
@@ -63,7 +64,9 @@ class ArmadaReplay(ReplayScreen[Game]):
         notes = [str(grade)] if (grade := self._grade()) else []
         for seat in self.seat, 1 - self.seat:
             if level := self.level_behind(seat, self.step):
-                reasons = self.background.get(f"reasons {seat}", self._reasons, seat, self.step, level)
+                reasons = self.background.get(
+                    f"reasons {seat}", self._reasons, seat, self.step, level, queue=level.queue
+                )
                 if isinstance(reasons, OrdersExplanation):
                     notes.append(f"{level.title}: {reasons.text}")
         return notes
@@ -83,7 +86,7 @@ class ArmadaReplay(ReplayScreen[Game]):
         return drawn
 
     def graded(self) -> RoundReview | Pending | None:
-        return self.background.get("review", review_of, self.game, self.seat, queue="review")
+        return self.background.get("review", review_of, self.game, self.seat, queue=LATER)
 
     def mistake(self, move: GradedRound) -> Mistake:
         return Mistake(move.round - 1, f"Round {move.round} {move.grade}")

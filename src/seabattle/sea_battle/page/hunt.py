@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from seabattle.play.replay import TakeSeat
 from seabattle.play.wire import Ending, GameSnapshot
+from seabattle.screens.background import LATER
 from seabattle.screens.connection import Connection
 from seabattle.screens.wire import Sea, Struct
 from seabattle.sea.errors import SeaBattleError, counted
@@ -115,8 +116,8 @@ class HuntSession(FiringSession):
     def _outcome(self) -> HuntResult:
         """Only for a finished hunt, since par tells something of the fleet."""
         game = self.match.game
-        par = self.background.get("par", par_of, game.rules, game.layouts[HIDER])
-        review = self.background.get("review", review_of, game.view(HUNTER))
+        par = self.background.get("par", par_of, game.rules, game.layouts[HIDER], queue=LATER)
+        review = self.background.get("review", review_of, game.view(HUNTER), queue=LATER)
         return HuntResult(
             par if isinstance(par, float) else None, review if isinstance(review, ShotReview) else None
         )

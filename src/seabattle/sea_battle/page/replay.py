@@ -1,11 +1,11 @@
 """A Sea Battle game to step through, with its review."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from seabattle.play.kind import GameKind
 from seabattle.play.replay import Mistake, ReplayScreen, SwingNote, WinChart
-from seabattle.screens.background import Background
+from seabattle.screens.background import LATER
 from seabattle.screens.connection import Connection
 from seabattle.screens.wire import Pending, Sea
 from seabattle.sea.board_rules import indices
@@ -35,13 +35,9 @@ class SeaBattleReplay(ReplayScreen[Game], CountingScreen):
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         self._winning = [Winning.of(self.game, seat) for seat in SEATS]
-        self._on_a_page = False
 
     def counted_view(self, who: Connection, board: str) -> View:
         return self.positions[self.step][self.seat if board == "enemy" else 1 - self.seat]
-
-    def greet(self, *_: object) -> None:
-        self._on_a_page = True
 
     def views_by_step(self) -> list[tuple[View, View]]:
         again = Game(self.game.rules, *self.game.layouts, starter=self.game.starter)
@@ -80,15 +76,12 @@ class SeaBattleReplay(ReplayScreen[Game], CountingScreen):
         return drawn
 
     def graded(self) -> ShotReview | Pending | None:
-        return self.background.get(
-            f"review {self.seat}", review_of, self.game.view(self.seat), queue="review"
-        )
+        return self.background.get(f"review {self.seat}", review_of, self.game.view(self.seat), queue=LATER)
 
     def win_chart(self) -> WinChart | Pending | None:
-        """It takes seconds of work, so it waits for a page. A replay from `watch` may never have one."""
         if not (winning := self._winning[self.seat]):
             return None
-        return win_chart(winning, self.names, self.background) if self._on_a_page else Pending()
+        return self.background.get(f"winning {self.seat}", _chart, winning, tuple(self.names), queue=LATER)
 
     def mistake(self, move: GradedShot) -> Mistake:
         step = [(shot.seat, shot.square) for shot in self.game.moves].index((self.seat, move.square))
@@ -118,20 +111,14 @@ def _graded_in_words(view: View, square: Square) -> tuple[GradedShot, str]:
     return shot, str(shot)
 
 
-def win_chart(winning: Winning, names: Sequence[str], background: Background) -> WinChart | Pending | None:
-    """One position at a time, so that a Python with no threads can answer clicks in between."""
-    slot, done = f"winning {winning.seat}", len(winning._known)
-    if done < len(winning.steps):
-        chance = background.get(slot, winning.chance_at, done, queue="review")
-        return None if chance is None else Pending()
-    return background.get(slot, _chart, winning, names, queue="review")
-
-
-def _chart(winning: Winning, names: Sequence[str]) -> WinChart:
+def _chart(winning: Winning, names: Sequence[str]) -> Iterator[WinChart | Pending]:
+    for number in range(len(winning.steps)):
+        winning.chance_at(number)
+        yield Pending()
     notes = [
         SwingNote(swing.step, swing.end, _title(swing), _story(swing, names)) for swing in winning.swings
     ]
-    return WinChart(winning.steps, winning.chances.round(3).tolist(), notes)
+    yield WinChart(winning.steps, winning.chances.round(3).tolist(), notes)
 
 
 def _title(swing: Swing) -> str:

@@ -12,7 +12,7 @@ from seabattle.play.players import Foe
 from seabattle.play.scene import battle_state, urgent_status
 from seabattle.play.wire import Ending
 from seabattle.screens import drawing
-from seabattle.screens.background import Background
+from seabattle.screens.background import LATER, Background
 from seabattle.screens.connection import Connection
 from seabattle.screens.wire import Pending, Tip, TipMark
 from seabattle.sea.board_rules import indices
@@ -107,7 +107,7 @@ def _tips(session: BattleSession[Game], seat: int) -> list[Tip]:
     game = session.match.game
     if session.match.phase == "setup":
         layout = game.layouts[seat]
-        verdict = session.background.get(f"hiding {seat}", hiding_verdict, game.rules, layout, queue="hiding")
+        verdict = session.background.get(f"hiding {seat}", hiding_verdict, game.rules, layout, queue=LATER)
         return [hiding_tip(game.rules, layout, verdict if isinstance(verdict, str) else None)]
     return battle_tips(planned_view(session.match, seat))
 
@@ -127,10 +127,10 @@ def _learnt(session: BattleSession[Game]) -> str:
 
 
 def _win_bar(game: Game, seat: int, background: Background) -> WinChance | Pending | None:
-    """It has a queue of its own, so that no map waits for it, and it lets the page draw the shot first."""
+    """No map waits for it, and it lets the page draw the shot first."""
     race = Race((game.view(0), game.view(1)), game.turn)
     chance = background.get(
-        f"win chance {seat}", chance_in, race, seat, queue="win chance", delay=_SECONDS_TO_DRAW_A_SHOT
+        f"win chance {seat}", chance_in, race, seat, queue=LATER, delay=_SECONDS_TO_DRAW_A_SHOT
     )
     return WinChance(round(chance, 3)) if isinstance(chance, float) else chance
 
