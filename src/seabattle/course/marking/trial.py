@@ -41,6 +41,8 @@ class _Cell(NamedTuple):
     code: str
     students_code: str
     slow: bool
+    only_shows: bool = False
+    """Whether its tags say that it shows or measures something, and is no exercise."""
 
 
 class _Use(NamedTuple):
@@ -137,7 +139,8 @@ def _teachers_cells(edition: Edition, exercises: Sequence[Exercise]) -> Iterator
         code, students_code = (cell.code, text) if cell.code else (solution_code_in(cell.text, text), "")
         if students_code:
             calls = [_code_of(exercise) for exercise in exercises if exercise.cell.text == text]
-            yield _Cell(code, students_code, cell.tagged("slow"))
+            slow = cell.tagged("slow")
+            yield _Cell(code, students_code, slow, (slow or cell.tagged("reveal")) and not calls)
         elif code:
             yield _Cell("\n".join([code, *calls]), "", slow=True)
 
@@ -190,7 +193,7 @@ def _is_a_function(statement: Statement) -> bool:
 
 def _script(edition: Edition, cells: Sequence[_Cell], uses: Sequence[_Use], seconds: float) -> Script:
     """The cells down to the last check, with `TRY_CHECK` in place of each."""
-    codes = [cell.code for cell in cells[: uses[-1].statement.cell + 1]]
+    codes = _code_to_run(cells[: uses[-1].statement.cell + 1])
     for number in {use.statement.cell for use in uses}:
         parts = [ast.unparse(each.node) for each in statements_in([codes[number]])]
         for at, use in enumerate(uses):
@@ -201,6 +204,19 @@ def _script(edition: Edition, cells: Sequence[_Cell], uses: Sequence[_Use], seco
     limits = [float(seconds * (_SLOW_CELL_FACTOR if cell.slow else 1)) for cell in cells]
     calls = [Call(use.exercise.setup, use.exercise.check, _answers_among(use)) for use in uses]
     return Script(list(zip(codes, limits, strict=False)), calls, edition.files, edition.teachers_files)
+
+
+def _code_to_run(cells: Sequence[_Cell]) -> list[str]:
+    """A cell that only shows or measures something is left empty, unless another cell needs its names."""
+    statements = statements_in(cell.code for cell in cells)
+    dependencies = Dependencies(statements)
+    running: set[int] = set()
+    needed = {number for number, cell in enumerate(cells) if not cell.only_shows}
+    while needed != running:
+        running = needed
+        indices = {index for index, each in enumerate(statements) if each.cell in running}
+        needed = running | {statements[index].cell for index in dependencies.of_statements(indices)}
+    return [cell.code if number in running else "" for number, cell in enumerate(cells)]
 
 
 def _answers_among(use: _Use) -> list[int]:
