@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from seabattle.arena import text_table
 from seabattle.arena.intervals import Estimate, mean_score
 from seabattle.arena.scores import Scoresheet
 from seabattle.arena.standings import BattleStandings, RunStandings
@@ -204,14 +203,24 @@ class Tournament:
         return [*legend, *self.notes, *alike, *reasons, *skipped_in_words(self.skipped)]
 
     def __repr__(self) -> str:
-        return "\n".join([self._heading, text_table.as_text(self._cells), *self._remarks])
+        """This needs no pandas, which a browser's Python may not have."""
+        rows = self._cells
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        lines = ["  ".join([name.ljust(widths[0]), *map(str.rjust, row, widths[1:])]) for name, *row in rows]
+        return "\n".join([self._heading, *map(str.rstrip, lines), *self._remarks])
 
     def _repr_html_(self) -> str:
         remarks = "".join(f"<p>{escape(remark)}</p>" for remark in self._remarks)
-        table = text_table.as_html(self._cells)
+        header, *rows = self._cells
+        body = "".join(f"<tr>{_in_tags('th', row[:1])}{_in_tags('td', row[1:])}</tr>" for row in rows)
+        table = f"<table><thead><tr>{_in_tags('th', header)}</tr></thead><tbody>{body}</tbody></table>"
         return (
             f'<div class="tex2jax_ignore mathjax_ignore"><p>{escape(self._heading)}</p>{table}{remarks}</div>'
         )
+
+
+def _in_tags(tag: str, texts: Sequence[str]) -> str:
+    return "".join(f"<{tag}>{escape(text)}</{tag}>" for text in texts)
 
 
 def _columns(what: str, estimate: Estimate) -> dict[str, Any]:

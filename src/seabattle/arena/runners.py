@@ -16,6 +16,7 @@ from uuid import uuid4
 import numpy as np
 
 from seabattle.arena.jobs import AnyJob
+from seabattle.arena.workers import Workers, run_on_executor
 from seabattle.sea.errors import SeaBattleError, instance_of, whole_number
 
 J = TypeVar("J", bound=AnyJob)
@@ -73,10 +74,8 @@ def outcomes_in_order(runner: Runner, jobs: Iterable[J]) -> Iterator[tuple[J, An
 
 @contextmanager
 def _on_cores(count: int | None) -> Iterator[Runner]:
-    # A browser's Python has none of these.
+    # A browser's Python has no threads.
     from concurrent.futures import ThreadPoolExecutor
-
-    from seabattle.arena.workers import Workers
 
     count, workers = count or _cores(), Workers()
     threads = ThreadPoolExecutor(count, thread_name_prefix="seabattle-arena")
@@ -99,8 +98,6 @@ def _cores() -> int:
 
 
 def _on_executor(executor: Executor) -> Runner:
-    from seabattle.arena.workers import run_on_executor
-
     instance_of(executor, Executor, "executor", "ThreadPoolExecutor() or a Dask client.get_executor()")
     tournament_id = uuid4().hex
     return Runner(

@@ -1,6 +1,5 @@
 """What runs inside a worker process: one job from its folder for each line on its standard input."""
 
-import mmap
 import os
 import pickle
 import signal
@@ -37,7 +36,9 @@ def serve(folder: Path) -> None:
         status.finished = True
 
 
-def mapped_status(folder: Path) -> mmap.mmap:
+def mapped_status(folder: Path) -> Any:
+    import mmap  # A browser's Python may lack it.
+
     with (folder / STATUS_FILE).open("r+b") as file:
         return mmap.mmap(file.fileno(), STATUS_BYTES)
 

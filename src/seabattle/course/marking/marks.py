@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from seabattle.arena import text_table
 from seabattle.arena.students import skipped_in_words
 from seabattle.course.marking.job import Marked
 from seabattle.course.marking.page import page
@@ -200,9 +199,9 @@ class Marks:
         return f"{counted(len(self._work), 'student')}, marked on {listed(self._lessons)}."
 
     @property
-    def _cells(self) -> list[list[str]]:
+    def _shown(self) -> pd.DataFrame:
         marks = self.table.drop(columns="status").astype("string").fillna("-")
-        return [["student", *marks.columns], *map(list, marks.itertuples())]
+        return marks.rename_axis(index=None, columns="student")
 
     @property
     def _remarks(self) -> list[tuple[str, list[str]]]:
@@ -218,13 +217,13 @@ class Marks:
         return [*missed, *((line, []) for line in [*self.notes, *statuses, *skipped_in_words(self.skipped)])]
 
     def __repr__(self) -> str:
-        table = [text_table.as_text(self._cells)] if self._statuses else []
+        table = [self._shown.to_string()] if self._statuses else []
         return "\n".join(
             [self._heading, *table, *("\n  ".join([line, *under]) for line, under in self._remarks)]
         )
 
     def _repr_html_(self) -> str:
-        parts = [f"<p>{escape(self._heading)}</p>", text_table.as_html(self._cells) if self._statuses else ""]
+        parts = [f"<p>{escape(self._heading)}</p>", self._shown.to_html(border=0) if self._statuses else ""]
         for line, under in self._remarks:
             items = "".join(f"<li>{escape(each)}</li>" for each in under)
             parts += [f"<p>{escape(line)}</p>", items and f"<ul>{items}</ul>"]
