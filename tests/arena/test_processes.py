@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 import seabattle as sb
-from seabattle.arena.worker import Worker
+from seabattle.arena.workers import Worker
 
 GOOD = "def bot(view, rng):\n    return view.unfired[0]"
 # Each process that it starts leaves a file named after its id, outside its own folder. So it must be trusted.

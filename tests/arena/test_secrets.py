@@ -9,7 +9,7 @@ import pytest
 import seabattle as sb
 from seabattle import armada
 from seabattle.arena.bot_processes import HandIn
-from seabattle.arena.reading import read_hand_in
+from seabattle.arena.scripts import read_hand_in
 from tests.support.hand_ins import BACKWARDS, FORWARDS, write_files
 
 SEED = 987654321987

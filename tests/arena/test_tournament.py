@@ -13,7 +13,7 @@ import pytest
 import seabattle as sb
 from seabattle import armada
 from seabattle.arena import tournament as running
-from seabattle.arena.scores import Scoresheet
+from seabattle.arena.batches import Scoresheet
 
 SMALL = sb.Rules(rows=4, cols=4, fleet=[3, 2])
 LEVELS = {"hard": sb.bots.hard, "medium": sb.bots.medium, "reader": lambda view, rng: view.unfired[0]}

@@ -1,36 +1,55 @@
-"""The pieces that a tournament is cut into. They are the same however many workers there are."""
+"""The batches that a tournament or a simulation is cut into, and the scoresheet of those played.
 
+The batches are the same however many workers there are.
+"""
+
+import math
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Executor
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import partial
+from itertools import combinations
 from typing import Any, ClassVar, NamedTuple
 
+import cloudpickle
 import numpy as np
 
 from seabattle.arena.bot_processes import HandIn, RemoteBot
-from seabattle.arena.fleets import (
+from seabattle.arena.referee import (
     BOT_STREAM,
     FLEET_STREAM,
     GLOBALS_STREAM,
+    Ejection,
+    Forfeit,
+    Limits,
+    Loader,
     OwnFleet,
+    Referee,
+    Status,
     checked_text,
+    described,
     own_or_dealt,
+    seed_globals,
 )
-from seabattle.arena.limits import Limits
-from seabattle.arena.referee import Ejection, Forfeit, Loader, Referee, described, seed_globals
 from seabattle.arena.specifics import specifics_of
-from seabattle.arena.status import Status
-from seabattle.sea.board_rules import indices
+from seabattle.arena.workers import outcomes_in_order, runner_for
+from seabattle.sea.board_rules import BoardRules, indices
 from seabattle.sea.chance import stream
 from seabattle.sea.duel import SEATS
-from seabattle.sea.errors import SeaBattleError
+from seabattle.sea.errors import SeaBattleError, checked_bot
+from seabattle.sea.layout import Layout
 from seabattle.sea.squares import Square
+from seabattle.sea_battle.bots import Bot, sink
 from seabattle.sea_battle.game import after_shot
+from seabattle.sea_battle.rules import Rules
 from seabattle.sea_battle.view import View
 from seabattle.store.saved_games import to_json
 
 COULD_NOT_HIDE = "could not hide its fleet"
+_NO_LIMITS = Limits(math.inf, math.inf)
 
 
 class SoloRun(NamedTuple):
@@ -190,3 +209,125 @@ def ask_to_hide(referee: Referee, hide: Any, rules: Any, rng: np.random.Generato
         return OwnFleet(referee.ask(0, hide, rules, rng, partial(checked_text, rules)))
     except Forfeit as forfeit:
         return OwnFleet(None, f"{COULD_NOT_HIDE}: it {forfeit.for_one_game()}")
+
+
+class Fixture(NamedTuple):
+    """What is played on every layout, a batch at a time."""
+
+    batch: type[Batch]
+    names: tuple[str, ...]
+
+
+class Scoresheet:
+    def __init__(
+        self,
+        names: tuple[str, ...],
+        rules: BoardRules,
+        root: np.random.SeedSequence,
+        games: int,
+        *,
+        hiding: bool,
+    ) -> None:
+        self.names, self.rules, self.root, self.hiding = names, rules, root, hiding
+        self.specifics = specifics_of(rules)
+        self.layouts = -(-games // self.specifics.games_a_layout)
+        self.played: dict[Fixture, dict[int, Any]] = defaultdict(dict)
+        self.out: dict[str, tuple[int, str]] = {}
+        self.trouble: str | None = None
+        """Why it could not finish, where no bot is to blame."""
+        self._calls: dict[str, dict[Fixture, set[str]]] = {name: defaultdict(set) for name in names}
+
+    def hiding_fixtures(self) -> list[Fixture]:
+        return [Fixture(HidingBatch, (name,)) for name in self.names if self.hiding]
+
+    def game_fixtures(self) -> list[Fixture]:
+        """Once the fleets are hidden. One run on a dealt fleet serves against all bots that do not hide."""
+        fixtures = []
+        if self.specifics.has_runs:
+            hiders = [name for name in self.names if self.own_fleets(name)]
+            for name in self.names:
+                fixtures.append(Fixture(RunBatch, (name,)))
+                fixtures += [Fixture(RunBatch, (name, hider)) for hider in hiders if hider != name]
+        if self.specifics.needs_battles(self.rules):
+            fixtures += [Fixture(BattleBatch, pair) for pair in combinations(self.names, 2)]
+        return fixtures
+
+    def own_fleets(self, name: str) -> dict[int, OwnFleet]:
+        return self.played[Fixture(HidingBatch, (name,))]
+
+    def note(self, batch: Batch, played: Played) -> None:
+        fixture = Fixture(type(batch), batch.names)
+        self.played[fixture] |= played.by_layout
+        for name, calls in zip(batch.names, played.calls, strict=False):
+            self._calls[name][fixture] |= calls
+
+    def eject(self, name: str, layout: int, reason: str) -> None:
+        """The earliest cause stands, whichever worker was first to report."""
+        self.out[name] = min(self.out.get(name, (layout, reason)), (layout, reason))
+
+    def all_in(self, *names: str) -> bool:
+        """Nothing counts that involves a bot that is out, since how much of it was played is chance."""
+        return self.out.keys().isdisjoint(names)
+
+    def finished(self) -> list[int]:
+        """The layouts that all the bots still in have played."""
+        live = [self.played[fixture] for fixture in self.game_fixtures() if self.all_in(*fixture.names)]
+        return [number for number in range(self.layouts) if all(number in played for played in live)]
+
+    def calls(self, name: str) -> list[str]:
+        counted = [calls for fixture, calls in self._calls[name].items() if self.all_in(*fixture.names)]
+        return sorted(set[str]().union(*counted))
+
+
+@dataclass(frozen=True)
+class Pickled:
+    """Each job unpacks a fresh copy, so what a bot remembers cannot depend on which worker ran what."""
+
+    data: bytes
+
+    def started(self, calls: set[str]) -> AbstractContextManager[Callable[[], Any]]:
+        return nullcontext(partial(cloudpickle.loads, self.data))
+
+
+def pickled(bot: object, name: str) -> Pickled:
+    checked_bot(bot, name)
+    try:
+        return Pickled(cloudpickle.dumps(bot))
+    except Exception as error:
+        raise SeaBattleError(
+            f"{name} cannot be sent to another process ({error}). "
+            f"It may not use a widget, an open file or a lock."
+        ) from error
+
+
+def shots_from_workers(
+    bots: Sequence[Bot],
+    rules: Rules,
+    root: np.random.SeedSequence,
+    games: int,
+    fleets: Sequence[Layout],
+    workers: int | None,
+    executor: Executor | None,
+) -> Iterator[list[int]]:
+    """What `simulation.shots_fired` gives, from batches like a tournament's."""
+    loaders = [pickled(bot, "The bot") for bot in bots]
+
+    def batches() -> Iterator[RunBatch]:
+        for loader in loaders:
+            for first in range(0, games, RunBatch.size):
+                layouts = range(first, min(first + RunBatch.size, games))
+                given = {number: OwnFleet(str(fleets[number % len(fleets)])) for number in layouts if fleets}
+                yield RunBatch(("bot", "fleets"), (loader,), layouts, rules, root, _NO_LIMITS, ({}, given))
+
+    with runner_for(workers, executor) as runner:
+        for batch, outcome in outcomes_in_order(runner, batches()):
+            if isinstance(outcome, Ejection):
+                raise SeaBattleError(f"The bot {outcome.reason}")
+            for number, run in outcome.by_layout.items():
+                if run.fault:
+                    # Played again here, so that the bot's own error arrives with its traceback.
+                    fleet = own_or_dealt(batch.own_fleets[1].get(number), rules, root, number)
+                    with batch.loaders[0].started(set()) as load:
+                        sink(load(), rules, fleet, stream(root, number, BOT_STREAM))
+                    raise SeaBattleError(f"The bot {run.fault}")
+                yield run.shots

@@ -25,9 +25,7 @@ import numpy as np
 
 from seabattle.arena import confinement
 from seabattle.arena.confinement import ProcessGroup
-from seabattle.arena.fleets import checked_text
-from seabattle.arena.limits import Stage
-from seabattle.arena.referee import Forfeit, Referee, forfeit_for, refusing, seed_globals
+from seabattle.arena.referee import Forfeit, Referee, Stage, checked_text, forfeit_for, refusing, seed_globals
 from seabattle.arena.scripts import HIDE, Script, load_in_this_process
 from seabattle.armada.rules import write_order
 from seabattle.play.levels import bot_map

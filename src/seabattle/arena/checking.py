@@ -11,12 +11,19 @@ import numpy as np
 from seabattle import armada
 from seabattle.arena.batches import COULD_NOT_HIDE, ask_to_hide
 from seabattle.arena.confinement import why_not_confinable
-from seabattle.arena.entrants import Packer
-from seabattle.arena.limits import Limits, checked_limits
-from seabattle.arena.referee import Ejection, Forfeit, Loader, Referee, seed_globals
-from seabattle.arena.runners import runner_for
+from seabattle.arena.referee import (
+    Ejection,
+    Forfeit,
+    Limits,
+    Loader,
+    Referee,
+    Status,
+    checked_limits,
+    seed_globals,
+)
 from seabattle.arena.specifics import specifics_of
-from seabattle.arena.status import Status
+from seabattle.arena.tournament import Packer
+from seabattle.arena.workers import runner_for
 from seabattle.play.levels import bot_map
 from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.pictures import png

@@ -1,5 +1,6 @@
-"""Asks bots for their moves, times them, and turns whatever goes wrong into a forfeit with its reason."""
+"""The referee deals a seed's fleets, asks bots for moves, times them, and turns each fault into a forfeit."""
 
+import math
 import os
 import random
 import time
@@ -7,19 +8,137 @@ import traceback
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
+from dataclasses import dataclass
+from enum import IntEnum
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
 
-from seabattle.arena.limits import DOES_NOT_LOAD, SECONDS_OF_GRACE, Limits, Stage
-from seabattle.arena.status import Status
+from seabattle.sea.board_rules import BoardRules
+from seabattle.sea.chance import stream
 from seabattle.sea.errors import SeaBattleError, quote
+from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea.measuring import collecting_calls, stop_the_clock
 
+# In each batch of games, a bot's moves may run this far over the limit in all, in case the machine is busy.
+SECONDS_OF_GRACE = 2.0
+DOES_NOT_LOAD = "does not load: "
+_DEADLINE, _TURN, _STAGE, _FINISHED = range(4)
+STATUS_BYTES = 4 * 8
+FLEET_STREAM, BOT_STREAM, GLOBALS_STREAM, SEARCH_STREAM = range(4)
 T = TypeVar("T")
 
 _NOT_THE_BOTS = str(Path(__file__).parents[1]), "site-packages", str(Path(random.__file__).parent), "<frozen"
+
+
+class Stage(IntEnum):
+    """What a bot is doing."""
+
+    NOTHING = 0
+    LOADING = 1
+    FIRST_MOVE = 2
+    MOVE = 3
+    BUILDING_TABLES = 4
+
+
+@dataclass(frozen=True)
+class Limits:
+    """In seconds."""
+
+    move: float
+    setup: float
+
+    def allowed(self, stage: Stage) -> float:
+        if stage is Stage.LOADING:
+            return self.setup
+        return self.move if stage is Stage.MOVE else self.move + self.setup
+
+    def overrun(self, stage: Stage) -> str:
+        if stage is Stage.LOADING:
+            return f"{DOES_NOT_LOAD}it took longer than the limit of {self.setup:g} s for setting up."
+        slow_move = f"took longer than the limit of {self.move:g} s for a move"
+        if stage is Stage.MOVE:
+            return f"{slow_move}."
+        when = "before its first" if stage is Stage.FIRST_MOVE else "the exact odds"
+        return f"{slow_move}, even with {self.setup:g} s more to set up {when}."
+
+
+def checked_limits(time_limit: object, setup_limit: object) -> Limits:
+    return Limits(_seconds(time_limit, "time_limit"), _seconds(setup_limit, "setup_limit"))
+
+
+def _seconds(value: object, what: str) -> float:
+    if isinstance(value, int | float) and 0 < value <= 3600:
+        return float(value)
+    raise SeaBattleError(f"{what} must be more than 0 and at most 3600 seconds, not {quote(value)}.")
+
+
+class Status:
+    def __init__(self, shared: Any = None) -> None:
+        """`shared` is a memory-mapped file. Without one, nobody is watching."""
+        self._numbers = memoryview(bytearray(STATUS_BYTES) if shared is None else shared).cast("d")
+
+    def begin(self, turn: int, stage: Stage, deadline: float) -> None:
+        """`turn` says whom to blame, and `deadline` is by `time.monotonic`."""
+        self._numbers[_TURN], self._numbers[_STAGE], self._numbers[_DEADLINE] = turn, stage, deadline
+
+    def rest(self) -> None:
+        self._numbers[_DEADLINE] = math.inf
+
+    @property
+    def deadline(self) -> float:
+        return self._numbers[_DEADLINE]
+
+    @property
+    def turn(self) -> int:
+        return int(self._numbers[_TURN])
+
+    @property
+    def stage(self) -> Stage:
+        return Stage(int(self._numbers[_STAGE]))
+
+    @property
+    def finished(self) -> bool:
+        return bool(self._numbers[_FINISHED])
+
+    @finished.setter
+    def finished(self, finished: bool) -> None:
+        self._numbers[_FINISHED] = finished
+
+    def release(self) -> None:
+        self._numbers.release()
+
+
+class AnyJob(Protocol):
+    """Work for a referee, such as a batch of games, a bot's check or a file to read."""
+
+    @property
+    def limits(self) -> Limits: ...
+
+    def __call__(self, status: Status | None) -> Any: ...
+
+
+class OwnFleet(NamedTuple):
+    """What a bot's `hide` gave: a legal layout as text, or else the fault."""
+
+    text: str | None
+    fault: str | None = None
+
+
+def numbered_fleet(rules: BoardRules, root: np.random.SeedSequence, number: int) -> Layout:
+    return Layout.random(rules, stream(root, number, FLEET_STREAM))
+
+
+def own_or_dealt(
+    own: OwnFleet | None, rules: BoardRules, root: np.random.SeedSequence, number: int
+) -> Layout:
+    return Layout.parse(own.text, rules) if own and own.text else numbered_fleet(rules, root, number)
+
+
+def checked_text(rules: BoardRules, answer: object) -> str:
+    """Read back, since the text is all that leaves the bot's process."""
+    return str(Layout.parse(str(layout_under(rules, answer)), rules))
 
 
 class Loader(Protocol):
@@ -85,7 +204,8 @@ class Referee:
         return self.load(turn, self._endings.enter_context(loader.started(self._new_calls)))
 
     def load(self, turn: int, loader: Callable[[], T]) -> T:
-        return self._judged(turn, Stage.LOADING, loader, (), lambda loaded: loaded)
+        loaded: T = self._judged(turn, Stage.LOADING, loader, (), lambda answer: answer)
+        return loaded
 
     def ask(
         self, turn: int, bot: Callable[..., Any], view: object, rng: object, play: Callable[[Any], T]

@@ -1,21 +1,28 @@
-"""How many shots a bot needs to sink a fleet."""
+"""How many shots a Sea Battle bot needs to sink a fleet, and how two bots compare on the same fleets."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from seabattle.arena.fleets import BOT_STREAM, numbered_fleet
+from seabattle.arena.referee import BOT_STREAM, SEARCH_STREAM, numbered_fleet
+from seabattle.play.levels import Level, play_answer
 from seabattle.sea.board_rules import Integers, indices
 from seabattle.sea.chance import margin, root_seed, stream
 from seabattle.sea.errors import SeaBattleError, checked_bot, counted, is_iterable, quote, whole_number
 from seabattle.sea.layout import Layout, layout_under
+from seabattle.sea.squares import Square
 from seabattle.sea_battle.bots import Bot, sink
+from seabattle.sea_battle.game import after_shot
+from seabattle.sea_battle.odds.exact import exact_map
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
+from seabattle.sea_battle.view import View
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -24,6 +31,9 @@ if TYPE_CHECKING:
 
 DEFAULT_GAMES = 1000
 MOST_GAMES = 1_000_000
+MOST_DISAGREEMENTS = 20
+# On the standard board. Each costs an exact map, so a larger board gets fewer.
+POSITIONS_SEARCHED = 400
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -125,7 +135,7 @@ def shots_fired(
 ) -> Iterator[list[int]]:
     """The squares of each game as indices, by bot and then by game. With no `fleets`, they are dealt."""
     if workers is not None or executor is not None:
-        from seabattle.arena.spreading import shots_from_workers  # `import seabattle` does without it.
+        from seabattle.arena.batches import shots_from_workers  # `import seabattle` does without it.
 
         yield from shots_from_workers(bots, rules, root, games, fleets, workers, executor)
         return
@@ -142,3 +152,92 @@ def _listed_layouts(layouts: object, most: int) -> list[object]:
     if is_iterable(layouts) and (given := list(islice(layouts, most))):
         return given
     raise SeaBattleError(f"layouts must be a Layout or a list of one or more, not {quote(layouts)}.")
+
+
+class Disagreement(NamedTuple):
+    view: View
+    first: Square
+    second: Square
+    loss: float
+    """The probability of a hit that the worse of the two shots gave up."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison:
+    _levels: tuple[Level, Level]
+    _rules: Rules
+    _root: np.random.SeedSequence
+    _squares: list[list[list[int]]]
+    """By bot, then game: where it fired, as indices."""
+
+    @property
+    def shots(self) -> Integers:
+        """2 × games: what each bot needed on each fleet."""
+        return np.array([list(map(len, games)) for games in self._squares])
+
+    @property
+    def difference(self) -> float:
+        """The first bot's mean shots less the second's, so below zero if the first is better."""
+        return float(np.mean(self.shots[0] - self.shots[1]))
+
+    @property
+    def margin(self) -> float:
+        """Half the width of the difference's 95% interval, paired by fleet."""
+        return margin(self.shots[0] - self.shots[1])
+
+    @cached_property
+    def disagreements(self) -> list[Disagreement]:
+        """The largest first, from a sample of the positions that either bot reached. A game gives one."""
+        rng, found = stream(self._root, 0, SEARCH_STREAM), dict[object, Disagreement]()
+        cells = self._rules.rows * self._rules.cols
+        for _ in range(int(np.clip(POSITIONS_SEARCHED * (100 / cells) ** 2, 20, POSITIONS_SEARCHED))):
+            bot, game = int(rng.integers(2)), int(rng.integers(len(self._squares[0])))
+            squares = self._squares[bot][game]
+            each = self._both_shots(self._view_after(game, squares[: rng.integers(len(squares))]), rng)
+            if each.first != each.second and ((bot, game) not in found or each.loss > found[bot, game].loss):
+                found[bot, game] = each
+        distinct = {each.view: each for each in found.values()}
+        return sorted(distinct.values(), key=lambda each: -each.loss)[:MOST_DISAGREEMENTS]
+
+    def _view_after(self, game: int, squares: list[int]) -> View:
+        view, fleet = View(self._rules), numbered_fleet(self._rules, self._root, game)
+        for index in squares:
+            view = after_shot(view, fleet, divmod(index, self._rules.cols))
+        return view
+
+    def _both_shots(self, view: View, rng: np.random.Generator) -> Disagreement:
+        # The same random numbers for both, so that a bot never disagrees with itself.
+        seed = rng.integers(2**63)
+        first, second = (
+            play_answer(view.check, level.move(view, np.random.default_rng(seed))) for level in self._levels
+        )
+        if first == second:
+            return Disagreement(view, first, second, 0.0)
+        chances = exact_map(view).chances
+        return Disagreement(view, first, second, float(abs(chances[first] - chances[second])))
+
+    def __repr__(self) -> str:
+        first, second = (level.title for level in self._levels)
+        fleets = counted(self.shots.shape[1], "fleet")
+        if self.difference == self.margin == 0:
+            return f"{first} and {second} needed the same number of shots on each of {fleets}."
+        more = "more" if self.difference > 0 else "fewer"
+        verdict = "" if abs(self.difference) > self.margin else " That could be chance."
+        return (
+            f"{first} needs {abs(self.difference):.1f} ± {self.margin:.1f} {more} shots than {second}, "
+            f"over {fleets}.{verdict}"
+        )
+
+
+def play_both(
+    levels: tuple[Level, Level],
+    rules: Rules,
+    root: np.random.SeedSequence,
+    games: int,
+    *,
+    workers: int | None = None,
+    executor: Executor | None = None,
+) -> list[list[list[int]]]:
+    """The games that `simulate` would play with this seed."""
+    played = list(shots_fired([level.bot for level in levels], rules, root, games, (), workers, executor))
+    return [played[:games], played[games:]]

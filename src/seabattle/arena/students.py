@@ -12,8 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 from zipfile import ZipFile, ZipInfo
 
-from seabattle.arena.reading import NO_BOT, Claim, Reading
-from seabattle.arena.scripts import original_stem, stem_and_copy
+from seabattle.arena.scripts import NO_BOT, Claim, Reading, original_stem, stem_and_copy
 from seabattle.sea.errors import SeaBattleError, counted, listed, quote
 from seabattle.sea.files import checked_path
 

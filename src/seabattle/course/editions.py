@@ -14,8 +14,8 @@ from urllib.parse import unquote
 
 import msgspec
 
-from seabattle.arena.notebook_code.statements import statements_in
 from seabattle.course import solutions
+from seabattle.notebook_code import statements_in
 from seabattle.notebook_files import NotebookCell, notebook_bytes, parse_notebook
 from seabattle.sea.errors import SeaBattleError
 

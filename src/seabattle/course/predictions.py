@@ -3,8 +3,8 @@
 import ast
 from dataclasses import dataclass
 
-from seabattle.arena.notebook_code.statements import statements_in
 from seabattle.course.verdict import banner, is_blank
+from seabattle.notebook_code import statements_in
 from seabattle.notebook_files import NotebookCell
 
 _BLUE = "#2f7fc1"

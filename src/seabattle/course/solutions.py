@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Collection, Iterator
 from itertools import accumulate
 
-from seabattle.arena.notebook_code.statements import without_magics
+from seabattle.notebook_code import without_magics
 from seabattle.sea.errors import SeaBattleError
 
 # The markers of nbgrader and of otter-grader.

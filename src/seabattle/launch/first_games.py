@@ -16,8 +16,7 @@ from jupyter_server.utils import url_path_join
 from tornado.web import authenticated
 
 from seabattle import _LATE
-from seabattle.arena.notebook_code.dependencies import Dependencies
-from seabattle.arena.notebook_code.statements import statements_in
+from seabattle.notebook_code import Dependencies, statements_in
 from seabattle.notebook_files import cells_of, shipped_notebooks
 
 _WIDGETS = {name for name, module in _LATE.items() if module.startswith("widgets.")}

@@ -7,8 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from seabattle import armada
-from seabattle.arena.comparing import Comparison, Disagreement, play_both
-from seabattle.arena.simulation import MOST_GAMES
+from seabattle.arena.simulation import MOST_GAMES, Comparison, Disagreement, play_both
 from seabattle.armada import view as armada_view
 from seabattle.armada.page.inspector import OrdersInspector
 from seabattle.games import kind_of_game

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from seabattle.arena.limits import Limits, Stage
-from seabattle.arena.status import Status
+from seabattle.arena.referee import Limits, Stage, Status
 from seabattle.course.marking.lessons import Lesson
 from seabattle.course.marking.matching import guesses_in, lesson_of, steps_of
 from seabattle.notebook_files import parse_notebook

@@ -7,10 +7,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from seabattle.arena.notebook_code.dependencies import Dependencies
-from seabattle.arena.notebook_code.statements import Statement, statements_in
 from seabattle.course.editions import Edition, checks_defined, modules_in, read_edition
 from seabattle.course.predictions import guess_in
+from seabattle.notebook_code import Dependencies, Statement, statements_in
 from seabattle.notebook_files import NotebookCell
 from seabattle.sea.errors import SeaBattleError
 

@@ -12,9 +12,9 @@ from typing import Any
 from tqdm.auto import tqdm
 
 from seabattle.arena.confinement import check_confinable
-from seabattle.arena.limits import checked_limits
-from seabattle.arena.runners import Runner, runner_for
+from seabattle.arena.referee import checked_limits
 from seabattle.arena.students import Roster, Student, students_in
+from seabattle.arena.workers import Runner, runner_for
 from seabattle.course.editions import read_edition
 from seabattle.course.marking.job import Marked, MarkingJob
 from seabattle.course.marking.lessons import Lesson, read_lesson

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from seabattle.arena.notebook_code.statements import Statement, statements_in
 from seabattle.course.marking.lessons import Exercise, Lesson, arguments_of, calls_in
 from seabattle.course.predictions import guess_in
+from seabattle.notebook_code import Statement, statements_in
 from seabattle.notebook_files import NotebookCell
 
 

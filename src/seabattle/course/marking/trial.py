@@ -17,13 +17,12 @@ from typing import NamedTuple
 
 import msgspec
 
-from seabattle.arena.notebook_code.dependencies import Dependencies
-from seabattle.arena.notebook_code.statements import Statement, statements_in
 from seabattle.course.editions import Edition, modules_in
 from seabattle.course.marking import wrong_answers
 from seabattle.course.marking.lessons import Exercise, arguments_of, calls_in, exercises_in, names_in
 from seabattle.course.marking.wrong_answers import TRY_CHECK, Call, Script, Tried
 from seabattle.course.solutions import solution_code_in
+from seabattle.notebook_code import Dependencies, Statement, statements_in
 from seabattle.notebook_files import cells_of, shipped_notebooks
 from seabattle.sea.errors import SeaBattleError
 from seabattle.store.database import home

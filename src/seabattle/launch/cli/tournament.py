@@ -58,8 +58,7 @@ def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
 
 
 def run(options: Namespace) -> int:
-    from seabattle.arena.entrants import FolderAndBots
-    from seabattle.arena.tournament import tournament
+    from seabattle.arena.tournament import FolderAndBots, tournament
 
     kind = _GAME_FLAGS[options.game]
     rules = kind.standard_rules

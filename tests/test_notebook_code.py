@@ -1,7 +1,6 @@
 import numpy as np
 
-from seabattle.arena.notebook_code.dependencies import Dependencies
-from seabattle.arena.notebook_code.statements import statements_in
+from seabattle.notebook_code import Dependencies, statements_in
 
 START = ["a = [1]", "b = [2]", "c = [3]", "def f(): return 0", "def g(x=0): pass"]
 STEPS = [

@@ -1,1 +1,0 @@
-"""Reads the code of a notebook without running it, to find the statements that a name depends on."""
