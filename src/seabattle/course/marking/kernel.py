@@ -114,8 +114,8 @@ async def kernel_in(
         "JPY_SESSION_NAME": str(notebook),
         "MPLBACKEND": "module://matplotlib_inline.backend_inline",
     }
-    # With no network, `%pip install` would spend the cell's time on trying again.
-    variables |= {"PYTHONPATH": os.pathsep.join(sys.path)} if trust else {"PIP_NO_INDEX": "1"}
+    if trust:
+        variables["PYTHONPATH"] = os.pathsep.join(sys.path)
     with (
         (folder / "errors").open("w+", errors="replace") as errors,
         start_confined(
