@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 from seabattle.arena.confinement import GIGABYTES_OF_MEMORY
 from seabattle.course.verdict import Verdict
 
-MODULE = "_seabattle_judge"
+_MODULE = "_seabattle_judge"
 """Its name in the kernel's `sys.modules`."""
-_ITSELF = f"__import__('sys').modules[{MODULE!r}]"
+_ITSELF = f"__import__('sys').modules[{_MODULE!r}]"
 
 Given = tuple[tuple[Any, ...], dict[str, Any]]
 """The positional and the named arguments of a check."""
@@ -61,7 +61,7 @@ def prepare(shell: Any, exercises: Sequence[tuple[str, str, str]]) -> None:
         if setup not in namespaces:
             exec(setup, namespaces.setdefault(setup, {"__name__": "lesson"}))
         _checks[name] = eval(check, namespaces[setup])
-    sys.modules[MODULE] = sys.modules[__name__]
+    sys.modules[_MODULE] = sys.modules[__name__]
     # The student imports the checks afresh, so that nothing done to those copies reaches these.
     for name, module in list(sys.modules.items()):
         file = Path(getattr(module, "__file__", None) or "/")
@@ -79,7 +79,7 @@ def prepare(shell: Any, exercises: Sequence[tuple[str, str, str]]) -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (GIGABYTES_OF_MEMORY << 30,) * 2)
 
 
-def call(function: str, *arguments: object) -> str:
+def code_to_call(function: str, *arguments: object) -> str:
     """The code by which a kernel calls `watch` or `judge`."""
     return f"{_ITSELF}.{function}(*{arguments!r})"
 

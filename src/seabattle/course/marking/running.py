@@ -96,7 +96,9 @@ class Run:
         """The checks in the middle of a cell run with it, so each adds its own time."""
         step = self.steps[index]
         stuck_checks = [name for at, name in self._stuck_checks if at == index]
-        watch = judge.call("watch", list(map(tuple, step.calls)), step.ending, stuck_checks, str(busy))
+        watch = judge.code_to_call(
+            "watch", list(map(tuple, step.calls)), step.ending, stuck_checks, str(busy)
+        )
         seconds = self._start_clock(step, 1 + len(step.calls))
         try:
             if step.answers:
@@ -123,7 +125,7 @@ class Run:
             self.judged[index, name] = blaming_the_cell
             return
         reply.unlink(missing_ok=True)
-        call = judge.call("judge", name, ", ".join(answer.arguments), str(reply))
+        call = judge.code_to_call("judge", name, ", ".join(answer.arguments), str(reply))
         seconds = self._start_clock(self.steps[index])
         try:
             ran = await kernel.run(call, seconds, hidden=True)
