@@ -7,8 +7,7 @@ from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 import seabattle as sb
-from seabattle.course.marking.feedback import _clean
-from seabattle.course.marking.kernel import _in_words
+from seabattle.course.marking.running import _clean, _in_words
 from seabattle.launch.cli import main
 from seabattle.widgets.drill_record import MIME_TYPE
 from tests.support.lessons import cell_with, filled_in, handed_out, save

@@ -4,8 +4,8 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 import seabattle as sb
+from seabattle.course.marking.judging import guesses_in, lesson_of, steps_of
 from seabattle.course.marking.lessons import read_lesson
-from seabattle.course.marking.matching import guesses_in, lesson_of, steps_of
 from seabattle.notebook_files import NotebookCell, lesson_path, shipped_notebooks
 from tests.support.lessons import save
 

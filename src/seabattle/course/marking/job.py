@@ -1,17 +1,31 @@
-"""The marking of one file, which is read as well as run in a worker, under its clock."""
+"""The marking of one file, which is read as well as run in a worker, and the page that shows the result."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
+from html import escape
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from seabattle.arena.referee import Limits, Stage, Status
+from seabattle.course.marking.judging import guesses_in, lesson_of, steps_of
 from seabattle.course.marking.lessons import Lesson
-from seabattle.course.marking.matching import guesses_in, lesson_of, steps_of
 from seabattle.notebook_files import parse_notebook
 from seabattle.sea.errors import SeaBattleError
 
 _SECONDS_OF_SLACK = 60
+_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+_STYLE = """
+body { font: 16px/1.5 system-ui, sans-serif; max-width: 56em; margin: 2em auto; padding: 0 1em }
+pre { font-size: 13px; white-space: pre-wrap; margin: 0; padding: 8px }
+img { max-width: 100% }
+table { border-collapse: collapse }
+td, th { padding: 4px 10px; text-align: left; vertical-align: top; border-bottom: 1px solid #dde3e8 }
+blockquote { margin-left: 0; padding-left: 1em; border-left: 4px solid #dde3e8 }
+.input_area { background: #f4f6f8; margin: 8px 0 }
+.output_stderr, .output_error { background: #fdecea }
+.prompt { display: none }
+"""
 
 
 class Marked(NamedTuple):
@@ -44,8 +58,7 @@ class MarkingJob:
 
     def __call__(self, status: Status | None) -> Marked | str:
         """The marks, or why there are none. Raises `SeaBattleError` if no hand-in could be marked."""
-        from seabattle.course.marking.feedback import marked_notebook
-        from seabattle.course.marking.running import Run
+        from seabattle.course.marking.running import Run, marked_notebook
         from seabattle.widgets.drill_record import records_in
 
         def allow(seconds: float) -> None:
@@ -87,3 +100,13 @@ class MarkingJob:
             marked_notebook(cells, run, verdicts),
             tagged[0] - tagged[1],
         )
+
+
+def page(title: str, parts: Sequence[str]) -> str:
+    """A page to save. It shows students' work, so it may run no script and load nothing."""
+    return (
+        '<!DOCTYPE html><html lang="en"><head><meta charset="utf-8">'
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
+        f'<meta name="viewport" content="width=device-width"><title>{escape(title)}</title>'
+        f"<style>{_STYLE}</style></head><body><h1>{escape(title)}</h1>{''.join(parts)}</body></html>"
+    )

@@ -15,8 +15,7 @@ from typing import TYPE_CHECKING
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from seabattle.arena.students import skipped_in_words
-from seabattle.course.marking.job import Marked
-from seabattle.course.marking.page import page
+from seabattle.course.marking.job import Marked, page
 from seabattle.sea.errors import SeaBattleError, counted, listed, quote
 from seabattle.sea.files import (
     PathLike,

@@ -1,25 +1,169 @@
-"""Runs a hand-in from top to bottom, and has each answer judged just after the cell that gives it."""
+"""Runs a hand-in from top to bottom in a confined kernel, has each answer judged, and writes the feedback."""
 
 import asyncio
-from collections.abc import Callable, Collection, Mapping, Sequence
+import os
+import re
+import subprocess
+import sys
+from collections.abc import AsyncIterator, Callable, Collection, Mapping, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from functools import cache
+from html import escape
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
+import nh3
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from nbclient.exceptions import CellTimeoutError, DeadKernelError
+from nbconvert import HTMLExporter
 from nbformat import NotebookNode
-from nbformat.v4 import new_output
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+from pygments.formatters import HtmlFormatter  # type: ignore[import-untyped]
 
-from seabattle.arena.confinement import why_blocked
-from seabattle.course.marking import judge
-from seabattle.course.marking.kernel import SECONDS_TO_START, Kernel, Stuck, kernel_in
+from seabattle.arena.confinement import GIGABYTES_OF_MEMORY, start_confined, why_blocked
+from seabattle.course.marking import judging
+from seabattle.course.marking.judging import Answer, CellToRun
 from seabattle.course.marking.lessons import Lesson
-from seabattle.course.marking.matching import Answer, CellToRun
 from seabattle.course.verdict import Verdict
+from seabattle.notebook_files import NotebookCell
 from seabattle.sea.errors import SeaBattleError
 
+SECONDS_TO_START = 120
+_MOST_OUTPUTS, _MOST_PRINTED = 50, 10_000
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_CELL_FILE = re.compile(r"(?<=\()\d+\.py, (?=line \d+\)$)")
+"""The kernel's own name for a cell, in a SyntaxError."""
+# The kernel would open a port for what its forks print, and ZeroMQ aborts when it may not look for a network.
+_START = """
+from ipykernel import iostream, kernelapp
+kernelapp.IOPubThread = lambda *given, **named: iostream.IOPubThread(*given, **named | {"pipe": False})
+kernelapp.launch_new_instance()
+"""
 _SLOW_CELL_FACTOR, _MOST_KERNELS = 10, 20
+_SHOWN = "text/html", "text/markdown", "image/png", "image/jpeg", "text/plain"
+_TAGS = (
+    "b blockquote br code details div em h1 h2 h3 h4 h5 h6 hr i img li ol p pre span strong sub summary sup "
+    "table tbody td th thead tr ul"
+).split()
+
+
+class Stuck(Exception):
+    """The kernel is of no more use. The message says what the code did, as in "ended its kernel"."""
+
+
+class Ran(NamedTuple):
+    outputs: list[NotebookNode]
+    error: str
+    """What the code did, if it did not reach its end."""
+
+
+class _Connection(AsyncKernelManager):
+    """It connects to a kernel that `start_confined` starts and ends."""
+
+    process: subprocess.Popen[bytes]
+
+    async def _async_is_alive(self) -> bool:
+        return self.process.poll() is None
+
+
+class Kernel(NotebookClient):
+    confined: bool
+
+    async def run(self, code: str, seconds: float, *, hidden: bool = False) -> Ran:
+        """Raises `Stuck`. Hidden code is left out of the history that a student's cells can see."""
+        self.nb.cells.append(cell := new_code_cell(code))
+        self.timeout_func = lambda _: seconds  # type: ignore[assignment]
+        self._error: dict[str, Any] | None = None
+        try:
+            await self.async_execute_cell(cell, len(self.nb.cells) - 1, store_history=not hidden)
+        except CellTimeoutError:
+            raise Stuck(
+                f"was stopped at the limit of {seconds:g} s. Is there a loop that never ends?"
+            ) from None
+        except DeadKernelError:
+            raise Stuck("ended its kernel.") from None
+        if not self._error:
+            return Ran(cell.outputs, "")
+        error = _in_words(self._error)
+        if self.confined and (reason := why_blocked(error)):
+            return Ran([*cell.outputs, new_output("stream", name="stderr", text=reason)], f"{error} {reason}")
+        return Ran(cell.outputs, error)
+
+    def output(self, outs: list[NotebookNode], msg: dict[str, Any], *where: Any) -> NotebookNode | None:
+        """A loop that prints is cut short."""
+        content = msg["content"]
+        if msg["msg_type"] == "error":
+            self._error = content
+        elif len(outs) >= _MOST_OUTPUTS and not self.clear_before_next_output:
+            outs[_MOST_OUTPUTS:] = [new_output("stream", text="The rest of the output is left out.")]
+            return None
+        elif len(content.get("text", "")) > _MOST_PRINTED:
+            content["text"] = f"{content['text'][:_MOST_PRINTED]} ...\n"
+        return super().output(outs, msg, *where)
+
+
+def _in_words(error: dict[str, Any]) -> str:
+    if error["ename"].endswith("MemoryError"):  # What it took is still held.
+        raise Stuck(f"ran out of memory. The limit is {GIGABYTES_OF_MEMORY} GB.")
+    if error["ename"] == "StdinNotImplementedError":
+        return "waits for input(), and nobody is there to type when it is marked."
+    message = _CELL_FILE.sub("", _COLOUR.sub("", error["evalue"]))
+    return f"stopped with {error['ename']}: {message[:300].rstrip('.')}."
+
+
+@asynccontextmanager
+async def kernel_in(
+    folder: Path, notebook: Path, trust: bool, private: Sequence[Path]
+) -> AsyncIterator[Kernel]:
+    """It works beside `notebook`, and keeps its connection and stored games in `folder`.
+
+    Whatever kernel a notebook names, such as a browser's, it needs the Python that has seabattle.
+    """
+    manager = _Connection(connection_file=str(folder / "kernel.json"))
+    if sys.platform != "win32":  # A confined kernel can open no port.
+        manager.transport, manager.ip = "ipc", str(folder / "k")
+    manager.write_connection_file()
+    command = [sys.executable, "-P", "-c", _START, "-f", manager.connection_file]
+    command.append("--HistoryManager.hist_file=:memory:")
+    variables = {
+        "SEABATTLE_HOME": str(folder / "home"),
+        "IPYTHONDIR": str(folder / "ipython"),
+        "JPY_SESSION_NAME": str(notebook),
+        "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+    }
+    if trust:
+        variables["PYTHONPATH"] = os.pathsep.join(sys.path)
+    with (
+        (folder / "errors").open("w+", errors="replace") as errors,
+        start_confined(
+            command,
+            folder,
+            trust=trust,
+            private=private,
+            variables=variables,
+            cwd=notebook.parent,
+            stderr=errors,
+        ) as group,
+    ):
+        manager.process = group.process
+        kernel = Kernel(new_notebook(), manager, allow_errors=True, record_timing=False)
+        kernel.confined = not trust
+        kernel.kc = client = manager.client()
+        client.start_channels(hb=False)
+        client.allow_stdin = False
+        try:
+            try:
+                await client.wait_for_ready(timeout=SECONDS_TO_START)
+            except RuntimeError as error:
+                errors.seek(0)
+                raise RuntimeError(f"No kernel started. {errors.read()[-300:]}") from error
+            yield kernel
+        finally:
+            client.stop_channels()
 
 
 class Judged(NamedTuple):
@@ -79,7 +223,7 @@ class Run:
 
     async def _load_checks(self, kernel: Kernel) -> None:
         checks = [(each.name, each.setup, each.check) for each in self.lesson.exercises]
-        module = f"__import__('importlib').import_module({judge.__name__!r})"
+        module = f"__import__('importlib').import_module({judging.__name__!r})"
         code = f"{module}.prepare(get_ipython(), {checks!r})"
         try:
             error = (await kernel.run(code, SECONDS_TO_START, hidden=True)).error
@@ -96,7 +240,7 @@ class Run:
         """The checks in the middle of a cell run with it, so each adds its own time."""
         step = self.steps[index]
         stuck_checks = [name for at, name in self._stuck_checks if at == index]
-        watch = judge.code_to_call(
+        watch = judging.code_to_call(
             "watch", list(map(tuple, step.calls)), step.ending, stuck_checks, str(busy)
         )
         seconds = self._start_clock(step, 1 + len(step.calls))
@@ -125,7 +269,7 @@ class Run:
             self.judged[index, name] = blaming_the_cell
             return
         reply.unlink(missing_ok=True)
-        call = judge.code_to_call("judge", name, ", ".join(answer.arguments), str(reply))
+        call = judging.code_to_call("judge", name, ", ".join(answer.arguments), str(reply))
         seconds = self._start_clock(self.steps[index])
         try:
             ran = await kernel.run(call, seconds, hidden=True)
@@ -147,3 +291,73 @@ def _add_files(folder: Path, files: Mapping[str, bytes], replacing: Collection[s
         if not (file := folder / name).exists() or name in replacing:
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_bytes(content)
+
+
+def marked_notebook(cells: Sequence[NotebookCell], run: Run, verdicts: Mapping[str, Judged]) -> str:
+    """A table of the verdicts, and then the notebook with each of them below its answer."""
+    rows = "".join(
+        f"<tr><th>{escape(name)}</th><td>{int(each.passed)}</td><td>{escape(each.reason)}</td></tr>"
+        for name, each in verdicts.items()
+    )
+    total = sum(each.passed for each in verdicts.values())
+    return (
+        f"<style>{HtmlFormatter().get_style_defs('.highlight')}</style>"
+        f"<h2>{escape(run.lesson.name)}: {total} of {len(verdicts)}</h2>"
+        f"<table><tr><th>Exercise</th><th>Mark</th><th>Verdict</th></tr>{rows}</table>"
+        "<p>Below is your notebook, run again from the top, with each verdict under your answer.</p><hr>"
+        f"{_as_html(cells, run)}"
+    )
+
+
+def _as_html(cells: Sequence[NotebookCell], run: Run) -> str:
+    try:
+        return _exporter().from_notebook_node(_with_verdicts(cells, run))[0]
+    except Exception as error:  # The marks stand, whatever the notebook's text does to nbconvert.
+        return f"<p>The notebook could not be drawn: {escape(repr(error))}</p>"
+
+
+def _with_verdicts(cells: Sequence[NotebookCell], run: Run) -> NotebookNode:
+    notebook: NotebookNode = new_notebook(metadata={"language_info": {"name": "python"}})
+    for index, cell in enumerate(cells):
+        if cell.cell_type == "markdown":
+            notebook.cells.append(new_markdown_cell(cell.text))
+        elif cell.text.strip():
+            notebook.cells.append(new_code_cell(cell.text))
+            judged = [each.html for (at, _), each in run.judged.items() if at == index]
+            notebook.cells[-1].outputs = [
+                *filter(None, map(_shown, run.outputs.get(index, []))),
+                *(new_output("display_data", {"text/html": html}) for html in judged),
+            ]
+    return notebook
+
+
+def _shown(output: NotebookNode) -> NotebookNode | None:
+    if "data" not in output:
+        return output
+    data = {kind: output.data[kind] for kind in _SHOWN if isinstance(output.data.get(kind), str)}
+    return new_output("display_data", data) if data else None
+
+
+@cache
+def _exporter() -> HTMLExporter:
+    # nbconvert's own list of safe tags lacks headings, paragraphs and pictures.
+    filters = {"clean_html": _clean}
+    return HTMLExporter(  # type: ignore[no-untyped-call]
+        template_name="basic", sanitize_html=True, exclude_anchor_links=True, filters=filters
+    )
+
+
+def _clean(html: object) -> str:
+    """Only text, its structure, and pictures that are part of the page."""
+    return nh3.clean(
+        str(html),
+        tags=set(_TAGS),
+        attributes={"*": {"class", "style"}, "img": {"alt", "src"}},
+        attribute_filter=_unless_it_loads,
+        filter_style_properties={"border-left", "padding"},  # A verdict has these.
+        url_schemes={"data"},
+    )
+
+
+def _unless_it_loads(tag: str, attribute: str, value: str) -> str | None:
+    return None if attribute == "src" and not value.startswith("data:image/") else value
