@@ -12,7 +12,7 @@ from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Screen, on
 from seabattle.screens.wire import ChooseHeatmap, Command, Pending, Sea, Side, Snapshot, Struct
 from seabattle.sea.duel import checked_seat
-from seabattle.sea.errors import SeaBattleError, listed, one_of, whole_number
+from seabattle.sea.errors import SeaBattleError, flag, listed, one_of, whole_number
 from seabattle.sea.review import Review
 from seabattle.sea.squares import Square
 
@@ -251,7 +251,7 @@ class ReplayScreen(SteppingScreen, Generic[G]):
     def choose_heatmap(self, _: Connection, command: ChooseHeatmap) -> None:
         if isinstance(command.value, str):
             self._map_name = one_of(command.value, "heatmap", self.heatmaps)
-        self._heatmap_on = bool(command.value)
+        self._heatmap_on = isinstance(command.value, str) or flag(command.value, "heatmap")
 
     @on(FindShot)
     def find_shot(self, who: Connection, command: FindShot) -> None:

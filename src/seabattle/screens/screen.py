@@ -111,6 +111,8 @@ class Screen(ABC):
         self.closed = False
         self.menu: Callable[[], Mapping[str, MenuItem]] = dict
         """Gives the items that the owner can open now, by name."""
+        self.on_changed: Action = lambda: None
+        """Called at the end of each change, whichever screen is on show. A widget reads its traits then."""
         self._error: wire.ShownError | None = None
         self._subscribers: list[Callable[[Event], object]] = []
         self._subscreens: dict[Connection, tuple[Screen, Connection]] = {}
@@ -213,6 +215,7 @@ class Screen(ABC):
                 self._changing = False
             for connection in list(audience):
                 connection.on_publish()
+            self.on_changed()
 
     def run_and_publish(self, action: Action = lambda: None) -> None:
         """A change with no caller to raise to, such as a timer's. Its errors are shown on the page."""

@@ -14,11 +14,12 @@ from seabattle.sea.squares import SquareLike
 from seabattle.sea_battle.odds.exact import ExactMap, what_if
 from seabattle.sea_battle.page.analyser import AnalyserScreen
 from seabattle.sea_battle.page.editor import PastedGrid, PositionEditor
-from seabattle.sea_battle.page.wire import MarkSquare, ShowAnswer, Undo
+from seabattle.sea_battle.page.wire import MarkSquare, Undo
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules
 from seabattle.sea_battle.shared_positions import read_line
 from seabattle.sea_battle.view import View, checked_view
 from seabattle.widgets.page import Page
+from seabattle.widgets.traits import trait
 
 E = TypeVar("E", bound=PositionEditor | InspectorScreen)
 
@@ -30,7 +31,11 @@ class PositionPage(Page[E]):
             raise SeaBattleError("Only a Sea Battle position can be marked by hand.")
         return self._screen
 
-    @property
+    def _show(self, view: View | str) -> None:
+        given = read_position(view, self._editor.view.rules)
+        self._editor.change(partial(self._editor.show, given))
+
+    @trait(write=_show)
     def view(self) -> View:
         """The position on the board. Set it to a `View`, a grid or a shared line: a step that can be undone.
 
@@ -41,11 +46,6 @@ class PositionPage(Page[E]):
         """
         view: View = self._screen.view
         return view
-
-    @view.setter
-    def view(self, view: View | str) -> None:
-        given = read_position(view, self._editor.view.rules)
-        self._editor.change(partial(self._editor.show, given))
 
     def mark(self, square: SquareLike, mark: str) -> None:
         """Mark a square as "miss", "hit" or "unknown". Marking a wreck's square lifts that wreck.
@@ -126,12 +126,19 @@ class Analyser(PositionPage[AnalyserScreen]):
         )
         if pasted:
             analysis.show_pasted(pasted)
-        if heatmap is False:
-            analysis.act(ShowAnswer(False))
-        elif heatmap is not True:
-            analysis.act(ChooseHeatmap(heatmap))
+        analysis.act(ChooseHeatmap(heatmap))
         analysis.act(ShowTips(tips))
         super().__init__(analysis)
+
+    @trait(ChooseHeatmap)
+    def heatmap(self) -> bool | str:
+        """The name of the heatmap on show, or False while the answer is hidden."""
+        return not self._screen.answer_hidden and self._screen.heatmap
+
+    @trait(ShowTips)
+    def tips(self) -> bool:
+        """Whether the tips are turned on."""
+        return self._screen.tips
 
     def what_if(self, square: SquareLike) -> dict[str, ExactMap | None]:
         """The exact map after a "hit" and after a "miss" on the square. None if that cannot happen.

@@ -18,7 +18,7 @@ from seabattle.play.players import By, Mover
 from seabattle.play.wire import Play, SetBot, SetPace
 from seabattle.screens.drawing import with_map
 from seabattle.screens.scheduler import default_scheduler
-from seabattle.screens.wire import ChooseHeatmap, ShowTips
+from seabattle.screens.wire import ChooseHeatmap, Command, ShowTips
 from seabattle.sea.errors import SeaBattleError, instance_of
 from seabattle.sea.layout import Layout
 from seabattle.sea.pictures.chart import Chart
@@ -31,6 +31,7 @@ from seabattle.sea_battle.view import Shot, View
 from seabattle.store.games import PastGame
 from seabattle.store.preferences import recall
 from seabattle.widgets.page import Page
+from seabattle.widgets.traits import trait
 
 S = TypeVar("S", bound=NotebookGame[Any])
 
@@ -46,41 +47,25 @@ class GamePage(Page[S], Generic[S, G]):
         game: G = self._screen.match.game
         return game
 
-    @property
+    @trait(SetBot)
     def level(self) -> str:
         """The computer's level. A change applies from its very next move."""
         return self._screen.match.level or self._screen.preferences.level
 
-    @level.setter
-    def level(self, level: str | Callable[..., Any]) -> None:
-        self._screen.do(wire.SetBot(level))
-
-    @property
+    @trait(ChooseHeatmap)
     def heatmap(self) -> bool | str:
         """The name of the heatmap on show, or False."""
         return self._screen.heatmap(OWN_SEAT) or False
 
-    @heatmap.setter
-    def heatmap(self, heatmap: bool | str) -> None:
-        self._screen.do(ChooseHeatmap(heatmap))
-
-    @property
+    @trait(ShowTips)
     def tips(self) -> bool:
         """Whether the tips are on show."""
         return self._screen.match.seats[OWN_SEAT].help.tips
 
-    @tips.setter
-    def tips(self, tips: bool) -> None:
-        self._screen.do(ShowTips(tips))
-
-    @property
+    @trait(SetPace)
     def pace(self) -> str:
         """How the computer answers a click: "normal", "instant" or "step"."""
         return self._screen.computer.pace
-
-    @pace.setter
-    def pace(self, pace: str) -> None:
-        self._screen.do(wire.SetPace(pace))
 
     @property
     def player(self) -> str:
@@ -135,6 +120,9 @@ class GamePage(Page[S], Generic[S, G]):
     def uninvite(self) -> None:
         """Close the link, and start a new game against the computer."""
         self._screen.do(wire.Uninvite())
+
+    def _do(self, command: Command) -> None:
+        self._screen.do(command)
 
     def _charts(self) -> list[Chart]:
         state, session = self._settled_state(), self._screen
@@ -197,7 +185,7 @@ class SeaBattle(GamePage[NotebookSeaBattle, Game]):
             with session.computer.waiting():
                 session.computer.finish_turn()
 
-    @property
+    @trait()
     def view(self) -> View:
         """What the player knows of Enemy waters."""
         return self.game.view(OWN_SEAT)
@@ -207,23 +195,15 @@ class SeaBattle(GamePage[NotebookSeaBattle, Game]):
         """The rules of the game on show."""
         return self.game.rules
 
-    @property
+    @trait(SetFireAgain)
     def fire_again(self) -> bool:
         """Changing this, during set-up only, deals both fleets afresh and is remembered."""
         return self.rules.fire_again
 
-    @fire_again.setter
-    def fire_again(self, fire_again: bool) -> None:
-        self._screen.do(SetFireAgain(fire_again))
-
-    @property
+    @trait(SetTutor)
     def tutor(self) -> bool:
         """Whether a click on a square that cannot hold a ship is questioned first."""
         return self._screen.match.seats[OWN_SEAT].help.tutor
-
-    @tutor.setter
-    def tutor(self, tutor: bool) -> None:
-        self._screen.do(SetTutor(tutor))
 
     def fire(self, square: SquareLike) -> Shot | None:
         """Fire at Enemy waters, and let the computer finish its turn.
@@ -305,7 +285,7 @@ class Armada(GamePage[NotebookArmada, armada.Game]):
         super().__init__(session)
         session.computer.finish_turn()  # A prepared game may come with the player's orders already sent.
 
-    @property
+    @trait()
     def view(self) -> armada.View:
         """What the player knows: their own fleet, and each round's report."""
         return self.game.view(OWN_SEAT)

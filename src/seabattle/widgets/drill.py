@@ -19,6 +19,7 @@ from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.sea_battle.view import View
 from seabattle.widgets.drill_record import DrillKeeper, KeptAnswer
 from seabattle.widgets.page import Page
+from seabattle.widgets.traits import trait
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -66,7 +67,7 @@ class Drill(Page[DrillScreen]):
             _keep_answers(screen, DrillKeeper(instance_of(name, str, "name", "'week 3'"), questions))
         super().__init__(screen)
 
-    @property
+    @trait()
     def view(self) -> View:
         """The position on show."""
         return self._screen.question.view

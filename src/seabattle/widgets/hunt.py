@@ -10,6 +10,7 @@ from seabattle.play.players import DEFAULT_NAME, By, Mover, checked_name
 from seabattle.play.wire import Play
 from seabattle.screens.drawing import with_map
 from seabattle.screens.scheduler import default_scheduler
+from seabattle.screens.wire import ChooseHeatmap, ShowTips
 from seabattle.sea.errors import SeaBattleError, quote
 from seabattle.sea.layout import Layout
 from seabattle.sea.pictures.chart import Chart
@@ -21,6 +22,7 @@ from seabattle.sea_battle.view import Shot, View
 from seabattle.store.database import PATIENTLY
 from seabattle.store.preferences import recall
 from seabattle.widgets.page import Page
+from seabattle.widgets.traits import trait
 
 
 class Hunt(Page[NotebookHunt]):
@@ -77,10 +79,20 @@ class Hunt(Page[NotebookHunt]):
         """The hunt as a game in which only seat 0 fires. It holds the hidden fleet."""
         return self._screen.match.game
 
-    @property
+    @trait()
     def view(self) -> View:
         """What the hunter knows."""
         return self.game.view(HUNTER)
+
+    @trait(ChooseHeatmap)
+    def heatmap(self) -> bool | str:
+        """The name of the heatmap on show, or False. Turning it on makes the hunt practice."""
+        return self._screen.heatmap(HUNTER) or False
+
+    @trait(ShowTips)
+    def tips(self) -> bool:
+        """Whether the tips are on show. Turning them on makes the hunt practice."""
+        return self._screen.match.seats[HUNTER].help.tips
 
     @property
     def shots(self) -> int:

@@ -26,6 +26,7 @@ from seabattle.sea_battle.page.inspector import ShotInspector, ShownPosition, po
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.sea_battle.view import View
 from seabattle.widgets.analyser import PositionPage, read_position
+from seabattle.widgets.traits import trait
 
 
 class Inspector(PositionPage[InspectorScreen]):
@@ -69,14 +70,10 @@ class Inspector(PositionPage[InspectorScreen]):
             screen = ShotInspector(levels, [ShownPosition(start)], scheduler)
         super().__init__(screen)
 
-    @property
+    @trait(GoTo)
     def step(self) -> int:
         """Which position of the game or the comparison is on show, from 0."""
         return self._screen.step
-
-    @step.setter
-    def step(self, step: int) -> None:
-        self._screen.act(GoTo(step))
 
     def _charts(self) -> list[Chart]:
         if all(has_map(board["sea"]) for board in self._settled_state()["boards"]):

@@ -19,11 +19,12 @@ from seabattle.screens.dispatcher import after_step, dispatch, dispatched
 from seabattle.screens.drawing import is_pending
 from seabattle.screens.scheduler import IN_BROWSER
 from seabattle.screens.screen import Closed, Event, NewPosition, Screen
+from seabattle.screens.wire import Command
 from seabattle.sea.errors import SeaBattleError, flag, quote
 from seabattle.sea.pictures import png
 from seabattle.sea.pictures.chart import Chart
-from seabattle.widgets.callbacks import Callbacks
 from seabattle.widgets.kernel import for_page, replaced_by, this_run, watched
+from seabattle.widgets.traits import Notifier
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -56,7 +57,7 @@ class Page(anywidget.AnyWidget, Generic[S]):
 
     def __init__(self, screen: S, connection: Connection | None = None) -> None:
         """With no `connection` to the screen, this makes the owner's."""
-        self._screen, self._callbacks = screen, Callbacks()
+        self._screen = screen
         self._connection = connection or Connection(Role.OWNER)
         self._private_key = uuid4().hex
         self._followers: list[Follower] = []
@@ -81,6 +82,8 @@ class Page(anywidget.AnyWidget, Generic[S]):
         self._refresh()
         super().__init__()
         self._connection.on_publish = self._refresh
+        self._notifier = Notifier(self)
+        self._screen.on_changed = self._notifier.note_changes
         self._screen.subscribe(self._hear)
         self._send_private_state()
 
@@ -93,7 +96,8 @@ class Page(anywidget.AnyWidget, Generic[S]):
         """Call `callback(view)` after each move. It is returned, so this works as a decorator."""
         if not callable(callback):
             raise SeaBattleError(f"on_change needs a function of the view, not {quote(callback)}.")
-        self._callbacks.add(callback)
+        # Each is called by itself, so that one's error does not keep the move from the others.
+        self.observe(lambda move: self._notifier.call_soon(partial(callback, move.new)), "view", type="move")
         return callback
 
     def follow(self, draw: Callable[[Any, Axes], object], *, beside: bool = False) -> Follower | Beside:
@@ -118,11 +122,14 @@ class Page(anywidget.AnyWidget, Generic[S]):
         self._rows.append(Beside(self, follower))
         return self._rows[-1]
 
+    def _do(self, command: Command) -> None:
+        """Setting a trait comes here."""
+        self._screen.act(command)
+
     def _hear(self, event: Event) -> None:
         if isinstance(event, NewPosition):
-            self._callbacks.announce(self.view)
+            self._notifier.note_move(self.view)
         elif isinstance(event, Closed):
-            self._callbacks.clear()
             self._connection.on_publish = lambda: None
 
     def _lead(self, follower: Follower) -> None:

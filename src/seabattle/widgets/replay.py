@@ -15,6 +15,7 @@ from seabattle.play.levels import levels_of, play_answer
 from seabattle.play.replay import GoTo, ReplayScreen, TakeSeat
 from seabattle.screens.drawing import is_pending, with_map
 from seabattle.screens.scheduler import default_scheduler
+from seabattle.screens.wire import ChooseHeatmap
 from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.chance import root_seed, stream
 from seabattle.sea.duel import SEATS
@@ -29,6 +30,7 @@ from seabattle.sea_battle.rules import SEA_BATTLE
 from seabattle.store.games import PastGame
 from seabattle.store.saved_games import AnyGame
 from seabattle.widgets.page import Page
+from seabattle.widgets.traits import trait
 
 _SCREENS: dict[GameKind[Any], type[ReplayScreen[Any]]] = {
     SeaBattleReplay.kind: SeaBattleReplay,
@@ -69,25 +71,22 @@ class Replay(Page[ReplayScreen[Any]]):
         game: AnyGame = self._screen.game
         return game
 
-    @property
+    @trait(GoTo)
     def step(self) -> int:
         """How many shots or rounds have been played. The board shows the next."""
         return self._screen.step
 
-    @step.setter
-    def step(self, step: int) -> None:
-        self._screen.act(GoTo(step))
-
-    @property
+    @trait(TakeSeat)
     def seat(self) -> int:
         """Whose side it is seen from: 0 or 1. It can be set."""
         return self._screen.seat
 
-    @seat.setter
-    def seat(self, seat: int) -> None:
-        self._screen.act(TakeSeat(seat))
+    @trait(ChooseHeatmap)
+    def heatmap(self) -> bool | str:
+        """The name of the heatmap on show, or False."""
+        return self._screen.heatmap or False
 
-    @property
+    @trait()
     def view(self) -> Any:
         """What `seat` knew at this step."""
         return self.views[self.seat]

@@ -53,7 +53,11 @@ class AnalyserScreen(PositionEditor):
 
     @on(ChooseHeatmap)
     def choose_heatmap(self, _: Connection, command: ChooseHeatmap) -> None:
-        self.heatmap = one_of(command.value, "heatmap", _HEATMAPS)
+        """False hides the answer, and anything else shows it."""
+        if not isinstance(command.value, bool):
+            self.heatmap = one_of(command.value, "heatmap", _HEATMAPS)
+        if self.answer_hidden or command.value is False:
+            self.answer_shown = bool(command.value)
 
     @on(ShowTips)
     def show_tips(self, _: Connection, command: ShowTips) -> None:
