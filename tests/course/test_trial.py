@@ -1,5 +1,7 @@
 """A teacher's lesson is tried before it is handed out or marked."""
 
+from dataclasses import replace
+
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
@@ -155,6 +157,8 @@ def test_a_module_with_a_gap_is_marked_as_the_student_filled_it_in(tmp_path):
 @pytest.mark.parametrize("path", shipped_notebooks(), ids=lambda path: path.stem)
 def test_each_shipped_check_passes_its_solution_and_turns_wrong_answers_down(path):
     edition = read_edition(path)
-    tried = trial.tried_checks(edition, seconds=120)
+    # No check needs lesson 8's learner, and it takes a minute to train and measure.
+    cells = [(cell, text) for cell, text in edition.cells if "learn" not in cell.code]
+    tried = trial.tried_checks(replace(edition, cells=cells), seconds=120)
     assert sum(each.passed for each in tried) == sum(cell.tagged("exercise") for cell, _ in edition.cells)
     assert [each.wrong_answer for each in tried if each.wrong_answer] == []
