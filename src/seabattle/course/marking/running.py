@@ -39,6 +39,8 @@ _CELL_FILE = re.compile(r"(?<=\()\d+\.py, (?=line \d+\)$)")
 """The kernel's own name for a cell, in a SyntaxError."""
 # The kernel would open a port for what its forks print, and ZeroMQ aborts when it may not look for a network.
 _START = """
+import sys
+del sys.path[0]  # IPython puts the folder back after the standard library, which under -P it would not.
 from ipykernel import iostream, kernelapp
 kernelapp.IOPubThread = lambda *given, **named: iostream.IOPubThread(*given, **named | {"pipe": False})
 kernelapp.launch_new_instance()
@@ -127,7 +129,7 @@ async def kernel_in(
     if sys.platform != "win32":  # A confined kernel can open no port.
         manager.transport, manager.ip = "ipc", str(folder / "k")
     manager.write_connection_file()
-    command = [sys.executable, "-P", "-c", _START, "-f", manager.connection_file]
+    command = [sys.executable, "-c", _START, "-f", manager.connection_file]
     command.append("--HistoryManager.hist_file=:memory:")
     variables = {
         "SEABATTLE_HOME": str(folder / "home"),
