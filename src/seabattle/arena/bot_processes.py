@@ -286,7 +286,7 @@ class _ForkServer:
             os.fdopen(replies, "rb") as from_it,
             ProcessGroup([folder, home]) as group,
         ):
-            with self._socket.makefile("wb") as orders, suppress(OSError):
+            with suppress(OSError), self._socket.makefile("wb") as orders:
                 socket.send_fds(self._socket, [b"!"], [their_input, their_output])
                 pickle.dump((group.id, folder, home, self._readable, interactive), orders)
             os.close(their_input)

@@ -1,5 +1,7 @@
 """A student's file: how plainly it holds a bot, what in it is only for show, and how to run it."""
 
+import __future__
+
 import ast
 import inspect
 import re
@@ -133,7 +135,9 @@ class Script:
 
 
 def _execute(source: ast.Module | str | bytes, title: str, module: ModuleType) -> None:
-    exec(compile(source, title, "exec", dont_inherit=True), vars(module))
+    postponed = vars(module).get("annotations") is __future__.annotations  # By an earlier statement.
+    flags = __future__.annotations.compiler_flag if postponed else 0
+    exec(compile(source, title, "exec", flags, dont_inherit=True), vars(module))
 
 
 def _explaining(missing: Mapping[str, str], function: Callable[..., Any], *arguments: object) -> Any:
