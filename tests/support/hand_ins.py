@@ -100,7 +100,7 @@ def class_of_forty(folder):
         ),
         "s30": ("backwards", {"s30/lab/week 7/mine.py": BACKWARDS, "s30/__MACOSX/lab/._mine.py": b"\0"}),
         "s31": ("backwards", {"s31/bot.py": from_data, "s31/end.txt": "-1"}),
-        "s32_4711_assignsubmission_file": ("forwards", {"s32_4711_assignsubmission_file/a.py": FORWARDS}),
+        "s32": ("forwards", {"s32_4711_assignsubmission_file/a.py": FORWARDS}),
         "s33": ("SyntaxError", {"s33/work.py": "def aim(view, rng:\n"}),
         "s34": ("neither a .py file nor a notebook", {"s34/screenshot.png": b"\x89PNG"}),
         "s35": ("no function called bot", {"s35/hello.py": "print('hello')"}),
