@@ -3,7 +3,7 @@
 import { type App, type CodeCell, type CodeCellClass, codeCells, type NotebookPanel } from "./jupyterlab";
 import { saveEveryChange, saveNewWidgets } from "./saving";
 import { keepInView } from "./scrolling";
-import { reconnectWidgets } from "./widgets";
+import { reconnectWidgets, retireWidgets } from "./widgets";
 
 interface FirstGames {
   /** For each shipped notebook, the text of the cells to run. The game's is last. */
@@ -13,6 +13,9 @@ interface FirstGames {
   /** Only on a JupyterLite site. */
   onASite?: boolean;
 }
+
+/** The notebooks whose kernels may have been running since earlier in this visit. */
+const openedBefore = new Set<string>();
 
 export async function open(app: App, panel: NotebookPanel, how: { byItself: boolean }): Promise<void> {
   const [{ cells, shadows, onASite }] = await Promise.all([
@@ -24,9 +27,12 @@ export async function open(app: App, panel: NotebookPanel, how: { byItself: bool
   if (panel.isDisposed) return;
   if (onASite) saveEveryChange(app, panel);
   else if (sources) saveNewWidgets(app, panel);
+  const game = sources && cellWith(panel, sources.at(-1));
+  if (onASite && !openedBefore.has(panel.context.path))
+    retireWidgets(panel, sources?.every((source) => cellWith(panel, source)) ? game : undefined);
+  openedBefore.add(panel.context.path);
   if (!sources) return;
 
-  const game = cellWith(panel, sources.at(-1));
   const started = startGame(app, panel, sources, shadows);
   // Someone who opens a lesson wants its beginning, not a game half way down.
   if (game && (how.byItself || game === codeCells(panel)[0])) keepInView(panel, game, started);

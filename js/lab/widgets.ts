@@ -1,8 +1,9 @@
 // Sorts the widgets in a saved notebook into those that the kernel still has and those that are gone.
 
-import { type Bundle, type CodeCell, codeCells, type NotebookPanel } from "./jupyterlab";
+import { type Bundle, type CodeCell, codeCells, type NotebookPanel, type Output } from "./jupyterlab";
 
 const VIEW = "application/vnd.jupyter.widget-view+json";
+const STARTING = "The game is starting. It will appear here when Python is ready.";
 
 export function widgetIn(data: Bundle | undefined): string | undefined {
   return (data?.[VIEW] as { model_id?: string } | undefined)?.model_id;
@@ -29,15 +30,30 @@ export async function reconnectWidgets(panel: NotebookPanel): Promise<Set<CodeCe
       if (id in comms || !saved.has(id)) {
         live.add(cell);
       } else if (!hasSavedState) {
-        // That leaves its still picture, in place of "Error displaying widget".
-        const { [VIEW]: _, ...still } = output.data;
-        output.setData({ data: still });
+        showStill(output);
       }
     }
   }
   // Only this kernel can have written a live widget's id, and JupyterLab draws no untrusted widget.
   for (const cell of live) cell.model.trusted = true;
   return live;
+}
+
+/** A site's Python ends with the page, so its saved widgets are gone. `restarting` is the cell about to run. */
+export function retireWidgets(panel: NotebookPanel, restarting: CodeCell | undefined): void {
+  if (panel.context.model.getMetadata("widgets")) return;
+  for (const cell of codeCells(panel)) {
+    for (const output of outputsOf(cell).filter(({ data }) => widgetIn(data))) {
+      if (cell === restarting) output.setData({ data: { "text/plain": STARTING } });
+      else showStill(output);
+    }
+  }
+}
+
+/** That leaves a widget's still picture, in place of "Error displaying widget". */
+function showStill(output: Output): void {
+  const { [VIEW]: _, ...still } = output.data;
+  output.setData({ data: still });
 }
 
 function outputsOf({ model: { outputs } }: CodeCell) {

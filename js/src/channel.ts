@@ -20,6 +20,7 @@ const BROWSER_PATIENCE_MS = 4000;
 const WORKING =
   "Python is still working in this browser. If it was restarted, run this cell again (Shift+Enter).";
 const GONE = "The kernel has stopped or restarted. Run this cell again (Shift+Enter) to play.";
+const DROPPED = "The connection is back, but your last tap may not have counted. Check it, and tap again.";
 
 export class Channel {
   /** Why commands are not getting through, if they are not. */
@@ -36,17 +37,21 @@ export class Channel {
     model.on("msg:custom", this.receive);
   }
 
-  /** The command carries the tick on show, so of many clicks made on one picture only the first counts. */
-  send(command: Command & Pick<Envelope, "sure">, onReply: (reply: Reply) => void): void {
+  /**
+   * The command carries the tick on show, so of many clicks made on one picture only the first counts.
+   * Returns whether it went. One that is lost is refused once the kernel is heard from again.
+   */
+  send(command: Command & Pick<Envelope, "sure">, onReply: (reply: Reply) => void): boolean {
     const id = `${this.prefix}-${this.sent++}`;
+    this.unanswered.set(id, onReply);
     try {
       this.model.send({ ...command, id, tick: this.model.get("state").tick });
     } catch {
       this.report(this.model.trouble?.() ?? GONE);
-      return;
+      return false;
     }
-    this.unanswered.set(id, onReply);
     this.watch();
+    return true;
   }
 
   close(): void {
@@ -65,9 +70,10 @@ export class Channel {
     const onReply = this.unanswered.get(reply.id ?? "");
     if (!onReply) return;
     // Replies come in order, so anything older was lost with a dropped connection.
-    for (const id of this.unanswered.keys()) {
+    for (const [id, onLost] of this.unanswered) {
       this.unanswered.delete(id);
       if (id === reply.id) break;
+      onLost({ id, refused: DROPPED });
     }
     window.clearTimeout(this.timer);
     this.timer = undefined;

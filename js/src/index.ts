@@ -2,9 +2,9 @@
 
 import type { Model } from "./channel";
 import { holdsFocus, html } from "./dom";
-import { type Managed, redrawLostViews } from "./lost_views";
 import { layoutOf, Page, type Screen } from "./page";
 import { growOnFirstTap } from "./panels/full_screen";
+import { keepPolling } from "./polling";
 import { rememberPrivateStates, withPrivateState } from "./private_state";
 import { deskScreen } from "./room/desk";
 import { hidingScreen, lobbyScreen, questionScreen } from "./room/student";
@@ -18,6 +18,7 @@ import { leaderboardScreen } from "./screens/leaderboard";
 import { replayScreen } from "./screens/replay";
 import { seaBattleScreen } from "./screens/sea_battle";
 import { watchScreen } from "./screens/watch";
+import { hearAfterSlowLoad, type Managed, redrawLostViews } from "./slow_loading";
 
 // Each screen narrows the state to its own game's.
 const SCREENS: Record<string, (page: Page<never>) => Screen> = {
@@ -38,7 +39,7 @@ const SCREENS: Record<string, (page: Page<never>) => Screen> = {
   private: standInScreen,
 };
 
-/** Only a status line. Like every page it says hello, and a live kernel answers with the real state. */
+/** Only a status line. A live kernel answers the page's first poll with the real state. */
 function standInScreen(page: Page<never>): Screen {
   page.root.append(page.status);
   return { draw() {}, focus: () => page.widget.focus() };
@@ -65,8 +66,8 @@ function keepInView(root: HTMLElement, focused: Element): void {
   requestAnimationFrame(reveal); // The notebook may scroll to the top of the cell meanwhile.
 }
 
-function render({ model: saved, el }: { model: Model; el: HTMLElement }): () => void {
-  const [model, stopListening] = withPrivateState(saved);
+/** Draws the model's state, in a notebook or on a guest's page. Returns the function that takes it down. */
+export function show(model: Model, el: HTMLElement): () => void {
   // The root outlasts each screen, so that full screen does too.
   const root = el.appendChild(html("div", { class: "seabattle", tabindex: -1 }));
   growOnFirstTap(root);
@@ -84,15 +85,23 @@ function render({ model: saved, el }: { model: Model; el: HTMLElement }): () => 
   model.on("change:state", remount);
   return () => {
     model.off("change:state", remount);
-    stopListening();
     unmount();
     root.remove();
+  };
+}
+
+function render({ model: saved, el }: { model: Model; el: HTMLElement }): () => void {
+  const [model, stopListening] = withPrivateState(saved);
+  const stops = [show(model, el), keepPolling(model), stopListening];
+  return () => {
+    for (const stop of stops) stop();
   };
 }
 
 function initialize({ model }: { model: Model & Managed }): void {
   rememberPrivateStates(model);
   redrawLostViews(model);
+  hearAfterSlowLoad(model).catch(console.debug); // Not every host has these parts of ipywidgets.
 }
 
 export default { initialize, render };

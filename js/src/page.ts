@@ -1,5 +1,6 @@
 // What every screen sits in: the root element, the status line, and the loop from state to picture.
 
+import { holdPress } from "./board/board";
 import { Channel, type Model } from "./channel";
 import { activeElement, holdsFocus, html, set, write } from "./dom";
 import { problems } from "./panels/problems";
@@ -84,14 +85,18 @@ export class Page<S extends Snapshot> {
   send(command: Command, onReply?: (reply: Reply) => void, sure = false): void {
     if (this.playingBack) this.play([]);
     if (this.aside || this.question.text) this.say(null);
-    this.channel.send({ ...command, sure }, (reply) => {
+    const release = holdPress();
+    const went = this.channel.send({ ...command, sure }, (reply) => {
+      release();
       if (reply.ask) return this.question.ask(reply.ask, () => this.send(command, onReply, true));
       onReply?.(reply);
       if (reply.refused) {
         const faults = (reply.squares ?? []).map(([row, column]) => row * this.state.cols + column);
         this.say(reply.refused, "warning", faults);
+        offerFullKeyboard(this.root);
       }
     });
+    if (!went) release();
   }
 
   /** A command that only asks for something, and so leaves the status line and any question alone. */
@@ -118,7 +123,7 @@ export class Page<S extends Snapshot> {
     keepFromNotebook(event);
   };
 
-  private readonly hello = (): void => this.channel.send({ do: "hello" }, () => {});
+  private readonly hello = (): void => void this.channel.send({ do: "hello" }, () => {});
 
   private readonly receive = (): void => {
     if (layoutOf(this.model.get("state")) !== layoutOf(this.latest)) return; // A new page takes over.
@@ -159,6 +164,11 @@ export class Page<S extends Snapshot> {
 /** A page is built for one screen and one size of board. */
 export function layoutOf({ game, rows, cols, back }: Snapshot): string {
   return `${game} ${rows} ${cols} ${back}`;
+}
+
+/** A refusal may ask for a sign such as % or /, which a phone's number pad lacks. */
+function offerFullKeyboard(root: HTMLElement): void {
+  for (const box of root.querySelectorAll("[inputmode]")) box.removeAttribute("inputmode");
 }
 
 function keepFromNotebook(event: KeyboardEvent): void {

@@ -37,7 +37,6 @@ export function withPrivateState(model: Model): [Model, () => void] {
   const whole: Model = {
     get: () => latest.get(key()) ?? model.get("state"),
     send: (message) => model.send(message),
-    trouble: model.trouble?.bind(model),
     on: (event, listener) => (event === "change:state" ? changes.add(listener) : model.on(event, listener)),
     off: (event, listener) =>
       event === "change:state" ? changes.delete(listener) : model.off(event, listener),

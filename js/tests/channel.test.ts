@@ -41,13 +41,15 @@ test.each([
   expect(channel.trouble).toContain(words);
 });
 
-test("a command that was lost is not waited for once a later one is answered", () => {
+test("a command that was lost is refused, and not waited for, once a later one is answered", () => {
   const { channel, answer } = connect();
-  channel.send({ do: "hello" }, () => {});
+  const onReply = vi.fn();
+  channel.send({ do: "fire", square: "A1" }, onReply);
   channel.send({ do: "hello" }, () => {});
   answer(1);
   vi.runAllTimers();
   expect(channel.trouble).toBeNull();
+  expect(onReply.mock.calls[0]?.[0].refused).toContain("may not have counted");
 });
 
 test("a model that cannot send is reported at once, in a link's own words if it has some", () => {

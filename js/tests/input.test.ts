@@ -55,11 +55,14 @@ test("Enter and Space choose, a held key repeats, and chords are the notebook's"
 });
 
 test.each([
-  ["touch", 400, 1],
-  ["touch", 600, 0],
-  ["mouse", 600, 1],
-])("a %s held for %i ms chooses %i times", (pointerType, at, times) => {
-  const { input, pointer } = board();
+  ["touch", 400, "fire", 1],
+  ["touch", 600, "choose", 0],
+  ["mouse", 400, "fire", 1],
+  ["mouse", 600, "choose", 1],
+  ["mouse", 600, "fire", 0],
+])("a %s held for %i ms on a square to %s chooses %i times", (pointerType, at, use, times) => {
+  const { cells, input, pointer } = board();
+  cells[5]?.setAttribute("data-use", use);
   pointer("pointerdown", 5, { pointerType });
   pointer("click", 5, { at });
   expect(input.choose).toHaveBeenCalledTimes(times);

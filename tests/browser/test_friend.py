@@ -119,13 +119,16 @@ def test_through_jupyter_server_proxy_with_the_connection_cut_mid_round(lab, not
         label(friend.enemy("C3"), "aimed at")
         relay.cut()
         expect(friend.status).to_contain_text("connection is lost")
-        expect(friend.root.get_by_role("timer")).to_have_text("Paused")
+        clock = friend.root.get_by_role("timer")
+        expect(clock).not_to_have_text(clock.inner_text())
+        friend.enemy("E5").tap()
         expect(friend.root).to_contain_text("Playerconnection lost")
         expect(host.root).to_contain_text("not connected")
         host.enemy("D4").click()
         host.button("Send orders").click()
         relay.down = False
         expect(friend.root).to_contain_text("connected, orders sent")
+        expect(friend.status).to_contain_text("your last tap may not have counted")
         friend.button("Send orders").tap()
         expect(host.status).to_contain_text("Plan round 2")
         assert nb.value("repr(w.game.moves)") == "(((Fire('D4'),), (Fire('C3'),)),)"

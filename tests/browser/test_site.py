@@ -115,10 +115,12 @@ def test_a_whole_game_against_expert_with_a_reload_and_a_review(visit):
     first, *rest = ships = visit.value(ENEMY_SHIPS)
     w.enemy(first).click()
     has(w, "Enemy waters", f"{first}, hit", 1)
-    assert visit.value("len(sb.past_games())") == 1
 
-    visit.page.reload()
+    visit.page.reload()  # At once, since a shot is stored before it shows.
+    says(visit.page.locator(".jp-Notebook"), "The game is starting.")
+    assert "model not found" not in visit.page.locator(".jp-Notebook").inner_text()
     w = visit.first_game()
+    assert visit.value("len(sb.past_games())") == 1
     w.button("Resume").click()
     has(w, "Enemy waters", f"{first}, hit", 1)
     assert visit.value(ENEMY_SHIPS) == ships

@@ -1,13 +1,15 @@
-"""A TCP relay between two loopback ports, whose connections a test can cut."""
+"""A TCP relay between two loopback ports, whose connections a test can cut, silence or slow down."""
 
 import socket
 import threading
+import time
 from contextlib import suppress
 
 
 class Relay:
     def __init__(self, port):
         self.target, self.sockets, self.down = ("127.0.0.1", port), [], False
+        self.silenced, self.seconds_each_way = set(), 0
         self.listener = socket.create_server(("127.0.0.1", 0))
         self.port = self.listener.getsockname()[1]
         threading.Thread(target=self.accept, daemon=True).start()
@@ -21,7 +23,20 @@ class Relay:
                 far = socket.create_connection(self.target)
                 self.sockets += [near, far]
                 for ends in (near, far), (far, near):
-                    threading.Thread(target=pump, args=ends, daemon=True).start()
+                    threading.Thread(target=self.pump, args=ends, daemon=True).start()
+
+    def pump(self, source, sink):
+        with suppress(OSError):
+            while data := source.recv(65536):
+                time.sleep(self.seconds_each_way)
+                if source not in self.silenced:
+                    sink.sendall(data)
+            if source not in self.silenced:
+                sink.shutdown(socket.SHUT_WR)
+
+    def silence(self):
+        """The open connections carry nothing more, and neither end is told, as when a phone changes network."""
+        self.silenced.update(self.sockets)
 
     def cut(self):
         """Drop every connection, and refuse new ones until `down` is cleared."""
@@ -33,10 +48,3 @@ class Relay:
     def close(self):
         self.sockets.append(self.listener)
         self.cut()
-
-
-def pump(source, sink):
-    with suppress(OSError):
-        while data := source.recv(65536):
-            sink.sendall(data)
-        sink.shutdown(socket.SHUT_WR)

@@ -23,7 +23,15 @@ export interface Scene {
   use(square: number): "fire" | "grab" | "choose" | null;
 }
 
-const LONGEST_PRESS_MS = 1000;
+/** The square whose tap is being handled just now. */
+let tapped: HTMLElement | undefined;
+
+/** Marks the square that a command comes from, if any, until the function that this returns is called. */
+export function holdPress(): () => void {
+  const cell = tapped;
+  if (cell) set(cell, { "data-pressed": cell.dataset.use ?? null });
+  return () => cell?.removeAttribute("data-pressed");
+}
 
 export class Board {
   readonly element: HTMLElement;
@@ -76,8 +84,9 @@ export class Board {
       html("div", "sb-waters", this.tiles.element, drawing, this.grid),
     );
     const choose = (square: number, repeat: boolean): void => {
-      if (this.cells[square]?.dataset.use === "fire") this.showPress(square);
+      tapped = this.cells[square];
       input.choose?.(square, repeat);
+      tapped = undefined;
     };
     bindInput(this.grid, this.cells, size, { ...input, choose });
   }
@@ -126,13 +135,6 @@ export class Board {
         times(length, (part) => row * cols + column + part * (turned ? cols : 1)),
       ),
     );
-  }
-
-  /** At once, and until the kernel's answer changes the square. */
-  private showPress(square: number): void {
-    const cell = this.cells[square];
-    cell?.toggleAttribute("data-pressed", true);
-    window.setTimeout(() => cell?.removeAttribute("data-pressed"), LONGEST_PRESS_MS);
   }
 
   focus(): void {

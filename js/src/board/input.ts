@@ -21,7 +21,7 @@ export function bindInput(grid: HTMLElement, cells: HTMLElement[], size: Size, i
   const inspect = (square: number): void => input.inspect?.(square < 0 ? null : square);
   let drag: { from: number; moved: boolean } | null = null;
   let justDropped = false;
-  let touchedAt: number | null = null;
+  let press = { at: Number.POSITIVE_INFINITY, byTouch: false };
 
   const dragged = (event: PointerEvent, from: number): Point => {
     const box = grid.getBoundingClientRect();
@@ -36,7 +36,7 @@ export function bindInput(grid: HTMLElement, cells: HTMLElement[], size: Size, i
   grid.addEventListener("pointerdown", (event) => {
     const cell = cells[squareOf(event)];
     justDropped = false;
-    touchedAt = event.pointerType === "touch" ? event.timeStamp : null;
+    press = { at: event.timeStamp, byTouch: event.pointerType === "touch" };
     if (event.button !== 0 || cell?.dataset.use !== "grab") return;
     drag = { from: squareOf(event), moved: false };
     // Captured on the cell: captured on the grid, the click would never reach it.
@@ -59,15 +59,16 @@ export function bindInput(grid: HTMLElement, cells: HTMLElement[], size: Size, i
   });
   grid.addEventListener("click", (event) => {
     const square = squareOf(event);
-    // A long press looks at a square, and must not fire at it.
-    const held = touchedAt !== null && event.timeStamp - touchedAt > LONG_PRESS_MS;
+    // A long press looks at a square or pencils it, and must not fire at it.
+    const guarded = press.byTouch || cells[square]?.dataset.use === "fire";
+    const held = guarded && event.timeStamp - press.at > LONG_PRESS_MS;
     if (square >= 0 && !((justDropped || held) && event.detail)) {
       cells[square]?.focus({ preventScroll: true });
       input.choose?.(square, event.detail > 1);
     }
   });
   grid.addEventListener("contextmenu", (event) => {
-    if (touchedAt === null) return;
+    if (!press.byTouch) return;
     event.preventDefault();
     event.stopPropagation();
   });

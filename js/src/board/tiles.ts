@@ -17,8 +17,8 @@ const SMALLEST_READABLE_PX = 7;
 
 export class HeatTiles {
   readonly element = html("canvas", { class: "sb-tiles", "aria-hidden": true });
-  /** Writing on the element itself would make the browser restyle the whole notebook first. */
-  private readonly canvas = this.element.transferControlToOffscreen();
+  /** Writing on the element would restyle the whole notebook first, but before iOS 16.4 it is the only way. */
+  private readonly canvas = this.element.transferControlToOffscreen?.() ?? this.element;
   private shading: Shading | null = null;
   private numbered: boolean[] = [];
 

@@ -20,7 +20,7 @@ export class Countdown implements Component {
     window.clearTimeout(this.timer);
     show(this.element, reading);
     if (!reading) return;
-    const running = reading.running && !this.page.stalled;
+    const { running } = reading; // The kernel's clock runs on while this page is cut off.
     const left = Math.max(reading.seconds - (performance.now() - this.readAt) / 1000, 0);
     write(this.element, running ? `${Math.ceil(left)} s` : "Paused");
     this.element.classList.toggle("sb-hurry", running && left <= HURRY_SECONDS);

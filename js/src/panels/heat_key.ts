@@ -72,7 +72,8 @@ export class HeatKey {
   }
 
   say(text: string, colours = new Map<string, string>()): void {
-    const words = text.split(/(?<=: | \+ |\d )(?![+])/).flatMap((part) => {
+    const terms = text.replace(/(: | \+ |\d (?!\+))/g, "$1\0").split("\0");
+    const words = terms.flatMap((part) => {
       const colour = [...colours].find(([name]) => part.startsWith(`${name} `))?.[1];
       return colour
         ? [html("span", "sb-term", html("i", { style: `background:${colour}` }), part.trimEnd()), " "]

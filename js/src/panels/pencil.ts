@@ -60,6 +60,7 @@ export class Pencil {
       return { x: (clientX - left) / width, y: (clientY - top) / height };
     };
     const begin = (square: number): void => {
+      window.clearTimeout(press?.timer);
       stroke = this.begin(square);
       drew = true;
     };
@@ -77,8 +78,8 @@ export class Pencil {
       press = { square, spot: spotOf(event) };
       cells[square]?.setPointerCapture(event.pointerId);
       if (event.button === 2 || event.ctrlKey) begin(square);
-      // While the board is showing the ways, a long press asks for those.
-      else if (event.pointerType === "touch" && !panel.counting)
+      // While the board is showing the ways, a finger's long press asks for those.
+      else if (event.pointerType !== "touch" || !panel.counting)
         press.timer = window.setTimeout(() => begin(square), LONG_PRESS_MS);
     });
     element.addEventListener("pointermove", (event) => {

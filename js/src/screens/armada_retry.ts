@@ -15,8 +15,8 @@ import { withShots } from "./shots";
 
 export function armadaRetryScreen(page: Page<RetrySnapshot>): Screen {
   const planners = new Planners(page);
-  const panel = (side: Side, label: string) =>
-    new SeaPanel(label, page.state, {
+  const panel = (side: Side, label: string) => {
+    const sea = new SeaPanel(label, page.state, {
       sea: () => page.state[side],
       scene() {
         const scene = planners[side].overlay(
@@ -26,6 +26,9 @@ export function armadaRetryScreen(page: Page<RetrySnapshot>): Screen {
       },
       input: planners[side],
     });
+    sea.element.classList.add(`sb-${side}`);
+    return sea;
+  };
   const enemy = panel("enemy", "Enemy waters");
   const send = button("Send orders", () => page.send({ do: "send" }), "sb-primary");
   const drawParts = frame(page, {
@@ -49,7 +52,7 @@ export function armadaRetryScreen(page: Page<RetrySnapshot>): Screen {
   return {
     draw() {
       if (!page.state.orders.open) planners.putDown();
-      set(page.root, { "data-right": page.state.right ?? null });
+      set(page.root, { "data-right": page.state.right ?? null, "data-front": planners.own.picked ? "own" : "enemy" });
       drawParts();
     },
     focus: () => enemy.board.focus(),

@@ -1,6 +1,6 @@
 // A whole page on a real widget. Things are found as a screen reader would find them: by role and name.
 // Each action returns once the kernel has answered, so no test waits or polls.
-import page from "../../src/index";
+import { show } from "../../src/index";
 import { ask, type Request } from "./kernel";
 import { FakeModel } from "./model";
 
@@ -16,7 +16,7 @@ export function closeAll(): void {
 export async function open(code: string): Promise<Widget> {
   const model = new FakeModel((await ask({ fresh: true, run: code })).state);
   const el = document.body.appendChild(document.createElement("div"));
-  closers.push(page.render({ model, el }), () => el.remove());
+  closers.push(show(model, el), () => el.remove());
   const widget = new Widget(model, el);
   await widget.settle();
   return widget;

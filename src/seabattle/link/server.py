@@ -118,6 +118,10 @@ class SeatSocket(WebSocketHandler):
             self.on_close()
             self.close(_TOO_FAST, "Too many messages")
             return
+        if message == "ping":  # A browser hides the protocol's own pings from its page.
+            with suppress(WebSocketClosedError):
+                await self.write_message("pong")
+            return
         command = None
         with suppress(ValueError, RecursionError):
             command = json.loads(message)

@@ -49,6 +49,11 @@ class ThreadScheduler:
         threading.Thread(target=copy_context().run, args=[action], name="seabattle-work", daemon=True).start()
 
 
+def threads_at_work() -> bool:
+    """Whether a `ThreadScheduler` has a call running or still to come."""
+    return any(thread.name in ("seabattle-timer", "seabattle-work") for thread in threading.enumerate())
+
+
 class AsyncioScheduler:
     """For Python in a browser, which cannot start a thread."""
 

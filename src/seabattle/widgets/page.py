@@ -17,12 +17,13 @@ import traitlets
 from seabattle.screens.connection import Connection, Role
 from seabattle.screens.dispatcher import after_step, dispatch, dispatched
 from seabattle.screens.drawing import is_pending
-from seabattle.screens.scheduler import IN_BROWSER
+from seabattle.screens.scheduler import IN_BROWSER, threads_at_work
 from seabattle.screens.screen import Closed, Event, NewPosition, Screen
 from seabattle.screens.wire import Command
 from seabattle.sea.errors import SeaBattleError, flag, quote
 from seabattle.sea.pictures import png
 from seabattle.sea.pictures.chart import Chart
+from seabattle.store.database import flush
 from seabattle.widgets.kernel import for_page, replaced_by, this_run, watched
 from seabattle.widgets.traits import Notifier
 
@@ -54,12 +55,15 @@ class Page(anywidget.AnyWidget, Generic[S]):
     _css = (_STATIC / "seabattle.css").read_text(encoding="utf-8")
 
     state = traitlets.Dict(read_only=True).tag(sync=True, to_json=lambda _, page: page._savable_state())
+    _id = traitlets.Unicode().tag(sync=True)
+    """The model's ID, which anywidget does not tell a page."""
 
     def __init__(self, screen: S, connection: Connection | None = None) -> None:
         """With no `connection` to the screen, this makes the owner's."""
         self._screen = screen
         self._connection = connection or Connection(Role.OWNER)
-        self._private_key = uuid4().hex
+        self._version = 0
+        """Counts the states, so that a page can say which one it has."""
         self._followers: list[Follower] = []
         self._rows: list[Beside] = []
         self._answering: set[int] = set()
@@ -80,7 +84,8 @@ class Page(anywidget.AnyWidget, Generic[S]):
         if self._connection.screen is None:
             self._screen.connect(self._connection)
         self._refresh()
-        super().__init__()
+        model_id = uuid4().hex
+        super().__init__(model_id=model_id, _id=model_id)
         self._connection.on_publish = self._refresh
         self._notifier = Notifier(self)
         self._screen.on_changed = self._notifier.note_changes
@@ -161,11 +166,13 @@ class Page(anywidget.AnyWidget, Generic[S]):
         if change["name"] != "state":
             super().notify_change(change)
         elif self.comm is not None:
-            self._send_private_state()
-            self.send_state("state")
-            # The kernel sends on another thread, which would otherwise wait 5 ms at a time for the GIL.
-            # A browser has no such thread, and sleeping there would let timers run inside the step.
-            if not IN_BROWSER:
+            self._version += 1
+            if IN_BROWSER:  # A reload ends Python too, so a move is stored before it shows.
+                after_step(flush)
+                after_step(self._send_snapshot)
+            else:
+                self._send_snapshot()
+                # The kernel sends on another thread, which would otherwise wait 5 ms at a time for the GIL.
                 time.sleep(_SECONDS_TO_SEND)
             after_step(partial(traitlets.HasTraits.notify_change, self, change))
 
@@ -175,13 +182,27 @@ class Page(anywidget.AnyWidget, Generic[S]):
         return bool(host.get("link"))
 
     def _savable_state(self) -> object:
-        return _STAND_IN | {"privateKey": self._private_key} if self._is_private() else for_page(self.state)
+        return _STAND_IN | {"privateKey": self._id} if self._is_private() else self._numbered_state()
+
+    def _numbered_state(self) -> object:
+        return for_page(self.state | {"version": self._version})
+
+    def _send_snapshot(self) -> None:
+        self._send_private_state()
+        self.send_state("state")
 
     @dispatched
     def _send_private_state(self) -> None:
         """It goes as a message, since a notebook may be saved with its widgets' traits."""
         if self._is_private():
-            super().send({"privateKey": self._private_key, "state": self.state})
+            super().send({"privateKey": self._id, "state": self._numbered_state()})
+
+    @dispatched
+    def _answer_poll(self, version_on_page: object) -> None:
+        """A host may lose what a background thread sends, so the page asks until no more can come."""
+        if version_on_page != self._version:
+            self._send_snapshot()
+        self.send(for_page({"version": self._version, "working": threads_at_work()}))
 
     def close(self) -> None:
         if hasattr(self, "_screen"):  # ipywidgets also closes a widget whose arguments were refused.
@@ -217,8 +238,9 @@ class Page(anywidget.AnyWidget, Generic[S]):
     def _receive(self, _: object, message: object, buffers: object) -> None:
         if not isinstance(message, dict):
             return
-        if message.get("do") == "hello":  # A page that has been reloaded has only the stand-in.
-            self._send_private_state()
+        if message.get("do") == "poll":
+            self._answer_poll(message.get("version"))
+            return
         self._answering.add(threading.get_ident())
         try:
             self.send(for_page(msgspec.to_builtins(self._connection.send(message))))
