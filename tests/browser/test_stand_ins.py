@@ -82,10 +82,16 @@ def test_on_colab_the_computer_fires_and_maps_pictures_and_students_come(noteboo
 
 
 def test_a_timed_round_of_armada_fits_a_small_phone(notebook, phone):
-    nb = notebook("w = sb.Armada(pace='instant'); url = w.invite(); w")
+    nb = notebook("w = sb.Armada(player='Alexandra Johnson'); url = w.invite(); w")
     join(phone, nb.value("url"))
     phone.button("Start battle").tap()
     nb.widget().button("Start battle").click()
+    expect(phone.button("Send orders")).to_be_visible()
+    board = phone.board("Enemy waters").bounding_box()
+    nb.widget().button("Send orders").click()
+    nb.widget().button("Yes, send it").click()
+    expect(phone.root).to_contain_text("orders sent")
+    assert phone.board("Enemy waters").bounding_box() == board
     for square in "A1", "B1", "C1":
         phone.enemy(square).tap()
         label(phone.enemy(square), "aimed at")

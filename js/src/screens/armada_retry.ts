@@ -52,7 +52,10 @@ export function armadaRetryScreen(page: Page<RetrySnapshot>): Screen {
   return {
     draw() {
       if (!page.state.orders.open) planners.putDown();
-      set(page.root, { "data-right": page.state.right ?? null, "data-front": planners.own.picked ? "own" : "enemy" });
+      set(page.root, {
+        "data-right": page.state.right ?? null,
+        "data-front": planners.own.picked ? "own" : "enemy",
+      });
       drawParts();
     },
     focus: () => enemy.board.focus(),

@@ -32,6 +32,7 @@ class Follower(ipywidgets.Image):  # type: ignore[misc]
         self._draw = draw
         self._wanted: object = None
         self._drawn: object = None
+        self._repeated: object = self.value
 
     def redraw(self, view: object) -> None:
         """Draw now. Errors are raised."""
@@ -44,6 +45,12 @@ class Follower(ipywidgets.Image):  # type: ignore[misc]
         self._wanted = view
         afresh = partial(self._catch_up_or_say_why)  # The queue would skip a call that it had made before.
         background.get(f"picture {id(self)}", afresh, queue=id(self), delay=_BOARD_FIRST)
+
+    def repeat_if_new(self) -> None:
+        """Send a new picture once more, since a host may lose what a background thread sends."""
+        if self.value is not self._repeated:
+            self._repeated = self.value
+            self.send_state("value")
 
     def _catch_up(self) -> None:
         """Several moves made together cost one drawing."""

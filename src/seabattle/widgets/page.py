@@ -200,9 +200,12 @@ class Page(anywidget.AnyWidget, Generic[S]):
     @dispatched
     def _answer_poll(self, version_on_page: object) -> None:
         """A host may lose what a background thread sends, so the page asks until no more can come."""
+        working = threads_at_work()
         if version_on_page != self._version:
             self._send_snapshot()
-        self.send(for_page({"version": self._version, "working": threads_at_work()}))
+        for follower in self._followers:
+            follower.repeat_if_new()
+        self.send(for_page({"version": self._version, "working": working}))
 
     def close(self) -> None:
         if hasattr(self, "_screen"):  # ipywidgets also closes a widget whose arguments were refused.
