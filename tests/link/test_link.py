@@ -141,6 +141,12 @@ def test_a_link_holds_four_sockets_and_the_newest_wins():
     assert oldest.socket.recv() == "" and "refused" not in newest.send("hello")
 
 
+def test_a_pages_ping_is_answered():
+    socket = Friend(sb.SeaBattle().invite()).socket
+    socket.send("ping")
+    assert socket.recv() == "pong"
+
+
 def test_the_friend_hears_nothing_of_the_hosts_fleet_plan_or_kernel():
     heard = []
     for fleet, order in (

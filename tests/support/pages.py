@@ -47,7 +47,7 @@ def resume(widget, **details):
 
 def recorded(widget):
     """A list that fills with every state that the widget syncs."""
-    states = [json.dumps(widget.get_state() | {"layout": None})]
+    states = [json.dumps(widget.get_state() | {"layout": None, "_id": None})]
     widget.observe(lambda change: states.append(json.dumps(change.new)), "state")
     return states
 

@@ -35,7 +35,7 @@ class Relay:
                 sink.shutdown(socket.SHUT_WR)
 
     def silence(self):
-        """The open connections carry nothing more, and neither end is told, as when a phone changes network."""
+        """Open connections go dead and neither end is told, as when a phone changes network."""
         self.silenced.update(self.sockets)
 
     def cut(self):
