@@ -3,6 +3,7 @@ import { type Component, drawAll, group, when } from "./component";
 import { button, html } from "./dom";
 import type { Page } from "./page";
 import { fullScreenButton } from "./panels/full_screen";
+import { menuSheet, waitingLine } from "./panels/menu";
 import type { Snapshot } from "./wire";
 
 type Part = Component | HTMLElement;
@@ -24,10 +25,12 @@ export function frame(
   { title, controls = [], folds = [], actions = [], strip = [], main }: Parts,
 ): () => void {
   const back = page.state.back ? [button("Close", () => page.send({ do: "back" }))] : [];
+  const menu = menuSheet(page, page.state.game !== "replay");
   const rows = [
+    waitingLine(page),
     group(html("div", "sb-bar", html("span", "sb-title", title)), [
       ...controls,
-      group(html("div", "sb-group sb-folds"), [...folds, fullScreenButton(page.widget), ...back]),
+      group(html("div", "sb-group sb-folds"), [...folds, menu, fullScreenButton(page.widget), ...back]),
     ]),
     group(html("div", "sb-console"), [
       group(html("div", "sb-news", page.status), [
@@ -39,7 +42,6 @@ export function frame(
     group(html("div", "sb-main"), main),
     page.problems,
   ];
-  page.root.classList.toggle("sb-opened-over", page.state.back);
   page.root.classList.toggle("sb-with-strip", strip.length > 0);
   page.root.append(...rows.map(({ element }) => element));
   return () => drawAll(rows);

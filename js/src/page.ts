@@ -161,9 +161,9 @@ export class Page<S extends Snapshot> {
   };
 }
 
-/** A page is built for one screen and one size of board. */
-export function layoutOf({ game, rows, cols, back }: Snapshot): string {
-  return `${game} ${rows} ${cols} ${back}`;
+/** A page is built for one place, one screen and one size of board. */
+export function layoutOf({ game, rows, cols, back, menu }: Snapshot): string {
+  return `${game} ${rows} ${cols} ${back} ${menu?.here}`;
 }
 
 /** A refusal may ask for a sign such as % or /, which a phone's number pad lacks. */

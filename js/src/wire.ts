@@ -14,7 +14,7 @@ export interface AnalyserSnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
-  menu: Array<string>;
+  menu: Menu | null;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -29,6 +29,8 @@ export interface AnalyserSnapshot {
   tips: Array<Tip> | Pending | null;
   editor: EditorState;
   answerShown: boolean | null;
+  variant: string | null;
+  variants: Array<"salvo" | "named" | "silent">;
 }
 
 export interface ArmadaSea {
@@ -53,7 +55,7 @@ export interface ArmadaSnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
-  menu: Array<string>;
+  menu: Menu | null;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -151,7 +153,7 @@ export interface DeskSnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
-  menu: Array<string>;
+  menu: Menu | null;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -191,7 +193,7 @@ export interface DrillSnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
-  menu: Array<string>;
+  menu: Menu | null;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -301,7 +303,7 @@ export interface GameSnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
-  menu: Array<string>;
+  menu: Menu | null;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -324,6 +326,12 @@ export interface GoBy {
 export interface GoTo {
   do: "go";
   value: number;
+}
+
+export interface GoToPlace {
+  do: "menu";
+  value: string;
+  drill?: string | null;
 }
 
 export interface Guess {
@@ -369,7 +377,7 @@ export interface HidingSnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
-  menu: Array<string>;
+  menu: Menu | null;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -416,7 +424,7 @@ export interface HuntSnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
-  menu: Array<string>;
+  menu: Menu | null;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -443,7 +451,7 @@ export interface InspectorSnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
-  menu: Array<string>;
+  menu: Menu | null;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -482,7 +490,7 @@ export interface LeaderboardSnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
-  menu: Array<string>;
+  menu: Menu | null;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -527,7 +535,7 @@ export interface LobbySnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
-  menu: Array<string>;
+  menu: Menu | null;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -579,6 +587,19 @@ export interface MatchState {
   host: HostState | null;
 }
 
+export interface Menu {
+  here: string;
+  places: Array<MenuItem>;
+  shortcuts: Array<string>;
+}
+
+export interface MenuItem {
+  name: string;
+  title: string;
+  about: string;
+  waiting: Waiting | null;
+}
+
 export interface Mistake {
   step: number;
   text: string;
@@ -610,15 +631,6 @@ export interface NextQuestion {
 
 export interface OpenGame {
   do: "open";
-  value: string;
-}
-
-export interface OpenLeaderboard {
-  do: "leaderboard";
-}
-
-export interface OpenMenuItem {
-  do: "menu";
   value: string;
 }
 
@@ -687,11 +699,6 @@ export interface Planning {
   helm: Record<string, Helm>;
 }
 
-export interface Practise {
-  do: "practise";
-  value: string;
-}
-
 export interface Progress {
   skills: Array<number>;
   summary: string;
@@ -715,7 +722,7 @@ export interface QuestionSnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
-  menu: Array<string>;
+  menu: Menu | null;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -749,7 +756,7 @@ export interface ReplaySnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
-  menu: Array<string>;
+  menu: Menu | null;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -799,7 +806,7 @@ export interface RetrySnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
-  menu: Array<string>;
+  menu: Menu | null;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -864,7 +871,7 @@ export interface SeaBattleSnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
-  menu: Array<string>;
+  menu: Menu | null;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -990,7 +997,7 @@ export interface Snapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
-  menu: Array<string>;
+  menu: Menu | null;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -1076,6 +1083,11 @@ export interface Uninvite {
   do: "uninvite";
 }
 
+export interface Waiting {
+  text: string;
+  urgent: boolean;
+}
+
 export interface WatchSnapshot {
   game: "watch";
   rows: number;
@@ -1085,7 +1097,7 @@ export interface WatchSnapshot {
   error: ShownError | null;
   notices: Array<string>;
   back: boolean;
-  menu: Array<string>;
+  menu: Menu | null;
   heartbeat: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
@@ -1129,6 +1141,7 @@ export type Command =
   | GiveAnswer
   | GoBy
   | GoTo
+  | GoToPlace
   | Guess
   | Hello
   | Invite
@@ -1140,13 +1153,10 @@ export type Command =
   | NewGame
   | NextQuestion
   | OpenGame
-  | OpenLeaderboard
-  | OpenMenuItem
   | OpenReplay
   | Paste
   | Pencil
   | Place
-  | Practise
   | ReadmitAbsent
   | Refresh
   | Rematch

@@ -51,7 +51,8 @@ def test_from_a_game_to_todays_hunt_with_pencil_marks_and_back(notebook):
     expect(w.board("Your fleet")).to_have_count(0)
     w.button("Close").click()
     expect(w.button("New hunt")).to_be_visible()
-    w.button("Close").click()
+    w.button("More").click()
+    w.button("Sea Battle").click()
     expect(w.button("Start battle")).to_be_visible()
 
     opened.command("application:toggle-left-area")

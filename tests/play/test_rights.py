@@ -34,7 +34,7 @@ ROWS = [
     (OWNER, "SetFireAgain SetFleet SwitchVariant Forget"),
     (OWNER, "MarkSquare Sink Paste ExplainSymbol CloseNotes Clear Undo Suppose ShowAnswer ShowFleets"),
     (OWNER, "ChooseDrill CheckAnswer Guess"),
-    (OWNER, "OpenLeaderboard Refresh Practise OpenMenuItem"),
+    (OWNER, "Refresh GoToPlace"),
     (NAMED_PLAYER, "Pencil Start Resign Rematch FireShot ToggleOrder TakeBack SendOrders"),
     (OWNER, "BeginActivity Reveal ShowGame ManageStudent ReadmitAbsent LockRoom DownloadResults DeleteRoom"),
     (NAMED_PLAYER, "GiveAnswer"),
@@ -116,7 +116,7 @@ def test_a_guests_socket_is_refused_the_owners_commands_however_well_formed(make
         ("pace", {"value": "instant"}),
         ("aids", {"value": True}),
         ("move wins", {"value": True}),
-        *((do, {}) for do in "new invite uninvite games leaderboard why step dismiss".split()),
+        *((do, {}) for do in "new invite uninvite games why step dismiss".split()),
     ]:
         assert friend.send(do, sure=True, **details)["refused"] == "Only the host can do that."
     assert friend.send("play", move="A1", mover=None)["refused"] == "A page cannot do that."

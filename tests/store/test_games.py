@@ -274,11 +274,11 @@ def test_the_leaderboard_shows_skill_and_drills_the_commonest_mistake():
     for square in [*wreck.squares, *sorted(w.rules.ring(wreck))]:
         click(w, "fire", square=str(square))
     click(w, "resign", sure=True)
-    click(w, "leaderboard")
+    click(w, "menu", value="leaderboard")
     progress = w.state["progress"]
     assert (progress["skills"], progress["drill"]) == ([round(100 * sb.review(w.game).skill)], "spacing")
     assert "over your latest game of" in progress["summary"]
-    click(w, "practise", value="spacing")
+    click(w, "menu", value="drill", drill="spacing")
     assert (w.state["game"], w.state["kind"]) == ("drill", "spacing")
 
 

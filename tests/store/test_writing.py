@@ -125,8 +125,10 @@ def test_a_daily_hunt_follows_the_name_so_that_there_is_no_second_first_try():
     w = sb.SeaBattle()
     click(w, "menu", value="hunt")
     click(w, "fire", square="A1")
-    click(w, "back")
+    click(w, "resign", sure=True)
+    click(w, "menu", value="sea battle")
     click(w, "name", value="Ada")
     assert "has 1 hunt under" in host(w)["earlierWins"]
     click(w, "move wins", value=True)
-    assert sb.Hunt.daily(player="Ada").shots == 1
+    click(w, "menu", value="hunt")
+    assert sb.Hunt.daily(player="Ada").shots == 1 and w.state["match"]["ending"]["title"] == "Given up"

@@ -29,7 +29,7 @@ export function resumeOffer(page: Page<GameSnapshot>): Component {
         if (earlierWins) return [html("p", {}, earlierWins), answers];
         if (!offer) return [];
         return [
-          html("strong", {}, "You have a game to finish"),
+          html("strong", {}, offer.over ? "Your game is over" : "You have a game to finish"),
           html("p", {}, offer.text),
           opener(page, offer),
         ];

@@ -4,7 +4,7 @@ import { group, when } from "../component";
 import { html } from "../dom";
 import { frame } from "../frame";
 import type { Page, Screen } from "../page";
-import { choice, heatmapChoice, toggle } from "../panels/controls";
+import { choice, field, heatmapChoice, Sheet, toggle } from "../panels/controls";
 import { countRequest } from "../panels/counts";
 import { roster } from "../panels/roster";
 import { SeaPanel } from "../panels/sea";
@@ -12,6 +12,7 @@ import { TipsPanel } from "../panels/tips";
 import type { AnalyserSnapshot } from "../wire";
 import { editorActions, gridSheet, Marker, pasteNotes } from "./editor";
 import { seaBattleScene } from "./sea_battle_sea";
+import { fleetChoice, sentence, variantSwitches } from "./variants";
 
 export function analyserScreen(page: Page<AnalyserSnapshot>): Screen {
   const marker = new Marker(page);
@@ -51,7 +52,7 @@ export function analyserScreen(page: Page<AnalyserSnapshot>): Screen {
         ),
       ),
     ],
-    folds: [gridSheet(page)],
+    folds: [gridSheet(page), rulesSheet(page)],
     actions: [editorActions(page)],
     main: [
       position,
@@ -70,4 +71,14 @@ export function analyserScreen(page: Page<AnalyserSnapshot>): Screen {
     ],
   });
   return { draw, focus: () => position.board.focus() };
+}
+
+function rulesSheet(page: Page<AnalyserSnapshot>): Sheet {
+  const variants = ["named", "silent"] as const;
+  const fleets =
+    "Standard has five ships that never touch. In Touching they may. Russian has ten ships that never touch.";
+  return new Sheet("Rules", [
+    field("Fleet", fleetChoice(page), fleets),
+    field("What a shot tells", group(html("div", "sb-group"), variantSwitches(page, [...variants])), ...variants.map(sentence)),
+  ]);
 }

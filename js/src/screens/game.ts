@@ -12,7 +12,7 @@ import { countRequest } from "../panels/counts";
 import { endingCard } from "../panels/ending";
 import { friendBadge, inviteSheet } from "../panels/friend";
 import { gamesSheet, resumeOffer } from "../panels/games";
-import { menuButtons, menuSheet } from "../panels/menu";
+import { placeButton, placeButtons } from "../panels/menu";
 import type { Pencil } from "../panels/pencil";
 import { roster } from "../panels/roster";
 import { SeaPanel } from "../panels/sea";
@@ -88,11 +88,8 @@ export function gameScreen(page: Page<AnyGame>, own: GameParts): Screen {
   const side = group(html("div", "sb-side"), [
     text(html("p", { class: "sb-explanation", "aria-live": "polite" }), why),
     endingCard(page, [
-      when(
-        () => page.state.match.host,
-        button("See the Leaderboard", () => page.send({ do: "leaderboard" })),
-      ),
-      menuButtons(page, ["hunt", "sea battle", "armada"]),
+      when(() => page.state.menu, placeButton(page, "See the Leaderboard", "leaderboard")),
+      placeButtons(page, ["hunt", "sea battle", "armada"]),
     ]),
     resumeOffer(page),
     when(
@@ -111,7 +108,6 @@ export function gameScreen(page: Page<AnyGame>, own: GameParts): Screen {
     tips,
     ...(own.side ?? []),
   ]);
-  const leaderboard = button("Leaderboard", () => page.send({ do: "leaderboard" }), "sb-quiet");
   const rules = rulesSheet(own.rules);
   const drawParts = frame(page, {
     title: own.title,
@@ -120,8 +116,6 @@ export function gameScreen(page: Page<AnyGame>, own: GameParts): Screen {
       ? [
           inviteSheet(page),
           gamesSheet(page),
-          when(() => !page.state.back, leaderboard),
-          menuSheet(page),
           rules,
           settingsSheet(page, own.paceHint, own.settings ?? []),
         ]

@@ -8,7 +8,6 @@ import type { Page, Screen } from "../page";
 import { heatmapChoice, Sheet, text } from "../panels/controls";
 import { countRequest } from "../panels/counts";
 import { endingCard } from "../panels/ending";
-import { menuSheet } from "../panels/menu";
 import { PENCIL_RULE, Pencil } from "../panels/pencil";
 import { roster } from "../panels/roster";
 import { SeaPanel } from "../panels/sea";
@@ -40,7 +39,7 @@ export function huntScreen(page: Page<HuntSnapshot>): Screen {
   const draw = frame(page, {
     title: "Hunt",
     controls: [when(hunting, group(html("div", "sb-slot"), [helpToggles(page)]))],
-    folds: [menuSheet(page), new Sheet("Rules", [html("ul", {}, ...ruleLines(page.state))])],
+    folds: [new Sheet("Rules", [html("ul", {}, ...ruleLines(page.state))])],
     actions: [
       group(html("div", "sb-actions"), [
         when(

@@ -30,7 +30,7 @@ function progress(page: Page<LeaderboardSnapshot>): Component {
     text(html("p"), () => page.state.progress.mistake),
     when(
       drill,
-      button("Drill it", () => page.send({ do: "practise", value: drill() ?? "" }), "sb-primary"),
+      button("Drill it", () => page.send({ do: "menu", value: "drill", drill: drill() }), "sb-primary"),
     ),
   ];
   return group(html("div", "sb-progress"), parts, () => {

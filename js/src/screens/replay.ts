@@ -6,7 +6,7 @@ import { frame } from "../frame";
 import type { Page, Screen } from "../page";
 import { choice, heatmapChoice, toggle } from "../panels/controls";
 import { countRequest } from "../panels/counts";
-import { menuButtons } from "../panels/menu";
+import { shortcut } from "../panels/menu";
 import { notes } from "../panels/notes";
 import { reviewPanel } from "../panels/review";
 import { roster } from "../panels/roster";
@@ -68,7 +68,7 @@ export function replayScreen(page: Page<ReplaySnapshot>): Screen {
         ),
       ]),
     ],
-    folds: [menuButtons(page, ["analyse", "play on"])],
+    folds: [group(html("div", "sb-group sb-shortcuts"), [shortcut(page, "analyse"), shortcut(page, "play on")])],
     actions: [stepButtons(page, last)],
     strip: [steps],
     main: [

@@ -5,14 +5,14 @@ import { nameOf } from "../board/squares";
 import { type Component, when } from "../component";
 import { button, html, set } from "../dom";
 import type { Page, Screen } from "../page";
-import { choice, field, labelled, text, toggle } from "../panels/controls";
+import { field, labelled, text, toggle } from "../panels/controls";
 import { PENCIL_RULE, Pencil } from "../panels/pencil";
 import { winBar } from "../panels/win_bar";
 import type { Side } from "../state";
 import type { SeaBattleSnapshot } from "../wire";
 import { gameScreen } from "./game";
 import { AIMED, seaBattleScene, UNFIRED } from "./sea_battle_sea";
-import { salvoButton, sentence, variantNote, variantSwitches } from "./variants";
+import { fleetChoice, salvoButton, sentence, variantNote, variantSwitches } from "./variants";
 
 export function seaBattleScreen(page: Page<SeaBattleSnapshot>): Screen {
   const fire = (square: number): void => {
@@ -41,7 +41,7 @@ export function seaBattleScreen(page: Page<SeaBattleSnapshot>): Screen {
       choose: (square, repeat) => repeat || (side === "enemy" ? fire(square) : explain(square)),
       key: (key) => key === "f" && page.state.salvoSize && page.send({ do: "salvo" }),
     }),
-    options: [fleetChoice(page), fireAgainSwitch(page), ...variantSwitches(page)],
+    options: [fleetWithMeaning(page), fireAgainSwitch(page), ...variantSwitches(page, ["salvo", "named", "silent"])],
     aboveRoster: [winBar(() => page.state.winChance), variantNote(page)],
     battle: [salvoButton(page)],
     settings: [
@@ -61,15 +61,9 @@ const FLEETS: Record<string, string> = {
   russian: "Ten ships, from 4 squares long down to 1, that never touch. A win pays no points.",
 };
 
-function fleetChoice(page: Page<SeaBattleSnapshot>): Component {
-  const fleets = choice("Fleet", {
-    options: () => Object.keys(FLEETS),
-    chosen: () => page.state.variant,
-    choose: (value) => page.send({ do: "variant", value }),
-    className: "sb-options",
-  });
+function fleetWithMeaning(page: Page<SeaBattleSnapshot>): Component {
   const meaning = text(html("p", "sb-fine-print"), () => FLEETS[page.state.variant ?? ""]);
-  return when(() => page.state.variant, labelled("Fleet", fleets, meaning));
+  return when(() => page.state.variant, labelled("Fleet", fleetChoice(page), meaning));
 }
 
 /** In Salvo it has no effect. */

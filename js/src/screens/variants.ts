@@ -1,12 +1,13 @@
-// Salvo, named hits and silent sinkings: choosing them in set-up, and firing a salvo.
+// Choosing the fleet, Salvo, named hits and silent sinkings, and firing a salvo.
 
 import { type Component, when } from "../component";
 import { button, html, set } from "../dom";
 import type { Page } from "../page";
-import { text, toggle } from "../panels/controls";
-import type { SeaBattleSnapshot } from "../wire";
+import { choice, text, toggle } from "../panels/controls";
+import type { AnalyserSnapshot, SeaBattleSnapshot } from "../wire";
 import { AIMED } from "./sea_battle_sea";
 
+type WithRules = SeaBattleSnapshot | AnalyserSnapshot;
 type Variant = SeaBattleSnapshot["variants"][number];
 
 const VARIANTS: Record<Variant, { name: string; meaning: string }> = {
@@ -22,8 +23,17 @@ export function sentence(variant: Variant): string {
   return `${VARIANTS[variant].name}: ${VARIANTS[variant].meaning}`;
 }
 
-export function variantSwitches(page: Page<SeaBattleSnapshot>): Component[] {
-  return (Object.keys(VARIANTS) as Variant[]).map((variant) => {
+export function fleetChoice(page: Page<WithRules>): Component {
+  return choice("Fleet", {
+    options: () => ["standard", "touching", "russian"],
+    chosen: () => page.state.variant,
+    choose: (value) => page.send({ do: "variant", value }),
+    className: "sb-options",
+  });
+}
+
+export function variantSwitches(page: Page<WithRules>, offered: Variant[]): Component[] {
+  return offered.map((variant) => {
     const component = toggle(
       VARIANTS[variant].name,
       () => page.state.variants.includes(variant),

@@ -2,29 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 from seabattle import armada
 from seabattle.armada.page.session import ArmadaSession
 from seabattle.link.served import Address, Friend
-from seabattle.notebook.leaderboard import LeaderboardScreen, OpenLeaderboard
 from seabattle.notebook.resuming import FoundGame, Resuming
 from seabattle.notebook.saving import Autosave, failure_notice, read_soon
 from seabattle.play import wire
 from seabattle.play.battle import BattleSession, Replacement
 from seabattle.play.dealer import Preferences, prepared_match
-from seabattle.play.kind import G
+from seabattle.play.kind import G, GameKind
 from seabattle.play.match import Ended, Match, Renamed
 from seabattle.play.players import DEFAULT_NAME, Seat, checked_name, name_key
+from seabattle.play.replay import ReplayScreen
 from seabattle.play.session import Notice, Opened
 from seabattle.screens.connection import Connection, Role
 from seabattle.screens.scheduler import Scheduler
-from seabattle.screens.screen import Event, MenuItem, Screen, Timer, on
-from seabattle.screens.wire import Command, OpenMenuItem, Question, Reply
+from seabattle.screens.screen import Event, Timer, on
+from seabattle.screens.wire import Command, Question, Waiting
 from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.errors import SeaBattleError, counted, flag, listed
 from seabattle.sea.layout import Layout, layout_under
@@ -41,16 +41,19 @@ SECONDS_UNTIL_GONE = 15.0
 """Against a person, a page says that it is there every 5 seconds."""
 
 
+@dataclass(frozen=True)
+class PlayerNamed(Event):
+    """The owner has given a name, which all of a widget's places then take."""
+
+    name: str
+
+
 class OwnerConnection(Connection):
     """A closed tab tells the kernel nothing, so the owner is there only while they are heard from."""
 
     def __init__(self, session: BattleSession[Any]) -> None:
         super().__init__(Role.OWNER, OWN_SEAT)
         self._session, self._absence = session, Timer(session)
-
-    def send(self, message: Mapping[str, Any]) -> Reply:
-        self._session.read(self.note_heard)
-        return super().send(message)
 
     def note_heard(self) -> None:
         if self._session.bot or self._session.closed:
@@ -103,8 +106,11 @@ class NotebookGame(BattleSession[G]):
         super().open(match)
         self.owner.note_heard()
 
-    def connection_for(self, visitor: Connection) -> Connection:
-        return self.owner
+    def revisit(self, player: str) -> None:
+        self._resuming.renew_offer()
+
+    def waiting(self) -> Waiting | None:
+        return self._resuming.waiting()
 
     # For Python
 
@@ -130,10 +136,22 @@ class NotebookGame(BattleSession[G]):
     def set_name(self, who: Connection, command: wire.SetName) -> None:
         was_unnamed = name_key(self.player) == name_key(DEFAULT_NAME)
         super().set_name(who, command)
+        if who.is_owner:
+            self.announce(PlayerNamed(self.player))
         if who.is_owner and not self.seeded:
             self.afterwards(partial(self.remember, player=self.player))
             if was_unnamed and name_key(self.player) != name_key(DEFAULT_NAME):
                 read_soon(self, self._offer_earlier_wins)
+
+    def take_name(self, name: str) -> None:
+        """The name was given at another place. It goes on a game that is unfinished, or won with no name."""
+        match, earlier = self.match, self.player
+        self.preferences.choose(OWN_SEAT, name=name)
+        if name == earlier or name_key(name) == name_key(match.seats[OTHER_SEAT].name):
+            return
+        if match.seats[OWN_SEAT].name == earlier and (match.needs_name(OWN_SEAT) or not match.game.over):
+            self.owner.name = name
+            match.rename(OWN_SEAT, name)
 
     def remember(self, **choices: object) -> None:
         """Keep these choices for the next kernel."""
@@ -160,13 +178,6 @@ class NotebookGame(BattleSession[G]):
     @on(wire.MoveWins, prepare=_move_stored_wins)
     def move_wins(self, *_: object) -> None:
         self.kept_games.earlier_wins = None
-
-    def _make_leaderboard(self, who: Connection, _: object) -> Screen:
-        return LeaderboardScreen(self.scheduler, who.name)
-
-    @on(OpenLeaderboard, prepare=_make_leaderboard)
-    def open_leaderboard(self, who: Connection, _: object, leaderboard: Screen) -> None:
-        self.open_subscreen(who, leaderboard)
 
     # Past games
 
@@ -270,21 +281,11 @@ class NotebookGame(BattleSession[G]):
         if dealt:
             self.new_game(who, command, dealt)
 
-    def before_leaving(self, *_: object) -> Question | None:
-        return self._before_losing_guest("Close this game", "Yes, close it")
-
     def _before_losing_guest(self, act: str, yes: str) -> Question | None:
         """The question to ask if `act` would close a link that someone has opened."""
         if not (guest := self.joined_guest):
             return None
         return Question(f"{act}? That closes the link that {guest.name or 'your friend'} is using.", yes)
-
-    def make_item(self, who: Connection, command: OpenMenuItem) -> tuple[MenuItem, Screen]:
-        """The computer finishes its turn first, since its next shot would close what is about to open."""
-        if self.computer.pace == "normal" and self.match.phase == "battle":
-            with self.computer.waiting():
-                self.computer.finish_turn()
-        return super().make_item(who, command)
 
 
 class NotebookArmada(NotebookGame[armada.Game], ArmadaSession):
@@ -343,3 +344,16 @@ class NotebookSeaBattle(NotebookGame[Game], SeaBattleSession):
 
         if recalled:
             self.run_and_publish(learn)
+
+
+GAMES: dict[GameKind[Any], type[NotebookGame[Any]]] = {
+    game.kind: game for game in (NotebookSeaBattle, NotebookArmada)
+}
+
+
+def game_from_replay(replay: ReplayScreen[G], position: G, player: str) -> NotebookGame[G]:
+    """A game that goes on from `position`, against the bot of the replay if it had one."""
+    level = replay.levels[OTHER_SEAT]
+    bot = "medium" if level is None else level.name if level.name in replay.kind.bots() else level.bot
+    choices = [wire.SetBot(bot)]
+    return GAMES[replay.kind](position.rules, replay.scheduler, choices=choices, game=position, player=player)

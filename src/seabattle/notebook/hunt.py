@@ -6,17 +6,17 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from functools import partial
 from itertools import count, takewhile
-from typing import Any
+from typing import Any, Self
 
 from seabattle.notebook.saving import Autosave, failure_notice, read_soon
 from seabattle.play import wire
 from seabattle.play.match import Ended, Match
-from seabattle.play.players import name_key
+from seabattle.play.players import DEFAULT_NAME, name_key
 from seabattle.play.session import Notice, Opened
 from seabattle.screens.connection import Connection, Role
 from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Event, on
-from seabattle.screens.wire import Question
+from seabattle.screens.wire import Question, Waiting
 from seabattle.sea.chance import root_seed, stream
 from seabattle.sea.errors import counted
 from seabattle.sea.layout import Layout
@@ -57,20 +57,45 @@ class NotebookHunt(HuntSession):
         return cls(new_hunt(game, player, is_saved=seed is None), scheduler, seed)
 
     @classmethod
-    def daily(cls, day: date, scheduler: Scheduler, player: str) -> "NotebookHunt":
+    def daily(cls, day: date, scheduler: Scheduler, player: str) -> Self:
         """The player's first try at that day's fleet, as it stands."""
         stored, trouble = None, None
         try:
             stored = first_try(day, player)
         except StoreError as failure:
             trouble = failure_notice(failure)
-        game = HuntGame(DAILY_RULES, daily_fleet(day))
-        hunt = cls(stored or new_hunt(game, player, id=daily_id(day, player), used_on_page=True), scheduler)
+        hunt = cls(stored or _new_try(day, player), scheduler)
         hunt.notify(Notice.STORE, trouble)
         return hunt
 
-    def connection_for(self, visitor: Connection) -> Connection:
-        return self.owner
+    def revisit(self, player: str) -> None:
+        read_soon(self, partial(self._catch_up, player))
+
+    def _catch_up(self, player: str) -> None:
+        """A hunt takes the player's new name, but a day's first try never passes between two people."""
+        game, day, hunter = self.match.game, day_of(self.match), name_key(self.owner.name)
+        if hunter == name_key(player):
+            return
+        begun_unnamed = hunter == name_key(DEFAULT_NAME) and game.moves and not game.over
+        if day and (first_try(day, player) or not begun_unnamed):
+            self._open_try(day, player)
+        else:
+            self.run_and_publish(partial(self._take_name, player))
+
+    def _take_name(self, player: str) -> None:
+        self.owner.name = player
+        if not self.match.game.over:
+            self.match.rename(HUNTER, player)
+
+    def _open_try(self, day: date, player: str) -> None:
+        match = first_try(day, player) or _new_try(day, player)
+        if (match.id, match.revision) != (self.match.id, self.match.revision):
+            self.run_and_publish(partial(self.open, match))
+
+    def waiting(self) -> Waiting | None:
+        game = self.match.game
+        begun = game.moves and not game.over
+        return Waiting(f"You have fired {counted(len(game.moves), 'shot')} so far.") if begun else None
 
     def seat_scene(self, who: Connection) -> HuntSnapshot:
         shown, match, day = super().seat_scene(who), self.match, day_of(self.match)
@@ -86,13 +111,6 @@ class NotebookHunt(HuntSession):
         return Question(
             "Help makes this hunt practice: it will not count for your best or your streak.", "Use help"
         )
-
-    def before_leaving(self, *_: object) -> Question | None:
-        """Only a daily hunt can be opened again."""
-        match = self.match
-        if day_of(match) or not match.is_saved or not match.game.moves or match.game.over:
-            return None
-        return Question("Close this hunt? You cannot go on with it later.", "Yes, close it", "Keep hunting")
 
     def _before_giving_up(self, *_: object) -> Question:
         last = " This day's fleet has no second try." if day_of(self.match) else ""
@@ -114,7 +132,7 @@ class NotebookHunt(HuntSession):
 
     def _hear(self, event: Event) -> None:
         if isinstance(event, Opened | Ended):
-            self._record = []
+            self._record, self._day_played = [], date.today()
             if self.match.game.over and self.match.is_saved:
                 read_soon(self, partial(self._read_record, self.match))
 
@@ -132,6 +150,26 @@ class NotebookHunt(HuntSession):
                 self._record = figures
 
         self.run_and_publish(show)
+
+
+class TodaysHunt(NotebookHunt):
+    """The menu's hunt. When nothing would be lost, it goes back to the player's try at today's fleet."""
+
+    @classmethod
+    def of(cls, scheduler: Scheduler, player: str) -> Self:
+        return cls.daily(date.today(), scheduler, player)
+
+    def _catch_up(self, player: str) -> None:
+        game, today = self.match.game, date.today()
+        if not game.moves or (game.over and self._day_played != today):
+            self._open_try(today, player)
+        else:
+            super()._catch_up(player)
+
+
+def _new_try(day: date, player: str) -> Match[Game]:
+    game = HuntGame(DAILY_RULES, daily_fleet(day))
+    return new_hunt(game, player, id=daily_id(day, player), used_on_page=True)
 
 
 def _standing(match: Match[Game]) -> str:

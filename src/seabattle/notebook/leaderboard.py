@@ -15,7 +15,6 @@ from seabattle.screens.wire import Command, Snapshot, Struct
 from seabattle.sea.errors import counted, listed
 from seabattle.sea_battle.coaching.review import GradedShot, review_of
 from seabattle.sea_battle.kind import SEA_BATTLE
-from seabattle.sea_battle.page.drill import DrillScreen
 from seabattle.sea_battle.view import View
 from seabattle.store import games
 from seabattle.store.database import StoreError
@@ -96,16 +95,8 @@ def progress(graded: Sequence[GradedGame], total: int) -> Progress:
     )
 
 
-class OpenLeaderboard(Command, tag="leaderboard"):
-    pass
-
-
 class Refresh(Command, tag="refresh"):
     pass
-
-
-class Practise(Command, tag="practise"):
-    value: str
 
 
 class LeaderboardSnapshot(Snapshot, tag="leaderboard", kw_only=True):
@@ -120,6 +111,9 @@ class LeaderboardSnapshot(Snapshot, tag="leaderboard", kw_only=True):
 class LeaderboardScreen(Screen):
     def __init__(self, scheduler: Scheduler, player: str) -> None:
         super().__init__(scheduler)
+        self.revisit(player)
+
+    def revisit(self, player: str) -> None:
         self._player = player
         self.act(Refresh())
 
@@ -132,13 +126,6 @@ class LeaderboardScreen(Screen):
     @on(Refresh, prepare=_read_store)
     def refresh(self, who: Connection, _: object, found: tuple[Tables, list[View], list[str]]) -> None:
         self._tables, self._views, self._notices = found
-
-    def _make_drill(self, _: Connection, command: Practise) -> Screen:
-        return DrillScreen(self.scheduler, command.value)
-
-    @on(Practise, prepare=_make_drill)
-    def practise(self, who: Connection, _: object, drill: Screen) -> None:
-        self.open_subscreen(who, drill)
 
     def scene(self, who: Connection) -> LeaderboardSnapshot:
         table = this_month(self._tables)

@@ -1,115 +1,242 @@
-"""The menu of a board or a replay. Each item opens another screen over it, and Close leads back."""
+"""A widget has one player and several places, such as Sea Battle and the drill. Its menu leads between them.
 
-from collections.abc import Callable
-from datetime import date
+Each place is a screen that is made on the first visit, and goes on running while another is on show.
+"""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from seabattle.armada.kind import ARMADA
-from seabattle.notebook.game import OTHER_SEAT, OWN_SEAT, NotebookArmada, NotebookGame, NotebookSeaBattle
-from seabattle.notebook.hunt import NotebookHunt, day_of
+from seabattle.notebook.game import GAMES, OWN_SEAT, NotebookGame, PlayerNamed, game_from_replay
+from seabattle.notebook.hunt import NotebookHunt, TodaysHunt
+from seabattle.notebook.leaderboard import LeaderboardScreen
+from seabattle.notebook.resuming import has_game_to_resume
 from seabattle.play.kind import GameKind
 from seabattle.play.players import DEFAULT_NAME
 from seabattle.play.replay import ReplayScreen
 from seabattle.play.session import Session
-from seabattle.play.wire import SetBot
-from seabattle.screens.connection import Connection
+from seabattle.screens.connection import Connection, Role
+from seabattle.screens.dispatcher import dispatched
 from seabattle.screens.scheduler import Scheduler
-from seabattle.screens.screen import Event, MenuItem, Screen, SubscreenOpened
-from seabattle.screens.wire import Question
+from seabattle.screens.screen import Closed, Event, Screen, on
+from seabattle.screens.wire import GoToPlace, Menu, MenuItem, Question, Reply, Snapshot
+from seabattle.sea.errors import SeaBattleError
 from seabattle.sea_battle.hunt import HUNT, practice_hunt
 from seabattle.sea_battle.kind import SEA_BATTLE
 from seabattle.sea_battle.page.analyser import AnalyserScreen
-from seabattle.sea_battle.page.drill import DrillScreen
+from seabattle.sea_battle.page.drill import ChooseDrill, DrillScreen
 from seabattle.sea_battle.view import View
+from seabattle.store.database import StoreError
 from seabattle.store.preferences import recall
 
-GAMES: dict[GameKind[Any], type[NotebookGame[Any]]] = {SEA_BATTLE: NotebookSeaBattle, ARMADA: NotebookArmada}
-Menu = dict[str, MenuItem]
-Beneath = tuple[str, ...]
-"""The games that a screen was opened over. Close leads to those, so they are not offered again."""
+
+class Place(NamedTuple):
+    title: str
+    about: str
+    make: Callable[[Scheduler, str], Screen] | None = None
+    """From the scheduler and the player's name. A place without it is listed only where it exists."""
 
 
-def add_game_menu(game: NotebookGame[Any], beneath: Beneath = ()) -> None:
-    def menu() -> Menu:
-        if not (game.bot or game.match.game.over):  # A friend's next move would close it.
-            return {}
-        return _items(game, (*beneath, game.kind.id), partial(_before_halving, game))
-
-    _add(game, menu, beneath)
+def _new_game(kind: GameKind[Any], scheduler: Scheduler, player: str) -> Screen:
+    return GAMES[kind](kind.remembered_rules(recall().choices), scheduler, player=player)
 
 
-def add_hunt_menu(hunt: NotebookHunt, beneath: Beneath = ()) -> None:
-    def menu() -> Menu:
-        return _items(hunt, (*beneath, HUNT.id) if day_of(hunt.match) else beneath, hunt.before_help)
-
-    _add(hunt, menu, beneath)
-
-
-def add_replay_menu(replay: ReplayScreen[Any], beneath: Beneath = ()) -> None:
-    def menu() -> Menu:
-        items, view = {}, replay.view(replay.seat)
-        if replay.step == len(replay.game.moves) and replay.game.resigned is None:
-            return {}
-        if isinstance(view, View):
-            items["analyse"] = MenuItem(lambda _: AnalyserScreen(view, replay.scheduler))
-        if replay.seat == OWN_SEAT:
-            items["play on"] = MenuItem(partial(_play_on, replay, beneath))
-        return items
-
-    replay.menu = menu
+PLACES = {
+    "replay": Place("Replay", "The finished game that this cell shows."),
+    "own hunt": Place("Hunt", "The hunt that this cell began."),
+    "sea battle": Place(
+        "Sea Battle", "Hide your fleet, and sink theirs first.", partial(_new_game, SEA_BATTLE)
+    ),
+    "armada": Place("Armada", "Ships move, and both sides give orders at once.", partial(_new_game, ARMADA)),
+    "hunt": Place("Today's hunt", "Sink today's fleet in as few shots as you can.", TodaysHunt.of),
+    "drill": Place("Drill", "Practise finding the best shot.", lambda scheduler, _: DrillScreen(scheduler)),
+    "analyser": Place("Analyser", "Mark any position, and see its odds.", AnalyserScreen.empty),
+    "leaderboard": Place("Leaderboard", "This month's points, and past champions.", LeaderboardScreen),
+    "practice": Place("Practice game", "The game that you played on from a review."),
+}
+"""In the menu's order."""
+_SHORTCUTS = {"analyse": "analyser", "play on": "practice"}
+"""Each takes the position on show to a place."""
 
 
-def _add(session: Session[Any], menu: Callable[[], Menu], beneath: Beneath) -> None:
-    def hear(event: Event) -> None:
-        if isinstance(event, SubscreenOpened) and isinstance(event.screen, ReplayScreen):
-            add_replay_menu(event.screen, (*beneath, session.kind.id))
+class Places(Screen):
+    """Shows its `owner` one place at a time, beginning with `home`. Closing `home` closes them all."""
 
-    session.menu = menu
-    session.subscribe(hear)
+    def __init__(self, name: str, home: Screen, player: str | None = None) -> None:
+        super().__init__(home.scheduler)
+        self._player: str = player or recall().choices.get("player", DEFAULT_NAME)
+        self._home, self._here = home, name
+        self._screens: dict[str, Screen] = {}
+        self.owner = Connection(Role.OWNER, OWN_SEAT, self._player)
+        self.connect(self.owner)
+        self._add(name, home)
 
+    @dispatched
+    def _add(self, name: str, screen: Screen) -> None:
+        if self.closed or name in self._screens:  # Another thread has been quicker.
+            screen.close()
+            return
+        if not screen.connections:
+            screen.connect(Connection(Role.OWNER, OWN_SEAT, self._player))
+        self._screens[name] = screen
+        self._visitor(name).on_publish = self._publish
+        screen.subscribe(self._hear)
 
-def _items(session: Session[Any], beneath: Beneath, before_analysing: Callable[[], Question | None]) -> Menu:
-    scheduler, match = session.scheduler, session.match
-    items = {kind.id: MenuItem(partial(_new_game, scheduler, kind, beneath)) for kind in GAMES}
-    items[HUNT.id] = MenuItem(partial(_daily_hunt, scheduler, beneath))
-    items["drill"] = MenuItem(lambda _: DrillScreen(scheduler))
-    if match.started and isinstance(view := match.game.view(OWN_SEAT), View):
-        note_help = partial(match.note_help, OWN_SEAT)
-        items["analyse"] = MenuItem(lambda _: AnalyserScreen(view, scheduler), before_analysing, note_help)
-    return {name: item for name, item in items.items() if name not in beneath}
+    def _visitor(self, name: str) -> Connection:
+        """The owner's connection to a place is always its first."""
+        return self._screens[name].connections[0]
 
+    def _publish(self) -> None:
+        if not self.closed:
+            self.owner.on_publish()
 
-def _new_game(scheduler: Scheduler, kind: GameKind[Any], beneath: Beneath, who: Connection) -> Screen:
-    game = GAMES[kind](kind.remembered_rules(recall().choices), scheduler, player=who.name)
-    add_game_menu(game, beneath)
-    return game
+    def _hear(self, event: Event) -> None:
+        if isinstance(event, Closed) and self._home.closed:
+            self.close()
+            for screen in self._screens.values():
+                screen.close()
+        elif isinstance(event, PlayerNamed):
+            self._player = event.name
+            for game in self._games:
+                game.change(partial(game.take_name, event.name))
+            for screen in self._screens.values():
+                self.afterwards(partial(screen.revisit, event.name))
+            self.scheduler.submit(self._look_for_games)
 
+    @property
+    def _games(self) -> list[NotebookGame[Any]]:
+        return [screen for screen in self._screens.values() if isinstance(screen, NotebookGame)]
 
-def _daily_hunt(scheduler: Scheduler, beneath: Beneath, who: Connection) -> Screen:
-    hunt = NotebookHunt.daily(date.today(), scheduler, who.name)
-    add_hunt_menu(hunt, (*beneath, HUNT.id))
-    return hunt
+    # Commands go to the place on show, and snapshots come from it
 
+    def receive(self, who: Connection, message: Mapping[str, Any]) -> Reply:
+        command = message.get("do")
+        if command == GoToPlace.tag_name() or (command == "dismiss" and self._error):
+            return super().receive(who, message)
+        if command == "hello":
+            self.scheduler.submit(self._look_for_games)
+        return self.read(self._note_heard).send(message)
 
-def _play_on(replay: ReplayScreen[Any], beneath: Beneath, who: Connection) -> Screen:
-    """It is a prepared game, so it pays nothing and is not stored."""
-    position, level = replay.kind.game_after(replay.game, replay.step), replay.levels[OTHER_SEAT]
-    player = recall().choices.get("player", DEFAULT_NAME) if who.name in ("", DEFAULT_NAME) else who.name
-    if replay.kind is HUNT:
-        hunt = NotebookHunt(practice_hunt(position, player), replay.scheduler)
-        add_hunt_menu(hunt, beneath)
-        return hunt
-    bot = "medium" if level is None else level.name if level.name in replay.kind.bots() else level.bot
-    game = GAMES[replay.kind](
-        position.rules, replay.scheduler, choices=[SetBot(bot)], game=position, player=player
-    )
-    add_game_menu(game, beneath)
-    return game
+    def _note_heard(self) -> Connection:
+        """To a friend, the owner is there whichever place is on show. Returns the way to that place."""
+        for game in self._games:
+            game.owner.note_heard()
+        return self._visitor(self._here)
 
+    def _look_for_games(self) -> None:
+        """A game that was left on an earlier board gets its place now, so that the place can say so."""
+        if not isinstance(self._home, Session):
+            return
+        for kind in GAMES:
+            with suppress(StoreError):  # A place says what is wrong with the store when it is visited.
+                stored = self._home.match.is_saved
+                if kind.id not in self._screens and has_game_to_resume(kind, self._player, stored=stored):
+                    self.run_and_publish(partial(self._add, kind.id, self._make(kind.id)))
 
-def _before_halving(session: Session[Any]) -> Question | None:
-    match = session.match
-    if match.game.over or match.scoring.voided or match.scoring.helped[OWN_SEAT]:
+    def snapshot(self, who: Connection) -> Snapshot:
+        return self.scene(who)
+
+    def scene(self, who: Connection) -> Snapshot:
+        shown = self._visitor(self._here).snapshot()
+        items = [
+            MenuItem(name, place.title, place.about, screen.waiting() if screen else None)
+            for name, place in PLACES.items()
+            if (screen := self._screens.get(name)) or place.make
+        ]
+        shown.menu, shown.error = Menu(self._here, items, self._shortcuts()), self._error or shown.error
+        shown.heartbeat |= any(not game.bot for game in self._games)
+        return shown
+
+    # Going to another place
+
+    @property
+    def _on_show(self) -> Screen:
+        return self._screens[self._here].on_show(self._visitor(self._here))
+
+    def _position(self) -> object:
+        """The player's view in the game or the replay on show, if there is one."""
+        screen = self._on_show
+        if isinstance(screen, Session) and screen.match.started:
+            return screen.match.game.view(OWN_SEAT)
+        if isinstance(screen, ReplayScreen):
+            played_out = screen.step == len(screen.game.moves) and screen.game.resigned is None
+            return None if played_out else screen.view(screen.seat)
         return None
-    return Question("The Analyser is help, so it halves the points for this game.", "Open it anyway")
+
+    def _shortcuts(self) -> list[str]:
+        screen, position = self._on_show, self._position()
+        own_replay = isinstance(screen, ReplayScreen) and screen.seat == OWN_SEAT
+        return ["analyse"] * isinstance(position, View) + ["play on"] * (own_replay and position is not None)
+
+    def _helped_by(self, command: GoToPlace) -> list[Session[Any]]:
+        """The Analyser is help in any game that is being played, since its position can be marked by hand."""
+        if _SHORTCUTS.get(command.value, command.value) != "analyser":
+            return []
+        analysed = self._on_show if command.value == "analyse" else None
+        helped = [
+            screen
+            for screen in self._screens.values()
+            if isinstance(screen, Session) and screen.match.phase == "battle"
+            if isinstance(view := screen.match.game.view(OWN_SEAT), View)
+            if view.history or screen is analysed
+        ]
+        for game in helped:
+            if not game.match.help_allowed:
+                raise SeaBattleError(f"The Analyser is help, which is off in your game with {game.foe(0)}.")
+        return helped
+
+    @dispatched
+    def _before_going(self, _: Connection, command: GoToPlace) -> Question | None:
+        costs = [
+            "makes your hunt practice" if game.kind is HUNT else "halves the points for your battle"
+            for game in self._helped_by(command)
+            if not (game.match.scoring.voided or game.match.scoring.helped[OWN_SEAT])
+        ]
+        cost = " and ".join(dict.fromkeys(costs))
+        return Question(f"The Analyser is help, so it {cost}.", "Open it anyway") if cost else None
+
+    def _make(self, name: str) -> Screen:
+        if name not in PLACES or not (make := PLACES[name].make):
+            raise SeaBattleError("That cannot be opened from here just now.")
+        return make(self.scheduler, self._player)
+
+    def _get_ready(self, _: Connection, command: GoToPlace) -> str:
+        """Do all that is slow in going to a place, and return its name."""
+        name, source = command.value, self.read(lambda: self._on_show)
+        if name in self.read(self._shortcuts):
+            name = _SHORTCUTS[name]
+        if (command.value, name) == ("play on", "practice") and isinstance(source, ReplayScreen):
+            self._replace_practice(self._play_on(source))
+        elif name in self._screens:
+            self._screens[name].revisit(self._player)
+        else:
+            self._add(name, self._make(name))
+        if command.drill and name == "drill":
+            self._screens[name].act(ChooseDrill(command.drill))
+        return name
+
+    def _play_on(self, replay: ReplayScreen[Any]) -> Screen:
+        """It is a prepared game, so it pays nothing and is not stored."""
+        position = replay.kind.game_after(replay.game, replay.step)
+        if replay.kind is HUNT:
+            return NotebookHunt(practice_hunt(position, self._player), self.scheduler)
+        return game_from_replay(replay, position, self._player)
+
+    @dispatched
+    def _replace_practice(self, game: Screen) -> None:
+        earlier = self._screens.pop("practice", None)
+        self._add("practice", game)
+        if earlier:
+            earlier.close()
+
+    @on(GoToPlace, ask=_before_going, prepare=_get_ready)
+    def go_to_place(self, _: Connection, command: GoToPlace, name: str) -> None:
+        screen, position = self._screens[name], self._position()
+        for game in self._helped_by(command):
+            game.change(partial(game.match.note_help, OWN_SEAT))
+        if command.value == "analyse" and isinstance(screen, AnalyserScreen) and isinstance(position, View):
+            screen.change(partial(screen.show, position))  # Undo brings back the earlier marks.
+        self._here = name
+        self.afterwards(screen.run_and_publish)  # In a new game, it may be the computer's turn.

@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 from seabattle.notebook.saving import read_soon
 from seabattle.play import wire
 from seabattle.play.battle import BattleSession
-from seabattle.play.match import Match, Renamed, Started
+from seabattle.play.kind import GameKind
+from seabattle.play.match import Ended, Match, Renamed, Started
 from seabattle.play.players import name_key
 from seabattle.play.session import Notice, Opened
 from seabattle.screens.screen import Closed, Event
-from seabattle.screens.wire import Question
+from seabattle.screens.wire import Question, Waiting
 from seabattle.sea.errors import SeaBattleError
 from seabattle.store import games
 from seabattle.store.database import StoreBusy, StoreError, flush
@@ -39,7 +40,10 @@ class Resuming:
         self._session, self._seat, self._key = session, seat, f"link {session.match.id}"
         _boards[self._key] = self
         session.subscribe(self._hear)
-        read_soon(session, self._find_offer)
+        self.renew_offer()
+
+    def renew_offer(self) -> None:
+        read_soon(self._session, self._find_offer)
 
     def find(self, key: str) -> FoundGame:
         """The game as it now stands, so that an old entry cannot wind it back. This is slow."""
@@ -53,6 +57,14 @@ class Resuming:
         elif found.spare and self._holder(found.key) is found.holder:
             self._take_over(found.holder, found.spare)
         self._session.kept_games.offer = None
+        self._go_on_as_resumed()
+
+    def _go_on_as_resumed(self) -> None:
+        """The next game has the level and the help of the one that was resumed."""
+        match, chosen = self._session.match, self._session.preferences
+        if match.level and not match.game.over:
+            chosen.choose(1 - self._seat, level=match.level)
+            chosen.choose(self._seat, help=match.seats[self._seat].help)
 
     def _take_over(self, holder: "Resuming", spare: Match[Any]) -> None:
         """Take another board's match, with its guests, who notice nothing."""
@@ -73,7 +85,7 @@ class Resuming:
             self._session.disconnect(guest)
         self._session.open(spare)
         self._session.kept_games.warning = _MOVED
-        read_soon(self._session, self._find_offer)
+        self.renew_offer()
 
     def _holder(self, key: str) -> "Resuming | None":
         """The board with this match or link. A finished match has none, unless a rematch may follow."""
@@ -93,7 +105,7 @@ class Resuming:
             raise StoreError(f"{busy} Try again in a moment.")
         found = games.find(id=key).games
         if not found:
-            read_soon(self._session, self._find_offer)
+            self.renew_offer()
             raise SeaBattleError("That game is no longer there to open.")
         if found[0].kind != self._session.kind.title:
             raise SeaBattleError(f"That is a game of {found[0].kind}. Open it on that game's board.")
@@ -124,53 +136,81 @@ class Resuming:
         elif isinstance(event, Started):
             kept.offer = None
         elif event == Renamed(self._seat):
-            read_soon(self._session, self._find_offer)
+            self.renew_offer()
+        if self._session.guests and isinstance(event, Closed | Opened | Renamed | Started | Ended):
+            for board in _boards.values():  # They may be offering this game.
+                if board is not self and board._session.kind is self._session.kind:
+                    board.renew_offer()
 
     @property
-    def _player_key(self) -> str:
-        return name_key(self._session.preferences.seats[self._seat].name)
+    def _player(self) -> str:
+        return self._session.preferences.seats[self._seat].name
 
     def _find_offer(self) -> None:
         """A friend who has joined comes first, and a link that nobody has opened comes last."""
+        session, kept = self._session, self._session.kept_games
         joined = self._open_links(joined=True)
         offers = [*joined, self._latest_if_unfinished(), *self._open_links(joined=False)]
-        offer, kept = next(filter(None, offers), None), self._session.kept_games
+        offer = next(filter(None, offers), None)
+        still_on = self._game_with_friend()
+        warning = _MOVED if kept.warning == _MOVED else still_on and f"{still_on} Press Resume."
 
         def show() -> None:
-            kept.offer = offer
-            if joined and not kept.warning and (holder := self._holder(joined[0].id)):
-                other = holder._session
-                clock = ", and its clock is running" if other.match.clock and other.match.started else ""
-                kept.warning = f"Your game with {other.foe(self._seat)} is still on{clock}. Press Resume."
+            kept.offer, kept.warning = offer, warning
 
-        if offer != kept.offer:
-            self._session.run_and_publish(show)
+        if (offer, warning) != (kept.offer, kept.warning):
+            session.run_and_publish(show)
+
+    def _game_with_friend(self) -> str | None:
+        """Words on a game that a friend is still playing at another board, if there is one."""
+        for board in self._hosts():
+            other = board._session
+            if other.joined_guest and not other.match.game.over:
+                clock = ", and its clock is running" if other.match.clock and other.match.started else ""
+                return f"Your game with {other.foe(self._seat)} is still on{clock}."
+        return None
 
     def before_second_link(self) -> Question | None:
         """The question to ask before inviting someone, while a friend is still playing on another board."""
-        joined = self._open_links(joined=True)
-        if self._session.guests or not joined or not (holder := self._holder(joined[0].id)):
+        if self._session.guests or not (still_on := self._game_with_friend()):
             return None
-        still_on = f"Your game with {holder._session.foe(self._seat)} is still on: Resume goes back to it."
-        return Question(f"{still_on} Start a second game?", "Yes, a second game")
+        return Question(f"{still_on} Resume goes back to it. Start a second game?", "Yes, a second game")
+
+    def waiting(self) -> Waiting | None:
+        """What to say of this board while the owner is at another place."""
+        session, match, kept = self._session, self._session.match, self._session.kept_games
+        foe, own_turn = session.foe(self._seat), self._seat in match.waiting_for
+        if match.phase == "battle":
+            turn = f"It is your turn against {foe}" if own_turn else f"You are waiting for {foe}"
+            clock = ", and the clock is running" if match.clock and match.clock.running else ""
+            return Waiting(f"{turn}{clock}.", urgent=own_turn and not session.bot)
+        if session.guests:
+            ready = match.seats[1 - self._seat].ready
+            if match.game.over:
+                return Waiting(f"{foe.opening} wants a rematch." if ready else "The game is over.", ready)
+            return Waiting(f"{foe.opening} is {'ready to start' if ready else 'not ready yet'}.", ready)
+        if match.game.over or not kept.offer or kept.offer.over:
+            return None
+        still_on = self._game_with_friend()
+        return Waiting(still_on or "You have a game to resume.", urgent=bool(still_on))
+
+    def _hosts(self) -> list["Resuming"]:
+        return [board for board in _hosting(self._session.kind, self._player) if board is not self]
 
     def _open_links(self, *, joined: bool) -> list[wire.ListedGame]:
-        """This player's links on other boards, the latest first. They outlast running the cell again."""
         listed = []
-        for key, board in reversed(_boards.copy().items()):
-            other = board._session
-            host = other.match.seats[self._seat].name
-            mine = other.kind is self._session.kind and name_key(host) == self._player_key
-            if mine and board is not self and other.guests and joined == bool(other.joined_guest):
-                text = f"{host} against {other.foe(self._seat)}, whose link is still open"
-                listed.append(wire.ListedGame(key, text, over=False))
+        for board in self._hosts():
+            other, over = board._session, board._session.match.game.over
+            if joined == bool(other.joined_guest):
+                text = f"{self._player} against {other.foe(self._seat)}, whose link is still open"
+                listed.append(wire.ListedGame(board._key, text, over))
         return listed
 
     def _latest_if_unfinished(self) -> wire.ListedGame | None:
         session = self._session
         if not session.match.is_saved:
             return None
-        found = games.find(kind=session.kind.id, player_key=self._player_key, limit=1)
+        found = games.find(kind=session.kind.id, player_key=name_key(self._player), limit=1)
         session.notify(Notice.DAMAGED_GAME, found.warning)
         unfinished = [past for past in found.games if past.result == "unfinished"]
         return _listed(unfinished[0]) if unfinished else None
@@ -181,6 +221,22 @@ class Resuming:
         listed = [*self._open_links(joined=True), *self._open_links(joined=False), *map(_listed, found.games)]
         session.notify(Notice.DAMAGED_GAME, found.warning)
         session.run_and_publish(lambda: setattr(session.kept_games, "listed", listed))
+
+
+def _hosting(kind: GameKind[Any], player: str) -> list[Resuming]:
+    """The boards at which this player has a link open, the latest first. They outlast their cell's run."""
+    return [
+        board
+        for board in reversed(_boards.copy().values())
+        if board._session.kind is kind and board._session.guests
+        if name_key(board._session.match.seats[board._seat].name) == name_key(player)
+    ]
+
+
+def has_game_to_resume(kind: GameKind[Any], player: str, *, stored: bool) -> bool:
+    """At another board or, with `stored`, in the store too."""
+    latest = games.find(kind=kind.id, player_key=name_key(player), limit=1).games if stored else []
+    return bool(_hosting(kind, player)) or any(past.result == "unfinished" for past in latest)
 
 
 def _listed(past: PastGame) -> wire.ListedGame:

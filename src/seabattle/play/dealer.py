@@ -20,7 +20,7 @@ Fleets = Sequence[Layout | None]
 
 @dataclass
 class Preferences:
-    """What a session's owner has chosen. A new match starts from these, and opening one leaves them alone."""
+    """What a session's owner has chosen. A new match starts from these."""
 
     rules: BoardRules
     seats: list[Seat]

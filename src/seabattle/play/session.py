@@ -253,13 +253,17 @@ class Session(Screen, Generic[G]):
     def stale_message(self) -> str | None:
         return None if self.match.level else "That came too late: the game had moved on, so it was dropped."
 
+    def standing(self, who: Connection) -> dict[str, Any]:
+        game = self.match.game
+        turn = None if who.seat is None else game.turn_seen_by(who.seat)
+        return {"phase": self.match.phase, "turn": turn, "over": game.over, "winner": game.winner}
+
     def complete(self, shown: Snapshot, who: Connection) -> None:
         match, seat = self.match, who.seat
         shown.heartbeat |= who.is_owner and not match.level
         shown.notices = [*shown.notices, *self._notices.values()]
-        if shown.phase is None:  # Otherwise another game is open over this one.
-            shown.phase, shown.over, shown.winner = match.phase, match.game.over, match.game.winner
-            shown.turn = None if seat is None else match.game.turn_seen_by(seat)
+        for name, value in self.standing(who).items():
+            setattr(shown, name, value)
         if seat is not None and shown.back and match.game.over and match.seats[1 - seat].ready:
             offer = f"{self.foe(seat).opening} wants a rematch: press Close to answer."
             shown.status = f"{offer} {shown.status}"

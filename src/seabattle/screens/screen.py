@@ -6,7 +6,6 @@ import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from functools import partial
 from inspect import isfunction
 from typing import Any, ClassVar, NamedTuple, TypeVar
@@ -18,7 +17,7 @@ from seabattle.screens.background import Background
 from seabattle.screens.connection import Connection, Role
 from seabattle.screens.dispatcher import after_step, deferring, dispatch, dispatched
 from seabattle.screens.scheduler import Action, Cancellable, Scheduler
-from seabattle.screens.wire import Command, Envelope, Question, Reply, Snapshot
+from seabattle.screens.wire import Command, Envelope, Reply, Snapshot
 from seabattle.sea.errors import BotError, SeaBattleError, quote
 
 T = TypeVar("T")
@@ -34,22 +33,8 @@ class NewPosition(Event):
     """There is another position to see."""
 
 
-@dataclass(frozen=True)
-class SubscreenOpened(Event):
-    screen: Screen
-
-
 class Closed(Event):
     pass
-
-
-class MenuItem(NamedTuple):
-    """Another screen that can be opened over this one."""
-
-    make: Callable[[Connection], Screen]
-    """It may be slow, so it is called before the step that opens the screen."""
-    question: Callable[[], Question | None] = lambda: None
-    on_open: Action = lambda: None
 
 
 class _Route(NamedTuple):
@@ -109,8 +94,6 @@ class Screen(ABC):
         self.tick = 0
         """Advances with every move, so that a command can say which picture it was given on."""
         self.closed = False
-        self.menu: Callable[[], Mapping[str, MenuItem]] = dict
-        """Gives the items that the owner can open now, by name."""
         self.on_changed: Action = lambda: None
         """Called at the end of each change, whichever screen is on show. A widget reads its traits then."""
         self._error: wire.ShownError | None = None
@@ -255,7 +238,6 @@ class Screen(ABC):
         else:
             shown = self.scene(who)
             shown.tick, shown.error = self.tick, self._error
-            shown.menu = list(self.menu()) if who.is_owner else []
         self.complete(shown, who)
         if not who.is_owner:  # Tracebacks and warnings about stored data are the owner's business.
             shown.error, shown.notices = None, []
@@ -263,6 +245,10 @@ class Screen(ABC):
 
     def complete(self, shown: Snapshot, who: Connection) -> None:  # noqa: B027
         """Add the fields that stay while a subscreen is open."""
+
+    def standing(self, who: Connection) -> dict[str, Any]:
+        """For a game: its `phase`, `turn`, `over` and `winner`."""
+        return {}
 
     def subscribe(self, subscriber: Callable[[Event], object]) -> None:
         self._subscribers.append(subscriber)
@@ -298,21 +284,18 @@ class Screen(ABC):
     # A subscreen, such as a replay, takes over one connection until that goes back or the game moves on
 
     def open_subscreen(self, who: Connection, subscreen: Screen) -> None:
-        inner = subscreen.connection_for(who)
+        """A subscreen is the visitor's alone, so even a spectator has a seat at it."""
+        subscreen.connect(inner := Connection(who.role, 0, who.name))
         inner.on_publish = lambda: who.on_publish()
         self._close_subscreen(who)
         self._subscreens[who], subscreen._opened_from = (subscreen, inner), (self, who)
-        self.announce(SubscreenOpened(subscreen))
 
-    def connection_for(self, visitor: Connection) -> Connection:
-        """A subscreen is the visitor's alone, so even a spectator has a seat at it."""
-        self.connect(inner := Connection(visitor.role, 0, visitor.name))
-        return inner
+    def on_show(self, who: Connection) -> Screen:
+        """This screen, or the subscreen that this connection sees in its place."""
+        subscreen, inner = self._subscreens.get(who, (None, who))
+        return subscreen.on_show(inner) if subscreen else self
 
-    def before_leaving(self, *_: object) -> Question | None:
-        return None
-
-    @on(wire.Back, ask=before_leaving)
+    @on(wire.Back)
     def go_back(self, *_: object) -> None:
         if not self._opened_from:
             raise SeaBattleError("There is no screen to go back to.")
@@ -324,25 +307,14 @@ class Screen(ABC):
         if subscreen := self._subscreens.pop(who, None):
             subscreen[0].close()
 
-    @dispatched
-    def _menu_item(self, command: wire.OpenMenuItem) -> MenuItem:
-        if item := self.menu().get(command.value):
-            return item
-        raise SeaBattleError("That cannot be opened from here just now.")
+    # As one of a widget's places (notebook/menu.py)
 
-    def _ask_about_item(self, _: Connection, command: wire.OpenMenuItem) -> Question | None:
-        return self._menu_item(command).question()
+    def revisit(self, player: str) -> None:  # noqa: B027
+        """The player is coming back, or has a new name. This is called outside a step, so it may be slow."""
 
-    def make_item(self, who: Connection, command: wire.OpenMenuItem) -> tuple[MenuItem, Screen]:
-        item = self._menu_item(command)
-        return item, item.make(who)
-
-    @on(wire.OpenMenuItem, ask=_ask_about_item, prepare=make_item)
-    def open_item(self, who: Connection, _: object, made: tuple[MenuItem, Screen]) -> None:
-        item, subscreen = made
-        item.on_open()
-        self.open_subscreen(who, subscreen)
-        self.afterwards(subscreen.run_and_publish)  # In a game, it may be the computer's turn.
+    def waiting(self) -> wire.Waiting | None:
+        """What to tell the player while another place is on show."""
+        return None
 
     # Errors that have no caller to be raised to
 

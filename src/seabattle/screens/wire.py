@@ -105,8 +105,11 @@ class Back(Command, tag="back"):
     guest_may = True
 
 
-class OpenMenuItem(Command, tag="menu"):
+class GoToPlace(Command, tag="menu"):
     value: str
+    """The name of a place or of a shortcut."""
+    drill: str | None = None
+    """The kind of drill to go on with."""
 
 
 class ChooseHeatmap(Command, tag="heatmap"):
@@ -138,6 +141,28 @@ class ShownError(Struct):
     traceback: str
 
 
+class Waiting(Struct):
+    """What a place holds for a player who is elsewhere."""
+
+    text: str
+    urgent: bool = False
+    """A friend is waiting, or a clock is running."""
+
+
+class MenuItem(Struct):
+    name: str
+    title: str
+    about: str
+    waiting: Waiting | None
+
+
+class Menu(Struct):
+    here: str
+    places: list[MenuItem]
+    shortcuts: list[str]
+    """The ways to take the position on show to another place."""
+
+
 class Snapshot(Struct, tag_field="game", kw_only=True):
     """A screen gives the first three fields and its own. `Screen.snapshot` fills in the rest."""
 
@@ -149,8 +174,8 @@ class Snapshot(Struct, tag_field="game", kw_only=True):
     notices: list[str] = []
     back: bool = False
     """This screen was opened from another."""
-    menu: list[str] = []
-    """The screens that can be opened from this one."""
+    menu: Menu | None = None
+    """Only the owner's widget has one."""
     heartbeat: bool = False
     """The page must keep saying that it is there."""
     phase: Phase | None = None

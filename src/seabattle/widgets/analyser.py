@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
+from seabattle.notebook.menu import Places
 from seabattle.play.inspector import InspectorScreen
 from seabattle.screens.drawing import has_map, with_map
 from seabattle.screens.scheduler import default_scheduler
@@ -128,7 +129,7 @@ class Analyser(PositionPage[AnalyserScreen]):
             analysis.show_pasted(pasted)
         analysis.act(ChooseHeatmap(heatmap))
         analysis.act(ShowTips(tips))
-        super().__init__(analysis)
+        super().__init__(analysis, Places("analyser", analysis).owner)
 
     @trait(ChooseHeatmap)
     def heatmap(self) -> bool | str:

@@ -11,7 +11,7 @@ from seabattle.armada.rules import Order
 from seabattle.armada.view import Report
 from seabattle.link.served import Address
 from seabattle.notebook.game import OTHER_SEAT, OWN_SEAT, NotebookArmada, NotebookGame, NotebookSeaBattle
-from seabattle.notebook.menu import add_game_menu
+from seabattle.notebook.menu import Places
 from seabattle.play import wire
 from seabattle.play.kind import G
 from seabattle.play.players import By, Mover
@@ -37,9 +37,10 @@ S = TypeVar("S", bound=NotebookGame[Any])
 
 
 class GamePage(Page[S], Generic[S, G]):
-    def __init__(self, session: S) -> None:
-        add_game_menu(session)
-        super().__init__(session, session.owner)
+    def __init__(self, session: S, player: str | None) -> None:
+        # A seeded game does not recall the player's name, but the other places do.
+        named = session.player if player else None
+        super().__init__(session, Places(session.kind.id, session, named).owner)
 
     @property
     def game(self) -> G:
@@ -130,8 +131,6 @@ class GamePage(Page[S], Generic[S, G]):
         foe = bot.title if bot else session.foe(OWN_SEAT)
         own = game._sea_chart(OWN_SEAT, f"Your fleet: {self.player}", show_fleet=True)
         enemy = game._sea_chart(OTHER_SEAT, f"Enemy waters: {foe}")
-        if state["back"]:  # Another screen is open over the game.
-            return [own, enemy]
         explained = state["match"]["host"]["why"]  # That map is of an earlier position.
         return [own if explained else with_map(own, state["own"]), with_map(enemy, state["enemy"])]
 
@@ -180,7 +179,7 @@ class SeaBattle(GamePage[NotebookSeaBattle, Game]):
             player=player,
             seed=seed,
         )
-        super().__init__(session)
+        super().__init__(session, player)
         if self.pace != "step":
             with session.computer.waiting():
                 session.computer.finish_turn()
@@ -282,7 +281,7 @@ class Armada(GamePage[NotebookArmada, armada.Game]):
             player=player,
             seed=seed,
         )
-        super().__init__(session)
+        super().__init__(session, player)
         session.computer.finish_turn()  # A prepared game may come with the player's orders already sent.
 
     @trait()

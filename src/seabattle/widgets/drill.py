@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from seabattle.notebook.menu import Places
 from seabattle.play.wire import NextQuestion
 from seabattle.screens.drawing import with_map
 from seabattle.screens.scheduler import default_scheduler
@@ -65,7 +66,8 @@ class Drill(Page[DrillScreen]):
             asked = [[each.kind, each.view.share(), str(each.square)] for each in given]
             questions = [str(seed or 0), View(board).share(), asked]
             _keep_answers(screen, DrillKeeper(instance_of(name, str, "name", "'week 3'"), questions))
-        super().__init__(screen)
+        # The menu would lead a teacher's own questions to the Analyser, and could change their kind.
+        super().__init__(screen, None if given or name else Places("drill", screen).owner)
 
     @trait()
     def view(self) -> View:

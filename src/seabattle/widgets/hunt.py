@@ -4,8 +4,8 @@ from datetime import date, datetime
 from functools import partial
 from typing import Self
 
-from seabattle.notebook.hunt import NotebookHunt, PastHunt, past_hunts
-from seabattle.notebook.menu import add_hunt_menu
+from seabattle.notebook.hunt import NotebookHunt, PastHunt, day_of, past_hunts
+from seabattle.notebook.menu import Places
 from seabattle.play.players import DEFAULT_NAME, By, Mover, checked_name
 from seabattle.play.wire import Play
 from seabattle.screens.drawing import with_map
@@ -49,8 +49,8 @@ class Hunt(Page[NotebookHunt]):
             own = layout.rules if isinstance(layout, Layout) else None
             rules = own if isinstance(own, Rules) else SEA_BATTLE
         hunt = _hunt or _new_hunt(checked_rules(rules), layout, _name(player, seed), seed)
-        add_hunt_menu(hunt)
-        super().__init__(hunt, hunt.owner)
+        place = "hunt" if day_of(hunt.match) == date.today() else "own hunt"
+        super().__init__(hunt, Places(place, hunt, _name(player)).owner)
 
     @classmethod
     def daily(cls, day: date | str | None = None, *, player: str | None = None) -> Self:
@@ -61,7 +61,9 @@ class Hunt(Page[NotebookHunt]):
         >>> sb.Hunt.daily("2027-01-01").fire("B7").square
         B7
         """
-        return cls(_hunt=NotebookHunt.daily(_checked_day(day), default_scheduler(), _name(player)))
+        return cls(
+            _hunt=NotebookHunt.daily(_checked_day(day), default_scheduler(), _name(player)), player=player
+        )
 
     @staticmethod
     def past(*, player: str | None = None) -> list[PastHunt]:
@@ -112,7 +114,7 @@ class Hunt(Page[NotebookHunt]):
     def _charts(self) -> list[Chart]:
         state = self._settled_state()
         sea = self._screen.read(partial(self.game._sea_chart, HIDER, "Enemy waters"))
-        return [sea if state["back"] else with_map(sea, state["enemy"])]
+        return [with_map(sea, state["enemy"])]
 
 
 def _new_hunt(rules: Rules, layout: Layout | str | None, player: str, seed: int | None) -> NotebookHunt:

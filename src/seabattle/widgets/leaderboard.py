@@ -4,6 +4,7 @@ from html import escape
 from typing import Any
 
 from seabattle.notebook.leaderboard import LeaderboardScreen
+from seabattle.notebook.menu import Places
 from seabattle.play.players import DEFAULT_NAME
 from seabattle.screens.scheduler import default_scheduler
 from seabattle.store import games
@@ -21,7 +22,8 @@ class Leaderboard(Page[LeaderboardScreen]):
     """
 
     def __init__(self) -> None:
-        super().__init__(LeaderboardScreen(default_scheduler(), recall().choices.get("player", DEFAULT_NAME)))
+        screen = LeaderboardScreen(default_scheduler(), recall().choices.get("player", DEFAULT_NAME))
+        super().__init__(screen, Places("leaderboard", screen).owner)
 
     @property
     def table(self) -> list[Standing]:
@@ -34,7 +36,8 @@ class Leaderboard(Page[LeaderboardScreen]):
         return games.champions(monthly_tables(PATIENTLY))
 
     def _still(self) -> dict[str, Any]:
-        rows = [["Place", "Player", "Wins", "Points"], *self.state["table"]]
+        state = self._own_state()
+        rows = [["Place", "Player", "Wins", "Points"], *state["table"]]
         cells = ("".join(f"<td>{escape(str(cell))}</td>" for cell in row) for row in rows)
         table = f"<table><tr>{'</tr><tr>'.join(cells)}</tr></table>"
-        return {"text/html": f"<p>{escape(self.state['status'])}</p>{table}"}
+        return {"text/html": f"<p>{escape(state['status'])}</p>{table}"}

@@ -178,14 +178,14 @@ class Page(anywidget.AnyWidget, Generic[S]):
 
     def _is_private(self) -> bool:
         """Whether the state holds what no saved notebook may: here, a friend's link."""
-        host = (self.state.get("match") or {}).get("host") or {}
+        host = (self._shown.get("match") or {}).get("host") or {}
         return bool(host.get("link"))
 
     def _savable_state(self) -> object:
         return _STAND_IN | {"privateKey": self._id} if self._is_private() else self._numbered_state()
 
     def _numbered_state(self) -> object:
-        return for_page(self.state | {"version": self._version})
+        return for_page(self._shown | {"version": self._version})
 
     def _send_snapshot(self) -> None:
         self._send_private_state()
@@ -224,10 +224,15 @@ class Page(anywidget.AnyWidget, Generic[S]):
     def _charts(self) -> Sequence[Chart]:
         raise NotImplementedError
 
+    def _own_state(self) -> dict[str, Any]:
+        """What the widget's own screen shows, even while the page is at another place or in a review."""
+        state: dict[str, Any] = msgspec.to_builtins(dispatch(partial(self._screen.scene, self._connection)))
+        return state
+
     def _settled_state(self) -> dict[str, Any]:
-        """The state with its maps. A live board never waits for one that is pending."""
-        self._screen.background.wait_until(lambda: watched() or not is_pending(self.state))
-        return self.state
+        """The same with its maps. A live board never waits for one that is pending."""
+        self._screen.background.wait_until(lambda: watched() or not is_pending(self._own_state()))
+        return self._own_state()
 
     def _still(self) -> dict[str, Any]:
         from seabattle.widgets.follower import with_picture
@@ -236,7 +241,9 @@ class Page(anywidget.AnyWidget, Generic[S]):
 
     def _refresh(self) -> None:
         state = msgspec.to_builtins(self._connection.snapshot())
-        self.set_trait("state", state | {"inBrowser": True} if IN_BROWSER else state)
+        self._shown = state | {"inBrowser": True} if IN_BROWSER else state
+        # For Python, `phase` and its like are those of the widget's own game, whichever place is on show.
+        self.set_trait("state", self._shown | self._screen.standing(self._connection))
 
     def _receive(self, _: object, message: object, buffers: object) -> None:
         if not isinstance(message, dict):

@@ -5,11 +5,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import msgspec
-
 from seabattle.armada.page.replay import ArmadaReplay
 from seabattle.games import kind_of_game, kind_of_rules
-from seabattle.notebook.menu import add_replay_menu
+from seabattle.notebook.menu import Places
 from seabattle.play.kind import GameKind
 from seabattle.play.levels import levels_of, play_answer
 from seabattle.play.replay import GoTo, ReplayScreen, TakeSeat
@@ -62,8 +60,7 @@ class Replay(Page[ReplayScreen[Any]]):
         screen = _SCREENS[kind](played, seat, names, levels, default_scheduler())
         screen.background.held = True  # A replay from `watch` may never be shown.
         screen.show_bots_map()
-        add_replay_menu(screen)
-        super().__init__(screen)
+        super().__init__(screen, Places("replay", screen).owner)
 
     @property
     def game(self) -> AnyGame:
@@ -115,7 +112,7 @@ class Replay(Page[ReplayScreen[Any]]):
     def _frames(self) -> Iterator[tuple[list[Chart], str]]:
         for step in range(len(self.game.moves) + 1):
             self.step = step
-            self._screen.background.wait_until(lambda: not is_pending(self.state))
+            self._screen.background.wait_until(lambda: not is_pending(self._own_state()))
             yield self._charts(), self._screen.caption()
 
     def _charts(self) -> list[Chart]:
@@ -125,9 +122,7 @@ class Replay(Page[ReplayScreen[Any]]):
     def _sea_chart(self, side: str, shooter: int) -> Chart:
         """The sea that `shooter` fires at, as it stood at this step."""
         screen, view = self._screen, self.views[shooter]
-        self._settled_state()
-        # The page may be showing another screen, opened over this one.
-        shown = msgspec.to_builtins(screen.read(partial(screen.sea, shooter)))
+        shown = self._settled_state()["enemy" if shooter == self.seat else "own"]
         sea: Chart = view._chart()
         sea = replace(
             sea,

@@ -9,7 +9,7 @@ from seabattle.screens.wire import ChooseHeatmap, Pending, ShowTips
 from seabattle.sea.board_rules import indices
 from seabattle.sea.errors import SeaBattleError, flag, listed, one_of
 from seabattle.sea.squares import Square
-from seabattle.sea_battle.kind import HEATMAPS
+from seabattle.sea_battle.kind import HEATMAPS, fleet_of, variants_of, with_fleet, with_variant
 from seabattle.sea_battle.odds.exact import Outcome, exact_map, shot_outcomes
 from seabattle.sea_battle.odds.placement_counts import count_map
 from seabattle.sea_battle.odds.position import ship_groups
@@ -17,6 +17,7 @@ from seabattle.sea_battle.page import heat, wire
 from seabattle.sea_battle.page.editor import PositionEditor
 from seabattle.sea_battle.page.heat import PERFECT, perfect_heat, solution_or_reason
 from seabattle.sea_battle.page.scene import battle_tips, sea
+from seabattle.sea_battle.rules import SEA_BATTLE
 from seabattle.sea_battle.view import ShotResult, View
 
 _HEATMAPS = (*HEATMAPS, PERFECT)
@@ -40,6 +41,10 @@ class AnalyserScreen(PositionEditor):
         self.supposed_view: View | None = None
         """The position on the What if board."""
 
+    @classmethod
+    def empty(cls, scheduler: Scheduler, *_: object) -> "AnalyserScreen":
+        return cls(View(SEA_BATTLE), scheduler)
+
     def counted_view(self, who: Connection, board: str) -> View | None:
         return None if self.answer_hidden else self.view
 
@@ -62,6 +67,22 @@ class AnalyserScreen(PositionEditor):
     @on(ShowTips)
     def show_tips(self, _: Connection, command: ShowTips) -> None:
         self.tips = flag(command.value, "tips")
+
+    @on(wire.SetFleet, wire.SwitchVariant)
+    def change_rules(self, _: Connection, command: wire.SetFleet | wire.SwitchVariant) -> None:
+        """The marks stay. If the new rules cannot have them, the change is refused."""
+        view = self.view
+        if isinstance(command, wire.SetFleet):
+            rules = with_fleet(view.rules, command.value)
+        else:
+            rules = with_variant(view.rules, command.variant, command.value)
+        if rules == view.rules:
+            return
+        wrecks = [ship.squares for ship in view.sunk]
+        try:
+            self.show(View.from_marks(rules, misses=view.misses, hits=view.hits, sunk=wrecks))
+        except SeaBattleError as refusal:
+            raise SeaBattleError(f"These marks do not suit those rules. {refusal}") from None
 
     def clear(self, *_: object) -> None:
         self._supposed, self.outcome = None, "hit"
@@ -101,6 +122,8 @@ class AnalyserScreen(PositionEditor):
             tips=None,
             editor=self.editor_state(indices(verdict.faults, view.rules)),
             answer_shown=False,
+            variant=fleet_of(view.rules),
+            variants=variants_of(view.rules),
         )
 
     def _answer_scene(self) -> wire.AnalyserSnapshot:
@@ -135,6 +158,8 @@ class AnalyserScreen(PositionEditor):
             heatmaps=list(_HEATMAPS),
             tips=battle_tips(view) if self.tips else None,
             answer_shown=self.answer_shown,
+            variant=fleet_of(view.rules),
+            variants=variants_of(view.rules),
             editor=self.editor_state(indices(verdict.faults, view.rules)),
         )
 

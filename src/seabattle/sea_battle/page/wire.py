@@ -151,6 +151,8 @@ class AnalyserSnapshot(Snapshot, tag="analyser", kw_only=True):
     editor: EditorState
     answer_shown: bool | None
     """None unless this Analyser can hide its answer."""
+    variant: str | None
+    variants: list[Variant]
 
 
 class ShowAnswer(Command, tag="answer"):
