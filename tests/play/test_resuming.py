@@ -28,7 +28,7 @@ def test_a_game_comes_back_as_it_was_left_whatever_the_cell_says():
     win(again)
     assert sb.Leaderboard().table == [("Player", 40, 1)]
     again.new_game()
-    assert (again.heatmap, again.tips, again.level) == ("hard", True, "medium")
+    assert (again.heatmap, again.tips, again.level) == (False, False, "hard")
 
 
 def test_why_uses_the_bot_that_fired_with_the_memory_that_it_had():

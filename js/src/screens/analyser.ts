@@ -79,6 +79,10 @@ function rulesSheet(page: Page<AnalyserSnapshot>): Sheet {
     "Standard has five ships that never touch. In Touching they may. Russian has ten ships that never touch.";
   return new Sheet("Rules", [
     field("Fleet", fleetChoice(page), fleets),
-    field("What a shot tells", group(html("div", "sb-group"), variantSwitches(page, [...variants])), ...variants.map(sentence)),
+    field(
+      "What a shot tells",
+      group(html("div", "sb-group"), variantSwitches(page, [...variants])),
+      ...variants.map(sentence),
+    ),
   ]);
 }

@@ -113,12 +113,7 @@ export function gameScreen(page: Page<AnyGame>, own: GameParts): Screen {
     title: own.title,
     controls: [levelChoice(page), friendBadge(page), helpToggles(page)],
     folds: page.state.match.host
-      ? [
-          inviteSheet(page),
-          gamesSheet(page),
-          rules,
-          settingsSheet(page, own.paceHint, own.settings ?? []),
-        ]
+      ? [inviteSheet(page), gamesSheet(page), rules, settingsSheet(page, own.paceHint, own.settings ?? [])]
       : [rules],
     actions: phaseActions(page, own.battle ?? []),
     strip: own.strip,

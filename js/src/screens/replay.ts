@@ -68,7 +68,9 @@ export function replayScreen(page: Page<ReplaySnapshot>): Screen {
         ),
       ]),
     ],
-    folds: [group(html("div", "sb-group sb-shortcuts"), [shortcut(page, "analyse"), shortcut(page, "play on")])],
+    folds: [
+      group(html("div", "sb-group sb-shortcuts"), [shortcut(page, "analyse"), shortcut(page, "play on")]),
+    ],
     actions: [stepButtons(page, last)],
     strip: [steps],
     main: [

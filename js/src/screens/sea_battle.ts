@@ -41,7 +41,11 @@ export function seaBattleScreen(page: Page<SeaBattleSnapshot>): Screen {
       choose: (square, repeat) => repeat || (side === "enemy" ? fire(square) : explain(square)),
       key: (key) => key === "f" && page.state.salvoSize && page.send({ do: "salvo" }),
     }),
-    options: [fleetWithMeaning(page), fireAgainSwitch(page), ...variantSwitches(page, ["salvo", "named", "silent"])],
+    options: [
+      fleetWithMeaning(page),
+      fireAgainSwitch(page),
+      ...variantSwitches(page, ["salvo", "named", "silent"]),
+    ],
     aboveRoster: [winBar(() => page.state.winChance), variantNote(page)],
     battle: [salvoButton(page)],
     settings: [
