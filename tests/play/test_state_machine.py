@@ -138,6 +138,7 @@ class Play(RuleBasedStateMachine):
         self.run_the_cell()
         if host(self.w)["offer"]:
             resume(self.w)
+            self.note_opened()
             assert old.game is not self.w.game
         if seated:
             assert self.seated() and self.friend.current() == heard
@@ -154,11 +155,18 @@ class Play(RuleBasedStateMachine):
         self.run_the_cell()
         if host(self.w)["offer"]:
             resume(self.w)
+            self.note_opened()
 
     @rule(number=st.integers(0, 2))
     def open_an_old_game(self, number):
         for past in sb.past_games()[number : number + 1]:
             self.give(0, "open", value=past.id)
+            self.note_opened()
+
+    def note_opened(self):
+        """The next game is to be like a battle against the computer that has been resumed."""
+        if shown(self.w)["phase"] == "battle" and not self.w.state["match"]["friend"]:
+            self.chosen = {"level": self.w.level, "heatmap": bool(self.w.heatmap)}
 
     def note_choices(self):
         state, battle = shown(self.w), self.battle
