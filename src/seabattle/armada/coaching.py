@@ -4,7 +4,7 @@ Tips are ranked by the forecast. Tips and grades claim only what the view suppor
 """
 
 import heapq
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations
 from typing import Any, Literal, NamedTuple
@@ -272,6 +272,7 @@ class GradedRound:
 class RoundReview(Review[GradedRound]):
     rounds: tuple[GradedRound, ...]
     hits: tuple[int, ...]
+    _ungraded: int = 0
 
     move_noun = "round"
 
@@ -323,9 +324,16 @@ def _tip_for(view: View, missed: list[Order]) -> Tip | None:
 
 
 def review_of(game: Game, seat: int) -> RoundReview:
-    reports = game.view(seat).reports
-    views = [both[seat] for both in game.views_by_round()[:-1]]
-    return RoundReview(
-        tuple(graded(view, report.orders) for view, report in zip(views, reports, strict=True)),
-        tuple(sum(shot.result == "hit" for shot in report.shots) for report in reports),
-    )
+    *_, whole = reviewing(game, seat)
+    return whole
+
+
+def reviewing(game: Game, seat: int) -> Iterator[RoundReview]:
+    """The review so far, after each round."""
+    reports, rounds = game.view(seat).reports, list[GradedRound]()
+    hits = tuple(sum(shot.result == "hit" for shot in report.shots) for report in reports)
+    for both, report in zip(game.views_by_round()[:-1], reports, strict=True):
+        if rounds:
+            yield RoundReview(tuple(rounds), hits[: len(rounds)], len(hits) - len(rounds))
+        rounds.append(graded(both[seat], report.orders))
+    yield RoundReview(tuple(rounds), hits)

@@ -169,7 +169,7 @@ class ReplayScreen(SteppingScreen, Generic[G]):
 
     @abstractmethod
     def graded(self) -> Review[Any] | Pending | None:
-        """The review of the seat on show."""
+        """The review of the seat on show, as far as it has got."""
 
     @abstractmethod
     def mistake(self, move: Any) -> Mistake: ...
@@ -200,12 +200,14 @@ class ReplayScreen(SteppingScreen, Generic[G]):
         review = self.graded()
         if not isinstance(review, Review):
             return review
+        so_far, noun = len(review.moves), self.kind.move_noun
+        progress = f"Graded {so_far} of {so_far + review._ungraded} {noun}s…" if review._ungraded else ""
         return ReviewState(
             luck=review.running_luck.round(2).tolist(),
             skill=review.running_skill.round(2).tolist(),
-            at=self.moves_made(),
-            luck_text=f"Luck {review.luck:+.1f} hits".replace("-", "−"),
-            skill_text=review.skill_text,
+            at=min(self.moves_made(), so_far),
+            luck_text="" if progress else f"Luck {review.luck:+.1f} hits".replace("-", "−"),
+            skill_text=progress or review.skill_text,
             grades=review.grades_text,
             pencil=self._pencil_verdict(),
             worst=list(map(self.mistake, review.worst())),

@@ -11,7 +11,7 @@ from seabattle.screens.background import LATER, Background
 from seabattle.screens.screen import Event, Screen
 from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea.layout import Layout
-from seabattle.sea_battle.coaching.review import ShotReview, review_of
+from seabattle.sea_battle.coaching.review import ShotReview, reviewing
 from seabattle.sea_battle.hunt import HIDER, HUNTER, HuntGame, par_of, practice_hunt
 from seabattle.sea_battle.page.hunt import HuntReplay, HuntSession
 from seabattle.sea_battle.page.scene import sea
@@ -109,8 +109,8 @@ class Hunting(Playing):
         student, view, share_hit = hunter
         shots, luck, skill = len(view.history), "…", "…"
         against = f"{shots - par:+.1f}" if isinstance(par, float) else "…"
-        review = background.get(f"review {student.number}", review_of, view, queue=LATER)
-        if isinstance(review, ShotReview):
+        review = background.get(f"review {student.number}", reviewing, view, queue=LATER)
+        if isinstance(review, ShotReview) and not review._ungraded:
             luck, skill = f"{review.luck:+.1f}", "–" if review.skill is None else f"{review.skill:.0%}"
         figures = [str(shots), against if share_hit == 1 else "unfinished", luck, skill]
         cells = [self._called(student), *(figure.replace("-", "−") for figure in figures)]

@@ -7,6 +7,7 @@ of its own, under any other name.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Generator, Hashable, Iterator
 from contextvars import copy_context
 from functools import partial
@@ -21,6 +22,7 @@ from seabattle.sea.cancelling import Cancelled, still_wanted, stop_if_cancelled
 
 T = TypeVar("T")
 NOW, LATER = "now", "later"
+_SECONDS_BETWEEN_PROGRESS = 0.25
 
 
 class _Job:
@@ -34,6 +36,7 @@ class _Job:
         self.error: BaseException | None = None
         self.done = False
         self.steps: Generator[Any, None, None] | None = None
+        self.published_at = -math.inf
         self._turn = RLock()
 
     def take_turn(self) -> None:
@@ -44,14 +47,11 @@ class _Job:
             try:
                 self._advance()
             except Cancelled:
-                return
+                pass
             except (Exception, SystemExit) as error:
                 self.result, self.error, self.done = None, error, True
             finally:
                 still_wanted.reset(outer)
-        if self.done or not isinstance(self.result, Pending):
-            for asker in list(self.askers):
-                asker.hear_soon(self)
 
     def _advance(self) -> None:
         stop_if_cancelled()
@@ -89,6 +89,13 @@ class _Queue:
             self._waiting.append(job)
         self._start_turns()
 
+    def announce(self, job: _Job) -> None:
+        """Publishing calls a user's observers, so it is kept out of the job's lane."""
+        if job.done or self.scheduler.now() >= job.published_at + _SECONDS_BETWEEN_PROGRESS:
+            job.published_at = self.scheduler.now()
+            for asker in list(job.askers):
+                self.scheduler.submit(partial(asker.hear, job))
+
     def _start_turns(self) -> None:
         """Jobs that have not begun go first, so that none waits for the whole of a long one."""
         self._waiting = [job for job in self._waiting if job.askers and not job.done]
@@ -101,11 +108,12 @@ class _Queue:
         try:
             job.take_turn()
         finally:
-            self._free(job.lane)
+            self._end_turn(job)
 
     @dispatched
-    def _free(self, lane: Hashable) -> None:
-        self._busy_lanes.remove(lane)
+    def _end_turn(self, job: _Job) -> None:
+        self.announce(job)
+        self._busy_lanes.remove(job.lane)
         self._start_turns()
 
 
@@ -189,13 +197,10 @@ class Background:
         while not enough() and (waiting := [job for job in list(self._slots.values()) if self in job.askers]):
             job = min(waiting, key=lambda job: job.lane == LATER)
             job.take_turn()
-            self._hear(job)
+            self.hear(job)
+            self._queue.announce(job)
 
-    def hear_soon(self, job: _Job) -> None:
-        """Publishing calls a user's observers, so it is kept out of the job's lane."""
-        self._queue.scheduler.submit(partial(self._hear, job))
-
-    def _hear(self, job: _Job) -> None:
+    def hear(self, job: _Job) -> None:
         def note_the_end() -> None:
             if job.done and self in job.askers:
                 job.askers.remove(self)

@@ -40,6 +40,8 @@ class Tally(NamedTuple):
 
 class Review(ABC, Generic[M]):
     move_noun: ClassVar[str]
+    _ungraded: int
+    """How many moves are still to come, in a review that a page shows while it is being made."""
 
     @property
     @abstractmethod

@@ -23,6 +23,7 @@ from seabattle.armada.odds.belief import (
     blended,
     index_of,
     opening,
+    seats_tracked,
     shape,
 )
 from seabattle.armada.rules import POINTS
@@ -96,11 +97,14 @@ def danger_of(exposed: Floats) -> Floats:
 
 
 T = TypeVar("T")
-_MOST_KEPT = 12
+# A seat asks about the enemy, about itself, and about the enemy without sonar. A tracker is about 1 MB.
+_SPARE, _FOR_EACH_SEAT, _MOST_KEPT = 8, 3, 128
 
 
 class TrackerCache(Generic[T]):
     """This keeps each game's latest tracker, so that a game pays for one round at a time.
+
+    It has room for the games that exist, and shrinks as they go.
 
     Call it with a history. `step` takes the tracker of a round earlier, and the history up to now.
     """
@@ -108,21 +112,19 @@ class TrackerCache(Generic[T]):
     def __init__(self, start: Callable[[], T], step: Callable[[T, History], T]) -> None:
         self._start, self._step = start, step
         self._latest: dict[History, T] = {}
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
 
     def __call__(self, history: History) -> T:
-        with self._lock:
+        with self._lock:  # A bot and a map often ask together, and the second then waits for the first.
             known = next((n for n in range(len(history), 0, -1) if history[:n] in self._latest), 0)
-            value = self._latest.pop(history[:known], None)
-        if value is None:
-            value = self._start()
-        for rounds in range(known + 1, len(history) + 1):
-            value = self._step(value, history[:rounds])
-        with self._lock:
+            value = self._latest.get(history[:known]) or self._start()
+            for rounds in range(known + 1, len(history) + 1):
+                value = self._step(value, history[:rounds])
+            self._latest.pop(history[:known], None)
             self._latest[history] = value
-            if len(self._latest) > _MOST_KEPT:
+            while len(self._latest) > min(_SPARE + _FOR_EACH_SEAT * len(seats_tracked), _MOST_KEPT):
                 del self._latest[next(iter(self._latest))]
-        return value
+            return value
 
     def forget(self) -> None:
         """Empty the cache, as is needed once a model's settings have changed."""

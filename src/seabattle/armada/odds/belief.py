@@ -14,11 +14,12 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache, reduce
 from itertools import product
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 import numpy as np
 
 from seabattle.armada.rules import DIRECTIONS, POINTS, RULES, block
-from seabattle.armada.view import Ping, Shot, View, checked_view
+from seabattle.armada.view import Ping, Report, Shot, View, checked_view
 from seabattle.sea.board_rules import Flags, Floats, Integers, placements
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.ships import Ship, ShipKind
@@ -116,10 +117,14 @@ class Evidence(NamedTuple):
 History = tuple[Evidence, ...]
 
 
+seats_tracked: WeakValueDictionary[int, Report] = WeakValueDictionary()
+"""The first report of each seat that has been tracked, for as long as its game exists."""
+
+
 def about_enemy(view: View) -> History:
+    seats_tracked.update({id(first): first for first in checked_view(view).reports[:1]})
     return tuple(
-        Evidence(r.shots, r.pings, r.sunk, POINTS - len(r.incoming), r.incoming, r.lost)
-        for r in checked_view(view).reports
+        Evidence(r.shots, r.pings, r.sunk, POINTS - len(r.incoming), r.incoming, r.lost) for r in view.reports
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from seabattle.armada.coaching import GradedRound, RoundReview, graded, review_of
+from seabattle.armada.coaching import GradedRound, RoundReview, graded, reviewing
 from seabattle.armada.explaining import OrdersExplanation, belief_of, explain_orders
 from seabattle.armada.game import Game
 from seabattle.armada.kind import ARMADA
@@ -86,7 +86,7 @@ class ArmadaReplay(ReplayScreen[Game]):
         return drawn
 
     def graded(self) -> RoundReview | Pending | None:
-        return self.background.get("review", review_of, self.game, self.seat, queue=LATER)
+        return self.background.get("review", reviewing, self.game, self.seat, queue=LATER)
 
     def mistake(self, move: GradedRound) -> Mistake:
         return Mistake(move.round - 1, f"Round {move.round} {move.grade}")
@@ -99,7 +99,8 @@ class ArmadaReplay(ReplayScreen[Game]):
 
     def _grade(self) -> GradedRound | None:
         review = self.graded()
-        return review.rounds[self.step] if isinstance(review, RoundReview) else None
+        rounds = review.rounds if isinstance(review, RoundReview) else ()
+        return rounds[self.step] if self.step < len(rounds) else None
 
     def _reasons(self, seat: int, step: int, level: Level) -> OrdersExplanation:
         orders = self.game.moves[step][seat]

@@ -1,7 +1,8 @@
 """Reviews one seat's game of Sea Battle, and grades each shot on what could be known before it."""
 
 import math
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from itertools import takewhile
 from typing import Any
@@ -12,7 +13,7 @@ from seabattle.sea.board_rules import placements
 from seabattle.sea.review import Grade, Review, Tally
 from seabattle.sea.squares import Square
 from seabattle.sea_battle.coaching.tips import TITLES, Tip, tips
-from seabattle.sea_battle.evaluation.solving import quick_solution
+from seabattle.sea_battle.evaluation.solving import Solution, may_solve_quickly, quick_solution
 from seabattle.sea_battle.evaluation.winning import Winning
 from seabattle.sea_battle.odds.deductions import proven_water
 from seabattle.sea_battle.odds.exact import exact_map
@@ -36,12 +37,16 @@ class GradedShot:
     """A tip that proves the shot to be water, or else one whose squares include `better`."""
     view: View = field(repr=False)
     """This is the view from before the shot."""
+    _may_be_solved: bool = field(default=True, repr=False, compare=False)
+
+    @property
+    def _solution(self) -> Solution | None:
+        return quick_solution(self.view) if self._may_be_solved else None
 
     @cached_property
     def lost(self) -> float | None:
         """The shots that it cost on average, against perfect play. None where that is out of reach."""
-        solution = quick_solution(self.view)
-        return float(solution.lost[self.square]) if solution else None
+        return float(solution.lost[self.square]) if (solution := self._solution) else None
 
     @property
     def worth(self) -> float:
@@ -51,7 +56,7 @@ class GradedShot:
 
     def __str__(self) -> str:
         """The grade, and the reason for it."""
-        if not (solution := quick_solution(self.view)):
+        if not (solution := self._solution):
             return self._by_probability()
         if self.lost:
             perfect = self.better if self.better in solution.best else solution.best[0]
@@ -85,16 +90,17 @@ def graded(view: View, square: Square) -> GradedShot:
     """A shot that is known to be perfect is best. Any other goes by its probability of a hit alone."""
     odds = exact_map(view)
     chance, best = float(odds.chances[square]), float(odds.chances.max())
+    small = may_solve_quickly(odds)
     grade: Grade
     # A sample that never met a ship on the square does not prove that none can be there.
     if chance == 0 < best and (odds.exact or why_wasted(view, square)):
         grade = "wasted"
-    elif chance >= NEAR_TIE * best - odds.error or square in perfect_squares(view):
-        return GradedShot(square, "best", chance, best, None, None, view)
+    elif chance >= NEAR_TIE * best - odds.error or (small and square in perfect_squares(view)):
+        return GradedShot(square, "best", chance, best, None, None, view, small)
     else:
         grade = "good" if chance >= GOOD * best - odds.error else "inaccurate"
     better, tip = _lesson(view, square, odds.best)
-    return GradedShot(square, grade, chance, best, better, tip, view)
+    return GradedShot(square, grade, chance, best, better, tip, view, small)
 
 
 def perfect_squares(view: View) -> tuple[Square, ...]:
@@ -133,6 +139,7 @@ class ShotReview(Review[GradedShot]):
     hits: tuple[bool, ...]
     winning: Winning | None = field(default=None, compare=False)
     """The chance of winning through the game. None for one side's shots alone."""
+    _ungraded: int = 0
 
     move_noun = "shot"
 
@@ -164,10 +171,19 @@ class ShotReview(Review[GradedShot]):
 
 
 def review_of(final: View, winning: Winning | None = None) -> ShotReview:
-    shots = tuple(
-        graded(view_for_grading(final, number), shot.square) for number, shot in enumerate(final.history)
-    )
-    return ShotReview(shots, tuple(shot.result != ShotResult.MISS for shot in final.history), winning)
+    *_, whole = reviewing(final)
+    return replace(whole, winning=winning)
+
+
+def reviewing(final: View) -> Iterator[ShotReview]:
+    """The review so far, after each shot. The endgame needs the solver, so the slowest grades come last."""
+    hits, shots = tuple(shot.result != ShotResult.MISS for shot in final.history), list[GradedShot]()
+    for number, shot in enumerate(final.history):
+        if shots:
+            yield ShotReview(tuple(shots), hits[:number], _ungraded=len(hits) - number)
+        shots.append(graded(view_for_grading(final, number), shot.square))
+        _ = shots[-1].worth  # This too may need the solver, which must not run in a step.
+    yield ShotReview(tuple(shots), hits)
 
 
 def view_for_grading(final: View, number: int) -> View:

@@ -25,7 +25,7 @@ from seabattle.sea.pictures.chart import Chart, Shading
 from seabattle.sea.squares import Square
 from seabattle.sea_battle.bots import playable
 from seabattle.sea_battle.evaluation.search import OverBudgetError, Problem, Search
-from seabattle.sea_battle.odds.exact import exact_map
+from seabattle.sea_battle.odds.exact import ExactMap, exact_map
 from seabattle.sea_battle.odds.layout_samples import sample_layouts
 from seabattle.sea_battle.odds.position import hits_to_make
 from seabattle.sea_battle.view import View, checked_view
@@ -208,11 +208,25 @@ def quick_solution(view: View) -> Solution | None:
     """
     if view.rules.salvo:
         return None
-    budget = FULL_BUDGET if view.rules.rows * view.rules.cols <= _SQUARES_OF_A_SMALL_BOARD else QUICK_BUDGET
+    budget = _quick_budget(view)
     try:
         return _solved(view, _layouts_within(view, budget), {}, budget)
     except OutOfReachError:
         return None
+
+
+def _quick_budget(view: View) -> Budget:
+    return FULL_BUDGET if view.rules.rows * view.rules.cols <= _SQUARES_OF_A_SMALL_BOARD else QUICK_BUDGET
+
+
+def may_solve_quickly(odds: ExactMap) -> bool:
+    """Where this is false, `quick_solution` would count the layouts again only to give up."""
+    return _size(odds) <= _quick_budget(odds.view).size
+
+
+def _size(odds: ExactMap) -> float:
+    in_doubt = int(((odds.chances > 0) & (odds.chances < 1)).sum())
+    return math.inf if odds.layouts is None else odds.layouts * max(in_doubt, 1)
 
 
 @lru_cache(maxsize=1024)
@@ -226,8 +240,7 @@ def _layouts_within(view: View, budget: Budget) -> tuple[Layout, ...]:
             "shooter will have left."
         )
     odds = exact_map(view)
-    in_doubt = int(((odds.chances > 0) & (odds.chances < 1)).sum())
-    if odds.layouts is None or odds.layouts * max(in_doubt, 1) > budget.size:
+    if odds.layouts is None or _size(odds) > budget.size:
         raise OutOfReachError(odds.layouts)
     return every_layout(view, odds.layouts)
 

@@ -9,7 +9,7 @@ import math
 import threading
 from collections import Counter
 from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import numpy as np
 
@@ -25,7 +25,8 @@ from seabattle.sea_battle.rules import Rules
 BOARD_BUDGET, POSITION_BUDGET = 32_000_000, 4_000_000
 _MOST_EDGES_KEPT = 20_000_000
 _MOST_GRAPHS_KEPT = 200
-MOST_BORROWINGS, _MOST_SHIPS_BUILT_AT_ONCE = 40, 2
+# With one ship sunk, a graph takes about this many counts to build. Each further wreck divides that.
+MOST_BORROWINGS, _CHEAPER_BY_A_WRECK, _MOST_SHIPS_BUILT_AT_ONCE = 5, 5, 2
 EXACT_FLOATS = 2**53
 FLOAT_EXPONENTS = 1000
 # A weighted total must be this many bits above whatever floats lose or wrongly keep.
@@ -35,6 +36,8 @@ _graphs: dict[object, tuple[int, LayoutGraph | None]] = {}
 """The largest budget tried and its graph, the least recently used first."""
 _borrowed: WeakKeyDictionary[LayoutGraph, Counter[tuple[int, ...]]] = WeakKeyDictionary()
 """For a whole fleet's graph, the counts made on it for each set of ships afloat."""
+_building: WeakValueDictionary[object, Any] = WeakValueDictionary()
+"""A lock for each graph, so that a second asker waits for the first."""
 _lock = threading.Lock()
 
 
@@ -70,7 +73,7 @@ def _borrows_whole_fleets_graph(position: Position) -> bool:
             return False
         times = _borrowed.setdefault(whole, Counter())
         times[position.lengths] += 1
-        often = times[position.lengths] > MOST_BORROWINGS
+        often = times[position.lengths] * _CHEAPER_BY_A_WRECK ** (len(position.wrecks) - 1) > MOST_BORROWINGS
     return not often and whole.layouts < EXACT_FLOATS and _weights_can_cover(whole, marks)
 
 
@@ -180,10 +183,18 @@ def _own_graph(position: Position, budget: int) -> LayoutGraph | None:
 def _board_graph(rules: Rules, lengths: tuple[int, ...], budget: int) -> LayoutGraph | None:
     key = rules.layout_key, lengths
     with _lock:
+        building = _building.setdefault(key, threading.RLock())
+    with building:
         tried, graph = _graphs.get(key, (-1, None))
-    if graph is None and tried < budget:
-        with untimed():
-            tried, graph = budget, layout_graph(rules, lengths, budget)
+        if graph is None and tried < budget:
+            with untimed():
+                tried, graph = budget, layout_graph(rules, lengths, budget)
+        _keep(key, tried, graph)
+    # What happens to be kept must not change an answer.
+    return graph if graph and graph.cost <= budget else None
+
+
+def _keep(key: object, tried: int, graph: LayoutGraph | None) -> None:
     with _lock:
         _graphs.pop(key, None)
         _graphs[key] = tried, graph
@@ -191,8 +202,6 @@ def _board_graph(rules: Rules, lengths: tuple[int, ...], budget: int) -> LayoutG
             len(_graphs) > 1 and sum(kept.edges for _, kept in _graphs.values() if kept) > _MOST_EDGES_KEPT
         ):
             del _graphs[next(iter(_graphs))]
-    # What happens to be kept must not change an answer.
-    return graph if graph and graph.cost <= budget else None
 
 
 BATCHES, FLEETS_IN_A_BATCH = 32, 3000

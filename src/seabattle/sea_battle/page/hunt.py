@@ -8,7 +8,7 @@ from seabattle.screens.background import LATER
 from seabattle.screens.connection import Connection
 from seabattle.screens.wire import Sea, Struct
 from seabattle.sea.errors import SeaBattleError, counted
-from seabattle.sea_battle.coaching.review import ShotReview, review_of
+from seabattle.sea_battle.coaching.review import ShotReview, reviewing
 from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.hunt import HIDER, HUNT, HUNT_ID, HUNTER, par_of
 from seabattle.sea_battle.page.heat import heat
@@ -117,10 +117,9 @@ class HuntSession(FiringSession):
         """Only for a finished hunt, since par tells something of the fleet."""
         game = self.match.game
         par = self.background.get("par", par_of, game.rules, game.layouts[HIDER], queue=LATER)
-        review = self.background.get("review", review_of, game.view(HUNTER), queue=LATER)
-        return HuntResult(
-            par if isinstance(par, float) else None, review if isinstance(review, ShotReview) else None
-        )
+        review = self.background.get("review", reviewing, game.view(HUNTER), queue=LATER)
+        whole = review if isinstance(review, ShotReview) and not review._ungraded else None
+        return HuntResult(par if isinstance(par, float) else None, whole)
 
     def result_to_share(self, title: str, *, practice: bool) -> str:
         """Each shot's result in order, and never its square. Empty until the fleet is sunk and graded."""

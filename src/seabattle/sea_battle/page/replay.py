@@ -13,7 +13,7 @@ from seabattle.sea.duel import SEATS
 from seabattle.sea.errors import counted, listed
 from seabattle.sea.squares import Square
 from seabattle.sea_battle.coaching.drills import PosedQuestion
-from seabattle.sea_battle.coaching.review import GradedShot, ShotReview, graded, review_of, view_for_grading
+from seabattle.sea_battle.coaching.review import GradedShot, ShotReview, graded, reviewing, view_for_grading
 from seabattle.sea_battle.evaluation.winning import Swing, Winning
 from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.kind import SEA_BATTLE
@@ -76,7 +76,7 @@ class SeaBattleReplay(ReplayScreen[Game], CountingScreen):
         return drawn
 
     def graded(self) -> ShotReview | Pending | None:
-        return self.background.get(f"review {self.seat}", review_of, self.game.view(self.seat), queue=LATER)
+        return self.background.get(f"review {self.seat}", reviewing, self.game.view(self.seat), queue=LATER)
 
     def win_chart(self) -> WinChart | Pending | None:
         if not (winning := self._winning[self.seat]):
