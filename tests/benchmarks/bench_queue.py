@@ -58,7 +58,7 @@ def hunt(students=30):
             sb.exact_map(final.before(number))
     bare = time.process_time() - start
     print(
-        f"{students} students see their skill after {cpu:.1f} s of CPU, {cpu / bare:.2f} times the bare exact "
+        f"{students} students see their skill after {cpu:.1f} s of CPU, {cpu / bare:.2f} times the bare "
         f"maps with their graphs already built (target 2), in {megabytes:.0f} MB (400 for 30, 600 for 200)"
     )
     ratio = np.percentile(busy, 95) / np.percentile(idle, 95)

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 import seabattle as sb
+from seabattle.room import hiding
 from seabattle.room.pairs import paired
 from tests.support.pages import click, eventually, numbers, recorded
 from tests.support.phone import Phone, student_id
@@ -341,3 +342,14 @@ def test_the_desk_asks_before_it_drops_fleets_that_were_not_revealed():
     room.reveal()
     assert click(room, "begin", value="hunt", student=student_id(room, 0)) == {"id": "test"}
     assert ada.on("hunt") and "Ada's fleet" in room.state["status"]
+
+
+def test_fleets_that_were_never_revealed_are_scored_in_the_background(scheduler, monkeypatch):
+    room = sb.Room("Tiny", rules=TINY)
+    phone = Phone(room.link, "Ada")
+    room.hide()
+    phone.act("place", ship="Destroyer", row=1, column=1, across=True)
+    room.ask(SMALL)
+    scheduler.advance()
+    monkeypatch.setattr(hiding, "par_of", lambda *_: pytest.fail("A fleet was scored on the spot."))
+    assert scores(room)["Ada"] == pytest.approx(sb.exposure("B2-C2", rules=TINY, games=1000), abs=0.4)

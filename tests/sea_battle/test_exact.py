@@ -148,6 +148,7 @@ def test_a_sinking_builds_no_graph_at_first_and_the_counts_are_the_same(touching
     monkeypatch.setattr(
         layout_counts, "layout_graph", lambda *given: built.append(given[1]) or layout_graph(*given)
     )
+    monkeypatch.setattr(layout_counts, "MOST_BORROWINGS", len(views))
     borrowed = [sb.exact_map(view).counts.tolist() for view in views]
     assert [lengths for lengths in built if len(lengths) > 2] == [rules.lengths]
     monkeypatch.setattr(layout_counts, "MOST_BORROWINGS", 0)

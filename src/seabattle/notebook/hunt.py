@@ -1,6 +1,6 @@
 """What a notebook adds to a hunt: keeping it, giving up, another fleet, and the player's record."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime
@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from seabattle.notebook.saving import Autosave, failure_notice, read_soon
 from seabattle.play import wire
-from seabattle.play.match import Ended, Match
+from seabattle.play.match import Ended, Match, Scoring
 from seabattle.play.players import DEFAULT_NAME, name_key
 from seabattle.play.session import Notice, Opened
 from seabattle.screens.connection import Connection, Role
@@ -100,13 +100,13 @@ class NotebookHunt(HuntSession):
     def seat_scene(self, who: Connection) -> HuntSnapshot:
         shown, match, day = super().seat_scene(who), self.match, day_of(self.match)
         title = f"Daily hunt, {day.day} {day:%B %Y}" if day else "Hunt"
-        shared = self.result_to_share(title, practice=is_practice(match))
+        shared = self.result_to_share(title, practice=is_practice(match.scoring))
         shown.record = HuntRecord(title, _standing(match), self._record, shared)
         return shown
 
     def before_help(self, *_: object) -> Question | None:
         """A daily hunt has one try, so it is not made practice by a slip."""
-        if not day_of(self.match) or is_practice(self.match) or self.match.game.over:
+        if not day_of(self.match) or is_practice(self.match.scoring) or self.match.game.over:
             return None
         return Question(
             "Help makes this hunt practice: it will not count for your best or your streak.", "Use help"
@@ -137,7 +137,7 @@ class NotebookHunt(HuntSession):
                 read_soon(self, partial(self._read_record, self.match))
 
     def _read_record(self, match: Match[Game]) -> None:
-        hunts = past_hunts(match.seats[HUNTER].name)
+        hunts = _hunts_that_count(match.seats[HUNTER].name)
         figures = [
             Figure("Best", str(best(hunts, match.game.rules) or "–"), "Your fewest shots, with no help.")
         ]
@@ -175,7 +175,7 @@ def _new_try(day: date, player: str) -> Match[Game]:
 def _standing(match: Match[Game]) -> str:
     if match.scoring.helped[HUNTER]:
         return "This is practice, since help was used."
-    if is_practice(match):
+    if is_practice(match.scoring):
         return "This is practice, since a shot came from code." if match.is_saved else "This is practice."
     if not day_of(match):
         return "" if match.game.over else "Help makes it practice, which does not count for your best."
@@ -215,13 +215,13 @@ def daily_id(day: date, player: str) -> str:
     return f"{_DAILY} {day.isoformat()} {name_key(player)}"
 
 
-def day_of(match: Match[Any]) -> date | None:
-    words = match.id.split()
+def day_of(hunt: Match[Any] | games.PastGame) -> date | None:
+    words = hunt.id.split()
     return date.fromisoformat(words[1]) if words[0] == _DAILY else None
 
 
-def is_practice(match: Match[Any]) -> bool:
-    return match.scoring.helped[HUNTER] or match.scoring.voided is not None
+def is_practice(scoring: Scoring) -> bool:
+    return scoring.helped[HUNTER] or scoring.voided is not None
 
 
 def first_try(day: date, player: str) -> Match[Game] | None:
@@ -238,21 +238,40 @@ def past_hunts(player: str, wait: float = BRIEFLY) -> list[PastHunt]:
     for past in games.find(kind=HUNT_ID, player_key=name_key(player), result="won", wait=wait).games:
         with suppress(StoreError):
             match = past._match()
-            hunts.append(PastHunt(past.when, day_of(match), past.moves, is_practice(match), match.game))
+            hunts.append(
+                PastHunt(past.when, day_of(match), past.moves, is_practice(match.scoring), match.game)
+            )
     return hunts
 
 
-def best(hunts: Sequence[PastHunt], rules: Rules) -> int | None:
-    alike = [hunt for hunt in hunts if _as_hunted(hunt.game.rules) == _as_hunted(rules)]
-    return min((hunt.shots for hunt in alike if not hunt.practice), default=None)
+def _hunts_that_count(player: str) -> dict[games.PastGame, str]:
+    """Each with its rules as they were written. None is replayed, since there may be thousands."""
+    hunts = {}
+    for past in games.find(kind=HUNT_ID, player_key=name_key(player), result="won").games:
+        with suppress(StoreError):
+            scoring, rules = past._outline()
+            if not is_practice(scoring):
+                hunts[past] = rules
+    return hunts
 
 
-def streak(hunts: Sequence[PastHunt], day: date) -> int:
-    """The daily hunts that counted, on days in a row up to this one."""
-    days = {hunt.day.toordinal() for hunt in hunts if hunt.day and not hunt.practice}
+def best(hunts: Mapping[games.PastGame, str], rules: Rules) -> int | None:
+    """Only the shortest hunt under each set of rules is replayed."""
+    other_rules = set()
+    for past in sorted(hunts, key=lambda past: past.moves):
+        with suppress(StoreError):
+            if hunts[past] not in other_rules and _as_hunted(past.game.rules) == _as_hunted(rules):
+                return past.moves
+            other_rules.add(hunts[past])
+    return None
+
+
+def streak(hunts: Iterable[games.PastGame], day: date) -> int:
+    """The daily hunts on days in a row up to this one."""
+    days = {each.toordinal() for each in map(day_of, hunts) if each}
     return len(list(takewhile(days.__contains__, count(day.toordinal(), -1))))
 
 
-def _as_hunted(rules: Rules) -> object:
+def _as_hunted(rules: Any) -> object:
     """The rules that matter when nobody fires back."""
     return rules.layout_key, rules.announce

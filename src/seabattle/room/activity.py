@@ -75,10 +75,6 @@ class Activity(ABC):
         self.task.revealed = True
         self.records.keep(self.task)
 
-    def work_out_more(self) -> Student | None:
-        """Work out one more result that is due, and return whose it is. This is slow."""
-        return None
-
     def allow_help(self) -> None:  # noqa: B027
         """The room's setting has changed."""
 

@@ -10,13 +10,15 @@ from seabattle.play.wire import Place, SetName, Shuffle, Start
 from seabattle.room import wire
 from seabattle.room.activity import Activity
 from seabattle.room.asking import Asking
-from seabattle.room.hiding import Hiding
+from seabattle.room.hiding import Hiding, fleet_score, unscored
 from seabattle.room.hunting import Hunting
 from seabattle.room.pairs import Pairs
 from seabattle.room.records import Records, Student, Task
 from seabattle.room.roll import Member, Roll
+from seabattle.screens.background import LATER, Background
 from seabattle.screens.connection import Connection
 from seabattle.screens.dispatcher import after_step, dispatch, dispatched
+from seabattle.screens.scheduler import Action
 from seabattle.screens.screen import Screen, on
 from seabattle.screens.wire import Command, Snapshot
 from seabattle.sea.errors import SeaBattleError
@@ -41,11 +43,12 @@ class NextActivity(NamedTuple):
 class Classroom:
     def __init__(self, records: Records) -> None:
         self.records, self.closed = records, False
+        self._background = Background(records.scheduler, self._score_fleets)
         latest = _still_going(records)
         self.activity = dispatch(partial(ACTIVITIES[latest.kind], records, latest)) if latest else None
         self.roll = dispatch(partial(Roll, records, self._set_up_member))
         self._place_everyone()
-        self._work_out_results()
+        self._score_fleets()
 
     @dispatched
     def admit(self, secret: str) -> Member:
@@ -77,6 +80,7 @@ class Classroom:
         if old:
             old.close()
         self.records.on_change()
+        self._score_fleets()
         after_step(self._place_everyone)
 
     @dispatched
@@ -87,7 +91,7 @@ class Classroom:
         self.activity.reveal()
         for member in self.roll.members:
             self._move(member)
-        self._work_out_results()
+        self._score_fleets()
 
     def show_change(self, student: Student) -> None:
         """They have been renamed, removed or readmitted."""
@@ -120,6 +124,7 @@ class Classroom:
     @dispatched
     def close(self, *, for_good: bool = False) -> None:
         self.closed = True
+        self._background.close()
         for member in self.roll.members:
             member.hang_up(CLOSED if for_good else TRY_AGAIN)
             member.home.close()
@@ -152,14 +157,20 @@ class Classroom:
         member.on_presence = note_presence
         member.move_to(member.home)
 
-    def _work_out_results(self) -> None:
+    @dispatched
+    def _score_fleets(self, hear_result: Action = lambda: None) -> None:
         """One at a time in the background, so that each student sees theirs as soon as it is known."""
-
-        def work() -> None:
-            while not self.closed and self.activity and (student := self.activity.work_out_more()):
-                self.roll.member_of(student).home.run_and_publish()
-
-        self.records.scheduler.submit(work)
+        hear_result()
+        for task, entry in () if self.closed else unscored(self.records):
+            on_show = self.activity and self.activity.task is task
+            if on_show and not task.revealed:
+                continue
+            score = self._background.get("score", fleet_score, task.subject, entry.answer, queue=LATER)
+            if not isinstance(score, float):
+                return
+            self.records.give_score(entry, score)
+            if on_show:
+                self.roll.member_of(self.records.students[entry.student]).home.run_and_publish()
 
 
 def _still_going(records: Records) -> Task | None:

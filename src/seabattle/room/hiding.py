@@ -1,6 +1,6 @@
 """Hide: everyone arranges a fleet, and Hard tries each. No fleet is ever shown, since it may be hunted."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from seabattle.play import wire as game_wire
 from seabattle.play.battle import with_ship_placed
@@ -103,9 +103,6 @@ class Hiding(Activity):
                 ]
         return shown
 
-    def work_out_more(self) -> Student | None:
-        return score_next(self.records, self.task) if self.task.revealed else None
-
     def _ranking(self, entries: list[Entry]) -> wire.DeskTable:
         rows = [
             wire.DeskRow(
@@ -132,12 +129,14 @@ def fleets_of(records: Records, task: Task) -> dict[int, Layout]:
     return {entry.student: Layout.parse(entry.answer, rules) for entry in records.entries(task)}
 
 
-def score_next(records: Records, task: Task) -> Student | None:
-    """Let Hard try one fleet that has no score yet, and return whose it was. This is slow."""
-    entry = next((each for each in records.entries(task) if each.score is None), None)
-    if entry is None:
-        return None
-    rules = View.parse(task.subject).rules
-    shots = par_of(rules, Layout.parse(entry.answer, rules))
-    records.give_score(entry, round(shots, 2))
-    return records.students[entry.student]
+def unscored(records: Records) -> Iterator[tuple[Task, Entry]]:
+    """The fleets that Hard has yet to try, the latest first."""
+    for task in records.tasks[::-1]:
+        if task.kind == "hide":
+            yield from ((task, entry) for entry in records.entries(task) if entry.score is None)
+
+
+def fleet_score(subject: str, fleet: str) -> float:
+    """The shots that Hard takes on average. This is slow."""
+    rules = View.parse(subject).rules
+    return round(par_of(rules, Layout.parse(fleet, rules)), 2)

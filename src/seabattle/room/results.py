@@ -6,7 +6,7 @@ from datetime import date
 from typing import TYPE_CHECKING
 
 from seabattle.room import wire
-from seabattle.room.hiding import fleets_of, score_next
+from seabattle.room.hiding import fleet_score, fleets_of, unscored
 from seabattle.room.records import Records
 from seabattle.screens.dispatcher import dispatched
 from seabattle.sea.errors import listed
@@ -20,12 +20,11 @@ _COLUMNS = ["student", "activity", "answer", "score", "number", "opponent", "poi
 
 
 def results_table(records: Records) -> pd.DataFrame:
-    """This is slow, since Hard may have fleets left to try."""
+    """A fleet that the background has not scored yet is scored now, which is slow."""
     import pandas as pd
 
-    for task in list(records.tasks):
-        while task.kind == "hide" and score_next(records, task):
-            pass
+    for task, entry in unscored(records):
+        records.give_score(entry, fleet_score(task.subject, entry.answer))
     return pd.DataFrame(_rows(records), columns=_COLUMNS).astype({"score": float, "when": "datetime64[s]"})
 
 

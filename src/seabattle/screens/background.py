@@ -124,7 +124,8 @@ _queues: WeakValueDictionary[int, _Queue] = WeakValueDictionary()
 class Background:
     """What one screen wants of the queue: the latest request in each of its slots.
 
-    `publish` is the screen's `run_and_publish`, which is called whenever there is a new result.
+    `publish` is called whenever there is a new result, as a screen's `run_and_publish` is: with an action to
+    run in its step, which raises the job's error if it failed.
     """
 
     def __init__(self, scheduler: Scheduler, publish: Callable[[Action], None]) -> None:

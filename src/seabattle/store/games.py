@@ -11,15 +11,15 @@ from datetime import date, datetime
 from typing import Any, NamedTuple
 
 from seabattle.games import BATTLES, KINDS
-from seabattle.play.match import Match
+from seabattle.play.match import Match, Scoring
 from seabattle.play.players import checked_name, name_key
 from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.errors import SeaBattleError, counted, whole_number
 from seabattle.sea.layout import Layout
 from seabattle.sea_battle.expert import FLEETS_REMEMBERED
 from seabattle.store.database import BRIEFLY, FILE_NAME, PATIENTLY, StoreError, reading
-from seabattle.store.matches import read_match, write_match
-from seabattle.store.saved_games import AnyGame, from_json, to_json
+from seabattle.store.matches import read_match, read_scoring, write_match
+from seabattle.store.saved_games import AnyGame, from_json, rules_as_written, to_json
 
 Row = dict[str, Any]
 _RESULTS = {0: "won", 1: "lost", None: "drawn"}
@@ -56,6 +56,11 @@ class PastGame:
         columns = {"id": self.id, "revision": row["revision"], "started": True, "used_on_page": True}
         with self._opening():
             return read_match(row["match"], KINDS[row["kind"]], game, names, **columns)
+
+    def _outline(self) -> tuple[Scoring, str]:
+        """Its scoring and its rules as they were written, which are read without replaying its moves."""
+        with self._opening():
+            return read_scoring(self._row["match"]), rules_as_written(self._row["record"])
 
     @contextmanager
     def _opening(self) -> Iterator[None]:

@@ -56,10 +56,7 @@ def write_match(match: Match[Any], now: float) -> str:
 
 def read_match(text: str, kind: GameKind[G], game: G, names: Sequence[str], **fields: Any) -> Match[G]:
     """`fields` are those of the match that have columns."""
-    try:
-        stored = msgspec.json.decode(text, type=_StoredMatch)
-    except msgspec.DecodeError as error:
-        raise SeaBattleError(f"It is damaged: {error}.") from None
+    stored = _decoded(text)
     seats = tuple(
         Seat(
             name="" if seat.level else names[number],
@@ -73,6 +70,17 @@ def read_match(text: str, kind: GameKind[G], game: G, names: Sequence[str], **fi
     )
     clock = None if stored.seconds_left is None else Clock(stored.seconds_left)
     return Match(kind, game, seats, stored.help_allowed, clock=clock, scoring=stored.scoring, **fields)
+
+
+def read_scoring(text: str) -> Scoring:
+    return _decoded(text).scoring
+
+
+def _decoded(text: str) -> _StoredMatch:
+    try:
+        return msgspec.json.decode(text, type=_StoredMatch)
+    except msgspec.DecodeError as error:
+        raise SeaBattleError(f"It is damaged: {error}.") from None
 
 
 def _runs(movers: Sequence[Mover]) -> tuple[_MoverRun, ...]:

@@ -31,6 +31,7 @@ class _Record(msgspec.Struct):
     game: str
     layouts: tuple[Any, Any]
     over: bool
+    rules: Any = None
     resigned: int | None = None
     winner: int | None = None
 
@@ -91,6 +92,11 @@ def from_json(text: str) -> AnyGame:
     if (record.over, record.winner) != (game.over, game.winner):
         raise SeaBattleError("It is damaged: its moves do not lead to the result that it states.")
     return game
+
+
+def rules_as_written(text: str) -> str:
+    """Games with the same text have the same rules. This replays nothing."""
+    return str(_decoded(text, _Record).rules)
 
 
 def _decoded(text: str, struct: type[S]) -> S:

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache, reduce
+from itertools import compress
 from operator import or_
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -109,6 +110,7 @@ class _Sets:
 
 
 _sets = lru_cache(maxsize=16)(_Sets)
+_IS_UNFIRED = bytes(mark == UNFIRED for mark in range(256))
 
 
 class _ToCount(NamedTuple):
@@ -160,7 +162,7 @@ def best_squares(view: View) -> tuple[Square, ...]:
     """`count_map(view).best`, without the rest of the map."""
     sets = _sets(view.rules)
     unfired, rounds, _ = _to_count(view, sets)
-    return _top(sets, unfired, _counts([sets.on[index] for index in unfired], rounds))
+    return _top(sets, unfired, _counts(sets.on, unfired, rounds))
 
 
 def is_finishing(view: View) -> bool:
@@ -179,11 +181,10 @@ def times_counted(view: View) -> dict[str, Integers]:
 
 def _to_count(view: View, sets: _Sets) -> _ToCount:
     """The placements that fit: all of them, or those on each live hit in turn."""
-    unfired, hits, ruled_out, aimed, beside_aims = [], [], 0, 0, 0
-    for index, mark in enumerate(view.cells):
-        if mark == UNFIRED:
-            unfired.append(index)
-        elif mark == HIT:
+    cells, hits, ruled_out, aimed, beside_aims = view.cells, [], 0, 0, 0
+    unfired = list(compress(range(len(cells)), cells.translate(_IS_UNFIRED)))
+    for index in compress(range(len(cells)), cells):  # The marked squares, since UNFIRED is zero.
+        if (mark := cells[index]) == HIT:
             hits.append(index)
             ruled_out |= sets.beside[index]
         elif mark == AIMED:
@@ -213,8 +214,8 @@ def _on_any(sets: _Sets, squares: list[int]) -> int:
     return reduce(or_, [sets.on[index] for index in squares], 0)
 
 
-def _counts(on_squares: list[int], rounds: list[int]) -> list[int]:
-    each = [[(on & counted).bit_count() for on in on_squares] for counted in rounds]
+def _counts(on: list[int], squares: list[int], rounds: list[int]) -> list[int]:
+    each = [[(on[index] & counted).bit_count() for index in squares] for counted in rounds]
     return each[0] if len(each) == 1 else list(map(sum, zip(*each, strict=True)))
 
 
