@@ -1,5 +1,6 @@
 """The queue for slow work: what it does once, first, later and never."""
 
+import gc
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -39,6 +40,7 @@ def test_screens_share_a_job_until_the_last_lets_go(scheduler):
     scheduler.advance()
     assert (second.get("b", double, 4), third.get("c", double, 4), calls) == (8, 8, [4])
     second.close(), third.close()
+    gc.collect()
     assert first.get("a", double, 4) == Pending()
 
 
@@ -157,9 +159,7 @@ def test_two_threads_build_one_graph(monkeypatch):
 
     def build(*given):
         built.append(given)
-        threading.Event().wait(
-            0.1
-        )  # This gives the other thread time to ask.
+        threading.Event().wait(0.1)  # This gives the other thread time to ask.
         return real(*given)
 
     monkeypatch.setattr(layout_counts, "layout_graph", build)

@@ -57,7 +57,7 @@ class Connection:
             raise SeaBattleError("Only the host can do that.")
         if command.needs is not Needs.NOTHING:
             _ = self.own_seat
-        if command.needs is Needs.NAME and self.page and not self.name:
+        if command.needs is Needs.NAME and not (self.name or self.is_owner):
             raise SeaBattleError("Give your name first.")
 
     def send(self, message: Mapping[str, Any]) -> Reply:

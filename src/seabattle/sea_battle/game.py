@@ -16,7 +16,7 @@ from seabattle.sea.ships import Ship
 from seabattle.sea.squares import Square, SquareLike
 from seabattle.sea_battle.reading_marks import read_squares
 from seabattle.sea_battle.rules import Rules, checked_rules
-from seabattle.sea_battle.view import AIMED, HIT, SUNK, UNFIRED, Shot, ShotResult, View
+from seabattle.sea_battle.view import AIMED, HIT, UNFIRED, Shot, ShotResult, View
 
 
 class Game(Duel[View]):
@@ -107,7 +107,7 @@ class Game(Duel[View]):
         if not (landed := view.history[len(before.history) :]):
             return ()
         self.moves += landed
-        if view.cells.count(HIT) + view.cells.count(SUNK) == sum(ship.length for ship in target):
+        if not view.afloat:
             self.over, self.winner = True, seat
         elif self.rules.salvo or not self.rules.fire_again or landed[-1].result == ShotResult.MISS:
             self.turn = 1 - seat

@@ -279,8 +279,9 @@ class View(PlottableBoard):
         >>> dict(sb.View.from_marks(sb.Rules(announce="hits"), hits={"B7": "Cruiser"}).struck)
         {B7: 'Cruiser'}
         """
-        shots = self.history if self.rules.names_hits else ()
-        return {shot.square: shot.struck for shot in shots if shot.struck and shot.square in self.hits}
+        if not self.rules.names_hits:
+            return {}
+        return {shot.square: shot.struck for shot in self.history if shot.struck and shot.square in self.hits}
 
     @cached_property
     def unfired(self) -> tuple[Square, ...]:

@@ -9,7 +9,6 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache, reduce
-from itertools import compress
 from operator import or_
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -110,7 +109,6 @@ class _Sets:
 
 
 _sets = lru_cache(maxsize=16)(_Sets)
-_IS_UNFIRED = bytes(mark == UNFIRED for mark in range(256))
 
 
 class _ToCount(NamedTuple):
@@ -181,10 +179,11 @@ def times_counted(view: View) -> dict[str, Integers]:
 
 def _to_count(view: View, sets: _Sets) -> _ToCount:
     """The placements that fit: all of them, or those on each live hit in turn."""
-    cells, hits, ruled_out, aimed, beside_aims = view.cells, [], 0, 0, 0
-    unfired = list(compress(range(len(cells)), cells.translate(_IS_UNFIRED)))
-    for index in compress(range(len(cells)), cells):  # The marked squares, since UNFIRED is zero.
-        if (mark := cells[index]) == HIT:
+    unfired, hits, ruled_out, aimed, beside_aims = [], [], 0, 0, 0
+    for index, mark in enumerate(view.cells):
+        if mark == UNFIRED:
+            unfired.append(index)
+        elif mark == HIT:
             hits.append(index)
             ruled_out |= sets.beside[index]
         elif mark == AIMED:
@@ -221,4 +220,6 @@ def _counts(on: list[int], squares: list[int], rounds: list[int]) -> list[int]:
 
 def _top(sets: _Sets, unfired: list[int], counts: list[int]) -> tuple[Square, ...]:
     most = max(counts, default=0)
+    if counts.count(most) == 1:  # This is the usual case, and much quicker.
+        return (sets.squares[unfired[counts.index(most)]],)
     return tuple([sets.squares[index] for index, count in zip(unfired, counts, strict=True) if count == most])
