@@ -78,7 +78,13 @@ def test_a_comparison_has_the_shots_of_simulate_and_only_positions_that_a_bot_me
 def test_the_command_line_chooses_them(tmp_path, here, capsys):
     tells = "def bot(view, rng):\n    raise ValueError(view.rules.salvo, view.rules.announce)"
     hides = FORWARDS + "def hide(rules, rng):\n    return 'A1'"
-    command = ["tournament", str(write_files(tmp_path, {"ada.py": tells, "bob.py": hides})), "--games=1"]
+    command = [
+        "tournament",
+        "--trust",
+        "--seed=0",
+        str(write_files(tmp_path, {"ada.py": tells, "bob.py": hides})),
+        "--games=1",
+    ]
     assert here(main, [*command, "--salvo", "--announce=hits"]) == 0
     assert "(True, 'hits')" in capsys.readouterr().out
     assert here(main, [*command, "--hiding"]) == 0 and "bob could not hide" in capsys.readouterr().out
