@@ -1,6 +1,7 @@
 """The queue for slow work: what it does once, first, later and never."""
 
 import gc
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -12,7 +13,9 @@ from seabattle import armada
 from seabattle.armada.odds import basic_tracker
 from seabattle.screens.background import LATER, Background
 from seabattle.screens.dispatcher import dispatch
+from seabattle.screens.scheduler import ThreadScheduler
 from seabattle.screens.wire import Pending
+from seabattle.sea.cancelling import stop_if_cancelled
 from seabattle.sea_battle.coaching import review
 from seabattle.sea_battle.odds import layout_counts
 from tests.support.pages import click, eventually, press, shown
@@ -180,3 +183,30 @@ def test_each_of_many_games_of_armada_pays_for_one_round_at_a_time(monkeypatch):
                 game.send(seat, map(armada.Fire, rng.permutation(["A1", "C3", "E5", "G7", "B6", "F2"])[:3]))
             armada.bots.hard(game.view(0), rng)
     assert 2 * 15 * 2 <= len(rounds) <= 2 * 15 * 3
+
+
+def test_a_thread_starts_once_its_step_is_over_even_if_the_step_fails():
+    switch_interval, ran = sys.getswitchinterval(), threading.Event()
+
+    def step():
+        ThreadScheduler().submit(ran.set)
+        assert not ran.wait(0.05)
+        raise LookupError
+
+    with pytest.raises(LookupError):
+        dispatch(step)
+    eventually(lambda: ran.is_set() and sys.getswitchinterval() >= switch_interval)
+
+
+def test_a_step_that_waits_for_a_worker_is_not_deadlocked_by_its_giving_way():
+    begun, in_a_step, done = (threading.Event() for _ in range(3))
+
+    def work():
+        begun.set()
+        in_a_step.wait(30)
+        for _ in range(10_000):
+            stop_if_cancelled()
+        done.set()
+
+    Background(ThreadScheduler(), dispatch).get("slot", work)
+    assert begun.wait(30) and dispatch(lambda: in_a_step.set() or done.wait(30))

@@ -15,7 +15,7 @@ from threading import RLock
 from typing import Any, TypeVar, overload
 from weakref import WeakValueDictionary
 
-from seabattle.screens.dispatcher import dispatched
+from seabattle.screens.dispatcher import dispatched, give_way
 from seabattle.screens.scheduler import Action, Scheduler
 from seabattle.screens.wire import Pending
 from seabattle.sea.cancelling import Cancelled, still_wanted, stop_if_cancelled
@@ -43,7 +43,7 @@ class _Job:
         with self._turn:
             if self.done:
                 return
-            outer = still_wanted.set(lambda: bool(self.askers))
+            outer = still_wanted.set(self._is_wanted)
             try:
                 self._advance()
             except Cancelled:
@@ -52,6 +52,10 @@ class _Job:
                 self.result, self.error, self.done = None, error, True
             finally:
                 still_wanted.reset(outer)
+
+    def _is_wanted(self) -> bool:
+        give_way()
+        return bool(self.askers)
 
     def _advance(self) -> None:
         stop_if_cancelled()
@@ -150,6 +154,7 @@ class Background:
         delay: float = 0,
     ) -> T | Pending | None: ...
 
+    @dispatched
     def get(
         self,
         slot: str,
@@ -158,7 +163,7 @@ class Background:
         queue: Hashable = NOW,
         delay: float = 0,
     ) -> Any:
-        """`function(*arguments)` if it is ready, and None if it failed. Call this within a step.
+        """`function(*arguments)` if it is ready, and None if it failed.
 
         Of a generator it is the latest value. A new job joins the lane `queue` after `delay` seconds.
         """

@@ -11,8 +11,9 @@ from contextlib import contextmanager
 from functools import wraps
 from typing import ParamSpec, TypeVar
 
-from seabattle.screens.scheduler import Action
-
+_Action = Callable[[], object]
+_LONGEST_PAUSE = 0.05
+_steps_begun = 0
 _lock = threading.RLock()
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -20,7 +21,11 @@ T = TypeVar("T")
 
 class _ThisThread(threading.local):
     in_step = False
-    deferred: list[Action] | None = None
+    gave_way_to = 0
+    deferred: list[_Action] | None = None
+
+    def __init__(self) -> None:
+        self.threads_to_start: list[threading.Thread] = []
 
 
 _this_thread = _ThisThread()
@@ -28,12 +33,19 @@ _this_thread = _ThisThread()
 
 def dispatch(step: Callable[[], T]) -> T:
     """Run `step` when no other is running. Within a step, it simply runs as part of that one."""
-    with deferring(), _lock:
-        outer, _this_thread.in_step = _this_thread.in_step, True
+    global _steps_begun
+    if _this_thread.in_step:
+        return step()
+    with deferring():
         try:
-            return step()
+            with _lock:
+                _this_thread.in_step = True
+                _steps_begun += 1
+                return step()
         finally:
-            _this_thread.in_step = outer
+            _this_thread.in_step = False
+            while _this_thread.threads_to_start:
+                _this_thread.threads_to_start.pop(0).start()
 
 
 def dispatched(function: Callable[P, T]) -> Callable[P, T]:
@@ -50,7 +62,26 @@ def in_step() -> bool:
     return _this_thread.in_step
 
 
-def after_step(action: Action) -> None:
+def start_after_step(thread: threading.Thread) -> None:
+    """A new thread would compete with the step, whose snapshot someone is waiting for."""
+    if _this_thread.in_step:
+        _this_thread.threads_to_start.append(thread)
+    else:
+        thread.start()
+
+
+def give_way() -> None:
+    """Slow work calls this often, and so pauses while another thread runs a step.
+
+    It pauses only once for each, and briefly, since that step may be waiting for something that it holds.
+    """
+    if _this_thread.gave_way_to != _steps_begun:
+        _this_thread.gave_way_to = _steps_begun
+        if _lock.acquire(timeout=_LONGEST_PAUSE):
+            _lock.release()
+
+
+def after_step(action: _Action) -> None:
     """Run `action` on this thread, once the step is over."""
     if _this_thread.deferred is None:
         action()
@@ -64,7 +95,7 @@ def deferring() -> Iterator[None]:
     if _this_thread.deferred is not None:
         yield
         return
-    actions: list[Action] = []
+    actions: list[_Action] = []
     _this_thread.deferred = actions
     try:
         yield
@@ -73,7 +104,7 @@ def deferring() -> Iterator[None]:
         run_all(iter(actions))
 
 
-def run_all(actions: Iterator[Action]) -> None:
+def run_all(actions: Iterator[_Action]) -> None:
     """Run every action, and then raise the first error, if there was one."""
     errors = []
     for action in actions:

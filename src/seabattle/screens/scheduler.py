@@ -7,11 +7,15 @@ import threading
 import time
 from collections.abc import Callable
 from contextvars import copy_context
+from functools import partial
 from typing import Protocol, TypeVar
+
+from seabattle.screens.dispatcher import start_after_step
 
 IN_BROWSER = sys.platform == "emscripten"
 """True in Pyodide, the Python that runs inside a web page. It has one thread, and cannot listen on a port."""
 
+_USUAL_SWITCH_INTERVAL, _SWITCH_INTERVAL_AT_WORK = sys.getswitchinterval(), 0.0005
 
 Action = Callable[[], object]
 
@@ -36,17 +40,32 @@ class ThreadScheduler:
     Each thread gets its caller's context, because ipykernel 7.0 cannot send to a page without it.
     """
 
+    def __init__(self) -> None:
+        self._workers: set[int] = set()
+
     def now(self) -> float:
         return time.monotonic()
 
     def call_later(self, seconds: float, action: Action) -> Cancellable:
         timer = threading.Timer(seconds, copy_context().run, [action])
         timer.daemon, timer.name = True, "seabattle-timer"
-        timer.start()
+        start_after_step(timer)
         return timer
 
     def submit(self, action: Action) -> None:
-        threading.Thread(target=copy_context().run, args=[action], name="seabattle-work", daemon=True).start()
+        work = partial(copy_context().run, self._work, action)
+        start_after_step(threading.Thread(target=work, name="seabattle-work", daemon=True))
+
+    def _work(self, action: Action) -> None:
+        """A reply passes through several threads, and each would wait 5 ms for a busy worker's GIL."""
+        self._workers.add(threading.get_ident())
+        sys.setswitchinterval(_SWITCH_INTERVAL_AT_WORK)
+        try:
+            action()
+        finally:
+            self._workers.remove(threading.get_ident())
+            if not self._workers:
+                sys.setswitchinterval(_USUAL_SWITCH_INTERVAL)
 
 
 def threads_at_work() -> bool:

@@ -9,7 +9,6 @@ from typing import Any
 import ipywidgets
 
 from seabattle.screens.background import Background
-from seabattle.screens.dispatcher import dispatched
 from seabattle.sea.pictures.still import joined_png, notice_png
 from seabattle.widgets.kernel import this_run
 
@@ -39,7 +38,6 @@ class Follower(ipywidgets.Image):  # type: ignore[misc]
         self._wanted = view
         self._catch_up()
 
-    @dispatched
     def redraw_soon(self, view: object, background: Background) -> None:
         """Draw in the background. With no caller to raise to, an error takes the picture's place."""
         self._wanted = view

@@ -139,6 +139,7 @@ _MARKS: dict[str, TipMark] = {"grid": "grid", "finish": "aim", "spacing": "water
 _STANDARD_TRIALS, _FEWEST_TRIALS = 100, 4
 
 
+@lru_cache(maxsize=8)
 def battle_tips(view: View) -> list[Tip]:
     shown, proofs = [], proven_water(view)
     for tip in tips(view):
