@@ -40,7 +40,7 @@ export function frame(
       ...strip,
     ]),
     group(html("div", "sb-main"), main),
-    page.problems,
+    ...(strip.includes(page.problems) ? [] : [page.problems]),
   ];
   page.root.classList.toggle("sb-with-strip", strip.length > 0);
   page.root.append(...rows.map(({ element }) => element));

@@ -1,10 +1,13 @@
 import re
+from pathlib import Path
 
+import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import PHONE
-from tests.support.lab import Widget
+from tests.support.lab import PANEL
+from tests.support.phone import Phone
+from tests.support.quiz import phones_of, prepared_quiz
 
 NAME = "<b>Ada</b>"
 CELL = "room = sb.Room('Maths', rules=sb.Rules(rows=4, cols=4, fleet=[2])); room"
@@ -12,25 +15,35 @@ CELL = "room = sb.Room('Maths', rules=sb.Rules(rows=4, cols=4, fleet=[2])); room
 
 @pytest.fixture
 def join(browser):
-    contexts = []
-
-    def phone(link, name):
-        contexts.append(browser.new_context(viewport=PHONE, has_touch=True, is_mobile=True))
-        page = contexts[-1].new_page()
-        page.goto(link)
-        student = Widget(page.locator(".seabattle"))
-        student.root.get_by_label("Your name").fill(name)
-        student.button("Join").tap()
-        expect(student.button("Join")).to_have_count(0)
-        return student
-
-    yield phone
-    for context in contexts:
-        context.close()
+    with phones_of(browser) as phone:
+        yield phone
 
 
 def says(square, words):
     expect(square).to_have_attribute("aria-label", re.compile(words))
+
+
+def test_a_prepared_quiz_with_three_phones_and_a_restart(notebook, browser):
+    prepared_quiz(notebook, browser)
+
+
+def test_the_lessons_code_and_the_desks_notices_show_without_scrolling(lab):
+    lesson, name = lab.new_notebook()
+    cells = nbformat.read(Path(__file__).parents[2] / "notebooks/11-class-room.ipynb", as_version=4).cells
+    cells[1].source = f"{lesson.cells[0].source.splitlines()[0]}\n{cells[1].source}"  # A store of its own.
+    lesson.cells = cells
+    nb = lab.open_notebook(lesson, name)
+    desk = nb.widget()
+    expect(desk.button("Next question")).to_be_visible()
+    nb.page.evaluate(f"{PANEL}.content.activeCellIndex = 1")
+    nb.command("notebook:run-cell-and-select-next")
+    code = desk.root.get_by_role("img", name="QR code")
+    expect(code).to_be_in_viewport(ratio=0.99)
+    nb.run("os.chmod(os.environ['SEABATTLE_HOME'] + '/games.sqlite3', 0o444)")
+    Phone(nb.value("room.link"), "Ada")
+    expect(desk.root.get_by_text("not being kept")).to_be_in_viewport(ratio=0.99)
+    expect(code).to_be_in_viewport(ratio=0.99)
+    lab.put_away(nb)
 
 
 def test_a_desk_and_three_phones_through_every_activity_with_a_reload_and_a_restart(notebook, join):
@@ -99,6 +112,9 @@ def test_a_desk_and_three_phones_through_every_activity_with_a_reload_and_a_rest
     ada.button("Yes, resign").tap()
     expect(desk.status).to_contain_text("1 of 2 games finished")
     expect(ada.button("Rematch")).to_have_count(0)
+    desk.button("End round").click()
+    desk.button("Yes, end it").click()
+    expect(desk.status).to_contain_text("the round has ended")
     desk.button("Results").click()
     with nb.page.expect_download() as download:
         desk.button("Download CSV").click()

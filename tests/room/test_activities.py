@@ -277,10 +277,13 @@ def test_pairing_goes_by_score():
 def test_the_lessons_notebook_runs_and_its_answers_are_those_that_it_tells_the_teacher():
     notebook = json.loads((Path(__file__).parents[2] / "notebooks/11-class-room.ipynb").read_bytes())
     names, odds = {}, []
-    for cell in notebook["cells"]:
-        if cell["cell_type"] == "code":
-            exec("".join(cell["source"]), names)
-            odds += [sb.exact_map(view).chances] if (view := names["room"].view) else []
+    opening, preparing = (
+        "".join(cell["source"]) for cell in notebook["cells"] if cell["cell_type"] == "code"
+    )
+    for _ in range(3):
+        exec(f"{opening}\n{preparing}", names)
+        click(names["room"], "begin", value="next")
+        odds.append(sb.exact_map(names["room"].view).chances)
     empty, missed, real = odds
     assert (12 * empty[:2, :2]).round(9).tolist() == [[2, 3], [3, 4]] and missed[0, 0] == 1 / 4
     assert real[0, 2] > 0.55 and real[0, 2] + real[1, 1] == pytest.approx(1)

@@ -8,6 +8,7 @@ import seabattle as sb
 from seabattle.link import server
 from seabattle.room import roll
 from seabattle.store.database import FILE_NAME
+from seabattle.widgets.kernel import CellRun
 from tests.link.test_link import adapters_of
 from tests.support.pages import click, eventually, notices
 from tests.support.phone import Phone, student_id
@@ -172,16 +173,19 @@ def test_a_phone_that_floods_or_never_reads_holds_up_nobody(room, phones):
     for _ in range(300):
         flooder.socket.send('{"do": "hello"}')
     assert flooder.closing_code() == 1008
-    for _ in range(40):
-        room.hunt()
+    for seed in range(40):
+        room.hunt(sb.Layout.random(sb.SEA_BATTLE, seed))
     assert "refused" not in other.act("fire", square="A1") and stalled.current()["game"] == "hunt"
 
 
-def test_a_removed_student_is_named_in_no_result_and_the_computer_takes_their_seat(room):
+def test_a_removed_student_is_named_only_in_their_own_rows_and_the_computer_takes_their_seat(room):
     ada, _ = Phone(room.link, "Ada"), Phone(room.link, "Rude")
     room.pair()
     click(room, "student", value="remove", student=student_id(room, 1))
-    assert room.results[["student", "opponent"]].values.tolist() == [["Ada", "A removed student"]]
+    assert sorted(room.results[["student", "opponent", "removed"]].values.tolist()) == [
+        ["Ada", "A removed student", False],
+        ["Rude", "Ada", True],
+    ]
     assert "computer is playing" in ada.current()["match"]["friend"]["note"]
     assert "Rude" not in str(ada.current())
     click(room, "student", value="readmit", student=student_id(room, 1))
@@ -194,9 +198,65 @@ def test_the_odd_one_out_is_told_that_the_computer_is_their_opponent(room):
     assert "playing the computer" in ada.current()["status"]
 
 
-@pytest.mark.parametrize("name", ["Ada\u200b", "\u200b", "The Computer"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Ada\u200b",
+        "Ada\u3164",
+        "The Computer",
+        *"\u200b\u3164\uffa0\u2800\ufe0f\u034f\u0301",
+        "\u115f \u1160",
+    ],
+)
 def test_a_name_that_would_pass_for_another_is_refused(name, room, phones):
     assert "refused" in Phone(room.link).send("name", value=name)
+
+
+@pytest.mark.parametrize("name", ["李", "민준", "❤️", "Zoë", "علی\u200cپور", "7"])
+def test_a_name_in_any_script_is_kept_as_typed(name, room):
+    Phone(room.link, name)
+    assert room.students == [name]
+
+
+def test_a_rename_is_stored(room, phones, desk):
+    desk()
+    click(room, "student", value="rename", student=student_id(room, 0), name="Ada L")
+    room.close()
+    assert sb.Room("Maths").students == ["Ada L", "Bo", "Cy"]
+
+
+@pytest.mark.parametrize("activity", ["best", "hide"])
+def test_the_desk_counts_only_those_who_are_here_or_have_answered(activity, room, phones, desk):
+    leave(phones[2], room, "Cy")
+    room.hide() if activity == "hide" else room.ask(sb.View(sb.SEA_BATTLE))
+    phones[0].act("start" if activity == "hide" else "give answer", value="A1")
+    leave(phones[0], room, "Ada")
+    assert desk()["exhibit"]["count"].startswith("1 of 2")
+
+
+@pytest.mark.parametrize("activity", ["hunt", "pair"])
+def test_a_removed_student_leaves_no_game_to_wait_for(activity, room, desk):
+    Phone(room.link, "Rude")
+    getattr(room, activity)()
+    click(room, "student", value="remove", student=student_id(room, 0))
+    assert desk()["exhibit"]["games"] == [] and "ask" not in click(room, "begin", value="hide")
+
+
+def test_a_late_arrival_is_not_paired_with_a_removed_student(room):
+    Phone(room.link, "Rude")
+    room.pair()
+    click(room, "student", value="remove", student=student_id(room, 0))
+    assert "playing the computer" in Phone(room.link, "Ada").on("sea battle")["status"]
+
+
+def test_students_are_told_when_the_cell_opens_a_room_of_another_name(monkeypatch):
+    runs = (CellRun("the cell", str(number), False) for number in range(9))
+    monkeypatch.setattr("seabattle.widgets.page.this_run", lambda: next(runs))
+    ada = Phone(sb.Room("My class").link, "Ada")
+    other = sb.Room("Year 10")
+    assert "another room, Year 10" in ada.current()["status"] and other.link not in "".join(ada.traffic)
+    sb.Room("My class")
+    assert "You are in" in ada.current()["status"]
 
 
 def test_two_rooms_do_not_share_a_port(room):

@@ -12,13 +12,16 @@ import pytest
 import seabattle as sb
 from seabattle.launch.site_files import prepare_notebooks
 from seabattle.store.database import FILE_NAME
-from tests.support.pages import notices
+from tests.support.lab import free_port
+from tests.support.pages import click, notices
 from tests.support.phone import Phone
+from tests.support.positions import MINE
 
 ROOT = Path(__file__).parents[2]
 MOVES = {
     "ask(sb.View(sb.SEA_BATTLE))": [{"do": "give answer", "value": "C3"}],
     "hunt()": [{"do": "fire", "square": "C3"}],
+    f"hunt({MINE!r})": [{"do": "fire", "square": "C3"}],
     "hide()": [{"do": "shuffle"}],
     "pair()": [{"do": "shuffle"}, {"do": "start"}, {"do": "fire", "square": "C3"}],
     "pair(sb.armada.RULES)": [{"do": "start"}, {"do": "order", "kind": "fire", "square": "C3"}],
@@ -50,6 +53,70 @@ def test_a_closed_room_opens_again_at_the_same_link_as_it_was_left(activity, roo
     again = sb.Room("Maths")
     assert (again.link, again.students) == (room.link, ["Ada", "Bo"]) and again.results.equals(results)
     assert [position(phone.reloaded()) for phone in phones] == shown
+
+
+@pytest.mark.parametrize("activity", MOVES)
+def test_running_a_cell_again_ends_nothing_even_after_a_restart(activity, room, capsys):
+    phones = [Phone(room.link, name) for name in ("Ada", "Bo")]
+    earlier = "room.ask(text='How many?', answer=3)"
+    eval(earlier), eval(f"room.{activity}")
+    shown, results = play(phones, MOVES[activity]), room.results
+    eval(f"room.{activity}")
+    room.close()
+    room = sb.Room("Maths")
+    eval(earlier), eval(f"room.{activity}")
+    assert [position(phone.reloaded()) for phone in phones] == shown and room.results.equals(results)
+    assert capsys.readouterr().out.count("goes on") == 3
+    room.reveal()
+    eval(earlier)
+    assert room.state["exhibit"]["question"] == "How many?"
+
+
+def test_a_student_who_was_waiting_for_their_partner_still_is(room):
+    ada, bo = (Phone(room.link, name) for name in ("Ada", "Bo"))
+    room.pair()
+    ada.act("start")
+    room.close()
+    sb.Room("Maths")
+    ada, bo = ada.reloaded(), bo.reloaded()
+    assert "Waiting for Bo" in ada.current()["status"]
+    bo.act("start")
+    assert ada.current()["phase"] == "battle"
+
+
+def stored_room(home, sample):
+    """It is served at a free port, and not at the one that the sample was made on."""
+    home.mkdir()
+    shutil.copy(ROOT / "tests/samples" / sample, home / FILE_NAME)
+    return sb.Room("Year 10", port=free_port())
+
+
+def test_a_room_that_the_first_release_stored_opens_whole(home):
+    room = stored_room(home, "room-1.sqlite3")
+    then = (ROOT / "tests/samples/room-1.csv").read_text(encoding="utf-8")  # Its results, by that release.
+    results = room.results
+    assert results.query("not removed").iloc[:, :8].to_csv(index=False).splitlines() == then.splitlines()
+    assert results.query("removed")[["student", "answer"]].values.tolist() == [["Gone", "C3"]]
+    assert results.true_answer.unique().tolist() == ["A2 C2 B3", "33.33%", ""]
+    assert room.scores.student.tolist() == ["Ada", "Zoë", "Di", "Bo"] and room.state["locked"]
+    assert str(room.fleets["Di"]) == "B1-C1"
+    di, ada = (Phone(room.link, secret=f"the-secret-of-{name:-<8}") for name in ("di", "ada"))
+    assert di.on("sea battle")["match"]["friend"]["name"] == "Ada"
+    [first] = [phone for phone in (di, ada) if phone.current()["match"]["seat"] == 0]
+    first.act("fire", square="B1")
+    assert first.state["match"]["ending"]["points"] == "30 points for beating a friend."
+
+
+def test_a_room_that_was_stored_with_a_quiz_opens_whole(home):
+    room = stored_room(home, "room-2.sqlite3")
+    assert room.results.query("activity == 'ask'")[["answer", "score", "true_answer"]].values.tolist() == [
+        ["Heads", 1, "Heads"],
+        ["25%", 1, "0.25"],
+        ["B2", 1, "B2"],
+    ]
+    assert "Waiting for Bo" in Phone(room.link, secret="the-secret-of-ada").on("sea battle")["status"]
+    click(room, "begin", value="next", sure=True)
+    assert room.state["exhibit"]["question"] == "The last?"
 
 
 def test_a_kill_loses_nothing_that_was_shown_a_second_before():

@@ -127,7 +127,8 @@ def test_a_room_that_has_lost_rows_opens_and_gives_their_work_to_nobody(lost, ro
     again = sb.Room("Maths")
     ask(again, Di="D4")
     again.close()
-    assert answers(sb.Room("Maths")) == [["Di", "D4"]]
+    kept = sb.Room("Maths").results
+    assert kept.query("not removed")[["student", "answer"]].values.tolist() == [["Di", "D4"]]
 
 
 def test_a_room_that_cannot_be_written_costs_no_game_in_the_same_transaction(room, home, desk):

@@ -10,7 +10,7 @@ import { withShots } from "../screens/shots";
 import type { BeginActivity, DeskRow, DeskSnapshot, SeaBattleSea } from "../wire";
 import { joiningPanel, reachChoice, studentList } from "./joining";
 import { smallGames } from "./small_games";
-import { deskTable, histogram, progressBars } from "./tables";
+import { choiceBars, deskTable, histogram, progressBars } from "./tables";
 
 const ACTIVITIES: [BeginActivity["value"], string, string][] = [
   ["best", "Ask a shot", "Everyone taps the likeliest square of one position."],
@@ -24,8 +24,19 @@ const ACTIVITIES: [BeginActivity["value"], string, string][] = [
 export function deskScreen(page: Page<DeskSnapshot>): Screen {
   const exhibit = () => page.state.exhibit;
   const open = () => page.state.code.length;
-  let [showingLink, tick] = [false, page.state.tick];
-  const joining = () => open() && (showingLink || !exhibit());
+  // The link or the scores can be shown in place of the activity, until the next one begins.
+  let inPlace: "link" | "scores" | null = null;
+  let { tick } = page.state;
+  const showing = () => (open() ? (inPlace ?? (exhibit() ? "activity" : "link")) : null);
+  const switchTo = (label: string, what: "link" | "scores") =>
+    toggle(
+      label,
+      () => inPlace === what,
+      (on) => {
+        inPlace = on ? what : null;
+        page.draw();
+      },
+    );
 
   const starters = ACTIVITIES.map(([value, label, title]) =>
     Object.assign(
@@ -33,18 +44,37 @@ export function deskScreen(page: Page<DeskSnapshot>): Screen {
       { title },
     ),
   );
-  const reveal = button("Reveal", () => page.send({ do: "reveal" }), "sb-primary");
-  const showLink = toggle(
-    "Show the link",
-    () => showingLink,
-    (on) => {
-      showingLink = on;
-      page.draw();
+  const reveal = button(
+    "Reveal",
+    () => {
+      inPlace = null;
+      page.send({ do: "reveal" });
     },
+    "sb-primary",
+  );
+  const endRound = button("End round", () => page.send({ do: "reveal" }));
+  const next = button("Next question", () => page.send({ do: "begin", value: "next" }));
+  const nextQuestion = group(next, [], () => {
+    next.classList.toggle("sb-primary", !exhibit()?.revealable);
+    next.title = `Prepared questions left: ${page.state.questionsLeft}`;
+  });
+  const question = group(
+    html("div", {
+      class: "sb-own-question sb-scrolls",
+      role: "group",
+      "aria-label": "Question",
+      tabindex: 0,
+    }),
+    [text(html("p"), () => exhibit()?.question), choiceBars(() => exhibit()?.choices ?? [])],
+  );
+  const scores = group(
+    html("div", { class: "sb-results sb-scrolls", role: "group", "aria-label": "Scores", tabindex: 0 }),
+    [deskTable(() => page.state.scores)],
   );
   const act = ({ action, student }: DeskRow): void =>
     page.send(action === "hunt" ? { do: "begin", value: "hunt", student } : { do: "show game", student });
   const shown = group(html("div", "sb-exhibit"), [
+    when(() => exhibit()?.question, question),
     ...(page.state.rows ? [board(page, 0), board(page, 1)] : []),
     histogram(() => exhibit()?.histogram),
     progressBars(() => exhibit()?.progress ?? []),
@@ -70,13 +100,25 @@ export function deskScreen(page: Page<DeskSnapshot>): Screen {
     folds: [new Sheet("Students", studentList(page)), resultsSheet(page), settingsSheet(page)].map((sheet) =>
       when(open, sheet),
     ),
-    actions: [when(exhibit, showLink), when(() => exhibit()?.revealable, reveal)],
-    main: [when(joining, joiningPanel(page)), when(() => exhibit() && !joining(), shown)],
+    actions: [
+      when(() => page.state.scores.rows.length, switchTo("Scores", "scores")),
+      when(exhibit, switchTo("Show the link", "link")),
+      when(() => page.state.questionsLeft, nextQuestion),
+      when(() => exhibit()?.revealable, reveal),
+      when(() => exhibit()?.endable, endRound),
+    ],
+    // Under the desk, a notice would be off the bottom of a small screen.
+    strip: [page.problems],
+    main: [
+      when(() => showing() === "link", joiningPanel(page)),
+      when(() => showing() === "activity", shown),
+      when(() => showing() === "scores", group(html("div", "sb-exhibit sb-scores"), [scores])),
+    ],
   });
   return {
     draw() {
       if (tick !== page.state.tick) {
-        [tick, showingLink] = [page.state.tick, false];
+        [tick, inPlace] = [page.state.tick, null];
         for (const list of shown.element.querySelectorAll(".sb-scrolls")) list.scrollTop = 0;
       }
       drawParts();

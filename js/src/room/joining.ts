@@ -18,6 +18,13 @@ function qrCode(page: Page<DeskSnapshot>): Component {
     const frame = { viewBox: `${-QUIET_ZONE} ${-QUIET_ZONE} ${side} ${side}`, role: "img" };
     return [svg("svg", { ...frame, "aria-label": "QR code of the link" }, svg("path", { d: dark.join("") }))];
   };
+  // The code is of no use unless all of it shows, so the desk scrolls into view whenever the code appears.
+  let wasShown = false;
+  new ResizeObserver(() => {
+    const shown = element.offsetHeight > 0;
+    if (shown && !wasShown) page.widget.scrollIntoView({ block: "nearest" });
+    wasShown = shown;
+  }).observe(element);
   return { element, draw: () => fill(element, page.state.code, build) };
 }
 
@@ -28,6 +35,11 @@ export function joiningPanel(page: Page<DeskSnapshot>): Component {
     tabindex: 0,
   });
   const admitted = () => page.state.students.filter(({ state }) => state !== "removed");
+  const tally = (): string => {
+    const [joined, here] = [admitted().length, admitted().filter(({ state }) => state === "here").length];
+    const locked = page.state.locked ? ". The room is locked." : "";
+    return `${joined} joined${here < joined ? `, ${here} here now` : ""}${locked}`;
+  };
   const localOnly = html(
     "div",
     "sb-notice sb-group",
@@ -39,10 +51,7 @@ export function joiningPanel(page: Page<DeskSnapshot>): Component {
     [
       text(html("p", "sb-address"), () => page.state.link.url),
       when(() => page.state.localOnly, localOnly),
-      text(
-        html("strong"),
-        () => `${admitted().length} joined${page.state.locked ? ". The room is locked." : ""}`,
-      ),
+      text(html("strong"), tally),
       names,
     ],
     () =>

@@ -3,15 +3,15 @@ import type { Scene } from "../board/board";
 import { marks } from "../board/pieces";
 import { nameOf } from "../board/squares";
 import { type Component, group, when } from "../component";
-import { button, html } from "../dom";
+import { button, html, set } from "../dom";
 import { frame } from "../frame";
 import type { Page, Screen } from "../page";
-import { nameEntry, text } from "../panels/controls";
+import { choice, nameEntry, text } from "../panels/controls";
 import { roster } from "../panels/roster";
 import { SeaPanel } from "../panels/sea";
 import { seaBattleScene, UNFIRED } from "../screens/sea_battle_sea";
 import { Setup } from "../screens/setup";
-import type { HidingSnapshot, LobbySnapshot, QuestionSnapshot, Snapshot } from "../wire";
+import type { HidingSnapshot, LobbySnapshot, QuestionSnapshot, SeaBattleSea, Snapshot } from "../wire";
 
 function studentFrame(
   page: Page<Snapshot & { room: string; name: string }>,
@@ -37,37 +37,56 @@ export function lobbyScreen(page: Page<LobbySnapshot>): Screen {
 
 export function questionScreen(page: Page<QuestionSnapshot>): Screen {
   const answer = (value: string) => page.send({ do: "give answer", value });
-  const guess = html("input", { "aria-label": "Probability in percent", inputmode: "decimal", size: 5 });
+  const expects = (...kinds: string[]) => page.state.open && kinds.includes(page.state.expects);
+  const position = () => page.state.position as SeaBattleSea;
+  const guess = html("input", { size: 9, maxlength: 40, autocomplete: "off" });
   guess.addEventListener("keydown", (event) => event.key === "Enter" && answer(guess.value));
-  const guessing = () => page.state.open && page.state.asked !== null;
-  const sea = new SeaPanel("Enemy waters", page.state, {
-    sea: () => page.state.position,
-    scene: () => questionScene(page.state),
-    input: {
-      choose: (square) => page.state.open && page.state.asked === null && answer(nameOf(square, page.state)),
-    },
-  });
-  const box = html(
-    "div",
-    "sb-group",
-    guess,
-    "%",
-    button("Answer", () => answer(guess.value), "sb-primary"),
+  const box = group(
+    html("div", "sb-group"),
+    [
+      guess,
+      text(html("span"), () => (expects("percent") ? "%" : "")),
+      button("Answer", () => answer(guess.value), "sb-primary"),
+    ],
+    () =>
+      // A phone's decimal keypad may have no minus sign and no slash.
+      set(guess, {
+        "aria-label": expects("percent") ? "Probability in percent" : "Your answer",
+        inputmode: expects("percent") ? "decimal" : "text",
+      }),
   );
-  const ships = group(html("div", "sb-side"), [roster("Ships left", () => page.state.position.roster)]);
-  const drawParts = studentFrame(page, [when(guessing, box)], [sea, ships]);
+  const choices = choice("Choices", {
+    options: () => page.state.choices,
+    chosen: () => page.state.given,
+    choose: answer,
+    nameOf: (value) => value,
+    className: "sb-stacked sb-choices",
+  });
+  const sea =
+    page.state.position &&
+    new SeaPanel("Enemy waters", page.state, {
+      sea: position,
+      scene: () => questionScene(page.state, position()),
+      input: { choose: (square) => expects("square") && answer(nameOf(square, page.state)) },
+    });
+  const ships = group(html("div", "sb-side"), [roster("Ships left", () => position().roster)]);
+  const drawParts = studentFrame(
+    page,
+    [when(() => expects("percent", "number"), box)],
+    [when(() => expects("choice"), choices), ...(sea ? [sea, ships] : [])],
+  );
   let { tick } = page.state;
   return {
     draw() {
       if (tick !== page.state.tick) [tick, guess.value] = [page.state.tick, ""];
       drawParts();
     },
-    focus: () => (guessing() ? guess : sea.board).focus(),
+    focus: () => (expects("percent", "number") ? guess : (sea?.board ?? page.widget)).focus(),
   };
 }
 
-function questionScene(state: QuestionSnapshot): Scene {
-  const { position, asked, open } = state;
+function questionScene(state: QuestionSnapshot, position: SeaBattleSea): Scene {
+  const { asked, open, expects } = state;
   const plain = seaBattleScene(position, state, "unfired");
   const note = (square: number) =>
     square === asked ? ", asked about" : position.aims.includes(square) ? ", your answer" : "";
@@ -75,7 +94,7 @@ function questionScene(state: QuestionSnapshot): Scene {
     ...plain,
     hints: marks("target", asked === null ? position.aims : [asked], state),
     describe: (square) => plain.describe(square) + note(square),
-    use: (square) => (open && asked === null && position.marks[square] === UNFIRED ? "choose" : null),
+    use: (square) => (open && expects === "square" && position.marks[square] === UNFIRED ? "choose" : null),
   };
 }
 

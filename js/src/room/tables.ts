@@ -53,6 +53,19 @@ export function progressBars(rows: () => DeskRow[]): Component {
   };
 }
 
+/** A question's choices. Once it is revealed, each is a bar with its count. */
+export function choiceBars(rows: () => DeskRow[]): Component {
+  const element = html("ul", { class: "sb-bars", "aria-label": "Choices" });
+  const bar = ({ cells: [choice = "", count = ""], share }: DeskRow) =>
+    html(
+      "li",
+      { style: `--share:${share ?? 0}`, "data-done": count.startsWith("✓") },
+      html("span", {}, choice),
+      html("b", {}, count),
+    );
+  return { element, draw: () => fill(element, rows(), (all) => all.map(bar)) };
+}
+
 const [LEFT, WIDTH, BASE, TALLEST] = [14, 272, 215, 170];
 
 export function histogram(data: () => Histogram | null | undefined): Component {

@@ -37,7 +37,7 @@ class Scoring:
     """All that has happened in one battle to decide its points."""
 
     faced: list[str] = field(default_factory=list)
-    """Each level chosen from Start battle on, the latest last; or just `FRIEND`."""
+    """Each level chosen from Start battle on, the latest last; or `FRIEND`, and any stand-in that moved."""
     helped: list[bool] = field(default_factory=lambda: [False, False])
     """By seat: whether any help has been on."""
     played_on_page: bool = False
@@ -175,7 +175,9 @@ class Match(Generic[G]):
     @property
     def names(self) -> tuple[str, str]:
         """The computer goes by the levels that made its moves."""
-        first, second = (self._bot_name(seat) if seat.level else seat.name for seat in self.seats)
+        first, second = (
+            self._bot_name(seat) if seat.level and not seat.stood_in else seat.name for seat in self.seats
+        )
         return first, second
 
     @property
@@ -330,7 +332,8 @@ class Match(Generic[G]):
         """Also notes the level and the help in use, which decide the points."""
         assert in_step() or not self.in_session
         if self.phase == "battle":
-            self.scoring.face(self.level or FRIEND)
+            stood_in = any(seat.stood_in for seat in self.seats)
+            self.scoring.face(self.level if self.level and not stood_in else FRIEND)
             for number in SEATS:
                 self.scoring.helped[number] |= self.seats[number].help.any
         self._events.append(event)
@@ -338,6 +341,10 @@ class Match(Generic[G]):
     def _report_ending(self) -> None:
         if self.game.over:
             self._ended = True
+            if FRIEND in self.scoring.faced and self.game.winner is not None:
+                for mover in self.seats[1 - self.game.winner].movers:
+                    if mover.by is By.BOT:  # It stood in for the loser.
+                        self.scoring.face(mover.level_name)
             self._report(Ended())
 
     def _account_for_moves(self, mover: Mover) -> bool:

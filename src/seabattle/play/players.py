@@ -93,5 +93,10 @@ class Seat:
     arranged: bool = False
     """The fleet is no longer as it was dealt."""
 
+    @property
+    def stood_in(self) -> bool:
+        """Whether the computer holds this seat for a person who is away."""
+        return bool(self.level and self.name)
+
     def for_next_match(self) -> "Seat":
         return Seat(self.name, self.level, self.help)

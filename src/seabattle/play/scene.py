@@ -21,6 +21,7 @@ _UNPAID = {
     Unpaid.PLAYED_ELSEWHERE: "the game went on in another notebook",
 }
 _ARRANGE = "Arrange your fleet, then press Start battle."
+_STOOD_IN = "The computer finished this game while you were away, so it earns you no points."
 _BOT_TROUBLE = {
     "slow": "is still thinking. You can wait, choose another level, or start a new game.",
     "failed": "could not move. Press Try again, or choose another level.",
@@ -48,6 +49,8 @@ def urgent_status(session: BattleSession[Any], who: Connection) -> str | None:
         return f"{session.bot.title} {_BOT_TROUBLE[session.computer.trouble]}"
     if match.phase == "setup":
         return _set_up_status(session, who)
+    if match.phase == "over" and match.seats[who.own_seat].stood_in:
+        return _STOOD_IN
     if match.phase == "over" or session.bot:
         return None
     other = session.seated(1 - who.own_seat)
@@ -104,6 +107,8 @@ def _ending(
 ) -> wire.Ending:
     match, seat = session.match, who.own_seat
     game, foe, winner = match.game, session.foe(seat), match.seats[seat].name
+    if match.seats[seat].stood_in:
+        return wire.Ending("drawn", "Game over", _STOOD_IN)
     if game.resigned is None:
         reason = played_out(game, seat, foe)
     else:

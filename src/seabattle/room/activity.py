@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -32,7 +33,7 @@ class Activity(ABC):
         self.records, self.task = records, task
 
     @abstractmethod
-    def exhibit(self, background: Background) -> Exhibit:
+    def exhibit(self, background: Background, present: Sequence[Student]) -> Exhibit:
         """For the projector, so with no fleet afloat and, until it is revealed, no answer."""
 
     def deal(self, students: Sequence[Student]) -> list[Layout]:
@@ -71,6 +72,19 @@ class Activity(ABC):
         """Whether another activity would end this one before its results are shown."""
         return not self.task.revealed and bool(self.records.entries(self.task))
 
+    @property
+    def under_way(self) -> bool:
+        return not self.task.revealed
+
+    def repeats(self, task: Task) -> bool:
+        """Whether this activity sets the class what that task did."""
+        return self.task.content == task.content
+
+    def taking_part(self, present: Sequence[Student]) -> int:
+        """How many are here, or were here to answer."""
+        answered = {entry.student for entry in self.records.entries(self.task)}
+        return len(answered | {student.number for student in present})
+
     def reveal(self) -> None:
         self.task.revealed = True
         self.records.keep(self.task)
@@ -85,7 +99,7 @@ class Activity(ABC):
         return self.records.students[student].public_name
 
     def require_open(self) -> None:
-        if self.task.revealed or self.task is not self.records.tasks[-1]:
+        if not self.records.is_open(self.task):
             raise SeaBattleError("That came too late: the teacher has moved on.")
 
 
@@ -95,6 +109,9 @@ COMPUTER_LEVEL = "medium"
 
 
 class Playing(Activity):
+    dealt_at_random = True
+    """Nobody chose the fleets of the task's game, so only its rules tell it from another."""
+
     def __init__(self, records: Records, task: Task) -> None:
         super().__init__(records, task)
         self.sample = from_json(task.subject)
@@ -132,7 +149,21 @@ class Playing(Activity):
 
     @property
     def unfinished(self) -> int:
-        return 0 if self.task.revealed else sum(not each.match.game.over for each in self.sessions.values())
+        return 0 if self.task.revealed else sum(not match.game.over for match in self.matches.values())
+
+    @property
+    def matches(self) -> dict[Players, Match[Any]]:
+        """Less those whose students have all been removed."""
+        return {
+            players: session.match
+            for players, session in self.sessions.items()
+            if any(each and not self.records.students[each].removed for each in players)
+        }
+
+    def repeats(self, task: Task) -> bool:
+        if self.dealt_at_random and task.kind == self.task.kind:
+            return bool(from_json(task.subject).rules == self.rules)
+        return super().repeats(task)
 
     @property
     def has_unseen_answers(self) -> bool:
@@ -155,14 +186,19 @@ class Playing(Activity):
 
     def _kept(self, players: Players, session: Session[Any]) -> KeptGame:
         match, now = session.match, self.records.scheduler.now()
-        return KeptGame(
-            self.task.number, players, to_json(match.game), write_match(match, now), match.started
-        )
+        record, ready = to_json(match.game), tuple(seat.ready for seat in match.seats)
+        return KeptGame(self.task.number, players, record, write_match(match, now), match.started, ready)
 
     def _restored(self, kept: KeptGame) -> Match[Any]:
         game = from_json(kept.record)
         kind, names = kind_of_game(game), [self.name_of(each) if each else "" for each in kept.students]
-        return read_match(kept.match, kind, game, names, started=kept.started)
+        match = read_match(kept.match, kind, game, names, started=kept.started)
+        # A seat keeps its student's name while the computer stands in.
+        match.seats = tuple(
+            replace(seat, name=name, ready=ready)
+            for seat, name, ready in zip(match.seats, names, kept.ready, strict=True)
+        )
+        return match
 
 
 def _close(session: Session[Any]) -> None:

@@ -1,5 +1,8 @@
-"""Ask: everyone taps the best shot in one position, or guesses one square's probability."""
+"""Ask: everyone answers one question, which is about the exact odds or is the teacher's own."""
 
+from abc import abstractmethod
+from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -7,6 +10,7 @@ from msgspec.structs import replace
 
 from seabattle.room import wire
 from seabattle.room.activity import Activity
+from seabattle.room.questions import is_right, nearest_values, tidy_number
 from seabattle.room.records import Entry, Records, Student, Task
 from seabattle.screens import drawing
 from seabattle.screens.background import Background
@@ -19,88 +23,196 @@ from seabattle.sea_battle.odds.exact import exact_map
 from seabattle.sea_battle.page.heat import exact_heat
 from seabattle.sea_battle.page.scene import sea
 from seabattle.sea_battle.page.wire import SeaBattleSea
+from seabattle.sea_battle.rules import SEA_BATTLE
 from seabattle.sea_battle.view import View
 
 _MOST_NAMED, _MOST_SQUARES_NAMED, _BINS = 10, 4, 20
 
 
+def asking(records: Records, task: Task) -> "Asking":
+    return OwnQuestion(records, task) if task.choices or task.answer else OddsQuestion(records, task)
+
+
 class Asking(Activity):
+    """What every question shares. Nothing that is shown while it is open depends on its true answer."""
+
     def __init__(self, records: Records, task: Task) -> None:
         super().__init__(records, task)
-        self.view = View.parse(task.subject)
-        self.rules = self.view.rules
-        self._square = None if task.square is None else self.view.check(task.square)
-        self._odds = exact_map(self.view)
-        if not self._odds.best:
-            raise SeaBattleError("Every ship is sunk, so there is nothing to ask.")
+        self.view = View.parse(task.subject) if task.subject else None
+        self.rules = self.view.rules if self.view else SEA_BATTLE
+        self._square = self.rules.square(task.square) if task.square else None
+        self._asked = indices([self._square] if self._square else [], self.rules)
+
+    @property
+    @abstractmethod
+    def expects(self) -> wire.AnswerKind: ...
+
+    @abstractmethod
+    def _mark(self, given: str) -> tuple[str, float | None]:
+        """The answer in its tidy form, and its score."""
+
+    @abstractmethod
+    def _verdict(self, entry: Entry) -> str: ...
+
+    @abstractmethod
+    def _results(self, entries: list[Entry]) -> wire.Exhibit: ...
+
+    @property
+    @abstractmethod
+    def _truth(self) -> str: ...
 
     def carry_out(self, student: Student, command: Command, fleet: Layout | None) -> None:
         if not isinstance(command, wire.GiveAnswer):
             return super().carry_out(student, command, fleet)
-        chances = self._odds.chances
-        if self._square:
-            guess = read_probability(command.value)
-            answer, score = f"{100 * guess:.4g}%", 1 - abs(guess - chances[self._square])
-        else:
-            square = self.view.check(command.value)
-            answer, score = str(square), chances[square] / chances.max()
         self.require_open()
-        self.records.enter(Entry(self.task.number, student.number, answer, round(float(score), 6)))
+        self.records.enter(Entry(self.task.number, student.number, *self._mark(command.value)))
         return None
 
     def scene(self, student: Student, background: Background) -> wire.QuestionSnapshot:
-        entry, revealed = self.records.entry(self.task, student), self.task.revealed
-        position = self._position(with_odds=revealed)
-        if entry and not self._square:
+        entry, position = self.records.entry(self.task, student), self._position()
+        if position and entry and self.expects == "square":
             position.aims = indices([self.rules.square(entry.answer)], self.rules)
-        status = self._question
-        if revealed:
+        status = self.task.wording
+        if self.task.revealed:
             status = f"{self._verdict(entry) if entry else 'You gave no answer.'} {self._truth}"
         elif entry:
             status = f"{status} Your answer is {entry.answer}. You can change it until it is revealed."
         return wire.QuestionSnapshot(
-            rows=self.rules.rows,
-            cols=self.rules.cols,
+            rows=self.rules.rows if position else 0,
+            cols=self.rules.cols if position else 0,
             status=status,
             room=self.records.name,
             name=student.name,
             position=position,
-            asked=indices([self._square], self.rules)[0] if self._square else None,
-            open=not revealed,
+            asked=self._asked[0] if self._asked else None,
+            expects=self.expects,
+            choices=list(self.task.choices),
+            given=entry.answer if entry else None,
+            open=not self.task.revealed,
         )
 
-    def exhibit(self, background: Background) -> wire.Exhibit:
-        entries, revealed = self.records.entries(self.task), self.task.revealed
-        position = self._position(with_odds=revealed)
-        position.aims = indices([self._square] if self._square else [], self.rules)
-        if not revealed:
-            return wire.Exhibit(
-                status=self._question,
-                count=f"{len(entries)} of {len(self.records.admitted)}\nhave answered",
-                revealable=True,
-                boards=[wire.DeskBoard("Enemy waters", position)],
-                table=wire.DeskTable("Ships left", ["Ship", "Squares"], self._ships_left),
-            )
-        shown = wire.Exhibit(status=self._truth, boards=[wire.DeskBoard("The exact odds", position)])
-        if self._square:
-            guesses = [read_probability(entry.answer) for entry in entries]
-            counts = np.histogram(guesses, _BINS, (0, 1))[0].tolist()
-            shown.histogram = wire.Histogram(counts, float(self._odds.chances[self._square]))
-        else:
-            shown.boards.insert(0, wire.DeskBoard("The class's answers", self._taps(entries)))
-        closest = sorted(entries, key=lambda entry: -(entry.score or 0))[:_MOST_NAMED]
-        columns = ["Student", "Answer", "Points off" if self._square else "Probability"]
-        rows = [
-            wire.DeskRow([self.name_of(each.student), each.answer, self._merit(each)]) for each in closest
-        ]
-        shown.table = wire.DeskTable("Who came closest", columns, rows)
+    def exhibit(self, background: Background, present: Sequence[Student]) -> wire.Exhibit:
+        entries = self.records.entries(self.task)
+        if self.task.revealed:
+            return self._results(entries)
+        shown = wire.Exhibit(
+            status="Answer on your phone." if self.task.text else self.task.wording,
+            question=self.task.text,
+            choices=[wire.DeskRow([choice]) for choice in self.task.choices],
+            count=f"{len(entries)} of {self.taking_part(present)}\nhave answered",
+            revealable=True,
+            boards=self._boards("Enemy waters"),
+        )
+        if self.view and not self.task.text:  # Otherwise the question takes the table's place.
+            ships = [wire.DeskRow([name, str(length)]) for name, length in self.view.afloat]
+            shown.table = wire.DeskTable("Ships left", ["Ship", "Squares"], ships)
         return shown
 
+    def _position(self) -> SeaBattleSea | None:
+        return sea(self.view, latest=False) if self.view else None
+
+    def _boards(self, title: str) -> list[wire.DeskBoard]:
+        position = self._position()
+        return [wire.DeskBoard(title, replace(position, aims=self._asked))] if position else []
+
+    def _closest(self, distances: list[tuple[float, Entry, str]], heading: str) -> wire.DeskTable:
+        """The first few, and all who tie with them. Each entry comes with its figure for the last column."""
+        ranked = sorted(distances, key=lambda each: each[0])
+        rows = [
+            wire.DeskRow([self.name_of(entry.student), entry.answer, figure])
+            for distance, entry, figure in ranked
+            if distance <= ranked[:_MOST_NAMED][-1][0]
+        ]
+        if rest := len(ranked) - len(rows):
+            rows.append(wire.DeskRow([f"and {rest} more", "", ""]))
+        return wire.DeskTable("Who came closest", ["Student", "Answer", heading], rows)
+
+
+class OwnQuestion(Asking):
+    """A choice or a number. A choice with no true answer is a poll, which scores nothing."""
+
+    def __init__(self, records: Records, task: Task) -> None:
+        super().__init__(records, task)
+        if self.view:
+            exact_map(self.view)  # It refuses a position that cannot happen.
+
     @property
-    def _question(self) -> str:
+    def expects(self) -> wire.AnswerKind:
+        return "choice" if self.task.choices else "number"
+
+    def _mark(self, given: str) -> tuple[str, float | None]:
+        if not self.task.choices:
+            number = tidy_number(given)
+            return number, float(is_right(number, self.task.answer))
+        if given not in self.task.choices:
+            raise SeaBattleError("That is not one of the choices.")
+        return given, float(given == self.task.answer) if self.task.answer else None
+
+    def _verdict(self, entry: Entry) -> str:
+        if entry.score is None:
+            return f"You said {entry.answer}."
+        return f"You said {entry.answer}, which is {'right' if entry.score else 'wrong'}."
+
+    @property
+    def _truth(self) -> str:
+        return f"The answer is {self.task.answer}." if self.task.answer else "No answer is right or wrong."
+
+    def _results(self, entries: list[Entry]) -> wire.Exhibit:
+        shown = wire.Exhibit(status=self._truth, question=self.task.text, boards=self._boards("Enemy waters"))
+        if self.task.answer:
+            shown.status += f" {sum(entry.score == 1 for entry in entries)} of {len(entries)} got it right."
+        counts = Counter(entry.answer for entry in entries)
+        for choice in self.task.choices:
+            cells = [choice, f"{'✓ ' if choice == self.task.answer else ''}{counts[choice]}"]
+            shown.choices.append(wire.DeskRow(cells, round(counts[choice] / max(len(entries), 1), 2)))
+        if not self.task.choices:
+            distances = [(self._distance(each), each, "✓" if each.score else "") for each in entries]
+            shown.table = self._closest(distances, "Right")
+        return shown
+
+    def _distance(self, entry: Entry) -> float:
+        given, true = nearest_values(entry.answer, self.task.answer)
+        return 0 if entry.score else round(abs(given - true) / (abs(true) or 1), 9)
+
+
+class OddsQuestion(Asking):
+    """Everyone taps the likeliest shot in one position, or guesses one square's probability."""
+
+    view: View
+
+    def __init__(self, records: Records, task: Task) -> None:
+        super().__init__(records, task)
+        self._odds = odds = exact_map(self.view)
+        if not odds.best:
+            raise SeaBattleError("Every ship is sunk, so there is nothing to ask.")
+        best = " ".join(map(str, odds.best))
+        task.worked_answer = f"{100 * odds.chances[self._square]:.4g}%" if self._square else best
+
+    @property
+    def expects(self) -> wire.AnswerKind:
+        return "percent" if self._square else "square"
+
+    def _mark(self, given: str) -> tuple[str, float]:
+        chances = self._odds.chances
         if self._square:
-            return f"What is the probability that a shot at {self._square} hits?"
-        return "Which shot is likeliest to hit? Tap it."
+            guess = read_probability(given)
+            return f"{100 * guess:.4g}%", round(float(1 - abs(guess - chances[self._square])), 6)
+        square = self.view.check(given)
+        return str(square), round(float(chances[square] / chances.max()), 6)
+
+    def _results(self, entries: list[Entry]) -> wire.Exhibit:
+        shown = wire.Exhibit(status=self._truth, boards=self._boards("The exact odds"))
+        if self._square:
+            # Rounded first, since a guess on a bar's edge would otherwise fall either side of it.
+            bars = [int(round(_BINS * read_probability(entry.answer), 6)) for entry in entries]
+            counts = Counter(min(bar, _BINS - 1) for bar in bars)
+            truth = float(self._odds.chances[self._square])
+            shown.histogram = wire.Histogram([counts[bar] for bar in range(_BINS)], truth)
+        else:
+            shown.boards.insert(0, wire.DeskBoard("The class's answers", self._taps(entries)))
+        distances = [(1 - (entry.score or 0), entry, self._merit(entry)) for entry in entries]
+        shown.table = self._closest(distances, "Points off" if self._square else "Probability")
+        return shown
 
     @cached_property
     def _truth(self) -> str:
@@ -110,10 +222,6 @@ class Asking(Activity):
         few = len(odds.best) <= _MOST_SQUARES_NAMED
         best = listed(odds.best, "or") if few else f"{odds.best[0]} or one of {len(odds.best) - 1} others"
         return f"The likeliest is {best}, at {odds.chances.max():.1%}."
-
-    @property
-    def _ships_left(self) -> list[wire.DeskRow]:
-        return [wire.DeskRow([name, str(length)]) for name, length in self.view.afloat]
 
     def _verdict(self, entry: Entry) -> str:
         if self._square:
@@ -125,10 +233,8 @@ class Asking(Activity):
             return f"{100 * (1 - (entry.score or 0)):.1f}"
         return f"{self._odds.chances[self.rules.square(entry.answer)]:.1%}"
 
-    def _position(self, *, with_odds: bool) -> SeaBattleSea:
-        position = sea(self.view, latest=False)
-        position.heat = self._heat if with_odds else None
-        return position
+    def _position(self) -> SeaBattleSea:
+        return replace(sea(self.view, latest=False), heat=self._heat if self.task.revealed else None)
 
     @cached_property
     def _heat(self) -> Heat:

@@ -1,19 +1,24 @@
 """A room in progress: its roll, its one activity, and putting each student where that is happening."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import date
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+import msgspec
+
+from seabattle.games import kind_of_rules
 from seabattle.link.remote import CLOSED, TRY_AGAIN
 from seabattle.play.wire import Place, SetName, Shuffle, Start
 from seabattle.room import wire
-from seabattle.room.activity import Activity
-from seabattle.room.asking import Asking
+from seabattle.room.activity import Activity, Playing
+from seabattle.room.asking import asking
 from seabattle.room.hiding import Hiding, fleet_score, unscored
 from seabattle.room.hunting import Hunting
 from seabattle.room.pairs import Pairs
-from seabattle.room.records import Records, Student, Task
+from seabattle.room.records import Quiz, Records, Student, Task
+from seabattle.room.results import latest_fleets
 from seabattle.room.roll import Member, Roll
 from seabattle.screens.background import LATER, Background
 from seabattle.screens.connection import Connection
@@ -21,11 +26,16 @@ from seabattle.screens.dispatcher import after_step, dispatch, dispatched
 from seabattle.screens.scheduler import Action
 from seabattle.screens.screen import Screen, on
 from seabattle.screens.wire import Command, Snapshot
+from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout import Layout
+from seabattle.sea_battle.hunt import HuntGame
+from seabattle.sea_battle.rules import Rules, checked_rules
+from seabattle.sea_battle.view import View
+from seabattle.store.saved_games import to_json
 
 ACTIVITIES: dict[str, Callable[[Records, Task], Activity]] = {
-    "ask": Asking,
+    "ask": asking,
     "hunt": Hunting,
     "hide": Hiding,
     "pair": Pairs,
@@ -54,15 +64,57 @@ class Classroom:
     def admit(self, secret: str) -> Member:
         return self.roll.find(secret)
 
-    def prepare(self, kind: Any, subject: str, **details: Any) -> NextActivity:
-        """This is slow. A task that is refused leaves the present activity as it is."""
+    # Planning an activity is slow. One that is refused leaves the present activity as it is.
+
+    def plan(self, task: Task) -> NextActivity:
         self._require_open()
-        present = [each.student for each in self.roll.members if each.student and each.present]
-        present = [student for student in present if not student.removed]
-        activity = ACTIVITIES[kind](
-            self.records, Task(self.records.next_task_number, kind, subject, **details)
-        )
+        present = dispatch(lambda: self.roll.present)
+        numbered = msgspec.structs.replace(task, number=self.records.next_task_number)
+        activity = ACTIVITIES[task.kind](self.records, numbered)
         return NextActivity(activity, present, activity.deal(present))
+
+    def plan_hunt(self, rules: Rules, layout: Layout | str | None) -> NextActivity:
+        """A `Layout` keeps its own rules. Salvo is left out, since it needs someone to fire back."""
+        if isinstance(layout, Layout):
+            rules = checked_rules(layout.rules)
+        rules = replace(rules, salvo=False)
+        game = HuntGame(rules, Layout.random(rules) if layout is None else layout)
+        fleets = latest_fleets(self.records)
+        hiders = (student for student in fleets if fleets[student].ships == game.layout.ships)
+        planned = self.plan(Task(0, "hunt", to_json(game), hider=next(hiders, None)))
+        assert isinstance(planned.activity, Playing)
+        planned.activity.dealt_at_random = layout is None
+        return planned
+
+    def plan_hiding(self, rules: Rules) -> NextActivity:
+        Layout.random(rules)  # A fleet that does not fit is refused now, and not on each phone.
+        return self.plan(Task(0, "hide", View(rules).share()))
+
+    def plan_round(self, rules: BoardRules) -> NextActivity:
+        kind, fleet = kind_of_rules(rules), Layout.random(rules)
+        return self.plan(Task(0, "pair", to_json(kind.new_game(rules, fleet, fleet))))
+
+    @dispatched
+    def prepare(self, questions: list[Task]) -> None:
+        """The quiz keeps its place, unless it is all new or was finished on an earlier day."""
+        self._require_open()
+        records, old = self.records, {question.content for question in self.records.quiz.questions}
+        finished = not records.questions_left and _before_today(records, records.tasks)
+        goes_on = not finished and any(question.content in old for question in questions)
+        records.quiz = Quiz(questions, records.quiz.first_task if goes_on else records.next_task_number)
+        records.keep(records.quiz)
+
+    @dispatched
+    def begin_unless_repeated(self, prepared: NextActivity) -> bool:
+        """A cell that is run again sets what it set before. That must not end what the class is doing."""
+        records = self.records
+        self._require_open()
+        in_lesson = records.admitted and not _before_today(records, records.tasks)
+        under_way = in_lesson and self.activity and self.activity.under_way
+        if under_way and any(map(prepared.activity.repeats, records.tasks)):
+            return False
+        self.begin(prepared)
+        return True
 
     @dispatched
     def begin(self, prepared: NextActivity) -> None:
@@ -86,8 +138,8 @@ class Classroom:
     @dispatched
     def reveal(self) -> None:
         self._require_open()
-        if not self.activity or isinstance(self.activity, Pairs):
-            raise SeaBattleError("There is nothing to reveal. Begin with a question, a hunt or hiding.")
+        if not self.activity:
+            raise SeaBattleError("There is nothing to reveal. Begin an activity first.")
         self.activity.reveal()
         for member in self.roll.members:
             self._move(member)
@@ -99,6 +151,13 @@ class Classroom:
         if place := self.activity and self.activity.place_of(student):
             session, seat = place
             session.run_and_publish(partial(session.match.rename, seat, student.public_name))
+
+    @dispatched
+    def say_replaced_by(self, other_room: str | None) -> None:
+        """Students are told, and not led there, since the other room may be another class's."""
+        self.records.replaced_by = other_room
+        for member in self.roll.members:
+            member.on_publish()
 
     def allow_help(self, allowed: bool) -> None:
         self.records.settings.help_allowed = allowed
@@ -179,8 +238,13 @@ def _still_going(records: Records) -> Task | None:
         return None
     entries = records.entries(task := records.tasks[-1])
     finished = task.revealed or (task.kind == "pair" and all(entry.done for entry in entries))
-    latest = max((entry.when for entry in entries), default=None)
-    return None if finished and latest and latest < date.today().isoformat() else task
+    return None if finished and _before_today(records, [task]) else task
+
+
+def _before_today(records: Records, tasks: Sequence[Task]) -> bool:
+    """Whether students took part in these tasks, and not today."""
+    times = [entry.when for task in tasks for entry in records.entries(task)]
+    return bool(times) and max(times) < date.today().isoformat()
 
 
 class StudentScreen(Screen):

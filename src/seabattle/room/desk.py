@@ -6,16 +6,20 @@ from typing import Any
 
 from seabattle import armada
 from seabattle.play.wire import AllowHelp, Invite
-from seabattle.room import tasks, wire
+from seabattle.room import wire
 from seabattle.room.classroom import NextActivity
 from seabattle.room.opening import OpenRoom
+from seabattle.room.pairs import Pairs
+from seabattle.room.questions import checked_question
 from seabattle.room.records import Student
-from seabattle.room.results import latest_fleets, months, results_table
+from seabattle.room.results import latest_fleets, months, quiz_scores, results_table
 from seabattle.screens.connection import Connection
 from seabattle.screens.screen import Closed, Event, Screen, Timer, on
 from seabattle.screens.wire import Command, Dismiss, Hello, Question, Reply
+from seabattle.sea.chance import root_seed
 from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea.files import csv_text
+from seabattle.sea_battle.coaching.drills import generated
 
 SECONDS_BETWEEN_PICTURES = 0.4
 """However many students tap, the desk is drawn no more often."""
@@ -65,14 +69,19 @@ class Desk(Screen):
     def _prepare_activity(self, _: object, command: wire.BeginActivity) -> NextActivity:
         room, rules = self._classroom, self.room.rules
         match command.value:
+            case "next":
+                if not (left := self.read(lambda: self._records.questions_left)):
+                    raise SeaBattleError("Every prepared question has been asked.")
+                return room.plan(left[0])
             case "best" | "chance":
-                return tasks.ask_at_random(room, command.value, rules)
+                drill = generated(command.value, rules, root_seed(None), 0)
+                return room.plan(checked_question(drill.view, drill.square))
             case "hunt":
-                return tasks.hunt(room, rules, latest_fleets(self._records).get(command.student or 0))
+                return room.plan_hunt(rules, latest_fleets(self._records).get(command.student or 0))
             case "hide":
-                return tasks.hide(room, rules)
+                return room.plan_hiding(rules)
             case "pair" | "armada":
-                return tasks.pair(room, rules if command.value == "pair" else armada.RULES)
+                return room.plan_round(rules if command.value == "pair" else armada.RULES)
 
     def _before_beginning(self, *_: object) -> Question | None:
         if self._activity and self._activity.has_unseen_answers:
@@ -84,6 +93,8 @@ class Desk(Screen):
         self._classroom.begin(prepared)
 
     def _before_revealing(self, *_: object) -> Question | None:
+        if isinstance(self._activity, Pairs):
+            return self._before_cutting_short("End the round", "Yes, end it")
         return self._before_cutting_short("Reveal the fleet", "Yes, reveal")
 
     @on(wire.Reveal, ask=_before_revealing)
@@ -111,7 +122,7 @@ class Desk(Screen):
 
     @on(wire.DownloadResults, read_only=True)
     def download_results(self, *_: object) -> Reply:
-        return Reply(file=csv_text(results_table(self._records)))
+        return Reply(file=csv_text(results_table(self._records, for_page=True)))
 
     # Students, the link and the room itself
 
@@ -179,7 +190,7 @@ class Desk(Screen):
     def scene(self, who: Connection) -> wire.DeskSnapshot:
         records, served, closed = self._records, self.room.served, self._classroom.closed
         activity = None if closed else self._activity
-        exhibit = activity.exhibit(self.background) if activity else None
+        exhibit = activity.exhibit(self.background, self._classroom.roll.present) if activity else None
         status = exhibit.status if exhibit else "Scan the code, or open the link, and give your name."
         if activity and self._phones_shut_out:  # The joining screen has a button for this.
             status = _SHUT_OUT
@@ -198,8 +209,17 @@ class Desk(Screen):
             help_allowed=records.settings.help_allowed,
             students=[] if closed else list(map(self._listed, records.students.values())),
             exhibit=exhibit,
+            questions_left=0 if closed else len(records.questions_left),
+            scores=self._scores(),
             months=[] if closed else months(records),
         )
+
+    def _scores(self) -> wire.DeskTable:
+        """It has no rows until a question has been answered."""
+        scores = [] if self._classroom.closed else quiz_scores(self._records)
+        rows = [wire.DeskRow([name, f"{round(total, 2):g}", str(answers)]) for name, total, answers in scores]
+        answered = any(answers for *_, answers in scores)
+        return wire.DeskTable("Scores", ["Student", "Score", "Answered"], rows if answered else [])
 
     def _listed(self, student: Student) -> wire.ListedStudent:
         listed = partial(wire.ListedStudent, student.number, student.name)

@@ -79,13 +79,13 @@ class Hiding(Activity):
             done=done,
         )
 
-    def exhibit(self, background: Background) -> wire.Exhibit:
+    def exhibit(self, background: Background, present: Sequence[Student]) -> wire.Exhibit:
         entries = self.records.entries(self.task)
         if not self.task.revealed:
             done = sum(entry.done for entry in entries)
             return wire.Exhibit(
                 status="Hide your fleet where the computer will be slow to find it, then press Hand in.",
-                count=f"{done} of {len(self.records.admitted)}\nhave handed in a fleet",
+                count=f"{done} of {self.taking_part(present)}\nhave handed in a fleet",
                 revealable=True,
             )
         shown = wire.Exhibit(

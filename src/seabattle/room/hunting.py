@@ -1,5 +1,6 @@
 """Hunt: everyone sinks the same hidden fleet, at their own pace."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from seabattle.play.match import Match, Moved
@@ -58,7 +59,7 @@ class Hunting(Playing):
             game.resign(HUNTER)
         return HuntReplay(game, HUNTER, [student.name, "The fleet"], [None, None], place[0].scheduler)
 
-    def exhibit(self, background: Background) -> wire.Exhibit:
+    def exhibit(self, background: Background, present: Sequence[Student]) -> wire.Exhibit:
         hunters = self._hunters()
         whose = f"{self.name_of(self.task.hider)}'s" if self.task.hider else "the hidden"
         if not self.task.revealed:

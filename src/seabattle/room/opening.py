@@ -134,5 +134,6 @@ def open_room(
         if room := _open_rooms.get((home(), name_key(tidy))):
             room.serve_at(replace(address, network=room.network_on_desk) if network_as_on_desk else address)
             room.rules = rules
+            room.classroom.say_replaced_by(None)
             return room
         return OpenRoom(tidy, rules, address, scheduler)

@@ -39,6 +39,8 @@ class Pairs(Playing):
         self._absences: dict[Session[Any], Timer] = {}
         self._small_seas: dict[Players, tuple[int, list[str]]] = {}
         super().__init__(records, task)
+        if task.revealed:
+            self._drop_unfinished()
 
     def session_of(self, match: Match[Any]) -> Session[Any]:
         match.any_rules_pay = True  # The whole class plays by the same ones.
@@ -65,7 +67,7 @@ class Pairs(Playing):
 
     def welcome(self, student: Student, fleets: list[Layout]) -> None:
         """A late arrival, such as a phone that was locked, takes the computer's place in set-up."""
-        if self.has_game(student):
+        if self.has_game(student) or self.task.revealed:
             return
         if (alone := self._setting_up_alone(student)) is None:
             self._begin_game((student.number, None), *fleets)
@@ -77,7 +79,7 @@ class Pairs(Playing):
         """A student who is about to play the computer, and has not yet played the newcomer."""
         met = {entry.opponent for entry in _rounds(self.records) if entry.student == newcomer.number}
         for (student, opponent), session in self.sessions.items():
-            away = any(not guest.present for guest in session.guests)
+            away = self.records.students[student].removed or any(not each.present for each in session.guests)
             if opponent is None and not away and session.match.phase == "setup" and student not in met:
                 return student
         return None
@@ -126,29 +128,52 @@ class Pairs(Playing):
         elif not timer.pending:
             timer.set(SECONDS_UNTIL_REPLACED, stand_in)
 
+    @property
+    def under_way(self) -> bool:
+        return self.unfinished > 0
+
+    def reveal(self) -> None:
+        """End the round. A game that is cut short scores nothing."""
+        super().reveal()
+        self._drop_unfinished()
+
+    def _drop_unfinished(self) -> None:
+        for players in [players for players, each in self.sessions.items() if not each.match.game.over]:
+            self.drop(players)
+
+    def scene(self, student: Student, background: Background) -> str:
+        return "The round is over. Look at the teacher's screen." if self.task.revealed else "One moment…"
+
     def screen_of(self, student: Student) -> Screen:
         place = self.place_of(student)
         return WatchScreen(place[0]) if place else super().screen_of(student)
 
-    def exhibit(self, background: Background) -> wire.Exhibit:
-        games = [self._small(players, each.match) for players, each in self.sessions.items()]
+    def exhibit(self, background: Background, present: Sequence[Student]) -> wire.Exhibit:
+        games = [self._small(players, match) for players, match in self.matches.items()]
         number = sum(task.kind == "pair" for task in self.records.tasks)
         finished = f"{len(games) - self.unfinished} of {counted(len(games), 'game')} finished"
-        status = f"Round {number}, at {kind_of_game(self.sample).title}: {finished}. Tap a game to watch it."
-        return wire.Exhibit(status=status, games=games, table=standings(self.records))
+        news = f"{finished}. Tap a game to watch it."
+        if self.task.revealed:
+            news = "the round has ended. A game that was cut short scores nothing."
+        status = f"Round {number}, at {kind_of_game(self.sample).title}: {news}"
+        return wire.Exhibit(status=status, endable=self.under_way, games=games, table=standings(self.records))
 
     def _small(self, players: Players, match: Match[Any]) -> wire.SmallGame:
-        game, students = match.game, self.records.students
+        game = match.game
         moves, seas = self._small_seas.get(players, (-1, []))
         if moves != len(game.moves):
             seas = [_letters(game.view(1 - seat)) for seat in SEATS]
             self._small_seas[players] = len(game.moves), seas
-        names = [
-            students[each].name if each and not students[each].removed else "Computer" for each in players
-        ]
+        names = [self.name_of(each) if each else "Computer" for each in players]
         note = "placing fleets" if match.phase == "setup" else ""
-        if game.over:
-            note = "drawn" if game.winner is None else f"{names[game.winner]} won"
+        if game.winner is not None:
+            note = (
+                "the computer finished it"
+                if match.seats[game.winner].stood_in
+                else f"{names[game.winner]} won"
+            )
+        elif game.over:
+            note = "drawn"
         return wire.SmallGame(players[0], names, seas, note)
 
 

@@ -2,6 +2,7 @@
 
 import secrets
 import sqlite3
+from collections import Counter
 from collections.abc import Callable
 from datetime import datetime
 from typing import Literal
@@ -65,15 +66,43 @@ class Task(Part):
     number: int
     kind: Literal["ask", "hunt", "hide", "pair"]
     subject: str
-    """A shared position, or a saved game with no moves. Either one holds the rules."""
+    """A shared position or a saved game with no moves, which holds the rules. A question may have none."""
     square: str | None = None
     hider: int | None = None
     """The student whose fleet is hunted."""
     revealed: bool = False
+    text: str = ""
+    choices: tuple[str, ...] = ()
+    answer: str = ""
+    """The teacher's own: one of the choices, or a number."""
+    worked_answer: str = ""
+    """That of a question about the odds, kept since it is slow to work out."""
 
     @property
     def key(self) -> str:
         return f"task {self.number}"
+
+    @property
+    def content(self) -> tuple[object, ...]:
+        """The same for two tasks that set the same thing."""
+        return self.kind, self.subject, self.square, self.text, self.choices, self.answer
+
+    @property
+    def wording(self) -> str:
+        """The question as students read it."""
+        if self.text or self.kind != "ask":
+            return self.text
+        if self.square:
+            return f"What is the probability that a shot at {self.square} hits?"
+        return "Which shot is likeliest to hit? Tap it."
+
+
+class Quiz(Part):
+    """The questions that the teacher has prepared."""
+
+    questions: list[Task] = []
+    first_task: int = 0
+    """A question has been asked once a task of this number or a later one has set it."""
 
 
 class Entry(Part):
@@ -100,6 +129,8 @@ class KeptGame(Part):
     record: str
     match: str
     started: bool
+    ready: tuple[bool, ...] = (False, False)
+    """By seat: whether they have pressed Start battle, and are waiting for their partner."""
 
     @property
     def key(self) -> str:
@@ -110,7 +141,7 @@ def game_key(task: int, first_student: int) -> str:
     return f"game {task} {first_student}"
 
 
-_DECODER = msgspec.json.Decoder(Settings | Student | Task | Entry | KeptGame)
+_DECODER = msgspec.json.Decoder(Settings | Quiz | Student | Task | Entry | KeptGame)
 
 
 def _students_in(parts: list[Part]) -> dict[int, Student]:
@@ -140,6 +171,8 @@ class Records:
     def __init__(self, name: str, scheduler: Scheduler, new_token: str) -> None:
         self.name, self.scheduler = name, scheduler
         self.on_change: Action = lambda: None
+        self.replaced_by: str | None = None
+        """The room that this room's cell opens now, if the name in the cell has changed. It is not stored."""
         self._stored = rooms.hold(name)
         self._changed: dict[str, Callable[[], Part]] = {}
         self.failure = self._stored.cannot_write
@@ -151,6 +184,7 @@ class Records:
             self._stored.close()
             raise StoreError(f"The room {name} is damaged, and has been left as it is: {error}.") from None
         self.settings = next((part for part in parts if isinstance(part, Settings)), Settings(new_token))
+        self.quiz = next((part for part in parts if isinstance(part, Quiz)), Quiz())
         self.students = _students_in(parts)
         self.tasks = [part for part in parts if isinstance(part, Task)]
         self._entries: dict[int, dict[int, Entry]] = {}
@@ -170,10 +204,24 @@ class Records:
     def admitted(self) -> list[Student]:
         return [student for student in self.students.values() if not student.removed]
 
-    def entries(self, task: Task) -> list[Entry]:
-        """Those of removed students are left out."""
+    @property
+    def questions_left(self) -> list[Task]:
+        """Those that are prepared and have yet to be asked."""
+        asked = Counter(task.content for task in self.tasks if task.number >= self.quiz.first_task)
+        left = []
+        for question in self.quiz.questions:  # A question may be in the list twice.
+            asked[question.content] -= 1
+            if asked[question.content] < 0:
+                left.append(question)
+        return left
+
+    def is_open(self, task: Task) -> bool:
+        """Whether the class can still take part in it."""
+        return not task.revealed and task is self.tasks[-1]
+
+    def entries(self, task: Task, *, with_removed: bool = False) -> list[Entry]:
         found = list(self._entries.get(task.number, {}).values())
-        return [entry for entry in found if not self.students[entry.student].removed]
+        return [entry for entry in found if with_removed or not self.students[entry.student].removed]
 
     def entry(self, task: Task, student: Student) -> Entry | None:
         return self._entries.get(task.number, {}).get(student.number)

@@ -1,5 +1,6 @@
 """Who is in a room: each browser, and the student that it belongs to."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from hashlib import sha256
@@ -10,10 +11,15 @@ from seabattle.link.remote import DISPLACED, TRY_AGAIN, Remote
 from seabattle.play.players import checked_name, name_key
 from seabattle.room.records import Records, Student, new_student_number
 from seabattle.screens.screen import Screen
+from seabattle.screens.wire import Snapshot
 from seabattle.sea.errors import SeaBattleError
 
 MOST_STUDENTS = 250
 _SHORTEST_SECRET = 16
+_BLANK = re.compile(
+    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\ufe00-\ufe0f\ufffc\U0001d159\U000e0000-\U000e0fff]"
+)
+"""Fillers, selectors and empty symbols. They draw nothing, though Unicode's category for that is Cf."""
 
 
 class Member(Remote):
@@ -21,10 +27,16 @@ class Member(Remote):
 
     home: Screen
 
-    def __init__(self, browser: str, student: Student | None) -> None:
+    def __init__(self, records: Records, browser: str, student: Student | None) -> None:
         super().__init__(0, student.name if student else "")
-        self.browser, self.student = browser, student
+        self._records, self.browser, self.student = records, browser, student
         self.place: Screen | None = None
+
+    def snapshot(self) -> Snapshot:
+        shown, other_room = super().snapshot(), self._records.replaced_by
+        if other_room and shown.phase not in ("setup", "battle"):
+            shown.status = f"Your teacher has opened another room, {other_room}. Scan its code to join it."
+        return shown
 
     def move_to(self, screen: Screen, seat: int = 0) -> None:
         left, self.place = self.place, screen
@@ -50,6 +62,10 @@ class Roll:
     @property
     def members(self) -> list[Member]:
         return list(self._members.values())
+
+    @property
+    def present(self) -> list[Student]:
+        return [student for student in self._records.admitted if self.member_of(student).present]
 
     def member_of(self, student: Student) -> Member:
         return self._members[student.browser]
@@ -117,7 +133,7 @@ class Roll:
             self._records.keep(student)
 
     def _add(self, browser: str, student: Student | None) -> Member:
-        member = self._members[browser] = Member(browser, student)
+        member = self._members[browser] = Member(self._records, browser, student)
         self._set_up_member(member)
         return member
 
@@ -138,10 +154,12 @@ class Roll:
 
 def _seen(name: str) -> str:
     """Two names look alike if they differ only in case, or by characters that do not show."""
-    return " ".join("".join(each for each in name_key(name) if category(each) != "Cf").split())
+    visible = (each for each in _BLANK.sub("", name_key(name)) if category(each) != "Cf")
+    return " ".join("".join(visible).split())
 
 
 def _checked(given: object) -> str:
-    if _seen(name := checked_name(given)) in ("", "computer", "the computer"):
+    seen = _seen(name := checked_name(given))
+    if seen in ("computer", "the computer") or not any(category(each)[0] in "LNPS" for each in seen):
         raise SeaBattleError("Your classmates would not know you by that. Give your own name.")
     return name

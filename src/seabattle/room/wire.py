@@ -9,7 +9,7 @@ from seabattle.sea_battle.page.wire import SeaBattleSea
 
 
 class GiveAnswer(Command, tag="give answer"):
-    """A square, or a probability as it was typed."""
+    """A square, a choice, or a number as it was typed."""
 
     needs_tick = guest_may = True
     needs = Needs.NAME
@@ -22,12 +22,18 @@ class LobbySnapshot(Snapshot, tag="lobby", kw_only=True):
     may_join: bool
 
 
+AnswerKind = Literal["square", "percent", "number", "choice"]
+
+
 class QuestionSnapshot(Snapshot, tag="question", kw_only=True):
     room: str
     name: str
-    position: SeaBattleSea
+    position: SeaBattleSea | None
     asked: int | None
-    """The square whose probability is to be guessed."""
+    """The square that the question is about."""
+    expects: AnswerKind
+    choices: list[str]
+    given: str | None
     open: bool
 
 
@@ -41,7 +47,7 @@ class HidingSnapshot(Snapshot, tag="hiding", kw_only=True):
 
 # The desk
 
-ActivityChoice = Literal["best", "chance", "hunt", "hide", "pair", "armada"]
+ActivityChoice = Literal["next", "best", "chance", "hunt", "hide", "pair", "armada"]
 
 
 class BeginActivity(Command, tag="begin"):
@@ -126,6 +132,11 @@ class Exhibit(Struct, kw_only=True):
 
     status: str
     revealable: bool = False
+    endable: bool = False
+    """A round of pairs has nothing to reveal, so its button says End round."""
+    question: str = ""
+    """In the teacher's own words."""
+    choices: list[DeskRow] = []
     count: str = ""
     """How many have answered, to be shown large."""
     boards: list[DeskBoard] = []
@@ -145,4 +156,6 @@ class DeskSnapshot(Snapshot, tag="desk", kw_only=True):
     help_allowed: bool
     students: list[ListedStudent]
     exhibit: Exhibit | None
+    questions_left: int
+    scores: DeskTable
     months: list[DeskTable]

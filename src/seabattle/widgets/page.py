@@ -75,6 +75,10 @@ class Page(anywidget.AnyWidget, Generic[S]):
         self.on_msg(self._receive)
         if (run := this_run()) and (earlier := replaced_by(self, run)):
             self._take_followers(earlier, run.cell)
+            self._take_over_from(earlier)
+
+    def _take_over_from(self, earlier: Page[S]) -> None:
+        """The cell was run again, and this widget has the place that `earlier` had."""
 
     def _release_work_soon(self) -> None:
         """A page's first message releases the work too, but a kernel hears none while a cell runs."""

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Mapping
 from html import escape
 from typing import TYPE_CHECKING, Any
 
 from seabattle.link.served import Address
-from seabattle.room import tasks
 from seabattle.room.classroom import NextActivity
 from seabattle.room.desk import Desk
 from seabattle.room.opening import open_room
-from seabattle.room.results import latest_fleets, results_table
+from seabattle.room.questions import checked_question
+from seabattle.room.records import Task
+from seabattle.room.results import latest_fleets, quiz_scores, results_table
 from seabattle.screens.scheduler import default_scheduler
 from seabattle.sea.board_rules import BoardRules
-from seabattle.sea.errors import counted
+from seabattle.sea.errors import SeaBattleError, as_tuple, counted, listed
 from seabattle.sea.layout import Layout
 from seabattle.sea.squares import SquareLike
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
@@ -23,6 +25,8 @@ from seabattle.widgets.page import Page
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_PARTS_OF_A_QUESTION = ("view", "square", "text", "choices", "answer")
 
 
 class Room(Page[Desk]):
@@ -72,31 +76,69 @@ class Room(Page[Desk]):
         """The position that is being asked about, if one is."""
         return getattr(self._room.classroom.activity, "view", None)
 
-    def ask(self, view: View | str, square: SquareLike | None = None) -> None:
+    def ask(
+        self,
+        view: View | str | None = None,
+        square: SquareLike | None = None,
+        *,
+        text: str | None = None,
+        choices: Iterable[str | float] | None = None,
+        answer: str | float | None = None,
+    ) -> None:
         """Ask for the likeliest shot in this position or, with a `square`, for that square's probability.
 
         `view` may be a grid or a shared line. A position that cannot happen is refused.
+
+        For a question of your own, with or without a `view`, give its `text` and its `answer`. That is one of
+        the `choices` or, if there are none, a number. `choices` with no `answer` make a poll.
         """
-        self._begin(tasks.ask(self._room.classroom, read_position(view, self._room.rules), square))
+        question = self._question(view, square=square, text=text, choices=choices, answer=answer)
+        self._begin(self._room.classroom.plan(question))
+
+    def prepare(self, questions: Iterable[Mapping[str, Any]]) -> None:
+        """Give the desk a **Next question** button for these, each a dict of the arguments of `ask`.
+
+        They are stored with the room, and preparing them again keeps your place. If one is faulty, it is
+        named and nothing changes.
+        """
+        checked = []
+        for number, parts in enumerate(as_tuple(questions, "questions"), 1):
+            try:
+                if not (isinstance(parts, Mapping) and set(parts) <= set(_PARTS_OF_A_QUESTION)):
+                    raise SeaBattleError(
+                        f"It must be a dict, with no keys but {listed(_PARTS_OF_A_QUESTION)}."
+                    )
+                checked.append(self._room.classroom.plan(self._question(**parts)).activity.task)
+            except SeaBattleError as error:
+                raise SeaBattleError(f"Question {number} is refused. {error}") from None
+        self._room.classroom.prepare(checked)
+
+    def _question(self, view: object = None, **parts: object) -> Task:
+        return checked_question(None if view is None else read_position(view, self._room.rules), **parts)
 
     def reveal(self) -> None:
-        """End the question, the hunt or the hiding, and show its results."""
+        """End the question, the hunt, the hiding or the round, and show its results."""
         self._screen.change(self._room.classroom.reveal)
 
     def hunt(self, layout: Layout | str | None = None) -> None:
         """Let everyone hunt this fleet, such as one of `.fleets`, or a random one."""
-        self._begin(tasks.hunt(self._room.classroom, self._room.rules, layout))
+        self._begin(self._room.classroom.plan_hunt(self._room.rules, layout))
 
     def hide(self) -> None:
         """Let everyone arrange a fleet."""
-        self._begin(tasks.hide(self._room.classroom, self._room.rules))
+        self._begin(self._room.classroom.plan_hiding(self._room.rules))
 
     def pair(self, rules: BoardRules | None = None) -> None:
         """Begin a round of games between students of like score. `armada.RULES` plays Armada."""
-        self._begin(tasks.pair(self._room.classroom, self._room.rules if rules is None else rules))
+        self._begin(self._room.classroom.plan_round(self._room.rules if rules is None else rules))
 
     def _begin(self, prepared: NextActivity) -> None:
-        self._room.classroom.begin(prepared)
+        if not self._room.classroom.begin_unless_repeated(prepared):
+            print("The class goes on with what it is doing. To move on, first press Reveal or End round.")
+
+    def _take_over_from(self, earlier: Page[Desk]) -> None:
+        if earlier._screen.room is not self._room:
+            earlier._screen.room.classroom.say_replaced_by(self._room.records.name)
 
     @property
     def results(self) -> pd.DataFrame:
@@ -105,6 +147,16 @@ class Room(Page[Desk]):
         It holds fleets, and answers that are not yet revealed, so keep it off the projector until they are.
         """
         return results_table(self._room.records)
+
+    @property
+    def scores(self) -> pd.DataFrame:
+        """A row for each `student`, the leader first, with their `score` and how many they `answered`.
+
+        A question is worth up to 1, and counts once it is over.
+        """
+        import pandas as pd
+
+        return pd.DataFrame(quiz_scores(self._room.records), columns=["student", "score", "answered"])
 
     @property
     def fleets(self) -> dict[str, Layout]:
