@@ -80,7 +80,7 @@ export interface Back {
 
 export interface BeginActivity {
   do: "begin";
-  value: "best" | "chance" | "hunt" | "hide" | "pair" | "armada";
+  value: "next" | "best" | "chance" | "hunt" | "hide" | "pair" | "armada";
   student?: number | null;
 }
 
@@ -167,6 +167,8 @@ export interface DeskSnapshot {
   helpAllowed: boolean;
   students: Array<ListedStudent>;
   exhibit: Exhibit | null;
+  questionsLeft: number;
+  scores: DeskTable;
   months: Array<DeskTable>;
 }
 
@@ -248,6 +250,9 @@ export interface Envelope {
 export interface Exhibit {
   status: string;
   revealable: boolean;
+  endable: boolean;
+  question: string;
+  choices: Array<DeskRow>;
   count: string;
   boards: Array<DeskBoard>;
   histogram: Histogram | null;
@@ -730,8 +735,11 @@ export interface QuestionSnapshot {
   winner: number | null;
   room: string;
   name: string;
-  position: SeaBattleSea;
+  position: SeaBattleSea | null;
   asked: number | null;
+  expects: "square" | "percent" | "number" | "choice";
+  choices: Array<string>;
+  given: string | null;
   open: boolean;
 }
 
