@@ -7,7 +7,7 @@ from decimal import Decimal
 from numbers import Number
 
 from seabattle.room.records import Task
-from seabattle.sea.errors import SeaBattleError, as_tuple, quote
+from seabattle.sea.errors import SeaBattleError, is_iterable, quote
 from seabattle.sea_battle.view import View
 
 LONGEST_QUESTION, LONGEST_CHOICE, MOST_CHOICES = 300, 100, 8
@@ -38,7 +38,7 @@ def checked_question(
     if answer is not None:
         task.answer = _checked_text(answer, "The answer", LONGEST_CHOICE)
     if choices is not None:
-        given = () if isinstance(choices, str) else as_tuple(choices, "choices")  # type: ignore[arg-type]
+        given = choices if is_iterable(choices) and not isinstance(choices, str) else ()
         task.choices = tuple(_checked_text(choice, "A choice", LONGEST_CHOICE) for choice in given)
         if not 2 <= len(set(task.choices)) == len(task.choices) <= MOST_CHOICES:
             raise SeaBattleError(f"choices must be a list of 2 to {MOST_CHOICES}, each different.")
