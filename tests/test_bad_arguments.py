@@ -44,7 +44,7 @@ BAD = [
 # These hold or print whatever they are given, so they need only not crash.
 TAKE_ANYTHING = ("SeaBattleError", "NotYet", "Verdict", "armada.View", "predict")
 # The values here cannot make these succeed: each needs a played game, a folder of work, or a position.
-NEED_MORE = ("why", "open_game", "mark", "tournament", "attempt", "Leaderboard.follow")
+NEED_MORE = ("why", "open_game", "mark", "tournament", "attempt", "Leaderboard.follow", "Progress.follow")
 
 
 def finished_game():

@@ -15,6 +15,7 @@ import { drillScreen } from "./screens/drill";
 import { huntScreen } from "./screens/hunt";
 import { inspectorScreen } from "./screens/inspector";
 import { leaderboardScreen } from "./screens/leaderboard";
+import { progressScreen } from "./screens/progress";
 import { replayScreen } from "./screens/replay";
 import { seaBattleScreen } from "./screens/sea_battle";
 import { watchScreen } from "./screens/watch";
@@ -27,6 +28,7 @@ const SCREENS: Record<string, (page: Page<never>) => Screen> = {
   "armada retry": armadaRetryScreen,
   hunt: huntScreen,
   leaderboard: leaderboardScreen,
+  progress: progressScreen,
   replay: replayScreen,
   drill: drillScreen,
   analyser: analyserScreen,

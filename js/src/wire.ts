@@ -410,6 +410,7 @@ export interface HostState {
   games: Array<ListedGame>;
   earlierWins: string | null;
   underFire: boolean;
+  unkept: string;
   why: string | null;
 }
 
@@ -503,8 +504,6 @@ export interface LeaderboardSnapshot {
   winner: number | null;
   table: Array<[number, string, number, number]>;
   champions: Array<[string, string, number]>;
-  player: string;
-  progress: Progress;
 }
 
 export interface LinkState {
@@ -610,6 +609,15 @@ export interface Mistake {
   text: string;
 }
 
+export interface MistakeKind {
+  drill: string;
+  title: string;
+  advice: string;
+  cost: number;
+  costs: Array<number>;
+  trend: string;
+}
+
 export interface MoveWins {
   do: "move wins";
   value: boolean;
@@ -704,11 +712,30 @@ export interface Planning {
   helm: Record<string, Helm>;
 }
 
-export interface Progress {
-  skills: Array<number>;
-  summary: string;
-  mistake: string;
-  drill: string | null;
+export interface ProgressSnapshot {
+  game: "progress";
+  rows: number;
+  cols: number;
+  status: string;
+  tick: number;
+  error: ShownError | null;
+  notices: Array<string>;
+  back: boolean;
+  menu: Menu | null;
+  heartbeat: boolean;
+  phase: "setup" | "battle" | "over" | null;
+  turn: number | null;
+  over: boolean | null;
+  winner: number | null;
+  player: string;
+  level: string | null;
+  certainty: string;
+  basis: string;
+  levels: Record<string, number>;
+  points: Array<SkillPoint>;
+  mistakes: Array<MistakeKind>;
+  workOn: string | null;
+  graded: [number, number];
 }
 
 export interface Question {
@@ -987,6 +1014,12 @@ export interface Sink {
   do: "sink";
   start: string;
   end: string;
+}
+
+export interface SkillPoint {
+  day: string;
+  skill: number;
+  mean: number;
 }
 
 export interface SmallGame {

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from seabattle.widgets.drill import Drill
     from seabattle.widgets.hunt import Hunt
     from seabattle.widgets.inspector import Inspector, compare
-    from seabattle.widgets.leaderboard import Leaderboard
+    from seabattle.widgets.leaderboard import Leaderboard, Progress
     from seabattle.widgets.replay import Replay, watch
     from seabattle.widgets.room import Room
 
@@ -45,6 +45,7 @@ _LATE = {
     "Hunt": "widgets.hunt",
     "Inspector": "widgets.inspector",
     "Leaderboard": "widgets.leaderboard",
+    "Progress": "widgets.leaderboard",
     "Replay": "widgets.replay",
     "Room": "widgets.room",
     "SeaBattle": "widgets.battles",
@@ -68,6 +69,7 @@ __all__ = [
     "Inspector",
     "Layout",
     "Leaderboard",
+    "Progress",
     "Replay",
     "Room",
     "Rules",

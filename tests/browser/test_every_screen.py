@@ -31,9 +31,15 @@ display(sb.Analyser(classic.view), sb.Drill(seed=1), sb.Leaderboard())
 display(sb.Inspector(sb.bots.hard, sb.bots.Expert(), game=ended.game))
 hunts = sb.Hunt.daily(), sb.Hunt(rules=sb.Rules(rows=2, cols=2, fleet=[2]), layout="A1-B1")
 hunts[1].fire("A1"), hunts[1].fire("B1")
-display(*hunts, invited)
+given_up = sb.Hunt()
+for square in given_up.view.unfired[:25]:
+    given_up._connection.send({"do": "fire", "square": str(square), "tick": given_up.state["tick"]})
+given_up._connection.send({"do": "resign", "sure": True, "tick": given_up.state["tick"]})
+progress = sb.Progress()
+assert progress.level
+display(*hunts, progress, invited)
 """
-COUNT = 13
+COUNT = 14
 SERIOUS = """async () => (await axe.run(".seabattle")).violations
     .filter(({impact}) => ["serious", "critical"].includes(impact))
     .flatMap(({id, nodes}) => nodes.map(({html}) => `${id}: ${html.slice(0, 120)}`))"""

@@ -14,6 +14,21 @@ from tests.support.pages import click, hit, notices, shown, water
 DAY = date(2027, 1, 1)
 
 
+@pytest.fixture(autouse=True)
+def calendar(monkeypatch):
+    """It is DAY, until a test sets `calendar.day_set`."""
+
+    class Calendar(date):
+        day_set = DAY
+
+        @classmethod
+        def today(cls):
+            return cls.day_set
+
+    monkeypatch.setattr("seabattle.notebook.hunt.date", Calendar)
+    return Calendar
+
+
 def record(hunt):
     """The hunt is then closed, which spares the time to grade it."""
     figures = hunt.state["record"]["figures"]
@@ -80,9 +95,11 @@ def test_giving_up_uses_up_the_try():
 
 
 @pytest.mark.parametrize("do", [("heatmap", True), ("tips", True), ("menu", "analyse"), "code"])
-def test_help_makes_it_practice_which_breaks_the_streak(do):
+def test_help_makes_it_practice_which_breaks_the_streak(do, calendar):
     sink(sb.Hunt.daily(DAY), misses=3).close()
+    calendar.day_set += timedelta(1)
     assert record(sink(sb.Hunt.daily(DAY + timedelta(1)), misses=2)) == {"Best": "19", "Streak": "2 days"}
+    calendar.day_set += timedelta(1)
     helped = sb.Hunt.daily(DAY + timedelta(2))
     if do == "code":
         helped.fire(water(helped))
@@ -92,6 +109,17 @@ def test_help_makes_it_practice_which_breaks_the_streak(do):
     helped = sink(sb.Hunt.daily(DAY + timedelta(2)))
     assert "practice" in helped.state["record"]["standing"]
     assert record(helped) == {"Best": "19", "Streak": "0 days"}
+
+
+@pytest.mark.parametrize("days", [-1, 1])
+def test_a_daily_hunt_on_another_date_is_practice_for_good(days, calendar):
+    day = DAY + timedelta(days)
+    hunt = sb.Hunt.daily(day)
+    assert "only on its own date" in hunt.state["record"]["standing"]
+    hit(hunt)
+    calendar.day_set = day
+    assert record(sink(sb.Hunt.daily(day))) == {"Best": "–", "Streak": "0 days"}
+    assert [past.practice for past in sb.Hunt.past()] == [True]
 
 
 def test_the_result_to_copy_says_nothing_of_where():

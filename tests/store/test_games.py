@@ -140,7 +140,7 @@ def test_each_version_opens_whole_with_its_champions(home, version):
     resume(w)
     assert len(w.view.hits) == 1 and "remembers 1 fleet" in w.state["learnt"] and file.read_bytes() == before
     win(w)
-    assert (points(), edit(file, "PRAGMA user_version")) == (40, [(3,)])
+    assert (points(), edit(file, "PRAGMA user_version")) == (40, [(4,)])
     assert sb.Leaderboard().champions["2025-02"] == [("Ada", 40, 1)]
 
 
@@ -266,20 +266,6 @@ def test_the_list_of_games_counts_shots_as_the_end_screen_does():
     assert f"in {shots} shots" in w.state["match"]["ending"]["reason"]
     assert str(sb.past_games()[0]).endswith(f"lost, sunk in {shots} shots")
     assert (sb.past_games()[0].points, points()) == (0, 0)
-
-
-def test_the_leaderboard_shows_skill_and_drills_the_commonest_mistake():
-    w = begun(level="easy", fleet=MINE)
-    wreck = w.game.layouts[1][0]
-    for square in [*wreck.squares, *sorted(w.rules.ring(wreck))]:
-        click(w, "fire", square=str(square))
-    click(w, "resign", sure=True)
-    click(w, "menu", value="leaderboard")
-    progress = w.state["progress"]
-    assert (progress["skills"], progress["drill"]) == ([round(100 * sb.review(w.game).skill)], "spacing")
-    assert "over your latest game of" in progress["summary"]
-    click(w, "menu", value="drill", drill="spacing")
-    assert (w.state["game"], w.state["kind"]) == ("drill", "spacing")
 
 
 def test_rules_chosen_in_set_up_are_played_and_resumed():

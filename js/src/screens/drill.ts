@@ -3,7 +3,7 @@ import type { Scene } from "../board/board";
 import { marks } from "../board/pieces";
 import { nameOf } from "../board/squares";
 import { group, when } from "../component";
-import { button, html, set, write } from "../dom";
+import { button, capitalised, html, set, write } from "../dom";
 import { frame } from "../frame";
 import type { Page, Screen } from "../page";
 import { choice, text } from "../panels/controls";
@@ -36,6 +36,7 @@ export function drillScreen(page: Page<DrillSnapshot>): Screen {
         options: () => page.state.kinds,
         chosen: () => page.state.kind,
         choose: (value) => page.send({ do: "kind", value }),
+        nameOf: (value) => (value === "mine" ? "My mistakes" : capitalised(value)),
       }),
     ],
     actions: [

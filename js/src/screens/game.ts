@@ -107,6 +107,7 @@ export function gameScreen(page: Page<AnyGame>, own: GameParts): Screen {
     when(() => !page.state.over, group(html("div", "sb-slot"), [maps])),
     tips,
     ...(own.side ?? []),
+    text(html("p", "sb-fine-print"), () => page.state.match.host?.unkept),
   ]);
   const rules = rulesSheet(own.rules);
   const drawParts = frame(page, {

@@ -27,7 +27,7 @@ _NUMBERED_COPY = re.compile(r"(.+?) ?\((\d{1,2})\)")
 SUFFIXES = ".py", ".ipynb"
 NO_BOT = "no function called bot, of (view, rng)."
 _SHOWS = set(
-    "Analyser Armada Drill Hunt Inspector Leaderboard Replay SeaBattle "
+    "Analyser Armada Drill Hunt Inspector Leaderboard Progress Replay SeaBattle "
     "check_bot compare simulate tournament watch".split()
 )
 _SHOW_IN_IPYTHON = re.compile(r"get_ipython\(\)\.\w+\('(timeit|matplotlib|pip|conda)\b")

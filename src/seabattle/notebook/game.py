@@ -164,7 +164,9 @@ class NotebookGame(BattleSession[G]):
     def _offer_earlier_wins(self) -> None:
         wins = games.wins_of(DEFAULT_NAME)
         hunts = len(games.find(kind=HUNT_ID, player_key=name_key(DEFAULT_NAME)).games)
-        if found := [counted(*each) for each in ((wins, "earlier win"), (hunts, "hunt")) if each[0]]:
+        losses = len(games.find(result="lost", player_key=name_key(DEFAULT_NAME), without=[HUNT_ID]).games)
+        kept = (wins, "earlier win"), (losses, "lost game"), (hunts, "hunt")
+        if found := [counted(*each) for each in kept if each[0]]:
             offer = f"This computer has {listed(found)} under “{DEFAULT_NAME}”. Move to {self.player}?"
             self.run_and_publish(partial(setattr, self.kept_games, "earlier_wins", offer))
 

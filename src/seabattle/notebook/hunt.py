@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from seabattle.notebook.saving import Autosave, failure_notice, read_soon
 from seabattle.play import wire
-from seabattle.play.match import Ended, Match, Scoring
+from seabattle.play.match import Ended, Match, Moved, Scoring, Unpaid
 from seabattle.play.players import DEFAULT_NAME, name_key
 from seabattle.play.session import Notice, Opened
 from seabattle.screens.connection import Connection, Role
@@ -106,7 +106,7 @@ class NotebookHunt(HuntSession):
 
     def before_help(self, *_: object) -> Question | None:
         """A daily hunt has one try, so it is not made practice by a slip."""
-        if not day_of(self.match) or is_practice(self.match.scoring) or self.match.game.over:
+        if day_of(self.match) != date.today() or is_practice(self.match.scoring) or self.match.game.over:
             return None
         return Question(
             "Help makes this hunt practice: it will not count for your best or your streak.", "Use help"
@@ -131,6 +131,8 @@ class NotebookHunt(HuntSession):
             self.open(match)
 
     def _hear(self, event: Event) -> None:
+        if isinstance(event, Moved) and _off_its_day(self.match):
+            self.match.cancel_points(Unpaid.OTHER_DAY)
         if isinstance(event, Opened | Ended):
             self._record, self._day_played = [], date.today()
             if self.match.game.over and self.match.is_saved:
@@ -172,7 +174,15 @@ def _new_try(day: date, player: str) -> Match[Game]:
     return new_hunt(game, player, id=daily_id(day, player), used_on_page=True)
 
 
+def _off_its_day(match: Match[Game]) -> bool:
+    return day_of(match) not in (None, date.today())
+
+
 def _standing(match: Match[Game]) -> str:
+    if match.is_saved and match.game.moves and not match.used_on_page:
+        return "This is practice and is not kept, because it has been played only from code."
+    if match.scoring.voided is Unpaid.OTHER_DAY or (_off_its_day(match) and not match.game.over):
+        return "This is practice, since a daily hunt counts only on its own date."
     if match.scoring.helped[HUNTER]:
         return "This is practice, since help was used."
     if is_practice(match.scoring):
@@ -196,7 +206,7 @@ class PastHunt:
     """The date of a daily hunt."""
     shots: int
     practice: bool
-    """Help was on, or a shot came from code."""
+    """Help was on, a shot came from code, or a daily hunt was played on another date."""
     game: Game = field(compare=False)
     """For `sb.review` and `sb.Replay`."""
 

@@ -9,9 +9,11 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from seabattle.armada.kind import ARMADA
+from seabattle.notebook.drill import NotebookDrill
 from seabattle.notebook.game import GAMES, OWN_SEAT, NotebookGame, PlayerNamed, game_from_replay
 from seabattle.notebook.hunt import NotebookHunt, TodaysHunt
 from seabattle.notebook.leaderboard import LeaderboardScreen
+from seabattle.notebook.progress import ProgressScreen
 from seabattle.notebook.resuming import has_game_to_resume
 from seabattle.play.kind import GameKind
 from seabattle.play.players import DEFAULT_NAME
@@ -26,7 +28,7 @@ from seabattle.sea.errors import SeaBattleError
 from seabattle.sea_battle.hunt import HUNT, practice_hunt
 from seabattle.sea_battle.kind import SEA_BATTLE
 from seabattle.sea_battle.page.analyser import AnalyserScreen
-from seabattle.sea_battle.page.drill import ChooseDrill, DrillScreen
+from seabattle.sea_battle.page.drill import ChooseDrill
 from seabattle.sea_battle.view import View
 from seabattle.store.database import StoreError
 from seabattle.store.preferences import recall
@@ -51,8 +53,9 @@ PLACES = {
     ),
     "armada": Place("Armada", "Ships move, and both sides give orders at once.", partial(_new_game, ARMADA)),
     "hunt": Place("Today's hunt", "Sink today's fleet in as few shots as you can.", TodaysHunt.of),
-    "drill": Place("Drill", "Practise finding the best shot.", lambda scheduler, _: DrillScreen(scheduler)),
+    "drill": Place("Drill", "Practise finding the best shot.", NotebookDrill),
     "analyser": Place("Analyser", "Mark any position, and see its odds.", AnalyserScreen.empty),
+    "progress": Place("Progress", "How well you play, and what to practise next.", ProgressScreen),
     "leaderboard": Place("Leaderboard", "This month's points, and past champions.", LeaderboardScreen),
     "practice": Place("Practice game", "The game that you played on from a review."),
 }

@@ -1,16 +1,22 @@
 """Stores a session's match after every change, and reads the store. A page never waits for either."""
 
 import sqlite3
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from seabattle.play.match import Adjusted, Ended, Match, Renamed, SeatEvent, Started
 from seabattle.play.session import Notice, Session
-from seabattle.screens.scheduler import Action
+from seabattle.screens.background import LATER
+from seabattle.screens.scheduler import Action, Scheduler
 from seabattle.screens.screen import Closed, Event
 from seabattle.store import games
 from seabattle.store.database import SECONDS_BETWEEN_TRIES, StoreBusy, StoreError, flush, write_soon
+from seabattle.store.progress import finished_games, grading
 
+_SECONDS_BEFORE_GRADING = 3.0
+"""The end screen's own work goes first."""
 _PLAYED_ELSEWHERE = (
     "This copy is not being kept, because the game went on in another notebook. "
     "Open it under Games to go on from there."
@@ -28,6 +34,10 @@ class Autosave:
             self._session.afterwards(flush)
         elif match.is_saved and match.started and match.used_on_page and changes_stored_match(event, match):
             write_soon(scheduler, match.id, partial(self._write, match), partial(self._report, match))
+            if isinstance(event, Ended):
+                self._session.background.get(
+                    "summary", _grade_stored, match.id, scheduler, queue=LATER, delay=_SECONDS_BEFORE_GRADING
+                )
 
     def _write(self, match: Match[Any], store: sqlite3.Connection) -> Action:
         session = self._session
@@ -46,6 +56,12 @@ class Autosave:
         if failure and not match.write_failed:
             self._session.run_and_publish(match.note_write_failed)
         self._session.notify(Notice.STORE, failure_notice(failure))
+
+
+def _grade_stored(game_id: str, scheduler: Scheduler) -> Iterator[None]:
+    """Progress then finds the game graded. If the store is in trouble, it grades the game itself."""
+    with suppress(StoreError):
+        yield from grading(finished_games(id=game_id), scheduler)
 
 
 def read_soon(session: Session[Any], read: Action) -> None:

@@ -30,6 +30,8 @@ class Unpaid(StrEnum):
     NO_MOVE = auto()
     NOT_STORED = auto()
     PLAYED_ELSEWHERE = auto()
+    OTHER_DAY = auto()
+    """A daily hunt was played on another date than its own."""
 
 
 @dataclass

@@ -148,5 +148,15 @@ def _host_state(session: BattleSession[Any], seat: int) -> wire.HostState:
         games=kept.listed,
         earlier_wins=kept.earlier_wins,
         under_fire=bool(match.level) and any(match.kind.aims(match.game, 1 - seat)),
+        unkept=_unkept(match),
         why=why,
     )
+
+
+def _unkept(match: Match[Any]) -> str:
+    if match.forked or not match.started:
+        return ""
+    if not match.is_saved:
+        why = "was set up in advance" if match.prepared else "is dealt the same way every time"
+        return f"This game is not kept, because it {why}."
+    return "" if match.used_on_page else "This game is not kept, because it has been played only from code."

@@ -158,6 +158,8 @@ class HostState(Struct):
     games: list[ListedGame]
     earlier_wins: str | None
     under_fire: bool
+    unkept: str
+    """Why the game is not being stored, if it is not."""
     why: str | None
 
 

@@ -178,11 +178,11 @@ def row_of(match: Match[Any], now: float) -> Row:
 
 def keep(store: sqlite3.Connection, row: Row) -> bool:
     """Store a row. False if the game has been played on elsewhere, and then nothing is written."""
-    old = store.execute("SELECT revision, result, updated FROM games WHERE id = ?", [row["id"]]).fetchone()
+    old = store.execute("SELECT * FROM games WHERE id = ?", [row["id"]]).fetchone()
     if old and old["revision"] != row["revision"] - 1:
         return False
     if old and old["result"]:  # Its points stay in the month in which it ended.
-        row = row | {"updated": old["updated"]}
+        row = row | {"updated": old["updated"], "summary": old["summary"]}
     columns, values = ", ".join(f'"{name}"' for name in row), ", ".join(f":{name}" for name in row)
     store.execute(f"REPLACE INTO games ({columns}) VALUES ({values})", row)
     return True
@@ -195,7 +195,9 @@ def wins_of(player: str) -> int:
 
 
 def pass_on(player: str, new_name: str, store: sqlite3.Connection, *, even_unfinished: str) -> None:
-    """Give another name to this player's finished games, and to all those of the kind `even_unfinished`."""
+    """Give another name to this player's drills, finished games, and all of the kind `even_unfinished`."""
+    keys = name_key(new_name), name_key(player)
+    store.execute("UPDATE answers SET player_key = ? WHERE player_key = ?", keys)
     store.execute(
         "UPDATE games SET player = :name, player_key = :key, "
         "winner = CASE result WHEN 'won' THEN :name ELSE winner END "

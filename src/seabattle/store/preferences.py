@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
-from seabattle.play.players import checked_name
+from seabattle.play.players import DEFAULT_NAME, checked_name
 from seabattle.sea.errors import SeaBattleError, flag
 from seabattle.sea.files import write_text
 from seabattle.store.database import StoreError, home, keep_private, private_folder
@@ -39,6 +39,11 @@ def recall(seed: int | None = None) -> Recalled:
         except SeaBattleError as refusal:
             trouble = f"A choice in {FILE_NAME} is damaged, and is not used. {refusal}"
     return Recalled(choices, trouble)
+
+
+def player_named(player: str | None, seed: int | None = None) -> str:
+    """The name that a widget was given, or else the one that is remembered."""
+    return checked_name(recall(seed).choices.get("player", DEFAULT_NAME) if player is None else player)
 
 
 def _read() -> dict[str, Any]:

@@ -90,7 +90,17 @@ def _match_by_seat(text: str) -> str:
     return json.dumps(match | {"seats": seats})
 
 
-_STEPS = _to_version_1, _to_version_2, _to_version_3
+def _to_version_4(store: sqlite3.Connection) -> None:
+    """A game has a place for the summary of its review, and answers in drills are kept."""
+    store.execute("ALTER TABLE games ADD COLUMN summary TEXT")
+    store.execute(
+        """CREATE TABLE answers (
+        id INTEGER PRIMARY KEY, player_key TEXT NOT NULL, answered TEXT NOT NULL, kind TEXT NOT NULL,
+        correct INTEGER NOT NULL, game TEXT, shot INTEGER)"""
+    )
+
+
+_STEPS = _to_version_1, _to_version_2, _to_version_3, _to_version_4
 VERSION = len(_STEPS)
 
 

@@ -6,18 +6,20 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from seabattle.notebook.drill import MINE, NotebookDrill
 from seabattle.notebook.menu import Places
 from seabattle.play.wire import NextQuestion
 from seabattle.screens.drawing import with_map
 from seabattle.screens.scheduler import default_scheduler
 from seabattle.sea.chance import root_seed
-from seabattle.sea.errors import instance_of, one_of
+from seabattle.sea.errors import SeaBattleError, instance_of, one_of
 from seabattle.sea.pictures.chart import Chart
 from seabattle.sea.squares import Square, SquareLike
 from seabattle.sea_battle.coaching.drills import from_positions
-from seabattle.sea_battle.page.drill import CHOICES, Answer, Answered, DrillScreen
+from seabattle.sea_battle.page.drill import Answer, Answered, DrillScreen
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.sea_battle.view import View
+from seabattle.store.preferences import player_named
 from seabattle.widgets.drill_record import DrillKeeper, KeptAnswer
 from seabattle.widgets.page import Page
 from seabattle.widgets.traits import trait
@@ -34,6 +36,9 @@ class Drill(Page[DrillScreen]):
     `kind` is "spacing" or "gap" (mark the proven water), "finish" or "best" (pick a shot), "chance" (guess a
     square's probability), or "mixed", which takes the first four in turn. The positions are endless, from
     games under `rules`. One `seed` gives everybody the same ones.
+
+    The kind "mine" asks about the mistakes in `player`'s own games, turned or mirrored. A wrong answer brings
+    one back sooner, and a right one later. Answers are kept under the player's name, for `sb.Progress`.
 
     A teacher's own `positions` are views or grids, up to 200. A pair of a position and a square asks for that
     square's probability, and "mixed" asks the others for a shot. A position that cannot happen, or does not
@@ -56,8 +61,18 @@ class Drill(Page[DrillScreen]):
         rules: Rules | None = None,
         positions: Iterable[View | str | tuple[View | str, SquareLike]] | None = None,
         name: str | None = None,
+        player: str | None = None,
     ) -> None:
-        kind, board = one_of(kind, "kind", CHOICES), SEA_BATTLE if rules is None else checked_rules(rules)
+        kind, player = one_of(kind, "kind", NotebookDrill.choices), player_named(player)
+        board = SEA_BATTLE if rules is None else checked_rules(rules)
+        if positions is None and name is None:
+            own = NotebookDrill(default_scheduler(), player, kind, seed, board)
+            super().__init__(own, Places("drill", own, player).owner)
+            return
+        if kind == MINE:
+            raise SeaBattleError(
+                'The kind "mine" asks about your own games, so it takes no positions or name.'
+            )
         given = []
         if positions is not None:  # A class gets the same squares to guess, even with no seed.
             given = from_positions(positions, kind, rules, root_seed(seed or 0))
@@ -67,7 +82,7 @@ class Drill(Page[DrillScreen]):
             questions = [str(seed or 0), View(board).share(), asked]
             _keep_answers(screen, DrillKeeper(instance_of(name, str, "name", "'week 3'"), questions))
         # The menu would lead a teacher's own questions to the Analyser, and could change their kind.
-        super().__init__(screen, None if given or name else Places("drill", screen).owner)
+        super().__init__(screen)
 
     @trait()
     def view(self) -> View:

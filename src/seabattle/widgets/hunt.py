@@ -6,7 +6,7 @@ from typing import Self
 
 from seabattle.notebook.hunt import NotebookHunt, PastHunt, day_of, past_hunts
 from seabattle.notebook.menu import Places
-from seabattle.play.players import DEFAULT_NAME, By, Mover, checked_name
+from seabattle.play.players import By, Mover
 from seabattle.play.wire import Play
 from seabattle.screens.drawing import with_map
 from seabattle.screens.scheduler import default_scheduler
@@ -20,7 +20,7 @@ from seabattle.sea_battle.hunt import HIDER, HUNTER, HuntGame, par_of, practice_
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.sea_battle.view import Shot, View
 from seabattle.store.database import PATIENTLY
-from seabattle.store.preferences import recall
+from seabattle.store.preferences import player_named
 from seabattle.widgets.page import Page
 from seabattle.widgets.traits import trait
 
@@ -48,21 +48,23 @@ class Hunt(Page[NotebookHunt]):
         if rules is None:
             own = layout.rules if isinstance(layout, Layout) else None
             rules = own if isinstance(own, Rules) else SEA_BATTLE
-        hunt = _hunt or _new_hunt(checked_rules(rules), layout, _name(player, seed), seed)
+        hunt = _hunt or _new_hunt(checked_rules(rules), layout, player_named(player, seed), seed)
         place = "hunt" if day_of(hunt.match) == date.today() else "own hunt"
-        super().__init__(hunt, Places(place, hunt, _name(player)).owner)
+        super().__init__(hunt, Places(place, hunt, player_named(player)).owner)
 
     @classmethod
     def daily(cls, day: date | str | None = None, *, player: str | None = None) -> Self:
         """The hunt of a date, today's by default. Its fleet is the same for everyone, in every release.
 
-        A player has one try at it: calling this again goes on with that try, or shows how it ended.
+        A player has one try at it: calling this again goes on with that try, or shows how it ended. On
+        any date but its own it is practice.
 
         >>> sb.Hunt.daily("2027-01-01").fire("B7").square
         B7
         """
         return cls(
-            _hunt=NotebookHunt.daily(_checked_day(day), default_scheduler(), _name(player)), player=player
+            _hunt=NotebookHunt.daily(_checked_day(day), default_scheduler(), player_named(player)),
+            player=player,
         )
 
     @staticmethod
@@ -74,7 +76,7 @@ class Hunt(Page[NotebookHunt]):
         >>> [hunt.shots - hunt.par for hunt in sb.Hunt.past()]
         []
         """
-        return past_hunts(_name(player), PATIENTLY)
+        return past_hunts(player_named(player), PATIENTLY)
 
     @property
     def game(self) -> Game:
@@ -121,10 +123,6 @@ def _new_hunt(rules: Rules, layout: Layout | str | None, player: str, seed: int 
     if layout is None:
         return NotebookHunt.random(rules, default_scheduler(), player, seed)
     return NotebookHunt(practice_hunt(HuntGame(rules, layout), player), default_scheduler(), seed)
-
-
-def _name(player: str | None, seed: int | None = None) -> str:
-    return checked_name(recall(seed).choices.get("player", DEFAULT_NAME) if player is None else player)
 
 
 def _checked_day(day: object) -> date:

@@ -5,7 +5,7 @@ The positions come from games played under any rules, or from a teacher.
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from numbers import Real
 from typing import NamedTuple
@@ -15,6 +15,7 @@ import numpy as np
 from seabattle.sea.chance import pick, stream
 from seabattle.sea.errors import SeaBattleError, counted, is_iterable, quote
 from seabattle.sea.layout import Layout
+from seabattle.sea.ships import Ship
 from seabattle.sea.squares import Square
 from seabattle.sea_battle import bots
 from seabattle.sea_battle.bots import sink
@@ -32,6 +33,7 @@ _PROMPTS = {
     "best": "Pick the best square to search, or one nearly as good.",
     "chance": "What is the probability of a hit on {square}? Take every fleet that fits as equally likely.",
     "retry": "This was your shot {shot} of the game, and you could have done better. Pick a square.",
+    "mine": "You once made a mistake in this position, shown turned or mirrored. Pick a good square.",
 }
 _SILENT_PROMPTS = {
     "spacing": "Ships never touch. Mark every square that the hits prove to be water.",
@@ -115,9 +117,10 @@ class PosedQuestion:
     def _judge_shot(self, square: Square) -> Judgement:
         """It goes by the square's probability, but a second try is also right if the review would say so."""
         view, odds, shot = self.view, exact_map(self.view), graded(self.view, square)
-        share = GOOD if self.kind == "retry" else _NEARLY_AS_GOOD
+        second_try = self.kind in ("retry", "mine")
+        share = GOOD if second_try else _NEARLY_AS_GOOD
         enough = share * shot.best_chance
-        perfect = perfect_squares(view) if self.kind == "retry" else ()
+        perfect = perfect_squares(view) if second_try else ()
         answers = tuple(each for each in view.unfired if odds.chances[each] >= enough or each in perfect)
         bar = f"The best, {odds.best[0]}, has {shot.best_chance:.1%}, and {enough:.1%} or more is right."
         if square in odds.best:
@@ -183,6 +186,20 @@ def generated_mixed(rules: Rules, root: np.random.SeedSequence, number: int) -> 
         return generated(MIXED[number % len(MIXED)], rules, root, number)
     except SeaBattleError:
         return generated("best", rules, root, number)
+
+
+def turned(view: View, rng: np.random.Generator) -> View:
+    """A position on a square board, under one of the seven turns and mirrorings that move it."""
+    way, last = rng.integers(1, 8), view.rules.rows - 1
+
+    def moved(square: Square) -> Square:
+        row = last - square.row if way & 1 else square.row
+        column = last - square.column if way & 2 else square.column
+        return Square(column, row) if way & 4 else Square(row, column)
+
+    wrecks = {ship: Ship(ship.name, tuple(sorted(map(moved, ship.squares)))) for ship in view.sunk}
+    shots = (replace(s, square=moved(s.square), ship=s.ship and wrecks[s.ship]) for s in view.history)
+    return View(view.rules, tuple(shots))
 
 
 def from_positions(

@@ -23,6 +23,9 @@ from seabattle.sea_battle.view import ShotResult, View
 
 # As shares of the best chance.
 NEAR_TIE, GOOD = 0.97, 0.8
+# A poor shot still rules something out. At this rate the costs add up to the shots by which Medium and Easy
+# fall behind, as `make bench ARGS=progress` shows.
+_COST_OF_INACCURACY = 0.45
 
 
 @dataclass(frozen=True)
@@ -158,6 +161,17 @@ class ShotReview(Review[GradedShot]):
     def tallies(self) -> list[Tally]:
         shots = zip(self.hits, self.shots, strict=True)
         return [Tally(hit - shot.chance, shot.worth, shot.best_chance) for hit, shot in shots]
+
+    def _costs(self) -> dict[str, float]:
+        """The shots that mistakes cost, roughly, by the kind of drill that practises each."""
+        costs: dict[str, float] = {}
+        for shot in self.worst(len(self.shots)):
+            kind = "finish" if shot.view.hits else "best"
+            if shot.tip and shot.tip.proves_water:
+                kind = shot.tip.kind
+            cost = 1 if shot.grade == "wasted" else _COST_OF_INACCURACY * (1 - shot.chance / shot.best_chance)
+            costs[kind] = costs.get(kind, 0.0) + cost
+        return costs
 
     def _columns(self) -> dict[str, list[Any]]:
         return {

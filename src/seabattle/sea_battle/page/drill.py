@@ -79,13 +79,13 @@ class DrillSnapshot(Snapshot, tag="drill", kw_only=True):
     progress: str
 
 
-class _Posed(NamedTuple):
+class Posed(NamedTuple):
     choice: str
     number: int
     question: PosedQuestion
 
 
-class _Judged(NamedTuple):
+class Judged(NamedTuple):
     question: PosedQuestion
     verdict: Judgement
     chosen: set[Square]
@@ -105,6 +105,8 @@ class Answered(NamedTuple):
 
 class DrillScreen(Screen):
     """Generated questions or, with `given`, those ones round and round. Only a first answer is scored."""
+
+    choices: tuple[str, ...] = CHOICES
 
     def __init__(
         self,
@@ -129,26 +131,26 @@ class DrillScreen(Screen):
 
     # Asking
 
-    def _pose(self, choice: str, index: int) -> _Posed:
+    def _pose(self, choice: str, index: int) -> Posed:
         if self._given:
             index %= len(self._given)
-            return _Posed(choice, index, self._given[index])
+            return Posed(choice, index, self._given[index])
         while _key(choice, index) in self.answered:  # Under another kind, or before going to one.
             index += 1
         if choice == "mixed":
-            return _Posed(choice, index, generated_mixed(self._rules, self._root, index))
-        return _Posed(choice, index, generated(choice, self._rules, self._root, index))
+            return Posed(choice, index, generated_mixed(self._rules, self._root, index))
+        return Posed(choice, index, generated(choice, self._rules, self._root, index))
 
-    def _pose_another(self, _: Connection, command: ChooseDrill | NextQuestion) -> _Posed:
+    def _pose_another(self, _: Connection, command: ChooseDrill | NextQuestion) -> Posed:
         if isinstance(command, ChooseDrill):
-            return self._pose(one_of(command.value, "kind", CHOICES), 0)
+            return self._pose(one_of(command.value, "kind", self.choices), 0)
         return self._pose(self.kind, self._index + 1)
 
     @on(ChooseDrill, NextQuestion, prepare=_pose_another)
-    def ask(self, who: Connection, _: object, posed: _Posed) -> None:
+    def ask(self, who: Connection, _: object, posed: Posed) -> None:
         self._show(posed)
 
-    def _show(self, posed: _Posed) -> None:
+    def _show(self, posed: Posed) -> None:
         self.kind, self._index, self.question = posed
         self._repeat = _key(self.kind, self._index) in self.answered
         self._verdict, self._chosen = None, set()
@@ -167,13 +169,13 @@ class DrillScreen(Screen):
 
     # Answering
 
-    def _judge(self, _: Connection, command: Answer | CheckAnswer | Guess) -> _Judged:
+    def _judge(self, _: Connection, command: Answer | CheckAnswer | Guess) -> Judged:
         if isinstance(command, CheckAnswer):
             return _judged(self.question, self._chosen)
         return _judged(self.question, [command.value] if isinstance(command, Guess) else command.values)
 
     @on(Answer, CheckAnswer, Guess, prepare=_judge)
-    def answer(self, who: Connection, _: object, judged: _Judged) -> bool:
+    def answer(self, who: Connection, _: object, judged: Judged) -> bool:
         """Returns whether it was right."""
         asked, verdict, chosen, guess = judged
         self._require_unanswered(asked)
@@ -185,11 +187,11 @@ class DrillScreen(Screen):
         self.afterwards(self.on_answer)
         return verdict.right
 
-    def _judge_square(self, _: Connection, command: ChooseSquare) -> _Judged | None:
+    def _judge_square(self, _: Connection, command: ChooseSquare) -> Judged | None:
         return None if self.question.marks_many else _judged(self.question, [command.square])
 
     @on(ChooseSquare, prepare=_judge_square)
-    def choose_square(self, who: Connection, command: ChooseSquare, judged: _Judged | None) -> None:
+    def choose_square(self, who: Connection, command: ChooseSquare, judged: Judged | None) -> None:
         """A tap is the answer, unless the question takes several squares."""
         if judged:
             self.answer(who, command, judged)
@@ -245,16 +247,16 @@ class DrillScreen(Screen):
         return " ".join(words)
 
 
-def _judged(asked: PosedQuestion, answers: Collection[object]) -> _Judged:
+def _judged(asked: PosedQuestion, answers: Collection[object]) -> Judged:
     if asked.square:
         if len(answers) != 1:
             raise SeaBattleError("This question takes one probability, such as 25%.")
         guess = read_probability(*answers)
-        return _Judged(asked, asked.judge_guess(guess), set(), guess)
+        return Judged(asked, asked.judge_guess(guess), set(), guess)
     chosen = set(map(asked.view.check, answers))
     if not asked.marks_many and len(chosen) != 1:
         raise SeaBattleError("This question takes exactly one square.")
-    return _Judged(asked, asked.judge(chosen), chosen, None)
+    return Judged(asked, asked.judge(chosen), chosen, None)
 
 
 def _key(choice: str, index: int) -> tuple[str, int]:
