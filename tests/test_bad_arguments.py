@@ -15,6 +15,7 @@ from matplotlib import pyplot
 import seabattle as sb
 from seabattle import armada, course, envs
 from seabattle.course import NotYet
+from seabattle.widgets.traits import ScreenTrait
 
 TRIES = 8
 """Of the bad values, how many each parameter gets."""
@@ -41,6 +42,9 @@ BAD = [
     *((rules, "Rules") for rules in (RULES, armada.RULES)),
     (FLEET, "Layout|Ship|FleetForm"),
 ]
+TAKES = {"view": "View", "selected": "None", "overlay": "None | Mapping"} | dict.fromkeys(
+    ["heatmap", "tips", "tutor", "fire_again"], "bool"
+)
 # These hold or print whatever they are given, so they need only not crash.
 TAKE_ANYTHING = ("SeaBattleError", "NotYet", "Verdict", "armada.View", "predict")
 # The values here cannot make these succeed: each needs a played game, a folder of work, or a position.
@@ -68,7 +72,7 @@ def good_values(name):
         **{"values": np.ones(RULES.shape), "bots": {"easy": sb.bots.easy}, "workers": 1, "mark": "miss"},
         **{"orders": [], "direction": "up", "reason": "No.", "folder": "hand-ins", "lesson": 1},
         **dict.fromkeys(["heatmap", "tips", "tutor", "fire_again"], False),
-        **{"level": "easy", "pace": "instant", "step": 0, "number": 0},
+        **{"level": "easy", "pace": "instant", "step": 0, "number": 0, "selected": "A1", "overlay": {}},
     }
     if "armada" in name.lower():
         values |= {"rules": armada.RULES, "view": ARMADA_VIEW, "ships": ARMADA_VIEW.ships, "move": []}
@@ -82,6 +86,7 @@ def good_values(name):
         "Inspector": {"game": None},
         "read_view": {"path": "position.txt"},
         "save_gif": {"path": "game.gif"},
+        "save_html": {"path": "game.html"},
         "Square": {"row": "A1"},
         "Inspector.sink": {"ship": "I10-J10"},
         "sink": {"ship": "D4"},
@@ -138,6 +143,21 @@ def ways_in(name, value):
             yield from ((f"{name}.{member}", getattr(each, member)) for each in examples(name, value))
         elif isinstance(held, property) and held.fset:
             yield from ((f"{name}.{member}", held.fset.__get__(each)) for each in examples(name, value))
+        elif isinstance(held, ScreenTrait) and not held.read_only:
+            yield from ((f"{name}.{member}", setter(each, member)) for each in examples(name, value))
+
+
+def setter(widget, member):
+    """Its parameter has the trait's name, and the annotation of what the trait takes."""
+
+    def set_trait(**given):
+        setattr(widget, member, given[member])
+
+    kind = inspect.Parameter.KEYWORD_ONLY
+    set_trait.__signature__ = inspect.Signature(
+        [inspect.Parameter(member, kind, annotation=TAKES.get(member, ""))]
+    )
+    return set_trait
 
 
 def outcome(function, name, bad):

@@ -57,6 +57,12 @@ export function button(label: string, act: () => void, className = ""): HTMLButt
   return element;
 }
 
+export function download(name: string, type: string, ...parts: string[]): void {
+  const href = URL.createObjectURL(new Blob(parts, { type }));
+  html("a", { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}
+
 const built = new WeakMap<Element, string>();
 
 /** Rebuilds an element's children only when the data behind them has changed. */

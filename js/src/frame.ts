@@ -1,4 +1,5 @@
 // The rows that every screen is built from.
+import { reportSelection } from "./board/selection";
 import { type Component, drawAll, group, when } from "./component";
 import { button, html } from "./dom";
 import type { Page } from "./page";
@@ -42,6 +43,7 @@ export function frame(
     group(html("div", "sb-main"), main),
     ...(strip.includes(page.problems) ? [] : [page.problems]),
   ];
+  reportSelection(page);
   page.root.classList.toggle("sb-with-strip", strip.length > 0);
   page.root.append(...rows.map(({ element }) => element));
   return () => drawAll(rows);

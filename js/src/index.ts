@@ -72,6 +72,7 @@ function keepInView(root: HTMLElement, focused: Element): void {
 export function show(model: Model, el: HTMLElement): () => void {
   // The root outlasts each screen, so that full screen does too.
   const root = el.appendChild(html("div", { class: "seabattle", tabindex: -1 }));
+  el.classList.add("seabattle-box");
   growOnFirstTap(root);
   root.addEventListener("focusin", ({ target }) => keepInView(root, target as Element));
   let layout = layoutOf(model.get("state"));

@@ -96,6 +96,7 @@ export const ART = {
   grid: patternArt("grid", [{ row: 0, column: 0 }]),
   water: patternArt("water", [{ row: 0, column: 0 }]),
   danger: cased("M-18 -18H18V18H-18Z"),
+  selected: cased("M-15 -15H15V15H-15Z"),
   evidence: `<rect x="-18.5" y="-18.5" width="37" height="37" rx="5"/>`,
   fault: `<rect x="-19" y="-19" width="38" height="38" rx="5"/>${cased("M0 -9V2M0 8.5V9")}`,
 };

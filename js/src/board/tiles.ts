@@ -76,3 +76,20 @@ export function numberTag(shading: Shading, square: number, inCorner: boolean, s
     <text fill="${inkOn(colour)}">${label.replace("<", "&lt;")}</text></g>`;
   return [piece("number", art, square, size)];
 }
+
+const LONGEST_LABEL = 5;
+
+/** An overlay's text, in the middle of its square or in the corner beside a clue. */
+export function labelTag(text: string, square: number, clues: Piece[], size: Size): Piece {
+  const letters = [...text];
+  const shown = letters.length > LONGEST_LABEL ? [...letters.slice(0, LONGEST_LABEL - 1), "…"] : letters;
+  const width = 6 + 8.5 * Math.max(shown.length, 1.5);
+  const inCorner = clues.some(({ row, column }) => row * size.cols + column === square);
+  const scale = Math.min(inCorner ? 0.7 : 1, 38 / width);
+  // A user's text goes in as numbered characters, so that none of it is read as markup.
+  const characters = shown.map((letter) => `&#${letter.codePointAt(0)};`).join("");
+  const art = `<g transform="translate(${inCorner ? `${19 - (scale * width) / 2} 13` : 0}) scale(${scale})">
+    <rect x="${-width / 2}" y="-8.5" width="${width}" height="17" rx="4" fill="#fff"/>
+    <text fill="#0a2238">${characters}</text></g>`;
+  return { ...piece("number", art, square, size), key: `label ${square}` };
+}

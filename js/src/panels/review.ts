@@ -23,7 +23,9 @@ export function reviewPanel(page: Page<ReplaySnapshot>): Component {
       "sb-group",
       ...worst.map(({ step, text }) => button(text, () => page.send({ do: "go", value: step }))),
     ),
-    ...(worst.length ? [button("Retry the worst", () => page.send({ do: "retry" }), "sb-primary")] : []),
+    ...(worst.length && !page.state.saved
+      ? [button("Retry the worst", () => page.send({ do: "retry" }), "sb-primary")]
+      : []),
     ...(pencil ? [html("p", {}, pencil)] : []),
     winning.element,
     chart,

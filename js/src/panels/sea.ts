@@ -4,7 +4,7 @@ import { Board, type Scene } from "../board/board";
 import type { BoardInput } from "../board/input";
 import { marks, type Piece } from "../board/pieces";
 import { nameOf } from "../board/squares";
-import type { Shading } from "../board/tiles";
+import { labelTag, type Shading } from "../board/tiles";
 import { type Component, drawAll, nodeOf } from "../component";
 import { button, html, set, show, write } from "../dom";
 import { isPending, type Size } from "../state";
@@ -25,7 +25,7 @@ export interface SeaScene extends Scene {
 }
 
 interface Source {
-  sea(): Pick<Sea, "tally" | "heat">;
+  sea(): Pick<Sea, "tally" | "heat"> & Partial<Pick<Sea, "labels" | "selected">>;
   scene(): SeaScene;
   input: BoardInput;
   /** Whether the player is working on another board, so that this one carries no numbers. */
@@ -54,6 +54,7 @@ export class SeaPanel implements Component {
   private quiet = false;
   private heat: Heat | null = null;
   private shading: Shading | null = null;
+  private labels = new Map<number, string>();
   private pending = false;
   private inspected: number | null = null;
   private detail: SeaScene["detail"];
@@ -81,9 +82,13 @@ export class SeaPanel implements Component {
   }
 
   draw(): void {
-    const [{ tally, heat: sent }, scene] = [this.source.sea(), this.source.scene()];
+    const [{ tally, heat: sent, labels = [], selected = null }, scene] = [
+      this.source.sea(),
+      this.source.scene(),
+    ];
     this.pending = isPending(sent);
     if (!isPending(sent)) this.useHeat(sent);
+    if (!isPending(labels)) this.labels = new Map(labels);
     const best = (!this.pending && this.heat?.best) || [];
     this.quiet = this.source.quiet?.() ?? false;
     this.board.draw({
@@ -91,7 +96,20 @@ export class SeaPanel implements Component {
       quiet: this.quiet,
       heat: this.shading,
       advice: [...marks("best", best, this.size), ...(scene.advice ?? [])],
-      describe: (square) => scene.describe(square) + (best.includes(square) ? ", best on the map" : ""),
+      hints: [
+        ...scene.hints,
+        ...[...this.labels].map(([square, text]) => labelTag(text, square, scene.marks, this.size)),
+        ...marks("selected", selected === null ? [] : [selected], this.size),
+      ],
+      describe: (square) =>
+        [
+          scene.describe(square),
+          best.includes(square) && "best on the map",
+          this.labels.has(square) && `labelled ${this.labels.get(square)}`,
+          square === selected && "selected",
+        ]
+          .filter(Boolean)
+          .join(", "),
     });
     this.element.classList.toggle("sb-pending", this.pending);
     const title = typeof this.title === "string" ? this.title : this.title();
@@ -101,7 +119,7 @@ export class SeaPanel implements Component {
     drawAll(this.source.extras ?? []);
     this.detail = scene.detail;
     this.clues = scene.marks;
-    show(this.key.element, sent || scene.detail);
+    show(this.key.element, sent || scene.detail || this.labels.size);
     show(this.showWays, this.countable);
     set(this.showWays, { "aria-pressed": this.counting });
     this.drawDetail();
@@ -160,6 +178,8 @@ export class SeaPanel implements Component {
     const { heat, inspected: square } = this;
     const detail = square === null ? null : (this.detail?.(square) ?? this.counted);
     let text = detail?.text;
+    if (!text && square !== null && this.labels.has(square))
+      text = `${nameOf(square, this.size)}: ${this.labels.get(square)}`;
     if (!text && heat && !this.pending && square !== null && !this.isSettled(square))
       text = readout(heat, square, nameOf(square, this.size));
     this.key.say(text ?? this.note(), detail?.colours);

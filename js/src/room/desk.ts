@@ -1,6 +1,6 @@
 // The teacher's desk, for a projector: the activities to start, and what each one exhibits.
 import { type Component, group, when } from "../component";
-import { button, html } from "../dom";
+import { button, download, html } from "../dom";
 import { frame } from "../frame";
 import type { Page, Screen } from "../page";
 import { field, Sheet, text, toggle } from "../panels/controls";
@@ -139,17 +139,14 @@ function board(page: Page<DeskSnapshot>, index: number): Component {
 }
 
 function resultsSheet(page: Page<DeskSnapshot>): Sheet {
-  const download = ({ file }: { file?: string | null }): void => {
-    if (!file) return;
+  const save = ({ file }: { file?: string | null }): void => {
     // The byte order mark tells Excel that this is UTF-8.
-    const href = URL.createObjectURL(new Blob(["\uFEFF", file], { type: "text/csv" }));
-    html("a", { href, download: `${page.state.room}.csv` }).click();
-    URL.revokeObjectURL(href);
+    if (file) download(`${page.state.room}.csv`, "text/csv", "\uFEFF", file);
   };
   return new Sheet("Results", [
     field(
       "Every answer, hunt, fleet and game",
-      button("Download CSV", () => page.send({ do: "download" }, download)),
+      button("Download CSV", () => page.send({ do: "download" }, save)),
     ),
     deskTable(() => page.state.months[0]),
     deskTable(() => page.state.months[1]),

@@ -10,6 +10,7 @@ import { shortcut } from "../panels/menu";
 import { notes } from "../panels/notes";
 import { reviewPanel } from "../panels/review";
 import { roster } from "../panels/roster";
+import { savePageButton } from "../panels/save_page";
 import { scrubber, stepButtons } from "../panels/scrubber";
 import { SeaPanel } from "../panels/sea";
 import type { Side } from "../state";
@@ -70,6 +71,7 @@ export function replayScreen(page: Page<ReplaySnapshot>): Screen {
     ],
     folds: [
       group(html("div", "sb-group sb-shortcuts"), [shortcut(page, "analyse"), shortcut(page, "play on")]),
+      savePageButton(page),
     ],
     actions: [stepButtons(page, last)],
     strip: [steps],

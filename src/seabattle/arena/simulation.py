@@ -114,11 +114,7 @@ def simulate(
     """
     checked_bot(bot, "bot")
     count = None if games is None else whole_number(games, "games", 1, MOST_GAMES)
-    given = [] if layouts is None else _listed_layouts(layouts, count or MOST_GAMES)
-    if rules is None:
-        rules = checked_rules(given[0].rules) if given and isinstance(given[0], Layout) else SEA_BATTLE
-    checked_rules(rules)
-    fleets = [layout_under(rules, layout) for layout in given]
+    rules, fleets = rules_and_fleets(rules, layouts, count or MOST_GAMES)
     count = count or len(fleets) or DEFAULT_GAMES
     games_played = shots_fired([bot], rules, root_seed(seed), count, fleets, workers, executor)
     return Simulation(np.array([len(shots) for shots in games_played]))
@@ -141,9 +137,20 @@ def shots_fired(
         return
     for bot in bots:
         for game in range(games):
-            fleet = fleets[game % len(fleets)] if fleets else numbered_fleet(rules, root, game)
-            view = sink(bot, rules, fleet, stream(root, game, BOT_STREAM))
+            view = sink(bot, rules, _fleet_of(game, fleets, rules, root), stream(root, game, BOT_STREAM))
             yield list(indices((shot.square for shot in view.history), rules))
+
+
+def _fleet_of(game: int, fleets: Sequence[Layout], rules: Rules, root: np.random.SeedSequence) -> Layout:
+    return fleets[game % len(fleets)] if fleets else numbered_fleet(rules, root, game)
+
+
+def rules_and_fleets(rules: Rules | None, layouts: object, most: int) -> tuple[Rules, list[Layout]]:
+    """With no `rules`, they are those of the first layout, or else the standard ones."""
+    given = [] if layouts is None else _listed_layouts(layouts, most)
+    if rules is None:
+        rules = checked_rules(given[0].rules) if given and isinstance(given[0], Layout) else SEA_BATTLE
+    return checked_rules(rules), [layout_under(rules, layout) for layout in given]
 
 
 def _listed_layouts(layouts: object, most: int) -> list[object]:
@@ -167,6 +174,7 @@ class Comparison:
     _levels: tuple[Level, Level]
     _rules: Rules
     _root: np.random.SeedSequence
+    _fleets: Sequence[Layout]
     _squares: list[list[list[int]]]
     """By bot, then game: where it fired, as indices."""
 
@@ -200,7 +208,7 @@ class Comparison:
         return sorted(distinct.values(), key=lambda each: -each.loss)[:MOST_DISAGREEMENTS]
 
     def _view_after(self, game: int, squares: list[int]) -> View:
-        view, fleet = View(self._rules), numbered_fleet(self._rules, self._root, game)
+        view, fleet = View(self._rules), _fleet_of(game, self._fleets, self._rules, self._root)
         for index in squares:
             view = after_shot(view, fleet, divmod(index, self._rules.cols))
         return view
@@ -227,17 +235,3 @@ class Comparison:
             f"{first} needs {abs(self.difference):.1f} ± {self.margin:.1f} {more} shots than {second}, "
             f"over {fleets}.{verdict}"
         )
-
-
-def play_both(
-    levels: tuple[Level, Level],
-    rules: Rules,
-    root: np.random.SeedSequence,
-    games: int,
-    *,
-    workers: int | None = None,
-    executor: Executor | None = None,
-) -> list[list[list[int]]]:
-    """The games that `simulate` would play with this seed."""
-    played = list(shots_fired([level.bot for level in levels], rules, root, games, (), workers, executor))
-    return [played[:games], played[games:]]

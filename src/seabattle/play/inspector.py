@@ -18,6 +18,12 @@ class InspectorScreen(SteppingScreen):
     def charts(self) -> list[Chart]:
         """The bots' maps, for a still picture. This is slow."""
 
+    def shown_view(self) -> Any:
+        return self.view
+
+    def main_sea(self, shown: "InspectorSnapshot") -> Sea:
+        return shown.boards[0].sea
+
 
 class SymbolQuestion(Struct):
     """Asks what a symbol of a pasted grid means."""

@@ -17,6 +17,7 @@ from seabattle.sea.squares import Square
 
 FRIEND = "friend"
 POINTS = {"easy": 10, "medium": 20, "hard": 40, "expert": 60, FRIEND: 30}
+HELP_IS_OFF = "Help is off unless the host allows it for everyone."
 
 
 class Unpaid(StrEnum):
@@ -295,7 +296,7 @@ class Match(Generic[G]):
 
     def set_help(self, seat: int, help: Help) -> None:
         if help.any and not self.help_allowed:
-            raise SeaBattleError("Help is off unless the host allows it for everyone.")
+            raise SeaBattleError(HELP_IS_OFF)
         self._set(seat, help=help)
         self._report(Adjusted())
 

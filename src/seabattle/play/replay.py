@@ -1,17 +1,27 @@
 """Steps through a finished game of either kind."""
 
+import gzip
+import json
 from abc import abstractmethod
-from collections.abc import Collection, Sequence
+from base64 import b64encode
+from collections.abc import Collection, Iterator, Sequence
+from html import escape
+from importlib.resources import files
+from itertools import product
+from string import Template
 from typing import Any, ClassVar, Generic
+
+import msgspec
 
 from seabattle.play.kind import G, GameKind
 from seabattle.play.levels import Level
 from seabattle.play.players import Mover
-from seabattle.screens.connection import Connection
+from seabattle.screens.connection import Connection, Role
+from seabattle.screens.overlay import BoardScreen
 from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Screen, on
-from seabattle.screens.wire import ChooseHeatmap, Command, Pending, Sea, Side, Snapshot, Struct
-from seabattle.sea.duel import checked_seat
+from seabattle.screens.wire import ChooseHeatmap, Command, Pending, Reply, Sea, Side, Snapshot, Struct
+from seabattle.sea.duel import SEATS, checked_seat
 from seabattle.sea.errors import SeaBattleError, flag, listed, one_of, whole_number
 from seabattle.sea.review import Review
 from seabattle.sea.squares import Square
@@ -50,6 +60,10 @@ class ShowBoth(Command, tag="both"):
 
 class Retry(Command, tag="retry"):
     guest_may = True
+
+
+class SavePage(Command, tag="save"):
+    """The page asks again until the reply has the file."""
 
 
 class Mistake(Struct):
@@ -100,9 +114,12 @@ class ReplaySnapshot(Snapshot, tag="replay", kw_only=True):
     review: ReviewState | Pending | None
     win_chart: WinChart | Pending | None
     notes: list[str]
+    can_save: bool
+    saved: bool = False
+    """It is in a saved page, which has no kernel."""
 
 
-class SteppingScreen(Screen):
+class SteppingScreen(BoardScreen):
     """Any screen with a slider, which goes through its `positions`."""
 
     positions: Sequence[Any]
@@ -184,6 +201,9 @@ class ReplayScreen(SteppingScreen, Generic[G]):
     def view(self, seat: int) -> Any:
         """Before this step's move."""
         return self.positions[self.step][seat]
+
+    def shown_view(self) -> Any:
+        return self.view(self.seat)
 
     def win_chart(self) -> WinChart | Pending | None:
         return None
@@ -299,4 +319,57 @@ class ReplayScreen(SteppingScreen, Generic[G]):
             review=self._review_state(),
             win_chart=self.win_chart(),
             notes=self.notes(),
+            can_save=who.is_owner,
         )
+
+    # The saved page, which `js/src/saved.ts` reads
+
+    @on(SavePage)
+    def save_page(self, *_: object) -> Reply:
+        page = self.background.get("page", self.saved_page, self.seat, self.heatmap, queue=id(self))
+        if page is None:
+            raise SeaBattleError("The page could not be made.")
+        return Reply(file=page if isinstance(page, str) else None)
+
+    def saved_page(self, seat: int, heatmap: str | None) -> Iterator[str | Pending]:
+        """The HTML comes last. A copy of this screen goes through every step, from each seat."""
+        copy = type(self)(self.game, seat, self.names, self.levels, self.scheduler)
+        copy.movers, copy.pencilled, copy._map_name = self.movers, self.pencilled, heatmap or self.first_map
+        copy.background.held = True  # Its work is done here, and not in the queue.
+        values: dict[str, int] = {}
+        snapshots = {}
+        seats = SEATS if "own" in self.sides else [seat]
+        for copy.seat, copy.step, copy.both in product(seats, range(len(self.positions)), (True, False)):
+            snapshots[f"{copy.seat} {copy.step} {copy.both:d}"] = _interned(copy._finished_scene(), values)
+            yield Pending()
+        copy.close()
+        choices = {"seat": seat, "step": 0, "both": True, "heatmap": bool(heatmap)}
+        replay = {"values": list(map(json.loads, values)), "snapshots": snapshots, "choices": choices}
+        yield _html(f"Replay: {' against '.join(self.names[each] for each in seats)}", replay)
+
+    def _finished_scene(self) -> object:
+        def scene() -> ReplaySnapshot:
+            return self.scene(Connection(Role.GUEST))
+
+        self.read(scene)
+        self.background.wait_until(lambda: False)
+        return msgspec.to_builtins(self.read(scene))
+
+
+def _interned(value: object, values: dict[str, int]) -> int:
+    """Its index in `values`, which holds each distinct part once, since most are in many snapshots."""
+    if isinstance(value, dict):
+        value = {name: _interned(field, values) for name, field in value.items()}
+    return values.setdefault(json.dumps(value), len(values))
+
+
+def _html(title: str, replay: dict[str, Any]) -> str:
+    """All but the title is packed as base 64, so no name in the game can be read as markup."""
+    template, script, bundle, styles = (
+        (files("seabattle") / "static" / name).read_text(encoding="utf-8")
+        for name in ("saved.html", "saved.js", "seabattle.js", "seabattle.css")
+    )
+    packed = gzip.compress(json.dumps(replay | {"bundle": bundle, "styles": styles}).encode(), mtime=0)
+    return Template(template).substitute(
+        title=escape(title), script=script, packed=b64encode(packed).decode()
+    )

@@ -11,16 +11,17 @@ from typing import Any, Generic
 
 from seabattle.play import wire
 from seabattle.play.kind import G, GameKind
-from seabattle.play.match import Match, Planned, Started, Unpaid
+from seabattle.play.match import HELP_IS_OFF, Match, Planned, Started, Unpaid
 from seabattle.play.players import By, Foe, Mover, name_key
 from seabattle.play.replay import ReplayScreen
 from seabattle.screens.connection import Connection, Role
+from seabattle.screens.overlay import BoardScreen, SetOverlay
 from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Closed, Event, NewPosition, Screen, on
 from seabattle.screens.wire import ChooseHeatmap, Question, Sea, ShowTips, Snapshot
 from seabattle.sea.board_rules import indices
 from seabattle.sea.duel import SEATS
-from seabattle.sea.errors import flag, listed, one_of
+from seabattle.sea.errors import SeaBattleError, flag, listed, one_of
 
 
 class Notice(Enum):
@@ -44,7 +45,7 @@ class Settled(Event):
     """A change is complete and about to be shown. Whatever happens by itself starts or stops now."""
 
 
-class Session(Screen, Generic[G]):
+class Session(BoardScreen, Generic[G]):
     """It applies each command to its match, passes the match's events on to its subscribers, and publishes.
 
     Nothing happens by itself until the first change, such as a connection's.
@@ -105,6 +106,7 @@ class Session(Screen, Generic[G]):
         return self.connections
 
     def _pass_on_events(self) -> list[Event]:
+        self._count_overlay_as_help()
         taken = self.match.take_events()
         for event in taken:
             if isinstance(event, NewPosition):
@@ -187,6 +189,21 @@ class Session(Screen, Generic[G]):
 
     def set_help(self, who: Connection, **changes: Any) -> None:
         self.match.set_help(who.own_seat, replace(self.match.seats[who.own_seat].help, **changes))
+
+    def shown_view(self) -> Any:
+        return self.match.game.view(0)
+
+    def set_overlay(self, who: Connection, command: SetOverlay, picture: object) -> None:
+        if command.value is not None and not self.match.help_allowed:
+            raise SeaBattleError(HELP_IS_OFF)
+        super().set_overlay(who, command, picture)
+
+    def _count_overlay_as_help(self) -> None:
+        """An overlay outlasts a match, so each battle that it is on show in has had help."""
+        if not self.match.help_allowed:
+            self.overlay = None
+        if self.overlay is not None and not self.match.scoring.helped[0]:
+            self.match.note_help(0)
 
     def _make_replay(self, who: Connection, _: object) -> ReplayScreen[G]:
         match = self.match

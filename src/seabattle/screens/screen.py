@@ -238,10 +238,15 @@ class Screen(ABC):
         else:
             shown = self.scene(who)
             shown.tick, shown.error = self.tick, self._error
+            if who.is_owner:
+                self.annotate(shown)
         self.complete(shown, who)
         if not who.is_owner:  # Tracebacks and warnings about stored data are the owner's business.
             shown.error, shown.notices = None, []
         return shown
+
+    def annotate(self, shown: Snapshot) -> None:  # noqa: B027
+        """Add to the owner's scene what they have drawn on it."""
 
     def complete(self, shown: Snapshot, who: Connection) -> None:  # noqa: B027
         """Add the fields that stay while a subscreen is open."""

@@ -178,6 +178,8 @@ class Snapshot(Struct, tag_field="game", kw_only=True):
     """Only the owner's widget has one."""
     heartbeat: bool = False
     """The page must keep saying that it is there."""
+    selectable: bool = False
+    """The page says which square was last clicked, or reached by keyboard."""
     phase: Phase | None = None
     turn: int | None = None
     over: bool | None = None
@@ -226,6 +228,10 @@ class Sea(Struct, kw_only=True):
     """The squares about to be fired at, in a replay or an explanation."""
     noted: list[int] = []
     """Squares that the words speak of, such as a better one."""
+    labels: list[tuple[int, str]] | Pending = []
+    """The squares on which an overlay has text, each with that text."""
+    selected: int | None = None
+    """The square that Python has selected."""
 
 
 TipMark = Literal["aim", "grid", "water", "danger"]

@@ -19,13 +19,13 @@ from seabattle.sea_battle.page.wire import MarkSquare, Undo
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules
 from seabattle.sea_battle.shared_positions import read_line
 from seabattle.sea_battle.view import View, checked_view
-from seabattle.widgets.page import Page
+from seabattle.widgets.page import BoardPage
 from seabattle.widgets.traits import trait
 
 E = TypeVar("E", bound=PositionEditor | InspectorScreen)
 
 
-class PositionPage(Page[E]):
+class PositionPage(BoardPage[E]):
     @property
     def _editor(self) -> PositionEditor:
         if not isinstance(self._screen, PositionEditor):

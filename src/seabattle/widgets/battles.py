@@ -30,13 +30,13 @@ from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.sea_battle.view import Shot, View
 from seabattle.store.games import PastGame
 from seabattle.store.preferences import recall
-from seabattle.widgets.page import Page
+from seabattle.widgets.page import BoardPage
 from seabattle.widgets.traits import trait
 
 S = TypeVar("S", bound=NotebookGame[Any])
 
 
-class GamePage(Page[S], Generic[S, G]):
+class GamePage(BoardPage[S], Generic[S, G]):
     def __init__(self, session: S, player: str | None) -> None:
         # A seeded game does not recall the player's name, but the other places do.
         named = session.player if player else None

@@ -21,7 +21,7 @@ from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.sea_battle.view import View
 from seabattle.store.preferences import player_named
 from seabattle.widgets.drill_record import DrillKeeper, KeptAnswer
-from seabattle.widgets.page import Page
+from seabattle.widgets.page import BoardPage
 from seabattle.widgets.traits import trait
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 _COLUMNS = ["number", "kind", "answer", "right", "guess", "truth", "error", "position"]
 
 
-class Drill(Page[DrillScreen]):
+class Drill(BoardPage[DrillScreen]):
     """A widget that asks one question after another, marks each answer and says why.
 
     `kind` is "spacing" or "gap" (mark the proven water), "finish" or "best" (pick a shot), "chance" (guess a

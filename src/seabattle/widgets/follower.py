@@ -24,7 +24,7 @@ def with_picture(bundle: dict[str, Any], png: bytes) -> dict[str, Any]:
 
 class Follower(ipywidgets.Image):  # type: ignore[misc]
     def __init__(self, draw: Callable[[Any, Any], object]) -> None:
-        layout = {"max_width": "100%", "object_fit": "contain", "margin": "0"}
+        layout = {"max_width": "100%", "min_width": "0", "align_self": "flex-start", "margin": "0"}
         super().__init__(value=notice_png("Drawing…"), format="png", layout=layout)
         run = this_run()
         self.cell = run.cell if run else None

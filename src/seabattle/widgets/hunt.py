@@ -21,11 +21,11 @@ from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.sea_battle.view import Shot, View
 from seabattle.store.database import PATIENTLY
 from seabattle.store.preferences import player_named
-from seabattle.widgets.page import Page
+from seabattle.widgets.page import BoardPage
 from seabattle.widgets.traits import trait
 
 
-class Hunt(Page[NotebookHunt]):
+class Hunt(BoardPage[NotebookHunt]):
     """Sink one fleet in as few shots as you can, with nobody firing back.
 
     `layout` is the hidden fleet, or its text. Without one the fleet is random, and a `seed` repeats it. A

@@ -1,13 +1,13 @@
 """The Inspector widget, and comparing two bots."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from seabattle import armada
-from seabattle.arena.simulation import MOST_GAMES, Comparison, Disagreement, play_both
+from seabattle.arena.simulation import MOST_GAMES, Comparison, Disagreement, rules_and_fleets, shots_fired
 from seabattle.armada import view as armada_view
 from seabattle.armada.page.inspector import OrdersInspector
 from seabattle.games import kind_of_game
@@ -19,11 +19,12 @@ from seabattle.screens.scheduler import Scheduler, default_scheduler
 from seabattle.sea.chance import root_seed
 from seabattle.sea.duel import checked_seat
 from seabattle.sea.errors import SeaBattleError, checked_bot, whole_number
+from seabattle.sea.layout import Layout
 from seabattle.sea.pictures.chart import Chart
 from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.odds.exact import exact_map
 from seabattle.sea_battle.page.inspector import ShotInspector, ShownPosition, positions_in
-from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
+from seabattle.sea_battle.rules import SEA_BATTLE, Rules
 from seabattle.sea_battle.view import View
 from seabattle.widgets.analyser import PositionPage, read_position
 from seabattle.widgets.traits import trait
@@ -126,9 +127,10 @@ def compare(
     first: Any,
     second: Any,
     *,
-    games: int = 200,
+    games: int | None = None,
     seed: int | None = 0,
-    rules: Rules = SEA_BATTLE,
+    rules: Rules | None = None,
+    layouts: Layout | Iterable[Layout | str] | None = None,
     workers: int | None = None,
     executor: Executor | None = None,
 ) -> ShownComparison:
@@ -136,13 +138,16 @@ def compare(
 
     `.difference` is the first's mean shots less the second's, and `.margin` is half the width of its 95%
     interval. Each of `.disagreements` has a `.view`, the `.first` and `.second` shots, and the `.loss`: the
-    probability of a hit that the worse shot gave up. A bot's illegal move is refused. `workers` and
-    `executor` are as in `simulate`.
+    probability of a hit that the worse shot gave up. A bot's illegal move is refused. `rules`,
+    `layouts`, `workers` and `executor` are as in `simulate`. By default there are 200 games, or one for
+    each of `layouts` but at least two.
 
     >>> sb.compare(sb.bots.hard, sb.bots.easy, games=10).difference < 0
     True
     """
     one, other = levels_of([checked_bot(first), checked_bot(second)])
-    root, count = root_seed(seed), whole_number(games, "games", 2, MOST_GAMES)
-    played = play_both((one, other), checked_rules(rules), root, count, workers=workers, executor=executor)
-    return ShownComparison((one, other), rules, root, played)
+    root, count = root_seed(seed), None if games is None else whole_number(games, "games", 2, MOST_GAMES)
+    rules, fleets = rules_and_fleets(rules, layouts, count or MOST_GAMES)
+    count = count or (max(len(fleets), 2) if fleets else 200)
+    played = list(shots_fired([one.bot, other.bot], rules, root, count, fleets, workers, executor))
+    return ShownComparison((one, other), rules, root, fleets, [played[:count], played[count:]])

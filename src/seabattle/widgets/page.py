@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -17,15 +18,17 @@ import traitlets
 from seabattle.screens.connection import Connection, Role
 from seabattle.screens.dispatcher import after_step, dispatch, dispatched
 from seabattle.screens.drawing import is_pending
+from seabattle.screens.overlay import BoardScreen, Select, SetOverlay
 from seabattle.screens.scheduler import IN_BROWSER, threads_at_work
 from seabattle.screens.screen import Closed, Event, NewPosition, Screen
 from seabattle.screens.wire import Command
 from seabattle.sea.errors import SeaBattleError, flag, quote
 from seabattle.sea.pictures import png
 from seabattle.sea.pictures.chart import Chart
+from seabattle.sea.squares import Square
 from seabattle.store.database import flush
 from seabattle.widgets.kernel import for_page, replaced_by, this_run, watched
-from seabattle.widgets.traits import Notifier
+from seabattle.widgets.traits import Notifier, trait
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -34,6 +37,7 @@ if TYPE_CHECKING:
     from seabattle.widgets.follower import Beside, Follower
 
 S = TypeVar("S", bound=Screen)
+B = TypeVar("B", bound=BoardScreen)
 F = TypeVar("F", bound=Callable[..., object])
 
 _STILL = "A still picture. Run the cell (Shift+Enter) to play."
@@ -272,3 +276,25 @@ class Page(anywidget.AnyWidget, Generic[S]):
             return data | self._still(), metadata
         except Exception as error:  # The live board needs no picture.
             return data | {"text/plain": f"{self!r}\nNo still picture: {error!r}"}, metadata
+
+
+class BoardPage(Page[B]):
+    """A widget with a board."""
+
+    @trait(Select)
+    def selected(self) -> Square | None:
+        """The square that was last clicked or reached by keyboard. Setting it fires no shot."""
+        return self._screen.selected
+
+    @trait(SetOverlay, same=operator.is_)
+    def overlay(self) -> Any:
+        """What you have drawn on the board, or None. In a game or a hunt it counts as help.
+
+        Set it to a rows × cols array, a map, `{square: number or text}`, or a function of the view that gives
+        one of those. A function is called after each move, and its error is shown on the page.
+
+        >>> w = sb.SeaBattle(seed=1)
+        >>> w.overlay = {"B7": "?", "E5": 0.3}
+        >>> w.overlay = sb.exact_map
+        """
+        return self._screen.overlay

@@ -18,7 +18,7 @@ from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.chance import root_seed, stream
 from seabattle.sea.duel import SEATS
 from seabattle.sea.errors import SeaBattleError, checked_bot, quote, whole_number
-from seabattle.sea.files import PathLike, checked_path
+from seabattle.sea.files import PathLike, checked_path, write_text
 from seabattle.sea.layout import Layout
 from seabattle.sea.pictures.chart import Chart, Hull
 from seabattle.sea.ships import Ship, ShipKind
@@ -27,7 +27,7 @@ from seabattle.sea_battle.page.replay import SeaBattleReplay
 from seabattle.sea_battle.rules import SEA_BATTLE
 from seabattle.store.games import PastGame
 from seabattle.store.saved_games import AnyGame
-from seabattle.widgets.page import Page
+from seabattle.widgets.page import BoardPage
 from seabattle.widgets.traits import trait
 
 _SCREENS: dict[GameKind[Any], type[ReplayScreen[Any]]] = {
@@ -37,7 +37,7 @@ _SCREENS: dict[GameKind[Any], type[ReplayScreen[Any]]] = {
 }
 
 
-class Replay(Page[ReplayScreen[Any]]):
+class Replay(BoardPage[ReplayScreen[Any]]):
     """Step through a finished game, or one of `sb.past_games()`. `bots` lend their names and heatmaps.
 
     >>> game = sb.watch(sb.bots.hard, sb.bots.easy, seed=0).game
@@ -108,6 +108,23 @@ class Replay(Page[ReplayScreen[Any]]):
             save_gif(checked_path(path), self._frames(), whole_number(fps, "fps", 1, 50))
         finally:
             self.step = step
+
+    def save_html(self, path: PathLike) -> None:
+        """Save one web page that steps through the whole game, with its grades and the map that is on show.
+
+        The page needs no Python and no network. The file's name must end in .html.
+
+        >>> tiny = sb.Rules(rows=2, cols=2, fleet=[2])
+        >>> sb.watch(sb.bots.hard, sb.bots.easy, rules=tiny, seed=0).save_html("game.html")
+        """
+        file = checked_path(path)
+        if file.suffix.lower() not in (".html", ".htm"):
+            raise SeaBattleError(f"The file's name must end in .html, and {quote(file.name)} does not.")
+        *_, page = self._screen.saved_page(self.seat, self._screen.heatmap)
+        try:
+            write_text(file, str(page))
+        except OSError as error:
+            raise SeaBattleError(f"{quote(str(file))} cannot be written: {error.strerror}.") from error
 
     def _frames(self) -> Iterator[tuple[list[Chart], str]]:
         for step in range(len(self.game.moves) + 1):

@@ -26,11 +26,14 @@ class ScreenTrait(traitlets.TraitType[T, Any]):
     """It stores nothing, so it cannot disagree with the screen, and a refused value leaves no trace."""
 
     def __init__(self, read: Callable[[Any], T], write: Write | None, same: Same) -> None:
-        super().__init__(help=read.__doc__)
+        super().__init__(read_only=write is None, help=read.__doc__)
         self._read, self._write, self.same = read, write, same
 
     def get(self, obj: Any, cls: object = None) -> T:
         return self._read(obj)
+
+    def __set__(self, obj: Any, value: Any) -> None:
+        self.set(obj, value)
 
     def set(self, obj: Any, value: Any) -> None:
         if self._write is None:

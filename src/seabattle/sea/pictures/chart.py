@@ -4,7 +4,7 @@ There is one scale: deep water at zero, bright shallows at the top, and violet b
 Lengths are in squares. The centre of a square is at (column, row), and rows run downward.
 """
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -28,6 +28,9 @@ class Shading:
     """Percentages are held as shares of 1."""
     vmin: float | None = None
     vmax: float | None = None
+    cmap: Callable[[Any], Any] | None = None
+    """A matplotlib colour map, in place of the sea's own scale."""
+    colorbar: bool = True
 
     @property
     def limits(self) -> tuple[float, float]:
@@ -38,6 +41,8 @@ class Shading:
     def colours(self, values: ArrayLike) -> NDArray[np.float64]:
         """Red, green and blue from 0 to 1, in a new last axis."""
         (low, high), given = self.limits, np.asarray(values, dtype=np.float64)
+        if self.cmap:
+            return np.array(self.cmap((given - low) / (high - low)))[..., :3]
         start = max(low, 0)
         above = _along(SHALLOWS, (given - start) / (high - start))
         return np.where(given[..., None] < 0, _along(VIOLETS, given / low), above) if low < 0 else above

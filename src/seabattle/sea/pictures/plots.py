@@ -9,12 +9,12 @@ from pathlib import Path
 from string import ascii_uppercase
 
 import numpy as np
-from matplotlib import style
+from matplotlib import colormaps, style
 from matplotlib.animation import PillowWriter
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import PolyCollection
-from matplotlib.colors import ListedColormap
+from matplotlib.colors import Colormap, ListedColormap
 from matplotlib.figure import Figure
 
 from seabattle.sea.errors import SeaBattleError, quote
@@ -35,6 +35,12 @@ def axes_for(ax: object) -> Axes:
     raise SeaBattleError(
         f"ax must be one matplotlib Axes, as from figure.add_subplot() or axes[0], not {type(ax).__name__}."
     )
+
+
+def colour_map(cmap: object) -> Colormap:
+    if isinstance(cmap, Colormap) or (isinstance(cmap, str) and cmap in colormaps):
+        return colormaps.get_cmap(cmap)
+    raise SeaBattleError(f"cmap must be a matplotlib colour map, such as 'viridis', not {quote(cmap)}.")
 
 
 def drawn_png(draw: Callable[[Axes], object]) -> bytes:
@@ -106,11 +112,16 @@ def _paint_sea(chart: Chart, ax: Axes, square_points: float) -> None:
 
 def _paint_heat(heat: Shading, ax: Axes) -> None:
     (low, high), ticks = heat.limits, heat.ticks()
-    scale = ListedColormap(heat.colours(np.linspace(low, high, _SHADES)))
+    scale = (
+        heat.cmap
+        if isinstance(heat.cmap, Colormap)
+        else ListedColormap(heat.colours(np.linspace(low, high, _SHADES)))
+    )
     image = ax.imshow(heat.values, cmap=scale, vmin=low, vmax=high, origin="upper", interpolation="nearest")
-    legend = ax.figure.colorbar(image, ax=ax, shrink=0.8)
-    legend.set_ticks(list(ticks), labels=list(ticks.values()), usetex=False)
-    legend.set_label(heat.label, usetex=False)
+    if heat.colorbar:
+        legend = ax.figure.colorbar(image, ax=ax, shrink=0.8)
+        legend.set_ticks(list(ticks), labels=list(ticks.values()), usetex=False)
+        legend.set_label(heat.label, usetex=False)
 
 
 def save_gif(path: Path, frames: Iterable[tuple[Sequence[Chart], str]], fps: int) -> None:

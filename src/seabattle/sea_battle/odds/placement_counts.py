@@ -19,7 +19,7 @@ from seabattle.sea.board_rules import Flags, Floats, Integers, indices, placemen
 from seabattle.sea.errors import flag
 from seabattle.sea.heatmap import Heatmap
 from seabattle.sea.measuring import reported_as
-from seabattle.sea.pictures import between, plot
+from seabattle.sea.pictures import plot, with_scale
 from seabattle.sea.pictures.chart import Chart, Shading
 from seabattle.sea.squares import Square, all_squares
 from seabattle.sea_battle.odds.position import as_bits
@@ -28,6 +28,7 @@ from seabattle.sea_battle.view import AIMED, HIT, UNFIRED, View, checked_view
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.colors import Colormap
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -61,14 +62,17 @@ class CountMap(ProbabilityMap):
         percent: bool = False,
         vmin: float | None = None,
         vmax: float | None = None,
+        cmap: str | Colormap | None = None,
+        colorbar: bool = True,
     ) -> Axes:
         """Draw the counts or, with `percent`, the estimated probabilities. Returns the axes.
 
         `vmin` and `vmax` are the ends of the scale, as counts or as probabilities: `plot(percent=True,
         vmax=0.25)` ends it at 25%. They must be finite numbers, with `vmax` above both zero and `vmin`.
+        `cmap` is a matplotlib colour map or its name, and `colorbar=False` leaves out the legend.
         """
         chart = super()._chart() if flag(percent, "percent") else self._chart()
-        return plot(between(chart, vmin, vmax), ax)
+        return plot(with_scale(chart, vmin, vmax, cmap, colorbar), ax)
 
     def _chart(self) -> Chart:
         return replace(super()._chart(), heat=Shading(self.counts, "placements that fit", "count"))

@@ -8,8 +8,9 @@ from msgspec.structs import replace
 
 from seabattle.play.wire import NextQuestion
 from seabattle.screens.connection import Connection
+from seabattle.screens.overlay import BoardScreen
 from seabattle.screens.scheduler import Scheduler
-from seabattle.screens.screen import Screen, on
+from seabattle.screens.screen import on
 from seabattle.screens.wire import Command, Heat, Snapshot, Struct
 from seabattle.sea.board_rules import indices
 from seabattle.sea.chance import root_seed
@@ -103,7 +104,7 @@ class Answered(NamedTuple):
     guess: float | None = None
 
 
-class DrillScreen(Screen):
+class DrillScreen(BoardScreen):
     """Generated questions or, with `given`, those ones round and round. Only a first answer is scored."""
 
     choices: tuple[str, ...] = CHOICES
@@ -202,6 +203,9 @@ class DrillScreen(Screen):
     def _require_unanswered(self, asked: PosedQuestion) -> None:
         if self._verdict or asked is not self.question:
             raise SeaBattleError("This one is answered. Press Next.")
+
+    def shown_view(self) -> View:
+        return self.question.view
 
     def scene(self, who: Connection) -> DrillSnapshot:
         asked, verdict, rules = self.question, self._verdict, self.question.view.rules

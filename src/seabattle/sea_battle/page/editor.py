@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from seabattle.play.inspector import EditorState, SymbolQuestion
 from seabattle.screens.connection import Connection
+from seabattle.screens.overlay import BoardScreen
 from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import on
 from seabattle.sea.errors import SeaBattleError, listed, one_of, quote
@@ -82,7 +83,7 @@ MARKS = ("miss", "hit", "unknown")
 _MOST_UNDOS = 1000
 
 
-class PositionEditor(CountingScreen):
+class PositionEditor(CountingScreen, BoardScreen):
     def __init__(self, view: View, scheduler: Scheduler) -> None:
         super().__init__(scheduler)
         self.view = view
@@ -91,6 +92,9 @@ class PositionEditor(CountingScreen):
         self._notes: list[str] = []
 
     def counted_view(self, who: Connection, board: str) -> View | None:
+        return self.view
+
+    def shown_view(self) -> View:
         return self.view
 
     @on(wire.Paste)

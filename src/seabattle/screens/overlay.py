@@ -1,0 +1,132 @@
+"""What a notebook's user adds to a board: an overlay of their own, and the square that is selected."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from seabattle.screens import drawing, wire
+from seabattle.screens.connection import Connection
+from seabattle.screens.screen import Screen, on
+from seabattle.sea.board_rules import indices
+from seabattle.sea.errors import SeaBattleError, quote
+from seabattle.sea.heatmap import board_numbers, top_squares, worth_framing
+from seabattle.sea.pictures import PlottableMap
+from seabattle.sea.pictures.chart import Shading
+from seabattle.sea.squares import Square
+
+_NAME, _NOTE = "Your overlay", "These numbers come from your notebook."
+
+
+class Select(wire.Command, tag="select"):
+    value: str | None
+
+
+class SetOverlay(wire.Command, tag="overlay"):
+    kernel_only = True
+    value: Any
+
+
+@dataclass(frozen=True)
+class _Picture:
+    """A checked copy of what the user gave."""
+
+    shape: tuple[int, int]
+    heat: Shading | None = None
+    name: str = ""
+    best: tuple[Square, ...] | None = None
+    """A map says which squares are best. Otherwise they are the highest."""
+    labels: Mapping[Square, str] = field(default_factory=dict)
+    by_square: bool = False
+    """The user named each square, so a number is shown even where no shot can be fired."""
+
+    def draw(self, sea: wire.Sea, view: Any) -> None:
+        if self.shape != view.rules.shape:  # The rules have changed since it was given.
+            return
+        sea.labels = list(zip(indices(self.labels, view.rules), self.labels.values(), strict=True))
+        if heat := self.heat:
+            values = np.where(view.targets | self.by_square, heat.values, 0)
+            best = top_squares(values, view.targets & (values != 0)) if self.best is None else self.best
+            framed = indices([each for each in worth_framing(best) if view.targets[each]], view.rules)
+            sea.heat = drawing.heat(self.name or _NAME, _NOTE, values, heat.label, framed)
+            sea.heat.format = heat.unit
+
+
+def _picture_of(given: Any, view: Any) -> _Picture:
+    shape = view.rules.shape
+    if given is None:
+        return _Picture(shape)
+    if isinstance(given, PlottableMap) and (chart := given._chart()).heat:
+        board_numbers(view, chart.heat.values, "An overlay")
+        return _Picture(shape, chart.heat, chart.title, tuple(Square(*each) for each in chart.best))
+    if not isinstance(given, Mapping):
+        values = board_numbers(view, given, "An overlay")
+        with suppress(TypeError, ValueError):  # Squares that have been fired at are open in the next game.
+            values = np.nan_to_num(np.array(given, dtype=float), posinf=0, neginf=0)
+        return _Picture(shape, Shading(values, "value", "plain"))
+    values, labels = np.zeros(shape), {}
+    for square, value in given.items():
+        if isinstance(value, str):
+            labels[view.rules.square(square)] = value
+        elif isinstance(value, Real) and np.isfinite(float(value)):
+            values[view.rules.square(square)] = value
+        else:
+            raise SeaBattleError(f"An overlay gives a square a finite number or text, not {quote(value)}.")
+    heat = Shading(values, "value", "plain") if len(labels) < len(given) else None
+    return _Picture(shape, heat, labels=labels, by_square=True)
+
+
+class BoardScreen(Screen):
+    """A screen with a position on show. Only its owner can select a square there, or see the overlay."""
+
+    overlay: Any = None
+    selected: Square | None = None
+    _picture: Any = None
+    """A `_Picture`, or the function of the view that makes one."""
+    _selected_by_code = False
+
+    @abstractmethod
+    def shown_view(self) -> Any:
+        """The position that the owner is working on."""
+
+    def main_sea(self, shown: Any) -> wire.Sea | None:
+        """The sea of this snapshot that shows that position."""
+        return getattr(shown, "enemy", None) or getattr(shown, "position", None)
+
+    @on(Select, read_only=True)
+    def select(self, who: Connection, command: Select) -> None:
+        """A page shows its own focus. So it is sent no snapshot, unless a frame from Python must go."""
+        square = None if command.value is None else self.read(self.shown_view).rules.square(command.value)
+
+        def note() -> None:
+            self.selected, self._selected_by_code = square, not who.page
+            self.on_changed()
+
+        (self.read if who.page and not self._selected_by_code else self.change)(note)
+
+    def _check_overlay(self, _: Connection, command: SetOverlay) -> object:
+        if callable(given := command.value):
+            return lambda view: _picture_of(given(view), view)
+        return _picture_of(given, self.read(self.shown_view))
+
+    @on(SetOverlay, prepare=_check_overlay)
+    def set_overlay(self, _: Connection, command: SetOverlay, picture: object) -> None:
+        self.overlay, self._picture = command.value, picture
+
+    def annotate(self, shown: wire.Snapshot) -> None:
+        if (sea := self.main_sea(shown)) is None:
+            return
+        shown.selectable, view = True, self.shown_view()
+        if self._selected_by_code and self.selected and view.rules.holds(self.selected):
+            sea.selected = indices([self.selected], view.rules)[0]
+        picture = None if self.overlay is None else self._picture
+        if callable(picture):  # It may never return, so it has a lane of its own.
+            picture = self.background.get("overlay", picture, view, queue=picture)
+        if isinstance(picture, wire.Pending):
+            sea.heat = sea.labels = picture
+        elif picture:
+            picture.draw(sea, view)
