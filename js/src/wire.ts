@@ -16,6 +16,7 @@ export interface AnalyserSnapshot {
   back: boolean;
   menu: Menu | null;
   heartbeat: boolean;
+  selectable: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
   over: boolean | null;
@@ -40,6 +41,8 @@ export interface ArmadaSea {
   heat: Heat | Pending | null;
   aims: Array<number>;
   noted: Array<number>;
+  labels: Array<[number, string]> | Pending;
+  selected: number | null;
   marks: Array<ShotMark>;
   pings: Array<PingMark>;
   suggestedPings: Array<number>;
@@ -57,6 +60,7 @@ export interface ArmadaSnapshot {
   back: boolean;
   menu: Menu | null;
   heartbeat: boolean;
+  selectable: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
   over: boolean | null;
@@ -155,6 +159,7 @@ export interface DeskSnapshot {
   back: boolean;
   menu: Menu | null;
   heartbeat: boolean;
+  selectable: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
   over: boolean | null;
@@ -197,6 +202,7 @@ export interface DrillSnapshot {
   back: boolean;
   menu: Menu | null;
   heartbeat: boolean;
+  selectable: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
   over: boolean | null;
@@ -310,6 +316,7 @@ export interface GameSnapshot {
   back: boolean;
   menu: Menu | null;
   heartbeat: boolean;
+  selectable: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
   over: boolean | null;
@@ -384,6 +391,7 @@ export interface HidingSnapshot {
   back: boolean;
   menu: Menu | null;
   heartbeat: boolean;
+  selectable: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
   over: boolean | null;
@@ -432,6 +440,7 @@ export interface HuntSnapshot {
   back: boolean;
   menu: Menu | null;
   heartbeat: boolean;
+  selectable: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
   over: boolean | null;
@@ -459,6 +468,7 @@ export interface InspectorSnapshot {
   back: boolean;
   menu: Menu | null;
   heartbeat: boolean;
+  selectable: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
   over: boolean | null;
@@ -498,6 +508,7 @@ export interface LeaderboardSnapshot {
   back: boolean;
   menu: Menu | null;
   heartbeat: boolean;
+  selectable: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
   over: boolean | null;
@@ -541,6 +552,7 @@ export interface LobbySnapshot {
   back: boolean;
   menu: Menu | null;
   heartbeat: boolean;
+  selectable: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
   over: boolean | null;
@@ -723,6 +735,7 @@ export interface ProgressSnapshot {
   back: boolean;
   menu: Menu | null;
   heartbeat: boolean;
+  selectable: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
   over: boolean | null;
@@ -756,6 +769,7 @@ export interface QuestionSnapshot {
   back: boolean;
   menu: Menu | null;
   heartbeat: boolean;
+  selectable: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
   over: boolean | null;
@@ -793,6 +807,7 @@ export interface ReplaySnapshot {
   back: boolean;
   menu: Menu | null;
   heartbeat: boolean;
+  selectable: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
   over: boolean | null;
@@ -812,6 +827,8 @@ export interface ReplaySnapshot {
   review: ReviewState | Pending | null;
   winChart: WinChart | Pending | null;
   notes: Array<string>;
+  canSave: boolean;
+  saved: boolean;
 }
 
 export interface Reply {
@@ -843,6 +860,7 @@ export interface RetrySnapshot {
   back: boolean;
   menu: Menu | null;
   heartbeat: boolean;
+  selectable: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
   over: boolean | null;
@@ -876,6 +894,10 @@ export interface RosterShip {
   sunk: boolean;
 }
 
+export interface SavePage {
+  do: "save";
+}
+
 export interface Sea {
   ships: Array<PlacedShip>;
   roster: Array<RosterShip>;
@@ -883,6 +905,8 @@ export interface Sea {
   heat: Heat | Pending | null;
   aims: Array<number>;
   noted: Array<number>;
+  labels: Array<[number, string]> | Pending;
+  selected: number | null;
 }
 
 export interface SeaBattleSea {
@@ -892,6 +916,8 @@ export interface SeaBattleSea {
   heat: Heat | Pending | null;
   aims: Array<number>;
   noted: Array<number>;
+  labels: Array<[number, string]> | Pending;
+  selected: number | null;
   marks: string;
   latest: Array<number>;
   struck: Array<NamedHit>;
@@ -908,6 +934,7 @@ export interface SeaBattleSnapshot {
   back: boolean;
   menu: Menu | null;
   heartbeat: boolean;
+  selectable: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
   over: boolean | null;
@@ -923,6 +950,11 @@ export interface SeaBattleSnapshot {
   winChance: WinChance | Pending | null;
   tutor: boolean;
   learnt: string;
+}
+
+export interface Select {
+  do: "select";
+  value: string | null;
 }
 
 export interface SendOrders {
@@ -1040,6 +1072,7 @@ export interface Snapshot {
   back: boolean;
   menu: Menu | null;
   heartbeat: boolean;
+  selectable: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
   over: boolean | null;
@@ -1140,6 +1173,7 @@ export interface WatchSnapshot {
   back: boolean;
   menu: Menu | null;
   heartbeat: boolean;
+  selectable: boolean;
   phase: "setup" | "battle" | "over" | null;
   turn: number | null;
   over: boolean | null;
@@ -1204,6 +1238,8 @@ export type Command =
   | Resign
   | Retry
   | Reveal
+  | SavePage
+  | Select
   | SendOrders
   | SetFireAgain
   | SetFleet
