@@ -34,8 +34,8 @@ from seabattle.arena.referee import (
     own_or_dealt,
     seed_globals,
 )
-from seabattle.arena.specifics import specifics_of
 from seabattle.arena.workers import outcomes_in_order, runner_for
+from seabattle.games import kind_of_rules
 from seabattle.sea.board_rules import BoardRules, indices
 from seabattle.sea.chance import stream
 from seabattle.sea.duel import SEATS
@@ -182,11 +182,11 @@ class BattleBatch(Batch):
         }
 
     def _battle(self, referee: Referee, bots: list[Any], number: int, swapped: int) -> Battle:
-        specifics, own = specifics_of(self.rules), [fleets.get(number) for fleets in self.own_fleets]
-        fleets = [
+        kind, own = kind_of_rules(self.rules), [fleets.get(number) for fleets in self.own_fleets]
+        first, second = [
             own_or_dealt(own[seat ^ swapped], self.rules, self.root, 2 * number + seat) for seat in SEATS
         ]
-        game: Any = specifics.new_game(self.rules, *fleets)
+        game = kind.new_game(self.rules, first, second)
         rngs = [stream(self.root, number, BOT_STREAM, seat) for seat in SEATS]
         faults = {entrant: fleet.fault for entrant, fleet in enumerate(own) if fleet and fleet.fault}
         while not game.over and not faults:
@@ -199,8 +199,9 @@ class BattleBatch(Batch):
         if faults:
             game.resign(next(iter(faults)) ^ swapped)
         winner = None if game.winner is None or len(faults) == 2 else game.winner ^ swapped
-        views = game.view(swapped), game.view(1 - swapped)
-        moves, hits = (tuple(map(count, views)) for count in (specifics.moves_made, specifics.hits_made))
+        seats = swapped, 1 - swapped
+        moves = tuple(len(kind.aims(game, seat)) for seat in seats)
+        hits = tuple(kind.hits_made(game.view(seat)) for seat in seats)
         return Battle(to_json(game), winner, moves, hits, faults)
 
 
@@ -229,8 +230,8 @@ class Scoresheet:
         hiding: bool,
     ) -> None:
         self.names, self.rules, self.root, self.hiding = names, rules, root, hiding
-        self.specifics = specifics_of(rules)
-        self.layouts = -(-games // self.specifics.games_a_layout)
+        self.kind = kind_of_rules(rules)
+        self.layouts = -(-games // self.kind.games_a_layout)
         self.played: dict[Fixture, dict[int, Any]] = defaultdict(dict)
         self.out: dict[str, tuple[int, str]] = {}
         self.trouble: str | None = None
@@ -243,12 +244,12 @@ class Scoresheet:
     def game_fixtures(self) -> list[Fixture]:
         """Once the fleets are hidden. One run on a dealt fleet serves against all bots that do not hide."""
         fixtures = []
-        if self.specifics.has_runs:
+        if self.kind.has_runs:
             hiders = [name for name in self.names if self.own_fleets(name)]
             for name in self.names:
                 fixtures.append(Fixture(RunBatch, (name,)))
                 fixtures += [Fixture(RunBatch, (name, hider)) for hider in hiders if hider != name]
-        if self.specifics.needs_battles(self.rules):
+        if self.kind.needs_battles(self.rules):
             fixtures += [Fixture(BattleBatch, pair) for pair in combinations(self.names, 2)]
         return fixtures
 

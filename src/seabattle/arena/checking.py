@@ -21,9 +21,9 @@ from seabattle.arena.referee import (
     checked_limits,
     seed_globals,
 )
-from seabattle.arena.specifics import specifics_of
 from seabattle.arena.tournament import Packer
 from seabattle.arena.workers import runner_for
+from seabattle.games import kind_of_rules
 from seabattle.play.levels import bot_map
 from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.pictures import png
@@ -97,7 +97,7 @@ class Check:
         if self._moves_passed:
             return f"<p>{escape(self._verdict)}</p>"
         view = self.failures[0].view
-        own = specifics_of(view.rules).own_charts(view)
+        own = [view._fleet_chart("Its own fleet")] if isinstance(view, armada.View) else []
         picture = b64encode(png([*own, replace(view._chart(), title="What it saw")])).decode()
         return f'<p>{escape(self._verdict)}</p><img alt="The position" src="data:image/png;base64,{picture}">'
 
@@ -126,7 +126,7 @@ def check_bot(
     With one square left, the bot raised IndexError: tuple index out of range (line 1, in <lambda>)
     """
     limits = checked_limits(time_limit, setup_limit)
-    positions = [(what, view) for what, view in specifics_of(rules).awkward_positions(rules) if view.afloat]
+    positions = [(what, view) for what, view in kind_of_rules(rules).awkward_positions(rules) if view.afloat]
     trust = why_not_confinable() is not None
     with runner_for(1, None) as runner:
         loader = Packer(runner, limits, trust).packed(bot, "bot", beside="*")

@@ -168,15 +168,14 @@ class RunStandings(Standings):
     def game(self, first: str, second: str, layout: int) -> AnyGame:
         sheet = self._sheet
         own = [sheet.own_fleets(name).get(layout) for name in (first, second)]
-        game: Any = sheet.specifics.new_game(
-            sheet.rules, *(own_or_dealt(fleet, sheet.rules, sheet.root, layout) for fleet in own)
-        )
+        one, other = (own_or_dealt(fleet, sheet.rules, sheet.root, layout) for fleet in own)
+        game: AnyGame = sheet.kind.new_game(sheet.rules, one, other)
         runs = [sheet.played[self._fixture(*pair)][layout] for pair in ((first, second), (second, first))]
         if unhidden := [seat for seat, fleet in enumerate(own) if fleet and fleet.fault]:
             game.resign(unhidden[0])
         else:
             _replay(game, runs)
-        return game  # type: ignore[no-any-return]
+        return game
 
     def wins(self, name: str) -> tuple[list[int], int]:
         runs = [run for fixture in dict.fromkeys(self._sought(name)) for run in self._runs(fixture) if run]
@@ -315,11 +314,11 @@ class Tournament:
         self, sheet: Scoresheet, entries: Entries, notes: Sequence[str], seed: int, *, shows_seed: bool
     ) -> None:
         self.seed, self._shows_seed = seed, shows_seed
-        self._sheet, self._layouts, specifics = sheet, sheet.finished(), sheet.specifics
+        self._sheet, self._layouts, kind = sheet, sheet.finished(), sheet.kind
         runs, battles = RunStandings(sheet, self._layouts), BattleStandings(sheet, self._layouts)
-        self._scoring = battles if specifics.needs_battles(sheet.rules) else runs
-        self._measuring = runs if specifics.has_runs else battles
-        self.games = len(self._layouts) * specifics.games_a_layout
+        self._scoring = battles if kind.needs_battles(sheet.rules) else runs
+        self._measuring = runs if kind.has_runs else battles
+        self.games = len(self._layouts) * kind.games_a_layout
         self.complete = len(self._layouts) == sheet.layouts
         self.files, self.skipped, self._without_a_bot = entries.files, entries.skipped, entries.without_a_bot
         self.notes = tuple(filter(None, [sheet.trouble, *notes]))
@@ -336,7 +335,7 @@ class Tournament:
             [self._scoring.scores(name, each) for each in sheet.names if each != name], axis=0
         )
         row = _columns("score", Estimate(0.0, 0.0, 0.0) if name in sheet.out else mean_score(by_layout))
-        if sheet.specifics.has_runs:
+        if sheet.kind.has_runs:
             row |= _columns("shots", self._measuring.seeking(name))
         if sheet.hiding:
             row |= _columns("seeking", self._measuring.seeking(name))
@@ -421,7 +420,7 @@ class Tournament:
             if lengths:
                 shares = 100 * np.arange(len(lengths) + 1) / played
                 [lines[name]] = ax.step([min(lengths), *sorted(lengths)], shares, where="post")
-        ax.set(xlabel=f"{sheet.specifics.move_noun}s to win", ylabel="% of games won by then")
+        ax.set(xlabel=f"{sheet.kind.move_noun}s to win", ylabel="% of games won by then")
         named = list(lines)[:_MOST_IN_A_LEGEND]
         ax.legend(
             [lines[name] for name in named],
@@ -441,7 +440,7 @@ class Tournament:
 
     @property
     def _heading(self) -> str:
-        sheet, each = self._sheet, self._sheet.specifics.games_a_layout
+        sheet, each = self._sheet, self._sheet.kind.games_a_layout
         played = counted(self.games, "layout") if each == 1 else f"{counted(self.games, 'game')} a pair"
         stopped = "" if self.complete else f" Stopped short of {sheet.layouts * each:,}."
         seed = f" The seed was {self.seed}." if self._shows_seed else ""
@@ -450,7 +449,7 @@ class Tournament:
     @property
     def _cells(self) -> list[list[str]]:
         sheet = self._sheet
-        shown = ["seeking", "hiding"] if sheet.hiding else ["shots"] if sheet.specifics.has_runs else []
+        shown = ["seeking", "hiding"] if sheet.hiding else ["shots"] if sheet.kind.has_runs else []
         measures = {"score": 3} | dict.fromkeys(shown, 1)
         others = ["forfeits", "calls"] if any(row["calls"] for row in self._rows.values()) else ["forfeits"]
         rows = [["bot", *(title for what in measures for title in (what, "95% interval")), *others]]
@@ -461,7 +460,7 @@ class Tournament:
 
     @property
     def _remarks(self) -> list[str]:
-        legend = [_ON_RUNS if self._sheet.specifics.has_runs else _ON_BATTLES] if self._sheet.hiding else []
+        legend = [_ON_RUNS if self._sheet.kind.has_runs else _ON_BATTLES] if self._sheet.hiding else []
         groups = dict.fromkeys(tuple(sorted([name, *alike])) for name, alike in self._alike.items() if alike)
         alike = [f"{listed(group)} fired exactly the same shots." for group in groups]
         reasons = [row["reason"] for row in self._rows.values() if row["reason"]]

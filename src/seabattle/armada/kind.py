@@ -1,6 +1,6 @@
 """Armada's entry in the registry."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import msgspec
@@ -8,7 +8,7 @@ import msgspec
 from seabattle.armada import bots, explaining
 from seabattle.armada.coaching import review_of
 from seabattle.armada.game import Game
-from seabattle.armada.rules import RULES, ArmadaRules, Order, read_order, write_order
+from seabattle.armada.rules import RULES, ArmadaRules, Fire, Move, Order, Sonar, read_order, write_order
 from seabattle.armada.view import View
 from seabattle.play.kind import GameKind, play_each_move
 from seabattle.sea.duel import SEATS
@@ -70,6 +70,27 @@ class ArmadaKind(GameKind[Game]):
     def read_plan(self, written: list[str], view: View) -> tuple[Order, ...]:
         view.check(written)
         return tuple(map(read_order, written))  # In the order in which they were planned.
+
+    def hits_made(self, view: View) -> int:
+        return view.damage_dealt
+
+    def awkward_positions(self, rules: ArmadaRules) -> Iterator[tuple[str, View]]:
+        game = Game(RULES, "A1-D1 A2-C2 A3-B3 G8-H8", "A1-D1 A3-C3 D5-E5 H7-H8")
+
+        def after(mine: list[Fire | Move | Sonar], theirs: list[Fire | Move | Sonar]) -> View:
+            game.send(0, mine)
+            game.send(1, theirs)
+            return game.view(0)
+
+        yield "the first round, with ships boxed in", game.view(0)
+        yield "a round in which nothing was fired", after([], [])
+        yield "a ping, and a hit in a corner", after([Sonar("A8"), Fire("H8")], [Fire("A1")])
+        yield "a damaged ship that has just moved", after([Move("Submarine", "up")], [Fire("G7")])
+        yield "a wreck on each side", after([Fire("D5"), Fire("E5"), Fire("H8")], [Fire("H7")])
+        yield "a wreck in the way of a ship", after([Fire("A1")], [Fire("A3"), Fire("B3"), Fire("B2")])
+        while game.round < 29:
+            after([], [])
+        yield "the last round", after([Fire("C4")], [])
 
     def aims(self, game: Game, seat: int) -> list[list[Square]]:
         return [[shot.square for shot in report.shots] for report in game.view(seat).reports]

@@ -14,9 +14,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from seabattle import armada
-from seabattle.arena.edge_cases import sea_battle_positions
 from seabattle.arena.simulation import Simulation, simulate
 from seabattle.course.verdict import NotYet, is_blank
+from seabattle.games import kind_of_rules
 from seabattle.sea.board_rules import BoardRules, Floats
 from seabattle.sea.errors import SeaBattleError, as_tuple, instance_of, quote, real_number, whole_number
 from seabattle.sea.layout import Layout
@@ -391,7 +391,7 @@ def expect_bot(
 
     result = simulate(watched, games=games, rules=rules)
     rng = np.random.default_rng(0)
-    for _, view in sea_battle_positions(rules):
+    for _, view in kind_of_rules(rules).awkward_positions(rules):
         if view.afloat:
             _legal_shot(bot, view, rng)
     return result

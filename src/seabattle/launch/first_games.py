@@ -35,13 +35,7 @@ def cells_for_first_game(code_cells: Sequence[str]) -> list[str]:
     """The cells to run, in order, ending with the first that makes a widget. Empty if none does."""
     statements = statements_in(code_cells)
     games = [each.cell for each in statements if any(call.split(".")[-1] in _WIDGETS for call in each.calls)]
-    dependencies, chosen, needed = Dependencies(statements), set[int](), set(games[:1])
-    # A cell runs whole, so all that it holds brings needs of its own.
-    while needed != chosen:
-        chosen = needed
-        running = {index for index, each in enumerate(statements) if each.cell in chosen}
-        needed = {statements[index].cell for index in dependencies.of_statements(running)}
-    return [code_cells[cell] for cell in sorted(chosen)]
+    return [code_cells[cell] for cell in sorted(Dependencies(statements).of_cells(set(games[:1])))]
 
 
 def shadowing_modules(folder: Path) -> list[str]:

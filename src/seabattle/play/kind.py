@@ -1,7 +1,7 @@
 """What differs between the games, as data and a few hooks. A variant is a value of the game's rules."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, ClassVar, Generic, TypeVar
 
 import msgspec
@@ -37,6 +37,10 @@ class GameKind(ABC, Generic[G]):
     """Both sides move at once. The computer answers without a pause, and its view holds its own fleet."""
     seconds_a_move: ClassVar[float | None] = None
     """The clock between two people, if there is one."""
+    has_runs: ClassVar[bool] = False
+    """Whether a bot can sink a fleet with nobody firing back."""
+    games_a_layout: ClassVar[int] = 2
+    """How many of a tournament's `games` each layout counts as."""
 
     # Playing
 
@@ -89,6 +93,19 @@ class GameKind(ABC, Generic[G]):
     @abstractmethod
     def read_plan(self, written: list[str], view: Any) -> Any:
         """A plan that is illegal in this view is refused."""
+
+    # Trying out bots
+
+    def needs_battles(self, rules: Any) -> bool:
+        """Whether, under these rules, one side's shots change what the other may do."""
+        return True
+
+    @abstractmethod
+    def hits_made(self, view: Any) -> int: ...
+
+    @abstractmethod
+    def awkward_positions(self, rules: Any) -> Iterator[tuple[str, Any]]:
+        """Views that catch bots out, each with what is awkward about it."""
 
     # Explaining
 

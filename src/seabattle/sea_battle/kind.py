@@ -1,23 +1,24 @@
 """Sea Battle's entry in the registry."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any, ClassVar, Literal
 
 import msgspec
+import numpy as np
 
 from seabattle.play.kind import GameKind, play_each_move
 from seabattle.play.levels import Level
 from seabattle.sea.errors import one_of
 from seabattle.sea.layout import Layout
-from seabattle.sea.squares import Square
+from seabattle.sea.squares import Square, all_squares
 from seabattle.sea_battle import bots
 from seabattle.sea_battle.coaching.review import ShotReview, review_of
 from seabattle.sea_battle.evaluation.winning import Winning
 from seabattle.sea_battle.expert import Expert
 from seabattle.sea_battle.explaining import explain
-from seabattle.sea_battle.game import Game
+from seabattle.sea_battle.game import Game, after_shot
 from seabattle.sea_battle.rules import RUSSIAN, Rules, constructor_arguments
 from seabattle.sea_battle.view import View
 
@@ -48,6 +49,7 @@ class SeaBattleKind(GameKind[Game]):
     id, title = KIND_ID, "Sea Battle"
     game_type: ClassVar[type] = Game
     standard_rules, record_type = Rules(), _SavedShots
+    has_runs, games_a_layout = True, 1
     move_noun, computer = "shot", "the computer"
     paces, heatmaps = ("normal", "instant", "step"), HEATMAPS
 
@@ -92,6 +94,49 @@ class SeaBattleKind(GameKind[Game]):
 
     def read_plan(self, written: list[str], view: View) -> tuple[Square, ...]:
         return tuple(map(view.check, written))
+
+    def needs_battles(self, rules: Rules) -> bool:
+        return rules.salvo
+
+    def hits_made(self, view: View) -> int:
+        return len(view.history) - len(view.misses)
+
+    def awkward_positions(self, rules: Rules) -> Iterator[tuple[str, View]]:
+        rng = np.random.default_rng(0)
+        fleets = [Layout.random(rules, rng) for _ in range(60)]
+        squares = all_squares(*rules.shape)
+
+        def seen(fleet: Layout, chosen: Callable[[Square], object]) -> View:
+            view = View(rules)
+            for square in filter(chosen, squares):
+                view = after_shot(view, fleet, square, own_ships=1)  # Even in Salvo, each then lands.
+            return view
+
+        yield "the first shot", View(rules)
+        for corner in squares[0], squares[-1]:
+            fleet = next((fleet for fleet in fleets if fleet.ship_at(corner)), fleets[0])
+            yield f"a shot in the corner {corner}", seen(fleet, corner.__eq__)
+        fleet = fleets[0]
+        longest, shortest = (pick(fleet, key=lambda ship: ship.length) for pick in (max, min))
+        ends = {longest.squares[0], longest.squares[-1]}
+        yield "a ship hit at both ends", seen(fleet, ends.__contains__)
+        yield "every ship wounded at once", seen(fleet, {ship.squares[0] for ship in fleet}.__contains__)
+        sunk = "a ship sunk, and not told so" if rules.hides_sinkings else "a wreck, and no live hit"
+        yield sunk, seen(fleet, shortest.squares.__contains__)
+        yield "one ship left", seen(fleet, lambda square: fleet.ship_at(square) not in (None, shortest))
+        yield "one colour of the checkerboard used up", seen(fleet, lambda square: sum(square) % 2 == 0)
+        yield "the other colour used up", seen(fleet, lambda square: sum(square) % 2 == 1)
+        yield "no miss left to make", seen(fleet, lambda square: not fleet.ship_at(square))
+        yield "one square left", seen(fleet, longest.squares[-1].__ne__)
+        if rules.salvo and len(fleet) > 1:
+            yield "one square of a salvo chosen", View(rules).aiming_at(squares[0])
+            hit = longest.squares[0]
+            aims = list(rules.around(hit))[: len(fleet) - 1]
+            yield "a hit's neighbours in this salvo", reduce(View.aiming_at, aims, seen(fleet, hit.__eq__))
+            water = [square for square in squares if not fleet.ship_at(square)]
+            all_but_one = seen(fleet, lambda square: square != hit and square not in water[:1])
+            if water:
+                yield "the last ship square in this salvo already", all_but_one.aiming_at(hit)
 
     def review(self, game: Game, seat: int) -> ShotReview:
         return review_of(game.view(seat), Winning.of(game, seat))

@@ -207,14 +207,8 @@ def _script(edition: Edition, cells: Sequence[_Cell], uses: Sequence[_Use], seco
 
 def _code_to_run(cells: Sequence[_Cell]) -> list[str]:
     """A cell that only shows or measures something is left empty, unless another cell needs its names."""
-    statements = statements_in(cell.code for cell in cells)
-    dependencies = Dependencies(statements)
-    running: set[int] = set()
-    needed = {number for number, cell in enumerate(cells) if not cell.only_shows}
-    while needed != running:
-        running = needed
-        indices = {index for index, each in enumerate(statements) if each.cell in running}
-        needed = running | {statements[index].cell for index in dependencies.of_statements(indices)}
+    wanted = {number for number, cell in enumerate(cells) if not cell.only_shows}
+    running = Dependencies(statements_in(cell.code for cell in cells)).of_cells(wanted)
     return [cell.code if number in running else "" for number, cell in enumerate(cells)]
 
 
