@@ -26,12 +26,11 @@ export function frame(
   { title, controls = [], folds = [], actions = [], strip = [], main }: Parts,
 ): () => void {
   const back = page.state.back ? [button("Close", () => page.send({ do: "back" }))] : [];
-  const menu = menuSheet(page, page.state.game !== "replay");
   const rows = [
     waitingLine(page),
     group(html("div", "sb-bar", html("span", "sb-title", title)), [
       ...controls,
-      group(html("div", "sb-group sb-folds"), [...folds, menu, fullScreenButton(page.widget), ...back]),
+      group(html("div", "sb-group sb-folds"), [...folds, menuSheet(page), fullScreenButton(page.widget), ...back]),
     ]),
     group(html("div", "sb-console"), [
       group(html("div", "sb-news", page.status), [

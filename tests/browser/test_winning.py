@@ -17,3 +17,11 @@ def test_the_bar_follows_the_game_and_a_tap_on_the_chart_goes_there(notebook):
     expect(w.status).to_contain_text("fired at A1")
     w.root.get_by_role("img", name="The probability of winning").click()
     expect(w.status).to_contain_text("fired at B1")
+    chart = w.root.get_by_role("img", name="The probability of winning").bounding_box()
+    left, right = (w.board(name).bounding_box() for name in ("Your fleet", "Enemy waters"))
+    assert abs(chart["x"] - left["x"]) < 2 and chart["y"] > left["y"] + left["height"]
+    assert abs(chart["x"] + chart["width"] - right["x"] - right["width"]) < 2
+    w.root.page.keyboard.press("ArrowLeft")
+    expect(w.status).to_contain_text("fired at A1")
+    # A ship lies on A1, which 2 of the 12 layouts cover.
+    expect(w.root.locator(".sb-enemy .sb-number")).to_have_text(["17"])

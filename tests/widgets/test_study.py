@@ -64,6 +64,18 @@ def test_from_the_end_screen_to_the_review_to_a_retry_and_back():
     assert w.state["game"] == "sea battle"
 
 
+def test_a_retry_has_the_reviews_number_for_the_shot_and_shows_where_it_fell():
+    replay = sb.watch(sb.bots.random, sb.bots.random, rules=sb.Rules(rows=5, cols=5, fleet=[3, 2]), seed=0)
+    review = shown(replay)["review"]
+    worst = review["worst"][0]
+    number, shot = worst["step"] + 1, replay.game.moves[worst["step"]]
+    assert worst["text"].startswith(f"Shot {number}: {shot.square} ")
+    assert review["numbers"].index(number) + 1 < number  # The other side's shots count too.
+    click(replay, "retry")
+    assert replay.state["status"].startswith(f"At shot {number} of the game you fired at {shot.square},")
+    assert replay.state["firstTry"] == [5 * shot.square.row + shot.square.column]
+
+
 def test_a_friend_gets_a_replay_only_at_the_end():
     w = sb.SeaBattle()
     friend = seated(w)

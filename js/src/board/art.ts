@@ -87,6 +87,7 @@ export const ART = {
   burning: `<g class="sb-ember">${cased(FLAME)}</g>`,
   near: `<circle class="sb-wave" r="17"/>${cased("M0 -12L12 0L0 12L-12 0Z")}<circle class="sb-drop" r="3"/>`,
   target: cased(`${ring(15)}M0 -20V-11M0 20V11M-20 0H-15M20 0H15`),
+  tried: cased(ring(17)),
   stuck: `<g transform="translate(-10 -10)"><circle class="sb-badge" r="8"/><path class="sb-anchor" d="M0 -5V5M-2.6 -2.4H2.6M-4.6 1Q-4 5 0 5Q4 5 4.6 1"/></g>`,
   wreck: cased(cross(5.5)),
   latest: `<path class="sb-line" d="M-18 -10V-18H-10M10 -18H18V-10M18 10V18H10M-10 18H-18V10"/>`,

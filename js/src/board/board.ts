@@ -18,6 +18,8 @@ export interface Scene {
   ships: Piece[];
   marks: Piece[];
   hints: Piece[];
+  /** Squares whose numbers show even over a ship or a wash. */
+  numbered?: number[];
   describe(square: number): string;
   /** What choosing a square would do: it sets the cursor, and whether a drag can start there. */
   use(square: number): "fire" | "grab" | "choose" | null;
@@ -47,6 +49,7 @@ export class Board {
     numbers: new Layer(),
     ships: new Layer(),
     marks: new Layer(),
+    raisedNumbers: new Layer(),
     hints: new Layer(),
   };
 
@@ -99,6 +102,10 @@ export class Board {
     const besideClues = [...clues].filter((square) => !ships.has(square));
     this.layers.numbers.draw(
       heat && !quiet ? besideClues.flatMap((square) => numberTag(heat, square, true, this.size)) : [],
+    );
+    const hidden = (scene.numbered ?? []).filter((square) => quiet || ships.has(square));
+    this.layers.raisedNumbers.draw(
+      heat ? hidden.flatMap((square) => numberTag(heat, square, clues.has(square), this.size)) : [],
     );
     this.pointedNumber = (square) =>
       heat && quiet && !taken.has(square) ? numberTag(heat, square, false, this.size) : [];

@@ -1,6 +1,6 @@
 // Luck and skill through a game, in hits, with both axes.
 import { svg } from "../dom";
-import type { ReviewState } from "../wire";
+import type { ReplaySnapshot, ReviewState } from "../wire";
 
 const [WIDTH, HEIGHT] = [300, 112];
 const PLOT = { left: 38, right: 292, top: 6, bottom: 84 };
@@ -11,20 +11,24 @@ export function ticks(low: number, high: number, most: number): number[] {
   return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, index) => (first + index) * step);
 }
 
-export function label(text: string | number, x: number, y: number, attributes = {}): SVGElement {
+function label(text: string | number, x: number, y: number, attributes = {}): SVGElement {
   return svg("text", { x, y, ...attributes }, document.createTextNode(String(text).replace("-", "−")));
 }
 
+/** Moves are numbered through the whole game, as they are on the scrubber. */
 export function luckChart(
-  { luck, skill, luckText, skillText, at }: ReviewState,
-  moveNoun: string,
+  { luck, skill, luckText, skillText, numbers }: ReviewState,
+  { moveNoun, step, steps }: ReplaySnapshot,
 ): SVGElement {
   const [low, high] = [Math.min(...luck, ...skill, -1), Math.max(...luck, 1)];
-  const moves = Math.max(luck.length - 1, 1);
+  const moves = Math.max(steps, 1);
   const x = (move: number) => PLOT.left + (move / moves) * (PLOT.right - PLOT.left);
   const y = (hits: number) => PLOT.top + ((high - hits) / (high - low)) * (PLOT.bottom - PLOT.top);
   const line = (name: string, values: number[]) =>
-    svg("path", { class: name, d: `M${values.map((hits, move) => `${x(move)} ${y(hits)}`).join("L")}` });
+    svg("path", {
+      class: name,
+      d: `M${values.map((hits, move) => `${x(numbers[move - 1] ?? 0)} ${y(hits)}`).join("L")}`,
+    });
   return svg(
     "svg",
     {
@@ -37,10 +41,10 @@ export function luckChart(
       label(hits > 0 ? `+${hits}` : hits, PLOT.left - 11, y(hits)),
     ]),
     ...ticks(0, moves, 6).map((move) => label(move, x(move), PLOT.bottom + 9)),
-    label(`your ${moveNoun}s`, x(moves / 2), HEIGHT - 7),
+    label(`${moveNoun} of the game`, x(moves / 2), HEIGHT - 7),
     label("hits", -45, 8, { transform: "rotate(-90)" }),
     line("sb-luck", luck),
     line("sb-skill", skill),
-    svg("path", { class: "sb-now", d: `M${x(at)} ${PLOT.top}V${PLOT.bottom}` }),
+    svg("path", { class: "sb-now", d: `M${x(Math.min(step + 1, steps))} ${PLOT.top}V${PLOT.bottom}` }),
   );
 }

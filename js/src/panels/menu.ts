@@ -36,8 +36,7 @@ function otherPlaces({ state: { menu } }: Page<Snapshot>): MenuItem[] {
   return menu?.places.filter(({ name }) => name !== menu.here) ?? [];
 }
 
-/** `withAnalyse` adds the shortcut to the Analyser, for a screen that has no room for it elsewhere. */
-export function menuSheet(page: Page<Snapshot>, withAnalyse: boolean): Component {
+export function menuSheet(page: Page<Snapshot>): Component {
   const row = (opener: Component | HTMLElement, about: string, urgent = false) =>
     group(html("div", { class: "sb-place", "data-urgent": urgent }), [opener, html("p", {}, about)]);
   const placeRow = ({ name, title, about, waiting }: MenuItem): HTMLElement => {
@@ -49,9 +48,8 @@ export function menuSheet(page: Page<Snapshot>, withAnalyse: boolean): Component
   const list = html("div", "sb-places");
   const sheet = new Sheet("More", [
     { element: list, draw: () => fill(list, page.state.menu?.places ?? [], (all) => all.map(placeRow)) },
-    when(
-      () => withAnalyse && page.state.menu?.shortcuts.includes("analyse"),
-      row(shortcut(page, "analyse"), SHORTCUTS.analyse[1]),
+    ...(Object.keys(SHORTCUTS) as Shortcut[]).map((name) =>
+      when(() => page.state.menu?.shortcuts.includes(name), row(shortcut(page, name), SHORTCUTS[name][1])),
     ),
     html("p", "sb-fine-print", "Each place stays as you leave it."),
   ]);

@@ -5,7 +5,11 @@ import type { Page } from "../page";
 import { isPending } from "../state";
 import type { ReplaySnapshot, ReviewState } from "../wire";
 import { luckChart } from "./luck_chart";
-import { winChart } from "./win_chart";
+import { swingList } from "./win_chart";
+
+const WINNING =
+  "The probability of winning supposes that both sides play as Hard does from there on. " +
+  "A swing is a choice if the square chosen mattered more than how it turned out.";
 
 export function reviewPanel(page: Page<ReplaySnapshot>): Component {
   const element = html("div", {
@@ -15,9 +19,9 @@ export function reviewPanel(page: Page<ReplaySnapshot>): Component {
     tabindex: 0,
   });
   const chart = html("div");
-  const winning = winChart(page);
+  const swings = swingList(page);
   const parts = ({ luckText, skillText, grades, pencil, worst, caveat }: ReviewState): Node[] => [
-    html("div", "sb-past", html("strong", "sb-skill", skillText), html("strong", "sb-luck", luckText)),
+    html("div", "sb-verdict", html("strong", "sb-skill", skillText), html("strong", "sb-luck", luckText)),
     html(
       "div",
       "sb-group",
@@ -27,23 +31,29 @@ export function reviewPanel(page: Page<ReplaySnapshot>): Component {
       ? [button("Retry the worst", () => page.send({ do: "retry" }), "sb-primary")]
       : []),
     ...(pencil ? [html("p", {}, pencil)] : []),
-    winning.element,
+    swings.element,
     chart,
-    html("p", {}, "The dashed line adds up the expected hits that were given up against the best play."),
     html("p", {}, grades),
-    html("p", "sb-fine-print", caveat),
+    html(
+      "details",
+      "sb-fine-print",
+      html("summary", {}, "How this is worked out"),
+      html("p", {}, caveat),
+      html("p", {}, "The dashed line adds up the expected hits that were given up against the best play."),
+      ...(page.state.winChart ? [html("p", {}, WINNING)] : []),
+    ),
   ];
   return {
     element,
     draw() {
-      const { review, moveNoun } = page.state;
+      const { review, moveNoun, step } = page.state;
       show(element, review);
       if (isPending(review)) fill(element, review, () => [html("p", {}, `Grading the ${moveNoun}s…`)]);
       else if (review) {
         // The chart alone changes with the step, so that a pressed button keeps the focus.
-        fill(element, { ...review, at: 0 }, parts);
-        fill(chart, review, () => [luckChart(review, moveNoun)]);
-        winning.draw();
+        fill(element, review, parts);
+        fill(chart, [review, step], () => [luckChart(review, page.state)]);
+        swings.draw();
       }
     },
   };

@@ -26,11 +26,13 @@ export function stepButtons(page: Page<Stepped>, last: () => number): Component 
   };
 }
 
-export function scrubber(
-  page: Page<Stepped>,
-  last: () => number,
-  words: () => string,
-): Component & { slider: HTMLElement } {
+export interface Scrubber extends Component {
+  slider: HTMLInputElement;
+  /** As if the slider had been dragged there. */
+  seek(step: number): void;
+}
+
+export function scrubber(page: Page<Stepped>, last: () => number, words: () => string): Scrubber {
   const slider = html("input", { type: "range", min: 0, "aria-label": "Move" });
   const place = html("span");
   let seeking = false;
@@ -47,6 +49,10 @@ export function scrubber(
   slider.addEventListener("input", seek);
   return {
     slider,
+    seek(step) {
+      slider.value = String(step);
+      seek();
+    },
     element: html("div", "sb-scrubber", slider, place),
     draw() {
       set(slider, { max: last(), "aria-valuetext": words() });

@@ -1,93 +1,103 @@
-// The probability of winning through a game, and the moments that swung it. A tap goes to that moment.
+// The probability of winning through a game, drawn as the scrubber, and the moments that swung it.
 import type { Component } from "../component";
-import { button, fill, html, set, show, svg } from "../dom";
+import { button, fill, html, set, show, svg, write } from "../dom";
 import type { Page } from "../page";
-import { isPending } from "../state";
+import { isPending, ready } from "../state";
 import type { ReplaySnapshot, WinChart } from "../wire";
-import { label, ticks } from "./luck_chart";
+import { ticks } from "./luck_chart";
+import type { Scrubber } from "./scrubber";
 
-const [WIDTH, HEIGHT] = [300, 104];
-const PLOT = { left: 34, right: 290, top: 10, bottom: 86 };
-/** A tap this near to a swing, in the chart's own units, is meant for it. */
-const REACH = 7;
+/** The chart takes the pointer, and moves the slider, which stays for the keyboard and screen readers. */
+export function chartOver(page: Page<ReplaySnapshot>, scrubber: Scrubber): Component {
+  const { element, slider } = scrubber;
+  const [title, drawing, now] = [html("strong"), html("div"), html("div", "sb-now")];
+  const plot = html("div", "sb-plot", drawing, now);
+  const across = (step: number) => (100 * step) / Math.max(page.state.steps, 1);
+  const down = (chance: number) => 100 * (1 - chance);
+  const placed = (className: string, text: string | number, x: number, y: number) =>
+    html("span", { class: className, style: `left:${x}%;top:${y}%`, "aria-hidden": true }, String(text));
 
-export function winChart(page: Page<ReplaySnapshot>): Component {
-  const element = html("div", "sb-win-chart");
-  const now = svg("path", { class: "sb-now" });
-  const perStep = () => (PLOT.right - PLOT.left) / Math.max(page.state.steps, 1);
-  const x = (step: number) => PLOT.left + step * perStep();
-  const y = (chance: number) => PLOT.bottom - chance * (PLOT.bottom - PLOT.top);
-  const go = (step: number) => page.send({ do: "go", value: step });
-
-  function picture({ steps, chances, swings }: WinChart): SVGElement {
-    const points = steps.map((step, index) => [x(step), y(chances[index] ?? 0)] as const);
+  function picture({ steps, chances, swings }: WinChart): Node[] {
+    const points = steps.map((step, index) => [across(step), down(chances[index] ?? 0)] as const);
     const line = `M${points.join("L")}`;
-    const marks = swings.flatMap(({ step, end }, number) => {
-      const start = steps.indexOf(step);
-      const [cx, cy] = points[start] ?? [0, 0];
-      return [
-        svg("path", { class: "sb-swing", d: `M${points.slice(start, steps.indexOf(end) + 1).join("L")}` }),
-        svg("circle", { cx: cx - REACH, cy, r: 6.5 }),
-        label(number + 1, cx - REACH, cy, { class: "sb-swing-number" }),
-      ];
-    });
-    const chart = svg(
+    const between = (from: number, to: number) => points.slice(steps.indexOf(from), steps.indexOf(to) + 1);
+    const label = "The probability of winning, shot by shot";
+    const curve = svg(
       "svg",
-      {
-        viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
-        role: "img",
-        "aria-label": "The probability of winning, shot by shot",
-      },
-      ...[0, 0.5, 1].flatMap((chance) => [
-        svg("path", { d: `M${PLOT.left} ${y(chance)}H${PLOT.right}` }),
-        label(`${100 * chance}%`, PLOT.left - 17, y(chance)),
-      ]),
-      ...ticks(0, page.state.steps, 6).map((step) => label(step, x(step), PLOT.bottom + 10)),
-      svg("path", { class: "sb-win-area", d: `${line}V${y(0.5)}H${PLOT.left}Z` }),
+      { viewBox: "0 0 100 100", preserveAspectRatio: "none", role: "img", "aria-label": label },
+      svg("path", { class: "sb-win-area", d: `${line}V50H0Z` }),
+      svg("path", { d: "M0 50H100" }),
       svg("path", { class: "sb-win-line", d: line }),
-      now,
-      ...marks,
-    ) as SVGSVGElement;
-    chart.addEventListener("click", ({ clientX, clientY }) => {
-      const at = new DOMPoint(clientX, clientY).matrixTransform(chart.getScreenCTM()?.inverse());
-      const marked = swings.find(({ step }) => {
-        const [cx, cy] = points[steps.indexOf(step)] ?? [0, 0];
-        return Math.hypot(at.x - (cx - REACH), at.y - cy) <= REACH;
-      });
-      go(marked?.step ?? Math.min(Math.max(Math.round((at.x - PLOT.left) / perStep()), 0), page.state.steps));
+      ...swings.map(({ step, end }) =>
+        svg("path", { class: "sb-swing", d: `M${between(step, end).join("L")}` }),
+      ),
+    );
+    const numbers = swings.map(({ step }, index) => {
+      const mark = placed("sb-swing-number", index + 1, ...(points[steps.indexOf(step)] ?? [0, 0]));
+      mark.dataset.step = String(step);
+      return mark;
     });
-    return chart;
+    return [curve, ...numbers];
   }
 
-  const parts = (chart: WinChart): Node[] => [
-    html("strong", {}, `${page.state.names[page.state.seat]}'s probability of winning`),
-    picture(chart),
-    html(
-      "ol",
-      { "aria-label": "The largest swings" },
-      ...chart.swings.map(({ step, title, story }) =>
-        html(
-          "li",
-          {},
-          button(title, () => go(step)),
-          story,
-        ),
-      ),
-    ),
-    html(
-      "p",
-      "sb-fine-print",
-      "If both played as Hard does from there on. A swing is a choice if the square chosen mattered more than how it turned out.",
-    ),
+  // Step n shows shot n + 1.
+  const axes = (): Node[] => [
+    ...[0, 1].map((chance) => placed("sb-chance", `${100 * chance}%`, 0, down(chance))),
+    ...ticks(1, page.state.steps, 8).map((shot) => placed("sb-shot", shot, across(shot - 1), 100)),
   ];
+
+  function seek({ clientX, target }: PointerEvent): void {
+    const { left, width } = plot.getBoundingClientRect();
+    const pointedAt = Math.round((page.state.steps * (clientX - left)) / width);
+    scrubber.seek(Number((target as HTMLElement).dataset.step ?? pointedAt));
+    set(now, { style: `left:${across(Number(slider.value))}%` });
+  }
+  plot.addEventListener("pointerdown", (event) => {
+    event.preventDefault();
+    slider.focus({ preventScroll: true });
+    seek(event);
+    plot.setPointerCapture(event.pointerId);
+  });
+  plot.addEventListener("pointermove", (event) => plot.hasPointerCapture(event.pointerId) && seek(event));
+
+  element.classList.add("sb-win-chart");
+  element.prepend(title);
+  element.append(plot);
   return {
     element,
     draw() {
-      const { winChart: chart, step } = page.state;
-      show(element, chart);
-      if (isPending(chart)) fill(element, chart, () => [html("p", {}, "Working out who was winning…")]);
-      else if (chart) fill(element, chart, parts);
-      set(now, { d: `M${x(step)} ${PLOT.top}V${PLOT.bottom}` });
+      const { winChart, names, seat } = page.state;
+      const chart = ready(winChart);
+      scrubber.draw();
+      write(
+        title,
+        isPending(winChart) ? "Working out who was winning…" : `${names[seat]}'s probability of winning`,
+      );
+      fill(drawing, chart, () => [...axes(), ...(chart ? picture(chart) : [])]);
+      set(now, { style: `left:${across(Number(slider.value))}%` });
+    },
+  };
+}
+
+export function swingList(page: Page<ReplaySnapshot>): Component {
+  const list = html("ol", { "aria-label": "The largest swings" });
+  const element = html("div", "sb-swings", html("strong", {}, "What swung the game"), list);
+  return {
+    element,
+    draw() {
+      const swings = ready(page.state.winChart)?.swings ?? [];
+      show(element, swings.length);
+      fill(list, swings, () =>
+        swings.map(({ step, title, story }, index) =>
+          html(
+            "li",
+            {},
+            html("span", { class: "sb-swing-number", "aria-hidden": true }, String(index + 1)),
+            button(title, () => page.send({ do: "go", value: step })),
+            html("p", {}, story),
+          ),
+        ),
+      );
     },
   };
 }

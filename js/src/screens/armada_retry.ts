@@ -11,7 +11,7 @@ import type { Side } from "../state";
 import type { RetrySnapshot } from "../wire";
 import { Planners } from "./armada_plan";
 import { armadaScene } from "./armada_sea";
-import { withShots } from "./shots";
+import { withFirstTry, withShots } from "./shots";
 
 export function armadaRetryScreen(page: Page<RetrySnapshot>): Screen {
   const planners = new Planners(page);
@@ -22,7 +22,8 @@ export function armadaRetryScreen(page: Page<RetrySnapshot>): Screen {
         const scene = planners[side].overlay(
           armadaScene(page.state[side], page.state, side === "own" ? "water" : "unfired"),
         );
-        return withShots(scene, page.state[side], page.state, "better");
+        const tried = side === "enemy" ? page.state.firstTry : [];
+        return withFirstTry(withShots(scene, page.state[side], page.state, "better"), tried, page.state);
       },
       input: planners[side],
     });

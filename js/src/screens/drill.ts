@@ -11,6 +11,7 @@ import { roster } from "../panels/roster";
 import { SeaPanel } from "../panels/sea";
 import type { DrillSnapshot } from "../wire";
 import { seaBattleScene, UNFIRED } from "./sea_battle_sea";
+import { withFirstTry } from "./shots";
 
 export function drillScreen(page: Page<DrillSnapshot>): Screen {
   const check = button("Check", () => page.send({ do: "check" }), "sb-primary");
@@ -21,7 +22,7 @@ export function drillScreen(page: Page<DrillSnapshot>): Screen {
   const guessing = () => page.state.asked !== null && !page.state.verdict;
   const sea = new SeaPanel("Enemy waters", page.state, {
     sea: () => page.state.position,
-    scene: () => scene(page.state),
+    scene: () => withFirstTry(scene(page.state), page.state.firstTry, page.state),
     input: {
       choose: (square, repeat) =>
         repeat ||

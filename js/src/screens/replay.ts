@@ -13,6 +13,7 @@ import { roster } from "../panels/roster";
 import { savePageButton } from "../panels/save_page";
 import { scrubber, stepButtons } from "../panels/scrubber";
 import { SeaPanel } from "../panels/sea";
+import { chartOver } from "../panels/win_chart";
 import type { Side } from "../state";
 import type { ReplaySnapshot } from "../wire";
 import { sceneOf } from "./scenes";
@@ -74,10 +75,10 @@ export function replayScreen(page: Page<ReplaySnapshot>): Screen {
       savePageButton(page),
     ],
     actions: [stepButtons(page, last)],
-    strip: [steps],
     main: [
       ...(alone ? [] : [seaPanel("Your fleet", "own")]),
       seaPanel("Enemy waters", "enemy"),
+      page.state.winChart ? chartOver(page, steps) : steps,
       group(html("div", "sb-side"), [
         heatmapChoice(
           () => page.state,

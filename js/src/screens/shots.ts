@@ -8,9 +8,20 @@ export function withShots<S extends Scene>(scene: S, { aims, noted }: Sea, size:
   return {
     ...scene,
     hints: [...scene.hints, ...marks("aim", noted, size), ...marks("target", aims, size)],
+    numbered: [...aims, ...noted],
     describe: (square) =>
       scene.describe(square) +
       (aims.includes(square) ? ", fired at now" : "") +
       (noted.includes(square) ? `, ${meaning}` : ""),
+  };
+}
+
+/** In a retry: where the player fired in the game itself. */
+export function withFirstTry<S extends Scene>(scene: S, squares: number[], size: Size): S {
+  return {
+    ...scene,
+    hints: [...marks("tried", squares, size), ...scene.hints],
+    describe: (square) =>
+      scene.describe(square) + (squares.includes(square) ? ", fired at the first time" : ""),
   };
 }

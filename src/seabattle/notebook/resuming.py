@@ -60,7 +60,7 @@ class Resuming:
         self._go_on_as_resumed()
 
     def _go_on_as_resumed(self) -> None:
-        """The next game has the level and the help of the one that was resumed, if that is the player's own."""
+        """The next game has the level and the help of the resumed one, if that is the player's own."""
         match, chosen = self._session.match, self._session.preferences
         own = name_key(match.seats[self._seat].name) == name_key(self._player)
         if own and match.level and not match.game.over:

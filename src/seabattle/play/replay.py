@@ -74,8 +74,8 @@ class Mistake(Struct):
 class ReviewState(Struct):
     luck: list[float]
     skill: list[float]
-    at: int
-    """How many of the seat's moves come before the step on show."""
+    numbers: list[int]
+    """Of each of the seat's moves, in the whole game."""
     luck_text: str
     skill_text: str
     grades: str
@@ -192,8 +192,8 @@ class ReplayScreen(SteppingScreen, Generic[G]):
     def mistake(self, move: Any) -> Mistake: ...
 
     @abstractmethod
-    def moves_made(self) -> int:
-        """By the seat on show, before this step."""
+    def own_moves(self) -> list[int]:
+        """The numbers, from 1, of the game's moves that the seat on show made."""
 
     @abstractmethod
     def retry_screen(self, worst: list[Any]) -> Screen: ...
@@ -225,7 +225,7 @@ class ReplayScreen(SteppingScreen, Generic[G]):
         return ReviewState(
             luck=review.running_luck.round(2).tolist(),
             skill=review.running_skill.round(2).tolist(),
-            at=min(self.moves_made(), so_far),
+            numbers=self.own_moves(),
             luck_text="" if progress else f"Luck {review.luck:+.1f} hits".replace("-", "−"),
             skill_text=progress or review.skill_text,
             grades=review.grades_text,

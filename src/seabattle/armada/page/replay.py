@@ -30,7 +30,7 @@ from seabattle.screens.connection import Connection
 from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Screen, on
 from seabattle.screens.wire import Heat, Pending, Sea
-from seabattle.sea.errors import SeaBattleError
+from seabattle.sea.errors import SeaBattleError, listed
 from seabattle.sea.squares import Square
 
 
@@ -91,11 +91,11 @@ class ArmadaReplay(ReplayScreen[Game]):
     def mistake(self, move: GradedRound) -> Mistake:
         return Mistake(move.round - 1, f"Round {move.round} {move.grade}")
 
-    def moves_made(self) -> int:
-        return self.step
+    def own_moves(self) -> list[int]:
+        return list(range(1, len(self.game.moves) + 1))
 
     def retry_screen(self, worst: list[GradedRound]) -> Screen:
-        return RetryScreen([each.view for each in worst], self.scheduler)
+        return RetryScreen(worst, self.scheduler)
 
     def _grade(self) -> GradedRound | None:
         review = self.graded()
@@ -127,9 +127,10 @@ class ArmadaReplay(ReplayScreen[Game]):
 
 
 class RetryScreen(Screen):
-    def __init__(self, views: Sequence[View], scheduler: Scheduler) -> None:
+    def __init__(self, rounds: Sequence[GradedRound], scheduler: Scheduler) -> None:
         super().__init__(scheduler)
-        self._views, self._number, self._sent = views, 0, False
+        self._rounds, self._views = rounds, [each.view for each in rounds]
+        self._number, self._sent = 0, False
         self._plan: Plan = ()
         self._answers: dict[int, Plan] = {}
 
@@ -168,7 +169,11 @@ class RetryScreen(Screen):
     def scene(self, who: Connection) -> wire.RetrySnapshot:
         view = self._views[self._number]
         own, enemy, right = own_sea(view), enemy_sea(view), None
-        status = f"You could have done better in round {view.round}. Plan it again, then press Send orders."
+        first = self._rounds[self._number].orders
+        status = (
+            f"In round {view.round} you ordered {listed(first) if first else 'nothing'}, "
+            "and you could have done better. Plan it again, then press Send orders."
+        )
         if self._sent:
             grade, status = self.background.get("grade", graded, view, self._plan), "Grading…"
             enemy.heat = self.background.get("heat", enemy_heat, view, "forecast")
@@ -186,6 +191,7 @@ class RetryScreen(Screen):
             orders=planning_state(view, self._plan, not self._sent),
             heading=f"Position {self._number + 1} of {len(self._views)} · {self._score()}",
             right=right,
+            first_try=[index_of(order.square) for order in first if isinstance(order, Fire)],
         )
 
 

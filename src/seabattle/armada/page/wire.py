@@ -99,3 +99,4 @@ class RetrySnapshot(Snapshot, tag="armada retry", kw_only=True):
     orders: Planning
     heading: str
     right: bool | None
+    first_try: list[int]

@@ -32,8 +32,8 @@ _PROMPTS = {
     "finish": "A ship is wounded. Pick a square to finish it.",
     "best": "Pick the best square to search, or one nearly as good.",
     "chance": "What is the probability of a hit on {square}? Take every fleet that fits as equally likely.",
-    "retry": "This was your shot {shot} of the game, and you could have done better. Pick a square.",
     "mine": "You once made a mistake in this position, shown turned or mirrored. Pick a good square.",
+    "retry": "At shot {shot} of the game you fired at {fired}, in the dashed ring. Pick a better square.",
 }
 _SILENT_PROMPTS = {
     "spacing": "Ships never touch. Mark every square that the hits prove to be water.",
@@ -60,12 +60,14 @@ class PosedQuestion:
     view: View
     square: Square | None = None
     """The one that a "chance" question asks about."""
+    fired: Square | None = None
+    shot: int = 0
+    """For a retry: where the player fired in the game, and that shot's number in the review."""
 
     @property
     def prompt(self) -> str:
         prompts = _PROMPTS | _SILENT_PROMPTS if self.view.rules.hides_sinkings else _PROMPTS
-        shot = len(self.view.history) + len(self.view.aimed) + 1
-        return prompts[self.kind].format(square=self.square, shot=shot)
+        return prompts[self.kind].format(square=self.square, shot=self.shot, fired=self.fired)
 
     @property
     def marks_many(self) -> bool:

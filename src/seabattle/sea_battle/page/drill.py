@@ -75,6 +75,7 @@ class DrillSnapshot(Snapshot, tag="drill", kw_only=True):
     """The square whose probability is to be guessed."""
     position: SeaBattleSea
     given: list[int]
+    first_try: list[int]
     chosen: list[int]
     verdict: DrillVerdict | None
     progress: str
@@ -230,6 +231,7 @@ class DrillScreen(BoardScreen):
             asked=indices([asked.square], rules)[0] if asked.square else None,
             position=position,
             given=indices(asked.given_water, rules),
+            first_try=indices([asked.fired] if asked.fired else [], rules),
             chosen=indices(sorted(self._chosen), rules),
             verdict=marked,
             progress=self._progress(),

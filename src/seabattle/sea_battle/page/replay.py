@@ -84,18 +84,25 @@ class SeaBattleReplay(ReplayScreen[Game], CountingScreen):
         return self.background.get(f"winning {self.seat}", _chart, winning, tuple(self.names), queue=LATER)
 
     def mistake(self, move: GradedShot) -> Mistake:
-        step = [(shot.seat, shot.square) for shot in self.game.moves].index((self.seat, move.square))
-        return Mistake(step, f"{move.square} {move.grade}")
+        number = self._number(move)
+        return Mistake(number - 1, f"Shot {number}: {move.square} {move.grade}")
 
-    def moves_made(self) -> int:
-        return self._chosen(self.seat)
+    def _number(self, move: GradedShot) -> int:
+        """Shots are numbered from 1 through the whole game, both sides' together."""
+        return 1 + [(shot.seat, shot.square) for shot in self.game.moves].index((self.seat, move.square))
+
+    def own_moves(self) -> list[int]:
+        return [number for number, shot in enumerate(self.game.moves, 1) if shot.seat == self.seat]
 
     def _chosen(self, seat: int) -> int:
         """The seat's shots before this step, landed or only aimed."""
         return len(self.view(seat).history) + len(self.view(seat).aimed)
 
     def retry_screen(self, worst: list[GradedShot]) -> DrillScreen:
-        return DrillScreen(self.scheduler, given=[PosedQuestion("retry", shot.view) for shot in worst])
+        asked = [
+            PosedQuestion("retry", each.view, fired=each.square, shot=self._number(each)) for each in worst
+        ]
+        return DrillScreen(self.scheduler, given=asked)
 
     def _grade(self) -> tuple[GradedShot, str] | None:
         """Of this step's shot alone, so that it need not wait for the whole review."""
