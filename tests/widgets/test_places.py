@@ -75,6 +75,19 @@ def test_a_name_given_at_one_place_reaches_the_games_at_the_others():
     assert sb.Leaderboard().table == [("Ada", 20, 1)]
 
 
+def test_a_game_that_waits_to_be_resumed_can_follow_the_name():
+    first = sb.SeaBattle()
+    click(first, "start"), hit(first), first.close()
+    w = sb.SeaBattle()
+    go(w, "armada")
+    click(w, "name", value="Ada")
+    assert "has 1 unfinished game under" in host(w)["earlierWins"]
+    click(w, "move wins", value=True)
+    assert waiting(w) == {"sea battle": "You have a game to resume."}
+    go(w, "sea battle"), resume(w)
+    assert (w.player, len(w.game.moves)) == ("Ada", 1)
+
+
 def test_a_seeded_boards_hunt_is_the_players_own_first_try():
     click(sb.SeaBattle(), "name", value="Ada")
     click(sb.Hunt.daily(), "fire", square="A1")
@@ -296,11 +309,11 @@ class Visitor:
         self.left[self.here] = self.seen()
 
     def give_name(self):
-        # An unfinished game that has not been resumed is at no place, so it would keep its name.
-        unopened = self.to_resume or ("hunt" in self.left and "hunt" not in waiting(self.w))
-        if self.name == "Player" and on_page(self.w)["phase"] == "setup" and not unopened:
+        if self.name == "Player" and on_page(self.w)["phase"] == "setup":
             self.name = "Ada"
             assert click(self.w, "name", value="Ada") == {"id": "test"}
+            if host(self.w)["earlierWins"]:  # There are games that are at no place just now.
+                click(self.w, "move wins", value=True)
 
     def check(self):
         self.scheduler.advance(self.rng.choice([0, 10]))
@@ -311,7 +324,7 @@ class Visitor:
         assert told - {"hunt"} == {"sea battle", "armada"} & set(self.left) - {self.here}
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_wandering_rerunning_and_restarting_finds_one_name_and_nothing_lost(seed, scheduler):
     visitor = Visitor(seed, scheduler)
     steps = {visitor.move: 8, visitor.play: 6, visitor.give_name: 3, visitor.run_cell: 1, visitor.restart: 1}

@@ -29,7 +29,7 @@ from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.errors import SeaBattleError, counted, flag, listed
 from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea_battle.game import Game
-from seabattle.sea_battle.hunt import HUNT_ID
+from seabattle.sea_battle.hunt import HUNT
 from seabattle.sea_battle.page.session import SeaBattleSession
 from seabattle.store import games
 from seabattle.store.database import StoreError, Write, flush, transaction, write_soon
@@ -162,11 +162,15 @@ class NotebookGame(BattleSession[G]):
             self.notify(Notice.PREFERENCES, f"{error} Play goes on without it.")
 
     def _offer_earlier_wins(self) -> None:
-        wins = games.wins_of(DEFAULT_NAME)
-        hunts = len(games.find(kind=HUNT_ID, player_key=name_key(DEFAULT_NAME)).games)
-        losses = len(games.find(result="lost", player_key=name_key(DEFAULT_NAME), without=[HUNT_ID]).games)
-        kept = (wins, "earlier win"), (losses, "lost game"), (hunts, "hunt")
-        if found := [counted(*each) for each in kept if each[0]]:
+        unnamed = games.find(player_key=name_key(DEFAULT_NAME)).games
+        battles = [past for past in unnamed if past.kind != HUNT.title]
+        counts = {
+            "earlier win": sum(past.result == "won" and past.points > 0 for past in battles),
+            "lost game": sum(past.result == "lost" for past in battles),
+            "unfinished game": sum(past.result == "unfinished" for past in battles),
+            "hunt": len(unnamed) - len(battles),
+        }
+        if found := [counted(count, noun) for noun, count in counts.items() if count]:
             offer = f"This computer has {listed(found)} under “{DEFAULT_NAME}”. Move to {self.player}?"
             self.run_and_publish(partial(setattr, self.kept_games, "earlier_wins", offer))
 
@@ -174,12 +178,13 @@ class NotebookGame(BattleSession[G]):
         if command.value and self.kept_games.earlier_wins:
             flush()
             with transaction(writing=True) as store:
-                games.pass_on(DEFAULT_NAME, self.player, store, even_unfinished=HUNT_ID)
+                games.pass_on(DEFAULT_NAME, self.player, store)
                 games.pass_on_fleets(DEFAULT_NAME, self.player, store)
 
     @on(wire.MoveWins, prepare=_move_stored_wins)
     def move_wins(self, *_: object) -> None:
         self.kept_games.earlier_wins = None
+        self.announce(PlayerNamed(self.player))  # So that each place looks for its games again.
 
     # Past games
 

@@ -188,21 +188,15 @@ def keep(store: sqlite3.Connection, row: Row) -> bool:
     return True
 
 
-def wins_of(player: str) -> int:
-    with reading() as store:
-        won = "SELECT count(*) FROM games WHERE player_key = ? AND result = 'won' AND points > 0"
-        return int(store.execute(won, [name_key(player)]).fetchone()[0])
-
-
-def pass_on(player: str, new_name: str, store: sqlite3.Connection, *, even_unfinished: str) -> None:
-    """Give another name to this player's drills, finished games, and all of the kind `even_unfinished`."""
+def pass_on(player: str, new_name: str, store: sqlite3.Connection) -> None:
+    """Give another name to all of this player's games and drills."""
     keys = name_key(new_name), name_key(player)
     store.execute("UPDATE answers SET player_key = ? WHERE player_key = ?", keys)
     store.execute(
         "UPDATE games SET player = :name, player_key = :key, "
         "winner = CASE result WHEN 'won' THEN :name ELSE winner END "
-        "WHERE player_key = :old AND (result IS NOT NULL OR kind = :kind)",
-        {"kind": even_unfinished, "name": new_name, "key": name_key(new_name), "old": name_key(player)},
+        "WHERE player_key = :old",
+        {"name": new_name, "key": name_key(new_name), "old": name_key(player)},
     )
 
 
