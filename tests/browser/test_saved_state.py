@@ -40,3 +40,11 @@ def test_a_saved_notebook_holds_no_link_and_no_students_name(notebook, lab):
     expect(desk.root).to_contain_text("Zebedee")
     game.button("Invite a friend").click()
     expect(game.root.get_by_label("Link for your friend")).to_have_value(links[1])
+
+    game.button("More").click()
+    game.button("Leaderboard").click()
+    expect(game.button("Refresh")).to_be_visible()
+    assert links[1].split("/")[-2] not in saved_with_widget_state(nb, lab)
+    game.root.get_by_role("group", name="Waiting elsewhere").get_by_role("button").click()
+    game.button("Invite a friend").click()
+    expect(game.root.get_by_label("Link for your friend")).to_have_value(links[1])

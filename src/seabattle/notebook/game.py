@@ -11,7 +11,7 @@ from typing import Any
 from seabattle import armada
 from seabattle.armada.page.session import ArmadaSession
 from seabattle.link.served import Address, Friend
-from seabattle.notebook.resuming import FoundGame, Resuming
+from seabattle.notebook.resuming import FoundGame, Resuming, pass_on_open_games
 from seabattle.notebook.saving import Autosave, failure_notice, read_soon
 from seabattle.play import wire
 from seabattle.play.battle import BattleSession, Replacement
@@ -182,7 +182,9 @@ class NotebookGame(BattleSession[G]):
                 games.pass_on_fleets(DEFAULT_NAME, self.player, store)
 
     @on(wire.MoveWins, prepare=_move_stored_wins)
-    def move_wins(self, *_: object) -> None:
+    def move_wins(self, who: Connection, command: wire.MoveWins, stored: None) -> None:
+        if command.value and self.kept_games.earlier_wins:
+            pass_on_open_games(DEFAULT_NAME, self.player)
         self.kept_games.earlier_wins = None
         self.announce(PlayerNamed(self.player))  # So that each place looks for its games again.
 
@@ -319,8 +321,8 @@ class NotebookSeaBattle(NotebookGame[Game], SeaBattleSession):
         super().forget()
         self._write(partial(games.forget_fleets, self.match.seats[OWN_SEAT].name))
 
-    def move_wins(self, *_: object) -> None:
-        super().move_wins()
+    def move_wins(self, who: Connection, command: wire.MoveWins, stored: None) -> None:
+        super().move_wins(who, command, stored)
         self._recalled_for = None
 
     def _keep_experts_memory(self, event: Event) -> None:

@@ -234,6 +234,14 @@ def _hosting(kind: GameKind[Any], player: str) -> list[Resuming]:
     ]
 
 
+def pass_on_open_games(player: str, new_name: str) -> None:
+    """The stored games have been given another name, so those that are open at a board follow."""
+    for board in _boards.values():
+        match, seat = board._session.match, board._seat
+        if match.is_saved and match.phase == "battle" and match.seats[seat].name == player:
+            board._session.change(partial(match.rename, seat, new_name))
+
+
 def has_game_to_resume(kind: GameKind[Any], player: str, *, stored: bool) -> bool:
     """At another board or, with `stored`, in the store too."""
     latest = games.find(kind=kind.id, player_key=name_key(player), limit=1).games if stored else []
