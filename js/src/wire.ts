@@ -214,6 +214,7 @@ export interface DrillSnapshot {
   asked: number | null;
   position: SeaBattleSea;
   given: Array<number>;
+  firstTry: Array<number>;
   chosen: Array<number>;
   verdict: DrillVerdict | null;
   progress: string;
@@ -870,6 +871,7 @@ export interface RetrySnapshot {
   orders: Planning;
   heading: string;
   right: boolean | null;
+  firstTry: Array<number>;
 }
 
 export interface Reveal {
@@ -879,7 +881,7 @@ export interface Reveal {
 export interface ReviewState {
   luck: Array<number>;
   skill: Array<number>;
-  at: number;
+  numbers: Array<number>;
   luckText: string;
   skillText: string;
   grades: string;

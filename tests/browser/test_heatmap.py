@@ -59,5 +59,6 @@ def test_full_screen_outlasts_a_visit_to_the_leaderboard_and_a_win_gets_a_name(n
     w.button("See the Leaderboard").click()
     expect(w.status).to_contain_text(f"{'W' * 30} leads")
     expect(w.root).to_contain_text("Your skill is")
-    w.button("Close").click()
+    w.button("More").click()
+    w.button("Sea Battle").click()
     assert w.board("Enemy waters").bounding_box()["width"] > 1.2 * small
