@@ -92,6 +92,7 @@ def good_values(name):
         "sink": {"ship": "D4"},
         "Armada.place": {"ship": "Destroyer", "square": "A7"},
         "place": {"ship": "Destroyer", "square": "C4"},
+        "Room.prepare": {"questions": [{"view": VIEW}]},
         "Drill.answer": {"squares": "B1"},
         "simulate": {"layouts": None},
         "expect_array": dict.fromkeys(["answer", "truth"], np.ones(RULES.shape)),
@@ -103,6 +104,8 @@ def good_values(name):
 def call(function, name, bad):
     """With good values for what is required, and for options that would be slow or large by default."""
     good, positional, named = good_values(name) | bad, [], {}
+    if name.endswith("Room.ask"):  # No one of its arguments is required, but it needs some.
+        named["view"] = VIEW
     for each in inspect.signature(function).parameters.values():
         if each.kind == each.VAR_POSITIONAL:
             positional = [*named.values(), good.get(each.name)]

@@ -33,6 +33,8 @@ def checked_question(
     own = choices is not None or answer is not None
     if not (view or own):
         raise SeaBattleError("A question needs a view, or text with its choices or its answer.")
+    if isinstance(text, Number):
+        raise SeaBattleError(f"A question's text must be in words, not {quote(text)}.")
     if own or text is not None:
         task.text = _checked_text(text, "A question's text", LONGEST_QUESTION)
     if answer is not None:
