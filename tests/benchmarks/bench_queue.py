@@ -15,7 +15,7 @@ from seabattle.sea_battle.bots import sink
 from tests.benchmarks.timing import in_ms, timed
 from tests.support.pages import press
 
-RULES = sb.SEA_BATTLE
+RULES, BOTS = sb.SEA_BATTLE, (sb.bots.easy, sb.bots.medium, sb.bots.hard)
 
 
 def wait_for(condition, seconds=0.05):
@@ -24,10 +24,10 @@ def wait_for(condition, seconds=0.05):
 
 
 def hunt(students=30):
-    """As in a room, all hunt one fleet. Half fire as Medium does, and half as Hard."""
+    """As in a room, all hunt one fleet. A third fire as each of Easy, Medium and Hard."""
     rng, rival = np.random.default_rng(0), sb.SeaBattle(level="easy", pace="instant", seed=0)
     fleet = sb.Layout.random(RULES, rng)
-    finals = [sink([sb.bots.medium, sb.bots.hard][n % 2], RULES, fleet, rng) for n in range(students)]
+    finals = [sink(BOTS[n % 3], RULES, fleet, rng) for n in range(students)]
     hunts = [sb.Hunt(layout=fleet) for _ in finals]
     for w, final in zip(hunts, finals, strict=True):
         for shot in final.history[:-1]:

@@ -46,7 +46,7 @@ def test_grades_depend_on_the_view_alone():
 
 
 def test_hards_luck_is_zero_and_skill_orders_the_levels(monkeypatch):
-    monkeypatch.setattr(review, "quick_solution", lambda view: None)  # It would take most of the time.
+    monkeypatch.setattr(review, "is_perfect", lambda *_: False)  # It would take most of the time.
     easy, medium, hard = reviews(sb.bots.easy, 20), reviews(sb.bots.medium, 40), reviews(sb.bots.hard, 150)
     luck = [review.luck for review in hard]
     assert abs(np.mean(luck)) < margin(luck) < 0.4

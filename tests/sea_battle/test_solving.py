@@ -10,9 +10,9 @@ import pytest
 import seabattle as sb
 from seabattle.sea_battle.coaching.drills import PosedQuestion
 from seabattle.sea_battle.evaluation import search, solving
-from seabattle.sea_battle.evaluation.solving import framed
+from seabattle.sea_battle.evaluation.solving import framed, is_perfect
 from tests.support.oracles import all_layouts
-from tests.support.positions import view_of
+from tests.support.positions import positions, view_of
 from tests.support.small_positions import as_sets, small_positions
 
 CRUISER = sb.Rules(rows=4, cols=4, fleet=[3])
@@ -166,3 +166,15 @@ def test_a_review_never_marks_down_perfect_play():
     assert PosedQuestion("retry", grid.view).judge([grid.square]).right
     assert stray.lost > 0 and f"{stray.square} cost {stray.lost:.2f} shots" in str(stray)
     assert review.running_skill[2] == 0 and review.table["lost"].tolist() == [0, 0, stray.lost]
+
+
+@pytest.mark.parametrize("announce", ["sinkings", "hits", "nothing"])
+def test_the_short_cut_finds_perfect_just_the_squares_that_solving_does(announce):
+    rules, unlikely_but_perfect = sb.Rules(rows=6, cols=6, fleet=[3, 2], announce=announce), 0
+    for seed in range(6):
+        for view, _ in positions(rules, seed, [sb.bots.easy] * 2):
+            if (odds := sb.exact_map(view)).layouts <= 14:
+                best, possible = sb.solve(view).best, [each for each in view.unfired if odds.chances[each]]
+                assert tuple(square for square in possible if is_perfect(odds, square)) == best
+                unlikely_but_perfect += len(set(best) - set(odds.best))
+    assert unlikely_but_perfect

@@ -13,7 +13,7 @@ from seabattle.sea.board_rules import placements
 from seabattle.sea.review import Grade, Review, Tally
 from seabattle.sea.squares import Square
 from seabattle.sea_battle.coaching.tips import TITLES, Tip, tips
-from seabattle.sea_battle.evaluation.solving import Solution, may_solve_quickly, quick_solution
+from seabattle.sea_battle.evaluation.solving import is_perfect, quick_solution
 from seabattle.sea_battle.evaluation.winning import Winning
 from seabattle.sea_battle.odds.deductions import proven_water
 from seabattle.sea_battle.odds.exact import exact_map
@@ -40,26 +40,23 @@ class GradedShot:
     """A tip that proves the shot to be water, or else one whose squares include `better`."""
     view: View = field(repr=False)
     """This is the view from before the shot."""
-    _may_be_solved: bool = field(default=True, repr=False, compare=False)
-
-    @property
-    def _solution(self) -> Solution | None:
-        return quick_solution(self.view) if self._may_be_solved else None
+    _perfect: bool = field(default=False, repr=False, compare=False)
+    """Whether the solver found it perfect, although it was not the likeliest."""
 
     @cached_property
     def lost(self) -> float | None:
         """The shots that it cost on average, against perfect play. None where that is out of reach."""
-        return float(solution.lost[self.square]) if (solution := self._solution) else None
+        solution = quick_solution(self.view)
+        return float(solution.lost[self.square]) if solution else None
 
     @property
     def worth(self) -> float:
         """Its probability of a hit. A perfect shot is worth as much as the likeliest."""
-        perfect = self.grade == "best" and self.chance < self.best_chance and self.lost == 0
-        return self.best_chance if perfect else self.chance
+        return self.best_chance if self._perfect else self.chance
 
     def __str__(self) -> str:
         """The grade, and the reason for it."""
-        if not (solution := self._solution):
+        if not (solution := quick_solution(self.view)):
             return self._by_probability()
         if self.lost:
             perfect = self.better if self.better in solution.best else solution.best[0]
@@ -93,17 +90,17 @@ def graded(view: View, square: Square) -> GradedShot:
     """A shot that is known to be perfect is best. Any other goes by its probability of a hit alone."""
     odds = exact_map(view)
     chance, best = float(odds.chances[square]), float(odds.chances.max())
-    small = may_solve_quickly(odds)
+    perfect = 0 < chance < best and is_perfect(odds, square)
     grade: Grade
     # A sample that never met a ship on the square does not prove that none can be there.
     if chance == 0 < best and (odds.exact or why_wasted(view, square)):
         grade = "wasted"
-    elif chance >= NEAR_TIE * best - odds.error or (small and square in perfect_squares(view)):
-        return GradedShot(square, "best", chance, best, None, None, view, small)
+    elif chance >= NEAR_TIE * best - odds.error or perfect:
+        return GradedShot(square, "best", chance, best, None, None, view, perfect)
     else:
         grade = "good" if chance >= GOOD * best - odds.error else "inaccurate"
     better, tip = _lesson(view, square, odds.best)
-    return GradedShot(square, grade, chance, best, better, tip, view, small)
+    return GradedShot(square, grade, chance, best, better, tip, view)
 
 
 def perfect_squares(view: View) -> tuple[Square, ...]:
@@ -196,7 +193,6 @@ def reviewing(final: View) -> Iterator[ShotReview]:
         if shots:
             yield ShotReview(tuple(shots), hits[:number], _ungraded=len(hits) - number)
         shots.append(graded(view_for_grading(final, number), shot.square))
-        _ = shots[-1].worth  # This too may need the solver, which must not run in a step.
     yield ShotReview(tuple(shots), hits)
 
 

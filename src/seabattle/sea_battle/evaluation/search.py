@@ -117,9 +117,10 @@ class Search:
         self._swept: dict[tuple[int, int], list[Sweep]] = {}
         self._root = _Node((1 << self._shifts.stop) - 1, problem.hits, sorted(self._covering))
 
-    def mean_misses(self, square: int) -> float:
-        """The fewest misses on average if the next shot is at this unfired square."""
-        return self._after_shot(self._root, square, math.inf) / self._weight(self._first_image)
+    def mean_misses(self, square: int, limit: float = math.inf) -> float:
+        """The fewest misses on average if the next shot is here, or a lower bound once it reaches `limit`."""
+        weight = self._weight(self._first_image)
+        return self._after_shot(self._root, square, limit * weight) / weight
 
     def _fewest(self, node: _Node, limit: float) -> float:
         """The fewest misses if that is under `limit`, and otherwise a lower bound of `limit` or more."""

@@ -219,9 +219,27 @@ def _quick_budget(view: View) -> Budget:
     return FULL_BUDGET if view.rules.rows * view.rules.cols <= _SQUARES_OF_A_SMALL_BOARD else QUICK_BUDGET
 
 
-def may_solve_quickly(odds: ExactMap) -> bool:
-    """Where this is false, `quick_solution` would count the layouts again only to give up."""
-    return _size(odds) <= _quick_budget(odds.view).size
+def is_perfect(odds: ExactMap, square: Square) -> bool:
+    """Whether the square is among `quick_solution`'s best."""
+    view, budget = odds.view, _quick_budget(odds.view)
+    if view.rules.salvo or _size(odds) > budget.size:
+        return False
+    if budget is QUICK_BUDGET and _is_worse(view, square, than=odds.best[0]):
+        return False
+    solution = quick_solution(view)
+    return solution is not None and square in solution.best
+
+
+def _is_worse(view: View, square: Square, than: Square) -> bool:
+    """This settles most shots of an endgame, for a tenth of the work of solving it."""
+    layouts = _layouts_within(view, QUICK_BUDGET)
+    problem, numbers = framed(view, layouts, [1.0] * len(layouts))
+    search = Search(problem, QUICK_BUDGET.work)
+    try:
+        enough = search.mean_misses(int(numbers[than])) + 3 * _ROUNDING
+        return search.mean_misses(int(numbers[square]), limit=enough) > enough - _ROUNDING
+    except OverBudgetError:
+        return False
 
 
 def _size(odds: ExactMap) -> float:
