@@ -30,7 +30,12 @@ export function frame(
     waitingLine(page),
     group(html("div", "sb-bar", html("span", "sb-title", title)), [
       ...controls,
-      group(html("div", "sb-group sb-folds"), [...folds, menuSheet(page), fullScreenButton(page.widget), ...back]),
+      group(html("div", "sb-group sb-folds"), [
+        ...folds,
+        menuSheet(page),
+        fullScreenButton(page.widget),
+        ...back,
+      ]),
     ]),
     group(html("div", "sb-console"), [
       group(html("div", "sb-news", page.status), [

@@ -58,7 +58,7 @@ def test_full_screen_outlasts_a_visit_to_the_leaderboard_and_a_win_gets_a_name(n
     expect(w.button("Save name")).to_be_hidden()
     w.button("See the Leaderboard").click()
     expect(w.status).to_contain_text(f"{'W' * 30} leads")
-    expect(w.root).to_contain_text("Your skill is")
+    expect(w.root.get_by_role("table", name="This month")).to_contain_text("W" * 30)
     w.button("More").click()
     w.button("Sea Battle").click()
     assert w.board("Enemy waters").bounding_box()["width"] > 1.2 * small

@@ -70,10 +70,7 @@ export function replayScreen(page: Page<ReplaySnapshot>): Screen {
         ),
       ]),
     ],
-    folds: [
-      group(html("div", "sb-group sb-shortcuts"), [shortcut(page, "analyse"), shortcut(page, "play on")]),
-      savePageButton(page),
-    ],
+    folds: [savePageButton(page)],
     actions: [stepButtons(page, last)],
     main: [
       ...(alone ? [] : [seaPanel("Your fleet", "own")]),
@@ -90,6 +87,7 @@ export function replayScreen(page: Page<ReplaySnapshot>): Screen {
           () => !page.state.review,
           roster("Enemy ships left", () => page.state.enemy.roster),
         ),
+        group(html("div", "sb-group sb-shortcuts"), [shortcut(page, "analyse"), shortcut(page, "play on")]),
       ]),
     ],
   });

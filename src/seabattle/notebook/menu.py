@@ -20,7 +20,6 @@ from seabattle.play.players import DEFAULT_NAME
 from seabattle.play.replay import ReplayScreen
 from seabattle.play.session import Session
 from seabattle.screens.connection import Connection, Role
-from seabattle.screens.dispatcher import dispatched
 from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Closed, Event, Screen, on
 from seabattle.screens.wire import GoToPlace, Menu, MenuItem, Question, Reply, Snapshot
@@ -76,16 +75,14 @@ class Places(Screen):
         self.connect(self.owner)
         self._add(name, home)
 
-    @dispatched
     def _add(self, name: str, screen: Screen) -> None:
-        if self.closed or name in self._screens:  # Another thread has been quicker.
-            screen.close()
-            return
         if not screen.connections:
             screen.connect(Connection(Role.OWNER, OWN_SEAT, self._player))
-        self._screens[name] = screen
+        earlier, self._screens[name] = self._screens.get(name), screen
         self._visitor(name).on_publish = self._publish
         screen.subscribe(self._hear)
+        if earlier:
+            earlier.close()
 
     def _visitor(self, name: str) -> Connection:
         """The owner's connection to a place is always its first."""
@@ -136,7 +133,7 @@ class Places(Screen):
             with suppress(StoreError):  # A place says what is wrong with the store when it is visited.
                 stored = self._home.match.is_saved
                 if kind.id not in self._screens and has_game_to_resume(kind, self._player, stored=stored):
-                    self.run_and_publish(partial(self._add, kind.id, self._make(kind.id)))
+                    self._make(kind.id)
 
     def snapshot(self, who: Connection) -> Snapshot:
         return self.scene(who)
@@ -190,20 +187,22 @@ class Places(Screen):
                 raise SeaBattleError(f"The Analyser is help, which is off in your game with {game.foe(0)}.")
         return helped
 
-    @dispatched
     def _before_going(self, _: Connection, command: GoToPlace) -> Question | None:
         costs = [
             "makes your hunt practice" if game.kind is HUNT else "halves the points for your battle"
-            for game in self._helped_by(command)
+            for game in self.read(partial(self._helped_by, command))
             if not (game.match.scoring.voided or game.match.scoring.helped[OWN_SEAT])
         ]
         cost = " and ".join(dict.fromkeys(costs))
         return Question(f"The Analyser is help, so it {cost}.", "Open it anyway") if cost else None
 
-    def _make(self, name: str) -> Screen:
+    def _make(self, name: str) -> None:
         if name not in PLACES or not (make := PLACES[name].make):
             raise SeaBattleError("That cannot be opened from here just now.")
-        return make(self.scheduler, self._player)
+        screen = make(self.scheduler, self._player)
+        self.run_and_publish(lambda: None if name in self._screens else self._add(name, screen))
+        if self._screens.get(name) is not screen:  # Another thread was quicker, or the widget has closed.
+            screen.close()
 
     def _get_ready(self, _: Connection, command: GoToPlace) -> str:
         """Do all that is slow in going to a place, and return its name."""
@@ -211,11 +210,11 @@ class Places(Screen):
         if name in self.read(self._shortcuts):
             name = _SHORTCUTS[name]
         if (command.value, name) == ("play on", "practice") and isinstance(source, ReplayScreen):
-            self._replace_practice(self._play_on(source))
+            self.change(partial(self._add, name, self._play_on(source)))
         elif name in self._screens:
             self._screens[name].revisit(self._player)
         else:
-            self._add(name, self._make(name))
+            self._make(name)
         if command.drill and name == "drill":
             self._screens[name].act(ChooseDrill(command.drill))
         return name
@@ -226,13 +225,6 @@ class Places(Screen):
         if replay.kind is HUNT:
             return NotebookHunt(practice_hunt(position, self._player), self.scheduler)
         return game_from_replay(replay, position, self._player)
-
-    @dispatched
-    def _replace_practice(self, game: Screen) -> None:
-        earlier = self._screens.pop("practice", None)
-        self._add("practice", game)
-        if earlier:
-            earlier.close()
 
     @on(GoToPlace, ask=_before_going, prepare=_get_ready)
     def go_to_place(self, _: Connection, command: GoToPlace, name: str) -> None:
