@@ -112,7 +112,8 @@ class Replay(BoardPage[ReplayScreen[Any]]):
     def save_html(self, path: PathLike) -> None:
         """Save one web page that steps through the whole game, with its grades and the map that is on show.
 
-        The page needs no Python and no network. The file's name must end in .html.
+        The page needs no Python and no network. The file's name must end in .html. A standard game takes
+        about ten seconds to work out.
 
         >>> tiny = sb.Rules(rows=2, cols=2, fleet=[2])
         >>> sb.watch(sb.bots.hard, sb.bots.easy, rules=tiny, seed=0).save_html("game.html")

@@ -57,11 +57,11 @@ class AnalyserScreen(PositionEditor):
         self.answer_shown = command.value
 
     @on(ChooseHeatmap)
-    def choose_heatmap(self, _: Connection, command: ChooseHeatmap) -> None:
-        """False hides the answer, and anything else shows it."""
+    def choose_heatmap(self, who: Connection, command: ChooseHeatmap) -> None:
+        """From Python, False hides the answer and anything else shows it. A page has Show answer."""
         if not isinstance(command.value, bool):
             self.heatmap = one_of(command.value, "heatmap", _HEATMAPS)
-        if self.answer_hidden or command.value is False:
+        if not who.page and (self.answer_hidden or command.value is False):
             self.answer_shown = bool(command.value)
 
     @on(ShowTips)
