@@ -130,5 +130,5 @@ def test_a_whole_game_with_the_cpu_slowed_six_times_and_200_ms_of_delay(lab, bro
         for square in ships:
             w.enemy(square).click()
             label(w.enemy(square), "hit|sunk")
-        expect(w.status).to_contain_text("Victory")
+        expect(w.status).to_contain_text("You win!")
         nb.close()
