@@ -26,12 +26,16 @@ SLOW_LOAD = """{
 COLAB = """
 import threading
 from ipykernel.comm.comm import BaseComm
-publish = BaseComm.publish_msg
+publish, lost = BaseComm.publish_msg, []
 def publish_unless_in_background(*arguments, **options):
-    if not threading.current_thread().name.startswith("seabattle"):
+    if threading.current_thread().name.startswith("seabattle"):
+        lost.append(arguments)
+    else:
         publish(*arguments, **options)
 BaseComm.publish_msg = publish_unless_in_background
 """
+# It outlasts the polls that follow any click, so its shot shows only if the page goes on asking.
+SLOW_BOT = "import time\nbot = lambda view, rng: time.sleep(3) or sb.bots.hard(view, rng)\n"
 
 
 @pytest.fixture
@@ -67,14 +71,16 @@ def test_a_board_and_a_desk_come_alive_after_a_slow_load(notebook):
 
 def test_on_colab_the_computer_fires_and_maps_pictures_and_students_come(notebook):
     nb = notebook(
-        f"{COLAB}{GAME}w = sb.SeaBattle(game=game, heatmap='exact', seed=1); w",
+        f"{COLAB}{GAME}{SLOW_BOT}"
+        "w = sb.SeaBattle(game=game, level=bot, pace='instant', heatmap='exact', seed=1); w",
         "room = sb.Room('Maths'); room",
         "w.follow(lambda view, ax: ax.set_title(len(w.game.moves)))",
     )
     game, desk, picture = nb.widget(0), nb.widget(1), nb.page.locator("img.widget-image")
     before = picture.get_attribute("src")
     game.enemy("A1").click()
-    expect(game.status).to_contain_text(re.compile("The computer .* Your turn"))
+    expect(game.named("Your fleet", ", miss")).to_have_count(1, timeout=30_000)
+    assert nb.value("len(lost)") > 0
     expect(game.named("Enemy waters", "best on the map").first).to_be_attached()
     expect(picture).not_to_have_attribute("src", before)
     with closing(Phone(nb.value("room.link"), "Zebedee").socket):
