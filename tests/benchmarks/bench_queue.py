@@ -12,6 +12,7 @@ import numpy as np
 import seabattle as sb
 from seabattle import armada
 from seabattle.sea_battle.bots import sink
+from seabattle.sea_battle.odds import layout_counts
 from tests.benchmarks.timing import in_ms, timed
 from tests.support.pages import press
 
@@ -52,15 +53,14 @@ def hunt(students=30):
         busy.append(reply())
     cpu = time.process_time() - start - cpu_of_a_reply * len(busy)
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    start = time.process_time()
-    for final in finals:
-        for number in range(len(final.history)):
-            sb.exact_map(final.before(number))
-    bare = time.process_time() - start
-    print(
-        f"{students} students see their skill after {cpu:.1f} s of CPU, {cpu / bare:.2f} times the bare "
-        f"maps with their graphs already built (target 2), in {megabytes:.0f} MB (400 for 30, 600 for 200)"
-    )
+    print(f"{students} students see their skill after {cpu:.1f} s of CPU, in {megabytes:.0f} MB")
+    layout_counts._graphs.clear()
+    for kernel in "a fresh kernel (target 2)", "a kernel that has its graphs":
+        start = time.process_time()
+        for final in finals:
+            for number in range(len(final.history)):
+                sb.exact_map(final.before(number))
+        print(f"  {cpu / (time.process_time() - start):.2f} times the bare exact maps in {kernel}")
     ratio = np.percentile(busy, 95) / np.percentile(idle, 95)
     print(f"  replies when idle: {in_ms(idle)}\n  replies meanwhile: {in_ms(busy)}")
     print(f"  {ratio:.1f} times at the 95th percentile (target 3)")
