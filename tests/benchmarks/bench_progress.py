@@ -1,6 +1,9 @@
-"""The levels' lines in Progress, how often six hunts place each level rightly, and what mistakes cost."""
+"""The levels' lines in Progress, how often six hunts place each level rightly, and what mistakes cost.
 
-import os
+Name levels on the command line to measure only those.
+"""
+
+import sys
 
 import numpy as np
 
@@ -8,14 +11,14 @@ from seabattle.notebook.progress import level_of
 from seabattle.sea.chance import margin
 from tests.support.hunts import reviewed_hunts
 
-SCALE = float(os.environ.get("SCALE", 1))
 HUNTS = {"easy": 30, "medium": 60, "hard": 100, "expert": 100}
-rng, lines = np.random.default_rng(0), {}
-for level, count in HUNTS.items():
-    reviews = reviewed_hunts(level, range(round(SCALE * count)))
+lines = {}
+for level in sys.argv[1:] or HUNTS:
+    reviews = reviewed_hunts(level, range(HUNTS[level]))
     skills = np.array([review.skill for review in reviews])
     costs = [sum(review._costs().values()) for review in reviews]
     lines[level] = round(float(skills.mean()), 3)
+    rng = np.random.default_rng(0)
     placed = {
         hunts: np.mean([level_of(mean) == level for mean in rng.choice(skills, (10_000, hunts)).mean(axis=1)])
         for hunts in (1, 6, 10)
