@@ -24,7 +24,7 @@ from seabattle.store.progress import (
     grading,
 )
 
-LEVEL_SKILLS = {"easy": 0.425, "medium": 0.79, "hard": 0.96, "expert": 0.985}
+LEVEL_SKILLS = {"easy": 0.423, "medium": 0.799, "hard": 0.963, "expert": 0.981}
 """Each level's mean skill in hunts. `make bench ARGS=progress` prints this line afresh."""
 RECENT = 10
 """The figures are means over this many of the latest games that count."""
