@@ -71,7 +71,7 @@ function skillChart(points: SkillPoint[], levels: Record<string, number>): SVGEl
   const words = (content: string, attributes: Record<string, string | number>) =>
     svg("text", attributes, document.createTextNode(content));
   // Expert's line lies just over Hard's, so their names lean apart.
-  const lean: Record<string, number> = { expert: -3, hard: 4 };
+  const lean: Record<string, number> = { expert: -4, hard: 5 };
   const lines = Object.entries(levels).flatMap(([level, skill]) => [
     svg("line", { x2: "100%", y1: `${y(skill)}%`, y2: `${y(skill)}%` }),
     words(`${capitalised(level)} ${percent(skill)}`, {
