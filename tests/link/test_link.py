@@ -167,6 +167,7 @@ def test_the_friend_hears_nothing_of_the_hosts_fleet_plan_or_kernel():
         assert "ZeroDivisionError" in w.state["error"]["summary"] and friend.state["own"]["heat"]
         heard.append([*map(json.dumps, friend.states[:before_the_maps]), friend.state])
         assert friend.state["match"]["host"] is None and "Zero" not in "".join(friend.traffic)
+        w.close()  # Otherwise the next board would find its maps already worked out.
     assert heard[0] == heard[1]
 
 

@@ -60,6 +60,7 @@ def test_nothing_hidden_reaches_the_page():
         w.send_orders([Fire("A1"), Sonar("B2")])
         assert shown(w)["enemy"]["heat"]["name"] == "Forecast"
         states[-1].append(w._repr_mimebundle_()[0]["image/png"])
+        w.close()  # Otherwise the next board would find its maps already worked out.
     assert states[0] == states[1]
 
 
