@@ -42,7 +42,7 @@ def edit(home, statement):
 
 @pytest.mark.parametrize(
     ("level", "hunts", "spread"),
-    [("easy", 3, 0.06), ("medium", 6, 0.06), ("hard", 6, 0.017), ("expert", 6, 0.017)],
+    [("easy", 3, 0.06), ("medium", 6, 0.06), ("hard", 6, 0.017), ("expert", 6, 0.02)],
 )
 def test_a_level_playing_by_clicks_is_placed_at_its_own_line(level, hunts, spread, rng):
     """`spread` is the standard deviation of one hunt's skill."""
