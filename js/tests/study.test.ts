@@ -14,7 +14,7 @@ test("the tutor, Why there?, Review, scrubbing and Retry", async () => {
   await w.slide(-1);
   expect(w.label(ENEMY, "I10")).toContain("fired at now");
   await w.press("Retry the worst");
-  expect(w.status).toContain("This was your shot 2 of the game");
+  expect(w.status).toContain("At shot 2 of the game you fired");
   await w.tap(ENEMY, "H10");
   expect(w.status).toContain("Right.");
   await w.press("Close");

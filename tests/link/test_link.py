@@ -12,9 +12,11 @@ import websocket
 import seabattle as sb
 from seabattle.armada import Fire, Move, Sonar
 from seabattle.link import served
+from seabattle.screens.scheduler import use_scheduler
 from tests.support.friend import Friend, seated
 from tests.support.lab import free_port
 from tests.support.pages import click, eventually, host, ship_squares, shown, water, win
+from tests.support.scheduler import FakeScheduler
 
 
 def status(url):
@@ -153,6 +155,7 @@ def test_the_friend_hears_nothing_of_the_hosts_fleet_plan_or_kernel():
         ("A1-D1 A3-C3 A5-B5 A7-B7", Sonar("D4")),
         ("A8-D8 A2-C2 C5-D5 A6-B6", Move("Cruiser", "up")),
     ):
+        use_scheduler(FakeScheduler())  # Otherwise the second board would find the first one's maps ready.
         w = sb.Armada(fleet=fleet, seed=1)
         friend = seated(w, aids=True)
         w.on_change(lambda view: 1 / 0)
@@ -167,7 +170,6 @@ def test_the_friend_hears_nothing_of_the_hosts_fleet_plan_or_kernel():
         assert "ZeroDivisionError" in w.state["error"]["summary"] and friend.state["own"]["heat"]
         heard.append([*map(json.dumps, friend.states[:before_the_maps]), friend.state])
         assert friend.state["match"]["host"] is None and "Zero" not in "".join(friend.traffic)
-        w.close()  # Otherwise the next board would find its maps already worked out.
     assert heard[0] == heard[1]
 
 

@@ -2,8 +2,10 @@ import pytest
 
 import seabattle as sb
 from seabattle.armada import Fire, Move, Sonar
+from seabattle.screens.scheduler import use_scheduler
 from tests.support.admirals import play, start
 from tests.support.pages import click, recorded, shown
+from tests.support.scheduler import FakeScheduler
 
 
 def labels(w):
@@ -53,6 +55,7 @@ def test_nothing_hidden_reaches_the_page():
         ("A1-D1 A3-C3 A6-B6 G8-H8", [Sonar("D4")]),
         ("A1-D1 A3-C3 H4-H5 E6-E7", [Move("Submarine", "up")]),
     ):
+        use_scheduler(FakeScheduler())  # Otherwise the second board would find the first one's maps ready.
         game = start(theirs=fleet)
         game.send(1, [Fire("A1"), *orders])
         w = sb.Armada(game=game, heatmap=True, tips=True, level="hard")
@@ -60,7 +63,6 @@ def test_nothing_hidden_reaches_the_page():
         w.send_orders([Fire("A1"), Sonar("B2")])
         assert shown(w)["enemy"]["heat"]["name"] == "Forecast"
         states[-1].append(w._repr_mimebundle_()[0]["image/png"])
-        w.close()  # Otherwise the next board would find its maps already worked out.
     assert states[0] == states[1]
 
 
