@@ -14,7 +14,7 @@ import sys
 import sysconfig
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any, Self
@@ -80,22 +80,18 @@ def why_blocked(error: str) -> str:
     return ""
 
 
-class ProcessGroup:
+class ProcessGroup(AbstractContextManager["ProcessGroup"]):
     """A process and all that it starts. They end at `close`, or when this process ends, even by a kill.
 
-    The `temporary` folders are deleted then too.
+    The `temporary` folders are deleted then too, though on Windows not after a kill.
     """
 
     def __init__(self, temporary: Sequence[Path]) -> None:
-        self._temporary, self._guard, self._started, self.closed = temporary, None, False, False
+        self._temporary, self._guard, self._started, self._closed = temporary, None, False, False
         if sys.platform != "win32":
             guard = ["/bin/sh", "-c", _GUARD, "guard", *map(str, temporary)]
             self._guard = subprocess.Popen(guard, stdin=subprocess.PIPE, process_group=0)
-
-    @property
-    def id(self) -> int | None:
-        """Windows has no process groups."""
-        return self._guard.pid if self._guard else None
+        self.id = self._guard.pid if self._guard else None  # Windows has jobs in place of process groups.
 
     def start(self, command: Sequence[str | Path], **options: Any) -> Self:
         """`options` are those of `subprocess.Popen`. By default the standard streams lead nowhere."""
@@ -104,29 +100,37 @@ class ProcessGroup:
             command, process_group=self.id, **(streams | options)
         )
         self._started = True
-        return self
-
-    def __enter__(self) -> Self:
+        self._job = _job_holding(self.process) if sys.platform == "win32" else None
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
 
     def close(self) -> None:
-        if self.closed:
+        if self._closed:
             return
-        self.closed = True
+        self._closed = True
         if self._guard:
             with suppress(ProcessLookupError, PermissionError):  # They have all ended already.
                 os.killpg(self._guard.pid, signal.SIGKILL)
             self._guard.communicate()
-        elif self._started:
-            subprocess.run(["taskkill", "/F", "/T", "/PID", str(self.process.pid)], capture_output=True)
         if self._started:
-            with suppress(BrokenPipeError), self.process:  # Leaving it closes the pipes and waits.
+            self._job = None  # On Windows, this ends them all.
+            with suppress(OSError), self.process:  # Leaving it closes the pipes and waits.
                 self.process.kill()
         for folder in self._temporary:
             shutil.rmtree(folder, ignore_errors=True)
+
+
+def _job_holding(process: Any) -> object:
+    """Windows ends every process in a job as soon as nothing refers to the job."""
+    jobs = import_module("win32job")
+    job, kind = jobs.CreateJobObject(None, ""), jobs.JobObjectExtendedLimitInformation
+    limits = jobs.QueryInformationJobObject(job, kind)
+    limits["BasicLimitInformation"]["LimitFlags"] = jobs.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+    jobs.SetInformationJobObject(job, kind, limits)
+    jobs.AssignProcessToJobObject(job, process._handle)
+    return job
 
 
 def start_confined(

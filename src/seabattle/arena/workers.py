@@ -46,14 +46,13 @@ _START = (
     "from seabattle.arena.workers import Path, serve; serve(Path(folder))"
 )
 _SECONDS_IDLE_ON_AN_EXECUTOR = 2.0
-J = TypeVar("J", bound=AnyJob)
-
 _JOBS_AHEAD_ON_AN_EXECUTOR = 500
 _UNGUARDED = (
     "In a browser, bots run in the notebook's own Python. A slow bot is caught only once it returns. "
     "Nothing guards against one that never returns, uses up the memory or changes Python's modules: "
     "if that happens, restart the kernel."
 )
+J = TypeVar("J", bound=AnyJob)
 
 
 class WorkerReply(NamedTuple):
@@ -149,7 +148,7 @@ class Worker:
         self._status.begin(0, Stage.NOTHING, float("inf"))
         self._status.finished = False
         assert self._process.stdin
-        with suppress(BrokenPipeError):  # `_watch` reports a worker that has ended.
+        with suppress(OSError):  # `_watch` reports a worker that has ended.
             self._process.stdin.write(b"\n")
 
     def _watch(self, job: AnyJob, stop: threading.Event) -> Ejection | None:

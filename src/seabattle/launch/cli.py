@@ -1,4 +1,4 @@
-"""The `seabattle` command. Each subcommand has one function that adds its options, and one that runs it."""
+"""The `seabattle` command. A function adds each subcommand's options, and another runs it."""
 
 import io
 import sys
@@ -39,9 +39,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for add in _add_lab, _add_site, _add_handout, _add_mark, _add_tournament:
         add(commands.add_parser)
     options, others = parser.parse_known_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # The console may lack a letter of a name.
     try:
         if options.command == "lab":
-            return _run_lab(options, others)
+            return open_lab(options.dir and options.dir.expanduser().resolve(), others)
         return int(options.run(parser.parse_args(arguments)))
     except (OSError, SeaBattleError) as error:
         parser.exit(1, f"seabattle: {error}\n")
@@ -56,10 +58,6 @@ def _add_lab(add_parser: Callable[..., ArgumentParser]) -> None:
         allow_abbrev=False,
     )
     parser.add_argument("--dir", type=Path, help=f"default: {DEFAULT_FOLDER}, or here in a hand-out's folder")
-
-
-def _run_lab(options: Namespace, for_jupyter: list[str]) -> int:
-    return open_lab(options.dir and options.dir.expanduser().resolve(), for_jupyter)
 
 
 def _add_site(add_parser: Callable[..., ArgumentParser]) -> None:
@@ -240,8 +238,6 @@ def _run_mark(options: Namespace) -> int:
         workers=options.workers,
         trust=options.trust,
     )
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # The console may lack a letter of a name.
     print(marks)
     if marks.table.empty:
         return 1
@@ -321,8 +317,6 @@ def _run_tournament(options: Namespace) -> int:
         hiding=options.hiding,
         trust=options.trust,
     )
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # The console may lack a letter of a name.
     try:
         if options.csv:
             result.to_csv(options.csv)

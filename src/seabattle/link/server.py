@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import sys
 import threading
 import time
 import weakref
@@ -9,6 +10,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from contextvars import copy_context
+from functools import partial
 from importlib.resources import files
 from secrets import compare_digest
 from typing import Any
@@ -153,7 +155,7 @@ class SeatSocket(WebSocketHandler):
 
 
 ANY_NEW_PORT = 0
-MOST_CONNECTIONS = 1000
+MOST_CONNECTIONS = 500 if sys.platform == "win32" else 1000  # Windows waits on at most 512 sockets at once.
 SECONDS_BETWEEN_PINGS = 10
 """A socket that has not answered one ping by the next is closed."""
 _SECONDS_OF_SILENCE = 10
@@ -189,12 +191,8 @@ class Server:
         self._stopping, self._deaf = asyncio.Event(), threading.Event()
         started: Future[asyncio.AbstractEventLoop] = Future()
         # With the caller's context, which ipykernel 7.0 needs to send a friend's move to the host's page.
-        threading.Thread(
-            target=copy_context().run,
-            args=[asyncio.run, self._serve(started)],
-            name="seabattle-link",
-            daemon=True,
-        ).start()
+        run = partial(copy_context().run, self._run, started)
+        threading.Thread(target=run, name="seabattle-link", daemon=True).start()
         self.loop = started.result(timeout=_SECONDS_OF_SILENCE)
 
     def withdraw(self, token: str, admit: Admit) -> None:
@@ -210,6 +208,11 @@ class Server:
     def _find(self, token: str) -> Admit | None:
         links = list(self.links.items())
         return next((admit for known, admit in links if compare_digest(known.encode(), token.encode())), None)
+
+    def _run(self, started: Future[asyncio.AbstractEventLoop]) -> None:
+        # On Windows' usual loop tornado needs a second thread, which a socket's closing can crash.
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(self._serve(started))
 
     async def _serve(self, started: Future[asyncio.AbstractEventLoop]) -> None:
         # Any prefix will do, since a proxy may or may not strip its own.
