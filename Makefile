@@ -11,6 +11,7 @@ unexport PYTHONDONTWRITEBYTECODE
 test test-quick: export OMP_NUM_THREADS = 1
 
 .PHONY: play test test-quick test-oldest test-site-versions lint bench bundle notebooks
+.PHONY: test-windows test-webkit test-hub test-network
 
 play: .venv/has-lab
 	$(BIN)/seabattle lab $(ARGS)
@@ -37,6 +38,52 @@ test-site-versions: .venv/has-dev js/node_modules
 	test -d .venv/site || $(VENV) .venv/site
 	$(call install_in,.venv/site) --editable ".[test]" --constraint .venv/site.txt
 	.venv/site/bin/pytest --slow tests/test_notebooks.py $(ARGS)
+
+# The next four run the files in tests/hosts, whose names keep pytest from finding them by itself.
+need = @command -v $(1) >/dev/null || { echo "This needs $(1), from $(2)." >&2; exit 1; }
+
+# Two folders down, since Python would take the pyvenv.cfg of the folder above it for its own.
+WINDOWS_PYTHON := .venv/windows/python
+test-windows: export WINEPREFIX = $(CURDIR)/.venv/windows/wine
+test-windows: export WINEDEBUG = -all
+# Wine 8's own C library lacks functions that numpy calls. Wine is also kept from offering Mono and Gecko.
+test-windows: export WINEDLLOVERRIDES = ucrtbase=n,b;mscoree,mshtml=
+# Its Python cannot start on a standard stream that is a file, so each is a pipe.
+test-windows: SHELL = bash -o pipefail
+test-windows: .venv/has-test
+	$(call need,wine,the Debian packages wine and wine64)
+	$(call need,x86_64-w64-mingw32-ld,the Debian package binutils-mingw-w64-x86-64)
+	$(call need,micromamba,conda-forge)
+	$(call need,uv,PyPI)
+	test -d $(WINDOWS_PYTHON) || micromamba create --yes --quiet --prefix $(CURDIR)/$(WINDOWS_PYTHON) \
+		--platform win-64 --override-channels --channel conda-forge python=3.11
+	@# micromamba puts pip in lib, which Wine would take for Python's Lib.
+	rm -rf $(WINDOWS_PYTHON)/lib
+	x86_64-w64-mingw32-ld --shared --entry 0 -o $(WINDOWS_PYTHON)/bcryptprimitives.dll tests/hosts/bcryptprimitives.def
+	uv pip install --quiet --python $(BIN)/python --python-platform windows --python-version 3.11 \
+		--target $(WINDOWS_PYTHON)/Lib/site-packages --reinstall-package seabattle \
+		".[lab]" hypothesis psutil pytest websocket-client
+	: | wine $(WINDOWS_PYTHON)/python.exe -m pytest tests/hosts/on_windows.py $(ARGS) 2>&1 | cat
+
+test-webkit: .venv/has-test
+	$(call need,WebKitWebDriver,the Debian package webkit2gtk-driver)
+	$(call need,xvfb-run,the Debian packages xvfb and xauth)
+	$(call install_in,.venv) --quiet selenium
+	xvfb-run --auto-servernum $(BIN)/pytest tests/hosts/in_webkit.py $(ARGS)
+
+test-hub: .venv/has-test
+	$(call need,npm,Node.js)
+	test -d .venv/hub || $(VENV) .venv/hub
+	$(call install_in,.venv/hub) --quiet --editable ".[test]" jupyterhub
+	npm install --silent --prefix .venv/hub configurable-http-proxy
+	PATH="$(CURDIR)/.venv/hub/bin:$(CURDIR)/.venv/hub/node_modules/.bin:$$PATH" \
+		pytest tests/hosts/on_a_hub.py $(ARGS)
+
+# Making network namespaces needs root.
+test-network: .venv/has-test
+	$(call need,ip,the Debian package iproute2)
+	$(call install_in,.venv) --quiet zxing-cpp
+	$(BIN)/pytest tests/hosts/over_a_network.py $(ARGS)
 
 lint: .venv/has-dev js/node_modules
 	$(BIN)/ruff check

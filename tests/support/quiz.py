@@ -35,7 +35,7 @@ def phones_of(browser):
             page = stack.enter_context(closing(context)).new_page()
             page.goto(link)
             student = Widget(page.locator(".seabattle"))
-            student.root.get_by_label("Your name").fill(name)
+            student.root.get_by_role("textbox", name="Your name").fill(name)
             student.button("Join").tap()
             expect(student.button("Join")).to_have_count(0)
             return student
