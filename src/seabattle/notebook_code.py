@@ -237,11 +237,14 @@ class Dependencies:
         sources = [index for name in names for index in self._sources(name, end, end)]
         return self._with_needs({(index, end) for index in [*sources, *self._settings(end)]})
 
+    def of_statements(self, indices: set[int]) -> set[int]:
+        """These statements, and the earlier ones that they need."""
+        return self._with_needs({(at, at) for at in [*indices, *self._settings(max(indices, default=0))]})
+
     def of_cells(self, cells: set[int]) -> set[int]:
         """These cells, and the earlier ones that they need. A cell runs whole, with needs of its own."""
-        indices = [index for index, each in enumerate(self._statements) if each.cell in cells]
-        indices += self._settings(max(indices, default=0))
-        needed = {self._statements[index].cell for index in self._with_needs({(at, at) for at in indices})}
+        indices = {index for index, each in enumerate(self._statements) if each.cell in cells}
+        needed = {self._statements[index].cell for index in self.of_statements(indices)}
         return cells if needed <= cells else self.of_cells(cells | needed)
 
     def _with_needs(self, waiting: set[tuple[int, int]]) -> set[int]:

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.lab import PANEL
 from tests.support.phone import Phone
-from tests.support.quiz import phones_of, prepared_quiz
+from tests.support.quiz import phones_of
 
 NAME = "<b>Ada</b>"
 CELL = "room = sb.Room('Maths', rules=sb.Rules(rows=4, cols=4, fleet=[2])); room"
@@ -21,10 +21,6 @@ def join(browser):
 
 def says(square, words):
     expect(square).to_have_attribute("aria-label", re.compile(words))
-
-
-def test_a_prepared_quiz_with_three_phones_and_a_restart(notebook, browser):
-    prepared_quiz(notebook, browser)
 
 
 def test_the_lessons_code_and_the_desks_notices_show_without_scrolling(lab):

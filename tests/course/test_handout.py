@@ -254,4 +254,4 @@ def test_only_what_students_need_leaves_the_teachers_folder_and_it_is_listed(tmp
     assert written["data/a.csv"] == "1\r\n"
     printed = capsys.readouterr().out
     assert set(re.findall(r"(?m)^  (.+)", printed)) == written.keys()
-    assert set(re.findall(r"Left out (.+?):", printed)) == {*private, "model.json", "result.csv"}
+    assert set(re.findall(r"Left out (.+?):", printed)) == {*private, "model.json", "result.csv", "key.csv"}

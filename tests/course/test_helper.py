@@ -55,6 +55,13 @@ def test_two_squares_can_come_from_np_where():
     expect_squares(np.where([[0, 1, 1], [0, 0, 0]]), ["B1", "C1"], VIEW)
 
 
+def test_two_squares_from_np_argwhere_are_not_taken_for_rows_and_columns():
+    answer = tuple(np.argwhere([[0, 1, 1], [0, 0, 0]]))
+    expect_squares(answer, ["B1", "C1"], VIEW)
+    with pytest.raises(NotYet, match="neither reading is right"):
+        expect_squares(answer, ["B1", "A2"], VIEW)
+
+
 @pytest.mark.parametrize("text", [{"truth": "B1 C2"}, {"truth": [B1], "ignore": "C2"}])
 def test_a_checks_own_squares_given_as_one_text_are_refused_and_not_taken_for_none(text):
     with pytest.raises(sb.SeaBattleError, match=list(text)[-1]):

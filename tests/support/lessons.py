@@ -13,7 +13,9 @@ from seabattle.notebook_files import lesson_path
 def solved(exercise, solution):
     """An exercise's cell, with the solution that follows it in place of the gap."""
     [code] = re.findall(r"```python\n(.*?)```", solution.source.partition("Solution</summary>")[2], re.DOTALL)
-    return f"{code}\n{ast.unparse(ast.parse(exercise.source).body[-1])}"
+    *work, check = ast.parse(exercise.source).body
+    imports = [each for each in work if isinstance(each, ast.Import | ast.ImportFrom)]
+    return "\n".join([*map(ast.unparse, imports), code, ast.unparse(check)])
 
 
 def handed_out(lesson):

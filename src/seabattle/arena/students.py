@@ -46,6 +46,8 @@ class Student(NamedTuple):
     """Their files of the suffixes asked for, with earlier attempts first. There may be none."""
     own: dict[Path, str]
     """All that they handed in, each with the path that it had in their own folder."""
+    site: str
+    """Canvas, Moodle, Blackboard or ""."""
 
 
 class _Origin(NamedTuple):
@@ -58,12 +60,13 @@ class _Origin(NamedTuple):
     """Blackboard's time of handing in."""
     file: str = ""
     """The student's name for a loose file. A Blackboard receipt has none."""
+    site: str = ""
 
 
 @contextmanager
 def students_in(
     place: object, *, suffixes: Sequence[str], handed_out: Collection[str] = ()
-) -> Iterator["Roster"]:
+) -> Iterator["HandIns"]:
     """The students in a folder, or in a zip as course sites export it.
 
     Two files are one student's only if a course site's ID or their subfolder says so. Any other loose file is
@@ -77,18 +80,18 @@ def students_in(
     """
     path = checked_path(place)
     if path.is_dir():
-        yield Roster(sorted(path.iterdir()), suffixes, {})
+        yield HandIns(sorted(path.iterdir()), suffixes, {})
     elif path.suffix.lower() == ".zip" and path.is_file():
         with TemporaryDirectory(prefix="seabattle-", ignore_cleanup_errors=True) as temporary:
             folder = Path(temporary, path.stem.strip(".") or "zip")
             folder.mkdir()
             damaged = _unpack(path, folder)
-            yield Roster(_unwrapped(folder, suffixes, {"bot", *handed_out}), suffixes, damaged)
+            yield HandIns(_unwrapped(folder, suffixes, {"bot", *handed_out}), suffixes, damaged)
     else:
         raise SeaBattleError(f"{quote(str(place))} is not a folder or a zip of hand-ins.")
 
 
-class Roster:
+class HandIns:
     """`students`, in order of name, and `skipped`, the reason for every unwanted file by its `label`."""
 
     def __init__(self, items: Sequence[Path], suffixes: Sequence[str], damaged: Mapping[Path, str]) -> None:
@@ -138,7 +141,8 @@ class Roster:
             for file, origin, item in zip(files, origins, map(self._item_of.__getitem__, files), strict=True)
         }
         wanted = tuple(file for file in files if self.label(file) not in self.skipped)
-        return Student(_text(origins[0].name), origins[0].id, any(each.late for each in origins), wanted, own)
+        first, late = origins[0], any(each.late for each in origins)
+        return Student(_text(first.name), first.id, late, wanted, own, first.site)
 
     def _named_apart(self, students: list[Student]) -> Iterator[Student]:
         """Namesakes go by their IDs or their files. One who alone has work to show keeps the name."""
@@ -218,30 +222,30 @@ class Entries:
     """Where the hand-ins lie."""
 
 
-def entries_of(roster: Roster, readings: Mapping[Path, Reading]) -> Entries:
-    found = Entries(skipped=dict(roster.skipped))
-    for student in roster.students:
-        chosen = _chosen(roster, student, readings)
+def entries_of(hand_ins: HandIns, readings: Mapping[Path, Reading]) -> Entries:
+    found = Entries(skipped=dict(hand_ins.skipped))
+    for student in hand_ins.students:
+        chosen = _chosen(hand_ins, student, readings)
         for file in student.files:
-            script, label = readings[file].script, roster.label(file)
+            script, label = readings[file].script, hand_ins.label(file)
             if file in chosen:
                 name = student.name if len(chosen) == 1 else f"{student.name} ({label.split('/', 1)[-1]})"
                 while name in found.bots:
                     name += " (another)"
                 found.bots[name] = replace(
-                    script, files=roster.files_for(student, file), place=student.own[file]
+                    script, files=hand_ins.files_for(student, file), place=student.own[file]
                 )
                 found.files[name] = label
             elif chosen:
-                found.skipped[label] = f"that student's bot is in {listed(map(roster.label, chosen))}."
+                found.skipped[label] = f"that student's bot is in {listed(map(hand_ins.label, chosen))}."
             else:
                 found.skipped[label] = script.problem or NO_BOT
         if not chosen:
-            found.without_a_bot[student.name] = roster.status_of(student, found.skipped)
+            found.without_a_bot[student.name] = hand_ins.status_of(student, found.skipped)
     return found
 
 
-def _chosen(roster: Roster, student: Student, readings: Mapping[Path, Reading]) -> list[Path]:
+def _chosen(hand_ins: HandIns, student: Student, readings: Mapping[Path, Reading]) -> list[Path]:
     """The file that most plainly holds a bot, or its latest copy. Several that tie are all entered."""
     named = {file: Path(student.own[file]) for file in student.files}
     ranks = {
@@ -250,7 +254,7 @@ def _chosen(roster: Roster, student: Student, readings: Mapping[Path, Reading]) 
         if readings[file].claim is not Claim.NONE
     }
     if not ranks:  # A loose `.py` file can only be meant as a bot, and running it tells best what is wrong.
-        loose = [file for file in named if "/" not in roster.label(file) and file.suffix.lower() == ".py"]
+        loose = [file for file in named if "/" not in hand_ins.label(file) and file.suffix.lower() == ".py"]
         return loose[-1:]
     plainest = [file for file in ranks if ranks[file] == max(ranks.values())]
     latest = {
@@ -263,7 +267,7 @@ def _chosen(roster: Roster, student: Student, readings: Mapping[Path, Reading]) 
 def _origins(items: Sequence[Path]) -> dict[Path, _Origin]:
     plain = {item: _Origin(item.name if item.is_dir() else _bare_stem(item)) for item in items}
     moodle = {
-        item: _Origin(named["name"], named["id"], file=named["file"])
+        item: _Origin(named["name"], named["id"], file=named["file"], site="Moodle")
         for item, named in _matches(_MOODLE, items).items()
     }
     return plain | _from_canvas(items) | moodle | _from_blackboard(items)
@@ -282,7 +286,9 @@ def _from_canvas(items: Sequence[Path]) -> dict[Path, _Origin]:
     if len({named["name"] for named in matches.values()}) == 1 and len(set(short_ids)) < len(short_ids):
         return {}
     return {
-        item: _Origin(named["name"] or named["id"], named["id"], bool(named["late"]), file=named["file"])
+        item: _Origin(
+            named["name"] or named["id"], named["id"], bool(named["late"]), file=named["file"], site="Canvas"
+        )
         for item, named in matches.items()
         if uploads[named.group("name", "upload")] <= 1  # Canvas numbers each upload anew.
     }
@@ -302,7 +308,9 @@ def _from_blackboard(items: Sequence[Path]) -> dict[Path, _Origin]:
     for item, named in matches.items():
         both = named["title_and_user"]
         user = both.removeprefix(titles.get(both) or next(filter(both.startswith, likely)))
-        origins[item] = _Origin(user, user, attempt=named["time"], file=named["file"] or "")
+        origins[item] = _Origin(
+            user, user, attempt=named["time"], file=named["file"] or "", site="Blackboard"
+        )
     return origins
 
 

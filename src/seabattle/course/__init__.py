@@ -21,8 +21,7 @@ from seabattle.course.answers import (
     expect_squares,
     positions,
 )
-from seabattle.course.predictions import predict
-from seabattle.course.verdict import NotYet, Verdict, exercise
+from seabattle.course.verdict import NotYet, Verdict, exercise, predict
 
 __all__ = [
     "NotYet",

@@ -96,12 +96,16 @@ def read_square(answer: Any, view: AnyView) -> Square:
         return view.rules.square(tuple(whole))
 
 
-def read_squares(answer: Any, view: AnyView) -> set[Square]:
-    return {read_square(item, view) for item in listed_squares(answer, view)}
+def read_squares(
+    answer: Any, view: AnyView, is_right: Callable[[set[Square]], bool] | None = None
+) -> set[Square]:
+    return {read_square(item, view) for item in listed_squares(answer, view, is_right)}
 
 
-def listed_squares(answer: Any, view: AnyView) -> list[Any]:
-    """An item for each square that the answer means, not yet read."""
+def listed_squares(
+    answer: Any, view: AnyView, is_right: Callable[[set[Square]], bool] | None = None
+) -> list[Any]:
+    """An item for each square that the answer means, not yet read. `is_right` settles an ambiguous answer."""
     with reading(answer, "Your answer should be a list or a set of squares"):
         if isinstance(answer, str):
             return answer.replace(",", " ").split()
@@ -110,16 +114,21 @@ def listed_squares(answer: Any, view: AnyView) -> list[Any]:
             raise TypeError
         if _is_mask(items, view):
             return list(np.argwhere(items))
-        if isinstance(answer, tuple) and _are_rows_and_columns(items):
-            return list(zip(*items, strict=True))
-        return items
-
-
-def _are_rows_and_columns(items: list[Any]) -> bool:
-    """As `np.where` gives them. Two plain pairs are two squares."""
-    if [np.ndim(each) for each in items] != [1, 1]:
-        return False
-    return len(items[0]) != 2 or isinstance(items[0], np.ndarray)
+        if not isinstance(answer, tuple) or [np.ndim(each) for each in items] != [1, 1]:
+            return items
+        paired = list(zip(*items, strict=True))  # Rows and columns, as `np.where` gives them.
+        if len(paired) != 2:
+            return paired
+        if not isinstance(items[0], np.ndarray):
+            return items
+        readings = [{Square(int(row), int(column)) for row, column in each} for each in (items, paired)]
+        for way, squares in zip((items, paired), readings, strict=True):
+            if readings[0] == readings[1] or (is_right and is_right(squares)):
+                return way
+        raise NotYet(
+            "Two arrays of two numbers may be two squares, or their rows and then their columns"
+            f"{', and neither reading is right' if is_right else ''}. Give a list of squares."
+        )
 
 
 def _is_mask(rows: list[Any], view: AnyView) -> bool:
@@ -268,7 +277,7 @@ def expect_squares(
     """
     right, ignored = _squares_of(truth, "truth", view), _squares_of(ignore, "ignore", view)
     _check_reasons(missing, extra)
-    given = read_squares(answer, view)
+    given = read_squares(answer, view, lambda squares: squares ^ right <= ignored)
     if not given and right - ignored:
         raise NotYet("Your answer has no squares in it so far.")
     for wrong, fault, reason in (

@@ -48,13 +48,14 @@ def water(function: object) -> str:
         proofs = spacing_water(view)
         harmless = [square for square in all_squares(*view.rules.shape) if view.fired_at(square)]
         reasons = {square: f"{proof}." for square, proof in proofs.items()}
+        ignored = {*harmless, *gap_water(view, proofs)}
         expect_squares(
-            _without_off_board(attempt(function, view), view),
+            _without_off_board(attempt(function, view), view, set(proofs), ignored),
             proofs,
             view,
             missing=reasons.__getitem__,
             extra="It is not beside a wreck or at a corner of a hit.",
-            ignore=[*harmless, *gap_water(view, proofs)],
+            ignore=ignored,
         )
     return "It finds the water round every wreck and hit, and never gives up a square that could hold a ship."
 
@@ -111,9 +112,10 @@ def _under(goal: int, result: Simulation, advice: str) -> str:
     return words
 
 
-def _without_off_board(answer: object, view: View) -> list[object]:
+def _without_off_board(answer: object, view: View, right: set[Square], ignored: set[Square]) -> list[object]:
     """A ring may run over the edge. That does a bot no harm, so the student need not trim it."""
-    return [item for item in listed_squares(answer, view) if not _is_off_board(item, view)]
+    items = listed_squares(answer, view, lambda squares: squares ^ right <= ignored)
+    return [item for item in items if not _is_off_board(item, view)]
 
 
 def _is_off_board(item: object, view: View) -> bool:

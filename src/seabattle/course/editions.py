@@ -4,7 +4,7 @@ import ast
 import os
 import re
 import zipfile
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,6 +15,7 @@ from urllib.parse import unquote
 import msgspec
 
 from seabattle.course import solutions
+from seabattle.course.hidden import Hider, has_hidden_checks, names_read
 from seabattle.notebook_code import statements_in
 from seabattle.notebook_files import NotebookCell, notebook_bytes, parse_notebook
 from seabattle.sea.errors import SeaBattleError
@@ -22,7 +23,8 @@ from seabattle.sea.errors import SeaBattleError
 _NOTEBOOK_METADATA = "kernelspec", "language_info", "title", "authors", "seabattle_not_on_a_site"
 _CELL_METADATA = "tags", "editable", "deletable", "jupyter", "slideshow", "format", "raw_mimetype"
 _QUESTION_TAGS = "prediction", "reveal", "exercise", "solution"
-_BESIDE_MARKS = "class.html", "predictions.csv", "drills.csv", "gradebook.csv", "feedback"
+_BESIDE_MARKS = "class.html", "predictions.csv", "drills.csv", "gradebook.csv", "feedback", "feedback.zip"
+_ONLY_THE_TEACHERS = "only solutions or hidden checks use it"
 _PROSE = ".md", ".txt", ".html", ".tex", ".rst"
 _WRITERS = re.compile(r"to_(?!datetime|numeric)\w+|save\w*|write\w*|dump")
 
@@ -38,7 +40,9 @@ class Edition:
     teachers_files: dict[str, bytes]
     """All that the teacher's notebook uses, with the solutions."""
     withheld: dict[str, str]
-    """The files that the students' code names but that do not go, each with the reason."""
+    """The files and the names that students might expect but that do not go, each with the reason."""
+    hider: Hider
+    """It knows which names of the lesson's modules only hidden checks use."""
 
     @cached_property
     def students_cells(self) -> tuple[NotebookCell, ...]:
@@ -49,26 +53,48 @@ def read_edition(lesson: Path) -> Edition:
     """Nothing is run. Raises `SeaBattleError` if `lesson` is no notebook, or its markers are not clear."""
     cells, notebook = parse_notebook(notebook_bytes(lesson), lesson.name)
     teachers_code = [cell.code for cell in cells]
-    teachers_files = _files_used(lesson.parent, teachers_code, for_students=False)[0]
+    teachers_files = files_used(lesson.parent, teachers_code)
     modules = modules_in(teachers_files)
-    checks = checks_defined([*teachers_code, *modules])
-    texts = []
-    for number, cell in enumerate(cells, 1):
-        with _blaming(f"cell {number} of {lesson.name}"):
-            texts.append(_students_text(cell, next(filter(None, teachers_code[number:]), ""), checks))
+    hider = Hider(
+        {Path(name).parts[0].removesuffix(".py") for name in teachers_files if name.endswith(".py")}
+    )
+    texts = _students_texts(lesson, cells, checks_defined([*teachers_code, *modules]), hider)
+    for name, content in teachers_files.items():  # One module may need what another would otherwise lose.
+        with suppress(SeaBattleError):
+            _module_without_hidden(_decoded(content) if name.endswith(".py") else "", hider)
+    not_data, withheld = dict(_not_data([*teachers_code, *modules])), {}
+
+    def for_students(name: str, content: bytes) -> bytes | None:
+        if reason := not_data.get(name) or _why_private(lesson.parent, Path(name)):
+            withheld[name] = reason
+            return None
+        return file_for_students(name, content, hider)
+
     students_code = [text for cell, text in zip(cells, texts, strict=True) if cell.code]
-    not_data = dict(_not_data([*teachers_code, *modules]))
-    files, withheld = _files_used(lesson.parent, students_code, for_students=True, not_data=not_data)
+    files = files_used(lesson.parent, students_code, for_students)
+    withheld |= dict.fromkeys(sorted(hider.removed), "only hidden checks use it")
+    withheld |= {name: _ONLY_THE_TEACHERS for name in teachers_files if name not in {*files, *withheld}}
     # The pictures above the first question show while a kernel starts. Any other output may be an answer.
-    asking = any(map(solutions.has_markers, modules))
+    asking = any(solutions.has_markers(each) or has_hidden_checks(each) for each in modules)
     kept = []
     for cell, whole, text in zip(cells, notebook["cells"], texts, strict=True):
         asking = asking or text != cell.text or any(map(cell.tagged, _QUESTION_TAGS)) or "..." in cell.code
-        if text.strip() or not cell.text.strip():
+        if is_kept(cell, text):
             kept.append(_students_cell(cell, text, whole.get("attachments") or {}, pictures=not asking))
     edited = _only(notebook, ["nbformat", "nbformat_minor"])
     edited |= {"cells": kept, "metadata": _only(notebook.get("metadata", {}), _NOTEBOOK_METADATA)}
-    return Edition(lesson, edited, list(zip(cells, texts, strict=True)), files, teachers_files, withheld)
+    return Edition(
+        lesson, edited, list(zip(cells, texts, strict=True)), files, teachers_files, withheld, hider
+    )
+
+
+def is_kept(cell: NotebookCell, students_text: str) -> bool:
+    return bool(students_text.strip()) or not cell.text.strip()
+
+
+def nbgrader_of(cell: NotebookCell) -> dict[str, Any]:
+    settings = cell.metadata.get("nbgrader")
+    return settings if isinstance(settings, dict) else {}
 
 
 def modules_in(files: Mapping[str, bytes]) -> list[str]:
@@ -98,18 +124,42 @@ def _only(whole: Mapping[str, Any], keys: Collection[str]) -> dict[str, Any]:
     return {key: value for key, value in whole.items() if key in keys}
 
 
-def _students_text(cell: NotebookCell, next_code: str, checks: Collection[str]) -> str:
-    # nbgrader takes the whole of such a cell for the answer, unless a block in it says which part is.
-    nbgrader = cell.metadata.get("nbgrader")
-    all_answer = isinstance(nbgrader, dict) and nbgrader.get("solution")
-    all_answer = all_answer and not solutions.has_solution_block(cell.text)
-    if cell.cell_type != "code":
-        if cell.tagged("solution"):
-            return solutions.hints_in(cell.text)
-        return "Write your answer here." if all_answer else solutions.prose_without_solutions(cell.text)
-    if all_answer or (cell.tagged("solution") and solutions.has_markers(cell.text)):
-        return solutions.only_gaps(cell.text, next_code, checks)
-    return "" if cell.tagged("solution") else solutions.code_with_gaps(cell.text, next_code)
+def _students_texts(
+    lesson: Path, cells: Sequence[NotebookCell], checks: Collection[str], hider: Hider
+) -> list[str]:
+    prose = {}
+    for at, cell in enumerate(cells):
+        if cell.cell_type != "code":
+            with _blaming(f"cell {at + 1} of {lesson.name}"):
+                prose[at] = text = _students_prose(cell)
+            hider.public |= set(re.findall(r"\w+", " ".join(re.findall("`([^`]+)`", text))))
+            hider.public |= names_read(statements_in([solutions.solution_code_in(cell.text, text)]))
+    with _blaming(lesson.name):
+        codes = hider.without_hidden([solutions.without_hidden_tests(cell.code) for cell in cells])
+    texts, tests = [], statements_in(solutions.hidden_tests_in(cell.code) for cell in cells)
+    for at, (cell, code) in enumerate(zip(cells, codes, strict=True)):
+        tested = [name for each in tests if each.cell >= at for name in names_read([each])]
+        later_code = "\n".join([next(filter(None, codes[at + 1 :]), ""), *tested])
+        with _blaming(f"cell {at + 1} of {lesson.name}"):
+            texts.append(prose[at] if at in prose else _students_code(cell, code, later_code, checks))
+    return texts
+
+
+def _is_all_answer(cell: NotebookCell) -> bool:
+    """nbgrader takes the whole of such a cell for the answer, unless a block in it says which part is."""
+    return bool(nbgrader_of(cell).get("solution")) and not solutions.has_solution_block(cell.text)
+
+
+def _students_prose(cell: NotebookCell) -> str:
+    if cell.tagged("solution"):
+        return solutions.hints_in(cell.text)
+    return "Write your answer here." if _is_all_answer(cell) else solutions.prose_without_solutions(cell.text)
+
+
+def _students_code(cell: NotebookCell, code: str, later_code: str, checks: Collection[str]) -> str:
+    if _is_all_answer(cell) or (cell.tagged("solution") and solutions.has_markers(cell.text)):
+        return solutions.only_gaps(code, later_code, checks)
+    return "" if cell.tagged("solution") else solutions.code_with_gaps(code, later_code)
 
 
 def _students_cell(
@@ -134,25 +184,20 @@ def _picture(output: Mapping[str, Any]) -> dict[str, Any]:
     return {"output_type": "display_data", **parts}
 
 
-def _files_used(
-    folder: Path, codes: list[str], *, for_students: bool, not_data: Mapping[str, str] = {}
-) -> tuple[dict[str, bytes], dict[str, str]]:
-    """The files under `folder` that the code imports or names: those that go, and why the others do not."""
+def files_used(
+    folder: Path, codes: Iterable[str], edit: Callable[[str, bytes], bytes | None] = lambda _, whole: whole
+) -> dict[str, bytes]:
+    """The files under `folder` that the code imports or names, but for those for which `edit` gives None."""
     found: dict[str, bytes] = {}
-    withheld: dict[str, str] = {}
     waiting = list(codes)
     while waiting:
-        for name in _names_in(waiting.pop()):
-            if name in found or not _is_a_file_under(folder, name):
-                continue
-            if for_students and (reason := not_data.get(name) or _why_private(folder, Path(name))):
-                withheld[name] = reason
-                continue
-            with suppress(OSError):
-                content = (folder / name).read_bytes()
-                found[name] = file_for_students(name, content) if for_students else content
-                waiting += modules_in({name: found[name]})
-    return found, withheld
+        for name in files_named(waiting.pop()):
+            if name not in found and _is_a_file_under(folder, name):
+                with suppress(OSError):
+                    if (content := edit(name, (folder / name).read_bytes())) is not None:
+                        found[name] = content
+                        waiting += modules_in({name: content})
+    return found
 
 
 def _is_a_file_under(folder: Path, name: str) -> bool:
@@ -177,15 +222,19 @@ def _why_private(folder: Path, name: Path) -> str | None:
     return None
 
 
-def file_for_students(name: str, content: bytes) -> bytes:
+def file_for_students(name: str, content: bytes, hider: Hider) -> bytes:
     """A file with nothing marked in it keeps its very bytes."""
     text = _decoded(content)
     with _blaming(name):
         if name.endswith(".py"):
-            edited = solutions.module_with_gaps(text)
+            edited = solutions.module_with_gaps(_module_without_hidden(text, hider))
         else:
             edited = solutions.prose_without_solutions(text) if name.endswith(_PROSE) else text
     return content if edited == text else edited.encode(errors="surrogateescape")
+
+
+def _module_without_hidden(code: str, hider: Hider) -> str:
+    return hider.without_hidden([solutions.without_hidden_tests(code)])[0]
 
 
 def _decoded(content: bytes) -> str:
@@ -196,7 +245,8 @@ def _nodes_in(codes: Iterable[str]) -> list[ast.AST]:
     return [node for statement in statements_in(codes) for node in ast.walk(statement.node)]
 
 
-def _names_in(code: str) -> Iterator[str]:
+def files_named(code: str) -> Iterator[str]:
+    """Every path that the code may mean, by an import or a string."""
     for node in _nodes_in([code]):
         match node:
             case ast.Import(aliases):

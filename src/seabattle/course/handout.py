@@ -1,11 +1,14 @@
 """Writes students' editions of lessons, once their checks are known to work and no answer is left."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from seabattle.course.editions import Edition, file_for_students, read_edition
+from seabattle.course.hidden import Hider
+from seabattle.course.marking.lessons import hidden_files
 from seabattle.course.marking.trial import require_marked_answers, try_lesson
 from seabattle.notebook_files import HANDOUT_STAMP, NotebookCell
 from seabattle.sea.errors import SeaBattleError, listed
@@ -14,7 +17,7 @@ from seabattle.sea.errors import SeaBattleError, listed
 class HandedOut(NamedTuple):
     written: list[Path]
     withheld: dict[str, str]
-    """The files that a lesson names but that did not go, each with the reason."""
+    """What a lesson uses but that did not go, each with the reason."""
 
 
 def students_edition(lesson: Path) -> dict[str, Any]:
@@ -30,9 +33,31 @@ def students_cells(lesson: Path) -> tuple[NotebookCell, ...]:
     return _with_no_answers(lesson).students_cells
 
 
-def students_file(path: Path) -> bytes:
-    """Any file but a notebook, without the solutions that are marked in it."""
-    return file_for_students(path.name, path.read_bytes())
+def students_files(paths: Collection[Path]) -> dict[Path, bytes]:
+    """What students get of files that are published together: no solutions, and nothing of a hidden check."""
+    editions = {path: _with_no_answers(path) for path in paths if path.suffix.lower() == ".ipynb"}
+    hider = Hider({path.stem for path in paths if path.suffix == ".py"})
+    for edition in editions.values():
+        hider.modules |= edition.hider.modules
+        hider.public |= edition.hider.public
+        hider.private |= edition.hider.private
+    return {
+        path: json.dumps(editions[path].notebook).encode()
+        if path in editions
+        else file_for_students(path.name, path.read_bytes(), hider)
+        for path in paths
+    }
+
+
+def files_for_marking(lessons: Collection[Path]) -> set[Path]:
+    """The files that the lessons' hidden checks use, and that none of their students' editions does."""
+    hidden, public = set[Path](), set[Path]()
+    for lesson in lessons:
+        with suppress(SeaBattleError):  # It has no students' edition, or is no notebook.
+            edition = read_edition(lesson)
+            public |= {lesson.parent / name for name in edition.files}
+            hidden |= {lesson.parent / name for name in hidden_files(edition)}
+    return hidden - public
 
 
 def files_used(lesson: Path) -> dict[str, bytes]:

@@ -34,6 +34,18 @@ def has_solution_block(text: str) -> bool:
     return any(block["kind"].upper() == "SOLUTION" for block in _BLOCK.finditer(text))
 
 
+def hidden_tests_in(code: str) -> str:
+    return "\n".join(block["body"] for block in _BLOCK.finditer(code) if _holds_tests(block))
+
+
+def without_hidden_tests(code: str) -> str:
+    return _BLOCK.sub(lambda block: "" if _holds_tests(block) else block[0], code)
+
+
+def _holds_tests(block: re.Match[str]) -> bool:
+    return block["kind"].upper().startswith("HIDDEN")
+
+
 def code_with_gaps(code: str, later_code: str) -> str:
     """Each marked solution becomes three dots. A name that `later_code` uses is given a gap of its own."""
 

@@ -1,19 +1,22 @@
-"""What a student is told about an answer."""
+"""What a student is told about an answer or a guess."""
 
+import ast
+import math
 from base64 import b64encode
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import wraps
+from functools import partial, wraps
 from html import escape
 from inspect import signature
-from typing import ParamSpec
+from numbers import Real
+from typing import Any, ParamSpec, overload
 
-from seabattle.sea.errors import SeaBattleError, as_tuple, quote
+from seabattle.sea.errors import SeaBattleError, as_tuple, flag, quote, real_number
 from seabattle.sea.pictures import PlottableBoard, png
 from seabattle.sea.pictures.chart import Cell
 
 Answers = ParamSpec("Answers")
-_GREEN, _AMBER = "#2e9e5b", "#e69f00"
+_GREEN, _AMBER, _BLUE = "#2e9e5b", "#e69f00", "#2f7fc1"
 
 
 class NotYet(Exception):
@@ -48,32 +51,64 @@ class Verdict:
     view: PlottableBoard | None = None
     """The position where the answer went wrong, if there is one. Try your function on it."""
     squares: tuple[Cell, ...] = ()
+    partial_share: float = 0.0
+    """What an answer that did not pass earns all the same."""
 
     def __bool__(self) -> bool:
         return self.passed
 
     @property
-    def _opening(self) -> str:
-        return "Passed." if self.passed else "Not yet."
+    def share(self) -> float:
+        """The share of the exercise's points that the answer earns, from 0 to 1."""
+        return 1.0 if self.passed else self.partial_share
+
+    @property
+    def _opening(self) -> tuple[str, str]:
+        """Its colour and its words."""
+        if self.passed:
+            return _GREEN, "Passed."
+        return _AMBER, "Partly right." if self.share else "Not yet."
 
     def __repr__(self) -> str:
-        words = f"{self._opening} {self.reason}"
+        words = f"{self._opening[1]} {self.reason}"
         return words if self.view is None else f"{words}\n{self.view}"
 
     def _repr_html_(self) -> str:
-        words = banner(_GREEN if self.passed else _AMBER, self._opening, self.reason)
+        words = _banner(*self._opening, self.reason)
         if self.view is None:
             return words
         picture = b64encode(png([replace(self.view._chart(), best=self.squares)])).decode()
         return f'{words}<img alt="The position" src="data:image/png;base64,{picture}">'
 
 
-def exercise(check: Callable[Answers, object]) -> Callable[Answers, Verdict]:
+class _Noted(Verdict):
+    """It is true, so that a cell which asserts it goes on."""
+
+    share = 0.0
+    _opening = _BLUE, "Noted."
+
+
+NOTED = _Noted(True, "Your answer will be checked when your work is marked.")
+"""All that a student gets from a hidden check."""
+
+
+@overload
+def exercise(
+    check: Callable[Answers, object], *, points: float = 1, hidden: bool = False
+) -> Callable[Answers, Verdict]: ...
+@overload
+def exercise(
+    *, points: float = 1, hidden: bool = False
+) -> Callable[[Callable[Answers, object]], Callable[Answers, Verdict]]: ...
+def exercise(check: Any = ..., *, points: float = 1, hidden: bool = False) -> Any:
     """A decorator for a check, which either returns what to say of a right answer or raises `NotYet`.
 
-    It may also return nothing or True to pass an answer, or False to turn it down. The decorated check
-    returns a `Verdict`, so a wrong answer never stops Run All. An answer that is still `...` or None is
-    turned down before the check sees it.
+    It may also return nothing or True to pass an answer, False to turn it down, or a number from 0 to 1 for
+    that share of the points. The decorated check returns a `Verdict`, so a wrong answer never stops Run All.
+    An answer that is still `...` or None is turned down before the check sees it.
+
+    points: what a right answer earns.
+    hidden: keep the check out of the hand-out and the feedback. Students see only that an answer is noted.
 
     >>> @exercise
     ... def even(answer):
@@ -83,11 +118,16 @@ def exercise(check: Callable[Answers, object]) -> Callable[Answers, Verdict]:
     >>> even(3)
     Not yet. 3 is odd.
     """
+    if not 0 <= real_number(points, "points") < math.inf:
+        raise SeaBattleError(f"points must be zero or more, not {quote(points)}.")
+    flag(hidden, "hidden")  # A hand-out reads it from the code.
+    if check is ...:
+        return partial(exercise, points=points, hidden=hidden)
     if not callable(check):
         raise SeaBattleError(f"@exercise must stand above a function, not {quote(check)}.")
 
     @wraps(check)
-    def judged(*answers: Answers.args, **named: Answers.kwargs) -> Verdict:
+    def judged(*answers: object, **named: object) -> Verdict:
         try:
             signature(check).bind(*answers, **named)
         except TypeError:  # As in check.fleets_needed(16,000).
@@ -100,6 +140,7 @@ def exercise(check: Callable[Answers, object]) -> Callable[Answers, Verdict]:
         except NotYet as fault:
             return Verdict(False, str(fault), fault.view, fault.squares)
 
+    vars(judged)["points"] = float(points)
     return judged
 
 
@@ -108,12 +149,64 @@ def _verdict_of(returned: object) -> Verdict:
         return returned
     if isinstance(returned, str):
         return Verdict(True, returned)
+    if returned is NotImplemented:  # The body of a hidden check, in a hand-out.
+        return NOTED
+    if isinstance(returned, Real) and not isinstance(returned, bool):
+        if not 0 <= (share := round(float(returned), 9)) <= 1:
+            raise SeaBattleError(f"A check's number is a share of its points, from 0 to 1, not {returned}.")
+        if 0 < share < 1:
+            return Verdict(False, f"That earns {100 * share:.4g}% of the points.", partial_share=share)
+        returned = share == 1
     if returned is None or returned:
         return Verdict(True, "That is right.")
     return Verdict(False, "That is not right.")
 
 
-def banner(colour: str, opening: str, words: str) -> str:
+def hidden_tests(code: str, names: dict[str, Any], points: float) -> Callable[..., Verdict]:
+    """A check that runs a block of tests, among the teacher's `names` and the answers that it is given."""
+
+    def check(**answers: object) -> object:
+        namespace = names | answers
+        for statement in ast.parse(code).body:
+            line = ast.unparse(statement)
+            try:
+                result = (eval if isinstance(statement, ast.Expr) else exec)(line, namespace)
+            except (Exception, SystemExit) as error:
+                raise NotYet(f"{line.splitlines()[0]} stopped with {error!r}.") from error
+            if isinstance(result, Verdict) and result.share < 1:
+                raise NotYet(result.reason)
+        return True
+
+    return exercise(check, points=points, hidden=True)
+
+
+@dataclass(frozen=True, repr=False)
+class _Prediction:
+    opening: str
+    words: str
+
+    def __repr__(self) -> str:
+        return f"{self.opening} {self.words}"
+
+    def _repr_html_(self) -> str:
+        return _banner(_BLUE, self.opening, self.words)
+
+
+def predict(guess: object = "") -> None:
+    """Show a guess above the output of the cell that answers it. `sb.mark` reports it, and gives it no mark.
+
+    >>> predict("about 100")
+    You predicted: about 100
+    """
+    from IPython.display import display
+
+    shown = _Prediction("You predicted:", "" if is_blank(guess) else str(guess).strip())
+    if not shown.words:
+        shown = _Prediction("No prediction.", 'Type one between the quotes of predict(""), and run the cell.')
+    display(shown)  # type: ignore[no-untyped-call]
+
+
+def _banner(colour: str, opening: str, words: str) -> str:
     style = f"border-left: 4px solid {colour}; padding: 4px 8px"
     return f'<p class="mathjax_ignore" style="{style}"><b>{opening}</b> {escape(words)}</p>'
 

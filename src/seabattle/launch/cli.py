@@ -210,6 +210,12 @@ def _add_mark(add_parser: Callable[..., ArgumentParser]) -> None:
         "shipped lesson)",
     )
     parser.add_argument(
+        "--roster",
+        type=Path,
+        metavar="FILE",
+        help="the class's export from Canvas, Moodle or Blackboard, to add the marks to",
+    )
+    parser.add_argument(
         "--out",
         type=Path,
         metavar="OUT",
@@ -234,6 +240,7 @@ def _run_mark(options: Namespace) -> int:
     marks = mark(
         options.folder,
         lesson=options.lesson,
+        roster=options.roster,
         time_limit=options.time_limit,
         workers=options.workers,
         trust=options.trust,

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 import nbformat
 
-from seabattle.course.handout import files_used, students_cells, students_edition, students_file
+from seabattle.course.handout import files_for_marking, files_used, students_cells, students_files
 from seabattle.launch.first_games import first_games, shadowing_modules
 from seabattle.notebook_files import NotebookCell, cells_of, shipped_notebooks
 from seabattle.sea.errors import SeaBattleError
@@ -20,10 +20,14 @@ HIDDEN = "A site shows no hidden file"
 MAYBE_A_HAND_IN = "These may be students' work. If one is yours, give it its own --add"
 UNUSED = "No notebook uses these, or they are subfolders. To publish one, give it its own --add"
 
+FOR_MARKING = "Only hidden checks use these"
+
 _CACHES = "__pycache__", ".ipynb_checkpoints"
 # How Moodle, Blackboard and Canvas name a hand-in.
 _EXPORTED = re.compile(r"_assignsubmission_|_attempt_\d{4}-|^[^\W\d_]+_(LATE_)?\d{3,}_\d{3,}_")
-_MARKS_NAME = re.compile(r"(?<![a-z])(marks|grades|gradebook)(?![a-z]).*\.(csv|tsv|xlsx?|ods)$", re.I)
+_MARKS_NAME = re.compile(
+    r"(?<![a-z])(marks|grades|gradebook)(?![a-z]).*\.(csv|tsv|xlsx?|ods)$|^feedback\b.*\.zip$", re.I
+)
 # How the tables and the pages that marking writes begin, whatever they have been renamed.
 _MARKS_TEXT = re.compile(
     rb"\A(\xef\xbb\xbf)?\"?student\"?[,;\t]|<title>(Feedback for |The class&#x27;s marks)"
@@ -46,6 +50,9 @@ def choose_files(added: Sequence[Path]) -> tuple[dict[Path, Path], dict[Path, st
                 reasons[file] = why
             else:
                 chosen[file] = path
+    for file in files_for_marking([each for each in chosen if each.suffix.lower() == ".ipynb"]) - set(added):
+        if chosen.pop(file, None):
+            reasons[file] = FOR_MARKING
     left_out = {
         item: reasons.get(item) or _why_never(item, path) or UNUSED
         for path in added
@@ -142,13 +149,9 @@ class Source(NamedTuple):
 
 def write_files(folder: Path, sources: Mapping[Path, Source]) -> None:
     """Write each source at its place in `folder`, as its students' edition unless it keeps its solutions."""
+    edited = students_files([path for path, with_solutions in sources.values() if not with_solutions])
     for place, (path, with_solutions) in sources.items():
-        if with_solutions:
-            content = path.read_bytes()
-        elif path.suffix.lower() == ".ipynb":
-            content = json.dumps(students_edition(path)).encode()
-        else:
-            content = students_file(path)
+        content = path.read_bytes() if with_solutions else edited[path]
         (folder / place).parent.mkdir(parents=True, exist_ok=True)
         (folder / place).write_bytes(content)
 

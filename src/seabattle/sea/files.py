@@ -65,7 +65,7 @@ def write_text(path: Path, text: str) -> None:
 
 def csv_text(table: "pd.DataFrame") -> str:
     """For a spreadsheet. Text that it would take for a formula gets a leading apostrophe."""
-    return table.map(_as_text).rename(columns=_as_text).to_csv(index=False)
+    return table.map(as_text).rename(columns=as_text).to_csv(index=False)
 
 
 def csv_bytes(table: "pd.DataFrame") -> bytes:
@@ -99,7 +99,7 @@ def unused_name(file: Path, word: str) -> Path:
     return next(name for name in names if not os.path.lexists(name))
 
 
-def _as_text(cell: object) -> object:
+def as_text(cell: object) -> object:
     risky = isinstance(cell, str) and (
         cell.lstrip().startswith(tuple("=+-@")) or cell.startswith(tuple("\t\r"))
     )

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from seabattle.arena.referee import Limits, Stage, Status
 from seabattle.course.marking.judging import guesses_in, lesson_of, steps_of
-from seabattle.course.marking.lessons import Lesson
+from seabattle.course.marking.lessons import Lesson, Score
 from seabattle.notebook_files import parse_notebook
 from seabattle.sea.errors import SeaBattleError
 
@@ -30,8 +30,8 @@ blockquote { margin-left: 0; padding-left: 1em; border-left: 4px solid #dde3e8 }
 
 class Marked(NamedTuple):
     lesson: str
-    verdicts: dict[str, tuple[bool, str]]
-    """Whether each exercise passed, and the reason."""
+    scores: dict[str, Score]
+    written: tuple[str, ...]
     guesses: list[tuple[str, str]]
     drill_answers: list[dict[str, Any]]
     html: str
@@ -39,8 +39,8 @@ class Marked(NamedTuple):
     """How many more cells than the lesson's are tagged as exercises."""
 
     @property
-    def total(self) -> int:
-        return sum(passed for passed, _ in self.verdicts.values())
+    def total(self) -> float:
+        return sum(each.earned for each in self.scores.values())
 
 
 @dataclass(frozen=True)
@@ -75,29 +75,35 @@ class MarkingJob:
                 return f"it has none of the exercises of {self.lessons[0].name}."
             return "it has none of the lessons' exercises. For a lesson of your own, give it as --lesson."
         files = self.helpers | {self.name: self.content}
-        run = Run(
-            lesson,
-            steps_of(cells, lesson),
-            self.name,
-            files,
-            self.limits.move,
-            self.trust,
-            self.private,
-            allow,
+        # Hidden checks get a run of their own, whose outputs are thrown away, since they might show one.
+        visible, hidden = (
+            Run(
+                part,
+                steps_of(cells, part),
+                self.name,
+                files,
+                self.limits.move,
+                self.trust,
+                self.private,
+                allow,
+            )
+            for part in (lesson.part(hidden=False), lesson.part(hidden=True))
         )
-        verdicts = run.verdicts()
+        scores = visible.scores() | (hidden.scores() if hidden.lesson.exercises else {})
+        scores = {each.name: scores[each.name] for each in lesson.exercises}
         allow(0)
         tagged = [sum(cell.tagged("exercise") for cell in each) for each in (cells, lesson.cells)]
         return Marked(
             lesson.name,
-            {name: (each.passed, each.reason) for name, each in verdicts.items()},
+            scores,
+            lesson.written,
             guesses_in(cells, lesson),
             [
                 answer.row | {"drill": record.name}
                 for record in records_in(output for cell in cells for output in cell.outputs)
                 for answer in record.answers
             ],
-            marked_notebook(cells, run, verdicts),
+            marked_notebook(cells, visible, scores),
             tagged[0] - tagged[1],
         )
 

@@ -8,15 +8,18 @@ import ast
 import json
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from importlib import invalidate_caches
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import msgspec
+
 from seabattle.arena.confinement import GIGABYTES_OF_MEMORY
-from seabattle.course.marking.lessons import Exercise, Lesson, arguments_of, calls_in
-from seabattle.course.predictions import guess_in
-from seabattle.course.verdict import Verdict
+from seabattle.course.hidden import names_read
+from seabattle.course.marking.lessons import Exercise, Lesson, arguments_of, calls_in, guess_in
+from seabattle.course.verdict import NOTED, Verdict
 from seabattle.notebook_code import Statement, statements_in
 from seabattle.notebook_files import NotebookCell
 
@@ -52,6 +55,11 @@ class CellToRun(NamedTuple):
     ending: str
     """The cell's last statement, if that only shows a check's verdict."""
     slow: bool
+    binds: frozenset[str]
+    runs: bool
+    """Whether it is a code cell. A student may have turned an answer into Markdown."""
+    given: bool
+    """Whether it is the lesson's own cell, unchanged, and uses no answer."""
 
 
 def lesson_of(cells: Sequence[NotebookCell], lessons: Sequence[Lesson]) -> Lesson | None:
@@ -69,15 +77,45 @@ def _lines(cells: Iterable[NotebookCell]) -> set[str]:
 
 def steps_of(cells: Sequence[NotebookCell], lesson: Lesson) -> list[CellToRun]:
     slow = [each for each in lesson.cells if each.tagged("slow")]
+    texts = {(each.cell_type, each.text) for each in lesson.cells}
+    prose = {text for kind, text in texts if kind != "code"}
+    contents = [statements_in([cell.code if cell.text in prose else cell.text]) for cell in cells]
+    places = [_answers_to(each, cells, contents, lesson) for each in lesson.exercises]
     steps = []
-    for cell in cells:
-        statements = statements_in([cell.code])
-        found = (_answer_in(cell, statements, exercise, lesson) for exercise in lesson.exercises)
-        answers = tuple(filter(None, found))
+    for at, (cell, statements) in enumerate(zip(cells, contents, strict=True)):
+        answers = tuple(found[at] for found in places if at in found)
         ending = _ending(statements, answers)
         calls = _check_calls(statements[:-1] if ending else statements, answers, lesson)
-        steps.append(CellToRun(cell.code, answers, calls, ending, any(_same(cell, each) for each in slow)))
+        uses_answers = answers or any(each.answers & names_read(statements) for each in lesson.exercises)
+        steps.append(
+            CellToRun(
+                cell.code,
+                answers,
+                calls,
+                ending,
+                slow=any(_same(cell, each) for each in slow),
+                binds=frozenset(name for each in statements for name in each.binds),
+                runs=cell.cell_type == "code",
+                given=("code", cell.text) in texts and not uses_answers,
+            )
+        )
     return steps
+
+
+def _answers_to(
+    exercise: Exercise, cells: Sequence[NotebookCell], contents: Sequence[list[Statement]], lesson: Lesson
+) -> dict[int, Answer]:
+    """By the index of the cell. A hidden check gets only one, or a student could try every number on it."""
+    answers = (_answer_in(cell, each, exercise, lesson) for cell, each in zip(cells, contents, strict=True))
+    found = {at: answer for at, answer in enumerate(answers) if answer}
+    found = {at: answer for at, answer in found.items() if cells[at].code} or found
+
+    def rank(at: int) -> tuple[bool, int]:
+        """A cell that only sets the answer's name may be about something else."""
+        own = cells[at].id == exercise.cell.id if cells[at].id else cells[at].text == exercise.cell.text
+        return own or bool(_calls_for(exercise, contents[at], lesson)), at
+
+    return {at: found[at] for at in sorted(found, key=rank)[-1:]} if exercise.hidden else found
 
 
 def _same(cell: NotebookCell, original: NotebookCell) -> bool:
@@ -94,9 +132,11 @@ def _answer_in(
     calls = [arguments_of(call) for call in _calls_for(exercise, statements, lesson)]
     sets_answer = any(statement.binds & exercise.answers for statement in statements)
     is_anothers = any(_same(cell, each) for each in lesson.cells if each is not exercise.cell)
+    turned = cell.cell_type != "code" and statements and cell.id and cell.id == exercise.cell.id
     if not (
         _same(cell, exercise.cell)
-        or (sets_answer and not exercise.reuses_names)
+        or turned
+        or (sets_answer and (not exercise.reuses_names or (exercise.tests and not is_anothers)))
         or (calls and not is_anothers)
     ):
         return None
@@ -183,29 +223,77 @@ class _TeachersChecks(ast.NodeTransformer):
         return replacement
 
 
+class Preparation(msgspec.Struct):
+    """What a kernel is told before the student's first cell."""
+
+    checks: dict[str, tuple[str, str]]
+    """For each exercise, the code that makes its check, and what that code calls it."""
+    hidden: bool
+    teachers_files: dict[str, bytes]
+    """They are there while the checks load."""
+    secret_files: dict[str, bytes]
+    """Those of them that students do not have, which are there too while a check runs."""
+
+
 _checks: dict[str, Callable[..., object]] = {}
 _seen: dict[str, _Seen] = {}
 _transformer = _TeachersChecks()
+_preparation = Preparation({}, False, {}, {})
 
 
-def prepare(shell: Any, exercises: Sequence[tuple[str, str, str]]) -> None:
-    """Each exercise is its name, the code that makes its check, and what that code calls it."""
+def write_files(files: Mapping[str, bytes]) -> None:
+    for name, content in files.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_bytes(content)
+    invalidate_caches()
+
+
+@contextmanager
+def _in_place(files: Mapping[str, bytes]) -> Iterator[None]:
+    displaced = {name: Path(name).read_bytes() for name in files if Path(name).is_file()}
+    write_files(files)
+    try:
+        yield
+    finally:
+        for name in files:
+            Path(name).unlink(missing_ok=True)
+        write_files(displaced)
+
+
+def loaded_checks(checks: Iterable[tuple[str, str]]) -> list[Callable[..., object]]:
+    """The modules of the working folder are then forgotten, so that whoever imports one gets another copy."""
+    sys.dont_write_bytecode = True  # It could outlast the file that it was made from.
     namespaces: dict[str, dict[str, Any]] = {}
-    for name, setup, check in exercises:
+    loaded = []
+    for setup, check in checks:
         if setup not in namespaces:
             exec(setup, namespaces.setdefault(setup, {"__name__": "lesson"}))
-        _checks[name] = eval(check, namespaces[setup])
+        loaded.append(eval(check, namespaces[setup]))
+    for name, module in list(sys.modules.items()):
+        if Path(getattr(module, "__file__", None) or "/").resolve().is_relative_to(Path.cwd()):
+            del sys.modules[name]
+    return loaded
+
+
+def prepare(shell: Any, exchange: str) -> None:
+    """The file `exchange` holds a `Preparation`, and is left with the points of each exercise."""
+    global _preparation
+    _preparation = msgspec.msgpack.decode(Path(exchange).read_bytes(), type=Preparation)
+    with _in_place(_preparation.teachers_files):
+        _checks.update(zip(_preparation.checks, loaded_checks(_preparation.checks.values()), strict=True))
+    Path(exchange).write_text(
+        json.dumps({name: getattr(each, "points", 1) for name, each in _checks.items()})
+    )
     sys.modules[_MODULE] = sys.modules[__name__]
     # The student imports the checks afresh, so that nothing done to those copies reaches these.
-    for name, module in list(sys.modules.items()):
-        file = Path(getattr(module, "__file__", None) or "/")
-        if name.startswith("seabattle.course") or file.resolve().is_relative_to(Path.cwd()):
-            del sys.modules[name]
+    for name in [each for each in sys.modules if each.startswith("seabattle.course")]:
+        del sys.modules[name]
     delattr(sys.modules["seabattle"], "course")
     shell.ast_transformers.append(_transformer)
     shell.events.register("post_run_cell", _transformer.end_cell)
     shell.ask_exit = lambda: None  # `exit()` would end the kernel during the next cell, which is blameless.
-    shell.system = shell.system_raw  # `!command` would open a terminal, which a confined kernel may not.
+    # `!command` would open a terminal, which a confined kernel may not.
+    shell.system = lambda command: print(shell.getoutput(command, split=False, depth=1), end="")
     if sys.platform == "linux":  # A trusted hand-in has this limit too.
         import resource
 
@@ -235,17 +323,24 @@ def watch(calls: Sequence[tuple[str, str, str]], ending: str, stuck: Sequence[st
 
 
 def judge_in_passing(name: str, arguments: str, answer: Callable[[], Given], busy: str) -> object:
-    """Judge an answer as it stands now, since its cell goes on and may change it. The first pass is kept."""
+    """Judge an answer as it stands now, since its cell goes on and may change it.
+
+    The best is kept. A hidden check keeps the last, and tells the cell nothing.
+    """
     Path(busy).write_text(name, encoding="utf-8")
     try:
         seen = _judged(name, arguments, answer)
     except Exception as error:  # A check that fails is no reason to stop the cell. `judge` reports it.
-        return Verdict(False, repr(error))
+        return NOTED if _preparation.hidden else Verdict(False, repr(error))
     finally:
         Path(busy).unlink()
-    if name not in _seen or not _seen[name].verdict:
+    if _preparation.hidden or name not in _seen or _share(seen) >= _share(_seen[name]):
         _seen[name] = seen
-    return seen.verdict
+    return NOTED if _preparation.hidden else seen.verdict
+
+
+def _share(seen: _Seen) -> float:
+    return getattr(seen.verdict, "share", 0.0)
 
 
 def judge(name: str, arguments: str, reply: str) -> None:
@@ -255,11 +350,13 @@ def judge(name: str, arguments: str, reply: str) -> None:
         return eval(_given(arguments), vars(sys.modules["__main__"]))
 
     seen = _seen.pop(name, None)
-    if seen is None or not (seen.verdict or _is_the_same_object(seen.given, answer)):
+    if seen is None or (_preparation.hidden and not _is_the_same_object(seen.given, answer)):
         seen = _judged(name, arguments, answer)
+    elif not (seen.verdict or _is_the_same_object(seen.given, answer)):
+        seen = max(_judged(name, arguments, answer), seen, key=_share)
     if not isinstance(verdict := seen.verdict, Verdict):
         raise TypeError(f"{name} is not a check that was made with @exercise")
-    Path(reply).write_text(json.dumps([bool(verdict), str(verdict.reason), verdict._repr_html_()]))
+    Path(reply).write_text(json.dumps([verdict.share, str(verdict.reason), verdict._repr_html_()]))
 
 
 def _judged(name: str, arguments: str, answer: Callable[[], Given]) -> _Seen:
@@ -268,7 +365,8 @@ def _judged(name: str, arguments: str, answer: Callable[[], Given]) -> _Seen:
     except Exception as error:
         lost = Verdict(False, f"Your answer, {arguments}, could not be found or worked out: {error}.")
         return _Seen(((), {}), lost)
-    return _Seen((given, named), _checks[name](*given, **named))
+    with _in_place(_preparation.secret_files):
+        return _Seen((given, named), _checks[name](*given, **named))
 
 
 def _is_the_same_object(before: Given, answer: Callable[[], Given]) -> bool:

@@ -2,16 +2,30 @@
 
 import ast
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
-from seabattle.course.editions import Edition, checks_defined, modules_in, read_edition
-from seabattle.course.predictions import guess_in
+from seabattle.course.editions import (
+    Edition,
+    checks_defined,
+    files_named,
+    files_used,
+    is_kept,
+    modules_in,
+    nbgrader_of,
+    read_edition,
+)
+from seabattle.course.hidden import STAND_IN, hidden_checks_in, names_read
+from seabattle.course.solutions import has_markers, hidden_tests_in
+from seabattle.course.verdict import is_blank
 from seabattle.notebook_code import Dependencies, Statement, statements_in
 from seabattle.notebook_files import NotebookCell
 from seabattle.sea.errors import SeaBattleError
+
+_DEFINITION = ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom | ast.Assign
 
 
 @dataclass(frozen=True)
@@ -27,6 +41,21 @@ class Exercise:
     """The names that the student gives a value."""
     reuses_names: bool
     """Whether another of the lesson's cells sets one of those too."""
+    hidden: bool = False
+    tests: str = ""
+    """For a block of hidden tests, its code. No cell calls its check, so it is judged after `cell`."""
+
+
+class Score(NamedTuple):
+    """How one student did on one exercise."""
+
+    points: float
+    share: float
+    reason: str
+
+    @property
+    def earned(self) -> float:
+        return round(self.points * self.share, 4)
 
 
 @dataclass(frozen=True)
@@ -38,6 +67,15 @@ class Lesson:
     files: dict[str, bytes]
     files_to_fill: frozenset[str]
     """Those that have gaps, so that a student's own copy takes the place of the lesson's."""
+    hidden_files: dict[str, bytes]
+    """Those that hidden checks use, as the teacher has them."""
+    written: tuple[str, ...]
+    """The names of the questions that the teacher marks by hand."""
+
+    def part(self, *, hidden: bool) -> "Lesson":
+        """The lesson with only its hidden exercises, or with nothing of them."""
+        exercises = tuple(each for each in self.exercises if each.hidden == hidden)
+        return replace(self, exercises=exercises, hidden_files=self.hidden_files if hidden else {})
 
     def predictions(self) -> Iterator[tuple[str, NotebookCell]]:
         """Each question, and the cell that takes the guess."""
@@ -50,6 +88,21 @@ class Lesson:
                 yield question, cell
 
 
+def guess_in(cell: NotebookCell) -> str | None:
+    """What is written in the cell's `predict(...)`, which is not run. None if it has no such line."""
+    for statement in statements_in([cell.code] if "predict" in cell.code else []):
+        match statement.node:
+            case ast.Expr(ast.Call(ast.Name("predict"), arguments, keywords)):
+                return ", ".join(map(_as_written, [*arguments, *(each.value for each in keywords)]))
+    return None
+
+
+def _as_written(argument: ast.expr) -> str:
+    if isinstance(argument, ast.Constant):
+        return "" if is_blank(argument.value) else str(argument.value).strip()
+    return ast.unparse(argument)
+
+
 def read_lesson(path: Path) -> Lesson:
     """Nothing is run. Raises `SeaBattleError` if an exercise is written in a way that cannot be marked."""
     edition = read_edition(path)
@@ -60,23 +113,126 @@ def read_lesson(path: Path) -> Lesson:
                 f"In {path.name}, a cell that is tagged exercise does not end with a check, as in "
                 f"ship_squares(answer). It starts: {cell.text.splitlines()[0]}"
             )
-    to_fill = [name for name, content in edition.files.items() if content != edition.teachers_files.get(name)]
-    return Lesson(path.stem, cells, exercises, edition.files, frozenset(to_fill))
+    if any(
+        STAND_IN in each
+        for each in [*(cell.code for cell, _ in edition.cells), *modules_in(edition.teachers_files)]
+    ):
+        raise SeaBattleError(f"{path.name} is a hand-out, which lacks the hidden checks. Give your own copy.")
+    taken, written = {each.name for each in exercises}, []
+    for cell, _ in edition.cells:
+        if _is_written(cell):
+            written.append(_new_name(nbgrader_of(cell).get("grade_id") or "written", taken))
+    hidden = hidden_files(edition) if any(each.hidden for each in exercises) else {}
+    return Lesson(path.stem, cells, exercises, edition.files, _files_to_fill(edition), hidden, tuple(written))
+
+
+def _is_written(cell: NotebookCell) -> bool:
+    nbgrader = nbgrader_of(cell)
+    if cell.cell_type == "markdown":
+        return bool(cell.tagged("exercise") or nbgrader.get("solution") or nbgrader.get("task"))
+    return bool(nbgrader.get("solution") and nbgrader.get("grade"))
+
+
+def _files_to_fill(edition: Edition) -> frozenset[str]:
+    whole = edition.teachers_files
+    edited = [name for name, content in edition.files.items() if content != whole.get(name, content)]
+    return frozenset(name for name in edited if has_markers(whole[name].decode(errors="replace")))
+
+
+def hidden_files(edition: Edition) -> dict[str, bytes]:
+    codes = [code for each in exercises_in(edition) if each.hidden for code in (each.setup, each.tests)]
+    return files_used(edition.path.parent, codes)
+
+
+def _new_name(name: str, taken: set[str]) -> str:
+    """It is added to those that are `taken`."""
+    names = (f"{name} {number}" if number > 1 else name for number in count(1))
+    if name in ("student", "total"):
+        names = (f"{name} {number}" for number in count(1))
+    taken.add(free := next(each for each in names if each not in taken))
+    return free
 
 
 def exercises_in(edition: Edition) -> tuple[Exercise, ...]:
-    codes = [cell.code for cell in edition.students_cells]
-    statements = statements_in(codes)
-    own_checks = checks_defined([*codes, *modules_in(edition.files)])
+    """A check that students can see is made from their edition, and a hidden one from the teacher's."""
+    cells = edition.students_cells
+    statements = statements_in(cell.code for cell in cells)
+    teachers = statements_in(cell.code for cell, _ in edition.cells)
+    modules = modules_in(edition.files)
+    own_checks = checks_defined([*(cell.code for cell in cells), *modules])
+    hidden = hidden_checks_in([*statements, *statements_in(modules)])
     exercises: list[Exercise] = []
-    uses = Counter[str]()
-    for number, cell in enumerate(edition.students_cells):
-        for index, call in _check_calls(statements, number, cell, own_checks):
+    taken, number = set[str](), -1
+    for at, (original, text) in enumerate(edition.cells):
+        number += is_kept(original, text)
+        before = len(exercises)
+        for index, call in (
+            _check_calls(statements, number, cells[number], own_checks) if text.strip() else ()
+        ):
             name = ast.unparse(call.func).split(".")[-1]
-            uses[name] += 1
-            name += f" {uses[name]}" if uses[name] > 1 or name in ("student", "total") else ""
-            exercises.append(_exercise(name, cell, call, statements, index))
+            source = [each for each in teachers if each.cell <= at] if name in hidden else statements[:index]
+            setup = _setup(source, names_in([call.func]))
+            exercise = _exercise(_new_name(name, taken), call, setup, cells, statements, index)
+            exercises.append(replace(exercise, hidden=name in hidden))
+        nbgrader, tests = nbgrader_of(original), hidden_tests_in(original.code)
+        if nbgrader.get("grade") and not nbgrader.get("solution") and len(exercises) == before:
+            tests = original.code  # As in nbgrader, the tests that students see count too.
+        if are_tests(tests):
+            name = _new_name(nbgrader.get("grade_id") or "hidden tests", taken)
+            earlier = [each for each in teachers if each.cell <= at]
+            seen = [each for each in statements if each.cell <= number]
+            call, setup, tests = _as_a_check(edition, at, tests, earlier, seen, own_checks)
+            exercise = _exercise(name, call, setup, cells, statements, len(seen) - 1)
+            exercises.append(replace(exercise, hidden=True, tests=tests))
     return tuple(exercises)
+
+
+def are_tests(code: str) -> bool:
+    """Otherwise a hidden block only holds helpers, for hidden checks or for later blocks."""
+    return not all(isinstance(each.node, _DEFINITION) for each in statements_in([code]))
+
+
+def _as_a_check(
+    edition: Edition,
+    at: int,
+    tests: str,
+    teachers: list[Statement],
+    students: list[Statement],
+    checks: set[str],
+) -> tuple[ast.Call, str, str]:
+    """A call that gives the student's names to the tests of cell `at`, its setup, and their code."""
+    to_fill = _files_to_fill(edition)
+    imports = [
+        each for each in teachers if each.imports and to_fill.isdisjoint(files_named(ast.unparse(each.node)))
+    ]
+    trusted = checks.union(*(each.imports for each in imports))
+    theirs = {name for each in students for name in each.binds} - trusted
+    block = statements_in([tests])
+    own = {ast.dump(each.node) for each in block}
+    helpers = [
+        each
+        for each in teachers
+        if not each.binds & (theirs | trusted) and not (each.cell == at and ast.dump(each.node) in own)
+    ]
+    needed = Dependencies(helpers).of_names(names_read(block) - theirs - trusted)
+    block = [*(helpers[index] for index in sorted(needed)), *block]
+    given, bound = set[str](), set[str]()
+    for each in block:
+        given |= names_read([each]) & theirs - bound
+        bound |= each.binds
+    if not given:
+        raise SeaBattleError(
+            f"The tests in cell {at + 1} of {edition.path.name} cannot be marked. They must be Python at the "
+            "left margin, and use a name that students give a value."
+        )
+    check, code = f"_tests_in_cell_{at + 1}", "\n".join(ast.unparse(each.node) for each in block)
+    points = nbgrader_of(edition.cells[at][0]).get("points", 1)
+    setup = (
+        f"{_setup(teachers, names_read(block) & trusted)}\nfrom seabattle.course.verdict import hidden_tests\n"
+        f"{check} = hidden_tests({code!r}, globals(), {points!r})"
+    )
+    keywords = [ast.keyword(name, ast.Name(name)) for name in sorted(given)]
+    return ast.Call(ast.Name(check), [], keywords), setup, code
 
 
 def calls_in(statement: Statement) -> list[ast.Call]:
@@ -117,11 +273,21 @@ def names_in(nodes: Sequence[ast.AST]) -> set[str]:
     return {node.id for each in nodes for node in ast.walk(each) if isinstance(node, ast.Name)}
 
 
+def _setup(statements: Sequence[Statement], names: set[str]) -> str:
+    return "\n".join(
+        ast.unparse(statements[at].node) for at in sorted(Dependencies(statements).of_names(names))
+    )
+
+
 def _exercise(
-    name: str, cell: NotebookCell, call: ast.Call, statements: Sequence[Statement], index: int
+    name: str,
+    call: ast.Call,
+    setup: str,
+    cells: Sequence[NotebookCell],
+    statements: Sequence[Statement],
+    index: int,
 ) -> Exercise:
-    needed = sorted(Dependencies(statements[:index]).of_names(names_in([call.func])))
-    setup = "\n".join(ast.unparse(statements[each].node) for each in needed)
+    """Its answer is complete once the statement at `index` has run."""
     if not arguments_of(call) or re.search(r"(?m)(=|return) \.\.\.$", setup):
         raise SeaBattleError(
             f"The check {name} cannot be marked, since it reads the student's work for itself. Pass it the "
@@ -133,4 +299,6 @@ def _exercise(
     }
     answers = {each for each in given if here in setters[each]} or {each for each in given if setters[each]}
     reused = any(len(setters[each]) > 1 for each in answers)
-    return Exercise(name, cell, ast.unparse(call.func), arguments_of(call), setup, frozenset(answers), reused)
+    return Exercise(
+        name, cells[here], ast.unparse(call.func), arguments_of(call), setup, frozenset(answers), reused
+    )

@@ -10,11 +10,13 @@ from contextlib import suppress
 from functools import cached_property
 from hashlib import sha256
 from html import escape
+from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from seabattle.arena.students import skipped_in_words
+from seabattle.arena.students import Student, skipped_in_words
+from seabattle.course.marking.gradebook import Roster
 from seabattle.course.marking.job import Marked, page
 from seabattle.sea.errors import SeaBattleError, counted, listed, quote
 from seabattle.sea.files import (
@@ -32,24 +34,16 @@ if TYPE_CHECKING:
 
 _COMMONEST = 3
 _CHECKSUMS = ".seabattle-checksums.json"  # Of the files that `save` wrote, to tell them from the teacher's.
-_DRILL_COLUMNS = [
-    "student",
-    "drill",
-    "number",
-    "kind",
-    "answer",
-    "right",
-    "guess",
-    "truth",
-    "error",
-    "position",
-]
+_DRILL_COLUMNS = "student drill number kind answer right guess truth error position".split()
+_NOT_IN_A_NAME = re.compile(r'[\\/:*?"<>|#\x00-\x1f]')
 
 
 class Marks:
     """What `mark` returns. It shows itself as the marks, what the class missed, and the files it skipped.
 
     table, missed, reasons, predictions, drills: pandas tables.
+    gradebook: the roster with the marks added, as a pandas table.
+    absent, late, unmatched: who is on the roster and has no work, who was late, and who has no sure row.
     feedback: each student's HTML page, as text.
     skipped: the reason for each file that was not marked.
     notes, complete: anything else to know, and whether marking ran to its end.
@@ -58,30 +52,35 @@ class Marks:
 
     def __init__(
         self,
+        students: Sequence[Student],
         work: Mapping[str, Sequence[Marked]],
         statuses: Mapping[str, str],
         skipped: dict[str, str],
         notes: Sequence[str],
         complete: bool,
+        roster: Roster | None,
     ) -> None:
         """`statuses` has every student, and `work` has those with a notebook that was marked."""
-        self._statuses = statuses
+        self._students, self._statuses = students, statuses
         self._work, self.skipped, self.notes, self.complete = work, skipped, tuple(notes), complete
         marked = sorted((each for own in work.values() for each in own), key=lambda each: each.lesson)
-        exercises = dict.fromkeys((each.lesson, name) for each in marked for name in each.verdicts)
+        points = {(each.lesson, name): score.points for each in marked for name, score in each.scores.items()}
+        written = dict.fromkeys((each.lesson, name) for each in marked for name in each.written)
         self._lessons = list(dict.fromkeys(each.lesson for each in marked))
-        uses = Counter(["student", "total", "status", *(name for _, name in exercises)])
-        self._columns = {
-            (lesson, name): name if uses[name] == 1 else f"{lesson}: {name}" for lesson, name in exercises
-        }
-        self._verdicts = {
+        uses = Counter(["student", "total", "status", *(name for _, name in [*points, *written])])
+        columns = {key: key[1] if uses[key[1]] == 1 else ": ".join(key) for key in [*points, *written]}
+        self._exercises, self._written = [columns[key] for key in points], [columns[key] for key in written]
+        self._scores = {
             student: {
-                self._columns[each.lesson, name]: verdict
-                for each in own
-                for name, verdict in each.verdicts.items()
+                columns[each.lesson, name]: score for each in own for name, score in each.scores.items()
             }
             for student, own in work.items()
         }
+        self._totals = {student: _plain(sum(each.total for each in own)) for student, own in work.items()}
+        title, most = listed(self._lessons or ["marks"]), _plain(sum(points.values()))
+        self._book = book = roster.with_marks(students, self._totals, title, most) if roster else None
+        self.absent, self.unmatched = (book.absent, book.unmatched) if book else ([], {})
+        self.late = [each.name for each in students if each.late or (book and each.name in book.late)]
         self.feedback = {
             student: page(f"Feedback for {student}", [each.html for each in own])
             for student, own in work.items()
@@ -89,25 +88,39 @@ class Marks:
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        """A row for each student: 1 or 0 for each exercise, their `total`, and a `status`.
+        """A row for each student: the points earned on each exercise, their `total`, and a `status`.
 
-        The marks of a student with no notebook that could be marked are empty, and the status says why.
+        A written question's column is empty. So are the marks of a student with no notebook that could be
+        marked, and the status says why.
         """
         rows = [
-            [student, *(int(own.get(column, [False])[0]) for column in self._columns.values())]
-            for student, own in self._verdicts.items()
+            [
+                student,
+                *(own[name].earned if name in own else 0 for name in self._exercises),
+                *(None for _ in self._written),
+                self._totals[student],
+            ]
+            for student, own in self._scores.items()
         ]
-        table = _frame(rows, ["student", *self._columns.values()]).set_index("student")
-        table = table.assign(total=table.sum(axis=1)).astype("Int64").reindex(list(self._statuses))
-        return table.assign(status=list(self._statuses.values()))
+        table = _frame(rows, ["student", *self._exercises, *self._written, "total"]).set_index("student")
+        table = table.astype(float).convert_dtypes().astype(dict.fromkeys(self._written, "Float64"))
+        return table.reindex(list(self._statuses)).assign(status=list(self._statuses.values()))
+
+    @cached_property
+    def gradebook(self) -> pd.DataFrame:
+        """The roster, with each student's total. Its own cells are text, just as the site wrote them."""
+        if not self._book:
+            raise SeaBattleError("There is no gradebook. Give sb.mark your class's export as roster=.")
+        headings, *rows = self._book.rows
+        return _frame(list(filter(None, rows)), list(map(str, headings)))
 
     @cached_property
     def reasons(self) -> pd.DataFrame:
-        """A row for each `student` and `exercise`: whether it `passed`, and the check's `reason`."""
+        """A row for each `student` and `exercise`: whether it `passed` in full, and the check's `reason`."""
         rows = [
-            [student, name, *verdict]
-            for student, own in self._verdicts.items()
-            for name, verdict in own.items()
+            [student, name, score.share == 1, score.reason]
+            for student, own in self._scores.items()
+            for name, score in own.items()
         ]
         return _frame(rows, ["student", "exercise", "passed", "reason"])
 
@@ -151,6 +164,7 @@ class Marks:
     def save(self, folder: PathLike) -> None:
         """Write marks.csv, predictions.csv, drills.csv, class.html, and each student's page in feedback/.
 
+        With a roster there is gradebook.csv too, and for hand-ins from Moodle, feedback.zip.
         Earlier marks in the folder are kept as copies, and a file that you edited or added is left alone.
         Unfinished marks replace nothing, and go to a subfolder. It prints whichever of these it did.
         """
@@ -169,12 +183,29 @@ class Marks:
         pages = {"class.html": page("The class's marks", [self._repr_html_()])}
         uses = Counter[str]()
         for student, html in self.feedback.items():
-            name = re.sub(r'[\\/:*?"<>|#\x00-\x1f]', "_", student).encode()[:200].decode(errors="ignore")
+            name = _for_a_file(student)
             uses[name.casefold()] += 1  # Some disks take Ada and ada for one file.
             copy = uses[name.casefold()]
             pages[f"feedback/{name}.html" if copy == 1 else f"feedback/{name} #{copy}.html"] = html
         files = {f"{name}.csv": csv_bytes(table) for name, table in tables.items()}
+        if self._book:
+            files["gradebook.csv"] = self._book.content
+        if in_moodle := [
+            each for each in self._students if each.site == "Moodle" and each.name in self._work
+        ]:
+            files["feedback.zip"] = self._zip_for_moodle(in_moodle)
         return files | {name: html.encode(errors="backslashreplace") for name, html in pages.items()}
+
+    def _zip_for_moodle(self, students: Sequence[Student]) -> bytes:
+        """Moodle splits a folder's name at its underscores, and finds the student by the second part."""
+        content = BytesIO()
+        with ZipFile(content, "w") as archive:
+            for student in students:
+                name = _for_a_file(student.name.removesuffix(f" {student.id}")).replace("_", " ")
+                undated = ZipInfo(f"{name}_{student.id}_assignsubmission_file_/feedback.html")
+                html = self.feedback[student.name].encode(errors="backslashreplace")
+                archive.writestr(undated, html, ZIP_DEFLATED)
+        return content.getvalue()
 
     @property
     def _finished(self) -> bool:
@@ -183,10 +214,10 @@ class Marks:
 
     @property
     def _missed(self) -> list[tuple[str, Counter[str]]]:
-        reasons = {column: Counter[str]() for column in self._columns.values()}
-        for own in self._verdicts.values():
-            for column, (passed, reason) in own.items():
-                reasons[column].update([] if passed else [reason])
+        reasons = {column: Counter[str]() for column in self._exercises}
+        for own in self._scores.values():
+            for column, score in own.items():
+                reasons[column].update([score.reason] if score.share < 1 else [])
         return sorted(
             ((name, each) for name, each in reasons.items() if each), key=lambda pair: -pair[1].total()
         )
@@ -213,7 +244,19 @@ class Marks:
             for name, reasons in self._missed
         ]
         statuses = [f"{name}: {status}" for name, status in self._statuses.items() if status != "Marked."]
-        return [*missed, *((line, []) for line in [*self.notes, *statuses, *skipped_in_words(self.skipped)])]
+        lists = {
+            "Absent, with nothing handed in:": self.absent,
+            "Late, with no points taken off:": self.late,
+            "Unmatched, so not in the gradebook:": [f"{name}: {why}" for name, why in self.unmatched.items()],
+            "Yours to mark, and not in the total:": self._written,
+        }
+        lines = [
+            *self.notes,
+            *(self._book.notes if self._book else []),
+            *statuses,
+            *skipped_in_words(self.skipped),
+        ]
+        return [*missed, *(pair for pair in lists.items() if pair[1]), *((line, []) for line in lines)]
 
     def __repr__(self) -> str:
         table = [self._shown.to_string()] if self._statuses else []
@@ -227,6 +270,15 @@ class Marks:
             items = "".join(f"<li>{escape(each)}</li>" for each in under)
             parts += [f"<p>{escape(line)}</p>", items and f"<ul>{items}</ul>"]
         return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+
+
+def _plain(points: float) -> float:
+    """So that it is written as 2, and not as 2.0."""
+    return round(points, 4) if round(points, 4) % 1 else round(points)
+
+
+def _for_a_file(name: str) -> str:
+    return _NOT_IN_A_NAME.sub("_", name).encode()[:200].decode(errors="ignore")
 
 
 def _update(folder: Path, files: Mapping[str, bytes]) -> None:

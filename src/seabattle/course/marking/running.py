@@ -12,22 +12,24 @@ from functools import cache
 from html import escape
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import msgspec
 import nh3
 from jupyter_client.manager import AsyncKernelManager
+from latex2mathml.converter import convert as mathml
 from nbclient import NotebookClient
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbconvert import HTMLExporter
+from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from pygments.formatters import HtmlFormatter  # type: ignore[import-untyped]
 
 from seabattle.arena.confinement import GIGABYTES_OF_MEMORY, start_confined, why_blocked
 from seabattle.course.marking import judging
-from seabattle.course.marking.judging import Answer, CellToRun
-from seabattle.course.marking.lessons import Lesson
+from seabattle.course.marking.judging import Answer, CellToRun, Preparation
+from seabattle.course.marking.lessons import Lesson, Score
 from seabattle.course.verdict import Verdict
 from seabattle.notebook_files import NotebookCell
 from seabattle.sea.errors import SeaBattleError
@@ -49,8 +51,15 @@ _SLOW_CELL_FACTOR, _MOST_KERNELS = 10, 20
 _SHOWN = "text/html", "text/markdown", "image/png", "image/jpeg", "text/plain"
 _TAGS = (
     "b blockquote br code details div em h1 h2 h3 h4 h5 h6 hr i img li ol p pre span strong sub summary sup "
-    "table tbody td th thead tr ul"
+    "table tbody td th thead tr ul "
+    "math mfrac mi mn mo mover mroot mrow mspace msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder "
+    "munderover"
 ).split()
+_OF_FORMULAS = "display displaystyle linethickness mathvariant stretchy accent columnalign".split()
+_UNDEFINED = re.compile(r"name '(\w+)' is not defined")
+_SHELL_COMMAND = re.compile(r"(?m)^\s*(\w+\s*=\s*)?(!|%(pip|conda)\b|%%(bash|sh)\b)")
+_LOOP = "Is there a loop that never ends?"
+_LESSONS_OWN = "It is one of the lesson's own cells, so it needs the tag slow or a higher time limit."
 
 
 class Stuck(Exception):
@@ -75,7 +84,7 @@ class _Connection(AsyncKernelManager):
 class Kernel(NotebookClient):
     confined: bool
 
-    async def run(self, code: str, seconds: float, *, hidden: bool = False) -> Ran:
+    async def run(self, code: str, seconds: float, *, hidden: bool = False, if_late: str = _LOOP) -> Ran:
         """Raises `Stuck`. Hidden code is left out of the history that a student's cells can see."""
         self.nb.cells.append(cell := new_code_cell(code))
         self.timeout_func = lambda _: seconds  # type: ignore[assignment]
@@ -83,9 +92,7 @@ class Kernel(NotebookClient):
         try:
             await self.async_execute_cell(cell, len(self.nb.cells) - 1, store_history=not hidden)
         except CellTimeoutError:
-            raise Stuck(
-                f"was stopped at the limit of {seconds:g} s. Is there a loop that never ends?"
-            ) from None
+            raise Stuck(f"was stopped at the limit of {seconds:g} s. {if_late}") from None
         except DeadKernelError:
             raise Stuck("ended its kernel.") from None
         if not self._error:
@@ -169,13 +176,19 @@ async def kernel_in(
 
 
 class Judged(NamedTuple):
-    passed: bool
+    share: Annotated[float, msgspec.Meta(ge=0, le=1)]
     reason: str
     html: str
 
 
 def turned_down(reason: str) -> Judged:
-    return Judged(False, reason, Verdict(False, reason)._repr_html_())
+    return Judged(0.0, reason, Verdict(False, reason)._repr_html_())
+
+
+def _explained(verdict: Judged, cause: str) -> Judged:
+    if verdict.share == 1 or cause in verdict.reason:
+        return verdict
+    return Judged(verdict.share, f"{verdict.reason} {cause}", f"{verdict.html}<p>{escape(cause)}</p>")
 
 
 @dataclass
@@ -194,15 +207,26 @@ class Run:
     outputs: dict[int, list[NotebookNode]] = field(default_factory=dict)
     judged: dict[tuple[int, str], Judged] = field(default_factory=dict)
     """By the index of the cell and the name of the exercise."""
+    points: dict[str, float] = field(default_factory=dict)
     _stuck: dict[int, str] = field(default_factory=dict)
+    """Why each of these cells is left out."""
     _stuck_checks: set[tuple[int, str]] = field(default_factory=set)
+    _errors: dict[int, str] = field(default_factory=dict)
+    _blocked: dict[int, str] = field(default_factory=dict)
+    """Why a shell command in each of these cells was refused. That stops no cell."""
 
-    def verdicts(self) -> dict[str, Judged]:
-        """Run it. An exercise that has answers in several cells gets its first pass, or its last verdict."""
+    def scores(self) -> dict[str, Score]:
+        """Run it. Of an exercise's answers in several cells, the best counts, and the last among equals."""
+        self._stuck = {
+            index: "was turned from code into Markdown or raw text, so it was not run."
+            for index, step in enumerate(self.steps)
+            if not step.runs
+        }
         finished = any(asyncio.run(self._in_a_new_kernel()) for _ in range(_MOST_KERNELS))
         missing = "Its cell is not in the notebook." if finished else "Too many cells above it got stuck."
-        found = {name: verdict for (_, name), verdict in self.judged.items()}
-        return {each.name: found.get(each.name) or turned_down(missing) for each in self.lesson.exercises}
+        best = {name: each for (_, name), each in sorted(self.judged.items(), key=lambda pair: pair[1].share)}
+        found = {name: best.get(name) or turned_down(missing) for name in self.points}
+        return {name: Score(self.points[name], each.share, each.reason) for name, each in found.items()}
 
     async def _in_a_new_kernel(self) -> bool:
         with TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
@@ -212,27 +236,33 @@ class Run:
             _add_files(work, self.lesson.files)
             self.allow(2 * SECONDS_TO_START)
             async with kernel_in(folder, work / self.notebook_name, self.trust, self.private) as kernel:
-                await self._load_checks(kernel)
+                await self._load_checks(kernel, folder / "checks")
                 _add_files(work, self.students_files, replacing=self.lesson.files_to_fill)
                 try:
                     for index, step in enumerate(self.steps):
                         error = self._stuck.get(index) or await self._run_cell(kernel, index, folder / "busy")
+                        self._errors[index] = error
                         for answer in step.answers:
                             await self._judge(kernel, index, answer, error, folder / "verdict")
                 except Stuck:
                     return False
         return True
 
-    async def _load_checks(self, kernel: Kernel) -> None:
-        checks = [(each.name, each.setup, each.check) for each in self.lesson.exercises]
+    async def _load_checks(self, kernel: Kernel, exchange: Path) -> None:
+        lesson = self.lesson
+        checks = {each.name: (each.setup, each.check) for each in lesson.exercises}
+        secret = {name: each for name, each in lesson.hidden_files.items() if name not in lesson.files}
+        hidden = any(each.hidden for each in lesson.exercises)
+        exchange.write_bytes(msgspec.msgpack.encode(Preparation(checks, hidden, lesson.hidden_files, secret)))
         module = f"__import__('importlib').import_module({judging.__name__!r})"
-        code = f"{module}.prepare(get_ipython(), {checks!r})"
+        code = f"{module}.prepare(get_ipython(), {str(exchange)!r})"
         try:
             error = (await kernel.run(code, SECONDS_TO_START, hidden=True)).error
         except Stuck as stuck:
             error = str(stuck)
         if error:
             raise SeaBattleError(f"The checks of {self.lesson.name} cannot be loaded: their code {error}")
+        self.points = msgspec.json.decode(exchange.read_bytes(), type=dict[str, float])
 
     def _start_clock(self, step: CellToRun, parts: int = 1) -> float:
         self.allow(seconds := parts * self.seconds * (_SLOW_CELL_FACTOR if step.slow else 1))
@@ -249,7 +279,9 @@ class Run:
         try:
             if step.answers:
                 await kernel.run(watch, seconds, hidden=True)
-            self.outputs[index], error = await kernel.run(step.code, seconds)
+            self.outputs[index], error = await kernel.run(
+                step.code, seconds, if_late=_LESSONS_OWN if step.given else _LOOP
+            )
         except Stuck as stuck:
             if busy.exists():
                 self._stuck_checks.add(key := (index, busy.read_text(encoding="utf-8")))
@@ -258,15 +290,38 @@ class Run:
                 self._stuck[index] = str(stuck)
                 self.outputs[index] = [new_output("stream", name="stderr", text=f"This cell {stuck}")]
             raise
+        printed = " ".join(each.get("text", "") for each in self.outputs[index])
+        if kernel.confined and _SHELL_COMMAND.search(step.code) and (reason := why_blocked(printed)):
+            self._blocked[index] = reason
         return error
+
+    def _with_first_cause(self, verdict: Judged, index: int) -> Judged:
+        """A name may be missing because an earlier cell failed, and a file because a command was refused."""
+        reason, at = verdict.reason, index
+        while missing := _UNDEFINED.search(reason):
+            failed = [
+                each
+                for each in range(at)
+                if self._errors[each] and {missing[1], "*"} & self.steps[each].binds
+            ]
+            if not failed:
+                break
+            at, name = failed[-1], missing[1]
+            reason = self._errors[at]
+        if at != index and not verdict.share:
+            verdict = turned_down(f"An earlier cell, which should have given {name} a value, {reason}")
+        for blocked, why in self._blocked.items():
+            if blocked in (at, index) or (blocked < at and re.search("No module named|No such file", reason)):
+                return _explained(verdict, f"A shell command or an installation was blocked. {why}")
+        return verdict
 
     async def _judge(self, kernel: Kernel, index: int, answer: Answer, error: str, reply: Path) -> None:
         name = answer.exercise.name
         if (index, name) in self.judged or any(
-            key[1] == name and each.passed for key, each in self.judged.items()
+            key[1] == name and each.share == 1 for key, each in self.judged.items()
         ):
             return
-        blaming_the_cell = turned_down(f"Its cell {error}")
+        blaming_the_cell = self._with_first_cause(turned_down(f"Its cell {error}"), index)
         if index in self._stuck or (error and answer.exercise.reuses_names):  # The value may be an older one.
             self.judged[index, name] = blaming_the_cell
             return
@@ -280,11 +335,13 @@ class Run:
             raise
         if reply.exists():
             verdict = msgspec.convert(msgspec.json.decode(reply.read_bytes()), Judged)
-            if kernel.confined and not verdict.passed and (reason := why_blocked(verdict.reason)):
-                verdict = Judged(False, f"{verdict.reason} {reason}", f"{verdict.html}<p>{reason}</p>")
+            if kernel.confined and (reason := why_blocked(verdict.reason)):
+                verdict = _explained(verdict, reason)
         else:
             verdict = turned_down(f"The check of your answer {ran.error or 'did not finish.'}")
-        self.judged[index, name] = blaming_the_cell if error and not verdict.passed else verdict
+        self.judged[index, name] = (
+            blaming_the_cell if error and not verdict.share else self._with_first_cause(verdict, index)
+        )
 
 
 def _add_files(folder: Path, files: Mapping[str, bytes], replacing: Collection[str] = ()) -> None:
@@ -295,16 +352,21 @@ def _add_files(folder: Path, files: Mapping[str, bytes], replacing: Collection[s
             file.write_bytes(content)
 
 
-def marked_notebook(cells: Sequence[NotebookCell], run: Run, verdicts: Mapping[str, Judged]) -> str:
-    """A table of the verdicts, and then the notebook with each of them below its answer."""
+def marked_notebook(cells: Sequence[NotebookCell], run: Run, scores: Mapping[str, Score]) -> str:
+    """A table of the scores, and then the notebook with the verdicts of `run`, which has no hidden check."""
     rows = "".join(
-        f"<tr><th>{escape(name)}</th><td>{int(each.passed)}</td><td>{escape(each.reason)}</td></tr>"
-        for name, each in verdicts.items()
+        f"<tr><th>{escape(name)}</th><td>{each.earned:g} of {each.points:g}</td>"
+        f"<td>{escape(each.reason) if name in run.points else 'This check is hidden.'}</td></tr>"
+        for name, each in scores.items()
     )
-    total = sum(each.passed for each in verdicts.values())
+    rows += "".join(
+        f"<tr><th>{escape(name)}</th><td></td><td>Your teacher marks this one by hand.</td></tr>"
+        for name in run.lesson.written
+    )
+    total, most = sum(each.earned for each in scores.values()), sum(each.points for each in scores.values())
     return (
         f"<style>{HtmlFormatter().get_style_defs('.highlight')}</style>"
-        f"<h2>{escape(run.lesson.name)}: {total} of {len(verdicts)}</h2>"
+        f"<h2>{escape(run.lesson.name)}: {total:g} of {most:g}</h2>"
         f"<table><tr><th>Exercise</th><th>Mark</th><th>Verdict</th></tr>{rows}</table>"
         "<p>Below is your notebook, run again from the top, with each verdict under your answer.</p><hr>"
         f"{_as_html(cells, run)}"
@@ -340,21 +402,45 @@ def _shown(output: NotebookNode) -> NotebookNode | None:
     return new_output("display_data", data) if data else None
 
 
+class _WithFormulas(IPythonRenderer):
+    """A browser draws MathML itself, so the page needs no script."""
+
+    def inline_math(self, body: str) -> str:
+        return _formula(body, "inline")
+
+    def block_math(self, body: str) -> str:
+        return _formula(body, "block")
+
+    def latex_environment(self, name: str, body: str) -> str:
+        return _formula(f"\\begin{{{name}}}{body}\\end{{{name}}}", "block")
+
+
+def _formula(latex: str, display: str) -> str:
+    try:
+        return mathml(latex, display=display)
+    except Exception:  # It has an error of its own for each slip in LaTeX.
+        return f"<code>{escape(latex)}</code>"
+
+
+def _markdown(text: str) -> str:
+    return MarkdownWithMath(renderer=_WithFormulas(escape=False, exclude_anchor_links=True)).render(text)
+
+
 @cache
 def _exporter() -> HTMLExporter:
     # nbconvert's own list of safe tags lacks headings, paragraphs and pictures.
-    filters = {"clean_html": _clean}
+    filters = {"clean_html": _clean, "markdown2html": _markdown}
     return HTMLExporter(  # type: ignore[no-untyped-call]
         template_name="basic", sanitize_html=True, exclude_anchor_links=True, filters=filters
     )
 
 
 def _clean(html: object) -> str:
-    """Only text, its structure, and pictures that are part of the page."""
+    """Only text, its structure, formulas, and pictures that are part of the page."""
     return nh3.clean(
         str(html),
         tags=set(_TAGS),
-        attributes={"*": {"class", "style"}, "img": {"alt", "src"}},
+        attributes={"*": {"class", "style", *_OF_FORMULAS}, "img": {"alt", "src"}},
         attribute_filter=_unless_it_loads,
         filter_style_properties={"border-left", "padding"},  # A verdict has these.
         url_schemes={"data"},

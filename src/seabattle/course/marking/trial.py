@@ -19,9 +19,16 @@ import msgspec
 
 from seabattle.course.editions import Edition, modules_in
 from seabattle.course.marking import wrong_answers
-from seabattle.course.marking.lessons import Exercise, arguments_of, calls_in, exercises_in, names_in
+from seabattle.course.marking.lessons import (
+    Exercise,
+    are_tests,
+    arguments_of,
+    calls_in,
+    exercises_in,
+    names_in,
+)
 from seabattle.course.marking.wrong_answers import TRY_CHECK, Call, Script, Tried
-from seabattle.course.solutions import solution_code_in
+from seabattle.course.solutions import has_markers, hidden_tests_in, solution_code_in, without_hidden_tests
 from seabattle.notebook_code import Dependencies, Statement, statements_in
 from seabattle.notebook_files import cells_of, shipped_notebooks
 from seabattle.sea.errors import SeaBattleError
@@ -109,7 +116,7 @@ def _is_shipped(edition: Edition) -> bool:
 
 
 def _name(use: _Use) -> str:
-    return use.exercise.check.split(".")[-1]
+    return use.exercise.name if use.exercise.tests else use.exercise.check.split(".")[-1]
 
 
 def _unmarked(edition: Edition, use: _Use) -> SeaBattleError:
@@ -136,11 +143,14 @@ def _teachers_cells(edition: Edition, exercises: Sequence[Exercise]) -> Iterator
     calls: list[str] = []
     for cell, text in edition.cells:
         code, students_code = (cell.code, text) if cell.code else (solution_code_in(cell.text, text), "")
-        if students_code:
-            calls = [_code_of(exercise) for exercise in exercises if exercise.cell.text == text]
+        code = without_hidden_tests(code) if are_tests(hidden_tests_in(code)) else code
+        if students_code.strip():
+            own = [exercise for exercise in exercises if exercise.cell.text == text]
+            calls = list(map(_code_of, own))
+            code = "\n".join([code, *(_code_of(each) for each in own if each.tests)])
             slow = cell.tagged("slow")
             yield _Cell(code, students_code, slow, (slow or cell.tagged("reveal")) and not calls)
-        elif code:
+        elif code.strip():
             yield _Cell("\n".join([code, *calls]), "", slow=True)
 
 
@@ -154,7 +164,9 @@ def _uses(edition: Edition) -> tuple[list[_Cell], list[_Use]]:
     statements = statements_in(cell.code for cell in cells)
     students = {(each.cell, ast.dump(each.node)) for each in statements_in(c.students_code for c in cells)}
     solved_modules = set(modules_in(edition.teachers_files)) - set(modules_in(edition.files))
-    solved_names = {name for each in statements_in(solved_modules) for name in each.binds}
+    solved_names = {
+        name for each in statements_in(filter(has_markers, solved_modules)) for name in each.binds
+    }
     uses: list[_Use] = []
     asked: dict[int, Exercise] = {}  # For each statement, the first exercise whose answer needs it.
     exercise = None
@@ -201,7 +213,9 @@ def _script(edition: Edition, cells: Sequence[_Cell], uses: Sequence[_Use], seco
                 parts[place] = parts[place].replace(_code_of(use.exercise), call, 1)
         codes[number] = "\n".join(parts)
     limits = [float(seconds * (_SLOW_CELL_FACTOR if cell.slow else 1)) for cell in cells]
-    calls = [Call(use.exercise.setup, use.exercise.check, _answers_among(use)) for use in uses]
+    calls = [
+        Call(use.exercise.setup, use.exercise.check, use.exercise.hidden, _answers_among(use)) for use in uses
+    ]
     return Script(list(zip(codes, limits, strict=False)), calls, edition.files, edition.teachers_files)
 
 

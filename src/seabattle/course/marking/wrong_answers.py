@@ -18,6 +18,7 @@ import msgspec
 import numpy as np
 
 from seabattle.course.answers import shown
+from seabattle.course.marking.judging import loaded_checks, write_files
 from seabattle.course.verdict import Verdict, is_blank
 
 TRY_CHECK = "_try_check"
@@ -36,6 +37,7 @@ class Call(msgspec.Struct):
 
     setup: str
     check: str
+    hidden: bool
     answers: list[int]
     """Which of its arguments are the student's."""
 
@@ -115,27 +117,22 @@ def _arbitrary_answers() -> list[Sequence[object]]:
 class _Trial:
     def __init__(self, script: Script) -> None:
         self._script = script
-        self._checks: list[Callable[..., object]] = []
+        self._checks: dict[int, Callable[..., object]] = {}
         self._seconds = 0.0
         self._clock = Timer(0, _thread.interrupt_main)
         self.tried = [Tried() for _ in script.calls]
 
     def load_checks(self) -> None:
-        """From the files as they are handed out, since those are the checks that give the marks."""
-        _write_files(self._script.students_files)
-        namespaces: dict[str, dict[str, Any]] = {}
-        for call in self._script.calls:
-            if call.setup not in namespaces:
-                exec(call.setup, namespaces.setdefault(call.setup, {"__name__": "lesson"}))
-            self._checks.append(eval(call.check, namespaces[call.setup]))
-        for name in self._script.students_files:
-            if name.endswith(".py"):
-                sys.modules.pop(name[:-3].removesuffix("/__init__").replace("/", "."), None)
+        """As marking does: a hidden one from the teacher's files, and any other from the hand-out's."""
+        for hidden, files in (False, self._script.students_files), (True, self._script.teachers_files):
+            write_files(files)
+            calls = {at: call for at, call in enumerate(self._script.calls) if call.hidden == hidden}
+            checks = loaded_checks([(call.setup, call.check) for call in calls.values()])
+            self._checks |= zip(calls, checks, strict=True)
 
     def run_cells(self) -> None:
         from IPython.core.interactiveshell import InteractiveShell
 
-        _write_files(self._script.teachers_files)
         shell = InteractiveShell.instance(user_ns={TRY_CHECK: self._try_check})
         shell.enable_gui = lambda gui=None: None  # type: ignore[method-assign]  # For `%matplotlib inline`.
         for code, seconds in self._script.cells:
@@ -200,12 +197,6 @@ class _Trial:
                     )
                     return verdict
         return verdict
-
-
-def _write_files(files: Mapping[str, bytes]) -> None:
-    for name, content in files.items():
-        Path(name).parent.mkdir(parents=True, exist_ok=True)
-        Path(name).write_bytes(content)
 
 
 def main(script: str, reply: str) -> None:

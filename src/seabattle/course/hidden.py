@@ -1,0 +1,146 @@
+"""Takes a lesson's hidden checks out of its code, with whatever only they need."""
+
+import ast
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from seabattle.notebook_code import Dependencies, Statement, statements_in
+from seabattle.sea.errors import SeaBattleError
+
+STAND_IN = "return NotImplemented  # This check is hidden. It runs when your work is marked."
+_HIDDEN = re.compile(r"\bexercise\s*\((?:[^()]|\([^()]*\))*\bhidden\s*=(?!\s*False\b)")
+_COMMENT = re.compile(r"\s*#(?!\W*(?:BEGIN|END) )", re.I)
+_Import = ast.Import | ast.ImportFrom
+
+
+def has_hidden_checks(code: str) -> bool:
+    return bool(_HIDDEN.search(code))
+
+
+def hidden_checks_in(statements: Iterable[Statement]) -> set[str]:
+    return {name for each in statements if _stand_in(each.node) for name in each.binds}
+
+
+def names_read(statements: Iterable[Statement]) -> set[str]:
+    return {name for each in statements for name in each.reads | each.reads_when_called}
+
+
+@dataclass
+class Hider:
+    """Give it the notebook's cells and then each module. It remembers the names that they use of others."""
+
+    modules: set[str]
+    """The names by which the lesson's own modules and packages are imported."""
+    public: set[str] = field(default_factory=set)
+    """The names that students or the solutions use, which stay even if a hidden check uses them too."""
+    private: set[str] = field(default_factory=set)
+    """The names that hidden checks use."""
+    removed: set[str] = field(default_factory=set)
+
+    def without_hidden(self, codes: Sequence[str]) -> list[str]:
+        """Raises `SeaBattleError` if a hidden check is written in a way that would leave some of it."""
+        statements = statements_in(codes)
+        edits = {at: text for at, each in enumerate(statements) if (text := _stand_in(each.node))}
+        if sum(len(_HIDDEN.findall(code)) for code in codes) > len(edits):
+            raise SeaBattleError(
+                "a hidden check cannot be taken out. Write @exercise(hidden=True) at the left margin, above "
+                "a function, in code that is valid Python."
+            )
+        kept = [statements_in([edits[at]])[0] if at in edits else each for at, each in enumerate(statements)]
+        helpers = self._helpers(statements, kept, set(edits)) if edits or self.private else set()
+        secret = [statements[at] for at in {*edits, *helpers}]
+        kept = [each for at, each in enumerate(kept) if at not in helpers]
+        unused = (names_read(secret) | self.private) - names_read(kept) - self.public
+        imports = {at: each for at, each in enumerate(statements) if self._is_own_import(each.node)}
+        self.private |= _names_taken(imports.values(), secret)
+        self.public |= _names_taken(imports.values(), kept)
+        self.removed |= {name for at in helpers for name in statements[at].binds}
+        edits |= {at: _without(each.node, unused) for at, each in imports.items() if each.binds & unused}
+        return _edited(codes, statements, edits | dict.fromkeys(helpers, ""))
+
+    def _helpers(self, statements: list[Statement], edited: list[Statement], checks: set[int]) -> set[int]:
+        """The statements that only the `checks` need. In `edited`, those are their stand-ins."""
+        names, whole = hidden_checks_in(statements), Dependencies(statements)
+        needed = whole.of_names(names | self.private) | whole.of_statements(checks)
+        calling = {at for at, each in enumerate(statements) if each.calls & names and not each.binds}
+        helpers = {at for at in needed - checks - calling if not isinstance(statements[at].node, _Import)}
+        others, visible = set(range(len(statements))) - helpers, Dependencies(edited)
+        # A function that the lesson never calls is there for students to call.
+        offered = {name for at in others for name in edited[at].binds} - names_read(edited)
+        public = visible.of_names(self.public | offered)
+        return helpers - public - visible.of_statements(others)
+
+    def _is_own_import(self, node: ast.stmt) -> bool:
+        match node:
+            case ast.Import(aliases):
+                return any(alias.name.split(".")[0] in self.modules for alias in aliases)
+            case ast.ImportFrom(module, _, level):
+                return bool(level) or str(module).split(".")[0] in self.modules
+        return False
+
+
+def _stand_in(node: ast.stmt) -> str:
+    """For a hidden check, a function that is called in the same way and holds nothing. Otherwise ""."""
+    if not isinstance(node, ast.FunctionDef):
+        return ""
+    for decorator in node.decorator_list:
+        keywords = decorator.keywords if isinstance(decorator, ast.Call) else []
+        if any(each.arg == "hidden" and ast.unparse(each.value) != "False" for each in keywords):
+            needed = [each.arg for each in [*node.args.posonlyargs, *node.args.args]]
+            parameters = needed[: len(needed) - len(node.args.defaults)]
+            if node.args.defaults or node.args.kwonlyargs or node.args.vararg or node.args.kwarg:
+                parameters += ["*others", "**named"]
+            return f"@{ast.unparse(decorator)}\ndef {node.name}({', '.join(parameters)}):\n    {STAND_IN}"
+    return ""
+
+
+def _names_taken(imports: Iterable[Statement], users: Sequence[Statement]) -> set[str]:
+    """What the `users` take from the imported modules, by the names that those modules give it."""
+    read, taken = names_read(users), set[str]()
+    attributes = [
+        ast.unparse(node).split(".")
+        for each in users
+        for node in ast.walk(each.node)
+        if isinstance(node, ast.Attribute)
+    ]
+    for each in imports:
+        aliases = [node for node in ast.walk(each.node) if isinstance(node, ast.alias)]
+        taken |= {alias.name for alias in aliases if _name_of(alias) in read}
+        taken |= {parts[-1] for parts in attributes if parts[0] in each.binds}
+        taken |= read if "*" in each.binds else set()
+    return taken
+
+
+def _name_of(alias: ast.alias) -> str:
+    return alias.asname or alias.name.split(".")[0]
+
+
+def _without(node: ast.stmt, names: Collection[str]) -> str:
+    """An import, without some of its names."""
+    assert isinstance(node, _Import)
+    node.names = [alias for alias in node.names if _name_of(alias) not in names]
+    return ast.unparse(node) if node.names else ""
+
+
+def _edited(codes: Sequence[str], statements: Sequence[Statement], edits: Mapping[int, str]) -> list[str]:
+    """Each edit replaces a statement, with the comments right above it and those at the end of its body."""
+    cells = [code.split("\n") for code in codes]
+    for at in sorted(edits, reverse=True):
+        cell, node = statements[at].cell, statements[at].node
+        lines, last = cells[cell], node.end_lineno or node.lineno
+        first = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])]) - 1
+        if node.col_offset or any(
+            each.cell == cell and each.node.lineno == last for each in statements[at + 1 :]
+        ):
+            raise SeaBattleError(f"only hidden checks use part of this line, so split it: {lines[first]}")
+        while first and _COMMENT.match(lines[first - 1]):
+            first -= 1
+        while (
+            last < len(lines)
+            and not lines[last][:1].strip()
+            and "".join(lines[last:]).startswith((" ", "\t"))
+        ):
+            last += 1
+        lines[first:last] = edits[at].splitlines()
+    return ["\n".join(lines) for lines in cells]
