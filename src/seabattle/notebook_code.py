@@ -44,6 +44,14 @@ def statements_in(cells: Iterable[str]) -> list[Statement]:
     return [statement for cell, source in enumerate(cells) for statement in _of_cell(cell, source)]
 
 
+def names_read(statements: Iterable[Statement]) -> set[str]:
+    return {name for each in statements for name in each.reads | each.reads_when_called}
+
+
+def names_in(nodes: Sequence[ast.AST]) -> set[str]:
+    return {node.id for each in nodes for node in ast.walk(each) if isinstance(node, ast.Name)}
+
+
 def without_magics(source: str) -> str:
     """IPython's own commands are not Python. Every line keeps its number, and code that is timed stays."""
     if _is_python(source):
@@ -179,8 +187,8 @@ class Alterations:
                 yield from _owners([target])
             case ast.Expr(ast.Call() as call) | ast.Assign(_, ast.Call() as call):
                 yield from self._by_call(call)
-            case ast.For(target, iterable) if inside & _names(target):  # for row in table: row[0] = 1
-                yield from _names(iterable) - self._imported
+            case ast.For(target, iterable) if inside & names_in([target]):  # for row in table: row[0] = 1
+                yield from names_in([iterable]) - self._imported
 
     def _by_call(self, call: ast.Call) -> Iterator[str]:
         arguments = _owners([*call.args, *(keyword.value for keyword in call.keywords)])
@@ -212,10 +220,6 @@ def _owners(expressions: Iterable[ast.expr]) -> set[str]:
         if isinstance(node, ast.Name):
             names.add(node.id)
     return names
-
-
-def _names(node: ast.AST) -> set[str]:
-    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
 
 
 def _local_variables(function: ast.FunctionDef) -> set[str]:

@@ -65,6 +65,5 @@ def test_a_lesson_is_handed_out_answered_and_marked_and_then_the_class_takes_a_q
         above, below = (each.bounding_box() for each in feedback.locator("mfrac mn").all())
         assert above["y"] < below["y"]
         assert "0.0625" not in feedback.content()
-        feedback.screenshot(path="/tmp/grades_feedback.png", full_page=True)
 
     prepared_quiz(notebook, browser)

@@ -163,6 +163,16 @@ ASKED = "x = ...\nfive(x)"
         ([HIDDEN, "truth = [1]\ntruth.append(4242)", ASKED], False),
         (["truth = 1\nprint(truth)", f"truth = 4242\n{HIDDEN}", ASKED], False),
         (["truth = 4242\ndef plot(truth):\n    return truth", HIDDEN, ASKED], False),
+        (["ships = [5]\ntruth = ships.count(4242)\nprint(ships)", HIDDEN, ASKED], False),
+        (
+            [
+                "s = [5]\ndef f(s):\n    n = s.count(4242)\n    return n\ntruth = f(s)\nprint(s)",
+                HIDDEN,
+                ASKED,
+            ],
+            False,
+        ),
+        (["truth = []\nfor n in [4242]: truth.append(n)", HIDDEN, new_markdown_cell("`n`"), ASKED], False),
         (["truth = 4242\ndef plot():\n    return truth", HIDDEN, ASKED], True),
         (["truth = 4242", HIDDEN, new_markdown_cell("Halve `truth`."), ASKED], True),
     ],
@@ -185,6 +195,7 @@ def test_a_module_keeps_a_helper_that_another_module_uses(tmp_path):
     [
         ("five = exercise(hidden=True)(lambda answer: answer == 5)", "cannot be taken out"),
         ("if True:\n    @exercise(hidden=True)\n    def five(answer): return answer == 5", "cannot be taken"),
+        (f"rng = make()\ntruth = rng.random()\nprint(rng.random())\n{HIDDEN}", "a copy of its own"),
         (f"{HIDDEN}oops(", "cannot be taken out"),
         (f"truth = 5; print(1)\n{HIDDEN}", "split it"),
         ("x = ...\n# BEGIN HIDDEN TESTS\nassert 1 == 1\n# END HIDDEN TESTS", "cannot be marked"),

@@ -15,8 +15,8 @@ from urllib.parse import unquote
 import msgspec
 
 from seabattle.course import solutions
-from seabattle.course.hidden import Hider, has_hidden_checks, names_read
-from seabattle.notebook_code import statements_in
+from seabattle.course.hidden import Hider, has_hidden_checks
+from seabattle.notebook_code import names_read, statements_in
 from seabattle.notebook_files import NotebookCell, notebook_bytes, parse_notebook
 from seabattle.sea.errors import SeaBattleError
 

@@ -3,14 +3,17 @@
 import ast
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
 
-from seabattle.notebook_code import Dependencies, Statement, statements_in
+from seabattle.notebook_code import Dependencies, Statement, names_in, names_read, statements_in
 from seabattle.sea.errors import SeaBattleError
 
 STAND_IN = "return NotImplemented  # This check is hidden. It runs when your work is marked."
 _HIDDEN = re.compile(r"\bexercise\s*\((?:[^()]|\([^()]*\))*\bhidden\s*=(?!\s*False\b)")
 _COMMENT = re.compile(r"\s*#(?!\W*(?:BEGIN|END) )", re.I)
+_DRAWN_FROM = re.compile(r"\b(\w*rng\w*(?=\.)|\w+(?=\.pop))")
+_DEFINES = ast.FunctionDef | ast.ClassDef
 _Import = ast.Import | ast.ImportFrom
 
 
@@ -20,10 +23,6 @@ def has_hidden_checks(code: str) -> bool:
 
 def hidden_checks_in(statements: Iterable[Statement]) -> set[str]:
     return {name for each in statements if _stand_in(each.node) for name in each.binds}
-
-
-def names_read(statements: Iterable[Statement]) -> set[str]:
-    return {name for each in statements for name in each.reads | each.reads_when_called}
 
 
 @dataclass
@@ -51,6 +50,12 @@ class Hider:
         helpers = self._helpers(statements, kept, set(edits)) if edits or self.private else set()
         secret = [statements[at] for at in {*edits, *helpers}]
         kept = [each for at, each in enumerate(kept) if at not in helpers]
+        drawn = {name for at in helpers for name in _DRAWN_FROM.findall(ast.unparse(statements[at].node))}
+        if shared := drawn & names_read(secret) & {name for each in kept for name in each.reads}:
+            raise SeaBattleError(
+                f"a helper of a hidden check takes values from {min(shared)}, so students would get other "
+                "values than you do. Give the helper a copy of its own."
+            )
         unused = (names_read(secret) | self.private) - names_read(kept) - self.public
         imports = {at: each for at, each in enumerate(statements) if self._is_own_import(each.node)}
         self.private |= _names_taken(imports.values(), secret)
@@ -61,14 +66,17 @@ class Hider:
 
     def _helpers(self, statements: list[Statement], edited: list[Statement], checks: set[int]) -> set[int]:
         """The statements that only the `checks` need. In `edited`, those are their stand-ins."""
-        names, whole = hidden_checks_in(statements), Dependencies(statements)
+        names, whole = hidden_checks_in(statements), _dependencies(statements)
         needed = whole.of_names(names | self.private) | whole.of_statements(checks)
         calling = {at for at, each in enumerate(statements) if each.calls & names and not each.binds}
         helpers = {at for at in needed - checks - calling if not isinstance(statements[at].node, _Import)}
-        others, visible = set(range(len(statements))) - helpers, Dependencies(edited)
+        others, visible = set(range(len(statements))) - helpers, _dependencies(edited)
         # A function that the lesson never calls is there for students to call.
-        offered = {name for at in others for name in edited[at].binds} - names_read(edited)
-        public = visible.of_names(self.public | offered)
+        functions = {
+            name for at in others if isinstance(edited[at].node, _DEFINES) for name in edited[at].binds
+        }
+        counters = names_in([each.node.target for each in edited if isinstance(each.node, ast.For)])
+        public = visible.of_names((self.public - counters) | (functions - names_read(edited)))
         return helpers - public - visible.of_statements(others)
 
     def _is_own_import(self, node: ast.stmt) -> bool:
@@ -78,6 +86,15 @@ class Hider:
             case ast.ImportFrom(module, _, level):
                 return bool(level) or str(module).split(".")[0] in self.modules
         return False
+
+
+def _dependencies(statements: Iterable[Statement]) -> Dependencies:
+    """Here `truth = data.mean()` does not count as altering `data`, or it would go out along with it."""
+    copies = [replace(each, node=deepcopy(each.node)) for each in statements]
+    for node in (node for each in copies for node in ast.walk(each.node)):
+        if isinstance(node, ast.Assign):
+            node.value = ast.Constant(None)
+    return Dependencies(copies)
 
 
 def _stand_in(node: ast.stmt) -> str:

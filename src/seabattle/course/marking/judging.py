@@ -17,10 +17,9 @@ from typing import Any, NamedTuple
 import msgspec
 
 from seabattle.arena.confinement import GIGABYTES_OF_MEMORY
-from seabattle.course.hidden import names_read
 from seabattle.course.marking.lessons import Exercise, Lesson, arguments_of, calls_in, guess_in
 from seabattle.course.verdict import NOTED, Verdict
-from seabattle.notebook_code import Statement, statements_in
+from seabattle.notebook_code import Statement, names_read, statements_in
 from seabattle.notebook_files import NotebookCell
 
 _MODULE = "_seabattle_judge"

@@ -18,10 +18,10 @@ from seabattle.course.editions import (
     nbgrader_of,
     read_edition,
 )
-from seabattle.course.hidden import STAND_IN, hidden_checks_in, names_read
+from seabattle.course.hidden import STAND_IN, hidden_checks_in
 from seabattle.course.solutions import has_markers, hidden_tests_in
 from seabattle.course.verdict import is_blank
-from seabattle.notebook_code import Dependencies, Statement, statements_in
+from seabattle.notebook_code import Dependencies, Statement, names_in, names_read, statements_in
 from seabattle.notebook_files import NotebookCell
 from seabattle.sea.errors import SeaBattleError
 
@@ -228,7 +228,8 @@ def _as_a_check(
     check, code = f"_tests_in_cell_{at + 1}", "\n".join(ast.unparse(each.node) for each in block)
     points = nbgrader_of(edition.cells[at][0]).get("points", 1)
     setup = (
-        f"{_setup(teachers, names_read(block) & trusted)}\nfrom seabattle.course.verdict import hidden_tests\n"
+        f"{_setup(teachers, names_read(block) & trusted)}\n"
+        "from seabattle.course.verdict import hidden_tests\n"
         f"{check} = hidden_tests({code!r}, globals(), {points!r})"
     )
     keywords = [ast.keyword(name, ast.Name(name)) for name in sorted(given)]
@@ -267,10 +268,6 @@ def _is_an_example(call: ast.Call) -> bool:
     """As in `ship_squares(14)`, which leaves the student nothing to fill in."""
     given = [*call.args, *(keyword.value for keyword in call.keywords)]
     return bool(given) and not names_in(given) and "..." not in map(ast.unparse, given)
-
-
-def names_in(nodes: Sequence[ast.AST]) -> set[str]:
-    return {node.id for each in nodes for node in ast.walk(each) if isinstance(node, ast.Name)}
 
 
 def _setup(statements: Sequence[Statement], names: set[str]) -> str:

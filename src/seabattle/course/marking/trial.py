@@ -25,11 +25,10 @@ from seabattle.course.marking.lessons import (
     arguments_of,
     calls_in,
     exercises_in,
-    names_in,
 )
 from seabattle.course.marking.wrong_answers import TRY_CHECK, Call, Script, Tried
 from seabattle.course.solutions import has_markers, hidden_tests_in, solution_code_in, without_hidden_tests
-from seabattle.notebook_code import Dependencies, Statement, statements_in
+from seabattle.notebook_code import Dependencies, Statement, names_in, statements_in
 from seabattle.notebook_files import cells_of, shipped_notebooks
 from seabattle.sea.errors import SeaBattleError
 from seabattle.store.database import home
