@@ -4,7 +4,7 @@ import pytest
 import seabattle as sb
 from seabattle.sea.board_rules import placements
 from seabattle.sea.dealing import deal
-from seabattle.sea_battle.expert import hiding_weights
+from seabattle.sea_battle.expert import Hiders, hiding_weights
 from tests.support.oracles import all_layouts
 from tests.support.positions import LARGEST, MINE, VARIANTS, rim_fleets, view_of
 
@@ -58,6 +58,9 @@ def test_it_learns_a_rim_hider_and_can_forget(rng):
 
 def test_it_learns_a_fleet_that_is_used_again():
     fleet = sb.Layout.parse(MINE, sb.SEA_BATTLE)
+    assert (
+        taught([fleet] * 3).lessons()[-1].endswith("10 of your 15 ships lay where you had hidden one before.")
+    )
     assert sb.simulate(taught([fleet] * 3), layouts=fleet, games=2).mean < 20
 
 
@@ -71,3 +74,68 @@ def test_lessons_say_how_many_fleets_they_rest_on():
     for _ in range(40):
         expert.learn("A1-E1 G1-J1 A10-C10 E10-G10 I10-J10")
     assert expert.lessons()[0].startswith("In your last 30 fleets, 150 of your 150 ships lay along the rim.")
+
+
+ON_THE_RIM = ["C1-G1", "A3-A6", "J4-J6"]
+INSIDE = ["C3-G3", "C5-C8", "E5-G5"]
+
+
+@pytest.mark.parametrize(
+    ("marks", "habit"),
+    [
+        ({"sunk": ON_THE_RIM}, "along the rim"),
+        ({"misses": " ".join(f"{c}{r}" for c in "BCDEFGHI" for r in range(2, 10))}, "along the rim"),
+        ({"sunk": ["A1-E1", "J1-J4", "A8-A10"]}, "in a corner"),
+        ({"misses": " ".join(f"{c}{r}" for c in "FGHIJ" for r in range(1, 11))}, "in the left half"),
+    ],
+)
+def test_wrecks_and_misses_reveal_a_habit_within_one_game(marks, habit):
+    expert = sb.bots.Expert()
+    assert expert.belief(view_of(**marks))[habit] > 5 * expert.belief(view_of())[habit]
+    assert expert.belief(view_of(sunk=INSIDE))["along the rim"] < 0.06
+
+
+def test_hits_are_evidence_where_sinkings_are_silent():
+    rules = sb.Rules(announce="nothing")
+    on_rim, inside = (
+        sb.bots.Expert().belief(view_of(rules, hits=hits))["along the rim"]
+        for hits in ("C1 D1 E1 A4 A5 A6 J5 J6", "C3 D3 E3 C6 C7 C8 G6 G7")
+    )
+    assert inside < 0.06 and on_rim > 0.4
+
+
+def test_for_one_ship_its_odds_are_those_of_bayes_rule_over_every_layout():
+    rules = sb.Rules(rows=5, cols=6, fleet=[3])
+    hiders, covers = Hiders(rules, ()), placements(rules).covers.reshape(-1, 5, 6)
+    for marks, fits in ({}, True), ({"hits": "C1"}, covers[:, 0, 2]):
+        layouts = hiders.prior @ hiders.chances * (~covers[:, 2, 2] & ~covers[:, 1, 4] & fits)
+        view = view_of(rules, misses="C3 E2", **marks)
+        expected = np.tensordot(layouts / layouts.sum(), covers, 1) * (view.grid == 0)
+        assert np.allclose(sb.bots.Expert().heatmap(view).chances, expected)
+
+
+def test_with_no_memory_it_sinks_rim_fleets_quickly(rng):
+    assert sb.simulate(sb.bots.Expert(), layouts=rim_fleets(5, rng)).mean < 33
+
+
+def test_this_games_shots_overrule_its_memory(rng):
+    expert = taught(rim_fleets(10, rng))
+    assert expert.belief(view_of())["along the rim"] > 0.9
+    assert expert.belief(view_of(sunk=INSIDE))["along the rim"] < 0.1
+
+
+def test_why_there_names_the_habit_and_the_true_evidence_for_it(rng):
+    fresh, wary = sb.bots.Expert(), taught(rim_fleets(5, rng))
+    why = sb.explain(fresh, view_of(sunk=[*ON_THE_RIM, "E5-G5"], misses="C7 H3"))
+    assert why.text.startswith("3 of your sunk ships lay along the rim, so Expert is looking for another")
+    assert all({0, 9} & set(square) for square in why.best)
+    assert sb.explain(wary, view_of()).text.startswith(
+        "Your earlier fleets suggest that your ships lie along"
+    )
+    diagonals = " ".join(
+        f"{'ABCDEFGHIJ'[c]}{r + 1}" for r in range(1, 9) for c in range(1, 9) if (r + c) % 3 == 0
+    )
+    assert sb.explain(fresh, view_of(misses=diagonals)).text.startswith("The shots so far suggest")
+    # In the last position the ship that is wounded cannot lie along the rim.
+    for marks in {}, {"sunk": INSIDE}, {"sunk": ON_THE_RIM, "hits": "E8"}:
+        assert "along the rim" not in sb.explain(fresh, view_of(**marks)).text

@@ -44,7 +44,7 @@ def test_expert_learns_only_from_finished_games_of_this_player_and_can_be_erased
         w.new_game()
     w.start()
     again = sb.SeaBattle(player="ada", level="expert")
-    assert "remembers 3 fleets" in again.state["learnt"] and "lay across" in shown(again)["learnt"]
+    assert "remembers 3 fleets" in again.state["learnt"] and "hidden one before" in shown(again)["learnt"]
     assert sb.SeaBattle(player="Ada", seed=1).expert.lessons() == sb.SeaBattle().expert.lessons() == ()
     click(again, "forget", sure=True)
     assert again.expert.lessons() == sb.SeaBattle(player="Ada").expert.lessons() == ()

@@ -3,34 +3,44 @@
 Hiding: a layout is as likely as the product of its ships' weights. A ship's weight depends on its length and
 on how far its side and its end are from the rim. `tools/find_hiding.py` found the numbers.
 
-Learning: each question sorts the placements into a few kinds. If the player's revealed ships fall among the
-kinds much as chance would have it, nothing is learnt. Otherwise the kinds are weighted by what was seen.
+Learning: Expert holds a belief over kinds of hider, and applies Bayes' rule to each earlier fleet and then
+to this game's shots. The belief becomes one weight on each placement, for one exact count of the layouts.
 
 Aiming: with a ship wounded, the likeliest square is hard to beat. In the search it is not, since a shot
 should also leave the rest of the sea cheap to cover.
 """
 
 import json
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
 from importlib.resources import files
-from math import lgamma
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
-from seabattle.sea.board_rules import BoardRules, Floats, Integers, checked_board_rules, indices, placements
+from seabattle.sea.board_rules import (
+    BoardRules,
+    Flags,
+    Floats,
+    Integers,
+    checked_board_rules,
+    indices,
+    placements,
+)
 from seabattle.sea.chance import generator, pick
-from seabattle.sea.dealing import deal
+from seabattle.sea.dealing import clash_boxes, clashes, deal
 from seabattle.sea.errors import counted
 from seabattle.sea.heatmap import top_squares
 from seabattle.sea.layout import FleetForm, Layout
 from seabattle.sea.measuring import reported_as
+from seabattle.sea.ships import Ship
 from seabattle.sea.squares import Square
 from seabattle.sea_battle.bots import playable
 from seabattle.sea_battle.odds import deductions
-from seabattle.sea_battle.odds.layout_counts import BOARD_BUDGET, POSITION_BUDGET, placement_chances
+from seabattle.sea_battle.odds.layout_counts import BOARD_BUDGET, placement_chances
 from seabattle.sea_battle.odds.placement_counts import ProbabilityMap, count_map
 from seabattle.sea_battle.odds.position import position_of
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules, given_layout
@@ -57,95 +67,169 @@ def hiding_weights(rules: BoardRules) -> Floats:
     return np.exp(_log_weights()[placement_classes(rules)])
 
 
-# How many ships' worth of "as chance would have it" a habit has to outweigh: a mild, a firm and a fixed one.
-_STUBBORNNESS = np.array([40.0, 10.0, 2.0])
-_CHANCE_OF_A_HABIT = 0.1
-_WORTH_TELLING = 1.15
+NO_HABIT, USED_BEFORE = "no habit", "where you had hidden one before"
+_CHANGE_OF_HABIT = 0.05  # The probability that a player starts afresh between two games.
 
 
-class Habits(NamedTuple):
-    weights: Floats
-    """There is one for each placement. All are 1 if nothing has been learnt."""
-    lessons: tuple[str, ...]
+class Habit(NamedTuple):
+    places: Flags | Integers
+    """The placements that it favours. A count favours one so many times."""
+    strengths: list[tuple[float | Floats, float]]
+    """Pairs of the probability that a ship follows the habit, and the prior probability of such a hider."""
+
+
+def _habits(rules: Rules, fleets: Sequence[Layout]) -> list[dict[str, Habit]]:
+    """Two groups of habits. A hider has at most one from each: one about the rim, and one of the others."""
+    table, (rows, cols) = placements(rules), rules.shape
+    side, end, short = table.side_gap, table.end_gap, table.length <= np.median(rules.lengths)
+    rim = {
+        "along the rim": Habit(side == 0, [(0.35, 0.1), (0.7, 0.005), (0.97, 0.01), (0.9 * short, 0.01)]),
+        "with an end on the rim": Habit((end == 0) & (side > 0), [(0.9, 0.005)]),
+        "one square in from the rim": Habit(np.minimum(side, end) == 1, [(0.9, 0.005)]),
+        "clear of the rim": Habit(np.minimum(side, end) > 0, [(0.9, 0.005)]),
+    }
+    halves = {
+        "across": table.across & (table.length > 1),
+        "down": ~table.across,
+        "in the top half": table.top + table.bottom < rows,
+        "in the bottom half": table.top + table.bottom > rows,
+        "in the left half": table.left + table.right < cols,
+        "in the right half": table.left + table.right > cols,
+    }
+    others = {name: Habit(places, [(0.4, 0.002), (0.95, 0.004)]) for name, places in halves.items()}
+    others["in a corner"] = Habit(side + end == 0, [(0.15, 0.04), (0.5, 0.01)])
+    # A packed fleet lies in one of nine blocks, each three fifths of the board's height and width.
+    spare_rows, spare_cols = 2 * rows // 5, 2 * cols // 5
+    for top, left in product((0, spare_rows // 2, spare_rows), (0, spare_cols // 2, spare_cols)):
+        last = Square(top + rows - spare_rows - 1, left + cols - spare_cols - 1)
+        inside = (table.top >= top) & (table.bottom <= last.row + 1)
+        inside &= (table.left >= left) & (table.right <= last.column + 1)
+        others[f"in the block from {Square(top, left)} to {last}"] = Habit(inside, [(0.9, 0.002)])
+    used = np.bincount([table.index(ship) for fleet in fleets for ship in fleet], minlength=len(table))
+    return [rim, others | {USED_BEFORE: Habit(used, [(0.3, 0.01), (0.95, 0.01)])}]
+
+
+def _by_length(rules: Rules, weights: Floats) -> Floats:
+    """Scale the weights so that the placements of each length add up to 1, unless they are all 0."""
+    same_length = np.equal.outer(placements(rules).length, placements(rules).lengths)
+    return np.asarray(weights / ((weights @ same_length).clip(1e-300) @ same_length.T))
 
 
 @lru_cache(maxsize=8)
-def learn_habits(rules: Rules, fleets: Sequence[Layout]) -> Habits:
-    table = placements(rules)
-    weights, lessons = np.ones(len(table)), []
-    if not fleets:
-        return Habits(weights, ())
-    seen = np.array([table.index(ship) for fleet in fleets for ship in fleet])
-    usual = placement_chances(position_of(View(rules)), weights, 2 * POSITION_BUDGET)
-    usual = weights.copy() if usual is None else usual + 1e-9
-    for kinds, names in _questions(rules):
-        # Judged against what the earlier answers already explain, so that no habit counts twice.
-        expected = np.bincount(kinds, _shares(rules, usual * weights), len(names)).astype(np.float64)
-        counts = np.bincount(kinds[seen], minlength=len(names))
-        factors = _factors(counts, expected)
-        weights = weights * factors[kinds]
-        favourite = int(np.argmax(counts * np.log(factors)))
-        if factors[favourite] > _WORTH_TELLING and counts[favourite] > 1:  # Once is no habit.
-            lessons.append(
-                f"In your last {counted(len(fleets), 'fleet')}, {counts[favourite]} of your {len(seen)} "
-                f"ships lay {names[favourite]}. {_at_random(expected[favourite] * len(seen))}"
+def _at_random(rules: Rules) -> Floats:
+    """The probability that a ship of its length lies on each placement, in a uniform fleet."""
+    even = np.ones(len(placements(rules)))
+    chances = placement_chances(position_of(View(rules)), even, BOARD_BUDGET)
+    return _by_length(rules, even if chances is None else chances + 1e-9)
+
+
+class Hiders:
+    """Every kind of hider, and the `prior` probability of each. The first kind has no habit."""
+
+    def __init__(self, rules: Rules, fleets: Sequence[Layout]) -> None:
+        self.rules, self.habits, usual = rules, dict[str, Habit](), _at_random(rules)
+        chances, self.prior, self.names = usual[None], np.ones(1), [set[str]()]
+        for group in _habits(rules, fleets):
+            self.habits |= group
+            weights, priors, names = [np.ones(len(usual))], [], [set[str]()]
+            for name, (places, strengths) in group.items():
+                for strength, prior in strengths:
+                    weights.append(1 - strength + strength * _by_length(rules, usual * places) / usual)
+                    priors.append(prior)
+                    names.append({name} if places.any() else set())
+            chances = (chances[:, None] * weights).reshape(-1, len(usual))
+            self.prior = np.outer(self.prior, [1 - sum(priors), *priors]).ravel()
+            self.names = [first | second for first, second in product(self.names, names)]
+        self.chances = _by_length(rules, chances)
+        """By hider and placement, the probability that a ship of that length is put there."""
+
+    def log_likelihoods(self, ships: Iterable[Ship]) -> tuple[Floats, Flags]:
+        """How likely each hider is to lay these ships one by one, and the placements left clear."""
+        table, boxes = placements(self.rules), clash_boxes(self.rules)
+        logs, clear = np.zeros(len(self.prior)), table.length > 0
+        for at in sorted(map(table.index, ships)):
+            logs += np.log(
+                self.chances[:, at] / (self.chances @ (clear & (table.length == table.length[at])))
             )
-    return Habits(weights, tuple(lessons))
+            clear &= ~clashes(boxes, boxes[:, at, None, None])
+        return logs, clear
+
+    def by_habit(self, belief: Floats) -> dict[str, float]:
+        """The probability of each habit, the likeliest first."""
+        totals = Counter[str]()
+        for names, chance in zip(self.names, belief.tolist(), strict=True):
+            totals.update(dict.fromkeys(sorted(names) or [NO_HABIT], chance))
+        return dict(totals.most_common())
+
+    def tally(self, name: str, ships: Sequence[Ship]) -> tuple[int, float]:
+        """How many of these ships follow the habit, and how many would if they were placed at random."""
+        table, follows = placements(self.rules), self.habits[name].places > 0
+        usual = sum((self.chances[0] * follows)[table.of_length[ship.length]].sum() for ship in ships)
+        return int(follows[list(map(table.index, ships))].sum()), float(usual)
 
 
-def _at_random(ships: float) -> str:
-    if ships < 0.5:
-        return "A ship placed at random hardly ever does."
-    return f"Placed at random, about {ships:.0f} would."
+def _bayes(prior: Floats, log_likelihoods: Floats) -> Floats:
+    belief = prior * np.exp(log_likelihoods - log_likelihoods.max())
+    return np.asarray(belief / belief.sum())
 
 
-def _questions(rules: Rules) -> Iterator[tuple[Integers, Sequence[str]]]:
-    table = placements(rules)
-    nearest = np.minimum(table.side_gap, table.end_gap)
-    yield (
-        np.where(table.side_gap == 0, 0, 1 + np.minimum(nearest, 2)),
-        ("along the rim", "with an end on the rim", "one square in from the rim", "in open water"),
+@lru_cache(maxsize=4)
+def remembered(rules: Rules, fleets: tuple[Layout, ...]) -> tuple[Hiders, Floats]:
+    """The kinds of hider, and the belief over them that these fleets leave before the next game."""
+    hiders = Hiders(rules, ())
+    belief = hiders.prior
+    for seen, fleet in enumerate(fleets, start=1):
+        belief = _bayes(belief, hiders.log_likelihoods(fleet)[0])
+        belief = (1 - _CHANGE_OF_HABIT) * belief + _CHANGE_OF_HABIT * hiders.prior
+        hiders = Hiders(rules, fleets[:seen])
+    return hiders, belief
+
+
+def read_hider(view: View, fleets: tuple[Layout, ...]) -> tuple[Floats, Floats]:
+    """The belief after this game's shots, and the weight that it puts on each placement.
+
+    Counting the layouts for every hider would be too slow, so the ships afloat are taken one at a time.
+    """
+    (hiders, prior), table, position = (
+        remembered(view.rules, fleets),
+        placements(view.rules),
+        position_of(view),
     )
-    yield (table.side_gap + table.end_gap == 0).astype(np.int64), ("out of the corners", "in a corner")
-    yield np.where(table.length == 1, 2, table.across), ("down", "across", "on one square")
-    yield (
-        1 + np.sign(table.top + table.bottom - rules.rows),
-        ("in the top half", "half way down", "in the bottom half"),
+    logs, clear = hiders.log_likelihoods(view.sunk)
+    over_hits = table.covers[:, position.covered].T & position.allowed
+    same_length = np.equal.outer(table.length, table.lengths)
+    # By hider and length: the probability of lying clear of the wrecks, and of having escaped every shot.
+    room, escaped = (
+        (hiders.chances @ (same_length & places[:, None])).clip(1e-30)
+        for places in (clear, position.allowed & ~over_hits.any(axis=0))
     )
-    yield (
-        1 + np.sign(table.left + table.right - rules.cols),
-        ("in the left half", "half way across", "in the right half"),
-    )
-    kind = rules.fleet[0]
-    yield (
-        np.arange(len(table)),
-        [f"on {table.ship(kind._replace(length=int(n)), at)}" for at, n in enumerate(table.length)],
-    )
+    logs += np.log(escaped / room) @ [position.lengths.count(length) for length in table.lengths]
+    chances, counted_already = hiders.chances / escaped[:, same_length.argmax(axis=1)], np.zeros_like(clear)
+    for over in over_hits:
+        # A hit is new evidence only if it cannot be on the same ship as an earlier hit.
+        if over.any() and not (over & counted_already).any():
+            on_hit = chances @ over
+            logs += np.log(on_hit)
+            chances[:, over] /= on_hit[:, None]
+        counted_already |= over
+    belief = _bayes(prior, logs)
+    # Weights that are far apart would swamp the exact count's own weights for the hits.
+    return belief, (belief @ chances / chances[0]).clip(1e-3, 1e3)
 
 
-def _shares(rules: Rules, weights: Floats) -> Floats:
-    """The chance that a ship picked from the fleet lies on each placement."""
-    shares = weights.copy()
-    for length, own in placements(rules).of_length.items():
-        shares[own] *= rules.lengths.count(length) / len(rules.fleet) / weights[own].sum()
-    return shares
-
-
-def _factors(counts: Integers, expected: Floats) -> Floats:
-    """Each kind's predicted share over its usual one, averaged over no habit and Dirichlet habits."""
-    expected, ships = expected.clip(1e-12), counts.sum()
-    found = list(zip(counts[counts > 0], expected[counts > 0], strict=True))
-    evidence = [
-        lgamma(prior)
-        - lgamma(prior + ships)
-        + sum(lgamma(prior * p + n) - lgamma(prior * p) for n, p in found)
-        for prior in _STUBBORNNESS
-    ]
-    logs = np.array([counts @ np.log(expected), *evidence])
-    belief = np.exp(logs - logs.max()) * [1, *[_CHANCE_OF_A_HABIT / len(evidence)] * len(evidence)]
-    predicted = [expected, *((prior * expected + counts) / (prior + ships) for prior in _STUBBORNNESS)]
-    factors: Floats = belief @ predicted / belief.sum() / expected
-    return factors
+def lessons_from(rules: Rules, fleets: tuple[Layout, ...]) -> tuple[str, ...]:
+    """A sentence for each habit that these fleets make more likely than not."""
+    (hiders, belief), ships = remembered(rules, fleets), [ship for fleet in fleets for ship in fleet]
+    odds, lessons = hiders.by_habit(belief), []
+    for name in (name for name in hiders.habits if odds.get(name, 0) > 0.5):
+        count, usual = hiders.tally(name, ships)
+        at_random = f" Placed at random, about {usual:.0f} would."
+        if name == USED_BEFORE:
+            count, usual, at_random = count - int(np.count_nonzero(hiders.habits[name].places)), 0, ""
+        if count > usual:
+            seen = f"In your last {counted(len(fleets), 'fleet')}, {count} of your {len(ships)} ships"
+            lessons.append(f"{seen} lay {name}.{at_random}")
+    return tuple(lessons)
 
 
 _GRID_BONUS = 0.2
@@ -238,6 +322,17 @@ class Expert:
         """Its chances, given what it has learnt. `best` is where it fires, which may not be the likeliest."""
         return _heatmap(checked_view(view), self.fleets_seen(view.rules))
 
+    @reported_as("bots.Expert.belief")
+    def belief(self, view: View) -> dict[str, float]:
+        """The probability that the hider has each habit, the likeliest first. A hider may have two habits.
+
+        >>> view = sb.View.from_marks(sb.SEA_BATTLE, sunk=["C1-G1", "A3-A6", "J4-J6", "D10-F10"])
+        >>> list(sb.bots.Expert().belief(view))[:2]
+        ['along the rim', 'no habit']
+        """
+        fleets = self.fleets_seen(checked_view(view).rules)
+        return remembered(view.rules, fleets)[0].by_habit(read_hider(view, fleets)[0])
+
     @reported_as("bots.Expert.hide")
     def hide(self, rules: Rules, rng: np.random.Generator) -> Layout:
         """A layout that is slow to find, drawn with `rng`, which may be a seed."""
@@ -259,7 +354,7 @@ class Expert:
 
     def lessons(self, rules: Rules = SEA_BATTLE) -> tuple[str, ...]:
         """The habits that it has found, in words. Each says how many fleets it rests on: 30 at most."""
-        return learn_habits(checked_rules(rules), self.fleets_seen(rules)).lessons
+        return lessons_from(checked_rules(rules), self.fleets_seen(rules))
 
     def fleets_seen(self, rules: BoardRules) -> tuple[Layout, ...]:
         """The fleets that it remembers for this board and fleet, the oldest first."""
@@ -271,12 +366,7 @@ class Expert:
 
 @lru_cache(maxsize=512)
 def _heatmap(view: View, fleets: tuple[Layout, ...]) -> ProbabilityMap:
-    return aim_map(view, learn_habits(view.rules, fleets).weights)
-
-
-def habit_chances(view: View, fleets: tuple[Layout, ...]) -> Floats | None:
-    """The probability of each placement, after learning from these fleets. None if that is over budget."""
-    return placement_chances(position_of(view), learn_habits(view.rules, fleets).weights, BOARD_BUDGET)
+    return aim_map(view, read_hider(view, fleets)[1])
 
 
 def aim_map(view: View, weights: Floats) -> ProbabilityMap:

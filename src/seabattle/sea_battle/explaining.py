@@ -21,9 +21,11 @@ from seabattle.sea.squares import Square, SquareLike
 from seabattle.sea_battle import bots
 from seabattle.sea_battle.bots import EASY_FOLLOW_UP, beside_hits, medium_options
 from seabattle.sea_battle.evaluation.solving import PerfectBot
-from seabattle.sea_battle.expert import Expert, aim_steps, habit_chances
+from seabattle.sea_battle.expert import NO_HABIT, Expert, aim_steps, read_hider, remembered
 from seabattle.sea_battle.odds import deductions
+from seabattle.sea_battle.odds.layout_counts import BOARD_BUDGET, placement_chances
 from seabattle.sea_battle.odds.placement_counts import count_map, is_finishing, times_counted
+from seabattle.sea_battle.odds.position import position_of
 from seabattle.sea_battle.view import View
 
 _MOST_NAMED = 4
@@ -174,8 +176,9 @@ def _evenly(view: View, squares: Sequence[Square]) -> Floats:
 
 
 _UNSEEN_WHEN_ROUNDED = 0.001
+_WORTH_TELLING = 0.25  # No habit is this likely without evidence.
 _OVERTAKEN_BY = {
-    "learnt habits": "you have tended to hide ships like those on {square}",
+    "learnt habits": "the habits that you may have favour {square}",
     "spread": "{square} is likelier to find a ship that the rest of the salvo would not",
     "short ships": "{square} is likelier to find a short ship, which is the hardest to find later",
     "grid": "{square} lies on the search grid, which leaves less sea to cover",
@@ -212,7 +215,10 @@ def explain_hard(view: View) -> Explanation:
 
 def explain_expert(expert: Expert, view: View) -> Explanation:
     """Each term is the score after one more step, so the last is the final score."""
-    plain, learnt = habit_chances(view, ()), habit_chances(view, expert.fleets_seen(view.rules))
+    weights = read_hider(view, expert.fleets_seen(view.rules))[1]
+    plain, learnt = (
+        placement_chances(position_of(view), each, BOARD_BUDGET) for each in (np.ones_like(weights), weights)
+    )
     if plain is None or learnt is None:
         hard = explain_hard(view)
         return replace(
@@ -235,13 +241,31 @@ def explain_expert(expert: Expert, view: View) -> Explanation:
             return f"was {'very slightly ' if barely else ''}less likely to hit: {chances}"
         return f"had {chances}, but {_OVERTAKEN_BY[list(terms)[level_until[-1] + 1]].format(square=square)}"
 
-    rule = "Expert scores a square by its true probability, raised where a shot would shorten the search."
+    rule = "Expert scores a square by its probability of a hit, raised where a shot would shorten the search."
     if view.hits:
         wounded = "Once it has a hit" if view.rules.hides_sinkings else "With a ship wounded"
         rule = f"{wounded}, Expert fires at the likeliest square, given what it has learnt."
     scores = terms["look-ahead"]
     best = top_squares(scores, view.targets)
+    if all(terms["learnt habits"][square] > terms["odds"][square] + _UNSEEN_WHEN_ROUNDED for square in best):
+        rule = _habit_followed(expert, view, best, learnt) + rule
     return Explanation(view, "Expert's score", scores, best, terms, rule, why_lower, "percent", "score")
+
+
+def _habit_followed(expert: Expert, view: View, best: Sequence[Square], chances: Floats) -> str:
+    """Name the likeliest habit that a ship on these squares would probably follow, and its evidence."""
+    hiders, prior = remembered(view.rules, expert.fleets_seen(view.rules))
+    through = [chances * placements(view.rules).over(square) for square in best]
+    for name, belief in expert.belief(view).items():
+        if name == NO_HABIT or belief < _WORTH_TELLING:
+            continue
+        if all(each @ (hiders.habits[name].places > 0) > each.sum() / 2 for each in through):
+            (wrecks, usual), before = hiders.tally(name, view.sunk), hiders.by_habit(prior)[name]
+            if wrecks > usual and belief > before:
+                return f"{wrecks} of your sunk ships lay {name}, so Expert is looking for another that does. "
+            evidence = "Your earlier fleets" if before > _WORTH_TELLING else "The shots so far"
+            return f"{evidence} suggest that your ships lie {name}, so Expert is trying such a place. "
+    return ""
 
 
 TRIES = 400

@@ -23,7 +23,7 @@ from seabattle.sea.squares import Square
 from seabattle.sea_battle.coaching.tips import TITLES, tips
 from seabattle.sea_battle.evaluation.batch import hard_shots
 from seabattle.sea_battle.evaluation.winning import Race, chance_in
-from seabattle.sea_battle.expert import Habits, learn_habits
+from seabattle.sea_battle.expert import lessons_from
 from seabattle.sea_battle.game import Game, is_sunk
 from seabattle.sea_battle.kind import fleet_of, variants_of
 from seabattle.sea_battle.odds.deductions import proven_water
@@ -120,10 +120,10 @@ def _learnt(session: BattleSession[Game]) -> str:
         return f"{seen} It learns from finished games."
     if session.match.level != "expert":
         return f"{seen} Choose Expert to see what it makes of that."
-    habits = session.background.get("habits", learn_habits, rules, fleets)
-    if not isinstance(habits, Habits):
+    lessons = session.background.get("habits", lessons_from, rules, fleets)
+    if not isinstance(lessons, tuple):
         return seen
-    return f"{seen} {' '.join(habits.lessons) or 'It has found no habit.'}"
+    return f"{seen} {' '.join(lessons) or 'It has found no habit.'}"
 
 
 def _win_bar(game: Game, seat: int, background: Background) -> WinChance | Pending | None:
