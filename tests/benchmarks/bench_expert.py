@@ -82,12 +82,15 @@ def shots(bot, fleet, rng):
     return len(sink(bot, RULES, fleet, rng).history)
 
 
-def duel(seed):
+def duel(shooter, seed):
     """Both on one uniform fleet, Hard on Expert's fleet, and whether Expert wins the whole game."""
     rng = np.random.default_rng(seed)
     uniform, hidden = sb.Layout.random(RULES, rng), EXPERT.hide(RULES, rng)
     seat = seed % 2
-    runs = {seat: sink(EXPERT, RULES, uniform, rng), 1 - seat: sink(sb.bots.hard, RULES, hidden, rng)}
+    runs = {
+        seat: sink(SHOOTERS[shooter], RULES, uniform, rng),
+        1 - seat: sink(sb.bots.hard, RULES, hidden, rng),
+    }
     game = sb.Game(RULES, *((hidden, uniform) if seat == 0 else (uniform, hidden)))
     while not game.over:  # Neither bot's shots depend on the other's, so the solo runs can be replayed.
         game.fire(runs[game.turn].history[len(game.view(game.turn).history)].square)
@@ -155,7 +158,7 @@ def report(what, samples):
 def many(function, count, *arguments):
     pool, count = get_reusable_executor(env={"OPENBLAS_NUM_THREADS": "1"}), round(count * SHARE)
     return np.array(
-        list(pool.map(function, *([each] * count for each in arguments), range(count), chunksize=25))
+        list(pool.map(function, *([each] * count for each in arguments), range(count), chunksize=10))
     ).T
 
 
@@ -197,10 +200,12 @@ def habits():
 
 
 def duels():
-    expert, hard, hard_on_hidden, won = many(duel, 4000)
-    report("shots saved against Hard on the same fleets", hard - expert)
-    report("Hard on Expert's fleets", hard_on_hidden)
-    report("% of whole games won against Hard", 100 * won)
+    for shooter in SHOOTERS:
+        expert, hard, hard_on_hidden, won = many(duel, 4000, shooter)
+        report(f"{shooter} on uniform fleets", expert)
+        report("shots saved against Hard on the same fleets", hard - expert)
+        report("Hard on Expert's fleets", hard_on_hidden)
+        report("% of whole games won against Hard", 100 * won)
     for name, count in zip(WEIGHTS, (500, 500, 1500), strict=True):
         report(f"Expert's aim, weighting {name}, on Expert's fleets", many(hunted, count, name))
 

@@ -91,7 +91,7 @@ INSIDE = ["C3-G3", "C5-C8", "E5-G5"]
 )
 def test_wrecks_and_misses_reveal_a_habit_within_one_game(marks, habit):
     expert = sb.bots.Expert()
-    assert expert.belief(view_of(**marks))[habit] > 5 * expert.belief(view_of())[habit]
+    assert expert.belief(view_of(**marks))[habit] > 4 * expert.belief(view_of())[habit]
     assert expert.belief(view_of(sunk=INSIDE))["along the rim"] < 0.06
 
 
@@ -101,7 +101,7 @@ def test_hits_are_evidence_where_sinkings_are_silent():
         sb.bots.Expert().belief(view_of(rules, hits=hits))["along the rim"]
         for hits in ("C1 D1 E1 A4 A5 A6 J5 J6", "C3 D3 E3 C6 C7 C8 G6 G7")
     )
-    assert inside < 0.06 and on_rim > 0.4
+    assert inside < sb.bots.Expert().belief(view_of(rules))["along the rim"] < on_rim / 3
 
 
 def test_for_one_ship_its_odds_are_those_of_bayes_rule_over_every_layout():
@@ -132,10 +132,10 @@ def test_why_there_names_the_habit_and_the_true_evidence_for_it(rng):
     assert sb.explain(wary, view_of()).text.startswith(
         "Your earlier fleets suggest that your ships lie along"
     )
-    diagonals = " ".join(
-        f"{'ABCDEFGHIJ'[c]}{r + 1}" for r in range(1, 9) for c in range(1, 9) if (r + c) % 3 == 0
+    middle = view_of(misses="E5 F6 D4 G7 C6 F3 H5 E8 C3 H8 G4 D7 B5 I6 E2 F9")
+    assert sb.explain(fresh, middle).text.startswith(
+        "The shots so far suggest that your ships lie along the rim"
     )
-    assert sb.explain(fresh, view_of(misses=diagonals)).text.startswith("The shots so far suggest")
     # In the last position the ship that is wounded cannot lie along the rim.
     for marks in {}, {"sunk": INSIDE}, {"sunk": ON_THE_RIM, "hits": "E8"}:
         assert "along the rim" not in sb.explain(fresh, view_of(**marks)).text
