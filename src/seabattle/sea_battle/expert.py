@@ -81,9 +81,10 @@ class Habit(NamedTuple):
 def _habits(rules: Rules, fleets: Sequence[Layout]) -> list[dict[str, Habit]]:
     """Two groups of habits. A hider has at most one from each: one about the rim, and one of the others."""
     table, (rows, cols) = placements(rules), rules.shape
-    side, end, short = table.side_gap, table.end_gap, table.length <= np.median(rules.lengths)
+    side, end = table.side_gap, table.end_gap
+    short_ships = np.where(table.length <= np.median(rules.lengths), 0.9, 0.0)
     rim = {
-        "along the rim": Habit(side == 0, [(0.35, 0.1), (0.7, 0.005), (0.97, 0.01), (0.9 * short, 0.01)]),
+        "along the rim": Habit(side == 0, [(0.35, 0.1), (0.7, 0.005), (0.97, 0.01), (short_ships, 0.01)]),
         "with an end on the rim": Habit((end == 0) & (side > 0), [(0.9, 0.005)]),
         "one square in from the rim": Habit(np.minimum(side, end) == 1, [(0.9, 0.005)]),
         "clear of the rim": Habit(np.minimum(side, end) > 0, [(0.9, 0.005)]),
@@ -148,9 +149,8 @@ class Hiders:
         table, boxes = placements(self.rules), clash_boxes(self.rules)
         logs, clear = np.zeros(len(self.prior)), table.length > 0
         for at in sorted(map(table.index, ships)):
-            logs += np.log(
-                self.chances[:, at] / (self.chances @ (clear & (table.length == table.length[at])))
-            )
+            room = self.chances @ (clear & (table.length == table.length[at]))
+            logs += np.log(self.chances[:, at] / room)
             clear &= ~clashes(boxes, boxes[:, at, None, None])
         return logs, clear
 
@@ -190,11 +190,8 @@ def read_hider(view: View, fleets: tuple[Layout, ...]) -> tuple[Floats, Floats]:
 
     Counting the layouts for every hider would be too slow, so the ships afloat are taken one at a time.
     """
-    (hiders, prior), table, position = (
-        remembered(view.rules, fleets),
-        placements(view.rules),
-        position_of(view),
-    )
+    hiders, prior = remembered(view.rules, fleets)
+    table, position = placements(view.rules), position_of(view)
     logs, clear = hiders.log_likelihoods(view.sunk)
     over_hits = table.covers[:, position.covered].T & position.allowed
     same_length = np.equal.outer(table.length, table.lengths)
