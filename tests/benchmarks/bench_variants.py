@@ -6,6 +6,8 @@ from functools import cache
 import numpy as np
 
 import seabattle as sb
+from seabattle.sea.board_rules import placements
+from seabattle.sea_battle.expert import aim_map
 
 GAMES, FLEETS = 600, 4000
 FLEETS_OF = {"Standard": sb.SEA_BATTLE, "Touching": sb.Rules(touching=True), "Russian": sb.RUSSIAN}
@@ -39,10 +41,11 @@ for variant, options in VARIANTS.items():
 @cache
 def experts_first_choice(position):
     """Always taking the first of tied squares lets the games share their openings."""
-    return sb.bots.Expert().heatmap(sb.View.parse(position)).best[0]
+    view = sb.View.parse(position)
+    return aim_map(view, np.ones(len(placements(view.rules)))).best[0]
 
 
 boxed = sb.Rules(touching=True, announce="hits")
 fleets = [sb.Layout.random(boxed, seed) for seed in range(FLEETS)]
 found = sb.simulate(lambda view, rng: experts_first_choice(view.share()), rules=boxed, layouts=fleets)
-print(f"Expert, touching and named hits: {found}")
+print(f"Expert with no belief, touching and named hits: {found}")
