@@ -5,8 +5,10 @@ import json
 import pytest
 
 import seabattle as sb
+from seabattle.screens.scheduler import use_scheduler
 from tests.support.friend import Friend
 from tests.support.pages import click, recorded, resume, ship_squares, shown, water
+from tests.support.scheduler import FakeScheduler
 
 FLEET = "A1-E1 A3-D3 A5-C5 A7-C7 A9-B9"
 NO_POINTS = "No points: only the standard rules pay."
@@ -106,6 +108,7 @@ def test_v2_a_hit_is_named_on_the_board_and_in_the_status():
 def test_v3_no_snapshot_differs_between_a_sinking_and_a_hit():
     seen = []
     for theirs in FLEET, "A1-E1 A3-D3 A5-C5 A7-B7 A9-C9":
+        use_scheduler(FakeScheduler())  # Otherwise the second board would find the first one's maps ready.
         w = battle(theirs, announce="nothing")
         w.heatmap, w.tips = "exact", True
         states = recorded(w)
