@@ -1193,6 +1193,7 @@ export interface WinChart {
   steps: Array<number>;
   chances: Array<number>;
   swings: Array<SwingNote>;
+  totals: string;
 }
 
 export type Command =

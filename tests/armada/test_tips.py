@@ -6,9 +6,9 @@ import pytest
 
 from seabattle import armada
 from seabattle.armada import Fire, Move, Sonar, bots
-from seabattle.armada.bots.valuation import valuation, worth
+from seabattle.armada.coaching import graded
 from seabattle.armada.rules import block
-from tests.support.admirals import erratic, play, played, rounds, start
+from tests.support.admirals import erratic, orders_in, play, played, rounds, start
 
 
 def tips_by_kind(view):
@@ -16,12 +16,12 @@ def tips_by_kind(view):
 
 
 def test_a_hit_a_near_miss_and_a_wound_raise_their_tips():
-    game = play(start(), [Fire("B3"), Fire("F8")], [Fire("B6"), Fire("H1"), Fire("H2")])
-    tips = tips_by_kind(game.view(0))
-    assert set(tips) == {"lead", "defend", "near", "bluff"}
-    assert {"A3", "C3", "B2", "B4"} >= set(map(str, tips["lead"].squares)) and "B3" in tips["lead"].text
-    assert all(abs(row - 7) + abs(column - 5) <= 2 for row, column in tips["near"].squares)
-    assert "Destroyer" in tips["defend"].text and tips["defend"].squares == ((5, 0),)
+    tips = tips_by_kind(play(start(), [Fire("B3"), Fire("F8")], [Fire("B3")]).view(0))
+    assert {"lead", "near"} <= set(tips) and len({"defend", "bluff"} & set(tips)) == 1
+    assert {"A3", "C3", "B2", "B4"} & set(map(str, tips["lead"].squares)) and "B3" in tips["lead"].text
+    assert any(abs(row - 7) + abs(column - 5) <= 2 for row, column in tips["near"].squares)
+    [own] = [tip for tip in tips.values() if tip.own]
+    assert "Cruiser" in own.text and own.squares == ((2, 0), (2, 2))
 
 
 def test_u3_says_stuck_when_it_is_proved_and_otherwise_gives_the_probability():
@@ -62,24 +62,29 @@ def test_no_tip_calls_a_free_ship_stuck_or_aims_at_a_wreck(positions):
     assert claims > 1
 
 
-def test_the_leading_attack_tip_starts_on_the_forecasts_best_and_the_rest_follow_in_order(positions):
-    for *_, tips, forecast in positions:
-        assert aiming(tips)[0].squares[0] in forecast.best
-        worths = [[forecast.chances[square] for square in tip.squares] for tip in aiming(tips)]
-        for falling in *worths, [each[0] for each in worths]:
-            assert (np.diff(falling) < 1e-6).all()
+def test_a_player_who_does_as_the_top_tip_says_is_not_marked_down(positions):
+    grades = [graded(view, view.check(orders_in(tips[0].text))).grade for view, _, tips, _ in positions]
+    assert set(grades) <= {"best", "good"} and {"defend", "lead", "near"} <= {p[2][0].kind for p in positions}
 
 
-def test_attack_tips_mark_few_squares_name_them_all_and_leave_out_no_good_one(positions):
+def test_attack_tips_name_their_squares_likeliest_first_and_all_agree_with_the_top_tip(positions):
     for *_, tips, forecast in positions:
+        salvo = tuple(order.square for order in orders_in(tips[0].text) if isinstance(order, Fire))
+        assert [tip.squares for tip in aiming(tips)[:1]] == [salvo] * bool(salvo)
         for tip in aiming(tips):
             assert 1 <= len(tip.squares) <= 3 and all(str(square) in tip.text for square in tip.squares)
-        marked = [square for tip in aiming(tips) for square in tip.squares]
-        assert len(marked) == len(set(marked))
-        hopeless = forecast.chances.max() / 20
-        assert min(forecast.chances[square] for square in marked) > hopeless - 1e-9
-        good = forecast.chances > max(np.sort(forecast.chances, axis=None)[-4], hopeless) + 1e-6
-        assert set(map(tuple, np.argwhere(good))) <= set(marked)
+            assert set(tip.squares) <= set(salvo)
+            assert (np.diff([forecast.chances[square] for square in tip.squares]) < 1e-6).all()
+
+
+def test_a_tip_says_why_just_when_it_passes_over_a_likelier_square(positions):
+    said = set()
+    for *_, tips, forecast in positions:
+        for tip in [tip for tip in aiming(tips)[:1] if len(tip.squares) > 1]:
+            most = np.sort(forecast.chances, axis=None)[-len(tip.squares) :].sum()
+            said.add(spread := "spread out" in tip.text)
+            assert spread == (sum(forecast.chances[square] for square in tip.squares) < most - 1e-6)
+    assert said == {True, False}
 
 
 def test_no_two_tips_share_a_kind_since_the_page_opens_them_by_title(positions):
@@ -87,9 +92,10 @@ def test_no_two_tips_share_a_kind_since_the_page_opens_them_by_title(positions):
         assert len({tip.kind for tip in tips}) == len(tips)
 
 
-def test_the_opening_tip_is_to_fire_at_the_centre():
+def test_the_opening_tip_is_to_spread_three_shots_round_the_centre():
     [tip] = armada.tips(start().view(0))
-    assert tip.kind == "lead" and set(map(str, tip.squares)) < {"D4", "E4", "D5", "E5"}
+    assert tip.kind == "lead" and all(2 <= row <= 5 and 2 <= column <= 5 for row, column in tip.squares)
+    assert not any(one in armada.RULES.around(other) for one, other in itertools.combinations(tip.squares, 2))
 
 
 def test_ships_heard_by_sonar_are_a_lead():
@@ -116,23 +122,17 @@ def test_no_tip_advises_a_ping_even_when_lost(positions):
     assert not any(tip.kind == "sonar" for *_, tips, _ in positions for tip in tips)
 
 
-def test_defend_comes_before_bluff_just_when_a_review_rates_its_dodge_above_a_third_shot():
-    verdicts = []
-    for game in itertools.chain(*(rounds(bots.medium, bots.medium, seed) for seed in range(3))):
-        view = game.view(0)
-        own = {tip.kind: tip for tip in armada.tips(view) if tip.own}
-        if "defend" in own:
-            chances = armada.forecast(view).chances.round(6)
-            targets = sorted(map(tuple, np.argwhere(view.targets)), key=lambda square: -chances[square])
-            shots = [Fire(square) for square in targets[:3]]
-            dodge = Move(*re.search(r"Your (\w+) .* move it (\w+):", own["defend"].text).groups())
-            appraise = valuation(view).appraise
-            moving = max(
-                worth(appraise(view.check([dodge, *two]))) for two in itertools.combinations(shots, 2)
-            )
-            verdicts.append(moving > worth(appraise(view.check(shots))))
-            assert list(own) == (["defend", "bluff"] if verdicts[-1] else ["bluff", "defend"])
-    assert set(verdicts) == {True, False}
+def test_a_ship_is_told_to_dodge_or_to_stay_and_never_both(positions):
+    bluffs = 0
+    for view, _, tips, _ in positions:
+        orders = orders_in(tips[0].text)
+        moved = {order.ship for order in orders if isinstance(order, Move)}
+        assert bool(moved) == (tips[0].kind == "defend")
+        for bluff in [tip for tip in tips if tip.kind == "bluff"]:
+            [ship] = re.findall(r"expect your (\w+) to dodge", bluff.text)
+            assert ship not in moved and ship in {move.ship for move in view.legal_moves}
+            bluffs += 1
+    assert bluffs
 
 
 def test_a_finished_game_has_no_tips():

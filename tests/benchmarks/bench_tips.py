@@ -1,4 +1,4 @@
-"""What each of Armada's tips is worth to Medium, and whether a ping ever beats two shots."""
+"""How a review grades Armada's top tip, what each tip is worth to Medium, and whether a ping ever pays."""
 
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from seabattle.armada.bots.valuation import orders_of
 from seabattle.armada.odds.basic_tracker import track_basic
 from seabattle.armada.odds.belief import BLOCKS, NEIGHBOURS, SQUARES, about_enemy, index_of
 from seabattle.sea.chance import margin
-from tests.support.admirals import fleet_of, score
+from tests.support.admirals import fleet_of, follows_the_top_tip, played, score
 from tests.support.plain_tracker import tracker
 
 PAIRS, OPENING_PAIRS = 2000, 400
@@ -129,7 +129,24 @@ def match(title, first, second, pairs):
     print(f"{title}: {np.mean(scores):.1%} ± {margin(scores):.1%}", flush=True)
 
 
+def grade_the_top_tip(games=25):
+    """Rounds of one game are alike, so the interval counts games."""
+    levels = bots.easy, bots.medium, bots.hard, bots.expert
+    by_level = [[played(follows_the_top_tip, level, seed) for seed in range(games)] for level in levels]
+    grades = [[each.grade for each in sb.review(game).rounds] for own in by_level for game in own]
+    counts = np.array([len(game) for game in grades])
+    for wanted in ["best"], ["best", "good"]:
+        totals = np.array([sum(grade in wanted for grade in game) for game in grades])
+        share = totals.sum() / counts.sum()
+        doubt = margin(totals - share * counts) / counts.mean()
+        print(f"The top tip is {' or '.join(wanted)} in {share:.1%} ± {doubt:.1%} of {counts.sum()} rounds")
+    clean = sum(set(game) <= {"best", "good"} for game in grades)
+    print(f"No round is worse in {clean} of {len(grades)} games. If in all, the 95% bound is 1 - 3 / games")
+    print("Its score against each level:", *(f"{np.mean(list(map(score, own))):.0%}" for own in by_level))
+
+
 if __name__ == "__main__":
+    grade_the_top_tip()
     for name, (quarry, count) in HUNTS.items():
         hunts = [rounds_saved(quarry, seed) for seed in range(count)]
         for kind, test in KINDS.items():

@@ -149,7 +149,8 @@ def test_a_game_resumes_after_a_restart_and_reaches_the_leaderboard(notebook):
             w.enemy(square).click()
         label(w.enemy(square), "hit|sunk")
     expect(w.root).to_contain_text(
-        "10 points for beating Medium, halved since you used the heatmap, tips, tutor or Analyser."
+        "10 points for beating Medium, halved since you used the heatmap, "
+        "tips, tutor, Analyser or an overlay."
     )
     nb.widget(1).button("Refresh").click()
     expect(nb.widget(1).root.get_by_role("row").nth(1)).to_have_text(f"1{NAME}110")

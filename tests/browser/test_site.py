@@ -132,7 +132,11 @@ def test_a_whole_game_against_expert_with_a_reload_and_a_review(visit):
     for square in rest:
         w.enemy(square).click()
         expect(w.enemy(square)).to_have_attribute("aria-label", re.compile("hit|sunk"), timeout=PATIENCE_MS)
-    says(w.root, "10 points for beating Medium, halved since you used the heatmap, tips, tutor or Analyser.")
+    says(
+        w.root,
+        "10 points for beating Medium, halved since you used the heatmap, "
+        "tips, tutor, Analyser or an overlay.",
+    )
     w.button("Review").click()
     w.button("Retry the worst").wait_for()
 

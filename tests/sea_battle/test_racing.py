@@ -5,6 +5,8 @@ import pytest
 
 import seabattle as sb
 from seabattle import armada
+from seabattle.sea.chance import margin
+from seabattle.sea_battle.evaluation.winning import Winning
 from tests.support.positions import THEIRS_TOO, prepared
 
 
@@ -102,3 +104,16 @@ def test_review_solves_all_that_solve_does_on_a_small_board():
     hunt.fire("B2"), hunt.fire("C3")
     shot = sb.review(hunt.game).shots[1]
     assert shot.lost == sb.solve(shot.view).lost[shot.square]
+
+
+def test_small_losses_add_up_so_random_play_loses_by_its_choices_and_not_by_luck():
+    rules = sb.Rules(rows=4, cols=4, fleet=[3])
+    games = [sb.watch(sb.bots.random, sb.bots.hard, rules=rules, seed=seed).game for seed in range(40)]
+    winnings = [Winning.of(game, 0) for game in games]
+    for each in winnings:
+        assert sum(each.totals.values()) == pytest.approx(each.chances[-1] - each.chances[0])
+        assert each.totals["the opponent's choices"] == 0
+    choices, luck = ([each.totals[cause] for each in winnings] for cause in ("own choices", "luck"))
+    assert np.mean(choices) < -0.3 and abs(np.mean(luck)) < margin(luck) < 0.2
+    mirrored = Winning.of(games[0], 1).totals
+    assert mirrored["the opponent's choices"] == pytest.approx(-choices[0])

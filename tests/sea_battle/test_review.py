@@ -1,4 +1,5 @@
 import itertools
+from functools import cache
 
 import numpy as np
 import pytest
@@ -11,10 +12,12 @@ from seabattle.sea_battle.bots import sink
 from seabattle.sea_battle.coaching import review
 from seabattle.sea_battle.coaching.drills import MIXED, PosedQuestion, generated
 from seabattle.sea_battle.coaching.review import graded, review_of
-from seabattle.sea_battle.evaluation import solving
+from seabattle.sea_battle.odds import exact
+from tests.support.pages import shown
 from tests.support.positions import THEIRS_TOO, positions, prepared, view_of
 
 SMALL = sb.Rules(rows=7, cols=7, fleet=[4, 3, 2])
+CLOSE = np.array([-0.01, 0.02])
 
 
 def reviews(bot, count):
@@ -82,7 +85,8 @@ def symmetries(side):
 
 @pytest.mark.parametrize("rules", [SMALL, sb.Rules(rows=5, cols=5, fleet=[3, 2, 1], touching=True)])
 def test_grades_are_symmetric_and_a_likelier_square_never_does_worse(rules, monkeypatch):
-    monkeypatch.setattr(solving, "_is_worse", lambda *_, than: False)  # For all squares, solving is quicker.
+    # For all squares, solving is quicker.
+    monkeypatch.setattr(review, "is_perfect", lambda odds, at: at in review.perfect_squares(odds.view))
     for view, _ in itertools.islice(positions(rules, 3), 0, None, 7):
         shots = sorted((graded(view, square) for square in view.unfired), key=lambda shot: -shot.chance)
         ranks = [GRADES.index(shot.grade) for shot in shots]
@@ -117,3 +121,17 @@ def test_the_table_has_a_row_for_each_move_in_both_games():
         duel.play(seat, [armada.Fire("A1"), armada.Fire("H8")])
     row = sb.review(duel).table.loc[1]
     assert "A1" in row["orders"] and row["hits"] == 1 and row["luck"] == 1 - row["expected_hits"]
+
+
+def test_sampled_grades_agree_with_the_counted_odds_and_say_about(monkeypatch):
+    view = view_of(misses="E5")
+    truth = sb.exact_map(view).chances
+    assert "about" not in str(graded(view, sb.Square(0, 0)))
+    monkeypatch.setattr(exact, "count_layouts", lambda _: None)
+    monkeypatch.setattr(review, "exact_map", cache(sb.exact_map))
+    for square in view.unfired[:50:2]:
+        share, shot = truth[square] / truth.max(), graded(view, square)
+        grades = {"best" if at >= 0.97 else "good" if at >= 0.8 else "inaccurate" for at in share + CLOSE}
+        assert shot.grade in grades and "was about" in str(shot)
+    assert graded(view, sb.exact_map(view).best[0]).grade == "best"
+    assert "at about" in shown(sb.Analyser(view))["status"]

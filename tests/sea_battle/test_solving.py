@@ -9,6 +9,7 @@ import pytest
 
 import seabattle as sb
 from seabattle.sea_battle.coaching.drills import PosedQuestion
+from seabattle.sea_battle.coaching.review import graded
 from seabattle.sea_battle.evaluation import search, solving
 from seabattle.sea_battle.evaluation.solving import framed, is_perfect
 from tests.support.oracles import all_layouts
@@ -178,3 +179,44 @@ def test_the_short_cut_finds_perfect_just_the_squares_that_solving_does(announce
                 assert tuple(square for square in possible if is_perfect(odds, square)) == best
                 unlikely_but_perfect += len(set(best) - set(odds.best))
     assert unlikely_but_perfect
+
+
+def lone_destroyer(rows, cols, misses, seed):
+    rules, rng = sb.Rules(rows=rows, cols=cols, fleet=[2]), np.random.default_rng(seed)
+    return view_of(rules, misses=[divmod(int(at), cols) for at in rng.permutation(rows * cols)[:misses]])
+
+
+def sweep_values(view):
+    """For a lone ship of 2, by trying every order of the shots. A hit's neighbours are tried in turn."""
+
+    def after(square, pairs):
+        found = sum(square in pair for pair in pairs)
+        left = frozenset(pair for pair in pairs if square not in pair)
+        return sum(range(found)) + len(left) + fewest(left)
+
+    @cache
+    def fewest(pairs):
+        return min((after(square, pairs) for square in set().union(*pairs)), default=0)
+
+    near = [(one, other) for one in view.unfired for other in view.rules.around(one) if other in view.unfired]
+    pairs = frozenset(map(frozenset, near))
+    return [2 + after(square, pairs) / len(pairs) for square in view.unfired]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_lone_destroyer_has_the_values_that_brute_force_finds(seed):
+    view = lone_destroyer(*[(4, 4, 2), (3, 6, 4), (4, 5, 5)][seed % 3], seed)
+    assert sb.solve(view).values[view.targets].tolist() == pytest.approx(sweep_values(view))
+
+
+def test_a_destroyer_with_over_30_layouts_is_solved_and_each_perfect_shot_is_graded_best():
+    for seed in 1, 6:
+        view = lone_destroyer(7, 7, 16, seed)
+        best = sb.solve(view)
+        assert len(best.layouts) >= 36 and {graded(view, square).grade for square in best.best} == {"best"}
+
+
+def test_the_picture_of_perfect_play_is_brightest_at_the_best_and_darkest_on_water():
+    best = sb.solve(view_of(CRUISER, misses="A2 B1"))
+    shades = np.ma.filled(best.plot().images[0].get_array(), 0)
+    assert shades[0, 0] == 0 and {tuple(at) for at in np.argwhere(shades == shades.max())} == set(best.best)

@@ -79,3 +79,12 @@ def test_t5_the_hiding_tip_names_the_ship_in_the_open_and_gives_spreading_no_cre
     text = w.state["tips"][0]["text"]
     assert "your Destroyer lies most in the open" in text
     assert "Edges and corners last longer, but spreading out adds nothing more" in text
+
+
+@pytest.mark.parametrize(
+    ("fleet", "hits", "may_be_sunk"),
+    [([4, 2], "E5", False), ([4, 1], "E5", True), ([4, 2], "E5 E6", True), ([4, 2], "E5 E6 E7", False)],
+)
+def test_a_silent_sinking_is_mentioned_only_where_the_hits_could_be_a_whole_ship(fleet, hits, may_be_sunk):
+    tip = by_kind(sb.Rules(fleet=fleet, announce="nothing"), hits=hits)["finish"]
+    assert ("may" in tip.text) == may_be_sunk

@@ -307,3 +307,17 @@ def test_a_map_still_has_a_best_square_when_the_salvo_has_nothing_left_to_hit(ma
     rules = sb.Rules(rows=3, cols=3, fleet=[2], salvo=True)
     view = sb.View.from_marks(rules, hits="A1", misses="A2").aiming_at("B1")
     assert map_of(view).best and set(map_of(view).best) <= set(view.unfired)
+
+
+@pytest.mark.parametrize("mapped", [sb.count_map, sb.exact_map])
+def test_a_bot_that_takes_a_maps_argmax_never_forfeits_in_mid_salvo(mapped):
+    rules, blank = sb.Rules(rows=6, cols=6, fleet=[3, 2, 2], salvo=True), []
+
+    def greedy(view, rng):
+        chances = mapped(view).chances
+        blank.append(not chances.any())
+        return np.unravel_index(chances.argmax(), chances.shape)
+
+    assert len(sb.simulate(greedy, rules=rules, games=20, workers=1).shots) == 20
+    assert all(sb.watch(greedy, greedy, rules=rules, seed=seed).game.over for seed in range(9)) and any(blank)
+    assert sb.check_bot(greedy, rules=rules).passed

@@ -1,5 +1,7 @@
 """Armada games for tests."""
 
+import re
+
 import numpy as np
 
 import seabattle as sb
@@ -40,6 +42,17 @@ def played(first, second, seed):
 
 def score(game):
     return {0: 1, 1: 0, None: 0.5}[game.winner]
+
+
+def orders_in(text):
+    """The orders that a player would read in a tip's words."""
+    moves = [armada.Move(*move) for move in re.findall(r"move your (\w+) (\w+):", text)]
+    aims = re.findall(r"[A-H][1-8]", "".join(re.findall(r"Fire at ([^.]*)\.", text)))
+    return [*moves, *map(armada.Fire, aims)]
+
+
+def follows_the_top_tip(view, rng):
+    return orders_in(armada.tips(view)[0].text)
 
 
 def erratic(view, rng):

@@ -136,3 +136,14 @@ def test_the_still_picture_hides_the_answer_too():
 def test_impossible_marks_are_named_while_the_answer_is_hidden():
     analyser = sb.Analyser(view_of(RULES, hits="A1 B2"), heatmap=False)
     assert "B2" in shown(analyser)["status"] and editor(analyser)["faults"]
+
+
+@pytest.mark.parametrize(
+    ("hits", "words", "count"),
+    # By hand, for a ship of 3 through C1: A1-C1, B1-D1, C1-E1 and C1-C3.
+    [("", "there.", 4), ("B1", "there and on the hit.", 2), ("A1 B1", "once for each hit under it.", 2)],
+)
+def test_the_caption_of_hards_map_says_what_its_numbers_count(hits, words, count):
+    view = sb.View.from_marks(sb.Rules(rows=5, cols=5, fleet=[3]), hits=hits)
+    heat = shown(sb.Analyser(view, heatmap="hard"))["position"]["heat"]
+    assert words in heat["note"] and heat["values"].split()[2] == str(count)

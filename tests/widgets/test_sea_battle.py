@@ -170,7 +170,7 @@ def test_a_click_does_not_wait_for_the_hiding_tip():
     states = recorded(w)
     click(w, "shuffle")
     assert "trying out this layout" in states[1]
-    assert "Hard needs" in w.state["tips"][0]["text"]
+    assert "Hard needs" in w.state["tips"][0]["text"] and "about 39 for a" in w.state["tips"][0]["text"]
 
 
 def test_a_prepared_game_is_copied_and_the_computer_takes_its_turn():

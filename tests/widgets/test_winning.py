@@ -50,10 +50,12 @@ def test_a_hunt_has_no_chance_of_winning():
         sb.win_chance(hunt)
 
 
-def test_the_analyser_maps_the_shots_lost_or_says_why_it_cannot():
+def test_the_analyser_maps_the_shots_saved_or_says_why_it_cannot():
     view = sb.View.from_marks(sb.Rules(rows=4, cols=4, fleet=[3]), misses="B2")
     state = shown(sb.Analyser(view, heatmap="perfect"))
-    assert numbers(state["position"]["heat"]) == pytest.approx(sb.solve(view).lost.ravel(), abs=0.001)
+    values, shades = sb.solve(view).values, numbers(state["position"]["heat"])
+    assert shades == pytest.approx(((values.max() - values) * view.targets).ravel(), abs=0.001)
+    assert [at for at, each in enumerate(shades) if each == max(shades)] == state["position"]["heat"]["best"]
     assert state["status"].startswith("Perfect play: C1, A3, D3 and C4, for 5.167 more shots")
     state = shown(sb.Analyser(rules=sb.Rules(rows=5, cols=5, fleet=[3, 2]), heatmap="perfect"))
     assert "524 layouts left" in state["status"] and state["position"]["heat"]["name"] == "Exact odds"
@@ -82,3 +84,16 @@ def test_an_armada_replay_has_no_chart_and_makes_a_gif(tmp_path):
     replay.save_gif(tmp_path / "game.gif")
     with Image.open(tmp_path / "game.gif") as saved:
         assert saved.n_frames == 2 and shown(replay)["winChart"] is None
+
+
+def test_a_chart_says_who_started_gives_totals_and_is_certain_only_at_the_end():
+    game = sb.Game(TINY, "A1-B1", "A1-B1")
+    for square in "C3", "A2", "A1", "A2", "C3", "B1":  # The last shot is sure to hit.
+        game.fire(square)
+    replay = sb.Replay(game)
+    click(replay, "hello")
+    chart = shown(replay)["winChart"]
+    assert chart["totals"].startswith("First player fired first. First player began at ")
+    assert "own choices −" in chart["totals"] and "luck +" in chart["totals"]
+    early = [swing["title"] for swing in chart["swings"] if swing["end"] < len(game.moves)]
+    assert any("over 99%" in title for title in early) and not any("100%" in title for title in early)

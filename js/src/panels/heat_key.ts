@@ -5,7 +5,8 @@ import type { Shading } from "../board/tiles";
 import { capitalised, html, set, show, write } from "../dom";
 import type { Heat } from "../wire";
 
-const percent = (share: number): string => (share < 0.005 ? "<1" : (100 * share).toFixed(0));
+const percent = (share: number): string =>
+  share < 0.005 ? "<1" : share >= 0.995 && share < 1 ? ">99" : (100 * share).toFixed(0);
 const signed = (text: string): string =>
   Number(text) ? text.replace(/^(?=\d)/, "+").replace("-", "−") : "0";
 const brief = (value: number): string =>

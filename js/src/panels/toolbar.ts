@@ -9,7 +9,7 @@ import { choice, field, Sheet, toggle } from "./controls";
 const POINTS =
   "A win earns points on this month's Leaderboard: 10 against Easy, 20 against Medium, 40 against Hard, " +
   "60 against Expert and 30 against a friend. The lowest level that you chose during the battle counts. " +
-  "The points are halved if the heatmap, tips, the tutor or the Analyser were used at any time in the battle.";
+  "The points are halved if the heatmap, tips, the tutor, the Analyser or an overlay were used at any time in the battle.";
 const KEYS =
   "Keyboard: Tab to a board, move with the arrows, and choose with Enter or Space. " +
   "In set-up, R turns the picked ship, M moves it to the focused square, and Escape lets go.";

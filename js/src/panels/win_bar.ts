@@ -6,7 +6,7 @@ import type { Pending, WinChance } from "../wire";
 
 /** A game that is still going on is never shown as certain. */
 function inPercent(chance: number): string {
-  return chance < 0.005 ? "under 1%" : chance > 0.995 ? "over 99%" : `${Math.round(100 * chance)}%`;
+  return chance < 0.005 ? "under 1%" : chance >= 0.995 ? "over 99%" : `${Math.round(100 * chance)}%`;
 }
 
 export function winBar(latest: () => WinChance | Pending | null): Component {
@@ -22,7 +22,7 @@ export function winBar(latest: () => WinChance | Pending | null): Component {
     "sb-win-bar",
     html("div", {}, "Probability that you win: ", figure),
     bar,
-    html("div", "sb-fine-print", "If both play as Hard does from here."),
+    html("div", "sb-fine-print", "An estimate, if both play as Hard does from here."),
   );
   let known: number | null = null;
   return {

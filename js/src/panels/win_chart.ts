@@ -81,12 +81,15 @@ export function chartOver(page: Page<ReplaySnapshot>, scrubber: Scrubber): Compo
 
 export function swingList(page: Page<ReplaySnapshot>): Component {
   const list = html("ol", { "aria-label": "The largest swings" });
-  const element = html("div", "sb-swings", html("strong", {}, "What swung the game"), list);
+  const totals = html("p");
+  const element = html("div", "sb-swings", html("strong", {}, "What swung the game"), totals, list);
   return {
     element,
     draw() {
-      const swings = ready(page.state.winChart)?.swings ?? [];
-      show(element, swings.length);
+      const chart = ready(page.state.winChart);
+      const swings = chart?.swings ?? [];
+      show(element, chart);
+      write(totals, chart?.totals ?? "");
       fill(list, swings, () =>
         swings.map(({ step, title, story }, index) =>
           html(

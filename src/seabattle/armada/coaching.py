@@ -1,22 +1,21 @@
 """Armada's tips for one position, and the review of one seat's game, round by round.
 
-Tips are ranked by the forecast. Tips and grades claim only what the view supports.
+Tips put into words the plan that a review values most. Both claim only what the view supports.
 """
 
-import heapq
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import combinations
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import numpy as np
 
-from seabattle.armada.bots.valuation import Valuation, expert_prices, orders_of, valuation, worth
+from seabattle.armada.bots.valuation import Plan, orders_of, valuation, worth
 from seabattle.armada.game import Game
-from seabattle.armada.odds.belief import SQUARES, about_enemy, index_of, shape
-from seabattle.armada.odds.tracker import forecast, forecast_outcomes, track
-from seabattle.armada.rules import POINTS, RULES, Fire, Move, Order, block, described
+from seabattle.armada.odds.belief import about_enemy, index_of, shape
+from seabattle.armada.odds.tracker import forecast, track
+from seabattle.armada.rules import RULES, Fire, Move, Order, Sonar, Vessel, block, described
 from seabattle.armada.view import Result, View, checked_view
+from seabattle.sea.board_rules import Floats
 from seabattle.sea.errors import counted, listed
 from seabattle.sea.measuring import reported_as
 from seabattle.sea.pictures import PlottableBoard
@@ -31,8 +30,10 @@ TITLES = {
     "defend": "Defend",
     "bluff": "Bluff",
 }
-# As shares of the best square's probability. Between the two, only the best three squares are marked.
-_HOPELESS, _WORTH_A_SHOT = 0.05, 0.5
+_WHY_SPREAD = (
+    " They are not just the likeliest squares: a miss tells whether a ship is beside it, "
+    "so shots that are spread out find more."
+)
 # A clue is one step from the rest of its ship, and the ship may slide one more.
 _REACH = 2
 _WORTH_SAYING = 0.25
@@ -62,53 +63,46 @@ class Tip(PlottableBoard):
         return replace(sea, title=self.title, marks={**sea.marks, "aim": self.squares})
 
 
-class _Ranked(NamedTuple):
-    worth: float
-    """This values one point spent as the tip says, on the scale by which a review grades orders."""
-    tip: Tip
-
-
 @reported_as("armada.tips")
 def tips(view: View) -> list[Tip]:
-    """The tips for Armada's `view`, the one that is worth most first. A finished game has none.
+    """The tips for Armada's `view`. The first gives all the round's orders. A finished game has none.
 
-    There is at most one of each kind. Those that aim shots mark up to three squares each, the likeliest
-    first, and between them the forecast's best three, unless those are hopeless. Anything but a view of
-    Armada is refused.
+    Those orders are the plan that a review values most, among those with no ping. The other tips give more
+    reasons for them, and there is at most one of each kind. Anything but a view of Armada is refused.
 
     >>> game = armada.Game(armada.RULES, "A1-D1 A3-C3 A5-B5 A7-B7", "A8-D8 C4-E4 G1-H1 H6-H7")
-    >>> armada.tips(game.view(0))[0].text
-    'Nothing is known yet, and ships most often lie in the middle. Try D4, E4 or D5.'
+    >>> [(tip.title, len(tip.squares)) for tip in armada.tips(game.view(0))]
+    [('Open in the middle', 3)]
     """
     if checked_view(view).over:
         return []
-    # Rounded, so that squares that are equal by symmetry keep the board's order.
-    hit = dict(zip(SQUARES, forecast_outcomes(about_enemy(view)).hit.round(6).tolist(), strict=True))
-    ranked = sorted((s for s in SQUARES if s not in view.wreckage), key=lambda square: -hit[square])
-    best, third = hit[ranked[0]], hit[ranked[POINTS - 1]]
-    enough = np.clip(third, _HOPELESS * best, _WORTH_A_SHOT * best)
-    aiming = _attack(view, [square for square in ranked if hit[square] >= enough])
     values = valuation(view)
-    attack = [_Ranked(_worth_of_shots(view, values, tip.squares[:1]), tip) for tip in aiming]
-    defence = _defence(view, values, ranked[:POINTS])
-    # A merge, not a sort, so that the tips that aim shots stay in the forecast's order.
-    return [tip for _, tip in heapq.merge(attack, defence, key=lambda each: -each.worth)]
+    plans = values.plans(list(values.moves.values()))
+    plan = next(each for each in plans if not any(isinstance(choice.order, Sonar) for choice in each))
+    plan = values.appraise(view.check(orders_of(plan)))
+    chances = forecast(view).chances.round(6)
+    salvo = sorted((o.square for o in orders_of(plan) if isinstance(o, Fire)), key=lambda s: (-chances[s], s))
+    return [*_defend(view, plan, salvo), *_attack(view, salvo, chances), *_bluff(view, plan)]
 
 
-def _worth_of_shots(view: View, values: Valuation, squares: Iterable[Square]) -> float:
-    return worth(values.appraise(view.check(map(Fire, squares))))
-
-
-def _attack(view: View, good: list[Square]) -> list[Tip]:
-    """Share the good squares, which come best first, among the last round's clues."""
-    wounded = _wounded(view, good)
-    left = [square for square in good if not (wounded and square in wounded.squares)]
+def _attack(view: View, salvo: list[Square], chances: Floats) -> list[Tip]:
+    """Share the salvo, which comes likeliest first, among the clues. The first tip then marks all of it."""
+    if not salvo:
+        return []
+    wounded = _wounded(view, salvo)
+    left = [square for square in salvo if not (wounded and square in wounded.squares)]
     free = [square for square in _latest(view, "hit", "burning") if not _stuck(view, square)[0]]
     found = _within(_REACH, free) | _heard(view)
     near = _near(view, [square for square in left if square not in found])
-    left = [square for square in left if not (near and square in near.squares)]
-    lead = _lead(view, free, [square for square in left if square in found or square in good[:POINTS]])
-    return sorted(filter(None, (wounded, lead, near)), key=lambda tip: good.index(tip.squares[0]))
+    lead = _lead(view, free, tuple(square for square in left if not (near and square in near.squares)))
+    first, *rest = sorted(filter(None, (wounded, lead, near)), key=lambda tip: salvo.index(tip.squares[0]))
+    spread = len(salvo) > 1 and [chances[aim] for aim in salvo] != sorted(chances.flat)[::-1][: len(salvo)]
+    return [
+        replace(
+            first, squares=tuple(salvo), text=f"{first} Fire at {listed(salvo)}.{_WHY_SPREAD * int(spread)}"
+        ),
+        *(replace(tip, text=f"{tip} That is the reason to fire at {listed(tip.squares)}.") for tip in rest),
+    ]
 
 
 def _latest(view: View, *results: Result) -> list[Square]:
@@ -129,9 +123,9 @@ def _within(steps: int, origins: Iterable[Square]) -> set[Square]:
     return reach
 
 
-def _best_around(clues: list[Square], ranked: list[Square]) -> tuple[Square, ...]:
+def _best_around(clues: list[Square], salvo: list[Square]) -> tuple[Square, ...]:
     region = _within(_REACH, clues)
-    return tuple(square for square in ranked if square in region)[:POINTS]
+    return tuple(square for square in salvo if square in region)
 
 
 def _behind(targets: tuple[Square, ...], clues: list[Square]) -> list[Square]:
@@ -153,13 +147,13 @@ def _stuck(view: View, square: Square) -> tuple[bool, float]:
     return bool(stayed == 0), float(moved / (stayed + moved))
 
 
-def _wounded(view: View, ranked: list[Square]) -> Tip | None:
+def _wounded(view: View, salvo: list[Square]) -> Tip | None:
     stuck = {square: _stuck(view, square) for square in _latest(view, "hit", "burning")}
     square = max(stuck, key=stuck.__getitem__, default=None)
     if square is None:
         return None
     proved, probability = stuck[square]
-    targets = _best_around([square], ranked)
+    targets = _best_around([square], salvo)
     if probability < _WORTH_SAYING or not targets:
         return None
     text = (
@@ -168,30 +162,25 @@ def _wounded(view: View, ranked: list[Square]) -> Tip | None:
         else f"The ship on {square} is damaged, and cannot move if it moved last round: "
         f"about {min(probability, 0.99):.0%} likely."
     )
-    return Tip("wounded", targets, f"{text} Try {listed(targets, 'or')}.", view)
+    return Tip("wounded", targets, text, view)
 
 
-def _near(view: View, ranked: list[Square]) -> Tip | None:
+def _near(view: View, salvo: list[Square]) -> Tip | None:
     # A near miss that a new wreck accounts for is no lead.
     new_wrecks = {square for report in view.reports[-1:] for ship in report.sunk for square in ship.squares}
     near = [square for square in _latest(view, "near") if new_wrecks.isdisjoint(RULES.around(square))]
-    targets = _best_around(near, ranked)
-    if not targets:
+    if not (targets := _best_around(near, salvo)):
         return None
-    text = (
-        f"A ship was next to {listed(_behind(targets, near))}, and may be one square further now. "
-        f"Try {listed(targets, 'or')}."
-    )
+    text = f"A ship was next to {listed(_behind(targets, near))}, and may be one square further now."
     return Tip("near", targets, text, view)
 
 
-def _lead(view: View, free: list[Square], ranked: list[Square]) -> Tip | None:
+def _lead(view: View, free: list[Square], targets: tuple[Square, ...]) -> Tip | None:
     """`free` are the squares where a ship that may move was just found."""
-    targets = tuple(ranked[:POINTS])
     if not targets:
         return None
     if not view.reports:
-        text = f"Nothing is known yet, and ships most often lie in the middle. Try {listed(targets, 'or')}."
+        text = "Nothing is known yet, and ships most often lie in the middle."
         return Tip("lead", targets, text, view, "Open in the middle")
     reasons = []
     if found := _behind(targets, free):
@@ -199,41 +188,46 @@ def _lead(view: View, free: list[Square], ranked: list[Square]) -> Tip | None:
     if _heard(view).intersection(targets):
         [ping] = view.reports[-1].pings
         reasons.append(f"Sonar on {ping.square} heard {counted(ping.count, 'ship square')}.")
-    explained = _within(_REACH, free) | _heard(view)
-    parts = []
-    if fresh := [square for square in targets if square in explained]:
-        parts.append(f"{' '.join(reasons)} Try {listed(fresh, 'or')}.")
-    if others := [square for square in targets if square not in explained]:
-        text = f"Allowing for moves, the results so far point to {listed(others)}."
-        parts.insert(0 if others[0] == targets[0] else 1, text)
     title = TITLES["lead"] if found else "Follow the sonar" if reasons else "Follow the forecast"
-    return Tip("lead", targets, " ".join(parts), view, title)
+    text = " ".join(reasons) or "The heatmap weighs all the results so far, and allows for moves."
+    return Tip("lead", targets, text, view, title)
 
 
-def _defence(view: View, values: Valuation, salvo: list[Square]) -> list[_Ranked]:
-    """Advise the ship just hit that gains most by moving. A move costs one shot of `salvo`."""
+def _just_hit(view: View) -> list[Vessel]:
     struck = {s.square for report in view.reports[-1:] for s in report.incoming if s.result == "hit"}
-    ships = {ship.name: ship for ship in view.ships if struck.intersection(ship.squares)}
-    dodges = {move: values.moves[move] for move in view.legal_moves if move.ship in ships}
-    if not dodges:
+    return [ship for ship in view.ships if struck.intersection(ship.squares)]
+
+
+def _whole(ship: Vessel) -> tuple[Square, ...]:
+    return tuple(square for square in ship.squares if square not in ship.damage)
+
+
+def _defend(view: View, plan: Plan, salvo: list[Square]) -> list[Tip]:
+    ships, squares, sentences = {ship.name: ship for ship in view.ships}, list[Square](), []
+    for order, _, why in plan:
+        if isinstance(order, Move):
+            ship = ships[order.ship]
+            squares += _whole(ship)
+            if ship in _just_hit(view):
+                left = counted(len(_whole(ship)), "square")
+                sentences.append(f"Your {ship.name} was just hit, and has {left} left.")
+            sentences.append(f"For the price of a shot, move your {ship.name} {order.direction}: {why}.")
+    if salvo:
+        sentences.append(f"Fire at {listed(salvo)}.")
+    return [Tip("defend", tuple(squares), " ".join(sentences), view)] if squares else []
+
+
+def _bluff(view: View, plan: Plan) -> list[Tip]:
+    """Advise a ship that was just hit and could dodge, if the plan leaves it where it is."""
+    staying = {move.ship for move in view.legal_moves}
+    staying -= {order.ship for order in orders_of(plan) if isinstance(order, Move)}
+    if not (ship := next((ship for ship in _just_hit(view) if ship.name in staying), None)):
         return []
-    move = max(dodges, key=lambda each: dodges[each].worth)
-    ship, dodge = ships[move.ship], dodges[move]
-    parts = tuple(square for square in ship.squares if square not in ship.damage)
-    defend = (
-        f"Your {ship.name} was just hit, and has {counted(len(parts), 'square')} left. "
-        f"For the price of a shot, move it {move.direction}: {dodge.text}."
-    )
-    bluff = (
+    text = (
         f"The enemy may expect your {ship.name} to dodge. Staying still keeps a shot, "
         "and leaves it free to move next round."
     )
-    with_a_shot_less = max(_worth_of_shots(view, values, rest) for rest in combinations(salvo, POINTS - 1))
-    third_shot = _worth_of_shots(view, values, salvo) - with_a_shot_less
-    options = [_Ranked(third_shot, Tip("bluff", parts, bluff, view))]
-    if dodge.worth + expert_prices(view).dodge > 0:  # It saves something, whatever it costs.
-        options.append(_Ranked(dodge.worth, Tip("defend", parts, defend, view)))
-    return sorted(options, key=lambda each: -each.worth)
+    return [Tip("bluff", _whole(ship), text, view)]
 
 
 # In expected hits given up, and as a share of the best plan's worth.
@@ -251,7 +245,7 @@ class GradedRound:
     better: tuple[Order, ...] | None
     """The best plan, unless these orders were as good."""
     tip: Tip | None
-    """A tip that points to an order of `better` which was not given."""
+    """The tip that gives the orders of `better`, if one does."""
     expected_hits: float
     view: View = field(repr=False)
     """This is the view from before the round."""
@@ -308,19 +302,9 @@ def graded(view: View, orders: Sequence[Order]) -> GradedRound:
     if most - own <= GOOD:
         grade = "best" if most - own <= NEAR_TIE else "good"
     better = None if grade == "best" else view.check(orders_of(best))
-    tip = _tip_for(view, [order for order in better if order not in orders]) if better else None
+    tip = tips(view)[0] if better and not any(isinstance(order, Sonar) for order in better) else None
     expected = float(sum(chances[order.square] for order in orders if isinstance(order, Fire)))
     return GradedRound(view.round, tuple(orders), grade, own, most, better, tip, expected, view)
-
-
-def _tip_for(view: View, missed: list[Order]) -> Tip | None:
-    def points_to(tip: Tip, order: Order) -> bool:
-        if isinstance(order, Move):
-            ship = next(ship for ship in view.ships if ship.name == order.ship)
-            return tip.kind == "defend" and not set(ship.squares).isdisjoint(tip.squares)
-        return isinstance(order, Fire) and not tip.own and order.square in tip.squares
-
-    return next((tip for tip in tips(view) if any(points_to(tip, order) for order in missed)), None)
 
 
 def review_of(game: Game, seat: int) -> RoundReview:

@@ -96,6 +96,7 @@ class WinChart(Struct):
     chances: list[float]
     """For the seat on show, at each of `steps`."""
     swings: list[SwingNote]
+    totals: str
 
 
 class ReplaySnapshot(Snapshot, tag="replay", kw_only=True):

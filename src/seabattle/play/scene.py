@@ -22,6 +22,7 @@ _UNPAID = {
 }
 _ARRANGE = "Arrange your fleet, then press Start battle."
 _STOOD_IN = "The computer finished this game while you were away, so it earns you no points."
+_HALVED = ", halved since you used the heatmap, tips, tutor, Analyser or an overlay"
 _BOT_TROUBLE = {
     "slow": "is still thinking. You can wait, choose another level, or start a new game.",
     "failed": "could not move. Press Try again, or choose another level.",
@@ -129,7 +130,7 @@ def _points(match: Match[Any], winner: int) -> str:
     if match.write_failed:
         return f"No points yet: {_UNPAID[Unpaid.NOT_STORED]}. It is being tried again."
     beaten = "a friend" if scoring.weakest == FRIEND else scoring.weakest.title()
-    halved = ", halved since you used the heatmap, tips, tutor or Analyser" if scoring.helped[winner] else ""
+    halved = _HALVED if scoring.helped[winner] else ""
     return f"{scoring.points(winner)} points for beating {beaten}{halved}."
 
 

@@ -201,7 +201,7 @@ class OddsQuestion(Asking):
         return str(square), round(float(chances[square] / chances.max()), 6)
 
     def _results(self, entries: list[Entry]) -> wire.Exhibit:
-        shown = wire.Exhibit(status=self._truth, boards=self._boards("The exact odds"))
+        shown = wire.Exhibit(status=self._truth, boards=self._boards(f"The {self._odds.name.lower()}"))
         if self._square:
             # Rounded first, since a guess on a bar's edge would otherwise fall either side of it.
             bars = [int(round(_BINS * read_probability(entry.answer), 6)) for entry in entries]
@@ -218,10 +218,11 @@ class OddsQuestion(Asking):
     def _truth(self) -> str:
         odds = self._odds
         if self._square:
-            return f"A shot at {self._square} hits {odds.chances[self._square]:.1%} of the fleets that fit."
+            share = odds._in_words(odds.chances[self._square])
+            return f"A shot at {self._square} hits {share} of the fleets that fit."
         few = len(odds.best) <= _MOST_SQUARES_NAMED
         best = listed(odds.best, "or") if few else f"{odds.best[0]} or one of {len(odds.best) - 1} others"
-        return f"The likeliest is {best}, at {odds.chances.max():.1%}."
+        return f"The likeliest is {best}, at {odds._in_words(odds.chances.max())}."
 
     def _verdict(self, entry: Entry) -> str:
         if self._square:
@@ -230,8 +231,8 @@ class OddsQuestion(Asking):
 
     def _merit(self, entry: Entry) -> str:
         if self._square:
-            return f"{100 * (1 - (entry.score or 0)):.1f}"
-        return f"{self._odds.chances[self.rules.square(entry.answer)]:.1%}"
+            return f"{'' if self._odds.exact else 'about '}{100 * (1 - (entry.score or 0)):.1f}"
+        return self._odds._in_words(self._odds.chances[self.rules.square(entry.answer)])
 
     def _position(self) -> SeaBattleSea:
         return replace(sea(self.view, latest=False), heat=self._heat if self.task.revealed else None)

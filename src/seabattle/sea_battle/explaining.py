@@ -303,9 +303,8 @@ def _by_solving(bot: PerfectBot, view: View) -> Explanation:
 
     rule = "Perfect play looks ahead to the end of the game, for the fewest shots on average."
     terms = {"shots on average": solution.values, "shots lost": solution.lost}
-    label = "shots saved against the worst square"
     return Explanation(
-        view, "Perfect play", bot.heatmap(view), solution.best, terms, rule, why_lower, "plain", label
+        view, "Perfect play", solution._saved, solution.best, terms, rule, why_lower, "plain", solution._label
     )
 
 

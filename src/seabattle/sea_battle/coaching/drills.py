@@ -19,7 +19,7 @@ from seabattle.sea.ships import Ship
 from seabattle.sea.squares import Square
 from seabattle.sea_battle import bots
 from seabattle.sea_battle.bots import sink
-from seabattle.sea_battle.coaching.review import GOOD, graded, perfect_squares, why_wasted
+from seabattle.sea_battle.coaching.review import GOOD, perfect_squares, why_wasted
 from seabattle.sea_battle.odds import deductions
 from seabattle.sea_battle.odds.exact import exact_map
 from seabattle.sea_battle.odds.placement_counts import is_finishing
@@ -111,26 +111,28 @@ class PosedQuestion:
         missed = [square for square in water if square not in chosen]
         faults = []
         if wrong:
-            faults.append(f"{wrong[0]} could hold a ship: {exact_map(self.view).chances[wrong[0]]:.1%}.")
+            odds = exact_map(self.view)
+            faults.append(f"{wrong[0]} could hold a ship: {odds._in_words(odds.chances[wrong[0]])}.")
         if missed:
             faults.append(f"You left out {counted(len(missed), 'square')}: {water[missed[0]]}.")
         return Judgement(not faults, " ".join(faults) or "That is all of it.", wrong, tuple(water))
 
     def _judge_shot(self, square: Square) -> Judgement:
         """It goes by the square's probability, but a second try is also right if the review would say so."""
-        view, odds, shot = self.view, exact_map(self.view), graded(self.view, square)
+        view, odds = self.view, exact_map(self.view)
         second_try = self.kind in ("retry", "mine")
         share = GOOD if second_try else _NEARLY_AS_GOOD
-        enough = share * shot.best_chance
+        enough = share * odds.chances.max()
         perfect = perfect_squares(view) if second_try else ()
         answers = tuple(each for each in view.unfired if odds.chances[each] >= enough or each in perfect)
-        bar = f"The best, {odds.best[0]}, has {shot.best_chance:.1%}, and {enough:.1%} or more is right."
+        own_chance, most = map(odds._in_words, (odds.chances[square], odds.chances.max()))
+        bar = f"The best, {odds.best[0]}, has {most}, and {enough:.1%} or more is right."
         if square in odds.best:
             bar = "No square is likelier."
         elif square in perfect:
             bar = "No shot sinks the fleet sooner on average."
         why = None if square in answers else why_wasted(view, square)
-        own = f"{why}." if why else f"The probability of a hit on {square} is {shot.chance:.1%}."
+        own = f"{why}." if why else f"The probability of a hit on {square} is {own_chance}."
         return Judgement(square in answers, f"{own} {bar}", () if square in answers else (square,), answers)
 
 

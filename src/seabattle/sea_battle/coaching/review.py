@@ -9,20 +9,23 @@ from typing import Any
 
 import numpy as np
 
-from seabattle.sea.board_rules import placements
+from seabattle.sea.board_rules import Floats, placements
 from seabattle.sea.review import Grade, Review, Tally
 from seabattle.sea.squares import Square
 from seabattle.sea_battle.coaching.tips import TITLES, Tip, tips
 from seabattle.sea_battle.evaluation.solving import is_perfect, quick_solution
 from seabattle.sea_battle.evaluation.winning import Winning
 from seabattle.sea_battle.odds.deductions import proven_water
-from seabattle.sea_battle.odds.exact import exact_map
-from seabattle.sea_battle.odds.layout_counts import POSITION_BUDGET, placement_chances
+from seabattle.sea_battle.odds.exact import ExactMap, exact_map
+from seabattle.sea_battle.odds.layout_counts import POSITION_BUDGET, STANDARD_ERRORS, placement_chances
+from seabattle.sea_battle.odds.layout_samples import Thrower
 from seabattle.sea_battle.odds.position import position_of
 from seabattle.sea_battle.view import ShotResult, View
 
 # As shares of the best chance.
 NEAR_TIE, GOOD = 0.97, 0.8
+# A sampled grade is settled once it is this many standard errors from the next grade.
+_SETTLED, _MOST_BATCHES, _THROWS_IN_A_BATCH = 3, 12, 50_000
 # A poor shot still rules something out. At this rate the costs add up to the shots by which Medium and Easy
 # fall behind, as `make bench ARGS=progress` shows.
 _COST_OF_INACCURACY = 0.45
@@ -42,6 +45,7 @@ class GradedShot:
     """This is the view from before the shot."""
     _perfect: bool = field(default=False, repr=False, compare=False)
     """Whether the solver found it perfect, although it was not the likeliest."""
+    _sampled: bool = field(default=False, repr=False, compare=False)
 
     @cached_property
     def lost(self) -> float | None:
@@ -56,9 +60,9 @@ class GradedShot:
 
     def __str__(self) -> str:
         """The grade, and the reason for it."""
-        if not (solution := quick_solution(self.view)):
+        if not ((solution := quick_solution(self.view)) or self._perfect):
             return self._by_probability()
-        if self.lost:
+        if solution and self.lost:
             perfect = self.better if self.better in solution.best else solution.best[0]
             cost = f"{self.lost:.2f} shots" if self.lost >= 0.005 else "under 0.01 shots"
             loss = f"{self.square} cost {cost} on average: perfect play fires at {perfect}."
@@ -71,36 +75,58 @@ class GradedShot:
         )
 
     def _by_probability(self) -> str:
+        own, most = (f"{'about ' * self._sampled}{each:.1%}" for each in (self.chance, self.best_chance))
         if self.best_chance == 0:
             return f"{self.square} was a spare shot: the rest of its salvo covered every possible square."
         if self.grade == "wasted":
             why = proven_water(self.view).get(self.square) or "No layout that fits puts a ship there"
-            return f"{self.square} was wasted. {why}. {self.better} had {self.best_chance:.1%}."
-        had = f"{self.square} was {self.grade}: its probability of a hit was {self.chance:.1%}"
+            return f"{self.square} was wasted. {why}. {self.better} had {most}."
+        had = f"{self.square} was {self.grade}: its probability of a hit was {own}"
         if self.chance < {"best": NEAR_TIE, "good": GOOD}.get(self.grade, 0) * self.best_chance:
-            return f"{had}. The likeliest square had {self.best_chance:.1%}, but sampled odds are rough."
+            return f"{had}. The likeliest square had {most}, but sampled odds are rough."
         if self.better is None:
-            return f"{had}, and the likeliest square's {self.best_chance:.1%}."
+            return f"{had}, and the likeliest square's {most}."
         share = f"{'at least' if self.grade == 'good' else 'under'} {GOOD:.0%} of"
         advice = f" Tip: {TITLES[self.tip.kind].lower()}." if self.tip else ""
-        return f"{had}, {share} the {self.best_chance:.1%} on {self.better}.{advice}"
+        return f"{had}, {share} {self.better}'s, which was {most}.{advice}"
 
 
 def graded(view: View, square: Square) -> GradedShot:
     """A shot that is known to be perfect is best. Any other goes by its probability of a hit alone."""
     odds = exact_map(view)
-    chance, best = float(odds.chances[square]), float(odds.chances.max())
+    chances, doubt = odds.chances, 0.0
+    if odds.error and square not in odds.best:  # A shot at the map's own frame is never marked down.
+        chances, doubt = _sampled_further(odds, square)
+    chance, best = float(chances[square]), float(chances.max())
     perfect = 0 < chance < best and is_perfect(odds, square)
     grade: Grade
     # A sample that never met a ship on the square does not prove that none can be there.
     if chance == 0 < best and (odds.exact or why_wasted(view, square)):
         grade = "wasted"
-    elif chance >= NEAR_TIE * best - odds.error or perfect:
-        return GradedShot(square, "best", chance, best, None, None, view, perfect)
+    elif chance >= NEAR_TIE * best - doubt or perfect:
+        return GradedShot(square, "best", chance, best, None, None, view, perfect, not odds.exact)
     else:
-        grade = "good" if chance >= GOOD * best - odds.error else "inaccurate"
+        grade = "good" if chance >= GOOD * best - doubt else "inaccurate"
     better, tip = _lesson(view, square, odds.best)
-    return GradedShot(square, grade, chance, best, better, tip, view)
+    return GradedShot(square, grade, chance, best, better, tip, view, _sampled=not odds.exact)
+
+
+def _sampled_further(odds: ExactMap, square: Square) -> tuple[Floats, float]:
+    """Sample more while the square's grade is in doubt. Also gives the standard error of its shortfall."""
+    view, chances, rng = odds.view, odds.chances, np.random.default_rng(1)
+    covers, thrower = placements(view.rules).covers, Thrower(position_of(view))
+    # The map is as good as this many independent fleets.
+    fleets = float((chances * (1 - chances)).max()) * (STANDARD_ERRORS / odds.error) ** 2 + 1
+    for _ in range(_MOST_BATCHES):
+        error = math.sqrt(2 * chances[square] * (1 - chances[square]) / fleets)
+        to_next_grade = min(abs(chances[square] - share * chances.max()) for share in (NEAR_TIE, GOOD))
+        if to_next_grade > _SETTLED * error or not thrower.ready:
+            break
+        thrown = thrower.throw(_THROWS_IN_A_BATCH, rng)
+        found = (np.bincount(thrown.ravel(), minlength=len(covers)) @ covers).reshape(view.rules.shape)
+        chances = (fleets * chances + found * view.targets) / (fleets + len(thrown))
+        fleets += len(thrown)
+    return chances, error
 
 
 def perfect_squares(view: View) -> tuple[Square, ...]:

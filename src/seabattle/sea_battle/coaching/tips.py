@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Literal
 
-from seabattle.sea.board_rules import placements
+from seabattle.sea.board_rules import indices, placements
 from seabattle.sea.errors import counted, listed
 from seabattle.sea.measuring import reported_as
 from seabattle.sea.pictures import PlottableBoard
@@ -86,14 +86,14 @@ def _finish(view: View) -> Tip | None:
     fired = [shot.square for shot in view.history]
     lead = max(leads, key=lambda lead: max(map(fired.index, lead.hits)))
     hits, squares = lead.hits, tuple(sorted(lead.targets))
-    name, silent = view.struck.get(hits[0]), view.rules.hides_sinkings
+    name, silent = view.struck.get(hits[0]), _may_have_sunk(view, hits[0])
     if len(hits) > 1 and name:
         clue = f"The {name} was hit on {listed(hits)}, which fixes its line."
     elif len(hits) > 1:
         verb = "suggest" if view.rules.touching else "fix"
         clue = f"The hits from {hits[0]} to {hits[-1]} {verb} a line."
     elif not name and len(line := _joined_hits(view, hits[0])) > 1:
-        are = "may be" if silent else "are"
+        are = "may be" if view.rules.hides_sinkings else "are"
         clue = f"Both ends of the line are blocked, so those hits {are} on different ships."
         squares = tuple(sorted({aim for each in leads if each.hits[0] in line for aim in each.targets}))
     else:
@@ -102,6 +102,14 @@ def _finish(view: View) -> Tip | None:
     where = listed(squares, "or") if len(squares) <= _MOST_SQUARES_NAMED else "a marked square beside a hit"
     doubt = " A ship sinks unannounced, so there may be no more of it." if silent else ""
     return Tip("finish", squares, f"{clue} Try {where}.{doubt}", view)
+
+
+def _may_have_sunk(view: View, hit: Square) -> bool:
+    if not view.rules.hides_sinkings:
+        return False
+    table = placements(view.rules)
+    all_hit = table.covers[:, indices(view.hits, view.rules)].sum(axis=1) == table.length
+    return may_fit(position_of(view), table.over(hit) & all_hit)
 
 
 def _possible_leads(view: View) -> list[deductions.Lead]:

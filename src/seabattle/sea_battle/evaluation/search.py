@@ -7,6 +7,9 @@ each symmetry of the problem, side by side, so one AND keeps all its mirror imag
 A *sweep* is a run of shots that goes on until one hits. Where no square can hit layouts of two pockets of
 sea, a sweep of both takes the shots that find most first. This is Smith's rule for scheduling chains of
 jobs. It saves trying every order of the shots.
+
+With only a ship of 2 left, and layouts alike in weight, two shots in a row can be swapped at no loss if the
+second finds more. So some best sweep never finds more than it did before, and its end needs no search.
 """
 
 import math
@@ -50,7 +53,8 @@ def undominated(sweeps: Iterable[Sweep]) -> list[Sweep]:
     kept: list[tuple[Sweep, list[float]]] = []
     for sweep in sorted(set(sweeps), key=lambda sweep: (sweep.misses, [-found for found in sweep.finds])):
         progress = list(accumulate(sweep.finds))
-        if not any(all(map(ge, ahead, progress[:-1])) for _, ahead in kept):
+        # The totals differ only by rounding, so the last shots are compared by when they come.
+        if not any(len(ahead) <= len(progress) and all(map(ge, ahead[:-1], progress)) for _, ahead in kept):
             kept.append((sweep, progress))
     return [sweep for sweep, _ in kept]
 
@@ -113,6 +117,9 @@ class Search:
             for square in bits_of(ship & ~problem.hits):
                 self._covering[square] |= layouts
                 self._ships_over[square].append((ship, layouts))
+        self._lone_ship_of_two = [ship.bit_count() for ship in problem.fleets[0]] == [
+            2
+        ] and not problem.weights
         self._nodes: dict[int, _Node] = {}
         self._swept: dict[tuple[int, int], list[Sweep]] = {}
         self._root = _Node((1 << self._shifts.stop) - 1, problem.hits, sorted(self._covering))
@@ -128,7 +135,7 @@ class Search:
             return node.bound
         if node.parts:
             best = self._total(0, node.parts, limit)
-        elif self._scattered(node):
+        elif (self._lone_ship_of_two and not node.hits) or self._scattered(node):
             best, limit = self._sweeps(node.layouts, node.hits, node.targets)[0].misses, math.inf
         else:
             best = math.inf
@@ -197,8 +204,8 @@ class Search:
             firsts, seconds = self._sweeps(last, hits, targets), self._sweeps(layouts ^ last, hits, targets)
             sweeps = [first.interleaved(second) for first in firsts for second in seconds]
         else:
-            sweeps = []
-            for square in self._worth_trying(layouts, targets):
+            sweeps, openings = self._by_twos(layouts, targets) if self._lone_ship_of_two else ([], targets)
+            for square in self._worth_trying(layouts, openings):
                 struck = layouts & self._covering[square]
                 after = self._fewest(self._node(struck, hits, targets), math.inf)
                 found = self._weight(struck & self._first_image)
@@ -208,6 +215,15 @@ class Search:
         self.work += _WORK_FOR_A_SHOT * len(sweeps)
         self._swept[key] = undominated(sweeps)
         return self._swept[key]
+
+    def _by_twos(self, layouts: int, targets: list[int]) -> tuple[list[Sweep], list[int]]:
+        """For a ship of 2: the best sweep that finds two at most, and the squares that find more."""
+        own = layouts & self._first_image
+        found = {square: (own & self._covering[square]).bit_count() for square in targets}
+        chains = self._pockets(own, [square for square in targets if found[square] == 2])
+        twos = sum(chain.bit_count() // 2 for chain in chains)  # Every other square of each chain.
+        finds = (2,) * twos + (1,) * (own.bit_count() - 2 * twos)
+        return [Sweep(_waiting(finds) + twos, finds)], [square for square in targets if found[square] > 2]
 
     def _worth_trying(self, layouts: int, targets: list[int]) -> Iterator[int]:
         """The likeliest first. A square is passed over if an earlier one hits in every layout that it does.

@@ -92,7 +92,7 @@ class Budget(NamedTuple):
     """Work is counted in squares looked at. A million take about a second."""
 
 
-FULL_BUDGET, QUICK_BUDGET = Budget(7_000, 3_000_000), Budget(2_500, 400_000)
+FULL_BUDGET, QUICK_BUDGET = Budget(7_000, 3_000_000), Budget(2_500, 800_000)
 # A position can take more work than one before it, which had more symmetry.
 _PLAYING_BUDGET = Budget(FULL_BUDGET.size, 10 * FULL_BUDGET.work)
 
@@ -114,7 +114,7 @@ class OutOfReachError(SeaBattleError):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Solution(Heatmap):
-    """What `solve` returns. It draws itself as a map of `lost`."""
+    """What `solve` returns. It draws itself as a map of the shots saved, so the best is brightest."""
 
     view: View
     name: str
@@ -128,13 +128,18 @@ class Solution(Heatmap):
     """All that fit the view, whatever they weigh. Ships of one length are not told apart."""
     _weights: Mapping[Spans, float] = field(default_factory=dict)
 
-    _label = "shots lost against the best"
+    _label = "shots saved against the worst square"
 
     @property
     def values(self) -> Floats:
         """This rows × cols array has the fewest mean shots if that square is next, or zero where fired."""
         values: Floats = (self.shots + self.lost) * self.view.targets
         return values
+
+    @property
+    def _saved(self) -> Floats:
+        saved: Floats = (self.lost.max() - self.lost) * self.view.targets
+        return saved
 
     @cached_property
     def bot(self) -> "PerfectBot":
@@ -145,8 +150,8 @@ class Solution(Heatmap):
         return f"<Perfect play: {self.shots:.4g} shots on average, best at {', '.join(map(str, self.best))}>"
 
     def _chart(self) -> Chart:
-        title = f"Shots lost. The best takes {self.shots:.4g}"
-        return replace(super()._chart(), title=title, heat=Shading(self.lost, self._label, "plain"))
+        title = f"Shots saved. The best takes {self.shots:.4g}"
+        return replace(super()._chart(), title=title, heat=Shading(self._saved, self._label, "plain"))
 
 
 class PerfectBot:
@@ -163,9 +168,7 @@ class PerfectBot:
 
     def heatmap(self, view: View) -> Floats:
         """The shots that each square saves against the worst."""
-        lost = self.solution(view).lost
-        saved: Floats = (lost.max() - lost) * view.targets
-        return saved
+        return self.solution(view)._saved
 
     def solution(self, view: View) -> Solution:
         """The position solved under this bot's weights."""
@@ -182,7 +185,7 @@ def solve(view: View, *, weights: Weights | None = None) -> Solution:
     """The fewest shots on average that sink the fleet from here, exactly, and that figure for each next shot.
 
     Returns `.shots`, `.values` and `.lost` (rows × cols), the `.best` squares, the `.layouts` that fit, and a
-    `.bot` that plays on perfectly. It draws itself as a map of the shots lost against the best.
+    `.bot` that plays on perfectly. It draws itself as a map of the shots saved against the worst square.
 
     Layouts are equally likely unless there are `weights`: a dict from layout to weight, where one left out
     weighs nothing; a function of a layout; or a number for each of `.layouts`.
@@ -220,26 +223,21 @@ def _quick_budget(view: View) -> Budget:
 
 
 def is_perfect(odds: ExactMap, square: Square) -> bool:
-    """Whether the square is among `quick_solution`'s best."""
+    """Whether the square is known to be among `solve`'s best. Most soon lose to the likeliest."""
     view, budget = odds.view, _quick_budget(odds.view)
     if view.rules.salvo or _size(odds) > budget.size:
         return False
-    if budget is QUICK_BUDGET and _is_worse(view, square, than=odds.best[0]):
-        return False
-    solution = quick_solution(view)
-    return solution is not None and square in solution.best
-
-
-def _is_worse(view: View, square: Square, than: Square) -> bool:
-    """This settles most shots of an endgame, for a tenth of the work of solving it."""
-    layouts = _layouts_within(view, QUICK_BUDGET)
+    layouts = _layouts_within(view, budget)
     problem, numbers = framed(view, layouts, [1.0] * len(layouts))
-    search = Search(problem, QUICK_BUDGET.work)
+    search, fewest = Search(problem, budget.work), math.inf
     try:
-        enough = search.mean_misses(int(numbers[than])) + 3 * _ROUNDING
-        return search.mean_misses(int(numbers[square]), limit=enough) > enough - _ROUNDING
+        for rival in sorted(filter(odds.chances.__getitem__, view.unfired), key=lambda s: -odds.chances[s]):
+            fewest = min(fewest, search.mean_misses(int(numbers[rival]), limit=fewest))
+            if search.mean_misses(int(numbers[square]), limit=fewest + 2 * _ROUNDING) > fewest + _ROUNDING:
+                return False
     except OverBudgetError:
         return False
+    return True
 
 
 def _size(odds: ExactMap) -> float:

@@ -16,12 +16,13 @@ import numpy as np
 from seabattle.sea.board_rules import Floats, Integers
 from seabattle.sea.chance import margin, root_seed, stream
 from seabattle.sea.duel import SEATS, checked_seat
-from seabattle.sea.errors import SeaBattleError, counted, instance_of, whole_number
+from seabattle.sea.errors import SeaBattleError, counted, instance_of, listed, whole_number
 from seabattle.sea.measuring import reported_as
 from seabattle.sea_battle.evaluation.batch import HardBatch, hard_shots, worth_dropping
 from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.odds.deductions import proven_water
 from seabattle.sea_battle.odds.layout_samples import sample_layouts
+from seabattle.sea_battle.odds.placement_counts import best_squares
 from seabattle.sea_battle.odds.position import hits_to_make
 from seabattle.sea_battle.rules import Rules
 from seabattle.sea_battle.view import Shot, View, checked_view
@@ -161,6 +162,7 @@ class Swing(NamedTuple):
     """How many shots, by both sides, had been fired when it was over."""
     wasted: bool = False
     """They all fell on proven water."""
+    ends_game: bool = False
 
     @property
     def cause(self) -> Literal["luck", "choice"]:
@@ -203,6 +205,31 @@ class Winning:
             self._known[number] = self._chance(self._races[number])
         return self._known[number]
 
+    def choice_at(self, turn: int) -> float:
+        """How far a turn's squares moved the chance before their results were known. Hard's move it by 0."""
+        if self._wasted(turn):  # They were sure to miss, so none of their cost was luck.
+            return self.chance_at(turn + 1) - self.chance_at(turn)
+        views, shooter = self._races[turn]
+        aimed, like_hard = list(views), True
+        for shot in self._shots(turn):
+            like_hard &= shot.square in best_squares(aimed[shooter])
+            aimed[shooter] = aimed[shooter].aiming_at(shot.square)
+        return 0 if like_hard else self._chance(Race((aimed[0], aimed[1]), shooter)) - self.chance_at(turn)
+
+    @cached_property
+    def totals(self) -> dict[str, float]:
+        """What moved the chance, over all turns. They add up to the last of `chances` less the first."""
+        choices = [0.0, 0.0]
+        for turn, race in enumerate(self._races[:-1]):
+            choices[race.turn != self.seat] += self.choice_at(turn)
+        luck = float(self.chances[-1] - self.chances[0]) - sum(choices)
+        return {"own choices": choices[0], "the opponent's choices": choices[1], "luck": luck}
+
+    @property
+    def totals_text(self) -> str:
+        parts = listed(f"{cause} {round(100 * total):+}" for cause, total in self.totals.items())
+        return f"Percentage points, roughly: {parts}.".replace("-", "−").replace("+0", "0")
+
     @cached_property
     def swings(self) -> list[Swing]:
         """There are up to three swings, in the order of play."""
@@ -226,7 +253,7 @@ class Winning:
             )
             ax.annotate(f"{swing.cause} ", (swing.step, 50 * (swing.before + swing.after)), ha="right")
         ax.set(xlabel="shots by both sides", ylabel="probability of winning, in percent", ylim=(-2, 102))
-        ax.set_title("If both played as Hard does from there on", fontsize=11)
+        ax.set_title(f"If both played as Hard does from there on\n{self.totals_text}", fontsize=10)
         return ax
 
     def __repr__(self) -> str:
@@ -274,13 +301,9 @@ class Winning:
         return all(shot.square in proven_water(views[shooter]) for shot in self._shots(turn))
 
     def _swing(self, run: range) -> Swing:
-        turns, (views, shooter) = self._own_turns(run), self._races[run.start]
+        turns = self._own_turns(run)
         shots = tuple(shot for turn in turns for shot in self._shots(turn))
         before, after = self.chances[[run.start, run.stop]].tolist()
-        if wasted := self._wasted(run.start):  # They were sure to miss, so none of their cost was luck.
-            chosen = float(np.clip(before + np.diff(self.chances)[turns].sum(), 0, 1))
-        else:
-            aimed = list(views)
-            aimed[shooter] = reduce(View.aiming_at, [shot.square for shot in shots], views[shooter])
-            chosen = self._chance(Race((aimed[0], aimed[1]), shooter))
-        return Swing(self.steps[run.start], shots, before, chosen, after, self.steps[run.stop], wasted)
+        chosen = float(np.clip(before + sum(map(self.choice_at, turns)), 0, 1))
+        wasted, last = self._wasted(run.start), not all(view.afloat for view in self._races[run.stop].views)
+        return Swing(self.steps[run.start], shots, before, chosen, after, self.steps[run.stop], wasted, last)

@@ -105,6 +105,9 @@ class ExactMap(ProbabilityMap):
     def exact(self) -> bool:
         return self.layouts is not None
 
+    def _in_words(self, chance: float) -> str:
+        return f"{'' if self.exact else 'about '}{chance:.1%}"
+
 
 class Outcome(NamedTuple):
     """One thing that a shot may tell. `odds.view` is the view after it."""

@@ -206,7 +206,7 @@ def _keep(key: object, tried: int, graph: LayoutGraph | None) -> None:
 
 BATCHES, FLEETS_IN_A_BATCH = 32, 3000
 # Enough standard errors for every square of the largest board to be within them at once.
-_STANDARD_ERRORS = 5
+STANDARD_ERRORS = 5
 
 
 class SampledOdds(NamedTuple):
@@ -232,7 +232,7 @@ def estimate(
     freedom = 1 - (shares**2).sum()
     spread = np.sqrt((shares**2 @ deviations**2).max() / max(freedom, 1e-12))
     # When a few batches outweigh the rest, their spread says little.
-    return SampledOdds(chances, min(_STANDARD_ERRORS * spread / freedom**2, 1) if freedom > 0.5 else 1.0)
+    return SampledOdds(chances, min(STANDARD_ERRORS * spread / freedom**2, 1) if freedom > 0.5 else 1.0)
 
 
 class _Sampler:

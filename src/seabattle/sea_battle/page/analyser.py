@@ -190,7 +190,8 @@ def _ships_hit(outcome: Outcome) -> str:
 
 def _choice(outcome: Outcome, outcomes: list[Outcome], square: Square) -> wire.OutcomeChoice:
     only = " and sinks nothing" if outcome.result == "hit" and any(each.ship for each in outcomes) else ""
-    return wire.OutcomeChoice(_key(outcome), f"If {label(outcome, square)}{only}: {outcome.chance:.1%}")
+    chance = min((each.odds for each in outcomes), key=lambda odds: odds.exact)._in_words(outcome.chance)
+    return wire.OutcomeChoice(_key(outcome), f"If {label(outcome, square)}{only}: {chance}")
 
 
 def _key(outcome: Outcome) -> str:
@@ -204,7 +205,7 @@ def _verdict(view: View, heatmap: str) -> _Verdict:
         return _Verdict(str(refusal), tuple(Square(*square) for square in refusal.squares))
     if not odds.best:
         return _Verdict("Every ship left is under an aim." if view.afloat else "The whole fleet is sunk.")
-    best, shots = odds.best, f"Likeliest: {_named(odds.best)}, at {odds.chances.max():.1%}."
+    best, shots = odds.best, f"Likeliest: {_named(odds.best)}, at {odds._in_words(odds.chances.max())}."
     if heatmap == "hard":
         best = count_map(view).best or best
         shots = f"Hard would fire at {_named(best)}."

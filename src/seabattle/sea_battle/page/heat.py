@@ -41,10 +41,10 @@ def heat(
 
 @lru_cache(maxsize=4)
 def hard_heat(view: View, note: str) -> Heat:
-    counts = count_map(view)
-    note = f"Each number counts the ways that a ship could lie there. {note}"
-    if view.aimed and not is_finishing(view):
-        note = "Each number counts the ways that a ship could lie there, away from the aims so far."
+    counts, which = count_map(view), ", away from the aims so far" if view.aimed else ""
+    if is_finishing(view):
+        which = " and on a hit, once for each hit under it" if len(view.hits) > 1 else " and on the hit"
+    note = f"Each number counts the ways that a ship could lie there{which}. {note}"
     return replace(
         drawing.heat("Hard's count", note, counts.counts, "count", indices(counts.best, view.rules)),
         parts=drawing.plain(counts.by_ship) + drawing.percentages({"estimate": counts.chances}),
@@ -102,7 +102,9 @@ def true_heat(name: str, view: View) -> Heat:
         note = "How much a shot would tell you, in bits. One bit halves the layouts that are still possible."
         return drawing.heatmap(information_map(view), note)
     estimate = count_map(view).chances
-    note = "The true probability less Hard's estimate: + where Hard is too low, and − where it is too high."
+    note = (
+        f"The {odds.name.lower()} less Hard's estimate: + where Hard is too low, and − where it is too high."
+    )
     return replace(
         drawing.heat(f"{odds.name.split()[0]} less Hard's", note, gap(odds.chances, estimate), "difference"),
         format="points",
@@ -126,12 +128,12 @@ def perfect_heat(view: View) -> Heat:
     """The exact odds stand in where the position cannot be solved."""
     if isinstance(best := solution_or_reason(view), str):
         return true_heat("exact", view)
-    note = "The shots that firing there next would add, on average. An orange frame adds none."
+    note = "The shots saved on average, against firing at the worst square. An orange frame saves most."
     framed = indices(worth_framing(best.best), view.rules)
     return replace(
-        drawing.heat("Shots lost", note, best.lost, "shots lost", framed),
+        drawing.heat("Shots saved", note, best._saved, "shots saved", framed),
         format="plain",
-        parts=drawing.plain({"shots on average": best.values}),
+        parts=drawing.plain({"shots on average": best.values, "shots lost": best.lost}),
     )
 
 

@@ -78,13 +78,13 @@ class FleetShow:
             average.heat.top = float(odds.chances.max())
             status = (
                 f"After {counted(self._seen, 'fleet')}, each as likely as the next, the average is within "
-                f"{100 * abs(shares - odds.chances).max():.1f} percentage points of the exact map "
+                f"{100 * abs(shares - odds.chances).max():.1f} percentage points of the first map "
                 "on every square."
             )
             if self._seen < FLEETS and not (self.paused or self._timer.pending):
                 self._timer.set(SECONDS_A_FLIP, self._flip)
         exact.tally, fleet.tally, average.tally = "", f"number {self._seen:,}", f"of {self._seen:,}"
-        titles = "Exact odds", "A possible fleet", "Running average"
+        titles = getattr(odds, "name", "Exact odds"), "A possible fleet", "Running average"
         return status, list(map(InspectedBoard, titles, (exact, fleet, average)))
 
     def _flip(self) -> None:

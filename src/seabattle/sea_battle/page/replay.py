@@ -119,19 +119,30 @@ def _graded_in_words(view: View, square: Square) -> tuple[GradedShot, str]:
 
 
 def _chart(winning: Winning, names: Sequence[str]) -> Iterator[WinChart | Pending]:
+    """The chart comes before its totals, which take up to as long again."""
     for number in range(len(winning.steps)):
         winning.chance_at(number)
         yield Pending()
-    notes = [
-        SwingNote(swing.step, swing.end, _title(swing), _story(swing, names)) for swing in winning.swings
-    ]
-    yield WinChart(winning.steps, winning.chances.round(3).tolist(), notes)
+    notes = [SwingNote(each.step, each.end, _title(each), _story(each, names)) for each in winning.swings]
+    chances = winning.chances.round(3).tolist()
+    start = f"{names[winning.moves[0].seat]} fired first." if winning.moves else ""
+    for turn in range(len(chances) - 1):
+        yield WinChart(winning.steps, chances, notes, start)
+        winning.choice_at(turn)
+    began = f"{names[winning.seat]} began at {_in_percent(chances[0])}."
+    yield WinChart(winning.steps, chances, notes, f"{start} {began} {winning.totals_text}")
+
+
+def _in_percent(chance: float) -> str:
+    """It is an estimate, so a game that is still going on is never shown as certain."""
+    return "under 1%" if chance < 0.01 else "over 99%" if chance > 0.99 else f"{chance:.0%}"
 
 
 def _title(swing: Swing) -> str:
     cause = "luck" if swing.cause == "luck" else "a choice"
     when = f"Shots {swing.step + 1} to {swing.end}" if len(swing.shots) > 1 else f"Shot {swing.end}"
-    return f"{when}: {swing.before:.0%} to {swing.after:.0%}, {cause}"
+    after = f"{swing.after:.0%}" if swing.ends_game else _in_percent(swing.after)
+    return f"{when}: {_in_percent(swing.before)} to {after}, {cause}"
 
 
 def _story(swing: Swing, names: Sequence[str]) -> str:
@@ -143,5 +154,7 @@ def _story(swing: Swing, names: Sequence[str]) -> str:
     else:
         result = f"sank the {first.ship.name}" if first.ship else "hit" if hits else "missed"
         deed = f"{result} at {first.square}"
-    aiming = f" Aiming there had already made it {swing.chosen:.0%}." if swing.cause == "choice" else ""
+    aiming = (
+        f" Aiming there had already made it {_in_percent(swing.chosen)}." if swing.cause == "choice" else ""
+    )
     return f"{names[first.seat]} {deed}.{aiming}"

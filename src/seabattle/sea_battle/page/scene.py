@@ -1,6 +1,6 @@
 """What one seat of a game of Sea Battle is shown: the seas, the tips and the news."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache, reduce
 from itertools import groupby
 
@@ -17,12 +17,12 @@ from seabattle.screens.connection import Connection
 from seabattle.screens.wire import Pending, Tip, TipMark
 from seabattle.sea.board_rules import indices
 from seabattle.sea.chance import margin
-from seabattle.sea.errors import counted, listed
+from seabattle.sea.errors import SeaBattleError, counted, listed
 from seabattle.sea.layout import Layout
 from seabattle.sea.squares import Square
 from seabattle.sea_battle.coaching.tips import TITLES, tips
 from seabattle.sea_battle.evaluation.batch import hard_shots
-from seabattle.sea_battle.evaluation.winning import Race, chance_in
+from seabattle.sea_battle.evaluation.winning import Race, chance_in, shots_left
 from seabattle.sea_battle.expert import lessons_from
 from seabattle.sea_battle.game import Game, is_sunk
 from seabattle.sea_battle.kind import fleet_of, variants_of
@@ -162,26 +162,20 @@ def hiding_tip(rules: Rules, layout: Layout, verdict: str | None) -> Tip:
 
 
 def hiding_verdict(rules: Rules, layout: Layout) -> str:
-    return (
-        f"Hard needs {_lifetime(rules, [layout] * _trials(rules))} shots to sink this layout, "
-        f"and {_usual_lifetime(rules)} for a random one."
-    )
-
-
-def _trials(rules: Rules) -> int:
-    """Fewer where a game costs more, so that the tip stays prompt."""
+    """It plays fewer games where each costs more, so that the tip stays prompt."""
     cost = (rules.rows * rules.cols / 100) ** 2 * max(len(rules.fleet) / 5, 1)
-    return int(np.clip(_STANDARD_TRIALS / cost, _FEWEST_TRIALS, _STANDARD_TRIALS))
-
-
-def _lifetime(rules: Rules, layouts: Iterable[Layout]) -> str:
-    shots = hard_shots(View(rules), list(layouts), np.random.default_rng(0))
-    return f"{np.mean(shots):.0f} ± {np.ceil(margin(shots)):.0f}"
+    games = int(np.clip(_STANDARD_TRIALS / cost, _FEWEST_TRIALS, _STANDARD_TRIALS))
+    own = hard_shots(View(rules), [layout] * games, np.random.default_rng(0))
+    usual = _usual_lifetime(rules, 10 * games)
+    return f"Hard needs {own.mean():.0f} ± {np.ceil(margin(own)):.0f} shots to sink this layout{usual}."
 
 
 @lru_cache(maxsize=16)
-def _usual_lifetime(rules: Rules) -> str:
-    return _lifetime(rules, (Layout.random(rules, seed) for seed in range(2 * _trials(rules))))
+def _usual_lifetime(rules: Rules, games: int) -> str:
+    try:
+        return f", and about {shots_left(View(rules), games=games).mean:.0f} for a random one"
+    except SeaBattleError:  # The board is too crowded to draw so many layouts.
+        return ""
 
 
 _MOST_SHOTS_LISTED, _MOST_SALVO_HITS_LISTED = 3, 2
