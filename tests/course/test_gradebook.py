@@ -130,6 +130,7 @@ def test_a_gradebook_that_was_edited_is_not_replaced(marked, tmp_path):
     ("roster", "words"),
     [
         (CANVAS.encode("cp1252"), "CSV UTF-8"),
+        ("Student,ID\n", "no student"),
         ("", "no column of names"),
         ("Vorname,Nachname\nJo,Smith", "no column of names"),
         ("Student,ID\nSmith, Jo,1", "row 2"),

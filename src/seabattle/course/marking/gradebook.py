@@ -69,7 +69,9 @@ class Roster:
         for number, row in enumerate(self._rows, top + 2):
             if any(row[len(self._headings) :]):
                 raise SeaBattleError(f"{name} has more cells than headings in row {number}. Export it again.")
-        self._people = {at: name for at, row in enumerate(self._rows) if (name := self._name_in(row))}
+        self._people = {at: who for at, row in enumerate(self._rows) if (who := self._name_in(row))}
+        if not self._people:
+            raise SeaBattleError(f"{name} has headings, but no student.")
 
     def _cell(self, row: Sequence[str], *headings: str) -> str:
         cells = dict(zip(self._columns, row, strict=False))
@@ -78,7 +80,7 @@ class Roster:
     def _name_in(self, row: Sequence[str]) -> str:
         """Canvas has rows that are nobody's, such as Points Possible, and a test student."""
         name = f"{self._cell(row, *_FIRST_NAME)} {self._cell(row, *_LAST_NAME)}".strip()
-        name = self._cell(row, *_FULL_NAME) or name or self._cell(row, "username", "identifier")
+        name = self._cell(row, *_FULL_NAME) or name or self._cell(row, "username", "identifier", "id")
         return "" if _is_points_possible(row) or name == "Student, Test" else name
 
     def _site_id(self, row: Sequence[str], site: str) -> str:
@@ -191,7 +193,7 @@ def _is_heading(row: Sequence[str]) -> bool:
 
 
 def _is_points_possible(row: Sequence[str]) -> bool:
-    return "".join(row[:1]).strip() == "Points Possible"
+    return "pointspossible" in map(_key, row)
 
 
 def _is_number(text: str, number: float) -> bool:
