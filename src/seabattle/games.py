@@ -20,6 +20,7 @@ from seabattle.sea_battle.hunt import HUNT
 from seabattle.sea_battle.kind import SEA_BATTLE
 from seabattle.sea_battle.view import View
 
+AnyView = View | armada.View
 BATTLES: tuple[GameKind[Any], ...] = SEA_BATTLE, ARMADA
 """The games for two sides. Each has rules of its own type."""
 KINDS: dict[str, GameKind[Any]] = {kind.id: kind for kind in (HUNT, *BATTLES)}

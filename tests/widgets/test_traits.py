@@ -204,6 +204,60 @@ def test_an_overlays_error_is_shown_and_the_game_goes_on():
     assert numbers(main_sea(w)["heat"])[0] == 1
 
 
+def test_another_overlay_takes_away_the_error_of_the_last():
+    w = battle()
+    w.overlay = lambda view: 1 / 0
+    assert shown(w)["error"]
+    w.overlay = None
+    assert shown(w)["error"] is None
+
+
+def test_an_array_of_the_wrong_shape_is_refused_by_its_shape():
+    with pytest.raises(sb.SeaBattleError, match=r"10×10 numbers, not an array of shape \(100,\)"):
+        hunt().overlay = np.ones(100)
+
+
+def test_a_function_given_as_the_heatmap_is_told_that_maps_have_names():
+    with pytest.raises(sb.SeaBattleError, match="unless it is a map's name"):
+        battle().heatmap = sb.count_map
+
+
+class SlowMapper:
+    """Notes whether it was asked to move in the middle of its map."""
+
+    def __init__(self):
+        self.mapping, self.moved, self.overlapped = threading.Event(), threading.Event(), None
+
+    def heatmap(self, view):
+        if not self.mapping.is_set():
+            self.mapping.set()
+            self.overlapped = self.moved.wait(0.5)
+        return np.full(view.rules.shape, 7)
+
+    def __call__(self, view, rng):
+        self.moved.set()
+        return view.unfired[0]
+
+
+@pytest.mark.parametrize("part", [lambda bot: bot, lambda bot: bot.heatmap], ids=["bot", "method"])
+def test_a_bot_whose_map_is_the_overlay_gets_one_call_at_a_time(part, threads):
+    bot = SlowMapper()
+    w = battle(level=bot, rules=SMALL, fire_again=False)
+    w.overlay = part(bot)
+    assert bot.mapping.wait(30)
+    w.fire("A1")
+    eventually(lambda: "values" in w.state["enemy"]["heat"])
+    assert bot.moved.is_set() and bot.overlapped is False
+    assert numbers(w.state["enemy"]["heat"]) == [0] + [7] * 15
+
+
+@pytest.mark.parametrize("make", [battle, hunt, replay, sb.Analyser])
+def test_the_still_picture_has_the_overlay(make):
+    widget = make()
+    widget.overlay = lambda view: {"B1": 7}
+    assert [chart.heat.values[0, 1] for chart in widget._charts() if chart.heat].count(7) == 1
+
+
 def test_an_overlay_that_never_returns_holds_up_nothing(threads):
     w, calls, end = battle(heatmap="exact", rules=SMALL), [], threading.Event()
     w.overlay = lambda view: calls.append((threading.current_thread(), in_step())) or end.wait(60)
@@ -250,8 +304,12 @@ def test_an_overlay_is_refused_where_help_is_off_and_no_page_can_set_one():
     assert main_sea(w)["labels"] and not (friend.enemy.labels or friend.own.labels or friend.selectable)
 
 
+def unpacked(page):
+    return json.loads(gzip.decompress(base64.b64decode(re.search('id="replay">(.*?)<', page)[1])))
+
+
 def saved_snapshots(page):
-    packed = json.loads(gzip.decompress(base64.b64decode(re.search('id="replay">(.*?)<', page)[1])))
+    packed = unpacked(page)
 
     def whole(index):
         value = packed["values"][index]
@@ -288,6 +346,26 @@ def test_a_saved_page_holds_each_step_as_the_live_replay_shows_it(make, tmp_path
             live, kept = json.loads(json.dumps(shown(r))), saved[f"{r.seat} {r.step} 1"]
             for part in "status", "own", "enemy", "review", "winChart", "notes":
                 assert kept[part] == live[part]
+
+
+def test_a_saved_page_has_the_overlay_that_is_on_show():
+    r = replay()
+    r.heatmap = False
+    for overlay, number in (np.full(SMALL.shape, 7), 7), (lambda view: {"A1": len(view.history) + 2}, 2):
+        r.overlay = overlay
+        click(r, "save")
+        page = press(r, "save")["file"]
+        first = saved_snapshots(page)["0 0 1"]
+        assert numbers(first["enemy"]["heat"])[0] == number and not first.get("selectable")
+        assert unpacked(page)["choices"]["heatmap"]
+
+
+def test_a_page_is_not_saved_with_maps_missing(tmp_path):
+    r = replay()
+    r.overlay = lambda view: {"A1": 1 / (len(view.history) - 1)}
+    with pytest.raises(sb.SeaBattleError, match="ZeroDivisionError"):
+        r.save_html(tmp_path / "game.html")
+    assert not (tmp_path / "game.html").exists()
 
 
 def test_the_button_gets_the_page_in_a_reply_and_never_in_the_state(tmp_path):

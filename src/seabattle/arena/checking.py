@@ -23,16 +23,14 @@ from seabattle.arena.referee import (
 )
 from seabattle.arena.tournament import Packer
 from seabattle.arena.workers import runner_for
-from seabattle.games import kind_of_rules
+from seabattle.games import AnyView, kind_of_rules
 from seabattle.play.levels import bot_map
 from seabattle.sea.board_rules import BoardRules
 from seabattle.sea.pictures import png
 from seabattle.sea_battle.rules import SEA_BATTLE
-from seabattle.sea_battle.view import View
 
 _TRIES = 20
 _ADVICE = "These positions are not from its own games: a bot should decide from the view alone."
-AnyView = View | armada.View
 
 
 class Failure(NamedTuple):

@@ -13,10 +13,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from seabattle import armada
 from seabattle.arena.simulation import Simulation, simulate
 from seabattle.course.verdict import NotYet, is_blank
-from seabattle.games import kind_of_rules
+from seabattle.games import AnyView, kind_of_rules
 from seabattle.sea.board_rules import BoardRules, Floats
 from seabattle.sea.errors import SeaBattleError, as_tuple, instance_of, quote, real_number, whole_number
 from seabattle.sea.layout import Layout
@@ -25,7 +24,6 @@ from seabattle.sea_battle.bots import easy, sink
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.sea_battle.view import View
 
-AnyView = View | armada.View
 Reason = str | Callable[[Square], str]
 
 _MOST_ITEMS = 100_000

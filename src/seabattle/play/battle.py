@@ -21,17 +21,18 @@ from seabattle.screens.connection import Connection
 from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Closed, Event, Timer, on
 from seabattle.screens.wire import Pending, Question
-from seabattle.sea.board_rules import LONGEST_SIDE
+from seabattle.sea.board_rules import LONGEST_SIDE, Floats
 from seabattle.sea.duel import SEATS
 from seabattle.sea.errors import SeaBattleError, flag, one_of, whole_number
 from seabattle.sea.layout import Layout
+from seabattle.sea.pictures import PlottableMap
 from seabattle.sea.ships import Ship
 
 
 class WhyThere(NamedTuple):
     """The answer to "why did it fire there?"."""
 
-    heatmap: Callable[[], Any]
+    heatmap: Callable[[], PlottableMap | Floats]
     """For Python."""
     sea: Any
     """The sea that was fired at, as it stood, with the map and the shots on it."""

@@ -1,17 +1,15 @@
 """A level is a bot under the name that the page gives it. Every call to a bot goes through here."""
 
 import re
-import threading
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Any, TypeVar
-from weakref import WeakValueDictionary
 
 import numpy as np
 
 from seabattle.screens import drawing, wire
-from seabattle.screens.background import NOW
+from seabattle.screens.background import NOW, lock_of
 from seabattle.sea.board_rules import BoardRules, Floats
 from seabattle.sea.errors import BotError, SeaBattleError, quote
 from seabattle.sea.heatmap import Heatmap, board_numbers
@@ -20,9 +18,6 @@ from seabattle.sea.layout import Layout, layout_under
 T = TypeVar("T")
 _LONGEST_NAME = 14
 _PLACES = re.compile(r"\b[A-H]\d\b|\d+")
-
-_bot_locks: WeakValueDictionary[int, Any] = WeakValueDictionary()
-"""By the bot's id. A user's bot is not written for threads, so it gets one call at a time."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,11 +70,8 @@ class Level:
 
     @contextmanager
     def _calling(self, secret: bool = False) -> Iterator[None]:
-        lock: AbstractContextManager[object] = nullcontext()
-        if not self.built_in:
-            lock = _bot_locks.setdefault(id(self.bot), threading.RLock())
         try:
-            with lock:
+            with nullcontext() if self.built_in else lock_of(self.bot):
                 yield
         except (Exception, SystemExit) as error:
             if secret:

@@ -11,8 +11,6 @@ from itertools import product
 from string import Template
 from typing import Any, ClassVar, Generic
 
-import msgspec
-
 from seabattle.play.kind import G, GameKind
 from seabattle.play.levels import Level
 from seabattle.play.players import Mover
@@ -327,15 +325,17 @@ class ReplayScreen(SteppingScreen, Generic[G]):
 
     @on(SavePage)
     def save_page(self, *_: object) -> Reply:
-        page = self.background.get("page", self.saved_page, self.seat, self.heatmap, queue=id(self))
+        on_show = self.seat, self.heatmap, self.picture
+        page = self.background.get("page", self.saved_page, *on_show, queue=id(self))
         if page is None:
             raise SeaBattleError("The page could not be made.")
         return Reply(file=page if isinstance(page, str) else None)
 
-    def saved_page(self, seat: int, heatmap: str | None) -> Iterator[str | Pending]:
+    def saved_page(self, seat: int, heatmap: str | None, picture: object) -> Iterator[str | Pending]:
         """The HTML comes last. A copy of this screen goes through every step, from each seat."""
         copy = type(self)(self.game, seat, self.names, self.levels, self.scheduler)
         copy.movers, copy.pencilled, copy._map_name = self.movers, self.pencilled, heatmap or self.first_map
+        copy.picture = picture
         copy.background.held = True  # Its work is done here, and not in the queue.
         values: dict[str, int] = {}
         snapshots = {}
@@ -344,17 +344,16 @@ class ReplayScreen(SteppingScreen, Generic[G]):
             snapshots[f"{copy.seat} {copy.step} {copy.both:d}"] = _interned(copy._finished_scene(), values)
             yield Pending()
         copy.close()
-        choices = {"seat": seat, "step": 0, "both": True, "heatmap": bool(heatmap)}
+        choices = {"seat": seat, "step": 0, "both": True, "heatmap": bool(heatmap or picture)}
         replay = {"values": list(map(json.loads, values)), "snapshots": snapshots, "choices": choices}
         yield _html(f"Replay: {' against '.join(self.names[each] for each in seats)}", replay)
 
     def _finished_scene(self) -> object:
-        def scene() -> ReplaySnapshot:
-            return self.scene(Connection(Role.GUEST))
-
-        self.read(scene)
+        self.still_scene(visitor := Connection(Role.GUEST))
         self.background.wait_until(lambda: False)
-        return msgspec.to_builtins(self.read(scene))
+        if self._error:
+            raise SeaBattleError(f"The page could not be made. {self._error.summary}")
+        return self.still_scene(visitor)
 
 
 def _interned(value: object, values: dict[str, int]) -> int:

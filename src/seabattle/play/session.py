@@ -181,7 +181,7 @@ class Session(BoardScreen, Generic[G]):
             name = one_of(command.value, "heatmap, unless True or False,", self.heatmaps)
             self.set_help(who, heatmap=True, map_name=name)
         else:
-            self.set_help(who, heatmap=flag(command.value, "heatmap"))
+            self.set_help(who, heatmap=flag(command.value, "heatmap, unless it is a map's name,"))
 
     @on(ShowTips, ask=before_help)
     def show_tips(self, who: Connection, command: ShowTips) -> None:
@@ -201,7 +201,7 @@ class Session(BoardScreen, Generic[G]):
     def _count_overlay_as_help(self) -> None:
         """An overlay outlasts a match, so each battle that it is on show in has had help."""
         if not self.match.help_allowed:
-            self.overlay = None
+            self.overlay = self.picture = None
         if self.overlay is not None and not self.match.scoring.helped[0]:
             self.match.note_help(0)
 

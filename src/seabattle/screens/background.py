@@ -123,6 +123,12 @@ class _Queue:
 
 _queues: WeakValueDictionary[int, _Queue] = WeakValueDictionary()
 """By the scheduler's id. Outside the tests, a process has one scheduler."""
+_locks: WeakValueDictionary[int, RLock] = WeakValueDictionary()
+
+
+def lock_of(bot: object) -> RLock:
+    """A user's bot is not written for threads, so whoever calls it holds this."""
+    return _locks.setdefault(id(bot), RLock())
 
 
 class Background:

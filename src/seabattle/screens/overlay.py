@@ -1,15 +1,18 @@
 """What a notebook's user adds to a board: an overlay of their own, and the square that is selected."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from numbers import Real
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from seabattle.screens import drawing, wire
+from seabattle.screens.background import lock_of
 from seabattle.screens.connection import Connection
 from seabattle.screens.screen import Screen, on
 from seabattle.sea.board_rules import indices
@@ -17,8 +20,9 @@ from seabattle.sea.errors import SeaBattleError, quote
 from seabattle.sea.heatmap import board_numbers, top_squares, worth_framing
 from seabattle.sea.pictures import PlottableMap
 from seabattle.sea.pictures.chart import Shading
-from seabattle.sea.squares import Square
+from seabattle.sea.squares import Square, SquareLike
 
+Overlay = ArrayLike | PlottableMap | Mapping[SquareLike, float | str] | Callable[..., object]
 _NAME, _NOTE = "Your overlay", "These numbers come from your notebook."
 
 
@@ -31,7 +35,7 @@ class SetOverlay(wire.Command, tag="overlay"):
     value: Any
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Picture:
     """A checked copy of what the user gave."""
 
@@ -80,13 +84,19 @@ def _picture_of(given: Any, view: Any) -> _Picture:
     return _Picture(shape, heat, labels=labels, by_square=True)
 
 
+def _picture_by(maker: Any, view: Any) -> _Picture:
+    """`maker` is a function of the view, a bot that has a `heatmap`, or a method of such a bot."""
+    with lock_of(getattr(maker, "__self__", maker)):
+        return _picture_of(getattr(maker, "heatmap", maker)(view), view)
+
+
 class BoardScreen(Screen):
     """A screen with a position on show. Only its owner can select a square there, or see the overlay."""
 
-    overlay: Any = None
+    overlay: Overlay | None = None
     selected: Square | None = None
-    _picture: Any = None
-    """A `_Picture`, or the function of the view that makes one."""
+    picture: Any = None
+    """The overlay as a `_Picture`, or the function of the view that makes one."""
     _selected_by_code = False
 
     @abstractmethod
@@ -110,12 +120,13 @@ class BoardScreen(Screen):
 
     def _check_overlay(self, _: Connection, command: SetOverlay) -> object:
         if callable(given := command.value):
-            return lambda view: _picture_of(given(view), view)
-        return _picture_of(given, self.read(self.shown_view))
+            return partial(_picture_by, given)
+        return None if given is None else _picture_of(given, self.read(self.shown_view))
 
     @on(SetOverlay, prepare=_check_overlay)
     def set_overlay(self, _: Connection, command: SetOverlay, picture: object) -> None:
-        self.overlay, self._picture = command.value, picture
+        self.overlay, self.picture = command.value, picture
+        self.clear_error()
 
     def annotate(self, shown: wire.Snapshot) -> None:
         if (sea := self.main_sea(shown)) is None:
@@ -123,8 +134,7 @@ class BoardScreen(Screen):
         shown.selectable, view = True, self.shown_view()
         if self._selected_by_code and self.selected and view.rules.holds(self.selected):
             sea.selected = indices([self.selected], view.rules)[0]
-        picture = None if self.overlay is None else self._picture
-        if callable(picture):  # It may never return, so it has a lane of its own.
+        if callable(picture := self.picture):  # It may never return, so it has a lane of its own.
             picture = self.background.get("overlay", picture, view, queue=picture)
         if isinstance(picture, wire.Pending):
             sea.heat = sea.labels = picture

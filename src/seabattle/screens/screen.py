@@ -245,6 +245,13 @@ class Screen(ABC):
             shown.error, shown.notices = None, []
         return shown
 
+    @dispatched
+    def still_scene(self, who: Connection) -> dict[str, Any]:
+        """For a picture or a saved page: this screen's own scene with the overlay, even under a subscreen."""
+        self.annotate(shown := self.scene(who))
+        shown.selectable = False
+        return dict(msgspec.to_builtins(shown))
+
     def annotate(self, shown: Snapshot) -> None:  # noqa: B027
         """Add to the owner's scene what they have drawn on it."""
 

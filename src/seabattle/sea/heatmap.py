@@ -97,7 +97,9 @@ def board_numbers(view: Any, given: Any, what: str) -> Floats:
             raise ValueError
         values = np.where(view.targets, entries, 0).astype(np.float64)
     except (TypeError, ValueError):
-        raise SeaBattleError(f"{what} must be {rows}×{cols} numbers, not {quote(given)}.") from None
+        shape = getattr(numbers, "shape", (rows, cols))
+        found = quote(given) if shape == (rows, cols) else f"an array of shape {shape}"
+        raise SeaBattleError(f"{what} must be {rows}×{cols} numbers, not {found}.") from None
     for row, column in np.argwhere(~np.isfinite(values)):
         raise SeaBattleError(
             f"{what} has {values[row, column]} on {Square(row, column)}, which can still be fired at. "

@@ -15,12 +15,15 @@ from seabattle.notebook.menu import Places
 from seabattle.play import wire
 from seabattle.play.kind import G
 from seabattle.play.players import By, Mover
+from seabattle.play.session import Session
 from seabattle.play.wire import Play, SetBot, SetPace
 from seabattle.screens.drawing import with_map
 from seabattle.screens.scheduler import default_scheduler
 from seabattle.screens.wire import ChooseHeatmap, Command, ShowTips
+from seabattle.sea.board_rules import Floats
 from seabattle.sea.errors import SeaBattleError, instance_of
 from seabattle.sea.layout import Layout
+from seabattle.sea.pictures import PlottableMap
 from seabattle.sea.pictures.chart import Chart
 from seabattle.sea.squares import SquareLike
 from seabattle.sea_battle.expert import Expert
@@ -33,10 +36,25 @@ from seabattle.store.preferences import recall
 from seabattle.widgets.page import BoardPage
 from seabattle.widgets.traits import trait
 
+P = TypeVar("P", bound=Session[Any])
 S = TypeVar("S", bound=NotebookGame[Any])
 
 
-class GamePage(BoardPage[S], Generic[S, G]):
+class PlayPage(BoardPage[P]):
+    """A game or a hunt. Turning on help halves the points for a win, and makes a hunt practice."""
+
+    @trait(ChooseHeatmap)
+    def heatmap(self) -> bool | str:
+        """The name of the heatmap on show, or False. It counts as help."""
+        return self._screen.heatmap(OWN_SEAT) or False
+
+    @trait(ShowTips)
+    def tips(self) -> bool:
+        """Whether the tips are on show. They count as help."""
+        return self._screen.match.seats[OWN_SEAT].help.tips
+
+
+class GamePage(PlayPage[S], Generic[S, G]):
     def __init__(self, session: S, player: str | None) -> None:
         # A seeded game does not recall the player's name, but the other places do.
         named = session.player if player else None
@@ -52,16 +70,6 @@ class GamePage(BoardPage[S], Generic[S, G]):
     def level(self) -> str:
         """The computer's level. A change applies from its very next move."""
         return self._screen.match.level or self._screen.preferences.level
-
-    @trait(ChooseHeatmap)
-    def heatmap(self) -> bool | str:
-        """The name of the heatmap on show, or False."""
-        return self._screen.heatmap(OWN_SEAT) or False
-
-    @trait(ShowTips)
-    def tips(self) -> bool:
-        """Whether the tips are on show."""
-        return self._screen.match.seats[OWN_SEAT].help.tips
 
     @trait(SetPace)
     def pace(self) -> str:
@@ -94,7 +102,7 @@ class GamePage(BoardPage[S], Generic[S, G]):
         """Leave this game, with no question asked, and set up another."""
         self._screen.do(wire.NewGame())
 
-    def why(self, square: SquareLike | None = None) -> Any:
+    def why(self, square: SquareLike | None = None) -> PlottableMap | Floats:
         """The heatmap behind the computer's latest shot, or its latest at `square`."""
         return self._screen.read(partial(self._screen.why, OWN_SEAT, square)).answer().heatmap()
 
@@ -171,7 +179,7 @@ class SeaBattle(GamePage[NotebookSeaBattle, Game]):
         if fire_again is None and rules is None and game is None:
             fire_again = recall(seed).choices.get("fire_again")
         session = NotebookSeaBattle(
-            _settled_rules(rules, fire_again, fleet, game),
+            settled_rules(rules, fire_again, fleet, game),
             default_scheduler(),
             choices=[SetBot(level), ChooseHeatmap(heatmap), ShowTips(tips), SetTutor(tutor), SetPace(pace)],
             fleet=fleet,
@@ -223,17 +231,13 @@ class SeaBattle(GamePage[NotebookSeaBattle, Game]):
         self._screen.do(Forget())
 
 
-def _settled_rules(rules: Rules | None, fire_again: bool | None, fleet: object, game: Game | None) -> Rules:
+def settled_rules(rules: Rules | None, fire_again: bool | None, fleet: object, game: Game | None) -> Rules:
     """A keyword beats `rules`, which default to those of the game or the fleet."""
     if game is not None:
         instance_of(game, Game, "game", "sb.Game(rules, mine, theirs)")
     if rules is None:
-        source = game or fleet
-        rules = (
-            source.rules
-            if isinstance(source, Game | Layout) and isinstance(source.rules, Rules)
-            else SEA_BATTLE
-        )
+        own = getattr(fleet if game is None else game, "rules", None)
+        rules = own if isinstance(own, Rules) else SEA_BATTLE
     checked_rules(rules)
     settled = rules if fire_again is None else replace(rules, fire_again=fire_again)
     if game is not None and settled != game.rules:

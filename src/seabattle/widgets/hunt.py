@@ -10,22 +10,21 @@ from seabattle.play.players import By, Mover
 from seabattle.play.wire import Play
 from seabattle.screens.drawing import with_map
 from seabattle.screens.scheduler import default_scheduler
-from seabattle.screens.wire import ChooseHeatmap, ShowTips
 from seabattle.sea.errors import SeaBattleError, quote
 from seabattle.sea.layout import Layout
 from seabattle.sea.pictures.chart import Chart
 from seabattle.sea.squares import SquareLike
 from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.hunt import HIDER, HUNTER, HuntGame, par_of, practice_hunt
-from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
+from seabattle.sea_battle.rules import Rules
 from seabattle.sea_battle.view import Shot, View
 from seabattle.store.database import PATIENTLY
 from seabattle.store.preferences import player_named
-from seabattle.widgets.page import BoardPage
+from seabattle.widgets.battles import PlayPage, settled_rules
 from seabattle.widgets.traits import trait
 
 
-class Hunt(BoardPage[NotebookHunt]):
+class Hunt(PlayPage[NotebookHunt]):
     """Sink one fleet in as few shots as you can, with nobody firing back.
 
     `layout` is the hidden fleet, or its text. Without one the fleet is random, and a `seed` repeats it. A
@@ -45,10 +44,8 @@ class Hunt(BoardPage[NotebookHunt]):
         player: str | None = None,
         _hunt: NotebookHunt | None = None,
     ) -> None:
-        if rules is None:
-            own = layout.rules if isinstance(layout, Layout) else None
-            rules = own if isinstance(own, Rules) else SEA_BATTLE
-        hunt = _hunt or _new_hunt(checked_rules(rules), layout, player_named(player, seed), seed)
+        rules = settled_rules(rules, fire_again=None, fleet=layout, game=None)
+        hunt = _hunt or _new_hunt(rules, layout, player_named(player, seed), seed)
         place = "hunt" if day_of(hunt.match) == date.today() else "own hunt"
         super().__init__(hunt, Places(place, hunt, player_named(player)).owner)
 
@@ -87,16 +84,6 @@ class Hunt(BoardPage[NotebookHunt]):
     def view(self) -> View:
         """What the hunter knows."""
         return self.game.view(HUNTER)
-
-    @trait(ChooseHeatmap)
-    def heatmap(self) -> bool | str:
-        """The name of the heatmap on show, or False. Turning it on makes the hunt practice."""
-        return self._screen.heatmap(HUNTER) or False
-
-    @trait(ShowTips)
-    def tips(self) -> bool:
-        """Whether the tips are on show. Turning them on makes the hunt practice."""
-        return self._screen.match.seats[HUNTER].help.tips
 
     @property
     def shots(self) -> int:

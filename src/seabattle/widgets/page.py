@@ -15,10 +15,11 @@ import anywidget
 import msgspec
 import traitlets
 
+from seabattle.games import AnyView
 from seabattle.screens.connection import Connection, Role
 from seabattle.screens.dispatcher import after_step, dispatch, dispatched
 from seabattle.screens.drawing import is_pending
-from seabattle.screens.overlay import BoardScreen, Select, SetOverlay
+from seabattle.screens.overlay import BoardScreen, Overlay, Select, SetOverlay
 from seabattle.screens.scheduler import IN_BROWSER, threads_at_work
 from seabattle.screens.screen import Closed, Event, NewPosition, Screen
 from seabattle.screens.wire import Command
@@ -101,7 +102,7 @@ class Page(anywidget.AnyWidget, Generic[S]):
         self._send_private_state()
 
     @property
-    def view(self) -> Any:
+    def view(self) -> AnyView | None:
         """The position on show."""
         raise SeaBattleError(f"{type(self).__name__} shows no position.")
 
@@ -234,8 +235,7 @@ class Page(anywidget.AnyWidget, Generic[S]):
 
     def _own_state(self) -> dict[str, Any]:
         """What the widget's own screen shows, even while the page is at another place or in a review."""
-        state: dict[str, Any] = msgspec.to_builtins(dispatch(partial(self._screen.scene, self._connection)))
-        return state
+        return self._screen.still_scene(self._connection)
 
     def _settled_state(self) -> dict[str, Any]:
         """The same with its maps. A live board never waits for one that is pending."""
@@ -287,11 +287,11 @@ class BoardPage(Page[B]):
         return self._screen.selected
 
     @trait(SetOverlay, same=operator.is_)
-    def overlay(self) -> Any:
+    def overlay(self) -> Overlay | None:
         """What you have drawn on the board, or None. In a game or a hunt it counts as help.
 
-        Set it to a rows × cols array, a map, `{square: number or text}`, or a function of the view that gives
-        one of those. A function is called after each move, and its error is shown on the page.
+        Set it to a rows × cols array, a map, `{square: number or text}`, a bot that has a `heatmap`, or a
+        function of the view. A function is called after each move, and its error is shown on the page.
 
         >>> w = sb.SeaBattle(seed=1)
         >>> w.overlay = {"B7": "?", "E5": 0.3}

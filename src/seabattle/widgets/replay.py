@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from seabattle.armada.page.replay import ArmadaReplay
-from seabattle.games import kind_of_game, kind_of_rules
+from seabattle.games import AnyView, kind_of_game, kind_of_rules
 from seabattle.notebook.menu import Places
 from seabattle.play.kind import GameKind
 from seabattle.play.levels import levels_of, play_answer
@@ -84,12 +84,12 @@ class Replay(BoardPage[ReplayScreen[Any]]):
         return self._screen.heatmap or False
 
     @trait()
-    def view(self) -> Any:
+    def view(self) -> AnyView:
         """What `seat` knew at this step."""
         return self.views[self.seat]
 
     @property
-    def views(self) -> tuple[Any, Any]:
+    def views(self) -> tuple[AnyView, AnyView]:
         """Both seats' views at this step."""
         return self._screen.view(0), self._screen.view(1)
 
@@ -121,7 +121,7 @@ class Replay(BoardPage[ReplayScreen[Any]]):
         file = checked_path(path)
         if file.suffix.lower() not in (".html", ".htm"):
             raise SeaBattleError(f"The file's name must end in .html, and {quote(file.name)} does not.")
-        *_, page = self._screen.saved_page(self.seat, self._screen.heatmap)
+        *_, page = self._screen.saved_page(self.seat, self._screen.heatmap, self._screen.picture)
         try:
             write_text(file, str(page))
         except OSError as error:
@@ -141,7 +141,7 @@ class Replay(BoardPage[ReplayScreen[Any]]):
         """The sea that `shooter` fires at, as it stood at this step."""
         screen, view = self._screen, self.views[shooter]
         shown = self._settled_state()["enemy" if shooter == self.seat else "own"]
-        sea: Chart = view._chart()
+        sea = view._chart()
         sea = replace(
             sea,
             title=f"{screen.names[1 - shooter]}'s fleet",
