@@ -47,6 +47,25 @@ def test_screens_share_a_job_until_the_last_lets_go(scheduler):
     assert first.get("a", double, 4) == Pending()
 
 
+def test_a_job_that_failed_for_one_screen_is_tried_again_for_the_next(scheduler):
+    errors = []
+
+    def publish(action):
+        try:
+            action()
+        except ZeroDivisionError as error:
+            errors.append(error)
+
+    def work():
+        return 1 / len(errors)
+
+    first, second = Background(scheduler, publish), Background(scheduler, publish)
+    for screen in first, second:
+        screen.get("slot", work)
+        scheduler.advance()
+    assert (first.get("slot", work), second.get("slot", work), len(errors)) == (None, 1, 1)
+
+
 def test_a_board_goes_before_a_review_and_a_long_job_lets_a_new_one_begin(scheduler):
     turns, screen = [], Background(scheduler, dispatch)
 

@@ -204,6 +204,23 @@ def test_an_overlays_error_is_shown_and_the_game_goes_on():
     assert numbers(main_sea(w)["heat"])[0] == 1
 
 
+def test_a_number_given_by_square_is_shown_even_where_a_shot_fell():
+    h = hunt()
+    h.fire("A1")
+    h.overlay = {"A1": 9, "B1": 2}
+    heat = main_sea(h)["heat"]
+    assert numbers(heat)[:3] == [9, 2, 0] and heat["best"] == [1]
+
+
+def test_an_overlay_is_left_off_a_board_of_another_size():
+    a = sb.Analyser(rules=SMALL)
+    a.overlay = {"D4": "?", "A1": 3}
+    a.view = sb.View(sb.Rules(rows=3, cols=3, fleet=[2]))
+    assert (main_sea(a)["labels"], main_sea(a)["heat"]["name"]) == ([], "Exact odds")
+    a.undo()
+    assert main_sea(a)["labels"] == [(15, "?")]
+
+
 def test_another_overlay_takes_away_the_error_of_the_last():
     w = battle()
     w.overlay = lambda view: 1 / 0
@@ -358,6 +375,17 @@ def test_a_saved_page_has_the_overlay_that_is_on_show():
         first = saved_snapshots(page)["0 0 1"]
         assert numbers(first["enemy"]["heat"])[0] == number and not first.get("selectable")
         assert unpacked(page)["choices"]["heatmap"]
+
+
+def test_a_saved_page_has_the_chosen_map_and_names_as_text(tmp_path):
+    game = replay().game
+    game.names = "</title><i>", "Bo"
+    r = sb.Replay(game)
+    r.heatmap = "hard"
+    r.save_html(tmp_path / "game.html")
+    page = (tmp_path / "game.html").read_text()
+    assert "<title>Replay: &lt;/title&gt;&lt;i&gt; against Bo</title>" in page
+    assert saved_snapshots(page)["0 0 1"]["enemy"]["heat"]["name"] == "Hard's count"
 
 
 def test_a_page_is_not_saved_with_maps_missing(tmp_path):

@@ -134,14 +134,13 @@ class Replay(BoardPage[ReplayScreen[Any]]):
             yield self._charts(), self._screen.caption()
 
     def _charts(self) -> list[Chart]:
-        shooters = {"own": 1 - self.seat, "enemy": self.seat}
-        return [self._sea_chart(side, shooters[side]) for side in self._screen.sides]
+        return [self._sea_chart(side) for side in self._screen.sides]
 
-    def _sea_chart(self, side: str, shooter: int) -> Chart:
-        """The sea that `shooter` fires at, as it stood at this step."""
-        screen, view = self._screen, self.views[shooter]
-        shown = self._settled_state()["enemy" if shooter == self.seat else "own"]
-        sea = view._chart()
+    def _sea_chart(self, side: str) -> Chart:
+        """That sea as it stood at this step."""
+        screen, shown = self._screen, self._settled_state()[side]
+        shooter = self.seat if side == "enemy" else 1 - self.seat
+        sea = self.views[shooter]._chart()
         sea = replace(
             sea,
             title=f"{screen.names[1 - shooter]}'s fleet",
@@ -151,11 +150,8 @@ class Replay(BoardPage[ReplayScreen[Any]]):
         return with_map(sea, shown)
 
     def __repr__(self) -> str:
-        screen = self._screen
-        steps = f"{screen.kind.move_noun}s"
-        return (
-            f"<Replay: {' against '.join(screen.names)}, after {self.step} of {len(self.game.moves)} {steps}>"
-        )
+        names, noun = " against ".join(self._screen.names), self._screen.kind.move_noun
+        return f"<Replay: {names}, after {self.step} of {len(self.game.moves)} {noun}s>"
 
 
 def _hull(shown: dict[str, Any]) -> Hull:
