@@ -156,9 +156,8 @@ class Replay(BoardPage[ReplayScreen[Any]]):
 
 def _hull(shown: dict[str, Any]) -> Hull:
     """From a ship in a snapshot, which has it where this step's shots found it."""
-    ship = Ship.lying(
-        ShipKind(shown["name"], shown["length"]), (shown["row"], shown["column"]), shown["across"]
-    )
+    kind = ShipKind(shown["name"], shown["length"])
+    ship = Ship.lying(kind, (shown["row"], shown["column"]), shown["across"])
     return Hull(ship.squares, shown["sunk"])
 
 

@@ -32,12 +32,13 @@ class ScreenTrait(traitlets.TraitType[T, Any]):
     def get(self, obj: Any, cls: object = None) -> T:
         return self._read(obj)
 
+    def __set__(self, obj: Any, value: Any) -> None:
+        self.set(obj, value)
+
     def set(self, obj: Any, value: Any) -> None:
         if self._write is None:
             raise SeaBattleError(f"{type(obj).__name__}.{self.name} can be read, but not set.")
         self._write(obj, value)
-
-    __set__ = set
 
 
 def trait(
