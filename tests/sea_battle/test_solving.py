@@ -220,3 +220,11 @@ def test_the_picture_of_perfect_play_is_brightest_at_the_best_and_darkest_on_wat
     best = sb.solve(view_of(CRUISER, misses="A2 B1"))
     shades = np.ma.filled(best.plot().images[0].get_array(), 0)
     assert shades[0, 0] == 0 and {tuple(at) for at in np.argwhere(shades == shades.max())} == set(best.best)
+
+
+def test_a_perfect_shot_in_a_real_endgame_of_39_layouts_is_best_though_not_the_likeliest():
+    marks = "10/3o3o2/1o3o2o1/2o3o2o/4o2o2/3o1o2x1/4o4o/3o6/2o7/10;4=B7-D7,1=D9-H9,5=E1-F1;"
+    view = sb.View.parse(f"seabattle:10x10;5,4,3,3,2;apart;again;{marks}")
+    shot = graded(view, view.check("A2"))
+    assert shot.square in sb.solve(view).best and shot.chance < 0.97 * shot.best_chance
+    assert shot.grade == "best" and "no shot sinks the fleet sooner" in str(shot)

@@ -102,7 +102,7 @@ class Search:
     """Work is counted in squares looked at, so a problem is solved or refused alike on any machine."""
 
     def __init__(self, problem: Problem, budget: int) -> None:
-        self._problem, self._budget, self.work = problem, budget, 0
+        self._problem, self.budget, self.work = problem, budget, 0
         count = len(problem.fleets)
         self._first_image = (1 << count) - 1
         self._shifts = range(0, count * len(problem.symmetries), count)
@@ -299,7 +299,7 @@ class Search:
 
     def _check_budget(self) -> None:
         stop_if_cancelled()
-        if self.work > self._budget:
+        if self.work > self.budget:
             raise OverBudgetError
 
     def _weight(self, layouts: int) -> float:

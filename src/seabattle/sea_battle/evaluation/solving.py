@@ -235,6 +235,7 @@ def is_perfect(odds: ExactMap, square: Square) -> bool:
             fewest = min(fewest, search.mean_misses(int(numbers[rival]), limit=fewest))
             if search.mean_misses(int(numbers[square]), limit=fewest + 2 * _ROUNDING) > fewest + _ROUNDING:
                 return False
+            search.budget = FULL_BUDGET.work  # Few shots are as good as the likeliest, so it is seldom spent.
     except OverBudgetError:
         return False
     return True

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, reduce
 from itertools import groupby, pairwise
+from textwrap import fill
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
@@ -251,9 +252,11 @@ class Winning:
             ax.plot(
                 [swing.step, swing.end], [100 * swing.before, 100 * swing.after], color="#d88400", linewidth=3
             )
-            ax.annotate(f"{swing.cause} ", (swing.step, 50 * (swing.before + swing.after)), ha="right")
+            ax.annotate(
+                swing.cause, (swing.end, 100 * swing.after + (2 if swing.after > swing.before else -8))
+            )
         ax.set(xlabel="shots by both sides", ylabel="probability of winning, in percent", ylim=(-2, 102))
-        ax.set_title(f"If both played as Hard does from there on\n{self.totals_text}", fontsize=10)
+        ax.set_title(f"If both played as Hard does from there on\n{fill(self.totals_text, 48)}", fontsize=10)
         return ax
 
     def __repr__(self) -> str:
