@@ -88,3 +88,23 @@ test("in Review, only Enemy waters carries numbers, and no ship hides the ring o
   expect(drawnInOrder.map((each) => each.classList[0])).toEqual([...Array(5).fill("sb-ship"), "sb-aim"]);
   expect(w.all(".sb-board").map((each) => each.getAttribute("data-map"))).toEqual(["wash", "numbers"]);
 });
+
+test("a hunt shows the player's record from the start, and Armada says what it is", async () => {
+  const hunt = await open("w = sb.Hunt.daily()");
+  expect(hunt.text).toMatch(/Streak\s*0 days/);
+  const armada = await open("w = sb.Armada()");
+  expect(armada.text).toContain("the ships can move");
+  await armada.press("Start battle");
+  expect(armada.text).not.toContain("the ships can move");
+});
+
+test("Progress does not say that no game counts while games are being graded", async () => {
+  const w = await open(
+    "h = sb.Hunt(); pages.press(h, 'fire', square='A1'); pages.press(h, 'resign', sure=True); h.close()\n" +
+      "advance, scheduler.advance = scheduler.advance, lambda: None\nw = sb.Progress()",
+  );
+  expect(w.status).toContain("0 of 1");
+  expect(w.text).not.toContain("no games that count");
+  await w.run("scheduler.advance = advance");
+  expect(w.text).toContain("no games that count");
+});

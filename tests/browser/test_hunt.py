@@ -41,7 +41,7 @@ def test_from_a_game_to_todays_hunt_with_pencil_marks_and_back(notebook):
     for done, square in enumerate(ships[1:], start=1):
         expect(w.root.locator(".sb-tally")).to_contain_text(f"{done} hit")
         w.enemy(square).click()
-    expect(w.root.locator(".sb-figures")).to_contain_text("Streak1 day")
+    expect(w.root.locator(".sb-ending .sb-figures")).to_contain_text("Streak1 day")
     w.button("Copy result").click()
     expect(w.status).to_contain_text("copied")
     assert "Shots 17 · Par" in page.evaluate("navigator.clipboard.readText()")

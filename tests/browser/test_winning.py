@@ -25,3 +25,13 @@ def test_the_bar_follows_the_game_and_a_tap_on_the_chart_goes_there(notebook):
     expect(w.status).to_contain_text("fired at A1")
     # A ship lies on A1, which 2 of the 12 layouts cover.
     expect(w.root.locator(".sb-enemy .sb-number")).to_have_text(["17"])
+
+
+def test_the_words_under_a_replays_boards_leave_its_legends_whole(notebook):
+    """Hard's map has the longest words, which take three lines on a laptop."""
+    w = notebook("w = sb.SeaBattle(seed=1)\nw.start()\nw.fire('A1')\nw.resign()\nsb.Replay(w.game)").widget()
+    w.button("Hard's").click()
+    words = w.root.locator(".sb-enemy .sb-readout")
+    expect(words).to_contain_text("counts the ways")
+    legend = w.root.locator(".sb-enemy .sb-legend").bounding_box()
+    assert legend["y"] + legend["height"] <= words.bounding_box()["y"] + 1

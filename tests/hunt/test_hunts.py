@@ -111,6 +111,14 @@ def test_help_makes_it_practice_which_breaks_the_streak(do, calendar):
     assert record(helped) == {"Best": "19", "Streak": "0 days"}
 
 
+def test_the_streak_at_stake_is_shown_before_the_first_shot(calendar):
+    sink(sb.Hunt.daily(DAY), misses=1).close()
+    calendar.day_set += timedelta(1)
+    assert record(sb.Hunt.daily(calendar.day_set)) == {"Best": "18", "Streak": "1 day"}
+    calendar.day_set += timedelta(1)
+    assert record(sb.Hunt.daily(calendar.day_set)) == {"Best": "18", "Streak": "0 days"}
+
+
 @pytest.mark.parametrize("days", [-1, 1])
 def test_a_daily_hunt_on_another_date_is_practice_for_good(days, calendar):
     day = DAY + timedelta(days)

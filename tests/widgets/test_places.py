@@ -9,6 +9,7 @@ import pytest
 
 import seabattle as sb
 from seabattle.notebook import hunt as hunts
+from seabattle.notebook import resuming
 from tests.support.friend import Friend, seated
 from tests.support.pages import click, hit, host, resume, shown, water, win
 
@@ -108,6 +109,22 @@ def test_a_days_first_try_does_not_pass_from_one_named_player_to_another():
     go(w, "hunt")
     click(w, "fire", square="B2"), click(w, "fire", square="C3")
     assert [sb.Hunt.daily(player=name).shots for name in ("Ada", "Bob")] == [1, 2]
+
+
+def test_a_half_played_daily_hunt_is_told_after_a_rerun_until_it_is_over():
+    click(hunt := sb.Hunt.daily(player="Ada"), "fire", square="A1")
+    w = sb.SeaBattle(player="Ada")
+    assert waiting(w) == {"hunt": "You have fired 1 shot so far."}
+    assert waiting(sb.SeaBattle(player="Bob")) == waiting(sb.SeaBattle(player="Ada", seed=1)) == {}
+    click(hunt, "resign", sure=True)
+    assert waiting(w) == {}
+
+
+@pytest.mark.parametrize("make", [sb.SeaBattle, sb.Armada])
+def test_both_games_call_the_opponent_the_computer(make):
+    click(w := make(), "start")
+    go(w, "drill")
+    assert list(waiting(w).values()) == ["It is your turn against the computer."]
 
 
 def test_todays_hunt_moves_on_with_the_date_once_it_is_over(monkeypatch):
@@ -237,6 +254,17 @@ def test_playing_on_from_review_starts_there_and_is_not_stored(make):
     assert (w.state["game"], w.state["step"], sb.past_games()) == ("replay", 1, stored)
 
 
+def test_playing_on_again_closes_the_earlier_practice_game():
+    click(w := sb.SeaBattle(), "start")
+    hit(w)
+    click(w, "resign", sure=True), click(w, "replay")
+    boards = []
+    for _ in range(2):
+        go(w, "sea battle"), go(w, "play on")
+        boards.append(len(resuming._boards))
+    assert boards[0] == boards[1]
+
+
 def test_a_replay_of_its_own_opens_the_analyser_on_the_step():
     replay = sb.watch(sb.bots.hard, sb.bots.easy, rules=sb.Rules(rows=5, cols=5, fleet=[3, 2]), seed=0)
     replay.step = 4
@@ -321,7 +349,7 @@ class Visitor:
         assert (state["game"], state["error"], state["notices"]) == (self.here, None, [])
         names = {self.w.player, state.get("player") or state.get("match", {}).get("name", self.name)}
         assert names | {past.player for past in sb.past_games()} == {self.name}
-        assert told - {"hunt"} == {"sea battle", "armada"} & set(self.left) - {self.here}
+        assert told == set(self.KEPT) & set(self.left) - {self.here}
 
 
 @pytest.mark.parametrize("seed", range(3))

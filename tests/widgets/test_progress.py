@@ -120,6 +120,26 @@ def test_a_game_is_graded_once_as_it_ends_and_the_figure_follows_the_latest_ten(
     assert w.skill == pytest.approx((9 * 0.9975 + w.table.skill.iloc[-1]) / 10)
 
 
+@pytest.mark.parametrize(("latest", "work_on"), [(0.4, None), (0.6, "gap")])
+def test_advice_goes_by_the_latest_ten_games_and_ignores_a_trifle(latest, work_on, home, scheduler):
+    careless(daily(0))
+    scheduler.advance(10)
+    columns = "revision, kind, player, player_key, opponent, moves, result, points, match, record"
+    edit(
+        home,
+        f"""WITH RECURSIVE copies(n) AS (SELECT 1 UNION SELECT n + 1 FROM copies WHERE n < 25)
+        INSERT INTO games (id, updated, summary, {columns})
+        SELECT n, datetime('2020-01-01', n || ' days'),
+        json_set(summary, '$.costs', json_object('gap', iif(n > 15, {latest}, iif(n > 5, 3, 9)))),
+        {columns} FROM games, copies""",
+    )
+    edit(home, "DELETE FROM games WHERE id LIKE 'daily%'")
+    state = shown(sb.Progress())
+    dearest = state["mistakes"][0]
+    assert (dearest["cost"], dearest["trend"]) == (pytest.approx(latest), "It used to cost 3.0.")
+    assert state["workOn"] == work_on
+
+
 @pytest.mark.parametrize(
     ("skills", "words"),
     [([0.77, 0.79, 0.81], "fairly certain"), ([0.955, 0.97, 0.98], "could also be like Expert")],

@@ -1,6 +1,7 @@
 // Armada against an opponent.
 import type { BoardInput } from "../board/input";
-import { button, set } from "../dom";
+import { when } from "../component";
+import { button, html, set } from "../dom";
 import type { Page, Screen } from "../page";
 import { Countdown } from "../panels/countdown";
 import { roundLog } from "../panels/log";
@@ -20,6 +21,12 @@ const RULES = [
   "Against a friend each round has a 45-second clock. At zero, whatever you have planned is sent.",
   "In set-up, drag a ship, or tap it and then a square. Tap it again to turn it. Ships may touch.",
   "Armada was devised for Royal Duels. This is an independent implementation.",
+];
+
+const INTRODUCTION = [
+  "In Armada the ships can move. Each round, both sides secretly spend 3 points on shots, moves and sonar, and then all the orders happen at once.",
+  "Sink all four enemy ships to win. Rules has the details.",
+  "To arrange your fleet, drag a ship. Tap a ship twice to turn it.",
 ];
 
 export function armadaScreen(page: Page<ArmadaSnapshot>): Screen {
@@ -50,7 +57,13 @@ export function armadaScreen(page: Page<ArmadaSnapshot>): Screen {
     steering: () => planners.own.picked !== null,
     battle: [{ element: send, draw: () => set(send, { "aria-disabled": !maySend() }) }],
     strip: [ordersStrip(page, [new Countdown(page), planners.enemy.tools()])],
-    side: [roundLog(() => page.state.log)],
+    side: [
+      when(
+        () => page.state.phase === "setup" && !page.state.tips,
+        html("div", "sb-notes", ...INTRODUCTION.map((line) => html("p", {}, line))),
+      ),
+      roundLog(() => page.state.log),
+    ],
   });
   return {
     ...screen,

@@ -81,7 +81,7 @@ function takesSquares({ verdict, asked }: DrillSnapshot): boolean {
 function key({ verdict, given, asked }: DrillSnapshot): string {
   if (asked !== null) return "The orange frame marks the square that is asked about.";
   if (verdict)
-    return "The orange frames are the right answers. The sights are your choice, and red marks a mistake.";
+    return "The orange frames are the right answers. The crosshairs are your choice, and a red square is a mistake.";
   return given.length ? "The waves mark water that spacing has already proved." : "";
 }
 

@@ -71,6 +71,7 @@ export function huntScreen(page: Page<HuntSnapshot>): Screen {
               (value) => page.send({ do: "heatmap", value }),
             ),
             tips,
+            when(() => !page.state.tips, figures(page)),
             when(() => !page.state.tips, html("p", "sb-fine-print", PENCIL_RULE)),
           ]),
         ),

@@ -41,8 +41,9 @@ function skillCard(page: Page<ProgressSnapshot>): Component {
   const latest = () => page.state.points.at(-1);
   const chart = html("div", "sb-skill-chart");
   const verdict = () => {
-    const { player, level } = page.state;
-    return level ? `${player} plays like ${capitalised(level)}` : `${player} has no games that count yet`;
+    const { player, level, graded } = page.state;
+    if (level) return `${player} plays like ${capitalised(level)}`;
+    return graded[0] < graded[1] ? `Grading ${player}'s games…` : `${player} has no games that count yet`;
   };
   return group(html("div", "sb-card"), [
     group(html("div", "sb-headline"), [

@@ -28,7 +28,7 @@ class ArmadaKind(GameKind[Game]):
     id, title = KIND_ID, "Armada"
     game_type, standard_rules = Game, RULES
     record_type = _SavedRounds
-    move_noun, computer = "round", "the admiral"
+    move_noun = "round"
     paces, heatmaps = ("normal", "instant"), ("forecast", *(ship.name.lower() for ship in RULES.fleet))
     simultaneous, seconds_a_move = True, 45.0
 

@@ -19,7 +19,6 @@ from seabattle.play.dealer import Preferences, prepared_match
 from seabattle.play.kind import G, GameKind
 from seabattle.play.match import Ended, Match, Renamed
 from seabattle.play.players import DEFAULT_NAME, Seat, checked_name, name_key
-from seabattle.play.replay import ReplayScreen
 from seabattle.play.session import Notice, Opened
 from seabattle.screens.connection import Connection, Role
 from seabattle.screens.scheduler import Scheduler
@@ -358,11 +357,3 @@ class NotebookSeaBattle(NotebookGame[Game], SeaBattleSession):
 GAMES: dict[GameKind[Any], type[NotebookGame[Any]]] = {
     game.kind: game for game in (NotebookSeaBattle, NotebookArmada)
 }
-
-
-def game_from_replay(replay: ReplayScreen[G], position: G, player: str) -> NotebookGame[G]:
-    """A game that goes on from `position`, against the bot of the replay if it had one."""
-    level = replay.levels[OTHER_SEAT]
-    bot = "medium" if level is None else level.name if level.name in replay.kind.bots() else level.bot
-    choices = [wire.SetBot(bot)]
-    return GAMES[replay.kind](position.rules, replay.scheduler, choices=choices, game=position, player=player)

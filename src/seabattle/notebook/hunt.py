@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from seabattle.notebook.saving import Autosave, failure_notice, read_soon
 from seabattle.play import wire
-from seabattle.play.match import Ended, Match, Moved, Scoring, Unpaid
+from seabattle.play.match import Ended, Match, Moved, Renamed, Scoring, Unpaid
 from seabattle.play.players import DEFAULT_NAME, name_key
 from seabattle.play.session import Notice, Opened
 from seabattle.screens.connection import Connection, Role
@@ -57,9 +57,9 @@ class NotebookHunt(HuntSession):
         return cls(new_hunt(game, player, is_saved=seed is None), scheduler, seed)
 
     @classmethod
-    def daily(cls, day: date, scheduler: Scheduler, player: str) -> Self:
-        """The player's first try at that day's fleet, as it stands."""
-        stored, trouble = None, None
+    def daily(cls, scheduler: Scheduler, player: str, day: date | None = None) -> Self:
+        """The player's first try at that day's fleet, or today's, as it stands."""
+        day, stored, trouble = day or date.today(), None, None
         try:
             stored = first_try(day, player)
         except StoreError as failure:
@@ -93,9 +93,7 @@ class NotebookHunt(HuntSession):
             self.run_and_publish(partial(self.open, match))
 
     def waiting(self) -> Waiting | None:
-        game = self.match.game
-        begun = game.moves and not game.over
-        return Waiting(f"You have fired {counted(len(game.moves), 'shot')} so far.") if begun else None
+        return reminder_of(self.match)
 
     def seat_scene(self, who: Connection) -> HuntSnapshot:
         shown, match, day = super().seat_scene(who), self.match, day_of(self.match)
@@ -133,9 +131,9 @@ class NotebookHunt(HuntSession):
     def _hear(self, event: Event) -> None:
         if isinstance(event, Moved) and _off_its_day(self.match):
             self.match.cancel_points(Unpaid.OTHER_DAY)
-        if isinstance(event, Opened | Ended):
+        if isinstance(event, Opened | Renamed | Ended):
             self._record, self._day_played = [], date.today()
-            if self.match.game.over and self.match.is_saved:
+            if self.match.is_saved:
                 read_soon(self, partial(self._read_record, self.match))
 
     def _read_record(self, match: Match[Game]) -> None:
@@ -144,7 +142,8 @@ class NotebookHunt(HuntSession):
             Figure("Best", str(best(hunts, match.game.rules) or "–"), "Your fewest shots, with no help.")
         ]
         if day := day_of(match):
-            days = counted(streak(hunts, day), "day")
+            last = day.toordinal() if match.game.over else day.toordinal() - 1  # This day is still open.
+            days = counted(streak(hunts, last), "day")
             figures.append(Figure("Streak", days, "Daily hunts in a row, sunk with no help."))
 
         def show() -> None:
@@ -157,16 +156,18 @@ class NotebookHunt(HuntSession):
 class TodaysHunt(NotebookHunt):
     """The menu's hunt. When nothing would be lost, it goes back to the player's try at today's fleet."""
 
-    @classmethod
-    def of(cls, scheduler: Scheduler, player: str) -> Self:
-        return cls.daily(date.today(), scheduler, player)
-
     def _catch_up(self, player: str) -> None:
         game, today = self.match.game, date.today()
         if not game.moves or (game.over and self._day_played != today):
             self._open_try(today, player)
         else:
             super()._catch_up(player)
+
+
+def reminder_of(hunt: Match[Game] | None) -> Waiting | None:
+    if not hunt or not hunt.game.moves or hunt.game.over:
+        return None
+    return Waiting(f"You have fired {counted(len(hunt.game.moves), 'shot')} so far.")
 
 
 def _new_try(day: date, player: str) -> Match[Game]:
@@ -188,10 +189,10 @@ def _standing(match: Match[Game]) -> str:
     if is_practice(match.scoring):
         return "This is practice, since a shot came from code." if match.is_saved else "This is practice."
     if not day_of(match):
-        return "" if match.game.over else "Help makes it practice, which does not count for your best."
+        return "" if match.game.over else "With Heatmap or Tips, a hunt is only practice."
     if match.game.over:
         return "There is a new fleet every day."
-    return "Everyone hunts this same fleet, and your first try counts. Help makes it practice."
+    return "Everyone hunts this same fleet, and has one try. With Heatmap or Tips, it is only practice."
 
 
 _DAILY = "daily"
@@ -276,10 +277,10 @@ def best(hunts: Mapping[games.PastGame, str], rules: Rules) -> int | None:
     return None
 
 
-def streak(hunts: Iterable[games.PastGame], day: date) -> int:
-    """The daily hunts on days in a row up to this one."""
+def streak(hunts: Iterable[games.PastGame], last: int) -> int:
+    """The daily hunts on days in a row, up to the day whose ordinal is `last`."""
     days = {each.toordinal() for each in map(day_of, hunts) if each}
-    return len(list(takewhile(days.__contains__, count(day.toordinal(), -1))))
+    return len(list(takewhile(days.__contains__, count(last, -1))))
 
 
 def _as_hunted(rules: Any) -> object:

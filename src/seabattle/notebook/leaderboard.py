@@ -22,14 +22,19 @@ class LeaderboardSnapshot(Snapshot, tag="leaderboard", kw_only=True):
     """Month, players and points."""
 
 
-class LeaderboardScreen(Screen):
+class StoreScreen(Screen):
+    """Shows what is in the store, and sends itself `Refresh` at every visit."""
+
     def __init__(self, scheduler: Scheduler, player: str) -> None:
         super().__init__(scheduler)
         self.revisit(player)
 
     def revisit(self, player: str) -> None:
+        self.player = player
         self.act(Refresh())
 
+
+class LeaderboardScreen(StoreScreen):
     def _read_store(self, *_: object) -> tuple[Tables, list[str]]:
         try:
             return monthly_tables(), []

@@ -5,13 +5,14 @@ Each place is a screen that is made on the first visit, and goes on running whil
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from datetime import date
 from functools import partial
 from typing import Any, NamedTuple
 
 from seabattle.armada.kind import ARMADA
 from seabattle.notebook.drill import NotebookDrill
-from seabattle.notebook.game import GAMES, OWN_SEAT, NotebookGame, PlayerNamed, game_from_replay
-from seabattle.notebook.hunt import NotebookHunt, TodaysHunt
+from seabattle.notebook.game import GAMES, OTHER_SEAT, OWN_SEAT, NotebookGame, PlayerNamed
+from seabattle.notebook.hunt import NotebookHunt, TodaysHunt, first_try, reminder_of
 from seabattle.notebook.leaderboard import LeaderboardScreen
 from seabattle.notebook.progress import ProgressScreen
 from seabattle.notebook.resuming import has_game_to_resume
@@ -19,10 +20,11 @@ from seabattle.play.kind import GameKind
 from seabattle.play.players import DEFAULT_NAME
 from seabattle.play.replay import ReplayScreen
 from seabattle.play.session import Session
+from seabattle.play.wire import SetBot
 from seabattle.screens.connection import Connection, Role
 from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Closed, Event, Screen, on
-from seabattle.screens.wire import GoToPlace, Menu, MenuItem, Question, Reply, Snapshot
+from seabattle.screens.wire import GoToPlace, Menu, MenuItem, Question, Reply, Snapshot, Waiting
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea_battle.hunt import HUNT, practice_hunt
 from seabattle.sea_battle.kind import SEA_BATTLE
@@ -51,7 +53,7 @@ PLACES = {
         "Sea Battle", "Hide your fleet, and sink theirs first.", partial(_new_game, SEA_BATTLE)
     ),
     "armada": Place("Armada", "Ships move, and both sides give orders at once.", partial(_new_game, ARMADA)),
-    "hunt": Place("Today's hunt", "Sink today's fleet in as few shots as you can.", TodaysHunt.of),
+    "hunt": Place("Today's hunt", "Sink today's fleet in as few shots as you can.", TodaysHunt.daily),
     "drill": Place("Drill", "Practise finding the best shot.", NotebookDrill),
     "analyser": Place("Analyser", "Mark any position, and see its odds.", AnalyserScreen.empty),
     "progress": Place("Progress", "How well you play, and what to practise next.", ProgressScreen),
@@ -71,6 +73,8 @@ class Places(Screen):
         self._player: str = player or recall().choices.get("player", DEFAULT_NAME)
         self._home, self._here = home, name
         self._screens: dict[str, Screen] = {}
+        self._stored: dict[str, Waiting | None] = {}
+        """What is waiting in the store, for places that have not been made yet."""
         self.owner = Connection(Role.OWNER, OWN_SEAT, self._player)
         self.connect(self.owner)
         self._add(name, home)
@@ -129,11 +133,15 @@ class Places(Screen):
         """A game that was left on an earlier board gets its place now, so that the place can say so."""
         if not isinstance(self._home, Session):
             return
+        stored = self._home.match.is_saved
         for kind in GAMES:
             with suppress(StoreError):  # A place says what is wrong with the store when it is visited.
-                stored = self._home.match.is_saved
                 if kind.id not in self._screens and has_game_to_resume(kind, self._player, stored=stored):
                     self._make(kind.id)
+        with suppress(StoreError):
+            hunt = reminder_of(first_try(date.today(), self._player)) if stored else None
+            if hunt != self._stored.get("hunt"):
+                self.run_and_publish(partial(self._stored.update, hunt=hunt))
 
     def snapshot(self, who: Connection) -> Snapshot:
         return self.scene(who)
@@ -141,7 +149,7 @@ class Places(Screen):
     def scene(self, who: Connection) -> Snapshot:
         shown = self._visitor(self._here).snapshot()
         items = [
-            MenuItem(name, place.title, place.about, screen.waiting() if screen else None)
+            MenuItem(name, place.title, place.about, screen.waiting() if screen else self._stored.get(name))
             for name, place in PLACES.items()
             if (screen := self._screens.get(name)) or place.make
         ]
@@ -220,11 +228,13 @@ class Places(Screen):
         return name
 
     def _play_on(self, replay: ReplayScreen[Any]) -> Screen:
-        """It is a prepared game, so it pays nothing and is not stored."""
+        """It is against the replay's bot, if it had one. As a prepared game, it is unpaid and not stored."""
         position = replay.kind.game_after(replay.game, replay.step)
         if replay.kind is HUNT:
             return NotebookHunt(practice_hunt(position, self._player), self.scheduler)
-        return game_from_replay(replay, position, self._player)
+        level, make = replay.levels[OTHER_SEAT], GAMES[replay.kind]
+        bot = "medium" if level is None else level.name if level.name in replay.kind.bots() else level.bot
+        return make(position.rules, self.scheduler, choices=[SetBot(bot)], game=position, player=self._player)
 
     @on(GoToPlace, ask=_before_going, prepare=_get_ready)
     def go_to_place(self, _: Connection, command: GoToPlace, name: str) -> None:

@@ -5,12 +5,11 @@ from datetime import datetime
 from statistics import fmean
 from typing import NamedTuple
 
-from seabattle.notebook.leaderboard import Refresh
+from seabattle.notebook.leaderboard import Refresh, StoreScreen
 from seabattle.play.players import name_key
 from seabattle.screens.background import LATER
 from seabattle.screens.connection import Connection
-from seabattle.screens.scheduler import Scheduler
-from seabattle.screens.screen import Screen, on
+from seabattle.screens.screen import on
 from seabattle.screens.wire import Snapshot, Struct
 from seabattle.sea.chance import margin
 from seabattle.sea.errors import listed
@@ -85,15 +84,7 @@ def level_of(skill: float) -> str:
     return min(LEVEL_SKILLS, key=lambda level: abs(LEVEL_SKILLS[level] - skill))
 
 
-class ProgressScreen(Screen):
-    def __init__(self, scheduler: Scheduler, player: str) -> None:
-        super().__init__(scheduler)
-        self.revisit(player)
-
-    def revisit(self, player: str) -> None:
-        self.player = player
-        self.act(Refresh())
-
+class ProgressScreen(StoreScreen):
     def _read_store(self, *_: object) -> _Found:
         try:
             return finished_games(player_key=name_key(self.player)), answers_of(self.player), []
@@ -156,7 +147,7 @@ def _status(level: str | None, work_on: MistakeKind | None, graded: int, games: 
     if graded < games:
         return f"Grading your games, the latest first: {graded} of {games}… Each is graded only once."
     if not level:
-        return "Finish a hunt or a game of Sea Battle without help, and your skill will show here."
+        return "Finish a hunt or a game of Sea Battle with Heatmap and Tips off to see your skill here."
     advice = "No kind of mistake costs you even half a shot a game."
     if work_on:
         advice = f"{work_on.title} costs you most: about {work_on.cost:.1f} shots a game."

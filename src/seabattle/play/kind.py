@@ -29,8 +29,6 @@ class GameKind(ABC, Generic[G]):
     record_type: ClassVar[type[msgspec.Struct]]
     """The keys of a saved game that are particular to this kind."""
     move_noun: ClassVar[str]
-    computer: ClassVar[str]
-    """What a sentence calls the computer."""
     paces: ClassVar[tuple[str, ...]]
     heatmaps: ClassVar[tuple[str, ...]]
     simultaneous: ClassVar[bool] = False

@@ -130,7 +130,7 @@ class Session(BoardScreen, Generic[G]):
         """What this seat calls the other."""
         other = self.match.seats[1 - seat]
         if other.level:
-            return Foe(self.kind.computer)
+            return Foe("the computer")
         return Foe(other.name, named=True) if other.name else Foe("your friend")
 
     def connect(self, who: Connection) -> None:

@@ -50,7 +50,7 @@ class SeaBattleKind(GameKind[Game]):
     game_type: ClassVar[type] = Game
     standard_rules, record_type = Rules(), _SavedShots
     has_runs, games_a_layout = True, 1
-    move_noun, computer = "shot", "the computer"
+    move_noun = "shot"
     paces, heatmaps = ("normal", "instant", "step"), HEATMAPS
 
     explain = staticmethod(explain)

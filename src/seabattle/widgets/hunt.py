@@ -60,7 +60,7 @@ class Hunt(PlayPage[NotebookHunt]):
         B7
         """
         return cls(
-            _hunt=NotebookHunt.daily(_checked_day(day), default_scheduler(), player_named(player)),
+            _hunt=NotebookHunt.daily(default_scheduler(), player_named(player), _checked_day(day)),
             player=player,
         )
 
