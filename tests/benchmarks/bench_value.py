@@ -38,12 +38,13 @@ def solver_reach():
         print(f"{side}×{side} with {fleet}, {sb.exact_map(view).layouts} layouts: {found} in {seconds:.2f} s")
     views = [view for seed in range(20) for view, _ in positions(sb.SEA_BATTLE, seed, [sb.bots.hard] * 2)]
     counts = np.array([sb.exact_map(view).layouts for view in views])
-    for fewest, most in (1, 20), (21, 40), (41, 100):
-        tried = [
-            on_the_cpu(sb.solve, views[at]) for at in np.flatnonzero((fewest <= counts) & (counts <= most))
-        ]
+    afloat = np.array([len(view.afloat) for view in views])
+    for fewest, most, ships in (1, 20, 5), (21, 40, 5), (31, 100, 1):
+        chosen = np.flatnonzero((fewest <= counts) & (counts <= most) & (afloat <= ships))
+        tried = [on_the_cpu(sb.solve, views[at]) for at in chosen]
         solved, slowest = sum(best is not None for best, _ in tried), max(seconds for _, seconds in tried)
-        print(f"10×10, {fewest} to {most} layouts: {solved} of {len(tried)} solved, slowest {slowest:.1f} s")
+        band = f"{fewest} to {most} layouts, {ships} afloat at most"
+        print(f"10×10, {band}: {solved} of {len(tried)} solved, slowest {slowest:.1f} s")
 
 
 def calibration(rules):
