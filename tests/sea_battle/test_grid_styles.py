@@ -2,7 +2,6 @@
 # ruff: noqa: RUF001 (the Cyrillic letters are meant)
 
 import random
-import warnings
 
 import pytest
 
@@ -98,12 +97,10 @@ def test_a_printed_grid_array_reads_back(printed):
 
 
 def test_dots_among_empty_cells_are_ambiguous_until_a_legend_settles_them():
-    with pytest.warns(UserWarning, match="both dots and empty cells") as caught:
-        assert read(DOTS_AND_BLANKS) == ("", "D3")
-    assert caught[0].filename == __file__
-    with warnings.catch_warnings(action="error"):
-        assert read(DOTS_AND_BLANKS, legend={".": "miss"}) == ("B1", "D3")
-        assert read(DOTS_AND_BLANKS, legend={".": "unknown"}) == ("", "D3")
+    with pytest.raises(sb.SeaBattleError, match="both dots and empty cells"):
+        read(DOTS_AND_BLANKS)
+    assert read(DOTS_AND_BLANKS, legend={".": "miss"}) == ("B1", "D3")
+    assert read(DOTS_AND_BLANKS, legend={".": "unknown"}) == ("", "D3")
 
 
 def test_the_error_for_an_unknown_symbol_does_not_guess_its_meaning():

@@ -1,5 +1,4 @@
 import random
-import warnings
 from collections import Counter
 from contextlib import suppress
 
@@ -160,7 +159,7 @@ def test_any_text_is_a_view_or_a_clear_refusal():
 @hypothesis.given(st.text(alphabet='.ox#12ab ,;|\t\n"\0-', max_size=60))
 @hypothesis.settings(max_examples=200)
 def test_noise_never_gives_a_raw_error(text):
-    with suppress(sb.SeaBattleError), warnings.catch_warnings(action="ignore"):
+    with suppress(sb.SeaBattleError):
         sb.View.parse(text, sb.Rules(rows=2, cols=2, fleet=[1]))
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -214,7 +213,7 @@ class View(PlottableBoard):
 
         In a grid, `.` or an empty cell is unknown, `o` a miss, `x` a hit, and `#` or a number a wreck.
         `legend` adds symbols, and `rules` defaults to the standard ones. A row or symbol that cannot be read
-        is refused by name. A grid with both dots and empty cells gives a warning, since a dot may be a miss.
+        is refused by name. So is a grid with both dots and empty cells, until `legend` says what a dot means.
 
         >>> view = sb.View.parse("~..\\n.x.", sb.Rules(rows=2, cols=3, fleet=[2]), legend={"~": "miss"})
         >>> sorted(view.misses), sorted(view.hits)
@@ -350,7 +349,6 @@ def read_view(path: PathLike, rules: Rules | None = None, *, legend: Mapping[str
 
 
 def _read_view_text(text: str, rules: Rules | None, legend: object) -> View:
-    """A public function must call this directly, since the warning points at that function's caller."""
     board = SEA_BATTLE if rules is None else checked_rules(rules)
     if shared := read_line(text):
         if rules is not None and shared.rules.layout_key != board.layout_key:
@@ -360,11 +358,10 @@ def _read_view_text(text: str, rules: Rules | None, legend: object) -> View:
             )
         return marked_view(shared)
     reading = read_position(text, board, legend)
-    view = marked_view(reading.marks())
+    marks = reading.marks()
     if reading.doubtful_dots:
-        warnings.warn(
-            "This grid has both dots and empty cells, and the dots were read as unknown squares. Say which "
-            "they are with legend={'.': 'miss'} or legend={'.': 'unknown'}.",
-            stacklevel=3,
+        raise SeaBattleError(
+            "This grid has both dots and empty cells, so a dot may be a miss or an unknown square. "
+            "Say which with legend={'.': 'miss'} or legend={'.': 'unknown'}."
         )
-    return view
+    return marked_view(marks)
