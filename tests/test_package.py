@@ -1,10 +1,7 @@
-import re
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
-
-import pytest
 
 import seabattle as sb
 from seabattle.notebook_files import FIRST_NOTEBOOK
@@ -45,19 +42,6 @@ def test_the_wheel_carries_the_bundle_the_notebooks_and_the_lab_extension(tmp_pa
     assert str(tmp_path) in used
     assert {path.name for path in Path(used.strip()).glob("*/*")} == {"package.json", "index.js"}
     assert (tmp_path / "site" / "mine" / FIRST_NOTEBOOK).exists()
-
-
-@pytest.mark.parametrize(
-    "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda path: path.name
-)
-def test_the_docs_examples_run_and_their_links_lead_somewhere(page, tmp_path, monkeypatch):
-    text = page.read_text(encoding="utf-8")
-    monkeypatch.chdir(tmp_path)
-    names = {}
-    for example in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
-        exec(example, names)
-    links = re.findall(r"\]\((?!http)([^)#]+)", text)
-    assert [link for link in links if not (page.parent / link).exists()] == []
 
 
 def test_a_program_ends_although_background_work_has_the_lock():

@@ -38,7 +38,7 @@ def observe(view: View | armada.View) -> Planes | ArmadaPlanes:
 
     In Sea Battle the planes are unfired, miss, hit and wreck, then one for each ship of the fleet, which is
     ones while that ship is afloat, except on a hit that named another. A salvo's aims are on none of the
-    first four. Armada's 23 are listed in docs/learning.md. Refuses all but a view.
+    first four. Armada's 23 are listed in docs/api.md. Refuses all but a view.
 
     >>> observe(sb.View.from_marks(sb.SEA_BATTLE, hits=["B7"]))[:4, 6, 1]
     array([0, 0, 1, 0], dtype=int8)
