@@ -8,14 +8,16 @@ import re
 import symtable
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
-Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+_Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
 _TIMING_MAGIC = re.compile(r"^(%%(time|capture)\b.*|%time +)", re.MULTILINE)
 _OTHER_MAGIC = re.compile(r"^([ \t]*)([%!?].*|[\w.]+\?+[ \t]*)$", re.MULTILINE)
-_BINDING = re.compile(r"^(?:(?:def|class) +(\w+)|(\w+) *=)", re.MULTILINE)
+_BINDING = re.compile(r"^(?:def +|class +|(?=\w+ *=))(\w+)", re.MULTILINE)
 # Library functions that alter an argument.
 _IN_PLACE = set(
     "shuffle fill_diagonal put putmask place copyto at heapify heappush heappop insort setattr".split()
@@ -41,47 +43,64 @@ class Statement:
 
 
 def statements_in(cells: Iterable[str]) -> list[Statement]:
-    return [statement for cell, source in enumerate(cells) for statement in _of_cell(cell, source)]
+    return [each for at, code in enumerate(cells) for each in cell_statements(at, without_magics(code))]
 
 
 def names_read(statements: Iterable[Statement]) -> set[str]:
     return {name for each in statements for name in each.reads | each.reads_when_called}
 
 
+def names_bound(statements: Iterable[Statement]) -> set[str]:
+    return {name for each in statements for name in each.binds}
+
+
 def names_in(nodes: Sequence[ast.AST]) -> set[str]:
     return {node.id for each in nodes for node in ast.walk(each) if isinstance(node, ast.Name)}
 
 
+def name_of(alias: ast.alias) -> str:
+    return alias.asname or alias.name.split(".")[0]
+
+
+def values_given(call: ast.Call) -> list[ast.expr]:
+    return [*call.args, *(keyword.value for keyword in call.keywords)]
+
+
 def without_magics(source: str) -> str:
     """IPython's own commands are not Python. Every line keeps its number, and code that is timed stays."""
-    if _is_python(source):
+    if parsed(source) is not None:
         return source
     source = _TIMING_MAGIC.sub("", source)
     return "" if source.lstrip().startswith("%%") else _OTHER_MAGIC.sub(r"\1pass", source)
 
 
-def _is_python(source: str) -> bool:
-    try:
-        _parsed(source)
-    except (SyntaxError, ValueError, RecursionError):
-        return False
-    return True
+def with_magics_as_calls(source: str) -> str:
+    """For code that is to be run with IPython's own commands. Code that is timed is just run."""
+    if parsed(source) is not None:
+        return source
+    from IPython.core.inputtransformer2 import TransformerManager
+
+    source = _TIMING_MAGIC.sub("", source)
+    blank_lines = "\n" * (len(source) - len(source.lstrip("\n")))  # IPython drops them.
+    return blank_lines + str(TransformerManager().transform_cell(source))  # type: ignore[no-untyped-call]
 
 
-def _parsed(source: str) -> list[ast.stmt]:
-    with warnings.catch_warnings(action="ignore"):  # They are about someone else's code.
+def parsed(source: str) -> list[ast.stmt] | None:
+    """None, if it is not Python. Its warnings are not shown, since they are about someone else's code."""
+    with suppress(SyntaxError, ValueError, RecursionError), warnings.catch_warnings(action="ignore"):
         return ast.parse(source).body
+    return None
 
 
-def _of_cell(cell: int, source: str) -> list[Statement]:
-    try:
-        statements = [Statement(cell, at, node) for at, node in enumerate(_parsed(without_magics(source)))]
-        for statement in statements:
-            _NameFinder(statement).visit(statement.node)
-    except (SyntaxError, ValueError, RecursionError):
-        # Whatever needs a name that it was meant to bind should meet its error.
-        return [Statement(cell, None, ast.Pass(), {"".join(names) for names in _BINDING.findall(source)})]
-    return statements
+def cell_statements(cell: int, python: str) -> list[Statement]:
+    if (nodes := parsed(python)) is not None:
+        with suppress(ValueError, RecursionError):
+            statements = [Statement(cell, at, node) for at, node in enumerate(nodes)]
+            for statement in statements:
+                _NameFinder(statement).visit(statement.node)
+            return statements
+    # Whatever needs a name that it was meant to bind should meet its error.
+    return [Statement(cell, None, ast.Pass(), set(_BINDING.findall(python)))]
 
 
 class _NameFinder(ast.NodeVisitor):
@@ -97,8 +116,8 @@ class _NameFinder(ast.NodeVisitor):
                 found.reads |= {name} - found.binds
             case ast.Name(name):
                 found.binds.add(name)
-            case ast.alias(name, alias):
-                found.imports.add(alias or name.split(".")[0])
+            case ast.alias():
+                found.imports.add(name_of(node))
                 found.binds |= found.imports
             case ast.Assign(targets, value):
                 self._visit_all([value, *targets])
@@ -116,7 +135,7 @@ class _NameFinder(ast.NodeVisitor):
             case _ if isinstance(node, _Comprehension):
                 results = [node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt]
                 self._visit_in_own_scope([*node.generators, *results])
-            case _ if isinstance(node, Function):
+            case _ if isinstance(node, _Function):
                 self._visit_function(node)
             case _:
                 if isinstance(node, ast.Call):
@@ -132,10 +151,11 @@ class _NameFinder(ast.NodeVisitor):
         self._visit_all(nodes)
         self._found.binds = outside
 
-    def _visit_function(self, node: Function) -> None:
+    def _visit_function(self, node: _Function) -> None:
         self.visit(node.args)  # Defaults and annotations.
-        scopes = symtable.symtable(ast.unparse(node), "<cell>", "exec").get_children()
-        self._found.reads_when_called.update(*map(_globals_used, scopes))
+        with suppress(SyntaxError):  # Such as a misplaced `global`, which spoils only this statement.
+            scopes = symtable.symtable(ast.unparse(node), "<cell>", "exec").get_children()
+            self._found.reads_when_called.update(*map(_globals_used, scopes))
         if not isinstance(node, ast.Lambda):
             self._visit_all([*node.decorator_list, *filter(None, [node.returns])])
             self._found.binds.add(node.name)
@@ -146,11 +166,11 @@ def _globals_used(scope: symtable.SymbolTable) -> set[str]:
     return used.union(*map(_globals_used, scope.get_children()))
 
 
-def is_written_as_a_bot(function: Function) -> bool:
+def is_written_as_a_bot(function: _Function) -> bool:
     return [each.arg for each in function.args.args[:2]] == ["view", "rng"]
 
 
-class Alterations:
+class _Alterations:
     def __init__(self, statements: Sequence[Statement]) -> None:
         self._imported = {name for statement in statements for name in statement.imports}
         self._functions: dict[str, list[ast.FunctionDef]] = {}
@@ -171,7 +191,7 @@ class Alterations:
         return {name for node in nodes for name in self._by_node(node)}
 
     def _by_node(self, node: ast.AST) -> Iterator[str]:
-        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+        if isinstance(node, Definition):
             for decorator in node.decorator_list:
                 call = decorator if isinstance(decorator, ast.Call) else ast.Call(decorator, [], [])
                 yield from self._by_call(call)
@@ -191,7 +211,7 @@ class Alterations:
                 yield from names_in([iterable]) - self._imported
 
     def _by_call(self, call: ast.Call) -> Iterator[str]:
-        arguments = _owners([*call.args, *(keyword.value for keyword in call.keywords)])
+        arguments = _owners(values_given(call))
         name = ast.unparse(call.func)
         if name in self._functions:
             for function in self._functions[name]:
@@ -233,7 +253,7 @@ class Dependencies:
 
     def __init__(self, statements: Sequence[Statement]) -> None:
         self._statements = statements
-        self._alters = list(map(Alterations(statements).by, statements))
+        self._alters = list(map(_Alterations(statements).by, statements))
 
     def of_names(self, names: Iterable[str]) -> set[int]:
         """For the names to be used once the whole notebook has run."""

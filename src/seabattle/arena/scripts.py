@@ -19,6 +19,16 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from seabattle.arena.referee import described
+from seabattle.notebook_code import (
+    Definition,
+    Statement,
+    cell_statements,
+    is_written_as_a_bot,
+    names_bound,
+    names_in,
+    names_read,
+    with_magics_as_calls,
+)
 from seabattle.notebook_files import parse_notebook
 from seabattle.sea.errors import SeaBattleError, listed
 
@@ -31,12 +41,9 @@ _SHOWS = set(
     "check_bot compare simulate tournament watch".split()
 )
 _SHOW_IN_IPYTHON = re.compile(r"get_ipython\(\)\.\w+\('(timeit|matplotlib|pip|conda)\b")
-_TIMING_MAGIC = re.compile(r"^(%%(time|capture)\b.*|%time +)", re.MULTILINE)
-_DEFINITION = re.compile(r"^(?:def +|class +|(?=\w+ *=))(\w+)", re.MULTILINE)
-_DEFINITIONS = ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef
 
 
-class Statement(NamedTuple):
+class Step(NamedTuple):
     """One statement of a notebook, or a whole file or a whole cell that is not valid Python."""
 
     title: str
@@ -50,7 +57,7 @@ class Script:
     """The source travels with the job, so a cluster needs no shared disk unless the bot uses other files."""
 
     path: Path
-    statements: tuple[Statement, ...] = ()
+    steps: tuple[Step, ...] = ()
     problem: str | None = None
     """Why it cannot be loaded, if that is known without running it."""
     interactive: bool = False
@@ -101,7 +108,7 @@ class Script:
     def _run(self, module: ModuleType) -> dict[str, str]:
         """Returns why each name is missing that the notebook was meant to define."""
         missing = dict.fromkeys(self.solutions, "it comes from a folded solution, which is never run")
-        for title, source, names in self.statements:
+        for title, source, names in self.steps:
             try:
                 _explaining(missing, _execute, source, title, module)
             except BaseException as error:
@@ -206,12 +213,6 @@ class Reading(NamedTuple):
     claim: Claim
 
 
-class _Parsed(NamedTuple):
-    statement: Statement
-    node: ast.stmt | None
-    """None stands for a whole cell that is not valid Python."""
-
-
 def read_hand_in(path: Path, content: bytes) -> Reading:
     """It may raise or be slow, so call it in a worker."""
     with warnings.catch_warnings(action="ignore"):  # They are about someone else's code.
@@ -220,17 +221,17 @@ def read_hand_in(path: Path, content: bytes) -> Reading:
 
 def _python_file(path: Path, content: bytes) -> Reading:
     """It runs whole, unless it was copied from a notebook with that notebook's magics or experiments."""
-    whole = Script(path, (Statement(path.name, content),))
+    whole = Script(path, (Step(path.name, content),))
     try:
         source = decode_source(content)
     except (SyntaxError, ValueError):
         return Reading(whole, Claim.UNREADABLE_CODE)
-    python = _as_python(source)
-    parsed = list(_statements(path.name, python))
-    script, claim = _reading(path, parsed)
-    if any(each.node is None for each in parsed):
+    python = with_magics_as_calls(source)
+    statements = cell_statements(0, python)
+    script, claim = _reading(path, statements, [(path.name, python)])
+    if any(each.place is None for each in statements):
         return Reading(whole, max(claim, Claim.UNREADABLE_CODE))
-    if python != source or "get_ipython()" in source or len(script.statements) < len(parsed):
+    if python != source or "get_ipython()" in source or len(script.steps) < len(statements):
         return Reading(script, claim)
     return Reading(replace(whole, helpers=script.helpers), claim)
 
@@ -240,113 +241,68 @@ def _notebook(path: Path, content: bytes) -> Reading:
         cells, _ = parse_notebook(content, path.name)
     except SeaBattleError:
         return Reading(Script(path, problem="not a notebook that can be read."), Claim.NONE)
-    own, solutions, examples = list[_Parsed](), set[str](), set[str]()
-    for number, cell in enumerate(cells, start=1):
-        parsed = list(_statements(f"cell {number}", _as_python(cell.code)))
-        if cell.tagged("solution"):
-            solutions |= _defined(parsed)
-        else:
-            own += parsed
-            examples |= _defined(parsed) if cell.tagged("example") else set()
-    script, claim = _reading(path, own, examples)
+    codes = [(f"cell {number}", with_magics_as_calls(cell.code)) for number, cell in enumerate(cells, 1)]
+    statements = [each for at, (_, python) in enumerate(codes) for each in cell_statements(at, python)]
+    solutions = names_bound(each for each in statements if cells[each.cell].tagged("solution"))
+    own = [each for each in statements if not cells[each.cell].tagged("solution")]
+    examples = names_bound(each for each in own if cells[each.cell].tagged("example"))
+    script, claim = _reading(path, own, codes, examples)
     if claim is Claim.NONE:
         outside = " outside the folded solutions" if solutions else ""
         return Reading(Script(path, problem=f"{NO_BOT[:-1]}{outside}."), claim)
-    return Reading(replace(script, solutions=frozenset(solutions - _defined(own))), claim)
+    return Reading(replace(script, solutions=frozenset(solutions - names_bound(own))), claim)
 
 
-def _reading(path: Path, parsed: list[_Parsed], examples: Iterable[str] = ()) -> Reading:
-    parsed = _without_shows(parsed)
-    functions = {node.name: node for _, node in parsed if isinstance(node, ast.FunctionDef)}
+def _reading(
+    path: Path, statements: list[Statement], codes: list[tuple[str, str]], examples: Iterable[str] = ()
+) -> Reading:
+    """`codes` has the title and the Python of each cell."""
+    statements = _without_shows(statements)
+    functions = {each.node.name: each.node for each in statements if isinstance(each.node, ast.FunctionDef)}
     helpers = {HIDE, *examples, *(name for name, node in functions.items() if _takes_no_view(node))}
     candidates = [
-        [each.arg for each in node.args.args[:2]]
+        node
         for name, node in functions.items()
         if len(node.args.args) - len(node.args.defaults) == 2 and name not in helpers
     ]
-    if "bot" in _defined(parsed):
+    if "bot" in names_bound(statements):
         claim = Claim.CALLED_BOT
-    elif ["view", "rng"] in candidates:
+    elif any(map(is_written_as_a_bot, candidates)):
         claim = Claim.WRITTEN_AS_A_BOT
-    elif len(candidates) == 1 or original_stem(path) in _defined(parsed):
+    elif len(candidates) == 1 or original_stem(path) in names_bound(statements):
         claim = Claim.ONE_FUNCTION_OF_TWO_ARGUMENTS
     else:
         claim = Claim.NONE
-    statements = tuple(each.statement for each in parsed)
-    return Reading(Script(path, statements, interactive=True, helpers=frozenset(helpers)), claim)
+    steps = tuple(_step(each, *codes[each.cell]) for each in statements)
+    return Reading(Script(path, steps, interactive=True, helpers=frozenset(helpers)), claim)
 
 
-def _as_python(source: str) -> str:
-    """With IPython's own commands turned into calls. Code that is timed is just run."""
-    try:
-        ast.parse(source)
-    except (SyntaxError, ValueError):
-        from IPython.core.inputtransformer2 import TransformerManager
-
-        source = _TIMING_MAGIC.sub("", source)
-        blank_lines = "\n" * (len(source) - len(source.lstrip("\n")))  # IPython drops them.
-        return blank_lines + str(TransformerManager().transform_cell(source))  # type: ignore[no-untyped-call]
-    return source
-
-
-def _statements(title: str, source: str) -> Iterator[_Parsed]:
-    try:
-        nodes = ast.parse(source).body
-    except (SyntaxError, ValueError):
-        yield _Parsed(Statement(title, source, frozenset(_DEFINITION.findall(source))), None)
-        return
-    for node in nodes:
-        yield _Parsed(Statement(title, ast.Module([node], []), frozenset(_names_defined(node))), node)
-
-
-def _defined(parsed: Iterable[_Parsed]) -> set[str]:
-    return {name for each in parsed for name in each.statement.names}
+def _step(statement: Statement, title: str, whole_cell: str) -> Step:
+    source = whole_cell if statement.place is None else ast.Module([statement.node], [])
+    return Step(title, source, frozenset(statement.binds))
 
 
 def _run_at_once(node: ast.AST) -> Iterator[ast.AST]:
     """The node and its parts, without the bodies of what it defines."""
     yield node
-    if not isinstance(node, (*_DEFINITIONS, ast.Lambda)):
+    if not isinstance(node, Definition | ast.Lambda):
         for part in ast.iter_child_nodes(node):
             yield from _run_at_once(part)
 
 
-def _names_defined(statement: ast.stmt) -> set[str]:
-    names, in_comprehensions = set(), set()
-    for node in _run_at_once(statement):
-        if isinstance(node, _DEFINITIONS):
-            names.add(node.name)
-        elif isinstance(node, ast.alias):
-            names.add(node.asname or node.name.split(".")[0])
-        elif isinstance(node, ast.comprehension):
-            in_comprehensions |= set(ast.walk(node.target))
-        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store) and node not in in_comprehensions:
-            names.add(node.id)
-    return names
-
-
-def _names_in(node: ast.AST, context: type[ast.expr_context] = ast.Load) -> set[str]:
-    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name) and type(each.ctx) is context}
-
-
-def _without_shows(parsed: list[_Parsed]) -> list[_Parsed]:
+def _without_shows(statements: list[Statement]) -> list[Statement]:
     """Checks, widgets and experiments are slow. One is run only if a function may use what it keeps."""
-    nodes = [node for _, node in parsed if node]
-    imported = _defined(each for each in parsed if isinstance(each.node, ast.Import | ast.ImportFrom))
-    used = {"bot", HIDE}
-    for node in nodes:
-        if isinstance(node, _DEFINITIONS):
-            arguments = {each.arg for each in ast.walk(node) if isinstance(each, ast.arg)}
-            used |= _names_in(node) - _names_in(node, ast.Store) - arguments
+    imported = names_bound(each for each in statements if isinstance(each.node, ast.Import | ast.ImportFrom))
+    used = {"bot", HIDE} | names_read(each for each in statements if isinstance(each.node, Definition))
     shows = set[ast.stmt]()
-    for node in reversed(nodes):
-        if isinstance(node, ast.For) and "bot" in _names_in(node.target, ast.Store):
+    for each in reversed(statements):
+        if isinstance(node := each.node, ast.For) and "bot" in names_in([node.target]):
             shows.add(node)  # `for bot in (mine, sb.bots.hard):` must not leave Hard as the student's entry.
-        elif (_names_defined(node) | set(_names_changed(node)) - imported) & used:
-            used |= set() if isinstance(node, _DEFINITIONS) else _names_in(node)
+        elif (each.binds | set(_names_changed(node)) - imported) & used:
+            used |= names_read([each])
         elif _is_a_show(node, imported):
             shows.add(node)
-    return [each for each in parsed if each.node not in shows]
+    return [each for each in statements if each.node not in shows]
 
 
 def _names_changed(statement: ast.stmt) -> Iterator[str]:
@@ -358,11 +314,11 @@ def _names_changed(statement: ast.stmt) -> Iterator[str]:
                 | ast.Attribute(owner, ctx=ast.Store())
                 | ast.Expr(ast.Call(ast.Attribute(ast.Name() | ast.Subscript() as owner)))
             ):
-                yield from _names_in(owner)
+                yield from names_in([owner])
 
 
 def _is_a_show(statement: ast.stmt, imported: set[str]) -> bool:
-    if isinstance(statement, ast.If) and "__name__" in _names_in(statement.test):
+    if isinstance(statement, ast.If) and "__name__" in names_in([statement.test]):
         return False
     for node in _run_at_once(statement):
         if isinstance(node, ast.Call):

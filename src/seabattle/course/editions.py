@@ -16,7 +16,7 @@ import msgspec
 
 from seabattle.course import solutions
 from seabattle.course.hidden import Hider, has_hidden_checks
-from seabattle.notebook_code import names_read, statements_in
+from seabattle.notebook_code import names_read, statements_in, values_given
 from seabattle.notebook_files import NotebookCell, notebook_bytes, parse_notebook
 from seabattle.sea.errors import SeaBattleError
 
@@ -272,8 +272,7 @@ def _not_data(codes: list[str]) -> Iterator[tuple[str, str]]:
     for call in (node for node in nodes if isinstance(node, ast.Call)):
         function = ast.unparse(call.func).split(".")[-1]
         owner = [call.func.value] if isinstance(call.func, ast.Attribute) else []
-        given = [*owner, *call.args, *(keyword.value for keyword in call.keywords)]
-        texts = [text for each in given if (text := _path_in(each, variables))]
+        texts = [text for each in [*owner, *values_given(call)] if (text := _path_in(each, variables))]
         opens_to_write = function == "open" and any(re.fullmatch("[wx][bt+]*", text) for text in texts)
         if function in ("mark", "tournament"):
             yield from ((text, "it holds students' work or names") for text in texts)

@@ -6,14 +6,22 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 
-from seabattle.notebook_code import Dependencies, Statement, names_in, names_read, statements_in
+from seabattle.notebook_code import (
+    Definition,
+    Dependencies,
+    Statement,
+    name_of,
+    names_bound,
+    names_in,
+    names_read,
+    statements_in,
+)
 from seabattle.sea.errors import SeaBattleError
 
 STAND_IN = "return NotImplemented  # This check is hidden. It runs when your work is marked."
 _HIDDEN = re.compile(r"\bexercise\s*\((?:[^()]|\([^()]*\))*\bhidden\s*=(?!\s*False\b)")
 _COMMENT = re.compile(r"\s*#(?!\W*(?:BEGIN|END) )", re.I)
 _DRAWN_FROM = re.compile(r"\b(\w*rng\w*(?=\.)|\w+(?=\.pop))")
-_DEFINES = ast.FunctionDef | ast.ClassDef
 _Import = ast.Import | ast.ImportFrom
 
 
@@ -22,7 +30,7 @@ def has_hidden_checks(code: str) -> bool:
 
 
 def hidden_checks_in(statements: Iterable[Statement]) -> set[str]:
-    return {name for each in statements if _stand_in(each.node) for name in each.binds}
+    return names_bound(each for each in statements if _stand_in(each.node))
 
 
 @dataclass
@@ -60,7 +68,7 @@ class Hider:
         imports = {at: each for at, each in enumerate(statements) if self._is_own_import(each.node)}
         self.private |= _names_taken(imports.values(), secret)
         self.public |= _names_taken(imports.values(), kept)
-        self.removed |= {name for at in helpers for name in statements[at].binds}
+        self.removed |= names_bound(statements[at] for at in helpers)
         edits |= {at: _without(each.node, unused) for at, each in imports.items() if each.binds & unused}
         return _edited(codes, statements, edits | dict.fromkeys(helpers, ""))
 
@@ -72,9 +80,7 @@ class Hider:
         helpers = {at for at in needed - checks - calling if not isinstance(statements[at].node, _Import)}
         others, visible = set(range(len(statements))) - helpers, _dependencies(edited)
         # A function that the lesson never calls is there for students to call.
-        functions = {
-            name for at in others if isinstance(edited[at].node, _DEFINES) for name in edited[at].binds
-        }
+        functions = names_bound(edited[at] for at in others if isinstance(edited[at].node, Definition))
         counters = names_in([each.node.target for each in edited if isinstance(each.node, ast.For)])
         public = visible.of_names((self.public - counters) | (functions - names_read(edited)))
         return helpers - public - visible.of_statements(others)
@@ -123,20 +129,16 @@ def _names_taken(imports: Iterable[Statement], users: Sequence[Statement]) -> se
     ]
     for each in imports:
         aliases = [node for node in ast.walk(each.node) if isinstance(node, ast.alias)]
-        taken |= {alias.name for alias in aliases if _name_of(alias) in read}
+        taken |= {alias.name for alias in aliases if name_of(alias) in read}
         taken |= {parts[-1] for parts in attributes if parts[0] in each.binds}
         taken |= read if "*" in each.binds else set()
     return taken
 
 
-def _name_of(alias: ast.alias) -> str:
-    return alias.asname or alias.name.split(".")[0]
-
-
 def _without(node: ast.stmt, names: Collection[str]) -> str:
     """An import, without some of its names."""
     assert isinstance(node, _Import)
-    node.names = [alias for alias in node.names if _name_of(alias) not in names]
+    node.names = [alias for alias in node.names if name_of(alias) not in names]
     return ast.unparse(node) if node.names else ""
 
 

@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Collection, Iterator
 from itertools import accumulate
 
-from seabattle.notebook_code import without_magics
+from seabattle.notebook_code import parsed, without_magics
 from seabattle.sea.errors import SeaBattleError
 
 # The markers of nbgrader and of otter-grader.
@@ -94,10 +94,7 @@ def _with_no_marker_left(text: str) -> str:
 
 def _parsed(code: str) -> list[ast.stmt]:
     """Nothing, if it is not Python."""
-    try:
-        return ast.parse(without_magics(code)).body
-    except (SyntaxError, ValueError):
-        return []
+    return parsed(without_magics(code)) or []
 
 
 def _marked_statements(lines: list[str]) -> list[tuple[int, int]]:

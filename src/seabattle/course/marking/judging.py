@@ -19,7 +19,7 @@ import msgspec
 from seabattle.arena.confinement import GIGABYTES_OF_MEMORY
 from seabattle.course.marking.lessons import Exercise, Lesson, arguments_of, calls_in, guess_in
 from seabattle.course.verdict import NOTED, Verdict
-from seabattle.notebook_code import Statement, names_read, statements_in
+from seabattle.notebook_code import Statement, names_bound, names_read, statements_in
 from seabattle.notebook_files import NotebookCell
 
 _MODULE = "_seabattle_judge"
@@ -93,7 +93,7 @@ def steps_of(cells: Sequence[NotebookCell], lesson: Lesson) -> list[CellToRun]:
                 calls,
                 ending,
                 slow=any(_same(cell, each) for each in slow),
-                binds=frozenset(name for each in statements for name in each.binds),
+                binds=frozenset(names_bound(statements)),
                 runs=cell.cell_type == "code",
                 given=("code", cell.text) in texts and not uses_answers,
             )
@@ -129,7 +129,7 @@ def _answer_in(
     cell: NotebookCell, statements: Sequence[Statement], exercise: Exercise, lesson: Lesson
 ) -> Answer | None:
     calls = [arguments_of(call) for call in _calls_for(exercise, statements, lesson)]
-    sets_answer = any(statement.binds & exercise.answers for statement in statements)
+    sets_answer = names_bound(statements) & exercise.answers
     is_anothers = any(_same(cell, each) for each in lesson.cells if each is not exercise.cell)
     turned = cell.cell_type != "code" and statements and cell.id and cell.id == exercise.cell.id
     if not (

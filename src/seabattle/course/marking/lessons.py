@@ -21,7 +21,15 @@ from seabattle.course.editions import (
 from seabattle.course.hidden import STAND_IN, hidden_checks_in
 from seabattle.course.solutions import has_markers, hidden_tests_in
 from seabattle.course.verdict import is_blank
-from seabattle.notebook_code import Dependencies, Statement, names_in, names_read, statements_in
+from seabattle.notebook_code import (
+    Dependencies,
+    Statement,
+    names_bound,
+    names_in,
+    names_read,
+    statements_in,
+    values_given,
+)
 from seabattle.notebook_files import NotebookCell
 from seabattle.sea.errors import SeaBattleError
 
@@ -92,8 +100,8 @@ def guess_in(cell: NotebookCell) -> str | None:
     """What is written in the cell's `predict(...)`, which is not run. None if it has no such line."""
     for statement in statements_in([cell.code] if "predict" in cell.code else []):
         match statement.node:
-            case ast.Expr(ast.Call(ast.Name("predict"), arguments, keywords)):
-                return ", ".join(map(_as_written, [*arguments, *(each.value for each in keywords)]))
+            case ast.Expr(ast.Call(ast.Name("predict")) as call):
+                return ", ".join(map(_as_written, values_given(call)))
     return None
 
 
@@ -206,7 +214,7 @@ def _as_a_check(
         each for each in teachers if each.imports and to_fill.isdisjoint(files_named(ast.unparse(each.node)))
     ]
     trusted = checks.union(*(each.imports for each in imports))
-    theirs = {name for each in students for name in each.binds} - trusted
+    theirs = names_bound(students) - trusted
     block = statements_in([tests])
     own = {ast.dump(each.node) for each in block}
     helpers = [
@@ -266,7 +274,7 @@ def _check_calls(
 
 def _is_an_example(call: ast.Call) -> bool:
     """As in `ship_squares(14)`, which leaves the student nothing to fill in."""
-    given = [*call.args, *(keyword.value for keyword in call.keywords)]
+    given = values_given(call)
     return bool(given) and not names_in(given) and "..." not in map(ast.unparse, given)
 
 
@@ -290,7 +298,7 @@ def _exercise(
             f"The check {name} cannot be marked, since it reads the student's work for itself. Pass it the "
             f"answer, as in {ast.unparse(call.func)}(answer)."
         )
-    here, given = statements[index].cell, names_in([*call.args, *call.keywords])
+    here, given = statements[index].cell, names_in(values_given(call))
     setters = {
         each: {statement.cell for statement in statements if each in statement.binds} for each in given
     }

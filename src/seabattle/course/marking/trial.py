@@ -28,7 +28,15 @@ from seabattle.course.marking.lessons import (
 )
 from seabattle.course.marking.wrong_answers import TRY_CHECK, Call, Script, Tried
 from seabattle.course.solutions import has_markers, hidden_tests_in, solution_code_in, without_hidden_tests
-from seabattle.notebook_code import Dependencies, Statement, names_in, statements_in
+from seabattle.notebook_code import (
+    Definition,
+    Dependencies,
+    Statement,
+    names_bound,
+    names_in,
+    statements_in,
+    values_given,
+)
 from seabattle.notebook_files import cells_of, shipped_notebooks
 from seabattle.sea.errors import SeaBattleError
 from seabattle.store.database import home
@@ -163,9 +171,7 @@ def _uses(edition: Edition) -> tuple[list[_Cell], list[_Use]]:
     statements = statements_in(cell.code for cell in cells)
     students = {(each.cell, ast.dump(each.node)) for each in statements_in(c.students_code for c in cells)}
     solved_modules = set(modules_in(edition.teachers_files)) - set(modules_in(edition.files))
-    solved_names = {
-        name for each in statements_in(filter(has_markers, solved_modules)) for name in each.binds
-    }
+    solved_names = names_bound(statements_in(filter(has_markers, solved_modules)))
     uses: list[_Use] = []
     asked: dict[int, Exercise] = {}  # For each statement, the first exercise whose answer needs it.
     exercise = None
@@ -178,16 +184,16 @@ def _uses(edition: Edition) -> tuple[list[_Cell], list[_Use]]:
                 exercise = next((use.exercise for use in reversed(uses) if use.exercise in alike), None)
             if not exercise:
                 continue
-            given = names_in([*call.args, *call.keywords])
+            given = names_in(values_given(call))
             needed = {at: statements[at] for at in Dependencies(statements[:index]).of_names(given)}
             # An earlier exercise's answer is this one's too only if it is checked again, or called as it is.
-            is_a_function = any(_is_a_function(each) and each.binds & given for each in needed.values())
+            functions = names_bound(each for each in needed.values() if isinstance(each.node, Definition))
             own = [
                 each
                 for at, each in needed.items()
                 if asked.setdefault(at, exercise) is exercise
                 or each.binds & given
-                or (_is_a_function(each) and not is_a_function)
+                or (isinstance(each.node, Definition) and not functions & given)
             ]
             code = "\n".join([*(ast.unparse(each.node) for each in own), *arguments_of(call)])
             solved = any((each.cell, ast.dump(each.node)) not in students for each in own)
@@ -195,10 +201,6 @@ def _uses(edition: Edition) -> tuple[list[_Cell], list[_Use]]:
             blank = (not (own or exercise.answers) and bool(given)) or bool(_PLACEHOLDER.search(code))
             uses.append(_Use(exercise, statement, call, solved, blank))
     return cells, uses
-
-
-def _is_a_function(statement: Statement) -> bool:
-    return isinstance(statement.node, ast.FunctionDef | ast.ClassDef)
 
 
 def _script(edition: Edition, cells: Sequence[_Cell], uses: Sequence[_Use], seconds: float) -> Script:
@@ -226,7 +228,7 @@ def _code_to_run(cells: Sequence[_Cell]) -> list[str]:
 
 
 def _answers_among(use: _Use) -> list[int]:
-    arguments = [*use.call.args, *use.call.keywords]
+    arguments = values_given(use.call)
     return [at for at, each in enumerate(arguments) if names_in([each]) & use.exercise.answers] or [0]
 
 
