@@ -86,6 +86,11 @@ def test_a_name_is_matched_only_where_there_is_no_doubt(marked):
     assert set(marks.unmatched) == {"Jo Smith", "kim", "Lee Kim"} and marks.absent == []
 
 
+def test_an_archive_that_was_unpacked_as_advised_does_not_keep_its_student_from_the_gradebook(marked):
+    marks, _ = marked(CANVAS, {"leekim_10004_501_a.zip": "", "leekim/a.ipynb": "1"})
+    assert marks.gradebook.set_index("ID").week["10004"] == 4 and not marks.unmatched
+
+
 def test_moodles_worksheet_is_filled_in_and_keeps_a_grade_given_by_hand(marked):
     marks, content = marked(WORKSHEET, MOODLE)
     expected = rows_of(WORKSHEET)

@@ -173,6 +173,12 @@ def tagged(make, source, *tags, **metadata):
             new_markdown_cell("Why?<details><summary>Solution 2:</summary><details></details>4242</details>"),
             ["Why?"],
         ),
+        (new_markdown_cell("Why?<!-- To self:\nit is `4242`. --> Say."), ["Why? Say."]),
+        (new_markdown_cell("`<!-- a -->`\n```\n<!-- b -->\n```"), ["`<!-- a -->`\n```\n<!-- b -->\n```"]),
+        (
+            tagged(new_markdown_cell, "<!-- BEGIN SOLUTION -->4242<!-- END SOLUTION -->", "exercise"),
+            ["Write your answer here."],
+        ),
         (new_markdown_cell("Why?\n**BEGIN SOLUTION**\n4242\n**END SOLUTION**"), ["Why?\n"]),
         (
             new_markdown_cell("End solutions with\n```py\nx = 4242  # SOLUTION\n```"),

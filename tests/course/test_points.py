@@ -49,6 +49,10 @@ def marks(tmp_path_factory):
         ),
         "colab.ipynb": notebook(imports="from google.colab import drive\nimport math"),
         "markdown.ipynb": notebook(root=new_markdown_cell("side = 4\nroot(side)", id="root")),
+        "pip.ipynb": notebook(
+            imports=f"!cat {folder / 'mine.ipynb'} | xargs echo pip install -q",
+            root="side = open('C:/side.txt').read()\nroot(side)",
+        ),
         "shell.ipynb": notebook(
             imports=f"!cp {folder / 'mine.ipynb'} side.txt", root="side = open('side.txt').read()\nroot(side)"
         ),
@@ -80,6 +84,10 @@ def test_the_attempt_with_most_points_counts_and_a_written_question_is_left_empt
 def test_a_reason_names_the_first_cause(marks, student, words):
     assert words in marks.reasons.set_index(["student", "exercise"]).reason[student, "root"]
     assert marks.table.total[student] == 3
+
+
+def test_a_missing_file_is_not_blamed_on_a_blocked_installation(marks):
+    assert marks.reasons.set_index(["student", "exercise"]).reason["pip", "root"].endswith("'C:/side.txt'.")
 
 
 def test_feedback_shows_formulas_and_runs_nothing_in_them(marks):

@@ -26,6 +26,7 @@ _QUESTION_TAGS = "prediction", "reveal", "exercise", "solution"
 _BESIDE_MARKS = "class.html", "predictions.csv", "drills.csv", "gradebook.csv", "feedback", "feedback.zip"
 _ONLY_THE_TEACHERS = "only solutions or hidden checks use it"
 _PROSE = ".md", ".txt", ".html", ".tex", ".rst"
+_CODE_OR_COMMENT = re.compile(r"(?P<code>```.*?```|~~~.*?~~~|`[^`\n]+`)|<!--.*?-->", re.S)
 _WRITERS = re.compile(r"to_(?!datetime|numeric)\w+|save\w*|write\w*|dump")
 
 
@@ -151,9 +152,11 @@ def _is_all_answer(cell: NotebookCell) -> bool:
 
 
 def _students_prose(cell: NotebookCell) -> str:
-    if cell.tagged("solution"):
-        return solutions.hints_in(cell.text)
-    return "Write your answer here." if _is_all_answer(cell) else solutions.prose_without_solutions(cell.text)
+    """HTML comments go too, since a teacher who reads the page does not see them."""
+    edit = solutions.hints_in if cell.tagged("solution") else solutions.prose_without_solutions
+    text = _CODE_OR_COMMENT.sub(r"\g<code>", edit(cell.text))
+    is_blank = _is_all_answer(cell) or (cell.tagged("exercise") and not text.strip())
+    return "Write your answer here." if is_blank and not cell.tagged("solution") else text
 
 
 def _students_code(cell: NotebookCell, code: str, later_code: str, checks: Collection[str]) -> str:

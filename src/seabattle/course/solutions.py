@@ -152,9 +152,8 @@ def prose_without_solutions(text: str) -> str:
     text = _with_no_marker_left(_BLOCK.sub("", text))
     for code in filter(_MARKED_LINE.search, _PYTHON_FENCE.findall(text)):
         text = text.replace(code, code_with_gaps(code, ""))
-    for fold in list(_folds(text)):
-        if _is_a_solution(fold):
-            text = text.replace(fold, "")
+    for fold in filter(_is_a_solution, _folds(text)):
+        text = text.replace(fold, "")
     return text
 
 

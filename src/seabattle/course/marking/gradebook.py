@@ -125,7 +125,7 @@ class Roster:
         book, marks = Gradebook([]), {}
         candidates, by_id = self._candidates(students)
         for name, rows in candidates.items():
-            rivals = [other for other, theirs in candidates.items() if theirs == rows and other != name]
+            rivals = [other for other in totals if candidates[other] == rows and other != name]
             if len(rows) != 1:
                 book.unmatched[name] = f"{len(rows)} rows of the roster fit." if rows else "no row fits."
             elif rivals := [other for other in rivals if other in by_id or name not in by_id]:

@@ -190,9 +190,7 @@ class Marks:
         files = {f"{name}.csv": csv_bytes(table) for name, table in tables.items()}
         if self._book:
             files["gradebook.csv"] = self._book.content
-        if in_moodle := [
-            each for each in self._students if each.site == "Moodle" and each.name in self._work
-        ]:
+        if in_moodle := [one for one in self._students if one.site == "Moodle" and one.name in self._work]:
             files["feedback.zip"] = self._zip_for_moodle(in_moodle)
         return files | {name: html.encode(errors="backslashreplace") for name, html in pages.items()}
 

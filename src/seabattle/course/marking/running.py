@@ -311,7 +311,8 @@ class Run:
         if at != index and not verdict.share:
             verdict = turned_down(f"An earlier cell, which should have given {name} a value, {reason}")
         for blocked, why in self._blocked.items():
-            if blocked in (at, index) or (blocked < at and re.search("No module named|No such file", reason)):
+            lost = "No module named" + ("" if " install " in self.steps[blocked].code else "|No such file")
+            if blocked in (at, index) or (blocked < at and re.search(lost, reason)):
                 return _explained(verdict, f"A shell command or an installation was blocked. {why}")
         return verdict
 
@@ -327,9 +328,8 @@ class Run:
             return
         reply.unlink(missing_ok=True)
         call = judging.code_to_call("judge", name, ", ".join(answer.arguments), str(reply))
-        seconds = self._start_clock(self.steps[index])
         try:
-            ran = await kernel.run(call, seconds, hidden=True)
+            ran = await kernel.run(call, self._start_clock(self.steps[index]), hidden=True)
         except Stuck as stuck:
             self.judged[index, name] = turned_down(f"Your answer {stuck}")
             raise
@@ -355,7 +355,7 @@ def _add_files(folder: Path, files: Mapping[str, bytes], replacing: Collection[s
 def marked_notebook(cells: Sequence[NotebookCell], run: Run, scores: Mapping[str, Score]) -> str:
     """A table of the scores, and then the notebook with the verdicts of `run`, which has no hidden check."""
     rows = "".join(
-        f"<tr><th>{escape(name)}</th><td>{each.earned:g} of {each.points:g}</td>"
+        f"<tr><th>{escape(name)}</th><td nowrap>{each.earned:g} of {each.points:g}</td>"
         f"<td>{escape(each.reason) if name in run.points else 'This check is hidden.'}</td></tr>"
         for name, each in scores.items()
     )
