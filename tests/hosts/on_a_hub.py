@@ -14,6 +14,7 @@ from tests.browser.test_sea_battle import label
 from tests.hosts.playing import friend_wins
 from tests.support.browser import LAPTOP, launch
 from tests.support.lab import Lab, Notebook, Widget, free_port, jupyter_environment, serving
+from tests.support.pages import eventually
 from tests.support.quiz import phones_of
 
 LOOPBACK = "http://127.0.0.1"
@@ -75,7 +76,8 @@ def hub(playwright, tmp_path_factory):
         hub = Hub(folder := tmp_path_factory.mktemp("hub"), browser)
         (folder / "hub.json").write_text(json.dumps(hub.settings()))
         command = [sys.executable, "-m", "jupyterhub", "--config=hub.json"]
-        with serving(command, folder, f"{hub.url}/hub/api"):
+        with serving(command, folder, f"{hub.url}/hub/api"):  # The proxy answers before the Hub does.
+            eventually(lambda: "JupyterHub is now running" in (folder / "server.log").read_text(), seconds=90)
             yield hub
 
 
