@@ -65,7 +65,7 @@ def write_text(path: Path, text: str) -> None:
 
 def csv_text(table: "pd.DataFrame") -> str:
     """For a spreadsheet. Text that it would take for a formula gets a leading apostrophe."""
-    return table.map(as_text).rename(columns=as_text).to_csv(index=False)
+    return table.astype(object).map(as_text).rename(columns=as_text).to_csv(index=False)  # 5 stays 5, not 5.0
 
 
 def csv_bytes(table: "pd.DataFrame") -> bytes:
