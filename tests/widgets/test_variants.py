@@ -172,3 +172,14 @@ def test_the_analyser_marks_named_hits_and_offers_each_ship_as_an_outcome():
     a.sink("F4-F6")
     assert a.view.struck == {(0, 0): "Destroyer"}
     assert "sunk" not in shown(sb.Analyser(rules=sb.Rules(announce="nothing")))["editor"]["tools"]
+
+
+def test_v1_a_page_cannot_learn_whether_its_unfinished_salvo_wins():
+    replies = []
+    for theirs in "A1-B1 A3 A5", "A1-B1 A3 C5":
+        rules = sb.Rules(rows=5, cols=5, fleet=[2, 1, 1], salvo=True)
+        game = sb.Game(rules, theirs, theirs)
+        for square in "A1 B1 E1 E1 E2 E3 A3 A5".split():
+            game.fire(square)
+        replies.append(click(sb.SeaBattle(game=game), "fire", square="A1"))
+    assert replies[0] == replies[1] and replies[0]["refused"]

@@ -56,6 +56,8 @@ class FiringSession(Session[Game], CountingScreen):
 
     @on(wire.FireShot, ask=_before_firing)
     def fire(self, who: Connection, command: wire.FireShot) -> None:
+        if (view := self.match.game.view(who.own_seat)).aimed:
+            view.check(command.square)  # Else, accepting a taken square would tell that the salvo wins.
         self.match.play(who.own_seat, command.square, mover_of(who))
 
     @on(wire.Pencil)
