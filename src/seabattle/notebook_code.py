@@ -1,4 +1,4 @@
-"""A lesson's code as statements: the names that each reads, binds and alters, and what each depends on.
+"""A notebook's code as statements: the names that each reads, binds and alters, and what each depends on.
 
 Nothing here runs the code.
 """

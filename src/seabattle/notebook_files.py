@@ -2,13 +2,14 @@
 
 import json
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from seabattle.sea.errors import SeaBattleError, quote
-from seabattle.sea.files import checked_path
+from seabattle.sea.files import checked_path, read_bytes
 
 FIRST_NOTEBOOK = "01-play.ipynb"
 HANDOUT_STAMP = "seabattle_handout"
@@ -43,12 +44,7 @@ class _Notebook(msgspec.Struct):
 
 
 def notebook_bytes(path: Path) -> bytes:
-    try:
-        if path.stat().st_size > _MOST_MEGABYTES * 10**6:
-            raise SeaBattleError(f"{quote(path.name)} is too large: the limit is {_MOST_MEGABYTES} MB.")
-        return path.read_bytes()
-    except OSError as error:
-        raise SeaBattleError(f"{quote(path.name)} cannot be read: {error.strerror}.") from error
+    return read_bytes(path, quote(path.name), _MOST_MEGABYTES)
 
 
 def parse_notebook(content: bytes, name: str) -> tuple[list[NotebookCell], dict[str, Any]]:
@@ -63,6 +59,10 @@ def parse_notebook(content: bytes, name: str) -> tuple[list[NotebookCell], dict[
 def cells_of(notebook: Path) -> list[NotebookCell]:
     """Raises `SeaBattleError` if the file cannot be read as a notebook."""
     return parse_notebook(notebook_bytes(notebook), notebook.name)[0]
+
+
+def lines_in(cells: Iterable[NotebookCell]) -> set[str]:
+    return {line.strip() for cell in cells for line in cell.text.splitlines()} - {""}
 
 
 def shipped_notebooks() -> list[Path]:

@@ -5,7 +5,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
-from seabattle.course.handout import files_used, students_edition
+from seabattle.course.handout import students_edition
 from seabattle.launch.cli import main
 from seabattle.notebook_files import shipped_notebooks
 from seabattle.sea.errors import SeaBattleError
@@ -55,7 +55,7 @@ def test_the_shipped_notebooks_lose_their_solutions_and_answers_and_nothing_else
 )
 def test_a_marked_solution_becomes_a_gap(tmp_path, written, left):
     cell = new_code_cell(written, outputs=[new_output("display_data", {"image/png": "8.5"})])
-    edition = students_edition(saved(tmp_path / "mine.ipynb", cell))
+    edition = students_edition(saved(tmp_path / "mine.ipynb", cell)).notebook
     assert sources(edition) == [left]
     assert "8.5" not in json.dumps(edition)
 
@@ -71,7 +71,7 @@ def test_a_marked_solution_becomes_a_gap(tmp_path, written, left):
 )
 def test_each_name_that_the_check_needs_gets_a_gap(tmp_path, written, left):
     lesson = saved(tmp_path / "mine.ipynb", new_code_cell(written), new_code_cell("pair(lo, hi)"))
-    assert sources(students_edition(lesson)) == [left, "pair(lo, hi)"]
+    assert sources(students_edition(lesson).notebook) == [left, "pair(lo, hi)"]
 
 
 @pytest.mark.parametrize(
@@ -84,13 +84,14 @@ def test_each_name_that_the_check_needs_gets_a_gap(tmp_path, written, left):
 )
 def test_a_solution_in_prose_goes_however_it_is_marked(tmp_path, solution):
     lesson = saved(tmp_path / "mine.ipynb", new_markdown_cell(f"How many?\n{solution}"))
-    assert sources(students_edition(lesson)) == ["How many?\n"]
+    assert sources(students_edition(lesson).notebook) == ["How many?\n"]
 
 
 @pytest.mark.parametrize("path", ["Path('data') / 'a.csv'", "os.path.join('data', 'a.csv')"])
 def test_a_file_goes_along_when_its_path_is_put_together(tmp_path, path):
     write_files(tmp_path, {"data/a.csv": "1", "data/key.csv": "2"})
-    assert files_used(saved(tmp_path / "mine.ipynb", new_code_cell(f"open({path})"))) == {"data/a.csv": b"1"}
+    lesson = saved(tmp_path / "mine.ipynb", new_code_cell(f"open({path})"))
+    assert students_edition(lesson).files == {"data/a.csv": b"1"}
 
 
 def test_solution_cells_and_folded_solutions_go(tmp_path):
@@ -100,7 +101,7 @@ def test_solution_cells_and_folded_solutions_go(tmp_path):
         new_markdown_cell("It is 17.", metadata={"tags": ["solution"]}),
         new_markdown_cell("How many?<details>\n<summary><b>Solution</b></summary>17</details>"),
     )
-    assert sources(students_edition(lesson)) == ["How many?"]
+    assert sources(students_edition(lesson).notebook) == ["How many?"]
 
 
 def test_a_teachers_lesson_goes_out_with_the_files_that_students_need(tmp_path):
@@ -215,13 +216,13 @@ def test_nothing_of_the_teachers_is_left_in_the_notebook(tmp_path, cell, left):
     metadata = {"widgets": {"state": SECRET}, "otter": {"tests": SECRET}}
     cell.id = "a"
     nbformat.write(new_notebook(cells=[cell], metadata=metadata), tmp_path / "mine.ipynb")
-    edition = students_edition(tmp_path / "mine.ipynb")
+    edition = students_edition(tmp_path / "mine.ipynb").notebook
     nbformat.validate(edition)
     assert sources(edition) == left
     assert SECRET not in json.dumps(edition)
     assert ("q.png" in cell.get("attachments", {})) == ("q.png" in edition["cells"][0].get("attachments", {}))
     (tmp_path / "again.ipynb").write_text(json.dumps(edition))
-    assert students_edition(tmp_path / "again.ipynb") == edition
+    assert students_edition(tmp_path / "again.ipynb").notebook == edition
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 import seabattle as sb
-from seabattle.course.handout import files_used, hand_out, students_edition
+from seabattle.course.handout import hand_out, students_edition
 from seabattle.launch.site_files import Source, choose_files
 from seabattle.launch.site_files import write_files as publish
 from tests.support.hand_ins import write_files
@@ -178,16 +178,16 @@ ASKED = "x = ...\nfive(x)"
     ],
 )
 def test_a_helper_goes_to_students_only_if_something_of_theirs_uses_it(tmp_path, cells, stays):
-    edition = students_edition(lesson(tmp_path, IMPORTS, *cells))
+    edition = students_edition(lesson(tmp_path, IMPORTS, *cells)).notebook
     assert ("4242" in json.dumps(edition)) == stays
     (tmp_path / "again.ipynb").write_text(json.dumps(edition))
-    assert students_edition(tmp_path / "again.ipynb") == edition
+    assert students_edition(tmp_path / "again.ipynb").notebook == edition
 
 
 def test_a_module_keeps_a_helper_that_another_module_uses(tmp_path):
     write_files(tmp_path, {"a.py": "truth = 5", "b.py": "from a import truth\nprint(truth)"})
     path = lesson(tmp_path, f"{IMPORTS}from a import truth\nimport b", HIDDEN, ASKED)
-    assert files_used(path)["a.py"] == b"truth = 5"
+    assert students_edition(path).files["a.py"] == b"truth = 5"
 
 
 @pytest.mark.parametrize(

@@ -137,7 +137,7 @@ def test_a_sound_lesson_goes_out_however_it_gives_its_solutions_and_is_not_tried
         new_code_cell("h = 5\nfive(h)", metadata={"nbgrader": {"solution": True}}),
     )
     assert main(["handout", str(tmp_path / "out"), "--lesson", str(path)]) == 0
-    assert students_edition(path)["cells"][-1]["source"] == ["h = ...\n", "five(h)"]
+    assert students_edition(path).notebook["cells"][-1]["source"] == ["h = ...\n", "five(h)"]
     assert not (tmp_path / "scrap.txt").exists()
     monkeypatch.setattr(trial.subprocess, "run", lambda *given, **named: pytest.fail("It was run again."))
     (tmp_path / "class").mkdir()

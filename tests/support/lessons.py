@@ -19,7 +19,7 @@ def solved(exercise, solution):
 
 
 def handed_out(lesson):
-    return nbformat.v4.to_notebook(students_edition(lesson_path(lesson)))
+    return nbformat.v4.to_notebook(students_edition(lesson_path(lesson)).notebook)
 
 
 def filled_in(lesson):

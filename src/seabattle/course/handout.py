@@ -4,14 +4,15 @@ import json
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from seabattle.course.editions import Edition, file_for_students, read_edition
 from seabattle.course.hidden import Hider
 from seabattle.course.marking.lessons import hidden_files
 from seabattle.course.marking.trial import require_marked_answers, try_lesson
-from seabattle.notebook_files import HANDOUT_STAMP, NotebookCell
+from seabattle.notebook_files import HANDOUT_STAMP
 from seabattle.sea.errors import SeaBattleError, listed
+from seabattle.sea.files import write_files
 
 
 class HandedOut(NamedTuple):
@@ -20,22 +21,19 @@ class HandedOut(NamedTuple):
     """What a lesson uses but that did not go, each with the reason."""
 
 
-def students_edition(lesson: Path) -> dict[str, Any]:
-    """The notebook at `lesson` as JSON, for a student. Nothing in it is run.
+def students_edition(lesson: Path) -> Edition:
+    """The notebook at `lesson` and its files, for a student. Nothing in it is run.
 
     Raises `SeaBattleError` if it is no notebook, its markers are not clear, or an answer was never marked.
     """
-    return _with_no_answers(lesson).notebook
-
-
-def students_cells(lesson: Path) -> tuple[NotebookCell, ...]:
-    """The cells of `students_edition`."""
-    return _with_no_answers(lesson).students_cells
+    edition = read_edition(lesson)
+    require_marked_answers(edition)
+    return edition
 
 
 def students_files(paths: Collection[Path]) -> dict[Path, bytes]:
     """What students get of files that are published together: no solutions, and nothing of a hidden check."""
-    editions = {path: _with_no_answers(path) for path in paths if path.suffix.lower() == ".ipynb"}
+    editions = {path: students_edition(path) for path in paths if path.suffix.lower() == ".ipynb"}
     hider = Hider({path.stem for path in paths if path.suffix == ".py"})
     for edition in editions.values():
         hider.modules |= edition.hider.modules
@@ -60,23 +58,12 @@ def files_for_marking(lessons: Collection[Path]) -> set[Path]:
     return hidden - public
 
 
-def files_used(lesson: Path) -> dict[str, bytes]:
-    """The files that go with the students' edition, by their paths from its folder, without solutions."""
-    return read_edition(lesson).files
-
-
-def _with_no_answers(lesson: Path) -> Edition:
-    edition = read_edition(lesson)
-    require_marked_answers(edition)
-    return edition
-
-
 def hand_out(folder: Path, lessons: Sequence[Path]) -> HandedOut:
     """Try each lesson's checks, and write its students' edition with the files that it uses.
 
     Nothing is written if that would replace a different file, such as the lesson itself or a student's work.
     """
-    files: dict[Path, bytes] = {}
+    files: dict[str, bytes] = {}
     withheld: dict[str, str] = {}
     for edition in map(read_edition, lessons):
         try_lesson(edition, handing_out=True)
@@ -84,13 +71,12 @@ def hand_out(folder: Path, lessons: Sequence[Path]) -> HandedOut:
         notebook = json.dumps(stamped, indent=1, ensure_ascii=False) + "\n"
         withheld |= edition.withheld
         for name, content in {edition.path.name: notebook.encode(), **edition.files}.items():
-            if files.setdefault(folder / name, content) != content:
+            if files.setdefault(name, content) != content:
                 raise SeaBattleError(f"Two different files are called {name}. Hand them out in two folders.")
-    if in_the_way := [file.name for file in files if file.exists() and file.read_bytes() != files[file]]:
+    existing = [name for name in files if (folder / name).exists()]
+    if in_the_way := [Path(name).name for name in existing if (folder / name).read_bytes() != files[name]]:
         raise SeaBattleError(
             f"{folder} has another {listed(in_the_way)}, and nothing is written over. Give a new folder."
         )
-    for file, content in files.items():
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(content)
-    return HandedOut(list(files), withheld)
+    write_files(folder, files)
+    return HandedOut([folder / name for name in files], withheld)

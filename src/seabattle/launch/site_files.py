@@ -10,9 +10,10 @@ from urllib.parse import unquote
 
 import nbformat
 
-from seabattle.course.handout import files_for_marking, files_used, students_cells, students_files
+from seabattle.course.editions import read_edition
+from seabattle.course.handout import files_for_marking, students_edition, students_files
 from seabattle.launch.first_games import first_games, shadowing_modules
-from seabattle.notebook_files import NotebookCell, cells_of, shipped_notebooks
+from seabattle.notebook_files import NotebookCell, cells_of, lines_in, shipped_notebooks
 from seabattle.sea.errors import SeaBattleError
 
 MARKS = "Marks, feedback and hand-ins never go"
@@ -84,8 +85,9 @@ def _used_by(notebook: Path) -> list[Path]:
     """The files that would go with it in a hand-out, and those that its text shows or links to."""
     names: list[str] = []
     with suppress(SeaBattleError):  # A notebook with no students' edition can go with --with-solutions.
-        names += files_used(notebook)
-        names += [unquote(link) for cell in students_cells(notebook) for link in _LINK.findall(cell.text)]
+        names += read_edition(notebook).files
+        cells = students_edition(notebook).students_cells
+        names += [unquote(link) for cell in cells for link in _LINK.findall(cell.text)]
     inside = {file.relative_to(notebook.parent): file for file in notebook.parent.rglob("*")} if names else {}
     files = [inside[Path(name)] for name in names if Path(name) in inside]
     return [file for file in files if file.is_file() and file.suffix.lower() != ".ipynb"]
@@ -98,19 +100,18 @@ def _may_be_a_hand_in(file: Path, notebooks: dict[Path, set[str]]) -> bool:
     lines = notebooks[file]
     for shipped in shipped_notebooks():
         if _are_alike(lines, _lines(cells_of(shipped))):
-            return file.name != shipped.name or lines != _lines(students_cells(shipped))
+            return file.name != shipped.name or lines != _lines(students_edition(shipped).students_cells)
     if not any(_are_alike(lines, theirs) for other, theirs in notebooks.items() if other != file):
         return False
     try:
-        return lines == _lines(students_cells(file))
+        return lines == _lines(students_edition(file).students_cells)
     except SeaBattleError:  # Its exercises are answered, and no answer is marked as a solution.
         return True
 
 
 def _lines(cells: Sequence[NotebookCell]) -> set[str]:
     """Imports are left out, since every notebook has the same."""
-    lines = {line.strip() for cell in cells for line in cell.text.splitlines()}
-    return {line for line in lines if line and not line.startswith(("import ", "from "))}
+    return {line for line in lines_in(cells) if not line.startswith(("import ", "from "))}
 
 
 def _are_alike(lines: set[str], others: set[str]) -> bool:

@@ -4,6 +4,8 @@ import errno
 import os
 import shutil
 import stat
+from collections.abc import Mapping
+from importlib import invalidate_caches
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -39,6 +41,16 @@ def read_text(path: PathLike, longest: int, errors: str = "strict") -> str:
     return text
 
 
+def read_bytes(file: Path, name: str, most_megabytes: int) -> bytes:
+    """`name` is what an error's message calls the file."""
+    try:
+        if file.stat().st_size > most_megabytes * 10**6:
+            raise SeaBattleError(f"{name} is too large: the limit is {most_megabytes} MB.")
+        return file.read_bytes()
+    except OSError as error:
+        raise SeaBattleError(f"{name} cannot be read: {error.strerror}.") from error
+
+
 def _not_text(path: PathLike) -> SeaBattleError:
     return SeaBattleError(f"{quote(str(path))} is not UTF-8 text. Save it as UTF-8, or as CSV UTF-8.")
 
@@ -61,6 +73,14 @@ def write_text(path: Path, text: str) -> None:
         draft.replace(file)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Each goes at its path under `folder`. A module among them can be imported at once."""
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    invalidate_caches()
 
 
 def csv_text(table: "pd.DataFrame") -> str:

@@ -11,7 +11,7 @@ from itertools import count
 
 from seabattle.arena.students import Student
 from seabattle.sea.errors import SeaBattleError, quote
-from seabattle.sea.files import PathLike, as_text, checked_path
+from seabattle.sea.files import PathLike, as_text, checked_path, read_bytes
 
 _MOST_MEGABYTES = 20
 # Headings, as `_key` gives them.
@@ -40,18 +40,14 @@ class Roster:
 
     def __init__(self, path: PathLike) -> None:
         name = f"The roster {quote(str(path))}"
+        content = read_bytes(checked_path(path), name, _MOST_MEGABYTES)
         try:
-            if checked_path(path).stat().st_size > _MOST_MEGABYTES * 10**6:
-                raise SeaBattleError(f"{name} is too large: the limit is {_MOST_MEGABYTES} MB.")
-            content = checked_path(path).read_bytes()
             self._encoding = json.detect_encoding(content)  # Blackboard's .xls is text in UTF-16.
             text = content.decode(self._encoding)
             self._newline = "\r\n" if "\r\n" in text else "\n"
             tables = {
                 each: list(csv.reader(io.StringIO(text, newline=""), delimiter=each)) for each in ",;\t"
             }
-        except OSError as error:
-            raise SeaBattleError(f"{name} cannot be read: {error.strerror}.") from error
         except (UnicodeError, csv.Error) as error:
             raise SeaBattleError(f"{name} is not a table in Unicode text. Save it as CSV UTF-8.") from error
         found = [

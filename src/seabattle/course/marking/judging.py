@@ -10,7 +10,6 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from importlib import invalidate_caches
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,8 +19,10 @@ from seabattle.arena.confinement import GIGABYTES_OF_MEMORY
 from seabattle.course.marking.lessons import Exercise, Lesson, arguments_of, calls_in, guess_in
 from seabattle.course.verdict import NOTED, Verdict
 from seabattle.notebook_code import Statement, names_bound, names_read, statements_in
-from seabattle.notebook_files import NotebookCell
+from seabattle.notebook_files import NotebookCell, lines_in
+from seabattle.sea.files import write_files
 
+SECONDS_TO_START, SLOW_CELL_FACTOR = 120, 10
 _MODULE = "_seabattle_judge"
 """Its name in the kernel's `sys.modules`."""
 _ITSELF = f"__import__('sys').modules[{_MODULE!r}]"
@@ -63,15 +64,11 @@ class CellToRun(NamedTuple):
 
 def lesson_of(cells: Sequence[NotebookCell], lessons: Sequence[Lesson]) -> Lesson | None:
     """The one with most of its own lines in the hand-in, if that has any of its exercises."""
-    lines = [_lines(lesson.cells) for lesson in lessons]
-    uses, given = Counter(line for each in lines for line in each), _lines(cells)
+    lines = [lines_in(lesson.cells) for lesson in lessons]
+    uses, given = Counter(line for each in lines for line in each), lines_in(cells)
     shared = [sum(uses[line] == 1 for line in each & given) for each in lines]
     best = lessons[shared.index(max(shared))]
     return best if max(shared) and any(step.answers for step in steps_of(cells, best)) else None
-
-
-def _lines(cells: Iterable[NotebookCell]) -> set[str]:
-    return {line.strip() for cell in cells for line in cell.text.splitlines()} - {""}
 
 
 def steps_of(cells: Sequence[NotebookCell], lesson: Lesson) -> list[CellToRun]:
@@ -188,8 +185,8 @@ def guesses_in(cells: Sequence[NotebookCell], lesson: Lesson) -> list[tuple[str,
 
 
 def _same_but_for_guess(cell: NotebookCell, original: NotebookCell) -> bool:
-    rest = {line for line in _lines([original]) if not line.startswith("predict(")}
-    return _same(cell, original) or (bool(rest) and rest <= _lines([cell]))
+    rest = {line for line in lines_in([original]) if not line.startswith("predict(")}
+    return _same(cell, original) or (bool(rest) and rest <= lines_in([cell]))
 
 
 class _Seen(NamedTuple):
@@ -240,23 +237,16 @@ _transformer = _TeachersChecks()
 _preparation = Preparation({}, False, {}, {})
 
 
-def write_files(files: Mapping[str, bytes]) -> None:
-    for name, content in files.items():
-        Path(name).parent.mkdir(parents=True, exist_ok=True)
-        Path(name).write_bytes(content)
-    invalidate_caches()
-
-
 @contextmanager
 def _in_place(files: Mapping[str, bytes]) -> Iterator[None]:
     displaced = {name: Path(name).read_bytes() for name in files if Path(name).is_file()}
-    write_files(files)
+    write_files(Path(), files)
     try:
         yield
     finally:
         for name in files:
             Path(name).unlink(missing_ok=True)
-        write_files(displaced)
+        write_files(Path(), displaced)
 
 
 def loaded_checks(checks: Iterable[tuple[str, str]]) -> list[Callable[..., object]]:

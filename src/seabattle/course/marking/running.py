@@ -5,7 +5,7 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import AsyncIterator, Callable, Collection, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from functools import cache
@@ -28,13 +28,19 @@ from pygments.formatters import HtmlFormatter  # type: ignore[import-untyped]
 
 from seabattle.arena.confinement import GIGABYTES_OF_MEMORY, start_confined, why_blocked
 from seabattle.course.marking import judging
-from seabattle.course.marking.judging import Answer, CellToRun, Preparation
+from seabattle.course.marking.judging import (
+    SECONDS_TO_START,
+    SLOW_CELL_FACTOR,
+    Answer,
+    CellToRun,
+    Preparation,
+)
 from seabattle.course.marking.lessons import Lesson, Score
 from seabattle.course.verdict import Verdict
 from seabattle.notebook_files import NotebookCell
 from seabattle.sea.errors import SeaBattleError
+from seabattle.sea.files import write_files
 
-SECONDS_TO_START = 120
 _MOST_OUTPUTS, _MOST_PRINTED = 50, 10_000
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _CELL_FILE = re.compile(r"(?<=\()\d+\.py, (?=line \d+\)$)")
@@ -47,7 +53,7 @@ from ipykernel import iostream, kernelapp
 kernelapp.IOPubThread = lambda *given, **named: iostream.IOPubThread(*given, **named | {"pipe": False})
 kernelapp.launch_new_instance()
 """
-_SLOW_CELL_FACTOR, _MOST_KERNELS = 10, 20
+_MOST_KERNELS = 20
 _SHOWN = "text/html", "text/markdown", "image/png", "image/jpeg", "text/plain"
 _TAGS = (
     "b blockquote br code details div em h1 h2 h3 h4 h5 h6 hr i img li ol p pre span strong sub summary sup "
@@ -233,11 +239,11 @@ class Run:
             folder = Path(temporary).resolve()
             work = folder / "work"
             work.mkdir()
-            _add_files(work, self.lesson.files)
+            write_files(work, self.lesson.files)
             self.allow(2 * SECONDS_TO_START)
             async with kernel_in(folder, work / self.notebook_name, self.trust, self.private) as kernel:
                 await self._load_checks(kernel, folder / "checks")
-                _add_files(work, self.students_files, replacing=self.lesson.files_to_fill)
+                self._add_students_files(work)
                 try:
                     for index, step in enumerate(self.steps):
                         error = self._stuck.get(index) or await self._run_cell(kernel, index, folder / "busy")
@@ -247,6 +253,12 @@ class Run:
                 except Stuck:
                     return False
         return True
+
+    def _add_students_files(self, work: Path) -> None:
+        """The teacher's checks outrank a student's copy of them, so only a file with gaps is replaced."""
+        for name, content in self.students_files.items():
+            if name in self.lesson.files_to_fill or not (work / name).exists():
+                write_files(work, {name: content})
 
     async def _load_checks(self, kernel: Kernel, exchange: Path) -> None:
         lesson = self.lesson
@@ -265,7 +277,7 @@ class Run:
         self.points = msgspec.json.decode(exchange.read_bytes(), type=dict[str, float])
 
     def _start_clock(self, step: CellToRun, parts: int = 1) -> float:
-        self.allow(seconds := parts * self.seconds * (_SLOW_CELL_FACTOR if step.slow else 1))
+        self.allow(seconds := parts * self.seconds * (SLOW_CELL_FACTOR if step.slow else 1))
         return seconds
 
     async def _run_cell(self, kernel: Kernel, index: int, busy: Path) -> str:
@@ -342,14 +354,6 @@ class Run:
         self.judged[index, name] = (
             blaming_the_cell if error and not verdict.share else self._with_first_cause(verdict, index)
         )
-
-
-def _add_files(folder: Path, files: Mapping[str, bytes], replacing: Collection[str] = ()) -> None:
-    """Any other that is there already stays, so the teacher's checks outrank a student's copy of them."""
-    for name, content in files.items():
-        if not (file := folder / name).exists() or name in replacing:
-            file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_bytes(content)
 
 
 def marked_notebook(cells: Sequence[NotebookCell], run: Run, scores: Mapping[str, Score]) -> str:

@@ -19,13 +19,8 @@ import msgspec
 
 from seabattle.course.editions import Edition, modules_in
 from seabattle.course.marking import wrong_answers
-from seabattle.course.marking.lessons import (
-    Exercise,
-    are_tests,
-    arguments_of,
-    calls_in,
-    exercises_in,
-)
+from seabattle.course.marking.judging import SECONDS_TO_START, SLOW_CELL_FACTOR
+from seabattle.course.marking.lessons import Exercise, are_tests, arguments_of, calls_in, exercises_in
 from seabattle.course.marking.wrong_answers import TRY_CHECK, Call, Script, Tried
 from seabattle.course.solutions import has_markers, hidden_tests_in, solution_code_in, without_hidden_tests
 from seabattle.notebook_code import (
@@ -41,7 +36,6 @@ from seabattle.notebook_files import cells_of, shipped_notebooks
 from seabattle.sea.errors import SeaBattleError
 from seabattle.store.database import home
 
-_SLOW_CELL_FACTOR, _SECONDS_TO_START = 10, 120
 _PLACEHOLDER = re.compile(
     r"(?m)^\s*(pass|\.\.\.|raise NotImplementedError.*)$|(=|return) \(?(\.\.\.|(None|0|0\.0|''|\[\]|\{\})$)"
 )
@@ -174,7 +168,6 @@ def _uses(edition: Edition) -> tuple[list[_Cell], list[_Use]]:
     solved_names = names_bound(statements_in(filter(has_markers, solved_modules)))
     uses: list[_Use] = []
     asked: dict[int, Exercise] = {}  # For each statement, the first exercise whose answer needs it.
-    exercise = None
     for index, statement in enumerate(statements):
         for call in calls_in(statement):
             alike = [each for each in exercises if _code_of(each) == ast.unparse(call)]
@@ -213,7 +206,7 @@ def _script(edition: Edition, cells: Sequence[_Cell], uses: Sequence[_Use], seco
                 call = f"{TRY_CHECK}({at}, {', '.join(use.exercise.arguments)})"
                 parts[place] = parts[place].replace(_code_of(use.exercise), call, 1)
         codes[number] = "\n".join(parts)
-    limits = [float(seconds * (_SLOW_CELL_FACTOR if cell.slow else 1)) for cell in cells]
+    limits = [float(seconds * (SLOW_CELL_FACTOR if cell.slow else 1)) for cell in cells]
     calls = [
         Call(use.exercise.setup, use.exercise.check, use.exercise.hidden, _answers_among(use)) for use in uses
     ]
@@ -241,7 +234,7 @@ def tried_checks(edition: Edition, *, seconds: float = 30) -> list[Tried]:
     if not uses:
         return []
     script, lesson = _script(edition, cells, uses, seconds), edition.path.stem
-    limit = _SECONDS_TO_START + 2 * sum(seconds for _, seconds in script.cells)
+    limit = SECONDS_TO_START + 2 * sum(seconds for _, seconds in script.cells)
     with TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
         folder = Path(temporary)
         (folder / "work").mkdir()

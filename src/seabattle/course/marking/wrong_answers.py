@@ -18,8 +18,9 @@ import msgspec
 import numpy as np
 
 from seabattle.course.answers import shown
-from seabattle.course.marking.judging import loaded_checks, write_files
+from seabattle.course.marking.judging import loaded_checks
 from seabattle.course.verdict import Verdict, is_blank
+from seabattle.sea.files import write_files
 
 TRY_CHECK = "_try_check"
 """What a script calls in place of a check, with the number of the call and then the check's arguments."""
@@ -125,7 +126,7 @@ class _Trial:
     def load_checks(self) -> None:
         """As marking does: a hidden one from the teacher's files, and any other from the hand-out's."""
         for hidden, files in (False, self._script.students_files), (True, self._script.teachers_files):
-            write_files(files)
+            write_files(Path(), files)
             calls = {at: call for at, call in enumerate(self._script.calls) if call.hidden == hidden}
             checks = loaded_checks([(call.setup, call.check) for call in calls.values()])
             self._checks |= zip(calls, checks, strict=True)
