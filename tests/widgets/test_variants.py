@@ -179,7 +179,7 @@ def test_v1_a_page_cannot_learn_whether_its_unfinished_salvo_wins():
     for theirs in "A1-B1 A3 A5", "A1-B1 A3 C5":
         rules = sb.Rules(rows=5, cols=5, fleet=[2, 1, 1], salvo=True)
         game = sb.Game(rules, theirs, theirs)
-        for square in "A1 B1 E1 E1 E2 E3 A3 A5".split():
-            game.fire(square)
+        for square in "A1 B1 E1 E1 E2 A3 A5".split():
+            game.play(game.turn, square)
         replies.append(click(sb.SeaBattle(game=game), "fire", square="A1"))
     assert replies[0] == replies[1] and replies[0]["refused"]
