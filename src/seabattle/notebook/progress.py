@@ -23,7 +23,7 @@ from seabattle.store.progress import (
     grading,
 )
 
-LEVEL_SKILLS = {"easy": 0.423, "medium": 0.799, "hard": 0.963, "expert": 0.981}
+LEVEL_SKILLS = {"easy": 0.423, "medium": 0.799, "hard": 0.963, "expert": 0.972}
 """Each level's mean skill in hunts. `make bench ARGS=progress` prints this line afresh."""
 RECENT = 10
 """The figures are means over this many of the latest games that count."""
