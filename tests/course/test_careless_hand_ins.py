@@ -10,6 +10,7 @@ import sys
 import time
 import zipfile
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import NamedTuple
 from uuid import uuid4
 
@@ -202,12 +203,17 @@ def test_marking_is_confined_on_dask_too(tmp_path):
 def test_an_interrupt_of_marking_leaves_no_process(tmp_path):
     lesson = set_up(tmp_path, {"waits": Careless(f"{TABLE['spawns'].code}\nimport time\ntime.sleep(600)")})
     command = ["mark", tmp_path / "in", "--lesson", lesson, "--time-limit", "600"]
-    with subprocess.Popen([sys.executable, "-m", "seabattle", *command]) as marking:
+    # A shell starts its background jobs with interrupts ignored, and their children inherit that.
+    heed_interrupts = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(
+        [sys.executable, "-m", "seabattle", *command], preexec_fn=heed_interrupts
+    ) as marking:
         try:
             eventually(lambda: children_of(tmp_path))
             started = psutil.Process(marking.pid).children(recursive=True)
         finally:
             marking.send_signal(signal.SIGINT)
+        marking.wait(60)
     eventually(lambda: not any(map(is_running, started)))
 
 

@@ -1,7 +1,6 @@
 """A teacher's lesson is tried before it is handed out or marked."""
 
-from dataclasses import replace
-
+import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
@@ -155,10 +154,13 @@ def test_a_module_with_a_gap_is_marked_as_the_student_filled_it_in(tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("path", shipped_notebooks(), ids=lambda path: path.stem)
-def test_each_shipped_check_passes_its_solution_and_turns_wrong_answers_down(path):
-    edition = read_edition(path)
+def test_each_shipped_check_passes_its_solution_and_turns_wrong_answers_down(path, tmp_path):
+    notebook = nbformat.read(path, as_version=4)
     # No check needs lesson 8's learner, and it takes a minute to train and measure.
-    cells = [(cell, text) for cell, text in edition.cells if "learn" not in cell.code]
-    tried = trial.tried_checks(replace(edition, cells=cells), seconds=120)
+    notebook.cells = [
+        cell for cell in notebook.cells if cell.cell_type != "code" or "learn" not in cell.source
+    ]
+    nbformat.write(notebook, tmp_path / path.name)
+    tried, edition = trial.tried_checks(read_edition(tmp_path / path.name), seconds=120), read_edition(path)
     assert sum(each.passed for each in tried) == sum(cell.tagged("exercise") for cell, _ in edition.cells)
     assert [each.wrong_answer for each in tried if each.wrong_answer] == []

@@ -143,7 +143,7 @@ def test_advice_goes_by_the_latest_ten_games_and_ignores_a_trifle(latest, work_o
 
 @pytest.mark.parametrize(
     ("skills", "words"),
-    [([0.77, 0.79, 0.81], "fairly certain"), ([0.955, 0.97, 0.98], "could also be like Expert")],
+    [([0.77, 0.79, 0.81], "fairly certain"), ([0.95, 0.965, 0.975], "could also be like Expert")],
 )
 def test_it_says_how_sure_it_is(skills, words, home):
     for number, skill in enumerate(skills):

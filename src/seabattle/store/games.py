@@ -154,7 +154,7 @@ def _past_game(row: Row) -> PastGame:
 
 
 def row_of(match: Match[Any], now: float) -> Row:
-    """The first seat is the row's `player`. Call this under the lock."""
+    """The first seat is the row's `player`. Call this within a step."""
     game = match.game
     # A finished game goes by the level that its points are for.
     level = (match.scoring.weakest if game.over else match.level or "").capitalize()
