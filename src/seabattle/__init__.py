@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 from seabattle import armada, bots
 from seabattle.arena.simulation import simulate
 from seabattle.games import explain, review
+from seabattle.sea.board import Square
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.heatmap import Heatmap
 from seabattle.sea.layout import Layout
-from seabattle.sea.squares import Square
 from seabattle.sea_battle.bots import exposure
 from seabattle.sea_battle.coaching.occupancy import occupancy
 from seabattle.sea_battle.coaching.tips import tips

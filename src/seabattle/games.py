@@ -11,8 +11,8 @@ from seabattle.armada.kind import ARMADA
 from seabattle.play.kind import GameKind
 from seabattle.play.levels import name_of
 from seabattle.sea.chance import generator
-from seabattle.sea.duel import checked_seat
 from seabattle.sea.errors import SeaBattleError, checked_bot, quote
+from seabattle.sea.layout import checked_seat
 from seabattle.sea_battle.coaching.review import ShotReview
 from seabattle.sea_battle.explaining import Explanation
 from seabattle.sea_battle.game import Game

@@ -10,7 +10,9 @@ from seabattle.arena import referee
 from seabattle.sea.layout_graph import layout_graph
 from seabattle.sea_battle.odds import layout_counts
 
-HEADER = "from seabattle.arena.referee import time\nfrom seabattle.sea.measuring import untimed\ncalls = []\n"
+HEADER = (
+    "from seabattle.arena.referee import time\nfrom seabattle.sea.supervision import untimed\ncalls = []\n"
+)
 BOT = """
 {on_loading}
 def bot(view, rng):

@@ -9,8 +9,9 @@ from PIL import Image
 
 import seabattle as sb
 from seabattle import armada
-from seabattle.sea.pictures.chart import Shading, ink_on, numbers, shapes
+from seabattle.sea.chart import Shading, ink_on
 from seabattle.sea.pictures.plots import drawn_png
+from seabattle.sea.pictures.shapes import numbers, shapes
 from tests.support.positions import prepared
 
 VIEW = sb.View.from_marks(sb.SEA_BATTLE, misses=["E5", "C7"], sunk=["A1-C1"])

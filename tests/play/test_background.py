@@ -15,7 +15,7 @@ from seabattle.screens.background import LATER, Background
 from seabattle.screens.dispatcher import dispatch
 from seabattle.screens.scheduler import ThreadScheduler
 from seabattle.screens.wire import Pending
-from seabattle.sea.cancelling import stop_if_cancelled
+from seabattle.sea.supervision import stop_if_cancelled
 from seabattle.sea_battle.coaching import review
 from seabattle.sea_battle.odds import layout_counts
 from tests.support.pages import click, eventually, press, shown

@@ -36,12 +36,11 @@ from seabattle.arena.referee import (
 )
 from seabattle.arena.workers import outcomes_in_order, runner_for
 from seabattle.games import kind_of_rules
-from seabattle.sea.board_rules import BoardRules, indices
+from seabattle.sea.board import BoardRules, Square
 from seabattle.sea.chance import stream
-from seabattle.sea.duel import SEATS
 from seabattle.sea.errors import SeaBattleError, checked_bot
-from seabattle.sea.layout import Layout
-from seabattle.sea.squares import Square
+from seabattle.sea.layout import SEATS, Layout
+from seabattle.sea.placements import indices
 from seabattle.sea_battle.bots import Bot, sink
 from seabattle.sea_battle.game import after_shot
 from seabattle.sea_battle.rules import Rules

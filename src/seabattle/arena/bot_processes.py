@@ -29,10 +29,10 @@ from seabattle.arena.referee import Forfeit, Referee, Stage, checked_text, forfe
 from seabattle.arena.scripts import HIDE, Script, load_in_this_process
 from seabattle.armada.rules import write_order
 from seabattle.play.levels import bot_map
+from seabattle.sea.board import Square, all_squares
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout import Layout
-from seabattle.sea.measuring import collecting_calls, stop_the_clock, untimed
-from seabattle.sea.squares import Square, all_squares
+from seabattle.sea.supervision import collecting_calls, stop_the_clock, untimed
 from seabattle.sea_battle.game import after_shot
 from seabattle.sea_battle.rules import Rules
 from seabattle.sea_battle.view import Shot, ShotResult, View

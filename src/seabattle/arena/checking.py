@@ -25,8 +25,8 @@ from seabattle.arena.tournament import Packer
 from seabattle.arena.workers import runner_for
 from seabattle.games import AnyView, kind_of_rules
 from seabattle.play.levels import bot_map
-from seabattle.sea.board_rules import BoardRules
-from seabattle.sea.pictures import png
+from seabattle.sea.board import BoardRules
+from seabattle.sea.chart import png
 from seabattle.sea_battle.rules import SEA_BATTLE
 
 _TRIES = 20

@@ -15,11 +15,11 @@ from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
 
-from seabattle.sea.board_rules import BoardRules
+from seabattle.sea.board import BoardRules
 from seabattle.sea.chance import stream
 from seabattle.sea.errors import SeaBattleError, quote
 from seabattle.sea.layout import Layout, layout_under
-from seabattle.sea.measuring import collecting_calls, stop_the_clock
+from seabattle.sea.supervision import collecting_calls, stop_the_clock
 
 # In each batch of games, a bot's moves may run this far over the limit in all, in case the machine is busy.
 SECONDS_OF_GRACE = 2.0

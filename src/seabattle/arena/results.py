@@ -15,10 +15,10 @@ from numpy.typing import ArrayLike
 from seabattle.arena.batches import Battle, BattleBatch, Fixture, RunBatch, Scoresheet, SoloRun
 from seabattle.arena.referee import own_or_dealt
 from seabattle.arena.students import Entries, skipped_in_words
-from seabattle.sea.board_rules import Floats
 from seabattle.sea.chance import Z_95, margin, t_quantile
 from seabattle.sea.errors import SeaBattleError, counted, listed, quote, whole_number
 from seabattle.sea.files import PathLike, write_csv
+from seabattle.sea.placements import Floats
 from seabattle.store.saved_games import AnyGame, from_json
 
 if TYPE_CHECKING:

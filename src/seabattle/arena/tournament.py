@@ -35,7 +35,7 @@ from seabattle.arena.scripts import SUFFIXES, Claim, Reading, Script, read_hand_
 from seabattle.arena.students import Entries, entries_of, skipped_in_words, students_in
 from seabattle.arena.workers import Runner, outcomes_in_order, runner_for
 from seabattle.games import kind_of_rules
-from seabattle.sea.board_rules import BoardRules
+from seabattle.sea.board import BoardRules
 from seabattle.sea.chance import root_seed
 from seabattle.sea.errors import SeaBattleError, flag, quote, whole_number
 from seabattle.sea.files import PathLike, checked_path

@@ -15,13 +15,12 @@ from seabattle.armada.odds.belief import about_enemy, index_of, shape
 from seabattle.armada.odds.tracker import forecast, track
 from seabattle.armada.rules import RULES, Fire, Move, Order, Sonar, Vessel, block, described
 from seabattle.armada.view import Result, View, checked_view
-from seabattle.sea.board_rules import Floats
+from seabattle.sea.board import Square, Squares
+from seabattle.sea.chart import Chart, PlottableBoard
 from seabattle.sea.errors import counted, listed
-from seabattle.sea.measuring import reported_as
-from seabattle.sea.pictures import PlottableBoard
-from seabattle.sea.pictures.chart import Chart
+from seabattle.sea.placements import Floats
 from seabattle.sea.review import Grade, Review, Tally
-from seabattle.sea.squares import Square, Squares
+from seabattle.sea.supervision import reported_as
 
 TITLES = {
     "lead": "Lead your shots",

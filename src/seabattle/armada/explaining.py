@@ -11,9 +11,8 @@ from seabattle.armada.bots.valuation import Choice, Plan, orders_of, valuation, 
 from seabattle.armada.odds.tracker import Forecast, forecast
 from seabattle.armada.rules import Fire, Move, Order, Sonar, described, in_playing_order
 from seabattle.armada.view import View, playable
+from seabattle.sea.chart import Chart, PlottableBoard
 from seabattle.sea.errors import BotError, SeaBattleError
-from seabattle.sea.pictures import PlottableBoard
-from seabattle.sea.pictures.chart import Chart
 
 MOST_ALTERNATIVES = 3
 _PLAINLY_LIKELIER, _ROUNDING = 0.03, 1e-6

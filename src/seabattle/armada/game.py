@@ -20,12 +20,10 @@ from seabattle.armada.rules import (
     launched,
 )
 from seabattle.armada.view import Ping, Report, Result, Shot, View
-from seabattle.sea.duel import SEATS, Duel, checked_seat
+from seabattle.sea.board import Ship, Square
+from seabattle.sea.chart import Chart
 from seabattle.sea.errors import SeaBattleError, counted
-from seabattle.sea.layout import Layout, layout_under
-from seabattle.sea.pictures.chart import Chart
-from seabattle.sea.ships import Ship
-from seabattle.sea.squares import Square
+from seabattle.sea.layout import SEATS, Duel, Layout, checked_seat, layout_under
 
 Orders = tuple[Order, ...]
 

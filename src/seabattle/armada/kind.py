@@ -11,9 +11,8 @@ from seabattle.armada.game import Game
 from seabattle.armada.rules import RULES, ArmadaRules, Fire, Move, Order, Sonar, read_order, write_order
 from seabattle.armada.view import View
 from seabattle.play.kind import GameKind, play_each_move
-from seabattle.sea.duel import SEATS
-from seabattle.sea.layout import Layout
-from seabattle.sea.squares import Square
+from seabattle.sea.board import Square
+from seabattle.sea.layout import SEATS, Layout
 
 KIND_ID = "armada"
 

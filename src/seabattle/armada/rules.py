@@ -6,10 +6,8 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from seabattle.sea.board_rules import BoardRules
+from seabattle.sea.board import CORNERS, SIDES, BoardRules, Ship, Square, SquareLike, Squares
 from seabattle.sea.errors import SeaBattleError, listed, one_of, quote
-from seabattle.sea.ships import Ship
-from seabattle.sea.squares import CORNERS, SIDES, Square, SquareLike, Squares
 
 POINTS = 3
 ROUNDS = 30

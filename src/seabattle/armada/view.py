@@ -26,12 +26,10 @@ from seabattle.armada.rules import (
     read_order,
     slides,
 )
-from seabattle.sea.board_rules import Flags
+from seabattle.sea.board import Ship, ShipKind, Square, SquareSet
+from seabattle.sea.chart import Chart, Hull, PlottableBoard
 from seabattle.sea.errors import SeaBattleError, counted, instance_of, is_iterable, listed, quote
-from seabattle.sea.pictures import PlottableBoard
-from seabattle.sea.pictures.chart import Chart, Hull
-from seabattle.sea.ships import Ship, ShipKind
-from seabattle.sea.squares import Square, SquareSet
+from seabattle.sea.placements import Flags
 
 Result = Literal["hit", "burning", "near", "miss"]
 RESULT_NAMES = {"hit": "hit", "burning": "already burning", "near": "near miss", "miss": "miss"}

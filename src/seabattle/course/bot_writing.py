@@ -8,8 +8,8 @@ from seabattle.arena.simulation import Simulation
 from seabattle.course import NotYet, attempt, exercise, expect_array, expect_bot, expect_squares, positions
 from seabattle.course.answers import listed_squares, read_array
 from seabattle.course.counting import ship_by_ship
+from seabattle.sea.board import Square, all_squares
 from seabattle.sea.errors import is_whole
-from seabattle.sea.squares import Square, all_squares
 from seabattle.sea_battle.odds.deductions import gap_water, spacing_water
 from seabattle.sea_battle.odds.placement_counts import count_map
 from seabattle.sea_battle.rules import SEA_BATTLE

@@ -3,8 +3,8 @@
 from functools import partial
 
 from seabattle.course import attempt, exercise, expect_array, expect_number, positions
+from seabattle.sea.board import Square
 from seabattle.sea.errors import listed
-from seabattle.sea.squares import Square
 from seabattle.sea_battle.odds.placement_counts import count_map
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules
 from seabattle.sea_battle.view import View

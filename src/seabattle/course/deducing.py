@@ -5,7 +5,7 @@ from math import ceil
 
 from seabattle.course import NotYet, attempt, exercise, expect_number, expect_squares, positions
 from seabattle.course.answers import read_squares
-from seabattle.sea.squares import Square
+from seabattle.sea.board import Square
 from seabattle.sea_battle.odds.deductions import proven_water
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules
 from seabattle.sea_battle.view import View

@@ -1,7 +1,7 @@
 """The checks for notebook 1, "Can you sink their fleet before they sink yours?"."""
 
 from seabattle.course import exercise, expect_number, expect_squares
-from seabattle.sea.squares import Square
+from seabattle.sea.board import Square
 from seabattle.sea_battle.rules import SEA_BATTLE
 from seabattle.sea_battle.view import View
 

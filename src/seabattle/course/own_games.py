@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from seabattle.sea.duel import PLAYER
-from seabattle.sea.layout import Layout
+from seabattle.sea.layout import PLAYER, Layout
 from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.hunt import HuntGame
 from seabattle.sea_battle.rules import SEA_BATTLE

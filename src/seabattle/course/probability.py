@@ -9,10 +9,10 @@ import numpy as np
 
 from seabattle.course import NotYet, attempt, exercise, expect_array, expect_number
 from seabattle.course.answers import items_of, read_number, read_squares, reading
-from seabattle.sea.board_rules import Floats, placements
+from seabattle.sea.board import Square
 from seabattle.sea.errors import SeaBattleError, counted, listed
 from seabattle.sea.layout import Layout
-from seabattle.sea.squares import Square
+from seabattle.sea.placements import Floats, placements
 from seabattle.sea_battle.odds.exact import exact_map, information_map
 from seabattle.sea_battle.rules import Rules
 from seabattle.sea_battle.view import View, checked_view

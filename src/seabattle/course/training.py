@@ -5,8 +5,8 @@ import numpy as np
 from seabattle.course import NotYet, attempt, exercise, expect_bot, expect_number, positions
 from seabattle.course.answers import read_array
 from seabattle.envs import observe
+from seabattle.sea.board import Square
 from seabattle.sea.errors import listed
-from seabattle.sea.squares import Square
 from seabattle.sea_battle.view import View
 
 _GOAL = 62

@@ -2,8 +2,8 @@
 
 from seabattle.course import NotYet, attempt, exercise, expect_number
 from seabattle.course.answers import reading
+from seabattle.sea.board import Ship
 from seabattle.sea.layout import layout_under
-from seabattle.sea.ships import Ship
 from seabattle.sea_battle.bots import exposure
 from seabattle.sea_battle.odds.exact import exact_map
 from seabattle.sea_battle.odds.layout_samples import sample_layouts

@@ -11,9 +11,8 @@ from inspect import signature
 from numbers import Real
 from typing import Any, ParamSpec, overload
 
+from seabattle.sea.chart import Cell, PlottableBoard, png
 from seabattle.sea.errors import SeaBattleError, as_tuple, flag, quote, real_number
-from seabattle.sea.pictures import PlottableBoard, png
-from seabattle.sea.pictures.chart import Cell
 
 Answers = ParamSpec("Answers")
 _GREEN, _AMBER, _BLUE = "#2e9e5b", "#e69f00", "#2f7fc1"

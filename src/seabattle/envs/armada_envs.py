@@ -27,12 +27,11 @@ from seabattle.envs.observations import (
     space_of,
 )
 from seabattle.play.levels import play_answer
-from seabattle.sea.board_rules import Flags
+from seabattle.sea.board import all_squares
 from seabattle.sea.chance import root_seed
-from seabattle.sea.duel import OPPONENT, PLAYER
 from seabattle.sea.errors import SeaBattleError, as_array, checked_bot, listed, one_of, quote
-from seabattle.sea.layout import Layout
-from seabattle.sea.squares import all_squares
+from seabattle.sea.layout import OPPONENT, PLAYER, Layout
+from seabattle.sea.placements import Flags
 
 _SQUARES = all_squares(*RULES.shape)
 

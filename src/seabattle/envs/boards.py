@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from seabattle.envs.observations import MARKS, observe
-from seabattle.sea.board_rules import Flags, Integers, placements
 from seabattle.sea.layout import Layout
+from seabattle.sea.placements import Flags, Integers, placements
 from seabattle.sea_battle.game import after_shot
 from seabattle.sea_battle.odds.layout_counts import draw_layouts
 from seabattle.sea_battle.odds.layout_samples import Thrower

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from seabattle import armada
 from seabattle.armada.rules import ROUNDS, block
 from seabattle.armada.view import RESULT_NAMES
+from seabattle.sea.board import Square
+from seabattle.sea.chart import png
 from seabattle.sea.errors import SeaBattleError, one_of, quote
-from seabattle.sea.pictures import png
-from seabattle.sea.squares import Square
 from seabattle.sea_battle.view import HIT, MISS, SUNK, UNFIRED, View
 
 Planes = NDArray[np.int8]

@@ -11,11 +11,11 @@ from seabattle.armada.rules import POINTS, Order
 from seabattle.armada.view import playable
 from seabattle.envs.armada_envs import ORDERS, is_legal
 from seabattle.envs.observations import observe
-from seabattle.sea.board_rules import Floats
+from seabattle.sea.board import Square
 from seabattle.sea.chance import generator, pick
 from seabattle.sea.errors import SeaBattleError, instance_of, listed, quote
 from seabattle.sea.heatmap import top_squares
-from seabattle.sea.squares import Square
+from seabattle.sea.placements import Floats
 from seabattle.sea_battle.view import View
 
 Policy = Callable[[NDArray[Any]], ArrayLike]

@@ -21,10 +21,10 @@ from seabattle.envs.observations import (
     observe,
     space_of,
 )
-from seabattle.sea.board_rules import Flags, Floats, Integers
+from seabattle.sea.board import Square
 from seabattle.sea.errors import SeaBattleError, as_array, instance_of, is_whole, one_of, quote, whole_number
 from seabattle.sea.layout import Layout, layout_under
-from seabattle.sea.squares import Square
+from seabattle.sea.placements import Flags, Floats, Integers
 from seabattle.sea_battle.game import after_shot
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules
 from seabattle.sea_battle.view import UNFIRED, View

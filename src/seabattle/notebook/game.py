@@ -24,7 +24,7 @@ from seabattle.screens.connection import Connection, Role
 from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Event, Timer, on
 from seabattle.screens.wire import Command, Question, Waiting
-from seabattle.sea.board_rules import BoardRules
+from seabattle.sea.board import BoardRules
 from seabattle.sea.errors import SeaBattleError, counted, flag, listed
 from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea_battle.game import Game

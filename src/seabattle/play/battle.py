@@ -21,12 +21,11 @@ from seabattle.screens.connection import Connection
 from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Closed, Event, Timer, on
 from seabattle.screens.wire import Pending, Question
-from seabattle.sea.board_rules import LONGEST_SIDE, Floats
-from seabattle.sea.duel import SEATS
+from seabattle.sea.board import LONGEST_SIDE, Ship
+from seabattle.sea.chart import PlottableMap
 from seabattle.sea.errors import SeaBattleError, flag, one_of, whole_number
-from seabattle.sea.layout import Layout
-from seabattle.sea.pictures import PlottableMap
-from seabattle.sea.ships import Ship
+from seabattle.sea.layout import SEATS, Layout
+from seabattle.sea.placements import Floats
 
 
 class WhyThere(NamedTuple):

@@ -7,11 +7,10 @@ from typing import Any, Generic
 from seabattle.play.kind import G, GameKind
 from seabattle.play.match import Match, Unpaid
 from seabattle.play.players import Seat
-from seabattle.sea.board_rules import BoardRules
+from seabattle.sea.board import BoardRules
 from seabattle.sea.chance import root_seed, stream
 from seabattle.sea.dealing import deal
-from seabattle.sea.duel import SEATS
-from seabattle.sea.layout import Layout
+from seabattle.sea.layout import SEATS, Layout
 
 _BOT_STREAM = 2
 Fleets = Sequence[Layout | None]

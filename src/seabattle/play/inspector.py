@@ -7,7 +7,7 @@ from typing import Any
 from seabattle.play.levels import Level
 from seabattle.play.replay import SteppingScreen
 from seabattle.screens.wire import Sea, Snapshot, Struct
-from seabattle.sea.pictures.chart import Chart
+from seabattle.sea.chart import Chart
 
 
 class InspectorScreen(SteppingScreen):

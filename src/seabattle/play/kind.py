@@ -8,12 +8,10 @@ import msgspec
 import numpy as np
 
 from seabattle.play.levels import Level
-from seabattle.sea.board_rules import BoardRules
-from seabattle.sea.duel import Duel
+from seabattle.sea.board import BoardRules, Square
 from seabattle.sea.errors import SeaBattleError
-from seabattle.sea.layout import Layout
+from seabattle.sea.layout import Duel, Layout
 from seabattle.sea.review import Review
-from seabattle.sea.squares import Square
 
 G = TypeVar("G", bound=Duel[Any])
 

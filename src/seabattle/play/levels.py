@@ -10,10 +10,11 @@ import numpy as np
 
 from seabattle.screens import drawing, wire
 from seabattle.screens.background import NOW, lock_of
-from seabattle.sea.board_rules import BoardRules, Floats
+from seabattle.sea.board import BoardRules
 from seabattle.sea.errors import BotError, SeaBattleError, quote
 from seabattle.sea.heatmap import Heatmap, board_numbers
 from seabattle.sea.layout import Layout, layout_under
+from seabattle.sea.placements import Floats
 
 T = TypeVar("T")
 _LONGEST_NAME = 14

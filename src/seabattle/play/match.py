@@ -10,10 +10,9 @@ from seabattle.play.players import DEFAULT_NAME, By, Help, Mover, Seat
 from seabattle.screens.dispatcher import in_step
 from seabattle.screens.screen import Event, NewPosition
 from seabattle.screens.wire import Phase
-from seabattle.sea.duel import SEATS
+from seabattle.sea.board import Square
 from seabattle.sea.errors import SeaBattleError, listed
-from seabattle.sea.layout import Layout
-from seabattle.sea.squares import Square
+from seabattle.sea.layout import SEATS, Layout
 
 FRIEND = "friend"
 POINTS = {"easy": 10, "medium": 20, "hard": 40, "expert": 60, FRIEND: 30}

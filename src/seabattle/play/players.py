@@ -6,8 +6,8 @@ from enum import StrEnum, auto
 from typing import Any
 
 from seabattle.play.levels import Level
+from seabattle.sea.board import Square
 from seabattle.sea.errors import SeaBattleError, quote
-from seabattle.sea.squares import Square
 
 DEFAULT_NAME = "Player"
 LONGEST_NAME = 30

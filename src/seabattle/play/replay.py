@@ -19,10 +19,10 @@ from seabattle.screens.overlay import BoardScreen
 from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Screen, on
 from seabattle.screens.wire import ChooseHeatmap, Command, Pending, Reply, Sea, Side, Snapshot, Struct
-from seabattle.sea.duel import SEATS, checked_seat
+from seabattle.sea.board import Square
 from seabattle.sea.errors import SeaBattleError, flag, listed, one_of, whole_number
+from seabattle.sea.layout import SEATS, checked_seat
 from seabattle.sea.review import Review
-from seabattle.sea.squares import Square
 
 _MOST_RETRIES, _MOST_MARKS_NAMED = 5, 4
 _HOW_TO_STEP = "Tap any shot to see the numbers behind it, or step through the game."

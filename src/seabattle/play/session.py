@@ -19,9 +19,9 @@ from seabattle.screens.overlay import BoardScreen, SetOverlay
 from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Closed, Event, NewPosition, Screen, on
 from seabattle.screens.wire import ChooseHeatmap, Question, Sea, ShowTips, Snapshot
-from seabattle.sea.board_rules import indices
-from seabattle.sea.duel import SEATS
 from seabattle.sea.errors import SeaBattleError, flag, listed, one_of
+from seabattle.sea.layout import SEATS
+from seabattle.sea.placements import indices
 
 
 class Notice(Enum):

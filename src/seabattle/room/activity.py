@@ -14,7 +14,7 @@ from seabattle.room.wire import Exhibit
 from seabattle.screens.background import Background
 from seabattle.screens.screen import Event, Screen
 from seabattle.screens.wire import Command, Snapshot
-from seabattle.sea.board_rules import BoardRules
+from seabattle.sea.board import BoardRules
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout import Layout
 from seabattle.store.matches import read_match, write_match

@@ -26,7 +26,7 @@ from seabattle.screens.dispatcher import after_step, dispatch, dispatched
 from seabattle.screens.scheduler import Action
 from seabattle.screens.screen import Screen, on
 from seabattle.screens.wire import Command, Snapshot
-from seabattle.sea.board_rules import BoardRules
+from seabattle.sea.board import BoardRules
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout import Layout
 from seabattle.sea_battle.hunt import HuntGame

@@ -10,9 +10,9 @@ from seabattle.room.records import Entry, Records, Student, Task
 from seabattle.screens import drawing
 from seabattle.screens.background import Background
 from seabattle.screens.wire import Command
-from seabattle.sea.board_rules import Floats
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout import Layout
+from seabattle.sea.placements import Floats
 from seabattle.sea_battle.coaching.occupancy import Occupancy, occupancy
 from seabattle.sea_battle.hunt import par_of
 from seabattle.sea_battle.page.scene import sea

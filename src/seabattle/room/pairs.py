@@ -20,9 +20,8 @@ from seabattle.room.activity import COMPUTER_LEVEL, Players, Playing
 from seabattle.room.records import Entry, Records, Student, Task
 from seabattle.screens.background import Background
 from seabattle.screens.screen import Event, Screen, Timer
-from seabattle.sea.duel import SEATS
 from seabattle.sea.errors import counted
-from seabattle.sea.layout import Layout
+from seabattle.sea.layout import SEATS, Layout
 from seabattle.sea_battle.page.session import SeaBattleSession
 
 SECONDS_UNTIL_REPLACED = 45.0

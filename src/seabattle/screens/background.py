@@ -18,7 +18,7 @@ from weakref import WeakValueDictionary
 from seabattle.screens.dispatcher import dispatched, give_way
 from seabattle.screens.scheduler import Action, Scheduler
 from seabattle.screens.wire import Pending
-from seabattle.sea.cancelling import Cancelled, still_wanted, stop_if_cancelled
+from seabattle.sea.supervision import Cancelled, still_wanted, stop_if_cancelled
 
 T = TypeVar("T")
 NOW, LATER = "now", "later"

@@ -8,11 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from seabattle.screens import wire
-from seabattle.sea.board_rules import BoardRules, Floats, indices
+from seabattle.sea.board import BoardRules, Ship, Square
+from seabattle.sea.chart import Chart, Shading, Unit
 from seabattle.sea.heatmap import Heatmap, worth_framing
-from seabattle.sea.pictures.chart import Chart, Shading, Unit
-from seabattle.sea.ships import Ship
-from seabattle.sea.squares import Square
+from seabattle.sea.placements import Floats, indices
 
 
 def ships(shown: Iterable[Ship], sunk: Collection[str]) -> list[wire.PlacedShip]:

@@ -15,12 +15,11 @@ from seabattle.screens import drawing, wire
 from seabattle.screens.background import lock_of
 from seabattle.screens.connection import Connection
 from seabattle.screens.screen import Screen, on
-from seabattle.sea.board_rules import indices
+from seabattle.sea.board import Square, SquareLike
+from seabattle.sea.chart import PlottableMap, Shading
 from seabattle.sea.errors import SeaBattleError, quote
 from seabattle.sea.heatmap import board_numbers, top_squares, worth_framing
-from seabattle.sea.pictures import PlottableMap
-from seabattle.sea.pictures.chart import Shading
-from seabattle.sea.squares import Square, SquareLike
+from seabattle.sea.placements import indices
 
 Overlay = ArrayLike | PlottableMap | Mapping[SquareLike, float | str] | Callable[..., object]
 _NAME, _NOTE = "Your overlay", "These numbers come from your notebook."

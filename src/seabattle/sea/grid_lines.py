@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from seabattle.sea.squares import RUSSIAN_COLUMNS
+from seabattle.sea.board import RUSSIAN_COLUMNS
 
 _RUSSIAN = RUSSIAN_COLUMNS.lower() + "лмнопрстуфхцчшщ"
 _ALPHABETS = (ascii_lowercase, _RUSSIAN, "".join(map(chr, range(0x430, 0x450))))

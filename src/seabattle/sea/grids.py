@@ -10,9 +10,9 @@ from itertools import accumulate
 from string import ascii_uppercase
 from typing import NamedTuple
 
+from seabattle.sea.board import Square
 from seabattle.sea.errors import SeaBattleError, counted, instance_of, listed, one_of, quote
 from seabattle.sea.grid_lines import Axis, Line, axis, is_ruled, label, plain_symbol, read_lines
-from seabattle.sea.squares import Square
 
 LONGEST_GRID, MOST_LINES = 100_000, 1_000
 _MOST_QUOTED = 3

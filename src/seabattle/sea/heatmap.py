@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from seabattle.sea.board_rules import Flags, Floats
+from seabattle.sea.board import Square, Squares
+from seabattle.sea.chart import Chart, PlottableMap, Shading, Unit
 from seabattle.sea.errors import SeaBattleError, instance_of, quote
-from seabattle.sea.pictures import PlottableMap
-from seabattle.sea.pictures.chart import Chart, Shading, Unit
-from seabattle.sea.squares import Square, Squares
+from seabattle.sea.placements import Flags, Floats
 
 
 class Heatmap(PlottableMap):

@@ -22,7 +22,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from seabattle.sea.board_rules import BoardRules, Flags, Integers, placements
+from seabattle.sea.board import BoardRules
+from seabattle.sea.placements import Flags, Integers, placements
 
 States = NDArray[Any]
 

@@ -10,12 +10,20 @@ from typing import Any
 
 import numpy as np
 
-from seabattle.sea.board_rules import LONGEST_SIDE, BoardRules
+from seabattle.sea.board import (
+    CORNERS,
+    LONGEST_SIDE,
+    MOST_SHIPS,
+    SIDES,
+    BoardRules,
+    Ship,
+    ShipKind,
+    Square,
+    all_squares,
+)
 from seabattle.sea.errors import SeaBattleError, counted, is_iterable, is_whole, listed, quote
 from seabattle.sea.grid_lines import axis, plain_symbol, read_lines
 from seabattle.sea.grids import checked_text, read_grid, read_legend
-from seabattle.sea.ships import MOST_SHIPS, Ship, ShipKind
-from seabattle.sea.squares import CORNERS, SIDES, Square, all_squares
 
 LONGEST_TEXT = 2000
 _MOST_STEPS = 20_000

@@ -7,11 +7,11 @@ from collections.abc import Callable
 
 import numpy as np
 
+from seabattle.sea.board import Square, SquareLike
 from seabattle.sea.chance import generator, pick, root_seed, stream
 from seabattle.sea.errors import SeaBattleError, quote, whole_number
 from seabattle.sea.layout import FleetForm, Layout
-from seabattle.sea.measuring import reported_as
-from seabattle.sea.squares import Square, SquareLike
+from seabattle.sea.supervision import reported_as
 from seabattle.sea_battle.game import after_shot
 from seabattle.sea_battle.odds import deductions
 from seabattle.sea_battle.odds.placement_counts import best_squares

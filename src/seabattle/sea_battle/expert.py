@@ -21,23 +21,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seabattle.sea.board_rules import (
-    BoardRules,
-    Flags,
-    Floats,
-    Integers,
-    checked_board_rules,
-    indices,
-    placements,
-)
+from seabattle.sea.board import BoardRules, Ship, Square, checked_board_rules
 from seabattle.sea.chance import generator, pick
 from seabattle.sea.dealing import clash_boxes, clashes, deal
 from seabattle.sea.errors import counted
 from seabattle.sea.heatmap import top_squares
 from seabattle.sea.layout import FleetForm, Layout
-from seabattle.sea.measuring import reported_as
-from seabattle.sea.ships import Ship
-from seabattle.sea.squares import Square
+from seabattle.sea.placements import Flags, Floats, Integers, indices, placements
+from seabattle.sea.supervision import reported_as
 from seabattle.sea_battle.bots import playable
 from seabattle.sea_battle.odds import deductions
 from seabattle.sea_battle.odds.layout_counts import BOARD_BUDGET, placement_chances

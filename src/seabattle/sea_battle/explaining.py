@@ -12,12 +12,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from seabattle.sea.board_rules import Floats, placements
+from seabattle.sea.board import Ship, Square, SquareLike
+from seabattle.sea.chart import Unit
 from seabattle.sea.errors import BotError, SeaBattleError, counted, listed, quote
 from seabattle.sea.heatmap import Heatmap, board_numbers, top_squares
-from seabattle.sea.pictures.chart import Unit
-from seabattle.sea.ships import Ship
-from seabattle.sea.squares import Square, SquareLike
+from seabattle.sea.placements import Floats, placements
 from seabattle.sea_battle import bots
 from seabattle.sea_battle.bots import EASY_FOLLOW_UP, beside_hits, medium_options
 from seabattle.sea_battle.evaluation.solving import PerfectBot

@@ -7,13 +7,11 @@ from dataclasses import replace
 from functools import reduce
 from typing import Any
 
-from seabattle.sea.board_rules import indices
-from seabattle.sea.duel import Duel, checked_seat
+from seabattle.sea.board import Ship, Square, SquareLike
+from seabattle.sea.chart import Chart, Hull
 from seabattle.sea.errors import SeaBattleError, counted, whole_number
-from seabattle.sea.layout import Layout, layout_under
-from seabattle.sea.pictures.chart import Chart, Hull
-from seabattle.sea.ships import Ship
-from seabattle.sea.squares import Square, SquareLike
+from seabattle.sea.layout import Duel, Layout, checked_seat, layout_under
+from seabattle.sea.placements import indices
 from seabattle.sea_battle.reading_marks import read_squares
 from seabattle.sea_battle.rules import Rules, checked_rules
 from seabattle.sea_battle.view import AIMED, HIT, UNFIRED, Shot, ShotResult, View

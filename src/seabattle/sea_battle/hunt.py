@@ -9,12 +9,11 @@ from typing import Any
 from seabattle.play.dealer import prepared_match
 from seabattle.play.match import Match
 from seabattle.play.players import Seat
+from seabattle.sea.board import Square, SquareLike
 from seabattle.sea.chance import root_seed, stream
-from seabattle.sea.duel import SEATS
+from seabattle.sea.chart import png
 from seabattle.sea.errors import SeaBattleError, counted
-from seabattle.sea.layout import Layout, layout_under
-from seabattle.sea.pictures import png
-from seabattle.sea.squares import Square, SquareLike
+from seabattle.sea.layout import SEATS, Layout, layout_under
 from seabattle.sea_battle.evaluation.batch import hard_shots
 from seabattle.sea_battle.evaluation.winning import games_for
 from seabattle.sea_battle.game import Game

@@ -10,9 +10,9 @@ import numpy as np
 
 from seabattle.play.kind import GameKind, play_each_move
 from seabattle.play.levels import Level
+from seabattle.sea.board import Square, all_squares
 from seabattle.sea.errors import one_of
 from seabattle.sea.layout import Layout
-from seabattle.sea.squares import Square, all_squares
 from seabattle.sea_battle import bots
 from seabattle.sea_battle.coaching.review import ShotReview, review_of
 from seabattle.sea_battle.evaluation.winning import Winning

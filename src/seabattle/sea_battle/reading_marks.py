@@ -5,11 +5,10 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from seabattle.sea.board import Ship, Square
 from seabattle.sea.errors import SeaBattleError, is_iterable, listed, quote
 from seabattle.sea.grids import checked_text, read_grid, read_legend
 from seabattle.sea.notation import Span, name_spans, read_ship, read_spans, ships_apart, ships_on, span_of
-from seabattle.sea.ships import Ship
-from seabattle.sea.squares import Square
 from seabattle.sea_battle.rules import Rules
 
 MEANINGS = ("unknown", "miss", "hit", "sunk")

@@ -4,10 +4,9 @@ from dataclasses import dataclass, fields
 from string import ascii_lowercase
 from typing import Any
 
-from seabattle.sea.board_rules import BoardRules
+from seabattle.sea.board import BoardRules, FleetLike
 from seabattle.sea.errors import SeaBattleError, flag, instance_of, one_of
 from seabattle.sea.layout import Layout, layout_under
-from seabattle.sea.ships import FleetLike
 
 ANNOUNCEMENTS = ("sinkings", "hits", "nothing")
 

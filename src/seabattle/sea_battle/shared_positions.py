@@ -9,11 +9,10 @@ from collections.abc import Iterable, Mapping
 from urllib.parse import quote as escaped
 from urllib.parse import unquote
 
+from seabattle.sea.board import FleetLike, Ship, Square, read_fleet
 from seabattle.sea.errors import SeaBattleError, counted, listed, quote
 from seabattle.sea.grids import checked_text
 from seabattle.sea.notation import Span, read_spans
-from seabattle.sea.ships import FleetLike, Ship, read_fleet
-from seabattle.sea.squares import Square
 from seabattle.sea_battle.reading_marks import Marks
 from seabattle.sea_battle.rules import HASBRO, RUSSIAN, Rules
 

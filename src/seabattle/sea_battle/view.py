@@ -12,13 +12,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from seabattle.sea.board import Ship, ShipKind, Square, SquareLike, Squares, SquareSet, all_squares
+from seabattle.sea.chart import Chart, Hull, PlottableBoard
 from seabattle.sea.errors import SeaBattleError, as_tuple, counted, instance_of, whole_number
 from seabattle.sea.files import PathLike, read_text
 from seabattle.sea.grids import LONGEST_GRID
-from seabattle.sea.pictures import PlottableBoard
-from seabattle.sea.pictures.chart import Chart, Hull
-from seabattle.sea.ships import Ship, ShipKind
-from seabattle.sea.squares import Square, SquareLike, Squares, SquareSet, all_squares
 from seabattle.sea_battle.reading_marks import Marks, read_hits, read_position, read_squares, read_wrecks
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules, ship_tags
 from seabattle.sea_battle.shared_positions import in_words, read_line, write_line

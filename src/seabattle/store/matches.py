@@ -9,9 +9,8 @@ import msgspec
 from seabattle.play.kind import G, GameKind
 from seabattle.play.match import Clock, Match, Scoring
 from seabattle.play.players import By, Help, Mover, Seat
-from seabattle.sea.duel import SEATS
 from seabattle.sea.errors import SeaBattleError
-from seabattle.sea.layout import Layout
+from seabattle.sea.layout import SEATS, Layout
 
 
 class _MoverRun(msgspec.Struct, omit_defaults=True):

@@ -6,9 +6,9 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 
 from seabattle.games import KINDS, kind_of_game
-from seabattle.sea.duel import Duel
 from seabattle.sea.errors import SeaBattleError, one_of, quote
 from seabattle.sea.files import PathLike, checked_path, read_text, write_text
+from seabattle.sea.layout import Duel
 
 FORMAT, VERSION = "seabattle game", 1
 LONGEST_RECORD = 200_000

@@ -9,9 +9,9 @@ from seabattle.play.inspector import InspectorScreen
 from seabattle.screens.drawing import has_map, with_map
 from seabattle.screens.scheduler import default_scheduler
 from seabattle.screens.wire import ChooseHeatmap, ShowTips
+from seabattle.sea.board import SquareLike
+from seabattle.sea.chart import Chart
 from seabattle.sea.errors import SeaBattleError, counted, instance_of
-from seabattle.sea.pictures.chart import Chart
-from seabattle.sea.squares import SquareLike
 from seabattle.sea_battle.odds.exact import ExactMap, what_if
 from seabattle.sea_battle.page.analyser import AnalyserScreen
 from seabattle.sea_battle.page.editor import PastedGrid, PositionEditor

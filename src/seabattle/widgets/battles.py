@@ -20,12 +20,11 @@ from seabattle.play.wire import Play, SetBot, SetPace
 from seabattle.screens.drawing import with_map
 from seabattle.screens.scheduler import default_scheduler
 from seabattle.screens.wire import ChooseHeatmap, Command, ShowTips
-from seabattle.sea.board_rules import Floats
+from seabattle.sea.board import SquareLike
+from seabattle.sea.chart import Chart, PlottableMap
 from seabattle.sea.errors import SeaBattleError, instance_of
 from seabattle.sea.layout import Layout
-from seabattle.sea.pictures import PlottableMap
-from seabattle.sea.pictures.chart import Chart
-from seabattle.sea.squares import SquareLike
+from seabattle.sea.placements import Floats
 from seabattle.sea_battle.expert import Expert
 from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.page.wire import Forget, SetFireAgain, SetTutor

@@ -11,10 +11,10 @@ from seabattle.notebook.menu import Places
 from seabattle.play.wire import NextQuestion
 from seabattle.screens.drawing import with_map
 from seabattle.screens.scheduler import default_scheduler
+from seabattle.sea.board import Square, SquareLike
 from seabattle.sea.chance import root_seed
+from seabattle.sea.chart import Chart
 from seabattle.sea.errors import SeaBattleError, instance_of, one_of
-from seabattle.sea.pictures.chart import Chart
-from seabattle.sea.squares import Square, SquareLike
 from seabattle.sea_battle.coaching.drills import from_positions
 from seabattle.sea_battle.page.drill import Answer, Answered, DrillScreen
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules

@@ -10,10 +10,10 @@ from seabattle.play.players import By, Mover
 from seabattle.play.wire import Play
 from seabattle.screens.drawing import with_map
 from seabattle.screens.scheduler import default_scheduler
+from seabattle.sea.board import SquareLike
+from seabattle.sea.chart import Chart
 from seabattle.sea.errors import SeaBattleError, quote
 from seabattle.sea.layout import Layout
-from seabattle.sea.pictures.chart import Chart
-from seabattle.sea.squares import SquareLike
 from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.hunt import HIDER, HUNTER, HuntGame, par_of, practice_hunt
 from seabattle.sea_battle.rules import Rules

@@ -17,10 +17,9 @@ from seabattle.play.replay import GoTo
 from seabattle.screens.drawing import has_map
 from seabattle.screens.scheduler import Scheduler, default_scheduler
 from seabattle.sea.chance import root_seed
-from seabattle.sea.duel import checked_seat
+from seabattle.sea.chart import Chart
 from seabattle.sea.errors import SeaBattleError, checked_bot, whole_number
-from seabattle.sea.layout import Layout
-from seabattle.sea.pictures.chart import Chart
+from seabattle.sea.layout import Layout, checked_seat
 from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.odds.exact import exact_map
 from seabattle.sea_battle.page.inspector import ShotInspector, ShownPosition, positions_in

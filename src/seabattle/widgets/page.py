@@ -23,10 +23,9 @@ from seabattle.screens.overlay import BoardScreen, Overlay, Select, SetOverlay
 from seabattle.screens.scheduler import IN_BROWSER, threads_at_work
 from seabattle.screens.screen import Closed, Event, NewPosition, Screen
 from seabattle.screens.wire import Command
+from seabattle.sea.board import Square
+from seabattle.sea.chart import Chart, png
 from seabattle.sea.errors import SeaBattleError, flag, quote
-from seabattle.sea.pictures import png
-from seabattle.sea.pictures.chart import Chart
-from seabattle.sea.squares import Square
 from seabattle.store.database import flush
 from seabattle.widgets.kernel import for_page, replaced_by, this_run, watched
 from seabattle.widgets.traits import Notifier, trait

@@ -14,14 +14,12 @@ from seabattle.play.replay import GoTo, ReplayScreen, TakeSeat
 from seabattle.screens.drawing import is_pending, with_map
 from seabattle.screens.scheduler import default_scheduler
 from seabattle.screens.wire import ChooseHeatmap
-from seabattle.sea.board_rules import BoardRules
+from seabattle.sea.board import BoardRules, Ship, ShipKind
 from seabattle.sea.chance import root_seed, stream
-from seabattle.sea.duel import SEATS
+from seabattle.sea.chart import Chart, Hull
 from seabattle.sea.errors import SeaBattleError, checked_bot, quote, whole_number
 from seabattle.sea.files import PathLike, checked_path, write_text
-from seabattle.sea.layout import Layout
-from seabattle.sea.pictures.chart import Chart, Hull
-from seabattle.sea.ships import Ship, ShipKind
+from seabattle.sea.layout import SEATS, Layout
 from seabattle.sea_battle.page.hunt import HuntReplay
 from seabattle.sea_battle.page.replay import SeaBattleReplay
 from seabattle.sea_battle.rules import SEA_BATTLE

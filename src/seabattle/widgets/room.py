@@ -14,10 +14,9 @@ from seabattle.room.questions import checked_question
 from seabattle.room.records import Task
 from seabattle.room.results import latest_fleets, quiz_scores, results_table
 from seabattle.screens.scheduler import default_scheduler
-from seabattle.sea.board_rules import BoardRules
+from seabattle.sea.board import BoardRules, SquareLike
 from seabattle.sea.errors import SeaBattleError, as_tuple, counted, listed
 from seabattle.sea.layout import Layout
-from seabattle.sea.squares import SquareLike
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.sea_battle.view import View
 from seabattle.widgets.analyser import read_position

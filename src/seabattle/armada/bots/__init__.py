@@ -8,7 +8,7 @@ from seabattle.armada.odds.belief import SQUARES
 from seabattle.armada.rules import POINTS, RULES, Fire, Order
 from seabattle.armada.view import View, playable
 from seabattle.sea.chance import generator, pick
-from seabattle.sea.measuring import reported_as
+from seabattle.sea.supervision import reported_as
 
 __all__ = ["RulesOfThumb", "easy", "expert", "hard", "medium"]
 

@@ -29,11 +29,12 @@ from seabattle.armada.odds.belief import ECHO, SQUARES, ShotOutcomes, about_enem
 from seabattle.armada.odds.tracker import Forecast, forecast_of, track
 from seabattle.armada.rules import POINTS, RULES, Fire, Move, Order, Sonar, Vessel
 from seabattle.armada.view import View, listed_orders, playable
-from seabattle.sea.board_rules import BoardRules, Floats
+from seabattle.sea.board import BoardRules
 from seabattle.sea.chance import generator
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout import Layout
-from seabattle.sea.measuring import reported_as
+from seabattle.sea.placements import Floats
+from seabattle.sea.supervision import reported_as
 
 _SPACED = BoardRules(rows=RULES.rows, cols=RULES.cols, fleet=RULES.fleet, touching=False)
 

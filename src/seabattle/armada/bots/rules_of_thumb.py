@@ -7,10 +7,10 @@ import numpy as np
 from seabattle.armada.odds.belief import BLOCKS, NEIGHBOURS, SQUARES, index_of
 from seabattle.armada.rules import POINTS, Fire, Move, Order, Sonar
 from seabattle.armada.view import View, playable
-from seabattle.sea.board_rules import Floats
 from seabattle.sea.chance import generator, pick
 from seabattle.sea.errors import one_of
-from seabattle.sea.measuring import reported_as
+from seabattle.sea.placements import Floats
+from seabattle.sea.supervision import reported_as
 
 TIPS = ("lead", "near", "wounded", "defend", "sonar", "bluff")
 _ROUNDS_REMEMBERED = 6

@@ -29,8 +29,8 @@ from seabattle.armada.rules import (
     why_held,
 )
 from seabattle.armada.view import View, playable
-from seabattle.sea.board_rules import Floats
 from seabattle.sea.errors import SeaBattleError
+from seabattle.sea.placements import Floats
 
 
 class Choice(NamedTuple):

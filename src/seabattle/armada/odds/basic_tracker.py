@@ -27,7 +27,7 @@ from seabattle.armada.odds.belief import (
     shape,
 )
 from seabattle.armada.rules import POINTS
-from seabattle.sea.board_rules import Flags, Floats, Integers
+from seabattle.sea.placements import Flags, Floats, Integers
 
 CALM, SHAVED, WOUNDED, JUST_HIT = MOODS = range(4)
 # Before any evidence: the chance that a ship in each mood moves, and how many sightings that is worth.

@@ -20,10 +20,9 @@ import numpy as np
 
 from seabattle.armada.rules import DIRECTIONS, POINTS, RULES, block
 from seabattle.armada.view import Ping, Report, Shot, View, checked_view
-from seabattle.sea.board_rules import Flags, Floats, Integers, placements
+from seabattle.sea.board import Ship, ShipKind, Square, all_squares
 from seabattle.sea.errors import SeaBattleError
-from seabattle.sea.ships import Ship, ShipKind
-from seabattle.sea.squares import Square, all_squares
+from seabattle.sea.placements import Flags, Floats, Integers, placements
 
 SQUARES = all_squares(*RULES.shape)
 

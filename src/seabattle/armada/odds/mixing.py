@@ -12,7 +12,7 @@ import numpy as np
 from seabattle.armada.odds.basic_tracker import BasicTracker, dodges_by_gain
 from seabattle.armada.odds.belief import ECHO, SQUARES, Belief, ShipGeometry, ShotOutcomes, shape
 from seabattle.armada.rules import POINTS
-from seabattle.sea.board_rules import Floats
+from seabattle.sea.placements import Floats
 
 # Expert's settings, in hits. `tools/tune_admiral.py` tries others in play.
 # What a whole part of a ship loses by a shot that falls on it, and by lying where the enemy suspects it.

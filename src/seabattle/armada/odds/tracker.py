@@ -27,13 +27,11 @@ from seabattle.armada.odds.belief import (
 )
 from seabattle.armada.rules import RULES
 from seabattle.armada.view import View
-from seabattle.sea.board_rules import Floats
-from seabattle.sea.cancelling import stop_if_cancelled
+from seabattle.sea.board import Square, Squares
+from seabattle.sea.chart import Chart, PlottableMap, Shading
 from seabattle.sea.errors import flag
-from seabattle.sea.measuring import reported_as
-from seabattle.sea.pictures import PlottableMap
-from seabattle.sea.pictures.chart import Chart, Shading
-from seabattle.sea.squares import Square, Squares
+from seabattle.sea.placements import Floats
+from seabattle.sea.supervision import reported_as, stop_if_cancelled
 
 _MIXERS = 1 / 3
 

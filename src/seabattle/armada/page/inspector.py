@@ -13,7 +13,7 @@ from seabattle.play.levels import Level
 from seabattle.screens.connection import Connection
 from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.wire import Heat
-from seabattle.sea.pictures.chart import Chart
+from seabattle.sea.chart import Chart
 
 
 class OrdersInspector(InspectorScreen):

@@ -30,8 +30,8 @@ from seabattle.screens.connection import Connection
 from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Screen, on
 from seabattle.screens.wire import Heat, Pending, Sea
+from seabattle.sea.board import Square
 from seabattle.sea.errors import SeaBattleError, listed
-from seabattle.sea.squares import Square
 
 
 class ArmadaReplay(ReplayScreen[Game]):

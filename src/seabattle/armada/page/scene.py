@@ -22,10 +22,9 @@ from seabattle.play.wire import Ending
 from seabattle.screens import drawing
 from seabattle.screens.connection import Connection
 from seabattle.screens.wire import Heat, Pending, Tip, TipMark
-from seabattle.sea.board_rules import indices
+from seabattle.sea.board import Ship, Square
 from seabattle.sea.errors import counted, listed
-from seabattle.sea.ships import Ship
-from seabattle.sea.squares import Square
+from seabattle.sea.placements import indices
 
 _CHANCE = "probability of a fresh hit"
 _TIP_MARKS: dict[str, TipMark] = {"defend": "danger", "bluff": "danger"}

@@ -13,8 +13,8 @@ from seabattle.play.session import mover_of
 from seabattle.screens.connection import Connection
 from seabattle.screens.screen import on
 from seabattle.screens.wire import Question
-from seabattle.sea.board_rules import indices
 from seabattle.sea.errors import SeaBattleError, listed
+from seabattle.sea.placements import indices
 
 
 class ArmadaSession(BattleSession[Game]):

@@ -17,9 +17,10 @@ from matplotlib.collections import PolyCollection
 from matplotlib.colors import Colormap, ListedColormap
 from matplotlib.figure import Figure
 
+from seabattle.sea.chart import Chart, Shading
 from seabattle.sea.errors import SeaBattleError, quote
 from seabattle.sea.files import require_writable
-from seabattle.sea.pictures.chart import GRID, SEA, Chart, Shading, numbers, shapes
+from seabattle.sea.pictures.shapes import GRID, SEA, numbers, shapes
 
 _INCHES = (4.6, 4.0)
 

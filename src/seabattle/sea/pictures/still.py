@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont, PngImagePlugin  # noqa: F401  # Or the first save loads it.
 
-from seabattle.sea.pictures.chart import GRID, INK, SEA, Chart, Shading, numbers, shapes
+from seabattle.sea.chart import Chart, Shading
+from seabattle.sea.pictures.shapes import GRID, INK, SEA, numbers, shapes
 
 _BOARD, _SMALLEST_SQUARE = 330, 24
 _LEFT, _TOP, _RIGHT, _LEGEND, _CAPTION = 34, 70, 22, 52, 26

@@ -12,11 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from seabattle.sea.board import Ship, Square
 from seabattle.sea.chance import pick, stream
 from seabattle.sea.errors import SeaBattleError, counted, is_iterable, quote
 from seabattle.sea.layout import Layout
-from seabattle.sea.ships import Ship
-from seabattle.sea.squares import Square
 from seabattle.sea_battle import bots
 from seabattle.sea_battle.bots import sink
 from seabattle.sea_battle.coaching.review import GOOD, perfect_squares, why_wasted

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from seabattle.sea.board_rules import Floats, placements
+from seabattle.sea.board import Square
+from seabattle.sea.placements import Floats, placements
 from seabattle.sea.review import Grade, Review, Tally
-from seabattle.sea.squares import Square
 from seabattle.sea_battle.coaching.tips import TITLES, Tip, tips
 from seabattle.sea_battle.evaluation.solving import is_perfect, quick_solution
 from seabattle.sea_battle.evaluation.winning import Winning

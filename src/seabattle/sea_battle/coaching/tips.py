@@ -5,12 +5,11 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Literal
 
-from seabattle.sea.board_rules import indices, placements
+from seabattle.sea.board import Square, Squares
+from seabattle.sea.chart import Chart, PlottableBoard
 from seabattle.sea.errors import counted, listed
-from seabattle.sea.measuring import reported_as
-from seabattle.sea.pictures import PlottableBoard
-from seabattle.sea.pictures.chart import Chart
-from seabattle.sea.squares import Square, Squares
+from seabattle.sea.placements import indices, placements
+from seabattle.sea.supervision import reported_as
 from seabattle.sea_battle.odds import deductions
 from seabattle.sea_battle.odds.position import may_fit, position_of
 from seabattle.sea_battle.view import View, checked_view

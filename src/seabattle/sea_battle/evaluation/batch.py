@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from seabattle.sea.board_rules import BoardRules, Flags, Integers, indices, placements
-from seabattle.sea.cancelling import stop_if_cancelled
+from seabattle.sea.board import BoardRules, Square, all_squares
 from seabattle.sea.layout import Layout
-from seabattle.sea.squares import Square, all_squares
+from seabattle.sea.placements import Flags, Integers, indices, placements
+from seabattle.sea.supervision import stop_if_cancelled
 from seabattle.sea_battle.game import salvo_size
 from seabattle.sea_battle.view import AIMED, HIT, MISS, UNFIRED, View
 

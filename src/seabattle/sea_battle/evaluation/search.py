@@ -20,7 +20,7 @@ from itertools import accumulate
 from operator import ge
 from typing import NamedTuple
 
-from seabattle.sea.cancelling import stop_if_cancelled
+from seabattle.sea.supervision import stop_if_cancelled
 
 
 class Sweep(NamedTuple):

@@ -15,14 +15,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from seabattle.sea.board_rules import Floats, Integers
+from seabattle.sea.board import Square
 from seabattle.sea.chance import pick
+from seabattle.sea.chart import Chart, Shading
 from seabattle.sea.errors import SeaBattleError, counted, is_iterable, quote
 from seabattle.sea.heatmap import Heatmap
 from seabattle.sea.layout import Layout, layout_under
-from seabattle.sea.measuring import reported_as
-from seabattle.sea.pictures.chart import Chart, Shading
-from seabattle.sea.squares import Square
+from seabattle.sea.placements import Floats, Integers
+from seabattle.sea.supervision import reported_as
 from seabattle.sea_battle.bots import playable
 from seabattle.sea_battle.evaluation.search import OverBudgetError, Problem, Search
 from seabattle.sea_battle.odds.exact import ExactMap, exact_map

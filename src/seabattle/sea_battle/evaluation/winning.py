@@ -14,11 +14,11 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
-from seabattle.sea.board_rules import Floats, Integers
 from seabattle.sea.chance import margin, root_seed, stream
-from seabattle.sea.duel import SEATS, checked_seat
 from seabattle.sea.errors import SeaBattleError, counted, instance_of, listed, whole_number
-from seabattle.sea.measuring import reported_as
+from seabattle.sea.layout import SEATS, checked_seat
+from seabattle.sea.placements import Floats, Integers
+from seabattle.sea.supervision import reported_as
 from seabattle.sea_battle.evaluation.batch import HardBatch, hard_shots, worth_dropping
 from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.odds.deductions import proven_water

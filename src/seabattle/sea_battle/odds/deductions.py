@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from seabattle.sea.squares import CORNERS, Square
+from seabattle.sea.board import CORNERS, Square
 from seabattle.sea_battle.view import View
 
 _AXES = ((0, 1), (1, 0))

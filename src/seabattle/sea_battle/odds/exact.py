@@ -11,13 +11,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from seabattle.sea.board_rules import Flags, Floats, Integers, placements
-from seabattle.sea.cancelling import stop_if_cancelled
+from seabattle.sea.board import Ship, ShipKind, Square
 from seabattle.sea.errors import SeaBattleError, listed, quote
 from seabattle.sea.layout_graph import Numbers
-from seabattle.sea.measuring import reported_as
-from seabattle.sea.ships import Ship, ShipKind
-from seabattle.sea.squares import Square
+from seabattle.sea.placements import Flags, Floats, Integers, placements
+from seabattle.sea.supervision import reported_as, stop_if_cancelled
 from seabattle.sea_battle.odds.layout_counts import count_layouts, estimate, weighted_chances
 from seabattle.sea_battle.odds.placement_counts import ProbabilityMap
 from seabattle.sea_battle.odds.position import (

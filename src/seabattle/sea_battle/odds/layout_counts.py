@@ -13,11 +13,11 @@ from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import numpy as np
 
-from seabattle.sea.board_rules import Floats, Integers, indices, placements
 from seabattle.sea.dealing import clash_boxes, clashes
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout_graph import LayoutGraph, Numbers, layout_graph
-from seabattle.sea.measuring import untimed
+from seabattle.sea.placements import Floats, Integers, indices, placements
+from seabattle.sea.supervision import untimed
 from seabattle.sea_battle.odds.position import Position
 from seabattle.sea_battle.rules import Rules
 

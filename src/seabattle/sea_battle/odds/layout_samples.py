@@ -17,13 +17,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from seabattle.sea.board_rules import Floats, Integers, placements
+from seabattle.sea.board import ShipKind
 from seabattle.sea.chance import generator
 from seabattle.sea.dealing import clash_boxes, clashes
 from seabattle.sea.errors import SeaBattleError, counted, whole_number
 from seabattle.sea.layout import Layout
-from seabattle.sea.measuring import reported_as
-from seabattle.sea.ships import ShipKind
+from seabattle.sea.placements import Floats, Integers, placements
+from seabattle.sea.supervision import reported_as
 from seabattle.sea_battle.odds.layout_counts import draw_layouts
 from seabattle.sea_battle.odds.position import (
     Position,

@@ -15,13 +15,12 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from seabattle.sea.board_rules import Flags, Floats, Integers, indices, placements
+from seabattle.sea.board import Square, all_squares
+from seabattle.sea.chart import Chart, Shading, plot, with_scale
 from seabattle.sea.errors import flag
 from seabattle.sea.heatmap import Heatmap
-from seabattle.sea.measuring import reported_as
-from seabattle.sea.pictures import plot, with_scale
-from seabattle.sea.pictures.chart import Chart, Shading
-from seabattle.sea.squares import Square, all_squares
+from seabattle.sea.placements import Flags, Floats, Integers, indices, placements
+from seabattle.sea.supervision import reported_as
 from seabattle.sea_battle.odds.position import as_bits
 from seabattle.sea_battle.rules import Rules
 from seabattle.sea_battle.view import AIMED, HIT, UNFIRED, View, checked_view

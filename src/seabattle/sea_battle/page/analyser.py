@@ -6,9 +6,9 @@ from seabattle.screens.connection import Connection
 from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import on
 from seabattle.screens.wire import ChooseHeatmap, Pending, ShowTips
-from seabattle.sea.board_rules import indices
+from seabattle.sea.board import Square
 from seabattle.sea.errors import SeaBattleError, flag, listed, one_of
-from seabattle.sea.squares import Square
+from seabattle.sea.placements import indices
 from seabattle.sea_battle.kind import HEATMAPS, fleet_of, variants_of, with_fleet, with_variant
 from seabattle.sea_battle.odds.exact import Outcome, exact_map, shot_outcomes
 from seabattle.sea_battle.odds.placement_counts import count_map

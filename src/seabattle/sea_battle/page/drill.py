@@ -12,10 +12,10 @@ from seabattle.screens.overlay import BoardScreen
 from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import on
 from seabattle.screens.wire import Command, Heat, Snapshot, Struct
-from seabattle.sea.board_rules import indices
+from seabattle.sea.board import Square
 from seabattle.sea.chance import root_seed
 from seabattle.sea.errors import SeaBattleError, one_of, whole_number
-from seabattle.sea.squares import Square
+from seabattle.sea.placements import indices
 from seabattle.sea_battle.coaching.drills import (
     KINDS,
     MIXED,

@@ -7,9 +7,8 @@ from seabattle.screens.connection import Connection
 from seabattle.screens.overlay import BoardScreen
 from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import on
+from seabattle.sea.board import Ship, Square
 from seabattle.sea.errors import SeaBattleError, listed, one_of, quote
-from seabattle.sea.ships import Ship
-from seabattle.sea.squares import Square
 from seabattle.sea_battle.page import wire
 from seabattle.sea_battle.page.heat import CountingScreen
 from seabattle.sea_battle.reading_marks import MEANINGS, read_position, ship_name

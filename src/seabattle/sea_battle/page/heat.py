@@ -13,10 +13,10 @@ from seabattle.screens.background import Background
 from seabattle.screens.connection import Connection
 from seabattle.screens.screen import Screen, on
 from seabattle.screens.wire import Counted, Heat, Pending, Reply
-from seabattle.sea.board_rules import indices
+from seabattle.sea.board import Square
 from seabattle.sea.errors import SeaBattleError, counted, listed
 from seabattle.sea.heatmap import gap, worth_framing
-from seabattle.sea.squares import Square
+from seabattle.sea.placements import indices
 from seabattle.sea_battle.evaluation.solving import Solution, solve
 from seabattle.sea_battle.expert import Expert
 from seabattle.sea_battle.explaining import Explanation, count_on

@@ -16,12 +16,12 @@ from seabattle.screens.connection import Connection
 from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Timer, on
 from seabattle.screens.wire import Heat, Pending
-from seabattle.sea.board_rules import indices
+from seabattle.sea.board import Square
+from seabattle.sea.chart import Chart
 from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea.heatmap import Heatmap, top_squares
 from seabattle.sea.layout import Layout
-from seabattle.sea.pictures.chart import Chart
-from seabattle.sea.squares import Square
+from seabattle.sea.placements import indices
 from seabattle.sea_battle.explaining import Explanation, explain
 from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.kind import KIND_ID

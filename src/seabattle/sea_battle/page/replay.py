@@ -8,10 +8,10 @@ from seabattle.play.replay import Mistake, ReplayScreen, SwingNote, WinChart
 from seabattle.screens.background import LATER
 from seabattle.screens.connection import Connection
 from seabattle.screens.wire import Pending, Sea
-from seabattle.sea.board_rules import indices
-from seabattle.sea.duel import SEATS
+from seabattle.sea.board import Square
 from seabattle.sea.errors import counted, listed
-from seabattle.sea.squares import Square
+from seabattle.sea.layout import SEATS
+from seabattle.sea.placements import indices
 from seabattle.sea_battle.coaching.drills import PosedQuestion
 from seabattle.sea_battle.coaching.review import GradedShot, ShotReview, graded, reviewing, view_for_grading
 from seabattle.sea_battle.evaluation.winning import Swing, Winning

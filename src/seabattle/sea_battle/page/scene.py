@@ -15,11 +15,11 @@ from seabattle.screens import drawing
 from seabattle.screens.background import LATER, Background
 from seabattle.screens.connection import Connection
 from seabattle.screens.wire import Pending, Tip, TipMark
-from seabattle.sea.board_rules import indices
+from seabattle.sea.board import Square
 from seabattle.sea.chance import margin
 from seabattle.sea.errors import SeaBattleError, counted, listed
 from seabattle.sea.layout import Layout
-from seabattle.sea.squares import Square
+from seabattle.sea.placements import indices
 from seabattle.sea_battle.coaching.tips import TITLES, tips
 from seabattle.sea_battle.evaluation.batch import hard_shots
 from seabattle.sea_battle.evaluation.winning import Race, chance_in, shots_left

@@ -10,8 +10,8 @@ from seabattle.play.session import Session, mover_of
 from seabattle.screens.connection import Connection
 from seabattle.screens.screen import on
 from seabattle.screens.wire import Question, Sea
-from seabattle.sea.board_rules import indices
 from seabattle.sea.errors import SeaBattleError, counted, flag
+from seabattle.sea.placements import indices
 from seabattle.sea_battle.coaching.review import why_wasted
 from seabattle.sea_battle.expert import Expert
 from seabattle.sea_battle.explaining import explain

@@ -1,10 +1,24 @@
-"""Marks our own work for a tournament: which of our maps and bots an entry called, and what not to time."""
+"""Lets whoever runs long work cancel it, keep our share of it off a bot's clock, and see what it called."""
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from functools import wraps
 from typing import ParamSpec, TypeVar
+
+still_wanted: ContextVar[Callable[[], bool]] = ContextVar("still_wanted", default=lambda: True)
+"""Whoever runs the work sets this."""
+
+
+class Cancelled(BaseException):
+    pass
+
+
+def stop_if_cancelled() -> None:
+    """Call this between steps, where stopping leaves nothing half made."""
+    if not still_wanted.get()():
+        raise Cancelled
+
 
 P = ParamSpec("P")
 T = TypeVar("T")

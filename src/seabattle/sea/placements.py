@@ -1,0 +1,82 @@
+"""Every way that one ship can lie on a board, as arrays."""
+
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from seabattle.sea.board import BoardRules, Ship, ShipKind, all_squares
+
+
+def indices(squares: Iterable[tuple[int, int]], rules: BoardRules) -> list[int]:
+    """Each square's index on the board, counted in reading order."""
+    return [row * rules.cols + column for row, column in squares]
+
+
+Integers = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+
+
+class Placements:
+    """The placements of each distinct length. A placement is known by its index in these arrays."""
+
+    def __init__(self, rows: int, cols: int, lengths: tuple[int, ...]) -> None:
+        self.rows, self.cols, self.lengths = rows, cols, lengths
+        boxes = [
+            (top, left, top + height, left + width)
+            for length in lengths
+            for height, width in dict.fromkeys([(1, length), (length, 1)])
+            for top in range(rows - height + 1)
+            for left in range(cols - width + 1)
+        ]
+        # Bottom and right are exclusive.
+        self.top, self.left, self.bottom, self.right = np.array(boxes, dtype=np.int64).T.copy()
+        self.length: Integers = (self.bottom - self.top) * (self.right - self.left)
+        self.across: Flags = self.bottom - self.top == 1
+        self.of_length = {length: np.flatnonzero(self.length == length) for length in lengths}
+
+    def __len__(self) -> int:
+        return len(self.length)
+
+    @cached_property
+    def covers(self) -> Flags:
+        """By placement, then square in reading order."""
+        return np.array([self.over(square) for square in all_squares(self.rows, self.cols)]).T.copy()
+
+    @cached_property
+    def side_gap(self) -> Integers:
+        """The squares between a ship's side and the nearer edge. 0 is along the rim."""
+        return np.where(self.length == 1, self._gaps.min(axis=0), np.where(self.across, *self._gaps))
+
+    @cached_property
+    def end_gap(self) -> Integers:
+        """The squares between a ship's end and the nearer edge."""
+        gaps: Integers = self._gaps.sum(axis=0) - self.side_gap
+        return gaps
+
+    @property
+    def _gaps(self) -> Integers:
+        return np.minimum([self.top, self.left], [self.rows - self.bottom, self.cols - self.right])
+
+    def index(self, ship: Ship) -> int:
+        return int(
+            np.argmax(self.over(ship.squares[0]) & self.over(ship.squares[-1]) & (self.length == ship.length))
+        )
+
+    def ship(self, kind: ShipKind, placement: int) -> Ship:
+        start = int(self.top[placement]), int(self.left[placement])
+        return Ship.lying(kind, start, bool(self.across[placement]))
+
+    def over(self, square: tuple[int, int], margin: int = 0) -> Flags:
+        """Which placements cover the square or, with a margin of 1, cover or touch it."""
+        row, column = square
+        in_rows = (self.top - margin <= row) & (row < self.bottom + margin)
+        over: Flags = in_rows & (self.left - margin <= column) & (column < self.right + margin)
+        return over
+
+
+@lru_cache(maxsize=16)
+def placements(waters: BoardRules) -> Placements:
+    return Placements(waters.rows, waters.cols, tuple(sorted(set(waters.lengths), reverse=True)))
