@@ -16,6 +16,7 @@ from seabattle.play import dealer
 from seabattle.screens.dispatcher import in_step
 from seabattle.screens.scheduler import AsyncioScheduler, use_scheduler
 from seabattle.sea.dealing import deal
+from seabattle.sea import supervision
 from seabattle.sea.supervision import still_wanted
 from tests.support.friend import Friend
 from tests.support.pages import click, eventually, hit, notices, press, ship_squares, shown, water
@@ -223,7 +224,7 @@ def test_closing_a_replay_stops_its_work_at_the_next_map(rules, scheduler, monke
     def wanted():
         return still_wanted.get()()
 
-    monkeypatch.setattr(cancelling, "still_wanted", SimpleNamespace(get=lambda: close_at_the_fifth_check))
+    monkeypatch.setattr(supervision, "still_wanted", SimpleNamespace(get=lambda: close_at_the_fifth_check))
     shown(replay)
     assert checks[:5] == [True] * 5 and not any(checks[5:])
 
