@@ -12,7 +12,7 @@ from seabattle.screens import wire
 
 TARGET = Path(__file__).parents[1] / "js/src/wire.ts"
 HEADING = "// Generated from the kernel's structs by tools/wire_types.py. `make bundle` rewrites it.\n"
-PLAIN = {int: "number", float: "number", str: "string", bool: "boolean", NoneType: "null"}
+PLAIN = {int: "number", float: "number", str: "string", bool: "boolean", NoneType: "null", Any: "unknown"}
 
 
 def subclasses(base: type) -> list[type]:

@@ -975,7 +975,7 @@ export interface SetFleet {
 
 export interface SetLevel {
   do: "level";
-  value: string;
+  value: unknown;
 }
 
 export interface SetName {

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import seabattle as sb
-from seabattle.screens.connection import Connection, Role
+from seabattle.screens.screen import Connection, Role
 from seabattle.sea_battle.hunt import HUNT, HuntGame, par_of, practice_hunt
 from seabattle.sea_battle.page.hunt import HuntSession
 from seabattle.store.matches import read_match, write_match

@@ -10,8 +10,8 @@ import seabattle as sb
 from seabattle.armada.page.session import ArmadaSession
 from seabattle.games import BATTLES, KINDS
 from seabattle.play.dealer import Preferences
-from seabattle.play.players import Seat
-from seabattle.screens.connection import Connection, Role
+from seabattle.play.match import Seat
+from seabattle.screens.screen import Connection, Role
 from seabattle.sea_battle.hunt import HUNT, HuntGame, practice_hunt
 from seabattle.sea_battle.kind import SEA_BATTLE
 from seabattle.sea_battle.page.hunt import HuntSession

@@ -6,8 +6,7 @@ import pkgutil
 import pytest
 
 import seabattle as sb
-from seabattle.screens.connection import Connection, Role
-from seabattle.screens.screen import Screen, on
+from seabattle.screens.screen import Connection, Role, Screen, on
 from seabattle.screens.wire import Command, Hello, Snapshot
 from tests.support.friend import seated
 from tests.support.pages import click, hit, notices
@@ -28,7 +27,7 @@ PLAYER = NAMED_PLAYER | {"nameless guest"}
 ANYONE = set(ROLES)
 
 ROWS = [
-    (CALLER, "Play SetBot Answer SetOverlay"),
+    (CALLER, "Play Answer SetOverlay"),
     (SEATED_OWNER, "AskWhy SetTutor"),
     (OWNER, "Dismiss SetLevel SetPace Step NewGame ListGames OpenGame MoveWins Invite Uninvite AllowHelp"),
     (OWNER, "SetFireAgain SetFleet SwitchVariant Forget"),

@@ -15,8 +15,8 @@ import seabattle as sb
 from seabattle.play import dealer
 from seabattle.screens.dispatcher import in_step
 from seabattle.screens.scheduler import AsyncioScheduler, use_scheduler
-from seabattle.sea.dealing import deal
 from seabattle.sea import supervision
+from seabattle.sea.dealing import deal
 from seabattle.sea.supervision import still_wanted
 from tests.support.friend import Friend
 from tests.support.pages import click, eventually, hit, notices, press, ship_squares, shown, water

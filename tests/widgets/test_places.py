@@ -9,7 +9,7 @@ import pytest
 
 import seabattle as sb
 from seabattle.notebook import hunt as hunts
-from seabattle.notebook import resuming
+from seabattle.notebook import saving
 from tests.support.friend import Friend, seated
 from tests.support.pages import click, hit, host, resume, shown, water, win
 
@@ -261,7 +261,7 @@ def test_playing_on_again_closes_the_earlier_practice_game():
     boards = []
     for _ in range(2):
         go(w, "sea battle"), go(w, "play on")
-        boards.append(len(resuming._boards))
+        boards.append(len(saving.open_boards))
     assert boards[0] == boards[1]
 
 

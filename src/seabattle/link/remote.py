@@ -6,8 +6,8 @@ from typing import Protocol
 
 import msgspec
 
-from seabattle.screens.connection import Connection, Role
 from seabattle.screens.dispatcher import dispatched
+from seabattle.screens.screen import Connection, Role
 
 MOST_SOCKETS = 4
 CLOSED, DISPLACED, TRY_AGAIN = 4001, 4002, 1012

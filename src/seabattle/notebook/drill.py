@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import partial
 
 from seabattle.armada.kind import ARMADA
-from seabattle.play.players import name_key
-from seabattle.screens.connection import Connection
+from seabattle.play.match import name_key
 from seabattle.screens.scheduler import Scheduler
+from seabattle.screens.screen import Connection
 from seabattle.sea.chance import stream
 from seabattle.sea_battle.coaching.drills import PosedQuestion, turned
 from seabattle.sea_battle.page.drill import CHOICES, DrillScreen, DrillSnapshot, Judged, Posed

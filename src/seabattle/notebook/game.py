@@ -11,19 +11,23 @@ from typing import Any
 from seabattle import armada
 from seabattle.armada.page.session import ArmadaSession
 from seabattle.link.served import Address, Friend
-from seabattle.notebook.resuming import FoundGame, Resuming, pass_on_open_games
-from seabattle.notebook.saving import Autosave, failure_notice, read_soon
+from seabattle.notebook.saving import (
+    OTHER_SEAT,
+    OWN_SEAT,
+    SavedBattle,
+    failure_notice,
+    open_boards,
+    read_soon,
+)
 from seabattle.play import wire
 from seabattle.play.battle import BattleSession, Replacement
 from seabattle.play.dealer import Preferences, prepared_match
 from seabattle.play.kind import G, GameKind
-from seabattle.play.match import Ended, Match, Renamed
-from seabattle.play.players import DEFAULT_NAME, Seat, checked_name, name_key
+from seabattle.play.match import DEFAULT_NAME, Ended, Match, Renamed, Seat, checked_name, name_key
 from seabattle.play.session import Notice, Opened
-from seabattle.screens.connection import Connection, Role
 from seabattle.screens.scheduler import Scheduler
-from seabattle.screens.screen import Event, Timer, on
-from seabattle.screens.wire import Command, Question, Waiting
+from seabattle.screens.screen import Connection, Event, Role, Timer, on
+from seabattle.screens.wire import Command, Question
 from seabattle.sea.board import BoardRules
 from seabattle.sea.errors import SeaBattleError, counted, flag, listed
 from seabattle.sea.layout import Layout, layout_under
@@ -34,8 +38,6 @@ from seabattle.store import games
 from seabattle.store.database import StoreError, Write, flush, transaction, write_soon
 from seabattle.store.preferences import recall, remember
 
-OWN_SEAT, OTHER_SEAT = 0, 1
-"""Where a notebook's user and their opponent sit, as `widget.game` promises."""
 SECONDS_UNTIL_GONE = 15.0
 """Against a person, a page says that it is there every 5 seconds."""
 
@@ -63,7 +65,7 @@ class OwnerConnection(Connection):
             self._session.run_and_publish(partial(setattr, self, "present", True))
 
 
-class NotebookGame(BattleSession[G]):
+class NotebookGame(SavedBattle[G]):
     """A game against the computer, in set-up unless `game` is given. `choices` are applied first."""
 
     def __init__(
@@ -97,19 +99,12 @@ class NotebookGame(BattleSession[G]):
         for choice in choices:
             self.act(choice)
         self.notify(Notice.PREFERENCES, trouble)
-        Autosave(self)
-        self._resuming = Resuming(self, OWN_SEAT)
+        self.start_saving()
         self.connect(self.owner)
 
     def open(self, match: Match[G]) -> None:
         super().open(match)
         self.owner.note_heard()
-
-    def revisit(self, player: str) -> None:
-        self._resuming.renew_offer()
-
-    def waiting(self) -> Waiting | None:
-        return self._resuming.waiting()
 
     # For Python
 
@@ -127,10 +122,6 @@ class NotebookGame(BattleSession[G]):
             self.computer.finish_turn()
 
     # The player's name, and what is kept under it
-
-    @property
-    def player(self) -> str:
-        return self.preferences.seats[OWN_SEAT].name
 
     def set_name(self, who: Connection, command: wire.SetName) -> None:
         was_unnamed = name_key(self.player) == name_key(DEFAULT_NAME)
@@ -183,26 +174,12 @@ class NotebookGame(BattleSession[G]):
     @on(wire.MoveWins, prepare=_move_stored_wins)
     def move_wins(self, who: Connection, command: wire.MoveWins, stored: None) -> None:
         if command.value and self.kept_games.earlier_wins:
-            pass_on_open_games(DEFAULT_NAME, self.player)
+            for board in open_boards.values():  # The games that are open follow the stored ones.
+                match = board.match
+                if match.is_saved and match.phase == "battle" and match.seats[OWN_SEAT].name == DEFAULT_NAME:
+                    board.change(partial(match.rename, OWN_SEAT, self.player))
         self.kept_games.earlier_wins = None
         self.announce(PlayerNamed(self.player))  # So that each place looks for its games again.
-
-    # Past games
-
-    @on(wire.ListGames)
-    def list_games(self, *_: object) -> None:
-        read_soon(self, self._resuming.list_games)
-
-    def _before_opening(self, _: Connection, command: wire.OpenGame) -> Question | None:
-        cost = None if command.value == self.match.id else self._resuming.cost_of_opening(command.value)
-        return Question(f"Open that game? {cost}", "Yes, open it") if cost else None
-
-    def _find_game(self, _: Connection, command: wire.OpenGame) -> FoundGame:
-        return self._resuming.find(command.value)
-
-    @on(wire.OpenGame, ask=_before_opening, prepare=_find_game)
-    def open_game(self, who: Connection, _: object, found: FoundGame) -> None:
-        self._resuming.open(found)
 
     # A friend's link
 
@@ -263,8 +240,9 @@ class NotebookGame(BattleSession[G]):
     def _before_inviting(self, _: Connection, command: wire.Invite) -> Question | None:
         if not self._replaces_link(command):
             return None
-        second_game = self._resuming.before_second_link()
-        return second_game or self._before_losing_guest("Make a new link", "Yes, make it")
+        if not self.guests and (still_on := self.game_with_friend()):
+            return Question(f"{still_on} Resume goes back to it. Start a second game?", "Yes, a second game")
+        return self._before_losing_guest("Make a new link", "Yes, make it")
 
     def _make_link(self, _: Connection, command: wire.Invite) -> None:
         if self._replaces_link(command):

@@ -10,12 +10,10 @@ from typing import Any, Self
 
 from seabattle.notebook.saving import Autosave, failure_notice, read_soon
 from seabattle.play import wire
-from seabattle.play.match import Ended, Match, Moved, Renamed, Scoring, Unpaid
-from seabattle.play.players import DEFAULT_NAME, name_key
+from seabattle.play.match import DEFAULT_NAME, Ended, Match, Moved, Renamed, Scoring, Unpaid, name_key
 from seabattle.play.session import Notice, Opened
-from seabattle.screens.connection import Connection, Role
 from seabattle.screens.scheduler import Scheduler
-from seabattle.screens.screen import Event, on
+from seabattle.screens.screen import Connection, Event, Role, on
 from seabattle.screens.wire import Question, Waiting
 from seabattle.sea.chance import root_seed, stream
 from seabattle.sea.errors import counted

@@ -2,9 +2,8 @@
 
 from datetime import date
 
-from seabattle.screens.connection import Connection
 from seabattle.screens.scheduler import Scheduler
-from seabattle.screens.screen import Screen, on
+from seabattle.screens.screen import Connection, Screen, on
 from seabattle.screens.wire import Command, Snapshot
 from seabattle.sea.errors import listed
 from seabattle.store.database import StoreError

@@ -11,19 +11,18 @@ from typing import Any, NamedTuple
 
 from seabattle.armada.kind import ARMADA
 from seabattle.notebook.drill import NotebookDrill
-from seabattle.notebook.game import GAMES, OTHER_SEAT, OWN_SEAT, NotebookGame, PlayerNamed
+from seabattle.notebook.game import GAMES, NotebookGame, PlayerNamed
 from seabattle.notebook.hunt import NotebookHunt, TodaysHunt, first_try, reminder_of
 from seabattle.notebook.leaderboard import LeaderboardScreen
 from seabattle.notebook.progress import ProgressScreen
-from seabattle.notebook.resuming import has_game_to_resume
+from seabattle.notebook.saving import OTHER_SEAT, OWN_SEAT, has_game_to_resume
 from seabattle.play.kind import GameKind
-from seabattle.play.players import DEFAULT_NAME
+from seabattle.play.match import DEFAULT_NAME
 from seabattle.play.replay import ReplayScreen
 from seabattle.play.session import Session
-from seabattle.play.wire import SetBot
-from seabattle.screens.connection import Connection, Role
+from seabattle.play.wire import SetLevel
 from seabattle.screens.scheduler import Scheduler
-from seabattle.screens.screen import Closed, Event, Screen, on
+from seabattle.screens.screen import Closed, Connection, Event, Role, Screen, on
 from seabattle.screens.wire import GoToPlace, Menu, MenuItem, Question, Reply, Snapshot, Waiting
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea_battle.hunt import HUNT, practice_hunt
@@ -234,7 +233,9 @@ class Places(Screen):
             return NotebookHunt(practice_hunt(position, self._player), self.scheduler)
         level, make = replay.levels[OTHER_SEAT], GAMES[replay.kind]
         bot = "medium" if level is None else level.name if level.name in replay.kind.bots() else level.bot
-        return make(position.rules, self.scheduler, choices=[SetBot(bot)], game=position, player=self._player)
+        return make(
+            position.rules, self.scheduler, choices=[SetLevel(bot)], game=position, player=self._player
+        )
 
     @on(GoToPlace, ask=_before_going, prepare=_get_ready)
     def go_to_place(self, _: Connection, command: GoToPlace, name: str) -> None:

@@ -6,10 +6,9 @@ from statistics import fmean
 from typing import NamedTuple
 
 from seabattle.notebook.leaderboard import Refresh, StoreScreen
-from seabattle.play.players import name_key
+from seabattle.play.match import name_key
 from seabattle.screens.background import LATER
-from seabattle.screens.connection import Connection
-from seabattle.screens.screen import on
+from seabattle.screens.screen import Connection, on
 from seabattle.screens.wire import Snapshot, Struct
 from seabattle.sea.chance import margin
 from seabattle.sea.errors import listed

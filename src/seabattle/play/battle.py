@@ -13,13 +13,11 @@ from seabattle.play.computer import Computer
 from seabattle.play.dealer import Dealer, Preferences
 from seabattle.play.kind import G
 from seabattle.play.levels import Level
-from seabattle.play.match import Match
-from seabattle.play.players import By, Mover, checked_name, name_key
+from seabattle.play.match import By, Match, Mover, checked_name, name_key
 from seabattle.play.session import Notice, Session, Settled
 from seabattle.screens.background import NOW
-from seabattle.screens.connection import Connection
 from seabattle.screens.scheduler import Scheduler
-from seabattle.screens.screen import Closed, Event, Timer, on
+from seabattle.screens.screen import Closed, Connection, Event, Timer, on
 from seabattle.screens.wire import Pending, Question
 from seabattle.sea.board import LONGEST_SIDE, Ship
 from seabattle.sea.chart import PlottableMap
@@ -131,11 +129,6 @@ class BattleSession(Session[G]):
             if self.preferences.seats[seat].level:
                 self.preferences.choose(seat, level=level)
         self.notify(Notice.BOT_MISSING, None)
-
-    @on(wire.SetBot)
-    def set_bot(self, who: Connection, command: wire.SetBot) -> None:
-        """From Python, a level may also be a bot of the user's own."""
-        self.set_level(who, wire.SetLevel(command.value))
 
     @on(wire.SetPace)
     def set_pace(self, _: Connection, command: wire.SetPace) -> None:

@@ -12,8 +12,7 @@ import numpy as np
 
 from seabattle.play.dealer import Dealer
 from seabattle.play.levels import Level, name_of, play_answer
-from seabattle.play.match import POINTS
-from seabattle.play.players import By, Mover
+from seabattle.play.match import POINTS, By, Mover
 from seabattle.play.session import Session, Settled
 from seabattle.screens.dispatcher import deferring, dispatched
 from seabattle.screens.scheduler import Interruptible

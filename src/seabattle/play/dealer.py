@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Generic
 
 from seabattle.play.kind import G, GameKind
-from seabattle.play.match import Match, Unpaid
-from seabattle.play.players import Seat
+from seabattle.play.match import Match, Seat, Unpaid
 from seabattle.sea.board import BoardRules
 from seabattle.sea.chance import root_seed, stream
 from seabattle.sea.dealing import deal
@@ -53,7 +52,7 @@ class Dealer(Generic[G]):
         """Between the people of `old` or, if that was against the computer, as preferred."""
         if old.level:
             return self.deal(rules, self._preferences.seats, fleets, starter, **options)
-        seats = [seat.for_next_match() for seat in old.seats]
+        seats = [Seat(seat.name, seat.level, seat.help) for seat in old.seats]
         return self.deal(rules, seats, fleets, starter, help_allowed=old.help_allowed, **options)
 
     def deal(

@@ -1,18 +1,109 @@
-"""The whole state of one game, and the only code that changes it. It knows no page, store or thread."""
+"""The whole state of one game, who plays on each side, and the only code that changes it."""
 
+import unicodedata
 from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 from typing import Any, Generic
 from uuid import uuid4
 
 from seabattle.play.kind import G, GameKind
-from seabattle.play.players import DEFAULT_NAME, By, Help, Mover, Seat
+from seabattle.play.levels import Level
 from seabattle.screens.dispatcher import in_step
 from seabattle.screens.screen import Event, NewPosition
 from seabattle.screens.wire import Phase
 from seabattle.sea.board import Square
-from seabattle.sea.errors import SeaBattleError, listed
+from seabattle.sea.errors import SeaBattleError, listed, quote
 from seabattle.sea.layout import SEATS, Layout
+
+DEFAULT_NAME = "Player"
+LONGEST_NAME = 30
+
+
+def checked_name(name: object, whose: str = "A player") -> str:
+    tidy = " ".join(name.split()) if isinstance(name, str) else ""
+    if isinstance(name, str) and not tidy:
+        raise SeaBattleError(f"Type a name first. A name is text of 1 to {LONGEST_NAME} characters.")
+    if not 0 < len(tidy) <= LONGEST_NAME or any(unicodedata.category(each) in ("Cc", "Cs") for each in tidy):
+        raise SeaBattleError(f"{whose}'s name is text of 1 to {LONGEST_NAME} characters, not {quote(name)}.")
+    return tidy
+
+
+def name_key(name: str) -> str:
+    """Names that differ only in letter case are one player, with Turkish dots on I or off i too."""
+    folded = unicodedata.normalize("NFKC", name).casefold()
+    return folded.replace("i\N{COMBINING DOT ABOVE}", "i").replace("\N{LATIN SMALL LETTER DOTLESS I}", "i")
+
+
+@dataclass(frozen=True)
+class Foe:
+    """What a sentence calls the other side. A name is kept as typed, even to open a sentence."""
+
+    called: str
+    named: bool = False
+
+    @property
+    def opening(self) -> str:
+        return self.called if self.named else self.called.capitalize()
+
+    def __str__(self) -> str:
+        return self.called
+
+
+class By(StrEnum):
+    PAGE = auto()
+    CODE = auto()
+    CLOCK = auto()
+    BOT = auto()
+    UNKNOWN = auto()
+
+
+@dataclass(frozen=True)
+class Mover:
+    """Who made one move."""
+
+    by: By
+    level_name: str = ""
+    level: Level | None = None
+    """The bot as it then was. A user's own does not outlast its kernel."""
+
+
+@dataclass(frozen=True)
+class Help:
+    """What one seat has switched on."""
+
+    heatmap: bool = False
+    map_name: str = ""
+    """The heatmap last chosen by name. It is remembered while the heatmap is off."""
+    tips: bool = False
+    tutor: bool = False
+
+    @property
+    def any(self) -> bool:
+        return self.heatmap or self.tips or self.tutor
+
+
+@dataclass(frozen=True)
+class Seat:
+    name: str = ""
+    """A person's. It is empty until they have given one."""
+    level: str | None = None
+    """The bot that plays here, if one does."""
+    help: Help = Help()
+    movers: tuple[Mover, ...] = ()
+    plan: Any = None
+    """The move that is being planned on the page. Once sent, it is in the game."""
+    pencilled: frozenset[Square] = frozenset()
+    """The squares that the player has marked as water. Like a plan, they are this seat's secret."""
+    ready: bool = False
+    """Has pressed Start battle or, once the game is over, Rematch."""
+    arranged: bool = False
+    """The fleet is no longer as it was dealt."""
+
+    @property
+    def stood_in(self) -> bool:
+        """Whether the computer holds this seat for a person who is away."""
+        return bool(self.level and self.name)
+
 
 FRIEND = "friend"
 POINTS = {"easy": 10, "medium": 20, "hard": 40, "expert": 60, FRIEND: 30}
@@ -48,10 +139,6 @@ class Scoring:
     def face(self, opponent: str) -> None:
         self.faced = [*(other for other in self.faced if other != opponent), opponent]
 
-    def cancel_points(self, reason: Unpaid) -> None:
-        """The first reason stands."""
-        self.voided = self.voided or reason
-
     @property
     def weakest(self) -> str:
         return min(self.faced, key=lambda opponent: POINTS.get(opponent, 0), default="")
@@ -81,12 +168,6 @@ class Clock:
 
     def left(self, now: float) -> float:
         return self.seconds if self.deadline is None else max(self.deadline - now, 0)
-
-    def started(self, now: float) -> "Clock":
-        return Clock(self.seconds, now + self.seconds)
-
-    def stopped(self, now: float) -> "Clock":
-        return Clock(self.left(now))
 
 
 @dataclass(frozen=True)
@@ -270,7 +351,8 @@ class Match(Generic[G]):
 
     def run_clock(self, running: bool, now: float) -> None:
         if self.clock and self.clock.running != running:
-            self.clock = self.clock.started(now) if running else self.clock.stopped(now)
+            left = self.clock.left(now)
+            self.clock = Clock(left, now + left if running else None)
             self._report(Adjusted())
 
     def notice_outside_moves(self) -> None:
@@ -312,7 +394,8 @@ class Match(Generic[G]):
         self._report(Adjusted())
 
     def cancel_points(self, reason: Unpaid) -> None:
-        self.scoring.cancel_points(reason)
+        """The first reason stands."""
+        self.scoring.voided = self.scoring.voided or reason
 
     # What became of a write
 

@@ -13,11 +13,10 @@ from typing import Any, ClassVar, Generic
 
 from seabattle.play.kind import G, GameKind
 from seabattle.play.levels import Level
-from seabattle.play.players import Mover
-from seabattle.screens.connection import Connection, Role
-from seabattle.screens.overlay import BoardScreen
+from seabattle.play.match import Mover
+from seabattle.screens.drawing import BoardScreen
 from seabattle.screens.scheduler import Scheduler
-from seabattle.screens.screen import Screen, on
+from seabattle.screens.screen import Connection, Role, Screen, on
 from seabattle.screens.wire import ChooseHeatmap, Command, Pending, Reply, Sea, Side, Snapshot, Struct
 from seabattle.sea.board import Square
 from seabattle.sea.errors import SeaBattleError, flag, listed, one_of, whole_number

@@ -6,9 +6,8 @@ from typing import Any
 from seabattle.play import wire
 from seabattle.play.battle import BattleSession, WhyThere
 from seabattle.play.kind import G
-from seabattle.play.match import FRIEND, Match, Unpaid
-from seabattle.play.players import Foe, name_key
-from seabattle.screens.connection import Connection
+from seabattle.play.match import FRIEND, Foe, Match, Unpaid, name_key
+from seabattle.screens.screen import Connection
 
 _UNPAID = {
     Unpaid.FROM_CODE: "it was played from code",

@@ -11,13 +11,11 @@ from typing import Any, Generic
 
 from seabattle.play import wire
 from seabattle.play.kind import G, GameKind
-from seabattle.play.match import HELP_IS_OFF, Match, Planned, Started, Unpaid
-from seabattle.play.players import By, Foe, Mover, name_key
+from seabattle.play.match import HELP_IS_OFF, By, Foe, Match, Mover, Planned, Started, Unpaid, name_key
 from seabattle.play.replay import ReplayScreen
-from seabattle.screens.connection import Connection, Role
-from seabattle.screens.overlay import BoardScreen, SetOverlay
+from seabattle.screens.drawing import BoardScreen, SetOverlay
 from seabattle.screens.scheduler import Scheduler
-from seabattle.screens.screen import Closed, Event, NewPosition, Screen, on
+from seabattle.screens.screen import Closed, Connection, Event, NewPosition, Role, Screen, on
 from seabattle.screens.wire import ChooseHeatmap, Question, Sea, ShowTips, Snapshot
 from seabattle.sea.errors import SeaBattleError, flag, listed, one_of
 from seabattle.sea.layout import SEATS

@@ -11,16 +11,12 @@ class SetName(Command, tag="name"):
 
 
 class SetLevel(Command, tag="level"):
-    value: str
+    value: Any
+    """The name of a level or, from Python, a bot."""
 
 
 class SetPace(Command, tag="pace"):
     value: str
-
-
-class SetBot(Command, tag="bot"):
-    kernel_only = True
-    value: Any
 
 
 class Place(Command, tag="place"):

@@ -21,10 +21,9 @@ from seabattle.room.records import Quiz, Records, Student, Task
 from seabattle.room.results import latest_fleets
 from seabattle.room.roll import Member, Roll
 from seabattle.screens.background import LATER, Background
-from seabattle.screens.connection import Connection
 from seabattle.screens.dispatcher import after_step, dispatch, dispatched
 from seabattle.screens.scheduler import Action
-from seabattle.screens.screen import Screen, on
+from seabattle.screens.screen import Connection, Screen, on
 from seabattle.screens.wire import Command, Snapshot
 from seabattle.sea.board import BoardRules
 from seabattle.sea.errors import SeaBattleError

@@ -13,8 +13,7 @@ from seabattle.room.pairs import Pairs
 from seabattle.room.questions import checked_question
 from seabattle.room.records import Student
 from seabattle.room.results import latest_fleets, months, quiz_scores, results_table
-from seabattle.screens.connection import Connection
-from seabattle.screens.screen import Closed, Event, Screen, Timer, on
+from seabattle.screens.screen import Closed, Connection, Event, Screen, Timer, on
 from seabattle.screens.wire import Command, Dismiss, Hello, Question, Reply
 from seabattle.sea.chance import root_seed
 from seabattle.sea.errors import SeaBattleError, counted

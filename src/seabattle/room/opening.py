@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from seabattle.link.served import Address, Served, require_server
-from seabattle.play.players import checked_name, name_key
+from seabattle.play.match import checked_name, name_key
 from seabattle.room.classroom import Classroom
 from seabattle.room.records import Records
 from seabattle.screens.dispatcher import dispatched

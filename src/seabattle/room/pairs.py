@@ -12,8 +12,7 @@ from seabattle.games import kind_of_game
 from seabattle.play.battle import BattleSession
 from seabattle.play.dealer import Preferences
 from seabattle.play.kind import GameKind
-from seabattle.play.match import Ended, Match
-from seabattle.play.players import Seat
+from seabattle.play.match import Ended, Match, Seat
 from seabattle.play.session import Session, Settled, WatchScreen
 from seabattle.room import wire
 from seabattle.room.activity import COMPUTER_LEVEL, Players, Playing

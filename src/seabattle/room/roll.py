@@ -8,7 +8,7 @@ from unicodedata import category
 from uuid import uuid4
 
 from seabattle.link.remote import DISPLACED, TRY_AGAIN, Remote
-from seabattle.play.players import checked_name, name_key
+from seabattle.play.match import checked_name, name_key
 from seabattle.room.records import Records, Student, new_student_number
 from seabattle.screens.screen import Screen
 from seabattle.screens.wire import Snapshot

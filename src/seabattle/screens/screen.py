@@ -1,4 +1,4 @@
-"""The kernel's side of a page: it carries out commands, and publishes a snapshot after each change."""
+"""The kernel's side of a page: a screen carries out its connections' commands, and publishes to them."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from enum import Enum, auto
 from functools import partial
 from inspect import isfunction
 from typing import Any, ClassVar, NamedTuple, TypeVar
@@ -14,11 +15,68 @@ import msgspec
 
 from seabattle.screens import wire
 from seabattle.screens.background import Background
-from seabattle.screens.connection import Connection, Role
 from seabattle.screens.dispatcher import after_step, deferring, dispatch, dispatched
 from seabattle.screens.scheduler import Action, Cancellable, Scheduler
-from seabattle.screens.wire import Command, Envelope, Reply, Snapshot
+from seabattle.screens.wire import Command, Envelope, LinkState, Needs, Reply, Snapshot
 from seabattle.sea.errors import BotError, SeaBattleError, quote
+
+LINK_CLOSED = "This link has been closed. Ask for a new one."
+
+
+class Role(Enum):
+    OWNER = auto()
+    """Whoever runs the kernel."""
+    GUEST = auto()
+
+
+class Connection:
+    def __init__(self, role: Role, seat: int | None = None, name: str = "", *, page: bool = True) -> None:
+        self.role, self.seat, self.name = role, seat, name
+        self.page = page
+        """False for a caller in the kernel: Python, a bot or the clock."""
+        self.present = False
+        self.screen: Screen | None = None
+        self.link: LinkState | None = None
+        """The address that leads to this seat, if it has one of its own."""
+        self.on_publish: Action = lambda: None
+        """Called within a step, whenever there may be a new snapshot."""
+
+    @property
+    def is_owner(self) -> bool:
+        return self.role is Role.OWNER
+
+    @property
+    def own_seat(self) -> int:
+        if self.seat is None:
+            raise SeaBattleError("Only a player can do that, and you are watching.")
+        return self.seat
+
+    def check_rights(self, screen: Screen, command: type[Command]) -> None:
+        """The one test of who may give which command."""
+        if self.screen is not screen:
+            raise SeaBattleError(LINK_CLOSED)
+        if self.page and command.kernel_only:
+            raise SeaBattleError("A page cannot do that.")
+        if not (self.is_owner or command.guest_may):
+            raise SeaBattleError("Only the host can do that.")
+        if command.needs is not Needs.NOTHING:
+            _ = self.own_seat
+        if command.needs is Needs.NAME and not (self.name or self.is_owner):
+            raise SeaBattleError("Give your name first.")
+
+    def send(self, message: Mapping[str, Any]) -> Reply:
+        """Pass on a page's command."""
+        if screen := self.screen:
+            return screen.receive(self, message)
+        return Reply(id=str(message.get("id", "")), refused=LINK_CLOSED)
+
+    def snapshot(self) -> Snapshot:
+        assert self.screen
+        return self.screen.snapshot(self)
+
+    def hang_up(self) -> None:
+        """Its screen has sent it away for good."""
+
 
 T = TypeVar("T")
 Method = Callable[..., Any]
@@ -61,10 +119,8 @@ def on(
     """
 
     def mark(method: M) -> M:
-        helpers = [each.__name__ if each else None for each in (ask, prepare)]
-        vars(method)["routes"] = [
-            _Route(command, method.__name__, helpers[0], helpers[1], read_only) for command in commands
-        ]
+        names = method.__name__, ask.__name__ if ask else None, prepare.__name__ if prepare else None
+        vars(method)["routes"] = [_Route(command, *names, read_only) for command in commands]
         return method
 
     return mark

@@ -7,8 +7,7 @@ from itertools import count
 from typing import Any
 
 from seabattle.play.dealer import prepared_match
-from seabattle.play.match import Match
-from seabattle.play.players import Seat
+from seabattle.play.match import Match, Seat
 from seabattle.sea.board import Square, SquareLike
 from seabattle.sea.chance import root_seed, stream
 from seabattle.sea.chart import png

@@ -11,8 +11,7 @@ from datetime import date, datetime
 from typing import Any, NamedTuple
 
 from seabattle.games import BATTLES, KINDS
-from seabattle.play.match import Match, Scoring
-from seabattle.play.players import checked_name, name_key
+from seabattle.play.match import Match, Scoring, checked_name, name_key
 from seabattle.sea.board import BoardRules
 from seabattle.sea.errors import SeaBattleError, counted, whole_number
 from seabattle.sea.layout import Layout

@@ -7,8 +7,7 @@ from typing import Any
 import msgspec
 
 from seabattle.play.kind import G, GameKind
-from seabattle.play.match import Clock, Match, Scoring
-from seabattle.play.players import By, Help, Mover, Seat
+from seabattle.play.match import By, Clock, Help, Match, Mover, Scoring, Seat
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout import SEATS, Layout
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
-from seabattle.play.players import DEFAULT_NAME, checked_name
+from seabattle.play.match import DEFAULT_NAME, checked_name
 from seabattle.sea.errors import SeaBattleError, flag
 from seabattle.sea.files import write_text
 from seabattle.store.database import StoreError, home, keep_private, private_folder

@@ -11,8 +11,7 @@ from typing import Any, Literal, NamedTuple
 import msgspec
 
 from seabattle.armada import coaching
-from seabattle.play.match import Match, Unpaid
-from seabattle.play.players import By, name_key
+from seabattle.play.match import By, Match, Unpaid, name_key
 from seabattle.screens.scheduler import Scheduler
 from seabattle.sea.review import Review
 from seabattle.sea_battle.coaching.review import ShotReview, reviewing

@@ -6,7 +6,7 @@ from functools import partial
 from hashlib import sha256
 from pathlib import Path
 
-from seabattle.play.players import name_key
+from seabattle.play.match import name_key
 from seabattle.screens.scheduler import Action
 from seabattle.sea.errors import SeaBattleError
 from seabattle.store.database import (

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 
-from seabattle.play.players import name_key
+from seabattle.play.match import name_key
 
 _UNPAID_IN_VERSION_1 = {
     "it was played from code": "from_code",

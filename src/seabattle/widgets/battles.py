@@ -10,13 +10,14 @@ from seabattle.armada.page.plan import plan_of
 from seabattle.armada.rules import Order
 from seabattle.armada.view import Report
 from seabattle.link.served import Address
-from seabattle.notebook.game import OTHER_SEAT, OWN_SEAT, NotebookArmada, NotebookGame, NotebookSeaBattle
+from seabattle.notebook.game import NotebookArmada, NotebookGame, NotebookSeaBattle
 from seabattle.notebook.menu import Places
+from seabattle.notebook.saving import OTHER_SEAT, OWN_SEAT
 from seabattle.play import wire
 from seabattle.play.kind import G
-from seabattle.play.players import By, Mover
+from seabattle.play.match import By, Mover
 from seabattle.play.session import Session
-from seabattle.play.wire import Play, SetBot, SetPace
+from seabattle.play.wire import Play, SetLevel, SetPace
 from seabattle.screens.drawing import with_map
 from seabattle.screens.scheduler import default_scheduler
 from seabattle.screens.wire import ChooseHeatmap, Command, ShowTips
@@ -65,7 +66,7 @@ class GamePage(PlayPage[S], Generic[S, G]):
         game: G = self._screen.match.game
         return game
 
-    @trait(SetBot)
+    @trait(SetLevel)
     def level(self) -> str:
         """The computer's level. A change applies from its very next move."""
         return self._screen.match.level or self._screen.preferences.level
@@ -180,7 +181,7 @@ class SeaBattle(GamePage[NotebookSeaBattle, Game]):
         session = NotebookSeaBattle(
             settled_rules(rules, fire_again, fleet, game),
             default_scheduler(),
-            choices=[SetBot(level), ChooseHeatmap(heatmap), ShowTips(tips), SetTutor(tutor), SetPace(pace)],
+            choices=[SetLevel(level), ChooseHeatmap(heatmap), ShowTips(tips), SetTutor(tutor), SetPace(pace)],
             fleet=fleet,
             game=game,
             player=player,
@@ -278,7 +279,7 @@ class Armada(GamePage[NotebookArmada, armada.Game]):
         session = NotebookArmada(
             armada.RULES,
             default_scheduler(),
-            choices=[SetBot(level), ChooseHeatmap(heatmap), ShowTips(tips), SetPace(pace)],
+            choices=[SetLevel(level), ChooseHeatmap(heatmap), ShowTips(tips), SetPace(pace)],
             fleet=fleet,
             game=game,
             player=player,

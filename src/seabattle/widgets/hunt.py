@@ -6,7 +6,7 @@ from typing import Self
 
 from seabattle.notebook.hunt import NotebookHunt, PastHunt, day_of, past_hunts
 from seabattle.notebook.menu import Places
-from seabattle.play.players import By, Mover
+from seabattle.play.match import By, Mover
 from seabattle.play.wire import Play
 from seabattle.screens.drawing import with_map
 from seabattle.screens.scheduler import default_scheduler

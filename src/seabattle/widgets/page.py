@@ -16,12 +16,10 @@ import msgspec
 import traitlets
 
 from seabattle.games import AnyView
-from seabattle.screens.connection import Connection, Role
 from seabattle.screens.dispatcher import after_step, dispatch, dispatched
-from seabattle.screens.drawing import is_pending
-from seabattle.screens.overlay import BoardScreen, Overlay, Select, SetOverlay
+from seabattle.screens.drawing import BoardScreen, Overlay, Select, SetOverlay, is_pending
 from seabattle.screens.scheduler import IN_BROWSER, threads_at_work
-from seabattle.screens.screen import Closed, Event, NewPosition, Screen
+from seabattle.screens.screen import Closed, Connection, Event, NewPosition, Role, Screen
 from seabattle.screens.wire import Command
 from seabattle.sea.board import Square
 from seabattle.sea.chart import Chart, png

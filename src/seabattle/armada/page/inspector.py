@@ -10,8 +10,8 @@ from seabattle.armada.rules import RULES
 from seabattle.armada.view import View
 from seabattle.play.inspector import InspectedBoard, InspectorScreen, InspectorSnapshot
 from seabattle.play.levels import Level
-from seabattle.screens.connection import Connection
 from seabattle.screens.scheduler import Scheduler
+from seabattle.screens.screen import Connection
 from seabattle.screens.wire import Heat
 from seabattle.sea.chart import Chart
 

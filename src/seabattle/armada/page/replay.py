@@ -26,9 +26,8 @@ from seabattle.play.levels import Level
 from seabattle.play.replay import Mistake, ReplayScreen
 from seabattle.play.wire import NextQuestion
 from seabattle.screens.background import LATER
-from seabattle.screens.connection import Connection
 from seabattle.screens.scheduler import Scheduler
-from seabattle.screens.screen import Screen, on
+from seabattle.screens.screen import Connection, Screen, on
 from seabattle.screens.wire import Heat, Pending, Sea
 from seabattle.sea.board import Square
 from seabattle.sea.errors import SeaBattleError, listed

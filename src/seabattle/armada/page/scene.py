@@ -15,12 +15,11 @@ from seabattle.armada.rules import FLEET_SQUARES, POINTS, ROUNDS, RULES, Fire, F
 from seabattle.armada.view import RESULT_NAMES, Mark, Report, Shot, View
 from seabattle.play.battle import BattleSession, WhyThere
 from seabattle.play.levels import Level, bot_heat
-from seabattle.play.match import Match
-from seabattle.play.players import By, Foe
+from seabattle.play.match import By, Foe, Match
 from seabattle.play.scene import battle_state, urgent_status
 from seabattle.play.wire import Ending
 from seabattle.screens import drawing
-from seabattle.screens.connection import Connection
+from seabattle.screens.screen import Connection
 from seabattle.screens.wire import Heat, Pending, Tip, TipMark
 from seabattle.sea.board import Ship, Square
 from seabattle.sea.errors import counted, listed

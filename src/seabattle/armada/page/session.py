@@ -8,10 +8,9 @@ from seabattle.armada.page.plan import order_of, plan_of, toggled
 from seabattle.armada.page.replay import ArmadaReplay
 from seabattle.armada.page.scene import heat, own_sea, public_sea, scene
 from seabattle.play.battle import BattleSession, WhyThere, unknown_mover
-from seabattle.play.players import Mover
+from seabattle.play.match import Mover
 from seabattle.play.session import mover_of
-from seabattle.screens.connection import Connection
-from seabattle.screens.screen import on
+from seabattle.screens.screen import Connection, on
 from seabattle.screens.wire import Question
 from seabattle.sea.errors import SeaBattleError, listed
 from seabattle.sea.placements import indices

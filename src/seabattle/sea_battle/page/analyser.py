@@ -2,9 +2,8 @@
 
 from typing import NamedTuple
 
-from seabattle.screens.connection import Connection
 from seabattle.screens.scheduler import Scheduler
-from seabattle.screens.screen import on
+from seabattle.screens.screen import Connection, on
 from seabattle.screens.wire import ChooseHeatmap, Pending, ShowTips
 from seabattle.sea.board import Square
 from seabattle.sea.errors import SeaBattleError, flag, listed, one_of

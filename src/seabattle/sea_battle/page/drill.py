@@ -7,10 +7,9 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from seabattle.play.wire import NextQuestion
-from seabattle.screens.connection import Connection
-from seabattle.screens.overlay import BoardScreen
+from seabattle.screens.drawing import BoardScreen
 from seabattle.screens.scheduler import Scheduler
-from seabattle.screens.screen import on
+from seabattle.screens.screen import Connection, on
 from seabattle.screens.wire import Command, Heat, Snapshot, Struct
 from seabattle.sea.board import Square
 from seabattle.sea.chance import root_seed

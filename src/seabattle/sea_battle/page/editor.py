@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 
 from seabattle.play.inspector import EditorState, SymbolQuestion
-from seabattle.screens.connection import Connection
-from seabattle.screens.overlay import BoardScreen
+from seabattle.screens.drawing import BoardScreen
 from seabattle.screens.scheduler import Scheduler
-from seabattle.screens.screen import on
+from seabattle.screens.screen import Connection, on
 from seabattle.sea.board import Ship, Square
 from seabattle.sea.errors import SeaBattleError, listed, one_of, quote
 from seabattle.sea_battle.page import wire

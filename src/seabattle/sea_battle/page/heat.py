@@ -10,8 +10,7 @@ from msgspec.structs import replace
 from seabattle.play.levels import Level, bot_heat
 from seabattle.screens import drawing
 from seabattle.screens.background import Background
-from seabattle.screens.connection import Connection
-from seabattle.screens.screen import Screen, on
+from seabattle.screens.screen import Connection, Screen, on
 from seabattle.screens.wire import Counted, Heat, Pending, Reply
 from seabattle.sea.board import Square
 from seabattle.sea.errors import SeaBattleError, counted, listed

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from seabattle.play.replay import TakeSeat
 from seabattle.play.wire import Ending, GameSnapshot
 from seabattle.screens.background import LATER
-from seabattle.screens.connection import Connection
+from seabattle.screens.screen import Connection
 from seabattle.screens.wire import Sea, Struct
 from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea_battle.coaching.review import ShotReview, reviewing

@@ -12,9 +12,8 @@ from seabattle.play.inspector import InspectedBoard, InspectorScreen, InspectorS
 from seabattle.play.levels import Level
 from seabattle.play.wire import NextQuestion
 from seabattle.screens import drawing
-from seabattle.screens.connection import Connection
 from seabattle.screens.scheduler import Scheduler
-from seabattle.screens.screen import Timer, on
+from seabattle.screens.screen import Connection, Timer, on
 from seabattle.screens.wire import Heat, Pending
 from seabattle.sea.board import Square
 from seabattle.sea.chart import Chart

@@ -6,7 +6,7 @@ from typing import Any
 from seabattle.play.kind import GameKind
 from seabattle.play.replay import Mistake, ReplayScreen, SwingNote, WinChart
 from seabattle.screens.background import LATER
-from seabattle.screens.connection import Connection
+from seabattle.screens.screen import Connection
 from seabattle.screens.wire import Pending, Sea
 from seabattle.sea.board import Square
 from seabattle.sea.errors import counted, listed

@@ -7,13 +7,12 @@ from itertools import groupby
 import numpy as np
 
 from seabattle.play.battle import BattleSession, WhyThere
-from seabattle.play.match import Match
-from seabattle.play.players import Foe
+from seabattle.play.match import Foe, Match
 from seabattle.play.scene import battle_state, urgent_status
 from seabattle.play.wire import Ending
 from seabattle.screens import drawing
 from seabattle.screens.background import LATER, Background
-from seabattle.screens.connection import Connection
+from seabattle.screens.screen import Connection
 from seabattle.screens.wire import Pending, Tip, TipMark
 from seabattle.sea.board import Square
 from seabattle.sea.chance import margin

@@ -5,10 +5,9 @@ from typing import Any
 
 from seabattle.play.battle import BattleSession, Replacement, WhyThere, unknown_mover
 from seabattle.play.levels import Level
-from seabattle.play.players import Mover
+from seabattle.play.match import Mover
 from seabattle.play.session import Session, mover_of
-from seabattle.screens.connection import Connection
-from seabattle.screens.screen import on
+from seabattle.screens.screen import Connection, on
 from seabattle.screens.wire import Question, Sea
 from seabattle.sea.errors import SeaBattleError, counted, flag
 from seabattle.sea.placements import indices
