@@ -19,6 +19,8 @@ export interface Screen {
 
 const INTERLUDE_MS = 650;
 const HEARTBEAT_MS = 5000;
+/** A link has come or gone, or ipywidgets has lost the kernel. A greeting then shows whether anyone is there. */
+const CONNECTION_EVENTS = ["connection", "comm_live_update"];
 
 export class Page<S extends Snapshot> {
   readonly root = html("div", "sb-page");
@@ -64,7 +66,7 @@ export class Page<S extends Snapshot> {
     this.draw();
     this.widget.addEventListener("keydown", this.onKey);
     this.model.on("change:state", this.receive);
-    this.model.on("connection", this.hello);
+    for (const event of CONNECTION_EVENTS) this.model.on(event, this.hello);
     this.hello();
     // Only this tells the kernel that the host of a friend's game is still there.
     const heartbeat = window.setInterval(() => {
@@ -73,7 +75,7 @@ export class Page<S extends Snapshot> {
     return () => {
       window.clearInterval(heartbeat);
       this.widget.removeEventListener("keydown", this.onKey);
-      this.model.off("connection", this.hello);
+      for (const event of CONNECTION_EVENTS) this.model.off(event, this.hello);
       this.model.off("change:state", this.receive);
       window.clearTimeout(this.timer);
       this.channel.close();

@@ -149,6 +149,7 @@ def test_an_error_and_then_a_dead_kernel_are_said(notebook):
     w.button("Dismiss").click()
     expect(w.root.get_by_role("alert")).to_be_hidden()
     nb.restart_kernel()
+    expect(w.status).to_contain_text(re.compile("[Rr]un this cell again"))  # Before any click.
     w.enemy("J2").click()
     expect(w.status).to_contain_text(re.compile("[Rr]un this cell again"))
     nb.run("import seabattle as sb")
