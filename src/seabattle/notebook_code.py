@@ -4,16 +4,17 @@ Nothing here runs the code.
 """
 
 import ast
+import dis
 import re
-import symtable
 import warnings
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from inspect import CO_NEWLOCALS
+from types import CodeType
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
-_Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
-_Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
 _TIMING_MAGIC = re.compile(r"^(%%(time|capture)\b.*|%time +)", re.MULTILINE)
 _OTHER_MAGIC = re.compile(r"^([ \t]*)([%!?].*|[\w.]+\?+[ \t]*)$", re.MULTILINE)
@@ -22,7 +23,8 @@ _BINDING = re.compile(r"^(?:def +|class +|(?=\w+ *=))(\w+)", re.MULTILINE)
 _IN_PLACE = set(
     "shuffle fill_diagonal put putmask place copyto at heapify heappush heappop insort setattr".split()
 )
-_MAY_NOT_BIND = ast.If | ast.For | ast.While | ast.Try | ast.Match
+# An earlier value may outlast these. `import a.b` leaves `import a.c` standing.
+_MAY_NOT_REPLACE = ast.If | ast.For | ast.While | ast.Try | ast.Match | ast.Import
 _SETTINGS = "sys.path.", "sys.setrecursionlimit"
 
 
@@ -95,83 +97,61 @@ def parsed(source: str) -> list[ast.stmt] | None:
 def cell_statements(cell: int, python: str) -> list[Statement]:
     if (nodes := parsed(python)) is not None:
         with suppress(ValueError, RecursionError):
-            statements = [Statement(cell, at, node) for at, node in enumerate(nodes)]
-            for statement in statements:
-                _NameFinder(statement).visit(statement.node)
-            return statements
+            return [_statement(cell, place, node) for place, node in enumerate(nodes)]
     # Whatever needs a name that it was meant to bind should meet its error.
     return [Statement(cell, None, ast.Pass(), set(_BINDING.findall(python)))]
 
 
-class _NameFinder(ast.NodeVisitor):
-    """Fills in a statement, visiting its parts in the order that Python runs them."""
-
-    def __init__(self, statement: Statement) -> None:
-        self._found = statement
-
-    def visit(self, node: ast.AST) -> None:
-        found = self._found
-        match node:
-            case ast.Name(name, ast.Load()):
-                found.reads |= {name} - found.binds
-            case ast.Name(name):
-                found.binds.add(name)
-            case ast.alias():
-                found.imports.add(name_of(node))
-                found.binds |= found.imports
-            case ast.Assign(targets, value):
-                self._visit_all([value, *targets])
-            case ast.AnnAssign(target, annotation, value):
-                self._visit_all([annotation, value, target] if value else [annotation])
-            case ast.AugAssign(ast.Name(name), _, value):
-                self._visit_all([ast.Name(name, ast.Load()), value, node.target])
-            case ast.For(target, iterable, body, otherwise):
-                self._visit_all([iterable, target, *body, *otherwise])
-            case ast.ClassDef(name):
-                self._visit_in_own_scope(ast.iter_child_nodes(node))
-                found.binds.add(name)
-            case ast.comprehension(target, iterable, conditions):
-                self._visit_all([iterable, target, *conditions])
-            case _ if isinstance(node, _Comprehension):
-                results = [node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt]
-                self._visit_in_own_scope([*node.generators, *results])
-            case _ if isinstance(node, _Function):
-                self._visit_function(node)
-            case _:
-                if isinstance(node, ast.Call):
-                    found.calls.add(ast.unparse(node.func))
-                self.generic_visit(node)
-
-    def _visit_all(self, nodes: Iterable[ast.AST]) -> None:
-        for node in nodes:
-            self.visit(node)
-
-    def _visit_in_own_scope(self, nodes: Iterable[ast.AST]) -> None:
-        outside = set(self._found.binds)
-        self._visit_all(nodes)
-        self._found.binds = outside
-
-    def _visit_function(self, node: _Function) -> None:
-        self.visit(node.args)  # Defaults and annotations.
-        with suppress(SyntaxError):  # Such as a misplaced `global`, which spoils only this statement.
-            scopes = symtable.symtable(ast.unparse(node), "<cell>", "exec").get_children()
-            self._found.reads_when_called.update(*map(_globals_used, scopes))
-        if not isinstance(node, ast.Lambda):
-            self._visit_all([*node.decorator_list, *filter(None, [node.returns])])
-            self._found.binds.add(node.name)
+def run_at_once(node: ast.AST) -> Iterator[ast.AST]:
+    """The node and its parts, without the insides of what it defines."""
+    yield node
+    if not isinstance(node, Definition | ast.Lambda):
+        for part in ast.iter_child_nodes(node):
+            yield from run_at_once(part)
 
 
-def _globals_used(scope: symtable.SymbolTable) -> set[str]:
-    used = {symbol.get_name() for symbol in scope.get_symbols() if symbol.is_global()}
-    return used.union(*map(_globals_used, scope.get_children()))
+def calls_in(node: ast.AST) -> list[ast.Call]:
+    return [each for each in run_at_once(node) if isinstance(each, ast.Call)]
 
 
-def is_written_as_a_bot(function: _Function) -> bool:
+def _statement(cell: int, place: int, node: ast.stmt) -> Statement:
+    imports = {name_of(each) for each in run_at_once(node) if isinstance(each, ast.alias)}
+    calls = {ast.unparse(call.func) for call in calls_in(node)}
+    found = Statement(cell, place, node, binds=set(imports), imports=imports, calls=calls)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            _add_names(found, compile(ast.Module([node], []), "", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT))
+    except SyntaxError:  # Such as a misplaced `global`, which spoils only this statement.
+        found.binds.update(_BINDING.findall(ast.unparse(node)))
+    return found
+
+
+def _add_names(found: Statement, code: CodeType, *, in_a_function: bool = False) -> None:
+    """Python's compiler has settled which names are global, and put their uses in the order that they run."""
+    for each in dis.get_instructions(code):
+        if isinstance(inner := each.argval, CodeType):
+            is_comprehension = inner.co_name in ("<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")
+            is_function = bool(inner.co_flags & CO_NEWLOCALS) and not is_comprehension
+            outside = set(found.binds)
+            _add_names(found, inner, in_a_function=in_a_function or is_function)
+            found.binds = outside
+        elif in_a_function and each.opname in ("LOAD_NAME", "LOAD_GLOBAL", "STORE_GLOBAL"):
+            found.reads_when_called.add(each.argval)
+        elif each.opname in ("LOAD_NAME", "LOAD_GLOBAL"):
+            found.reads |= {each.argval} - found.binds
+        elif each.opname in ("STORE_NAME", "STORE_GLOBAL", "DELETE_NAME"):
+            found.binds.add(each.argval)
+
+
+def is_written_as_a_bot(function: ast.FunctionDef) -> bool:
     return [each.arg for each in function.args.args[:2]] == ["view", "rng"]
 
 
 class _Alterations:
-    def __init__(self, statements: Sequence[Statement]) -> None:
+    """Finds the names whose values a statement may change in place."""
+
+    def __init__(self, statements: Sequence[Statement], assignments_alter: bool) -> None:
+        self._assignments_alter = assignments_alter
         self._imported = {name for statement in statements for name in statement.imports}
         self._functions: dict[str, list[ast.FunctionDef]] = {}
         """Every definition of each name. Calling a bot only tries it out, even one that keeps notes."""
@@ -180,23 +160,18 @@ class _Alterations:
                 self._functions.setdefault(each.node.name, []).append(each.node)
         self._by_function: dict[ast.FunctionDef, set[str]] = {}
 
-    def by(self, statement: Statement) -> set[str]:
-        match statement.node:
+    def by(self, statement: ast.stmt) -> set[str]:
+        match statement:
             case ast.Expr(ast.Call(ast.Attribute(attr="seed" | "manual_seed") as function)):
                 return _owners([function])
-            case node:
-                return self._by_code([node])
-
-    def _by_code(self, nodes: Iterable[ast.AST]) -> set[str]:
-        return {name for node in nodes for name in self._by_node(node)}
+        return set(self._by_node(statement))
 
     def _by_node(self, node: ast.AST) -> Iterator[str]:
         if isinstance(node, Definition):
-            for decorator in node.decorator_list:
-                call = decorator if isinstance(decorator, ast.Call) else ast.Call(decorator, [], [])
-                yield from self._by_call(call)
+            for each in node.decorator_list:
+                yield from self._by_call(each if isinstance(each, ast.Call) else ast.Call(each, [], []))
             return
-        inside = self._by_code(ast.iter_child_nodes(node))
+        inside = {name for part in ast.iter_child_nodes(node) for name in self._by_node(part)}
         yield from inside
         match node:
             case ast.Attribute(ctx=ast.Store() | ast.Del()) | ast.Subscript(ctx=ast.Store() | ast.Del()):
@@ -205,14 +180,15 @@ class _Alterations:
                 yield from names
             case ast.AugAssign(target):
                 yield from _owners([target])
-            case ast.Expr(ast.Call() as call) | ast.Assign(_, ast.Call() as call):
+            case ast.Expr(ast.Call() as call):
+                yield from self._by_call(call)
+            case ast.Assign(_, ast.Call() as call) if self._assignments_alter:
                 yield from self._by_call(call)
             case ast.For(target, iterable) if inside & names_in([target]):  # for row in table: row[0] = 1
                 yield from names_in([iterable]) - self._imported
 
     def _by_call(self, call: ast.Call) -> Iterator[str]:
-        arguments = _owners(values_given(call))
-        name = ast.unparse(call.func)
+        arguments, name = _owners(values_given(call)), ast.unparse(call.func)
         if name in self._functions:
             for function in self._functions[name]:
                 yield from self._by_own_function(function, arguments - self._functions.keys())
@@ -224,7 +200,7 @@ class _Alterations:
     def _by_own_function(self, function: ast.FunctionDef, arguments: set[str]) -> set[str]:
         if function not in self._by_function:
             self._by_function[function] = set()  # It may call itself.
-            self._by_function[function] = self._by_code(function.body)
+            self._by_function[function] = {name for part in function.body for name in self._by_node(part)}
         altered = self._by_function[function]
         parameters = {each.arg for each in ast.walk(function.args) if isinstance(each, ast.arg)}
         of_globals = altered - parameters - _local_variables(function)
@@ -249,21 +225,42 @@ def _local_variables(function: ast.FunctionDef) -> set[str]:
 
 
 class Dependencies:
-    """Statements are given by their index. A *time* is an index too: just before that statement runs."""
+    """Follows the statements from the top, to find which of them each one needs. They go by their index.
 
-    def __init__(self, statements: Sequence[Statement]) -> None:
+    A value's *history* is the statement that made it, and those that have altered it since.
+    With `assignments_alter`, `x = rng.random()` counts as altering `rng`.
+    """
+
+    def __init__(self, statements: Sequence[Statement], *, assignments_alter: bool = True) -> None:
         self._statements = statements
-        self._alters = list(map(_Alterations(statements).by, statements))
+        self._histories = defaultdict[str, list[int]](list)
+        self._held: list[list[list[int]]] = []
+        """For each statement, the histories of the values that it read, and may have kept hold of."""
+        self._needs: list[set[int]] = []
+        self._settings = set[int]()
+        alterations = _Alterations(statements, assignments_alter)
+        for index, each in enumerate(statements):
+            self._held.append([self._histories[name] for name in each.reads])
+            self._needs.append({index} | self.of_names(names_read([each])))
+            if not isinstance(each.node, _MAY_NOT_REPLACE):
+                self._histories |= {name: [] for name in each.binds}
+            for name in each.binds | alterations.by(each.node):
+                self._histories[name].append(index)
+            if _is_a_setting(each):
+                self._settings.add(index)
 
     def of_names(self, names: Iterable[str]) -> set[int]:
-        """For the names to be used once the whole notebook has run."""
-        end = len(self._statements)
-        sources = [index for name in names for index in self._sources(name, end, end)]
-        return self._with_needs({(index, end) for index in [*sources, *self._settings(end)]})
+        """For the names to be used after the statements. A function looks its globals up only then."""
+        seen, waiting = set[int](), self._settings.union(*(self._histories[name] for name in names))
+        while waiting:
+            seen.add(index := waiting.pop())
+            looked_up = [self._histories[name] for name in self._statements[index].reads_when_called]
+            waiting = waiting.union(*self._held[index], *looked_up) - seen
+        return self.of_statements(seen)
 
-    def of_statements(self, indices: set[int]) -> set[int]:
+    def of_statements(self, indices: Iterable[int]) -> set[int]:
         """These statements, and the earlier ones that they need."""
-        return self._with_needs({(at, at) for at in [*indices, *self._settings(max(indices, default=0))]})
+        return set[int]().union(*(self._needs[index] for index in indices))
 
     def of_cells(self, cells: set[int]) -> set[int]:
         """These cells, and the earlier ones that they need. A cell runs whole, with needs of its own."""
@@ -271,51 +268,8 @@ class Dependencies:
         needed = {self._statements[index].cell for index in self.of_statements(indices)}
         return cells if needed <= cells else self.of_cells(cells | needed)
 
-    def _with_needs(self, waiting: set[tuple[int, int]]) -> set[int]:
-        """Each pair is a statement and a time at which what it made is used.
 
-        The time matters because a function looks its globals up when it is called, not when it is defined.
-        """
-        seen = set()
-        while waiting:
-            seen.add(pair := waiting.pop())
-            index, used_at = pair
-            statement = self._statements[index]
-            is_function = isinstance(statement.node, ast.FunctionDef | ast.AsyncFunctionDef)
-            for time in {used_at} if is_function and not statement.reads else {used_at, index}:
-                sources = [each for name in statement.reads for each in self._sources(name, index, time)]
-                sources += [
-                    each for name in statement.reads_when_called for each in self._sources(name, time, time)
-                ]
-                waiting |= {(source, time) for source in sources} - seen
-        return {index for index, _ in seen}
-
-    def _sources(self, name: str, read_at: int, used_at: int) -> Iterator[int]:
-        """What makes the object that `name` means at `read_at`, and what alters it until `used_at`."""
-        for index in reversed(range(read_at)):
-            if name in self._statements[index].binds or name in self._alters[index]:
-                yield index
-            if self._replaces(index, name):
-                break
-        for index in range(read_at, used_at):
-            if self._replaces(index, name):
-                break
-            if name in self._alters[index]:
-                yield index
-
-    def _replaces(self, index: int, name: str) -> bool:
-        statement = self._statements[index]
-        if isinstance(statement.node, ast.Import):  # `import a.b` leaves `import a.c` standing.
-            return any(alias.asname == name for alias in statement.node.names)
-        return name in statement.binds and not isinstance(statement.node, _MAY_NOT_BIND)
-
-    def _settings(self, before: int) -> Iterator[int]:
-        """Statements that any other may rely on, with no name to show for it."""
-        for index, statement in enumerate(self._statements[:before]):
-            from_future = isinstance(statement.node, ast.ImportFrom) and statement.node.module == "__future__"
-            if (
-                from_future
-                or "*" in statement.imports
-                or any(c.startswith(_SETTINGS) for c in statement.calls)
-            ):
-                yield index
+def _is_a_setting(statement: Statement) -> bool:
+    """Whether any later statement may rely on it, with no name to show for it."""
+    from_future = isinstance(statement.node, ast.ImportFrom) and statement.node.module == "__future__"
+    return from_future or "*" in statement.imports or any(c.startswith(_SETTINGS) for c in statement.calls)

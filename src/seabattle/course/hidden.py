@@ -3,8 +3,7 @@
 import ast
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from copy import deepcopy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from seabattle.notebook_code import (
     Definition,
@@ -74,11 +73,13 @@ class Hider:
 
     def _helpers(self, statements: list[Statement], edited: list[Statement], checks: set[int]) -> set[int]:
         """The statements that only the `checks` need. In `edited`, those are their stand-ins."""
-        names, whole = hidden_checks_in(statements), _dependencies(statements)
+        # If `truth = data.mean()` counted as altering `data`, it would go out along with it.
+        whole, visible = (Dependencies(each, assignments_alter=False) for each in (statements, edited))
+        names = hidden_checks_in(statements)
         needed = whole.of_names(names | self.private) | whole.of_statements(checks)
         calling = {at for at, each in enumerate(statements) if each.calls & names and not each.binds}
         helpers = {at for at in needed - checks - calling if not isinstance(statements[at].node, _Import)}
-        others, visible = set(range(len(statements))) - helpers, _dependencies(edited)
+        others = set(range(len(statements))) - helpers
         # A function that the lesson never calls is there for students to call.
         functions = names_bound(edited[at] for at in others if isinstance(edited[at].node, Definition))
         counters = names_in([each.node.target for each in edited if isinstance(each.node, ast.For)])
@@ -92,15 +93,6 @@ class Hider:
             case ast.ImportFrom(module, _, level):
                 return bool(level) or str(module).split(".")[0] in self.modules
         return False
-
-
-def _dependencies(statements: Iterable[Statement]) -> Dependencies:
-    """Here `truth = data.mean()` does not count as altering `data`, or it would go out along with it."""
-    copies = [replace(each, node=deepcopy(each.node)) for each in statements]
-    for node in (node for each in copies for node in ast.walk(each.node)):
-        if isinstance(node, ast.Assign):
-            node.value = ast.Constant(None)
-    return Dependencies(copies)
 
 
 def _stand_in(node: ast.stmt) -> str:
