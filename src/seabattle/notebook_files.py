@@ -1,7 +1,6 @@
 """Finds and opens notebooks: the shipped lessons, a teacher's own, and hand-ins."""
 
 import json
-import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,7 @@ from seabattle.sea.files import checked_path, read_bytes
 
 FIRST_NOTEBOOK = "01-play.ipynb"
 HANDOUT_STAMP = "seabattle_handout"
-"""A key in the metadata of each notebook that `seabattle handout` writes."""
+"""A key in the metadata of each notebook that `seabattle handout` writes. Its value is a digest."""
 _MOST_MEGABYTES = 50
 
 
@@ -56,9 +55,13 @@ def parse_notebook(content: bytes, name: str) -> tuple[list[NotebookCell], dict[
         raise SeaBattleError(f"{quote(name)} is damaged, or is not a Jupyter notebook.") from error
 
 
-def cells_of(notebook: Path) -> list[NotebookCell]:
+def read_notebook(path: Path) -> tuple[list[NotebookCell], dict[str, Any]]:
     """Raises `SeaBattleError` if the file cannot be read as a notebook."""
-    return parse_notebook(notebook_bytes(notebook), notebook.name)[0]
+    return parse_notebook(notebook_bytes(path), path.name)
+
+
+def cells_of(notebook: Path) -> list[NotebookCell]:
+    return read_notebook(notebook)[0]
 
 
 def lines_in(cells: Iterable[NotebookCell]) -> set[str]:
@@ -74,12 +77,10 @@ def shipped_notebooks() -> list[Path]:
 
 def lesson_path(lesson: object) -> Path:
     """A notebook's path, or a shipped lesson's number or name."""
-    named = str(lesson) if isinstance(lesson, int) else lesson
-    if (path := checked_path(named)).is_file():
+    if (path := checked_path(str(lesson) if isinstance(lesson, int) else lesson)).is_file():
         return path
-    wanted = f"{int(named):02}" if isinstance(named, str) and re.fullmatch("[0-9]{1,2}", named) else named
     for shipped in shipped_notebooks():
-        if wanted in (shipped.name[:2], shipped.stem, shipped.name):
+        if str(lesson).zfill(2) in (shipped.name[:2], shipped.stem, shipped.name):
             return shipped
     raise SeaBattleError(
         f"There is no lesson {quote(str(lesson))}. Give a notebook's path, or a number such as 9."

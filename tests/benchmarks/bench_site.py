@@ -9,7 +9,7 @@ from statistics import median
 
 from playwright.sync_api import sync_playwright
 
-from seabattle.launch.site import Options, build_site, site_server
+from seabattle.launch.site import publish, site_server
 from tests.support.browser import launch
 from tests.support.pyodide import local_pyodide
 from tests.support.site import expose_app, running, visiting
@@ -47,7 +47,7 @@ def megabytes(contents):
 
 with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
     site, fetched = Path(folder) / "site", set()
-    build_site(site, Options(pyodide=str(local_pyodide(Path(folder) / "pyodide"))))
+    publish(site, pyodide=str(local_pyodide(Path(folder) / "pyodide")))
     expose_app(site)
     with running(recording_server(site, fetched)) as address:
         for _ in range(VISITS):

@@ -60,7 +60,7 @@ def site(tmp_path_factory):
         "seabattle",
         "site",
         "course",
-        "--add=week 1",
+        *(f"--add=week 1/{name}" for name in ("", "read.ipynb", "edited.ipynb")),
         "--with-solutions",
         "--pyodide",
         local_pyodide(work / "pyodide"),

@@ -262,3 +262,29 @@ def test_only_what_students_need_leaves_the_teachers_folder_and_it_is_listed(tmp
     printed = capsys.readouterr().out
     assert set(re.findall(r"(?m)^  (.+)", printed)) == written.keys()
     assert set(re.findall(r"Left out (.+?):", printed)) == {*private, "model.json", "result.csv", "key.csv"}
+
+
+def test_no_table_of_marks_goes_whatever_it_is_called_but_other_tables_do(tmp_path, capsys):
+    marks = {
+        "grades.csv": b"ada,7",
+        "data/Year 10 Marks.xlsx": b"PK",
+        "canvas.csv": b"Student,ID,Section\nAda,1,A",
+        "moodle.csv": '"Identifier";"Full name";"Grade"\n1;Ada;7'.encode("utf-8-sig"),
+        "blackboard.xls": '"Last Name"\t"First Name"\r\nLovelace\tAda'.encode("utf-16"),
+        "results.txt": b"Name, Quiz 1\nAda, 7",
+        "in/ada.csv": b"A1",
+    }
+    data = {
+        "ships.csv": b"name,length\nCruiser,3",
+        "dice.csv": b"roll,score\n1,6",
+        "landmarks.csv": b"A1",
+        "shots_100_200_hard.csv": b"A1",
+        "notes.txt": b"Students, fire first.",
+    }
+    for name, content in (marks | data | {"in-marks/marks.csv": b""}).items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_bytes(content)
+    lesson = saved(tmp_path / "mine.ipynb", new_code_cell(f"tables = map(open, {[*marks, *data]})"))
+    main(["handout", str(tmp_path / "out"), "--lesson", str(lesson)])
+    assert {file.name for file in (tmp_path / "out").iterdir()} == {"mine.ipynb", *data}
+    assert set(re.findall(r"Left out (.+?):", capsys.readouterr().out)) == marks.keys()

@@ -8,9 +8,8 @@ from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 import seabattle as sb
-from seabattle.course.handout import hand_out, students_edition
-from seabattle.launch.site_files import Source, choose_files
-from seabattle.launch.site_files import write_files as publish
+from seabattle.course.handout import hand_out, students_edition, students_files
+from seabattle.launch.site_files import choose_files
 from tests.support.hand_ins import write_files
 from tests.support.lessons import cell_with, save
 
@@ -123,10 +122,10 @@ def test_nothing_of_a_hidden_check_is_handed_out(teacher):
 def test_nothing_of_a_hidden_check_is_published(tmp_path):
     folder = write_files(tmp_path / "week", FILES)
     lesson(folder, *CELLS)
-    chosen, left_out = choose_files([folder])
-    publish(tmp_path / "site", {file.relative_to(folder): Source(file, False) for file in chosen})
+    chosen, left_out = choose_files({folder: False})
+    published = str(students_files([source.path for source in chosen.values()]).values())
     assert {file.name for file in left_out} == {"secret_key.txt", "secret_tools.py"}
-    assert leaks(all_of(tmp_path / "site")) == [] and "def greet" in all_of(tmp_path / "site")
+    assert leaks(f"{list(chosen)} {published}") == [] and "def greet" in published
 
 
 def test_hidden_checks_earn_their_points_and_give_no_second_guess(marks):

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from nbformat.sign import NotebookNotary
 
 from seabattle.launch.cli import main
 from seabattle.launch.lab import MANIFEST, refresh_copies
@@ -22,7 +23,7 @@ def release(tmp_path, monkeypatch):
 
 @pytest.fixture
 def copy(tmp_path, release):
-    [written] = refresh_copies(tmp_path / "mine").written
+    [written] = refresh_copies(tmp_path / "mine")
     return written
 
 
@@ -48,7 +49,7 @@ def add_a_cell(cells):
 
 
 def test_every_notebook_is_copied(tmp_path):
-    written = refresh_copies(tmp_path).written
+    written = refresh_copies(tmp_path)
     assert [path.read_bytes() for path in written] == [path.read_bytes() for path in shipped_notebooks()]
     assert FIRST_NOTEBOOK in [path.name for path in written]
 
@@ -64,11 +65,11 @@ def test_a_copy_keeps_its_outputs_until_a_new_release(release, copy):
 
 
 @pytest.mark.parametrize("edit", [reword, add_a_cell, list.pop, list.reverse])
-def test_an_edited_copy_is_left_alone_and_named_once_it_is_behind(release, copy, edit):
+def test_an_edited_copy_is_left_alone_and_named_once_it_is_behind(release, copy, edit, capsys):
     edited = change(copy, edit)
-    assert refresh_copies(copy.parent).behind == []
+    assert refresh_copies(copy.parent) == [] and capsys.readouterr().err == ""
     change(release, lambda cells: cells.append(nbformat.v4.new_markdown_cell("New")))
-    assert refresh_copies(copy.parent).behind == [copy]
+    assert refresh_copies(copy.parent) == [] and f"your edited {copy.name}" in capsys.readouterr().err
     assert copy.read_bytes() == edited
 
 
@@ -76,7 +77,7 @@ def test_an_edited_copy_is_left_alone_and_named_once_it_is_behind(release, copy,
 def test_a_damaged_copy_or_manifest_costs_nothing(release, copy, content):
     copy.write_bytes(content)
     (copy.parent / MANIFEST).write_bytes(content)
-    assert refresh_copies(copy.parent).written == []
+    assert refresh_copies(copy.parent) == []
     assert copy.read_bytes() == content
 
 
@@ -88,7 +89,7 @@ def test_the_oldest_copies_are_known_without_a_manifest(tmp_path, use, replaced)
     assert copy.read_bytes() == (lesson_path(FIRST_NOTEBOOK).read_bytes() if replaced else used)
 
 
-def test_a_drills_answers_are_work_too(release, copy):
+def test_a_drills_answers_are_work_too(release, copy, capsys):
     def answer(cells):
         record = {"version": 1, "name": "quiz", "questions": ""}
         record["answers"] = [{"kind": "mixed", "index": 0, "given": ["A1"], "row": {}}]
@@ -98,7 +99,8 @@ def test_a_drills_answers_are_work_too(release, copy):
 
     answered = change(copy, answer)
     change(release, reword)
-    assert refresh_copies(copy.parent).behind == [copy] and copy.read_bytes() == answered
+    assert refresh_copies(copy.parent) == [] and f"your edited {copy.name}" in capsys.readouterr().err
+    assert copy.read_bytes() == answered
 
 
 @pytest.fixture
@@ -139,6 +141,8 @@ def test_any_other_notebook_makes_no_handout_and_nor_does_one_beside_our_copies(
     usual = tmp_path / "seabattle-notebooks", f"/lab/tree/{FIRST_NOTEBOOK}"
     assert lab(tmp_path) == usual
     assert len(list(usual[0].glob("*.ipynb"))) == len(shipped_notebooks())
+    notary = NotebookNotary(data_dir=str(tmp_path / "jupyter"))
+    assert notary.check_signature(nbformat.read(usual[0] / FIRST_NOTEBOOK, nbformat.NO_CONVERT))
     for folder in tmp_path, usual[0]:
         main(["handout", str(folder / "new"), "--lesson", "5"])
         shutil.copy(next((folder / "new").iterdir()), folder / "week 5.ipynb")

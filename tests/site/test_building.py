@@ -18,7 +18,7 @@ import seabattle as sb
 from seabattle.course.marking.job import page
 from seabattle.launch.cli import main
 from seabattle.launch.site import site_server
-from seabattle.launch.site_python import Python, add_python
+from seabattle.launch.site_python import add_python
 from seabattle.notebook_files import FIRST_NOTEBOOK, lesson_path, shipped_notebooks
 from tests.support.hand_ins import write_files
 from tests.support.pyodide import RUNTIME, require_runtime, stock_lock
@@ -49,13 +49,13 @@ def test_the_tests_pyodide_is_the_one_that_a_site_uses():
     assert json.loads((RUNTIME / "package.json").read_bytes())["version"] == PYODIDE_VERSION
 
 
-def test_by_default_pyodides_own_packages_meet_every_requirement(cdn, tmp_path):
-    python = add_python(tmp_path, None)
-    assert python.lacks == []
-    assert python.settings["pyodideUrl"] == f"{cdn}/pyodide.mjs"
+def test_by_default_pyodides_own_packages_meet_every_requirement(cdn, tmp_path, capsys):
+    settings = add_python(tmp_path, None)
+    assert "lacks" not in capsys.readouterr().err
+    assert settings["pyodideUrl"] == f"{cdn}/pyodide.mjs"
     stock, wheels = stock_lock()["packages"], {}
     with hosted(tmp_path) as site:
-        lock_url = urljoin(f"{site}/", python.settings["loadPyodideOptions"]["lockFileURL"])
+        lock_url = urljoin(f"{site}/", settings["loadPyodideOptions"]["lockFileURL"])
         packages = json.load(urlopen(lock_url))["packages"]
         for name, package in packages.items():
             address = urljoin(lock_url, package["file_name"])
@@ -79,7 +79,7 @@ def notebook(*sources):
     return nbformat.writes(nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources))))
 
 
-QUESTIONS = "# Week 3\n# How many squares has the fleet?\nimport tools.count\nopen('data/shots.csv')"
+QUESTIONS = "# Week 3\n# How many squares has the fleet?\nimport helper, tools.count\nopen('data/shots.csv')"
 LESSON = notebook(QUESTIONS, "# BEGIN SOLUTION\nsquares = 'SECRET'\n# END SOLUTION")
 HAND_IN = notebook(QUESTIONS, "squares = 'Lovelace'")
 MODULE = "def count():\n    # BEGIN SOLUTION\n    return 'SECRET'\n    # END SOLUTION\n"
@@ -104,6 +104,8 @@ def week3(tmp_path):
         "Lovelace.ipynb": HAND_IN,
         "Lovelace 9.ipynb": lesson_path(9).read_bytes(),
         "Lovelace.py": "def bot(view, rng): ...",
+        "unsigned.py": "def play(): return 'Lovelace'",
+        "unsigned.ipynb": notebook("# By Lovelace", "x = 17  # solution"),
         "Lovelace_12345_assignsubmission_file_own.ipynb": notebook("# My own idea"),
         "handed-in/Lovelace/own.py": "",
     }
@@ -119,7 +121,7 @@ def publish(cdn, tmp_path, monkeypatch, capsys):
 
     def no_python(site, source):
         write_files(site, {"seabattle/pyodide/pyodide-lock.json": str(source is None)})
-        return Python({}, [])
+        return {}
 
     def run(*options, site=tmp_path / "site"):
         assert main(["site", str(site), *map(str, options)]) == 0
@@ -147,7 +149,7 @@ def test_a_folder_gives_its_lesson_and_what_that_uses_and_says_so(publish, week3
     assert b"Lovelace" not in everything and bytes(tmp_path) not in everything
     assert (SOLUTION.encode() in everything) == (options != ["--handout"])
     printed = capsys.readouterr().out.splitlines()
-    left_out = "marks.csv", "feedback", "handed-in", "Lovelace.ipynb", "data/names.csv", ".private.py"
+    left_out = "marks.csv", "feedback", "handed-in", "unsigned.ipynb", "data/names.csv", ".private.py"
     assert {f"  {name}" for name in [*published, *(week3 / name for name in left_out)]} <= set(printed)
 
 
@@ -164,6 +166,33 @@ def test_a_folder_that_was_marked_gives_nothing_but_a_handout_goes_whole(publish
     assert publish("--add", tmp_path / "handed-in") == {}
     main(["handout", str(tmp_path / "out"), "--lesson=9", f"--lesson={week3 / 'lesson.ipynb'}"])
     assert {"out/lesson.ipynb", f"out/{lesson_path(9).name}"} <= set(publish("--add", tmp_path / "out"))
+
+
+@pytest.mark.parametrize("way", ["handout", "site", "copy"])
+def test_a_students_copy_stays_behind_even_with_solutions_marked(publish, week3, tmp_path, way):
+    lesson, out = week3 / "lesson.ipynb", tmp_path / "out"
+    main(["handout", str(out), "--lesson", str(lesson)])
+    given = {
+        "handout": (out / "lesson.ipynb").read_text(),
+        "site": publish("--add", lesson, "--with-solutions")["lesson.ipynb"],
+        "copy": LESSON,
+    }
+    work = json.loads(given[way])
+    work["cells"].append(nbformat.v4.new_code_cell("by = 'Lovelace'  # SOLUTION"))
+    beside = {"original.ipynb": LESSON} if way == "copy" else {}
+    folder = write_files(tmp_path / "returned", {"lesson.ipynb": json.dumps(work)} | beside)
+    assert publish("--forget", "--add", folder, "--with-solutions") == {}
+    assert (
+        "Lovelace" in publish("--add", folder / "lesson.ipynb", "--with-solutions")["returned/lesson.ipynb"]
+    )
+
+
+def test_a_named_notebook_brings_its_files_and_a_shared_one_loses_its_solutions(publish, week3):
+    (week3 / "next.ipynb").write_text(notebook("import helper"))
+    publish("--add", week3 / "next.ipynb")
+    published = publish("--add", week3 / "lesson.ipynb", "--with-solutions")
+    with_solutions = {name for name, text in published.items() if "SECRET" in text}
+    assert with_solutions == {"lesson.ipynb", "tools/count.py"} and "def count" in published["helper.py"]
 
 
 def test_a_rebuild_remembers_and_solutions_go_only_where_they_were_asked_for(publish, week3, tmp_path):
@@ -213,8 +242,8 @@ def test_building_over_a_site_with_no_record_withdraws_what_it_listed(cdn, week3
     write_files(site, dict.fromkeys(earlier, "earlier") | {"api/contents/old/all.json": listing})
     quiz.write_bytes(lesson_path(FIRST_NOTEBOOK).read_bytes())
     kept = "Untitled.ipynb", "lib/a.py", "build/b.py", "dist/c.csv", "jupyter-lite.json"
-    uses = notebook("import lib.a, build.b", "open('dist/c.csv'), open('jupyter-lite.json')")
-    bots = write_files(tmp_path / "bots", dict.fromkeys(kept, "") | {"Untitled.ipynb": uses, "mine.py": ""})
+    uses = notebook("import lib.a, build.b", "open('dist/c.csv'), open('jupyter-lite.json')", MODULE)
+    bots = write_files(tmp_path / "bots", dict.fromkeys(kept, "") | {"Untitled.ipynb": uses})
 
     assert main(["site", str(site), "--add", str(bots), "--add", str(quiz), "--handout"]) == 0
     printed = capsys.readouterr()
@@ -222,7 +251,7 @@ def test_building_over_a_site_with_no_record_withdraws_what_it_listed(cdn, week3
     listed = json.loads((site / "api/contents/all.json").read_bytes())["content"]
     assert {each["name"] for each in listed} == SHIPPED | {"bots", "quiz.ipynb"}
     published = {path.relative_to(site / "files").as_posix() for path in (site / "files").rglob("*.*")}
-    assert published == SHIPPED | {"quiz.ipynb", *(f"bots/{name}" for name in (*kept, "mine.py"))}
+    assert published == SHIPPED | {"quiz.ipynb", *(f"bots/{name}" for name in kept)}
     assert not (site / "api/contents/old").exists()
     assert json.loads((site / "files/quiz.ipynb").read_bytes())["metadata"]["kernelspec"]["name"] == "python"
     assert (site / "CNAME").read_text() == (site / ".git/HEAD").read_text() == "earlier"

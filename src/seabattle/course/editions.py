@@ -17,16 +17,26 @@ import msgspec
 from seabattle.course import solutions
 from seabattle.course.hidden import Hider, has_hidden_checks
 from seabattle.notebook_code import names_read, statements_in, values_given
-from seabattle.notebook_files import NotebookCell, notebook_bytes, parse_notebook
+from seabattle.notebook_files import NotebookCell, read_notebook
 from seabattle.sea.errors import SeaBattleError
 
 _NOTEBOOK_METADATA = "kernelspec", "language_info", "title", "authors", "seabattle_not_on_a_site"
 _CELL_METADATA = "tags", "editable", "deletable", "jupyter", "slideshow", "format", "raw_mimetype"
 _QUESTION_TAGS = "prediction", "reveal", "exercise", "solution"
-_BESIDE_MARKS = "class.html", "predictions.csv", "drills.csv", "gradebook.csv", "feedback", "feedback.zip"
 _ONLY_THE_TEACHERS = "only solutions or hidden checks use it"
 _PROSE = ".md", ".txt", ".html", ".tex", ".rst"
 _CODE_OR_COMMENT = re.compile(r"(?P<code>```.*?```|~~~.*?~~~|`[^`\n]+`)|<!--.*?-->", re.S)
+# How Moodle, Blackboard and Canvas name a hand-in.
+_HAND_IN = re.compile(r"_assignsubmission_|_attempt_\d{4}-|^[^\W\d_]+_(LATE_)?\d{3,}_\d{5,}_")
+_MARKS_PATH = re.compile(
+    r"(?<![a-z])(marks|grades|gradebook|roster)(?![a-z]).*\.(csv|tsv|json|xlsx?|ods)$"
+    r"|(^|/)feedback(/.*\.html|\b.*\.zip)$",
+    re.I,
+)
+_MARKS_PAGE = re.compile("<title>(Feedback for |The class&#x27;s marks)")
+# Headings of a table's columns, with only their letters.
+_PERSON = re.compile("(student|pupil)(id|name)?|(full|first|last|sur|user)name|email(address)?")
+_MARK = re.compile("mark|grade|score|total|points|quiz|exam(?!ple)")
 _WRITERS = re.compile(r"to_(?!datetime|numeric)\w+|save\w*|write\w*|dump")
 
 
@@ -52,7 +62,7 @@ class Edition:
 
 def read_edition(lesson: Path) -> Edition:
     """Nothing is run. Raises `SeaBattleError` if `lesson` is no notebook, or its markers are not clear."""
-    cells, notebook = parse_notebook(notebook_bytes(lesson), lesson.name)
+    cells, notebook = read_notebook(lesson)
     teachers_code = [cell.code for cell in cells]
     teachers_files = files_used(lesson.parent, teachers_code)
     modules = modules_in(teachers_files)
@@ -66,7 +76,8 @@ def read_edition(lesson: Path) -> Edition:
     not_data, withheld = dict(_not_data([*teachers_code, *modules])), {}
 
     def for_students(name: str, content: bytes) -> bytes | None:
-        if reason := not_data.get(name) or _why_private(lesson.parent, Path(name)):
+        reason = not_data.get(name) or why_private(lesson.parent, Path(name))
+        if reason := reason or _why_other_work(lesson.parent / name):
             withheld[name] = reason
             return None
         return file_for_students(name, content, hider)
@@ -195,7 +206,7 @@ def files_used(
     waiting = list(codes)
     while waiting:
         for name in files_named(waiting.pop()):
-            if name not in found and _is_a_file_under(folder, name):
+            if name not in found and is_a_file_in(folder, name):
                 with suppress(OSError):
                     if (content := edit(name, (folder / name).read_bytes())) is not None:
                         found[name] = content
@@ -203,25 +214,41 @@ def files_used(
     return found
 
 
-def _is_a_file_under(folder: Path, name: str) -> bool:
+def is_a_file_in(folder: Path, name: str) -> bool:
     """Most strings are no file's name, and some cannot be one."""
     return not Path(name).is_absolute() and ".." not in Path(name).parts and os.path.isfile(folder / name)  # noqa: PTH113
 
 
-def _why_private(folder: Path, name: Path) -> str | None:
+def why_private(folder: Path, name: Path) -> str | None:
+    """Why the file or subfolder `name` never goes to students, in a hand-out or on a site."""
     if any(part.startswith(".") or part == "__pycache__" for part in name.parts):
         return "it is a hidden file, a checkpoint or a cache"
-    beside_marks = [part for part in [name, *name.parents[:-1]] if part.name in _BESIDE_MARKS]
-    if re.fullmatch(r"marks\b.*\.csv", name.name) or any(
-        (folder / part).with_name("marks.csv").exists() for part in beside_marks
-    ):
-        return "it holds marks"
-    if name.suffix.lower() == ".ipynb":
+    # Marking writes FOLDER-marks beside a folder of hand-ins.
+    was_marked = any(Path(f"{folder / part}-marks").is_dir() for part in [name, *name.parents][:-1])
+    if was_marked or any(map(_HAND_IN.search, [folder.name, *name.parts])):
+        return "it was handed in by a student"
+    if _MARKS_PATH.search(name.as_posix()) or _starts_like_marks(folder / name):
+        return "it holds marks or students' names"
+    return None
+
+
+def _starts_like_marks(file: Path) -> bool:
+    """Whatever it is called, it is a page that marking wrote, or a table with a row for each student."""
+    if not file.is_file() or file.suffix.lower() in (".ipynb", ".py"):
+        return False
+    with file.open(encoding="latin-1") as opened:  # Only ASCII matters, so this reads UTF-8 and UTF-16 alike.
+        start = opened.read(2000)
+    headings = re.split("[,;\t]", re.sub("[^a-z,;\t]", "", start.partition("\n")[0].lower()))
+    names_with_marks = not {"name", "id"}.isdisjoint(headings) and any(map(_MARK.search, headings))
+    return names_with_marks or any(map(_PERSON.fullmatch, headings)) or bool(_MARKS_PAGE.search(start))
+
+
+def _why_other_work(file: Path) -> str | None:
+    if file.suffix.lower() == ".ipynb":
         return "it is another notebook"
-    if zipfile.is_zipfile(folder / name):
-        with suppress(zipfile.BadZipFile), zipfile.ZipFile(folder / name) as archive:
-            if any(each.endswith((".ipynb", ".py")) for each in archive.namelist()):
-                return "it may hold hand-ins or solutions"
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(file) as archive:
+        if any(each.endswith((".ipynb", ".py")) for each in archive.namelist()):
+            return "it may hold hand-ins or solutions"
     return None
 
 

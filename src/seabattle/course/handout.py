@@ -2,23 +2,15 @@
 
 import json
 from collections.abc import Collection, Sequence
-from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
-from typing import NamedTuple
 
 from seabattle.course.editions import Edition, file_for_students, read_edition
 from seabattle.course.hidden import Hider
-from seabattle.course.marking.lessons import hidden_files
 from seabattle.course.marking.trial import require_marked_answers, try_lesson
 from seabattle.notebook_files import HANDOUT_STAMP
 from seabattle.sea.errors import SeaBattleError, listed
-from seabattle.sea.files import write_files
-
-
-class HandedOut(NamedTuple):
-    written: list[Path]
-    withheld: dict[str, str]
-    """What a lesson uses but that did not go, each with the reason."""
+from seabattle.sea.files import files_under, write_files
 
 
 def students_edition(lesson: Path) -> Edition:
@@ -47,19 +39,13 @@ def students_files(paths: Collection[Path]) -> dict[Path, bytes]:
     }
 
 
-def files_for_marking(lessons: Collection[Path]) -> set[Path]:
-    """The files that the lessons' hidden checks use, and that none of their students' editions does."""
-    hidden, public = set[Path](), set[Path]()
-    for lesson in lessons:
-        with suppress(SeaBattleError):  # It has no students' edition, or is no notebook.
-            edition = read_edition(lesson)
-            public |= {lesson.parent / name for name in edition.files}
-            hidden |= {lesson.parent / name for name in hidden_files(edition)}
-    return hidden - public
+def stamp_for(name: str, cells: object) -> str:
+    """It stops matching once a student renames, edits or runs the notebook."""
+    return sha256(json.dumps([name, cells], sort_keys=True).encode()).hexdigest()[:16]
 
 
-def hand_out(folder: Path, lessons: Sequence[Path]) -> HandedOut:
-    """Try each lesson's checks, and write its students' edition with the files that it uses.
+def hand_out(folder: Path, lessons: Sequence[Path]) -> None:
+    """Try each lesson's checks, write its students' edition with the files that it uses, and list them.
 
     Nothing is written if that would replace a different file, such as the lesson itself or a student's work.
     """
@@ -67,8 +53,8 @@ def hand_out(folder: Path, lessons: Sequence[Path]) -> HandedOut:
     withheld: dict[str, str] = {}
     for edition in map(read_edition, lessons):
         try_lesson(edition, handing_out=True)
-        stamped = edition.notebook | {"metadata": edition.notebook["metadata"] | {HANDOUT_STAMP: True}}
-        notebook = json.dumps(stamped, indent=1, ensure_ascii=False) + "\n"
+        edition.notebook["metadata"][HANDOUT_STAMP] = stamp_for(edition.path.name, edition.notebook["cells"])
+        notebook = json.dumps(edition.notebook, indent=1, ensure_ascii=False) + "\n"
         withheld |= edition.withheld
         for name, content in {edition.path.name: notebook.encode(), **edition.files}.items():
             if files.setdefault(name, content) != content:
@@ -79,4 +65,8 @@ def hand_out(folder: Path, lessons: Sequence[Path]) -> HandedOut:
             f"{folder} has another {listed(in_the_way)}, and nothing is written over. Give a new folder."
         )
     write_files(folder, files)
-    return HandedOut([folder / name for name in files], withheld)
+    print(f"These files are for students, in {folder}:", *map(Path, files), sep="\n  ")
+    for name, reason in withheld.items():
+        print(f"Left out {name}: {reason}.")
+    if others := sorted(files_under(folder) - files.keys()):
+        print(f"The folder also holds {listed(others)}. Look at those before you share it.")

@@ -48,11 +48,14 @@ def shadowing_modules(folder: Path) -> list[str]:
     ]
 
 
+def answer_for(folder: Path) -> dict[str, object]:
+    return {"cells": first_games(), "shadows": shadowing_modules(folder)}
+
+
 class FirstGames(APIHandler):
     @authenticated
     def get(self) -> None:
-        folder = Path(self.contents_manager.root_dir)
-        self.finish({"cells": first_games(), "shadows": shadowing_modules(folder)})
+        self.finish(answer_for(Path(self.contents_manager.root_dir)))
 
 
 def _jupyter_server_extension_points() -> list[dict[str, str]]:

@@ -4,24 +4,16 @@ import hashlib
 import importlib.util
 import json
 import os
-import sqlite3
 import subprocess
 import sys
-from contextlib import ExitStack
 from pathlib import Path
 from urllib.parse import quote
 
 import msgspec
 
-from seabattle.notebook_files import (
-    FIRST_NOTEBOOK,
-    HANDOUT_STAMP,
-    cells_of,
-    notebook_bytes,
-    parse_notebook,
-    shipped_notebooks,
-)
+from seabattle.notebook_files import FIRST_NOTEBOOK, HANDOUT_STAMP, cells_of, read_notebook, shipped_notebooks
 from seabattle.sea.errors import SeaBattleError
+from seabattle.sea.files import require_writable, write_text
 
 DEFAULT_FOLDER = Path("seabattle-notebooks")
 EXTENSIONS = Path(__file__).parents[1] / "static" / "labextensions"
@@ -40,20 +32,33 @@ _WITHOUT_MANIFEST = {
 }
 
 
+class Original(msgspec.Struct, frozen=True):
+    """Digests of the shipped notebook that a copy was made from."""
+
+    cells: str
+    file: str
+
+
 def open_lab(folder: Path | None, for_jupyter: list[str]) -> int:
     """By default the folder is the one for our copies, or the current one if that is a hand-out."""
     if importlib.util.find_spec("jupyterlab") is None:
-        sys.exit('seabattle: JupyterLab is not installed. In the checkout, run: pip install ".[lab]"')
+        raise SeaBattleError('JupyterLab is not installed. In the checkout, run: pip install ".[lab]"')
     if folder is None:
-        in_a_handout = not DEFAULT_FOLDER.exists() and handed_out_in(Path.cwd())
+        in_a_handout = not DEFAULT_FOLDER.exists() and _handed_out_in(Path.cwd())
         folder = Path.cwd() if in_a_handout else DEFAULT_FOLDER.resolve()
-    first = _prepare(folder)
+    if lessons := _handed_out_in(folder):
+        _say(f"{folder} holds a hand-out, so no notebook is added to it.")
+    elif fresh := refresh_copies(folder):
+        # JupyterLab hides the rich outputs of a notebook that `jupyter trust` has not signed.
+        signing = subprocess.run([sys.executable, "-P", "-m", "nbformat.sign", *fresh], capture_output=True)
+        if signing.returncode:
+            _say("could not mark the notebooks as trusted. To see why, run `jupyter trust` on one of them.")
     command = [
         sys.executable,
         "-m",
         "jupyterlab",
         f"--ServerApp.root_dir={folder}",
-        f"--LabApp.default_url=/lab/tree/{quote(first)}",
+        f"--LabApp.default_url=/lab/tree/{quote(lessons[0].name if lessons else FIRST_NOTEBOOK)}",
         f"--LabApp.extra_labextensions_path={EXTENSIONS}",
         "--ServerApp.jpserver_extensions=seabattle.launch.first_games=True",
         "--allow-root",  # Containers run as root. The address and the token stay as they are.
@@ -64,67 +69,19 @@ def open_lab(folder: Path | None, for_jupyter: list[str]) -> int:
     return subprocess.call(command)
 
 
-def _prepare(folder: Path) -> str:
-    """Copy the notebooks in, unless the folder is a hand-out. Returns the name of the one to open."""
-    if lessons := handed_out_in(folder):
-        _say(f"{folder} holds a hand-out, so no notebook is added to it.")
-        return lessons[0].name
-    refreshed = refresh_copies(folder)
-    for copy in refreshed.behind:
-        _say(f"keeping your edited {copy.name}. For this release's, rename yours and start again.")
-    try:
-        _trust(refreshed.written)
-    except (OSError, sqlite3.Error) as error:
-        _say(f"could not mark the notebooks as trusted: {error}")
-    return FIRST_NOTEBOOK
-
-
-def _trust(notebooks: list[Path]) -> None:
-    """Sign fresh copies as `jupyter trust` does. JupyterLab hides rich outputs in any others."""
-    if not notebooks:
-        return
-    import nbformat
-    from nbformat.sign import NotebookNotary
-
-    notary = NotebookNotary()
-    with ExitStack() as stack:
-        if hasattr(notary, "__enter__"):  # Older versions of nbformat have no such method.
-            stack.enter_context(notary)
-        else:
-            stack.callback(notary.store.close)
-        Path(notary.data_dir).mkdir(parents=True, exist_ok=True)
-        for path in notebooks:
-            notary.sign(nbformat.read(path, as_version=nbformat.NO_CONVERT))
-
-
 def _say(message: str) -> None:
     print(f"seabattle: {message}", file=sys.stderr, flush=True)
 
 
-class Original(msgspec.Struct, frozen=True):
-    """Digests of the shipped notebook that a copy was made from."""
-
-    cells: str
-    file: str
-
-
-class Refreshed(msgspec.Struct):
-    written: list[Path] = []
-    behind: list[Path] = []
-    """Edited copies, of notebooks whose cells have changed since they were copied."""
-
-
-def handed_out_in(folder: Path) -> list[Path]:
+def _handed_out_in(folder: Path) -> list[Path]:
     """The students' editions in a folder that a teacher handed out. A folder of our own copies has none."""
-    return (
-        [] if (folder / MANIFEST).exists() else list(filter(_is_handed_out, sorted(folder.glob("*.ipynb"))))
-    )
+    return [] if (folder / MANIFEST).exists() else sorted(filter(_is_handed_out, folder.glob("*.ipynb")))
 
 
 def _is_handed_out(notebook: Path) -> bool:
     """It has the hand-out's stamp, or it is a shipped lesson that has its hints and not their solutions."""
     try:
-        cells, whole = parse_notebook(notebook_bytes(notebook), notebook.name)
+        cells, whole = read_notebook(notebook)
     except SeaBattleError:
         return False
     text = "\n".join(cell.text for cell in cells)
@@ -133,42 +90,35 @@ def _is_handed_out(notebook: Path) -> bool:
     return lost_solutions or HANDOUT_STAMP in whole.get("metadata", {})
 
 
-def refresh_copies(folder: Path) -> Refreshed:
+def refresh_copies(folder: Path) -> list[Path]:
+    """Copy each notebook that is missing, or is out of date and untouched. Returns those copies."""
     folder.mkdir(parents=True, exist_ok=True)
-    originals = _read_manifest(folder)
-    refreshed = Refreshed()
-    for shipped in shipped_notebooks():
-        copy, content = folder / shipped.name, shipped.read_bytes()
-        latest = Original(_cells_digest(shipped), _digest(content))
-        if copy.exists():
-            original = originals.get(shipped.name, Original(_WITHOUT_MANIFEST.get(shipped.name, ""), ""))
-            if original == latest:
-                continue
-            if not _is_untouched(copy, {original.cells, latest.cells}):
-                if original.cells != latest.cells:
-                    refreshed.behind.append(copy)
-                continue
-        _replace(copy, content)
-        originals[shipped.name] = latest
-        refreshed.written.append(copy)
-    if refreshed.written:
-        _replace(folder / MANIFEST, msgspec.json.encode(originals))
-    return refreshed
-
-
-def _read_manifest(folder: Path) -> dict[str, Original]:
     try:
-        return msgspec.json.decode((folder / MANIFEST).read_bytes(), type=dict[str, Original])
+        originals = msgspec.json.decode((folder / MANIFEST).read_bytes(), type=dict[str, Original])
     except (OSError, ValueError, msgspec.DecodeError):
-        return {}
+        originals = {}
+    written = []
+    for shipped in shipped_notebooks():
+        copy, latest = folder / shipped.name, Original(_cells_digest(shipped), _digest(shipped.read_bytes()))
+        original = originals.get(copy.name, Original(_WITHOUT_MANIFEST.get(copy.name, ""), ""))
+        if not copy.exists() or (original != latest and _is_untouched(copy, {original.cells, latest.cells})):
+            write_text(copy, shipped.read_text("utf-8"))  # Half a notebook would pass for an edited one.
+            originals[copy.name] = latest
+            written.append(copy)
+        elif original.cells != latest.cells:
+            _say(f"keeping your edited {copy.name}. For this release's, rename yours and start again.")
+    if written:
+        write_text(folder / MANIFEST, msgspec.json.encode(originals).decode())
+    return written
 
 
 def _is_untouched(copy: Path, digests: set[str]) -> bool:
     from seabattle.widgets.drill_record import records_in  # It loads IPython, which most starts need not.
 
     try:
+        require_writable(copy)
         outputs = [each for cell in cells_of(copy) for each in cell.outputs]
-    except SeaBattleError:  # Whatever it is now, it is the user's.
+    except (SeaBattleError, PermissionError):  # Whatever it is now, it is the user's.
         return False
     return _cells_digest(copy) in digests and not any(record.answers for record in records_in(outputs))
 
@@ -181,10 +131,3 @@ def _cells_digest(notebook: Path) -> str:
 
 def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:32]
-
-
-def _replace(path: Path, content: bytes) -> None:
-    # Half a notebook would pass for an edited one, and never be mended.
-    draft = path.with_name(f".{path.name}.new")
-    draft.write_bytes(content)
-    draft.replace(path)

@@ -9,119 +9,131 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from importlib.metadata import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 from jupyterlite_pyodide_kernel.constants import PYODIDE_KERNEL_PLUGIN_ID
 
+from seabattle.course.handout import students_files
 from seabattle.launch.lab import EXTENSIONS
-from seabattle.launch.site_files import (
-    Source,
-    choose_files,
-    place_of,
-    prepare_notebooks,
-    write_files,
-    write_first_games,
-)
-from seabattle.launch.site_python import add_python, is_a_site
+from seabattle.launch.site_files import Source, choose_files, prepare_notebooks
+from seabattle.launch.site_python import add_python, is_a_site, is_an_address
 from seabattle.link.served import LOOPBACK
-from seabattle.notebook_files import shipped_notebooks
+from seabattle.notebook_files import FIRST_NOTEBOOK, shipped_notebooks
 from seabattle.sea.errors import SeaBattleError, listed
-from seabattle.sea.files import write_text
+from seabattle.sea.files import files_under, write_files, write_text
 from seabattle.store.database import home, private_folder
 
 # Named one by one, because most other extensions that may be installed need a server.
 _HAVE_EXTENSIONS = ["anywidget", "jupyterlab_widgets", "jupyterlite-pyodide-kernel"]
 # What a host's new repository may start with, besides hidden files.
 _HOSTS_FILES = "cname", "license", "licence", "readme"
-_RECORD = Path("seabattle/built.json")
-_Stored = TypeVar("_Stored")
+_FIRST_PAGE = f"lab/index.html?path={FIRST_NOTEBOOK}"
+_RECORD = "seabattle/built.json"
 
 
-class Options(msgspec.Struct):
-    """What a site is built from. They name the teacher's folders, so they are kept outside the site."""
+class _Build(msgspec.Struct, omit_defaults=True):
+    """What is remembered of a build. The site's own copy is public, so it has only `handout` and `made`."""
 
-    pyodide: str | None = None
-    """A folder or an address, and by default the CDN."""
     handout: bool = False
     """Whether the shipped notebooks go as students' editions."""
+    made: list[str] = []
+    """The files that the build wrote, which are the only ones that the next may replace or delete."""
+    pyodide: str | None = None
+    """A folder or an address, and by default the CDN."""
     added: dict[str, bool] = {}
     """The full path of each file or folder of the teacher's, and whether it keeps its solutions."""
 
 
-class _Record(msgspec.Struct):
-    """What a site says of itself, to anyone."""
-
-    handout: bool = False
-    made: list[str] = []
-    """The files that the build wrote, which are the only ones that the next may replace or delete."""
-
-
-class Built(NamedTuple):
-    published: dict[Path, Source]
-    """By their paths on the site."""
-    left_out: dict[Path, str]
-    """What was added and did not go, with the reason."""
-    withdrawn: list[Path]
-    """What visitors could open before this build, and now cannot."""
-    lacks: list[str]
-    """The packages for plots and tables that its Pyodide does not have."""
-
-
-def remembered_options(folder: Path) -> Options:
-    """Those of the last build into `folder`. On another computer, only `handout` is known."""
-    if is_a_site(folder) and _options_file(folder).is_file():
-        return _read(_options_file(folder), Options)
-    return Options(handout=_record_of(folder).handout)
-
-
-def build_site(folder: Path, options: Options) -> Built:
-    """Build into `folder`, which must be an earlier build, or hold no more than a fresh clone does."""
+def publish(
+    folder: Path,
+    *,
+    add: Sequence[Path] = (),
+    with_solutions: bool = False,
+    handout: bool = False,
+    pyodide: str = "",
+    forget: bool = False,
+    serve: bool = False,
+    port: int = 8000,
+) -> None:
+    """`seabattle site`, whose options join those of the last build into `folder`."""
+    if with_solutions and not add:
+        raise SeaBattleError("--with-solutions needs an --add, to say whose solutions to publish.")
+    if folder in add:
+        raise SeaBattleError(f"{folder} cannot be added: it is the site itself.")
     if folder.exists() and not is_a_site(folder) and not all(map(_is_the_hosts, folder.iterdir())):
         raise SeaBattleError(f"{folder} has other files in it. Name a new or empty folder for the site.")
-    published, left_out = _sources(folder, options)
-    with TemporaryDirectory(prefix="seabattle-site-") as temporary:
-        work = Path(temporary)
-        write_files(work / "files", published)
-        python = add_python(work / "extra", options.pyodide)
-        prepare_notebooks(work / "extra", work / "files")
-        write_first_games(work / "extra", work / "files")
-        _run_jupyterlite(work, python.settings)
-        deleted = _move_into(folder, [work / "_output", work / "extra"], options)
+    private_copy = home() / "sites" / f"{hashlib.sha256(bytes(folder)).hexdigest()[:16]}.json"
+    build = _Build() if forget else _Build(handout=_read(folder / _RECORD).handout)
+    if is_a_site(folder) and private_copy.is_file() and not forget:
+        build = _read(private_copy)
+    if gone := [path for path in build.added if not Path(path).exists()]:
+        raise SeaBattleError(
+            f"The last build added {listed(gone)}, which is gone. Give --forget, and all your options."
+        )
+    if pyodide:
+        build.pyodide = pyodide if is_an_address(pyodide) else str(Path(pyodide).expanduser().resolve())
+    if handout:
+        build.handout, build.added = True, dict.fromkeys(build.added, False)
+    build.added |= dict.fromkeys(map(str, add), with_solutions)
+
+    _build(folder, build)
     private_folder(home(), "sites")
-    write_text(_options_file(folder), msgspec.json.encode(options).decode())
-    withdrawn = [Path(name).relative_to("files") for name in deleted if name.startswith("files/")]
-    return Built(published, left_out, withdrawn, python.lacks)
-
-
-def _sources(folder: Path, options: Options) -> tuple[dict[Path, Source], dict[Path, str]]:
-    """What goes, by its path on the site, and what is left out. An added file may replace a shipped one."""
-    added = list(map(Path, options.added))
-    if folder in added:
-        raise SeaBattleError(f"{folder} cannot be added: it is the site itself.")
-    chosen, left_out = choose_files(added)
-    own: dict[Path, Source] = {}
-    for file, brought_by in chosen.items():
-        place = place_of(file, added)
-        if place in own:
-            raise SeaBattleError(f"{own[place].path} and {file} cannot both be added: they have one name.")
-        own[place] = Source(file, options.added[str(brought_by)])
-    shipped = {Path(path.name): Source(path, not options.handout) for path in shipped_notebooks()}
-    return shipped | own, left_out
+    write_text(private_copy, msgspec.json.encode(build).decode())
+    print(f"Built {folder}. Put it on a web host, and give the class its address followed by /{_FIRST_PAGE}")
+    if serve:
+        with site_server(folder, port) as server, suppress(KeyboardInterrupt):
+            print(f"Open http://{LOOPBACK}:{server.server_port}/{_FIRST_PAGE} (Ctrl-C stops it)", flush=True)
+            server.serve_forever()
 
 
 def _is_the_hosts(path: Path) -> bool:
     return path.name.startswith(".") or path.stem.lower() in _HOSTS_FILES
 
 
-def _run_jupyterlite(work: Path, kernel_settings: dict[str, Any]) -> None:
+def _read(record: Path) -> _Build:
+    try:
+        return msgspec.json.decode(record.read_bytes(), type=_Build) if record.is_file() else _Build()
+    except msgspec.DecodeError as error:
+        raise SeaBattleError(f"{record} is damaged. Delete it, and build with all your options.") from error
+
+
+def _build(folder: Path, build: _Build) -> None:
+    """It prints what went and what did not. A file of the teacher's may replace a shipped notebook."""
+    own, left_out = choose_files({Path(path): solutions for path, solutions in build.added.items()})
+    sources = {Path(path.name): Source(path, not build.handout) for path in shipped_notebooks()} | own
+    edited = students_files([path for path, with_solutions in sources.values() if not with_solutions])
+    contents, lists = {}, defaultdict[str, list[object]](list)
+    for place, (path, with_solutions) in sources.items():
+        contents[str(place)] = path.read_bytes() if with_solutions else edited[path]
+        how = "with their solutions" if with_solutions else "as students' editions"
+        lists[f"Published {how if place.suffix.lower() in ('.ipynb', '.py') else 'as they are'}"].append(
+            place
+        )
+    for path, reason in left_out.items():
+        lists[f"Each of these is left out, since {reason}"].append(path)
+    with TemporaryDirectory(prefix="seabattle-site-") as temporary:
+        work = Path(temporary)
+        write_files(work / "files", contents)
+        kernel_settings = add_python(work / "extra", build.pyodide)
+        prepare_notebooks(work / "extra", work / "files")
+        _run_jupyterlite(work, kernel_settings)
+        (work / "extra/seabattle").rename(work / "_output/seabattle")
+        for name in _move_into(folder, work / "_output", build.handout):
+            if name.startswith("files/"):
+                lists["Taken off the site"].append(name.removeprefix("files/"))
+    for heading, paths in lists.items():
+        print(f"{heading}:", *paths, sep="\n  ")
+
+
+def _run_jupyterlite(work: Path, kernel_settings: dict[str, object]) -> None:
     """JupyterLite reads its settings and `files` from the folder that it runs in."""
     page = {"appName": "seabattle", "litePluginSettings": {PYODIDE_KERNEL_PLUGIN_ID: kernel_settings}}
     build = {
@@ -154,58 +166,25 @@ def _extensions() -> list[Path]:
     return [*installed, EXTENSIONS / "seabattle-lab", EXTENSIONS.with_name("seabattle-site")]
 
 
-def _move_into(folder: Path, parts: Sequence[Path], options: Options) -> list[str]:
+def _move_into(folder: Path, built: Path, handout: bool) -> list[str]:
     """Returns the earlier build's files that it deleted. All else, such as a host's .git or CNAME, stays."""
-    new = {
-        file.relative_to(part).as_posix(): file
-        for part in parts
-        for file in part.rglob("*")
-        if file.is_file()
-    }
-    present = {file.relative_to(folder).as_posix() for file in folder.rglob("*") if file.is_file()}
-    made = present & {*_record_of(folder).made, *_listed_by_jupyterlite(folder)}
-    if in_the_way := sorted(name for name in (present - made) & new.keys() if name.startswith("files/")):
+    new, present, made = files_under(built), files_under(folder), set(_read(folder / _RECORD).made)
+    for listing in folder.glob("api/contents/**/all.json"):  # JupyterLite's own, for a site with no record.
+        made.add(listing.relative_to(folder).as_posix())
+        made |= {f"files/{entry['path']}" for entry in json.loads(listing.read_bytes())["content"]}
+    if in_the_way := sorted(name for name in (present - made) & new if name.startswith("files/")):
         raise SeaBattleError(f"No build made {listed(in_the_way)} in {folder}. Move it, and build again.")
-
-    (folder / _RECORD).parent.mkdir(parents=True, exist_ok=True)
-    # Written first as well, so that the build after an interrupted one knows every file.
-    _write_record(folder, _Record(options.handout, sorted(made | new.keys())))
-    for name, file in new.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.move(file, folder / name)
-    stale = sorted(made - new.keys())
+    stale = sorted((present & made) - new)
     for name in stale:
         (folder / name).unlink()
         with suppress(OSError):  # A folder that is not empty stays.
             os.removedirs((folder / name).parent)
-    _write_record(folder, _Record(options.handout, sorted(new)))
+    # The record goes first, so that the build after an interrupted one knows every file.
+    write_files(folder, {_RECORD: msgspec.json.encode(_Build(handout, sorted(new)))})
+    for name in new:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.move(built / name, folder / name)
     return stale
-
-
-def _listed_by_jupyterlite(folder: Path) -> Iterator[str]:
-    """The visitors' files, by JupyterLite's own listings. They serve for a site that has no record."""
-    for listing in folder.glob("api/contents/**/all.json"):
-        yield listing.relative_to(folder).as_posix()
-        yield from (f"files/{entry['path']}" for entry in json.loads(listing.read_bytes())["content"])
-
-
-def _record_of(folder: Path) -> _Record:
-    return _read(folder / _RECORD, _Record) if (folder / _RECORD).is_file() else _Record()
-
-
-def _write_record(folder: Path, record: _Record) -> None:
-    write_text(folder / _RECORD, msgspec.json.encode(record).decode())
-
-
-def _options_file(folder: Path) -> Path:
-    return home() / "sites" / f"{hashlib.sha256(bytes(folder)).hexdigest()[:16]}.json"
-
-
-def _read(file: Path, kind: type[_Stored]) -> _Stored:
-    try:
-        return msgspec.json.decode(file.read_bytes(), type=kind)
-    except msgspec.DecodeError as error:
-        raise SeaBattleError(f"{file} is damaged. Delete it, and build with all your options.") from error
 
 
 class _Files(SimpleHTTPRequestHandler):

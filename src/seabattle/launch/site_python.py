@@ -7,9 +7,9 @@ The added wheels are packed from what is installed, so each widget's Python matc
 import hashlib
 import json
 import shutil
-from dataclasses import dataclass
-from importlib.metadata import Distribution, distribution
-from importlib.util import find_spec
+import sys
+from importlib import resources
+from importlib.metadata import distribution
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -22,12 +22,13 @@ from pyodide_lock.spec import InfoSpec, PyodideLockSpec
 from pyodide_lock.utils import add_wheels_to_spec
 
 from seabattle.sea.errors import SeaBattleError
+from seabattle.sea.files import files_under, write_files
 
 LOCK_FILE, ENTRY_POINT = "pyodide-lock.json", "pyodide.mjs"
 FOLDER = "seabattle/pyodide"
 """Within a site."""
 
-# The packages that Pyodide lacks. Each installs one module, of its own name.
+# The packages that Pyodide lacks. Each installs one folder, of its own name.
 _BUNDLED = [
     "anywidget",
     "comm",
@@ -45,8 +46,8 @@ _AT_START = ["micropip", "comm", "ipython", "jedi", "seabattle"]
 
 Lock = dict[str, Any]
 
-# psygnal's compiled modules only speed up the .py files beside them.
-_NOT_PORTABLE = {".pyc", ".so", ".pyd"}
+# psygnal's compiled modules only speed up the .py files beside them, and the site has its own notebooks.
+_LEFT_OUT = {".pyc", ".so", ".pyd", ".ipynb"}
 _WHEEL = b"Wheel-Version: 1.0\nGenerator: seabattle\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 # Pyodide lacks `_multiprocessing`, and Gymnasium cannot be imported without it. This stand-in has the names
 # that importing `multiprocessing.synchronize` reads, and refuses any attempt to use them.
@@ -66,30 +67,28 @@ def sem_unlink(name: str) -> None:
 """
 
 
-@dataclass(frozen=True)
-class Python:
-    settings: dict[str, Any]
-    """For JupyterLite's kernel."""
-    lacks: list[str]
-    """Packages that this Pyodide does not have. The games do without them, and plots and tables do not."""
-
-
 def is_a_site(folder: Path) -> bool:
     return (folder / FOLDER / LOCK_FILE).is_file()
 
 
-def add_python(site: Path, source: str | None) -> Python:
-    """`source` is a folder of Pyodide to copy in, or the address of one. By default it is Pyodide's CDN."""
-    source = source or PYODIDE_CDN_URL
-    local = not source.startswith(("http://", "https://"))
-    folder = site / FOLDER
-    if local:
-        lock, base = _copy_in(Path(source).expanduser(), folder), f"./{FOLDER}"
-    else:
-        base = source.rstrip("/")
-        lock = _refer_to(base)
+def is_an_address(source: str) -> bool:
+    return source.startswith(("http://", "https://"))
+
+
+def add_python(site: Path, source: str | None) -> dict[str, object]:
+    """Returns the settings for JupyterLite's kernel.
+
+    `source` is a folder of Pyodide to copy in, or the address of one. By default it is Pyodide's CDN.
+    """
+    source, folder = (source or PYODIDE_CDN_URL).rstrip("/"), site / FOLDER
+    lock = _refer_to(source) if is_an_address(source) else _copy_in(Path(source), folder)
     packages = lock["packages"]
-    packages |= _bundle(folder, lock["info"])
+    # pyodide-lock 0.1 cannot read this release's lock file, so it is given an empty one to add to.
+    info = InfoSpec(platform=lock["info"]["platform"], python=lock["info"]["python"], version=PYODIDE_VERSION)
+    wheels = [_write_wheel(name, folder / "wheels") for name in _BUNDLED]
+    empty = PyodideLockSpec(info=info, packages={})
+    added = add_wheels_to_spec(empty, wheels, base_path=folder, ignore_missing_dependencies=True)
+    packages |= added.model_dump()["packages"]
     # The `rl` extra, so that the notebook on training runs too.
     packages["seabattle"]["depends"] += ["gymnasium", "pettingzoo"]
 
@@ -99,19 +98,21 @@ def add_python(site: Path, source: str | None) -> Python:
             f"The Pyodide in {source} lacks {', '.join(sorted(essential))}. "
             f"Use the full release, pyodide-{PYODIDE_VERSION}.tar.bz2, which has its packages."
         )
+    if names := ", ".join(sorted(lacks & _NOT_FOR_GAMES)):
+        warning = f"this Pyodide lacks {names}. The games will play, but plots or tables will fail."
+        print(f"seabattle: {warning}", file=sys.stderr)
     for package in packages.values():
         package["depends"] = [name for name in package["depends"] if canonicalize_name(name) not in lacks]
     content = json.dumps(lock).encode()
     (folder / LOCK_FILE).write_bytes(content)
-    settings = {
-        "pyodideUrl": f"{base}/{ENTRY_POINT}",
-        "disablePyPIFallback": local,
+    return {
+        "pyodideUrl": f"{source}/{ENTRY_POINT}" if is_an_address(source) else f"./{FOLDER}/{ENTRY_POINT}",
+        "disablePyPIFallback": not is_an_address(source),
         "loadPyodideOptions": {
             "lockFileURL": f"./{FOLDER}/{LOCK_FILE}?{hashlib.sha256(content).hexdigest()[:12]}",
             "packages": _AT_START,
         },
     }
-    return Python(settings, sorted(lacks & _NOT_FOR_GAMES))
 
 
 def _copy_in(source: Path, folder: Path) -> Lock:
@@ -159,17 +160,6 @@ def _checked_lock(content: bytes, source: str) -> Lock:
     return lock | {"packages": {canonicalize_name(name): package for name, package in packages.items()}}
 
 
-def _bundle(folder: Path, info: dict[str, str]) -> dict[str, Any]:
-    """Write the wheels of the packages that Pyodide lacks, and return their entries for the lock file."""
-    wheels = [write_wheel(name, folder / "wheels") for name in _BUNDLED]
-    # pyodide-lock 0.1 cannot read this release's lock file, so it is given an empty one to add to.
-    empty = PyodideLockSpec(
-        info=InfoSpec(platform=info["platform"], python=info["python"], version=PYODIDE_VERSION), packages={}
-    )
-    added = add_wheels_to_spec(empty, wheels, base_path=folder, ignore_missing_dependencies=True)
-    return {name: package.model_dump() for name, package in added.packages.items()}
-
-
 def _missing(packages: dict[str, Any]) -> set[str]:
     """Of all that the kernel loads at its start."""
     needed: set[str] = set()
@@ -182,47 +172,25 @@ def _missing(packages: dict[str, Any]) -> set[str]:
     return needed - packages.keys()
 
 
-def write_wheel(module: str, folder: Path) -> Path:
-    """Pack the installed package that holds `module` into a wheel, somewhere under `folder`."""
+def _write_wheel(module: str, folder: Path) -> Path:
+    """Pack an installed package into a wheel, somewhere under `folder`."""
     installed = distribution(module)
     stem = f"{module}-{installed.version}"
-    files = _module_files(module) | {
-        f"{stem}.dist-info/{name}": content for name, content in _metadata_files(installed).items()
-    }
+    # It is found as an import finds it, because an editable install does not list its files.
+    package = Path(str(resources.files(module)))
+    files = {f"{module}/{name}": package / name for name in files_under(package)}
+    for path in installed.files or []:
+        if path.parts[0].endswith(".dist-info") and path.name.startswith(("LICEN", "METADATA")):
+            files[f"{stem}.dist-info/{path.name}"] = Path(path.locate())
+    contents = {name: path.read_bytes() for name, path in files.items() if path.suffix not in _LEFT_OUT}
+    contents |= {f"{stem}.dist-info/WHEEL": _WHEEL, f"{stem}.dist-info/RECORD": b""}
     if module == "gymnasium":
-        files["_multiprocessing.py"] = _MULTIPROCESSING
+        contents["_multiprocessing.py"] = _MULTIPROCESSING
     archive = BytesIO()
     with ZipFile(archive, "w") as wheel:
-        for name, content in sorted(files.items()):
+        for name, content in sorted(contents.items()):
             wheel.writestr(ZipInfo(name), content, ZIP_DEFLATED)
     # The path changes with the content, so that a browser's cache cannot serve an earlier build's wheel.
-    path = folder / hashlib.sha256(archive.getvalue()).hexdigest()[:12] / f"{stem}-py3-none-any.whl"
-    path.parent.mkdir(parents=True)
-    path.write_bytes(archive.getvalue())
-    return path
-
-
-def _module_files(module: str) -> dict[str, bytes]:
-    # Found as an import finds it, because an editable install does not list its files.
-    spec = find_spec(module)
-    assert spec and spec.origin
-    origin = Path(spec.origin)
-    if not spec.submodule_search_locations:
-        return {origin.name: origin.read_bytes()}
-    return {
-        f"{module}/{path.relative_to(origin.parent).as_posix()}": path.read_bytes()
-        for path in origin.parent.rglob("*")
-        if path.is_file() and path.suffix not in _NOT_PORTABLE
-        # The site has its own copies of seabattle's notebooks.
-        if path.suffix != ".ipynb"
-    }
-
-
-def _metadata_files(installed: Distribution) -> dict[str, bytes]:
-    licences = {
-        path.name: path.read_binary()
-        for path in installed.files or []
-        if path.parts[0].endswith(".dist-info") and path.name.startswith("LICEN")
-    }
-    metadata = (installed.read_text("METADATA") or "").encode()
-    return licences | {"METADATA": metadata, "WHEEL": _WHEEL, "RECORD": b""}
+    name = f"{hashlib.sha256(archive.getvalue()).hexdigest()[:12]}/{stem}-py3-none-any.whl"
+    write_files(folder, {name: archive.getvalue()})
+    return folder / name

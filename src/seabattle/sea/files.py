@@ -75,6 +75,10 @@ def write_text(path: Path, text: str) -> None:
         draft.unlink(missing_ok=True)
 
 
+def files_under(folder: Path) -> set[str]:
+    return {file.relative_to(folder).as_posix() for file in folder.rglob("*") if file.is_file()}
+
+
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
     """Each goes at its path under `folder`. A module among them can be imported at once."""
     for name, content in files.items():
