@@ -3,15 +3,14 @@
 import inspect
 import math
 import traceback
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import lru_cache
-from itertools import count as count_from
 from itertools import islice, zip_longest
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from seabattle.arena.simulation import Simulation, simulate
 from seabattle.course.verdict import NotYet, is_blank
@@ -25,6 +24,7 @@ from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.sea_battle.view import View
 
 Reason = str | Callable[[Square], str]
+_Test = Callable[[set[Square]], bool]
 
 _MOST_ITEMS = 100_000
 _COMMA = "Python reads a comma as the start of a second number. Write 2500, not 2,500, and 0.5, not 0,5."
@@ -49,24 +49,16 @@ def reading(answer: object, wanted: str, view: AnyView | None = None) -> Iterato
         raise NotYet(f"{wanted}, not {shown(answer)}.", view) from error
 
 
-def drained(items: Iterable[Any]) -> list[Any]:
+def items_of(answer: Any) -> list[Any]:
+    """The items of a collection or a generator, or the rows of an array or a table."""
+    items = np.asarray(answer).tolist() if hasattr(answer, "__array__") else answer
     found = list(islice(items, _MOST_ITEMS + 1))
     if len(found) > _MOST_ITEMS:
         raise NotYet(f"Your answer has over {_MOST_ITEMS:,} items, which is far too many.")
     return found
 
 
-def items_of(answer: Any) -> list[Any]:
-    """The items of a collection, or the rows of an array or a table."""
-    return drained(np.asarray(answer).tolist() if hasattr(answer, "__array__") else answer)
-
-
-def precision(answer: object) -> float:
-    """How far rounding may have moved the answer, as a share of it. Only short floats need allowing for."""
-    return 1e-5 if str(getattr(answer, "dtype", "")).endswith("float32") else 0.0
-
-
-def read_number(answer: Any, what: str = "Your answer", view: AnyView | None = None) -> float:
+def read_number(answer: object, what: str = "Your answer", view: AnyView | None = None) -> float:
     wanted = f"{what} should be a number"
     with reading(answer, wanted, view):
         if isinstance(answer, str):
@@ -82,32 +74,28 @@ def read_number(answer: Any, what: str = "Your answer", view: AnyView | None = N
             return math.inf if number > 0 else -math.inf
 
 
-def read_square(answer: Any, view: AnyView) -> Square:
+def read_shot(answer: object, view: View) -> Square:
+    """A square that may be fired at."""
+    with reading(answer, "Your answer should be one square", view):
+        return view.check(_read_square(answer, view))
+
+
+def _read_square(answer: object, view: AnyView) -> Square:
     """Its name or its pair, perhaps alone in a list."""
     with reading(answer, 'Your answer should be one square, such as "B7"', view):
-        if isinstance(answer, str | Square):
-            return view.rules.square(answer)
-        parts = items_of(answer)
-        if len(parts) == 1:
-            return view.rules.square(parts[0])
+        parts = [answer] if isinstance(answer, str) else items_of(answer)
         whole = [int(part) if isinstance(part, float) and part.is_integer() else part for part in parts]
-        return view.rules.square(tuple(whole))
+        return view.rules.square(whole[0] if len(whole) == 1 else tuple(whole))
 
 
-def read_squares(
-    answer: Any, view: AnyView, is_right: Callable[[set[Square]], bool] | None = None
-) -> set[Square]:
-    return {read_square(item, view) for item in listed_squares(answer, view, is_right)}
+def read_squares(answer: object, view: AnyView, is_right: _Test | None = None) -> set[Square]:
+    return {_read_square(item, view) for item in listed_squares(answer, view, is_right)}
 
 
-def listed_squares(
-    answer: Any, view: AnyView, is_right: Callable[[set[Square]], bool] | None = None
-) -> list[Any]:
+def listed_squares(answer: object, view: AnyView, is_right: _Test | None = None) -> list[Any]:
     """An item for each square that the answer means, not yet read. `is_right` settles an ambiguous answer."""
     with reading(answer, "Your answer should be a list or a set of squares"):
-        if isinstance(answer, str):
-            return answer.replace(",", " ").split()
-        items = items_of(answer)
+        items = answer.replace(",", " ").split() if isinstance(answer, str) else items_of(answer)
         if any(isinstance(item, int | float | np.number) for item in items):
             raise TypeError
         if _is_mask(items, view):
@@ -120,9 +108,9 @@ def listed_squares(
         if not isinstance(items[0], np.ndarray):
             return items
         readings = [{Square(int(row), int(column)) for row, column in each} for each in (items, paired)]
-        for way, squares in zip((items, paired), readings, strict=True):
+        for squares in readings:
             if readings[0] == readings[1] or (is_right and is_right(squares)):
-                return way
+                return list(squares)
         raise NotYet(
             "Two arrays of two numbers may be two squares, or their rows and then their columns"
             f"{', and neither reading is right' if is_right else ''}. Give a list of squares."
@@ -140,7 +128,7 @@ def _is_mask(rows: list[Any], view: AnyView) -> bool:
     )
 
 
-def read_array(answer: Any, view: AnyView) -> NDArray[np.float64]:
+def read_array(answer: Any, view: AnyView) -> Floats:
     rows, cols = view.rules.shape
     wanted = f"Your answer should be {rows} rows of {cols} numbers"
     if is_blank(answer):
@@ -149,7 +137,7 @@ def read_array(answer: Any, view: AnyView) -> NDArray[np.float64]:
         if isinstance(answer, Mapping) and all(isinstance(key, tuple) for key in answer):
             given = np.zeros((rows, cols))  # A Counter of squares leaves out the zeros.
             for square, number in answer.items():
-                given[read_square(square, view)] = number
+                given[_read_square(square, view)] = number
         elif np.iscomplexobj(answer):
             raise TypeError
         else:
@@ -159,7 +147,7 @@ def read_array(answer: Any, view: AnyView) -> NDArray[np.float64]:
     return given
 
 
-def attempt(function: Any, *arguments: object, view: AnyView | None = None) -> Any:
+def attempt(function: object, *arguments: object, view: AnyView | None = None) -> Any:
     """What a student's `function` returns for these arguments. A generator comes back as a list.
 
     Raises `NotYet` if it is no function, raises an error, or returns `...` or None. That shows `view`, or
@@ -174,38 +162,32 @@ def attempt(function: Any, *arguments: object, view: AnyView | None = None) -> A
         )
     if view is None:
         view = next((each for each in arguments if isinstance(each, AnyView)), None)
+    name = getattr(function, "__name__", "your function")
     try:
         answer = function(*arguments)
         if isinstance(answer, Iterator):
-            answer = drained(answer)
+            answer = items_of(answer)
     except NotYet:  # A check may wrap the student's function in one of its own.
         raise
     except (Exception, SystemExit) as error:
-        words = f"{_call(function, arguments)} stopped with {_described(error, function)}"
+        words = f"{name}({_written(arguments, function)}) stopped with {_described(error, function)}"
         raise NotYet(words, view) from error
     if answer is ...:
-        raise NotYet(
-            f"Put your code in place of the three dots in {_name(function)}, and run the cell again."
-        )
+        raise NotYet(f"Put your code in place of the three dots in {name}, and run the cell again.")
     if answer is None:
-        raise NotYet(f"{_call(function, arguments)} returned nothing. Does it always reach a return?", view)
+        call = f"{name}({_written(arguments, function)})"
+        raise NotYet(f"{call} returned nothing. Does it always reach a return?", view)
     return answer
 
 
-def _name(function: object) -> str:
-    return getattr(function, "__name__", "your function")
-
-
-def _call(function: Any, arguments: Sequence[object]) -> str:
+def _written(arguments: Sequence[object], function: Callable[..., object]) -> str:
     """An argument that is too long to take in at a glance goes by the student's name for it."""
     names: list[str] = []
     with suppress(TypeError, ValueError):
         names = list(inspect.signature(function).parameters)[: len(arguments)]
-    words = []
-    for argument, name in zip_longest(arguments, names, fillvalue="..."):
-        text = "view" if isinstance(argument, AnyView) else shown(argument)
-        words.append(text if len(text) <= _LONGEST_ARGUMENT else name)
-    return f"{_name(function)}({', '.join(words)})"
+    texts = ["view" if isinstance(each, AnyView) else shown(each) for each in arguments]
+    pairs = zip_longest(texts, names, fillvalue="...")
+    return ", ".join(text if len(text) <= _LONGEST_ARGUMENT else name for text, name in pairs)
 
 
 def _described(error: BaseException, function: object) -> str:
@@ -236,7 +218,8 @@ def expect_number(
 
     >>> expect_number(0.333, 1 / 3, tolerance=0.005)
     """
-    truth, tolerance = real_number(truth, "truth"), _checked_tolerance(tolerance)
+    truth = real_number(truth, "truth")
+    tolerance = _tolerance_for(answer, truth, tolerance)
     if not isinstance(mistakes, Mapping | None):
         raise SeaBattleError(f"mistakes must give a reason for each wrong number, not {quote(mistakes)}.")
     for text in (otherwise, what, *(mistakes or {}).values()):
@@ -244,7 +227,6 @@ def expect_number(
     if view is not None:
         _rules_of(view)
     given = read_number(answer, what, view)
-    tolerance = max(tolerance, precision(answer) * abs(truth))
     if abs(given - truth) <= tolerance:
         return
     for mistake, reason in (mistakes or {}).items():
@@ -274,18 +256,14 @@ def expect_squares(
     >>> expect_squares("B1 A2", sb.SEA_BATTLE.around((0, 0)), sb.View(sb.SEA_BATTLE))
     """
     right, ignored = _squares_of(truth, "truth", view), _squares_of(ignore, "ignore", view)
-    _check_reasons(missing, extra)
+    why_missing, why_extra = _checked_reason(missing), _checked_reason(extra)
     given = read_squares(answer, view, lambda squares: squares ^ right <= ignored)
     if not given and right - ignored:
         raise NotYet("Your answer has no squares in it so far.")
-    for wrong, fault, reason in (
-        (given - right, "should not be in your answer", extra),
-        (right - given, "is missing from your answer", missing),
-    ):
-        if at_fault := sorted(wrong - ignored):
-            square = at_fault[0]
-            why = reason if isinstance(reason, str) else reason(square)
-            raise NotYet(f"{square} {fault}. {why}".strip(), view, [square])
+    if square := min(given - right - ignored, default=None):
+        raise NotYet(f"{square} should not be in your answer. {why_extra(square)}".strip(), view, [square])
+    if square := min(right - given - ignored, default=None):
+        raise NotYet(f"{square} is missing from your answer. {why_missing(square)}".strip(), view, [square])
 
 
 def expect_array(
@@ -299,29 +277,33 @@ def expect_array(
     >>> view = sb.View(sb.Rules(rows=2, cols=2, fleet=[2]))
     >>> expect_array([[2, 2], [2, 2]], sb.count_map(view).counts, view)
     """
-    right, tolerance = _array_of(truth, view), _checked_tolerance(tolerance)
-    _check_reasons(why)
-    given = read_array(answer, view)
+    shape, reason = _rules_of(view).shape, _checked_reason(why)
+    try:
+        right = np.broadcast_to(np.asarray(truth, dtype=float), shape)
+    except (TypeError, ValueError):
+        raise SeaBattleError(f"truth must be numbers of the shape {shape}, not {quote(truth)}.") from None
+    tolerance, given = _tolerance_for(answer, right, tolerance), read_array(answer, view)
     errors = np.where(view.targets, np.nan_to_num(abs(given - right), nan=np.inf), 0)
-    if errors.max() > max(tolerance, precision(answer) * np.nanmax(abs(right))):
+    if errors.max() > tolerance:
         if not given.any():
             raise NotYet("Every number in your answer is 0 so far.")
         square = Square(*divmod(int(errors.argmax()), view.rules.cols))
-        reason = why if isinstance(why, str) else why(square)
-        words = f"You have {given[square]:.6g} on {square}, where it should be {right[square]:.6g}. {reason}"
-        raise NotYet(words.strip(), view, [square])
+        words = f"You have {given[square]:.6g} on {square}, where it should be {right[square]:.6g}."
+        raise NotYet(f"{words} {reason(square)}".strip(), view, [square])
 
 
-def _check_reasons(*reasons: object) -> None:
-    for reason in reasons:
-        if not (isinstance(reason, str) or callable(reason)):
-            raise SeaBattleError(f"A reason must be a text, or a function of a square, not {quote(reason)}.")
+def _checked_reason(reason: Reason) -> Callable[[Square], str]:
+    if not (isinstance(reason, str) or callable(reason)):
+        raise SeaBattleError(f"A reason must be a text, or a function of a square, not {quote(reason)}.")
+    return (lambda _: reason) if isinstance(reason, str) else reason
 
 
-def _checked_tolerance(tolerance: object) -> float:
-    if (number := real_number(tolerance, "tolerance")) >= 0:
-        return number
-    raise SeaBattleError(f"tolerance must be zero or more, not {quote(tolerance)}.")
+def _tolerance_for(answer: object, truth: float | Floats, tolerance: float) -> float:
+    """An answer in short floats is allowed what rounding may have moved it by."""
+    if not real_number(tolerance, "tolerance") >= 0:
+        raise SeaBattleError(f"tolerance must be zero or more, not {quote(tolerance)}.")
+    is_short = str(getattr(answer, "dtype", "")).endswith("float32")
+    return max(float(tolerance), 1e-5 * float(np.nanmax(abs(truth))) if is_short else 0)
 
 
 def _rules_of(view: object) -> BoardRules:
@@ -330,20 +312,12 @@ def _rules_of(view: object) -> BoardRules:
     raise SeaBattleError(f"view must be a view of either game, such as game.view(0), not {quote(view)}.")
 
 
-def _squares_of(squares: Collection[Any], what: str, view: AnyView) -> set[Square]:
+def _squares_of(squares: Collection[tuple[int, int]], what: str, view: AnyView) -> set[Square]:
     """A square off the board is left out, as it can be in no answer."""
     rules = _rules_of(view)
     if isinstance(squares, str):
         raise SeaBattleError(f'{what} must be a list of squares, such as ["B1", "C2"], not {quote(squares)}.')
     return {rules.square(square) for square in as_tuple(squares, what) if rules.holds(square)}
-
-
-def _array_of(truth: Any, view: AnyView) -> Floats:
-    shape = _rules_of(view).shape
-    try:
-        return np.broadcast_to(np.asarray(truth, dtype=float), shape)
-    except (TypeError, ValueError):
-        raise SeaBattleError(f"truth must be numbers of the shape {shape}, not {quote(truth)}.") from None
 
 
 def positions(count: int = 40, *, rules: Rules = SEA_BATTLE) -> list[View]:
@@ -359,19 +333,18 @@ def positions(count: int = 40, *, rules: Rules = SEA_BATTLE) -> list[View]:
 
 @lru_cache(maxsize=8)
 def _positions(count: int, rules: Rules) -> tuple[View, ...]:
-    return tuple(sorted(islice(_from_games(rules), count), key=lambda view: len(view.history)))
-
-
-def _from_games(rules: Rules) -> Iterator[View]:
-    for seed in count_from():
+    views: list[View] = []
+    seed = 0
+    while len(views) < count:
         rng = np.random.default_rng(seed)
         shots = sink(easy, rules, Layout.random(rules, rng), rng).history
-        for taken in rng.permutation(len(shots))[:_POSITIONS_PER_GAME]:
-            yield View(rules, shots[:taken])
+        views += [View(rules, shots[:taken]) for taken in rng.permutation(len(shots))[:_POSITIONS_PER_GAME]]
+        seed += 1
+    return tuple(sorted(views[:count], key=lambda view: len(view.history)))
 
 
 def expect_bot(
-    bot: Any,
+    bot: object,
     *,
     games: int = 60,
     rules: Rules = SEA_BATTLE,
@@ -385,7 +358,6 @@ def expect_bot(
     >>> expect_bot(sb.bots.hard, games=5).mean < 60
     True
     """
-
     whole_number(games, "games", 1)
     if not (each_shot is None or callable(each_shot)):
         raise SeaBattleError(f"each_shot must be a function of (view, square), not {quote(each_shot)}.")
@@ -404,7 +376,7 @@ def expect_bot(
     return result
 
 
-def _legal_shot(bot: Any, view: View, rng: np.random.Generator) -> Square:
+def _legal_shot(bot: object, view: View, rng: np.random.Generator) -> Square:
     answer = attempt(bot, view, rng)
     with reading(answer, "Your bot should return one square", view):
         try:

@@ -2,12 +2,9 @@
 
 from functools import partial
 
+from seabattle import SEA_BATTLE, Rules, Square, View, count_map
 from seabattle.course import attempt, exercise, expect_array, expect_number, positions
-from seabattle.sea.board import Square
 from seabattle.sea.errors import listed
-from seabattle.sea_battle.odds.placement_counts import count_map
-from seabattle.sea_battle.rules import SEA_BATTLE, Rules
-from seabattle.sea_battle.view import View
 
 
 @exercise
@@ -30,11 +27,9 @@ def total_ways(function: object) -> str:
     for size, length in (10, 3), (4, 3), (4, 4), (10, 5), (10, 2), (26, 4):
         starts = size - length + 1
         call = f"For size {size} and length {length}"
-        mistakes = {
-            2.0 * size * (starts - 1): f"{call}, you are one starting square short in each row and column.",
-            1.0
-            * size
-            * starts: f"{call}, you have just half of them. A ship can lie down as well as across.",
+        mistakes: dict[float, str] = {
+            2 * size * (starts - 1): f"{call}, you are one starting square short in each row and column.",
+            size * starts: f"{call}, you have just half of them. A ship can lie down as well as across.",
         }
         expect_number(
             attempt(function, size, length),

@@ -3,12 +3,10 @@
 from itertools import takewhile
 from math import ceil
 
+from seabattle import SEA_BATTLE, Rules, Square, View
 from seabattle.course import NotYet, attempt, exercise, expect_number, expect_squares, positions
 from seabattle.course.answers import read_squares
-from seabattle.sea.board import Square
 from seabattle.sea_battle.odds.deductions import proven_water
-from seabattle.sea_battle.rules import SEA_BATTLE, Rules
-from seabattle.sea_battle.view import View
 
 PUZZLE = View.from_marks(Rules(rows=5, cols=6, fleet=[3, 3, 2]), sunk=["A1-B1"], misses=["B4", "A5", "C5"])
 
@@ -23,7 +21,7 @@ def water(answer: object) -> str:
         PUZZLE,
         missing=lambda square: f"{proofs[square]}.",
         extra="It does not touch the wreck, and a ship of 3 fits through it.",
-        ignore=[square for square in View(PUZZLE.rules).unfired if PUZZLE.fired_at(square)],
+        ignore=list(filter(PUZZLE.fired_at, View(PUZZLE.rules).unfired)),
     )
     return f"That is {len(proofs)} squares cleared without a shot."
 
@@ -58,7 +56,7 @@ def search_grid(function: object) -> str:
         if not chosen:
             raise NotYet(f"For length {length}, your grid has no squares in it so far.")
         fired = View.from_marks(SEA_BATTLE, misses=chosen)
-        if ship := hiding_place(fired, length):
+        if ship := _hiding_place(fired, length):
             raise NotYet(
                 f"A ship of {length} on {ship[0]} to {ship[-1]} slips through your grid.", fired, ship
             )
@@ -70,7 +68,7 @@ def search_grid(function: object) -> str:
     return "No ship slips through, for any length from 2 to 5."
 
 
-def hiding_place(view: View, length: int) -> list[Square] | None:
+def _hiding_place(view: View, length: int) -> list[Square] | None:
     """A line of unfired squares that is `length` long, if there is one."""
     unfired = set(view.unfired)
     for row, column in view.unfired:

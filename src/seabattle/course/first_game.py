@@ -1,9 +1,7 @@
 """The checks for notebook 1, "Can you sink their fleet before they sink yours?"."""
 
+from seabattle import SEA_BATTLE, Square, View
 from seabattle.course import exercise, expect_number, expect_squares
-from seabattle.sea.board import Square
-from seabattle.sea_battle.rules import SEA_BATTLE
-from seabattle.sea_battle.view import View
 
 
 @exercise
@@ -21,10 +19,9 @@ def fewest_shots(answer: object) -> str:
 def next_shots(answer: object) -> str:
     """The squares where a ship hit on E5 and F5 can go on."""
     view = View.from_marks(SEA_BATTLE, hits=["E5", "F5"])
-    ends = [Square(4, 3), Square(4, 6)]
     expect_squares(
         answer,
-        ends,
+        [Square("D5"), Square("G5")],
         view,
         missing="The ship could go on at either end.",
         extra="Ships are straight, so the next square is at one end of the two hits.",

@@ -2,13 +2,9 @@
 
 from itertools import product
 
+from seabattle import Rules, View, exact_map, solve
 from seabattle.course import NotYet, attempt, exercise, expect_number
-from seabattle.course.answers import read_number, read_square
-from seabattle.sea.errors import SeaBattleError
-from seabattle.sea_battle.evaluation.solving import solve
-from seabattle.sea_battle.odds.exact import exact_map
-from seabattle.sea_battle.rules import Rules
-from seabattle.sea_battle.view import View
+from seabattle.course.answers import read_number, read_shot
 
 SMALL = Rules(rows=4, cols=4, fleet=[3])
 PUZZLE = View.from_marks(SMALL, misses=["B1", "B2"])
@@ -17,10 +13,7 @@ PUZZLE = View.from_marks(SMALL, misses=["B1", "B2"])
 @exercise
 def perfect_shot(answer: object) -> str:
     """A square of `PUZZLE` that loses nothing."""
-    try:
-        square = PUZZLE.check(read_square(answer, PUZZLE))
-    except SeaBattleError as refusal:
-        raise NotYet(str(refusal), PUZZLE) from refusal
+    square = read_shot(answer, PUZZLE)
     best, odds = solve(PUZZLE), exact_map(PUZZLE)
     if square not in best.best:
         hint = " No square is likelier, but see what a miss would leave." * (square in odds.best)

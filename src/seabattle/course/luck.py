@@ -1,11 +1,9 @@
 """The checks for notebook 6, "Was it luck, or skill?"."""
 
+from seabattle import SEA_BATTLE, Rules, View
 from seabattle.course import NotYet, attempt, exercise, expect_number, positions
-from seabattle.course.answers import read_square
-from seabattle.sea.errors import SeaBattleError
+from seabattle.course.answers import read_shot
 from seabattle.sea_battle.coaching.review import graded, review_of
-from seabattle.sea_battle.rules import SEA_BATTLE, Rules
-from seabattle.sea_battle.view import View
 
 PUZZLE = View.from_marks(SEA_BATTLE, hits=["C5"], misses=["C3", "A5", "C7"], sunk=["H1-I1", "J7-J9"])
 
@@ -50,10 +48,7 @@ def skill(function: object) -> str:
 @exercise
 def best_shot(answer: object) -> str:
     """A square of `PUZZLE` that the review would grade as best."""
-    try:
-        shot = graded(PUZZLE, PUZZLE.check(read_square(answer, PUZZLE)))
-    except SeaBattleError as refusal:
-        raise NotYet(str(refusal), PUZZLE) from refusal
+    shot = graded(PUZZLE, read_shot(answer, PUZZLE))
     had = f"{shot.square} has a probability of {shot.chance:.0%} of a hit"
     if shot.grade != "best":
         advice = "Which way from the hit is there most room for a ship?"

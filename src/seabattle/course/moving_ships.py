@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from seabattle import armada
-from seabattle.course.answers import attempt, expect_number, reading
-from seabattle.course.verdict import NotYet, exercise
+from seabattle import Layout, armada
+from seabattle.course import NotYet, attempt, exercise, expect_number
+from seabattle.course.answers import reading
 from seabattle.sea.errors import counted
-from seabattle.sea.layout import Layout
 
 
 @exercise

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from seabattle.sea.layout import PLAYER, Layout
-from seabattle.sea_battle.game import Game
+from seabattle import SEA_BATTLE, Game, Layout
+from seabattle.sea.layout import PLAYER
 from seabattle.sea_battle.hunt import HuntGame
-from seabattle.sea_battle.rules import SEA_BATTLE
 from seabattle.store import games
 from seabattle.store.database import PATIENTLY, StoreError
 

@@ -7,19 +7,16 @@ from itertools import combinations, product
 
 import numpy as np
 
+from seabattle import Layout, Rules, Square, View, exact_map, information_map
 from seabattle.course import NotYet, attempt, exercise, expect_array, expect_number
 from seabattle.course.answers import items_of, read_number, read_squares, reading
-from seabattle.sea.board import Square
-from seabattle.sea.errors import SeaBattleError, counted, listed
-from seabattle.sea.layout import Layout
-from seabattle.sea.placements import Floats, placements
-from seabattle.sea_battle.odds.exact import exact_map, information_map
-from seabattle.sea_battle.rules import Rules
-from seabattle.sea_battle.view import View, checked_view
+from seabattle.sea.errors import counted, listed
+from seabattle.sea.placements import Floats
+from seabattle.sea_battle.evaluation.solving import every_layout
+from seabattle.sea_battle.view import checked_view
 
 TINY = Rules(rows=4, cols=4, fleet=[3, 2])
 EMPTY = View(TINY)
-Fleet = list[tuple[int, int]]
 
 
 @exercise
@@ -34,16 +31,16 @@ def agree(percentages: object, view: View) -> str:
 def both(function: object) -> str:
     prior = exact_map(EMPTY).chances
     for first, second in combinations(EMPTY.unfired, 2):
-        truth = prior[first] * _chances_after(hits=[first])[second]
+        truth = prior[first] * _chances_after(first)[second]
         mistakes = {
             prior[first] * prior[second]: f"You multiplied, but {first} and {second} are not independent.",
             prior[first] + prior[second] - truth: "That is the probability of either square. You need both.",
-            truth * len(_fleets()): "That is the number of fleets. Divide it by how many there are in all.",
+            truth * len(_layouts()): "That is the number of fleets. Divide it by how many there are in all.",
             100 * truth: "Give a probability from 0 to 1, not a percentage.",
         }
-        answer = attempt(function, tuple(first), tuple(second), _copy_of_fleets())
+        answer = attempt(function, tuple(first), tuple(second), _fleets())
         expect_number(answer, truth, mistakes=mistakes, what=f"Your probability for {first} and {second}")
-    neighbours = prior[0, 0] * _chances_after(hits=[Square(0, 0)])[0, 1]
+    neighbours = prior[0, 0] * _chances_after(Square(0, 0))[0, 1]
     return (
         f"A1 and B1 both hold a ship in {neighbours:.0%} of fleets, where multiplying would give "
         f"{prior[0, 0] * prior[0, 1]:.0%}."
@@ -70,39 +67,30 @@ def rim_lover(answer: object) -> str:
 def still_possible(function: object) -> str:
     # With one hit no ship can have sunk, so hits and misses are all the evidence that there is.
     shots = list(product(["", "B2", "A1 C3", "D2 B4 C1"], ["", "A2", "D4"]))
+    shots.append(("", "A1 D4"))  # These hits are too far apart to be one ship.
     for misses, hits in shots:
-        view = View.from_marks(TINY, misses=misses.split(), hits=hits.split())
-        _expect_fleets(function, view, exact_map(view).layouts or 0)
-    two_hits = View.from_marks(TINY, hits=["A1", "D4"])  # Too far apart to be one ship.
-    _expect_fleets(function, two_hits, exact_map(two_hits).layouts or 0)
-    return f"Your fleets are those that the exact odds count, in all {len(shots) + 1} positions."
+        _expect_fleets(function, View.from_marks(TINY, misses=misses.split(), hits=hits.split()))
+    return f"Your fleets are those that the exact odds count, in all {len(shots)} positions."
 
 
-def _expect_fleets(function: object, view: View, count: int) -> None:
+def _expect_fleets(function: object, view: View) -> None:
     misses, hits = ([tuple(square) for square in sorted(marks)] for marks in (view.misses, view.hits))
-    kept = _read_fleets(attempt(function, _copy_of_fleets(), misses, hits, view=view))
-    for fleet in kept:
-        wrong = [
-            square for square in sorted(view.misses | view.hits) if (square in fleet) != (square in hits)
-        ]
-        if wrong:
-            seen = "hit" if wrong[0] in hits else "miss"
-            words = f"You kept the fleet on {listed(sorted(fleet))}, but {wrong[0]} is a {seen}."
-            raise NotYet(words, view, fleet)
+    kept = _read_fleets(attempt(function, _fleets(), misses, hits, view=view))
     for fleet, times in Counter(kept).items():
+        squares = listed(sorted(fleet))
+        if wrong := min(fleet.intersection(view.misses) | set(view.hits) - fleet, default=None):
+            seen = "hit" if wrong in hits else "miss"
+            raise NotYet(f"You kept the fleet on {squares}, but {wrong} is a {seen}.", view, fleet)
         if times > 1:
-            words = (
-                f"The fleet on {listed(sorted(fleet))} is in your list {times} times. Keep each just once."
-            )
+            words = f"The fleet on {squares} is in your list {times} times. Keep each just once."
             raise NotYet(words, view, fleet)
-    if len(kept) == count:
-        return
-    you_kept = f"you kept {counted(len(kept), 'fleet')}"
-    if not misses and not hits:
+    count, you_kept = exact_map(view).layouts, f"you kept {counted(len(kept), 'fleet')}"
+    if len(kept) != count:
+        if misses or hits:
+            raise NotYet(f"With misses={misses} and hits={hits}, {you_kept}, where {count} fit.", view)
         raise NotYet(
             f"Before any shot, misses and hits are empty, so all {count} fleets fit. But {you_kept}."
         )
-    raise NotYet(f"With misses={misses} and hits={hits}, {you_kept}, where {count} fit.", view)
 
 
 def _read_fleets(answer: object) -> list[frozenset[Square]]:
@@ -136,25 +124,15 @@ def bits(function: object) -> str:
     return "Your formula gives the information map, on every square."
 
 
-def _chances_after(hits: list[Square]) -> Floats:
-    return exact_map(View.from_marks(TINY, hits=hits)).chances
+def _chances_after(hit: Square) -> Floats:
+    return exact_map(View.from_marks(TINY, hits=[hit])).chances
 
 
 @cache
-def _fleets() -> list[Fleet]:
-    """Every fleet on the tiny board, in the notebook's form."""
-    table = placements(TINY)
-    long, short = (
-        [table.ship(kind, at) for at in range(len(table)) if table.length[at] == kind.length]
-        for kind in TINY.fleet
-    )
-    fleets = []
-    for pair in product(long, short):
-        with suppress(SeaBattleError):
-            fleets.append([(row, column) for ship in Layout(TINY, pair) for row, column in ship.squares])
-    return fleets
+def _layouts() -> tuple[Layout, ...]:
+    return every_layout(EMPTY, exact_map(EMPTY).layouts or 0)
 
 
-def _copy_of_fleets() -> list[Fleet]:
-    """A student's function may change the list that it is given."""
-    return [list(fleet) for fleet in _fleets()]
+def _fleets() -> list[list[tuple[int, int]]]:
+    """Every fleet on the tiny board, in the notebook's form. It is a copy, which a student may change."""
+    return [[(row, column) for ship in each for row, column in ship.squares] for each in _layouts()]

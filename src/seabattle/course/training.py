@@ -2,14 +2,12 @@
 
 import numpy as np
 
-from seabattle.course import NotYet, attempt, exercise, expect_bot, expect_number, positions
+from seabattle import Square, View
+from seabattle.course import attempt, exercise, expect_bot, expect_number, positions
 from seabattle.course.answers import read_array
+from seabattle.course.bot_writing import under
 from seabattle.envs import observe
-from seabattle.sea.board import Square
 from seabattle.sea.errors import listed
-from seabattle.sea_battle.view import View
-
-_GOAL = 62
 
 
 @exercise
@@ -50,8 +48,5 @@ def my_policy(policy: object) -> str:
         tied = [square for square in view.unfired if not scores[square] < best]
         return tied[rng.integers(len(tied))]
 
-    shots = expect_bot(bot).mean
-    words = f"It needs {shots:.1f} shots, and the goal is under {_GOAL}."
-    if shots >= _GOAL:
-        raise NotYet(f"{words} A square beside a hit should come first, and then one on the checkerboard.")
-    return words
+    advice = "A square beside a hit should come first, and then one on the checkerboard."
+    return under(62, expect_bot(bot).mean, advice)

@@ -1,14 +1,10 @@
 """The checks for notebook 5, "What are the true odds, and where should you hide?"."""
 
+from seabattle import SEA_BATTLE, Rules, View, exact_map, exposure, sample_layouts
 from seabattle.course import NotYet, attempt, exercise, expect_number
 from seabattle.course.answers import reading
 from seabattle.sea.board import Ship
 from seabattle.sea.layout import layout_under
-from seabattle.sea_battle.bots import exposure
-from seabattle.sea_battle.odds.exact import exact_map
-from seabattle.sea_battle.odds.layout_samples import sample_layouts
-from seabattle.sea_battle.rules import SEA_BATTLE, Rules
-from seabattle.sea_battle.view import View
 
 _MOST_ON_THE_RIM, _SHOTS_TO_LAST = 2, 44
 
