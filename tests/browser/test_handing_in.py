@@ -2,8 +2,8 @@ import shutil
 
 from playwright.sync_api import expect
 
+from seabattle.notebook.drill import records_in
 from seabattle.notebook_files import parse_notebook
-from seabattle.widgets.drill_record import records_in
 from tests.support.lab import PANEL
 
 

@@ -2,7 +2,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 import seabattle as sb
-from seabattle.widgets.drill_record import MIME_TYPE
+from seabattle.notebook.drill import MIME_TYPE
 from tests.support.lessons import save
 
 SMALL = sb.Rules(rows=5, cols=5, fleet=[3, 2])

@@ -9,7 +9,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 import seabattle as sb
 from seabattle.course.marking.running import _clean, _in_words
 from seabattle.launch.cli import main
-from seabattle.widgets.drill_record import MIME_TYPE
+from seabattle.notebook.drill import MIME_TYPE
 from tests.support.lessons import cell_with, filled_in, handed_out, save
 
 CHECKS = """

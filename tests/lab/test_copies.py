@@ -7,8 +7,8 @@ from nbformat.sign import NotebookNotary
 
 from seabattle.launch.cli import main
 from seabattle.launch.lab import MANIFEST, refresh_copies
+from seabattle.notebook.drill import MIME_TYPE
 from seabattle.notebook_files import FIRST_NOTEBOOK, lesson_path, shipped_notebooks
-from seabattle.widgets.drill_record import MIME_TYPE
 
 UNLISTED_COPY = Path(__file__).parents[1] / "samples" / "play-1.ipynb"
 

@@ -113,7 +113,7 @@ def refresh_copies(folder: Path) -> list[Path]:
 
 
 def _is_untouched(copy: Path, digests: set[str]) -> bool:
-    from seabattle.widgets.drill_record import records_in  # It loads IPython, which most starts need not.
+    from seabattle.notebook.drill import records_in  # It loads IPython, which most starts need not.
 
     try:
         require_writable(copy)

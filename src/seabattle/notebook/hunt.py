@@ -29,11 +29,13 @@ from seabattle.sea_battle.hunt import (
     new_hunt,
     par_of,
 )
-from seabattle.sea_battle.page.hunt import Figure, HuntRecord, HuntSession, HuntSnapshot
+from seabattle.sea_battle.page.hunt import WORKING, Figure, HuntRecord, HuntSession, HuntSnapshot
 from seabattle.sea_battle.rules import Rules
 from seabattle.store import games
 from seabattle.store.database import BRIEFLY, StoreError
 
+_DAILY = "daily"
+_TILES = {"miss": "🟦", "hit": "🟧", "sunk": "💥"}
 _PLAYED_ELSEWHERE = "This hunt went on at another board, so this copy is practice and is not being kept."
 
 
@@ -96,8 +98,7 @@ class NotebookHunt(HuntSession):
     def seat_scene(self, who: Connection) -> HuntSnapshot:
         shown, match, day = super().seat_scene(who), self.match, day_of(self.match)
         title = f"Daily hunt, {day.day} {day:%B %Y}" if day else "Hunt"
-        shared = self.result_to_share(title, practice=is_practice(match.scoring))
-        shown.record = HuntRecord(title, _standing(match), self._record, shared)
+        shown.record = HuntRecord(title, _standing(match), self._record, _shared(match, title, shown.figures))
         return shown
 
     def before_help(self, *_: object) -> Question | None:
@@ -193,7 +194,13 @@ def _standing(match: Match[Game]) -> str:
     return "Everyone hunts this same fleet, and has one try. With Heatmap or Tips, it is only practice."
 
 
-_DAILY = "daily"
+def _shared(match: Match[Game], title: str, figures: list[Figure]) -> str:
+    """Each shot's result in order, and never its square. Empty until the fleet is sunk and graded."""
+    if match.game.winner != HUNTER or any(figure.value == WORKING for figure in figures):
+        return ""
+    numbers = " · ".join(f"{figure.name} {figure.value}" for figure in figures)
+    tiles = "".join(_TILES[shot.result] for shot in match.game.moves)
+    return f"Sea Battle: {title}{' (practice)' * is_practice(match.scoring)}\n{numbers}\n{tiles}"
 
 
 @dataclass(frozen=True, repr=False)

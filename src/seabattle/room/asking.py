@@ -20,8 +20,7 @@ from seabattle.sea.layout import Layout
 from seabattle.sea.placements import indices
 from seabattle.sea_battle.coaching.drills import read_probability
 from seabattle.sea_battle.odds.exact import exact_map
-from seabattle.sea_battle.page.heat import exact_heat
-from seabattle.sea_battle.page.scene import sea
+from seabattle.sea_battle.page.scene import exact_heat, sea
 from seabattle.sea_battle.page.wire import SeaBattleSea
 from seabattle.sea_battle.rules import SEA_BATTLE
 from seabattle.sea_battle.view import View

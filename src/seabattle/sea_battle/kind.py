@@ -1,9 +1,9 @@
 """Sea Battle's entry in the registry."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import lru_cache, reduce
-from typing import Any, ClassVar, Literal
+from itertools import compress
+from typing import Any, ClassVar, Literal, get_args
 
 import msgspec
 import numpy as np
@@ -11,7 +11,6 @@ import numpy as np
 from seabattle.play.kind import GameKind, play_each_move
 from seabattle.play.levels import Level
 from seabattle.sea.board import Square, all_squares
-from seabattle.sea.errors import one_of
 from seabattle.sea.layout import Layout
 from seabattle.sea_battle import bots
 from seabattle.sea_battle.coaching.review import ShotReview, review_of
@@ -153,29 +152,9 @@ def fleet_of(rules: Rules) -> str | None:
     return next((name for name, preset in FLEETS.items() if preset.layout_key == rules.layout_key), None)
 
 
-def with_fleet(rules: Rules, name: str) -> Rules:
-    preset = FLEETS[one_of(name, "The rules", FLEETS)]
-    if preset.layout_key == rules.layout_key:
-        return rules
-    return replace(rules, rows=preset.rows, cols=preset.cols, fleet=preset.fleet, touching=preset.touching)
-
-
-def with_variant(rules: Rules, variant: Variant, on: bool) -> Rules:
-    """Silent sinkings combine with neither of the others, so the latest choice wins."""
-    chosen = set(variants_of(rules)) - {variant}
-    if on:
-        chosen = {variant} if "silent" in (variant, *chosen) else chosen | {variant}
-    announce = "hits" if "named" in chosen else "nothing" if "silent" in chosen else "sinkings"
-    return replace(rules, salvo="salvo" in chosen, announce=announce)
-
-
 def variants_of(rules: Rules) -> list[Variant]:
-    on: dict[Variant, bool] = {
-        "salvo": rules.salvo,
-        "named": rules.names_hits,
-        "silent": rules.hides_sinkings,
-    }
-    return [variant for variant in on if on[variant]]
+    switches = rules.salvo, rules.names_hits, rules.hides_sinkings
+    return list(compress(get_args(Variant), switches))
 
 
 @lru_cache(maxsize=16)

@@ -14,7 +14,7 @@ from seabattle.sea.chart import Chart
 from seabattle.sea.errors import SeaBattleError, counted, instance_of
 from seabattle.sea_battle.odds.exact import ExactMap, what_if
 from seabattle.sea_battle.page.analyser import AnalyserScreen
-from seabattle.sea_battle.page.editor import PastedGrid, PositionEditor
+from seabattle.sea_battle.page.editor import PositionEditor
 from seabattle.sea_battle.page.wire import MarkSquare, Undo
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules
 from seabattle.sea_battle.shared_positions import read_line
@@ -115,18 +115,14 @@ class Analyser(PositionPage[AnalyserScreen]):
         heatmap: str | bool = "exact",
         tips: bool = True,
     ) -> None:
-        start = View(SEA_BATTLE if rules is None else rules)
-        grid = view if isinstance(view, str) and not read_line(view) else None
-        if view is not None and grid is None:
-            start = read_position(view, start.rules)
-        if rules not in (None, start.rules):
+        analysis = AnalyserScreen(View(SEA_BATTLE if rules is None else rules), default_scheduler())
+        if isinstance(view, str) and not read_line(view):
+            analysis.show_grid(view, {})
+        elif view is not None:
+            analysis.show(read_position(view, analysis.view.rules))
+        if rules not in (None, analysis.view.rules):
             raise SeaBattleError("A view or a shared position keeps its own rules. Leave out rules.")
-        pasted = None if grid is None else PastedGrid(grid, start.rules)
-        analysis = AnalyserScreen(
-            pasted.view() if pasted and not pasted.waiting else start, default_scheduler()
-        )
-        if pasted:
-            analysis.show_pasted(pasted)
+        analysis.earlier.clear()  # There is nothing to undo yet.
         analysis.act(ChooseHeatmap(heatmap))
         analysis.act(ShowTips(tips))
         super().__init__(analysis, Places("analyser", analysis).owner)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from seabattle.notebook.drill import MINE, NotebookDrill
+from seabattle.notebook.drill import MINE, NamedDrill, NotebookDrill, kept_answers
 from seabattle.notebook.menu import Places
 from seabattle.play.wire import NextQuestion
 from seabattle.screens.drawing import with_map
@@ -16,11 +16,11 @@ from seabattle.sea.chance import root_seed
 from seabattle.sea.chart import Chart
 from seabattle.sea.errors import SeaBattleError, instance_of, one_of
 from seabattle.sea_battle.coaching.drills import from_positions
-from seabattle.sea_battle.page.drill import Answer, Answered, DrillScreen
+from seabattle.sea_battle.page.drill import Answer, DrillScreen
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.sea_battle.view import View
 from seabattle.store.preferences import player_named
-from seabattle.widgets.drill_record import DrillKeeper, KeptAnswer
+from seabattle.widgets.kernel import this_run
 from seabattle.widgets.page import BoardPage
 from seabattle.widgets.traits import trait
 
@@ -70,34 +70,31 @@ class Drill(BoardPage[DrillScreen]):
             super().__init__(own, Places("drill", own, player).owner)
             return
         if kind == MINE:
-            raise SeaBattleError(
-                'The kind "mine" asks about your own games, so it takes no positions or name.'
-            )
-        given = []
-        if positions is not None:  # A class gets the same squares to guess, even with no seed.
-            given = from_positions(positions, kind, rules, root_seed(seed or 0))
-        screen = DrillScreen(default_scheduler(), kind, seed if name is None else seed or 0, board, given)
-        if name is not None:
-            asked = [[each.kind, each.view.share(), str(each.square)] for each in given]
-            questions = [str(seed or 0), View(board).share(), asked]
-            _keep_answers(screen, DrillKeeper(instance_of(name, str, "name", "'week 3'"), questions))
+            raise SeaBattleError('The kind "mine" is about your own games, so it takes no positions or name.')
+        # A class gets the same squares to guess, even with no seed.
+        given = [] if positions is None else from_positions(positions, kind, rules, root_seed(seed or 0))
+        if name is None:
+            screen = DrillScreen(default_scheduler(), kind, seed, board, given)
+        else:
+            screen = NamedDrill(default_scheduler(), kind, seed or 0, board, given)
+            screen.resume(instance_of(name, str, "name", "'week 3'"), seed or 0, in_a_cell=bool(this_run()))
         # The menu would lead a teacher's own questions to the Analyser, and could change their kind.
         super().__init__(screen)
 
     @trait()
     def view(self) -> View:
         """The position on show."""
-        return self._screen.question.view
+        return self._screen.posed.question.view
 
     @property
     def kind(self) -> str:
         """The kind of the question on show."""
-        return self._screen.question.kind
+        return self._screen.posed.question.kind
 
     @property
     def square(self) -> Square | None:
         """The square whose probability is asked for, or None in the other kinds."""
-        return self._screen.question.square
+        return self._screen.posed.question.square
 
     @property
     def score(self) -> tuple[int, int]:
@@ -113,7 +110,7 @@ class Drill(BoardPage[DrillScreen]):
         """
         import pandas as pd
 
-        rows = list(map(_row, self._screen.answered.values()))
+        rows = [answer.row for answer in kept_answers(self._screen)]
         return pd.DataFrame(rows, columns=_COLUMNS).set_index("number").sort_index()
 
     def answer(self, *squares: SquareLike | float) -> bool:
@@ -128,40 +125,7 @@ class Drill(BoardPage[DrillScreen]):
         self._screen.act(NextQuestion())
 
     def _charts(self) -> list[Chart]:
-        asked, sea = self._screen.question, self.view._chart()
+        asked, sea = self._screen.posed.question, self.view._chart()
         framed = [asked.square] if asked.square else []
         sea = replace(sea, title=asked.prompt, marks={**sea.marks, "water": asked.given_water}, best=framed)
         return [with_map(sea, self._settled_state()["position"])]
-
-
-def _keep_answers(screen: DrillScreen, keeper: DrillKeeper) -> None:
-    if earlier := keeper.earlier():
-        screen.restore((each.kind, each.index, each.given) for each in earlier)
-    screen.on_answer = lambda: keeper.keep(list(map(_kept, screen.answered.values())))
-    screen.on_answer()
-
-
-def _kept(answered: Answered) -> KeptAnswer:
-    given: list[str | float] = (
-        [*map(str, answered.chosen)] if answered.guess is None else [float(answered.guess)]
-    )
-    return KeptAnswer(*answered.place, given, _row(answered))
-
-
-def _row(answered: Answered) -> dict[str, str | float]:
-    asked, guess, truth = answered.question, answered.guess, answered.verdict.truth
-    row: dict[str, str | float] = {
-        "number": answered.number,
-        "kind": asked.kind,
-        "answer": " ".join(map(str, answered.chosen)),
-        "right": bool(answered.verdict.right),
-        "position": asked.view.share(),
-    }
-    if guess is not None and truth is not None:
-        row |= {
-            "answer": f"{asked.square} {guess:.1%}",
-            "guess": float(guess),
-            "truth": float(truth),
-            "error": float(abs(guess - truth)),
-        }
-    return row

@@ -59,7 +59,7 @@ class MarkingJob:
     def __call__(self, status: Status | None) -> Marked | str:
         """The marks, or why there are none. Raises `SeaBattleError` if no hand-in could be marked."""
         from seabattle.course.marking.running import Run, marked_notebook
-        from seabattle.widgets.drill_record import records_in
+        from seabattle.notebook.drill import records_in
 
         def allow(seconds: float) -> None:
             if status:

@@ -7,26 +7,24 @@ from seabattle.screens.screen import Connection, on
 from seabattle.screens.wire import ChooseHeatmap, Pending, ShowTips
 from seabattle.sea.board import Square
 from seabattle.sea.errors import SeaBattleError, flag, listed, one_of
-from seabattle.sea.placements import indices
-from seabattle.sea_battle.kind import HEATMAPS, fleet_of, variants_of, with_fleet, with_variant
+from seabattle.sea_battle.kind import HEATMAPS, fleet_of, variants_of
 from seabattle.sea_battle.odds.exact import Outcome, exact_map, shot_outcomes
 from seabattle.sea_battle.odds.placement_counts import count_map
 from seabattle.sea_battle.odds.position import ship_groups
-from seabattle.sea_battle.page import heat, wire
+from seabattle.sea_battle.page import wire
 from seabattle.sea_battle.page.editor import PositionEditor
-from seabattle.sea_battle.page.heat import PERFECT, perfect_heat, solution_or_reason
-from seabattle.sea_battle.page.scene import battle_tips, sea
+from seabattle.sea_battle.page.scene import battle_tips, evidence, exact_heat, sea, solution_or_reason
 from seabattle.sea_battle.rules import SEA_BATTLE
 from seabattle.sea_battle.view import ShotResult, View
 
-_HEATMAPS = (*HEATMAPS, PERFECT)
+_HEATMAPS = (*HEATMAPS, "perfect")
 _MOST_SHOTS_NAMED = 6
 _ASK = "Where would you fire next? Press Show answer to see the probability of a hit on each square."
 
 
 class _Verdict(NamedTuple):
     status: str
-    faults: tuple[Square, ...] = ()
+    faults: tuple[tuple[int, int], ...] = ()
     best: Square | None = None
 
 
@@ -70,11 +68,7 @@ class AnalyserScreen(PositionEditor):
     @on(wire.SetFleet, wire.SwitchVariant)
     def change_rules(self, _: Connection, command: wire.SetFleet | wire.SwitchVariant) -> None:
         """The marks stay. If the new rules cannot have them, the change is refused."""
-        view = self.view
-        if isinstance(command, wire.SetFleet):
-            rules = with_fleet(view.rules, command.value)
-        else:
-            rules = with_variant(view.rules, command.variant, command.value)
+        view, rules = self.view, command.applied_to(self.view.rules)
         if rules == view.rules:
             return
         wrecks = [ship.squares for ship in view.sunk]
@@ -101,74 +95,48 @@ class AnalyserScreen(PositionEditor):
             self._supposed = self.view.check(command.square)
 
     def scene(self, who: Connection) -> wire.AnalyserSnapshot:
-        return self._question_scene() if self.answer_hidden else self._answer_scene()
-
-    def _question_scene(self) -> wire.AnalyserSnapshot:
-        """The marks alone. That no layout fits them gives nothing away, so that is still said."""
-        view = self.view
-        found = self.background.get("verdict", _verdict, view, "exact")
-        verdict = found if isinstance(found, _Verdict) and not found.best else _Verdict(_ASK)
-        return wire.AnalyserSnapshot(
+        view, hidden = self.view, self.answer_hidden
+        heat = None if hidden else self.heat("heat", self.heatmap, view)
+        found = self.background.get("verdict", _verdict, view, "exact" if hidden else self.heatmap)
+        verdict = found if isinstance(found, _Verdict) else _Verdict(_ASK if hidden else "Counting…")
+        shown = wire.AnalyserSnapshot(
             rows=view.rules.rows,
             cols=view.rules.cols,
-            status=verdict.status,
+            # That no layout fits the marks gives nothing away, so that is said even with the answer hidden.
+            status=_ASK if hidden and verdict.best else verdict.status,
             position=sea(view, latest=False),
             what_if=sea(view, latest=False),
-            outcome=None,
-            outcomes=[],
             heatmap=self.heatmap,
-            heatmaps=[],
-            tips=None,
-            editor=self.editor_state(indices(verdict.faults, view.rules)),
-            answer_shown=False,
-            variant=fleet_of(view.rules),
-            variants=variants_of(view.rules),
-        )
-
-    def _answer_scene(self) -> wire.AnalyserSnapshot:
-        view, position = self.view, sea(self.view, latest=False)
-        if self.heatmap == PERFECT:
-            position.heat = self.background.get("heat", perfect_heat, view)
-        else:
-            note = "Hard would fire at an orange frame."
-            position.heat = heat.heat(self.heatmap, view, self.background, "heat", note)
-        found = self.background.get("verdict", _verdict, view, self.heatmap)
-        verdict = found if isinstance(found, _Verdict) else _Verdict("Counting…")
-        # Only a position that is known to be possible, and unfinished, has a best square.
-        square = verdict.best and (self._supposed or verdict.best)
-        outcomes = self.background.get("what if", shot_outcomes, view, square) if square else None
-        what_if, choices, chosen = sea(view, latest=False), [], None
-        what_if.tally, what_if.heat = "", Pending() if isinstance(outcomes or found, Pending) else None
-        if square and isinstance(outcomes, list):
-            chosen = chosen_outcome(outcomes, self.outcome)
-            self.supposed_view = chosen.odds.view
-            what_if = sea(chosen.odds.view)
-            what_if.heat, what_if.tally = heat.exact_heat(chosen.odds), label(chosen, square)
-            choices = [_choice(each, outcomes, square) for each in outcomes]
-        return wire.AnalyserSnapshot(
-            rows=view.rules.rows,
-            cols=view.rules.cols,
-            status=verdict.status,
-            position=position,
-            what_if=what_if,
-            outcome=_key(chosen) if chosen else None,
-            outcomes=choices,
-            heatmap=self.heatmap,
-            heatmaps=list(_HEATMAPS),
-            tips=battle_tips(view) if self.tips else None,
+            editor=self.editor_state(verdict.faults),
             answer_shown=self.answer_shown,
             variant=fleet_of(view.rules),
             variants=variants_of(view.rules),
-            editor=self.editor_state(indices(verdict.faults, view.rules)),
         )
+        if hidden:
+            return shown
+        shown.position.heat, shown.heatmaps = heat, list(_HEATMAPS)
+        shown.tips = battle_tips(view) if self.tips else None
+        # Only a position that is known to be possible, and unfinished, has a best square.
+        square = verdict.best and (self._supposed or verdict.best)
+        outcomes = self.background.get("what if", shot_outcomes, view, square) if square else None
+        shown.what_if.tally = ""
+        shown.what_if.heat = Pending() if isinstance(outcomes or found, Pending) else None
+        if square and isinstance(outcomes, list):
+            chosen = max(outcomes, key=self._preference)
+            self.supposed_view, shown.what_if = chosen.odds.view, sea(chosen.odds.view)
+            shown.what_if.heat, shown.what_if.tally = exact_heat(chosen.odds), _label(chosen, square)
+            shown.outcome, shown.outcomes = (
+                _key(chosen),
+                [_choice(each, outcomes, square) for each in outcomes],
+            )
+        return shown
+
+    def _preference(self, outcome: Outcome) -> tuple[bool, bool, float]:
+        """The outcome that was asked for is shown or, if it cannot happen here, the likeliest."""
+        return _key(outcome) == self.outcome, outcome.result == self.outcome, outcome.chance
 
 
-def chosen_outcome(outcomes: list[Outcome], key: str) -> Outcome:
-    """That outcome or, if it cannot happen on this square, the likeliest."""
-    return max(outcomes, key=lambda outcome: (_key(outcome) == key, outcome.result == key, outcome.chance))
-
-
-def label(outcome: Outcome, square: Square) -> str:
+def _label(outcome: Outcome, square: Square) -> str:
     if outcome.ship:
         return f"{square} sinks {outcome.ship}"
     return f"{square} {'misses' if outcome.result == ShotResult.MISS else 'hits'}{_ships_hit(outcome)}"
@@ -179,18 +147,15 @@ def _ships_hit(outcome: Outcome) -> str:
     view = outcome.odds.view
     if not (name := view.history[-1].struck):
         return ""
-    alike = next(
-        [kind.name for kind in group.kinds]
-        for group in ship_groups(View(view.rules, view.history[:-1]))
-        if any(kind.name == name for kind in group.kinds)
-    )
+    groups = ship_groups(View(view.rules, view.history[:-1]))
+    alike = next(dict(group.kinds) for group in groups if name in dict(group.kinds))
     return f" the {listed(alike, 'or')}"
 
 
 def _choice(outcome: Outcome, outcomes: list[Outcome], square: Square) -> wire.OutcomeChoice:
     only = " and sinks nothing" if outcome.result == "hit" and any(each.ship for each in outcomes) else ""
     chance = min((each.odds for each in outcomes), key=lambda odds: odds.exact)._in_words(outcome.chance)
-    return wire.OutcomeChoice(_key(outcome), f"If {label(outcome, square)}{only}: {chance}")
+    return wire.OutcomeChoice(_key(outcome), f"If {_label(outcome, square)}{only}: {chance}")
 
 
 def _key(outcome: Outcome) -> str:
@@ -201,19 +166,19 @@ def _verdict(view: View, heatmap: str) -> _Verdict:
     try:
         odds = exact_map(view)
     except SeaBattleError as refusal:
-        return _Verdict(str(refusal), tuple(Square(*square) for square in refusal.squares))
+        return _Verdict(str(refusal), refusal.squares)
     if not odds.best:
         return _Verdict("Every ship left is under an aim." if view.afloat else "The whole fleet is sunk.")
     best, shots = odds.best, f"Likeliest: {_named(odds.best)}, at {odds._in_words(odds.chances.max())}."
     if heatmap == "hard":
         best = count_map(view).best or best
         shots = f"Hard would fire at {_named(best)}."
-    elif heatmap == PERFECT:
+    elif heatmap == "perfect":
         if isinstance(solution := solution_or_reason(view), str):
             return _Verdict(f"{solution} The map shows the probability of a hit.", best=best[0])
         best = solution.best
         shots = f"Perfect play: {_named(best)}, for {solution.shots:.4g} more shots on average."
-    return _Verdict(f"{shots} {heat.evidence(odds)}", best=best[0])
+    return _Verdict(f"{shots} {evidence(odds)}", best=best[0])
 
 
 def _named(best: tuple[Square, ...]) -> str:

@@ -1,6 +1,9 @@
 """A position that is marked by hand: what the Analyser and the Inspector share."""
 
+from collections import deque
 from collections.abc import Iterable
+
+from msgspec.structs import replace
 
 from seabattle.play.inspector import EditorState, SymbolQuestion
 from seabattle.screens.drawing import BoardScreen
@@ -8,86 +11,27 @@ from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Connection, on
 from seabattle.sea.board import Ship, Square
 from seabattle.sea.errors import SeaBattleError, listed, one_of, quote
+from seabattle.sea.placements import indices
 from seabattle.sea_battle.page import wire
-from seabattle.sea_battle.page.heat import CountingScreen
+from seabattle.sea_battle.page.scene import HeatmapScreen
 from seabattle.sea_battle.reading_marks import MEANINGS, read_position, ship_name
-from seabattle.sea_battle.rules import Rules
 from seabattle.sea_battle.shared_positions import in_words, read_line
 from seabattle.sea_battle.view import View, marked_view
 
-MOST_QUESTIONS = 8
-_DOT = "."
-
-
-class PastedGrid:
-    """Keeps the text, so that each answer can read it again."""
-
-    def __init__(self, text: str, rules: Rules) -> None:
-        self.text, self._rules = text, rules
-        self.on_board = False
-        self._legend: dict[str, str] = {}
-        self._asked: dict[str, str] = {}
-        self._read()
-
-    def answer(self, symbol: str, meaning: str) -> None:
-        if symbol not in self._asked:
-            raise SeaBattleError(f"The grid has no symbol {quote(symbol)} to explain.")
-        self._legend[symbol] = one_of(meaning, "A symbol's meaning", MEANINGS)
-        self.on_board = False
-        self._read()
-
-    def _read(self) -> None:
-        self._reading = reading = read_position(self.text, self._rules, self._legend)
-        if len(reading.strange) > MOST_QUESTIONS:
-            raise SeaBattleError(
-                f"The grid has {len(reading.strange)} unknown symbols, such as "
-                f"{listed(map(quote, list(reading.strange)[:3]))}. Write it with . o x and #."
-            )
-        for symbol, squares in reading.strange.items():
-            self._asked.setdefault(symbol, f"{quote(symbol)}, as on {squares[0]}, means")
-        if reading.doubtful_dots:
-            self._asked.setdefault(_DOT, "A dot means")
-
-    @property
-    def waiting(self) -> bool:
-        """Whether a symbol has no meaning yet. A dot is taken as unknown meanwhile."""
-        return any(symbol not in self._legend for symbol in self._asked if symbol != _DOT)
-
-    def view(self) -> View:
-        return marked_view(self._reading.marks())
-
-    @property
-    def questions(self) -> list[SymbolQuestion]:
-        return [
-            SymbolQuestion(
-                symbol, words, list(MEANINGS[:2] if symbol == _DOT else MEANINGS), self._legend.get(symbol)
-            )
-            for symbol, words in self._asked.items()
-        ]
-
-    @property
-    def notes(self) -> list[str]:
-        notes = list(self._reading.notes)
-        if self.on_board:
-            notes.append(f"A grid does not give its rules, so it is read as {in_words(self._rules)}.")
-        else:
-            notes.insert(0, "The grid is not on the board yet. Say what each of its symbols means.")
-        if self._reading.doubtful_dots:
-            notes.append("The grid has both dots and empty cells. Does a dot mark a miss?")
-        return notes
-
-
 MARKS = ("miss", "hit", "unknown")
-_MOST_UNDOS = 1000
+_MOST_QUESTIONS, _MOST_UNDOS = 8, 1000
 
 
-class PositionEditor(CountingScreen, BoardScreen):
+class PositionEditor(HeatmapScreen, BoardScreen):
     def __init__(self, view: View, scheduler: Scheduler) -> None:
         super().__init__(scheduler)
         self.view = view
-        self._earlier: list[View] = []
-        self._pasted: PastedGrid | None = None
+        self.earlier: deque[View] = deque(maxlen=_MOST_UNDOS)
         self._notes: list[str] = []
+        self._grid = ""
+        """The latest pasted grid is kept, so that each answer to a question can read it again."""
+        self._questions: dict[str, SymbolQuestion] = {}
+        self._grid_waits = False
 
     def counted_view(self, who: Connection, board: str) -> View | None:
         return self.view
@@ -102,29 +46,50 @@ class PositionEditor(CountingScreen, BoardScreen):
             self.show(marked_view(shared))
             self._notes = [f"The position came with its rules: {in_words(shared.rules)}."]
         else:
-            self.show_pasted(PastedGrid(command.value, self.view.rules))
+            self.show_grid(command.value, {})
 
     @on(wire.ExplainSymbol)
     def explain_symbol(self, _: Connection, command: wire.ExplainSymbol) -> None:
-        if not self._pasted:
+        if not self._grid:
             raise SeaBattleError("The position has changed since that question. Paste the grid again.")
-        self._pasted.answer(command.symbol, command.value)
-        self.show_pasted(self._pasted)
+        if not (question := self._questions.get(command.symbol)):
+            raise SeaBattleError(f"The grid has no symbol {quote(command.symbol)} to explain.")
+        answered = replace(question, meaning=one_of(command.value, "A symbol's meaning", MEANINGS))
+        self.show_grid(self._grid, self._questions | {command.symbol: answered})
 
-    def show_pasted(self, pasted: PastedGrid) -> None:
-        if not pasted.waiting:
-            self.show(pasted.view())
-            pasted.on_board = True
-        self._pasted = pasted
+    def show_grid(self, grid: str, questions: dict[str, SymbolQuestion]) -> None:
+        """Read it by the answers so far, and ask about the rest. A dot is taken as unknown meanwhile."""
+        rules = self.view.rules
+        legend = {symbol: question.meaning for symbol, question in questions.items() if question.meaning}
+        reading = read_position(grid, rules, legend)
+        if len(reading.strange) > _MOST_QUESTIONS:
+            raise SeaBattleError(
+                f"The grid has {len(reading.strange)} unknown symbols, such as "
+                f"{listed(map(quote, list(reading.strange)[:3]))}. Write it with . o x and #."
+            )
+        for symbol, squares in reading.strange.items():
+            words = f"{quote(symbol)}, as on {squares[0]}, means"
+            questions[symbol] = SymbolQuestion(symbol, words, list(MEANINGS), None)
+        if reading.strange:
+            notes = ["The grid is not on the board yet. Say what each of its symbols means.", *reading.notes]
+        else:
+            self.show(marked_view(reading.marks()))
+            notes = [*reading.notes, f"A grid does not give its rules, so it is read as {in_words(rules)}."]
+        if reading.doubtful_dots:
+            questions["."] = SymbolQuestion(".", "A dot means", list(MEANINGS[:2]), None)
+            notes.append("The grid has both dots and empty cells. Does a dot mark a miss?")
+        self._grid, self._grid_waits = grid, bool(reading.strange)
+        self._notes, self._questions = notes, questions
 
     @on(wire.CloseNotes)
     def close_notes(self, *_: object) -> None:
-        self._pasted, self._notes = None, []
+        self._grid, self._grid_waits = "", False
+        self._notes, self._questions = [], {}
 
     def show(self, view: View) -> None:
         self.close_notes()
         if view != self.view:
-            self._earlier = [*self._earlier[1 - _MOST_UNDOS :], self.view]
+            self.earlier.append(self.view)
             self.become(view)
 
     @on(wire.Clear)
@@ -134,8 +99,8 @@ class PositionEditor(CountingScreen, BoardScreen):
     @on(wire.Undo)
     def undo(self, *_: object) -> None:
         self.close_notes()
-        if self._earlier:
-            self.become(self._earlier.pop())
+        if self.earlier:
+            self.become(self.earlier.pop())
 
     @on(wire.MarkSquare)
     def mark(self, _: Connection, command: wire.MarkSquare) -> None:
@@ -167,16 +132,16 @@ class PositionEditor(CountingScreen, BoardScreen):
         self.view = view
         self.moved()
 
-    def editor_state(self, faults: list[int]) -> EditorState:
-        view, pasted = self.view, self._pasted
+    def editor_state(self, faults: Iterable[tuple[int, int]]) -> EditorState:
+        view = self.view
         return EditorState(
-            faults=faults,
-            can_undo=bool(self._earlier),
-            grid=pasted.text if pasted and not pasted.on_board else str(view),
+            faults=indices(faults, view.rules),
+            can_undo=bool(self.earlier),
+            grid=self._grid if self._grid_waits else str(view),
             marks="".join(map(str, view.cells)),
             line=view.share(),
-            notes=pasted.notes if pasted else self._notes,
-            questions=pasted.questions if pasted else [],
+            notes=self._notes,
+            questions=list(self._questions.values()),
             tools=["miss", "hit", *["sunk"] * (not view.rules.hides_sinkings), "erase"],
             ships=[kind.name for kind in view.afloat if view.rules.names_hits],
         )

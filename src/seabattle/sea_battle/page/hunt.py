@@ -1,22 +1,23 @@
 """The session of a hunt, what its page is sent, and its replay."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from seabattle.play.replay import TakeSeat
 from seabattle.play.wire import Ending, GameSnapshot
 from seabattle.screens.background import LATER
 from seabattle.screens.screen import Connection
-from seabattle.screens.wire import Sea, Struct
+from seabattle.screens.wire import Pending, Sea, Struct
 from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea_battle.coaching.review import ShotReview, reviewing
 from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.hunt import HIDER, HUNT, HUNT_ID, HUNTER, par_of
-from seabattle.sea_battle.page.heat import heat
 from seabattle.sea_battle.page.replay import SeaBattleReplay
-from seabattle.sea_battle.page.scene import battle_tips, public_sea, sea, status_line
+from seabattle.sea_battle.page.scene import battle_tips, sea
 from seabattle.sea_battle.page.session import FiringSession
 from seabattle.sea_battle.page.wire import SeaBattleSea
-from seabattle.sea_battle.view import ShotResult, View
+
+WORKING = "…"
+"""The value of a figure that is being worked out."""
 
 
 class Figure(Struct):
@@ -52,10 +53,6 @@ class HuntReplay(SeaBattleReplay):
         super().__init__(*arguments)
         _require_hunter(self.seat)
 
-    def views_by_step(self) -> list[tuple[View, View]]:
-        final, unused = self.game.view(HUNTER), self.game.view(HIDER)
-        return [(final.before(number), unused) for number in range(len(final.history))] + [(final, unused)]
-
     def sea(self, shooter: int) -> Sea:
         return super().sea(shooter) if shooter == HUNTER else sea(self.view(HIDER))
 
@@ -72,98 +69,54 @@ def _require_hunter(seat: object) -> None:
         raise SeaBattleError("Nobody fires back in a hunt, so it has only the hunter's side: seat 0.")
 
 
-_WORKING = "…"
-_TILES = {ShotResult.MISS: "🟦", ShotResult.HIT: "🟧", ShotResult.SUNK: "💥"}
-
-
-class HuntResult(NamedTuple):
-    """Each part is None while it is being worked out."""
-
-    par: float | None
-    review: ShotReview | None
-
-
 class HuntSession(FiringSession):
     """Nothing shows the fleet before it is sunk."""
 
     kind, replay_type = HUNT, HuntReplay
 
     def seat_scene(self, who: Connection) -> HuntSnapshot:
-        state = self.match_state(who)
-        game, help = self.match.game, self.match.seats[HUNTER].help
-        view, enemy, figures = game.view(HUNTER), public_sea(game, HIDER), []
-        if game.over:
-            outcome = self._outcome()
-            state.ending, figures = _ending(game, outcome.par), _figures(game, outcome)
+        state, game = self.match_state(who), self.match.game
+        view, enemy, figures = game.view(HUNTER), self.public_sea(HIDER), []
+        status = "Sink the hidden fleet in as few shots as you can. Nobody fires back."
+        if game.over:  # Not before, since par tells something of the fleet.
+            par = self.background.get("par", par_of, game.rules, game.layouts[HIDER], queue=LATER)
+            review = self.background.get("review", reviewing, view, queue=LATER)
+            state.ending, figures = _ending(game, par), _figures(game, par, review)
             status = state.ending.reason
         elif view.history:
-            status = status_line(game, HUNTER, self.foe(HUNTER), None, explain=help.tips)
-        else:
-            status = "Sink the hidden fleet in as few shots as you can. Nobody fires back."
+            status = self.news(HUNTER, None)
         if state.heatmap and not game.over:
-            note = "Hard would fire at an orange frame."
-            enemy.heat = heat(state.heatmap, view, self.background, "enemy", note, None)
+            enemy.heat = self.heat("enemy", state.heatmap, view)
         return HuntSnapshot(
             rows=game.rules.rows,
             cols=game.rules.cols,
             status=status,
             match=state,
-            tips=battle_tips(view) if help.tips and not game.over else None,
+            tips=battle_tips(view) if state.tips and not game.over else None,
             enemy=enemy,
             figures=figures,
         )
 
-    def _outcome(self) -> HuntResult:
-        """Only for a finished hunt, since par tells something of the fleet."""
-        game = self.match.game
-        par = self.background.get("par", par_of, game.rules, game.layouts[HIDER], queue=LATER)
-        review = self.background.get("review", reviewing, game.view(HUNTER), queue=LATER)
-        whole = review if isinstance(review, ShotReview) and not review._ungraded else None
-        return HuntResult(par if isinstance(par, float) else None, whole)
 
-    def result_to_share(self, title: str, *, practice: bool) -> str:
-        """Each shot's result in order, and never its square. Empty until the fleet is sunk and graded."""
-        game = self.match.game
-        if game.winner != HUNTER or None in (outcome := self._outcome()):
-            return ""
-        return "\n".join(
-            [
-                f"Sea Battle: {title}{' (practice)' * practice}",
-                " · ".join(f"{figure.name} {figure.value}" for figure in _figures(game, outcome)),
-                "".join(_TILES[ShotResult(shot.result)] for shot in game.moves),
-            ]
-        )
-
-
-def _against_par(shots: int, par: float) -> str:
-    over = round(shots - round(par, 1), 1)
-    return f"{abs(over):g} {'over' if over > 0 else 'under'} par" if over else "level with par"
-
-
-def _ending(game: Game, par: float | None) -> Ending:
-    shots = len(game.moves)
+def _ending(game: Game, par: float | Pending | None) -> Ending:
+    shots, verdict = counted(len(game.moves), "shot"), ""
     if game.winner != HUNTER:
-        return Ending(
-            "lost", "Given up", f"You gave up after {counted(shots, 'shot')}. The fleet is revealed."
-        )
-    verdict = "" if par is None else f", {_against_par(shots, par)}"
-    return Ending("won", "Fleet sunk", f"You sank the fleet in {counted(shots, 'shot')}{verdict}.")
+        return Ending("lost", "Given up", f"You gave up after {shots}. The fleet is revealed.")
+    if isinstance(par, float):
+        over = round(len(game.moves) - round(par, 1), 1)
+        verdict = f", {abs(over):g} {'over' if over > 0 else 'under'} par" if over else ", level with par"
+    return Ending("won", "Fleet sunk", f"You sank the fleet in {shots}{verdict}.")
 
 
-def _figures(game: Game, outcome: HuntResult) -> list[Figure]:
-    par, review = outcome
-    skill = _WORKING if review is None else "–" if review.skill is None else f"{review.skill:.0%}"
+def _figures(game: Game, par: float | Pending | None, review: ShotReview | Pending | None) -> list[Figure]:
+    luck = skill = WORKING
+    if isinstance(review, ShotReview) and not review._ungraded:
+        luck = f"{review.luck:+.1f}".replace("-", "−")
+        skill = "–" if review.skill is None else f"{review.skill:.0%}"
+    hards = f"{par:.1f}" if isinstance(par, float) else WORKING
     return [
         Figure("Shots", str(len(game.moves)), "The fewer the better."),
-        Figure(
-            "Par",
-            _WORKING if par is None else f"{par:.1f}",
-            "The shots that the computer's Hard level takes on this fleet, on average.",
-        ),
-        Figure(
-            "Luck",
-            _WORKING if review is None else f"{review.luck:+.1f}".replace("-", "−"),
-            "How many more hits you got than your shots' probabilities promised.",
-        ),
+        Figure("Par", hards, "The shots that the computer's Hard level takes on this fleet, on average."),
+        Figure("Luck", luck, "How many more hits you got than your shots' probabilities promised."),
         Figure("Skill", skill, "It is 100% if you always fired at the likeliest square."),
     ]

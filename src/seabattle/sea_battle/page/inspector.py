@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
-from numpy.typing import NDArray
 
 from seabattle.play.inspector import InspectedBoard, InspectorScreen, InspectorSnapshot
 from seabattle.play.levels import Level
@@ -20,7 +19,7 @@ from seabattle.sea.chart import Chart
 from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea.heatmap import Heatmap, top_squares
 from seabattle.sea.layout import Layout
-from seabattle.sea.placements import indices
+from seabattle.sea.placements import Integers, indices
 from seabattle.sea_battle.explaining import Explanation, explain
 from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.kind import KIND_ID
@@ -28,71 +27,13 @@ from seabattle.sea_battle.odds.exact import ExactMap, exact_map
 from seabattle.sea_battle.odds.layout_samples import sample_layouts
 from seabattle.sea_battle.page import wire
 from seabattle.sea_battle.page.editor import PositionEditor
-from seabattle.sea_battle.page.heat import exact_heat, explained_heat
-from seabattle.sea_battle.page.scene import sea
+from seabattle.sea_battle.page.scene import exact_heat, explained_heat, sea
 from seabattle.sea_battle.view import View
 
 FLEETS = 2000
 SECONDS_A_FLIP = 0.45
 # The first few come one by one, and then ever more go by between one picture and the next.
 _GROWTH = 1.25
-
-
-class _Samples(NamedTuple):
-    layouts: list[Layout]
-    totals: NDArray[np.int64]
-    """fleets × rows × cols: how many of the fleets so far have a ship on each square."""
-
-
-class FleetShow:
-    def __init__(self, screen: PositionEditor) -> None:
-        self._screen, self._timer = screen, Timer(screen)
-        self.on, self.paused, self._seen = False, False, 1
-
-    def turn(self, on: bool, *, paused: bool = False) -> None:
-        if on != self.on:
-            self._seen = 1
-        self.on, self.paused = on, paused
-        self._timer.cancel()
-
-    def step(self) -> None:
-        """Pause, and show the very next fleet."""
-        self.turn(self.on, paused=True)
-        self._seen = min(self._seen + 1, FLEETS)
-
-    def restart(self) -> None:
-        self._seen = 1
-        self._timer.cancel()
-
-    def scene(self, odds: ExactMap | Pending | None) -> tuple[str, list[InspectedBoard]]:
-        view = self._screen.view
-        exact, fleet, average = (sea(view, latest=False) for _ in range(3))
-        samples, status = self._screen.background.get("fleets", _sample, view), "Dealing fleets that fit…"
-        if isinstance(samples, _Samples) and isinstance(odds, ExactMap):
-            shares = samples.totals[self._seen - 1] / self._seen * view.targets
-            fleet, exact.heat = sea(view, samples.layouts[self._seen - 1], latest=False), exact_heat(odds)
-            average.heat = drawing.heat(
-                "Average", "The share of those fleets with a ship here.", shares, "share"
-            )
-            average.heat.top = float(odds.chances.max())
-            status = (
-                f"After {counted(self._seen, 'fleet')}, each as likely as the next, the average is within "
-                f"{100 * abs(shares - odds.chances).max():.1f} percentage points of the first map "
-                "on every square."
-            )
-            if self._seen < FLEETS and not (self.paused or self._timer.pending):
-                self._timer.set(SECONDS_A_FLIP, self._flip)
-        exact.tally, fleet.tally, average.tally = "", f"number {self._seen:,}", f"of {self._seen:,}"
-        titles = getattr(odds, "name", "Exact odds"), "A possible fleet", "Running average"
-        return status, list(map(InspectedBoard, titles, (exact, fleet, average)))
-
-    def _flip(self) -> None:
-        self._seen = min(max(self._seen + 1, int(self._seen * _GROWTH)), FLEETS)
-
-
-def _sample(view: View) -> _Samples:
-    layouts = sample_layouts(view, FLEETS, 0)
-    return _Samples(layouts, np.cumsum([layout.grid for layout in layouts], axis=0))
 
 
 class ShownPosition(NamedTuple):
@@ -109,42 +50,34 @@ class ShotInspector(PositionEditor, InspectorScreen):
         self, levels: Sequence[Level], positions: Sequence[ShownPosition], scheduler: Scheduler
     ) -> None:
         super().__init__(positions[0].view, scheduler)
-        self.levels, self.positions, self._fleets = levels, positions, FleetShow(self)
+        self.levels, self.positions = levels, positions
+        self._titles = levels[0].title, levels[1].title if len(levels) > 1 else "Exact odds", "Difference"
+        self._fleets_on = self._paused = False
+        self._fleets_seen, self._timer = 1, Timer(self)
 
     def show_step(self) -> None:
         self.show(self.positions[self.step].view)
 
-    @on(wire.ShowFleets)
-    def show_fleets(self, _: Connection, command: wire.ShowFleets) -> None:
-        self._fleets.turn(command.value, paused=command.paused)
-
-    @on(NextQuestion)
-    def next_fleet(self, *_: object) -> None:
-        self._fleets.step()
-
     def charts(self) -> list[Chart]:
         maps: list[Heatmap] = [level.explained(explain, self.view) for level in self.levels]
-        first, second = map(scaled, [*maps, exact_map(self.view)][:2])
+        first, second = map(_scaled, [*maps, exact_map(self.view)][:2])
         charts = first._chart(), second._chart(), dataclasses.replace((first - second)._chart(), best=())
-        return [
-            dataclasses.replace(each, title=title) for each, title in zip(charts, self._titles, strict=True)
-        ]
+        return [dataclasses.replace(chart, title=self._titles[at]) for at, chart in enumerate(charts)]
 
     def become(self, view: View) -> None:
         super().become(view)
-        self._fleets.restart()
+        self._go_to_fleet(1)
 
     def scene(self, who: Connection) -> InspectorSnapshot:
         view, position = self.view, self.positions[self.step]
         if position.view != view:
             position = ShownPosition(view, "Your own position.")
-        odds = self.background.get("odds", odds_or_refusal, view)
-        status, faults, notes = position.caption or "Tap a board to mark shots.", [], list[str]()
+        odds = self.background.get("odds", _odds_or_refusal, view)
+        status, notes = position.caption or "Tap a board to mark shots.", list[str]()
         if isinstance(odds, SeaBattleError):
-            status, faults = str(odds), indices(odds.squares, view.rules)
-            boards = [InspectedBoard(title, sea(view, latest=False)) for title in self._titles]
-        elif self._fleets.on:
-            status, boards = self._fleets.scene(odds)
+            status, boards = str(odds), list(map(self._board, self._titles))
+        elif self._fleets_on:
+            status, boards = self._possible_fleets(odds)
         else:
             boards, notes = self._compared(position, odds)
         return InspectorSnapshot(
@@ -156,64 +89,96 @@ class ShotInspector(PositionEditor, InspectorScreen):
             notes=notes,
             step=self.step,
             steps=len(self.positions),
-            fleets=self._fleets.on,
-            fleets_paused=self._fleets.paused,
-            editor=self.editor_state(faults),
+            fleets=self._fleets_on,
+            fleets_paused=self._paused,
+            editor=self.editor_state(odds.squares if isinstance(odds, SeaBattleError) else ()),
         )
 
-    @property
-    def _titles(self) -> list[str]:
-        second = self.levels[1].title if len(self.levels) > 1 else "Exact odds"
-        return [self.levels[0].title, second, "Difference"]
+    def _board(
+        self, title: str, heat: Heat | Pending | None = None, shot: Square | None = None
+    ) -> InspectedBoard:
+        aims = indices([shot] if shot else [], self.view.rules)
+        return InspectedBoard(title, replace(sea(self.view, latest=False), heat=heat, tally="", aims=aims))
 
     def _compared(
         self, position: ShownPosition, odds: ExactMap | Pending | None
     ) -> tuple[list[InspectedBoard], list[str]]:
-        view = position.view
         maps: list[Heatmap | Pending | None] = [
-            self.background.get(f"bot {number}", level.explained, explain, view, queue=level.queue)
+            self.background.get(f"bot {number}", level.explained, explain, self.view, queue=level.queue)
             for number, level in enumerate(self.levels)
         ]
         first, second = [*maps, odds][:2]
-        heats: list[Heat | Pending | None] = [_scaled_heat(first), _scaled_heat(second), Pending()]
+        difference: Heat | Pending | None = None if first is None or second is None else Pending()
         if isinstance(first, Heatmap) and isinstance(second, Heatmap):
             note = f"+ where {self._titles[0]} rates a square higher, and − where {self._titles[1]} does."
-            heats[2] = replace(
-                drawing.heatmap(scaled(first) - scaled(second), note), name="Points", format="points", best=[]
+            drawn = drawing.heatmap(_scaled(first) - _scaled(second), note)
+            difference = replace(drawn, name="Points", format="points", best=[])
+        heats = _scaled_heat(first), _scaled_heat(second), difference
+        boards = list(map(self._board, self._titles, heats, [*position.shots, None]))
+        return boards, [_note(why, odds) for why in maps if isinstance(why, Explanation)]
+
+    # Possible fleets go by, and their average comes ever closer to the exact odds
+
+    @on(wire.ShowFleets)
+    def show_fleets(self, _: Connection, command: wire.ShowFleets) -> None:
+        self._go_to_fleet(self._fleets_seen if command.value == self._fleets_on else 1)
+        self._fleets_on, self._paused = command.value, command.paused
+
+    @on(NextQuestion)
+    def next_fleet(self, *_: object) -> None:
+        self._paused = True
+        self._go_to_fleet(self._fleets_seen + 1)
+
+    def _go_to_fleet(self, number: int) -> None:
+        self._fleets_seen = min(number, FLEETS)
+        self._timer.cancel()
+
+    def _possible_fleets(self, odds: ExactMap | Pending | None) -> tuple[str, list[InspectedBoard]]:
+        view, seen, status = self.view, self._fleets_seen, "Dealing fleets that fit…"
+        titles = getattr(odds, "name", "Exact odds"), "A possible fleet", "Running average"
+        exact, fleet, average = map(self._board, titles)
+        samples = self.background.get("fleets", _sample, view)
+        if isinstance(samples, tuple) and isinstance(odds, ExactMap):
+            layouts, totals = samples
+            shares = totals[seen - 1] / seen * view.targets
+            fleet.sea, exact.sea.heat = sea(view, layouts[seen - 1], latest=False), exact_heat(odds)
+            heat = drawing.heat("Average", "The share of those fleets with a ship here.", shares, "share")
+            average.sea.heat = replace(heat, top=float(odds.chances.max()))
+            status = (
+                f"After {counted(seen, 'fleet')}, each as likely as the next, the average is within "
+                f"{100 * abs(shares - odds.chances).max():.1f} percentage points of the first map "
+                "on every square."
             )
-        elif first is None or second is None:
-            heats[2] = None
-        boards = []
-        for title, heat, shot in zip(self._titles, heats, [*position.shots, None], strict=True):
-            boards.append(InspectedBoard(title, sea(view, latest=False)))
-            boards[-1].sea.heat, boards[-1].sea.tally = heat, ""
-            boards[-1].sea.aims = indices([shot], view.rules) if shot else []
-        known = odds if isinstance(odds, ExactMap) else None
-        return boards, [_note(why, known) for why in maps if isinstance(why, Explanation)]
+            if seen < FLEETS and not (self._paused or self._timer.pending):
+                self._timer.set(SECONDS_A_FLIP, lambda: self._go_to_fleet(max(seen + 1, int(seen * _GROWTH))))
+        fleet.sea.tally, average.sea.tally = f"number {seen:,}", f"of {seen:,}"
+        return status, [exact, fleet, average]
+
+
+def _sample(view: View) -> tuple[list[Layout], Integers]:
+    """Fleets that fit and, after each, how many so far have had a ship on each square."""
+    layouts = sample_layouts(view, FLEETS, 0)
+    return layouts, np.cumsum([layout.grid for layout in layouts], axis=0)
 
 
 def positions_in(game: Game, seat: int) -> list[ShownPosition]:
-    history, name = game.view(seat).history, game.names[seat]
-    positions = [
-        ShownPosition(
-            game.view(seat).before(number),
-            f"Before shot {number + 1}, which {name} fired at {shot.square}.",
-        )
-        for number, shot in enumerate(history)
-    ]
+    final, name, positions = game.view(seat), game.names[seat], []
+    for number, shot in enumerate(final.history):
+        caption = f"Before shot {number + 1}, which {name} fired at {shot.square}."
+        positions.append(ShownPosition(final.before(number), caption))
     if game.winner != seat or game.resigned is not None:
-        positions.append(ShownPosition(game.view(seat), "After the last shot."))
+        positions.append(ShownPosition(final, "After the last shot."))
     return positions
 
 
-def odds_or_refusal(view: View) -> ExactMap | SeaBattleError:
+def _odds_or_refusal(view: View) -> ExactMap | SeaBattleError:
     try:
         return exact_map(view) if view.afloat else SeaBattleError("The whole fleet is sunk.")
     except SeaBattleError as refusal:
         return refusal
 
 
-def scaled(heat: Heatmap) -> Heatmap:
+def _scaled(heat: Heatmap) -> Heatmap:
     """Bots score in units of their own, so each map becomes a share of its top score."""
     values, targets = heat.values, heat.view.targets
     shifted = values - values[targets].min(initial=0)
@@ -225,7 +190,7 @@ def scaled(heat: Heatmap) -> Heatmap:
 def _scaled_heat(heat: Heatmap | Pending | None) -> Heat | Pending | None:
     if not isinstance(heat, Heatmap):
         return heat
-    drawn = drawing.heatmap(scaled(heat), "The best square is set to 100. Point at one for its own number.")
+    drawn = drawing.heatmap(_scaled(heat), "The best square is set to 100. Point at one for its own number.")
     drawn.name = ""  # The note says what it is, and a third of the page has no room for a name too.
     own = explained_heat(heat, "") if isinstance(heat, Explanation) else drawing.heatmap(heat, "")
     drawn.parts = [*drawing.plain({own.value_name: heat.values}), *own.parts]
@@ -233,14 +198,12 @@ def _scaled_heat(heat: Heatmap | Pending | None) -> Heat | Pending | None:
     return drawn
 
 
-def _note(why: Explanation, odds: ExactMap | None) -> str:
-    if odds is None:
+def _note(why: Explanation, odds: ExactMap | Pending | None) -> str:
+    if not isinstance(odds, ExactMap):
         return why.text
     weights = why.values if why.by_chance else np.ones(odds.chances.shape)
     squares = why.best if why.by_chance else top_squares(why.values, why.view.targets)
-    chance = np.average(
-        [odds.chances[square] for square in squares], weights=[weights[square] for square in squares]
-    )
+    chance = np.average([odds.chances[at] for at in squares], weights=[weights[at] for at in squares])
     best = odds.chances.max()
     shot = "Its shot" if len(squares) == 1 else "On average its shot"
     rival = "" if f"{chance:.1%}" == f"{best:.1%}" else f" One at the likeliest square hits {best:.1%}."

@@ -1,7 +1,6 @@
 """A Sea Battle game to step through, with its review."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from seabattle.play.kind import GameKind
 from seabattle.play.replay import Mistake, ReplayScreen, SwingNote, WinChart
@@ -10,7 +9,6 @@ from seabattle.screens.screen import Connection
 from seabattle.screens.wire import Pending, Sea
 from seabattle.sea.board import Square
 from seabattle.sea.errors import counted, listed
-from seabattle.sea.layout import SEATS
 from seabattle.sea.placements import indices
 from seabattle.sea_battle.coaching.drills import PosedQuestion
 from seabattle.sea_battle.coaching.review import GradedShot, ShotReview, graded, reviewing, view_for_grading
@@ -18,12 +16,11 @@ from seabattle.sea_battle.evaluation.winning import Swing, Winning
 from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.kind import SEA_BATTLE
 from seabattle.sea_battle.page.drill import DrillScreen
-from seabattle.sea_battle.page.heat import CountingScreen, heat
-from seabattle.sea_battle.page.scene import sea
+from seabattle.sea_battle.page.scene import HeatmapScreen, sea
 from seabattle.sea_battle.view import ShotResult, View
 
 
-class SeaBattleReplay(ReplayScreen[Game], CountingScreen):
+class SeaBattleReplay(ReplayScreen[Game], HeatmapScreen):
     kind: GameKind[Game] = SEA_BATTLE
     positions: Sequence[tuple[View, View]]
     first_map = "exact"
@@ -32,15 +29,11 @@ class SeaBattleReplay(ReplayScreen[Game], CountingScreen):
         "Skill is 100% if you always fired at the likeliest square."
     )
 
-    def __init__(self, *arguments: Any) -> None:
-        super().__init__(*arguments)
-        self._winning = [Winning.of(self.game, seat) for seat in SEATS]
-
     def counted_view(self, who: Connection, board: str) -> View:
         return self.positions[self.step][self.seat if board == "enemy" else 1 - self.seat]
 
     def views_by_step(self) -> list[tuple[View, View]]:
-        again = Game(self.game.rules, *self.game.layouts, starter=self.game.starter)
+        again = self.kind.game_after(self.game, 0)
         views = [(again.view(0), again.view(1))]
         for shot in self.game.moves:
             again.play(shot.seat, shot.square)
@@ -64,22 +57,15 @@ class SeaBattleReplay(ReplayScreen[Game], CountingScreen):
         if drawn.aims and (grade := self._grade()) and (better := grade[0].better):
             drawn.noted = indices([better], view.rules)
         if view.afloat and self.heatmap:
-            note = "Hard would fire at an orange frame."
-            drawn.heat = heat(
-                self.heatmap,
-                view,
-                self.background,
-                f"heat {shooter}",
-                note,
-                self.level_behind(shooter, self._chosen(shooter)),
-            )
+            level = self.level_behind(shooter, self._chosen(shooter))
+            drawn.heat = self.heat(f"heat {shooter}", self.heatmap, view, level)
         return drawn
 
     def graded(self) -> ShotReview | Pending | None:
         return self.background.get(f"review {self.seat}", reviewing, self.game.view(self.seat), queue=LATER)
 
     def win_chart(self) -> WinChart | Pending | None:
-        if not (winning := self._winning[self.seat]):
+        if not (winning := Winning.of(self.game, self.seat)):
             return None
         return self.background.get(f"winning {self.seat}", _chart, winning, tuple(self.names), queue=LATER)
 

@@ -1,9 +1,13 @@
 """Sea Battle's own commands and snapshots."""
 
+from dataclasses import replace
+
 from seabattle.play.inspector import EditorState
 from seabattle.play.wire import GameSnapshot
 from seabattle.screens.wire import Command, Needs, Pending, Sea, Snapshot, Struct, Tip
-from seabattle.sea_battle.kind import KIND_ID, Variant
+from seabattle.sea.errors import one_of
+from seabattle.sea_battle.kind import FLEETS, KIND_ID, Variant, variants_of
+from seabattle.sea_battle.rules import Rules
 
 
 class FireShot(Command, tag="fire"):
@@ -35,16 +39,33 @@ class SetFireAgain(Command, tag="fire_again"):
     needs_tick = True
     value: bool
 
+    def applied_to(self, rules: Rules) -> Rules:
+        return replace(rules, fire_again=self.value)
+
 
 class SetFleet(Command, tag="variant"):
     needs_tick = True
     value: str
+
+    def applied_to(self, rules: Rules) -> Rules:
+        new = FLEETS[one_of(self.value, "The rules", FLEETS)]
+        if new.layout_key == rules.layout_key:
+            return rules
+        return replace(rules, rows=new.rows, cols=new.cols, fleet=new.fleet, touching=new.touching)
 
 
 class SwitchVariant(Command, tag="switch variant"):
     needs_tick = True
     variant: Variant
     value: bool
+
+    def applied_to(self, rules: Rules) -> Rules:
+        """Silent sinkings combine with neither of the others, so the latest choice wins."""
+        chosen = set(variants_of(rules)) - {self.variant}
+        if self.value:
+            chosen = {self.variant} if "silent" in (self.variant, *chosen) else chosen | {self.variant}
+        announce = "hits" if "named" in chosen else "nothing" if "silent" in chosen else "sinkings"
+        return replace(rules, salvo="salvo" in chosen, announce=announce)
 
 
 class SetTutor(Command, tag="tutor"):
@@ -143,16 +164,16 @@ class OutcomeChoice(Struct):
 class AnalyserSnapshot(Snapshot, tag="analyser", kw_only=True):
     position: SeaBattleSea
     what_if: SeaBattleSea
-    outcome: str | None
-    outcomes: list[OutcomeChoice]
     heatmap: str
-    heatmaps: list[str]
-    tips: list[Tip] | Pending | None
     editor: EditorState
     answer_shown: bool | None
     """None unless this Analyser can hide its answer."""
     variant: str | None
     variants: list[Variant]
+    outcome: str | None = None
+    outcomes: list[OutcomeChoice] = []
+    heatmaps: list[str] = []
+    tips: list[Tip] | Pending | None = None
 
 
 class ShowAnswer(Command, tag="answer"):
