@@ -3,8 +3,6 @@
 from collections import deque
 from collections.abc import Iterable
 
-from msgspec.structs import replace
-
 from seabattle.play.inspector import EditorState, SymbolQuestion
 from seabattle.screens.drawing import BoardScreen
 from seabattle.screens.scheduler import Scheduler
@@ -19,6 +17,7 @@ from seabattle.sea_battle.shared_positions import in_words, read_line
 from seabattle.sea_battle.view import View, marked_view
 
 MARKS = ("miss", "hit", "unknown")
+_NOT_YET = "The grid is not on the board yet. Say what each of its symbols means."
 _MOST_QUESTIONS, _MOST_UNDOS = 8, 1000
 
 
@@ -54,8 +53,9 @@ class PositionEditor(HeatmapScreen, BoardScreen):
             raise SeaBattleError("The position has changed since that question. Paste the grid again.")
         if not (question := self._questions.get(command.symbol)):
             raise SeaBattleError(f"The grid has no symbol {quote(command.symbol)} to explain.")
-        answered = replace(question, meaning=one_of(command.value, "A symbol's meaning", MEANINGS))
-        self.show_grid(self._grid, self._questions | {command.symbol: answered})
+        # The answer is kept even if the grid is refused, since the fault may lie with another symbol.
+        question.meaning, self._grid_waits = one_of(command.value, "A symbol's meaning", MEANINGS), True
+        self.show_grid(self._grid, self._questions)
 
     def show_grid(self, grid: str, questions: dict[str, SymbolQuestion]) -> None:
         """Read it by the answers so far, and ask about the rest. A dot is taken as unknown meanwhile."""
@@ -70,11 +70,10 @@ class PositionEditor(HeatmapScreen, BoardScreen):
         for symbol, squares in reading.strange.items():
             words = f"{quote(symbol)}, as on {squares[0]}, means"
             questions[symbol] = SymbolQuestion(symbol, words, list(MEANINGS), None)
-        if reading.strange:
-            notes = ["The grid is not on the board yet. Say what each of its symbols means.", *reading.notes]
-        else:
+        notes = list(reading.notes)
+        if not reading.strange:
             self.show(marked_view(reading.marks()))
-            notes = [*reading.notes, f"A grid does not give its rules, so it is read as {in_words(rules)}."]
+            notes.append(f"A grid does not give its rules, so it is read as {in_words(rules)}.")
         if reading.doubtful_dots:
             questions["."] = SymbolQuestion(".", "A dot means", list(MEANINGS[:2]), None)
             notes.append("The grid has both dots and empty cells. Does a dot mark a miss?")
@@ -140,7 +139,7 @@ class PositionEditor(HeatmapScreen, BoardScreen):
             grid=self._grid if self._grid_waits else str(view),
             marks="".join(map(str, view.cells)),
             line=view.share(),
-            notes=self._notes,
+            notes=[_NOT_YET, *self._notes] if self._grid_waits else self._notes,
             questions=list(self._questions.values()),
             tools=["miss", "hit", *["sunk"] * (not view.rules.hides_sinkings), "erase"],
             ships=[kind.name for kind in view.afloat if view.rules.names_hits],
