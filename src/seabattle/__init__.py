@@ -20,7 +20,8 @@ from seabattle.sea_battle.odds.exact import exact_map, information_map
 from seabattle.sea_battle.odds.layout_samples import sample_layouts
 from seabattle.sea_battle.odds.placement_counts import count_map
 from seabattle.sea_battle.rules import HASBRO, RUSSIAN, SEA_BATTLE, Rules
-from seabattle.sea_battle.view import View, read_view
+from seabattle.sea_battle.view import View
+from seabattle.sea_battle.written_positions import read_view
 from seabattle.store.games import past_games
 from seabattle.store.saved_games import load, save
 

@@ -447,6 +447,14 @@ def _neighbours(rows: int, cols: int) -> dict[tuple[int, int], list[Square]]:
     return {square: _stepped(*square, SIDES, rows, cols) for square in all_squares(rows, cols)}
 
 
+def square_list(squares: object, rules: BoardRules, what: str) -> list[Square]:
+    """The squares in a list, or in text such as "B7 C4"."""
+    given = re.findall(r"[^\s,;]+", squares) if isinstance(squares, str) else squares
+    if isinstance(given, Mapping) or not is_iterable(given):
+        raise SeaBattleError(f"{what} must be squares such as ['B7', 'C4'], not {quote(squares)}.")
+    return list(map(rules.square, given))
+
+
 def checked_board_rules(rules: object) -> BoardRules:
     if isinstance(rules, BoardRules):
         return rules

@@ -16,8 +16,7 @@ from seabattle.sea.board import BoardRules, Ship, Square, SquareLike, checked_bo
 from seabattle.sea.chance import generator
 from seabattle.sea.chart import Chart, Hull, PlottableBoard, png
 from seabattle.sea.dealing import deal
-from seabattle.sea.errors import SeaBattleError, listed, quote, whole_number
-from seabattle.sea.notation import fleet_spans, name_spans
+from seabattle.sea.errors import SeaBattleError, quote, whole_number
 
 FleetForm = str | Iterable[Any]
 
@@ -62,11 +61,9 @@ class Layout(PlottableBoard):
         >>> sb.Layout.parse("SS~\\n~~~\\nSSS", rules, legend={"~": "water", "S": "ship"})
         <Layout A3-C3 A1-B1>
         """
-        spans = fleet_spans(text, checked_board_rules(rules), legend)
-        ships = {ship.kind: ship for ship in name_spans(spans, rules)}
-        if missing := [f"the {kind.name} ({kind.length})" for kind in rules.fleet if kind not in ships]:
-            raise SeaBattleError(f"{quote(text)} leaves out {listed(missing)}. Give every ship by its ends.")
-        return cls(rules, tuple(ships[kind] for kind in rules.fleet))
+        from seabattle.sea.notation import read_layout
+
+        return read_layout(text, checked_board_rules(rules), legend)
 
     @classmethod
     def random(cls, rules: BoardRules, rng: np.random.Generator | int | None = None) -> Layout:

@@ -7,12 +7,11 @@ from dataclasses import replace
 from functools import reduce
 from typing import Any
 
-from seabattle.sea.board import Ship, Square, SquareLike
+from seabattle.sea.board import Ship, Square, SquareLike, square_list
 from seabattle.sea.chart import Chart, Hull
 from seabattle.sea.errors import SeaBattleError, counted, whole_number
 from seabattle.sea.layout import Duel, Layout, checked_seat, layout_under
 from seabattle.sea.placements import indices
-from seabattle.sea_battle.reading_marks import read_squares
 from seabattle.sea_battle.rules import Rules, checked_rules
 from seabattle.sea_battle.view import AIMED, HIT, UNFIRED, Shot, ShotResult, View
 
@@ -72,7 +71,7 @@ class Game(Duel[View]):
         (['sunk', 'miss'], 1, 1)
         """
         self._require_unfinished()
-        view, aims = self._views[self.turn], read_squares(squares, self.rules, "A salvo")
+        view, aims = self._views[self.turn], square_list(squares, self.rules, "A salvo")
         if len(aims) != (wanted := self.salvo_size - len(view.aimed)):
             raise SeaBattleError(
                 f"This turn takes {counted(wanted, 'more square' if view.aimed else 'square')}, not "

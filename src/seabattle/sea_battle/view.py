@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import cached_property, reduce
+from functools import cached_property
 from string import ascii_uppercase
 from typing import Any
 
@@ -15,11 +15,7 @@ from numpy.typing import NDArray
 from seabattle.sea.board import Ship, ShipKind, Square, SquareLike, Squares, SquareSet, all_squares
 from seabattle.sea.chart import Chart, Hull, PlottableBoard
 from seabattle.sea.errors import SeaBattleError, as_tuple, counted, instance_of, whole_number
-from seabattle.sea.files import PathLike, read_text
-from seabattle.sea.grids import LONGEST_GRID
-from seabattle.sea_battle.reading_marks import Marks, read_hits, read_position, read_squares, read_wrecks
-from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules, ship_tags
-from seabattle.sea_battle.shared_positions import in_words, read_line, write_line
+from seabattle.sea_battle.rules import Rules, checked_rules, ship_tags
 
 UNFIRED, MISS, HIT, SUNK, AIMED = range(5)
 SYMBOLS = ".ox#?"
@@ -192,18 +188,9 @@ class View(PlottableBoard):
         >>> sb.View.from_marks(sb.SEA_BATTLE, misses=["E5", "F6"], hits="B7", sunk=["A1-B1"]).sunk
         (<Destroyer A1-B1>,)
         """
-        struck = read_hits(hits, checked_rules(rules))
-        missed, wrecks = set(read_squares(misses, rules, "misses")), read_wrecks(sunk, rules, struck)
-        wrecked = {square for ship in wrecks for square in ship.squares}
-        if both := sorted(missed & {*struck, *wrecked}):
-            raise SeaBattleError(f"{both[0]} is marked both as a miss and as a ship. Keep one of them.", both)
-        history = [Shot(square, ShotResult.MISS) for square in sorted(missed)]
-        for ship in wrecks:
-            name = ship.name if rules.names_hits else None
-            history += [Shot(square, ShotResult.HIT, struck=name) for square in ship.squares[:-1]]
-            history.append(Shot(ship.squares[-1], ShotResult.SUNK, ship))
-        history += [Shot(at, ShotResult.HIT, struck=struck[at]) for at in sorted(struck.keys() - wrecked)]
-        return cls(rules, tuple(history))
+        from seabattle.sea_battle.written_positions import marked_view
+
+        return marked_view(rules, misses, hits, sunk)
 
     @classmethod
     def parse(cls, text: str, rules: Rules | None = None, *, legend: Mapping[str, str] | None = None) -> View:
@@ -217,7 +204,9 @@ class View(PlottableBoard):
         >>> sorted(view.misses), sorted(view.hits)
         ([A1], [B2])
         """
-        return _read_view_text(text, rules, legend)
+        from seabattle.sea_battle.written_positions import parse_view
+
+        return parse_view(text, rules, legend)
 
     def share(self) -> str:
         """One line with the marks and the rules, which `View.parse` and the Analyser read.
@@ -226,8 +215,9 @@ class View(PlottableBoard):
         >>> view.share()
         'seabattle:2x3;2;apart;again;o2/1x1;;'
         """
-        symbols = "".join(SYMBOLS[mark] for mark in self.cells)
-        return write_line(self.rules, symbols, self.sunk, self.struck)
+        from seabattle.sea_battle.written_positions import write_line
+
+        return write_line(self)
 
     @property
     def grid(self) -> NDArray[np.uint8]:
@@ -324,42 +314,3 @@ def checked_view(view: object) -> View:
 def latest_shots(view: View) -> tuple[Shot, ...]:
     """The last shot, with the rest of its salvo."""
     return view.history[-1 - view.history[-1].place_in_salvo :] if view.history else ()
-
-
-def marked_view(marks: Marks) -> View:
-    fired = View.from_marks(marks.rules, misses=marks.misses, hits=marks.hits, sunk=marks.sunk)
-    return reduce(View.aiming_at, marks.aimed, fired)
-
-
-def read_view(path: PathLike, rules: Rules | None = None, *, legend: Mapping[str, str] | None = None) -> View:
-    """The position in a text or CSV file, read as by `View.parse`, with the same `rules` and `legend`.
-
-    A file that cannot be read is refused. So is a character that is not UTF-8, if it lies in the grid.
-
-    >>> import pathlib, tempfile
-    >>> with tempfile.TemporaryDirectory() as folder:
-    ...     path = pathlib.Path(folder, "position.csv")
-    ...     _ = path.write_text(",A,B,C\\n1,o,,\\n2,,x,")
-    ...     sb.read_view(path, sb.Rules(rows=2, cols=3, fleet=[2]))
-    <View after 2 shots, 1 ship afloat>
-    """
-    return _read_view_text(read_text(path, LONGEST_GRID, errors="replace"), rules, legend)
-
-
-def _read_view_text(text: str, rules: Rules | None, legend: object) -> View:
-    board = SEA_BATTLE if rules is None else checked_rules(rules)
-    if shared := read_line(text):
-        if rules is not None and shared.rules.layout_key != board.layout_key:
-            raise SeaBattleError(
-                f"That position is for {in_words(shared.rules)}, and these rules are {in_words(board)}. "
-                "Leave out rules."
-            )
-        return marked_view(shared)
-    reading = read_position(text, board, legend)
-    marks = reading.marks()
-    if reading.doubtful_dots:
-        raise SeaBattleError(
-            "This grid has both dots and empty cells, so a dot may be a miss or an unknown square. "
-            "Say which with legend={'.': 'miss'} or legend={'.': 'unknown'}."
-        )
-    return marked_view(marks)

@@ -17,8 +17,8 @@ from seabattle.sea_battle.page.analyser import AnalyserScreen
 from seabattle.sea_battle.page.editor import PositionEditor
 from seabattle.sea_battle.page.wire import MarkSquare, Undo
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules
-from seabattle.sea_battle.shared_positions import read_line
 from seabattle.sea_battle.view import View, checked_view
+from seabattle.sea_battle.written_positions import read_line
 from seabattle.widgets.page import BoardPage
 from seabattle.widgets.traits import trait
 

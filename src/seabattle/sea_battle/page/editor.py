@@ -12,9 +12,14 @@ from seabattle.sea.errors import SeaBattleError, listed, one_of, quote
 from seabattle.sea.placements import indices
 from seabattle.sea_battle.page import wire
 from seabattle.sea_battle.page.scene import HeatmapScreen
-from seabattle.sea_battle.reading_marks import MEANINGS, read_position, ship_name
-from seabattle.sea_battle.shared_positions import in_words, read_line
-from seabattle.sea_battle.view import View, marked_view
+from seabattle.sea_battle.view import View
+from seabattle.sea_battle.written_positions import (
+    MEANINGS,
+    GridReading,
+    in_words,
+    read_line,
+    ship_name,
+)
 
 MARKS = ("miss", "hit", "unknown")
 _NOT_YET = "The grid is not on the board yet. Say what each of its symbols means."
@@ -42,7 +47,7 @@ class PositionEditor(HeatmapScreen, BoardScreen):
     def paste(self, _: Connection, command: wire.Paste) -> None:
         """A shared line brings its rules. A grid with unknown symbols waits to be told what they mean."""
         if shared := read_line(command.value):
-            self.show(marked_view(shared))
+            self.show(shared)
             self._notes = [f"The position came with its rules: {in_words(shared.rules)}."]
         else:
             self.show_grid(command.value, {})
@@ -61,7 +66,7 @@ class PositionEditor(HeatmapScreen, BoardScreen):
         """Read it by the answers so far, and ask about the rest. A dot is taken as unknown meanwhile."""
         rules = self.view.rules
         legend = {symbol: question.meaning for symbol, question in questions.items() if question.meaning}
-        reading = read_position(grid, rules, legend)
+        reading = GridReading(grid, rules, legend)
         if len(reading.strange) > _MOST_QUESTIONS:
             raise SeaBattleError(
                 f"The grid has {len(reading.strange)} unknown symbols, such as "
@@ -72,7 +77,7 @@ class PositionEditor(HeatmapScreen, BoardScreen):
             questions[symbol] = SymbolQuestion(symbol, words, list(MEANINGS), None)
         notes = list(reading.notes)
         if not reading.strange:
-            self.show(marked_view(reading.marks()))
+            self.show(reading.view())
             notes.append(f"A grid does not give its rules, so it is read as {in_words(rules)}.")
         if reading.doubtful_dots:
             questions["."] = SymbolQuestion(".", "A dot means", list(MEANINGS[:2]), None)
