@@ -106,11 +106,14 @@ def test_the_network_address_comes_from_the_interfaces(monkeypatch):
     found = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth1": "169.254.0.9", "wlan0": "192.168.1.20"}
     adapters = adapters_of(found)
     monkeypatch.setattr("ifaddr.get_adapters", lambda: adapters)
-    shared = served.Address(network=True)
-    assert (shared.base(), shared.interface) == ("http://192.168.1.20:{port}", "0.0.0.0")
+    monkeypatch.setattr(served, "EVERY_INTERFACE", served.LOOPBACK)
+    w = sb.SeaBattle()
+    url = w.invite(network=True)
+    assert urlsplit(url).hostname == "192.168.1.20"
     del adapters[1:]
     with pytest.raises(sb.SeaBattleError, match="no network address"):
-        shared.base()
+        w.invite(network=True, port=urlsplit(url).port)
+    assert status(url.replace("192.168.1.20", "127.0.0.1")) == 200
 
 
 def test_bad_messages_change_nothing_and_stop_nothing():

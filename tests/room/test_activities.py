@@ -3,7 +3,7 @@ import io
 import json
 import re
 from collections import Counter
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -216,14 +216,14 @@ def test_the_computer_stands_in_for_a_partner_who_leaves_until_they_are_back(roo
 
 def test_a22_wins_make_the_rooms_own_table_and_champion(room, desk, monkeypatch):
     phones = [Phone(room.link, name) for name in ("Ada", "=1+1")]
+    in_march = SimpleNamespace(now=lambda: datetime(2025, 3, 31, 23, 59))
+    monkeypatch.setattr("seabattle.room.records.datetime", in_march)
     for winner in 0, 1:
         room.pair(sb.armada.RULES)
         started(phones)
         phones[winner].act("order", kind="fire", square="A1")
         phones[1 - winner].act("resign", sure=True)
-        if winner == 0:
-            for entry in room._room.records.entries(room._room.records.tasks[0]):
-                entry.when = "2025-03-31T23:59:00"
+        monkeypatch.setattr("seabattle.room.records.datetime", datetime)
     month, champions = ([row["cells"] for row in table["rows"]] for table in desk()["months"])
     assert (month, champions) == ([["=1+1", "1", "30"]], [["March 2025", "Ada", "30"]])
     assert sb.Leaderboard().table == [] and sb.past_games() == []
@@ -252,7 +252,7 @@ def test_each_activity_starts_from_the_desk_and_takes_a_late_arrival(value, room
 def can_pair(field, met):
     """By trying everything."""
     return not field or any(
-        not met[frozenset((field[0], other))] and can_pair([each for each in field[1:] if each != other], met)
+        not met[field[0], other] and can_pair([each for each in field[1:] if each != other], met)
         for other in field[1:]
     )
 
@@ -264,14 +264,14 @@ def test_pairing_repeats_only_when_it_must(size, rng):
         ranked = rng.permutation(size).tolist()
         pairs = paired(ranked, met)
         assert sorted(each for pair in pairs for each in pair if each is not None) == list(range(size))
-        fresh = not any(met[frozenset(pair)] for pair in pairs)
+        fresh = not any(met[pair] for pair in pairs)
         assert fresh == can_pair([*ranked, *[None] * (size % 2)], met)
-        met.update(map(frozenset, pairs))
+        met.update([*pairs, *(pair[::-1] for pair in pairs)])
 
 
 def test_pairing_goes_by_score():
     assert paired([5, 4, 3, 2, 1], Counter()) == [(5, 4), (3, 2), (1, None)]
-    assert paired([5, 4, 3, 2], Counter([frozenset((3, 2))])) == [(5, 3), (4, 2)]
+    assert paired([5, 4, 3, 2], Counter([(3, 2), (2, 3)])) == [(5, 3), (4, 2)]
 
 
 def test_the_lessons_notebook_runs_and_its_answers_are_those_that_it_tells_the_teacher():
@@ -297,11 +297,11 @@ def test_the_lessons_notebook_is_projected_so_it_folds_its_answers_away():
         assert answer in text and answer not in on_show
 
 
-def test_phones_that_were_locked_when_the_round_began_play_each_other(room):
+def test_phones_that_were_locked_when_the_round_began_play_each_other(room, desk):
     phones = [Phone(room.link, name) for name in "ABCDE"]
     for phone in phones[1:]:
         phone.socket.close()
-    eventually(lambda: sum(member.present for member in room._room.classroom.roll.members) == 1)
+    eventually(lambda: click(room, "hello") and str(room.state["students"]).count("'here'") == 1)
     room.pair()
     arranged = phones[0].on("sea battle")["own"]["ships"]
     phones[1:] = [phone.reloaded() for phone in phones[1:]]
@@ -313,9 +313,9 @@ def test_phones_that_were_locked_when_the_round_began_play_each_other(room):
     shown = phones[0].current()
     assert (shown["match"]["friend"]["name"], shown["own"]["ships"]) == (opponents["A"], arranged)
     assert "refused" in phones[0].send("name", value="Zed")
-    games = set(room._room.classroom.activity.sessions)
+    games = sorted(game["names"] for game in desk()["exhibit"]["games"])
     room.close()
-    assert set(sb.Room("Maths")._room.classroom.activity.sessions) == games
+    assert sorted(game["names"] for game in sb.Room("Maths").state["exhibit"]["games"]) == games
 
 
 def test_a_win_on_a_small_board_pays_and_the_next_day_begins_with_joining(room, monkeypatch):

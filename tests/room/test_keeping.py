@@ -12,6 +12,7 @@ import pytest
 import seabattle as sb
 from seabattle.launch.site_files import prepare_notebooks
 from seabattle.store.database import FILE_NAME
+from seabattle.widgets.kernel import CellRun
 from tests.support.lab import free_port
 from tests.support.pages import click, notices
 from tests.support.phone import Phone
@@ -70,6 +71,66 @@ def test_running_a_cell_again_ends_nothing_even_after_a_restart(activity, room, 
     room.reveal()
     eval(earlier)
     assert room.state["exhibit"]["question"] == "How many?"
+
+
+@pytest.fixture
+def run(monkeypatch):
+    """Runs code as the notebook's cell with this id."""
+
+    def run_cell(cell, code, room, has_id=True):
+        monkeypatch.setattr("seabattle.widgets.room.this_run", lambda: CellRun(cell, "", True, has_id))
+        exec(code, {"room": room})
+
+    return run_cell
+
+
+ASK, REVEAL = "room.ask(text='How many?', answer=3)", "room.reveal()"
+
+
+@pytest.mark.parametrize(
+    ("cells", "again"),
+    [
+        ([ASK, REVEAL, "room.hunt()"], [1]),
+        ([ASK, REVEAL, "room.pair()"], [0, 1, 2]),
+        ([ASK, f"{REVEAL}; room.hide()"], [1]),
+        ([f"{ASK}; {REVEAL}; room.pair()"], [0]),
+    ],
+)
+def test_running_a_cell_that_reveals_again_changes_nothing(cells, again, room, phones, desk, run, capsys):
+    for number, code in enumerate(cells):
+        run(f"cell {number}", code, room)
+    before = desk()
+    for number in again:
+        run(f"cell {number}", cells[number], room)
+    assert desk() == before and "goes on" in capsys.readouterr().out
+
+
+def test_a_cell_that_has_revealed_leaves_what_the_desk_began_later(room, phones, run):
+    click(room, "begin", value="hide")
+    run("first", REVEAL, room)
+    click(room, "begin", value="hunt")
+    run("first", REVEAL, room)
+    assert room.state["exhibit"]["revealable"]
+    run("second", REVEAL, room)
+    assert not room.state["exhibit"]["revealable"]
+
+
+def test_running_all_cells_after_a_restart_ends_nothing(room, phones, run):
+    for _ in range(2):
+        room = sb.Room("Maths")
+        for cell, code in enumerate([ASK, REVEAL, "room.pair()"]):
+            run(f"cell {cell}", code, room)
+        assert "Round 1" in room.state["status"] and room.state["exhibit"]["endable"]
+        room.close()
+
+
+@pytest.mark.parametrize("has_id", [True, False])
+def test_one_cell_reveals_each_question_that_is_typed_into_another(has_id, room, phones, run):
+    for answer in 1, 2:
+        code = f"room.ask(text='How many?', answer={answer})"
+        run("asks" if has_id else code, code, room, has_id)
+        run(REVEAL, REVEAL, room, has_id)
+        assert f"The answer is {answer}." in room.state["status"]
 
 
 def test_a_student_who_was_waiting_for_their_partner_still_is(room):

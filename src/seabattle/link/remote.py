@@ -1,6 +1,5 @@
 """A guest's connection, on the sockets of their open tabs."""
 
-import asyncio
 from collections.abc import Callable
 from typing import Protocol
 
@@ -15,12 +14,10 @@ CLOSED, DISPLACED, TRY_AGAIN = 4001, 4002, 1012
 
 
 class Socket(Protocol):
-    """Its methods belong to its `loop`."""
-
-    loop: asyncio.AbstractEventLoop
+    """Any thread may call these."""
 
     def show(self, state: str) -> None: ...
-    def close(self, code: int | None = None, reason: str | None = None) -> None: ...
+    def hang_up(self, code: int) -> None: ...
 
 
 class Remote(Connection):
@@ -29,7 +26,6 @@ class Remote(Connection):
     def __init__(self, seat: int | None = None, name: str = "") -> None:
         super().__init__(Role.GUEST, seat, name)
         self.on_publish = self._show
-        self.on_presence: Callable[[], object] = lambda: None
         self.barred_until = 0.0
         """After a flood of messages, a new socket must wait until this moment."""
         self._sockets: list[Socket] = []
@@ -39,17 +35,16 @@ class Remote(Connection):
     @dispatched
     def attach(self, socket: Socket) -> None:
         if self._farewell:
-            _soon(socket, socket.close, self._farewell)
+            socket.hang_up(self._farewell)
             return
         self._sockets.append(socket)
         if len(self._sockets) > MOST_SOCKETS:  # The oldest may be a phone that dropped off unannounced.
-            oldest = self._sockets.pop(0)
-            _soon(oldest, oldest.close, DISPLACED)
+            self._sockets.pop(0).hang_up(DISPLACED)
         shown = self._state
         self._note_presence()
         self._show()
-        if self._state is shown:
-            _soon(socket, socket.show, shown)
+        if self._state is shown:  # Only a new state goes to every socket.
+            socket.show(shown)
 
     @dispatched
     def detach(self, socket: Socket) -> None:
@@ -60,15 +55,16 @@ class Remote(Connection):
     def hang_up(self, code: int = CLOSED) -> None:
         self._farewell, self.present = self._farewell or code, False
         while self._sockets:
-            socket = self._sockets.pop()
-            _soon(socket, socket.close, code)
+            self._sockets.pop().hang_up(code)
 
     def _note_presence(self) -> None:
         if self.present != bool(self._sockets):
             self.present = bool(self._sockets)
-            if self.screen:
-                self.screen.run_and_publish()
-            self.on_presence()
+            self.presence_changed()
+
+    def presence_changed(self) -> None:
+        if self.screen:
+            self.screen.run_and_publish()
 
     def _show(self) -> None:
         if not (self._sockets and self.screen):
@@ -77,12 +73,7 @@ class Remote(Connection):
         if state != self._state:
             self._state = state
             for socket in self._sockets:
-                _soon(socket, socket.show, state)
-
-
-def _soon(socket: Socket, method: Callable[..., object], *arguments: object) -> None:
-    if not socket.loop.is_closed():
-        socket.loop.call_soon_threadsafe(method, *arguments)
+                socket.show(state)
 
 
 Admit = Callable[[str], Remote]

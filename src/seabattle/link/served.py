@@ -13,6 +13,8 @@ from seabattle.screens.wire import LinkState, NetworkAddress
 from seabattle.sea.errors import SeaBattleError, flag, quote, whole_number
 
 LOOPBACK, EVERY_INTERFACE = "127.0.0.1", "0.0.0.0"
+ANY_NEW_PORT = 0
+_PLAIN_URL = re.compile(r"https?://[^\s/?#\[\]]+(/[^\s?#]*)?", re.IGNORECASE)
 # Linux and macOS name an adapter by a prefix. Windows gives its driver's description.
 _VIRTUAL_ADAPTER = re.compile(
     r"^(docker|br-|bridge|veth|virbr|vbox|vmnet|u?tun|tap)|virtual|hyper-v|vmware|vpn|wireguard",
@@ -32,45 +34,38 @@ class Address:
         flag(self.network, "network")
         if self.port is not None:
             whole_number(self.port, "port", 1, 65535)
-        if self.public_url is not None and not _is_plain_url(self.public_url):
+        url = self.public_url
+        if url is not None and not (isinstance(url, str) and _PLAIN_URL.fullmatch(url.strip())):
             raise SeaBattleError(
                 "public_url must be an http or https address with no ? or #, such as "
-                f"'https://example.org/games', not {quote(self.public_url)}."
+                f"'https://example.org/games', not {quote(url)}."
             )
+        self.link_state(0, "")  # A computer with no network is refused before any link is opened or closed.
 
     @property
-    def interface(self) -> str:
-        return EVERY_INTERFACE if self.network else LOOPBACK
+    def local_only(self) -> bool:
+        return not (self.network or self.public_url)
 
-    def base(self) -> str:
-        """The start of the link, with `{port}` where the port goes."""
+    def link_state(self, port: int, token: str) -> LinkState:
+        host, choices = None, []
         if self.public_url:
-            return self.public_url.strip().rstrip("/")
-        return f"http://{self.network_host() if self.network else LOOPBACK}:{{port}}"
-
-    def network_host(self) -> str:
-        """The picked address if this computer still has it, and otherwise the likeliest."""
-        hosts = [address.host for address in network_addresses()]
-        if not hosts:
-            raise SeaBattleError(
-                "This computer has no network address. Connect it to a network, or give public_url."
-            )
-        return self.host if self.host and self.host in hosts else hosts[0]
-
-    @property
-    def reach(self) -> str:
-        if self.public_url:
+            start = self.public_url.strip().rstrip("/").replace("{port}", str(port))
             also = ", or this computer on its network," if self.network else ""
-            return (
-                f"Anyone who has the link and can reach {urlsplit(self.public_url).hostname}{also} can join."
-            )
-        if self.network:
-            return "Anyone on your network who has the link can join. The traffic is not encrypted."
-        return "The link works only on the computer that runs this notebook."
+            reach = f"Anyone who has the link and can reach {urlsplit(start).hostname}{also} can join."
+        elif self.network:
+            choices = network_addresses()
+            host = self.host if any(each.host == self.host for each in choices) else choices[0].host
+            start = f"http://{host}:{port}"
+            reach = "Anyone on your network who has the link can join. The traffic is not encrypted."
+        else:
+            start = f"http://{LOOPBACK}:{port}"
+            reach = "The link works only on the computer that runs this notebook."
+        return LinkState(f"{start}/play/{token}/", reach, self.network, host, choices)
 
 
 def network_addresses() -> list[NetworkAddress]:
     """This computer's own, the likeliest first: real adapters before virtual, then private addresses."""
+    require_server()
     import ifaddr  # Not installed in a browser.
 
     found = [
@@ -79,14 +74,12 @@ def network_addresses() -> list[NetworkAddress]:
         for address in (IPv4Address(each.ip) for each in adapter.ips if each.is_IPv4)
         if not (address.is_loopback or address.is_link_local)
     ]
+    if not found:
+        raise SeaBattleError(
+            "This computer has no network address. Connect it to a network, or give public_url."
+        )
     found.sort(key=lambda each: (bool(_VIRTUAL_ADAPTER.search(each[0])), not each[1].is_private))
     return [NetworkAddress(str(address), adapter) for adapter, address in found]
-
-
-def _is_plain_url(url: object) -> bool:
-    return isinstance(url, str) and bool(
-        re.fullmatch(r"https?://[^\s/?#\[\]]+(/[^\s?#]*)?", url.strip(), re.IGNORECASE)
-    )
 
 
 def require_server() -> None:
@@ -100,30 +93,19 @@ def require_server() -> None:
 class Served:
     """Making and releasing one may start or stop a server, which is slow."""
 
-    def __init__(
-        self, address: Address, admit: Admit, token: str | None = None, *, alone: bool = False
-    ) -> None:
-        """With `alone` and no port given, it takes a new one."""
+    def __init__(self, address: Address, admit: Admit, token: str = "", port: int | None = None) -> None:
+        """`port` is for an address that names none. With neither, the link shares a port with others."""
         require_server()
         from seabattle.link import server  # So that importing seabattle loads no web server.
 
-        address.base()  # A refusal comes before any port is opened.
         self.token = token or secrets.token_urlsafe(24)
-        port = address.port or (server.ANY_NEW_PORT if alone else None)
-        self._server = server.serve(address.interface, port, self.token, admit)
-        self._admit, self.port = admit, self._server.port
+        interface = EVERY_INTERFACE if address.network else LOOPBACK
+        self._server = server.serve(interface, address.port or port, self.token, admit)
+        self.port = self._server.port
         self.describe(address)
 
     def describe(self, address: Address) -> None:
-        on_network = address.network and not address.public_url
-        self.address = address
-        self.state = LinkState(
-            url=f"{address.base().replace('{port}', str(self.port))}/play/{self.token}/",
-            reach=address.reach,
-            network=address.network,
-            host=address.network_host() if on_network else None,
-            choices=network_addresses() if on_network else [],
-        )
+        self.address, self.state = address, address.link_state(self.port, self.token)
 
     def holds_port_of(self, address: Address) -> bool:
         """Whether this must be released before that address can be served."""
@@ -131,7 +113,7 @@ class Served:
 
     def release(self) -> None:
         """The port is free when this returns, unless another link shares it."""
-        self._server.withdraw(self.token, self._admit)
+        self._server.withdraw(self.token)
 
 
 class Friend(Remote):

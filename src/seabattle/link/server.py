@@ -6,17 +6,15 @@ import sys
 import threading
 import time
 import weakref
-from collections.abc import Callable
-from concurrent.futures import Future
 from contextlib import suppress
 from contextvars import copy_context
-from functools import partial
 from importlib.resources import files
 from secrets import compare_digest
 from typing import Any
 
 import msgspec
 from tornado.httpserver import HTTPServer
+from tornado.ioloop import IOLoop
 from tornado.iostream import IOStream
 from tornado.netutil import bind_sockets
 from tornado.web import Application, RequestHandler
@@ -29,6 +27,10 @@ from seabattle.sea.errors import SeaBattleError
 LONGEST_MESSAGE = 2048
 MESSAGES_A_SECOND, LONGEST_BURST = 20, 100
 _TOO_FAST, _SECONDS_BARRED = 1008, 3.0
+MOST_CONNECTIONS = 500 if sys.platform == "win32" else 1000  # Windows waits on at most 512 sockets at once.
+SECONDS_BETWEEN_PINGS = 10
+"""A socket that has not answered one ping by the next is closed."""
+_SECONDS_OF_SILENCE, _SECONDS_FOR_GOODBYES = 10, 0.2
 
 FILES = {
     "": ("guest.html", "text/html"),
@@ -45,27 +47,28 @@ _HEADERS = {
     "Connection": "close",  # A class that loads the page at once would otherwise hold six connections each.
 }
 
-Finder = Callable[[str], Admit | None]
 
+class LinkHandler(RequestHandler):
+    """It refuses any path that does not begin with the token of one of the server's links."""
 
-class NotFound(RequestHandler):
     def prepare(self) -> None:
-        refuse(self)
+        token = self.path_args[0].encode() if self.path_args else b""
+        for known, admit in list(self.settings["links"].items()):
+            if compare_digest(known.encode(), token):
+                self.admit: Admit = admit
+                return
+        self.refuse()
+
+    def refuse(self) -> None:
+        self.set_status(404)
+        self.set_header("Content-Type", "text/plain; charset=utf-8")
+        self.finish("This link is wrong, or it has been closed. Ask for a new one.")
 
 
-def refuse(handler: RequestHandler) -> None:
-    handler.set_status(404)
-    handler.set_header("Content-Type", "text/plain; charset=utf-8")
-    handler.finish("This link is wrong, or it has been closed. Ask for a new one.")
-
-
-class PageFile(RequestHandler):
-    def initialize(self, find: Finder) -> None:
-        self._find = find
-
+class PageFile(LinkHandler):
     def get(self, token: str, name: str | None) -> None:
-        if not self._find(token) or (name or "") not in FILES:
-            refuse(self)
+        if (name or "") not in FILES:
+            self.refuse()
         elif name is None:
             self.redirect(f"{token}/")
         else:
@@ -75,11 +78,11 @@ class PageFile(RequestHandler):
             self.finish((files("seabattle") / "static" / file).read_bytes())
 
 
-class SeatSocket(WebSocketHandler):
+class SeatSocket(LinkHandler, WebSocketHandler):
     """The server's loop never waits for the lock: worker threads do."""
 
-    def initialize(self, find: Finder) -> None:
-        self._find, self.loop = find, asyncio.get_running_loop()
+    def initialize(self) -> None:
+        self._loop = IOLoop.current()
         self._guest: Remote | None = None
         self._allowance, self._heard_at = float(LONGEST_BURST), time.monotonic()
         self._unsent: str | None = None
@@ -89,15 +92,9 @@ class SeatSocket(WebSocketHandler):
         """The token is the only credential, and behind a proxy the origin is not ours."""
         return True
 
-    def prepare(self) -> None:
-        self._admit = self._find(self.path_args[0])
-        if not self._admit:
-            refuse(self)
-
     async def open(self, *_: str, **__: str) -> None:
         self.set_nodelay(True)
-        assert self._admit
-        guest = await asyncio.to_thread(self._admit, self.get_query_argument("browser", ""))
+        guest = await asyncio.to_thread(self.admit, self.get_query_argument("browser", ""))
         await asyncio.sleep(guest.barred_until - time.monotonic())
         await asyncio.to_thread(guest.attach, self)
         self._guest = guest
@@ -107,7 +104,7 @@ class SeatSocket(WebSocketHandler):
     def on_close(self) -> None:
         if guest := self._guest:
             self._guest = None
-            self.loop.run_in_executor(None, copy_context().run, guest.detach, self)
+            self._loop.run_in_executor(None, copy_context().run, guest.detach, self)
 
     async def on_message(self, message: str | bytes) -> None:
         now = time.monotonic()
@@ -135,7 +132,13 @@ class SeatSocket(WebSocketHandler):
         with suppress(WebSocketClosedError):
             await self.write_message(json.dumps({"reply": msgspec.to_builtins(reply)}))
 
+    def hang_up(self, code: int) -> None:
+        self._loop.add_callback(self.close, code)
+
     def show(self, state: str) -> None:
+        self._loop.add_callback(self._offer, state)
+
+    def _offer(self, state: str) -> None:
         """A reader that falls behind gets only the latest state, so nothing piles up for it."""
         self._unsent = state
         if not self._writing:
@@ -153,13 +156,6 @@ class SeatSocket(WebSocketHandler):
         if not write.cancelled() and not write.exception():
             self._flush()
 
-
-ANY_NEW_PORT = 0
-MOST_CONNECTIONS = 500 if sys.platform == "win32" else 1000  # Windows waits on at most 512 sockets at once.
-SECONDS_BETWEEN_PINGS = 10
-"""A socket that has not answered one ping by the next is closed."""
-_SECONDS_OF_SILENCE = 10
-_SECONDS_FOR_GOODBYES = 0.2
 
 _servers: list["Server"] = []
 _lock = threading.Lock()
@@ -179,7 +175,7 @@ class _LimitedServer(HTTPServer):
 class Server:
     def __init__(self, interface: str, port: int | None) -> None:
         try:
-            self._sockets = bind_sockets(port or ANY_NEW_PORT, interface)
+            self._sockets = bind_sockets(port or 0, interface)
         except OSError as error:
             raise SeaBattleError(
                 f"Port {port} cannot be used: {error.strerror}. Give another, or none."
@@ -189,37 +185,30 @@ class Server:
         """Any link may use it. A room keeps its port to itself, so that it can move it to the network."""
         self.links: dict[str, Admit] = {}
         self._stopping, self._deaf = asyncio.Event(), threading.Event()
-        started: Future[asyncio.AbstractEventLoop] = Future()
+        # On Windows' usual loop tornado needs a second thread, which a socket's closing can crash.
+        self._loop = asyncio.SelectorEventLoop()
         # With the caller's context, which ipykernel 7.0 needs to send a friend's move to the host's page.
-        run = partial(copy_context().run, self._run, started)
-        threading.Thread(target=run, name="seabattle-link", daemon=True).start()
-        self.loop = started.result(timeout=_SECONDS_OF_SILENCE)
+        run = copy_context().run
+        threading.Thread(target=run, args=[self._run], name="seabattle-link", daemon=True).start()
 
-    def withdraw(self, token: str, admit: Admit) -> None:
+    def withdraw(self, token: str) -> None:
         """The server stops with its last link, and its port is free when this returns."""
         with _lock:
-            if self.links.get(token) == admit:
-                del self.links[token]
-                if not self.links:
-                    _servers.remove(self)
-                    self.loop.call_soon_threadsafe(self._stopping.set)
-                    self._deaf.wait(_SECONDS_OF_SILENCE)
+            if self.links.pop(token, None) and not self.links:
+                _servers.remove(self)
+                self._loop.call_soon_threadsafe(self._stopping.set)
+                self._deaf.wait(_SECONDS_OF_SILENCE)
 
-    def _find(self, token: str) -> Admit | None:
-        links = list(self.links.items())
-        return next((admit for known, admit in links if compare_digest(known.encode(), token.encode())), None)
+    def _run(self) -> None:
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            runner.run(self._serve())
 
-    def _run(self, started: Future[asyncio.AbstractEventLoop]) -> None:
-        # On Windows' usual loop tornado needs a second thread, which a socket's closing can crash.
-        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
-            runner.run(self._serve(started))
-
-    async def _serve(self, started: Future[asyncio.AbstractEventLoop]) -> None:
-        # Any prefix will do, since a proxy may or may not strip its own.
-        seat, options = r".*/play/([\w-]+)", {"find": self._find}
+    async def _serve(self) -> None:
+        link = r".*/play/([\w-]+)"  # Any prefix will do, since a proxy may or may not strip its own.
         application = Application(
-            [(rf"{seat}/socket", SeatSocket, options), (rf"{seat}(?:/([\w.]*))?", PageFile, options)],
-            default_handler_class=NotFound,
+            [(rf"{link}/socket", SeatSocket), (rf"{link}(?:/([\w.]*))?", PageFile)],
+            links=self.links,
+            default_handler_class=LinkHandler,
             log_function=lambda _: None,  # A logged path would hold the token.
             websocket_max_message_size=LONGEST_MESSAGE,
             websocket_ping_interval=SECONDS_BETWEEN_PINGS,
@@ -232,7 +221,6 @@ class Server:
         )
         http.streams = weakref.WeakSet()
         http.add_sockets(self._sockets)
-        started.set_result(asyncio.get_running_loop())
         await self._stopping.wait()
         http.stop()
         self._deaf.set()

@@ -192,7 +192,6 @@ class NotebookGame(SavedBattle[G]):
         """Make a new link, which is slow. A friend's game in progress goes on under the new link."""
         allowed = None if help_allowed is None else flag(help_allowed, "aids")
         if (old := self._friend) and old.served.holds_port_of(address):
-            address.base()  # A refusal leaves the old link open.
             self.change(partial(self.send_away, old))
         friend = Friend(address, OTHER_SEAT)
         try:

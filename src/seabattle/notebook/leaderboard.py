@@ -7,7 +7,7 @@ from seabattle.screens.screen import Connection, Screen, on
 from seabattle.screens.wire import Command, Snapshot
 from seabattle.sea.errors import listed
 from seabattle.store.database import StoreError
-from seabattle.store.games import Tables, champions, monthly_tables, this_month
+from seabattle.store.games import Tables, champion_rows, monthly_tables, this_month
 
 
 class Refresh(Command, tag="refresh"):
@@ -57,12 +57,5 @@ class LeaderboardScreen(StoreScreen):
             status=f"{date.today():%B %Y}: {lead}",
             notices=self._notices,
             table=[(scores.index(points) + 1, name, wins, points) for name, points, wins in table],
-            champions=[
-                (
-                    f"{date.fromisoformat(f'{month}-01'):%B %Y}",
-                    listed(each.name for each in tied),
-                    tied[0].points,
-                )
-                for month, tied in champions(self._tables).items()
-            ],
+            champions=champion_rows(self._tables),
         )

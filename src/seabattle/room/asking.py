@@ -2,8 +2,6 @@
 
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 from msgspec.structs import replace
@@ -35,16 +33,18 @@ def asking(records: Records, task: Task) -> "Asking":
 class Asking(Activity):
     """What every question shares. Nothing that is shown while it is open depends on its true answer."""
 
+    expects: wire.AnswerKind
+    _truth: str
+    """The sentence that gives the answer."""
+    _heat: Heat | None = None
+    """The map that gives it, if one does."""
+
     def __init__(self, records: Records, task: Task) -> None:
         super().__init__(records, task)
         self.view = View.parse(task.subject) if task.subject else None
         self.rules = self.view.rules if self.view else SEA_BATTLE
         self._square = self.rules.square(task.square) if task.square else None
         self._asked = indices([self._square] if self._square else [], self.rules)
-
-    @property
-    @abstractmethod
-    def expects(self) -> wire.AnswerKind: ...
 
     @abstractmethod
     def _mark(self, given: str) -> tuple[str, float | None]:
@@ -56,21 +56,16 @@ class Asking(Activity):
     @abstractmethod
     def _results(self, entries: list[Entry]) -> wire.Exhibit: ...
 
-    @property
-    @abstractmethod
-    def _truth(self) -> str: ...
-
     def carry_out(self, student: Student, command: Command, fleet: Layout | None) -> None:
-        if not isinstance(command, wire.GiveAnswer):
-            return super().carry_out(student, command, fleet)
-        self.require_open()
-        self.records.enter(Entry(self.task.number, student.number, *self._mark(command.value)))
-        return None
+        if isinstance(command, wire.GiveAnswer):
+            self.records.enter(Entry(self.task.number, student.number, *self._mark(command.value)))
+        else:
+            super().carry_out(student, command, fleet)
 
-    def scene(self, student: Student, background: Background) -> wire.QuestionSnapshot:
-        entry, position = self.records.entry(self.task, student), self._position()
-        if position and entry and self.expects == "square":
-            position.aims = indices([self.rules.square(entry.answer)], self.rules)
+    def scene(self, student: Student) -> wire.QuestionSnapshot:
+        entry = self.records.entry(self.task, student)
+        tapped = [self.rules.square(entry.answer)] if entry and self.expects == "square" else []
+        position = self._position(indices(tapped, self.rules))
         status = self.task.wording
         if self.task.revealed:
             status = f"{self._verdict(entry) if entry else 'You gave no answer.'} {self._truth}"
@@ -90,7 +85,7 @@ class Asking(Activity):
             open=not self.task.revealed,
         )
 
-    def exhibit(self, background: Background, present: Sequence[Student]) -> wire.Exhibit:
+    def exhibit(self, background: Background, present: list[Student]) -> wire.Exhibit:
         entries = self.records.entries(self.task)
         if self.task.revealed:
             return self._results(entries)
@@ -107,18 +102,19 @@ class Asking(Activity):
             shown.table = wire.DeskTable("Ships left", ["Ship", "Squares"], ships)
         return shown
 
-    def _position(self) -> SeaBattleSea | None:
-        return sea(self.view, latest=False) if self.view else None
+    def _position(self, aims: list[int]) -> SeaBattleSea | None:
+        heat = self._heat if self.task.revealed else None
+        return replace(sea(self.view, latest=False), heat=heat, aims=aims) if self.view else None
 
     def _boards(self, title: str) -> list[wire.DeskBoard]:
-        position = self._position()
-        return [wire.DeskBoard(title, replace(position, aims=self._asked))] if position else []
+        position = self._position(self._asked)
+        return [wire.DeskBoard(title, position)] if position else []
 
     def _closest(self, distances: list[tuple[float, Entry, str]], heading: str) -> wire.DeskTable:
         """The first few, and all who tie with them. Each entry comes with its figure for the last column."""
         ranked = sorted(distances, key=lambda each: each[0])
         rows = [
-            wire.DeskRow([self.name_of(entry.student), entry.answer, figure])
+            wire.DeskRow([self.records.name_of(entry.student), entry.answer, figure])
             for distance, entry, figure in ranked
             if distance <= ranked[:_MOST_NAMED][-1][0]
         ]
@@ -134,10 +130,8 @@ class OwnQuestion(Asking):
         super().__init__(records, task)
         if self.view:
             exact_map(self.view)  # It refuses a position that cannot happen.
-
-    @property
-    def expects(self) -> wire.AnswerKind:
-        return "choice" if self.task.choices else "number"
+        self.expects = "choice" if task.choices else "number"
+        self._truth = f"The answer is {task.answer}." if task.answer else "No answer is right or wrong."
 
     def _mark(self, given: str) -> tuple[str, float | None]:
         if not self.task.choices:
@@ -151,10 +145,6 @@ class OwnQuestion(Asking):
         if entry.score is None:
             return f"You said {entry.answer}."
         return f"You said {entry.answer}, which is {'right' if entry.score else 'wrong'}."
-
-    @property
-    def _truth(self) -> str:
-        return f"The answer is {self.task.answer}." if self.task.answer else "No answer is right or wrong."
 
     def _results(self, entries: list[Entry]) -> wire.Exhibit:
         shown = wire.Exhibit(status=self._truth, question=self.task.text, boards=self._boards("Enemy waters"))
@@ -184,12 +174,16 @@ class OddsQuestion(Asking):
         self._odds = odds = exact_map(self.view)
         if not odds.best:
             raise SeaBattleError("Every ship is sunk, so there is nothing to ask.")
-        best = " ".join(map(str, odds.best))
-        task.worked_answer = f"{100 * odds.chances[self._square]:.4g}%" if self._square else best
-
-    @property
-    def expects(self) -> wire.AnswerKind:
-        return "percent" if self._square else "square"
+        self._heat = exact_heat(odds)
+        if self._square:
+            chance = odds.chances[self._square]
+            self.expects, task.worked_answer, self._heat.best = "percent", f"{100 * chance:.4g}%", []
+            self._truth = f"A shot at {self._square} hits {odds._in_words(chance)} of the fleets that fit."
+        else:
+            self.expects, task.worked_answer = "square", " ".join(map(str, odds.best))
+            few = len(odds.best) <= _MOST_SQUARES_NAMED
+            best = listed(odds.best, "or") if few else f"{odds.best[0]} or one of {len(odds.best) - 1} others"
+            self._truth = f"The likeliest is {best}, at {odds._in_words(odds.chances.max())}."
 
     def _mark(self, given: str) -> tuple[str, float]:
         chances = self._odds.chances
@@ -213,16 +207,6 @@ class OddsQuestion(Asking):
         shown.table = self._closest(distances, "Points off" if self._square else "Probability")
         return shown
 
-    @cached_property
-    def _truth(self) -> str:
-        odds = self._odds
-        if self._square:
-            share = odds._in_words(odds.chances[self._square])
-            return f"A shot at {self._square} hits {share} of the fleets that fit."
-        few = len(odds.best) <= _MOST_SQUARES_NAMED
-        best = listed(odds.best, "or") if few else f"{odds.best[0]} or one of {len(odds.best) - 1} others"
-        return f"The likeliest is {best}, at {odds._in_words(odds.chances.max())}."
-
     def _verdict(self, entry: Entry) -> str:
         if self._square:
             return f"You said {entry.answer}, which is {self._merit(entry)} percentage points off."
@@ -232,14 +216,6 @@ class OddsQuestion(Asking):
         if self._square:
             return f"{'' if self._odds.exact else 'about '}{100 * (1 - (entry.score or 0)):.1f}"
         return self._odds._in_words(self._odds.chances[self.rules.square(entry.answer)])
-
-    def _position(self) -> SeaBattleSea:
-        return replace(sea(self.view, latest=False), heat=self._heat if self.task.revealed else None)
-
-    @cached_property
-    def _heat(self) -> Heat:
-        heat = exact_heat(self._odds)
-        return replace(heat, best=[]) if self._square else heat
 
     def _taps(self, entries: list[Entry]) -> SeaBattleSea:
         counts, taps = np.zeros(self.rules.shape, dtype=int), sea(self.view, latest=False)

@@ -1,30 +1,40 @@
 """The teacher's screen. It is on a projector, so it shows only what an activity exhibits."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from datetime import date
 from functools import lru_cache, partial
-from typing import Any
+from typing import TYPE_CHECKING
 
 from seabattle import armada
 from seabattle.play.wire import AllowHelp, Invite
 from seabattle.room import wire
-from seabattle.room.classroom import NextActivity
+from seabattle.room.asking import asking
+from seabattle.room.classroom import ROOM_CLOSED
+from seabattle.room.hiding import hiding_task, latest_fleets, score_fleet, unscored
+from seabattle.room.hunting import hunt_task
 from seabattle.room.opening import OpenRoom
-from seabattle.room.pairs import Pairs
+from seabattle.room.pairs import Pairs, round_task, score_table
 from seabattle.room.questions import checked_question
-from seabattle.room.records import Student
-from seabattle.room.results import latest_fleets, months, quiz_scores, results_table
-from seabattle.screens.screen import Closed, Connection, Event, Screen, Timer, on
+from seabattle.room.records import Student, Task, Total
+from seabattle.screens.screen import Connection, Screen, Timer, on
 from seabattle.screens.wire import Command, Dismiss, Hello, Question, Reply
 from seabattle.sea.chance import root_seed
 from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea.files import csv_text
 from seabattle.sea_battle.coaching.drills import generated
+from seabattle.store.games import champion_rows, tables_of, this_month
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 SECONDS_BETWEEN_PICTURES = 0.4
 """However many students tap, the desk is drawn no more often."""
 _SHUT_OUT = (
     "Phones cannot reach this room yet. Choose Local network under Settings, and their link will work again."
 )
+_COLUMNS = ["student", "activity", "answer", "score", "number", "opponent", "points", "when"]
+_COLUMNS += ["question", "true_answer", "removed"]
 
 
 class Desk(Screen):
@@ -32,13 +42,13 @@ class Desk(Screen):
         super().__init__(room.records.scheduler)
         self.room, self._classroom, self._records = room, room.classroom, room.records
         self._redraw, self._activity = Timer(self), room.classroom.activity
-        room.desks.append(self._redraw_soon)
+        room.records.watchers.append(self._redraw_soon)
 
     @property
     def _why_closed(self) -> str:
         if self.room.deleted:
             return "This room has been deleted, with its students and their results."
-        return "This room is closed. Run its cell again to open it."
+        return ROOM_CLOSED
 
     def _redraw_soon(self) -> None:
         if self._classroom.closed or self._activity is not self._classroom.activity:
@@ -53,43 +63,42 @@ class Desk(Screen):
             self.moved()
         return self.connections
 
-    def apply(self, who: Connection, command: Command) -> Any:
+    def apply(self, who: Connection, command: Command) -> object:
         if self._classroom.closed and not isinstance(command, Hello | Dismiss):
             raise SeaBattleError(self._why_closed)
         return super().apply(who, command)
 
-    def announce(self, event: Event) -> None:
-        if isinstance(event, Closed):
-            self.room.desks.remove(self._redraw_soon)
-        super().announce(event)
-
     # Activities
 
-    def _prepare_activity(self, _: object, command: wire.BeginActivity) -> NextActivity:
-        room, rules = self._classroom, self.room.rules
+    def _task(self, command: wire.BeginActivity) -> Task:
+        rules = self.room.rules
         match command.value:
             case "next":
                 if not (left := self.read(lambda: self._records.questions_left)):
                     raise SeaBattleError("Every prepared question has been asked.")
-                return room.plan(left[0])
+                return left[0]
             case "best" | "chance":
                 drill = generated(command.value, rules, root_seed(None), 0)
-                return room.plan(checked_question(drill.view, drill.square))
+                return checked_question(drill.view, drill.square)
             case "hunt":
-                return room.plan_hunt(rules, latest_fleets(self._records).get(command.student or 0))
+                return hunt_task(self._records, rules, latest_fleets(self._records).get(command.student or 0))
             case "hide":
-                return room.plan_hiding(rules)
+                return hiding_task(rules)
             case "pair" | "armada":
-                return room.plan_round(rules if command.value == "pair" else armada.RULES)
+                return round_task(rules if command.value == "pair" else armada.RULES)
 
     def _before_beginning(self, *_: object) -> Question | None:
-        if self._activity and self._activity.has_unseen_answers:
+        activity = self._activity
+        if activity and activity.under_way and not activity.sessions and self._records.entries(activity.task):
             return Question("Move on? The class's answers have not been revealed.", "Yes, move on", "Wait")
         return self._before_cutting_short("Move on", "Yes, move on")
 
-    @on(wire.BeginActivity, ask=_before_beginning, prepare=_prepare_activity)
-    def begin(self, who: Connection, _: object, prepared: NextActivity) -> None:
-        self._classroom.begin(prepared)
+    def _begin(self, _: object, command: wire.BeginActivity) -> None:
+        self._classroom.begin(self._task(command))
+
+    @on(wire.BeginActivity, ask=_before_beginning, prepare=_begin)
+    def show_activity(self, *_: object) -> None:
+        """The activity has changed, so the desk is drawn again."""
 
     def _before_revealing(self, *_: object) -> Question | None:
         if isinstance(self._activity, Pairs):
@@ -107,8 +116,7 @@ class Desk(Screen):
         return Question(f"{act}? That leaves {counted(unfinished, 'game')} unfinished.", yes, "Wait")
 
     def _game_of_student(self, _: Connection, command: wire.ShowGame) -> Screen | None:
-        student = self._classroom.roll.student(command.student)
-        return self._activity.screen_of(student) if self._activity else None
+        return self._activity.screen_of(self._student(command.student)) if self._activity else None
 
     @on(wire.ShowGame, prepare=_game_of_student)
     def show_game(self, who: Connection, _: object, game: Screen | None) -> None:
@@ -117,31 +125,33 @@ class Desk(Screen):
 
     @on(AllowHelp)
     def allow_help(self, _: Connection, command: AllowHelp) -> None:
-        self._classroom.allow_help(command.value)
-
-    @on(wire.DownloadResults, read_only=True)
-    def download_results(self, *_: object) -> Reply:
-        return Reply(file=csv_text(results_table(self._records, for_page=True)))
+        self._records.settings.help_allowed = command.value
+        self._records.keep(self._records.settings)
+        for session in self._activity.sessions.values() if self._activity else ():
+            session.run_and_publish(partial(session.match.allow_help, command.value))
 
     # Students, the link and the room itself
 
+    def _student(self, number: int) -> Student:
+        if number not in self._records.students:
+            raise SeaBattleError("There is no such student in this room.")
+        return self._records.students[number]
+
     @on(wire.ManageStudent)
     def manage_student(self, _: object, command: wire.ManageStudent) -> None:
-        roll = self._classroom.roll
-        student = roll.student(command.student)
+        student = self._student(command.student)
         match command.value:
             case "rename":
-                roll.rename(student, command.name)
+                self._classroom.rename(student, command.name)
             case "remove":
-                roll.remove(student)
+                self._classroom.remove(student)
             case "readmit":
-                roll.readmit(student)
-        self._classroom.show_change(student)
+                self._classroom.readmit(student)
 
     @on(wire.ReadmitAbsent)
     def readmit_absent(self, *_: object) -> None:
         for student in self._records.admitted:
-            self._classroom.roll.readmit(student)
+            self._classroom.readmit(student)
         self.room.notice = None
 
     @on(wire.LockRoom)
@@ -152,9 +162,7 @@ class Desk(Screen):
     def _change_link(self, _: object, command: Invite) -> None:
         address = self.room.served.address
         network = address.network if command.network is None else command.network
-        self.room.serve_at(
-            replace(address, network=network, host=command.host or address.host), from_desk=True
-        )
+        self.room.move_to(replace(address, network=network, host=command.host or address.host))
 
     def _before_changing_link(self, _: object, command: Invite) -> Question | None:
         if not self._records.admitted or (command.network and self._phones_shut_out):
@@ -164,16 +172,14 @@ class Desk(Screen):
 
     @on(Invite, ask=_before_changing_link, prepare=_change_link)
     def show_link(self, *_: object) -> None:
-        """The link has changed, so the desk is drawn again."""
+        self.room.network_on_desk = self._records.settings.network = self.room.served.address.network
+        self._records.keep(self._records.settings)
 
     @property
     def _phones_shut_out(self) -> bool:
         """The students have the local network's link, and nobody has asked for that network this time."""
-        address = self.room.served.address
-        local_only = not (address.network or address.public_url)
-        students = [self._classroom.roll.member_of(student) for student in self._records.admitted]
-        all_away = bool(students) and not any(student.present for student in students)
-        return local_only and self._records.settings.network and all_away
+        all_away = bool(self._records.admitted) and not self._classroom.present()
+        return self.room.served.address.local_only and self._records.settings.network and all_away
 
     def _before_deleting(self, *_: object) -> Question:
         students = counted(len(self._records.students), "student")
@@ -186,14 +192,73 @@ class Desk(Screen):
     def show_deletion(self, *_: object) -> None:
         """The room has gone, so the desk is drawn again."""
 
+    # What the class has done
+
+    @on(wire.DownloadResults, read_only=True)
+    def download_results(self, *_: object) -> Reply:
+        return Reply(file=csv_text(self.results(for_page=True)))
+
+    def results(self, *, for_page: bool = False) -> "pd.DataFrame":
+        """A fleet that the background has not scored yet is scored now, which is slow.
+
+        A page gets neither the true answer nor the scores of a question that is still open.
+        """
+        import pandas as pd
+
+        records = self._records
+
+        def rows_of(task: Task) -> Iterator[tuple[object, ...]]:
+            secret = for_page and task.kind == "ask" and records.is_open(task)
+            for entry in records.entries(task, with_removed=True):
+                yield (
+                    records.student(entry.student).name,
+                    task.kind,
+                    entry.answer,
+                    None if secret else entry.score,
+                    task.number,
+                    records.name_of(entry.opponent, "the computer") if task.kind == "pair" else "",
+                    entry.points,
+                    entry.when,
+                    task.wording,
+                    "" if secret else task.answer or task.worked_answer,
+                    records.student(entry.student).removed,
+                )
+
+        for task, entry in unscored(records):
+            score_fleet(records, task, entry)
+        for task in records.tasks_of("ask"):
+            if not (task.answer or task.choices or task.worked_answer):
+                asking(records, task)  # This works out the answer, which an older release did not store.
+        rows = self.read(lambda: [row for task in records.tasks for row in rows_of(task)])
+        types = {"score": float, "when": "datetime64[s]", "removed": bool}
+        return pd.DataFrame(rows, columns=_COLUMNS).astype(types)
+
+    def scores(self) -> list[Total]:
+        """Over the questions that are over. Call this within a step."""
+        over = [task for task in self._records.tasks_of("ask") if not self._records.is_open(task)]
+        return self._records.totals(self._records.admitted, self._records.entries(*over))
+
+    def _months(self) -> list[wire.DeskTable]:
+        """This month's points, and the champion of each month before (A22)."""
+        won = [each for each in self._records.entries(*self._records.tasks_of("pair")[::-1]) if each.points]
+        tables = tables_of((each.when, self._records.name_of(each.student), each.points) for each in won)
+        table = [wire.DeskRow([name, str(wins), str(points)]) for name, points, wins in this_month(tables)]
+        past = [wire.DeskRow([month, names, str(points)]) for month, names, points in champion_rows(tables)]
+        return [
+            wire.DeskTable(f"{date.today():%B %Y}", ["Student", "Wins", "Points"], table),
+            wire.DeskTable("Past champions", ["Month", "Champion", "Points"], past),
+        ]
+
     def scene(self, who: Connection) -> wire.DeskSnapshot:
         records, served, closed = self._records, self.room.served, self._classroom.closed
         activity = None if closed else self._activity
-        exhibit = activity.exhibit(self.background, self._classroom.roll.present) if activity else None
+        exhibit = activity.exhibit(self.background, self._classroom.present()) if activity else None
         status = exhibit.status if exhibit else "Scan the code, or open the link, and give your name."
         if activity and self._phones_shut_out:  # The joining screen has a button for this.
             status = _SHUT_OUT
         failure = f"{records.failure} The room goes on, but is not being kept." if records.failure else None
+        scores = [] if closed else self.scores()
+        answered = any(answers for *_, answers in scores)
         return wire.DeskSnapshot(
             rows=activity.rules.rows if activity else 0,
             cols=activity.rules.cols if activity else 0,
@@ -203,28 +268,21 @@ class Desk(Screen):
             room=records.name,
             link=served.state,
             code=[] if closed else _qr_code(served.state.url),
-            local_only=not (served.address.network or served.address.public_url),
+            local_only=served.address.local_only,
             locked=records.settings.locked,
             help_allowed=records.settings.help_allowed,
             students=[] if closed else list(map(self._listed, records.students.values())),
             exhibit=exhibit,
             questions_left=0 if closed else len(records.questions_left),
-            scores=self._scores(),
-            months=[] if closed else months(records),
+            scores=score_table("Scores", "Answered", scores if answered else []),
+            months=[] if closed else self._months(),
         )
-
-    def _scores(self) -> wire.DeskTable:
-        """It has no rows until a question has been answered."""
-        scores = [] if self._classroom.closed else quiz_scores(self._records)
-        rows = [wire.DeskRow([name, f"{round(total, 2):g}", str(answers)]) for name, total, answers in scores]
-        answered = any(answers for *_, answers in scores)
-        return wire.DeskTable("Scores", ["Student", "Score", "Answered"], rows if answered else [])
 
     def _listed(self, student: Student) -> wire.ListedStudent:
         listed = partial(wire.ListedStudent, student.number, student.name)
         if student.removed:
             return listed("removed")
-        if self._classroom.roll.member_of(student).present:
+        if self._classroom.is_present(student):
             return listed("here")
         return listed("readmitted" if student.readmitted else "away")
 

@@ -1,9 +1,7 @@
 """Hide: everyone arranges a fleet, and Hard tries each. No fleet is ever shown, since it may be hunted."""
 
-from collections.abc import Iterator, Sequence
-
-from seabattle.play import wire as game_wire
 from seabattle.play.battle import with_ship_placed
+from seabattle.play.wire import Place, Start
 from seabattle.room import wire
 from seabattle.room.activity import Activity
 from seabattle.room.records import Entry, Records, Student, Task
@@ -21,6 +19,12 @@ from seabattle.sea_battle.view import View
 
 FEWEST_TO_MAP = 3
 """A map of fewer fleets would give them away."""
+_TASK = "Hide your fleet where the computer will be slow to find it, then press Hand in."
+
+
+def hiding_task(rules: Rules) -> Task:
+    Layout.random(rules)  # A fleet that does not fit is refused now, and not on each phone.
+    return Task(0, "hide", View(rules).share())
 
 
 class Hiding(Activity):
@@ -33,35 +37,32 @@ class Hiding(Activity):
         self.rules = View.parse(task.subject).rules
         self._layouts = fleets_of(records, task)
 
-    def deal(self, students: Sequence[Student]) -> list[Layout]:
-        return [Layout.random(self.rules) for each in students if each.number not in self._layouts]
+    def newcomers(self, students: list[Student]) -> list[Student]:
+        return [] if self.task.revealed else [each for each in students if each.number not in self._layouts]
 
-    def begin(self, present: Sequence[Student], fleets: list[Layout]) -> None:
-        self._layouts = {student.number: fleet for student, fleet in zip(present, fleets, strict=True)}
+    def deal(self, newcomers: int) -> list[Layout]:
+        return [Layout.random(self.rules) for _ in range(newcomers)]
 
-    def welcome(self, student: Student, fleets: list[Layout]) -> None:
-        if fleets and not self.task.revealed:
-            self._layouts.setdefault(student.number, fleets[0])
+    def welcome(self, newcomers: list[Student], fleets: list[Layout]) -> None:
+        self._layouts |= {student.number: fleets.pop() for student in newcomers}
 
     def carry_out(self, student: Student, command: Command, fleet: Layout | None) -> None:
-        self.require_open()
         if not (layout := fleet or self._layouts.get(student.number)):
             raise SeaBattleError("Your fleet is still being dealt. Try again in a moment.")
-        if isinstance(command, game_wire.Place):
+        if isinstance(command, Place):
             layout = with_ship_placed(layout, command)
         entry = self.records.entry(self.task, student)
-        done = isinstance(command, game_wire.Start) or bool(entry and entry.done)
+        done = isinstance(command, Start) or bool(entry and entry.done)
         self._layouts[student.number] = layout
         self.records.enter(Entry(self.task.number, student.number, str(layout), done=done))
 
-    def scene(self, student: Student, background: Background) -> wire.HidingSnapshot | str:
+    def scene(self, student: Student) -> wire.HidingSnapshot | str:
         entry, revealed = self.records.entry(self.task, student), self.task.revealed
         if revealed and not entry:
             return "The fleets are in. Look at the teacher's screen."
         if not (layout := self._layouts.get(student.number)):
             return "One moment…"
-        done = bool(entry and entry.done)
-        status = "Hide your fleet where the computer will be slow to find it, then press Hand in."
+        done, status = bool(entry and entry.done), _TASK
         if entry and revealed:
             status = "The computer is trying your fleet…"
             if entry.score is not None:
@@ -79,46 +80,34 @@ class Hiding(Activity):
             done=done,
         )
 
-    def exhibit(self, background: Background, present: Sequence[Student]) -> wire.Exhibit:
+    def exhibit(self, background: Background, present: list[Student]) -> wire.Exhibit:
         entries = self.records.entries(self.task)
         if not self.task.revealed:
             done = sum(entry.done for entry in entries)
-            return wire.Exhibit(
-                status="Hide your fleet where the computer will be slow to find it, then press Hand in.",
-                count=f"{done} of {self.taking_part(present)}\nhave handed in a fleet",
-                revealable=True,
-            )
-        shown = wire.Exhibit(
-            status=f"Where the class hid is shown for {FEWEST_TO_MAP} fleets or more, to keep each secret.",
-            table=self._ranking(entries),
-        )
-        if len(entries) >= FEWEST_TO_MAP:
-            found = background.get("hid", occupancy, tuple(self._layouts[entry.student] for entry in entries))
-            shown.status = repr(found) if isinstance(found, Occupancy) else "Counting…"
-            if isinstance(found, Occupancy):
-                top = float(max(found.shares.max(), found.expected.max()))
-                shown.boards = [
-                    self._board("Where the class hid", found.shares, top),
-                    self._board("Fleets placed at random", found.expected, top),
-                ]
-        return shown
+            count = f"{done} of {self.taking_part(present)}\nhave handed in a fleet"
+            return wire.Exhibit(status=_TASK, count=count, revealable=True)
+        rows = list(map(self._row, sorted(entries, key=lambda entry: -(entry.score or 0))))
+        table = wire.DeskTable("Shots that the computer needs", ["Fleet of", "On average"], rows)
+        if len(entries) < FEWEST_TO_MAP:
+            why = f"Where the class hid is shown for {FEWEST_TO_MAP} fleets or more, to keep each secret."
+            return wire.Exhibit(status=why, table=table)
+        found = background.get("hid", occupancy, tuple(self._layouts[entry.student] for entry in entries))
+        if not isinstance(found, Occupancy):
+            return wire.Exhibit(status="Counting…", table=table)
+        maps = {"Where the class hid": found.shares, "Fleets placed at random": found.expected}
+        top = float(max(shares.max() for shares in maps.values()))
+        boards = [self._board(title, shares, top) for title, shares in maps.items()]
+        return wire.Exhibit(status=repr(found), table=table, boards=boards)
 
-    def _ranking(self, entries: list[Entry]) -> wire.DeskTable:
-        rows = [
-            wire.DeskRow(
-                [self.name_of(entry.student), "…" if entry.score is None else f"{entry.score:.1f}"],
-                action="hunt",
-                student=entry.student,
-            )
-            for entry in sorted(entries, key=lambda entry: -(entry.score or 0))
-        ]
-        return wire.DeskTable("Shots that the computer needs", ["Fleet of", "On average"], rows)
+    def _row(self, entry: Entry) -> wire.DeskRow:
+        shots = "…" if entry.score is None else f"{entry.score:.1f}"
+        return wire.DeskRow(
+            [self.records.name_of(entry.student), shots], action="hunt", student=entry.student
+        )
 
     def _board(self, title: str, shares: Floats, top: float) -> wire.DeskBoard:
-        board = sea(View(self.rules))
-        board.heat = drawing.heat(
-            "Fleets", "The share of the fleets with a ship on each square.", shares, "share"
-        )
+        board, note = sea(View(self.rules)), "The share of the fleets with a ship on each square."
+        board.heat = drawing.heat("Fleets", note, shares, "share")
         board.heat.top, board.tally = top, ""
         return wire.DeskBoard(title, board)
 
@@ -129,14 +118,19 @@ def fleets_of(records: Records, task: Task) -> dict[int, Layout]:
     return {entry.student: Layout.parse(entry.answer, rules) for entry in records.entries(task)}
 
 
-def unscored(records: Records) -> Iterator[tuple[Task, Entry]]:
+def latest_fleets(records: Records) -> dict[int, Layout]:
+    """By student, from the latest time that the class hid."""
+    hides = records.tasks_of("hide")
+    return fleets_of(records, hides[-1]) if hides else {}
+
+
+def unscored(records: Records) -> list[tuple[Task, Entry]]:
     """The fleets that Hard has yet to try, the latest first."""
-    for task in records.tasks[::-1]:
-        if task.kind == "hide":
-            yield from ((task, entry) for entry in records.entries(task) if entry.score is None)
+    hides = reversed(records.tasks_of("hide"))
+    return [(task, entry) for task in hides for entry in records.entries(task) if entry.score is None]
 
 
-def fleet_score(subject: str, fleet: str) -> float:
-    """The shots that Hard takes on average. This is slow."""
-    rules = View.parse(subject).rules
-    return round(par_of(rules, Layout.parse(fleet, rules)), 2)
+def score_fleet(records: Records, task: Task, entry: Entry) -> None:
+    """Its score is the shots that Hard takes on average. This is slow."""
+    rules = View.parse(task.subject).rules
+    records.give_score(entry, round(par_of(rules, Layout.parse(entry.answer, rules)), 2))

@@ -1,22 +1,26 @@
-"""All that a room keeps, and keeping it."""
+"""All that a room keeps, and keeping it. Each part is a row of JSON, so a change rewrites one small row."""
 
 import secrets
 import sqlite3
-from collections import Counter
-from collections.abc import Callable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
 from datetime import datetime
+from functools import partial
+from hashlib import sha256
+from pathlib import Path
 from typing import Literal
 
 import msgspec
 
+from seabattle.play.match import name_key
 from seabattle.screens.dispatcher import dispatched
 from seabattle.screens.scheduler import Action, Scheduler
-from seabattle.store import rooms
-from seabattle.store.database import StoreError, write_soon
+from seabattle.sea.errors import SeaBattleError
+from seabattle.store import database
+from seabattle.store.database import PATIENTLY, StoreError
 
-
-def now() -> str:
-    return datetime.now().isoformat(timespec="seconds")
+_TOKEN_BYTES = 8
+"""Short enough to type, and still too many to guess."""
 
 
 class Part(msgspec.Struct, tag=True):
@@ -35,11 +39,6 @@ class Settings(Part):
     help_allowed: bool = False
 
 
-def new_student_number() -> int:
-    """Random, so that it is never a second student's, even if the first was not stored. It fits a page."""
-    return 1 + secrets.randbits(52)
-
-
 class Student(Part):
     number: int
     """Their one lasting ID."""
@@ -53,11 +52,6 @@ class Student(Part):
     @property
     def key(self) -> str:
         return f"student {self.number}"
-
-    @property
-    def public_name(self) -> str:
-        """A student may have been removed because of their name."""
-        return "A removed student" if self.removed else self.name
 
 
 class Task(Part):
@@ -115,7 +109,7 @@ class Entry(Part):
     done: bool = True
     opponent: int | None = None
     points: int = 0
-    when: str = msgspec.field(default_factory=now)
+    when: str = msgspec.field(default_factory=lambda: datetime.now().isoformat(timespec="seconds"))
 
     @property
     def key(self) -> str:
@@ -132,77 +126,85 @@ class KeptGame(Part):
     ready: tuple[bool, ...] = (False, False)
     """By seat: whether they have pressed Start battle, and are waiting for their partner."""
 
-    @property
-    def key(self) -> str:
-        return game_key(self.task, self.students[0])
-
-
-def game_key(task: int, first_student: int) -> str:
-    return f"game {task} {first_student}"
-
 
 _DECODER = msgspec.json.Decoder(Settings | Quiz | Student | Task | Entry | KeptGame)
-
-
-def _students_in(parts: list[Part]) -> dict[int, Student]:
-    """One whose work is stored but whose name has been lost counts as removed, so the room still opens."""
-    students = {part.number: part for part in parts if isinstance(part, Student)}
-    mentioned: list[int | None] = []
-    for part in parts:
-        match part:
-            case Entry():
-                mentioned += part.student, part.opponent
-            case KeptGame():
-                mentioned += part.students
-            case Task():
-                mentioned.append(part.hider)
-    for number in filter(None, mentioned):
-        if number not in students:
-            students[number] = Student(number, f"Unknown {number}", f"no browser {number}", removed=True)
-    return students
+Total = tuple[Student, float, int]
+"""A student, the sum of their scores, and how many entries that is over."""
 
 
 class Records:
-    """Read from the store, which may refuse. Change them within a step, and `keep` what has changed.
+    """A room's one writer. Change the records within a step, and `keep` what has changed.
 
-    No other kernel can open the room until `close`.
+    The operating system holds a file lock for them, which keeps other kernels out and ends if this one dies.
     """
 
-    def __init__(self, name: str, scheduler: Scheduler, new_token: str) -> None:
+    def __init__(self, name: str, scheduler: Scheduler) -> None:
+        from filelock import FileLock, Timeout  # Not installed in a browser.
+
         self.name, self.scheduler = name, scheduler
-        self.on_change: Action = lambda: None
-        self.replaced_by: str | None = None
-        """The room that this room's cell opens now, if the name in the cell has changed. It is not stored."""
-        self._stored = rooms.hold(name)
+        self._folder, self._key = database.home(), name_key(name)
+        self.watchers: list[Action] = []
+        """Each is called within a step, after any change."""
+        self.failure: StoreError | None = None
+        """Why the latest write failed, or why there is no file lock, without which nothing is written."""
+        self._in_use = True
         self._changed: dict[str, Callable[[], Part]] = {}
-        self.failure = self._stored.cannot_write
-        """Why the latest write failed, if it did."""
-        self._keeping = not self.failure
+        file = self._folder / "rooms" / f"{sha256(self._key.encode()).hexdigest()[:32]}.lock"
+        self._file_lock = FileLock(file, thread_local=False)
         try:
-            parts = list(map(_DECODER.decode, self._stored.parts.values()))
-        except msgspec.DecodeError as error:
-            self._stored.close()
-            raise StoreError(f"The room {name} is damaged, and has been left as it is: {error}.") from None
-        self.settings = next((part for part in parts if isinstance(part, Settings)), Settings(new_token))
+            database.private_folder(self._folder, "rooms")
+            self._file_lock.acquire(blocking=False)
+        except Timeout:
+            raise SeaBattleError(
+                f"The room {name} is open in another notebook. Close it there, or shut that kernel down."
+            ) from None
+        except OSError as error:
+            self.failure = StoreError(f"The data folder cannot be used: {error.strerror}.")
+        try:
+            self._read()
+        except BaseException:
+            self._file_lock.release()
+            raise
+        _held[self._folder, self._key] = self
+
+    def _read(self) -> None:
+        with database.reading(PATIENTLY) as store:
+            query = "SELECT part, data FROM room_parts WHERE room = ? ORDER BY rowid"
+            self._rows = self._written = dict(store.execute(query, [self._key]))
+        try:
+            parts = list(map(_DECODER.decode, self._rows.values()))
+        except msgspec.DecodeError as why:
+            raise StoreError(f"The room {self.name} is damaged, and has been left as it is: {why}.") from None
+        new_settings = Settings(secrets.token_hex(_TOKEN_BYTES))
+        self.settings = next((part for part in parts if isinstance(part, Settings)), new_settings)
         self.quiz = next((part for part in parts if isinstance(part, Quiz)), Quiz())
-        self.students = _students_in(parts)
+        self.students = {part.number: part for part in parts if isinstance(part, Student)}
         self.tasks = [part for part in parts if isinstance(part, Task)]
-        self._entries: dict[int, dict[int, Entry]] = {}
+        self._entries: dict[int, dict[int, Entry]] = defaultdict(dict)
         for entry in (part for part in parts if isinstance(part, Entry)):
-            self._entries.setdefault(entry.task, {})[entry.student] = entry
-        games = [part for part in parts if isinstance(part, KeptGame)]
-        self._last_used = max([*self._entries, *(game.task for game in games)], default=0)
-        self.games = [game for game in games if game.task == self.next_task_number - 1]
-        """Those of the latest task, as they were when the room was opened."""
+            self._entries[entry.task][entry.student] = entry
+        self._last_used = max((part.task for part in parts if isinstance(part, Entry | KeptGame)), default=0)
+
+    # What the room holds
+
+    def student(self, number: int) -> Student:
+        """One whose work is stored but whose name is lost counts as removed, so the room still opens."""
+        return self.students.get(number) or Student(number, f"Unknown {number}", "", removed=True)
+
+    def name_of(self, number: int | None, computer: str = "") -> str:
+        """As classmates see it. A student may have been removed because of their name."""
+        if not number:
+            return computer
+        return "A removed student" if self.student(number).removed else self.students[number].name
+
+    @property
+    def admitted(self) -> list[Student]:
+        return [student for student in self.students.values() if not student.removed]
 
     @property
     def next_task_number(self) -> int:
         """It is past any stored answer or game too, in case the task of one has been lost."""
         return 1 + max([self._last_used, *(task.number for task in self.tasks)])
-
-    @property
-    def admitted(self) -> list[Student]:
-        return [student for student in self.students.values() if not student.removed]
 
     @property
     def questions_left(self) -> list[Task]:
@@ -215,19 +217,36 @@ class Records:
                 left.append(question)
         return left
 
+    def tasks_of(self, kind: str) -> list[Task]:
+        return [task for task in self.tasks if task.kind == kind]
+
     def is_open(self, task: Task) -> bool:
         """Whether the class can still take part in it."""
         return not task.revealed and task is self.tasks[-1]
 
-    def entries(self, task: Task, *, with_removed: bool = False) -> list[Entry]:
-        found = list(self._entries.get(task.number, {}).values())
-        return [entry for entry in found if with_removed or not self.students[entry.student].removed]
+    def entries(self, *tasks: Task, with_removed: bool = False) -> list[Entry]:
+        found = [entry for task in tasks for entry in list(self._entries[task.number].values())]
+        return [entry for entry in found if with_removed or not self.student(entry.student).removed]
 
     def entry(self, task: Task, student: Student) -> Entry | None:
-        return self._entries.get(task.number, {}).get(student.number)
+        return self._entries[task.number].get(student.number)
+
+    def games(self, task: Task) -> list[KeptGame]:
+        rows = [data for key, data in self._rows.items() if key.startswith(f"game {task.number} ")]
+        return list(map(_DECODER.decode, rows))
+
+    def totals(self, students: Iterable[Student], entries: Iterable[Entry]) -> list[Total]:
+        """The leader first. Students who tie stay in the order given."""
+        scores = defaultdict(list)
+        for entry in entries:
+            scores[entry.student].append(entry.score or 0.0)
+        rows = [(each, round(sum(scores[each.number]), 6), len(scores[each.number])) for each in students]
+        return sorted(rows, key=lambda row: -row[1])
+
+    # Keeping it
 
     def enter(self, entry: Entry) -> None:
-        self._entries.setdefault(entry.task, {})[entry.student] = entry
+        self._entries[entry.task][entry.student] = entry
         self.keep(entry)
 
     @dispatched
@@ -236,35 +255,80 @@ class Records:
         if self._entries[entry.task][entry.student] is entry:
             self.keep(entry)
 
+    @dispatched
     def keep(self, part: Part) -> None:
         self.keep_later(part.key, lambda: part)
 
     def keep_later(self, key: str, part: Callable[[], Part]) -> None:
         """`part()` is called within a step when the write is due, so several changes cost one call."""
-        if self._keeping:
+        if self._in_use and self._file_lock.is_locked:
             self._changed[key] = part
-            write_soon(self.scheduler, self._stored, self._write, self._report)
-        self.on_change()
-
-    def close(self) -> None:
-        """What has changed so far will still be written, and no later change will."""
-        self._keeping = False
-        self._hand_over_changes()
-        self._stored.close()
-
-    def _write(self, store: sqlite3.Connection) -> Action | None:
-        self._hand_over_changes()
-        return self._stored.write(store)
+            database.write_soon(self.scheduler, self, self._write, self._report)
+        self.tell_watchers()
 
     @dispatched
-    def _hand_over_changes(self) -> None:
-        self._stored.update(
-            {key: msgspec.json.encode(part()).decode() for key, part in self._changed.items()}
-        )
-        self._changed.clear()
+    def tell_watchers(self) -> None:
+        for tell in self.watchers:
+            tell()
+
+    @dispatched
+    def _latest_rows(self) -> dict[str, str]:
+        changed = {key: msgspec.json.encode(part()).decode() for key, part in self._changed.items()}
+        # A new dict, since another thread may be writing the old one.
+        self._rows, self._changed = self._rows | changed, {}
+        return self._rows
+
+    def _write(self, store: sqlite3.Connection) -> Action:
+        rows = self._latest_rows()
+        [count] = store.execute("SELECT count(*) FROM room_parts WHERE room = ?", [self._key]).fetchone()
+        # Rows are missing if the file has been moved away, and then the new file needs the whole room.
+        stored = self._written if count >= len(self._written) else {}
+        if self._file_lock.is_locked:
+            store.executemany(
+                "INSERT INTO room_parts VALUES (?, ?, ?) "
+                "ON CONFLICT (room, part) DO UPDATE SET data = excluded.data",
+                [(self._key, part, data) for part, data in rows.items() if data != stored.get(part)],
+            )
+        return partial(self._note_written, rows)
+
+    @dispatched
+    def _note_written(self, rows: dict[str, str]) -> None:
+        self._written = rows
+        if not self._in_use:
+            self.close()
 
     @dispatched
     def _report(self, failure: StoreError | None) -> None:
         if str(failure) != str(self.failure):
             self.failure = failure
-            self.on_change()
+            self.tell_watchers()
+
+    @dispatched
+    def close(self) -> None:
+        """No later change will be written. Other kernels can open the room once the earlier ones are."""
+        self._in_use = False
+        all_written = self._latest_rows().items() <= self._written.items()
+        if all_written and _held.get((self._folder, self._key)) is self:
+            del _held[self._folder, self._key]
+            self._file_lock.release()
+
+    def delete(self) -> None:
+        """The file is then rebuilt, since SQLite would leave the students' names in its unused pages."""
+        if self.failure and not self._file_lock.is_locked:
+            raise self.failure
+        with database.transaction(writing=True, wait=PATIENTLY) as store:
+            store.execute("DELETE FROM room_parts WHERE room = ?", [self._key])
+            self._rows = self._written = {}
+        database.compact()
+
+
+_held: dict[tuple[Path, str], Records] = {}
+"""Those of the rooms that this kernel has open, or has closed and has yet to finish writing."""
+
+
+@dispatched
+def reclaim(name: str) -> Records | None:
+    """A closed room whose last changes are still unwritten comes back with them."""
+    if records := _held.get((database.home(), name_key(name))):
+        records._in_use = True
+    return records

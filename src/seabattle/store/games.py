@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from seabattle.games import BATTLES, KINDS
 from seabattle.play.match import Match, Scoring, checked_name, name_key
 from seabattle.sea.board import BoardRules
-from seabattle.sea.errors import SeaBattleError, counted, whole_number
+from seabattle.sea.errors import SeaBattleError, counted, listed, whole_number
 from seabattle.sea.layout import Layout
 from seabattle.sea_battle.expert import FLEETS_REMEMBERED
 from seabattle.store.database import BRIEFLY, FILE_NAME, PATIENTLY, StoreError, reading
@@ -269,6 +269,14 @@ def tables_of(wins: Iterable[tuple[str, str, int]]) -> Tables:
 
 def this_month(tables: Tables) -> list[Standing]:
     return tables.get(f"{date.today():%Y-%m}", [])
+
+
+def champion_rows(tables: Tables) -> list[tuple[str, str, int]]:
+    """For a page: each past month in words, its champions and their points."""
+    return [
+        (f"{date.fromisoformat(f'{month}-01'):%B %Y}", listed(each.name for each in tied), tied[0].points)
+        for month, tied in champions(tables).items()
+    ]
 
 
 def champions(tables: Tables) -> Tables:

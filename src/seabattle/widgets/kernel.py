@@ -17,6 +17,7 @@ class CellRun(NamedTuple):
     request: str
     watched: bool
     """Someone is at a live page. nbconvert and its like say that nobody could answer `input()`."""
+    has_id: bool = True
 
 
 def this_run() -> CellRun | None:
@@ -29,8 +30,8 @@ def this_run() -> CellRun | None:
     if message.get("header", {}).get("msg_type") != "execute_request":
         return None
     content = message["content"]
-    cell = (message.get("metadata") or {}).get("cellId") or content["code"]
-    return CellRun(cell, message["header"]["msg_id"], bool(content.get("allow_stdin")))
+    cell, request = (message.get("metadata") or {}).get("cellId"), message["header"]["msg_id"]
+    return CellRun(cell or content["code"], request, bool(content.get("allow_stdin")), has_id=bool(cell))
 
 
 def watched() -> bool:

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 from html import escape
 from typing import TYPE_CHECKING, Any
 
 from seabattle.link.served import Address
-from seabattle.room.classroom import NextActivity
+from seabattle.room.asking import asking
 from seabattle.room.desk import Desk
+from seabattle.room.hiding import hiding_task, latest_fleets
+from seabattle.room.hunting import hunt_task
 from seabattle.room.opening import open_room
+from seabattle.room.pairs import round_task
 from seabattle.room.questions import checked_question
 from seabattle.room.records import Task
-from seabattle.room.results import latest_fleets, quiz_scores, results_table
 from seabattle.screens.scheduler import default_scheduler
 from seabattle.sea.board import BoardRules, SquareLike
 from seabattle.sea.errors import SeaBattleError, as_tuple, counted, listed
@@ -20,12 +23,14 @@ from seabattle.sea.layout import Layout
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.sea_battle.view import View
 from seabattle.widgets.analyser import read_position
+from seabattle.widgets.kernel import this_run
 from seabattle.widgets.page import Page
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _PARTS_OF_A_QUESTION = ("view", "square", "text", "choices", "answer")
+_GOES_ON = "The class goes on with what it is doing. To move on, first press Reveal or End round."
 
 
 class Room(Page[Desk]):
@@ -91,8 +96,7 @@ class Room(Page[Desk]):
         For a question of your own, with or without a `view`, give its `text` and its `answer`. That is one of
         the `choices` or, if there are none, a number. `choices` with no `answer` make a poll.
         """
-        question = self._question(view, square=square, text=text, choices=choices, answer=answer)
-        self._begin(self._room.classroom.plan(question))
+        self._begin(self._question(view, square=square, text=text, choices=choices, answer=answer))
 
     def prepare(self, questions: Iterable[Mapping[str, Any]]) -> None:
         """Give the desk a **Next question** button for these, each a dict of the arguments of `ask`.
@@ -104,10 +108,9 @@ class Room(Page[Desk]):
         for number, parts in enumerate(as_tuple(questions, "questions"), 1):
             try:
                 if not (isinstance(parts, Mapping) and set(parts) <= set(_PARTS_OF_A_QUESTION)):
-                    raise SeaBattleError(
-                        f"It must be a dict, with no keys but {listed(_PARTS_OF_A_QUESTION)}."
-                    )
-                checked.append(self._room.classroom.plan(self._question(**parts)).activity.task)
+                    keys = listed(_PARTS_OF_A_QUESTION)
+                    raise SeaBattleError(f"It must be a dict, with no keys but {keys}.")
+                checked.append(asking(self._room.records, self._question(**parts)).task)
             except SeaBattleError as error:
                 raise SeaBattleError(f"Question {number} is refused. {error}") from None
         self._room.classroom.prepare(checked)
@@ -116,24 +119,28 @@ class Room(Page[Desk]):
         return checked_question(None if view is None else read_position(view, self._room.rules), **parts)
 
     def reveal(self) -> None:
-        """End the question, the hunt, the hiding or the round, and show its results."""
-        self._screen.change(self._room.classroom.reveal)
+        """End the question, the hunt, the hiding or the round, and show its results.
+
+        A cell that is run again after the class has moved on to another activity only prints a note.
+        """
+        if not self._screen.change(partial(self._room.classroom.reveal_from_cell, _cell_id())):
+            print(_GOES_ON)
 
     def hunt(self, layout: Layout | str | None = None) -> None:
         """Let everyone hunt this fleet, such as one of `.fleets`, or a random one."""
-        self._begin(self._room.classroom.plan_hunt(self._room.rules, layout))
+        self._begin(hunt_task(self._room.records, self._room.rules, layout), any_fleet=layout is None)
 
     def hide(self) -> None:
         """Let everyone arrange a fleet."""
-        self._begin(self._room.classroom.plan_hiding(self._room.rules))
+        self._begin(hiding_task(self._room.rules))
 
     def pair(self, rules: BoardRules | None = None) -> None:
         """Begin a round of games between students of like score. `armada.RULES` plays Armada."""
-        self._begin(self._room.classroom.plan_round(self._room.rules if rules is None else rules))
+        self._begin(round_task(self._room.rules if rules is None else rules), any_fleet=True)
 
-    def _begin(self, prepared: NextActivity) -> None:
-        if not self._room.classroom.begin_unless_repeated(prepared):
-            print("The class goes on with what it is doing. To move on, first press Reveal or End round.")
+    def _begin(self, task: Task, *, any_fleet: bool = False) -> None:
+        if not self._room.classroom.begin_from_cell(task, _cell_id(), any_fleet=any_fleet):
+            print(_GOES_ON)
 
     def _take_over_from(self, earlier: Page[Desk]) -> None:
         if earlier._screen.room is not self._room:
@@ -145,7 +152,7 @@ class Room(Page[Desk]):
 
         It holds fleets, and answers that are not yet revealed, so keep it off the projector until they are.
         """
-        return results_table(self._room.records)
+        return self._screen.results()
 
     @property
     def scores(self) -> pd.DataFrame:
@@ -155,7 +162,8 @@ class Room(Page[Desk]):
         """
         import pandas as pd
 
-        return pd.DataFrame(quiz_scores(self._room.records), columns=["student", "score", "answered"])
+        rows = [(student.name, *figures) for student, *figures in self._screen.read(self._screen.scores)]
+        return pd.DataFrame(rows, columns=["student", "score", "answered"])
 
     @property
     def fleets(self) -> dict[str, Layout]:
@@ -181,6 +189,11 @@ class Room(Page[Desk]):
         return True
 
     def _still(self) -> dict[str, Any]:
-        return {
-            "text/html": f"<p>The desk of {escape(self._room.records.name)}. Run the cell to open it.</p>"
-        }
+        name = escape(self._room.records.name)
+        return {"text/html": f"<p>The desk of {name}. Run the cell to open it.</p>"}
+
+
+def _cell_id() -> str | None:
+    """Where a host sends no id, two cells with the same code cannot be told apart."""
+    run = this_run()
+    return run.cell if run and run.has_id else None
