@@ -378,9 +378,8 @@ def expect_bot(
 
 def _legal_shot(bot: object, view: View, rng: np.random.Generator) -> Square:
     answer = attempt(bot, view, rng)
-    with reading(answer, "Your bot should return one square", view):
-        try:
-            return view.check(answer)
-        except SeaBattleError as refusal:
-            words = f"In this position your bot returned {shown(answer)}. {refusal}"
-            raise NotYet(words, view, refusal.squares) from refusal
+    try:
+        return view.check(answer)
+    except SeaBattleError as refusal:
+        words = f"In this position your bot returned {shown(answer)}. {refusal}"
+        raise NotYet(words, view, refusal.squares) from refusal

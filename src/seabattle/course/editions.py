@@ -70,14 +70,13 @@ def read_edition(lesson: Path) -> Edition:
         {Path(name).parts[0].removesuffix(".py") for name in teachers_files if name.endswith(".py")}
     )
     texts = _students_texts(lesson, cells, checks_defined([*teachers_code, *modules]), hider)
-    for name, content in teachers_files.items():  # One module may need what another would otherwise lose.
+    for module in modules:  # One module may need what another would otherwise lose.
         with suppress(SeaBattleError):
-            _module_without_hidden(_decoded(content) if name.endswith(".py") else "", hider)
+            _module_without_hidden(module, hider)
     not_data, withheld = dict(_not_data([*teachers_code, *modules])), {}
 
     def for_students(name: str, content: bytes) -> bytes | None:
-        reason = not_data.get(name) or why_private(lesson.parent, Path(name))
-        if reason := reason or _why_other_work(lesson.parent / name):
+        if reason := not_data.get(name) or why_left_behind(lesson.parent, name):
             withheld[name] = reason
             return None
         return file_for_students(name, content, hider)
@@ -243,13 +242,14 @@ def _starts_like_marks(file: Path) -> bool:
     return names_with_marks or any(map(_PERSON.fullmatch, headings)) or bool(_MARKS_PAGE.search(start))
 
 
-def _why_other_work(file: Path) -> str | None:
-    if file.suffix.lower() == ".ipynb":
+def why_left_behind(folder: Path, name: str) -> str | None:
+    """Why a file that a lesson in `folder` names does not go along with it."""
+    if name.lower().endswith(".ipynb"):
         return "it is another notebook"
-    with suppress(zipfile.BadZipFile), zipfile.ZipFile(file) as archive:
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(folder / name) as archive:
         if any(each.endswith((".ipynb", ".py")) for each in archive.namelist()):
             return "it may hold hand-ins or solutions"
-    return None
+    return why_private(folder, Path(name))
 
 
 def file_for_students(name: str, content: bytes, hider: Hider) -> bytes:
