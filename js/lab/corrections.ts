@@ -56,7 +56,7 @@ async function browsersCopy(contents: Contents, path: string): Promise<NotebookF
   return (await contents.get(path, { content: true, format: "json" })).content;
 }
 
-/** The same 64-bit FNV-1a as `edition_of` in launch/site_files.py. A plain http page has no SHA. */
+/** The same 64-bit FNV-1a as `_edition_of` in launch/site.py. A plain http page has no SHA. */
 function editionOf({ cells }: NotebookFile): string {
   const texts = cells.map(({ source }) => [source].flat().join("")).filter((text) => text.trim());
   let hash = 0xcbf29ce484222325n;

@@ -12,7 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 import seabattle as sb
-from seabattle.launch.site_files import prepare_notebooks
+from seabattle.launch.site import prepare_notebooks
 from tests.support.admirals import FLEET
 from tests.support.hand_ins import FORWARDS
 from tests.support.lab import PANEL, Notebook

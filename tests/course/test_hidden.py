@@ -9,7 +9,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 import seabattle as sb
 from seabattle.course.handout import hand_out, students_edition, students_files
-from seabattle.launch.site_files import choose_files
+from seabattle.launch.site import choose_files
 from tests.support.hand_ins import write_files
 from tests.support.lessons import cell_with, save
 

@@ -10,7 +10,7 @@ import nbformat
 import pytest
 
 import seabattle as sb
-from seabattle.launch.site_files import prepare_notebooks
+from seabattle.launch.site import prepare_notebooks
 from seabattle.store.database import FILE_NAME
 from seabattle.widgets.kernel import CellRun
 from tests.support.lab import free_port
