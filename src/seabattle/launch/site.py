@@ -15,7 +15,7 @@ from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from importlib.metadata import files
+from importlib import metadata
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -25,7 +25,7 @@ import msgspec
 import nbformat
 from jupyterlite_pyodide_kernel.constants import PYODIDE_KERNEL_PLUGIN_ID
 
-from seabattle.course.editions import is_a_file_in, read_edition, why_private
+from seabattle.course.editions import is_a_file_in, read_edition, why_left_behind, why_private
 from seabattle.course.handout import stamp_for, students_files
 from seabattle.launch.first_games import answer_for
 from seabattle.launch.lab import EXTENSIONS
@@ -97,10 +97,10 @@ def _lessons_in(folder: Path) -> list[Path]:
     handed_out, solved = [], []
     for file in sorted(folder.glob("[!.]*.ipynb")):
         whole = read_notebook(file)[1]
-        metadata = whole.get("metadata", {})
-        if metadata.get(HANDOUT_STAMP) == stamp_for(file.name, whole["cells"]):
+        stamps = whole.get("metadata", {})
+        if stamps.get(HANDOUT_STAMP) == stamp_for(file.name, whole["cells"]):
             handed_out.append(file)
-        elif HANDOUT_STAMP not in metadata and _SITE_STAMP not in metadata and _has_solutions(file):
+        elif HANDOUT_STAMP not in stamps and _SITE_STAMP not in stamps and _has_solutions(file):
             solved.append(file)
     lines = {file: _lines(file) for file in [*solved, *shipped_notebooks()]}
     copies = [one for one in solved for other in lines.keys() - {one} if _are_alike(lines[one], lines[other])]
@@ -108,7 +108,7 @@ def _lessons_in(folder: Path) -> list[Path]:
 
 
 def _has_solutions(notebook: Path) -> bool:
-    """Only a teacher's marks count. A student may well write `# solution`, or a comment in HTML."""
+    """Only a teacher's markers count. A student may well write `# solution`, or a comment in HTML."""
     with suppress(SeaBattleError):
         edited = [cell for cell, students_text in read_edition(notebook).cells if students_text != cell.text]
         return any("SOLUTION" in cell.text or cell.tagged("solution") for cell in edited)
@@ -131,10 +131,8 @@ def _used_by(notebook: Path) -> list[Path]:
     except SeaBattleError:  # It is no notebook, or it can go only with its solutions.
         return []
     links = [unquote(link) for cell in edition.students_cells for link in _LINK.findall(cell.text)]
-    files = [
-        notebook.parent / name for name in [*edition.files, *links] if is_a_file_in(notebook.parent, name)
-    ]
-    return [file for file in files if file.suffix.lower() != ".ipynb" and not _why_private(file, notebook)]
+    names = [name for name in [*edition.files, *links] if is_a_file_in(notebook.parent, name)]
+    return [notebook.parent / name for name in names if not why_left_behind(notebook.parent, name)]
 
 
 def _others(path: Path, chosen: Collection[Path]) -> list[Path]:
@@ -154,7 +152,7 @@ def prepare_notebooks(site: Path, files: Path) -> None:
             raise SeaBattleError(f"{path.name} cannot be added: it is not a Jupyter notebook.") from error
         if why := notebook["metadata"].get("seabattle_not_on_a_site"):
             notebook["cells"] = [{"cell_type": "markdown", "id": "why", "metadata": {}, "source": str(why)}]
-        edition = editions[path.relative_to(files).as_posix()] = edition_of(notebook)
+        edition = editions[path.relative_to(files).as_posix()] = _edition_of(notebook)
         notebook["metadata"] |= {"kernelspec": _KERNEL, _SITE_STAMP: edition}
         path.write_text(json.dumps(notebook))
     (site / "seabattle/editions.json").write_text(json.dumps(editions))
@@ -162,7 +160,7 @@ def prepare_notebooks(site: Path, files: Path) -> None:
     (site / "seabattle/first-games").write_text(json.dumps(answer_for(files) | {"onASite": True}))
 
 
-def edition_of(notebook: nbformat.NotebookNode) -> str:
+def _edition_of(notebook: nbformat.NotebookNode) -> str:
     """A 64-bit FNV-1a hash of its text, as in js/lab/corrections.ts. Running it changes nothing."""
     texts = [cell["source"] for cell in notebook["cells"] if cell["source"].strip()]
     hashed = 0xCBF29CE484222325
@@ -171,7 +169,7 @@ def edition_of(notebook: nbformat.NotebookNode) -> str:
     return f"{hashed:x}"
 
 
-class _Build(msgspec.Struct, omit_defaults=True):
+class _Options(msgspec.Struct, omit_defaults=True):
     """What is remembered of a build. The site's own copy is public, so it has only `handout` and `made`."""
 
     handout: bool = False
@@ -203,22 +201,22 @@ def publish(
     if folder.exists() and not is_a_site(folder) and not all(map(_is_the_hosts, folder.iterdir())):
         raise SeaBattleError(f"{folder} has other files in it. Name a new or empty folder for the site.")
     private_copy = home() / "sites" / f"{hashlib.sha256(bytes(folder)).hexdigest()[:16]}.json"
-    build = _Build() if forget else _Build(handout=_read(folder / _RECORD).handout)
+    options = _Options() if forget else _Options(handout=_read(folder / _RECORD).handout)
     if is_a_site(folder) and private_copy.is_file() and not forget:
-        build = _read(private_copy)
-    if gone := [path for path in build.added if not Path(path).exists()]:
+        options = _read(private_copy)
+    if gone := [path for path in options.added if not Path(path).exists()]:
         raise SeaBattleError(
             f"The last build added {listed(gone)}, which is gone. Give --forget, and all your options."
         )
     if pyodide:
-        build.pyodide = pyodide if is_an_address(pyodide) else str(Path(pyodide).expanduser().resolve())
+        options.pyodide = pyodide if is_an_address(pyodide) else str(Path(pyodide).expanduser().resolve())
     if handout:
-        build.handout, build.added = True, dict.fromkeys(build.added, False)
-    build.added |= dict.fromkeys(map(str, add), with_solutions)
+        options.handout, options.added = True, dict.fromkeys(options.added, False)
+    options.added |= dict.fromkeys(map(str, add), with_solutions)
 
-    _build(folder, build)
+    _build(folder, options)
     private_folder(home(), "sites")
-    write_text(private_copy, msgspec.json.encode(build).decode())
+    write_text(private_copy, msgspec.json.encode(options).decode())
     print(f"Built {folder}. Put it on a web host, and give the class its address followed by /{_FIRST_PAGE}")
     if serve:
         with site_server(folder, port) as server, suppress(KeyboardInterrupt):
@@ -230,35 +228,34 @@ def _is_the_hosts(path: Path) -> bool:
     return path.name.startswith(".") or path.stem.lower() in _HOSTS_FILES
 
 
-def _read(record: Path) -> _Build:
+def _read(record: Path) -> _Options:
     try:
-        return msgspec.json.decode(record.read_bytes(), type=_Build) if record.is_file() else _Build()
+        return msgspec.json.decode(record.read_bytes(), type=_Options) if record.is_file() else _Options()
     except msgspec.DecodeError as error:
         raise SeaBattleError(f"{record} is damaged. Delete it, and build with all your options.") from error
 
 
-def _build(folder: Path, build: _Build) -> None:
+def _build(folder: Path, options: _Options) -> None:
     """It prints what went and what did not. A file of the teacher's may replace a shipped notebook."""
-    own, left_out = choose_files({Path(path): solutions for path, solutions in build.added.items()})
-    sources = {Path(path.name): Source(path, not build.handout) for path in shipped_notebooks()} | own
+    own, left_out = choose_files({Path(path): solutions for path, solutions in options.added.items()})
+    sources = {Path(path.name): Source(path, not options.handout) for path in shipped_notebooks()} | own
     edited = students_files([path for path, with_solutions in sources.values() if not with_solutions])
     contents, lists = {}, defaultdict[str, list[object]](list)
     for place, (path, with_solutions) in sources.items():
         contents[str(place)] = path.read_bytes() if with_solutions else edited[path]
         how = "with their solutions" if with_solutions else "as students' editions"
-        lists[f"Published {how if place.suffix.lower() in ('.ipynb', '.py') else 'as they are'}"].append(
-            place
-        )
+        is_code = place.suffix.lower() in (".ipynb", ".py")
+        lists[f"Published {how if is_code else 'as they are'}"].append(place)
     for path, reason in left_out.items():
         lists[f"Each of these is left out, since {reason}"].append(path)
     with TemporaryDirectory(prefix="seabattle-site-") as temporary:
         work = Path(temporary)
         write_files(work / "files", contents)
-        kernel_settings = add_python(work / "extra", build.pyodide)
+        kernel_settings = add_python(work / "extra", options.pyodide)
         prepare_notebooks(work / "extra", work / "files")
         _run_jupyterlite(work, kernel_settings)
         (work / "extra/seabattle").rename(work / "_output/seabattle")
-        for name in _move_into(folder, work / "_output", build.handout):
+        for name in _move_into(folder, work / "_output", options.handout):
             if name.startswith("files/"):
                 lists["Taken off the site"].append(name.removeprefix("files/"))
     for heading, paths in lists.items():
@@ -292,7 +289,7 @@ def _extensions() -> list[Path]:
     installed = [
         Path(path.locate()).parent.resolve()
         for name in _HAVE_EXTENSIONS
-        for path in files(name) or []
+        for path in metadata.files(name) or []
         if path.name == "package.json" and "labextensions" in path.parts
     ]
     return [*installed, EXTENSIONS / "seabattle-lab", EXTENSIONS.with_name("seabattle-site")]
@@ -312,7 +309,7 @@ def _move_into(folder: Path, built: Path, handout: bool) -> list[str]:
         with suppress(OSError):  # A folder that is not empty stays.
             os.removedirs((folder / name).parent)
     # The record goes first, so that the build after an interrupted one knows every file.
-    write_files(folder, {_RECORD: msgspec.json.encode(_Build(handout, sorted(new)))})
+    write_files(folder, {_RECORD: msgspec.json.encode(_Options(handout, sorted(new)))})
     for name in new:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.move(built / name, folder / name)
