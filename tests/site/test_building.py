@@ -89,7 +89,8 @@ MODULE = "def count():\n    # BEGIN SOLUTION\n    return 'SECRET'\n    # END SOL
 def week3(tmp_path):
     """A teacher's folder after marking. Each student is a Lovelace, and each solution a SECRET."""
     pictured = json.loads(LESSON)
-    pictured["cells"].append(nbformat.v4.new_markdown_cell("![A fleet](a%20fleet.png)"))
+    links = "![A fleet](a%20fleet.png) [Last week](results.csv) [The best](unsigned.ipynb)"
+    pictured["cells"].append(nbformat.v4.new_markdown_cell(links))
     own = {"lesson.ipynb": json.dumps(pictured), "helper.py": MODULE, "tools/count.py": MODULE}
     used = {"data/shots.csv": "A1", "a fleet.png": "PNG"}
     private = {
@@ -129,7 +130,7 @@ def publish(cdn, tmp_path, monkeypatch, capsys):
         return {name: path.read_text("utf-8") for name, path in found.items() if name not in SHIPPED}
 
     monkeypatch.setattr("seabattle.launch.site._run_jupyterlite", copy_the_files)
-    monkeypatch.setattr("seabattle.launch.site.shipped_notebooks", lambda: [lesson_path(FIRST_NOTEBOOK)])
+    monkeypatch.setattr("seabattle.launch.site.shipped_notebooks", lambda: [lesson_path(1), lesson_path(9)])
     monkeypatch.setattr("seabattle.launch.site.add_python", no_python)
     return run
 

@@ -95,7 +95,7 @@ def read_squares(answer: object, view: AnyView, is_right: _Test | None = None) -
 def listed_squares(answer: object, view: AnyView, is_right: _Test | None = None) -> list[Any]:
     """An item for each square that the answer means, not yet read. `is_right` settles an ambiguous answer."""
     with reading(answer, "Your answer should be a list or a set of squares"):
-        items = answer.replace(",", " ").split() if isinstance(answer, str) else items_of(answer)
+        items = items_of(answer.replace(",", " ").split() if isinstance(answer, str) else answer)
         if any(isinstance(item, int | float | np.number) for item in items):
             raise TypeError
         if _is_mask(items, view):
@@ -303,7 +303,7 @@ def _tolerance_for(answer: object, truth: float | Floats, tolerance: float) -> f
     if not real_number(tolerance, "tolerance") >= 0:
         raise SeaBattleError(f"tolerance must be zero or more, not {quote(tolerance)}.")
     is_short = str(getattr(answer, "dtype", "")).endswith("float32")
-    return max(float(tolerance), 1e-5 * float(np.nanmax(abs(truth))) if is_short else 0)
+    return max(float(tolerance), 1e-5 * float(np.nanmax(np.abs(truth))) if is_short else 0)
 
 
 def _rules_of(view: object) -> BoardRules:
