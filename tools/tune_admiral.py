@@ -3,7 +3,7 @@
 In each game every setting is scaled up or down at random, and a regression on the results says which way
 each should go. The newest exploiter is tuned against Expert in the same games, and stays in the pool when
 its successor joins. The last settings printed go into
-`armada/odds/mixing.py` and `tests/support/exploiter.py`.
+`armada/odds/tracker.py` and `tests/support/exploiter.py`.
 """
 
 import argparse
@@ -13,7 +13,7 @@ import numpy as np
 from loky import get_reusable_executor
 
 from seabattle import armada
-from seabattle.armada.odds import mixing, tracker
+from seabattle.armada.odds import tracker
 from tests.support import plain_tracker
 from tests.support.admirals import played, score
 from tests.support.exploiter import Exploiter
@@ -48,8 +48,8 @@ def scaled(settings, factors, powers):
 
 def result(settings, opponent, seed):
     """Expert's score, and a smooth version of it from the lead in hits, which has less noise."""
-    vars(mixing).update(settings)
-    tracker.track.forget()
+    vars(tracker).update(settings)
+    tracker.track.latest.clear()
     game = played(armada.bots.expert, opponent, seed)
     view = game.view(0)
     return score(game), (1 + np.tanh((view.damage_dealt - view.damage_taken) / 3)) / 2
@@ -102,7 +102,7 @@ if __name__ == "__main__":
 
     executor = get_reusable_executor(env={"OPENBLAS_NUM_THREADS": "1"})
     rng, pool = np.random.default_rng(options.seed), dict(FIXED_POOL)
-    expert, exploiter = {name: getattr(mixing, name) for name in EXPERT}, asdict(Exploiter())
+    expert, exploiter = {name: getattr(tracker, name) for name in EXPERT}, asdict(Exploiter())
     for number in range(options.generations):
         retiring = Exploiter(**exploiter)
         expert, exploiter = generation(executor, expert, exploiter, pool, options.games, rng)

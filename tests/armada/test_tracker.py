@@ -6,24 +6,27 @@ import pytest
 import seabattle as sb
 from seabattle import armada
 from seabattle.armada import Fire, Move, Sonar, bots
-from seabattle.armada.odds.belief import ShotOutcomes, about_enemy, given_away, shape
+from seabattle.armada.odds.basic_tracker import about_enemy, reversed_sides
+from seabattle.armada.odds.belief import ShotOutcomes, shape
 from seabattle.armada.odds.tracker import track
+from seabattle.armada.rules import covered
 from tests.support.admirals import erratic, play, played, rounds, score, start
 from tests.support.oracles import lines
 from tests.support.plain_tracker import tracker
 
 
-def chance_of_truth(belief, ship):
+def chance_of_truth(tracker, ship):
     damage = sum(1 << part for part, square in enumerate(ship.squares) if square in ship.damage)
-    return belief.chances(ship.kind)[int(ship.moved), damage, shape(ship.length).placement_of[ship.squares]]
+    [placement] = np.flatnonzero((shape(ship.length).covers == covered(ship.squares)).all(axis=1))
+    return tracker.chances(ship.kind)[int(ship.moved), damage, placement]
 
 
 @pytest.mark.parametrize(("seed", "shooter"), list(enumerate([erratic, bots.medium, bots.hard] * 3)))
 def test_the_true_state_is_never_ruled_out_however_odd_the_play(seed, shooter):
     for game in rounds(shooter, erratic, seed):
-        for history in about_enemy(game.view(0)), given_away(game.view(1)):
-            belief = track(history).now
-            assert all(chance_of_truth(belief, ship) > 0 for ship in game.view(1).ships if not ship.sunk)
+        for history in about_enemy(game.view(0)), reversed_sides(about_enemy(game.view(1))):
+            known = track(history)
+            assert all(chance_of_truth(known, ship) > 0 for ship in game.view(1).ships if not ship.sunk)
         chances = armada.forecast(game.view(0)).chances
         assert chances.min() >= 0 and chances.max() <= 1 + 1e-9
         assert chances.sum() <= 11 - game.view(0).damage_dealt + 1e-9
@@ -43,7 +46,7 @@ def test_the_forecast_is_close_to_a_count_of_whole_fleets(rng):
     near = grids[:, [0, 0, 1], [3, 5, 4]].any(axis=1) & (grids[:, 0, 4] == 0)
     clear = ~grids[:, [4, 3, 5, 4, 4], [5, 5, 5, 4, 6]].any(axis=1)
     truth = grids[(grids[:, 2, 1] == 1) & near & clear].mean(axis=0)
-    believed = ShotOutcomes(track(about_enemy(view)).now).occupied
+    believed = ShotOutcomes(track(about_enemy(view)).by_mixing).occupied
     difference = abs(believed.reshape(8, 8) - truth)
     assert np.median(difference) < 0.01 and np.percentile(difference, 90) < 0.05
 
@@ -53,7 +56,7 @@ def test_it_learns_how_often_this_opponent_moves():
     for way in itertools.islice(itertools.cycle(["right", "left"]), 10):
         play(restless, [], [Move("Cruiser", way), Fire("H1"), Fire("H2")])
         play(still, [], [Fire("H3"), Fire("H1"), Fire("H2")])
-    rates = [track(about_enemy(g.view(0))).basic.by_habit.habits.rates[0] for g in (restless, still)]
+    rates = [track(about_enemy(g.view(0))).basic.by_habit.rates[0] for g in (restless, still)]
     assert rates[0] > 0.15 > 0.01 > rates[1]
 
 

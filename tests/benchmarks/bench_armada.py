@@ -96,8 +96,8 @@ def print_reviews(first, second, games):
 
 def decision_seconds(bot, views):
     """CPU time for each decision of a game, with nothing left over from another bot's tracking."""
-    track.forget()
-    track_basic.forget()
+    track.latest.clear()
+    track_basic.latest.clear()
     seconds, rng = [], np.random.default_rng(0)
     for view in views:
         start = time.process_time()

@@ -7,11 +7,11 @@ import numpy as np
 import seabattle as sb
 from seabattle import armada
 from seabattle.armada import Fire, Move, Sonar, bots
-from seabattle.armada.bots.admirals import HITS_PER_BIT, HITS_PER_SONAR_BIT
-from seabattle.armada.bots.rules_of_thumb import TIPS
-from seabattle.armada.bots.valuation import orders_of
-from seabattle.armada.odds.basic_tracker import track_basic
-from seabattle.armada.odds.belief import BLOCKS, NEIGHBOURS, SQUARES, about_enemy, index_of
+from seabattle.armada.bots import TIPS
+from seabattle.armada.bots.valuation import HARD_HITS_PER_BIT, HARD_HITS_PER_SONAR_BIT, orders_of
+from seabattle.armada.odds.basic_tracker import about_enemy, track_basic
+from seabattle.armada.odds.belief import BLOCKS, NEIGHBOURS
+from seabattle.armada.rules import SQUARES, index_of
 from seabattle.sea.chance import margin
 from tests.support.admirals import fleet_of, follows_the_top_tip, played, score
 from tests.support.plain_tracker import tracker
@@ -74,7 +74,7 @@ def hard_opening(*, ping):
     """Hard, held in round 1 to its best plan with a ping, or to its best without."""
 
     def play(view, rng):
-        plans = map(orders_of, bots.hard.plans(view, rng))
+        plans = map(orders_of, bots.hard.valuation(view).drawn_plans(rng))
         return next(p for p in plans if view.round > 1 or any(isinstance(o, Sonar) for o in p) == ping)
 
     return play
@@ -82,8 +82,8 @@ def hard_opening(*, ping):
 
 def ping_and_shot(coming):
     """The pair that Hard's prices rate highest. A shot inside the block counts only for its hit."""
-    shots = np.where(coming.open, coming.hit + HITS_PER_BIT * coming.shot_bits * (1 - BLOCKS), -np.inf)
-    worths = HITS_PER_SONAR_BIT * coming.sonar_bits[:, None] + shots  # centres × targets
+    shots = np.where(coming.open, coming.hit + HARD_HITS_PER_BIT * coming.shot_bits * (1 - BLOCKS), -np.inf)
+    worths = HARD_HITS_PER_SONAR_BIT * coming.sonar_bits[:, None] + shots  # centres × targets
     centre, target = np.unravel_index(worths.round(9).argmax(), worths.shape)
     return [Sonar(SQUARES[centre]), Fire(SQUARES[target])]
 

@@ -12,10 +12,18 @@ import seabattle as sb
 from seabattle import armada
 from seabattle.armada import Fire, Move, Sonar
 from seabattle.envs import armada_env, observe
-from seabattle.envs.armada_envs import ORDERS, is_legal, playable_part
 
 FLEET = "A1-D1 A2-C2 A5-B5 G7-H7"
 GYMNASIUM = "seabattle/Armada-v0"
+ORDERS = armada_env().orders
+
+
+def is_legal(view, orders):
+    try:
+        view.check(orders)
+    except sb.SeaBattleError:
+        return False
+    return True
 
 
 def action(orders):
@@ -87,8 +95,11 @@ def test_the_planes_are_as_documented():
     ],
 )
 def test_orders_that_cannot_be_played_are_dropped(wanted, kept):
-    view = armada.Game(armada.RULES, FLEET, FLEET).view(0)
-    assert playable_part(view, wanted) == [wanted[at] for at in kept]
+    env = armada_env()
+    env.reset(seed=0)  # The Battleship is on A1-D1, and the Cruiser is below it on C2-C4.
+    infos = env.step({"player_0": action(wanted), "player_1": action([])})[4]
+    assert set(env.game.moves[0][0]) == {wanted[at] for at in kept}
+    assert infos["player_0"]["dropped"] == len(wanted) - len(kept)
 
 
 def test_an_opponent_hides_its_own_fleet_and_dropped_orders_are_counted():

@@ -9,7 +9,8 @@ from gymnasium.utils.env_checker import check_env, data_equivalence
 
 import seabattle as sb
 from seabattle.envs import boards, observe
-from seabattle.envs.boards import FleetSupply, layout_of
+from seabattle.envs.boards import FleetSupply
+from seabattle.sea.placements import placements
 from tests.support.oracles import all_layouts
 
 NAME = "seabattle/SeaBattle-v0"
@@ -24,6 +25,10 @@ RULES = [
 ]
 each_rules = pytest.mark.parametrize("rules", RULES, ids=lambda rules: rules.layout_key[:24])
 FLEET = "A1-E1 A3-D3 A5-C5 A7-C7 A9-B9"
+
+
+def layout_of(rules, fleet):
+    return sb.Layout(rules, tuple(map(placements(rules).ship, rules.fleet, fleet.tolist())))
 
 
 def open_squares(info, rng):

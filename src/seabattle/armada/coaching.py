@@ -11,10 +11,22 @@ import numpy as np
 
 from seabattle.armada.bots.valuation import Plan, orders_of, valuation, worth
 from seabattle.armada.game import Game
-from seabattle.armada.odds.belief import about_enemy, index_of, shape
+from seabattle.armada.odds.basic_tracker import about_enemy
+from seabattle.armada.odds.belief import shape
 from seabattle.armada.odds.tracker import forecast, track
-from seabattle.armada.rules import RULES, Fire, Move, Order, Sonar, Vessel, block, described
-from seabattle.armada.view import Result, View, checked_view
+from seabattle.armada.rules import (
+    Move,
+    Orders,
+    Sonar,
+    aims_in,
+    block,
+    described,
+    index_of,
+    moves_in,
+    ship_of,
+    whole_parts,
+)
+from seabattle.armada.view import View, checked_view, just_hit, latest
 from seabattle.sea.board import Square, Squares
 from seabattle.sea.chart import Chart, PlottableBoard
 from seabattle.sea.errors import counted, listed
@@ -75,142 +87,94 @@ def tips(view: View) -> list[Tip]:
     """
     if checked_view(view).over:
         return []
-    values = valuation(view)
-    plans = values.plans(list(values.moves.values()))
-    plan = next(each for each in plans if not any(isinstance(choice.order, Sonar) for choice in each))
-    plan = values.appraise(view.check(orders_of(plan)))
-    chances = forecast(view).chances.round(6)
-    salvo = sorted((o.square for o in orders_of(plan) if isinstance(o, Fire)), key=lambda s: (-chances[s], s))
+    plan, chances = valuation(view).best_plan(sonar=False), forecast(view).chances.round(6)
+    salvo = sorted(aims_in(orders_of(plan)), key=lambda aim: (-chances[aim], aim))
     return [*_defend(view, plan, salvo), *_attack(view, salvo, chances), *_bluff(view, plan)]
 
 
-def _attack(view: View, salvo: list[Square], chances: Floats) -> list[Tip]:
-    """Share the salvo, which comes likeliest first, among the clues. The first tip then marks all of it."""
-    if not salvo:
-        return []
-    wounded = _wounded(view, salvo)
-    left = [square for square in salvo if not (wounded and square in wounded.squares)]
-    free = [square for square in _latest(view, "hit", "burning") if not _stuck(view, square)[0]]
-    found = _within(_REACH, free) | _heard(view)
-    near = _near(view, [square for square in left if square not in found])
-    lead = _lead(view, free, tuple(square for square in left if not (near and square in near.squares)))
-    first, *rest = sorted(filter(None, (wounded, lead, near)), key=lambda tip: salvo.index(tip.squares[0]))
+def _attack(view: View, salvo: list[Square], chances: Floats) -> Iterator[Tip]:
+    """Give the reasons for the salvo, which comes likeliest first. The first tip marks all of it."""
     spread = len(salvo) > 1 and [chances[aim] for aim in salvo] != sorted(chances.flat)[::-1][: len(salvo)]
-    return [
-        replace(
-            first, squares=tuple(salvo), text=f"{first} Fire at {listed(salvo)}.{_WHY_SPREAD * int(spread)}"
-        ),
-        *(replace(tip, text=f"{tip} That is the reason to fire at {listed(tip.squares)}.") for tip in rest),
-    ]
+    for number, tip in enumerate(sorted(_reasons(view, salvo), key=lambda tip: salvo.index(tip.squares[0]))):
+        if number:
+            yield replace(tip, text=f"{tip} That is the reason to fire at {listed(tip.squares)}.")
+        else:
+            text = f"{tip} Fire at {listed(salvo)}.{_WHY_SPREAD if spread else ''}"
+            yield replace(tip, squares=tuple(salvo), text=text)
 
 
-def _latest(view: View, *results: Result) -> list[Square]:
-    shots = [shot for report in view.reports[-1:] for shot in report.shots]
-    return [square for square, result in shots if result in results and square not in view.wreckage]
+def _reasons(view: View, salvo: list[Square]) -> Iterator[Tip]:
+    """Share the salvo among the last round's clues: a wounded ship, near misses, and then all else."""
+    report = latest(view)
+    clues = [shot for shot in report.shots if shot.square not in view.wreckage]
+    stuck = {square: _stuck(view, square) for square, result in clues if result in ("hit", "burning")}
+    if stuck:
+        wounded = max(stuck, key=stuck.__getitem__)
+        proved, probability = stuck[wounded]
+        if probability >= _WORTH_SAYING and (targets := _close(salvo, [wounded])):
+            text = (
+                f"The ship on {wounded} is stuck: it is damaged, and it must have moved last round."
+                if proved
+                else f"The ship on {wounded} is damaged, and cannot move if it moved last round: "
+                f"about {min(probability, 0.99):.0%} likely."
+            )
+            yield Tip("wounded", targets, text, view)
+            salvo = [aim for aim in salvo if aim not in targets]
+
+    free = [square for square, (proved, _) in stuck.items() if not proved]
+    heard = _close(salvo, [square for ping in report.pings if ping.count for square in block(ping.square)], 1)
+    # A near miss that a new wreck accounts for is no lead.
+    new_wrecks = [square for ship in report.sunk for square in ship.squares]
+    near = [square for square, result in clues if result == "near" and not _close([square], new_wrecks, 1)]
+    if targets := _close([aim for aim in salvo if aim not in (*_close(salvo, free), *heard)], near):
+        text = f"A ship was next to {listed(_close(near, targets))}, and may be one square further now."
+        yield Tip("near", targets, text, view)
+        salvo = [aim for aim in salvo if aim not in targets]
+    if salvo:
+        yield _lead(view, tuple(salvo), _close(free, salvo), bool(heard))
 
 
-def _heard(view: View) -> set[Square]:
-    """Where the ships that the last round's sonar heard can be now."""
-    pings = [ping for report in view.reports[-1:] for ping in report.pings if ping.count]
-    return _within(1, [square for ping in pings for square in block(ping.square)])
-
-
-def _within(steps: int, origins: Iterable[Square]) -> set[Square]:
-    reach = set(origins)
-    for _ in range(steps):
-        reach |= {beside for square in reach for beside in RULES.around(square)}
-    return reach
-
-
-def _best_around(clues: list[Square], salvo: list[Square]) -> tuple[Square, ...]:
-    region = _within(_REACH, clues)
-    return tuple(square for square in salvo if square in region)
-
-
-def _behind(targets: tuple[Square, ...], clues: list[Square]) -> list[Square]:
-    """The clues that point to any of these targets."""
-    return [clue for clue in clues if not _within(_REACH, [clue]).isdisjoint(targets)]
+def _close(squares: Iterable[Square], others: Sequence[Square], steps: int = _REACH) -> tuple[Square, ...]:
+    """Those of the squares that are within so many steps of one of the others."""
+    return tuple(
+        s for s in squares if any(abs(s.row - o.row) + abs(s.column - o.column) <= steps for o in others)
+    )
 
 
 def _stuck(view: View, square: Square) -> tuple[bool, float]:
     """Whether the ship just found on this square is proved to have moved last round, and the probability."""
-    belief = track(about_enemy(view)).now
-    stayed, moved = sum(
-        (
-            belief.chances(kind).sum(axis=1) @ shape(kind.length).covers[:, index_of(square)]
-            for kind in view.afloat
-        ),
-        start=np.zeros(2),
-    )
+    enemy, by_moved = track(about_enemy(view)), np.zeros(2)
+    for kind in view.afloat:
+        by_moved += enemy.chances(kind).sum(axis=1) @ shape(kind.length).covers[:, index_of(square)]
+    stayed, moved = by_moved
     # The belief never rules out a possible state, so a zero in it is a proof.
     return bool(stayed == 0), float(moved / (stayed + moved))
 
 
-def _wounded(view: View, salvo: list[Square]) -> Tip | None:
-    stuck = {square: _stuck(view, square) for square in _latest(view, "hit", "burning")}
-    square = max(stuck, key=stuck.__getitem__, default=None)
-    if square is None:
-        return None
-    proved, probability = stuck[square]
-    targets = _best_around([square], salvo)
-    if probability < _WORTH_SAYING or not targets:
-        return None
-    text = (
-        f"The ship on {square} is stuck: it is damaged, and it must have moved last round."
-        if proved
-        else f"The ship on {square} is damaged, and cannot move if it moved last round: "
-        f"about {min(probability, 0.99):.0%} likely."
-    )
-    return Tip("wounded", targets, text, view)
-
-
-def _near(view: View, salvo: list[Square]) -> Tip | None:
-    # A near miss that a new wreck accounts for is no lead.
-    new_wrecks = {square for report in view.reports[-1:] for ship in report.sunk for square in ship.squares}
-    near = [square for square in _latest(view, "near") if new_wrecks.isdisjoint(RULES.around(square))]
-    if not (targets := _best_around(near, salvo)):
-        return None
-    text = f"A ship was next to {listed(_behind(targets, near))}, and may be one square further now."
-    return Tip("near", targets, text, view)
-
-
-def _lead(view: View, free: list[Square], targets: tuple[Square, ...]) -> Tip | None:
-    """`free` are the squares where a ship that may move was just found."""
-    if not targets:
-        return None
+def _lead(view: View, targets: tuple[Square, ...], found: tuple[Square, ...], heard: bool) -> Tip:
+    """Near the targets, ships that may move were just `found` on these squares, or were `heard` by sonar."""
     if not view.reports:
         text = "Nothing is known yet, and ships most often lie in the middle."
         return Tip("lead", targets, text, view, "Open in the middle")
-    reasons = []
-    if found := _behind(targets, free):
-        reasons.append(f"What you found on {listed(found)} may move before your shots land.")
-    if _heard(view).intersection(targets):
-        [ping] = view.reports[-1].pings
+    reasons = [f"What you found on {listed(found)} may move before your shots land."] if found else []
+    if heard:
+        [ping] = latest(view).pings
         reasons.append(f"Sonar on {ping.square} heard {counted(ping.count, 'ship square')}.")
-    title = TITLES["lead"] if found else "Follow the sonar" if reasons else "Follow the forecast"
+    title = TITLES["lead"] if found else "Follow the sonar" if heard else "Follow the forecast"
     text = " ".join(reasons) or "The heatmap weighs all the results so far, and allows for moves."
     return Tip("lead", targets, text, view, title)
 
 
-def _just_hit(view: View) -> list[Vessel]:
-    struck = {s.square for report in view.reports[-1:] for s in report.incoming if s.result == "hit"}
-    return [ship for ship in view.ships if struck.intersection(ship.squares)]
-
-
-def _whole(ship: Vessel) -> tuple[Square, ...]:
-    return tuple(square for square in ship.squares if square not in ship.damage)
-
-
 def _defend(view: View, plan: Plan, salvo: list[Square]) -> list[Tip]:
-    ships, squares, sentences = {ship.name: ship for ship in view.ships}, list[Square](), []
+    squares, sentences = list[Square](), []
     for order, _, why in plan:
         if isinstance(order, Move):
-            ship = ships[order.ship]
-            squares += _whole(ship)
-            if ship in _just_hit(view):
-                left = counted(len(_whole(ship)), "square")
+            ship = ship_of(view.ships, order)
+            squares += whole_parts(ship)
+            if ship in just_hit(view):
+                left = counted(len(whole_parts(ship)), "square")
                 sentences.append(f"Your {ship.name} was just hit, and has {left} left.")
-            sentences.append(f"For the price of a shot, move your {ship.name} {order.direction}: {why}.")
+            sentences.append(f"For the price of a shot, move your {order}: {why}.")
     if salvo:
         sentences.append(f"Fire at {listed(salvo)}.")
     return [Tip("defend", tuple(squares), " ".join(sentences), view)] if squares else []
@@ -218,15 +182,14 @@ def _defend(view: View, plan: Plan, salvo: list[Square]) -> list[Tip]:
 
 def _bluff(view: View, plan: Plan) -> list[Tip]:
     """Advise a ship that was just hit and could dodge, if the plan leaves it where it is."""
-    staying = {move.ship for move in view.legal_moves}
-    staying -= {order.ship for order in orders_of(plan) if isinstance(order, Move)}
-    if not (ship := next((ship for ship in _just_hit(view) if ship.name in staying), None)):
+    staying = {move.ship for move in view.legal_moves} - {move.ship for move in moves_in(orders_of(plan))}
+    if not (ship := next((ship for ship in just_hit(view) if ship.name in staying), None)):
         return []
     text = (
         f"The enemy may expect your {ship.name} to dodge. Staying still keeps a shot, "
         "and leaves it free to move next round."
     )
-    return [Tip("bluff", _whole(ship), text, view)]
+    return [Tip("bluff", whole_parts(ship), text, view)]
 
 
 # In expected hits given up, and as a share of the best plan's worth.
@@ -236,12 +199,12 @@ NEAR_TIE, GOOD, WASTED_SHARE = 0.1, 0.35, 0.25
 @dataclass(frozen=True)
 class GradedRound:
     round: int
-    orders: tuple[Order, ...]
+    orders: Orders
     grade: Grade
     worth: float
     """This counts expected hits: those made, those avoided, and a price on what is learnt."""
     best_worth: float
-    better: tuple[Order, ...] | None
+    better: Orders | None
     """The best plan, unless these orders were as good."""
     tip: Tip | None
     """The tip that gives the orders of `better`, if one does."""
@@ -268,10 +231,7 @@ class RoundReview(Review[GradedRound]):
     _ungraded: int = 0
 
     move_noun = "round"
-
-    @property
-    def caveat(self) -> str:
-        return "These grades rest on a model of how the opponent aims and dodges, so they are not exact."
+    caveat = "These grades rest on a model of how the opponent aims and dodges, so they are not exact."
 
     @property
     def moves(self) -> tuple[GradedRound, ...]:
@@ -293,17 +253,17 @@ class RoundReview(Review[GradedRound]):
         }
 
 
-def graded(view: View, orders: Sequence[Order]) -> GradedRound:
+def graded(view: View, orders: Orders) -> GradedRound:
     values = valuation(view)
     best, chances = values.best_plan(), forecast(view).chances
     own, most = worth(values.appraise(view.check(orders))), worth(best)
     grade: Grade = "wasted" if own < WASTED_SHARE * most else "inaccurate"
     if most - own <= GOOD:
         grade = "best" if most - own <= NEAR_TIE else "good"
-    better = None if grade == "best" else view.check(orders_of(best))
-    tip = tips(view)[0] if better and not any(isinstance(order, Sonar) for order in better) else None
-    expected = float(sum(chances[order.square] for order in orders if isinstance(order, Fire)))
-    return GradedRound(view.round, tuple(orders), grade, own, most, better, tip, expected, view)
+    better = None if grade == "best" else tuple(orders_of(best))
+    tip = tips(view)[0] if better and not aims_in(better, Sonar) else None
+    expected = float(sum(chances[aim] for aim in aims_in(orders)))
+    return GradedRound(view.round, orders, grade, own, most, better, tip, expected, view)
 
 
 def review_of(game: Game, seat: int) -> RoundReview:

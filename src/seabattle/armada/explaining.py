@@ -1,15 +1,15 @@
 """Why an admiral gives the orders that it does."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from seabattle.armada.bots.admirals import Admiral, ExpertAdmiral
+from seabattle.armada.bots import Admiral, Bot
 from seabattle.armada.bots.valuation import Choice, Plan, orders_of, valuation, worth
 from seabattle.armada.odds.tracker import Forecast, forecast
-from seabattle.armada.rules import Fire, Move, Order, Sonar, described, in_playing_order
+from seabattle.armada.rules import Fire, Move, Order, Orders, Sonar, aims_in, described
 from seabattle.armada.view import View, playable
 from seabattle.sea.chart import Chart, PlottableBoard
 from seabattle.sea.errors import BotError, SeaBattleError
@@ -27,41 +27,51 @@ class Alternative(NamedTuple):
     worth: float
     """This is the worth of that order alone."""
     text: str
-    plan: tuple[Order, ...]
+    plan: Orders
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class OrdersExplanation(PlottableBoard):
-    """What `sb.explain` gives in Armada."""
+    """What `sb.explain` gives in Armada: why a bot took the plan `chosen`, and not one of the `others`."""
 
-    view: View
-    orders: tuple[Choice, ...]
-    """They are in playing order, each with its worth in expected hits and a sentence."""
-    alternatives: tuple[Alternative, ...]
-    caveat: str = ""
+    def __init__(self, bot: object, view: View, title: str, chosen: Plan, others: Sequence[Plan]) -> None:
+        self.view, given = view, view.check(orders_of(chosen))
+        turned_down: dict[Order, Alternative] = {}
+        for plan in others:
+            if new := [choice for choice in plan if choice.order not in given]:
+                best, orders = max(new, key=lambda choice: choice.worth), view.check(orders_of(plan))
+                worths = f"worth {worth(plan):.1f} to its own {worth(chosen):.1f}"
+                text = f"It turned down a plan {worths}: {described(orders)}."
+                turned_down.setdefault(best.order, Alternative(best.order, best.worth, text, orders))
+        self.alternatives = tuple(turned_down.values())[:MOST_ALTERNATIVES]
 
-    @property
-    def text(self) -> str:
+        shots, instead = len(aims_in(given)), ""
+        spare = next((each for each in turned_down.values() if isinstance(each.order, Fire)), None)
+        if spare and shots < len(_ORDINALS):
+            instead = f", and {_ORDINALS[shots]} was worth {spare.worth:.1f}"
+        choices = sorted(chosen, key=lambda choice: given.index(choice.order))
+        self.orders = tuple(choice._replace(text=_sentence(choice, instead)) for choice in choices)
+        """They are in playing order, each with its worth in expected hits and a sentence."""
+
         sentences = [choice.text for choice in self.orders] or ["It gave no orders."]
-        return " ".join([*sentences, *(each.text for each in self.alternatives[:1]), self.caveat]).strip()
+        sentences += [each.text for each in self.alternatives[:1]]
+        self.text = " ".join([*sentences, *_caveats(bot, view, title, chosen, others)])
 
     def __repr__(self) -> str:
         return self.text
 
     def _chart(self) -> Chart:
-        sea, aims = (
-            forecast(self.view)._chart(),
-            [c.order.square for c in self.orders if isinstance(c.order, Fire)],
+        orders = orders_of(self.orders)
+        title = described(orders).replace(", ", ",\n", 1)
+        return replace(
+            forecast(self.view)._chart(), title=title[:1].upper() + title[1:], best=aims_in(orders)
         )
-        title = described(orders_of(self.orders)).replace(", ", ",\n", 1)
-        return replace(sea, title=title[:1].upper() + title[1:], best=aims)
 
 
-def explain(bot: Any, view: View, title: str, rng: np.random.Generator) -> OrdersExplanation:
+def explain(bot: Bot, view: View, title: str, rng: np.random.Generator) -> OrdersExplanation:
     """With the same `rng`, the orders are exactly those that the bot sends."""
-    if hasattr(bot, "plans"):
-        chosen, *others = bot.plans(playable(view), rng)
-        return _explanation(view, chosen, others, _why_not_best(bot, view, chosen, others))
+    if isinstance(bot, Admiral):
+        chosen, *others = bot.valuation(playable(view)).drawn_plans(rng)
+        return OrdersExplanation(bot, view, title, chosen, others)
     answer = bot(playable(view), rng)
     try:
         return explain_orders(bot, view, view.check(answer), title)
@@ -69,56 +79,30 @@ def explain(bot: Any, view: View, title: str, rng: np.random.Generator) -> Order
         raise BotError(f"The bot gave illegal orders. {refusal}") from None
 
 
-def explain_orders(bot: Any, view: View, orders: Sequence[Order], title: str) -> OrdersExplanation:
+def explain_orders(bot: object, view: View, orders: Orders, title: str) -> OrdersExplanation:
     """Orders that were really sent, by the bot's own valuation without its noise, if it has one."""
-    if isinstance(bot, Admiral):
-        weighed = [bot.appraise(view, orders_of(plan)) for plan in bot.plans(view, np.random.default_rng(0))]
-        chosen, others = bot.appraise(view, orders), sorted(weighed, key=worth, reverse=True)
-    else:
-        values = bot.valuation(view) if isinstance(bot, ExpertAdmiral) else valuation(view)
-        chosen, others = values.appraise(view.check(orders)), [values.best_plan()]
-    caveat = f"{title} does not weigh its orders, so these numbers come from the forecast."
-    if isinstance(bot, Admiral | ExpertAdmiral):
-        caveat = _why_not_best(bot, view, chosen, others)
-    return _explanation(view, chosen, others, caveat)
+    values = bot.valuation(view) if isinstance(bot, Admiral) else valuation(view)
+    return OrdersExplanation(bot, view, title, values.appraise(orders), values.rivals())
 
 
 def belief_of(bot: object, view: View) -> Forecast:
     """The map that an admiral aims by or, for one that has none, the forecast."""
-    return bot.belief(view) if isinstance(bot, Admiral | ExpertAdmiral) else forecast(view)
+    if isinstance(bot, Admiral):
+        return Forecast(f"{bot.__name__.capitalize()}'s belief", bot.valuation(view).enemy, view._chart())
+    return forecast(view)
 
 
-def _why_not_best(bot: object, view: View, chosen: Plan, others: Sequence[Plan]) -> str:
-    reasons, chances = [], belief_of(bot, view).chances
-    aims = [chances[order.square] for order in orders_of(chosen) if isinstance(order, Fire)]
+def _caveats(bot: object, view: View, title: str, chosen: Plan, others: Sequence[Plan]) -> Iterator[str]:
+    """Why the orders may not be those that the numbers suggest."""
+    if not isinstance(bot, Admiral):
+        yield f"{title} does not weigh its orders, so these numbers come from the forecast."
+        return
+    chances = belief_of(bot, view).chances
+    aims = [chances[square] for square in aims_in(orders_of(chosen))]
     if aims and (chances > min(aims) + _PLAINLY_LIKELIER).sum() >= len(aims):
-        reasons.append("It also values what a shot tells it.")
+        yield "It also values what a shot tells it."
     if any(worth(plan) > worth(chosen) + _ROUNDING for plan in others):
-        reasons.append("It varies its orders at random, to be harder to read.")
-    return " ".join(reasons)
-
-
-def _explanation(view: View, chosen: Plan, others: Sequence[Plan], caveat: str = "") -> OrdersExplanation:
-    given = in_playing_order(orders_of(chosen))
-    alternatives: dict[Order, Alternative] = {}
-    for plan in others:
-        if new := [choice for choice in plan if choice.order not in given]:
-            best, orders = max(new, key=lambda choice: choice.worth), in_playing_order(orders_of(plan))
-            worths = f"worth {worth(plan):.1f} to its own {worth(chosen):.1f}"
-            text = f"It turned down a plan {worths}: {described(orders)}."
-            alternatives.setdefault(best.order, Alternative(best.order, best.worth, text, orders))
-    shots = sum(isinstance(order, Fire) for order in given)
-    spare = next((each for each in alternatives.values() if isinstance(each.order, Fire)), None)
-    instead = (
-        f", and {_ORDINALS[shots]} was worth {spare.worth:.1f}" if spare and shots < len(_ORDINALS) else ""
-    )
-    choices = sorted(chosen, key=lambda choice: given.index(choice.order))
-    return OrdersExplanation(
-        view,
-        tuple(choice._replace(text=_sentence(choice, instead)) for choice in choices),
-        tuple(alternatives.values())[:MOST_ALTERNATIVES],
-        caveat,
-    )
+        yield "It varies its orders at random, to be harder to read."
 
 
 def _sentence(choice: Choice, instead: str) -> str:

@@ -4,28 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import NamedTuple
 
 from seabattle.armada.rules import (
     RULES,
     ArmadaRules,
-    Fire,
     Fleet,
-    Move,
     Order,
+    Orders,
     Sonar,
+    Vessel,
     after_moves,
+    aims_in,
     block,
-    checked_rules,
-    launched,
 )
 from seabattle.armada.view import Ping, Report, Result, Shot, View
 from seabattle.sea.board import Ship, Square
 from seabattle.sea.chart import Chart
-from seabattle.sea.errors import SeaBattleError, counted
+from seabattle.sea.errors import SeaBattleError, counted, quote
 from seabattle.sea.layout import SEATS, Duel, Layout, checked_seat, layout_under
-
-Orders = tuple[Order, ...]
 
 
 class Game(Duel[View]):
@@ -42,9 +38,12 @@ class Game(Duel[View]):
     """
 
     def __init__(self, rules: ArmadaRules, first: Layout | str, second: Layout | str) -> None:
-        self.rules: ArmadaRules = checked_rules(rules)
+        if not isinstance(rules, ArmadaRules):
+            raise SeaBattleError(f"Armada is played by armada.RULES, not {quote(rules)}.")
+        self.rules = rules
         layouts = layout_under(rules, first), layout_under(rules, second)
-        super().__init__(layouts, (View(launched(layouts[0])), View(launched(layouts[1]))))
+        fleets = [tuple(Vessel(ship.name, ship.squares) for ship in layout) for layout in layouts]
+        super().__init__(layouts, (View(fleets[0]), View(fleets[1])))
         self.moves: tuple[tuple[Orders, Orders], ...] = ()
         self._sent: dict[int, Orders] = {}
 
@@ -92,15 +91,12 @@ class Game(Duel[View]):
         return views
 
     def _resolve(self, orders: tuple[Orders, Orders]) -> None:
-        fleets = [
-            after_moves(view.ships, [order for order in sent if isinstance(order, Move)])
-            for view, sent in zip(self._views, orders, strict=True)
-        ]
+        fleets = [after_moves(self._views[seat].ships, orders[seat]) for seat in SEATS]
         attacks = [_attack(orders[seat], fleets[1 - seat]) for seat in SEATS]
         for seat, view in enumerate(self._views):
-            own, theirs = attacks[seat], attacks[1 - seat]
-            report = Report(orders[seat], own.shots, own.pings, own.sunk, theirs.shots, theirs.sunk)
-            self._views[seat] = View(theirs.target, (*view.reports, report))
+            (own, _), (theirs, ships) = attacks[seat], attacks[1 - seat]
+            report = replace(own, incoming=theirs.shots, lost=theirs.sunk)
+            self._views[seat] = View(ships, (*view.reports, report))
         self.moves += (orders,)
         self._sent = {}
         if self._views[0].over:
@@ -118,14 +114,8 @@ class Game(Duel[View]):
         return self._views[owner]._fleet_chart(title)
 
 
-class _Attack(NamedTuple):
-    shots: tuple[Shot, ...]
-    pings: tuple[Ping, ...]
-    sunk: tuple[Ship, ...]
-    target: Fleet
-
-
-def _attack(orders: Orders, target: Fleet) -> _Attack:
+def _attack(orders: Orders, target: Fleet) -> tuple[Report, Fleet]:
+    """What one seat's sonar and shots find, and the target after them."""
     burning = {square: square in ship.damage for ship in target if not ship.sunk for square in ship.squares}
 
     def result(square: Square) -> Result:
@@ -133,12 +123,12 @@ def _attack(orders: Orders, target: Fleet) -> _Attack:
             return "burning" if burning[square] else "hit"
         return "near" if any(beside in burning for beside in RULES.around(square)) else "miss"
 
-    aims = [order.square for order in orders if isinstance(order, Fire)]
-    centres = [order.square for order in orders if isinstance(order, Sonar)]
-    after = tuple([ship.after_fire(aims) for ship in target])
-    return _Attack(
-        tuple([Shot(aim, result(aim)) for aim in aims]),
-        tuple([Ping(centre, sum(square in burning for square in block(centre))) for centre in centres]),
-        tuple([Ship(s.name, s.squares) for s, was in zip(after, target, strict=True) if s.sunk > was.sunk]),
-        after,
-    )
+    aims, after, sunk = aims_in(orders), [], []
+    for ship in target:
+        damage = tuple(square for square in ship.squares if square in aims or square in ship.damage)
+        after.append(ship if damage == ship.damage else replace(ship, damage=damage))
+        if after[-1].sunk and not ship.sunk:
+            sunk.append(Ship(ship.name, ship.squares))
+    shots = tuple(Shot(aim, result(aim)) for aim in aims)
+    pings = tuple(Ping(centre, len(burning.keys() & block(centre))) for centre in aims_in(orders, Sonar))
+    return Report(orders, shots, pings, tuple(sunk)), tuple(after)

@@ -8,7 +8,7 @@ import msgspec
 from seabattle.armada import bots, explaining
 from seabattle.armada.coaching import review_of
 from seabattle.armada.game import Game
-from seabattle.armada.rules import RULES, ArmadaRules, Fire, Move, Order, Sonar, read_order, write_order
+from seabattle.armada.rules import RULES, ArmadaRules, Order, read_order, write_order
 from seabattle.armada.view import View
 from seabattle.play.kind import GameKind, play_each_move
 from seabattle.sea.board import Square
@@ -42,17 +42,14 @@ class ArmadaKind(GameKind[Game]):
 
     def write_record(self, game: Game) -> _SavedRounds:
         rounds = [(self.write_plan(first), self.write_plan(second)) for first, second in game.moves]
-        first, second = (
-            None if sent is None else self.write_plan(sent) for sent in map(game.sent_orders, SEATS)
-        )
+        first, second = (None if s is None else self.write_plan(s) for s in map(game.sent_orders, SEATS))
         return _SavedRounds(rounds, (first, second))
 
     def game_after(self, game: Game, moves: int) -> Game:
-        return self.read_record(
-            _SavedRounds(self.write_record(game).moves[:moves], (None, None)), *game.layouts
-        )
+        earlier = _SavedRounds(self.write_record(game).moves[:moves], (None, None))
+        return self.read_record(earlier, *game.layouts)
 
-    def read_record(self, record: _SavedRounds, first: Any, second: Any) -> Game:
+    def read_record(self, record: _SavedRounds, first: Layout | str, second: Layout | str) -> Game:
         game = Game(RULES, first, second)
 
         def play_round(both: Sequence[list[str] | None]) -> None:
@@ -76,20 +73,20 @@ class ArmadaKind(GameKind[Game]):
     def awkward_positions(self, rules: ArmadaRules) -> Iterator[tuple[str, View]]:
         game = Game(RULES, "A1-D1 A2-C2 A3-B3 G8-H8", "A1-D1 A3-C3 D5-E5 H7-H8")
 
-        def after(mine: list[Fire | Move | Sonar], theirs: list[Fire | Move | Sonar]) -> View:
+        def after(mine: list[str], theirs: list[str]) -> View:
             game.send(0, mine)
             game.send(1, theirs)
             return game.view(0)
 
         yield "the first round, with ships boxed in", game.view(0)
         yield "a round in which nothing was fired", after([], [])
-        yield "a ping, and a hit in a corner", after([Sonar("A8"), Fire("H8")], [Fire("A1")])
-        yield "a damaged ship that has just moved", after([Move("Submarine", "up")], [Fire("G7")])
-        yield "a wreck on each side", after([Fire("D5"), Fire("E5"), Fire("H8")], [Fire("H7")])
-        yield "a wreck in the way of a ship", after([Fire("A1")], [Fire("A3"), Fire("B3"), Fire("B2")])
+        yield "a ping, and a hit in a corner", after(["sonar A8", "fire H8"], ["fire A1"])
+        yield "a damaged ship that has just moved", after(["move Submarine up"], ["fire G7"])
+        yield "a wreck on each side", after(["fire D5", "fire E5", "fire H8"], ["fire H7"])
+        yield "a wreck in the way of a ship", after(["fire A1"], ["fire A3", "fire B3", "fire B2"])
         while game.round < 29:
             after([], [])
-        yield "the last round", after([Fire("C4")], [])
+        yield "the last round", after(["fire C4"], [])
 
     def aims(self, game: Game, seat: int) -> list[list[Square]]:
         return [[shot.square for shot in report.shots] for report in game.view(seat).reports]

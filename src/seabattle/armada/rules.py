@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from seabattle.sea.board import CORNERS, SIDES, BoardRules, Ship, Square, SquareLike, Squares
+import numpy as np
+
+from seabattle.sea.board import CORNERS, SIDES, BoardRules, Ship, Square, SquareLike, Squares, all_squares
 from seabattle.sea.errors import SeaBattleError, listed, one_of, quote
+from seabattle.sea.placements import Flags
 
 POINTS = 3
 ROUNDS = 30
@@ -25,16 +28,26 @@ class ArmadaRules(BoardRules):
 
 RULES = ArmadaRules()
 FLEET_SQUARES = sum(RULES.lengths)
-
-
-def checked_rules(rules: object) -> ArmadaRules:
-    if isinstance(rules, ArmadaRules):
-        return rules
-    raise SeaBattleError(f"Armada is played by armada.RULES, not {quote(rules)}.")
-
-
+SQUARES = all_squares(*RULES.shape)
+_BOARD = frozenset(SQUARES)
 DIRECTIONS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 _NAMES = {kind.name.lower(): kind.name for kind in RULES.fleet}
+
+
+def index_of(square: Square) -> int:
+    return square.row * RULES.cols + square.column
+
+
+def covered(squares: Iterable[Square]) -> Flags:
+    """A flag for each of `SQUARES`, which is set for these."""
+    flags = np.zeros(len(SQUARES), dtype=np.bool_)
+    flags[list(map(index_of, squares))] = True
+    return flags
+
+
+def block(centre: Square) -> list[Square]:
+    """The squares that a ping hears: 3×3, cut at the edge."""
+    return [centre, *RULES.around(centre, SIDES + CORNERS)]
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -102,6 +115,17 @@ class Move:
 
 
 Order = Fire | Move | Sonar
+Orders = tuple[Order, ...]
+MOVES = tuple(Move(kind.name, direction) for kind in RULES.fleet for direction in DIRECTIONS)
+
+
+def moves_in(orders: Iterable[Order]) -> list[Move]:
+    return [order for order in orders if isinstance(order, Move)]
+
+
+def aims_in(orders: Iterable[Order], kind: type[Fire | Sonar] = Fire) -> list[Square]:
+    """The squares that the orders fire at, or ping."""
+    return [order.square for order in orders if isinstance(order, kind)]
 
 
 def read_order(text: object) -> Order:
@@ -123,24 +147,13 @@ def write_order(order: Order) -> str:
     return f"{type(order).__name__.lower()} {order if isinstance(order, Move) else order.square}"
 
 
-def in_playing_order(orders: list[Order]) -> tuple[Order, ...]:
-    """Moves come first, then sonar, then shots (A8). The same orders in any sequence give one tuple."""
-    return tuple(sorted(orders, key=lambda order: ((Move, Sonar, Fire).index(type(order)), repr(order))))
-
-
 def described(orders: Sequence[Order]) -> str:
     """Write the orders as a clause: "move the Cruiser up, fire at C4 and D4"."""
-    shots = [order.square for order in orders if isinstance(order, Fire)]
-    parts = [f"move the {order}" for order in orders if isinstance(order, Move)]
-    parts += [f"use sonar on {order.square}" for order in orders if isinstance(order, Sonar)]
-    if shots:
-        parts.append(f"fire at {listed(shots)}")
+    parts = [f"move the {move}" for move in moves_in(orders)]
+    parts += [f"use sonar on {centre}" for centre in aims_in(orders, Sonar)]
+    if aims := aims_in(orders):
+        parts.append(f"fire at {listed(aims)}")
     return ", ".join(parts) or "do nothing"
-
-
-def block(centre: Square) -> list[Square]:
-    """The squares that a ping hears: 3×3, cut at the edge."""
-    return sorted([centre, *RULES.around(centre, SIDES + CORNERS)])
 
 
 @dataclass(frozen=True, repr=False)
@@ -164,41 +177,20 @@ class Vessel(Ship):
 
     def slid(self, direction: str) -> Vessel:
         down, right = DIRECTIONS[direction]
-        squares, damage = (
-            tuple([Square(row + down, column + right) for row, column in part])
-            for part in (self.squares, self.damage)
-        )
-        return Vessel(self.name, squares, damage, moved=True)
-
-    def after_fire(self, struck: Collection[Square]) -> Vessel:
-        damage = tuple([square for square in self.squares if square in struck or square in self.damage])
-        return self if damage == self.damage else replace(self, damage=damage)
+        slid = {square: Square(square.row + down, square.column + right) for square in self.squares}
+        return Vessel(self.name, tuple(slid.values()), tuple(slid[part] for part in self.damage), moved=True)
 
 
 Fleet = tuple[Vessel, ...]
 
 
-def launched(ships: Iterable[Ship]) -> Fleet:
-    return tuple(Vessel(ship.name, ship.squares) for ship in ships)
+def ship_of(fleet: Fleet, move: Move) -> Vessel:
+    return next(ship for ship in fleet if ship.name == move.ship)
 
 
-def after_moves(fleet: Fleet, moves: Sequence[Move]) -> Fleet:
-    """The fleet once all the moves are made together, or a refusal."""
-    directions = {move.ship: move.direction for move in moves}
-    after = []
-    for ship in fleet:
-        if ship.name not in directions:
-            after.append(replace(ship, moved=False) if ship.moved else ship)
-        elif sum(move.ship == ship.name for move in moves) > 1:
-            raise SeaBattleError(f"The {ship.name} has two moves. A ship moves at most once a round.")
-        elif reason := why_held(ship):
-            raise SeaBattleError(reason)
-        else:
-            after.append(ship.slid(directions[ship.name]))
-    for ship in after:
-        if ship.moved:
-            RULES.check_placement(ship, [other for other in after if other is not ship])
-    return tuple(after)
+def whole_parts(ship: Vessel) -> tuple[Square, ...]:
+    """Its squares that are not on fire."""
+    return tuple(square for square in ship.squares if square not in ship.damage)
 
 
 def why_held(ship: Vessel) -> str | None:
@@ -210,16 +202,32 @@ def why_held(ship: Vessel) -> str | None:
     return None
 
 
-def slides(fleet: Fleet, name: str, planned: Sequence[Move] = ()) -> list[Move]:
-    """The moves open to one ship, given those planned for the others."""
-    ship = next(ship for ship in fleet if ship.name == name)
-    if why_held(ship):
-        return []
-    directions = {move.ship: move.direction for move in planned}
-    others = [o.slid(directions[o.name]) if o.name in directions else o for o in fleet if o is not ship]
-    taken = {square for other in others for square in other.squares}
-    return [
-        Move(name, direction)
-        for direction in DIRECTIONS
-        if taken.isdisjoint(squares := ship.slid(direction).squares) and all(map(RULES.holds, squares))
-    ]
+def after_moves(fleet: Fleet, orders: Sequence[Order]) -> Fleet:
+    """The fleet once all the moves among the orders are made together, or a refusal."""
+    after = []
+    for ship in fleet:
+        moves = [move for move in moves_in(orders) if move.ship == ship.name]
+        if not moves:
+            after.append(replace(ship, moved=False) if ship.moved else ship)
+        elif len(moves) > 1:
+            raise SeaBattleError(f"The {ship.name} has two moves. A ship moves at most once a round.")
+        elif reason := why_held(ship):
+            raise SeaBattleError(reason)
+        else:
+            after.append(ship.slid(moves[0].direction))
+    for ship in after:
+        if ship.moved:
+            RULES.check_placement(ship, [other for other in after if other is not ship])
+    return tuple(after)
+
+
+def can_move(fleet: Fleet, moves: Sequence[Move]) -> bool:
+    """Whether `after_moves` would accept them. This gives no reason, and is several times as fast."""
+    steps = {move.ship: DIRECTIONS[move.direction] for move in moves}
+    if len(steps) < len(moves) or any(why_held(ship) for ship in fleet if ship.name in steps):
+        return False
+    taken = []
+    for ship in fleet:
+        down, right = steps.get(ship.name, (0, 0))
+        taken += [(row + down, column + right) for row, column in ship.squares]
+    return len(_BOARD.intersection(taken)) == len(taken)

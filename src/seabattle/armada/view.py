@@ -3,28 +3,29 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import compress, islice, product
 from typing import Literal, NamedTuple
 
-import numpy as np
-
 from seabattle.armada.rules import (
+    MOVES,
     POINTS,
     ROUNDS,
     RULES,
-    ArmadaRules,
     Fire,
     Fleet,
     Move,
     Order,
+    Orders,
     Sonar,
+    Vessel,
     after_moves,
-    in_playing_order,
+    aims_in,
+    can_move,
+    covered,
     read_order,
-    slides,
 )
 from seabattle.sea.board import Ship, ShipKind, Square, SquareSet
 from seabattle.sea.chart import Chart, Hull, PlottableBoard
@@ -57,12 +58,12 @@ class Mark(NamedTuple):
 class Report:
     """One round from one seat. Of the enemy's orders it holds only the shots (A15)."""
 
-    orders: tuple[Order, ...]
-    shots: tuple[Shot, ...]
-    pings: tuple[Ping, ...]
-    sunk: tuple[Ship, ...]
-    incoming: tuple[Shot, ...]
-    lost: tuple[Ship, ...]
+    orders: Orders = ()
+    shots: tuple[Shot, ...] = ()
+    pings: tuple[Ping, ...] = ()
+    sunk: tuple[Ship, ...] = ()
+    incoming: tuple[Shot, ...] = ()
+    lost: tuple[Ship, ...] = ()
 
 
 @dataclass(frozen=True, repr=False)
@@ -79,11 +80,7 @@ class View(PlottableBoard):
     ships: Fleet
     """The seat's own fleet as it lies now."""
     reports: tuple[Report, ...] = ()
-
-    @property
-    def rules(self) -> ArmadaRules:
-        """The rules are always `armada.RULES`."""
-        return RULES
+    rules = RULES
 
     @property
     def round(self) -> int:
@@ -114,10 +111,7 @@ class View(PlottableBoard):
     @property
     def targets(self) -> Flags:
         """This rows × cols array says whether each square may be fired at."""
-        targets = np.ones(RULES.shape, dtype=np.bool_)
-        for square in self.wreckage:
-            targets[square] = False
-        return targets
+        return ~covered(self.wreckage).reshape(RULES.shape)
 
     @property
     def damage_dealt(self) -> int:
@@ -142,9 +136,9 @@ class View(PlottableBoard):
     @cached_property
     def legal_moves(self) -> tuple[Move, ...]:
         """The moves that are legal on their own. `check` judges ships that follow one another."""
-        return tuple(move for ship in self.ships for move in slides(self.ships, ship.name))
+        return tuple(move for move in MOVES if can_move(self.ships, [move]))
 
-    def check(self, orders: Iterable[Order | str]) -> tuple[Order, ...]:
+    def check(self, orders: Iterable[Order | str]) -> Orders:
         """The orders in playing order, if they are legal together. Otherwise a refusal with the reason.
 
         An order may be text, as a saved game writes it. Commas part several orders in one text.
@@ -153,20 +147,21 @@ class View(PlottableBoard):
         >>> duel.view(0).check(["fire C4", "sonar D4"])
         (Sonar('D4'), Fire('C4'))
         """
-        given = listed_orders(orders)
+        given = _read_orders(orders)
         if (cost := sum(order.cost for order in given)) > POINTS:
             raise SeaBattleError(
                 f"{listed(given)} cost {cost} points, and a round has {POINTS}. "
                 "A shot or a move costs 1, and sonar costs 2."
             )
-        aims = [order.square for order in given if isinstance(order, Fire)]
+        aims = aims_in(given)
         for aim in aims:
             if aims.count(aim) > 1:
                 raise SeaBattleError(f"{aim} is fired at twice. A square takes one shot a round.", [aim])
             if aim in self.wreckage:
                 raise SeaBattleError(f"{aim} is a wreck, and cannot be fired at.", [aim])
-        after_moves(self.ships, [order for order in given if isinstance(order, Move)])
-        return in_playing_order(given)
+        after_moves(self.ships, given)
+        # Moves come first, then sonar, then shots (A8). The same orders in any sequence give one tuple.
+        return tuple(sorted(given, key=lambda order: ((Move, Sonar, Fire).index(type(order)), repr(order))))
 
     def __repr__(self) -> str:
         return f"<Armada view in round {self.round}, {counted(len(self.afloat), 'enemy ship')} afloat>"
@@ -174,34 +169,30 @@ class View(PlottableBoard):
     def __str__(self) -> str:
         """The seat's own sea beside what it knows of the enemy's."""
         own = {s: "*" if s in ship.damage else ship.name[0] for ship in self.ships for s in ship.squares}
-        enemy = {s: _SYMBOLS[mark.result] for s, mark in self.marks.items()} | dict.fromkeys(
-            self.wreckage, "#"
-        )
-        rows = [
-            "   ".join(
-                f"{row + 1} " + " ".join(sea.get(Square(row, c), ".") for c in range(RULES.cols))
-                for sea in (own, enemy)
-            )
-            for row in range(RULES.rows)
-        ]
-        return "\n".join(["   ".join(["  A B C D E F G H"] * 2), *rows])
+        enemy = {square: _SYMBOLS[mark.result] for square, mark in self.marks.items()}
+        enemy |= dict.fromkeys(self.wreckage, "#")
+        lines = ["  A B C D E F G H     A B C D E F G H"]
+        for row in range(RULES.rows):
+            halves = [
+                " ".join(sea.get(Square(row, c), ".") for c in range(RULES.cols)) for sea in (own, enemy)
+            ]
+            lines.append("   ".join(f"{row + 1} {half}" for half in halves))
+        return "\n".join(lines)
 
     def _fleet_chart(self, title: str = "") -> Chart:
-        fires = {
-            kind: [square for ship in self.ships if ship.sunk == sunk for square in ship.damage]
-            for kind, sunk in (("hit", False), ("wreck", True))
-        }
+        fires: dict[str, list[Square]] = {"hit": [], "wreck": []}
+        for ship in self.ships:
+            fires["wreck" if ship.sunk else "hit"] += ship.damage
         return Chart(*RULES.shape, title, [Hull(ship.squares, ship.sunk) for ship in self.ships], fires)
 
     def _chart(self) -> Chart:
         marks = self.marks
-        return Chart(
-            *RULES.shape,
-            hulls=[Hull(ship.squares, sunk=True) for ship in self.sunk],
-            marks={"wreck": self.wreckage}
-            | {kind: [square for square in marks if marks[square].result == kind] for kind in RESULT_NAMES},
-            ages={square: age for square, (result, age) in marks.items() if age and result != "miss"},
-        )
+        by_kind = {
+            kind: [square for square in marks if marks[square].result == kind] for kind in RESULT_NAMES
+        }
+        ages = {square: age for square, (result, age) in marks.items() if age and result != "miss"}
+        wrecks = [Hull(ship.squares, sunk=True) for ship in self.sunk]
+        return Chart(*RULES.shape, hulls=wrecks, marks={"wreck": self.wreckage, **by_kind}, ages=ages)
 
 
 def checked_view(view: object) -> View:
@@ -214,7 +205,33 @@ def playable(view: View) -> View:
     return view
 
 
-def listed_orders(orders: object) -> list[Order]:
+def latest(view: View) -> Report:
+    """The report of the last round, which is empty before the first."""
+    return view.reports[-1] if view.reports else Report()
+
+
+def just_hit(view: View) -> list[Vessel]:
+    """The seat's ships that took new damage in the last round."""
+    struck = {square for square, result in latest(view).incoming if result == "hit"}
+    return [ship for ship in view.ships if struck.intersection(ship.squares)]
+
+
+def is_legal(view: View, orders: Sequence[Order]) -> bool:
+    try:
+        view.check(orders)
+    except SeaBattleError:
+        return False
+    return True
+
+
+def legal_part(view: View, orders: Sequence[Order]) -> Orders:
+    """The orders less those that cannot be played. Of two that conflict, the earlier stays."""
+    # Whole sets are tried, since a move may be legal only with the one that makes room for it.
+    parts = (tuple(compress(orders, kept)) for kept in product((True, False), repeat=len(orders)))
+    return next(part for part in parts if is_legal(view, part))
+
+
+def _read_orders(orders: object) -> list[Order]:
     entries = re.split(r"[,;\n]+", orders.strip()) if isinstance(orders, str) else orders
     if is_iterable(entries):
         # One more than could be paid for is enough to refuse, however long the rest is.

@@ -3,6 +3,8 @@
 A fleet here is a row of placements, one for each ship in order.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -30,12 +32,10 @@ class Boards:
         self._blank = observe(View(rules)).reshape(-1, squares)
         self.planes = np.tile(self._blank, (count, 1, 1))
         """boards × planes × squares: each board's observation."""
-        self.steps = np.zeros(count, dtype=np.int64)
         self._fleets = np.zeros((count, ships), dtype=np.int64)
         self._ship_at = np.full((count, squares), _WATER, dtype=np.int8)
         self._unhit = np.zeros((count, ships), dtype=np.int8)
-        self._aims = np.zeros((count, squares), dtype=np.int16)  # boards × steps
-        self._salvo = np.zeros((count, ships), dtype=np.int64)
+        self._aims = np.zeros((count, squares), dtype=np.int16)  # In the order chosen, less repeats.
         self._aimed = np.zeros(count, dtype=np.int64)
 
     def start(self, boards: Integers, fleets: Integers) -> None:
@@ -45,35 +45,33 @@ class Boards:
             ship_at[self._covers[placement]] = ship
         self._fleets[boards], self._ship_at[boards] = fleets, ship_at
         self.planes[boards], self._unhit[boards] = self._blank, self._rules.lengths
-        self.steps[boards] = self._aimed[boards] = 0
+        self._aimed[boards] = 0
 
     def fire(self, boards: Integers, aims: Integers) -> tuple[Integers, Flags]:
         """Choose one square on each of these boards. By board: the hits that landed, and if it is won."""
         # Every board passes through here, and flat indices are much faster than tuples of them.
-        planes, squares, steps = self.planes.reshape(-1), self._covers.shape[1], self.steps[boards]
-        self._aims.reshape(-1)[boards * squares + steps] = aims
-        self.steps[boards] = steps + 1
+        planes, squares = self.planes.reshape(-1), self._covers.shape[1]
         unfired = boards * self._blank.size + UNFIRED * squares + aims
         fresh = planes[unfired] == 1
         planes[unfired] = 0
         boards, aims = boards[fresh], aims[fresh]
-        hits, won = np.zeros(len(self.steps), dtype=np.int64), np.zeros(len(self.steps), dtype=np.bool_)
-        for landing in self._salvos(boards, aims) if self._rules.salvo else [(boards, aims)]:
+        self._aims.reshape(-1)[boards * squares + self._aimed[boards]] = aims
+        self._aimed[boards] += 1
+        hits, won = np.zeros(len(self.planes), dtype=np.int64), np.zeros(len(self.planes), dtype=np.bool_)
+        for landing in self._salvos(boards) if self._rules.salvo else [(boards, aims)]:
             struck = self._land(*landing)
             hits[struck] += 1
             won[struck] = ~self._unhit[struck].any(axis=1)
         self.planes[won, len(MARKS) :] = 0  # Even silent sinkings tell of the last.
         return hits, won
 
-    def _salvos(self, boards: Integers, aims: Integers) -> list[tuple[Integers, Integers]]:
-        """Adds the aims. Of the salvos that are now full: every first shot, then every second, and so on."""
-        self._salvo[boards, self._aimed[boards]] = aims
-        self._aimed[boards] += 1
-        sizes, most = self._aimed[boards], self._salvo.shape[1]
-        full = (sizes == most) | ~self.planes[boards, UNFIRED].any(axis=1)
-        self._aimed[boards[full]] = 0
-        firing = [boards[full & (sizes > place)] for place in range(most)]
-        return [(each, self._salvo[each, place]) for place, each in enumerate(firing)]
+    def _salvos(self, boards: Integers) -> Iterator[tuple[Integers, Integers]]:
+        """Of the salvos that are now full: every first shot, then every second, and so on."""
+        size, aimed = len(self._rules.fleet), self._aimed[boards]
+        full, first = (aimed % size == 0) | (aimed == self._covers.shape[1]), (aimed - 1) // size * size
+        for place in range(size):
+            firing = full & (first + place < aimed)
+            yield boards[firing], self._aims[boards[firing], first[firing] + place].astype(np.int64)
 
     def _land(self, boards: Integers, aims: Integers) -> Integers:
         """One shot on each of these boards. Returns those that were hit."""
@@ -99,8 +97,9 @@ class Boards:
             self.planes[boards, len(MARKS) :] |= (self._unhit[boards, :, None] > 0) & wrecks[:, None]
 
     def view(self, board: int) -> View:
-        view, target = View(self._rules), layout_of(self._rules, self._fleets[board])
-        for aim in dict.fromkeys(self._aims[board, : self.steps[board]].tolist()):
+        rules, view = self._rules, View(self._rules)
+        target = Layout(rules, tuple(map(placements(rules).ship, rules.fleet, self._fleets[board].tolist())))
+        for aim in self._aims[board, : self._aimed[board]].tolist():
             view = after_shot(view, target, divmod(aim, self._rules.cols))
         return view
 
@@ -143,7 +142,3 @@ class FleetSupply:
 
 def fleet_of(layout: Layout) -> list[int]:
     return [placements(layout.rules).index(ship) for ship in layout]
-
-
-def layout_of(rules: Rules, fleet: Integers) -> Layout:
-    return Layout(rules, tuple(map(placements(rules).ship, rules.fleet, fleet.tolist())))

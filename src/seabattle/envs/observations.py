@@ -1,6 +1,5 @@
 """A view of either game as a learner gets it: a stack of planes, or a frame to show."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from io import BytesIO
 from typing import Any, overload
@@ -10,11 +9,11 @@ from gymnasium.spaces import Box, Space
 from numpy.typing import NDArray
 
 from seabattle import armada
-from seabattle.armada.rules import ROUNDS, block
+from seabattle.armada.rules import MOVES, ROUNDS, SQUARES, Fire, Order, Sonar, block, covered, index_of
 from seabattle.armada.view import RESULT_NAMES
-from seabattle.sea.board import Square
 from seabattle.sea.chart import png
-from seabattle.sea.errors import SeaBattleError, one_of, quote
+from seabattle.sea.errors import SeaBattleError, as_array, one_of, quote
+from seabattle.sea.placements import Integers
 from seabattle.sea_battle.view import HIT, MISS, SUNK, UNFIRED, View
 
 Planes = NDArray[np.int8]
@@ -24,9 +23,13 @@ ArmadaPlanes = NDArray[np.float32]
 MARKS = UNFIRED, MISS, HIT, SUNK
 """Sea Battle's first planes. A plane for each ship follows them."""
 
+ORDERS: tuple[Order | None, ...] = (*map(Fire, SQUARES), *map(Sonar, SQUARES), *MOVES, None)
+"""Armada's actions. Shots come first, so that a shot's number is its square's. None leaves a slot empty."""
+
 Frame = str | NDArray[np.uint8]
-MODES = ["rgb_array", "ansi"]
-FRAMES_A_SECOND = 4
+METADATA: dict[str, Any] = {"render_modes": ["rgb_array", "ansi"], "render_fps": 4}
+Info = dict[str, Any]
+NO_EPISODE = "No episode is under way. Call reset() to start one."
 
 
 @overload
@@ -67,46 +70,46 @@ def _sea_battle_planes(view: View) -> Planes:
 
 
 def _armada_planes(view: armada.View) -> ArmadaPlanes:
-    shape = view.rules.shape
-    shots, incoming = ({result: np.zeros(shape) for result in RESULT_NAMES} for _ in range(2))
-    pinged, heard = np.zeros(shape), np.zeros(shape)
+    shots, incoming = ({result: np.zeros(len(SQUARES)) for result in RESULT_NAMES} for _ in range(2))
+    pinged, heard = np.zeros((2, len(SQUARES)))
     for number, report in enumerate(view.reports):
         # Ships move, so a clue fades: 1 for the latest round, then 1/2, 1/3 and so on.
         freshness = 1 / (len(view.reports) - number)
         for square, result in report.shots:
-            shots[result][square] = freshness
+            shots[result][index_of(square)] = freshness
         for square, result in report.incoming:
-            incoming[result][square] = freshness
+            incoming[result][index_of(square)] = freshness
         for centre, count in report.pings:
-            squares = block(centre)
-            for square in squares:
-                pinged[square], heard[square] = freshness, count / len(squares)
+            squares = covered(block(centre))
+            pinged[squares], heard[squares] = freshness, count / squares.sum()
     planes = [
         *shots.values(),
-        _plane(view.wreckage),
+        covered(view.wreckage),
         pinged,
         heard,
-        *(np.full(shape, kind in view.afloat) for kind in view.rules.fleet),
-        *(_plane(ship.squares) for ship in view.ships),
-        _plane(square for ship in view.ships for square in ship.damage),
-        _plane(square for ship in view.ships if ship.moved for square in ship.squares),
+        *(np.full(len(SQUARES), kind in view.afloat) for kind in view.rules.fleet),
+        *(covered(ship.squares) for ship in view.ships),
+        covered(square for ship in view.ships for square in ship.damage),
+        covered(square for ship in view.ships if ship.moved for square in ship.squares),
         *incoming.values(),
-        np.full(shape, len(view.reports) / ROUNDS),
+        np.full(len(SQUARES), len(view.reports) / ROUNDS),
         # A convolution pads with zeros, so this plane is how it finds the edge.
-        np.ones(shape),
+        np.ones(len(SQUARES)),
     ]
-    return np.array(planes, dtype=np.float32)
+    return np.array(planes, dtype=np.float32).reshape(-1, *view.rules.shape)
 
 
-def _plane(squares: Iterable[Square]) -> NDArray[np.float64]:
-    plane = np.zeros(armada.RULES.shape)
-    for square in squares:
-        plane[square] = 1
-    return plane
+def checked_actions(actions: object, choices: int, count: int, holders: str) -> Integers:
+    numbers = as_array(actions)
+    whole = numbers.shape == (count,) and numbers.dtype.kind in "iu"
+    if not whole or numbers.min() < 0 or numbers.max() >= choices:
+        wanted = f"one whole number from 0 to {choices - 1} for each of the {count} {holders}"
+        raise SeaBattleError(f"An action must have {wanted}, not {quote(actions)}.")
+    return numbers.astype(np.int64, copy=False)
 
 
 def checked_mode(mode: object) -> str | None:
-    return None if mode is None else one_of(mode, "render_mode, unless None,", MODES)
+    return None if mode is None else one_of(mode, "render_mode, unless None,", METADATA["render_modes"])
 
 
 def frame(view: View | armada.View, mode: str) -> Frame:

@@ -8,9 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from seabattle import armada
 from seabattle.armada.rules import POINTS, Order
-from seabattle.armada.view import playable
-from seabattle.envs.armada_envs import ORDERS, is_legal
-from seabattle.envs.observations import observe
+from seabattle.armada.view import is_legal, playable
+from seabattle.envs.observations import ORDERS, observe
 from seabattle.sea.board import Square
 from seabattle.sea.chance import generator, pick
 from seabattle.sea.errors import SeaBattleError, instance_of, listed, quote
@@ -96,11 +95,9 @@ def _best_orders(view: armada.View, scores: Floats, rng: np.random.Generator) ->
     """Fill each slot in turn with its best order that is legal with those before it."""
     chosen: list[Order] = []
     for slot in np.broadcast_to(scores, (POINTS, scores.shape[1])):
-        for number in np.lexsort((rng.random(len(slot)), -slot)).tolist():
-            order = ORDERS[number]
-            if order is None:
-                break
-            if is_legal(view, [*chosen, order]):
-                chosen.append(order)
-                break
+        ranked = (ORDERS[number] for number in np.lexsort((rng.random(len(slot)), -slot)))
+        if best := next(
+            (order for order in ranked if order is None or is_legal(view, [*chosen, order])), None
+        ):
+            chosen.append(best)
     return chosen

@@ -12,10 +12,12 @@ from numpy.typing import ArrayLike
 
 from seabattle.envs.boards import Boards, FleetSupply, fleet_of
 from seabattle.envs.observations import (
-    FRAMES_A_SECOND,
-    MODES,
+    METADATA,
+    NO_EPISODE,
     Frame,
+    Info,
     Planes,
+    checked_actions,
     checked_mode,
     frame,
     observe,
@@ -31,6 +33,7 @@ from seabattle.sea_battle.view import UNFIRED, View
 
 Action = int | np.integer[Any] | Integers
 """The number of a square. Learners often give it as an array with no dimensions."""
+_AUTORESET_MODES = {name.lower(): mode for mode in AutoresetMode for name in (mode.value, mode.name)}
 
 
 class SeaBattleEnv(gymnasium.Env[Planes, Action]):
@@ -42,32 +45,30 @@ class SeaBattleEnv(gymnasium.Env[Planes, Action]):
     >>> observation, reward, terminated, truncated, info = env.step(61)  # B7
     """
 
-    metadata = {"render_modes": MODES, "render_fps": FRAMES_A_SECOND}
+    metadata = METADATA
 
     def __init__(self, *, rules: Rules = SEA_BATTLE, render_mode: str | None = None) -> None:
         self.view = View(rules)
         self.rules, self.render_mode = rules, checked_mode(render_mode)
         self.observation_space = space_of(self.view)
-        self.action_space = gymnasium.spaces.Discrete(rules.rows * rules.cols)
+        self.action_space = Discrete(rules.rows * rules.cols)
         self._target: Layout | None = None
         self._steps = 0
 
-    def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Planes, dict[str, Any]]:
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Planes, Info]:
         """Return the first observation and info. The fleet is uniform, or else `options["layout"]`."""
         super().reset(seed=seed)
         given = checked_options(options).get("layout")
-        self._target = (
+        layout = (
             Layout.random(self.rules, self.np_random) if given is None else layout_under(self.rules, given)
         )
-        self.view, self._steps = View(self.rules), 0
+        self.view, self._target, self._steps = View(self.rules), layout, 0
         return observe(self.view), self._info(0)
 
-    def step(self, action: Action) -> tuple[Planes, float, bool, bool, dict[str, Any]]:
+    def step(self, action: Action) -> tuple[Planes, float, bool, bool, Info]:
         """Fire. Refuses a number that is not a square, and a step outside an episode."""
         if self._target is None:
-            raise SeaBattleError("No episode is under way. Call reset() to start one.")
+            raise SeaBattleError(NO_EPISODE)
         squares = self.rules.rows * self.rules.cols
         number = action[()] if isinstance(action, np.ndarray) else action
         aim = Square(*divmod(whole_number(number, "An action", 0, squares - 1), self.rules.cols))
@@ -91,14 +92,12 @@ class SeaBattleEnv(gymnasium.Env[Planes, Action]):
         """Return the view as `render_mode` asks. Ships afloat stay hidden."""
         return frame(self.view, self.render_mode) if self.render_mode else None
 
-    def _info(self, hits: int) -> dict[str, Any]:
-        return {
-            "action_mask": self.action_masks().astype(np.int8),
-            "hit": hits if self.rules.salvo else bool(hits),
-        }
+    def _info(self, hits: int) -> Info:
+        mask = self.action_masks().astype(np.int8)
+        return {"action_mask": mask, "hit": hits if self.rules.salvo else bool(hits)}
 
 
-def checked_options(options: object) -> dict[str, Any]:
+def checked_options(options: object) -> Info:
     return {} if options is None else instance_of(options, dict, "options", "{'layout': layout}")
 
 
@@ -123,8 +122,10 @@ class SeaBattleBatch(VectorEnv[Planes, ArrayLike, Floats | Flags]):
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
     ) -> None:
         self.num_envs = whole_number(num_envs, "num_envs", 1)
-        self.autoreset_mode = _checked_autoreset(autoreset_mode)
-        self.metadata = SeaBattleEnv.metadata | {"autoreset_mode": self.autoreset_mode}
+        if not isinstance(autoreset_mode, AutoresetMode):
+            autoreset_mode = _AUTORESET_MODES[one_of(autoreset_mode, "autoreset_mode", _AUTORESET_MODES)]
+        self.autoreset_mode = autoreset_mode
+        self.metadata = METADATA | {"autoreset_mode": self.autoreset_mode}
         no_limit = max_episode_steps is None or (is_whole(max_episode_steps) and max_episode_steps == -1)
         self._most_steps = np.inf if no_limit else whole_number(max_episode_steps, "max_episode_steps", 1)
         self.single_observation_space = space_of(View(rules))
@@ -137,11 +138,12 @@ class SeaBattleBatch(VectorEnv[Planes, ArrayLike, Floats | Flags]):
         self._supply: FleetSupply | None = None
         self._own_streams: dict[int, np.random.Generator] = {}
         """For the boards that were given a seed of their own."""
+        self._steps = np.zeros(self.num_envs, dtype=np.int64)
         self._ended = np.zeros(self.num_envs, dtype=np.bool_)
 
     def reset(
-        self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Planes, dict[str, Any]]:
+        self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
+    ) -> tuple[Planes, Info]:
         """Start every board, or those in `options["reset_mask"]`, and return all the observations and info.
 
         Fleets are uniform, or start as `options["layout"]`. With a list of seeds, each board is dealt the
@@ -158,29 +160,29 @@ class SeaBattleBatch(VectorEnv[Planes, ArrayLike, Floats | Flags]):
             seeds = self._seeds(seed)
             seeded = [board for board in boards.tolist() if seeds[board] is not None]
             self._own_streams |= {board: np.random.default_rng(seeds[board]) for board in seeded}
-        supply = FleetSupply(self.rules, self.np_random) if mask is None else self._started()
-        self._boards.start(boards, self._dealt(boards, supply) if fleets is None else fleets)
-        self._supply, self._ended[boards] = supply, False
+        self._start(
+            boards, FleetSupply(self.rules, self.np_random) if mask is None else self._started(), fleets
+        )
         return self._observations(), self._info(np.zeros(self.num_envs, dtype=np.int64))
 
-    def step(self, actions: ArrayLike) -> tuple[Planes, Floats, Flags, Flags, dict[str, Any]]:
+    def step(self, actions: ArrayLike) -> tuple[Planes, Floats, Flags, Flags, Info]:
         """Fire once on each board. Refuses anything but one square's number for each."""
-        self._started()
-        aims, playing = self._checked(actions), np.flatnonzero(~self._ended)
+        supply, playing = self._started(), np.flatnonzero(~self._ended)
+        aims = checked_actions(actions, self._squares, self.num_envs, "boards")
         if self.autoreset_mode == AutoresetMode.DISABLED and self._ended.any():
             raise SeaBattleError(
                 f"The episode on board {self._ended.argmax()} has ended. Start it again with "
                 "reset(options={'reset_mask': terminated | truncated})."
             )
         rewards = np.where(self._ended, 0.0, -1.0)
-        self._restart_ended()
+        self._steps += 1
+        self._start(np.flatnonzero(self._ended), supply)
         hits, terminated = self._boards.fire(playing, aims[playing])
-        steps = self._boards.steps
-        truncated = ((steps == self._squares) & ~terminated) | (steps >= self._most_steps)
+        truncated = ((self._steps == self._squares) & ~terminated) | (self._steps >= self._most_steps)
         self._ended, last = terminated | truncated, {}
         if self.autoreset_mode == AutoresetMode.SAME_STEP and self._ended.any():
             last, hits = self._last_of_episodes(hits), hits * ~self._ended
-            self._restart_ended()
+            self._start(np.flatnonzero(self._ended), supply)
         return self._observations(), rewards, terminated, truncated, self._info(hits) | last
 
     def action_masks(self) -> Flags:
@@ -216,22 +218,21 @@ class SeaBattleBatch(VectorEnv[Planes, ArrayLike, Floats | Flags]):
 
     def _started(self) -> FleetSupply:
         if self._supply is None:
-            raise SeaBattleError("No episode is under way. Call reset() to start one.")
+            raise SeaBattleError(NO_EPISODE)
         return self._supply
 
-    def _restart_ended(self) -> None:
-        if len(boards := np.flatnonzero(self._ended)):
-            self._boards.start(boards, self._dealt(boards, self._started()))
-            self._ended[boards] = False
+    def _start(self, boards: Integers, supply: FleetSupply, fleets: Integers | None = None) -> None:
+        """Begin an episode on these boards, with the fleets given or else with new ones."""
+        if len(boards):
+            self._boards.start(boards, self._dealt(boards, supply) if fleets is None else fleets)
+            self._supply, self._steps[boards], self._ended[boards] = supply, 0, False
 
     def _dealt(self, boards: Integers, supply: FleetSupply) -> Integers:
-        if not (self._own_streams and len(boards)):
+        if not self._own_streams:
             return supply.take(len(boards))
+        streams = map(self._own_streams.get, boards.tolist())
         return np.array(
-            [
-                fleet_of(Layout.random(self.rules, rng)) if rng else supply.take(1)[0]
-                for rng in map(self._own_streams.get, boards.tolist())
-            ]
+            [fleet_of(Layout.random(self.rules, rng)) if rng else supply.take(1)[0] for rng in streams]
         )
 
     def _seeds(self, seed: object) -> list[int | None]:
@@ -259,25 +260,15 @@ class SeaBattleBatch(VectorEnv[Planes, ArrayLike, Floats | Flags]):
             raise SeaBattleError(f"Give one layout, or one for each of the {self.num_envs} boards.")
         return np.array([fleet_of(layout_under(self.rules, layout)) for layout in layouts])
 
-    def _checked(self, actions: ArrayLike) -> Integers:
-        aims = as_array(actions)
-        whole = aims.shape == (self.num_envs,) and aims.dtype.kind in "iu"
-        if not whole or aims.min() < 0 or aims.max() >= self._squares:
-            raise SeaBattleError(
-                f"actions must be one whole number from 0 to {self._squares - 1} for each of the "
-                f"{self.num_envs} boards, not {quote(actions)}."
-            )
-        return aims.astype(np.int64, copy=False)
-
     def _observations(self) -> Planes:
         # A copy, because learners keep what they are given.
         return self._boards.planes.reshape(self.num_envs, -1, *self.rules.shape).copy()
 
-    def _info(self, hits: Integers, holders: Flags | bool = True) -> dict[str, Any]:
+    def _info(self, hits: Integers, holders: Flags | bool = True) -> Info:
         masks = self._boards.planes[:, UNFIRED].copy()
         return self._held_by({"action_mask": masks, "hit": hits if self.rules.salvo else hits > 0}, holders)
 
-    def _last_of_episodes(self, hits: Integers) -> dict[str, Any]:
+    def _last_of_episodes(self, hits: Integers) -> Info:
         """What the boards that have just ended showed, before they are dealt again."""
         observations = np.full(self.num_envs, None)
         for board in np.flatnonzero(self._ended):
@@ -286,11 +277,6 @@ class SeaBattleBatch(VectorEnv[Planes, ArrayLike, Floats | Flags]):
         info["action_mask"][~self._ended] = 0
         return self._held_by({"final_obs": observations, "final_info": info}, self._ended)
 
-    def _held_by(self, info: dict[str, Any], boards: Flags | bool) -> dict[str, Any]:
+    def _held_by(self, info: Info, boards: Flags | bool) -> Info:
         # Gymnasium's wrappers read "_key" to learn which boards have a "key".
         return info | {f"_{key}": np.full(self.num_envs, boards) for key in info}
-
-
-def _checked_autoreset(mode: object) -> AutoresetMode:
-    names = {name.lower(): each for each in AutoresetMode for name in (each.value, each.name)}
-    return mode if isinstance(mode, AutoresetMode) else names[one_of(mode, "autoreset_mode", names)]

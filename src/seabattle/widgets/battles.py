@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, Generic, TypeVar
 
 from seabattle import armada
-from seabattle.armada.page.plan import plan_of
+from seabattle.armada.page.session import plan_of
 from seabattle.armada.rules import Order
 from seabattle.armada.view import Report
 from seabattle.link.served import Address

@@ -9,7 +9,7 @@ from typing import Any
 from seabattle import armada
 from seabattle.arena.simulation import MOST_GAMES, Comparison, Disagreement, rules_and_fleets, shots_fired
 from seabattle.armada import view as armada_view
-from seabattle.armada.page.inspector import OrdersInspector
+from seabattle.armada.page.replay import OrdersInspector
 from seabattle.games import kind_of_game
 from seabattle.play.inspector import InspectorScreen
 from seabattle.play.levels import Level, levels_of

@@ -1,36 +1,37 @@
-"""Works out what any orders are worth, in expected hits and with reasons, from the view alone.
+"""What any orders are worth, in expected hits and with reasons, and how Hard and Expert choose by that.
 
-It rests on the tracker's models of the opponent, so it is an estimate.
+It rests on the view alone, and on the tracker's models of the opponent, so it is an estimate.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
-from seabattle.armada.odds import mixing
-from seabattle.armada.odds.belief import SQUARES, ShotOutcomes, about_enemy, given_away, index_of
-from seabattle.armada.odds.tracker import forecast_outcomes, track
+from seabattle.armada.odds import tracker
+from seabattle.armada.odds.basic_tracker import about_enemy, reversed_sides, track_basic
+from seabattle.armada.odds.belief import ECHO, ShotOutcomes
 from seabattle.armada.rules import (
-    DIRECTIONS,
+    MOVES,
     POINTS,
     ROUNDS,
-    RULES,
+    SQUARES,
     Fire,
     Move,
     Order,
     Sonar,
-    Vessel,
-    after_moves,
-    why_held,
+    aims_in,
+    can_move,
+    index_of,
+    moves_in,
+    ship_of,
+    whole_parts,
 )
-from seabattle.armada.view import View, playable
-from seabattle.sea.errors import SeaBattleError
+from seabattle.armada.view import View
 from seabattle.sea.placements import Floats
+from seabattle.sea.supervision import reported_as
 
 
 class Choice(NamedTuple):
@@ -53,138 +54,115 @@ def orders_of(plan: Plan) -> list[Order]:
 
 
 # Every set of 1, 2 and 3 squares: squares in a set × sets.
-_SALVOS = {n: np.array(list(combinations(range(len(SQUARES)), n))).T.copy() for n in range(1, POINTS + 1)}
+_SALVOS = [np.array(list(combinations(range(len(SQUARES)), n))).T.copy() for n in range(1, POINTS + 1)]
 _WORTH_SAYING = 0.05
 
 
-@dataclass(frozen=True)
-class Prices:
-    """These say what information, safety and a dodge are worth, in hits."""
+class Valuation:
+    """The worth of orders in one position, to a side that expects to find `enemy`.
 
-    shot_bit: float
-    sonar_bit: float
-    hit_avoided: float
-    exposure: float
-    dodge: float = 0
+    A bit of what a shot or a ping tells is worth `shot_bit` or `sonar_bit` hits. Dodges are priced as Expert
+    prices them. Arrays have a number for each square.
+    """
 
+    def __init__(self, view: View, enemy: ShotOutcomes, shot_bit: float, sonar_bit: float) -> None:
+        self.view, self.enemy = view, enemy
+        self.future = min((ROUNDS - view.round) / 2, 1)
+        """How much later rounds count. What is learnt or hidden in the last round can never matter."""
+        self.learnt = self.future * shot_bit * enemy.shot_bits
+        self.shots: Floats = np.where(enemy.open, enemy.hit + self.learnt, -np.inf)
+        self.pings: Floats = self.future * sonar_bit * enemy.sonar_bits
+        self._repeated = tracker.repeated(self.learnt)
 
-def expert_prices(view: View) -> Prices:
-    return Prices(
-        mixing.HITS_PER_BIT,
-        mixing.HITS_PER_SONAR_BIT,
-        mixing.WEIGHT_OF_AIM,
-        mixing.WEIGHT_OF_EXPOSURE,
-        mixing.dodge_premium(track(given_away(view)).shooters),
-    )
+    @cached_property
+    def own_fleet(self) -> tracker.Tracker:
+        """What this seat has given away."""
+        return tracker.track(reversed_sides(about_enemy(self.view)))
+
+    def saved(self, move: Move, danger: Floats) -> float:
+        """How much of this danger the move takes off its ship's whole parts."""
+        ship = ship_of(self.view.ships, move)
+        before, after = (list(map(index_of, whole_parts(each))) for each in (ship, ship.slid(move.direction)))
+        return float(danger[before].sum() - danger[after].sum())
+
+    def move(self, move: Move) -> Choice:
+        threat = self.own_fleet.threat
+        avoided, hidden = self.saved(move, threat.aims), self.saved(move, threat.exposure)
+        later = (tracker.WEIGHT_OF_AIM - 1) * avoided + tracker.WEIGHT_OF_EXPOSURE * hidden
+        later -= self.own_fleet.dodge_premium
+        return Choice(move, avoided + self.future * later, _why_move(avoided, hidden))
+
+    def ping(self, at: int) -> Choice:
+        return Choice(
+            Sonar(SQUARES[at]), float(self.pings[at]), f"it {_would_tell(self.enemy.sonar_bits[at])}"
+        )
+
+    def shot(self, at: int, worth: float, aside: str = "") -> Choice:
+        text = f"a fresh hit there is {self.enemy.hit[at]:.0%} likely{aside}"
+        return Choice(Fire(SQUARES[at]), float(worth), text)
+
+    def salvo(self, aims: list[int]) -> Iterator[Choice]:
+        """Two shots that ask the same question share the loss."""
+        for at in aims:
+            own, bits = self.shots[at], self.enemy.shot_bits[at]
+            scouts = own > 4 * self.enemy.hit[at] and self.future and bits > _WORTH_SAYING
+            aside = f", and the result {_would_tell(bits)}" if scouts else ""
+            yield self.shot(at, own - self._repeated[at, aims].sum() / 2, aside)
+
+    def appraise(self, orders: Sequence[Order]) -> Plan:
+        pings = [self.ping(index_of(centre)) for centre in aims_in(orders, Sonar)]
+        return *map(self.move, moves_in(orders)), *pings, *self.salvo(list(map(index_of, aims_in(orders))))
+
+    def slides(self) -> list[Choice]:
+        """Every move that stays on the board, even one that needs another ship to make way."""
+        return [self.move(move) for move in MOVES if can_move((ship_of(self.view.ships, move),), [move])]
+
+    def best_attacks(self) -> list[list[Plan]]:
+        """For each number of points, their best uses: see `attacks`."""
+        salvos: list[Plan] = [()]
+        for sets in _SALVOS:
+            totals = self.shots[sets].sum(axis=0)
+            for one, other in combinations(sets, 2):
+                totals -= self._repeated.take(one * len(SQUARES) + other)
+            shots = self.salvo(sets[:, np.argmax(totals)].tolist())
+            salvos.append(tuple(sorted(shots, key=lambda shot: -shot.worth)))
+        return attacks(salvos, self.ping(int(np.argmax(self.pings))))
+
+    def plans(self, moves: Sequence[Choice], attacks: list[list[Plan]]) -> Iterator[Plan]:
+        """Each legal set of these moves, with each attack for the points left. The best comes first."""
+        plans: list[Plan] = []
+        for count in range(POINTS + 1):
+            plans += [
+                (*some, *attack) for some in combinations(moves, count) for attack in attacks[POINTS - count]
+            ]
+        for plan in sorted(plans, key=worth, reverse=True):
+            if can_move(self.view.ships, moves_in(orders_of(plan))):
+                yield plan
+
+    def best_plan(self, *, sonar: bool = True) -> Plan:
+        """No legal orders are worth more than this plan, which is in playing order."""
+        plans = map(orders_of, self.plans(self.slides(), self.best_attacks()))
+        return self.appraise(
+            self.view.check(next(each for each in plans if sonar or not aims_in(each, Sonar)))
+        )
+
+    def rivals(self) -> list[Plan]:
+        """The plans to set beside orders that were really sent."""
+        return [self.best_plan()]
 
 
 def valuation(view: View) -> Valuation:
     """Value orders by the forecast, at Expert's prices."""
-    enemy = forecast_outcomes(about_enemy(playable(view)))
-    return Valuation(view, expert_prices(view), enemy, feared_by(view))
+    enemy = tracker.forecast_outcomes(about_enemy(view))
+    return Valuation(view, enemy, tracker.HITS_PER_BIT, tracker.HITS_PER_SONAR_BIT)
 
 
-def feared_by(view: View) -> Floats:
-    """The probability of an enemy shot, and the enemy's own probability of a hit: 2 × squares."""
-    threat = track(given_away(view)).threat
-    return np.array([threat.aims, threat.exposure])
-
-
-class Valuation:
-    """The worth of each single order in one position. Arrays have a number for each square.
-
-    `feared` is as `feared_by` gives it.
-    """
-
-    def __init__(self, view: View, prices: Prices, enemy: ShotOutcomes, feared: Floats) -> None:
-        self._view, self._prices, self._enemy = view, prices, enemy
-        self._future = future_weight(view)
-        learnt = self._future * prices.shot_bit * enemy.shot_bits
-        self.shots: Floats = np.where(enemy.open, enemy.hit + learnt, -np.inf)
-        self.pings: Floats = self._future * prices.sonar_bit * enemy.sonar_bits
-        self._repeated = mixing.repeated(learnt)
-        slides = [
-            self._move(ship, direction, feared)
-            for ship in view.ships
-            for direction in DIRECTIONS
-            if not why_held(ship) and all(map(RULES.holds, ship.slid(direction).squares))
-        ]
-        self.moves = {choice.order: choice for choice in slides}
-        """Every slide that stays on the board, even one that needs another ship to make way."""
-
-    def appraise(self, orders: Sequence[Order]) -> Plan:
-        aims = [index_of(order.square) for order in orders if isinstance(order, Fire)]
-
-        def choice(order: Order) -> Choice:
-            if isinstance(order, Move):
-                return self.moves[order]
-            at = index_of(order.square)
-            return (
-                self._shot(at, aims)
-                if isinstance(order, Fire)
-                else ping_choice(self._enemy, at, self.pings[at])
-            )
-
-        return tuple(map(choice, orders))
-
-    def best_plan(self) -> Plan:
-        """No legal orders are worth more than this plan, which is in playing order."""
-        best = next(self.plans(list(self.moves.values())))
-        return self.appraise(self._view.check(choice.order for choice in best))
-
-    def plans(self, moves: Sequence[Choice]) -> Iterator[Plan]:
-        """Each legal set of these moves, with the best uses of the points left. The best comes first."""
-        plans: list[Plan] = []
-        for count in range(min(len(moves), POINTS) + 1):
-            attacks = self.attacks(POINTS - count)
-            plans += [(*chosen, *attack) for chosen in combinations(moves, count) for attack in attacks]
-        for plan in sorted(plans, key=worth, reverse=True):
-            if legal_together(self._view, [each.order for each in plan if isinstance(each.order, Move)]):
-                yield plan
-
-    def attacks(self, points: int) -> list[Plan]:
-        """The best use of these points on shots alone and then, if they can pay for it, with a ping."""
-        if points < Sonar.cost:
-            return [self._salvo(points)]
-        ping = ping_choice(self._enemy, int(np.argmax(self.pings)), self.pings.max())
-        return [self._salvo(points), (ping, *self._salvo(points - Sonar.cost))]
-
-    def _salvo(self, count: int) -> Plan:
-        if not count:
-            return ()
-        sets = _SALVOS[count]
-        totals = self.shots[sets].sum(axis=0)
-        for one, other in combinations(sets, 2):
-            totals -= self._repeated.take(one * len(SQUARES) + other)
-        aims = sets[:, np.argmax(totals)].tolist()
-        return tuple(sorted((self._shot(at, aims) for at in aims), key=lambda shot: -shot.worth))
-
-    def _shot(self, at: int, salvo: list[int]) -> Choice:
-        own, bits = self.shots[at], self._enemy.shot_bits[at]
-        shot = shot_choice(self._enemy, at, own - self._repeated[at, salvo].sum() / 2)
-        if own > 4 * self._enemy.hit[at] and self._future and bits > _WORTH_SAYING:
-            return shot._replace(text=f"{shot.text}, and the result {_would_tell(bits)}")
-        return shot
-
-    def _move(self, ship: Vessel, direction: str, feared: Floats) -> Choice:
-        before, after = (feared[:, whole_parts(each)].sum(axis=1) for each in (ship, ship.slid(direction)))
-        avoided, hidden = (before - after).tolist()
-        prices = self._prices
-        later = (prices.hit_avoided - 1) * avoided + prices.exposure * hidden - prices.dodge
-        return Choice(Move(ship.name, direction), avoided + self._future * later, _why_move(avoided, hidden))
-
-
-def future_weight(view: View) -> float:
-    """How much later rounds count. What is learnt or hidden in the last round can never matter."""
-    return min((ROUNDS - view.round) / 2, 1)
-
-
-def shot_choice(enemy: ShotOutcomes, at: int, worth: float) -> Choice:
-    return Choice(Fire(SQUARES[at]), float(worth), f"a fresh hit there is {enemy.hit[at]:.0%} likely")
-
-
-def ping_choice(enemy: ShotOutcomes, at: int, worth: float) -> Choice:
-    return Choice(Sonar(SQUARES[at]), float(worth), f"it {_would_tell(enemy.sonar_bits[at])}")
+def attacks(salvos: list[Plan], ping: Choice) -> list[list[Plan]]:
+    """For each number of points: the salvo of that size and then, if they can pay, a plan with the ping."""
+    uses = [[salvo] for salvo in salvos]
+    for points in range(Sonar.cost, POINTS + 1):
+        uses[points].append((ping, *salvos[points - Sonar.cost]))
+    return uses
 
 
 def _would_tell(bits: float) -> str:
@@ -201,14 +179,119 @@ def _why_move(avoided: float, hidden: float) -> str:
     return "that makes little difference to the hits it can expect"
 
 
-def whole_parts(ship: Vessel) -> list[int]:
-    """The indices of its squares that are not on fire."""
-    return [index_of(square) for square in ship.squares if square not in ship.damage]
+HARD_HITS_PER_BIT, HARD_HITS_PER_SONAR_BIT = 0.25, 0.45
+_SHOT_NOISE, _MOVE_NOISE = 0.01, 0.15
 
 
-def legal_together(view: View, moves: Sequence[Move]) -> bool:
-    try:
-        after_moves(view.ships, moves)
-    except SeaBattleError:
-        return False
-    return True
+class HardValuation(Valuation):
+    """Hard plays the best three points by its own tracker, after noise that keeps it from being learnt."""
+
+    def __init__(self, view: View) -> None:
+        enemy = track_basic(about_enemy(view)).outcomes
+        super().__init__(view, enemy, HARD_HITS_PER_BIT, HARD_HITS_PER_SONAR_BIT)
+
+    @cached_property
+    def _danger(self) -> Floats:
+        return track_basic(reversed_sides(about_enemy(self.view))).danger
+
+    def move(self, move: Move) -> Choice:
+        saved = self.saved(move, self._danger)
+        return Choice(move, saved, f"that avoids {saved:.1f} expected hits")
+
+    def salvo(self, aims: list[int]) -> Iterator[Choice]:
+        """Each shot learns only what those before it leave."""
+        learnt = self.learnt
+        for at in aims:
+            yield self.shot(at, self.enemy.hit[at] + learnt[at])
+            learnt = learnt * (1 - ECHO[at])
+
+    def drawn_orders(self, rng: np.random.Generator) -> list[Order]:
+        return orders_of(self.drawn_plans(rng)[0])
+
+    @reported_as("armada.bots.hard")
+    def drawn_plans(self, rng: np.random.Generator) -> list[Plan]:
+        """The plans that it weighs, the best first. Each worth includes the noise."""
+        damage = np.where(self.enemy.open, self.enemy.hit + rng.gumbel(0, _SHOT_NOISE, len(SQUARES)), -np.inf)
+        learnt = self.learnt
+        salvos: list[Plan] = [()]
+        for _ in range(POINTS):
+            best = int(np.argmax(damage + learnt))
+            salvos.append((*salvos[-1], self.shot(best, damage[best] + learnt[best])))
+            damage[best], learnt = -np.inf, learnt * (1 - ECHO[best])
+        ping = self.ping(int(np.argmax(self.enemy.sonar_bits + rng.gumbel(0, _SHOT_NOISE, len(SQUARES)))))
+        return list(self.plans(list(self._dodges(rng)), attacks(salvos, ping)))
+
+    def _dodges(self, rng: np.random.Generator) -> Iterator[Choice]:
+        """The best slide of each ship that has one worth making."""
+        for ship in self.view.ships:
+            slides = [self.move(move) for move in self.view.legal_moves if move.ship == ship.name]
+            if noisy := {
+                slide: slide.worth + rng.gumbel(0, _MOVE_NOISE) for slide in slides if slide.worth > 0
+            }:
+                best = max(noisy, key=noisy.__getitem__)
+                yield best._replace(worth=noisy[best] - rng.gumbel(0, _MOVE_NOISE))
+
+    def rivals(self) -> list[Plan]:
+        weighed = [self.appraise(orders_of(plan)) for plan in self.drawn_plans(np.random.default_rng(0))]
+        return sorted(weighed, key=worth, reverse=True)
+
+
+class ExpertValuation(Valuation):
+    """Expert draws its dodges and its shots from the equilibrium in `odds/tracker.py`."""
+
+    def __init__(self, view: View) -> None:
+        self._enemy_fleet = tracker.track(about_enemy(view))
+        super().__init__(
+            view, self._enemy_fleet.wary_outcomes, tracker.HITS_PER_BIT, tracker.HITS_PER_SONAR_BIT
+        )
+
+    @reported_as("armada.bots.expert")
+    def drawn_orders(self, rng: np.random.Generator) -> list[Order]:
+        dodges = self._dodges(rng)
+        attack = orders_of(max(self.best_attacks()[POINTS - len(dodges)], key=worth))
+        # The equilibrium's worths are shifted by what it leaves out: pings' answers, and the end of the game.
+        known = (self._enemy_fleet.without_sonar or self._enemy_fleet).wary_outcomes
+        worths = self._enemy_fleet.threat.shot_worths + self.shots
+        worths -= known.hit + tracker.HITS_PER_BIT * known.shot_bits
+        aims = draw_salvo(tracker.shot_chances(worths / tracker.SHOT_SPREAD, len(aims_in(attack))), rng)
+        return [*dodges, *map(Sonar, aims_in(attack, Sonar)), *(Fire(SQUARES[at]) for at in aims)]
+
+    def drawn_plans(self, rng: np.random.Generator) -> list[Plan]:
+        """The plan that it draws, and then the others, the best first."""
+        useful = [slide for slide in self.slides() if slide.worth > 0]
+        return [self.appraise(self.drawn_orders(rng)), *self.plans(useful, self.best_attacks())]
+
+    def _dodges(self, rng: np.random.Generator) -> list[Move]:
+        """Each ship takes its best option after Gumbel noise, which gives the odds in `Belief.dodged`."""
+        threat, gains = self.own_fleet.threat, {}
+        for ship in self.view.ships:
+            staying = rng.gumbel(0, tracker.DODGE_SPREAD) + threat.price
+            for move in self.view.legal_moves:
+                if move.ship == ship.name:
+                    gains[move] = (
+                        self.saved(move, threat.danger) + rng.gumbel(0, tracker.DODGE_SPREAD) - staying
+                    )
+        dodges: list[Move] = []
+        for move in sorted(gains, key=lambda move: -gains[move]):
+            if gains[move] > 0 and len(dodges) < POINTS and can_move(self.view.ships, [*dodges, move]):
+                dodges.append(move)
+        return dodges
+
+
+_SETTLED = 1e-6
+
+
+def draw_salvo(chances: Floats, rng: np.random.Generator) -> list[int]:
+    """Draw a round's shots, as indices. `chances` has one for each square, and adds up to their number.
+
+    This is the local pivotal method of sampling. Two squares play for their joint probability at fair odds,
+    until one of them is certain or ruled out. Close pairs go first, so neighbours are seldom both drawn.
+    """
+    left = {at: float(chance) for at, chance in enumerate(chances) if chance > _SETTLED}
+    for one, other in sorted(combinations(left, 2), key=lambda pair: -ECHO[pair]):
+        if all(_SETTLED < left[at] < 1 - _SETTLED for at in (one, other)):
+            most = min(left[one] + left[other], 1)
+            least = left[one] + left[other] - most
+            wins = rng.random() * (most - least) < left[one] - least
+            left[one], left[other] = (most, least) if wins else (least, most)
+    return [at for at, chance in left.items() if chance > 0.5]

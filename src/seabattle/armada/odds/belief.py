@@ -13,30 +13,17 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache, reduce
 from itertools import product
-from typing import NamedTuple
-from weakref import WeakValueDictionary
 
 import numpy as np
 
-from seabattle.armada.rules import DIRECTIONS, POINTS, RULES, block
-from seabattle.armada.view import Ping, Report, Shot, View, checked_view
-from seabattle.sea.board import Ship, ShipKind, Square, all_squares
+from seabattle.armada.rules import DIRECTIONS, POINTS, RULES, SQUARES, block, covered, index_of
+from seabattle.armada.view import Report, Shot
+from seabattle.sea.board import ShipKind
 from seabattle.sea.errors import SeaBattleError
-from seabattle.sea.placements import Flags, Floats, Integers, placements
+from seabattle.sea.placements import Flags, Floats, Integers, Placements
 
-SQUARES = all_squares(*RULES.shape)
-
-
-def index_of(square: Square) -> int:
-    return square.row * RULES.cols + square.column
-
-
-def _reach(regions: list[list[Square]]) -> Floats:
-    return np.array([[square in region for square in SQUARES] for region in regions], dtype=np.float64)
-
-
-NEIGHBOURS = _reach([RULES.around(square) for square in SQUARES])
-BLOCKS = _reach([block(square) for square in SQUARES])
+NEIGHBOURS = np.array([covered(RULES.around(square)) for square in SQUARES], dtype=np.float64)
+BLOCKS = np.array([covered(block(square)) for square in SQUARES], dtype=np.float64)
 _FELT = NEIGHBOURS + np.eye(len(SQUARES))
 # The share of one shot's information that another would repeat.
 ECHO = (_FELT @ _FELT / 5).clip(0, 1)
@@ -46,28 +33,25 @@ class ShipGeometry:
     """Arrays are indexed by placement, then square, unless they say otherwise."""
 
     def __init__(self, length: int) -> None:
-        table = placements(RULES)
-        ships = [
-            table.ship(ShipKind("", length), placement) for placement in table.of_length[length].tolist()
-        ]
-        self.placement_of = {ship.squares: placement for placement, ship in enumerate(ships)}
-        self.part = np.zeros((len(ships), len(SQUARES)), dtype=np.int64)
+        table = Placements(*RULES.shape, (length,))
+        self.covers = table.covers
+        self.part = np.where(self.covers, 2 ** self.covers.cumsum(axis=1) // 2, 0)
         """The damage bit of the part on each square, or 0."""
-        self.slides = np.zeros((len(DIRECTIONS), len(ships), len(ships)))
-        """For each direction, this matrix leads from one placement to another."""
-        for placement, ship in enumerate(ships):
-            self.part[placement, list(map(index_of, ship.squares))] = 1 << np.arange(length)
-            for way, (down, right) in enumerate(DIRECTIONS.values()):
-                slid = tuple(Square(row + down, column + right) for row, column in ship.squares)
-                if slid in self.placement_of:
-                    self.slides[way, placement, self.placement_of[slid]] = 1
+        starts = {
+            start: number
+            for number, start in enumerate(zip(table.top, table.left, table.across, strict=True))
+        }
+        slid = np.array(
+            [
+                [starts.get((top + down, left + right, across), -1) for top, left, across in starts]
+                for down, right in DIRECTIONS.values()
+            ]
+        )
+        self._stays_on_board, self.destinations = slid >= 0, slid.clip(0)
+        """The axes are direction and placement. A destination means nothing where `exits` is 0."""
         # Where no slide arrives, any placement that cannot slide that way will do: it sends nothing.
-        edges = self.slides.sum(axis=2).argmin(axis=1)[:, None]
-        self.sources = np.where(self.slides.any(axis=1), self.slides.argmax(axis=1), edges)
-        self.destinations = self.slides.argmax(axis=2)
-        """The axes are direction and placement. It means nothing where `exits` is 0."""
-        self._stays_on_board = self.slides.sum(axis=2)
-        self.covers = self.part > 0
+        opposite = slid[[1, 0, 3, 2]]
+        self.sources = np.where(opposite >= 0, opposite, slid.argmin(axis=1)[:, None])
         self.beside = (self.covers @ NEIGHBOURS > 0) & ~self.covers
         self.in_block = (self.covers @ BLOCKS).astype(np.int64)
         self.heard = np.array([self.in_block == n for n in range(self.in_block.max() + 1)], dtype=np.float64)
@@ -81,15 +65,6 @@ class ShipGeometry:
         """For each direction, give 1 for the placements that can slide that way."""
         return np.where((self.covers @ wreckage)[self.destinations], 0.0, self._stays_on_board)
 
-    def saved(self, danger: Floats) -> Floats:
-        """The danger that a slide takes off the whole parts, by direction, damage and placement.
-
-        It means nothing where `exits` is 0.
-        """
-        risk = self.unburnt @ danger
-        saved: Floats = risk - risk.take(self.destinations, axis=1).swapaxes(0, 1)
-        return saved
-
 
 shape = cache(ShipGeometry)
 
@@ -100,47 +75,12 @@ def apart(length: int, other: int) -> Floats:
     return np.asarray(~(shape(length).covers @ shape(other).covers.T), dtype=np.float64)
 
 
-class Evidence(NamedTuple):
-    """This is what one round told one side about the other's fleet."""
-
-    shots: tuple[Shot, ...] = ()
-    pings: tuple[Ping, ...] = ()
-    sunk: tuple[Ship, ...] = ()
-    spare_points: int = POINTS
-    """What the tracked side did not spend on shots. It moved at most that many ships."""
-    returned: tuple[Shot, ...] = ()
-    lost: tuple[Ship, ...] = ()
-    """The tracked side's own shots, and what they sank. They tell what a shot is worth to it."""
-
-
-History = tuple[Evidence, ...]
-
-
-seats_tracked: WeakValueDictionary[int, Report] = WeakValueDictionary()
-"""The first report of each seat that has been tracked, for as long as its game exists."""
-
-
-def about_enemy(view: View) -> History:
-    seats_tracked.update({id(first): first for first in checked_view(view).reports[:1]})
-    return tuple(
-        Evidence(r.shots, r.pings, r.sunk, POINTS - len(r.incoming), r.incoming, r.lost) for r in view.reports
-    )
-
-
-def given_away(view: View) -> History:
-    """The enemy's evidence about this seat, less its sonar, which this seat never sees."""
-    return reversed_sides(about_enemy(view))
-
-
-def reversed_sides(history: History) -> History:
-    """What the same rounds told the tracked side, less its sonar."""
-    return tuple(Evidence(e.returned, (), e.lost, POINTS - len(e.shots), e.shots, e.sunk) for e in history)
-
-
 STORIES_KEPT_APART = 8
 # The chance of leaving 0 to 3 points for neither shots nor moves. Two of them buy a ping.
 _UNSEEN_POINTS = np.array([1, 0.01, 0.08, 0.002])
 _DAMAGE_BASE = max(RULES.lengths) + 1
+# No move is ever ruled out by a model.
+LEAST_RATE = 0.005
 
 
 @dataclass(frozen=True, eq=False)
@@ -177,9 +117,24 @@ class Belief:
             )
         return replace(self, ships=ships)
 
-    def after(self, evidence: Evidence) -> Belief:
-        wreckage = self.wreckage.copy()
-        wreckage[[index_of(square) for ship in evidence.sunk for square in ship.squares]] = True
+    def dodged(self, danger: Floats, price: float, spread: float, most_rate: float) -> Belief:
+        """Make a round's moves by a softmax over staying, which gains nothing, and the slides that are open.
+
+        A slide gains the danger that it takes off the ship's whole parts, less its price.
+        """
+
+        def dodges(own: ShipGeometry) -> Floats:
+            exits, risk = own.exits(self.wreckage)[:, None], own.unburnt @ danger
+            saved = risk - risk.take(own.destinations, axis=1).swapaxes(0, 1)
+            urge = exits * np.exp((saved - price) / spread)
+            chances: Floats = most_rate * urge / (1 + urge.sum(axis=0)) + LEAST_RATE / len(exits) * exits
+            return chances
+
+        return self.moved(dodges)
+
+    def after(self, evidence: Report) -> Belief:
+        """Learn from the shooter's report. The fleet moved only with the points that it did not fire."""
+        wreckage = self.wreckage | covered(square for ship in evidence.sunk for square in ship.squares)
         clues = [shot for shot in evidence.shots if shot.result != "miss"]
         owners = _owners(len(self.ships), len(clues))
         ships = [
@@ -190,7 +145,7 @@ class Belief:
         joint = self.weights[parents]
         for ship in ships:
             joint = np.einsum("n...,nt->n...t", joint, ship.tallies[parents, splits])
-        joint *= _tally_chances(len(ships), evidence.spare_points, tuple(p.count for p in evidence.pings))
+        joint *= _tally_chances(len(ships), len(evidence.incoming), tuple(p.count for p in evidence.pings))
         weights = joint.sum(axis=tuple(range(1, joint.ndim)))
         if not weights.any():
             raise SeaBattleError("No fleet fits these reports. Use a view that came from a game.")
@@ -219,7 +174,7 @@ class Belief:
 class _Fit:
     """What a round's evidence asks of one ship, the `order`th of `ships` afloat, whatever the belief."""
 
-    def __init__(self, kind: ShipKind, order: int, ships: int, evidence: Evidence) -> None:
+    def __init__(self, kind: ShipKind, order: int, ships: int, evidence: Report) -> None:
         own = shape(kind.length)
         found = {
             result: [index_of(shot.square) for shot in evidence.shots if shot.result == result]
@@ -232,7 +187,7 @@ class _Fit:
         places = np.arange(len(fresh))
         wreck = next((ship for ship in evidence.sunk if ship.name == kind.name), None)
         if wreck:
-            fits &= (own.damages == own.damages[-1]) & (places == own.placement_of[wreck.squares])
+            fits &= (own.damages == own.damages[-1]) & (own.covers == covered(wreck.squares)).all(axis=1)
         else:
             fits &= own.damages != own.damages[-1]
         self.kind, self.sunk, self.fits = kind, wreck is not None, fits
@@ -305,30 +260,26 @@ def _roles(own: ShipGeometry, order: int, clues: list[Shot], owners: Integers) -
 
 
 @cache
-def _tally_chances(ships: int, spare_points: int, answers: tuple[int, ...]) -> Floats:
+def _tally_chances(ships: int, shots: int, answers: tuple[int, ...]) -> Floats:
     counts = _counts_heard(len(answers))
     moved, heard = np.divmod(np.indices([2 * counts] * ships), counts)
-    unseen = spare_points - moved.sum(axis=0)
+    unseen = POINTS - shots - moved.sum(axis=0)
     return np.where((unseen >= 0) & (heard.sum(axis=0) == sum(answers)), _UNSEEN_POINTS[unseen.clip(0)], 0)
 
 
-def blended(first: Belief, second: Belief, share_of_second: float) -> Belief:
-    return Belief(
-        {kind: np.concatenate([states, second.ships[kind]]) for kind, states in first.ships.items()},
-        np.concatenate([first.weights * (1 - share_of_second), second.weights * share_of_second]),
-        np.concatenate([first.damage_counts, second.damage_counts]),
-        first.wreckage,
-    )
+def _anywhere(length: int) -> Floats:
+    """One story, in which a ship is whole, has not moved, and is as likely to lie in one place as another."""
+    states = np.zeros((1, 2, *shape(length).unburnt.shape[:2]))
+    states[0, 0, 0] = 1 / states.shape[-1]
+    return states
 
 
-def opening() -> Belief:
-    ships = {}
-    for kind in RULES.fleet:
-        states = ships[kind] = np.zeros((1, 2, *shape(kind.length).unburnt.shape[:2]))
-        states[0, 0, 0] = 1 / states.shape[-1]
-    return Belief(ships, np.ones(1), np.zeros(1, dtype=np.int64), np.zeros(len(SQUARES), dtype=np.bool_))
-
-
+OPENING = Belief(
+    {kind: _anywhere(kind.length) for kind in RULES.fleet},
+    np.ones(1),
+    np.zeros(1, dtype=np.int64),
+    covered([]),
+)
 _SOME_ROOM = 1e-9
 
 
@@ -377,16 +328,11 @@ class ShotOutcomes:
         both._lying = {kind: np.vstack([own, other._lying[kind]]) for kind, own in self._lying.items()}
         return both
 
-    @property
-    def miss(self) -> Floats:
-        return np.minimum(self._clear, 1 - self.occupied)
-
     @cached_property
     def shot_bits(self) -> Floats:
         """The information in a shot's result."""
-        return _entropy(
-            np.array([self.hit, self.occupied - self.hit, self.miss, 1 - self.occupied - self.miss])
-        )
+        miss = np.minimum(self._clear, 1 - self.occupied)
+        return _entropy(np.array([self.hit, self.occupied - self.hit, miss, 1 - self.occupied - miss]))
 
     @cached_property
     def sonar_bits(self) -> Floats:

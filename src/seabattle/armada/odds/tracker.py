@@ -1,128 +1,276 @@
-"""The forecast says where a shot would do fresh damage in the coming round.
+"""The forecast, and the tracker that it shares with Expert: Hard's two models of the opponent, and a third.
 
-Its tracker, which Expert uses too, has Hard's two models of the opponent and a third that mixes.
+The third expects to be read, and mixes its dodges and its shots, as Expert does. A dodge depends on where the
+shots will fall, and the shots depend on the dodges. `Tracker.threat` finds where the two settle: a logit
+equilibrium of one round. It needs only what both have seen, so Expert and the forecast reach the same answer,
+and knowing that answer gains an opponent little.
 """
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from seabattle.armada.odds import mixing
-from seabattle.armada.odds.basic_tracker import CHANGE_OF_WAYS, BasicTracker, TrackerCache, track_basic
-from seabattle.armada.odds.belief import (
-    SQUARES,
-    Belief,
+from seabattle.armada.odds.basic_tracker import (
+    CHANGE_OF_WAYS,
+    BasicTracker,
     History,
-    ShotOutcomes,
+    TrackerCache,
     about_enemy,
-    blended,
-    given_away,
-    index_of,
-    opening,
     reversed_sides,
+    track_basic,
 )
-from seabattle.armada.rules import RULES
+from seabattle.armada.odds.belief import ECHO, OPENING, Belief, ShotOutcomes, shape
+from seabattle.armada.rules import POINTS, RULES, SQUARES, index_of
 from seabattle.armada.view import View
-from seabattle.sea.board import Square, Squares
+from seabattle.sea.board import ShipKind, Squares
 from seabattle.sea.chart import Chart, PlottableMap, Shading
 from seabattle.sea.errors import flag
 from seabattle.sea.placements import Floats
 from seabattle.sea.supervision import reported_as, stop_if_cancelled
 
+# Expert's settings, in hits. `tools/tune_admiral.py` tries others in play.
+# What a whole part of a ship loses by a shot that falls on it, and by lying where the enemy suspects it.
+WEIGHT_OF_AIM, WEIGHT_OF_EXPOSURE = 1.3, 0.4
+# A dodge costs a shot and this much more, since it tells the enemy that a ship moved, and may leave it stuck.
+DODGE_PREMIUM = 0.3
+# Against an enemy that does not read dodges, a dodge also throws off its later shots.
+UNREAD_BONUS = 0.27
+HITS_PER_BIT, HITS_PER_SONAR_BIT = 0.25, 0.31
+# A dodge or a shot that is worth this much less than another is chosen 2.7 times less often.
+DODGE_SPREAD, SHOT_SPREAD = 0.11, 0.024
+# The odds that the enemy mixes are multiplied by this. Wrongly ruling it out is much the dearer mistake.
+WARINESS = 20.0
+
+# The kinds of shooter. Only the last reads the mixing, so only its shots depend on the dodges.
+BY_HABIT, LIKE_HARD, LIKE_EXPERT = range(3)
+USUAL_SHOOTERS = np.array([0.15, 0.01, 0.84])
+_HABIT_SPREAD, _HARD_SPREAD, _HARD_HITS_PER_BIT = 0.05, 0.03, 0.25
+_STRAY_SHOTS = 0.2
+_CHANGE_OF_AIM = 0.03
+# Shots that are drawn apart repeat only about this share of what independent ones would.
+_OVERLAP = 0.8
+
+_ROUGH_STEPS, _STEPS, _STEP_SIZE = 18, 42, 0.09
+_CERTAIN = np.arange(POINTS)
+_WORTH_SOLVING = 0.003
+_MOST_RATE = 0.98
 _MIXERS = 1 / 3
+
+
+class Threat(NamedTuple):
+    """What a fleet has to fear in the coming round. Arrays end in a number for each square."""
+
+    shooters: Floats
+    """The probability that the enemy is each kind of shooter."""
+    maps: Floats
+    """For each kind, the probability of a fresh hit as it sees it."""
+    aims_by_kind: Floats
+    shot_worths: Floats
+    """What a shot is worth to a shooter like Expert."""
+    price: float
+    """What the fleet gives up for a move: its own last shot, and the premium."""
+
+    @property
+    def aims(self) -> Floats:
+        """The probability of a shot."""
+        return self.shooters @ self.aims_by_kind
+
+    @property
+    def exposure(self) -> Floats:
+        return self.shooters @ self.maps
+
+    @property
+    def danger(self) -> Floats:
+        return WEIGHT_OF_AIM * self.aims + WEIGHT_OF_EXPOSURE * self.exposure
+
+    def shooters_after(self, fired_at: list[int]) -> Floats:
+        """Trust the kinds of shooter that would have fired at these squares."""
+        shares = self.aims_by_kind[:, fired_at] / self.aims_by_kind.sum(axis=1, keepdims=True)
+        shooters = self.shooters * ((1 - _STRAY_SHOTS) * shares + _STRAY_SHOTS / len(SQUARES)).prod(axis=1)
+        after: Floats = (1 - _CHANGE_OF_AIM) * shooters / shooters.sum() + _CHANGE_OF_AIM * USUAL_SHOOTERS
+        return after
 
 
 @dataclass(frozen=True, eq=False)
 class Tracker:
-    basic: BasicTracker
-    opposite: BasicTracker
+    basic: BasicTracker = field(default_factory=lambda: track_basic(()))
+    opposite: BasicTracker = field(default_factory=lambda: track_basic(()))
     """The tracked side's own tracker, as far as both sides can know it."""
-    by_mixing: Belief
-    mixes: float
+    by_mixing: Belief = OPENING
+    mixes: float = _MIXERS
     """The chance that this opponent is a mixer."""
-    shooters: Floats
-    """What the tracked side makes of the shots fired at it: see `mixing.Threat`."""
+    shooters: Floats = field(default_factory=lambda: USUAL_SHOOTERS)
+    """What the tracked side makes of the shots fired at it: see `Threat`."""
     without_sonar: Tracker | None = None
     """What the tracked side can tell that it has given away, once there has been a ping."""
 
+    def after(self, history: History) -> Tracker:
+        """The tracker for a history that is one round longer."""
+        latest, basic = history[-1], track_basic(history)
+        by_mixing = self._mixing.after(latest)
+        mixed = self.mixes * by_mixing.likelihood
+        mixes = mixed / (mixed + (1 - self.mixes) * basic.likelihood)
+        mixes += CHANGE_OF_WAYS * (_MIXERS - mixes)
+        shooters = self.threat.shooters_after([index_of(shot.square) for shot in latest.shots])
+        unheard = track(reversed_sides(reversed_sides(history))) if basic.without_sonar else None
+        return Tracker(basic, track_basic(reversed_sides(history)), by_mixing, mixes, shooters, unheard)
+
+    def chances(self, kind: ShipKind) -> Floats:
+        """One ship's (moved, damage, placement) before the coming round's moves, over all three models."""
+        evades = self.basic.evades
+        unread = (1 - evades) * self.basic.by_habit.belief.chances(kind)
+        unread += evades * self.basic.by_evasion.chances(kind)
+        return (1 - self.mixes) * unread + self.mixes * self.by_mixing.chances(kind)
+
     @property
-    def _mixes_warily(self) -> float:
-        """What Expert takes `mixes` to be."""
-        return _with_odds_times(mixing.WARINESS, self.mixes)
+    def dodge_premium(self) -> float:
+        return DODGE_PREMIUM - UNREAD_BONUS * float(self.shooters[BY_HABIT])
 
     @cached_property
-    def threat(self) -> mixing.Threat:
-        """What the tracked side has to fear."""
+    def threat(self) -> Threat:
+        """What the tracked side has to fear from a shooter who, like Expert, is wary of its mixing."""
         if self.without_sonar:
             return self.without_sonar.threat
-        return mixing.threat(self.by_mixing, self._mixes_warily, self.shooters, self.basic, self.opposite)
+        mixes, unread, evading = (
+            _with_odds_times(WARINESS, self.mixes),
+            self.basic.outcomes,
+            self.opposite.evading,
+        )
+        price = _last_shot(self.opposite.outcomes) + self.dodge_premium
+        fleet = _Dodgers(self.by_mixing, price)
+        shots = max(POINTS - float(sum(evading.chances(kind)[1].sum() for kind in evading.ships)), 1)
+
+        def aiming(worths: Floats, spread: float) -> Floats:
+            return shot_chances(np.where(unread.open, worths, -1) / spread, shots)
+
+        def settle(bits: Floats, steps: int) -> None:
+            """Each side moves a little toward its answer to the other. All the way would go in circles."""
+            learnt = HITS_PER_BIT * bits
+            overlap = _OVERLAP * repeated(learnt)
+            # These change in place, and so does `now`.
+            read, aims, shot_worths = now.maps[LIKE_EXPERT], now.aims_by_kind[LIKE_EXPERT], now.shot_worths
+            for _ in range(steps):
+                hit = mixes * fleet.whole_parts(now.danger) + (1 - mixes) * unread.hit
+                read += _STEP_SIZE * (hit - read)
+                shot_worths += _STEP_SIZE * (hit + learnt - aims @ overlap - shot_worths)
+                aims += _STEP_SIZE * (aiming(shot_worths, SHOT_SPREAD) - aims)
+
+        exposed, worths = self.basic.exposed, unread.hit + _HARD_HITS_PER_BIT * unread.shot_bits
+        guesses = [
+            aiming(exposed, _HABIT_SPREAD),
+            aiming(worths, _HARD_SPREAD),
+            aiming(worths, _HABIT_SPREAD),
+        ]
+        now = Threat(
+            self.shooters, np.array([exposed, unread.hit, unread.hit]), np.array(guesses), worths, price
+        )
+        # What a shot would learn depends on the dodges too, but is too slow to work out at every step.
+        settle(unread.shot_bits, _ROUGH_STEPS)
+        rough = self.by_mixing.dodged(now.danger, price, DODGE_SPREAD, _MOST_RATE)
+        settle(unread.blended(ShotOutcomes(rough), mixes).shot_bits, _STEPS)
+        return now
 
     @cached_property
-    def mixer_coming(self) -> Belief:
+    def _mixing(self) -> Belief:
         """A mixer's fleet after the coming round's moves."""
-        return mixing.after_mixing(self.by_mixing, self.threat)
-
-    @property
-    def now(self) -> Belief:
-        return blended(self.basic.now, self.by_mixing, self.mixes)
+        return self.by_mixing.dodged(self.threat.danger, self.threat.price, DODGE_SPREAD, _MOST_RATE)
 
     @cached_property
     def mixer_outcomes(self) -> ShotOutcomes:
-        return ShotOutcomes(self.mixer_coming)
+        return ShotOutcomes(self._mixing)
 
     @cached_property
     def wary_outcomes(self) -> ShotOutcomes:
         """What Expert aims by."""
-        return self.basic.outcomes.blended(self.mixer_outcomes, self._mixes_warily)
+        return self.basic.outcomes.blended(self.mixer_outcomes, _with_odds_times(WARINESS, self.mixes))
 
 
-def _start() -> Tracker:
-    return Tracker(track_basic(()), track_basic(()), opening(), _MIXERS, mixing.USUAL_SHOOTERS)
-
-
-def _step(before: Tracker, history: History) -> Tracker:
-    latest, basic = history[-1], track_basic(history)
-    by_mixing = before.mixer_coming.after(latest)
-    mixed = before.mixes * by_mixing.likelihood
-    mixes = mixed / (mixed + (1 - before.mixes) * basic.likelihood)
-    shooters = before.threat.shooters_after([index_of(shot.square) for shot in latest.shots])
-    unheard = tuple(evidence._replace(pings=()) for evidence in history)
-    without_sonar = None if unheard == history else track(unheard)
-    mixes += CHANGE_OF_WAYS * (_MIXERS - mixes)
-    return Tracker(basic, track_basic(reversed_sides(history)), by_mixing, mixes, shooters, without_sonar)
-
-
-track: TrackerCache[Tracker] = TrackerCache(_start, _step)
-
-
-def forecast_outcomes(history: History) -> ShotOutcomes:
-    """The forecast. A side that aims as Expert does is the likelier to dodge as Expert does."""
-    tracker, shooters = track(history), track(reversed_sides(history)).shooters
-    now, at_first = shooters[mixing.LIKE_EXPERT], mixing.USUAL_SHOOTERS[mixing.LIKE_EXPERT]
-    evidence = (now / (1 - now)) / (at_first / (1 - at_first))
-    return tracker.basic.outcomes.blended(tracker.mixer_outcomes, _with_odds_times(evidence, tracker.mixes))
+track: TrackerCache[Tracker] = TrackerCache(Tracker, Tracker.after)
 
 
 def _with_odds_times(factor: float, probability: float) -> float:
     return factor * probability / (factor * probability + 1 - probability)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Forecast(PlottableMap):
-    name: str
-    chances: Floats
-    """This rows × cols array has the probability of a fresh hit, which is zero on wrecks."""
-    best: tuple[Square, ...]
-    by_ship: Mapping[str, Floats]
-    """The share of `chances` that falls on each ship afloat, by name."""
-    _sea: Chart
+def shot_chances(logits: Floats, shots: float) -> Floats:
+    """The probability of a shot on each square: a softmax that adds up to `shots`, with none above 1."""
+    weights = np.exp(logits - logits.max())
+    # With the best k squares certain, the rest share `shots` - k. The right k gives the largest scale.
+    rests = np.sort(weights).cumsum()[: -POINTS - 1 : -1]
+    chances: Floats = np.minimum(weights * ((shots - _CERTAIN) / rests).max(), 1)
+    return chances
 
-    def __post_init__(self) -> None:
-        vars(self)["best"] = Squares(self.best)
+
+def repeated(learnt: Floats) -> Floats:
+    """What two shots lose by asking the same question, given what each would learn: squares × squares."""
+    loss: Floats = ECHO * np.minimum.outer(learnt, learnt)
+    np.fill_diagonal(loss, 0)
+    return loss
+
+
+def _last_shot(enemy: ShotOutcomes) -> float:
+    """The worth of the third of the three best shots."""
+    learnt = HITS_PER_BIT * enemy.shot_bits
+    worths, loss = enemy.hit + learnt, repeated(learnt)
+    for _ in range(POINTS - 1):
+        best = np.argmax(worths)
+        worths -= loss[best]
+        worths[best] = 0
+    return float(worths.max())
+
+
+class _Dodgers:
+    """The likely states of a fleet's ships that are free to move. Each may stay, or slide in four ways."""
+
+    def __init__(self, belief: Belief, price: float) -> None:
+        self._staying = np.zeros(len(SQUARES))
+        chances, changes, exits = [np.zeros(0)], [np.zeros((4, 0, len(SQUARES)))], [np.zeros((4, 0))]
+        for kind in belief.ships:
+            own = shape(kind.length)
+            free, stuck = belief.chances(kind)  # Each is damage × placement.
+            self._staying += np.tensordot(free + stuck, own.unburnt, 2)
+            free[0] += stuck[0]
+            damages, places = np.nonzero(free > _WORTH_SOLVING)
+            chances.append(free[damages, places])
+            changes.append(own.unburnt[damages, own.destinations[:, places]] - own.unburnt[damages, places])
+            exits.append(own.exits(belief.wreckage)[:, places])
+        self._chances = _MOST_RATE * np.concatenate(chances)
+        # What each slide does to the whole parts: (directions × states) × squares, in float32 for speed.
+        self._changes = np.concatenate(changes, axis=1, dtype=np.float32).reshape(-1, len(SQUARES))
+        self._reluctance = np.hstack(exits) * np.exp(-price / DODGE_SPREAD)
+
+    def whole_parts(self, danger: Floats) -> Floats:
+        """The expected whole parts on each square, once the fleet has answered this danger."""
+        saved = self._changes @ (danger / -DODGE_SPREAD).astype(np.float32)
+        urge = self._reluctance * np.exp(saved, dtype=np.float64).reshape(self._reluctance.shape)
+        slid = urge * (self._chances / (1 + urge.sum(axis=0)))
+        # Float32 is very slow with numbers that are almost zero.
+        parts: Floats = self._staying + (slid.ravel() + 1e-12).astype(np.float32) @ self._changes
+        return parts
+
+
+def forecast_outcomes(history: History) -> ShotOutcomes:
+    """The forecast. A side that aims as Expert does is the likelier to dodge as Expert does."""
+    tracker, shooters = track(history), track(reversed_sides(history)).shooters
+    now, at_first = shooters[LIKE_EXPERT], USUAL_SHOOTERS[LIKE_EXPERT]
+    evidence = (now / (1 - now)) / (at_first / (1 - at_first))
+    return tracker.basic.outcomes.blended(tracker.mixer_outcomes, _with_odds_times(evidence, tracker.mixes))
+
+
+class Forecast(PlottableMap):
+    def __init__(self, name: str, coming: ShotOutcomes, sea: Chart) -> None:
+        stop_if_cancelled()
+        self.name, self._sea = name, sea
+        self.chances: Floats = coming.hit.reshape(RULES.shape).copy()
+        """This rows × cols array has the probability of a fresh hit, which is zero on wrecks."""
+        self.by_ship = {ship: own.reshape(RULES.shape).copy() for ship, own in coming.hit_by_ship.items()}
+        """The share of `chances` that falls on each ship afloat, by name."""
+        top = np.isclose(coming.hit, coming.hit.max(), rtol=1e-5) & (coming.hit > 0)
+        self.best = Squares(SQUARES[index] for index in np.flatnonzero(top))
 
     def __repr__(self) -> str:
         return f"<{self.name}: best at {', '.join(map(str, self.best)) or 'no square'}>"
@@ -143,13 +291,7 @@ def forecast(view: View, *, own: bool = False) -> Forecast:
     11
     """
     if flag(own, "own"):
-        return forecast_of("Given away", forecast_outcomes(given_away(view)), view._fleet_chart())
-    return forecast_of("Forecast", forecast_outcomes(about_enemy(view)), view._chart())
-
-
-def forecast_of(name: str, coming: ShotOutcomes, sea: Chart) -> Forecast:
-    stop_if_cancelled()
-    top = np.isclose(coming.hit, coming.hit.max(), rtol=1e-5) & (coming.hit > 0)
-    best = tuple(SQUARES[index] for index in np.flatnonzero(top))
-    by_ship = {ship: own.reshape(RULES.shape).copy() for ship, own in coming.hit_by_ship.items()}
-    return Forecast(name, coming.hit.reshape(RULES.shape).copy(), best, by_ship, sea)
+        return Forecast(
+            "Given away", forecast_outcomes(reversed_sides(about_enemy(view))), view._fleet_chart()
+        )
+    return Forecast("Forecast", forecast_outcomes(about_enemy(view)), view._chart())

@@ -1,116 +1,132 @@
 """Editing a round's orders before they are sent. A plan is legal at every step, so a clock can send it."""
 
-from contextlib import suppress
-from itertools import combinations
+from typing import Literal
 
-from seabattle.armada.game import Game
-from seabattle.armada.page.wire import Helm, ToggleOrder
 from seabattle.armada.rules import (
     DIRECTIONS,
     POINTS,
+    ROUNDS,
     Fire,
     Fleet,
     Move,
     Order,
+    Orders,
     Sonar,
     Vessel,
-    after_moves,
-    slides,
+    can_move,
+    index_of,
+    moves_in,
     why_held,
 )
-from seabattle.armada.view import View
-from seabattle.play.match import Match
+from seabattle.armada.view import View, legal_part
+from seabattle.screens.wire import Command, Needs, Struct
 from seabattle.sea.errors import SeaBattleError, counted
 
-Plan = tuple[Order, ...]
 _OPPOSITE = {"up": "down", "down": "up", "left": "right", "right": "left"}
+OrderKind = Literal["fire", "move", "sonar"]
 
 
-def plan_of(match: Match[Game], seat: int) -> Plan:
-    """The orders that this seat has sent for the open round, or else those that it has planned."""
-    sent = match.game.sent_orders(seat)
-    return (match.seats[seat].plan or ()) if sent is None else sent
+class ToggleOrder(Command, tag="order"):
+    """Plan this order or, if it is planned, take it back."""
+
+    needs_tick = guest_may = True
+    needs = Needs.NAME
+    kind: OrderKind
+    square: str = ""
+    ship: str = ""
+    direction: str = ""
 
 
-def points_left(plan: Plan) -> int:
-    return POINTS - sum(order.cost for order in plan)
+class TakeBack(ToggleOrder, tag="unorder"):
+    pass
 
 
-def order_of(command: ToggleOrder) -> Order:
-    if command.kind == "move":
-        return Move(command.ship, command.direction)
-    return Fire(command.square) if command.kind == "fire" else Sonar(command.square)
+class SendOrders(Command, tag="send"):
+    needs_tick = guest_may = True
+    needs = Needs.NAME
 
 
-def toggled(view: View, plan: Plan, order: Order) -> Plan:
-    return without_order(view, plan, order) if order in plan else with_order(view, plan, order)
+class PlannedOrder(Struct):
+    kind: OrderKind
+    label: str
+    square: int = -1
+    ship: str = ""
+    direction: str = ""
 
 
-def with_order(view: View, plan: Plan, order: Order) -> Plan:
+class Helm(Struct):
+    held: str | None
+    """Why the ship cannot move, if it cannot."""
+    stuck: bool
+    slides: list[str]
+
+
+class Planning(Struct):
+    open: bool
+    """Whether orders can be given now."""
+    round: int
+    rounds: int
+    points: int
+    points_left: int
+    plan: list[PlannedOrder]
+    helm: dict[str, Helm]
+
+
+def edited(view: View, plan: Orders, command: ToggleOrder) -> Orders:
     """A ship's new move replaces its old one, and a new ping the old one. A move onto a ship is a swap."""
-    kept = tuple(other for other in plan if not _replaces(order, other))
-    if order.cost > (left := points_left(kept)):
+    order: Order
+    if command.kind == "move":
+        order = Move(command.ship, command.direction)
+        kept = _without_move(plan, order.ship)
+    elif command.kind == "sonar":
+        order, kept = Sonar(command.square), tuple(other for other in plan if not isinstance(other, Sonar))
+    else:
+        order, kept = Fire(command.square), plan
+    if order in plan or isinstance(command, TakeBack):
+        # A ship that was following the one taken back, or swapping with it, has lost its way and stays too.
+        return legal_part(view, [other for other in plan if other != order])
+    if order.cost > (left := _points_left(kept)):
         raise SeaBattleError(
             f"That costs {counted(order.cost, 'point')}, and you have {left or 'none'} left. "
             "Take an order back, or press Send orders."
         )
-    if isinstance(order, Move) and left > order.cost and not is_legal(view, (*kept, order)):
-        moves = tuple(other for other in kept if isinstance(other, Move))
-        if answer := swap_for(view.ships, moves, order):
-            return (*kept, order, answer)
+    if isinstance(order, Move) and (moves := _moves_for(view.ships, kept, order)):
+        return *kept, *moves
     view.check((*kept, order))
-    return (*kept, order)
+    return *kept, order
 
 
-def swap_for(fleet: Fleet, planned: tuple[Move, ...], move: Move) -> Move | None:
-    """The move of the ship in the way that makes this one legal, if the two can change places."""
-    wanted = next(ship for ship in fleet if ship.name == move.ship).slid(move.direction).squares
-    for ship in fleet:
-        if ship.name != move.ship and not set(wanted).isdisjoint(ship.squares):
-            answer = Move(ship.name, _OPPOSITE[move.direction])
-            with suppress(SeaBattleError):
-                after_moves(fleet, (*planned, move, answer))
-                return answer
-    return None
+def _points_left(plan: Orders) -> int:
+    return POINTS - sum(order.cost for order in plan)
 
 
-def without_order(view: View, plan: Plan, order: Order) -> Plan:
-    """A ship that was following the one taken back, or swapping with it, has lost its way and stays too."""
-    rest = [other for other in plan if other != order]
-    subsets = (kept for size in range(len(rest), -1, -1) for kept in combinations(rest, size))
-    return next(kept for kept in subsets if is_legal(view, kept))
+def _without_move(plan: Orders, ship: str) -> Orders:
+    return tuple(order for order in plan if not (isinstance(order, Move) and order.ship == ship))
 
 
-def is_legal(view: View, plan: Plan) -> bool:
-    try:
-        view.check(plan)
-    except SeaBattleError:
-        return False
-    return True
+def _moves_for(fleet: Fleet, plan: Orders, move: Move) -> list[Move]:
+    """What to add to the plan for this move: itself, or a swap with the ship in its way, or else nothing."""
+    if can_move(fleet, [*moves_in(plan), move]):
+        return [move]
+    swaps = ([move, Move(ship.name, _OPPOSITE[move.direction])] for ship in fleet if _points_left(plan) > 1)
+    return next((swap for swap in swaps if can_move(fleet, moves_in(plan) + swap)), [])
 
 
-def _replaces(order: Order, other: Order) -> bool:
-    if isinstance(order, Move):
-        return isinstance(other, Move) and other.ship == order.ship
-    return other == order or (isinstance(order, Sonar) and isinstance(other, Sonar))
+def planning_state(view: View, plan: Orders, open: bool) -> Planning:
+    helm = {ship.name: _helm(view.ships, ship, _without_move(plan, ship.name)) for ship in view.ships}
+    return Planning(open, view.round, ROUNDS, POINTS, _points_left(plan), list(map(_planned, plan)), helm)
 
 
-def helms(fleet: Fleet, moves: tuple[Move, ...], points_left: int) -> dict[str, Helm]:
-    return {ship.name: _helm(fleet, ship, moves, points_left) for ship in fleet}
-
-
-def _helm(fleet: Fleet, ship: Vessel, moves: tuple[Move, ...], points_left: int) -> Helm:
-    others = tuple(move for move in moves if move.ship != ship.name)
-    points = points_left + len(moves) - len(others)  # A new move would replace the ship's old one.
-    stuck = ship.stuck and not ship.sunk
+def _helm(fleet: Fleet, ship: Vessel, other_orders: Orders) -> Helm:
     if held := why_held(ship):
-        return Helm(held, stuck, [])
-    if not points:
-        return Helm(f"No points are left to move the {ship.name}. Take an order back first.", stuck, [])
-    free = [move.direction for move in slides(fleet, ship.name, others)]
-    ways = [
-        way
-        for way in DIRECTIONS
-        if way in free or (points > 1 and swap_for(fleet, others, Move(ship.name, way)))
-    ]
-    return Helm(None if ways else f"The {ship.name} is boxed in by other ships and the edge.", stuck, ways)
+        return Helm(held, not ship.sunk, [])
+    if not _points_left(other_orders):
+        return Helm(f"No points are left to move the {ship.name}. Take an order back first.", False, [])
+    ways = [way for way in DIRECTIONS if _moves_for(fleet, other_orders, Move(ship.name, way))]
+    return Helm(None if ways else f"The {ship.name} is boxed in by other ships and the edge.", False, ways)
+
+
+def _planned(order: Order) -> PlannedOrder:
+    if isinstance(order, Move):
+        return PlannedOrder("move", f"Move {order}", ship=order.ship, direction=order.direction)
+    return PlannedOrder("fire" if isinstance(order, Fire) else "sonar", str(order), index_of(order.square))

@@ -1,35 +1,37 @@
-"""An Armada game to step through: beliefs over where the ships really were, reasons, and grades."""
+"""An Armada game to study: its replay, the retry of its worst rounds, and the Inspector."""
 
 from collections.abc import Sequence
 
+from seabattle.armada.bots.valuation import orders_of
 from seabattle.armada.coaching import GradedRound, RoundReview, graded, reviewing
-from seabattle.armada.explaining import OrdersExplanation, belief_of, explain_orders
+from seabattle.armada.explaining import OrdersExplanation, belief_of, explain, explain_orders
 from seabattle.armada.game import Game
-from seabattle.armada.kind import ARMADA
-from seabattle.armada.odds.belief import index_of
+from seabattle.armada.kind import ARMADA, KIND_ID
 from seabattle.armada.odds.tracker import Forecast
-from seabattle.armada.page import wire
-from seabattle.armada.page.plan import Plan, order_of, toggled
+from seabattle.armada.page.plan import Planning, SendOrders, TakeBack, ToggleOrder, edited, planning_state
 from seabattle.armada.page.scene import (
+    ArmadaSea,
     enemy_heat,
     enemy_sea,
     heat,
+    own_heat,
     own_map_heat,
     own_news,
     own_sea,
-    planning_state,
     suggest,
 )
-from seabattle.armada.rules import RULES, Fire, Move, after_moves
+from seabattle.armada.rules import RULES, Orders, after_moves, aims_in, index_of
 from seabattle.armada.view import View
+from seabattle.play.inspector import InspectedBoard, InspectorScreen, InspectorSnapshot
 from seabattle.play.levels import Level
 from seabattle.play.replay import Mistake, ReplayScreen
 from seabattle.play.wire import NextQuestion
 from seabattle.screens.background import LATER
 from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Connection, Screen, on
-from seabattle.screens.wire import Heat, Pending, Sea
+from seabattle.screens.wire import Heat, Pending, Sea, Snapshot
 from seabattle.sea.board import Square
+from seabattle.sea.chart import Chart
 from seabattle.sea.errors import SeaBattleError, listed
 
 
@@ -45,9 +47,7 @@ class ArmadaReplay(ReplayScreen[Game]):
         return self.game.views_by_round()
 
     def aims(self, step: int, seat: int) -> list[Square]:
-        if step == len(self.game.moves):
-            return []
-        return [order.square for order in self.game.moves[step][seat] if isinstance(order, Fire)]
+        return aims_in(self.game.moves[step][seat]) if step < len(self.game.moves) else []
 
     def describe_step(self) -> str:
         told = [
@@ -63,9 +63,8 @@ class ArmadaReplay(ReplayScreen[Game]):
         notes = [str(grade)] if (grade := self._grade()) else []
         for seat in self.seat, 1 - self.seat:
             if level := self.level_behind(seat, self.step):
-                reasons = self.background.get(
-                    f"reasons {seat}", self._reasons, seat, self.step, level, queue=level.queue
-                )
+                orders = self.game.moves[self.step][seat]
+                reasons = self.background.get(f"reasons {seat}", _reasons, level, self.view(seat), orders)
                 if isinstance(reasons, OrdersExplanation):
                     notes.append(f"{level.title}: {reasons.text}")
         return notes
@@ -74,8 +73,7 @@ class ArmadaReplay(ReplayScreen[Game]):
         """The ships are where this round's shots found them."""
         ships, in_a_round = self.view(1 - shooter).ships, self.step < len(self.game.moves)
         if in_a_round:
-            orders = self.game.moves[self.step][1 - shooter]
-            ships = after_moves(ships, [order for order in orders if isinstance(order, Move)])
+            ships = after_moves(ships, self.game.moves[self.step][1 - shooter])
         drawn = enemy_sea(self.view(shooter), ships if self.both or shooter != self.seat else None)
         drawn.aims = list(map(index_of, self.aims(self.step, shooter)))
         if in_a_round and self.heatmap:
@@ -101,19 +99,10 @@ class ArmadaReplay(ReplayScreen[Game]):
         rounds = review.rounds if isinstance(review, RoundReview) else ()
         return rounds[self.step] if self.step < len(rounds) else None
 
-    def _reasons(self, seat: int, step: int, level: Level) -> OrdersExplanation:
-        orders = self.game.moves[step][seat]
-        return level.explained(
-            lambda bot, view, title, _: explain_orders(bot, view, orders, title),
-            self.positions[step][seat],
-        )
-
     def _heat(self, shooter: int, name: str) -> Heat | Pending | None:
-        level = self.level_behind(shooter, self.step)
+        level, view = self.level_behind(shooter, self.step), self.view(shooter)
         if name == "bot" and level and level.has_heatmap:
-            return self.background.get(
-                f"bot {shooter}", own_map_heat, level, self.view(shooter), queue=level.queue
-            )
+            return self.background.get(f"bot {shooter}", own_map_heat, level, view, queue=level.queue)
         beliefs = self.background.get(f"beliefs {shooter}", self._beliefs, shooter, level)
         if not isinstance(beliefs, list):
             return beliefs
@@ -125,34 +114,46 @@ class ArmadaReplay(ReplayScreen[Game]):
         return [belief_of(level and level.bot, views[seat]) for views in self.positions[:-1]]
 
 
+def _reasons(level: Level, view: View, orders: Orders) -> OrdersExplanation:
+    return explain_orders(level.bot, view, orders, level.title)
+
+
+class RetrySnapshot(Snapshot, tag="armada retry", kw_only=True):
+    own: ArmadaSea
+    enemy: ArmadaSea
+    orders: Planning
+    heading: str
+    right: bool | None
+    first_try: list[int]
+
+
 class RetryScreen(Screen):
     def __init__(self, rounds: Sequence[GradedRound], scheduler: Scheduler) -> None:
         super().__init__(scheduler)
-        self._rounds, self._views = rounds, [each.view for each in rounds]
-        self._number, self._sent = 0, False
-        self._plan: Plan = ()
-        self._answers: dict[int, Plan] = {}
+        self._rounds, self._number, self._sent = rounds, 0, False
+        self._plan: Orders = ()
+        self._answers: dict[int, Orders] = {}
 
-    @on(wire.ToggleOrder, wire.TakeBack)
-    def toggle_order(self, _: Connection, command: wire.ToggleOrder) -> None:
+    @on(ToggleOrder, TakeBack)
+    def edit_plan(self, _: Connection, command: ToggleOrder) -> None:
         if self._sent:
             raise SeaBattleError("This one is answered. Press Next.")
-        self._plan = toggled(self._views[self._number], self._plan, order_of(command))
+        self._plan = edited(self._rounds[self._number].view, self._plan, command)
 
-    @on(wire.SendOrders)
+    @on(SendOrders)
     def send_orders(self, *_: object) -> None:
         self._sent = True
         self._answers.setdefault(self._number, self._plan)
 
     @on(NextQuestion)
     def next_position(self, *_: object) -> None:
-        self._number, self._plan, self._sent = (self._number + 1) % len(self._views), (), False
+        self._number, self._plan, self._sent = (self._number + 1) % len(self._rounds), (), False
         self.moved()
 
     def _score(self) -> str:
         """Only the first answer to each position counts."""
         grades = [
-            self.background.get(f"answer {number}", graded, self._views[number], plan)
+            self.background.get(f"answer {number}", graded, self._rounds[number].view, plan)
             for number, plan in self._answers.items()
         ]
         marks = [_is_right(grade) for grade in grades if isinstance(grade, GradedRound)]
@@ -161,14 +162,13 @@ class RetryScreen(Screen):
     def _progress(self) -> str:
         if self._number in self._answers and not self._sent:
             return " This one is for practice: your first answer is the one that counts."
-        if len(self._answers) == len(self._views) == self._number + 1:
+        if len(self._answers) == len(self._rounds) == self._number + 1:
             return f" That was the last: {self._score()}."
         return ""
 
-    def scene(self, who: Connection) -> wire.RetrySnapshot:
-        view = self._views[self._number]
+    def scene(self, who: Connection) -> RetrySnapshot:
+        view, first = self._rounds[self._number].view, self._rounds[self._number].orders
         own, enemy, right = own_sea(view), enemy_sea(view), None
-        first = self._rounds[self._number].orders
         status = (
             f"In round {view.round} you ordered {listed(first) if first else 'nothing'}, "
             "and you could have done better. Plan it again, then press Send orders."
@@ -181,18 +181,60 @@ class RetryScreen(Screen):
                 status = f"{'Right.' if right else 'Not quite.'} {grade}"
                 suggest(own, view, grade.better or (), own=True)
                 suggest(enemy, view, grade.better or (), own=False)
-        return wire.RetrySnapshot(
+        return RetrySnapshot(
             rows=RULES.rows,
             cols=RULES.cols,
             status=status + self._progress(),
             own=own,
             enemy=enemy,
             orders=planning_state(view, self._plan, not self._sent),
-            heading=f"Position {self._number + 1} of {len(self._views)} · {self._score()}",
+            heading=f"Position {self._number + 1} of {len(self._rounds)} · {self._score()}",
             right=right,
-            first_try=[index_of(order.square) for order in first if isinstance(order, Fire)],
+            first_try=list(map(index_of, aims_in(first))),
         )
 
 
 def _is_right(grade: GradedRound) -> bool:
     return grade.grade in ("best", "good")
+
+
+class OrdersInspector(InspectorScreen):
+    """Each admiral's shots and sonar lie on the forecast. Their moves share the last board."""
+
+    def __init__(self, levels: Sequence[Level], views: Sequence[View], scheduler: Scheduler) -> None:
+        super().__init__(scheduler)
+        self.levels, self.positions, self.view = levels, views, views[0]
+
+    def show_step(self) -> None:
+        self.view = self.positions[self.step]
+        self.moved()
+
+    def charts(self) -> list[Chart]:
+        return [level.explained(explain, self.view)._chart() for level in self.levels]
+
+    def scene(self, who: Connection) -> InspectorSnapshot:
+        view, own, boards, notes = self.view, own_sea(self.view), [], []
+        own.heat, own.tally = self.background.get("own", own_heat, view, "forecast"), ""
+        for number, level in enumerate(self.levels):
+            enemy = enemy_sea(view)
+            enemy.heat, enemy.tally = self.background.get(f"belief {number}", _belief_heat, level, view), ""
+            why = self.background.get(f"bot {number}", level.explained, explain, view, queue=level.queue)
+            if isinstance(why, OrdersExplanation):
+                suggest(enemy, view, orders_of(why.orders), own=False)
+                suggest(own, view, orders_of(why.orders), own=True)
+                notes.append(f"{level.title}, if it had played here: {why.text}")
+            boards.append(InspectedBoard(level.title, enemy))
+        return InspectorSnapshot(
+            rows=RULES.rows,
+            cols=RULES.cols,
+            status=f"Before round {view.round}. The orders that each admiral would give are drawn in green.",
+            kind=KIND_ID,
+            boards=[*boards, InspectedBoard("Its fleet", own)],
+            notes=notes,
+            step=self.step,
+            steps=len(self.positions),
+        )
+
+
+def _belief_heat(level: Level, view: View) -> Heat:
+    return heat(belief_of(level.bot, view), "The probability that a shot does new damage.")
