@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import seabattle as sb
-from seabattle.arena.results import mean_score, mean_shots
+from seabattle.arena.standings import mean_score, mean_shots
 from seabattle.sea.chance import margin
 
 SIZES = 1, 2, 3, 5, 10, 30, 100

@@ -3,7 +3,6 @@
 import subprocess
 import sys
 import tempfile
-import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -13,7 +12,7 @@ import psutil
 import pytest
 
 import seabattle as sb
-from seabattle.arena.workers import Worker
+from seabattle.arena.workers import runner_for
 
 GOOD = "def bot(view, rng):\n    return view.unfired[0]"
 # Each process that it starts leaves a file named after its id, outside its own folder. So it must be trusted.
@@ -98,10 +97,9 @@ def test_bots_that_fork_or_never_return_stop_nobody_and_leave_nothing(tmp_path, 
 
 
 def test_a_worker_leaves_no_temporary_file_of_its_jobs():
-    worker = Worker()
-    left = Path(worker.run(lambda _: tempfile.mkdtemp(), threading.Event()))
-    assert left.exists()
-    worker.close()
+    with runner_for(1, None) as runner:
+        left = Path(runner.submit(lambda _: tempfile.mkdtemp()).result())
+        assert left.exists()
     assert not left.exists()
 
 

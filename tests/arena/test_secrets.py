@@ -9,7 +9,7 @@ import pytest
 import seabattle as sb
 from seabattle import armada
 from seabattle.arena.bot_processes import HandIn
-from seabattle.arena.scripts import read_hand_in
+from seabattle.arena.scripts import read_script
 from tests.support.hand_ins import BACKWARDS, FORWARDS, write_files
 
 SEED = 987654321987
@@ -113,6 +113,6 @@ def test_where_nothing_can_be_confined_only_trusted_hand_ins_and_ones_own_file_r
 
 def test_a_bot_plays_without_the_fork_server_as_on_other_systems(tmp_path, monkeypatch):
     monkeypatch.setattr("seabattle.arena.bot_processes._FORKS", False)
-    script = read_hand_in(tmp_path / "it.py", BACKWARDS.encode()).script
-    with HandIn("it", script, False, ()).started(set()) as load:
+    script = read_script(tmp_path / "it.py", BACKWARDS.encode())
+    with HandIn(script, {}, "it.py").started(set()) as load:
         assert sb.simulate(load(), games=2).mean == sb.simulate(function_of(BACKWARDS), games=2).mean

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import count
 
 import numpy as np
 import psutil
@@ -12,8 +13,6 @@ import pytest
 
 import seabattle as sb
 from seabattle import armada
-from seabattle.arena import tournament as running
-from seabattle.arena.batches import Scoresheet
 
 SMALL = sb.Rules(rows=4, cols=4, fleet=[3, 2])
 LEVELS = {"hard": sb.bots.hard, "medium": sb.bots.medium, "reader": lambda view, rng: view.unfired[0]}
@@ -113,15 +112,14 @@ def test_a_helpers_state_does_not_pass_between_jobs(tmp_path):
 
 
 def test_an_interrupt_keeps_what_is_done(monkeypatch):
-    collect = running._collect
-
-    def interrupted(jobs, sheet, progress):
-        if len(Scoresheet.finished(sheet)) >= 50:
+    def interrupted(pool, *job):
+        if next(submitted) == 12:
             raise KeyboardInterrupt
-        collect(jobs, sheet, progress)
+        return submit(pool, *job)
 
-    monkeypatch.setattr(running, "_collect", interrupted)
-    result = sb.tournament(LEVELS, games=5000)
+    submit, submitted = ThreadPoolExecutor.submit, count()
+    monkeypatch.setattr(ThreadPoolExecutor, "submit", interrupted)
+    result = sb.tournament(LEVELS, games=5000, workers=1)
     assert not result.complete and 50 <= result.games < 500 and result.table.index[0] == "hard"
 
 

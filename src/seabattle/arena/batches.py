@@ -1,23 +1,18 @@
-"""The batches that a tournament or a simulation is cut into, and the scoresheet of those played.
-
-The batches are the same however many workers there are.
-"""
+"""The batches of games that a tournament or a simulation is cut into, however many workers there are."""
 
 import math
-from abc import ABC, abstractmethod
-from collections import defaultdict
+from abc import abstractmethod
+from array import array
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
-from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
-from itertools import combinations
 from typing import Any, ClassVar, NamedTuple
 
 import cloudpickle
 import numpy as np
 
-from seabattle.arena.bot_processes import HandIn, RemoteBot
+from seabattle.arena.bot_processes import HandIn, RemoteBot, checked_text
 from seabattle.arena.referee import (
     BOT_STREAM,
     FLEET_STREAM,
@@ -25,16 +20,12 @@ from seabattle.arena.referee import (
     Ejection,
     Forfeit,
     Limits,
-    Loader,
-    OwnFleet,
     Referee,
-    Status,
-    checked_text,
-    described,
-    own_or_dealt,
+    RefereedJob,
+    numbered_fleet,
     seed_globals,
 )
-from seabattle.arena.workers import outcomes_in_order, runner_for
+from seabattle.arena.workers import runner_for
 from seabattle.games import kind_of_rules
 from seabattle.sea.board import BoardRules, Square
 from seabattle.sea.chance import stream
@@ -48,104 +39,116 @@ from seabattle.sea_battle.view import View
 from seabattle.store.saved_games import to_json
 
 COULD_NOT_HIDE = "could not hide its fleet"
-_NO_LIMITS = Limits(math.inf, math.inf)
+AnyBot = Callable[..., object]
+PackedBot = bytes | HandIn
+"""Each job loads a fresh copy, so what a bot remembers cannot depend on which worker ran what."""
 
 
-class SoloRun(NamedTuple):
-    """One bot against one Sea Battle fleet."""
+def pickled(bot: object, name: str) -> bytes:
+    checked_bot(bot, name)
+    try:
+        return bytes(cloudpickle.dumps(bot))
+    except Exception as error:
+        raise SeaBattleError(
+            f"{name} cannot be sent to another process ({error}). "
+            f"It may not use a widget, an open file or a lock."
+        ) from error
 
-    squares: bytes
-    """As 16-bit indices in reading order."""
-    turns: int
+
+def load_bot(referee: Referee, turn: int, packed: PackedBot) -> AnyBot:
+    """A hand-in's process lasts as long as the referee does. Starting it is not on the bot's clock."""
+    if isinstance(packed, bytes):
+        return referee.load(turn, cloudpickle.loads, packed)
+    return referee.load(turn, referee.enter_context(packed.started(referee.new_calls)))
+
+
+class Fleet(NamedTuple):
+    """What a bot's `hide` gave: a legal layout as text, or else the fault. With no text, a fleet is dealt."""
+
+    text: str | None = None
+    fault: str | None = None
+
+    def layout(self, rules: BoardRules, root: np.random.SeedSequence, number: int) -> Layout:
+        return Layout.parse(self.text, rules) if self.text else numbered_fleet(rules, root, number)
+
+
+def ask_to_hide(referee: Referee, hide: AnyBot, rules: BoardRules, rng: np.random.Generator) -> Fleet:
+    try:
+        return Fleet(referee.ask(0, hide, rules, rng, partial(checked_text, rules)))
+    except Forfeit as forfeit:
+        return Fleet(fault=f"{COULD_NOT_HIDE}: it {forfeit.for_one_game()}")
+
+
+class Attack(NamedTuple):
+    """One bot's part in a whole game, or its *run* against a fleet that does not fire back."""
+
+    record: Any
+    """The game as JSON, or the run's squares as indices in reading order. A forfeit is a resignation."""
     fault: str | None
-
-    @property
-    def shots(self) -> list[int]:
-        return memoryview(self.squares).cast("H").tolist()
-
-
-class Battle(NamedTuple):
-    """One whole game. A forfeit is recorded as a resignation. Bots go by their place in the batch's names."""
-
-    record: str
-    winner: int | None
-    moves: tuple[int, ...]
-    hits: tuple[int, ...]
-    faults: dict[int, str]
-    """The reason of each bot that forfeited. If both did, in the same round, neither is the winner."""
-
-
-class Played(NamedTuple):
-    by_layout: dict[int, Any]
-    calls: list[set[str]]
-    """For each bot that was loaded, which of our maps and bots it called."""
+    turns: float
+    """Of two rivals the one with fewer wins, and equals draw. A loss or a forfeit is infinite."""
+    moves_to_win: int | None
+    seeking: float
+    """A run's shots, or the ship squares left unhit. It is infinite if the bot failed, or failing could
+    flatter it, and NaN if only its rival did."""
+    hiding: float
+    """The same figure as it counts for the rival: 0 if the rival failed, and NaN if only this bot did."""
 
 
 @dataclass(frozen=True)
-class Batch(ABC):
-    """Each batch loads its bots afresh."""
+class Batch(RefereedJob):
+    """Its outcome has a pair for each player: its results by layout, and which of our maps it called."""
 
-    size: ClassVar[int]
+    size: ClassVar[int] = 50
     """In layouts."""
     players: ClassVar[int] = 1
-    """How many of `names` are loaded."""
+    """How many bots are loaded, which is also how many games are played on each layout."""
 
-    names: tuple[str, ...]
-    loaders: tuple[Loader, ...]
-    layouts: range
     rules: Any
     root: np.random.SeedSequence
-    limits: Limits
-    own_fleets: tuple[Mapping[int, OwnFleet], ...]
-    """For each of `names`, by layout. Where there is none, a fleet is dealt."""
+    layouts: range
+    bots: Sequence[PackedBot]
+    fleets: Mapping[tuple[int, int], Fleet] = field(default_factory=dict)
+    """The bots' own, by side and layout."""
+    names: tuple[str, ...] = ()
+    """Of the sides."""
+    number: int = 0
+    """Its place among the tournament's batches."""
 
-    def __call__(self, status: Status | None) -> Played | Ejection:
-        with Referee(self.limits, status) as referee:
-            try:
-                seed_globals(stream(self.root, self.layouts.start * self.players, GLOBALS_STREAM))
-                bots = [referee.load_bot(entrant, loader) for entrant, loader in enumerate(self.loaders)]
-                by_layout = self._play(referee, bots)
-            except Forfeit as forfeit:
-                return Ejection(referee.turn, str(forfeit))
-            except SeaBattleError:
-                raise
-            except Exception as error:
-                return Ejection(referee.turn, f"left its process unfit to play on: {described(error)}")
-        return Played(by_layout, [referee.calls[entrant] for entrant in range(len(bots))])
+    def run(self, referee: Referee) -> list[tuple[dict[int, object], set[str]]]:
+        seed_globals(stream(self.root, self.layouts.start * self.players, GLOBALS_STREAM))
+        bots = [load_bot(referee, side, packed) for side, packed in enumerate(self.bots)]
+        return [(results, referee.calls[side]) for side, results in enumerate(self._play(referee, bots))]
 
     @abstractmethod
-    def _play(self, referee: Referee, bots: list[Any]) -> dict[int, Any]: ...
+    def _play(self, referee: Referee, bots: list[AnyBot]) -> list[dict[int, Any]]: ...
+
+    def fleets_on(self, layout: int) -> list[Fleet]:
+        return [self.fleets.get((side, layout), Fleet()) for side in SEATS]
 
 
 class HidingBatch(Batch):
     """A bot's own fleets, or nothing if it has no `hide`."""
 
-    size = 50
-
-    def _play(self, referee: Referee, bots: list[Any]) -> dict[int, OwnFleet]:
-        if (hide := referee.load(0, partial(getattr, bots[0], "hide", None))) is None:
-            return {}
-        return {
-            number: ask_to_hide(referee, hide, self.rules, stream(self.root, number, FLEET_STREAM))
-            for number in self.layouts
-        }
+    def _play(self, referee: Referee, bots: list[AnyBot]) -> list[dict[int, Fleet]]:
+        if (hide := referee.load(0, getattr, bots[0], "hide", None)) is None:
+            return [{}]
+        rngs = {layout: stream(self.root, layout, FLEET_STREAM) for layout in self.layouts}
+        return [{layout: ask_to_hide(referee, hide, self.rules, rng) for layout, rng in rngs.items()}]
 
 
 class RunBatch(Batch):
-    """The first of `names` sinks the fleets of the second, or dealt ones if there is no second."""
+    """The first side sinks the fleets of the second, or dealt ones if there is no second."""
 
-    size = 50
+    def _play(self, referee: Referee, bots: list[AnyBot]) -> list[dict[int, list[Attack]]]:
+        return [{layout: [self._attack(referee, bots[0], layout)] for layout in self.layouts}]
 
-    def _play(self, referee: Referee, bots: list[Any]) -> dict[int, SoloRun | None]:
-        return {number: self._run(referee, bots[0], number) for number in self.layouts}
-
-    def _run(self, referee: Referee, bot: Any, number: int) -> SoloRun | None:
-        """None if the hider gave no fleet to sink."""
-        own = self.own_fleets[1].get(number) if len(self.names) > 1 else None
-        if own and own.fault:
-            return None
-        target = own_or_dealt(own, self.rules, self.root, number)
-        fired, fault, rng = list[Square](), None, stream(self.root, number, BOT_STREAM)
+    def _attack(self, referee: Referee, bot: AnyBot, layout: int) -> Attack:
+        own, rivals = self.fleets_on(layout)
+        if rivals.fault:  # With no fleet to sink, the bot has won before it starts.
+            return Attack(None, own.fault, math.inf if own.fault else 0, None, math.nan, 0)
+        target, rng = rivals.layout(self.rules, self.root, layout), stream(self.root, layout, BOT_STREAM)
+        fired: list[Square] = []
         try:
             if isinstance(bot, RemoteBot) and not self.rules.salvo:
                 bot.sink(referee, self.rules, target, rng, fired)
@@ -155,149 +158,56 @@ class RunBatch(Batch):
                     view = referee.ask(0, bot, view, rng, partial(after_shot, view, target))
                     fired += [shot.square for shot in view.history[len(fired) :]]
         except Forfeit as forfeit:
-            fault = forfeit.for_one_game()
-        misses = len(set(fired).difference(*(ship.squares for ship in target)))
-        squares = np.array(indices(fired, self.rules), np.uint16)
-        return SoloRun(squares.tobytes(), misses + 1 if self.rules.fire_again else len(fired), fault)
+            squares, fault = array("H", indices(fired, self.rules)), forfeit.for_one_game()
+            return Attack(squares, own.fault or fault, math.inf, None, math.inf, math.nan)
+        squares, shots = array("H", indices(fired, self.rules)), len(fired)
+        turns = shots - sum(self.rules.lengths) + 1 if self.rules.fire_again else shots
+        return Attack(squares, own.fault, math.inf if own.fault else turns, shots, shots, shots)
 
 
 class BattleBatch(Batch):
-    """Two games on each layout: the first of `names` has seat 0, and then seat 1."""
+    """Two whole games on each layout. Each side gets its attack from seat 0, and then that from seat 1."""
 
     size = 5
     players = 2
 
-    def _play(self, referee: Referee, bots: list[Any]) -> dict[int, list[Battle]]:
+    def _play(self, referee: Referee, bots: list[AnyBot]) -> list[dict[int, list[Attack]]]:
         # Each seat of a hand-in has its own process, or it would know the fleets of the game before.
         others = [
-            referee.load_bot(entrant, loader) if isinstance(loader, HandIn) else bots[entrant]
-            for entrant, loader in enumerate(self.loaders)
+            load_bot(referee, side, packed) if isinstance(packed, HandIn) else bots[side]
+            for side, packed in enumerate(self.bots)
         ]
-        return {
-            number: [
-                self._battle(referee, each, number, swapped) for swapped, each in enumerate((bots, others))
-            ]
-            for number in self.layouts
-        }
+        first, second = {}, {}
+        for layout in self.layouts:
+            game, swapped = self._battle(referee, bots, layout, 0), self._battle(referee, others, layout, 1)
+            first[layout], second[layout] = [game[0], swapped[1]], [swapped[0], game[1]]
+        return [first, second]
 
-    def _battle(self, referee: Referee, bots: list[Any], number: int, swapped: int) -> Battle:
-        kind, own = kind_of_rules(self.rules), [fleets.get(number) for fleets in self.own_fleets]
-        first, second = [
-            own_or_dealt(own[seat ^ swapped], self.rules, self.root, 2 * number + seat) for seat in SEATS
-        ]
-        game = kind.new_game(self.rules, first, second)
-        rngs = [stream(self.root, number, BOT_STREAM, seat) for seat in SEATS]
-        faults = {entrant: fleet.fault for entrant, fleet in enumerate(own) if fleet and fleet.fault}
+    def _battle(self, referee: Referee, bots: list[AnyBot], layout: int, swapped: int) -> list[Attack]:
+        """The attack from each seat. If both bots forfeit in the same round, neither wins."""
+        kind, fleets = kind_of_rules(self.rules), self.fleets_on(layout)
+        layouts = [fleets[seat ^ swapped].layout(self.rules, self.root, 2 * layout + seat) for seat in SEATS]
+        game = kind.new_game(self.rules, layouts[0], layouts[1])
+        rngs = [stream(self.root, layout, BOT_STREAM, seat) for seat in SEATS]
+        faults = {side ^ swapped: fleet.fault for side, fleet in enumerate(fleets) if fleet.fault}
         while not game.over and not faults:
             for seat in game.waiting_for:
-                entrant = seat ^ swapped
+                side = seat ^ swapped
                 try:
-                    referee.ask(entrant, bots[entrant], game.view(seat), rngs[seat], partial(game.play, seat))
+                    referee.ask(side, bots[side], game.view(seat), rngs[seat], partial(game.play, seat))
                 except Forfeit as forfeit:
-                    faults[entrant] = forfeit.for_one_game()
+                    faults[seat] = forfeit.for_one_game()
         if faults:
-            game.resign(next(iter(faults)) ^ swapped)
-        winner = None if game.winner is None or len(faults) == 2 else game.winner ^ swapped
-        seats = swapped, 1 - swapped
-        moves = tuple(len(kind.aims(game, seat)) for seat in seats)
-        hits = tuple(kind.hits_made(game.view(seat)) for seat in seats)
-        return Battle(to_json(game), winner, moves, hits, faults)
-
-
-def ask_to_hide(referee: Referee, hide: Any, rules: Any, rng: np.random.Generator) -> OwnFleet:
-    try:
-        return OwnFleet(referee.ask(0, hide, rules, rng, partial(checked_text, rules)))
-    except Forfeit as forfeit:
-        return OwnFleet(None, f"{COULD_NOT_HIDE}: it {forfeit.for_one_game()}")
-
-
-class Fixture(NamedTuple):
-    """What is played on every layout, a batch at a time."""
-
-    batch: type[Batch]
-    names: tuple[str, ...]
-
-
-class Scoresheet:
-    def __init__(
-        self,
-        names: tuple[str, ...],
-        rules: BoardRules,
-        root: np.random.SeedSequence,
-        games: int,
-        *,
-        hiding: bool,
-    ) -> None:
-        self.names, self.rules, self.root, self.hiding = names, rules, root, hiding
-        self.kind = kind_of_rules(rules)
-        self.layouts = -(-games // self.kind.games_a_layout)
-        self.played: dict[Fixture, dict[int, Any]] = defaultdict(dict)
-        self.out: dict[str, tuple[int, str]] = {}
-        self.trouble: str | None = None
-        """Why it could not finish, where no bot is to blame."""
-        self._calls: dict[str, dict[Fixture, set[str]]] = {name: defaultdict(set) for name in names}
-
-    def hiding_fixtures(self) -> list[Fixture]:
-        return [Fixture(HidingBatch, (name,)) for name in self.names if self.hiding]
-
-    def game_fixtures(self) -> list[Fixture]:
-        """Once the fleets are hidden. One run on a dealt fleet serves against all bots that do not hide."""
-        fixtures = []
-        if self.kind.has_runs:
-            hiders = [name for name in self.names if self.own_fleets(name)]
-            for name in self.names:
-                fixtures.append(Fixture(RunBatch, (name,)))
-                fixtures += [Fixture(RunBatch, (name, hider)) for hider in hiders if hider != name]
-        if self.kind.needs_battles(self.rules):
-            fixtures += [Fixture(BattleBatch, pair) for pair in combinations(self.names, 2)]
-        return fixtures
-
-    def own_fleets(self, name: str) -> dict[int, OwnFleet]:
-        return self.played[Fixture(HidingBatch, (name,))]
-
-    def note(self, batch: Batch, played: Played) -> None:
-        fixture = Fixture(type(batch), batch.names)
-        self.played[fixture] |= played.by_layout
-        for name, calls in zip(batch.names, played.calls, strict=False):
-            self._calls[name][fixture] |= calls
-
-    def eject(self, name: str, layout: int, reason: str) -> None:
-        """The earliest cause stands, whichever worker was first to report."""
-        self.out[name] = min(self.out.get(name, (layout, reason)), (layout, reason))
-
-    def all_in(self, *names: str) -> bool:
-        """Nothing counts that involves a bot that is out, since how much of it was played is chance."""
-        return self.out.keys().isdisjoint(names)
-
-    def finished(self) -> list[int]:
-        """The layouts that all the bots still in have played."""
-        live = [self.played[fixture] for fixture in self.game_fixtures() if self.all_in(*fixture.names)]
-        return [number for number in range(self.layouts) if all(number in played for played in live)]
-
-    def calls(self, name: str) -> list[str]:
-        counted = [calls for fixture, calls in self._calls[name].items() if self.all_in(*fixture.names)]
-        return sorted(set[str]().union(*counted))
-
-
-@dataclass(frozen=True)
-class Pickled:
-    """Each job unpacks a fresh copy, so what a bot remembers cannot depend on which worker ran what."""
-
-    data: bytes
-
-    def started(self, calls: set[str]) -> AbstractContextManager[Callable[[], Any]]:
-        return nullcontext(partial(cloudpickle.loads, self.data))
-
-
-def pickled(bot: object, name: str) -> Pickled:
-    checked_bot(bot, name)
-    try:
-        return Pickled(cloudpickle.dumps(bot))
-    except Exception as error:
-        raise SeaBattleError(
-            f"{name} cannot be sent to another process ({error}). "
-            f"It may not use a widget, an open file or a lock."
-        ) from error
+            game.resign(next(iter(faults)))
+        record, attacks = to_json(game), []
+        for seat in SEATS:
+            failed, rival_failed = seat in faults, 1 - seat in faults
+            unhit = math.nan if faults else sum(self.rules.lengths) - kind.hits_made(game.view(seat))
+            turns = math.inf if failed or game.winner == 1 - seat else 0
+            moves = len(kind.aims(game, seat)) if game.winner == seat and not failed else None
+            seeking, hiding = math.inf if failed else unhit, 0 if rival_failed else unhit
+            attacks.append(Attack(record, faults.get(seat), turns, moves, seeking, hiding))
+        return attacks
 
 
 def shots_from_workers(
@@ -310,24 +220,22 @@ def shots_from_workers(
     executor: Executor | None,
 ) -> Iterator[list[int]]:
     """What `simulation.shots_fired` gives, from batches like a tournament's."""
-    loaders = [pickled(bot, "The bot") for bot in bots]
 
     def batches() -> Iterator[RunBatch]:
-        for loader in loaders:
+        for packed in [pickled(bot, "The bot") for bot in bots]:
             for first in range(0, games, RunBatch.size):
-                layouts = range(first, min(first + RunBatch.size, games))
-                given = {number: OwnFleet(str(fleets[number % len(fleets)])) for number in layouts if fleets}
-                yield RunBatch(("bot", "fleets"), (loader,), layouts, rules, root, _NO_LIMITS, ({}, given))
+                layouts = range(games)[first : first + RunBatch.size]
+                given = {(1, at): Fleet(str(fleets[at % len(fleets)])) for at in layouts if fleets}
+                yield RunBatch(Limits(math.inf, math.inf), rules, root, layouts, [packed], given)
 
     with runner_for(workers, executor) as runner:
-        for batch, outcome in outcomes_in_order(runner, batches()):
+        for batch, outcome in runner.outcomes(batches(), in_order=True):
             if isinstance(outcome, Ejection):
                 raise SeaBattleError(f"The bot {outcome.reason}")
-            for number, run in outcome.by_layout.items():
-                if run.fault:
-                    # Played again here, so that the bot's own error arrives with its traceback.
-                    fleet = own_or_dealt(batch.own_fleets[1].get(number), rules, root, number)
-                    with batch.loaders[0].started(set()) as load:
-                        sink(load(), rules, fleet, stream(root, number, BOT_STREAM))
+            [(runs, _)] = outcome
+            for layout, [run] in runs.items():
+                if run.fault:  # Played again here, so that the bot's own error arrives with its traceback.
+                    fleet = batch.fleets_on(layout)[1].layout(rules, root, layout)
+                    sink(cloudpickle.loads(batch.bots[0]), rules, fleet, stream(root, layout, BOT_STREAM))
                     raise SeaBattleError(f"The bot {run.fault}")
-                yield run.shots
+                yield run.record.tolist()

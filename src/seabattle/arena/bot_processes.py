@@ -7,31 +7,32 @@ import hashlib
 import os
 import pickle
 import random
+import shutil
 import signal
 import socket
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
-from typing import IO, Any, Literal
+from types import ModuleType
+from typing import IO, Any, Literal, NamedTuple
 
 import msgspec
 import numpy as np
 
 from seabattle.arena import confinement
-from seabattle.arena.confinement import ProcessGroup
-from seabattle.arena.referee import Forfeit, Referee, Stage, checked_text, forfeit_for, refusing, seed_globals
+from seabattle.arena.confinement import ProcessGroup, start_confined, temporary_folder
+from seabattle.arena.referee import Forfeit, Referee, Stage, forfeit_for, refusing, seed_globals
 from seabattle.arena.scripts import HIDE, Script, load_in_this_process
 from seabattle.armada.rules import write_order
 from seabattle.play.levels import bot_map
-from seabattle.sea.board import Square, all_squares
+from seabattle.sea.board import BoardRules, Square, all_squares
 from seabattle.sea.errors import SeaBattleError
-from seabattle.sea.layout import Layout
+from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea.supervision import collecting_calls, stop_the_clock, untimed
 from seabattle.sea_battle.game import after_shot
 from seabattle.sea_battle.rules import Rules
@@ -49,46 +50,49 @@ _Reply = tuple[Literal["answer", "forfeit", "fatal", "untimed"], Any, list[str]]
 _encode, _decode = msgspec.json.Encoder().encode, msgspec.json.Decoder(_Reply).decode
 
 
-@dataclass(frozen=True)
-class HandIn:
-    """The loader of a student's bot. Each load has a new process and a new copy of the student's files."""
+class HandIn(NamedTuple):
+    """A student's bot. Each load has a new process and a new copy of the student's files."""
 
-    name: str
     script: Script
-    trust: bool
-    private: tuple[Path, ...]
+    files: Mapping[str, Path]
+    """The student's own, by their paths in the copy."""
+    place: str
+    """The script's path in the copy."""
+    private: tuple[Path, ...] = ()
     """The folders of hand-ins, which it must not read wherever they lie."""
+    name: str = ""
+    trust: bool = False
 
     @contextmanager
     def started(self, calls: set[str]) -> Iterator[Callable[[], Any]]:
+        """Gives the function that loads the bot. Whichever of our maps and bots it calls join `calls`."""
         with tempfile.TemporaryDirectory(prefix="seabattle-", ignore_cleanup_errors=True) as temporary:
             folder = Path(temporary).resolve()
-            working_folder = self.script.copy_to(folder)
+            for name, file in self.files.items():
+                with suppress(OSError):  # The bot meets the error, if it needs that file.
+                    (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                    shutil.copyfile(file, folder / name)
             if sys.platform == "emscripten":
-                yield partial(load_in_this_process, self.script, working_folder)
+                yield partial(load_in_this_process, self.script, folder / self.place)
                 return
             with self._process(folder) as (requests, replies):
                 if replies.readline() != b"ready\n":
                     raise SeaBattleError("A process for a hand-in could not be started and confined.")
-                yield partial(RemoteBot(requests, replies, calls).load, self, working_folder)
+                yield partial(RemoteBot(requests, replies, calls).load, self, folder / self.place)
 
     @contextmanager
     def _process(self, folder: Path) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
         if _FORKS:
-            with _fork_server(self.trust, self.private).fork(folder, self.script.interactive) as pipes:
+            with _ForkServer(self.trust, self.private).fork(folder, self.script.interactive) as pipes:
                 yield pipes
             return
         command = [sys.executable, "-P", "-c", f"import {__name__} as bots; bots.serve_one_bot()"]
-        pipe = subprocess.PIPE
-        with confinement.start_confined(
-            command,
-            folder,
-            trust=self.trust,
-            private=self.private,
-            variables=_VARIABLES,
-            stdin=pipe,
-            stdout=pipe,
-        ) as group:
+        options: dict[str, Any] = {
+            "variables": _VARIABLES,
+            "stdin": subprocess.PIPE,
+            "stdout": subprocess.PIPE,
+        }
+        with start_confined(command, folder, trust=self.trust, private=self.private, **options) as group:
             assert group.process.stdin and group.process.stdout
             yield group.process.stdin, group.process.stdout
 
@@ -101,9 +105,9 @@ class RemoteBot:
         self._rng: object = None
         self._shoot = lambda request, _: self._exchange(request)
 
-    def load(self, hand_in: HandIn, folder: Path) -> "RemoteBot":
+    def load(self, hand_in: HandIn, copy: Path) -> "RemoteBot":
         seed = _one_way(random.randbytes(16))
-        extras = self._ask("load", hand_in.script, folder, hand_in.trust, seed)
+        extras = self._ask("load", hand_in.script, copy, hand_in.trust, seed)
         if HIDE in extras:
             # With the same numbers as its rival, a bot could tell the rival's fleet from its own.
             name = hand_in.name.encode(errors="replace")
@@ -157,6 +161,11 @@ class RemoteBot:
         return self._exchange(b"")
 
 
+def checked_text(rules: BoardRules, answer: object) -> str:
+    """A bot's fleet as text. It is read back, since the text is all that leaves the bot's process."""
+    return str(Layout.parse(str(layout_under(rules, answer)), rules))
+
+
 def _one_way(secret: bytes) -> int:
     """A seed that tells nothing of the tournament's. numpy's own mixing can be undone."""
     return int.from_bytes(hashlib.sha256(secret).digest())
@@ -183,11 +192,11 @@ class _BotServer:
                 else:
                     self._send("answer", answer)
 
-    def load(self, script: Script, folder: Path, trust: bool, seed: int) -> list[str]:
+    def load(self, script: Script, copy: Path, trust: bool, seed: int) -> list[str]:
         self._confined = not trust
-        os.chdir(folder)
-        sys.path.append(str(folder))  # Last, so that a student's `random.py` does not replace Python's.
-        module = script.new_module(folder)
+        os.chdir(copy.parent)
+        sys.path.append(str(copy.parent))  # Last, so that a student's `random.py` does not replace Python's.
+        module = script.new_module(copy)
         sys.modules[module.__name__] = module
         if script.interactive:
             _start_ipython(module)
@@ -241,16 +250,14 @@ class _BotServer:
 def serve_one_bot() -> None:
     """Talk to the referee over the standard streams, which then lead nowhere for the bot itself."""
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", buffering=0)
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    for stream in 0, 1, 2:
-        os.dup2(nowhere, stream)
+    confinement.detach_streams()
     if sys.platform != "win32":  # A copy that the bot forks must not answer, nor hide that the bot has ended.
         os.register_at_fork(after_in_child=replies.close)
     replies.write(b"ready\n")
     _BotServer(replies).serve(requests)
 
 
-def _start_ipython(module: Any) -> None:
+def _start_ipython(module: ModuleType) -> None:
     from IPython.core.interactiveshell import InteractiveShell
     from traitlets.config import Config
 
@@ -260,6 +267,7 @@ def _start_ipython(module: Any) -> None:
     shell.system = shell.system_raw  # The usual way to run `!command` needs a terminal.
 
 
+@cache
 class _ForkServer:
     """A process that has imported this package and knows no secret. Each bot's process is forked from it.
 
@@ -267,7 +275,7 @@ class _ForkServer:
     """
 
     def __init__(self, trust: bool, private: tuple[Path, ...]) -> None:
-        own = Path(tempfile.mkdtemp(prefix="seabattle-")).resolve()
+        own = temporary_folder()
         environment, self._readable = confinement.surroundings(own, trust=trust, private=private)
         self._socket, theirs = socket.socketpair()
         with theirs:
@@ -278,7 +286,7 @@ class _ForkServer:
     @contextmanager
     def fork(self, folder: Path, interactive: bool) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
         """The pipes for the requests to a new process, and for its replies."""
-        home = confinement.new_home(Path(tempfile.mkdtemp(prefix="seabattle-")).resolve())
+        home = confinement.new_home(temporary_folder())
         (their_input, requests), (replies, their_output) = os.pipe(), os.pipe()
         with (
             suppress(BrokenPipeError),  # Closing flushes any request that the bot never read.
@@ -292,9 +300,6 @@ class _ForkServer:
             os.close(their_input)
             os.close(their_output)
             yield to_it, from_it
-
-
-_fork_server = cache(_ForkServer)
 
 
 def serve_forks() -> None:
@@ -313,19 +318,14 @@ def serve_forks() -> None:
                     for stream, pipe in enumerate(pipes):
                         os.dup2(pipe, stream)
                         os.close(pipe)
-                    _become_a_bot(group, folder, home, readable)
+                    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+                    os.setpgid(0, group)
+                    os.environ.update(HOME=str(home), TMPDIR=str(home))
+                    tempfile.tempdir = None
+                    if readable:  # A trusted hand-in has no such list.
+                        confinement.confine(readable, [str(folder), str(home)])
+                    serve_one_bot()
                 finally:
                     os._exit(1)
             for pipe in pipes:
                 os.close(pipe)
-
-
-def _become_a_bot(group: int, folder: Path, home: Path, readable: list[str]) -> None:
-    """A trusted hand-in has no list of what is `readable`."""
-    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-    os.setpgid(0, group)
-    os.environ.update(HOME=str(home), TMPDIR=str(home))
-    tempfile.tempdir = None
-    if readable:
-        confinement.confine(readable, [str(folder), str(home)])
-    serve_one_bot()

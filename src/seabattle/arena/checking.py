@@ -2,26 +2,16 @@
 
 from base64 import b64encode
 from dataclasses import dataclass, replace
-from functools import partial
 from html import escape
 from typing import NamedTuple
 
 import numpy as np
 
 from seabattle import armada
-from seabattle.arena.batches import COULD_NOT_HIDE, ask_to_hide
+from seabattle.arena.batches import COULD_NOT_HIDE, PackedBot, ask_to_hide, load_bot
 from seabattle.arena.confinement import why_not_confinable
-from seabattle.arena.referee import (
-    Ejection,
-    Forfeit,
-    Limits,
-    Loader,
-    Referee,
-    Status,
-    checked_limits,
-    seed_globals,
-)
-from seabattle.arena.tournament import Packer
+from seabattle.arena.entries import Entries
+from seabattle.arena.referee import Ejection, Forfeit, Referee, RefereedJob, checked_limits, seed_globals
 from seabattle.arena.workers import runner_for
 from seabattle.games import AnyView, kind_of_rules
 from seabattle.play.levels import bot_map
@@ -69,32 +59,28 @@ class Check:
         return self.passed
 
     @property
-    def _moves_passed(self) -> bool:
-        return all(failure.reason.startswith(COULD_NOT_HIDE) for failure in self.failures)
+    def _view(self) -> AnyView | None:
+        """That of the first failure, unless only the bot's `hide` failed."""
+        moves_passed = all(failure.reason.startswith(COULD_NOT_HIDE) for failure in self.failures)
+        return None if moves_passed else self.failures[0].view
 
     @property
     def _verdict(self) -> str:
         if self.passed:
             verdict = f"The bot gave legal moves in all {self.positions} positions."
-        elif self._moves_passed:
+        elif self._view is None:
             verdict = f"The bot gave legal moves, but {self.failures[0].reason}"
         else:
-            verdict = (
-                f"The bot failed in {len(self.failures)} of {self.positions} positions. "
-                f"{self.failures[0]} {_ADVICE}"
-            )
+            share = f"{len(self.failures)} of {self.positions}"
+            verdict = f"The bot failed in {share} positions. {self.failures[0]} {_ADVICE}"
         return " ".join([verdict, *self.notes])
 
     def __repr__(self) -> str:
-        if self._moves_passed:
-            return self._verdict
-        view = self.failures[0].view
-        return f"{self._verdict}\n{view}"
+        return self._verdict if self._view is None else f"{self._verdict}\n{self._view}"
 
     def _repr_html_(self) -> str:
-        if self._moves_passed:
+        if (view := self._view) is None:
             return f"<p>{escape(self._verdict)}</p>"
-        view = self.failures[0].view
         own = [view._fleet_chart("Its own fleet")] if isinstance(view, armada.View) else []
         picture = b64encode(png([*own, replace(view._chart(), title="What it saw")])).decode()
         return f'<p>{escape(self._verdict)}</p><img alt="The position" src="data:image/png;base64,{picture}">'
@@ -127,8 +113,8 @@ def check_bot(
     positions = [(what, view) for what, view in kind_of_rules(rules).awkward_positions(rules) if view.afloat]
     trust = why_not_confinable() is not None
     with runner_for(1, None) as runner:
-        loader = Packer(runner, limits, trust).packed(bot, "bot", beside="*")
-        reasons = runner.submit(_Trials(loader, [view for _, view in positions], limits)).result()
+        packed = Entries(runner, limits, trust).packed(bot, "bot", beside="*")
+        [(_, reasons)] = runner.outcomes([_Trials(limits, packed, [view for _, view in positions])])
     if isinstance(reasons, Ejection):
         reasons = {reasons.turn: reasons.reason}
     failures = tuple(Failure(positions[at][0], positions[at][1], reason) for at, reason in reasons.items())
@@ -136,31 +122,28 @@ def check_bot(
 
 
 @dataclass(frozen=True)
-class _Trials:
+class _Trials(RefereedJob):
     """The bot is loaded once and timed as in one batch of a tournament, so the two agree on what is slow."""
 
-    loader: Loader
+    bot: PackedBot
     views: list[AnyView]
-    limits: Limits
 
-    def __call__(self, status: Status | None) -> dict[int, str]:
+    def run(self, referee: Referee) -> dict[int, str]:
         """The reason for each position failed."""
-        reasons, rng, bot = {}, np.random.default_rng(0), None
         seed_globals(np.random.default_rng(0))
-        with Referee(self.limits, status) as referee:
-            for at, view in enumerate(self.views):
-                try:
-                    bot = referee.load_bot(at, self.loader) if bot is None else bot
+        reasons, rng, bot = {}, np.random.default_rng(0), load_bot(referee, 0, self.bot)
+        for at, view in enumerate(self.views):
+            try:
+                for _ in range(_TRIES):
+                    referee.ask(at, bot, view, rng, view.check)
+                if referee.load(at, hasattr, bot, "heatmap"):
+                    referee.ask(at, bot_map, bot, view, id)
+                if at == 0 and (hide := referee.load(at, getattr, bot, "hide", None)):
                     for _ in range(_TRIES):
-                        referee.ask(at, bot, view, rng, view.check)
-                    if referee.load(at, partial(hasattr, bot, "heatmap")):
-                        referee.ask(at, bot_map, bot, view, id)
-                    if at == 0 and (hide := referee.load(at, partial(getattr, bot, "hide", None))):
-                        for _ in range(_TRIES):
-                            if fault := ask_to_hide(referee, hide, view.rules, rng).fault:
-                                raise Forfeit(fault)
-                except Forfeit as forfeit:
-                    reasons[at] = str(forfeit)
-                    if forfeit.fatal:
-                        break
+                        if fault := ask_to_hide(referee, hide, view.rules, rng).fault:
+                            raise Forfeit(fault)
+            except Forfeit as forfeit:
+                reasons[at] = str(forfeit)
+                if forfeit.fatal:
+                    break
         return reasons

@@ -80,6 +80,17 @@ def why_blocked(error: str) -> str:
     return ""
 
 
+def temporary_folder() -> Path:
+    return Path(tempfile.mkdtemp(prefix="seabattle-")).resolve()
+
+
+def detach_streams() -> None:
+    """From now on this process gets no input, and its output goes nowhere."""
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for stream in 0, 1, 2:
+        os.dup2(nowhere, stream)
+
+
 class ProcessGroup(AbstractContextManager["ProcessGroup"]):
     """A process and all that it starts. They end at `close`, or when this process ends, even by a kill.
 
@@ -151,7 +162,7 @@ def start_confined(
     options: those of `subprocess.Popen`, such as `cwd` and `stdout`. By default the streams lead nowhere.
     """
     check_confinable(trust=trust)
-    own = Path(tempfile.mkdtemp(prefix="seabattle-")).resolve()
+    own = temporary_folder()
     environment, readable = surroundings(own, trust=trust, private=private)
     if not trust:
         (own / "rights").write_text(json.dumps([readable, [str(folder), environment["HOME"]]]))

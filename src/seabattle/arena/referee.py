@@ -1,31 +1,31 @@
 """The referee deals a seed's fleets, asks bots for moves, times them, and turns each fault into a forfeit."""
 
+import ctypes
 import math
 import os
 import random
 import time
 import traceback
+from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol, Self, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from seabattle.sea.board import BoardRules
 from seabattle.sea.chance import stream
 from seabattle.sea.errors import SeaBattleError, quote
-from seabattle.sea.layout import Layout, layout_under
+from seabattle.sea.layout import Layout
 from seabattle.sea.supervision import collecting_calls, stop_the_clock
 
 # In each batch of games, a bot's moves may run this far over the limit in all, in case the machine is busy.
 SECONDS_OF_GRACE = 2.0
 DOES_NOT_LOAD = "does not load: "
-_DEADLINE, _TURN, _STAGE, _FINISHED = range(4)
-STATUS_BYTES = 4 * 8
 FLEET_STREAM, BOT_STREAM, GLOBALS_STREAM, SEARCH_STREAM = range(4)
 T = TypeVar("T")
 
@@ -64,88 +64,26 @@ class Limits:
         return f"{slow_move}, even with {self.setup:g} s more to set up {when}."
 
 
-def checked_limits(time_limit: object, setup_limit: object) -> Limits:
-    return Limits(_seconds(time_limit, "time_limit"), _seconds(setup_limit, "setup_limit"))
+def checked_limits(time_limit: float, setup_limit: float) -> Limits:
+    for what, value in ("time_limit", time_limit), ("setup_limit", setup_limit):
+        if not (isinstance(value, int | float) and 0 < value <= 3600):
+            raise SeaBattleError(f"{what} must be more than 0 and at most 3600 seconds, not {quote(value)}.")
+    return Limits(float(time_limit), float(setup_limit))
 
 
-def _seconds(value: object, what: str) -> float:
-    if isinstance(value, int | float) and 0 < value <= 3600:
-        return float(value)
-    raise SeaBattleError(f"{what} must be more than 0 and at most 3600 seconds, not {quote(value)}.")
+class Status(ctypes.Structure):
+    """What a worker is doing. It lies in memory that the worker shares with the process that watches it."""
 
-
-class Status:
-    def __init__(self, shared: Any = None) -> None:
-        """`shared` is a memory-mapped file. Without one, nobody is watching."""
-        self._numbers = memoryview(bytearray(STATUS_BYTES) if shared is None else shared).cast("d")
+    _fields_ = [
+        ("turn", ctypes.c_int),
+        ("stage", ctypes.c_int),
+        ("deadline", ctypes.c_double),
+        ("finished", ctypes.c_bool),
+    ]
 
     def begin(self, turn: int, stage: Stage, deadline: float) -> None:
         """`turn` says whom to blame, and `deadline` is by `time.monotonic`."""
-        self._numbers[_TURN], self._numbers[_STAGE], self._numbers[_DEADLINE] = turn, stage, deadline
-
-    def rest(self) -> None:
-        self._numbers[_DEADLINE] = math.inf
-
-    @property
-    def deadline(self) -> float:
-        return self._numbers[_DEADLINE]
-
-    @property
-    def turn(self) -> int:
-        return int(self._numbers[_TURN])
-
-    @property
-    def stage(self) -> Stage:
-        return Stage(int(self._numbers[_STAGE]))
-
-    @property
-    def finished(self) -> bool:
-        return bool(self._numbers[_FINISHED])
-
-    @finished.setter
-    def finished(self, finished: bool) -> None:
-        self._numbers[_FINISHED] = finished
-
-    def release(self) -> None:
-        self._numbers.release()
-
-
-class AnyJob(Protocol):
-    """Work for a referee, such as a batch of games, a bot's check or a file to read."""
-
-    @property
-    def limits(self) -> Limits: ...
-
-    def __call__(self, status: Status | None) -> Any: ...
-
-
-class OwnFleet(NamedTuple):
-    """What a bot's `hide` gave: a legal layout as text, or else the fault."""
-
-    text: str | None
-    fault: str | None = None
-
-
-def numbered_fleet(rules: BoardRules, root: np.random.SeedSequence, number: int) -> Layout:
-    return Layout.random(rules, stream(root, number, FLEET_STREAM))
-
-
-def own_or_dealt(
-    own: OwnFleet | None, rules: BoardRules, root: np.random.SeedSequence, number: int
-) -> Layout:
-    return Layout.parse(own.text, rules) if own and own.text else numbered_fleet(rules, root, number)
-
-
-def checked_text(rules: BoardRules, answer: object) -> str:
-    """Read back, since the text is all that leaves the bot's process."""
-    return str(Layout.parse(str(layout_under(rules, answer)), rules))
-
-
-class Loader(Protocol):
-    """A bot, packed so that a worker can load a fresh copy of it."""
-
-    def started(self, calls: set[str]) -> AbstractContextManager[Callable[[], Any]]:
-        """Gives the function that loads the bot. A bot in another process adds what it `calls` itself."""
+        self.turn, self.stage, self.deadline = turn, stage, deadline
 
 
 class Forfeit(Exception):
@@ -169,64 +107,51 @@ class Ejection(NamedTuple):
     reason: str
 
 
-class Referee:
+class Referee(ExitStack):
     """It can judge only a call that returns. For the others, it posts each call's deadline on `status`.
 
     `status` is None where bots run in the user's own process. There an interrupt is the user's, not a fault.
     """
 
     def __init__(self, limits: Limits, status: Status | None) -> None:
-        self._limits, self._status = limits, status or Status()
+        super().__init__()
+        self._limits, self.status = limits, status or Status()
         self._interruptible = status is None
         self._process = os.getpid()
-        self._new_calls: set[str] = set()
         self._grace: dict[int, float] = {}
         """The seconds left, by the id of each function that has been asked for a move."""
         self._seconds_on_tables = 0.0
         self.calls: dict[int, set[str]] = defaultdict(set)
         """Which of our maps and bots were called, by `turn`."""
+        self.new_calls: set[str] = set()
+        """Those of the present turn. A bot in another process adds its own."""
+        self.enter_context(collecting_calls(self.new_calls))
+        self.callback(stop_the_clock.reset, stop_the_clock.set(self._building_tables))
 
-    def __enter__(self) -> Self:
-        self._endings = ExitStack()
-        self._endings.callback(stop_the_clock.reset, stop_the_clock.set(self._building_tables))
-        self._endings.enter_context(collecting_calls(self._new_calls))
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._endings.close()
-
-    @property
-    def turn(self) -> int:
-        return self._status.turn
-
-    def load_bot(self, turn: int, loader: Loader) -> Any:
-        """The bot lasts until the referee's `with` ends. Starting its process is not on its clock."""
-        return self.load(turn, self._endings.enter_context(loader.started(self._new_calls)))
-
-    def load(self, turn: int, loader: Callable[[], T]) -> T:
-        loaded: T = self._judged(turn, Stage.LOADING, loader, (), lambda answer: answer)
+    def load(self, turn: int, function: Callable[..., T], *given: object) -> T:
+        """Call a function that has the limit for setting up. Any fault in it is fatal."""
+        loaded: T = self._judged(turn, Stage.LOADING, function, given, lambda answer: answer)
         return loaded
 
     def ask(
-        self, turn: int, bot: Callable[..., Any], view: object, rng: object, play: Callable[[Any], T]
+        self, turn: int, bot: Callable[..., object], view: object, rng: object, play: Callable[[Any], T]
     ) -> T:
         """`play` makes the bot's move, and refuses an illegal one. `turn` says whom to blame for a crash."""
-        return self._judged(
-            turn, Stage.MOVE if id(bot) in self._grace else Stage.FIRST_MOVE, bot, (view, rng), play
-        )
+        stage = Stage.MOVE if id(bot) in self._grace else Stage.FIRST_MOVE
+        return self._judged(turn, stage, bot, (view, rng), play)
 
     def _judged(
         self,
         turn: int,
         stage: Stage,
-        function: Callable[..., Any],
+        function: Callable[..., object],
         given: tuple[object, ...],
         play: Callable[[Any], T],
     ) -> T:
         """This runs for every move, so it enters no context manager."""
         allowed, grace = self._limits.allowed(stage), self._grace.get(id(function), SECONDS_OF_GRACE)
         start, self._seconds_on_tables = time.monotonic(), 0.0
-        self._status.begin(turn, stage, start + allowed + grace)
+        self.status.begin(turn, stage, start + allowed + grace)
         forfeit = None
         try:
             played = refusing(play, function(*given))
@@ -236,10 +161,10 @@ class Referee:
             forfeit = forfeit_for(error, stage)
         if os.getpid() != self._process:  # The bot forked, and its copy must not play on.
             os._exit(0)
-        self._status.rest()
-        if self._new_calls:
-            self.calls[turn] |= self._new_calls
-            self._new_calls.clear()
+        self.status.deadline = math.inf
+        if self.new_calls:
+            self.calls[turn] |= self.new_calls
+            self.new_calls.clear()
         if (over := time.monotonic() - start - self._seconds_on_tables - allowed) > grace:
             raise Forfeit(self._limits.overrun(stage), fatal=True)
         if stage is not Stage.LOADING:
@@ -251,7 +176,7 @@ class Referee:
     @contextmanager
     def _building_tables(self) -> Iterator[None]:
         """Up to the limit for setting up in any one call, this time is not the bot's."""
-        status, start = self._status, time.monotonic()
+        status, start = self.status, time.monotonic()
         stage, deadline, left = status.stage, status.deadline, self._limits.setup - self._seconds_on_tables
         status.begin(status.turn, Stage.BUILDING_TABLES, deadline + left)
         try:
@@ -260,6 +185,32 @@ class Referee:
             spent = min(time.monotonic() - start, left)
             self._seconds_on_tables += spent
             status.begin(status.turn, stage, deadline + spent)
+
+
+@dataclass(frozen=True)
+class RefereedJob(ABC):
+    """Work that a worker does under a referee: a batch of games, a bot's check or a file to read."""
+
+    limits: Limits
+
+    @abstractmethod
+    def run(self, referee: Referee) -> object: ...
+
+    def __call__(self, status: Status | None) -> object:
+        """What `run` returns, or an `Ejection`."""
+        with Referee(self.limits, status) as referee:
+            try:
+                return self.run(referee)
+            except Forfeit as forfeit:
+                return Ejection(referee.status.turn, str(forfeit))
+            except SeaBattleError:
+                raise
+            except Exception as error:
+                return Ejection(referee.status.turn, f"left its process unfit to play on: {described(error)}")
+
+
+def numbered_fleet(rules: BoardRules, root: np.random.SeedSequence, number: int) -> Layout:
+    return Layout.random(rules, stream(root, number, FLEET_STREAM))
 
 
 def seed_globals(rng: np.random.Generator) -> None:
@@ -295,9 +246,7 @@ def described(error: BaseException) -> str:
         message = "its message cannot be shown"
     frames = traceback.extract_tb(error.__traceback__)
     own = [frame for frame in frames if not any(part in frame.filename for part in _NOT_THE_BOTS)]
-    return f"{type(error).__name__}: {message}{_place(own[-1]) if own else ''}"
-
-
-def _place(frame: traceback.FrameSummary) -> str:
-    cell = f"{frame.filename}, " if frame.filename.startswith("cell ") else ""
-    return f" ({cell}line {frame.lineno}, in {frame.name})"
+    if own:
+        cell = f"{own[-1].filename}, " if own[-1].filename.startswith("cell ") else ""
+        message += f" ({cell}line {own[-1].lineno}, in {own[-1].name})"
+    return f"{type(error).__name__}: {message}"

@@ -1,16 +1,15 @@
 """A student's file: how plainly it holds a bot, what in it is only for show, and how to run it."""
 
-import __future__
-
 import ast
+import codeop
 import inspect
+import operator
 import re
-import shutil
 import sys
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import chdir, suppress
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from contextlib import chdir
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import partial
 from importlib.util import decode_source
@@ -43,12 +42,22 @@ _SHOWS = set(
 _SHOW_IN_IPYTHON = re.compile(r"get_ipython\(\)\.\w+\('(timeit|matplotlib|pip|conda)\b")
 
 
+class Claim(IntEnum):
+    """How plainly a file holds a bot. Of one student's files, the plainest is entered."""
+
+    NONE = 0
+    UNREADABLE_CODE = 1
+    ONE_FUNCTION_OF_TWO_ARGUMENTS = 2
+    WRITTEN_AS_A_BOT = 3
+    CALLED_BOT = 4
+
+
 class Step(NamedTuple):
     """One statement of a notebook, or a whole file or a whole cell that is not valid Python."""
 
     title: str
     source: ast.Module | str | bytes
-    names: frozenset[str] = frozenset()
+    names: Set[str] = frozenset()
     """The global names that it defines."""
 
 
@@ -57,60 +66,44 @@ class Script:
     """The source travels with the job, so a cluster needs no shared disk unless the bot uses other files."""
 
     path: Path
-    steps: tuple[Step, ...] = ()
+    claim: Claim
+    steps: Sequence[Step] = ()
     problem: str | None = None
     """Why it cannot be loaded, if that is known without running it."""
     interactive: bool = False
     """Whether it needs IPython. An error then costs only the names that its statement defines."""
-    helpers: frozenset[str] = frozenset()
+    helpers: Set[str] = frozenset()
     """Functions not to be taken for the bot."""
-    solutions: frozenset[str] = frozenset()
+    solutions: Set[str] = frozenset()
     """The names that only folded solutions define."""
-    files: Mapping[str, Path] = field(default_factory=dict)
-    """The student's own files, by their paths in the temporary copy."""
-    place: str = "bot.py"
-    """Its own path in the copy."""
 
-    def copy_to(self, folder: Path) -> Path:
-        """Copy the student's files, and return the folder in which the script lies."""
-        for name, file in self.files.items():
-            with suppress(OSError):  # The bot meets the error, if it needs that file.
-                (folder / name).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(file, folder / name)
-        (folder / self.place).parent.mkdir(parents=True, exist_ok=True)
-        return (folder / self.place).parent
-
-    def new_module(self, folder: Path) -> ModuleType:
+    def new_module(self, copy: Path) -> ModuleType:
         """What a `.py` file keeps under `if __name__ == "__main__":` is not run."""
-        is_notebook = self.path.suffix.lower() == ".ipynb"
-        module = ModuleType("__main__" if is_notebook else f"entrant_{self.path.stem}")
-        module.__file__ = str(folder / Path(self.place).name)
+        module = ModuleType("__main__" if copy.suffix.lower() == ".ipynb" else f"entrant_{self.path.stem}")
+        module.__file__ = str(copy)
         return module
 
-    def bot_in(self, module: ModuleType, around: Callable[..., Any] | None = None) -> Any:
-        """Run it in `module`. Later, each of its functions is called as `around(function, *arguments)`."""
+    def bot_in(self, module: ModuleType, call: Callable[..., object] = operator.call) -> Any:
+        """Run it in `module`. Later, each of its functions is called as `call(function, *arguments)`."""
         if self.problem:
             raise SeaBattleError(f"{self.path.name}: {self.problem}")
         missing = self._run(module)
-        found = self._find_bot(module, missing)
-        functions = {"heatmap": getattr(found, "heatmap", None), HIDE: getattr(found, HIDE, None)}
-        if callable(hide := vars(module).get(HIDE)):
-            functions[HIDE] = hide
-
-        def wrapped(function: Callable[..., Any]) -> Callable[..., Any]:
-            explained = partial(_explaining, missing, function)
-            return partial(around, explained) if around else explained
-
-        bot = wrapped(found)
-        vars(bot).update({name: wrapped(each) for name, each in functions.items() if each is not None})
+        found, hide = self._find_bot(module, missing), vars(module).get(HIDE)
+        extras = {name: getattr(found, name, None) for name in ("heatmap", HIDE)}
+        bot = partial(call, _explaining, missing, found)
+        for name, function in (extras | {HIDE: hide} if callable(hide) else extras).items():
+            if function is not None:
+                setattr(bot, name, partial(call, _explaining, missing, function))
         return bot
 
     def _run(self, module: ModuleType) -> dict[str, str]:
         """Returns why each name is missing that the notebook was meant to define."""
         missing = dict.fromkeys(self.solutions, "it comes from a folded solution, which is never run")
+        compiler: Any = codeop.Compile()  # It remembers `from __future__` for the later statements.
+        compiler.flags = 0
         for title, source, names in self.steps:
             try:
-                _explaining(missing, _execute, source, title, module)
+                _explaining(missing, exec, compiler(source, title, "exec"), vars(module))
             except BaseException as error:
                 if not self.interactive or isinstance(error, KeyboardInterrupt):
                     raise
@@ -141,12 +134,6 @@ class Script:
         raise SeaBattleError(f"{self.path.name} needs a function called bot, of (view, rng).{choice}")
 
 
-def _execute(source: ast.Module | str | bytes, title: str, module: ModuleType) -> None:
-    postponed = vars(module).get("annotations") is __future__.annotations  # By an earlier statement.
-    flags = __future__.annotations.compiler_flag if postponed else 0
-    exec(compile(source, title, "exec", flags, dont_inherit=True), vars(module))
-
-
 def _explaining(missing: Mapping[str, str], function: Callable[..., Any], *arguments: object) -> Any:
     """Call the function. A `NameError` also says why the name is missing."""
     try:
@@ -162,9 +149,9 @@ def _required(function: Callable[..., Any]) -> list[str]:
     return [each.name for each in parameters if each.default is each.empty]
 
 
-def load_in_this_process(script: Script, folder: Path) -> Any:
+def load_in_this_process(script: Script, copy: Path) -> Any:
     """For a browser, which has no other. The script's folder and modules are in place only while it runs."""
-    own_modules: dict[str, ModuleType] = {}
+    folder, own_modules = copy.parent, dict[str, ModuleType]()
 
     def in_its_folder(function: Callable[..., Any], *arguments: object) -> Any:
         before = set(sys.modules)
@@ -180,7 +167,7 @@ def load_in_this_process(script: Script, folder: Path) -> Any:
             sys.path.remove(str(folder))
 
     own_names = {path.stem for path in folder.iterdir()}
-    module = script.new_module(folder)
+    module = script.new_module(copy)
     if script.interactive:
         from IPython.core.getipython import get_ipython
 
@@ -198,64 +185,50 @@ def stem_and_copy(file: Path) -> tuple[str, int]:
     return (numbered[1], int(numbered[2])) if numbered else (file.stem, 0)
 
 
-class Claim(IntEnum):
-    """How plainly a file holds a bot. Of one student's files, the plainest is entered."""
-
-    NONE = 0
-    UNREADABLE_CODE = 1
-    ONE_FUNCTION_OF_TWO_ARGUMENTS = 2
-    WRITTEN_AS_A_BOT = 3
-    CALLED_BOT = 4
-
-
-class Reading(NamedTuple):
-    script: Script
-    claim: Claim
-
-
-def read_hand_in(path: Path, content: bytes) -> Reading:
+def read_script(path: Path, content: bytes) -> Script:
     """It may raise or be slow, so call it in a worker."""
     with warnings.catch_warnings(action="ignore"):  # They are about someone else's code.
         return (_notebook if path.suffix.lower() == ".ipynb" else _python_file)(path, content)
 
 
-def _python_file(path: Path, content: bytes) -> Reading:
+def _python_file(path: Path, content: bytes) -> Script:
     """It runs whole, unless it was copied from a notebook with that notebook's magics or experiments."""
-    whole = Script(path, (Step(path.name, content),))
+    whole = [Step(path.name, content)]
     try:
         source = decode_source(content)
     except (SyntaxError, ValueError):
-        return Reading(whole, Claim.UNREADABLE_CODE)
+        return Script(path, Claim.UNREADABLE_CODE, whole)
     python = with_magics_as_calls(source)
     statements = cell_statements(0, python)
-    script, claim = _reading(path, statements, [(path.name, python)])
+    script = _script(path, statements, [(path.name, python)], set())
     if any(each.place is None for each in statements):
-        return Reading(whole, max(claim, Claim.UNREADABLE_CODE))
+        return Script(path, max(script.claim, Claim.UNREADABLE_CODE), whole)
     if python != source or "get_ipython()" in source or len(script.steps) < len(statements):
-        return Reading(script, claim)
-    return Reading(replace(whole, helpers=script.helpers), claim)
+        return script
+    return replace(script, steps=whole, interactive=False)
 
 
-def _notebook(path: Path, content: bytes) -> Reading:
+def _notebook(path: Path, content: bytes) -> Script:
     try:
         cells, _ = parse_notebook(content, path.name)
     except SeaBattleError:
-        return Reading(Script(path, problem="not a notebook that can be read."), Claim.NONE)
+        return Script(path, Claim.NONE, problem="not a notebook that can be read.")
     codes = [(f"cell {number}", with_magics_as_calls(cell.code)) for number, cell in enumerate(cells, 1)]
     statements = [each for at, (_, python) in enumerate(codes) for each in cell_statements(at, python)]
     solutions = names_bound(each for each in statements if cells[each.cell].tagged("solution"))
     own = [each for each in statements if not cells[each.cell].tagged("solution")]
-    examples = names_bound(each for each in own if cells[each.cell].tagged("example"))
-    script, claim = _reading(path, own, codes, examples)
-    if claim is Claim.NONE:
+    script = _script(
+        path, own, codes, names_bound(each for each in own if cells[each.cell].tagged("example"))
+    )
+    if script.claim is Claim.NONE:
         outside = " outside the folded solutions" if solutions else ""
-        return Reading(Script(path, problem=f"{NO_BOT[:-1]}{outside}."), claim)
-    return Reading(replace(script, solutions=frozenset(solutions - names_bound(own))), claim)
+        return Script(path, Claim.NONE, problem=f"{NO_BOT[:-1]}{outside}.")
+    return replace(script, solutions=solutions - names_bound(own))
 
 
-def _reading(
-    path: Path, statements: list[Statement], codes: list[tuple[str, str]], examples: Iterable[str] = ()
-) -> Reading:
+def _script(
+    path: Path, statements: list[Statement], codes: list[tuple[str, str]], examples: set[str]
+) -> Script:
     """`codes` has the title and the Python of each cell."""
     statements = _without_shows(statements)
     functions = {each.node.name: each.node for each in statements if isinstance(each.node, ast.FunctionDef)}
@@ -273,21 +246,13 @@ def _reading(
         claim = Claim.ONE_FUNCTION_OF_TWO_ARGUMENTS
     else:
         claim = Claim.NONE
-    steps = tuple(_step(each, *codes[each.cell]) for each in statements)
-    return Reading(Script(path, steps, interactive=True, helpers=frozenset(helpers)), claim)
-
-
-def _step(statement: Statement, title: str, whole_cell: str) -> Step:
-    source = whole_cell if statement.place is None else ast.Module([statement.node], [])
-    return Step(title, source, frozenset(statement.binds))
-
-
-def _run_at_once(node: ast.AST) -> Iterator[ast.AST]:
-    """The node and its parts, without the bodies of what it defines."""
-    yield node
-    if not isinstance(node, Definition | ast.Lambda):
-        for part in ast.iter_child_nodes(node):
-            yield from _run_at_once(part)
+    steps = []
+    for each in statements:
+        title, whole_cell = codes[each.cell]
+        steps.append(
+            Step(title, whole_cell if each.place is None else ast.Module([each.node], []), each.binds)
+        )
+    return Script(path, claim, steps, interactive=True, helpers=helpers)
 
 
 def _without_shows(statements: list[Statement]) -> list[Statement]:
@@ -300,14 +265,14 @@ def _without_shows(statements: list[Statement]) -> list[Statement]:
             shows.add(node)  # `for bot in (mine, sb.bots.hard):` must not leave Hard as the student's entry.
         elif (each.binds | set(_names_changed(node)) - imported) & used:
             used |= names_read([each])
-        elif _is_a_show(node, imported):
+        elif _is_a_show(each, imported):
             shows.add(node)
     return [each for each in statements if each.node not in shows]
 
 
 def _names_changed(statement: ast.stmt) -> Iterator[str]:
     """`table` for `table[3] = 1` and `table.append(1)`."""
-    for node in _run_at_once(statement):
+    for node in ast.walk(statement):
         match node:
             case (
                 ast.Subscript(owner, ctx=ast.Store())
@@ -317,17 +282,13 @@ def _names_changed(statement: ast.stmt) -> Iterator[str]:
                 yield from names_in([owner])
 
 
-def _is_a_show(statement: ast.stmt, imported: set[str]) -> bool:
-    if isinstance(statement, ast.If) and "__name__" in names_in([statement.test]):
+def _is_a_show(statement: Statement, imported: set[str]) -> bool:
+    node, called = statement.node, [name.split(".") for name in statement.calls]
+    if isinstance(node, Definition) or (isinstance(node, ast.If) and "__name__" in names_in([node.test])):
         return False
-    for node in _run_at_once(statement):
-        if isinstance(node, ast.Call):
-            name = ast.unparse(node.func).split(".")
-            if name[0] == "check" or (name[0] in imported and name[-1] in _SHOWS):
-                return True
-            if name[0] == "get_ipython()" and _SHOW_IN_IPYTHON.match(ast.unparse(node)):
-                return True
-    return False
+    if "get_ipython" in statement.calls and _SHOW_IN_IPYTHON.search(ast.unparse(node)):
+        return True
+    return any(name[0] == "check" or (name[0] in imported and name[-1] in _SHOWS) for name in called)
 
 
 def _takes_no_view(function: ast.FunctionDef) -> bool:
@@ -339,13 +300,14 @@ def _takes_no_view(function: ast.FunctionDef) -> bool:
         match node:
             case ast.Name(name, ast.Store()) if name == first:
                 return False
-            case ast.For(iter=operand) | ast.comprehension(iter=operand) | ast.Subscript(operand):
-                operands.append(operand)
-            case ast.Assign([ast.Tuple()], operand) | ast.Call(
-                ast.Name("len" | "set" | "zip"), [operand, *_]
+            case (
+                ast.For(iter=operand)
+                | ast.comprehension(iter=operand)
+                | ast.Subscript(operand)
+                | ast.Assign([ast.Tuple()], operand)
+                | ast.Call(ast.Name("len" | "set" | "zip"), [operand, *_])
+                | ast.Call(operand)
             ):
-                operands.append(operand)
-            case ast.Call(operand):
                 operands.append(operand)
             case ast.BinOp(left, _, right):
                 operands += [left, right]

@@ -25,8 +25,6 @@ from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.sea_battle.view import View
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
     from matplotlib.axes import Axes
 
 DEFAULT_GAMES = 1000
@@ -138,7 +136,7 @@ def shots_fired(
     for bot in bots:
         for game in range(games):
             view = sink(bot, rules, _fleet_of(game, fleets, rules, root), stream(root, game, BOT_STREAM))
-            yield list(indices((shot.square for shot in view.history), rules))
+            yield indices((shot.square for shot in view.history), rules)
 
 
 def _fleet_of(game: int, fleets: Sequence[Layout], rules: Rules, root: np.random.SeedSequence) -> Layout:
@@ -147,18 +145,14 @@ def _fleet_of(game: int, fleets: Sequence[Layout], rules: Rules, root: np.random
 
 def rules_and_fleets(rules: Rules | None, layouts: object, most: int) -> tuple[Rules, list[Layout]]:
     """With no `rules`, they are those of the first layout, or else the standard ones."""
-    given = [] if layouts is None else _listed_layouts(layouts, most)
+    if isinstance(layouts, Layout | str):
+        layouts = [layouts]
+    given = list(islice(layouts, most)) if is_iterable(layouts) else []
+    if layouts is not None and not given:
+        raise SeaBattleError(f"layouts must be a Layout or a list of one or more, not {quote(layouts)}.")
     if rules is None:
         rules = checked_rules(given[0].rules) if given and isinstance(given[0], Layout) else SEA_BATTLE
     return checked_rules(rules), [layout_under(rules, layout) for layout in given]
-
-
-def _listed_layouts(layouts: object, most: int) -> list[object]:
-    if isinstance(layouts, Layout | str):
-        return [layouts]
-    if is_iterable(layouts) and (given := list(islice(layouts, most))):
-        return given
-    raise SeaBattleError(f"layouts must be a Layout or a list of one or more, not {quote(layouts)}.")
 
 
 class Disagreement(NamedTuple):

@@ -6,13 +6,12 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 from zipfile import ZipFile, ZipInfo
 
-from seabattle.arena.scripts import NO_BOT, Claim, Reading, original_stem, stem_and_copy
+from seabattle.arena.scripts import original_stem
 from seabattle.sea.errors import SeaBattleError, counted, listed, quote
 from seabattle.sea.files import checked_path
 
@@ -22,6 +21,8 @@ _DATA = ".csv", ".tsv", ".xlsx", ".json", ".npy", ".npz", ".pkl"
 _MADE_BY_PROGRAMS = {"__MACOSX", "__pycache__", "site-packages", "venv", "Thumbs.db", "desktop.ini"}
 _MOST_PATHS_IN_A_LINE = 12
 _DIGITS_IN_A_SURE_ID = 5  # A shorter number may be a week or a year.
+_HELPER = "a name that starts with _ marks a helper, which hand-ins may import."
+_RECEIPT = "Blackboard's receipt."
 _ZIP_FLAG_PASSWORD, _ZIP_FLAG_UTF8 = 0x1, 0x800
 
 # How course sites name a hand-in. `file` is the name that the student gave it.
@@ -80,13 +81,14 @@ def students_in(
     """
     path = checked_path(place)
     if path.is_dir():
-        yield HandIns(sorted(path.iterdir()), suffixes, {})
+        yield HandIns(_origins(sorted(path.iterdir())), suffixes, {})
     elif path.suffix.lower() == ".zip" and path.is_file():
         with TemporaryDirectory(prefix="seabattle-", ignore_cleanup_errors=True) as temporary:
             folder = Path(temporary, path.stem.strip(".") or "zip")
             folder.mkdir()
             damaged = _unpack(path, folder)
-            yield HandIns(_unwrapped(folder, suffixes, {"bot", *handed_out}), suffixes, damaged)
+            items = _unwrapped(folder, suffixes, {"bot", *handed_out})
+            yield HandIns(_origins(items), suffixes, damaged)
     else:
         raise SeaBattleError(f"{quote(str(place))} is not a folder or a zip of hand-ins.")
 
@@ -94,17 +96,26 @@ def students_in(
 class HandIns:
     """`students`, in order of name, and `skipped`, the reason for every unwanted file by its `label`."""
 
-    def __init__(self, items: Sequence[Path], suffixes: Sequence[str], damaged: Mapping[Path, str]) -> None:
-        """`items` are the files and folders at the top of the hand-ins."""
-        self._suffixes, self._damaged, self._origins = suffixes, damaged, _origins(items)
-        self._item_of = {file: item for item in items for file in _files_under(item)}
-        self._helpers = {file: self.label(file) for file in self._item_of if self._is_helper(file)}
-        self.skipped = {self.label(file): why for file in self._item_of if (why := self._why_unwanted(file))}
+    def __init__(
+        self, origins: Mapping[Path, _Origin], suffixes: Sequence[str], damaged: Mapping[Path, str]
+    ) -> None:
+        """`origins` has the files and folders at the top of the hand-ins."""
+        self._item_of = {file: item for item in origins for file in _files_under(item)}
+        self._origin = {file: origins[item] for file, item in self._item_of.items()}
+        self._damaged, self._helpers, self.skipped = damaged, list[Path](), dict[str, str]()
         people: dict[object, list[Path]] = {}
         for file, item in self._item_of.items():
-            origin = self._origins[item]
-            if self._is_someones(file):
-                people.setdefault((origin.name, origin.id) if origin.id else item, []).append(file)
+            label, origin = self.label(file), origins[item]
+            if any(map(_is_clutter, label.split("/"))):
+                self.skipped[label] = "hidden, or made by a program."
+            elif label.startswith("_") and not origin.id:
+                self.skipped[label] = damaged.get(file, _HELPER)
+                self._helpers.append(file)
+            else:
+                if why := damaged.get(file) or _why_unwanted(file, origin, suffixes):
+                    self.skipped[label] = why
+                if origin.id or file != item or not _is_data(file):  # A loose table is nobody's.
+                    people.setdefault((origin.name, origin.id) if origin.id else item, []).append(file)
         self.students = sorted(self._named_apart([self._student(files) for files in people.values()]))
 
     def label(self, file: Path) -> str:
@@ -119,9 +130,9 @@ class HandIns:
         taken, or else the latest.
         """
         folder = PurePosixPath(student.own[hand_in]).parent
-        found = {(folder / name).as_posix(): file for file, name in self._helpers.items() if file.is_file()}
-        attempt = self._origin(hand_in).attempt
-        for file in sorted(student.own, key=lambda file: self._origin(file).attempt == attempt):
+        found = {(folder / self.label(file)).as_posix(): file for file in self._helpers if file.is_file()}
+        attempt = self._origin[hand_in].attempt
+        for file in sorted(student.own, key=lambda file: self._origin[file].attempt == attempt):
             leads_elsewhere = not file.resolve().is_relative_to(self._item_of[file].resolve())
             if file.is_file() and not leads_elsewhere and file not in self._damaged:
                 found[student.own[file]] = file
@@ -129,19 +140,23 @@ class HandIns:
 
     def status_of(self, student: Student, skipped: Mapping[str, str]) -> str:
         """Why a student has no result, from the reasons why their files were skipped."""
-        files = student.files or [file for file in student.own if not self._is_receipt(file)]
-        reasons = [f"{_text(student.own[file])}: {skipped[self.label(file)]}" for file in files]
+        reasons = [
+            f"{_text(student.own[file])}: {skipped[self.label(file)]}"
+            for file in student.files or student.own
+            if skipped[self.label(file)] != _RECEIPT
+        ]
         return " ".join(list(dict.fromkeys(reasons))[:3]) or "There is a receipt, but no file."
 
     def _student(self, files: list[Path]) -> Student:
-        files = sorted(files, key=lambda file: self._origin(file).attempt)
-        origins = [self._origin(file) for file in files]
-        own = {
-            file: (origin.file or file.name) if file == item else file.relative_to(item).as_posix()
-            for file, origin, item in zip(files, origins, map(self._item_of.__getitem__, files), strict=True)
-        }
+        files = sorted(files, key=lambda file: self._origin[file].attempt)
+        own = {}
+        for file in files:
+            item = self._item_of[file]
+            own[file] = (
+                (self._origin[file].file or file.name) if file == item else file.relative_to(item).as_posix()
+            )
         wanted = tuple(file for file in files if self.label(file) not in self.skipped)
-        first, late = origins[0], any(each.late for each in origins)
+        first, late = self._origin[files[0]], any(self._origin[file].late for file in files)
         return Student(_text(first.name), first.id, late, wanted, own, first.site)
 
     def _named_apart(self, students: list[Student]) -> Iterator[Student]:
@@ -158,41 +173,20 @@ class HandIns:
             taken.add(name)
             yield student._replace(name=name)
 
-    def _origin(self, file: Path) -> _Origin:
-        return self._origins[self._item_of[file]]
 
-    def _is_clutter(self, file: Path) -> bool:
-        return any(map(_is_clutter, self.label(file).split("/")))
-
-    def _is_helper(self, file: Path) -> bool:
-        return self.label(file).startswith("_") and not self._origin(file).id and not self._is_clutter(file)
-
-    def _is_receipt(self, file: Path) -> bool:
-        return bool(self._origin(file).attempt) and not self._origin(file).file and file.suffix == ".txt"
-
-    def _is_someones(self, file: Path) -> bool:
-        loose_data = file in self._origins and not self._origin(file).id and _is_data(file)
-        return not (self._is_clutter(file) or file in self._helpers or loose_data)
-
-    def _why_unwanted(self, file: Path) -> str | None:
-        suffix = file.suffix.lower()
-        if self._is_clutter(file):
-            return "hidden, or made by a program."
-        if file in self._damaged:
-            return self._damaged[file]
-        if file in self._helpers:
-            return "a name that starts with _ marks a helper, which hand-ins may import."
-        if self._is_receipt(file):
-            return "Blackboard's receipt."
-        if file.is_dir():
-            return "a folder that is empty, is a link or cannot be read."
-        if suffix in _ARCHIVES:
-            return "an archive. Unpack it into a folder with the student's name."
-        if suffix not in self._suffixes:
-            if (meant := Path(file.stem).suffix.lower()) in self._suffixes and suffix in (".txt", ".json"):
-                return f"the name ends in {meant}{suffix}. To use it, take off the {suffix}."
-            return "neither a .py file nor a notebook." if ".py" in self._suffixes else "not a notebook."
+def _why_unwanted(file: Path, origin: _Origin, suffixes: Sequence[str]) -> str | None:
+    suffix = file.suffix.lower()
+    if origin.attempt and not origin.file and suffix == ".txt":
+        return _RECEIPT
+    if file.is_dir():
+        return "a folder that is empty, is a link or cannot be read."
+    if suffix in _ARCHIVES:
+        return "an archive. Unpack it into a folder with the student's name."
+    if suffix in suffixes:
         return None if file.is_file() else "a broken link, or no ordinary file."
+    if (meant := Path(file.stem).suffix.lower()) in suffixes and suffix in (".txt", ".json"):
+        return f"the name ends in {meant}{suffix}. To use it, take off the {suffix}."
+    return "neither a .py file nor a notebook." if ".py" in suffixes else "not a notebook."
 
 
 def skipped_in_words(skipped: Mapping[str, str]) -> list[str]:
@@ -205,63 +199,6 @@ def skipped_in_words(skipped: Mapping[str, str]) -> list[str]:
         shown, others = paths[:_MOST_PATHS_IN_A_LINE], len(paths) - _MOST_PATHS_IN_A_LINE
         lines.append(f"Skipped {listed([*shown, f'{others:,} more'] if others > 0 else shown)}: {reason}")
     return lines
-
-
-@dataclass
-class Entries:
-    """Paths are relative to the folder, with `/` between their parts."""
-
-    bots: dict[str, object] = field(default_factory=dict)
-    files: dict[str, str] = field(default_factory=dict)
-    """The path of each entry, by its name."""
-    skipped: dict[str, str] = field(default_factory=dict)
-    """The reason for each other path."""
-    without_a_bot: dict[str, str] = field(default_factory=dict)
-    """Why each other student has no entry."""
-    folders: tuple[Path, ...] = ()
-    """Where the hand-ins lie."""
-
-
-def entries_of(hand_ins: HandIns, readings: Mapping[Path, Reading]) -> Entries:
-    found = Entries(skipped=dict(hand_ins.skipped))
-    for student in hand_ins.students:
-        chosen = _chosen(hand_ins, student, readings)
-        for file in student.files:
-            script, label = readings[file].script, hand_ins.label(file)
-            if file in chosen:
-                name = student.name if len(chosen) == 1 else f"{student.name} ({label.split('/', 1)[-1]})"
-                while name in found.bots:
-                    name += " (another)"
-                found.bots[name] = replace(
-                    script, files=hand_ins.files_for(student, file), place=student.own[file]
-                )
-                found.files[name] = label
-            elif chosen:
-                found.skipped[label] = f"that student's bot is in {listed(map(hand_ins.label, chosen))}."
-            else:
-                found.skipped[label] = script.problem or NO_BOT
-        if not chosen:
-            found.without_a_bot[student.name] = hand_ins.status_of(student, found.skipped)
-    return found
-
-
-def _chosen(hand_ins: HandIns, student: Student, readings: Mapping[Path, Reading]) -> list[Path]:
-    """The file that most plainly holds a bot, or its latest copy. Several that tie are all entered."""
-    named = {file: Path(student.own[file]) for file in student.files}
-    ranks = {
-        file: (readings[file].claim, original_stem(named[file]).lower() == "bot")
-        for file in student.files
-        if readings[file].claim is not Claim.NONE
-    }
-    if not ranks:  # A loose `.py` file can only be meant as a bot, and running it tells best what is wrong.
-        loose = [file for file in named if "/" not in hand_ins.label(file) and file.suffix.lower() == ".py"]
-        return loose[-1:]
-    plainest = [file for file in ranks if ranks[file] == max(ranks.values())]
-    latest = {
-        named[file].with_stem(original_stem(named[file])): file
-        for file in sorted(plainest, key=lambda file: stem_and_copy(named[file])[1])
-    }
-    return list(latest.values())
 
 
 def _origins(items: Sequence[Path]) -> dict[Path, _Origin]:
@@ -364,12 +301,12 @@ def _unpack(path: Path, folder: Path) -> dict[Path, str]:
         uses = Counter[str]()
         for member in members:
             name = PurePosixPath(_name_in_zip(member))
-            if not member.is_dir():  # A second file of one name must not replace the first.
+            if member.is_dir():
+                member.filename = f"{name}/"
+            else:  # A second file of one name must not replace the first.
                 copy = uses[str(name).casefold()]
                 uses[str(name).casefold()] += 1
                 member.filename = str(name.with_stem(f"{name.stem} ({copy})") if copy else name)
-            else:
-                member.filename = f"{name}/"
             try:
                 archive.extract(member, folder)
             except Exception as error:  # Each method of compression has errors of its own.
@@ -413,11 +350,8 @@ def _unwrapped(folder: Path, suffixes: Sequence[str], handed_out: Collection[str
         return [*_unwrapped(work[0], suffixes, handed_out), *beside]
     names_nobody = all(item.is_dir() or original_stem(item) in handed_out for item in work)
     has_loose_work = not all(item.is_dir() for item in work)
-    return (
-        [folder]
-        if has_loose_work and names_nobody and _is_one_students(folder, suffixes, handed_out)
-        else items
-    )
+    one_student = has_loose_work and names_nobody and _is_one_students(folder, suffixes, handed_out)
+    return [folder] if one_student else items
 
 
 def _is_one_students(folder: Path, suffixes: Sequence[str], handed_out: Collection[str]) -> bool:

@@ -1,52 +1,45 @@
-"""Packs the bots of a dict or a folder for the workers, and plays every bot against every other."""
+"""`tournament`, and its result: a ranking, with its tables, pictures and games."""
 
 from __future__ import annotations
 
-import math
 import os
 import secrets
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
-from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, replace
-from functools import partial
-from itertools import islice
-from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from collections.abc import Mapping, Sequence
+from concurrent.futures import Executor
+from contextlib import ExitStack
+from functools import cached_property
+from html import escape
+from itertools import permutations
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from tqdm.auto import tqdm
+import numpy as np
 
-from seabattle.arena.batches import Batch, Fixture, Scoresheet, pickled
 from seabattle.arena.bot_processes import HandIn
-from seabattle.arena.confinement import check_confinable
-from seabattle.arena.referee import (
-    DOES_NOT_LOAD,
-    Ejection,
-    Forfeit,
-    Limits,
-    Loader,
-    Referee,
-    Status,
-    checked_limits,
-    numbered_fleet,
-)
-from seabattle.arena.results import Tournament
-from seabattle.arena.scripts import SUFFIXES, Claim, Reading, Script, read_hand_in
-from seabattle.arena.students import Entries, entries_of, skipped_in_words, students_in
-from seabattle.arena.workers import Runner, outcomes_in_order, runner_for
+from seabattle.arena.entries import Entries
+from seabattle.arena.referee import checked_limits, numbered_fleet
+from seabattle.arena.scripts import SUFFIXES
+from seabattle.arena.standings import RunStandings, Scoresheet, Standings
+from seabattle.arena.students import skipped_in_words, students_in
+from seabattle.arena.workers import runner_for
 from seabattle.games import kind_of_rules
 from seabattle.sea.board import BoardRules
 from seabattle.sea.chance import root_seed
-from seabattle.sea.errors import SeaBattleError, flag, quote, whole_number
-from seabattle.sea.files import PathLike, checked_path
+from seabattle.sea.errors import SeaBattleError, counted, flag, listed, quote, whole_number
+from seabattle.sea.files import PathLike, checked_path, write_csv
 from seabattle.sea_battle.rules import SEA_BATTLE
+from seabattle.store.saved_games import AnyGame
 
-MOST_BOTS = 200
-MOST_MEGABYTES_IN_A_FILE = 50
-_MOST_FILES_BESIDE, _MOST_MEGABYTES_BESIDE = 2000, 200
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
 MOST_GAMES = 100_000
-_SECONDS_BEFORE_A_BAR = 2
 _BITS_IN_A_FRESH_SEED = 63  # Too many to search through.
+_MOST_IN_A_LEGEND = 10
+_ON_RUNS = "Seeking is the shots it needs, so lower is better. Hiding is the shots that its rivals need."
+_ON_BATTLES = (
+    "Seeking is the enemy's ship squares left unhit, so lower is better. Hiding is its own left unhit."
+)
 
 
 class FolderAndBots(NamedTuple):
@@ -54,115 +47,8 @@ class FolderAndBots(NamedTuple):
     bots: Mapping[str, object]
 
 
-@dataclass(frozen=True)
-class Packer:
-    """Hand-ins are read by the runner's workers, under the clock, so that no file can stop the rest."""
-
-    runner: Runner
-    limits: Limits
-    trust: bool
-
-    @contextmanager
-    def entries_in(self, bots: object) -> Iterator[Entries]:
-        """A zip's files last as long as the `with`."""
-        if isinstance(bots, Mapping):
-            yield Entries(dict(bots))
-            return
-        folder, others = bots if isinstance(bots, FolderAndBots) else (bots, {})
-        if not isinstance(folder, str | os.PathLike):
-            raise SeaBattleError(f"bots must be a dict of names and bots, or a folder, not {quote(bots)}.")
-        with students_in(folder, suffixes=SUFFIXES) as roster:
-            entries = entries_of(roster, self._read(file for each in roster.students for file in each.files))
-            entries.bots |= others
-            entries.folders = (checked_path(folder).resolve(),)
-            yield entries
-
-    def loaders_for(self, entries: Entries) -> dict[str, Loader]:
-        if not 2 <= len(entries.bots) <= MOST_BOTS:
-            refusal = f"A tournament needs 2 to {MOST_BOTS} bots, not {len(entries.bots)}."
-            if not entries.bots:
-                refusal += " In a folder, a bot is a .py file or a notebook."
-            raise SeaBattleError("\n".join([refusal, *skipped_in_words(entries.skipped)]))
-        if wrong := [name for name in entries.bots if not isinstance(name, str)]:
-            raise SeaBattleError(f"A bot's name must be text, not {quote(wrong[0])}.")
-        return {
-            name: self.packed(bot, f"The bot {quote(name)}", entries.folders)
-            for name, bot in entries.bots.items()
-        }
-
-    def packed(self, bot: object, name: str, private: tuple[Path, ...] = (), beside: str = "_*") -> Loader:
-        """A bot that is given as a path runs in a copy of the files `beside` it that match that pattern."""
-        if isinstance(bot, os.PathLike) or (isinstance(bot, str) and bot.lower().endswith(SUFFIXES)):
-            [(file, reading)] = self._read([checked_path(bot).absolute()]).items()
-            bot = replace(reading.script, files=_files_beside(file, beside), place=file.name)
-        if not isinstance(bot, Script):
-            return pickled(bot, name)
-        check_confinable(trust=self.trust)
-        files = {place: file.absolute() for place, file in bot.files.items()}
-        return HandIn(name, replace(bot, files=files), self.trust, private)
-
-    def _read(self, files: Iterable[Path]) -> dict[Path, Reading]:
-        readings: dict[Path, Reading] = {}
-
-        def jobs() -> Iterator[_ReadingJob]:
-            for file in files:
-                try:
-                    yield _ReadingJob(file, _content(file), self.limits)
-                except OSError as error:
-                    readings[file] = _unread(file, f"{error.strerror}.", Claim.NONE)
-
-        for job, outcome in outcomes_in_order(self.runner, jobs()):
-            if isinstance(outcome, Ejection):
-                outcome = _unread(job.file, outcome.reason.removeprefix(DOES_NOT_LOAD), Claim.UNREADABLE_CODE)
-            readings[job.file] = outcome
-        return readings
-
-
-@dataclass(frozen=True)
-class _ReadingJob:
-    file: Path
-    content: bytes
-    limits: Limits
-
-    def __call__(self, status: Status | None) -> Reading | Ejection:
-        read = partial(read_hand_in, self.file, self.content)
-        try:
-            return Referee(self.limits, status).load(0, read)
-        except Forfeit as forfeit:
-            return Ejection(0, str(forfeit))
-
-
-def _files_beside(file: Path, pattern: str) -> dict[str, Path]:
-    """The nearest come first, up to a limit, since the folder may be someone's whole home."""
-    found, room, waiting = {file.name: file}, _MOST_MEGABYTES_BESIDE * 1e6, sorted(file.parent.glob(pattern))
-    for path in islice(waiting, _MOST_FILES_BESIDE):
-        with suppress(OSError):
-            if path.name.startswith(".") or (path / "pyvenv.cfg").exists():
-                continue
-            if path.is_dir():
-                waiting += sorted(path.iterdir())
-            elif path.is_file() and path.stat().st_size <= room:
-                found[path.relative_to(file.parent).as_posix()] = path
-                room -= path.stat().st_size
-    return found
-
-
-def _content(file: Path) -> bytes:
-    if file.stat().st_size > MOST_MEGABYTES_IN_A_FILE * 1e6:
-        raise OSError(0, f"it is over the limit of {MOST_MEGABYTES_IN_A_FILE} MB")
-    return file.read_bytes()
-
-
-def _unread(file: Path, why: str, claim: Claim) -> Reading:
-    return Reading(Script(file, problem=f"cannot be read: {why}"), claim)
-
-
-class _Bar(tqdm):  # type: ignore[type-arg]
-    monitor_interval = 0  # No thread, which a browser could not start.
-
-
 def tournament(
-    bots: Mapping[str, Any] | PathLike | FolderAndBots,
+    bots: Mapping[str, object] | PathLike | FolderAndBots,
     *,
     rules: BoardRules = SEA_BATTLE,
     games: int = 1000,
@@ -209,88 +95,202 @@ def tournament(
     games, trust = whole_number(games, "games", 1, MOST_GAMES), flag(trust, "trust")
     limits, hiding = checked_limits(time_limit, setup_limit), flag(hiding, "hiding")
     numbered_fleet(rules, root_seed(chosen or 0), 0)  # An impossible fleet is refused before any bot runs.
-    with ExitStack() as unpacked, runner_for(workers, executor) as runner:
-        packer = Packer(runner, limits, trust)
-        entries = unpacked.enter_context(packer.entries_in(bots))
-        loaders = packer.loaders_for(entries)
-        has_hand_ins = any(isinstance(loader, HandIn) for loader in loaders.values())
+    if isinstance(bots, str | os.PathLike):
+        bots = FolderAndBots(bots, {})
+    if not isinstance(bots, Mapping | FolderAndBots):
+        raise SeaBattleError(f"bots must be a dict of names and bots, or a folder, not {quote(bots)}.")
+    with ExitStack() as unzipped, runner_for(workers, executor) as runner:
+        entries = Entries(runner, limits, trust)
+        if isinstance(bots, FolderAndBots):
+            hand_ins = unzipped.enter_context(students_in(bots.folder, suffixes=SUFFIXES))
+            entries.add_class(hand_ins, checked_path(bots.folder).resolve())
+            bots = bots.bots
+        packed = entries.packed_with(bots)
+        has_hand_ins = any(isinstance(bot, HandIn) for bot in packed.values())
         if chosen is None:
             chosen = 0 if automatic and not has_hand_ins else secrets.randbits(_BITS_IN_A_FRESH_SEED)
-        sheet = Scoresheet(tuple(loaders), rules, root_seed(chosen), games, hiding=hiding)
-        with suppress(KeyboardInterrupt):
-            _play_all(sheet.hiding_fixtures(), loaders, limits, runner, sheet)
-            if not sheet.trouble:
-                _play_all(sheet.game_fixtures(), loaders, limits, runner, sheet)
-    shows_seed = has_hand_ins or seed is None
-    return Tournament(sheet, entries, runner.notes, chosen, shows_seed=shows_seed)
+        sheet = Scoresheet(packed, rules, limits, chosen, games, hiding)
+        notes = (*sheet.play(runner), *runner.notes)
+    return Tournament(sheet, entries, notes, shows_seed=has_hand_ins or seed is None)
 
 
-def _play_all(
-    fixtures: list[Fixture], loaders: dict[str, Loader], limits: Limits, runner: Runner, sheet: Scoresheet
-) -> None:
-    total = sheet.layouts * sum(fixture.batch.players for fixture in fixtures)
-    with _Bar(total=total, unit="game", delay=_SECONDS_BEFORE_A_BAR, leave=False) as bar:
-        batches = _batches(fixtures, loaders, limits, sheet)
-        _play(batches, runner, sheet, lambda batch: bar.update(len(batch.layouts) * batch.players))
+class Tournament:
+    """What `tournament` returns. It shows itself as a ranking, with the reason for each forfeit.
 
+    table, head_to_head: the ranking, and each bot's score against each other, as pandas tables.
+    games, complete: how many games were played, and whether that is all that were asked for.
+    files, skipped: for a folder, the file of each entry, and the reason for each file that was not entered.
+    seed: give it to `tournament` to play the same games again.
+    notes: anything else to know, such as why it stopped short.
+    game(), plot(), to_csv(): one of the games, a chart, and the table as a file.
 
-def _batches(
-    fixtures: list[Fixture], loaders: dict[str, Loader], limits: Limits, sheet: Scoresheet
-) -> Iterator[Batch]:
-    """All the bots advance together, so that an interrupt leaves them level."""
-    step = math.gcd(*(fixture.batch.size for fixture in fixtures))
-    for first in range(0, sheet.layouts, step) if fixtures else ():
-        for batch, names in fixtures:
-            if first % batch.size == 0:
-                layouts = range(first, min(first + batch.size, sheet.layouts))
-                players = tuple(loaders[name] for name in names[: batch.players])
-                own = tuple(
-                    {n: each[n] for n in layouts if n in each} for each in map(sheet.own_fleets, names)
+    >>> result = sb.tournament({"easy": sb.bots.easy, "hard": sb.bots.hard}, games=10)
+    >>> list(result.table.index), result.games, result.complete, result.skipped
+    (['hard', 'easy'], 10, True, {})
+    >>> result.game("easy", "hard", 3).winner
+    1
+    """
+
+    def __init__(self, sheet: Scoresheet, entries: Entries, notes: tuple[str, ...], shows_seed: bool) -> None:
+        self.seed, self.notes, self._shows_seed = sheet.seed, notes, shows_seed
+        self._sheet, self._layouts = sheet, sheet.finished()
+        runs, battles = RunStandings(sheet, self._layouts), Standings(sheet, self._layouts)
+        self._scoring = battles if sheet.kind.needs_battles(sheet.rules) else runs
+        self._measuring = runs if sheet.kind.has_runs else battles
+        self.games = len(self._layouts) * sheet.kind.games_a_layout
+        self.complete = len(self._layouts) == len(sheet.layouts)
+        self.files, self.skipped, self._without_a_bot = entries.files, entries.skipped, entries.without_a_bot
+        self._alike = {name: self._measuring.firing_like(name) for name in sheet.bots}
+        rows = {name: self._row(name) for name in sheet.bots}
+        self._rows = dict(sorted(rows.items(), key=lambda item: (-item[1]["score"], item[1]["forfeits"])))
+
+    def _row(self, name: str) -> dict[str, Any]:
+        sheet, faults = self._sheet, self._scoring.faults(name)
+        estimates = {"score": self._scoring.score(name)}
+        if sheet.kind.has_runs:
+            estimates["shots"] = self._measuring.seeking(name)
+        if sheet.hiding:
+            estimates |= {"seeking": self._measuring.seeking(name), "hiding": self._measuring.hiding(name)}
+        row: dict[str, object] = {}
+        for what, (mean, low, high) in estimates.items():
+            row |= {what: mean, f"{what}_low": low, f"{what}_high": high}
+        return row | {
+            "forfeits": len(faults),
+            "reason": f"{name} {faults[0]}" if faults else "",
+            "calls": ", ".join(sheet.calls(name)),
+            "same_shots_as": ", ".join(self._alike[name]),
+        }
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """A row for each bot, the best first, and then an empty row for each student with no bot.
+
+        score: its share of wins. A draw is a half, and a forfeit is nothing, even if both bots forfeit.
+        shots: in Sea Battle, its mean shots to sink a fleet. A forfeit counts as every square of the board.
+            In Salvo it is measured with nobody firing back, as by `simulate`.
+        seeking, hiding: with `hiding=True`, its mean shots at its rivals' fleets, and theirs at its own. In
+            Armada, the ship squares left unhit. Either way, low seeking and high hiding are better.
+        score_low, score_high and so on: their 95% confidence intervals.
+        forfeits, reason: how many games it forfeited, and why it forfeited the first or is not entered.
+        calls: which of seabattle's own maps and bots it called.
+        same_shots_as: the other entries that fired exactly as it did.
+        """
+        import pandas as pd
+
+        empty = {
+            name: {"forfeits": 0, "reason": f"Not entered. {why}", "calls": "", "same_shots_as": ""}
+            for name, why in self._without_a_bot.items()
+        }
+        rows = self._rows | empty
+        return pd.DataFrame(rows.values(), list(rows)).rename_axis("bot")
+
+    @cached_property
+    def head_to_head(self) -> pd.DataFrame:
+        """The score of each row's bot against each column's."""
+        import pandas as pd
+
+        ranked = list(self._rows)
+        scores = pd.DataFrame(np.nan, ranked, ranked).rename_axis(index="bot", columns="against")
+        for name, rival in permutations(ranked, 2) if self.games else ():
+            scores.at[name, rival] = self._scoring.scores(name, rival).mean()
+        return scores
+
+    def game(self, first: str, second: str, number: int = 0) -> AnyGame:
+        """The game between two named bots on layout `number`, from 0, with `first` in seat 0.
+
+        Give it to `sb.Replay` to watch it. A forfeit shows as a resignation. Raises `SeaBattleError` if there
+        is no such bot or game.
+        """
+        sheet = self._sheet
+        for name in first, second:
+            if name not in sheet.bots:
+                raise SeaBattleError(
+                    f"No bot is called {quote(name)}. There are {listed(map(repr, sheet.bots))}."
                 )
-                yield batch(names, players, layouts, sheet.rules, sheet.root, limits, own)
+            if name in sheet.out:
+                raise SeaBattleError(f"There is no such game, because {name} {sheet.out[name]}")
+        if first == second or not self.games:
+            raise SeaBattleError("There is no such game. Name two different bots that have played.")
+        layout = self._layouts[whole_number(number, "number", 0, len(self._layouts) - 1)]
+        game = self._scoring.game(first, second, layout)
+        game.names = first, second
+        return game
+
+    def plot(self, ax: Axes | None = None) -> Axes:
+        """For each bot, how soon it wins: in shots at Sea Battle, and in rounds at Armada."""
+        from seabattle.sea.pictures.plots import axes_for
+
+        ax, labels = axes_for(ax), {}
+        for name in self._rows:
+            lengths, played = self._scoring.wins(name)
+            if lengths:
+                shares = 100 * np.arange(len(lengths) + 1) / played
+                [line] = ax.step([min(lengths), *sorted(lengths)], shares, where="post")
+                if len(labels) < _MOST_IN_A_LEGEND:
+                    labels[line] = name.replace("$", r"\$")
+        ax.set(xlabel=f"{self._sheet.kind.move_noun}s to win", ylabel="% of games won by then")
+        ax.legend([*labels], [*labels.values()], loc="upper left", bbox_to_anchor=(1, 1), fontsize="small")
+        return ax
+
+    def to_csv(self, path: PathLike) -> None:
+        """Write the table. Text that a spreadsheet would take for a formula gets a leading apostrophe.
+
+        A different file that is there is kept as a copy, and is not replaced at all by an unfinished table.
+        """
+        write_csv(self.table.reset_index(), path, complete=self.complete)
+
+    @property
+    def _heading(self) -> str:
+        sheet, each = self._sheet, self._sheet.kind.games_a_layout
+        played = counted(self.games, "layout") if each == 1 else f"{counted(self.games, 'game')} a pair"
+        stopped = "" if self.complete else f" Stopped short of {len(sheet.layouts) * each:,}."
+        seed = f" The seed was {self.seed}." if self._shows_seed else ""
+        return f"{len(self._rows)} bots, {played}.{stopped}{seed}"
+
+    @property
+    def _cells(self) -> list[list[str]]:
+        sheet = self._sheet
+        shown = ["seeking", "hiding"] if sheet.hiding else ["shots"] if sheet.kind.has_runs else []
+        measures = {"score": 3} | dict.fromkeys(shown, 1)
+        others = ["forfeits", "calls"] if any(row["calls"] for row in self._rows.values()) else ["forfeits"]
+        rows = [["bot", *(title for what in measures for title in (what, "95% interval")), *others]]
+        for name, row in self._rows.items():
+            figures = [text for what, digits in measures.items() for text in _figures(row, what, digits)]
+            rows.append([name, *figures, *(str(row[what]) for what in others)])
+        return rows + [[name, *["-"] * (len(rows[0]) - 1)] for name in self._without_a_bot]
+
+    @property
+    def _remarks(self) -> list[str]:
+        legend = [_ON_RUNS if self._sheet.kind.has_runs else _ON_BATTLES] if self._sheet.hiding else []
+        groups = dict.fromkeys(tuple(sorted([name, *alike])) for name, alike in self._alike.items() if alike)
+        alike = [f"{listed(group)} fired exactly the same shots." for group in groups]
+        reasons = [row["reason"] for row in self._rows.values() if row["reason"]]
+        reasons += [f"{name} is not entered. {why}" for name, why in self._without_a_bot.items()]
+        return [*legend, *self.notes, *alike, *reasons, *skipped_in_words(self.skipped)]
+
+    def __repr__(self) -> str:
+        """This needs no pandas, which a browser's Python may not have."""
+        rows = self._cells
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        lines = ["  ".join([name.ljust(widths[0]), *map(str.rjust, row, widths[1:])]) for name, *row in rows]
+        return "\n".join([self._heading, *map(str.rstrip, lines), *self._remarks])
+
+    def _repr_html_(self) -> str:
+        remarks = "".join(f"<p>{escape(remark)}</p>" for remark in self._remarks)
+        header, *rows = self._cells
+        body = "".join(f"<tr>{_in_tags('th', row[:1])}{_in_tags('td', row[1:])}</tr>" for row in rows)
+        table = f"<table><thead><tr>{_in_tags('th', header)}</tr></thead><tbody>{body}</tbody></table>"
+        return (
+            f'<div class="tex2jax_ignore mathjax_ignore"><p>{escape(self._heading)}</p>{table}{remarks}</div>'
+        )
 
 
-def _play(
-    jobs: Iterator[Batch], runner: Runner, sheet: Scoresheet, progress: Callable[[Batch], object]
-) -> None:
-    running: dict[Future[Any], Batch] = {}
-    try:
-        for job in jobs:
-            if sheet.all_in(*job.names):
-                running[runner.submit(job)] = job
-            else:
-                progress(job)
-            while len(running) >= runner.ahead:
-                _collect(running, sheet, progress)
-        while running:
-            _collect(running, sheet, progress)
-    except BrokenExecutor as error:
-        sheet.trouble = f"The executor broke: {error}"
-    except SeaBattleError as error:
-        sheet.trouble = f"No bot is to blame. {error}"
-    finally:
-        for future in running:
-            future.cancel()
+def _in_tags(tag: str, texts: Sequence[str]) -> str:
+    return "".join(f"<{tag}>{escape(text)}</{tag}>" for text in texts)
 
 
-def _collect(
-    running: dict[Future[Any], Batch], sheet: Scoresheet, progress: Callable[[Batch], object]
-) -> None:
-    """Wait for a job to end, and note how it went. `running` is in the order of submission."""
-    future = wait(running, return_when=FIRST_COMPLETED).done.pop()
-    job, error = running[future], future.exception()
-    if isinstance(error, BrokenExecutor | SeaBattleError):
-        raise error
-    over = [future]
-    if error:  # Bots run in processes of their own, so none can have caused this.
-        sheet.trouble = f"A batch of games of {' and '.join(job.names)} was lost: {error!r}"
-    elif isinstance(outcome := future.result(), Ejection):
-        name = job.names[outcome.turn]
-        sheet.eject(name, job.layouts.start, outcome.reason)
-        # Each of its later jobs would wait for the time limit all over again.
-        later = list(running)[list(running).index(future) + 1 :]
-        over += [each for each in later if name in running[each].names and each.cancel()]
-    else:
-        sheet.note(job, outcome)
-    for each in over:
-        progress(running.pop(each))
+def _figures(row: dict[str, Any], what: str, digits: int) -> tuple[str, str]:
+    if np.isnan(row[what]):
+        return "-", "-"
+    mean, low, high = (f"{row[what + end]:.{digits}f}" for end in ("", "_low", "_high"))
+    return mean, f"{low} to {high}"
