@@ -8,8 +8,7 @@ import seabattle as sb
 from seabattle.screens.screen import Connection, Role
 from seabattle.sea_battle.hunt import HUNT, HuntGame, par_of, practice_hunt
 from seabattle.sea_battle.page.hunt import HuntSession
-from seabattle.store.matches import read_match, write_match
-from seabattle.store.saved_games import from_json, to_json
+from seabattle.store.saved_games import from_json, read_match, to_json, write_match
 
 FLEET = "A1-E1 A3-D3 A5-C5 A7-C7 A9-B9"
 SHIP_SQUARES = [str(square) for ship in sb.Layout.parse(FLEET, sb.SEA_BATTLE) for square in ship.squares]

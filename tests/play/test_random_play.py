@@ -16,8 +16,7 @@ from seabattle.sea_battle.hunt import HUNT, HuntGame, practice_hunt
 from seabattle.sea_battle.kind import SEA_BATTLE
 from seabattle.sea_battle.page.hunt import HuntSession
 from seabattle.sea_battle.page.session import SeaBattleSession
-from seabattle.store.matches import read_match, write_match
-from seabattle.store.saved_games import from_json, to_json
+from seabattle.store.saved_games import from_json, read_match, to_json, write_match
 
 SMALL = {"rows": 6, "cols": 6, "fleet": [3, 2, 2]}
 VARIANTS = {"salvo": {"salvo": True}, "named": {"announce": "hits"}, "silent": {"announce": "nothing"}}

@@ -169,7 +169,6 @@ class NotebookGame(SavedBattle[G]):
             flush()
             with transaction(writing=True) as store:
                 games.pass_on(DEFAULT_NAME, self.player, store)
-                games.pass_on_fleets(DEFAULT_NAME, self.player, store)
 
     @on(wire.MoveWins, prepare=_move_stored_wins)
     def move_wins(self, who: Connection, command: wire.MoveWins, stored: None) -> None:
@@ -305,7 +304,7 @@ class NotebookSeaBattle(NotebookGame[Game], SeaBattleSession):
         match = self.match
         player, rules, fleet = match.seats[OWN_SEAT].name, match.game.rules, match.game.layouts[OWN_SEAT]
         if event == Renamed(OWN_SEAT) and match.game.over:  # A first win has asked for a name.
-            self._write(partial(games.pass_on_fleets, DEFAULT_NAME, player, latest_only=True))
+            self._write(partial(games.pass_on_latest_fleet, DEFAULT_NAME, player))
         if isinstance(event, Ended) and not match.prepared:
             self.expert.learn(fleet)
             self._write(partial(games.remember_fleet, player, fleet))

@@ -16,8 +16,7 @@ from seabattle.screens.wire import Command, Snapshot
 from seabattle.sea.board import BoardRules
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout import Layout
-from seabattle.store.matches import read_match, write_match
-from seabattle.store.saved_games import from_json, to_json
+from seabattle.store.saved_games import from_json, read_match, to_json, write_match
 
 Players = tuple[int, int | None]
 """The student in each seat, or None for the computer."""

@@ -5,7 +5,6 @@ import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from datetime import datetime
-from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Literal
@@ -170,7 +169,7 @@ class Records:
     def _read(self) -> None:
         with database.reading(PATIENTLY) as store:
             query = "SELECT part, data FROM room_parts WHERE room = ? ORDER BY rowid"
-            self._rows = self._written = dict(store.execute(query, [self._key]))
+            self._rows = self._writing = self._written = dict(store.execute(query, [self._key]))
         try:
             parts = list(map(_DECODER.decode, self._rows.values()))
         except msgspec.DecodeError as why:
@@ -278,8 +277,8 @@ class Records:
         self._rows, self._changed = self._rows | changed, {}
         return self._rows
 
-    def _write(self, store: sqlite3.Connection) -> Action:
-        rows = self._latest_rows()
+    def _write(self, store: sqlite3.Connection) -> None:
+        rows = self._writing = self._latest_rows()
         [count] = store.execute("SELECT count(*) FROM room_parts WHERE room = ?", [self._key]).fetchone()
         # Rows are missing if the file has been moved away, and then the new file needs the whole room.
         stored = self._written if count >= len(self._written) else {}
@@ -289,16 +288,13 @@ class Records:
                 "ON CONFLICT (room, part) DO UPDATE SET data = excluded.data",
                 [(self._key, part, data) for part, data in rows.items() if data != stored.get(part)],
             )
-        return partial(self._note_written, rows)
-
-    @dispatched
-    def _note_written(self, rows: dict[str, str]) -> None:
-        self._written = rows
-        if not self._in_use:
-            self.close()
 
     @dispatched
     def _report(self, failure: StoreError | None) -> None:
+        if not failure:
+            self._written = self._writing
+        if not self._in_use:
+            self.close()
         if str(failure) != str(self.failure):
             self.failure = failure
             self.tell_watchers()

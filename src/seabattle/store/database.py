@@ -13,7 +13,6 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
 import platformdirs
 
@@ -26,6 +25,10 @@ from seabattle.store.schema import VERSION, upgrade
 FILE_NAME = "games.sqlite3"
 BROWSER_DRIVE = Path("/drive")
 """The one folder that JupyterLite keeps across a reload."""
+_MOUNTED = BROWSER_DRIVE.is_dir()  # Noted before anything can make a folder of that name in memory.
+BRIEFLY, PATIENTLY = 0.25, 10.0
+"""How many seconds to wait for another program's lock: for a page, which tries again, and for Python."""
+SECONDS_TO_GATHER, SECONDS_BETWEEN_TRIES = 0.25, 1.0
 _CONTENTS = FILE_NAME, "preferences.json", "drills", "rooms"
 _OTHER_USERS = stat.S_IRWXG | stat.S_IRWXO
 
@@ -40,6 +43,13 @@ class StoreBusy(StoreError):
 
 def home() -> Path:
     return _home(os.environ.get("SEABATTLE_HOME"))
+
+
+@cache
+def _home(chosen: str | None) -> Path:
+    """Every write asks, and finding the usual folder takes longer than the write."""
+    usual = BROWSER_DRIVE / "seabattle-data" if IN_BROWSER else platformdirs.user_data_dir("seabattle", False)
+    return Path(chosen or usual).expanduser()
 
 
 def private_folder(folder: Path, inside: str = "") -> None:
@@ -58,50 +68,6 @@ def keep_private(folder: Path) -> None:
                 (folder / name).chmod(mode & ~_OTHER_USERS)
 
 
-@cache
-def _home(chosen: str | None) -> Path:
-    """Every write asks, and finding the usual folder takes longer than the write."""
-    usual = BROWSER_DRIVE / "seabattle-data" if IN_BROWSER else platformdirs.user_data_dir("seabattle", False)
-    return Path(chosen or usual).expanduser()
-
-
-# Noted before anything can make a folder of that name in memory.
-_MOUNTED = BROWSER_DRIVE.is_dir()
-
-
-@contextmanager
-def _loaded_into(memory: sqlite3.Connection, path: Path, *, writing: bool) -> Iterator[None]:
-    """Fill an in-memory database from the file. With `writing`, a block that ends well is written back.
-
-    In JupyterLite every file operation is a slow request to the browser's storage. Left to itself, SQLite
-    would make several times as many requests, and write the file back after a read.
-    """
-    if writing and path.is_relative_to(BROWSER_DRIVE) and not _MOUNTED:
-        raise StoreError(
-            "Games are kept only if the site's address starts with https and the tab is not private."
-        )
-    try:
-        content = path.read_bytes()
-    except FileNotFoundError:
-        content = b""
-        if writing:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.touch()
-    if content:
-        memory.deserialize(content)
-    yield
-    if writing:
-        # The drive stores a file whole as it is closed. "wb" would empty it first, and a reload then lose it.
-        with path.open("r+b") as file:
-            file.write(memory.serialize())
-
-
-# How many seconds to wait for another program's lock: for a page, which tries again later, and for Python.
-BRIEFLY, PATIENTLY = 0.25, 10.0
-
-_checked: set[tuple[str, int]] = set()
-
-
 @contextmanager
 def transaction(
     *, writing: bool = False, wait: float = BRIEFLY, folder: Path | None = None
@@ -109,7 +75,7 @@ def transaction(
     """Reading changes no file: a store that is missing or of an older version is made up in memory."""
     path = (folder or home()) / FILE_NAME
     try:
-        with _opened(path, writing, wait) as store:
+        with _in_browser(path, writing) if IN_BROWSER else _on_disk(path, writing, wait) as store:
             store.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
             version = _version(store)
             if writing:
@@ -118,7 +84,7 @@ def transaction(
             elif version == VERSION:
                 yield store
             else:
-                with closing(_connect(":memory:", wait)) as copy:
+                with _connect(":memory:") as copy:
                     store.backup(copy)
                     yield upgrade(copy, version)
             store.execute("COMMIT")
@@ -133,32 +99,52 @@ def transaction(
 def compact() -> None:
     """Rebuild the file, so that nothing of a deleted row is left in it."""
     try:
-        with closing(_connect(str(home() / FILE_NAME), PATIENTLY)) as store:
+        with _connect(home() / FILE_NAME, PATIENTLY) as store:
             store.execute("VACUUM")
     except sqlite3.Error as error:
         raise StoreError(f"It is deleted, but {FILE_NAME} could not be tidied: {error}.") from error
 
 
-@contextmanager
-def _opened(path: Path, writing: bool, wait: float) -> Iterator[sqlite3.Connection]:
-    if IN_BROWSER:
-        with closing(_connect(":memory:", wait)) as store, _loaded_into(store, path, writing=writing):
-            yield store
-        return
+def _connect(name: Path | str, wait: float = BRIEFLY) -> closing[sqlite3.Connection]:
+    store = sqlite3.connect(name, timeout=wait, isolation_level=None)
+    store.row_factory = sqlite3.Row
+    return closing(store)
+
+
+def _on_disk(path: Path, writing: bool, wait: float) -> closing[sqlite3.Connection]:
     keep_private(path.parent)
     if writing:
         private_folder(path.parent)
         with suppress(FileExistsError):
             path.touch(0o600, exist_ok=False)  # SQLite would let everyone read it.
         require_writable(path)
-    with closing(_connect(str(path) if writing or path.is_file() else ":memory:", wait)) as store:
-        yield store
+    return _connect(path if writing or path.is_file() else ":memory:", wait)
 
 
-def _connect(name: str, wait: float) -> sqlite3.Connection:
-    store = sqlite3.connect(name, timeout=wait, isolation_level=None)
-    store.row_factory = sqlite3.Row
-    return store
+@contextmanager
+def _in_browser(path: Path, writing: bool) -> Iterator[sqlite3.Connection]:
+    """A copy of the file in memory. With `writing`, a block that ends well is written back.
+
+    In JupyterLite every file operation is a slow request to the browser's storage. Left to itself, SQLite
+    would make several times as many requests, and write the file back after a read.
+    """
+    if writing and path.is_relative_to(BROWSER_DRIVE) and not _MOUNTED:
+        raise StoreError(
+            "Games are kept only if the site's address starts with https and the tab is not private."
+        )
+    with _connect(":memory:") as memory:
+        try:
+            if content := path.read_bytes():
+                memory.deserialize(content)
+        except FileNotFoundError:
+            if writing:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.touch()
+        yield memory
+        if writing:
+            # The drive stores a file as it is closed. "wb" would empty it first, and a reload then lose it.
+            with path.open("r+b") as file:
+                file.write(memory.serialize())
 
 
 def _version(store: sqlite3.Connection) -> int:
@@ -170,6 +156,9 @@ def _version(store: sqlite3.Connection) -> int:
     return int(version)
 
 
+_checked: set[tuple[str, int]] = set()
+
+
 def _require_whole(store: sqlite3.Connection, path: Path) -> None:
     """SQLite would write to a file with a damaged page, as long as it did not need that page."""
     identity = str(path), path.stat().st_ino
@@ -178,101 +167,76 @@ def _require_whole(store: sqlite3.Connection, path: Path) -> None:
     _checked.add(identity)
 
 
-SECONDS_TO_GATHER = 0.25
-SECONDS_BETWEEN_TRIES = 1.0
-
 Write = Callable[[sqlite3.Connection], Action | None]
 """It runs in a transaction, and may return what to do once that is committed."""
 Report = Callable[[StoreError | None], object]
 
 
-class _Waiting(NamedTuple):
-    write: Write
-    report: Report
-
-
-class _Outcome(NamedTuple):
-    once_committed: Action | None = None
-    failure: StoreError | None = None
-
-
-def _attempt(write: Write, store: sqlite3.Connection) -> _Outcome:
+def _attempt(write: Write, store: sqlite3.Connection) -> Action | StoreError | None:
     """A write that fails is undone alone, so the others in its transaction are still stored."""
-    store.execute("SAVEPOINT one_write")
+    store.execute("SAVEPOINT one_write")  # The transaction's end releases it.
     try:
-        outcome = _Outcome(write(store))
+        return write(store)
     except Exception as error:
         if not store.in_transaction:  # SQLite has undone them all, as it may when the disk is full.
             raise
         store.execute("ROLLBACK TO one_write")
-        outcome = _Outcome(failure=StoreError(f"{FILE_NAME} could not be written ({error})."))
-    store.execute("RELEASE one_write")
-    return outcome
+        return StoreError(f"{FILE_NAME} could not be written ({error}).")
 
 
 class _Writer:
-    def __init__(self, folder: Path, scheduler: Scheduler) -> None:
-        self._folder, self._scheduler = folder, scheduler
-        self._next_flush: Cancellable | None = None
-        self._waiting: dict[Hashable, _Waiting] = {}
-        self._flushing = threading.Lock()
+    """The writes that are waiting for one data folder."""
 
-    def add(self, key: Hashable, waiting: _Waiting) -> None:
-        self._waiting[key] = waiting
-        self._flush_in(SECONDS_TO_GATHER)
+    scheduler: Scheduler
+
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._flushing = folder, threading.Lock()
+        self.waiting: dict[Hashable, tuple[Write, Report]] = {}
+        self._next_flush: Cancellable | None = None
+
+    def flush_in(self, seconds: float) -> None:
+        self._next_flush = self._next_flush or self.scheduler.call_later(seconds, self.flush)
 
     def flush(self, wait: float = BRIEFLY) -> StoreError | None:
         with deferring(), self._flushing:
-            taken, failure = self._take_waiting(), None
+            if not self.waiting:
+                return None
+            taken, refusal = self._take_waiting(), None
             try:
-                outcomes = self._commit(taken, wait) if taken else {}
+                with transaction(writing=True, wait=wait, folder=self._folder) as store:
+                    outcomes = {key: _attempt(write, store) for key, (write, _) in taken.items()}
             except StoreError as error:
-                failure, outcomes = error, dict.fromkeys(taken, _Outcome(failure=error))
-            if failed := {key: taken[key] for key, outcome in outcomes.items() if outcome.failure}:
-                self._try_again(failed)
-            run_all(outcome.once_committed for outcome in outcomes.values() if outcome.once_committed)
-            for key, outcome in outcomes.items():
-                taken[key].report(outcome.failure)
-            self._retire_if_idle()
-            return failure
+                refusal, outcomes = error, dict.fromkeys(taken, error)
+            if failures := {key: each for key, each in outcomes.items() if isinstance(each, StoreError)}:
+                self._try_again({key: taken[key] for key in failures})
+            run_all(each for each in outcomes.values() if callable(each))
+            for key, (_, report) in taken.items():
+                report(failures.get(key))
+            return refusal
 
     @dispatched
-    def _take_waiting(self) -> dict[Hashable, _Waiting]:
-        taken, self._waiting = self._waiting, {}
+    def _take_waiting(self) -> dict[Hashable, tuple[Write, Report]]:
         if self._next_flush:
             self._next_flush.cancel()
-        self._next_flush = None
+        taken, self.waiting, self._next_flush = self.waiting, {}, None
         return taken
 
     @dispatched
-    def _try_again(self, taken: dict[Hashable, _Waiting]) -> None:
-        self._waiting = taken | self._take_waiting()
-        self._flush_in(SECONDS_BETWEEN_TRIES)
-
-    @dispatched
-    def _retire_if_idle(self) -> None:
-        if not self._waiting and _writers.get(self._folder) is self:
-            del _writers[self._folder]
-
-    def _commit(self, taken: dict[Hashable, _Waiting], wait: float) -> dict[Hashable, _Outcome]:
-        with transaction(writing=True, wait=wait, folder=self._folder) as store:
-            return {key: _attempt(each.write, store) for key, each in taken.items()}
-
-    def _flush_in(self, seconds: float) -> None:
-        self._next_flush = self._next_flush or self._scheduler.call_later(seconds, self.flush)
+    def _try_again(self, failed: dict[Hashable, tuple[Write, Report]]) -> None:
+        self.waiting = failed | self._take_waiting()
+        self.flush_in(SECONDS_BETWEEN_TRIES)
 
 
 _writers: dict[Path, _Writer] = {}
-"""One for each data folder that has writes waiting."""
 
 
 @dispatched
 def write_soon(scheduler: Scheduler, key: Hashable, write: Write, report: Report) -> None:
     """This replaces a waiting write with the same key. `report` hears how each try went."""
-    folder = home()
-    if folder not in _writers:
-        _writers[folder] = _Writer(folder, scheduler)
-    _writers[folder].add(key, _Waiting(write, report))
+    writer = _writers.get(home()) or _writers.setdefault(home(), _Writer(home()))
+    writer.scheduler = scheduler
+    writer.waiting[key] = write, report
+    writer.flush_in(SECONDS_TO_GATHER)
 
 
 def flush() -> StoreError | None:

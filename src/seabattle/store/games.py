@@ -1,24 +1,22 @@
 """The stored games, the fleets that Expert learns from them, and the monthly table of their points."""
 
-from __future__ import annotations
-
 import sqlite3
 import warnings
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any, NamedTuple
 
-from seabattle.games import BATTLES, KINDS
+from seabattle.games import KINDS
 from seabattle.play.match import Match, Scoring, checked_name, name_key
 from seabattle.sea.board import BoardRules
 from seabattle.sea.errors import SeaBattleError, counted, listed, whole_number
 from seabattle.sea.layout import Layout
 from seabattle.sea_battle.expert import FLEETS_REMEMBERED
+from seabattle.sea_battle.hunt import HUNT
 from seabattle.store.database import BRIEFLY, FILE_NAME, PATIENTLY, StoreError, reading
-from seabattle.store.matches import read_match, read_scoring, write_match
-from seabattle.store.saved_games import AnyGame, from_json, rules_as_written, to_json
+from seabattle.store.saved_games import AnyGame, from_json, outline, read_match, to_json, write_match
 
 Row = dict[str, Any]
 _RESULTS = {0: "won", 1: "lost", None: "drawn"}
@@ -59,7 +57,7 @@ class PastGame:
     def _outline(self) -> tuple[Scoring, str]:
         """Its scoring and its rules as they were written, which are read without replaying its moves."""
         with self._opening():
-            return read_scoring(self._row["match"]), rules_as_written(self._row["record"])
+            return outline(self._row["match"], self._row["record"])
 
     @contextmanager
     def _opening(self) -> Iterator[None]:
@@ -90,14 +88,8 @@ class PastGame:
 
 class Found(NamedTuple):
     games: list[PastGame]
-    damaged: int
-    """How many rows on the way could not be read."""
-
-    @property
-    def warning(self) -> str | None:
-        if not self.damaged:
-            return None
-        return f"{FILE_NAME} has {counted(self.damaged, 'damaged game')}, left out here and not changed."
+    warning: str | None
+    """About any rows on the way that could not be read."""
 
 
 def past_games(*, limit: int | None = None) -> list[PastGame]:
@@ -109,33 +101,27 @@ def past_games(*, limit: int | None = None) -> list[PastGame]:
     []
     """
     most = None if limit is None else whole_number(limit, "limit", 0, 10**9)
-    found = find(limit=most, wait=PATIENTLY, without=KINDS.keys() - {kind.id for kind in BATTLES})
+    found = find(limit=most, wait=PATIENTLY, without=HUNT.id)
     if found.warning:
         warnings.warn(found.warning, stacklevel=2)
     return found.games
 
 
-def find(
-    *, limit: int | None = None, wait: float = BRIEFLY, without: Collection[str] = (), **columns: str
-) -> Found:
-    """The games whose columns have these values, the latest first. `without` names kinds to leave out."""
-    condition = " AND ".join(f"{name} = :{name}" for name in columns) or "1"
+def find(*, limit: int | None = None, wait: float = BRIEFLY, without: str = "", **columns: str) -> Found:
+    """The games whose columns have these values, the latest first. `without` is a kind to leave out."""
+    condition = " AND ".join(["kind != ?", *(f"{name} = ?" for name in columns)])
+    query = f"SELECT * FROM games WHERE {condition} ORDER BY updated DESC"
+    games, damaged = list[PastGame](), 0
     with reading(wait) as store:
-        rows = store.execute(f"SELECT * FROM games WHERE {condition} ORDER BY updated DESC", columns)
-        return _readable((row for row in rows if row["kind"] not in without), limit)
-
-
-def _readable(rows: Iterable[sqlite3.Row], limit: int | None) -> Found:
-    games: list[PastGame] = []
-    damaged = 0
-    for row in rows:
-        if len(games) == limit:
-            break
-        try:
-            games.append(_past_game(dict(row)))
-        except (ValueError, TypeError, KeyError):
-            damaged += 1
-    return Found(games, damaged)
+        for row in store.execute(query, [without, *columns.values()]):
+            if len(games) == limit:
+                break
+            try:
+                games.append(_past_game(dict(row)))
+            except (ValueError, TypeError, KeyError):
+                damaged += 1
+    warning = f"{FILE_NAME} has {counted(damaged, 'damaged game')}, left out here and not changed."
+    return Found(games, warning if damaged else None)
 
 
 def _past_game(row: Row) -> PastGame:
@@ -188,32 +174,22 @@ def keep(store: sqlite3.Connection, row: Row) -> bool:
 
 
 def pass_on(player: str, new_name: str, store: sqlite3.Connection) -> None:
-    """Give another name to all of this player's games and drills."""
-    keys = name_key(new_name), name_key(player)
-    store.execute("UPDATE answers SET player_key = ? WHERE player_key = ?", keys)
-    store.execute(
-        "UPDATE games SET player = :name, player_key = :key, "
-        "winner = CASE result WHEN 'won' THEN :name ELSE winner END "
-        "WHERE player_key = :old",
-        {"name": new_name, "key": name_key(new_name), "old": name_key(player)},
-    )
+    """Give another name to all of this player's games, fleets and drills."""
+    names = {"old": name_key(player), "key": name_key(new_name), "name": new_name}
+    store.execute("UPDATE answers SET player_key = :key WHERE player_key = :old", names)
+    store.execute("UPDATE fleets SET player = :key WHERE player = :old", names)
+    store.execute("UPDATE games SET winner = :name WHERE player_key = :old AND result = 'won'", names)
+    store.execute("UPDATE games SET player = :name, player_key = :key WHERE player_key = :old", names)
 
 
 def remember_fleet(player: str, layout: Layout, store: sqlite3.Connection) -> None:
-    store.execute(
-        "INSERT INTO fleets (player, sea, layout) VALUES (?, ?, ?)",
-        (name_key(player), layout.rules.layout_key, str(layout)),
-    )
+    row = name_key(player), layout.rules.layout_key, str(layout)
+    store.execute("INSERT INTO fleets (player, sea, layout) VALUES (?, ?, ?)", row)
 
 
-def pass_on_fleets(
-    player: str, new_name: str, store: sqlite3.Connection, *, latest_only: bool = False
-) -> None:
-    store.execute(
-        "UPDATE fleets SET player = :new WHERE player = :old "
-        "AND (NOT :latest_only OR id = (SELECT max(id) FROM fleets WHERE player = :old))",
-        {"new": name_key(new_name), "old": name_key(player), "latest_only": latest_only},
-    )
+def pass_on_latest_fleet(player: str, new_name: str, store: sqlite3.Connection) -> None:
+    update = "UPDATE fleets SET player = ? WHERE id = (SELECT max(id) FROM fleets WHERE player = ?)"
+    store.execute(update, (name_key(new_name), name_key(player)))
 
 
 def forget_fleets(player: str, store: sqlite3.Connection) -> None:
@@ -222,11 +198,9 @@ def forget_fleets(player: str, store: sqlite3.Connection) -> None:
 
 def recall_fleets(player: str, rules: BoardRules) -> list[Layout]:
     """The fleets that this player has revealed, the oldest first."""
+    query = "SELECT layout FROM fleets WHERE player = ? AND sea = ? ORDER BY id DESC LIMIT ?"
     with reading() as store:
-        rows = store.execute(
-            "SELECT layout FROM fleets WHERE player = ? AND sea = ? ORDER BY id DESC LIMIT ?",
-            (name_key(player), rules.layout_key, FLEETS_REMEMBERED),
-        ).fetchall()
+        rows = store.execute(query, (name_key(player), rules.layout_key, FLEETS_REMEMBERED)).fetchall()
     try:
         return [Layout.parse(row["layout"], rules) for row in reversed(rows)]
     except SeaBattleError as damage:
@@ -244,10 +218,9 @@ Tables = dict[str, list[Standing]]
 
 
 def monthly_tables(wait: float = BRIEFLY) -> Tables:
+    query = "SELECT updated, winner, points FROM games WHERE points > 0 ORDER BY updated DESC"
     with reading(wait) as store:
-        return tables_of(
-            store.execute("SELECT updated, winner, points FROM games WHERE points > 0 ORDER BY updated DESC")
-        )
+        return tables_of(store.execute(query))
 
 
 def tables_of(wins: Iterable[tuple[str, str, int]]) -> Tables:

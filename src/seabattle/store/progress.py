@@ -49,9 +49,9 @@ class FinishedGame:
     """It has yet to be graded. A damaged game stops waiting, and gets no summary."""
 
 
-def finished_games(wait: float = BRIEFLY, **columns: str) -> list[FinishedGame]:
+def finished_games(**columns: str) -> list[FinishedGame]:
     """The games and hunts whose columns have these values, the latest first. None is replayed."""
-    found = games.find(wait=wait, limit=None, without=(), **columns).games
+    found = games.find(limit=None, wait=BRIEFLY, **columns).games
     finished = [FinishedGame(past) for past in found if past.result != "unfinished"]
     for game in finished:
         with suppress(msgspec.DecodeError, TypeError):
@@ -104,8 +104,8 @@ def keep_answer(player: str, answer: DrillAnswer, store: sqlite3.Connection) -> 
     )
 
 
-def answers_of(player: str, wait: float = BRIEFLY) -> list[DrillAnswer]:
+def answers_of(player: str) -> list[DrillAnswer]:
     """The oldest first."""
-    with reading(wait) as store:
+    with reading() as store:
         query = "SELECT kind, correct = 1, game, shot FROM answers WHERE player_key = ? ORDER BY id"
         return [DrillAnswer(*row) for row in store.execute(query, [name_key(player)])]

@@ -1,14 +1,19 @@
-"""A game as a small JSON record: its rules, its layouts and its moves. Reading one replays it."""
+"""A game as a small JSON record of its rules, layouts and moves, and the rest of a match as another."""
 
 import json
+from collections.abc import Sequence
+from itertools import groupby
 from typing import Annotated, Any, TypeVar
 
 import msgspec
 
 from seabattle.games import KINDS, kind_of_game
+from seabattle.play.kind import G, GameKind
+from seabattle.play.match import By, Clock, Help, Match, Mover, Scoring, Seat
+from seabattle.sea.board import BoardRules
 from seabattle.sea.errors import SeaBattleError, one_of, quote
 from seabattle.sea.files import PathLike, checked_path, read_text, write_text
-from seabattle.sea.layout import Duel
+from seabattle.sea.layout import SEATS, Duel, Layout
 
 FORMAT, VERSION = "seabattle game", 1
 LONGEST_RECORD = 200_000
@@ -94,13 +99,81 @@ def from_json(text: str) -> AnyGame:
     return game
 
 
-def rules_as_written(text: str) -> str:
-    """Games with the same text have the same rules. This replays nothing."""
-    return str(_decoded(text, _Record).rules)
-
-
 def _decoded(text: str, struct: type[S]) -> S:
     try:
         return msgspec.json.decode(text, type=struct)
     except (msgspec.DecodeError, RecursionError) as error:
         raise SeaBattleError(f"It is damaged, or is not a saved game: {error}.") from None
+
+
+class _MoverRun(msgspec.Struct, omit_defaults=True):
+    """Moves in a row by one mover."""
+
+    by: By
+    moves: int = 1
+    level: str = ""
+    memory: tuple[str, ...] = ()
+
+
+class _StoredSeat(msgspec.Struct, omit_defaults=True):
+    level: str | None = None
+    help: Help = Help()
+    movers: tuple[_MoverRun, ...] = ()
+    plan: list[str] | None = None
+    pencilled: tuple[str, ...] = ()
+
+
+class _StoredMatch(msgspec.Struct):
+    seats: tuple[_StoredSeat, _StoredSeat]
+    help_allowed: bool
+    scoring: Scoring
+    seconds_left: float | None = None
+
+
+def write_match(match: Match[G], now: float) -> str:
+    """The game and the names have columns of their own, and this is all the rest."""
+    first, second = (_stored_seat(seat, match.kind) for seat in match.seats)
+    seconds_left = match.clock.left(now) if match.clock else None
+    stored = _StoredMatch((first, second), match.help_allowed, match.scoring, seconds_left)
+    return msgspec.json.encode(stored).decode()
+
+
+def _stored_seat(seat: Seat, kind: GameKind[G]) -> _StoredSeat:
+    runs = []
+    for mover, run in groupby(seat.movers):
+        memory = tuple(map(str, mover.level.memory)) if mover.level else ()
+        runs.append(_MoverRun(mover.by, len(list(run)), mover.level_name, memory))
+    plan, pencilled = seat.plan and kind.write_plan(seat.plan), tuple(map(str, sorted(seat.pencilled)))
+    return _StoredSeat(seat.level, seat.help, tuple(runs), plan, pencilled)
+
+
+def read_match(text: str, kind: GameKind[G], game: G, names: Sequence[str], **fields: Any) -> Match[G]:
+    """`fields` are those of the match that have columns."""
+    stored = _decoded(text, _StoredMatch)
+    seats = tuple(
+        Seat(
+            name="" if seat.level else names[number],
+            level=seat.level,
+            help=seat.help,
+            movers=_movers(seat.movers, kind, game.rules),
+            plan=kind.read_plan(seat.plan, game.view(number)) if seat.plan else None,
+            pencilled=frozenset(map(game.rules.square, seat.pencilled)),
+        )
+        for number, seat in zip(SEATS, stored.seats, strict=True)
+    )
+    clock = None if stored.seconds_left is None else Clock(stored.seconds_left)
+    return Match(kind, game, seats, stored.help_allowed, clock=clock, scoring=stored.scoring, **fields)
+
+
+def outline(match: str, record: str) -> tuple[Scoring, str]:
+    """The scoring, and a text that only games with the same rules share. This replays nothing."""
+    return _decoded(match, _StoredMatch).scoring, str(_decoded(record, _Record).rules)
+
+
+def _movers(runs: Sequence[_MoverRun], kind: GameKind[G], rules: BoardRules) -> tuple[Mover, ...]:
+    movers: list[Mover] = []
+    for run in runs:
+        memory = tuple(Layout.parse(fleet, rules) for fleet in run.memory)
+        level = kind.restored_level(run.level, rules, memory) if run.level else None
+        movers += [Mover(run.by, run.level, level)] * run.moves
+    return tuple(movers)
