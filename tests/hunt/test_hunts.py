@@ -156,10 +156,10 @@ def test_a_damaged_store_does_not_stop_the_daily_hunt(home):
     assert "games.sqlite3" in notices(hunt) and sink(hunt).game.over
 
 
-def test_the_best_replays_one_hunt_for_each_set_of_rules(monkeypatch):
+def test_the_best_is_found_without_replaying_any_hunt(monkeypatch):
     tiny, small = (sb.Rules(rows=4, cols=4, fleet=[length]) for length in (1, 2))
     for rules, misses in (tiny, 0), (tiny, 0), (small, 2), (small, 1), (small, 3):
         record(sink(sb.Hunt(rules=rules), misses))
     hunt, replayed = sb.Hunt(rules=small), []
     monkeypatch.setattr(games, "from_json", lambda text: replayed.append(text) or from_json(text))
-    assert record(sink(hunt, misses=4)) == {"Best": "3"} and len(replayed) == 2
+    assert record(sink(hunt, misses=4)) == {"Best": "3"} and replayed == []

@@ -1,12 +1,11 @@
 """What a notebook adds to a hunt: keeping it, giving up, another fleet, and the player's record."""
 
-from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date, datetime
 from functools import partial
-from itertools import count, takewhile
-from typing import Any, Self
+from itertools import count
+from typing import Any, Self, cast
 
 from seabattle.notebook.saving import Autosave, failure_notice, read_soon
 from seabattle.play import wire
@@ -50,11 +49,6 @@ class NotebookHunt(HuntSession):
         self.subscribe(self._hear)
         self.connect(self.owner)
         self._hear(Opened())
-
-    @classmethod
-    def random(cls, rules: Rules, scheduler: Scheduler, player: str, seed: int | None) -> "NotebookHunt":
-        game = HuntGame(rules, Layout.random(rules, stream(root_seed(seed))))
-        return cls(new_hunt(game, player, is_saved=seed is None), scheduler, seed)
 
     @classmethod
     def daily(cls, scheduler: Scheduler, player: str, day: date | None = None) -> Self:
@@ -136,14 +130,16 @@ class NotebookHunt(HuntSession):
                 read_soon(self, partial(self._read_record, self.match))
 
     def _read_record(self, match: Match[Game]) -> None:
-        hunts = _hunts_that_count(match.seats[HUNTER].name)
-        figures = [
-            Figure("Best", str(best(hunts, match.game.rules) or "–"), "Your fewest shots, with no help.")
-        ]
+        hunts = [hunt for hunt in past_hunts(match.seats[HUNTER].name) if not hunt.practice]
+        alike = [hunt.shots for hunt in hunts if _as_hunted(hunt._rules) == _as_hunted(match.game.rules)]
+        figures = [Figure("Best", str(min(alike, default="–")), "Your fewest shots, with no help.")]
         if day := day_of(match):
             last = day.toordinal() if match.game.over else day.toordinal() - 1  # This day is still open.
-            days = counted(streak(hunts, last), "day")
-            figures.append(Figure("Streak", days, "Daily hunts in a row, sunk with no help."))
+            days = {hunt.day.toordinal() for hunt in hunts if hunt.day}
+            streak = next(back for back in count() if last - back not in days)
+            figures.append(
+                Figure("Streak", counted(streak, "day"), "Daily hunts in a row, sunk with no help.")
+            )
 
         def show() -> None:
             if self.match is match:
@@ -213,13 +209,18 @@ class PastHunt:
     shots: int
     practice: bool
     """Help was on, a shot came from code, or a daily hunt was played on another date."""
-    game: Game = field(compare=False)
-    """For `sb.review` and `sb.Replay`."""
+    _rules: Rules
+    _stored: games.PastGame
+
+    @property
+    def game(self) -> Game:
+        """For `sb.review` and `sb.Replay`."""
+        return cast(Game, self._stored.game)
 
     @property
     def par(self) -> float:
         """Hard's mean number of shots on this fleet."""
-        return par_of(self.game.rules, self.game.layouts[HIDER])
+        return par_of(self._rules, self.game.layouts[HIDER])
 
     def __repr__(self) -> str:
         which = f"Daily hunt of {self.day}" if self.day else f"Hunt of {self.when:%d %b %H:%M}"
@@ -249,45 +250,15 @@ def first_try(day: date, player: str) -> Match[Game] | None:
 
 
 def past_hunts(player: str, wait: float = BRIEFLY) -> list[PastHunt]:
-    """The latest first. A damaged one is left out."""
+    """The latest first, less any that is damaged. None is replayed, since there may be thousands."""
     hunts = []
     for past in games.find(kind=HUNT_ID, player_key=name_key(player), result="won", wait=wait).games:
         with suppress(StoreError):
-            match = past._match()
-            hunts.append(
-                PastHunt(past.when, day_of(match), past.moves, is_practice(match.scoring), match.game)
-            )
-    return hunts
-
-
-def _hunts_that_count(player: str) -> dict[games.PastGame, str]:
-    """Each with its rules as they were written. None is replayed, since there may be thousands."""
-    hunts = {}
-    for past in games.find(kind=HUNT_ID, player_key=name_key(player), result="won").games:
-        with suppress(StoreError):
             scoring, rules = past._outline()
-            if not is_practice(scoring):
-                hunts[past] = rules
+            hunts.append(PastHunt(past.when, day_of(past), past.moves, is_practice(scoring), rules, past))
     return hunts
 
 
-def best(hunts: Mapping[games.PastGame, str], rules: Rules) -> int | None:
-    """Only the shortest hunt under each set of rules is replayed."""
-    other_rules = set()
-    for past in sorted(hunts, key=lambda past: past.moves):
-        with suppress(StoreError):
-            if hunts[past] not in other_rules and _as_hunted(past.game.rules) == _as_hunted(rules):
-                return past.moves
-            other_rules.add(hunts[past])
-    return None
-
-
-def streak(hunts: Iterable[games.PastGame], last: int) -> int:
-    """The daily hunts on days in a row, up to the day whose ordinal is `last`."""
-    days = {each.toordinal() for each in map(day_of, hunts) if each}
-    return len(list(takewhile(days.__contains__, count(last, -1))))
-
-
-def _as_hunted(rules: Any) -> object:
+def _as_hunted(rules: Rules) -> object:
     """The rules that matter when nobody fires back."""
     return rules.layout_key, rules.announce

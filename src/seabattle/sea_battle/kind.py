@@ -38,7 +38,7 @@ class _SavedRules(msgspec.Struct, forbid_unknown_fields=True):
     announce: str | msgspec.UnsetType = msgspec.UNSET
 
 
-class _SavedShots(msgspec.Struct):
+class SavedShots(msgspec.Struct):
     rules: _SavedRules
     starter: int
     moves: list[Any]
@@ -47,7 +47,7 @@ class _SavedShots(msgspec.Struct):
 class SeaBattleKind(GameKind[Game]):
     id, title = KIND_ID, "Sea Battle"
     game_type: ClassVar[type] = Game
-    standard_rules, record_type = Rules(), _SavedShots
+    standard_rules, record_type = Rules(), SavedShots
     has_runs, games_a_layout = True, 1
     move_noun = "shot"
     paces, heatmaps = ("normal", "instant", "step"), HEATMAPS
@@ -77,13 +77,13 @@ class SeaBattleKind(GameKind[Game]):
     def restored_level(self, name: str, rules: Rules, memory: tuple[Layout, ...]) -> Level | None:
         return expert_level(name, rules, memory) if name == "expert" else self.levels().get(name)
 
-    def write_record(self, game: Game) -> _SavedShots:
+    def write_record(self, game: Game) -> SavedShots:
         rules = _SavedRules(**constructor_arguments(game.rules))
         rules.fleet = list(map(list, rules.fleet))
         squares = [*(shot.square for shot in game.moves), *game.view(game.turn).aimed]
-        return _SavedShots(rules, game.starter, list(map(str, squares)))
+        return SavedShots(rules, game.starter, list(map(str, squares)))
 
-    def read_record(self, record: _SavedShots, first: Any, second: Any) -> Game:
+    def read_record(self, record: SavedShots, first: Any, second: Any) -> Game:
         game = self.new_game(Rules(**msgspec.to_builtins(record.rules)), first, second, record.starter)
         play_each_move(record.moves, lambda square: game.play(game.turn, square), self.move_noun)
         return game

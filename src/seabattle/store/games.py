@@ -15,6 +15,7 @@ from seabattle.sea.errors import SeaBattleError, counted, listed, whole_number
 from seabattle.sea.layout import Layout
 from seabattle.sea_battle.expert import FLEETS_REMEMBERED
 from seabattle.sea_battle.hunt import HUNT
+from seabattle.sea_battle.rules import Rules
 from seabattle.store.database import BRIEFLY, FILE_NAME, PATIENTLY, StoreError, reading
 from seabattle.store.saved_games import AnyGame, from_json, outline, read_match, to_json, write_match
 
@@ -54,8 +55,8 @@ class PastGame:
         with self._opening():
             return read_match(row["match"], KINDS[row["kind"]], game, names, **columns)
 
-    def _outline(self) -> tuple[Scoring, str]:
-        """Its scoring and its rules as they were written, which are read without replaying its moves."""
+    def _outline(self) -> tuple[Scoring, Rules]:
+        """A hunt's scoring and its rules, which are read without replaying its moves."""
         with self._opening():
             return outline(self._row["match"], self._row["record"])
 

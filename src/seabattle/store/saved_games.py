@@ -14,6 +14,8 @@ from seabattle.sea.board import BoardRules
 from seabattle.sea.errors import SeaBattleError, one_of, quote
 from seabattle.sea.files import PathLike, checked_path, read_text, write_text
 from seabattle.sea.layout import SEATS, Duel, Layout
+from seabattle.sea_battle.kind import SavedShots
+from seabattle.sea_battle.rules import Rules
 
 FORMAT, VERSION = "seabattle game", 1
 LONGEST_RECORD = 200_000
@@ -36,7 +38,6 @@ class _Record(msgspec.Struct):
     game: str
     layouts: tuple[Any, Any]
     over: bool
-    rules: Any = None
     resigned: int | None = None
     winner: int | None = None
 
@@ -165,9 +166,10 @@ def read_match(text: str, kind: GameKind[G], game: G, names: Sequence[str], **fi
     return Match(kind, game, seats, stored.help_allowed, clock=clock, scoring=stored.scoring, **fields)
 
 
-def outline(match: str, record: str) -> tuple[Scoring, str]:
-    """The scoring, and a text that only games with the same rules share. This replays nothing."""
-    return _decoded(match, _StoredMatch).scoring, str(_decoded(record, _Record).rules)
+def outline(match: str, record: str) -> tuple[Scoring, Rules]:
+    """The scoring and the rules of a hunt. This replays nothing."""
+    rules = Rules(**msgspec.to_builtins(_decoded(record, SavedShots).rules))
+    return _decoded(match, _StoredMatch).scoring, rules
 
 
 def _movers(runs: Sequence[_MoverRun], kind: GameKind[G], rules: BoardRules) -> tuple[Mover, ...]:

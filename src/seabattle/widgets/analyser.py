@@ -25,7 +25,7 @@ from seabattle.widgets.traits import trait
 E = TypeVar("E", bound=PositionEditor | InspectorScreen)
 
 
-class PositionPage(BoardPage[E]):
+class PositionPage(BoardPage[E, View]):
     @property
     def _editor(self) -> PositionEditor:
         if not isinstance(self._screen, PositionEditor):

@@ -1,6 +1,6 @@
 """The widgets of Sea Battle and Armada. What a click does, their methods do."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, Generic, TypeVar
@@ -21,7 +21,7 @@ from seabattle.play.wire import Play, SetLevel, SetPace
 from seabattle.screens.drawing import with_map
 from seabattle.screens.scheduler import default_scheduler
 from seabattle.screens.wire import ChooseHeatmap, Command, ShowTips
-from seabattle.sea.board import SquareLike
+from seabattle.sea.board import BoardRules, SquareLike
 from seabattle.sea.chart import Chart, PlottableMap
 from seabattle.sea.errors import SeaBattleError, instance_of
 from seabattle.sea.layout import Layout
@@ -33,15 +33,21 @@ from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.sea_battle.view import Shot, View
 from seabattle.store.games import PastGame
 from seabattle.store.preferences import recall
-from seabattle.widgets.page import BoardPage
+from seabattle.widgets.page import BoardPage, V
 from seabattle.widgets.traits import trait
 
 P = TypeVar("P", bound=Session[Any])
 S = TypeVar("S", bound=NotebookGame[Any])
 
 
-class PlayPage(BoardPage[P]):
+class PlayPage(BoardPage[P, V], Generic[P, G, V]):
     """A game or a hunt. Turning on help halves the points for a win, and makes a hunt practice."""
+
+    @property
+    def game(self) -> G:
+        """The game as it stands, with any hidden fleet. A hunt is a game in which only seat 0 fires."""
+        game: G = self._screen.match.game
+        return game
 
     @trait(ChooseHeatmap)
     def heatmap(self) -> bool | str:
@@ -54,17 +60,23 @@ class PlayPage(BoardPage[P]):
         return self._screen.match.seats[OWN_SEAT].help.tips
 
 
-class GamePage(PlayPage[S], Generic[S, G]):
-    def __init__(self, session: S, player: str | None) -> None:
-        # A seeded game does not recall the player's name, but the other places do.
-        named = session.player if player else None
-        super().__init__(session, Places(session.kind.id, session, named).owner)
+class GamePage(PlayPage[S, G, V]):
+    _session_type: type[S]
 
-    @property
-    def game(self) -> G:
-        """The game as it stands. It holds both fleets."""
-        game: G = self._screen.match.game
-        return game
+    def __init__(
+        self,
+        rules: BoardRules,
+        choices: Sequence[Command],
+        fleet: Layout | str | None,
+        game: G | None,
+        player: str | None,
+        seed: int | None,
+    ) -> None:
+        session = self._session_type(
+            rules, default_scheduler(), choices=choices, fleet=fleet, game=game, player=player, seed=seed
+        )
+        # A seeded game does not recall the player's name, but the other places do.
+        super().__init__(session, Places(session.kind.id, session, player and session.player).owner)
 
     @trait(SetLevel)
     def level(self) -> str:
@@ -143,7 +155,7 @@ class GamePage(PlayPage[S], Generic[S, G]):
         return [own if explained else with_map(own, state["own"]), with_map(enemy, state["enemy"])]
 
 
-class SeaBattle(GamePage[NotebookSeaBattle, Game]):
+class SeaBattle(GamePage[NotebookSeaBattle, Game, View]):
     """A game of Sea Battle to play in a notebook, against the computer or a friend.
 
     `level` is "easy", "medium", "hard", "expert" or a bot of your own. `heatmap` and `tips` turn on help,
@@ -160,6 +172,8 @@ class SeaBattle(GamePage[NotebookSeaBattle, Game]):
     >>> w.fire("B7").square
     B7
     """
+
+    _session_type = NotebookSeaBattle
 
     def __init__(
         self,
@@ -178,24 +192,11 @@ class SeaBattle(GamePage[NotebookSeaBattle, Game]):
     ) -> None:
         if fire_again is None and rules is None and game is None:
             fire_again = recall(seed).choices.get("fire_again")
-        session = NotebookSeaBattle(
-            settled_rules(rules, fire_again, fleet, game),
-            default_scheduler(),
-            choices=[SetLevel(level), ChooseHeatmap(heatmap), ShowTips(tips), SetTutor(tutor), SetPace(pace)],
-            fleet=fleet,
-            game=game,
-            player=player,
-            seed=seed,
-        )
-        super().__init__(session, player)
+        choices = SetLevel(level), ChooseHeatmap(heatmap), ShowTips(tips), SetTutor(tutor), SetPace(pace)
+        super().__init__(settled_rules(rules, fire_again, fleet, game), choices, fleet, game, player, seed)
         if self.pace != "step":
-            with session.computer.waiting():
-                session.computer.finish_turn()
-
-    @trait()
-    def view(self) -> View:
-        """What the player knows of Enemy waters."""
-        return self.game.view(OWN_SEAT)
+            with self._screen.computer.waiting():
+                self._screen.computer.finish_turn()
 
     @property
     def rules(self) -> Rules:
@@ -245,7 +246,7 @@ def settled_rules(rules: Rules | None, fire_again: bool | None, fleet: object, g
     return settled
 
 
-class Armada(GamePage[NotebookArmada, armada.Game]):
+class Armada(GamePage[NotebookArmada, armada.Game, armada.View]):
     """A game of Armada to play in a notebook: ships move, and both sides give orders at once.
 
     `level` is "easy", "medium", "hard", "expert" or a bot of your own. `heatmap` and `tips` turn on help,
@@ -262,6 +263,8 @@ class Armada(GamePage[NotebookArmada, armada.Game]):
     2
     """
 
+    _session_type = NotebookArmada
+
     def __init__(
         self,
         *,
@@ -276,22 +279,9 @@ class Armada(GamePage[NotebookArmada, armada.Game]):
     ) -> None:
         if game is not None:
             instance_of(game, armada.Game, "game", "armada.Game(armada.RULES, mine, theirs)")
-        session = NotebookArmada(
-            armada.RULES,
-            default_scheduler(),
-            choices=[SetLevel(level), ChooseHeatmap(heatmap), ShowTips(tips), SetPace(pace)],
-            fleet=fleet,
-            game=game,
-            player=player,
-            seed=seed,
-        )
-        super().__init__(session, player)
-        session.computer.finish_turn()  # A prepared game may come with the player's orders already sent.
-
-    @trait()
-    def view(self) -> armada.View:
-        """What the player knows: their own fleet, and each round's report."""
-        return self.game.view(OWN_SEAT)
+        choices = SetLevel(level), ChooseHeatmap(heatmap), ShowTips(tips), SetPace(pace)
+        super().__init__(armada.RULES, choices, fleet, game, player, seed)
+        self._screen.computer.finish_turn()  # A prepared game may come with the player's orders already sent.
 
     @property
     def plan(self) -> tuple[Order, ...]:

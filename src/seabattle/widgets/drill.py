@@ -22,7 +22,6 @@ from seabattle.sea_battle.view import View
 from seabattle.store.preferences import player_named
 from seabattle.widgets.kernel import this_run
 from seabattle.widgets.page import BoardPage
-from seabattle.widgets.traits import trait
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,7 +29,7 @@ if TYPE_CHECKING:
 _COLUMNS = ["number", "kind", "answer", "right", "guess", "truth", "error", "position"]
 
 
-class Drill(BoardPage[DrillScreen]):
+class Drill(BoardPage[DrillScreen, View]):
     """A widget that asks one question after another, marks each answer and says why.
 
     `kind` is "spacing" or "gap" (mark the proven water), "finish" or "best" (pick a shot), "chance" (guess a
@@ -77,14 +76,11 @@ class Drill(BoardPage[DrillScreen]):
             screen = DrillScreen(default_scheduler(), kind, seed, board, given)
         else:
             screen = NamedDrill(default_scheduler(), kind, seed or 0, board, given)
-            screen.resume(instance_of(name, str, "name", "'week 3'"), seed or 0, in_a_cell=bool(this_run()))
+            screen.resume(
+                instance_of(name, str, "name", "'week 3'"), seed or 0, in_a_cell=bool(this_run().cell)
+            )
         # The menu would lead a teacher's own questions to the Analyser, and could change their kind.
         super().__init__(screen)
-
-    @trait()
-    def view(self) -> View:
-        """The position on show."""
-        return self._screen.posed.question.view
 
     @property
     def kind(self) -> str:

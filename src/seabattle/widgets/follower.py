@@ -10,39 +10,29 @@ import ipywidgets
 
 from seabattle.screens.background import Background
 from seabattle.sea.pictures.still import joined_png, notice_png
-from seabattle.widgets.kernel import this_run
 
 _BOARD_FIRST = 0.15
 """Seconds for a move to reach the page before drawing competes with it."""
 _drawing = threading.RLock()  # matplotlib's caches are not made for two threads.
 
 
-def with_picture(bundle: dict[str, Any], png: bytes) -> dict[str, Any]:
-    """Viewers without widgets, such as GitHub, show this picture in the widget's place."""
-    return {**bundle, "image/png": b64encode(png).decode()}
-
-
 class Follower(ipywidgets.Image):  # type: ignore[misc]
-    def __init__(self, draw: Callable[[Any, Any], object]) -> None:
+    def __init__(self, draw: Callable[[Any, Any], object], cell: str) -> None:
         layout = {"max_width": "100%", "min_width": "0", "align_self": "flex-start", "margin": "0"}
         super().__init__(value=notice_png("Drawing…"), format="png", layout=layout)
-        run = this_run()
-        self.cell = run.cell if run else None
-        self._draw = draw
+        self._draw, self.cell = draw, cell
         self._wanted: object = None
         self._drawn: object = None
         self._repeated: object = self.value
 
-    def redraw(self, view: object) -> None:
-        """Draw now. Errors are raised."""
+    def redraw(self, view: object, background: Background | None) -> None:
+        """Draw now, and raise any error. In the `background`, an error takes the picture's place."""
         self._wanted = view
-        self._catch_up()
-
-    def redraw_soon(self, view: object, background: Background) -> None:
-        """Draw in the background. With no caller to raise to, an error takes the picture's place."""
-        self._wanted = view
-        afresh = partial(self._catch_up_or_say_why)  # The queue would skip a call that it had made before.
-        background.get(f"picture {id(self)}", afresh, queue=id(self), delay=_BOARD_FIRST)
+        if background:
+            afresh = partial(self._catch_up_or_say_why)  # The queue skips a call that it has made before.
+            background.get(f"picture {id(self)}", afresh, queue=id(self), delay=_BOARD_FIRST)
+        else:
+            self._catch_up()
 
     def repeat_if_new(self) -> None:
         """Send a new picture once more, since a host may lose what a background thread sends."""
@@ -66,16 +56,11 @@ class Follower(ipywidgets.Image):  # type: ignore[misc]
         except Exception as error:
             self.value = notice_png(f"The picture could not be drawn. {type(error).__name__}: {error}")
 
-    def close(self) -> None:
-        if self.comm is not None:
-            self.layout.close()
-        super().close()
-
     def __repr__(self) -> str:
         return "<A picture that follows the game>"
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
-        return with_picture(super()._repr_mimebundle_(**kwargs), bytes(self.value))
+    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
+        return super()._repr_mimebundle_(**kwargs) | {"image/png": b64encode(self.value).decode()}
 
 
 class Beside(ipywidgets.Box):  # type: ignore[misc]
@@ -88,18 +73,10 @@ class Beside(ipywidgets.Box):  # type: ignore[misc]
         picture = ipywidgets.Box([follower], layout={"flex": "20 1 280px", "max_width": "420px"})
         super().__init__([game, picture], layout={"flex_flow": "row wrap", "align_items": "center"})
 
-    def close(self) -> None:
-        if self.comm is not None:
-            for box in self.children:
-                box.layout.close()
-                box.close()
-            self.layout.close()
-        super().close()
-
     def __repr__(self) -> str:
         return f"{self._page!r} beside a picture that follows it"
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
+    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         game = self._page._repr_mimebundle_()[0].get("image/png")
         pictures = [*([b64decode(game)] if game else []), bytes(self._follower.value)]
-        return with_picture(super()._repr_mimebundle_(**kwargs), joined_png(pictures))
+        return super()._repr_mimebundle_(**kwargs) | {"image/png": b64encode(joined_png(pictures)).decode()}

@@ -4,27 +4,27 @@ from datetime import date, datetime
 from functools import partial
 from typing import Self
 
-from seabattle.notebook.hunt import NotebookHunt, PastHunt, day_of, past_hunts
+from seabattle.notebook.hunt import NotebookHunt, PastHunt, past_hunts
 from seabattle.notebook.menu import Places
 from seabattle.play.match import By, Mover
 from seabattle.play.wire import Play
 from seabattle.screens.drawing import with_map
 from seabattle.screens.scheduler import default_scheduler
 from seabattle.sea.board import SquareLike
+from seabattle.sea.chance import root_seed, stream
 from seabattle.sea.chart import Chart
 from seabattle.sea.errors import SeaBattleError, quote
 from seabattle.sea.layout import Layout
 from seabattle.sea_battle.game import Game
-from seabattle.sea_battle.hunt import HIDER, HUNTER, HuntGame, par_of, practice_hunt
+from seabattle.sea_battle.hunt import HIDER, HuntGame, new_hunt, par_of, practice_hunt
 from seabattle.sea_battle.rules import Rules
 from seabattle.sea_battle.view import Shot, View
 from seabattle.store.database import PATIENTLY
 from seabattle.store.preferences import player_named
 from seabattle.widgets.battles import PlayPage, settled_rules
-from seabattle.widgets.traits import trait
 
 
-class Hunt(PlayPage[NotebookHunt]):
+class Hunt(PlayPage[NotebookHunt, Game, View]):
     """Sink one fleet in as few shots as you can, with nobody firing back.
 
     `layout` is the hidden fleet, or its text. Without one the fleet is random, and a `seed` repeats it. A
@@ -42,11 +42,17 @@ class Hunt(PlayPage[NotebookHunt]):
         layout: Layout | str | None = None,
         seed: int | None = None,
         player: str | None = None,
-        _hunt: NotebookHunt | None = None,
+        _day: date | None = None,
     ) -> None:
-        rules = settled_rules(rules, fire_again=None, fleet=layout, game=None)
-        hunt = _hunt or _new_hunt(rules, layout, player_named(player, seed), seed)
-        place = "hunt" if day_of(hunt.match) == date.today() else "own hunt"
+        rules, name = settled_rules(rules, None, layout, None), player_named(player, seed)
+        if _day:
+            hunt = NotebookHunt.daily(default_scheduler(), name, _day)
+        elif layout is None:
+            game = HuntGame(rules, Layout.random(rules, stream(root_seed(seed))))
+            hunt = NotebookHunt(new_hunt(game, name, is_saved=seed is None), default_scheduler(), seed)
+        else:
+            hunt = NotebookHunt(practice_hunt(HuntGame(rules, layout), name), default_scheduler(), seed)
+        place = "hunt" if _day == date.today() else "own hunt"
         super().__init__(hunt, Places(place, hunt, player_named(player)).owner)
 
     @classmethod
@@ -59,10 +65,7 @@ class Hunt(PlayPage[NotebookHunt]):
         >>> sb.Hunt.daily("2027-01-01").fire("B7").square
         B7
         """
-        return cls(
-            _hunt=NotebookHunt.daily(default_scheduler(), player_named(player), _checked_day(day)),
-            player=player,
-        )
+        return cls(player=player, _day=_checked_day(day))
 
     @staticmethod
     def past(*, player: str | None = None) -> list[PastHunt]:
@@ -74,16 +77,6 @@ class Hunt(PlayPage[NotebookHunt]):
         []
         """
         return past_hunts(player_named(player), PATIENTLY)
-
-    @property
-    def game(self) -> Game:
-        """The hunt as a game in which only seat 0 fires. It holds the hidden fleet."""
-        return self._screen.match.game
-
-    @trait()
-    def view(self) -> View:
-        """What the hunter knows."""
-        return self.game.view(HUNTER)
 
     @property
     def shots(self) -> int:
@@ -104,12 +97,6 @@ class Hunt(PlayPage[NotebookHunt]):
         state = self._settled_state()
         sea = self._screen.read(partial(self.game._sea_chart, HIDER, "Enemy waters"))
         return [with_map(sea, state["enemy"])]
-
-
-def _new_hunt(rules: Rules, layout: Layout | str | None, player: str, seed: int | None) -> NotebookHunt:
-    if layout is None:
-        return NotebookHunt.random(rules, default_scheduler(), player, seed)
-    return NotebookHunt(practice_hunt(HuntGame(rules, layout), player), default_scheduler(), seed)
 
 
 def _checked_day(day: object) -> date:

@@ -12,10 +12,10 @@ from seabattle.armada import view as armada_view
 from seabattle.armada.page.replay import OrdersInspector
 from seabattle.games import kind_of_game
 from seabattle.play.inspector import InspectorScreen
-from seabattle.play.levels import Level, levels_of
+from seabattle.play.levels import levels_of
 from seabattle.play.replay import GoTo
 from seabattle.screens.drawing import has_map
-from seabattle.screens.scheduler import Scheduler, default_scheduler
+from seabattle.screens.scheduler import default_scheduler
 from seabattle.sea.chance import root_seed
 from seabattle.sea.chart import Chart
 from seabattle.sea.errors import SeaBattleError, checked_bot, whole_number
@@ -55,19 +55,19 @@ class Inspector(PositionPage[InspectorScreen]):
         if view is not None and game is not None:
             raise SeaBattleError("Give view or game, not both: a game has its own positions.")
         bots = [checked_bot(first)] if second is None else [checked_bot(first), checked_bot(second)]
-        levels, scheduler = levels_of(bots), default_scheduler()
-        checked_seat(seat)
+        levels, scheduler, seat = levels_of(bots), default_scheduler(), checked_seat(seat)
         screen: InspectorScreen
-        if game is not None:
-            kind_of_game(game)
-            screen = _inspecting_game(levels, game, seat, scheduler)
-        elif _positions:
-            screen = ShotInspector(levels, _positions, scheduler)
+        if isinstance(game, armada.Game):
+            views = [both[seat] for both in game.views_by_round() if not both[seat].over]
+            screen = OrdersInspector(levels, views, scheduler)
         elif isinstance(view, armada.View):
             screen = OrdersInspector(levels, [armada_view.playable(view)], scheduler)
+        elif game is not None:
+            kind_of_game(game)
+            screen = ShotInspector(levels, positions_in(game, seat), scheduler)
         else:
             start = View(SEA_BATTLE) if view is None else read_position(view, SEA_BATTLE)
-            screen = ShotInspector(levels, [ShownPosition(start)], scheduler)
+            screen = ShotInspector(levels, _positions or [ShownPosition(start)], scheduler)
         super().__init__(screen)
 
     @trait(GoTo)
@@ -82,16 +82,6 @@ class Inspector(PositionPage[InspectorScreen]):
 
     def __repr__(self) -> str:
         return f"<Inspector: {' and '.join(level.title for level in self._screen.levels)}>"
-
-
-def _inspecting_game(
-    levels: list[Level], game: Game | armada.Game, seat: int, scheduler: Scheduler
-) -> InspectorScreen:
-    """It steps through the positions in which this seat moved."""
-    if isinstance(game, Game):
-        return ShotInspector(levels, positions_in(game, seat), scheduler)
-    views = [both[seat] for both in game.views_by_round()]
-    return OrdersInspector(levels, [view for view in views if not view.over], scheduler)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

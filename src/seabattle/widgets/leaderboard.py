@@ -17,7 +17,7 @@ from seabattle.store.database import PATIENTLY, reading
 from seabattle.store.games import Standing, monthly_tables
 from seabattle.store.preferences import player_named
 from seabattle.store.progress import FinishedGame
-from seabattle.widgets.kernel import watched
+from seabattle.widgets.kernel import this_run
 from seabattle.widgets.page import Page
 
 if TYPE_CHECKING:
@@ -102,7 +102,7 @@ class Progress(Page[ProgressScreen]):
         return graded()
 
     def _still(self) -> dict[str, Any]:
-        if not watched():
+        if not this_run().watched:
             self._graded(enough=RECENT)
         state = self._own_state()
         return {"text/html": f"<p>{escape(state['status'])}</p><p>{escape(state['certainty'])}</p>"}

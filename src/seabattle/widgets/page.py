@@ -3,29 +3,32 @@
 from __future__ import annotations
 
 import operator
-import threading
 import time
+from base64 import b64encode
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.resources import files
+from itertools import count
+from threading import get_ident
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from uuid import uuid4
+from weakref import WeakValueDictionary
 
 import anywidget
+import ipywidgets
 import msgspec
 import traitlets
 
-from seabattle.games import AnyView
-from seabattle.screens.dispatcher import after_step, dispatch, dispatched
+from seabattle.screens.dispatcher import after_step, dispatched
 from seabattle.screens.drawing import BoardScreen, Overlay, Select, SetOverlay, is_pending
 from seabattle.screens.scheduler import IN_BROWSER, threads_at_work
-from seabattle.screens.screen import Closed, Connection, Event, NewPosition, Role, Screen
+from seabattle.screens.screen import Connection, Event, NewPosition, Role, Screen
 from seabattle.screens.wire import Command
 from seabattle.sea.board import Square
 from seabattle.sea.chart import Chart, png
 from seabattle.sea.errors import SeaBattleError, flag, quote
 from seabattle.store.database import flush
-from seabattle.widgets.kernel import for_page, replaced_by, this_run, watched
+from seabattle.widgets.kernel import for_page, this_run
 from seabattle.widgets.traits import Notifier, trait
 
 if TYPE_CHECKING:
@@ -36,6 +39,7 @@ if TYPE_CHECKING:
 
 S = TypeVar("S", bound=Screen)
 B = TypeVar("B", bound=BoardScreen)
+V = TypeVar("V")
 F = TypeVar("F", bound=Callable[..., object])
 
 _STILL = "A still picture. Run the cell (Shift+Enter) to play."
@@ -49,6 +53,8 @@ _STAND_IN = {
 _SECONDS_TO_SEND = 0.001
 _SECONDS_TO_DRAW = 1.0
 _STATIC = files("seabattle") / "static"
+_made: WeakValueDictionary[tuple[str, str, int], Page[Any]] = WeakValueDictionary()
+"""The latest widgets by their cell, their class, and how many of that class the cell had made before."""
 
 
 class Page(anywidget.AnyWidget, Generic[S]):
@@ -67,25 +73,37 @@ class Page(anywidget.AnyWidget, Generic[S]):
         self._version = 0
         """Counts the states, so that a page can say which one it has."""
         self._followers: list[Follower] = []
-        self._rows: list[Beside] = []
+        self._boxes: list[ipywidgets.Box] = []
         self._answering: set[int] = set()
         """The threads that are carrying out a command from the page."""
-        if watched() and not screen.background.held:
+        if this_run().watched and not screen.background.held:
             screen.background.held = True  # So that the board is drawn first.
             self._release_work_soon()
-        dispatch(self._open)
+        self._open()
         self.on_msg(self._receive)
-        if (run := this_run()) and (earlier := replaced_by(self, run)):
-            self._take_followers(earlier, run.cell)
+        self._run = this_run()
+        if self._run.cell and (earlier := self._take_place()):
             self._take_over_from(earlier)
 
+    def _take_place(self) -> Page[S] | None:
+        """Returns the widget that was in this one's place when the cell last ran, if there was one."""
+        # A class goes by its name, because anywidget gives each instance a class of its own.
+        places = ((self._run.cell, type(self).__name__, number) for number in count())
+        place = next(place for place in places if place not in _made or _made[place]._run != self._run)
+        earlier, _made[place] = _made.get(place), self
+        return earlier
+
     def _take_over_from(self, earlier: Page[S]) -> None:
-        """The cell was run again, and this widget has the place that `earlier` had."""
+        """The cell was run again. Pictures in other cells are still on show, so they follow this widget."""
+        for follower in [each for each in earlier._followers if each.cell != self._run.cell]:
+            earlier._followers.remove(follower)
+            self._lead(follower, soon=True)
 
     def _release_work_soon(self) -> None:
         """A page's first message releases the work too, but a kernel hears none while a cell runs."""
         self._screen.scheduler.call_later(_SECONDS_TO_DRAW, self._screen.background.release)
 
+    @dispatched
     def _open(self) -> None:
         if self._connection.screen is None:
             self._screen.connect(self._connection)
@@ -96,10 +114,11 @@ class Page(anywidget.AnyWidget, Generic[S]):
         self._notifier = Notifier(self)
         self._screen.on_changed = self._notifier.note_changes
         self._screen.subscribe(self._hear)
-        self._send_private_state()
+        if self._is_private():
+            self._send_snapshot()
 
     @property
-    def view(self) -> AnyView | None:
+    def view(self) -> object:
         """The position on show."""
         raise SeaBattleError(f"{type(self).__name__} shows no position.")
 
@@ -121,17 +140,14 @@ class Page(anywidget.AnyWidget, Generic[S]):
 
         if not callable(draw):
             raise SeaBattleError(f"follow needs a function of (view, ax), not {quote(draw)}.")
-        board_waits = flag(beside, "beside") and watched()
-        follower = Follower(draw)
-        if board_waits:
-            follower.redraw_soon(self.view, self._screen.background)
-        else:
-            follower.redraw(self.view)
-        self._lead(follower)
+        run = this_run()
+        board_first, follower = flag(beside, "beside") and run.watched, Follower(draw, run.cell)
+        self._lead(follower, soon=board_first)
         if not beside:
             return follower
-        self._rows.append(Beside(self, follower))
-        return self._rows[-1]
+        row = Beside(self, follower)
+        self._boxes += [row, *row.children]
+        return row
 
     def _do(self, command: Command) -> None:
         """Setting a trait comes here."""
@@ -140,27 +156,16 @@ class Page(anywidget.AnyWidget, Generic[S]):
     def _hear(self, event: Event) -> None:
         if isinstance(event, NewPosition):
             self._notifier.note_move(self.view)
-        elif isinstance(event, Closed):
-            self._connection.on_publish = lambda: None
 
-    def _lead(self, follower: Follower) -> None:
-        def redraw(_: object) -> None:
-            if follower not in self._followers:
-                return
-            if threading.get_ident() in self._answering:
-                follower.redraw_soon(self.view, self._screen.background)
-            else:
-                follower.redraw(self.view)
+    def _lead(self, follower: Follower, *, soon: bool) -> None:
+        """Draw its picture, in the background if `soon`, and again after each move. No click waits for it."""
 
+        def redraw(soon: bool) -> None:
+            follower.redraw(self.view, self._screen.background if soon else None)
+
+        redraw(soon)
         self._followers.append(follower)
-        self.on_change(redraw)
-
-    def _take_followers(self, earlier: Page[S], cell: str) -> None:
-        """The cell was run again. Pictures in other cells are still on show, so they follow this widget."""
-        for follower in [each for each in earlier._followers if each.cell != cell]:
-            earlier._followers.remove(follower)
-            self._lead(follower)
-            follower.redraw_soon(self.view, self._screen.background)
+        self.on_change(lambda _: follower in self._followers and redraw(get_ident() in self._answering))
 
     @dispatched
     def set_state(self, sync_data: dict[str, Any]) -> None:
@@ -193,15 +198,11 @@ class Page(anywidget.AnyWidget, Generic[S]):
     def _numbered_state(self) -> object:
         return for_page(self._shown | {"version": self._version})
 
-    def _send_snapshot(self) -> None:
-        self._send_private_state()
-        self.send_state("state")
-
     @dispatched
-    def _send_private_state(self) -> None:
-        """It goes as a message, since a notebook may be saved with its widgets' traits."""
-        if self._is_private():
+    def _send_snapshot(self) -> None:
+        if self._is_private():  # It goes as a message, since a notebook may be saved with its traits.
             super().send({"privateKey": self._id, "state": self._numbered_state()})
+        self.send_state("state")
 
     @dispatched
     def _answer_poll(self, version_on_page: object) -> None:
@@ -214,14 +215,11 @@ class Page(anywidget.AnyWidget, Generic[S]):
         self.send(for_page({"version": self._version, "working": working}))
 
     def close(self) -> None:
-        if hasattr(self, "_screen"):  # ipywidgets also closes a widget whose arguments were refused.
-            self._screen.close()
-            for row in self._rows:
-                row.close()
-            for follower in self._followers:
-                follower.close()
-            if self.comm is not None:
-                self.layout.close()
+        self._screen.close()
+        for part in *self._boxes, *self._followers:
+            part.layout.close()
+            part.close()
+        self.layout.close()
         super().close()
 
     def __del__(self) -> None:
@@ -236,15 +234,16 @@ class Page(anywidget.AnyWidget, Generic[S]):
 
     def _settled_state(self) -> dict[str, Any]:
         """The same with its maps. A live board never waits for one that is pending."""
-        self._screen.background.wait_until(lambda: watched() or not is_pending(self._own_state()))
+        self._screen.background.wait_until(lambda: this_run().watched or not is_pending(self._own_state()))
         return self._own_state()
 
     def _still(self) -> dict[str, Any]:
-        from seabattle.widgets.follower import with_picture
-
-        return with_picture({}, png(self._charts(), _STILL))
+        """Viewers without widgets, such as GitHub, show this in the widget's place."""
+        return {"image/png": b64encode(png(self._charts(), _STILL)).decode()}
 
     def _refresh(self) -> None:
+        if self._screen.closed:
+            return
         state = msgspec.to_builtins(self._connection.snapshot())
         self._shown = state | {"inBrowser": True} if IN_BROWSER else state
         # For Python, `phase` and its like are those of the widget's own game, whichever place is on show.
@@ -256,18 +255,18 @@ class Page(anywidget.AnyWidget, Generic[S]):
         if message.get("do") == "poll":
             self._answer_poll(message.get("version"))
             return
-        self._answering.add(threading.get_ident())
+        self._answering.add(get_ident())
         try:
             self.send(for_page(msgspec.to_builtins(self._connection.send(message))))
         finally:
-            self._answering.discard(threading.get_ident())
+            self._answering.discard(get_ident())
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self.state.get('status', '')}>"
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
-        if watched():
+        if this_run().watched:
             self._release_work_soon()
         try:
             return data | self._still(), metadata
@@ -275,8 +274,14 @@ class Page(anywidget.AnyWidget, Generic[S]):
             return data | {"text/plain": f"{self!r}\nNo still picture: {error!r}"}, metadata
 
 
-class BoardPage(Page[B]):
+class BoardPage(Page[B], Generic[B, V]):
     """A widget with a board."""
+
+    @trait()
+    def view(self) -> V:
+        """The position on show. In a game, a hunt or a replay it is all that the player knows."""
+        view: V = self._screen.shown_view()
+        return view
 
     @trait(Select)
     def selected(self) -> Square | None:

@@ -8,7 +8,6 @@ from typing import Any
 from seabattle.armada.page.replay import ArmadaReplay
 from seabattle.games import AnyView, kind_of_game, kind_of_rules
 from seabattle.notebook.menu import Places
-from seabattle.play.kind import GameKind
 from seabattle.play.levels import levels_of, play_answer
 from seabattle.play.replay import GoTo, ReplayScreen, TakeSeat
 from seabattle.screens.drawing import is_pending, with_map
@@ -28,14 +27,10 @@ from seabattle.store.saved_games import AnyGame
 from seabattle.widgets.page import BoardPage
 from seabattle.widgets.traits import trait
 
-_SCREENS: dict[GameKind[Any], type[ReplayScreen[Any]]] = {
-    SeaBattleReplay.kind: SeaBattleReplay,
-    HuntReplay.kind: HuntReplay,
-    ArmadaReplay.kind: ArmadaReplay,
-}
+_SCREENS: tuple[type[ReplayScreen[Any]], ...] = SeaBattleReplay, HuntReplay, ArmadaReplay
 
 
-class Replay(BoardPage[ReplayScreen[Any]]):
+class Replay(BoardPage[ReplayScreen[Any], AnyView]):
     """Step through a finished game, or one of `sb.past_games()`. `bots` lend their names and heatmaps.
 
     >>> game = sb.watch(sb.bots.hard, sb.bots.easy, seed=0).game
@@ -52,10 +47,10 @@ class Replay(BoardPage[ReplayScreen[Any]]):
         if not (is_pair and all(bot is None or callable(bot) for bot in bots)):
             raise SeaBattleError(f"bots must be a pair, with a bot or None for each seat, not {quote(bots)}.")
         played = game.game if isinstance(game, PastGame) else game
-        kind = kind_of_game(played)
+        make = next(each for each in _SCREENS if each.kind is kind_of_game(played))
         levels = [None if level.bot is None else level for level in levels_of(bots)]
         names = [level.title if level else name for level, name in zip(levels, played.names, strict=True)]
-        screen = _SCREENS[kind](played, seat, names, levels, default_scheduler())
+        screen = make(played, seat, names, levels, default_scheduler())
         screen.background.held = True  # A replay from `watch` may never be shown.
         screen.show_bots_map()
         super().__init__(screen, Places("replay", screen).owner)
@@ -80,11 +75,6 @@ class Replay(BoardPage[ReplayScreen[Any]]):
     def heatmap(self) -> bool | str:
         """The name of the heatmap on show, or False."""
         return self._screen.heatmap or False
-
-    @trait()
-    def view(self) -> AnyView:
-        """What `seat` knew at this step."""
-        return self.views[self.seat]
 
     @property
     def views(self) -> tuple[AnyView, AnyView]:
@@ -132,20 +122,14 @@ class Replay(BoardPage[ReplayScreen[Any]]):
             yield self._charts(), self._screen.caption()
 
     def _charts(self) -> list[Chart]:
-        return [self._sea_chart(side) for side in self._screen.sides]
-
-    def _sea_chart(self, side: str) -> Chart:
-        """That sea as it stood at this step."""
-        screen, shown = self._screen, self._settled_state()[side]
-        shooter = self.seat if side == "enemy" else 1 - self.seat
-        sea = self.views[shooter]._chart()
-        sea = replace(
-            sea,
-            title=f"{screen.names[1 - shooter]}'s fleet",
-            hulls=[_hull(ship) for ship in shown["ships"]],
-            marks={**sea.marks, "aim": screen.aims(self.step, shooter)},
-        )
-        return with_map(sea, shown)
+        screen, state, charts = self._screen, self._settled_state(), []
+        for side in screen.sides:
+            shooter = self.seat if side == "enemy" else 1 - self.seat
+            chart, title = self.views[shooter]._chart(), f"{screen.names[1 - shooter]}'s fleet"
+            marks = {**chart.marks, "aim": screen.aims(self.step, shooter)}
+            hulls = list(map(_hull, state[side]["ships"]))
+            charts.append(with_map(replace(chart, title=title, hulls=hulls, marks=marks), state[side]))
+        return charts
 
     def __repr__(self) -> str:
         names, noun = " against ".join(self._screen.names), self._screen.kind.move_noun

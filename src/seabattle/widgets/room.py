@@ -196,4 +196,4 @@ class Room(Page[Desk]):
 def _cell_id() -> str | None:
     """Where a host sends no id, two cells with the same code cannot be told apart."""
     run = this_run()
-    return run.cell if run and run.has_id else None
+    return run.cell if run.has_id else None
