@@ -15,7 +15,7 @@ from matplotlib import pyplot
 import seabattle as sb
 from seabattle import armada, course, envs
 from seabattle.course import NotYet
-from seabattle.widgets.traits import ScreenTrait
+from seabattle.widgets.page import ScreenTrait
 
 TRIES = 8
 """Of the bad values, how many each parameter gets."""

@@ -29,29 +29,26 @@ if TYPE_CHECKING:
     from seabattle.arena.checking import check_bot
     from seabattle.arena.tournament import tournament
     from seabattle.course.marking.mark import mark
-    from seabattle.widgets.analyser import Analyser
-    from seabattle.widgets.battles import Armada, SeaBattle
-    from seabattle.widgets.drill import Drill
-    from seabattle.widgets.hunt import Hunt
-    from seabattle.widgets.inspector import Inspector, compare
-    from seabattle.widgets.leaderboard import Leaderboard, Progress
+    from seabattle.widgets.battles import Armada, Hunt, SeaBattle
+    from seabattle.widgets.positions import Analyser, Inspector, compare
     from seabattle.widgets.replay import Replay, watch
     from seabattle.widgets.room import Room
+    from seabattle.widgets.training import Drill, Leaderboard, Progress
 
 # These load on first use, so that a script or a tournament's worker pays for neither IPython nor pandas.
 _LATE = {
-    "Analyser": "widgets.analyser",
+    "Analyser": "widgets.positions",
     "Armada": "widgets.battles",
-    "Drill": "widgets.drill",
-    "Hunt": "widgets.hunt",
-    "Inspector": "widgets.inspector",
-    "Leaderboard": "widgets.leaderboard",
-    "Progress": "widgets.leaderboard",
+    "Drill": "widgets.training",
+    "Hunt": "widgets.battles",
+    "Inspector": "widgets.positions",
+    "Leaderboard": "widgets.training",
+    "Progress": "widgets.training",
     "Replay": "widgets.replay",
     "Room": "widgets.room",
     "SeaBattle": "widgets.battles",
     "check_bot": "arena.checking",
-    "compare": "widgets.inspector",
+    "compare": "widgets.positions",
     "mark": "course.marking.mark",
     "tournament": "arena.tournament",
     "watch": "widgets.replay",

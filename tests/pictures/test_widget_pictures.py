@@ -24,7 +24,7 @@ def run_cell(monkeypatch):
             "content": {"code": "", "allow_stdin": True},
         }
         shell = SimpleNamespace(parent_header=message)
-        monkeypatch.setattr("seabattle.widgets.kernel.get_ipython", lambda: shell)
+        monkeypatch.setattr("seabattle.widgets.page.get_ipython", lambda: shell)
 
     return run
 

@@ -8,7 +8,7 @@ import seabattle as sb
 from seabattle.link import server
 from seabattle.room import roll
 from seabattle.store.database import FILE_NAME
-from seabattle.widgets.kernel import CellRun
+from seabattle.widgets.page import CellRun
 from tests.link.test_link import adapters_of
 from tests.support.pages import click, eventually, notices
 from tests.support.phone import Phone, student_id

@@ -12,7 +12,7 @@ import pytest
 import seabattle as sb
 from seabattle.launch.site import prepare_notebooks
 from seabattle.store.database import FILE_NAME
-from seabattle.widgets.kernel import CellRun
+from seabattle.widgets.page import CellRun
 from tests.support.lab import free_port
 from tests.support.pages import click, notices
 from tests.support.phone import Phone

@@ -13,8 +13,7 @@ from seabattle.armada.kind import ARMADA
 from seabattle.notebook.drill import NotebookDrill
 from seabattle.notebook.game import GAMES, NotebookGame, PlayerNamed
 from seabattle.notebook.hunt import NotebookHunt, TodaysHunt, first_try, reminder_of
-from seabattle.notebook.leaderboard import LeaderboardScreen
-from seabattle.notebook.progress import ProgressScreen
+from seabattle.notebook.progress import LeaderboardScreen, ProgressScreen
 from seabattle.notebook.saving import OTHER_SEAT, OWN_SEAT, has_game_to_resume
 from seabattle.play.kind import GameKind
 from seabattle.play.match import DEFAULT_NAME

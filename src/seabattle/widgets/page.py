@@ -1,16 +1,19 @@
-"""The widget that carries commands up to a screen and its snapshots down."""
+"""The widget that carries commands up to a screen and its snapshots down, and its traits."""
 
 from __future__ import annotations
 
+import json
 import operator
 import time
 from base64 import b64encode
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from importlib import import_module
 from importlib.resources import files
 from itertools import count
-from threading import get_ident
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from threading import Lock, get_ident
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 from uuid import uuid4
 from weakref import WeakValueDictionary
 
@@ -18,18 +21,17 @@ import anywidget
 import ipywidgets
 import msgspec
 import traitlets
+from IPython.core.getipython import get_ipython
 
-from seabattle.screens.dispatcher import after_step, dispatched
+from seabattle.screens.dispatcher import after_step, dispatched, run_all
 from seabattle.screens.drawing import BoardScreen, Overlay, Select, SetOverlay, is_pending
-from seabattle.screens.scheduler import IN_BROWSER, threads_at_work
+from seabattle.screens.scheduler import IN_BROWSER, Action, threads_at_work
 from seabattle.screens.screen import Connection, Event, NewPosition, Role, Screen
 from seabattle.screens.wire import Command
 from seabattle.sea.board import Square
 from seabattle.sea.chart import Chart, png
 from seabattle.sea.errors import SeaBattleError, flag, quote
 from seabattle.store.database import flush
-from seabattle.widgets.kernel import for_page, this_run
-from seabattle.widgets.traits import Notifier, trait
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -41,6 +43,9 @@ S = TypeVar("S", bound=Screen)
 B = TypeVar("B", bound=BoardScreen)
 V = TypeVar("V")
 F = TypeVar("F", bound=Callable[..., object])
+T = TypeVar("T")
+Write = Callable[[Any, Any], object]
+Same = Callable[[Any, Any], bool]
 
 _STILL = "A still picture. Run the cell (Shift+Enter) to play."
 _STAND_IN = {
@@ -55,6 +60,116 @@ _SECONDS_TO_DRAW = 1.0
 _STATIC = files("seabattle") / "static"
 _made: WeakValueDictionary[tuple[str, str, int], Page[Any]] = WeakValueDictionary()
 """The latest widgets by their cell, their class, and how many of that class the cell had made before."""
+
+
+class CellRun(NamedTuple):
+    cell: str
+    """The same each time that the cell is run: its id, or its code where a host sends no id."""
+    request: str
+    watched: bool
+    """Someone is at a live page. nbconvert and its like say that nobody could answer `input()`."""
+    has_id: bool = True
+
+
+def this_run() -> CellRun:
+    """Its `cell` is empty unless a kernel is running one."""
+    shell: Any = get_ipython()
+    if IN_BROWSER and shell:  # JupyterLite keeps the message on its kernel.
+        message = shell.kernel.get_parent()
+    else:
+        message = getattr(shell, "parent_header", None) or {}
+    if message.get("header", {}).get("msg_type") != "execute_request":
+        return CellRun("", "", watched=False, has_id=False)
+    content = message["content"]
+    cell, request = (message.get("metadata") or {}).get("cellId"), message["header"]["msg_id"]
+    return CellRun(cell or content["code"], request, bool(content.get("allow_stdin")), has_id=bool(cell))
+
+
+def for_page(message: object) -> object:
+    """The message in a form that reaches the page as its JSON would.
+
+    Pyodide turns None into undefined, whose key is then dropped, and a huge integer into one that cannot be
+    sent. So there the message is handed over as a JavaScript value.
+    """
+    if not IN_BROWSER:
+        return message
+    return import_module("js").JSON.parse(json.dumps(message))
+
+
+class ScreenTrait(traitlets.TraitType[T, Any]):
+    """A trait that is read from the widget's screen. It is not synced, so no browser can read or set it.
+
+    It stores nothing, so it cannot disagree with the screen, and a refused value leaves no trace.
+    """
+
+    def __init__(self, read: Callable[[Any], T], write: Write | None, same: Same) -> None:
+        super().__init__(read_only=write is None, help=read.__doc__)
+        self._read, self._write, self.same = read, write, same
+
+    def get(self, obj: Any, cls: object = None) -> T:
+        return self._read(obj)
+
+    def __set__(self, obj: Any, value: Any) -> None:
+        self.set(obj, value)
+
+    def set(self, obj: Any, value: Any) -> None:
+        if self._write is None:
+            raise SeaBattleError(f"{type(obj).__name__}.{self.name} can be read, but not set.")
+        self._write(obj, value)
+
+
+def trait(
+    command: Callable[[Any], Command] | None = None, *, write: Write | None = None, same: Same = operator.eq
+) -> Callable[[Callable[[Any], T]], ScreenTrait[T]]:
+    """Like `@property`, for a trait. Setting it gives the screen `command(value)`, or calls `write`."""
+    send = (lambda widget, value: widget._do(command(value))) if command else None
+    return lambda read: ScreenTrait(read, send or write, same)
+
+
+class Notifier:
+    """Tells a widget's observers of changes: in order, one call at a time, once the step is over."""
+
+    def __init__(self, widget: traitlets.HasTraits) -> None:
+        self._widget = widget
+        self._traits = {name: each for name, each in widget.traits().items() if isinstance(each, ScreenTrait)}
+        self._told = {name: getattr(widget, name) for name in self._traits}
+        self._waiting: deque[Action] = deque()
+        self._calling = Lock()
+
+    def note_changes(self) -> None:
+        for name, each in self._traits.items():
+            if not each.same(self._told[name], getattr(self._widget, name)):
+                self.call_soon(partial(self._tell_change, name))
+
+    def note_move(self, view: object) -> None:
+        """An opponent's shot leaves the view as it was, so a move is its own type of notification."""
+        self.call_soon(partial(self._tell, type="move", name="view", new=view))
+
+    def call_soon(self, action: Action) -> None:
+        self._waiting.append(action)
+        after_step(self._call_all)
+
+    def _tell_change(self, name: str) -> None:
+        """The value is read afresh, since `link` takes a value that is out of date for a broken link."""
+        old, new = self._told[name], getattr(self._widget, name)
+        if not self._traits[name].same(old, new):
+            self._told[name] = new
+            self._tell(type="change", name=name, old=old, new=new)
+
+    def _tell(self, **change: object) -> None:
+        self._widget.notify_change(traitlets.Bunch(change, owner=self._widget))
+
+    def _call_all(self) -> None:
+        # If an observer is running, its thread will come to these calls too, so nobody waits.
+        while self._waiting and self._calling.acquire(blocking=False):
+            try:
+                run_all(self._calls())
+            finally:
+                self._calling.release()
+
+    def _calls(self) -> Iterator[Action]:
+        while self._waiting:
+            yield self._waiting.popleft()
 
 
 class Page(anywidget.AnyWidget, Generic[S]):

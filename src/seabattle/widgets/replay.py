@@ -24,8 +24,7 @@ from seabattle.sea_battle.page.replay import SeaBattleReplay
 from seabattle.sea_battle.rules import SEA_BATTLE
 from seabattle.store.games import PastGame
 from seabattle.store.saved_games import AnyGame
-from seabattle.widgets.page import BoardPage
-from seabattle.widgets.traits import trait
+from seabattle.widgets.page import BoardPage, trait
 
 _SCREENS: tuple[type[ReplayScreen[Any]], ...] = SeaBattleReplay, HuntReplay, ArmadaReplay
 

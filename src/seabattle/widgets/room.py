@@ -22,9 +22,8 @@ from seabattle.sea.errors import SeaBattleError, as_tuple, counted, listed
 from seabattle.sea.layout import Layout
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.sea_battle.view import View
-from seabattle.widgets.analyser import read_position
-from seabattle.widgets.kernel import this_run
-from seabattle.widgets.page import Page
+from seabattle.widgets.page import Page, this_run
+from seabattle.widgets.positions import read_position
 
 if TYPE_CHECKING:
     import pandas as pd

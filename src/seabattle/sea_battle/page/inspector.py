@@ -26,7 +26,7 @@ from seabattle.sea_battle.kind import KIND_ID
 from seabattle.sea_battle.odds.exact import ExactMap, exact_map
 from seabattle.sea_battle.odds.layout_samples import sample_layouts
 from seabattle.sea_battle.page import wire
-from seabattle.sea_battle.page.editor import PositionEditor
+from seabattle.sea_battle.page.analyser import PositionEditor
 from seabattle.sea_battle.page.scene import exact_heat, explained_heat, sea
 from seabattle.sea_battle.view import View
 
