@@ -220,7 +220,8 @@ def test_every_order_reads_back_from_how_it_is_saved_printed_and_typed():
 def test_orders_may_be_sent_as_text(orders):
     game = armada.Game(armada.RULES, *(sb.Layout.random(armada.RULES, seed) for seed in (0, 1)))
     game.send(0, orders)
-    assert game.sent_orders(0) == (armada.Sonar("D4"), armada.Fire("C4"))
+    game.send(1, [])
+    assert game.moves[0][0] == (armada.Sonar("D4"), armada.Fire("C4"))
 
 
 @pytest.mark.parametrize(

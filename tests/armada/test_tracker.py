@@ -6,7 +6,7 @@ import pytest
 import seabattle as sb
 from seabattle import armada
 from seabattle.armada import Fire, Move, Sonar, bots
-from seabattle.armada.odds.basic_tracker import about_enemy, reversed_sides
+from seabattle.armada.odds.basic_tracker import about_enemy, given_away
 from seabattle.armada.odds.belief import ShotOutcomes, shape
 from seabattle.armada.odds.tracker import track
 from seabattle.armada.rules import covered
@@ -24,7 +24,7 @@ def chance_of_truth(tracker, ship):
 @pytest.mark.parametrize(("seed", "shooter"), list(enumerate([erratic, bots.medium, bots.hard] * 3)))
 def test_the_true_state_is_never_ruled_out_however_odd_the_play(seed, shooter):
     for game in rounds(shooter, erratic, seed):
-        for history in about_enemy(game.view(0)), reversed_sides(about_enemy(game.view(1))):
+        for history in about_enemy(game.view(0)), given_away(game.view(1)):
             known = track(history)
             assert all(chance_of_truth(known, ship) > 0 for ship in game.view(1).ships if not ship.sunk)
         chances = armada.forecast(game.view(0)).chances

@@ -8,7 +8,7 @@ import seabattle as sb
 from seabattle import armada
 from seabattle.armada import Fire, Move, Sonar, bots
 from seabattle.armada.bots import TIPS
-from seabattle.armada.bots.valuation import HARD_HITS_PER_BIT, HARD_HITS_PER_SONAR_BIT, orders_of
+from seabattle.armada.bots.valuation import HARD_PRICES, orders_of
 from seabattle.armada.odds.basic_tracker import about_enemy, track_basic
 from seabattle.armada.odds.belief import BLOCKS, NEIGHBOURS
 from seabattle.armada.rules import SQUARES, index_of
@@ -82,8 +82,9 @@ def hard_opening(*, ping):
 
 def ping_and_shot(coming):
     """The pair that Hard's prices rate highest. A shot inside the block counts only for its hit."""
-    shots = np.where(coming.open, coming.hit + HARD_HITS_PER_BIT * coming.shot_bits * (1 - BLOCKS), -np.inf)
-    worths = HARD_HITS_PER_SONAR_BIT * coming.sonar_bits[:, None] + shots  # centres × targets
+    shot_bit, sonar_bit = HARD_PRICES
+    shots = np.where(coming.open, coming.hit + shot_bit * coming.shot_bits * (1 - BLOCKS), -np.inf)
+    worths = sonar_bit * coming.sonar_bits[:, None] + shots  # centres × targets
     centre, target = np.unravel_index(worths.round(9).argmax(), worths.shape)
     return [Sonar(SQUARES[centre]), Fire(SQUARES[target])]
 

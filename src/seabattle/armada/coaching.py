@@ -9,23 +9,12 @@ from typing import Any, Literal
 
 import numpy as np
 
-from seabattle.armada.bots.valuation import Plan, orders_of, valuation, worth
+from seabattle.armada.bots.valuation import Plan, Valuation, orders_of, worth
 from seabattle.armada.game import Game
 from seabattle.armada.odds.basic_tracker import about_enemy
 from seabattle.armada.odds.belief import shape
 from seabattle.armada.odds.tracker import forecast, track
-from seabattle.armada.rules import (
-    Move,
-    Orders,
-    Sonar,
-    aims_in,
-    block,
-    described,
-    index_of,
-    moves_in,
-    ship_of,
-    whole_parts,
-)
+from seabattle.armada.rules import Move, Orders, Sonar, aims_in, block, described, index_of, moves_in
 from seabattle.armada.view import View, checked_view, just_hit, latest
 from seabattle.sea.board import Square, Squares
 from seabattle.sea.chart import Chart, PlottableBoard
@@ -34,13 +23,6 @@ from seabattle.sea.placements import Floats
 from seabattle.sea.review import Grade, Review, Tally
 from seabattle.sea.supervision import reported_as
 
-TITLES = {
-    "lead": "Lead your shots",
-    "near": "Follow near misses",
-    "wounded": "Hunt the wounded",
-    "defend": "Defend",
-    "bluff": "Bluff",
-}
 _WHY_SPREAD = (
     " They are not just the likeliest squares: a miss tells whether a ship is beside it, "
     "so shots that are spread out find more."
@@ -53,13 +35,13 @@ _WORTH_SAYING = 0.25
 @dataclass(frozen=True)
 class Tip(PlottableBoard):
     kind: Literal["lead", "near", "wounded", "defend", "bluff"]
+    title: str = field(repr=False, compare=False)
     squares: tuple[Square, ...]
     text: str
     view: View = field(repr=False, compare=False)
-    title: str = field(default="", repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        vars(self).update(squares=Squares(self.squares), title=self.title or TITLES[self.kind])
+        vars(self).update(squares=Squares(self.squares))
 
     @property
     def own(self) -> bool:
@@ -87,7 +69,7 @@ def tips(view: View) -> list[Tip]:
     """
     if checked_view(view).over:
         return []
-    plan, chances = valuation(view).best_plan(sonar=False), forecast(view).chances.round(6)
+    plan, chances = Valuation(view).best_plan(sonar=False), forecast(view).chances.round(6)
     salvo = sorted(aims_in(orders_of(plan)), key=lambda aim: (-chances[aim], aim))
     return [*_defend(view, plan, salvo), *_attack(view, salvo, chances), *_bluff(view, plan)]
 
@@ -118,7 +100,7 @@ def _reasons(view: View, salvo: list[Square]) -> Iterator[Tip]:
                 else f"The ship on {wounded} is damaged, and cannot move if it moved last round: "
                 f"about {min(probability, 0.99):.0%} likely."
             )
-            yield Tip("wounded", targets, text, view)
+            yield Tip("wounded", "Hunt the wounded", targets, text, view)
             salvo = [aim for aim in salvo if aim not in targets]
 
     free = [square for square, (proved, _) in stuck.items() if not proved]
@@ -128,7 +110,7 @@ def _reasons(view: View, salvo: list[Square]) -> Iterator[Tip]:
     near = [square for square, result in clues if result == "near" and not _close([square], new_wrecks, 1)]
     if targets := _close([aim for aim in salvo if aim not in (*_close(salvo, free), *heard)], near):
         text = f"A ship was next to {listed(_close(near, targets))}, and may be one square further now."
-        yield Tip("near", targets, text, view)
+        yield Tip("near", "Follow near misses", targets, text, view)
         salvo = [aim for aim in salvo if aim not in targets]
     if salvo:
         yield _lead(view, tuple(salvo), _close(free, salvo), bool(heard))
@@ -155,29 +137,29 @@ def _lead(view: View, targets: tuple[Square, ...], found: tuple[Square, ...], he
     """Near the targets, ships that may move were just `found` on these squares, or were `heard` by sonar."""
     if not view.reports:
         text = "Nothing is known yet, and ships most often lie in the middle."
-        return Tip("lead", targets, text, view, "Open in the middle")
+        return Tip("lead", "Open in the middle", targets, text, view)
     reasons = [f"What you found on {listed(found)} may move before your shots land."] if found else []
     if heard:
         [ping] = latest(view).pings
         reasons.append(f"Sonar on {ping.square} heard {counted(ping.count, 'ship square')}.")
-    title = TITLES["lead"] if found else "Follow the sonar" if heard else "Follow the forecast"
+    title = "Lead your shots" if found else "Follow the sonar" if heard else "Follow the forecast"
     text = " ".join(reasons) or "The heatmap weighs all the results so far, and allows for moves."
-    return Tip("lead", targets, text, view, title)
+    return Tip("lead", title, targets, text, view)
 
 
 def _defend(view: View, plan: Plan, salvo: list[Square]) -> list[Tip]:
     squares, sentences = list[Square](), []
     for order, _, why in plan:
         if isinstance(order, Move):
-            ship = ship_of(view.ships, order)
-            squares += whole_parts(ship)
+            ship = view.ships.named(order.ship)
+            squares += ship.whole
             if ship in just_hit(view):
-                left = counted(len(whole_parts(ship)), "square")
+                left = counted(len(ship.whole), "square")
                 sentences.append(f"Your {ship.name} was just hit, and has {left} left.")
             sentences.append(f"For the price of a shot, move your {order}: {why}.")
     if salvo:
         sentences.append(f"Fire at {listed(salvo)}.")
-    return [Tip("defend", tuple(squares), " ".join(sentences), view)] if squares else []
+    return [Tip("defend", "Defend", tuple(squares), " ".join(sentences), view)] if squares else []
 
 
 def _bluff(view: View, plan: Plan) -> list[Tip]:
@@ -189,7 +171,7 @@ def _bluff(view: View, plan: Plan) -> list[Tip]:
         f"The enemy may expect your {ship.name} to dodge. Staying still keeps a shot, "
         "and leaves it free to move next round."
     )
-    return [Tip("bluff", whole_parts(ship), text, view)]
+    return [Tip("bluff", "Bluff", ship.whole, text, view)]
 
 
 # In expected hits given up, and as a share of the best plan's worth.
@@ -254,7 +236,7 @@ class RoundReview(Review[GradedRound]):
 
 
 def graded(view: View, orders: Orders) -> GradedRound:
-    values = valuation(view)
+    values = Valuation(view)
     best, chances = values.best_plan(), forecast(view).chances
     own, most = worth(values.appraise(view.check(orders))), worth(best)
     grade: Grade = "wasted" if own < WASTED_SHARE * most else "inaccurate"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from seabattle.armada.bots import Admiral, Bot
-from seabattle.armada.bots.valuation import Choice, Plan, orders_of, valuation, worth
+from seabattle.armada.bots.valuation import Choice, Plan, Valuation, orders_of, worth
 from seabattle.armada.odds.tracker import Forecast, forecast
 from seabattle.armada.rules import Fire, Move, Order, Orders, Sonar, aims_in, described
 from seabattle.armada.view import View, playable
@@ -81,7 +81,7 @@ def explain(bot: Bot, view: View, title: str, rng: np.random.Generator) -> Order
 
 def explain_orders(bot: object, view: View, orders: Orders, title: str) -> OrdersExplanation:
     """Orders that were really sent, by the bot's own valuation without its noise, if it has one."""
-    values = bot.valuation(view) if isinstance(bot, Admiral) else valuation(view)
+    values = bot.valuation(view) if isinstance(bot, Admiral) else Valuation(view)
     return OrdersExplanation(bot, view, title, values.appraise(orders), values.rivals())
 
 

@@ -1,22 +1,9 @@
 """The truth of a game of Armada, and how a round resolves (A8)."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import replace
 
-from seabattle.armada.rules import (
-    RULES,
-    ArmadaRules,
-    Fleet,
-    Order,
-    Orders,
-    Sonar,
-    Vessel,
-    after_moves,
-    aims_in,
-    block,
-)
+from seabattle.armada.rules import RULES, ArmadaRules, Fleet, Order, Orders, Sonar, Vessel, aims_in, block
 from seabattle.armada.view import Ping, Report, Result, Shot, View
 from seabattle.sea.board import Ship, Square
 from seabattle.sea.chart import Chart
@@ -42,10 +29,11 @@ class Game(Duel[View]):
             raise SeaBattleError(f"Armada is played by armada.RULES, not {quote(rules)}.")
         self.rules = rules
         layouts = layout_under(rules, first), layout_under(rules, second)
-        fleets = [tuple(Vessel(ship.name, ship.squares) for ship in layout) for layout in layouts]
+        fleets = [Fleet(Vessel(ship.name, ship.squares) for ship in layout) for layout in layouts]
         super().__init__(layouts, (View(fleets[0]), View(fleets[1])))
         self.moves: tuple[tuple[Orders, Orders], ...] = ()
-        self._sent: dict[int, Orders] = {}
+        self.sent: dict[int, Orders] = {}
+        """By seat, the orders for the open round. Like `layouts`, this is the truth and not a view."""
 
     @property
     def round(self) -> int:
@@ -54,7 +42,7 @@ class Game(Duel[View]):
 
     def has_sent(self, seat: int) -> bool:
         """Whether this seat has sent its orders for the round."""
-        return checked_seat(seat) in self._sent
+        return checked_seat(seat) in self.sent
 
     def send(self, seat: int, orders: Iterable[Order | str]) -> None:
         """Commit a seat's orders, which may be text such as "fire C4". The second set resolves the round."""
@@ -63,9 +51,9 @@ class Game(Duel[View]):
             raise SeaBattleError(
                 f"Seat {seat} has sent its orders for round {self.round}, and they are final."
             )
-        self._sent = {**self._sent, int(seat): self.view(seat).check(orders)}
-        if len(self._sent) == len(SEATS):
-            self._resolve((self._sent[0], self._sent[1]))
+        self.sent = {**self.sent, int(seat): self.view(seat).check(orders)}
+        if len(self.sent) == len(SEATS):
+            self._resolve((self.sent[0], self.sent[1]))
 
     @property
     def waiting_for(self) -> tuple[int, ...]:
@@ -77,10 +65,6 @@ class Game(Duel[View]):
     def moves_made(self, seat: int) -> int:
         return len(self.moves) + self.has_sent(seat)
 
-    def sent_orders(self, seat: int) -> Orders | None:
-        """What the seat has sent for the open round. Like `layouts`, this is the truth and not a view."""
-        return self._sent.get(checked_seat(seat))
-
     def views_by_round(self) -> list[tuple[View, View]]:
         """Both seats' views before each round, and after the last."""
         again = Game(self.rules, *self.layouts)
@@ -91,14 +75,14 @@ class Game(Duel[View]):
         return views
 
     def _resolve(self, orders: tuple[Orders, Orders]) -> None:
-        fleets = [after_moves(self._views[seat].ships, orders[seat]) for seat in SEATS]
+        fleets = [self._views[seat].ships.after_moves(orders[seat]) for seat in SEATS]
         attacks = [_attack(orders[seat], fleets[1 - seat]) for seat in SEATS]
         for seat, view in enumerate(self._views):
             (own, _), (theirs, ships) = attacks[seat], attacks[1 - seat]
             report = replace(own, incoming=theirs.shots, lost=theirs.sunk)
             self._views[seat] = View(ships, (*view.reports, report))
         self.moves += (orders,)
-        self._sent = {}
+        self.sent = {}
         if self._views[0].over:
             # A sunk fleet has the most damage there is, so one comparison settles A19 and A20.
             first, second = (view.damage_taken for view in self._views)
@@ -131,4 +115,4 @@ def _attack(orders: Orders, target: Fleet) -> tuple[Report, Fleet]:
             sunk.append(Ship(ship.name, ship.squares))
     shots = tuple(Shot(aim, result(aim)) for aim in aims)
     pings = tuple(Ping(centre, len(burning.keys() & block(centre))) for centre in aims_in(orders, Sonar))
-    return Report(orders, shots, pings, tuple(sunk)), tuple(after)
+    return Report(orders, shots, pings, tuple(sunk)), Fleet(after)

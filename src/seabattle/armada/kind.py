@@ -8,11 +8,11 @@ import msgspec
 from seabattle.armada import bots, explaining
 from seabattle.armada.coaching import review_of
 from seabattle.armada.game import Game
-from seabattle.armada.rules import RULES, ArmadaRules, Order, read_order, write_order
+from seabattle.armada.rules import RULES, ArmadaRules, Order, Orders, read_order, write_order
 from seabattle.armada.view import View
 from seabattle.play.kind import GameKind, play_each_move
 from seabattle.sea.board import Square
-from seabattle.sea.layout import SEATS, Layout
+from seabattle.sea.layout import Layout
 
 KIND_ID = "armada"
 
@@ -42,8 +42,8 @@ class ArmadaKind(GameKind[Game]):
 
     def write_record(self, game: Game) -> _SavedRounds:
         rounds = [(self.write_plan(first), self.write_plan(second)) for first, second in game.moves]
-        first, second = (None if s is None else self.write_plan(s) for s in map(game.sent_orders, SEATS))
-        return _SavedRounds(rounds, (first, second))
+        sent = {seat: self.write_plan(orders) for seat, orders in game.sent.items()}
+        return _SavedRounds(rounds, (sent.get(0), sent.get(1)))
 
     def game_after(self, game: Game, moves: int) -> Game:
         earlier = _SavedRounds(self.write_record(game).moves[:moves], (None, None))
@@ -63,7 +63,7 @@ class ArmadaKind(GameKind[Game]):
     def write_plan(self, plan: Sequence[Order]) -> list[str]:
         return list(map(write_order, plan))
 
-    def read_plan(self, written: list[str], view: View) -> tuple[Order, ...]:
+    def read_plan(self, written: list[str], view: View) -> Orders:
         view.check(written)
         return tuple(map(read_order, written))  # In the order in which they were planned.
 

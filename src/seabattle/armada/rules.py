@@ -1,15 +1,15 @@
-"""Armada's board and limits, its three kinds of order (A4 to A6), and how ships move (A5, A17, A18)."""
+"""Armada's board and limits, its three kinds of order (A3 to A7), and how ships move (A5, A17, A18)."""
 
-from __future__ import annotations
-
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import ClassVar
 
 import numpy as np
 
 from seabattle.sea.board import CORNERS, SIDES, BoardRules, Ship, Square, SquareLike, Squares, all_squares
-from seabattle.sea.errors import SeaBattleError, listed, one_of, quote
+from seabattle.sea.errors import SeaBattleError, is_iterable, listed, one_of, quote
 from seabattle.sea.placements import Flags
 
 POINTS = 3
@@ -53,12 +53,16 @@ def block(centre: Square) -> list[Square]:
 @dataclass(frozen=True, init=False, repr=False)
 class _AtSquare:
     square: Square
+    _words: ClassVar[str]
 
     def __init__(self, square: SquareLike) -> None:
         vars(self).update(square=RULES.square(square))
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}('{self.square}')"
+
+    def __str__(self) -> str:
+        return f"{self._words} {self.square}"
 
 
 class Fire(_AtSquare):
@@ -68,10 +72,7 @@ class Fire(_AtSquare):
     Fire('C4')
     """
 
-    cost: ClassVar[int] = 1
-
-    def __str__(self) -> str:
-        return f"Fire at {self.square}"
+    cost, _words = 1, "Fire at"
 
 
 class Sonar(_AtSquare):
@@ -81,10 +82,7 @@ class Sonar(_AtSquare):
     2
     """
 
-    cost: ClassVar[int] = 2
-
-    def __str__(self) -> str:
-        return f"Sonar on {self.square}"
+    cost, _words = 2, "Sonar on"
 
 
 @dataclass(frozen=True, repr=False)
@@ -102,10 +100,8 @@ class Move:
     cost: ClassVar[int] = 1
 
     def __post_init__(self) -> None:
-        vars(self).update(
-            ship=_NAMES[one_of(getattr(self.ship, "name", self.ship), "The ship to move", _NAMES)],
-            direction=one_of(self.direction, "A direction", DIRECTIONS),
-        )
+        ship = _NAMES[one_of(getattr(self.ship, "name", self.ship), "The ship to move", _NAMES)]
+        vars(self).update(ship=ship, direction=one_of(self.direction, "A direction", DIRECTIONS))
 
     def __repr__(self) -> str:
         return f"Move({self.ship!r}, {self.direction!r})"
@@ -116,7 +112,6 @@ class Move:
 
 Order = Fire | Move | Sonar
 Orders = tuple[Order, ...]
-MOVES = tuple(Move(kind.name, direction) for kind in RULES.fleet for direction in DIRECTIONS)
 
 
 def moves_in(orders: Iterable[Order]) -> list[Move]:
@@ -128,10 +123,9 @@ def aims_in(orders: Iterable[Order], kind: type[Fire | Sonar] = Fire) -> list[Sq
     return [order.square for order in orders if isinstance(order, kind)]
 
 
-def read_order(text: object) -> Order:
+def read_order(text: str) -> Order:
     """An order as a saved game writes it ("fire C4", "sonar D4", "move Cruiser up"), or as it prints."""
-    words = text.lower().split() if isinstance(text, str) else []
-    match words:
+    match text.lower().split():
         case ["fire", "at", *square] | ["fire", *square] if square:
             return Fire(" ".join(square))
         case ["sonar", "on" | "at", *square] | ["sonar", *square] if square:
@@ -175,59 +169,94 @@ class Vessel(Ship):
         """A18: a damaged ship does not move twice running."""
         return self.moved and bool(self.damage)
 
-    def slid(self, direction: str) -> Vessel:
+    @property
+    def whole(self) -> tuple[Square, ...]:
+        """Its squares that are not on fire."""
+        return tuple(square for square in self.squares if square not in self.damage)
+
+    @property
+    def why_held(self) -> str | None:
+        """Why it cannot move in any direction, whatever lies round it."""
+        if self.sunk:
+            return f"The {self.name} is sunk, and a wreck stays put."
+        if self.stuck:
+            return f"The {self.name} is damaged and moved last round, so it cannot move this round."
+        return None
+
+    def slid(self, direction: str) -> "Vessel":
         down, right = DIRECTIONS[direction]
         slid = {square: Square(square.row + down, square.column + right) for square in self.squares}
         return Vessel(self.name, tuple(slid.values()), tuple(slid[part] for part in self.damage), moved=True)
 
 
-Fleet = tuple[Vessel, ...]
+class Fleet(tuple[Vessel, ...]):
+    def named(self, name: str) -> Vessel:
+        return next(ship for ship in self if ship.name == name)
+
+    def after_moves(self, orders: Sequence[Order]) -> "Fleet":
+        """The fleet once all the moves among the orders are made together, or a refusal."""
+        after = []
+        for ship in self:
+            moves = [move for move in moves_in(orders) if move.ship == ship.name]
+            if len(moves) > 1:
+                raise SeaBattleError(f"The {ship.name} has two moves. A ship moves at most once a round.")
+            if not moves:
+                after.append(replace(ship, moved=False) if ship.moved else ship)
+            elif ship.why_held:
+                raise SeaBattleError(ship.why_held)
+            else:
+                after.append(ship.slid(moves[0].direction))
+        for ship in after:
+            if ship.moved:
+                RULES.check_placement(ship, [other for other in after if other is not ship])
+        return Fleet(after)
+
+    def can_move(self, orders: Sequence[Order]) -> bool:
+        """Whether `after_moves` would accept them. This gives no reason, and is several times as fast."""
+        moves, taken = moves_in(orders), []
+        steps = {move.ship: DIRECTIONS[move.direction] for move in moves}
+        if len(steps) < len(moves) or any(ship.why_held for ship in self if ship.name in steps):
+            return False
+        for ship in self:
+            down, right = steps.get(ship.name, (0, 0))
+            taken += [(row + down, column + right) for row, column in ship.squares]
+        return len(_BOARD.intersection(taken)) == len(taken)
+
+    def legal_moves(self, *, others_make_way: bool = False) -> tuple[Move, ...]:
+        """The moves that are legal on their own, or else would be if no other ship were in the way."""
+        if others_make_way:
+            return tuple(move for ship in self for move in Fleet([ship]).legal_moves())
+        moves = (Move(ship.name, direction) for ship in self for direction in DIRECTIONS)
+        return tuple(move for move in moves if self.can_move([move]))
 
 
-def ship_of(fleet: Fleet, move: Move) -> Vessel:
-    return next(ship for ship in fleet if ship.name == move.ship)
+def checked_orders(orders: object, fleet: Fleet, wreckage: Container[Square]) -> Orders:
+    """See `View.check`. The `wreckage` is the enemy's."""
+    given = _read_orders(orders)
+    if (cost := sum(order.cost for order in given)) > POINTS:
+        raise SeaBattleError(
+            f"{listed(given)} cost {cost} points, and a round has {POINTS}. "
+            "A shot or a move costs 1, and sonar costs 2."
+        )
+    aims = aims_in(given)
+    for aim in aims:
+        if aims.count(aim) > 1:
+            raise SeaBattleError(f"{aim} is fired at twice. A square takes one shot a round.", [aim])
+        if aim in wreckage:
+            raise SeaBattleError(f"{aim} is a wreck, and cannot be fired at.", [aim])
+    fleet.after_moves(given)
+    # Moves come first, then sonar, then shots (A8). The same orders in any sequence give one tuple.
+    return tuple(sorted(given, key=lambda order: ((Move, Sonar, Fire).index(type(order)), repr(order))))
 
 
-def whole_parts(ship: Vessel) -> tuple[Square, ...]:
-    """Its squares that are not on fire."""
-    return tuple(square for square in ship.squares if square not in ship.damage)
-
-
-def why_held(ship: Vessel) -> str | None:
-    """Why this ship cannot move in any direction, whatever lies round it."""
-    if ship.sunk:
-        return f"The {ship.name} is sunk, and a wreck stays put."
-    if ship.stuck:
-        return f"The {ship.name} is damaged and moved last round, so it cannot move this round."
-    return None
-
-
-def after_moves(fleet: Fleet, orders: Sequence[Order]) -> Fleet:
-    """The fleet once all the moves among the orders are made together, or a refusal."""
-    after = []
-    for ship in fleet:
-        moves = [move for move in moves_in(orders) if move.ship == ship.name]
-        if not moves:
-            after.append(replace(ship, moved=False) if ship.moved else ship)
-        elif len(moves) > 1:
-            raise SeaBattleError(f"The {ship.name} has two moves. A ship moves at most once a round.")
-        elif reason := why_held(ship):
-            raise SeaBattleError(reason)
-        else:
-            after.append(ship.slid(moves[0].direction))
-    for ship in after:
-        if ship.moved:
-            RULES.check_placement(ship, [other for other in after if other is not ship])
-    return tuple(after)
-
-
-def can_move(fleet: Fleet, moves: Sequence[Move]) -> bool:
-    """Whether `after_moves` would accept them. This gives no reason, and is several times as fast."""
-    steps = {move.ship: DIRECTIONS[move.direction] for move in moves}
-    if len(steps) < len(moves) or any(why_held(ship) for ship in fleet if ship.name in steps):
-        return False
-    taken = []
-    for ship in fleet:
-        down, right = steps.get(ship.name, (0, 0))
-        taken += [(row + down, column + right) for row, column in ship.squares]
-    return len(_BOARD.intersection(taken)) == len(taken)
+def _read_orders(orders: object) -> list[Order]:
+    entries = re.split(r"[,;\n]+", orders.strip()) if isinstance(orders, str) else orders
+    if is_iterable(entries):
+        # One more than could be paid for is enough to refuse, however long the rest is.
+        given = [read_order(each) if isinstance(each, str) else each for each in islice(entries, POINTS + 1)]
+        if all(type(order) in (Fire, Move, Sonar) for order in given):
+            return given
+    raise SeaBattleError(
+        "Orders are a list such as [Fire('C4'), Move('Cruiser', 'up')] or ['fire C4', 'move Cruiser up'], "
+        f"not {quote(orders)}."
+    )

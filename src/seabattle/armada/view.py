@@ -1,35 +1,15 @@
 """What one seat of Armada knows: its own fleet, and the report of each round."""
 
-from __future__ import annotations
-
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress, islice, product
+from itertools import compress, product
 from typing import Literal, NamedTuple
 
-from seabattle.armada.rules import (
-    MOVES,
-    POINTS,
-    ROUNDS,
-    RULES,
-    Fire,
-    Fleet,
-    Move,
-    Order,
-    Orders,
-    Sonar,
-    Vessel,
-    after_moves,
-    aims_in,
-    can_move,
-    covered,
-    read_order,
-)
+from seabattle.armada.rules import ROUNDS, RULES, Fleet, Move, Order, Orders, Vessel, checked_orders, covered
 from seabattle.sea.board import Ship, ShipKind, Square, SquareSet
 from seabattle.sea.chart import Chart, Hull, PlottableBoard
-from seabattle.sea.errors import SeaBattleError, counted, instance_of, is_iterable, listed, quote
+from seabattle.sea.errors import SeaBattleError, counted, instance_of
 from seabattle.sea.placements import Flags
 
 Result = Literal["hit", "burning", "near", "miss"]
@@ -136,7 +116,7 @@ class View(PlottableBoard):
     @cached_property
     def legal_moves(self) -> tuple[Move, ...]:
         """The moves that are legal on their own. `check` judges ships that follow one another."""
-        return tuple(move for move in MOVES if can_move(self.ships, [move]))
+        return self.ships.legal_moves()
 
     def check(self, orders: Iterable[Order | str]) -> Orders:
         """The orders in playing order, if they are legal together. Otherwise a refusal with the reason.
@@ -147,21 +127,7 @@ class View(PlottableBoard):
         >>> duel.view(0).check(["fire C4", "sonar D4"])
         (Sonar('D4'), Fire('C4'))
         """
-        given = _read_orders(orders)
-        if (cost := sum(order.cost for order in given)) > POINTS:
-            raise SeaBattleError(
-                f"{listed(given)} cost {cost} points, and a round has {POINTS}. "
-                "A shot or a move costs 1, and sonar costs 2."
-            )
-        aims = aims_in(given)
-        for aim in aims:
-            if aims.count(aim) > 1:
-                raise SeaBattleError(f"{aim} is fired at twice. A square takes one shot a round.", [aim])
-            if aim in self.wreckage:
-                raise SeaBattleError(f"{aim} is a wreck, and cannot be fired at.", [aim])
-        after_moves(self.ships, given)
-        # Moves come first, then sonar, then shots (A8). The same orders in any sequence give one tuple.
-        return tuple(sorted(given, key=lambda order: ((Move, Sonar, Fire).index(type(order)), repr(order))))
+        return checked_orders(orders, self.ships, self.wreckage)
 
     def __repr__(self) -> str:
         return f"<Armada view in round {self.round}, {counted(len(self.afloat), 'enemy ship')} afloat>"
@@ -173,10 +139,9 @@ class View(PlottableBoard):
         enemy |= dict.fromkeys(self.wreckage, "#")
         lines = ["  A B C D E F G H     A B C D E F G H"]
         for row in range(RULES.rows):
-            halves = [
-                " ".join(sea.get(Square(row, c), ".") for c in range(RULES.cols)) for sea in (own, enemy)
-            ]
-            lines.append("   ".join(f"{row + 1} {half}" for half in halves))
+            squares = [Square(row, column) for column in range(RULES.cols)]
+            left, right = (" ".join(sea.get(square, ".") for square in squares) for sea in (own, enemy))
+            lines.append(f"{row + 1} {left}   {row + 1} {right}")
         return "\n".join(lines)
 
     def _fleet_chart(self, title: str = "") -> Chart:
@@ -187,9 +152,7 @@ class View(PlottableBoard):
 
     def _chart(self) -> Chart:
         marks = self.marks
-        by_kind = {
-            kind: [square for square in marks if marks[square].result == kind] for kind in RESULT_NAMES
-        }
+        by_kind = {kind: [at for at in marks if marks[at].result == kind] for kind in RESULT_NAMES}
         ages = {square: age for square, (result, age) in marks.items() if age and result != "miss"}
         wrecks = [Hull(ship.squares, sunk=True) for ship in self.sunk]
         return Chart(*RULES.shape, hulls=wrecks, marks={"wreck": self.wreckage, **by_kind}, ages=ages)
@@ -229,16 +192,3 @@ def legal_part(view: View, orders: Sequence[Order]) -> Orders:
     # Whole sets are tried, since a move may be legal only with the one that makes room for it.
     parts = (tuple(compress(orders, kept)) for kept in product((True, False), repeat=len(orders)))
     return next(part for part in parts if is_legal(view, part))
-
-
-def _read_orders(orders: object) -> list[Order]:
-    entries = re.split(r"[,;\n]+", orders.strip()) if isinstance(orders, str) else orders
-    if is_iterable(entries):
-        # One more than could be paid for is enough to refuse, however long the rest is.
-        given = [read_order(each) if isinstance(each, str) else each for each in islice(entries, POINTS + 1)]
-        if all(type(order) in (Fire, Move, Sonar) for order in given):
-            return given
-    raise SeaBattleError(
-        "Orders are a list such as [Fire('C4'), Move('Cruiser', 'up')] or ['fire C4', 'move Cruiser up'], "
-        f"not {quote(orders)}."
-    )

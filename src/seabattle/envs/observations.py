@@ -9,7 +9,18 @@ from gymnasium.spaces import Box, Space
 from numpy.typing import NDArray
 
 from seabattle import armada
-from seabattle.armada.rules import MOVES, ROUNDS, SQUARES, Fire, Order, Sonar, block, covered, index_of
+from seabattle.armada.rules import (
+    DIRECTIONS,
+    ROUNDS,
+    SQUARES,
+    Fire,
+    Move,
+    Order,
+    Sonar,
+    block,
+    covered,
+    index_of,
+)
 from seabattle.armada.view import RESULT_NAMES
 from seabattle.sea.chart import png
 from seabattle.sea.errors import SeaBattleError, as_array, one_of, quote
@@ -23,7 +34,8 @@ ArmadaPlanes = NDArray[np.float32]
 MARKS = UNFIRED, MISS, HIT, SUNK
 """Sea Battle's first planes. A plane for each ship follows them."""
 
-ORDERS: tuple[Order | None, ...] = (*map(Fire, SQUARES), *map(Sonar, SQUARES), *MOVES, None)
+_MOVES = tuple(Move(kind.name, direction) for kind in armada.RULES.fleet for direction in DIRECTIONS)
+ORDERS: tuple[Order | None, ...] = (*map(Fire, SQUARES), *map(Sonar, SQUARES), *_MOVES, None)
 """Armada's actions. Shots come first, so that a shot's number is its square's. None leaves a slot empty."""
 
 Frame = str | NDArray[np.uint8]

@@ -59,10 +59,8 @@ class SeaBattleEnv(gymnasium.Env[Planes, Action]):
         """Return the first observation and info. The fleet is uniform, or else `options["layout"]`."""
         super().reset(seed=seed)
         given = checked_options(options).get("layout")
-        layout = (
-            Layout.random(self.rules, self.np_random) if given is None else layout_under(self.rules, given)
-        )
-        self.view, self._target, self._steps = View(self.rules), layout, 0
+        given = Layout.random(self.rules, self.np_random) if given is None else given
+        self._target, self.view, self._steps = layout_under(self.rules, given), View(self.rules), 0
         return observe(self.view), self._info(0)
 
     def step(self, action: Action) -> tuple[Planes, float, bool, bool, Info]:
@@ -160,9 +158,8 @@ class SeaBattleBatch(VectorEnv[Planes, ArrayLike, Floats | Flags]):
             seeds = self._seeds(seed)
             seeded = [board for board in boards.tolist() if seeds[board] is not None]
             self._own_streams |= {board: np.random.default_rng(seeds[board]) for board in seeded}
-        self._start(
-            boards, FleetSupply(self.rules, self.np_random) if mask is None else self._started(), fleets
-        )
+        supply = FleetSupply(self.rules, self.np_random) if mask is None else self._started()
+        self._start(boards, supply, fleets)
         return self._observations(), self._info(np.zeros(self.num_envs, dtype=np.int64))
 
     def step(self, actions: ArrayLike) -> tuple[Planes, Floats, Flags, Flags, Info]:
@@ -230,9 +227,9 @@ class SeaBattleBatch(VectorEnv[Planes, ArrayLike, Floats | Flags]):
     def _dealt(self, boards: Integers, supply: FleetSupply) -> Integers:
         if not self._own_streams:
             return supply.take(len(boards))
-        streams = map(self._own_streams.get, boards.tolist())
+        own = map(self._own_streams.get, boards.tolist())
         return np.array(
-            [fleet_of(Layout.random(self.rules, rng)) if rng else supply.take(1)[0] for rng in streams]
+            [fleet_of(Layout.random(self.rules, rng)) if rng else supply.take(1)[0] for rng in own]
         )
 
     def _seeds(self, seed: object) -> list[int | None]:

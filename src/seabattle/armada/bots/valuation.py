@@ -11,24 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from seabattle.armada.odds import tracker
-from seabattle.armada.odds.basic_tracker import about_enemy, reversed_sides, track_basic
+from seabattle.armada.odds.basic_tracker import about_enemy, given_away, track_basic
 from seabattle.armada.odds.belief import ECHO, ShotOutcomes
-from seabattle.armada.rules import (
-    MOVES,
-    POINTS,
-    ROUNDS,
-    SQUARES,
-    Fire,
-    Move,
-    Order,
-    Sonar,
-    aims_in,
-    can_move,
-    index_of,
-    moves_in,
-    ship_of,
-    whole_parts,
-)
+from seabattle.armada.rules import POINTS, ROUNDS, SQUARES, Fire, Move, Order, Sonar, aims_in, index_of
 from seabattle.armada.view import View
 from seabattle.sea.placements import Floats
 from seabattle.sea.supervision import reported_as
@@ -61,11 +46,13 @@ _WORTH_SAYING = 0.05
 class Valuation:
     """The worth of orders in one position, to a side that expects to find `enemy`.
 
-    A bit of what a shot or a ping tells is worth `shot_bit` or `sonar_bit` hits. Dodges are priced as Expert
-    prices them. Arrays have a number for each square.
+    By default that is the forecast. `prices` are the hits that a bit of information is worth, from a shot and
+    from a ping, and by default they are Expert's. Arrays have a number for each square.
     """
 
-    def __init__(self, view: View, enemy: ShotOutcomes, shot_bit: float, sonar_bit: float) -> None:
+    def __init__(self, view: View, enemy: ShotOutcomes | None = None, prices: Sequence[float] = ()) -> None:
+        enemy = enemy or tracker.forecast_outcomes(about_enemy(view))
+        shot_bit, sonar_bit = prices or (tracker.HITS_PER_BIT, tracker.HITS_PER_SONAR_BIT)
         self.view, self.enemy = view, enemy
         self.future = min((ROUNDS - view.round) / 2, 1)
         """How much later rounds count. What is learnt or hidden in the last round can never matter."""
@@ -77,15 +64,16 @@ class Valuation:
     @cached_property
     def own_fleet(self) -> tracker.Tracker:
         """What this seat has given away."""
-        return tracker.track(reversed_sides(about_enemy(self.view)))
+        return tracker.track(given_away(self.view))
 
     def saved(self, move: Move, danger: Floats) -> float:
         """How much of this danger the move takes off its ship's whole parts."""
-        ship = ship_of(self.view.ships, move)
-        before, after = (list(map(index_of, whole_parts(each))) for each in (ship, ship.slid(move.direction)))
+        ship = self.view.ships.named(move.ship)
+        before, after = (list(map(index_of, each.whole)) for each in (ship, ship.slid(move.direction)))
         return float(danger[before].sum() - danger[after].sum())
 
     def move(self, move: Move) -> Choice:
+        """A dodge is priced as Expert prices it."""
         threat = self.own_fleet.threat
         avoided, hidden = self.saved(move, threat.aims), self.saved(move, threat.exposure)
         later = (tracker.WEIGHT_OF_AIM - 1) * avoided + tracker.WEIGHT_OF_EXPOSURE * hidden
@@ -93,9 +81,8 @@ class Valuation:
         return Choice(move, avoided + self.future * later, _why_move(avoided, hidden))
 
     def ping(self, at: int) -> Choice:
-        return Choice(
-            Sonar(SQUARES[at]), float(self.pings[at]), f"it {_would_tell(self.enemy.sonar_bits[at])}"
-        )
+        text = f"it {_would_tell(self.enemy.sonar_bits[at])}"
+        return Choice(Sonar(SQUARES[at]), float(self.pings[at]), text)
 
     def shot(self, at: int, worth: float, aside: str = "") -> Choice:
         text = f"a fresh hit there is {self.enemy.hit[at]:.0%} likely{aside}"
@@ -110,59 +97,47 @@ class Valuation:
             yield self.shot(at, own - self._repeated[at, aims].sum() / 2, aside)
 
     def appraise(self, orders: Sequence[Order]) -> Plan:
+        moves = [self.move(order) for order in orders if isinstance(order, Move)]
         pings = [self.ping(index_of(centre)) for centre in aims_in(orders, Sonar)]
-        return *map(self.move, moves_in(orders)), *pings, *self.salvo(list(map(index_of, aims_in(orders))))
+        return *moves, *pings, *self.salvo(list(map(index_of, aims_in(orders))))
 
     def slides(self) -> list[Choice]:
-        """Every move that stays on the board, even one that needs another ship to make way."""
-        return [self.move(move) for move in MOVES if can_move((ship_of(self.view.ships, move),), [move])]
+        return list(map(self.move, self.view.ships.legal_moves(others_make_way=True)))
 
-    def best_attacks(self) -> list[list[Plan]]:
-        """For each number of points, their best uses: see `attacks`."""
+    def plans(self, moves: list[Choice], points: int, salvos: list[Plan], ping: Choice) -> Iterator[Plan]:
+        """Each legal set of these moves, with the points left spent on a salvo, or on the ping and a salvo.
+
+        `salvos` has one of each size, from none. The best plan comes first.
+        """
+        plans: list[Plan] = []
+        for count in range(points + 1):
+            attacks = [salvos[points - count]]
+            if count + Sonar.cost <= points:
+                attacks.append((ping, *salvos[points - count - Sonar.cost]))
+            plans += [(*chosen, *attack) for chosen in combinations(moves, count) for attack in attacks]
+        ranked = sorted(plans, key=worth, reverse=True)
+        return (plan for plan in ranked if self.view.ships.can_move(orders_of(plan)))
+
+    def best_plans(self, moves: list[Choice], points: int = POINTS) -> Iterator[Plan]:
+        """The `plans` that have the best salvos and the best ping."""
         salvos: list[Plan] = [()]
-        for sets in _SALVOS:
+        for sets in _SALVOS[:points]:
             totals = self.shots[sets].sum(axis=0)
             for one, other in combinations(sets, 2):
                 totals -= self._repeated.take(one * len(SQUARES) + other)
             shots = self.salvo(sets[:, np.argmax(totals)].tolist())
             salvos.append(tuple(sorted(shots, key=lambda shot: -shot.worth)))
-        return attacks(salvos, self.ping(int(np.argmax(self.pings))))
-
-    def plans(self, moves: Sequence[Choice], attacks: list[list[Plan]]) -> Iterator[Plan]:
-        """Each legal set of these moves, with each attack for the points left. The best comes first."""
-        plans: list[Plan] = []
-        for count in range(POINTS + 1):
-            plans += [
-                (*some, *attack) for some in combinations(moves, count) for attack in attacks[POINTS - count]
-            ]
-        for plan in sorted(plans, key=worth, reverse=True):
-            if can_move(self.view.ships, moves_in(orders_of(plan))):
-                yield plan
+        return self.plans(moves, points, salvos, self.ping(int(np.argmax(self.pings))))
 
     def best_plan(self, *, sonar: bool = True) -> Plan:
         """No legal orders are worth more than this plan, which is in playing order."""
-        plans = map(orders_of, self.plans(self.slides(), self.best_attacks()))
-        return self.appraise(
-            self.view.check(next(each for each in plans if sonar or not aims_in(each, Sonar)))
-        )
+        plans = map(orders_of, self.best_plans(self.slides()))
+        best = next(orders for orders in plans if sonar or not aims_in(orders, Sonar))
+        return self.appraise(self.view.check(best))
 
     def rivals(self) -> list[Plan]:
         """The plans to set beside orders that were really sent."""
         return [self.best_plan()]
-
-
-def valuation(view: View) -> Valuation:
-    """Value orders by the forecast, at Expert's prices."""
-    enemy = tracker.forecast_outcomes(about_enemy(view))
-    return Valuation(view, enemy, tracker.HITS_PER_BIT, tracker.HITS_PER_SONAR_BIT)
-
-
-def attacks(salvos: list[Plan], ping: Choice) -> list[list[Plan]]:
-    """For each number of points: the salvo of that size and then, if they can pay, a plan with the ping."""
-    uses = [[salvo] for salvo in salvos]
-    for points in range(Sonar.cost, POINTS + 1):
-        uses[points].append((ping, *salvos[points - Sonar.cost]))
-    return uses
 
 
 def _would_tell(bits: float) -> str:
@@ -179,7 +154,7 @@ def _why_move(avoided: float, hidden: float) -> str:
     return "that makes little difference to the hits it can expect"
 
 
-HARD_HITS_PER_BIT, HARD_HITS_PER_SONAR_BIT = 0.25, 0.45
+HARD_PRICES = 0.25, 0.45
 _SHOT_NOISE, _MOVE_NOISE = 0.01, 0.15
 
 
@@ -187,12 +162,11 @@ class HardValuation(Valuation):
     """Hard plays the best three points by its own tracker, after noise that keeps it from being learnt."""
 
     def __init__(self, view: View) -> None:
-        enemy = track_basic(about_enemy(view)).outcomes
-        super().__init__(view, enemy, HARD_HITS_PER_BIT, HARD_HITS_PER_SONAR_BIT)
+        super().__init__(view, track_basic(about_enemy(view)).outcomes, HARD_PRICES)
 
     @cached_property
     def _danger(self) -> Floats:
-        return track_basic(reversed_sides(about_enemy(self.view))).danger
+        return track_basic(given_away(self.view)).danger
 
     def move(self, move: Move) -> Choice:
         saved = self.saved(move, self._danger)
@@ -219,15 +193,14 @@ class HardValuation(Valuation):
             salvos.append((*salvos[-1], self.shot(best, damage[best] + learnt[best])))
             damage[best], learnt = -np.inf, learnt * (1 - ECHO[best])
         ping = self.ping(int(np.argmax(self.enemy.sonar_bits + rng.gumbel(0, _SHOT_NOISE, len(SQUARES)))))
-        return list(self.plans(list(self._dodges(rng)), attacks(salvos, ping)))
+        return list(self.plans(list(self._dodges(rng)), POINTS, salvos, ping))
 
     def _dodges(self, rng: np.random.Generator) -> Iterator[Choice]:
         """The best slide of each ship that has one worth making."""
         for ship in self.view.ships:
             slides = [self.move(move) for move in self.view.legal_moves if move.ship == ship.name]
-            if noisy := {
-                slide: slide.worth + rng.gumbel(0, _MOVE_NOISE) for slide in slides if slide.worth > 0
-            }:
+            noisy = {slide: slide.worth + rng.gumbel(0, _MOVE_NOISE) for slide in slides if slide.worth > 0}
+            if noisy:
                 best = max(noisy, key=noisy.__getitem__)
                 yield best._replace(worth=noisy[best] - rng.gumbel(0, _MOVE_NOISE))
 
@@ -241,14 +214,12 @@ class ExpertValuation(Valuation):
 
     def __init__(self, view: View) -> None:
         self._enemy_fleet = tracker.track(about_enemy(view))
-        super().__init__(
-            view, self._enemy_fleet.wary_outcomes, tracker.HITS_PER_BIT, tracker.HITS_PER_SONAR_BIT
-        )
+        super().__init__(view, self._enemy_fleet.wary_outcomes)
 
     @reported_as("armada.bots.expert")
     def drawn_orders(self, rng: np.random.Generator) -> list[Order]:
         dodges = self._dodges(rng)
-        attack = orders_of(max(self.best_attacks()[POINTS - len(dodges)], key=worth))
+        attack = orders_of(next(self.best_plans([], POINTS - len(dodges))))
         # The equilibrium's worths are shifted by what it leaves out: pings' answers, and the end of the game.
         known = (self._enemy_fleet.without_sonar or self._enemy_fleet).wary_outcomes
         worths = self._enemy_fleet.threat.shot_worths + self.shots
@@ -259,21 +230,19 @@ class ExpertValuation(Valuation):
     def drawn_plans(self, rng: np.random.Generator) -> list[Plan]:
         """The plan that it draws, and then the others, the best first."""
         useful = [slide for slide in self.slides() if slide.worth > 0]
-        return [self.appraise(self.drawn_orders(rng)), *self.plans(useful, self.best_attacks())]
+        return [self.appraise(self.drawn_orders(rng)), *self.best_plans(useful)]
 
     def _dodges(self, rng: np.random.Generator) -> list[Move]:
         """Each ship takes its best option after Gumbel noise, which gives the odds in `Belief.dodged`."""
         threat, gains = self.own_fleet.threat, {}
         for ship in self.view.ships:
-            staying = rng.gumbel(0, tracker.DODGE_SPREAD) + threat.price
-            for move in self.view.legal_moves:
-                if move.ship == ship.name:
-                    gains[move] = (
-                        self.saved(move, threat.danger) + rng.gumbel(0, tracker.DODGE_SPREAD) - staying
-                    )
+            moves = [move for move in self.view.legal_moves if move.ship == ship.name]
+            staying, *noises = rng.gumbel(0, tracker.DODGE_SPREAD, 1 + len(moves))
+            for move, noise in zip(moves, noises, strict=True):
+                gains[move] = self.saved(move, threat.danger) - threat.price + noise - staying
         dodges: list[Move] = []
         for move in sorted(gains, key=lambda move: -gains[move]):
-            if gains[move] > 0 and len(dodges) < POINTS and can_move(self.view.ships, [*dodges, move]):
+            if gains[move] > 0 and len(dodges) < POINTS and self.view.ships.can_move([*dodges, move]):
                 dodges.append(move)
         return dodges
 

@@ -31,6 +31,10 @@ def about_enemy(view: View) -> History:
     return tuple(Report((), r.shots, r.pings, r.sunk, r.incoming, r.lost) for r in view.reports)
 
 
+def given_away(view: View) -> History:
+    return reversed_sides(about_enemy(view))
+
+
 def reversed_sides(history: History) -> History:
     """What the same rounds told the other side, less its sonar, which this side never sees."""
     return tuple(Report((), r.incoming, (), r.lost, r.shots, r.sunk) for r in history)
@@ -120,7 +124,7 @@ class _ByHabit:
 
 
 _AIM_SHARPNESS = 4.0
-_WEIGHT_OF_AIM, _WEIGHT_OF_EXPOSURE = 1.5, 0.5
+_FEAR_OF_AIM, _FEAR_OF_EXPOSURE = 1.5, 0.5
 # An evader gives up a shot to save about this much danger, give or take the spread.
 EVASION_PRICE, EVASION_SPREAD = 0.62, 0.15
 _EVADERS = 0.5
@@ -153,7 +157,7 @@ class BasicTracker:
         aims = self.exposed**_AIM_SHARPNESS + 1e-300
         for _ in range(POINTS + 1):
             aims = np.minimum(aims * POINTS / aims.sum(), 1)
-        return _WEIGHT_OF_AIM * aims + _WEIGHT_OF_EXPOSURE * self.exposed
+        return _FEAR_OF_AIM * aims + _FEAR_OF_EXPOSURE * self.exposed
 
     @cached_property
     def evading(self) -> Belief:

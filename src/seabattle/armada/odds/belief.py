@@ -37,21 +37,15 @@ class ShipGeometry:
         self.covers = table.covers
         self.part = np.where(self.covers, 2 ** self.covers.cumsum(axis=1) // 2, 0)
         """The damage bit of the part on each square, or 0."""
-        starts = {
-            start: number
-            for number, start in enumerate(zip(table.top, table.left, table.across, strict=True))
-        }
-        slid = np.array(
-            [
-                [starts.get((top + down, left + right, across), -1) for top, left, across in starts]
-                for down, right in DIRECTIONS.values()
-            ]
-        )
-        self._stays_on_board, self.destinations = slid >= 0, slid.clip(0)
+        starts = np.column_stack([table.top, table.left, table.across])
+        steps = np.array([(down, right, 0) for down, right in DIRECTIONS.values()])
+        # For each direction, this matrix leads from one placement to another.
+        slides = (starts - starts[:, None] == steps[:, None, None]).all(axis=3)
+        self._stays_on_board, self.destinations = slides.any(axis=2), slides.argmax(axis=2)
         """The axes are direction and placement. A destination means nothing where `exits` is 0."""
         # Where no slide arrives, any placement that cannot slide that way will do: it sends nothing.
-        opposite = slid[[1, 0, 3, 2]]
-        self.sources = np.where(opposite >= 0, opposite, slid.argmin(axis=1)[:, None])
+        edges = self._stays_on_board.argmin(axis=1)[:, None]
+        self.sources = np.where(slides.any(axis=1), slides.argmax(axis=1), edges)
         self.beside = (self.covers @ NEIGHBOURS > 0) & ~self.covers
         self.in_block = (self.covers @ BLOCKS).astype(np.int64)
         self.heard = np.array([self.in_block == n for n in range(self.in_block.max() + 1)], dtype=np.float64)
@@ -79,6 +73,7 @@ STORIES_KEPT_APART = 8
 # The chance of leaving 0 to 3 points for neither shots nor moves. Two of them buy a ping.
 _UNSEEN_POINTS = np.array([1, 0.01, 0.08, 0.002])
 _DAMAGE_BASE = max(RULES.lengths) + 1
+_COUNTS_HEARD = 4  # A straight ship has 0 to 3 squares in a block.
 # No move is ever ruled out by a model.
 LEAST_RATE = 0.005
 
@@ -196,7 +191,7 @@ class _Fit:
         clues = [shot for shot in evidence.shots if shot.result != "miss"]
         self.roles = _roles(own, order, clues, _owners(ships, len(clues)))
         self.heard = own.in_block[:, [index_of(ping.square) for ping in evidence.pings]].sum(axis=1)
-        by_count = self.heard[:, None] == np.arange(_counts_heard(len(evidence.pings)))
+        by_count = self.heard[:, None] == np.arange(_COUNTS_HEARD if evidence.pings else 1)
         self.tallied = (self.roles[:, :, None] & by_count).astype(np.float64)
         """The axes are split, placement and count heard."""
 
@@ -238,10 +233,6 @@ class _Sighting:
         return states
 
 
-def _counts_heard(pings: int) -> int:
-    return 4 if pings else 1  # A straight ship has 0 to 3 squares in a block.
-
-
 @cache
 def _owners(ships: int, clues: int) -> Integers:
     """Every way to give each clue to one ship."""
@@ -261,7 +252,7 @@ def _roles(own: ShipGeometry, order: int, clues: list[Shot], owners: Integers) -
 
 @cache
 def _tally_chances(ships: int, shots: int, answers: tuple[int, ...]) -> Floats:
-    counts = _counts_heard(len(answers))
+    counts = _COUNTS_HEARD if answers else 1
     moved, heard = np.divmod(np.indices([2 * counts] * ships), counts)
     unseen = POINTS - shots - moved.sum(axis=0)
     return np.where((unseen >= 0) & (heard.sum(axis=0) == sum(answers)), _UNSEEN_POINTS[unseen.clip(0)], 0)

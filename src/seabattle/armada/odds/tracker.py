@@ -1,7 +1,7 @@
 """The forecast, and the tracker that it shares with Expert: Hard's two models of the opponent, and a third.
 
 The third expects to be read, and mixes its dodges and its shots, as Expert does. A dodge depends on where the
-shots will fall, and the shots depend on the dodges. `Tracker.threat` finds where the two settle: a logit
+shots will fall, and the shots depend on the dodges. `Threat` finds where the two settle: a logit
 equilibrium of one round. It needs only what both have seen, so Expert and the forecast reach the same answer,
 and knowing that answer gains an opponent little.
 """
@@ -10,7 +10,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -20,6 +19,7 @@ from seabattle.armada.odds.basic_tracker import (
     History,
     TrackerCache,
     about_enemy,
+    given_away,
     reversed_sides,
     track_basic,
 )
@@ -57,22 +57,48 @@ _OVERLAP = 0.8
 _ROUGH_STEPS, _STEPS, _STEP_SIZE = 18, 42, 0.09
 _CERTAIN = np.arange(POINTS)
 _WORTH_SOLVING = 0.003
-_MOST_RATE = 0.98
+_MOST_MIXING = 0.98
 _MIXERS = 1 / 3
 
 
-class Threat(NamedTuple):
-    """What a fleet has to fear in the coming round. Arrays end in a number for each square."""
+class Threat:
+    """What a tracked fleet has to fear in the coming round. Arrays end in a number for each square."""
 
-    shooters: Floats
-    """The probability that the enemy is each kind of shooter."""
-    maps: Floats
-    """For each kind, the probability of a fresh hit as it sees it."""
-    aims_by_kind: Floats
-    shot_worths: Floats
-    """What a shot is worth to a shooter like Expert."""
-    price: float
-    """What the fleet gives up for a move: its own last shot, and the premium."""
+    def __init__(self, known: Tracker) -> None:
+        self.shooters = known.shooters
+        self.price = _last_shot(known.opposite.outcomes) + known.dodge_premium
+        """What the fleet gives up for a move: its own last shot, and the premium."""
+        unread, exposed, evading = known.basic.outcomes, known.basic.exposed, known.opposite.evading
+        shots = max(POINTS - float(sum(evading.chances(kind)[1].sum() for kind in evading.ships)), 1)
+        fleet, mixes = _Dodgers(known.by_mixing, self.price), _with_odds_times(WARINESS, known.mixes)
+
+        def aiming(worths: Floats, spread: float) -> Floats:
+            return shot_chances(np.where(unread.open, worths, -1) / spread, shots)
+
+        def settle(bits: Floats, steps: int) -> None:
+            """Each side moves a little toward its answer to the other. All the way would go in circles."""
+            learnt = HITS_PER_BIT * bits
+            overlap = _OVERLAP * repeated(learnt)
+            read, aims = self.maps[LIKE_EXPERT], self.aims_by_kind[LIKE_EXPERT]  # These change in place.
+            for _ in range(steps):
+                hit = mixes * fleet.whole_parts(self.danger) + (1 - mixes) * unread.hit
+                read += _STEP_SIZE * (hit - read)
+                self.shot_worths += _STEP_SIZE * (hit + learnt - aims @ overlap - self.shot_worths)
+                aims += _STEP_SIZE * (aiming(self.shot_worths, SHOT_SPREAD) - aims)
+
+        self.maps: Floats = np.array([exposed, unread.hit, unread.hit])
+        """For each kind of shooter, the probability of a fresh hit as it sees it."""
+        self.shot_worths: Floats = unread.hit + _HARD_HITS_PER_BIT * unread.shot_bits
+        """What a shot is worth to a shooter like Expert. It starts from Hard's opinion."""
+        by_worth = [aiming(self.shot_worths, spread) for spread in (_HARD_SPREAD, _HABIT_SPREAD)]
+        self.aims_by_kind: Floats = np.array([aiming(exposed, _HABIT_SPREAD), *by_worth])
+        # What a shot would learn depends on the dodges too, but is too slow to work out at every step.
+        settle(unread.shot_bits, _ROUGH_STEPS)
+        settle(unread.blended(ShotOutcomes(self.answer(known.by_mixing)), mixes).shot_bits, _STEPS)
+
+    def answer(self, mixer: Belief) -> Belief:
+        """A fleet that mixes, after the coming round's moves."""
+        return mixer.dodged(self.danger, self.price, DODGE_SPREAD, _MOST_MIXING)
 
     @property
     def aims(self) -> Floats:
@@ -104,7 +130,7 @@ class Tracker:
     mixes: float = _MIXERS
     """The chance that this opponent is a mixer."""
     shooters: Floats = field(default_factory=lambda: USUAL_SHOOTERS)
-    """What the tracked side makes of the shots fired at it: see `Threat`."""
+    """The probability that the enemy is each kind of shooter, as the tracked side judges by its shots."""
     without_sonar: Tracker | None = None
     """What the tracked side can tell that it has given away, once there has been a ping."""
 
@@ -116,7 +142,7 @@ class Tracker:
         mixes = mixed / (mixed + (1 - self.mixes) * basic.likelihood)
         mixes += CHANGE_OF_WAYS * (_MIXERS - mixes)
         shooters = self.threat.shooters_after([index_of(shot.square) for shot in latest.shots])
-        unheard = track(reversed_sides(reversed_sides(history))) if basic.without_sonar else None
+        unheard = track(tuple(replace(each, pings=()) for each in history)) if basic.without_sonar else None
         return Tracker(basic, track_basic(reversed_sides(history)), by_mixing, mixes, shooters, unheard)
 
     def chances(self, kind: ShipKind) -> Floats:
@@ -132,52 +158,11 @@ class Tracker:
 
     @cached_property
     def threat(self) -> Threat:
-        """What the tracked side has to fear from a shooter who, like Expert, is wary of its mixing."""
-        if self.without_sonar:
-            return self.without_sonar.threat
-        mixes, unread, evading = (
-            _with_odds_times(WARINESS, self.mixes),
-            self.basic.outcomes,
-            self.opposite.evading,
-        )
-        price = _last_shot(self.opposite.outcomes) + self.dodge_premium
-        fleet = _Dodgers(self.by_mixing, price)
-        shots = max(POINTS - float(sum(evading.chances(kind)[1].sum() for kind in evading.ships)), 1)
-
-        def aiming(worths: Floats, spread: float) -> Floats:
-            return shot_chances(np.where(unread.open, worths, -1) / spread, shots)
-
-        def settle(bits: Floats, steps: int) -> None:
-            """Each side moves a little toward its answer to the other. All the way would go in circles."""
-            learnt = HITS_PER_BIT * bits
-            overlap = _OVERLAP * repeated(learnt)
-            # These change in place, and so does `now`.
-            read, aims, shot_worths = now.maps[LIKE_EXPERT], now.aims_by_kind[LIKE_EXPERT], now.shot_worths
-            for _ in range(steps):
-                hit = mixes * fleet.whole_parts(now.danger) + (1 - mixes) * unread.hit
-                read += _STEP_SIZE * (hit - read)
-                shot_worths += _STEP_SIZE * (hit + learnt - aims @ overlap - shot_worths)
-                aims += _STEP_SIZE * (aiming(shot_worths, SHOT_SPREAD) - aims)
-
-        exposed, worths = self.basic.exposed, unread.hit + _HARD_HITS_PER_BIT * unread.shot_bits
-        guesses = [
-            aiming(exposed, _HABIT_SPREAD),
-            aiming(worths, _HARD_SPREAD),
-            aiming(worths, _HABIT_SPREAD),
-        ]
-        now = Threat(
-            self.shooters, np.array([exposed, unread.hit, unread.hit]), np.array(guesses), worths, price
-        )
-        # What a shot would learn depends on the dodges too, but is too slow to work out at every step.
-        settle(unread.shot_bits, _ROUGH_STEPS)
-        rough = self.by_mixing.dodged(now.danger, price, DODGE_SPREAD, _MOST_RATE)
-        settle(unread.blended(ShotOutcomes(rough), mixes).shot_bits, _STEPS)
-        return now
+        return self.without_sonar.threat if self.without_sonar else Threat(self)
 
     @cached_property
     def _mixing(self) -> Belief:
-        """A mixer's fleet after the coming round's moves."""
-        return self.by_mixing.dodged(self.threat.danger, self.threat.price, DODGE_SPREAD, _MOST_RATE)
+        return self.threat.answer(self.by_mixing)
 
     @cached_property
     def mixer_outcomes(self) -> ShotOutcomes:
@@ -238,7 +223,7 @@ class _Dodgers:
             chances.append(free[damages, places])
             changes.append(own.unburnt[damages, own.destinations[:, places]] - own.unburnt[damages, places])
             exits.append(own.exits(belief.wreckage)[:, places])
-        self._chances = _MOST_RATE * np.concatenate(chances)
+        self._chances = _MOST_MIXING * np.concatenate(chances)
         # What each slide does to the whole parts: (directions × states) × squares, in float32 for speed.
         self._changes = np.concatenate(changes, axis=1, dtype=np.float32).reshape(-1, len(SQUARES))
         self._reluctance = np.hstack(exits) * np.exp(-price / DODGE_SPREAD)
@@ -291,7 +276,5 @@ def forecast(view: View, *, own: bool = False) -> Forecast:
     11
     """
     if flag(own, "own"):
-        return Forecast(
-            "Given away", forecast_outcomes(reversed_sides(about_enemy(view))), view._fleet_chart()
-        )
+        return Forecast("Given away", forecast_outcomes(given_away(view)), view._fleet_chart())
     return Forecast("Forecast", forecast_outcomes(about_enemy(view)), view._chart())

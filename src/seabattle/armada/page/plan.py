@@ -13,10 +13,7 @@ from seabattle.armada.rules import (
     Orders,
     Sonar,
     Vessel,
-    can_move,
     index_of,
-    moves_in,
-    why_held,
 )
 from seabattle.armada.view import View, legal_part
 from seabattle.screens.wire import Command, Needs, Struct
@@ -106,10 +103,10 @@ def _without_move(plan: Orders, ship: str) -> Orders:
 
 def _moves_for(fleet: Fleet, plan: Orders, move: Move) -> list[Move]:
     """What to add to the plan for this move: itself, or a swap with the ship in its way, or else nothing."""
-    if can_move(fleet, [*moves_in(plan), move]):
+    if fleet.can_move([*plan, move]):
         return [move]
     swaps = ([move, Move(ship.name, _OPPOSITE[move.direction])] for ship in fleet if _points_left(plan) > 1)
-    return next((swap for swap in swaps if can_move(fleet, moves_in(plan) + swap)), [])
+    return next((swap for swap in swaps if fleet.can_move([*plan, *swap])), [])
 
 
 def planning_state(view: View, plan: Orders, open: bool) -> Planning:
@@ -118,8 +115,8 @@ def planning_state(view: View, plan: Orders, open: bool) -> Planning:
 
 
 def _helm(fleet: Fleet, ship: Vessel, other_orders: Orders) -> Helm:
-    if held := why_held(ship):
-        return Helm(held, not ship.sunk, [])
+    if ship.why_held:
+        return Helm(ship.why_held, not ship.sunk, [])
     if not _points_left(other_orders):
         return Helm(f"No points are left to move the {ship.name}. Take an order back first.", False, [])
     ways = [way for way in DIRECTIONS if _moves_for(fleet, other_orders, Move(ship.name, way))]

@@ -8,19 +8,9 @@ from seabattle.armada.explaining import OrdersExplanation, belief_of, explain, e
 from seabattle.armada.game import Game
 from seabattle.armada.kind import ARMADA, KIND_ID
 from seabattle.armada.odds.tracker import Forecast
+from seabattle.armada.page import scene
 from seabattle.armada.page.plan import Planning, SendOrders, TakeBack, ToggleOrder, edited, planning_state
-from seabattle.armada.page.scene import (
-    ArmadaSea,
-    enemy_heat,
-    enemy_sea,
-    heat,
-    own_heat,
-    own_map_heat,
-    own_news,
-    own_sea,
-    suggest,
-)
-from seabattle.armada.rules import RULES, Orders, after_moves, aims_in, index_of
+from seabattle.armada.rules import RULES, Orders, aims_in, index_of
 from seabattle.armada.view import View
 from seabattle.play.inspector import InspectedBoard, InspectorScreen, InspectorSnapshot
 from seabattle.play.levels import Level
@@ -51,7 +41,7 @@ class ArmadaReplay(ReplayScreen[Game]):
 
     def describe_step(self) -> str:
         told = [
-            f"{self.names[seat]}: {own_news(self.game.view(seat).reports[self.step], 'Sank')}"
+            f"{self.names[seat]}: {scene.own_news(self.game.view(seat).reports[self.step], 'Sank')}"
             for seat in (self.seat, 1 - self.seat)
         ]
         return f"Round {self.step + 1}. {' '.join(told)}"
@@ -73,13 +63,13 @@ class ArmadaReplay(ReplayScreen[Game]):
         """The ships are where this round's shots found them."""
         ships, in_a_round = self.view(1 - shooter).ships, self.step < len(self.game.moves)
         if in_a_round:
-            ships = after_moves(ships, self.game.moves[self.step][1 - shooter])
-        drawn = enemy_sea(self.view(shooter), ships if self.both or shooter != self.seat else None)
+            ships = ships.after_moves(self.game.moves[self.step][1 - shooter])
+        drawn = scene.enemy_sea(self.view(shooter), ships if self.both or shooter != self.seat else None)
         drawn.aims = list(map(index_of, self.aims(self.step, shooter)))
         if in_a_round and self.heatmap:
             drawn.heat = self._heat(shooter, self.heatmap)
         if in_a_round and (grade := self._grade()) and grade.better:
-            suggest(drawn, grade.view, grade.better, own=shooter != self.seat)
+            scene.suggest(drawn, grade.view, grade.better, own=shooter != self.seat)
         return drawn
 
     def graded(self) -> RoundReview | Pending | None:
@@ -102,12 +92,12 @@ class ArmadaReplay(ReplayScreen[Game]):
     def _heat(self, shooter: int, name: str) -> Heat | Pending | None:
         level, view = self.level_behind(shooter, self.step), self.view(shooter)
         if name == "bot" and level and level.has_heatmap:
-            return self.background.get(f"bot {shooter}", own_map_heat, level, view, queue=level.queue)
+            return self.background.get(f"bot {shooter}", scene.own_map_heat, level, view, queue=level.queue)
         beliefs = self.background.get(f"beliefs {shooter}", self._beliefs, shooter, level)
         if not isinstance(beliefs, list):
             return beliefs
         note = f"What {self.names[shooter]} could know before this round, sonar included."
-        return heat(beliefs[self.step], note, name)
+        return scene.heat(beliefs[self.step], note, name)
 
     def _beliefs(self, seat: int, level: Level | None) -> list[Forecast]:
         """All at once: going forward costs a round each, where scrubbing back would cost the whole game."""
@@ -119,8 +109,8 @@ def _reasons(level: Level, view: View, orders: Orders) -> OrdersExplanation:
 
 
 class RetrySnapshot(Snapshot, tag="armada retry", kw_only=True):
-    own: ArmadaSea
-    enemy: ArmadaSea
+    own: scene.ArmadaSea
+    enemy: scene.ArmadaSea
     orders: Planning
     heading: str
     right: bool | None
@@ -168,19 +158,19 @@ class RetryScreen(Screen):
 
     def scene(self, who: Connection) -> RetrySnapshot:
         view, first = self._rounds[self._number].view, self._rounds[self._number].orders
-        own, enemy, right = own_sea(view), enemy_sea(view), None
+        own, enemy, right = scene.own_sea(view), scene.enemy_sea(view), None
         status = (
             f"In round {view.round} you ordered {listed(first) if first else 'nothing'}, "
             "and you could have done better. Plan it again, then press Send orders."
         )
         if self._sent:
             grade, status = self.background.get("grade", graded, view, self._plan), "Grading…"
-            enemy.heat = self.background.get("heat", enemy_heat, view, "forecast")
+            enemy.heat = self.background.get("heat", scene.enemy_heat, view, "forecast")
             if isinstance(grade, GradedRound):
                 right = _is_right(grade)
                 status = f"{'Right.' if right else 'Not quite.'} {grade}"
-                suggest(own, view, grade.better or (), own=True)
-                suggest(enemy, view, grade.better or (), own=False)
+                scene.suggest(own, view, grade.better or (), own=True)
+                scene.suggest(enemy, view, grade.better or (), own=False)
         return RetrySnapshot(
             rows=RULES.rows,
             cols=RULES.cols,
@@ -213,15 +203,15 @@ class OrdersInspector(InspectorScreen):
         return [level.explained(explain, self.view)._chart() for level in self.levels]
 
     def scene(self, who: Connection) -> InspectorSnapshot:
-        view, own, boards, notes = self.view, own_sea(self.view), [], []
-        own.heat, own.tally = self.background.get("own", own_heat, view, "forecast"), ""
+        view, own, boards, notes = self.view, scene.own_sea(self.view), [], []
+        own.heat, own.tally = self.background.get("own", scene.own_heat, view, "forecast"), ""
         for number, level in enumerate(self.levels):
-            enemy = enemy_sea(view)
+            enemy = scene.enemy_sea(view)
             enemy.heat, enemy.tally = self.background.get(f"belief {number}", _belief_heat, level, view), ""
             why = self.background.get(f"bot {number}", level.explained, explain, view, queue=level.queue)
             if isinstance(why, OrdersExplanation):
-                suggest(enemy, view, orders_of(why.orders), own=False)
-                suggest(own, view, orders_of(why.orders), own=True)
+                scene.suggest(enemy, view, orders_of(why.orders), own=False)
+                scene.suggest(own, view, orders_of(why.orders), own=True)
                 notes.append(f"{level.title}, if it had played here: {why.text}")
             boards.append(InspectedBoard(level.title, enemy))
         return InspectorSnapshot(
@@ -237,4 +227,4 @@ class OrdersInspector(InspectorScreen):
 
 
 def _belief_heat(level: Level, view: View) -> Heat:
-    return heat(belief_of(level.bot, view), "The probability that a shot does new damage.")
+    return scene.heat(belief_of(level.bot, view), "The probability that a shot does new damage.")

@@ -15,7 +15,6 @@ from seabattle.armada.rules import (
     aims_in,
     index_of,
     moves_in,
-    ship_of,
 )
 from seabattle.armada.view import RESULT_NAMES, Report, Result, Shot, View, latest
 from seabattle.play.levels import Level, bot_heat
@@ -59,7 +58,7 @@ def own_sea(view: View) -> ArmadaSea:
 
 
 def enemy_sea(view: View, revealed: Fleet | None = None) -> ArmadaSea:
-    wrecks = tuple(Vessel(ship.name, ship.squares, damage=ship.squares) for ship in view.sunk)
+    wrecks = Fleet(Vessel(ship.name, ship.squares, damage=ship.squares) for ship in view.sunk)
     marks = [ShotMark(index_of(square), *mark) for square, mark in view.marks.items()]
     sea = _sea(revealed or wrecks, marks, view.damage_dealt)
     newest_pings = {
@@ -84,7 +83,7 @@ def _sea(ships: Fleet, marks: list[ShotMark], damage: int) -> ArmadaSea:
 def suggest(sea: ArmadaSea, view: View, orders: Sequence[Order], *, own: bool) -> None:
     """Draw a plan: its moves on the seat's `own` sea, and the rest on the enemy's."""
     if own:
-        moved = [ship_of(view.ships, move).slid(move.direction) for move in moves_in(orders)]
+        moved = [view.ships.named(move.ship).slid(move.direction) for move in moves_in(orders)]
         sea.suggested_moves += drawing.ships(moved, ())
     else:
         sea.noted += map(index_of, aims_in(orders))

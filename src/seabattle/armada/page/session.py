@@ -5,20 +5,9 @@ from seabattle.armada.coaching import tips
 from seabattle.armada.game import Game
 from seabattle.armada.kind import ARMADA, KIND_ID
 from seabattle.armada.odds.tracker import forecast
+from seabattle.armada.page import scene
 from seabattle.armada.page.plan import Planning, SendOrders, TakeBack, ToggleOrder, edited, planning_state
 from seabattle.armada.page.replay import ArmadaReplay
-from seabattle.armada.page.scene import (
-    ArmadaSea,
-    enemy_heat,
-    enemy_sea,
-    findings,
-    heat,
-    own_heat,
-    own_map_heat,
-    own_news,
-    own_sea,
-    results,
-)
 from seabattle.armada.rules import FLEET_SQUARES, ROUNDS, RULES, Orders
 from seabattle.armada.view import Report, View
 from seabattle.play.battle import BattleSession, WhyThere, unknown_mover
@@ -40,8 +29,8 @@ class LogEntry(Struct):
 
 
 class ArmadaSnapshot(GameSnapshot, tag=KIND_ID, kw_only=True):
-    own: ArmadaSea
-    enemy: ArmadaSea
+    own: scene.ArmadaSea
+    enemy: scene.ArmadaSea
     orders: Planning
     log: list[LogEntry]
 
@@ -54,23 +43,29 @@ class ArmadaSession(BattleSession[Game]):
         match, background, seat = self.match, self.background, who.own_seat
         state = battle_state(self, who, _ending_reason)
         game, view, battle = match.game, match.game.view(seat), match.phase == "battle"
-        own, enemy = own_sea(view), enemy_sea(view, game.view(1 - seat).ships if game.over else None)
+        own, enemy = (
+            scene.own_sea(view),
+            scene.enemy_sea(view, game.view(1 - seat).ships if game.over else None),
+        )
         advice: list[Tip] | Pending | None = None
         if match.seats[seat].help.tips and not game.over:
             advice = (background.get(f"tips {seat}", _tips, view) or []) if battle else []
         if state.heatmap and not game.over:
             # From the player's view: from its own, a bot could draw its fleet.
             if state.heatmap == "bot" and (level := self.bot):
-                enemy.heat = background.get(f"enemy {seat}", own_map_heat, level, view, queue=level.queue)
+                enemy.heat = background.get(
+                    f"enemy {seat}", scene.own_map_heat, level, view, queue=level.queue
+                )
             else:
-                enemy.heat = background.get(f"enemy {seat}", enemy_heat, view, state.heatmap)
-            own.heat = background.get(f"own {seat}", own_heat, view, state.heatmap)
+                enemy.heat = background.get(f"enemy {seat}", scene.enemy_heat, view, state.heatmap)
+            own.heat = background.get(f"own {seat}", scene.own_heat, view, state.heatmap)
         if isinstance(answer := self.why_on_show(seat), WhyThere):
             own = answer.sea
         timed_out = [at for at, mover in enumerate(match.seats[seat].movers) if mover.by is By.CLOCK]
+        waiting = game.has_sent(seat)
         if state.ending:
             status = f"{state.ending.title}. {state.ending.reason}"
-        elif game.has_sent(seat):
+        elif waiting:
             status = f"Your orders are sent. Waiting for {self.foe(seat)}…"
         else:
             status = _before_round(view, self.foe(seat), len(view.reports) - 1 in timed_out)
@@ -82,16 +77,14 @@ class ArmadaSession(BattleSession[Game]):
             tips=advice,
             own=own,
             enemy=enemy,
-            orders=planning_state(
-                view, plan_of(match, seat) if battle else (), battle and not game.has_sent(seat)
-            ),
+            orders=planning_state(view, plan_of(match, seat) if battle else (), battle and not waiting),
             log=[_log_entry(report, at in timed_out) for at, report in enumerate(view.reports)],
         )
 
-    def public_sea(self, owner: int) -> ArmadaSea:
+    def public_sea(self, owner: int) -> scene.ArmadaSea:
         """The shots at it, whose results both sides learn, but not the shooter's sonar (A15)."""
         game = self.match.game
-        sea = enemy_sea(game.view(1 - owner), game.view(owner).ships if game.over else None)
+        sea = scene.enemy_sea(game.view(1 - owner), game.view(owner).ships if game.over else None)
         sea.pings = []
         return sea
 
@@ -131,8 +124,8 @@ class ArmadaSession(BattleSession[Game]):
             use = f"{mover.level.title} does not aim by this map."
         known = "all that the enemy knew" if game.over else "the enemy's earlier shots"
         note = f"Before round {number + 1}, {'with' if game.over else 'without'} any sonar of the enemy's."
-        then = own_sea(views[1 - seat])
-        then.heat, then.aims = heat(belief, note), indices(aims, RULES)
+        then = scene.own_sea(views[1 - seat])
+        then.heat, then.aims = scene.heat(belief, note), indices(aims, RULES)
         odds = "The enemy fired no shot."
         if aims:
             chances = listed(f"{belief.chances[aim]:.0%} on {aim}" for aim in aims)
@@ -142,8 +135,7 @@ class ArmadaSession(BattleSession[Game]):
 
 def plan_of(match: Match[Game], seat: int) -> Orders:
     """The orders that this seat has sent for the open round, or else those that it has planned."""
-    sent = match.game.sent_orders(seat)
-    return (match.seats[seat].plan or ()) if sent is None else sent
+    return match.game.sent.get(seat, match.seats[seat].plan or ())
 
 
 def _tips(view: View) -> list[Tip]:
@@ -167,14 +159,14 @@ def _before_round(view: View, foe: Foe, timed_out: bool) -> str:
         harm.append(f"hit you at {listed(hits)}")
     answer = ", and ".join(harm) or "did no damage"
     late = [_TIME_OUT] if timed_out else []
-    return " ".join([*late, *findings(report), f"{foe.opening} {answer}.", f"Plan round {view.round}."])
+    return " ".join([*late, *scene.findings(report), f"{foe.opening} {answer}.", f"Plan round {view.round}."])
 
 
 def _log_entry(report: Report, timed_out: bool) -> LogEntry:
     losses = [f"Your {ship.name} sank." for ship in report.lost]
     return LogEntry(
-        own=f"{_TIME_OUT if timed_out else ''} {own_news(report)}".strip(),
-        enemy=" ".join([results(report.incoming) if report.incoming else "No shots.", *losses]),
+        own=f"{_TIME_OUT if timed_out else ''} {scene.own_news(report)}".strip(),
+        enemy=" ".join([scene.results(report.incoming) if report.incoming else "No shots.", *losses]),
     )
 
 
