@@ -6,9 +6,8 @@ import pytest
 import seabattle as sb
 from seabattle import armada
 from seabattle.armada import Fire, Move, Sonar, bots
-from seabattle.armada.odds.basic_tracker import about_enemy, given_away
 from seabattle.armada.odds.belief import ShotOutcomes, shape
-from seabattle.armada.odds.tracker import track
+from seabattle.armada.odds.tracker import about_enemy, given_away, track
 from seabattle.armada.rules import covered
 from tests.support.admirals import erratic, play, played, rounds, score, start
 from tests.support.oracles import lines

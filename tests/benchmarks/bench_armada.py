@@ -11,8 +11,7 @@ from loky import get_reusable_executor
 
 import seabattle as sb
 from seabattle import armada
-from seabattle.armada.odds.basic_tracker import track_basic
-from seabattle.armada.odds.tracker import track
+from seabattle.armada.odds.tracker import track, track_basic
 from seabattle.sea.chance import margin
 from tests.benchmarks.timing import in_ms
 from tests.support.admirals import played, rounds, score

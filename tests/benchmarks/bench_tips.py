@@ -9,8 +9,8 @@ from seabattle import armada
 from seabattle.armada import Fire, Move, Sonar, bots
 from seabattle.armada.bots import TIPS
 from seabattle.armada.bots.valuation import HARD_PRICES, orders_of
-from seabattle.armada.odds.basic_tracker import about_enemy, track_basic
 from seabattle.armada.odds.belief import BLOCKS, NEIGHBOURS
+from seabattle.armada.odds.tracker import about_enemy, track_basic
 from seabattle.armada.rules import SQUARES, index_of
 from seabattle.sea.chance import margin
 from tests.support.admirals import fleet_of, follows_the_top_tip, played, score

@@ -8,8 +8,8 @@ import pytest
 from gymnasium.utils.env_checker import check_env, data_equivalence
 
 import seabattle as sb
-from seabattle.envs import boards, observe
-from seabattle.envs.boards import FleetSupply
+from seabattle.envs import observe, sea_battle_envs
+from seabattle.envs.sea_battle_envs import FleetSupply
 from seabattle.sea.placements import placements
 from tests.support.oracles import all_layouts
 
@@ -120,9 +120,9 @@ def test_first_and_later_deals_are_uniform(rules):
 
 @pytest.mark.parametrize("countable", [True, False])
 def test_deals_stay_uniform_when_throwing_mostly_finds_nothing(countable, monkeypatch, rng):
-    monkeypatch.setattr(boards, "_THROWS", 8)
+    monkeypatch.setattr(sea_battle_envs, "_THROWS", 8)
     if not countable:
-        monkeypatch.setattr(boards, "draw_layouts", lambda *_: None)
+        monkeypatch.setattr(sea_battle_envs, "draw_layouts", lambda *_: None)
     rules = sb.Rules(rows=4, cols=4, fleet=(2, 3, 2))
     dealt = FleetSupply(rules, rng).take(1500)
     assert_uniform([layout_of(rules, fleet) for fleet in dealt], rules)

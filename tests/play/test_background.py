@@ -10,7 +10,7 @@ import pytest
 
 import seabattle as sb
 from seabattle import armada
-from seabattle.armada.odds import basic_tracker
+from seabattle.armada.odds import tracker
 from seabattle.screens.background import LATER, Background
 from seabattle.screens.dispatcher import dispatch
 from seabattle.screens.scheduler import ThreadScheduler
@@ -195,7 +195,7 @@ def test_each_of_many_games_of_armada_pays_for_one_round_at_a_time(monkeypatch):
     games = [
         armada.Game(armada.RULES, *(sb.Layout.random(armada.RULES, rng) for _ in "ab")) for _ in range(15)
     ]
-    rounds = spy(monkeypatch, basic_tracker.BasicTracker, "after")
+    rounds = spy(monkeypatch, tracker.BasicTracker, "after")
     for _ in range(3):
         for game in games:
             for seat in 0, 1:

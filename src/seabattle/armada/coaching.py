@@ -11,9 +11,8 @@ import numpy as np
 
 from seabattle.armada.bots.valuation import Plan, Valuation, orders_of, worth
 from seabattle.armada.game import Game
-from seabattle.armada.odds.basic_tracker import about_enemy
 from seabattle.armada.odds.belief import shape
-from seabattle.armada.odds.tracker import forecast, track
+from seabattle.armada.odds.tracker import about_enemy, forecast, track
 from seabattle.armada.rules import Move, Orders, Sonar, aims_in, block, described, index_of, moves_in
 from seabattle.armada.view import View, checked_view, just_hit, latest
 from seabattle.sea.board import Square, Squares

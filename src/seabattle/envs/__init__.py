@@ -17,8 +17,7 @@ except ModuleNotFoundError as error:
     ) from error
 
 from seabattle.envs.armada_envs import armada_env
-from seabattle.envs.observations import observe
-from seabattle.envs.policy_bot import as_bot
+from seabattle.envs.policies import as_bot, observe
 
 __all__ = ["armada_env", "as_bot", "observe"]
 

@@ -16,7 +16,7 @@ from seabattle.armada.bots import Bot
 from seabattle.armada.kind import ARMADA
 from seabattle.armada.rules import POINTS, RULES, SQUARES
 from seabattle.armada.view import legal_part
-from seabattle.envs.observations import (
+from seabattle.envs.policies import (
     METADATA,
     NO_EPISODE,
     ORDERS,

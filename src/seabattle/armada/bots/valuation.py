@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from seabattle.armada.odds import tracker
-from seabattle.armada.odds.basic_tracker import about_enemy, given_away, track_basic
 from seabattle.armada.odds.belief import ECHO, ShotOutcomes
+from seabattle.armada.odds.tracker import about_enemy, given_away, track_basic
 from seabattle.armada.rules import POINTS, ROUNDS, SQUARES, Fire, Move, Order, Sonar, aims_in, index_of
 from seabattle.armada.view import View
 from seabattle.sea.placements import Floats
