@@ -3,7 +3,7 @@
 Tips put into words the plan that a review values most. Both claim only what the view supports.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -13,7 +13,7 @@ from seabattle.armada.bots.valuation import Plan, Valuation, orders_of, worth
 from seabattle.armada.game import Game
 from seabattle.armada.odds.belief import shape
 from seabattle.armada.odds.tracker import about_enemy, forecast, track
-from seabattle.armada.rules import Move, Orders, Sonar, aims_in, block, described, index_of, moves_in
+from seabattle.armada.rules import RULES, Move, Orders, Sonar, aims_in, block, described, index_of
 from seabattle.armada.view import View, checked_view, just_hit, latest
 from seabattle.sea.board import Square, Squares
 from seabattle.sea.chart import Chart, PlottableBoard
@@ -115,11 +115,12 @@ def _reasons(view: View, salvo: list[Square]) -> Iterator[Tip]:
         yield _lead(view, tuple(salvo), _close(free, salvo), bool(heard))
 
 
-def _close(squares: Iterable[Square], others: Sequence[Square], steps: int = _REACH) -> tuple[Square, ...]:
+def _close(squares: Iterable[Square], others: Iterable[Square], steps: int = _REACH) -> tuple[Square, ...]:
     """Those of the squares that are within so many steps of one of the others."""
-    return tuple(
-        s for s in squares if any(abs(s.row - o.row) + abs(s.column - o.column) <= steps for o in others)
-    )
+    reach = set(others)
+    for _ in range(steps):
+        reach |= {beside for square in reach for beside in RULES.around(square)}
+    return tuple(square for square in squares if square in reach)
 
 
 def _stuck(view: View, square: Square) -> tuple[bool, float]:
@@ -163,7 +164,8 @@ def _defend(view: View, plan: Plan, salvo: list[Square]) -> list[Tip]:
 
 def _bluff(view: View, plan: Plan) -> list[Tip]:
     """Advise a ship that was just hit and could dodge, if the plan leaves it where it is."""
-    staying = {move.ship for move in view.legal_moves} - {move.ship for move in moves_in(orders_of(plan))}
+    moving = {order.ship for order in orders_of(plan) if isinstance(order, Move)}
+    staying = {move.ship for move in view.legal_moves} - moving
     if not (ship := next((ship for ship in just_hit(view) if ship.name in staying), None)):
         return []
     text = (

@@ -60,11 +60,9 @@ class OrdersExplanation(PlottableBoard):
         return self.text
 
     def _chart(self) -> Chart:
-        orders = orders_of(self.orders)
+        sea, orders = forecast(self.view)._chart(), orders_of(self.orders)
         title = described(orders).replace(", ", ",\n", 1)
-        return replace(
-            forecast(self.view)._chart(), title=title[:1].upper() + title[1:], best=aims_in(orders)
-        )
+        return replace(sea, title=title[:1].upper() + title[1:], best=aims_in(orders))
 
 
 def explain(bot: Bot, view: View, title: str, rng: np.random.Generator) -> OrdersExplanation:

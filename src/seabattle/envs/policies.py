@@ -10,19 +10,8 @@ from gymnasium.spaces import Box, Space
 from numpy.typing import ArrayLike, NDArray
 
 from seabattle import armada
-from seabattle.armada.rules import (
-    DIRECTIONS,
-    POINTS,
-    ROUNDS,
-    SQUARES,
-    Fire,
-    Move,
-    Order,
-    Sonar,
-    block,
-    covered,
-    index_of,
-)
+from seabattle.armada import Fire, Move, Sonar
+from seabattle.armada.rules import DIRECTIONS, POINTS, ROUNDS, SQUARES, Order, block, covered, index_of
 from seabattle.armada.view import RESULT_NAMES, is_legal, playable
 from seabattle.sea.board import Square
 from seabattle.sea.chance import generator, pick
@@ -184,10 +173,8 @@ class PolicyBot:
             scores = np.array(np.nan)
         # A network that expects a batch gives its one answer inside an extra dimension.
         if scores.shape not in shapes and scores.shape not in [(1, *shape) for shape in shapes]:
-            found = f"the shape {scores.shape}" if scores.ndim else quote(given)
-            raise SeaBattleError(
-                f"A policy must return scores of the shape {listed(shapes, 'or')}, not {found}."
-            )
+            wanted, found = listed(shapes, "or"), f"the shape {scores.shape}" if scores.ndim else quote(given)
+            raise SeaBattleError(f"A policy must return scores of the shape {wanted}, not {found}.")
         scores = scores.reshape(1 if scores.size == len(targets) else POINTS, -1)
         scores[:, np.flatnonzero(~targets)] = -np.inf
         if np.isnan(scores).any() or np.isposinf(scores).any():
@@ -220,8 +207,6 @@ def _best_orders(view: armada.View, scores: Floats, rng: np.random.Generator) ->
     chosen: list[Order] = []
     for slot in np.broadcast_to(scores, (POINTS, scores.shape[1])):
         ranked = (ORDERS[number] for number in np.lexsort((rng.random(len(slot)), -slot)))
-        if best := next(
-            (order for order in ranked if order is None or is_legal(view, [*chosen, order])), None
-        ):
-            chosen.append(best)
+        best = next((each for each in ranked if each is None or is_legal(view, [*chosen, each])), None)
+        chosen += [best] if best else []
     return chosen

@@ -12,7 +12,7 @@ import numpy as np
 
 from seabattle.armada.odds import tracker
 from seabattle.armada.odds.belief import ECHO, ShotOutcomes
-from seabattle.armada.odds.tracker import about_enemy, given_away, track_basic
+from seabattle.armada.odds.tracker import about_enemy, given_away, track, track_basic
 from seabattle.armada.rules import POINTS, ROUNDS, SQUARES, Fire, Move, Order, Sonar, aims_in, index_of
 from seabattle.armada.view import View
 from seabattle.sea.placements import Floats
@@ -64,7 +64,7 @@ class Valuation:
     @cached_property
     def own_fleet(self) -> tracker.Tracker:
         """What this seat has given away."""
-        return tracker.track(given_away(self.view))
+        return track(given_away(self.view))
 
     def saved(self, move: Move, danger: Floats) -> float:
         """How much of this danger the move takes off its ship's whole parts."""
@@ -213,7 +213,7 @@ class ExpertValuation(Valuation):
     """Expert draws its dodges and its shots from the equilibrium in `odds/tracker.py`."""
 
     def __init__(self, view: View) -> None:
-        self._enemy_fleet = tracker.track(about_enemy(view))
+        self._enemy_fleet = track(about_enemy(view))
         super().__init__(view, self._enemy_fleet.wary_outcomes)
 
     @reported_as("armada.bots.expert")

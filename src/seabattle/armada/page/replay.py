@@ -92,7 +92,7 @@ class ArmadaReplay(ReplayScreen[Game]):
     def _heat(self, shooter: int, name: str) -> Heat | Pending | None:
         level, view = self.level_behind(shooter, self.step), self.view(shooter)
         if name == "bot" and level and level.has_heatmap:
-            return self.background.get(f"bot {shooter}", scene.own_map_heat, level, view, queue=level.queue)
+            return self.background.get(f"bot {shooter}", scene.level_heat, level, view, queue=level.queue)
         beliefs = self.background.get(f"beliefs {shooter}", self._beliefs, shooter, level)
         if not isinstance(beliefs, list):
             return beliefs

@@ -102,7 +102,7 @@ def heat(coming: Forecast, note: str, name: str = "forecast") -> Heat:
     return drawing.heat(ship, f"{note} Only the {ship} counts here.", coming.by_ship[ship], _CHANCE)
 
 
-def own_map_heat(level: Level, view: View) -> Heat:
+def level_heat(level: Level, view: View) -> Heat:
     return bot_heat(level.heatmap(view), forecast(view))
 
 

@@ -43,19 +43,15 @@ class ArmadaSession(BattleSession[Game]):
         match, background, seat = self.match, self.background, who.own_seat
         state = battle_state(self, who, _ending_reason)
         game, view, battle = match.game, match.game.view(seat), match.phase == "battle"
-        own, enemy = (
-            scene.own_sea(view),
-            scene.enemy_sea(view, game.view(1 - seat).ships if game.over else None),
-        )
+        own = scene.own_sea(view)
+        enemy = scene.enemy_sea(view, game.view(1 - seat).ships if game.over else None)
         advice: list[Tip] | Pending | None = None
         if match.seats[seat].help.tips and not game.over:
             advice = (background.get(f"tips {seat}", _tips, view) or []) if battle else []
         if state.heatmap and not game.over:
             # From the player's view: from its own, a bot could draw its fleet.
             if state.heatmap == "bot" and (level := self.bot):
-                enemy.heat = background.get(
-                    f"enemy {seat}", scene.own_map_heat, level, view, queue=level.queue
-                )
+                enemy.heat = background.get(f"enemy {seat}", scene.level_heat, level, view, queue=level.queue)
             else:
                 enemy.heat = background.get(f"enemy {seat}", scene.enemy_heat, view, state.heatmap)
             own.heat = background.get(f"own {seat}", scene.own_heat, view, state.heatmap)
