@@ -1,16 +1,83 @@
-"""A link: where it listens, what its address is, and serving it to a room or a friend."""
+"""A link: its address, serving it to a room or a friend, and the connection of each guest."""
 
+from __future__ import annotations
+from typing import TYPE_CHECKING
+import msgspec
+from seabattle.screens.dispatcher import dispatched
+from seabattle.screens.screen import Connection, Role
 import re
 import secrets
 from dataclasses import dataclass
 from ipaddress import IPv4Address
 from urllib.parse import urlsplit
-
-from seabattle.link.remote import CLOSED, Admit, Remote
 from seabattle.screens.dispatcher import after_step
 from seabattle.screens.scheduler import IN_BROWSER
 from seabattle.screens.wire import LinkState, NetworkAddress
 from seabattle.sea.errors import SeaBattleError, flag, quote, whole_number
+
+if TYPE_CHECKING:
+    from seabattle.link.server import Admit, SeatSocket
+
+
+MOST_SOCKETS = 4
+CLOSED, DISPLACED, TRY_AGAIN = 4001, 4002, 1012
+"""Why a socket was closed. After the last, which is the standard code for a restart, a page keeps trying."""
+
+
+class Remote(Connection):
+    """A guest's connection, on the sockets of their open tabs."""
+
+    def __init__(self, seat: int | None = None, name: str = "") -> None:
+        super().__init__(Role.GUEST, seat, name)
+        self.on_publish = self._show
+        self.barred_until = 0.0
+        self._sockets: list[SeatSocket] = []
+        self._state = ""
+        self._farewell: int | None = None
+
+    @dispatched
+    def attach(self, socket: SeatSocket) -> None:
+        if self._farewell:
+            socket.hang_up(self._farewell)
+            return
+        self._sockets.append(socket)
+        if len(self._sockets) > MOST_SOCKETS:  # The oldest may be a phone that dropped off unannounced.
+            self._sockets.pop(0).hang_up(DISPLACED)
+        shown = self._state
+        self._note_presence()
+        self._show()
+        if self._state is shown:  # Only a new state goes to every socket.
+            socket.show(shown)
+
+    @dispatched
+    def detach(self, socket: SeatSocket) -> None:
+        if socket in self._sockets:
+            self._sockets.remove(socket)
+            self._note_presence()
+
+    def hang_up(self, code: int = CLOSED) -> None:
+        self._farewell, self.present = self._farewell or code, False
+        while self._sockets:
+            self._sockets.pop().hang_up(code)
+
+    def _note_presence(self) -> None:
+        if self.present != bool(self._sockets):
+            self.present = bool(self._sockets)
+            self.presence_changed()
+
+    def presence_changed(self) -> None:
+        if self.screen:
+            self.screen.run_and_publish()
+
+    def _show(self) -> None:
+        if not (self._sockets and self.screen):
+            return
+        state = msgspec.json.encode({"state": self.snapshot()}).decode()
+        if state != self._state:
+            self._state = state
+            for socket in self._sockets:
+                socket.show(state)
+
 
 LOOPBACK, EVERY_INTERFACE = "127.0.0.1", "0.0.0.0"
 ANY_NEW_PORT = 0

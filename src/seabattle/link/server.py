@@ -6,11 +6,12 @@ import sys
 import threading
 import time
 import weakref
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from contextvars import copy_context
 from importlib.resources import files
 from secrets import compare_digest
-from typing import Any
+from typing import Protocol
 
 import msgspec
 from tornado.httpserver import HTTPServer
@@ -20,7 +21,6 @@ from tornado.netutil import bind_sockets
 from tornado.web import Application, RequestHandler
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
-from seabattle.link.remote import Admit, Remote
 from seabattle.screens.wire import Reply
 from seabattle.sea.errors import SeaBattleError
 
@@ -46,6 +46,21 @@ _HEADERS = {
     "Cache-Control": "no-store",
     "Connection": "close",  # A class that loads the page at once would otherwise hold six connections each.
 }
+
+
+class Guest(Protocol):
+    """What a socket is connected to. Its methods wait for a step, so worker threads call them."""
+
+    barred_until: float
+    """After a flood of messages, a new socket must wait until this moment."""
+
+    def attach(self, socket: "SeatSocket") -> None: ...
+    def detach(self, socket: "SeatSocket") -> None: ...
+    def send(self, message: Mapping[str, object]) -> Reply: ...
+
+
+Admit = Callable[[str], Guest]
+"""Finds a socket's guest, from the secret by which its browser is known. Each link has one."""
 
 
 class LinkHandler(RequestHandler):
@@ -79,11 +94,11 @@ class PageFile(LinkHandler):
 
 
 class SeatSocket(LinkHandler, WebSocketHandler):
-    """The server's loop never waits for the lock: worker threads do."""
+    """Any thread may call `show` and `hang_up`. The server's loop never waits for the lock."""
 
     def initialize(self) -> None:
         self._loop = IOLoop.current()
-        self._guest: Remote | None = None
+        self._guest: Guest | None = None
         self._allowance, self._heard_at = float(LONGEST_BURST), time.monotonic()
         self._unsent: str | None = None
         self._writing = False
@@ -164,7 +179,7 @@ _lock = threading.Lock()
 class _LimitedServer(HTTPServer):
     streams: "weakref.WeakSet[IOStream]"
 
-    def handle_stream(self, stream: IOStream, address: tuple[Any, ...]) -> None:
+    def handle_stream(self, stream: IOStream, address: tuple[object, ...]) -> None:
         if sum(not each.closed() for each in self.streams) >= MOST_CONNECTIONS:
             stream.close()
         else:

@@ -177,7 +177,8 @@ class OddsQuestion(Asking):
         self._heat = exact_heat(odds)
         if self._square:
             chance = odds.chances[self._square]
-            self.expects, task.worked_answer, self._heat.best = "percent", f"{100 * chance:.4g}%", []
+            self.expects, task.worked_answer = "percent", f"{100 * chance:.4g}%"
+            self._heat.best = []
             self._truth = f"A shot at {self._square} hits {odds._in_words(chance)} of the fleets that fit."
         else:
             self.expects, task.worked_answer = "square", " ".join(map(str, odds.best))

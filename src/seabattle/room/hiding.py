@@ -101,9 +101,8 @@ class Hiding(Activity):
 
     def _row(self, entry: Entry) -> wire.DeskRow:
         shots = "…" if entry.score is None else f"{entry.score:.1f}"
-        return wire.DeskRow(
-            [self.records.name_of(entry.student), shots], action="hunt", student=entry.student
-        )
+        cells = [self.records.name_of(entry.student), shots]
+        return wire.DeskRow(cells, action="hunt", student=entry.student)
 
     def _board(self, title: str, shares: Floats, top: float) -> wire.DeskBoard:
         board, note = sea(View(self.rules)), "The share of the fleets with a ship on each square."

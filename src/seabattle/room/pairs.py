@@ -89,9 +89,7 @@ class Pairs(Playing):
                 yield student
 
     def _begin_game(self, players: Players, first: Layout, second: Layout) -> None:
-        seats = tuple(
-            Seat(self.records.name_of(each)) if each else Seat(level=COMPUTER_LEVEL) for each in players
-        )
+        seats = tuple(Seat(self.records.name_of(each), None if each else COMPUTER_LEVEL) for each in players)
         match = Match(self.kind, self.kind.new_game(self.rules, first, second), seats)
         self.add(players, match)
         self._enter(players, match)

@@ -27,7 +27,7 @@ S = TypeVar("S", bound=msgspec.Struct)
 class _Heading(msgspec.Struct):
     """Read first, since a newer version may have other keys."""
 
-    format: Any = None
+    format: object = None
     version: int = VERSION
 
 
@@ -36,7 +36,7 @@ class _Record(msgspec.Struct):
 
     version: Annotated[int, msgspec.Meta(ge=1)]
     game: str
-    layouts: tuple[Any, Any]
+    layouts: tuple[object, object]
     over: bool
     resigned: int | None = None
     winner: int | None = None
