@@ -11,7 +11,6 @@ import numpy as np
 import pytest
 
 import seabattle as sb
-from seabattle.room import hiding
 from seabattle.room.pairs import paired
 from tests.support.pages import click, eventually, numbers, recorded
 from tests.support.phone import Phone, student_id
@@ -354,5 +353,7 @@ def test_fleets_that_were_never_revealed_are_scored_in_the_background(scheduler,
     phone.act("place", ship="Destroyer", row=1, column=1, across=True)
     room.ask(SMALL)
     scheduler.advance()
-    monkeypatch.setattr(hiding, "par_of", lambda *_: pytest.fail("A fleet was scored on the spot."))
+    monkeypatch.setattr(
+        "seabattle.room.hide_and_hunt.par_of", lambda *_: pytest.fail("A fleet was scored on the spot.")
+    )
     assert scores(room)["Ada"] == pytest.approx(sb.exposure("B2-C2", rules=TINY, games=1000), abs=0.4)

@@ -6,7 +6,6 @@ import websocket
 
 import seabattle as sb
 from seabattle.link import server
-from seabattle.room import roll
 from seabattle.store.database import FILE_NAME
 from seabattle.widgets.page import CellRun
 from tests.link.test_link import adapters_of
@@ -51,7 +50,7 @@ def test_a_locked_or_full_room_takes_nobody_new_and_its_students_come_back(room,
         "locked" in late.send("name", value="Di")["refused"] and phones[0].reloaded().state["name"] == "Ada"
     )
     click(room, "lock", value=False)
-    monkeypatch.setattr(roll, "MOST_STUDENTS", 3)
+    monkeypatch.setattr("seabattle.room.classroom.MOST_STUDENTS", 3)
     assert "full" in late.send("name", value="Di")["refused"]
 
 

@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import seabattle as sb
-from seabattle.room.questions import is_right, tidy_number
+from seabattle.room.asking import is_right, tidy_number
 from tests.support.pages import click
 from tests.support.phone import Phone, student_id
 

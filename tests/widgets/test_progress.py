@@ -11,7 +11,6 @@ import pytest
 
 import seabattle as sb
 from seabattle.notebook.progress import LEVEL_SKILLS
-from seabattle.store import progress
 from seabattle.store.database import FILE_NAME, flush
 from tests.support.hunts import play_by_clicks
 from tests.support.pages import click, host, notices, press, shown, win
@@ -115,7 +114,7 @@ def test_a_game_is_graded_once_as_it_ends_and_the_figure_follows_the_latest_ten(
         SELECT n, datetime('2020-01-01', n || ' days'), json_set(summary, '$.skill', 0.5 + n / 2000.0),
         {columns} FROM games, copies""",
     )
-    monkeypatch.setattr(progress.games, "from_json", lambda _: pytest.fail("A game was replayed."))
+    monkeypatch.setattr("seabattle.store.games.from_json", lambda _: pytest.fail("A game was replayed."))
     w = sb.Progress()
     assert (w.state["graded"], len(w.table)) == ((1000, 1000), 1000)
     assert w.skill == pytest.approx((9 * 0.9975 + w.table.skill.iloc[-1]) / 10)

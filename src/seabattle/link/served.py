@@ -1,17 +1,19 @@
 """A link: its address, serving it to a room or a friend, and the connection of each guest."""
 
 from __future__ import annotations
-from typing import TYPE_CHECKING
-import msgspec
-from seabattle.screens.dispatcher import dispatched
-from seabattle.screens.screen import Connection, Role
+
 import re
 import secrets
 from dataclasses import dataclass
 from ipaddress import IPv4Address
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
-from seabattle.screens.dispatcher import after_step
+
+import msgspec
+
+from seabattle.screens.dispatcher import after_step, dispatched
 from seabattle.screens.scheduler import IN_BROWSER
+from seabattle.screens.screen import Connection, Role
 from seabattle.screens.wire import LinkState, NetworkAddress
 from seabattle.sea.errors import SeaBattleError, flag, quote, whole_number
 
@@ -22,6 +24,14 @@ if TYPE_CHECKING:
 MOST_SOCKETS = 4
 CLOSED, DISPLACED, TRY_AGAIN = 4001, 4002, 1012
 """Why a socket was closed. After the last, which is the standard code for a restart, a page keeps trying."""
+LOOPBACK, EVERY_INTERFACE = "127.0.0.1", "0.0.0.0"
+ANY_NEW_PORT = 0
+_PLAIN_URL = re.compile(r"https?://[^\s/?#\[\]]+(/[^\s?#]*)?", re.IGNORECASE)
+# Linux and macOS name an adapter by a prefix. Windows gives its driver's description.
+_VIRTUAL_ADAPTER = re.compile(
+    r"^(docker|br-|bridge|veth|virbr|vbox|vmnet|u?tun|tap)|virtual|hyper-v|vmware|vpn|wireguard",
+    re.IGNORECASE,
+)
 
 
 class Remote(Connection):
@@ -77,16 +87,6 @@ class Remote(Connection):
             self._state = state
             for socket in self._sockets:
                 socket.show(state)
-
-
-LOOPBACK, EVERY_INTERFACE = "127.0.0.1", "0.0.0.0"
-ANY_NEW_PORT = 0
-_PLAIN_URL = re.compile(r"https?://[^\s/?#\[\]]+(/[^\s?#]*)?", re.IGNORECASE)
-# Linux and macOS name an adapter by a prefix. Windows gives its driver's description.
-_VIRTUAL_ADAPTER = re.compile(
-    r"^(docker|br-|bridge|veth|virbr|vbox|vmnet|u?tun|tap)|virtual|hyper-v|vmware|vpn|wireguard",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)

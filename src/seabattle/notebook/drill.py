@@ -35,9 +35,9 @@ from seabattle.sea_battle.page.drill import (
 )
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules
 from seabattle.sea_battle.view import View
-from seabattle.store import progress
+from seabattle.store import games
 from seabattle.store.database import StoreError, home, private_folder, write_soon
-from seabattle.store.progress import DrillAnswer, FinishedGame
+from seabattle.store.games import DrillAnswer, FinishedGame
 
 MIME_TYPE = "application/vnd.seabattle.drill+json"
 _UNREADABLE = OSError, ValueError, LookupError, TypeError, AttributeError, msgspec.MsgspecError
@@ -74,8 +74,8 @@ class NotebookDrill(DrillScreen):
     def _pose(self, choice: str, number: int) -> Posed:
         finished = []
         try:
-            self._kept = progress.answers_of(self._player)
-            finished = progress.finished_games(player_key=name_key(self._player)) if choice == MINE else []
+            self._kept = games.answers_of(self._player)
+            finished = games.finished_games(player_key=name_key(self._player)) if choice == MINE else []
             self._trouble = ""
         except StoreError as trouble:
             self._trouble = str(trouble)
@@ -83,7 +83,7 @@ class NotebookDrill(DrillScreen):
 
     def _pose_mistake(self, finished: Sequence[FinishedGame]) -> Posed:
         finished = [game for game in finished if game.past.kind != ARMADA.title]
-        list(progress.grading(finished[:_GAMES_TO_GRADE], self.scheduler))  # Progress grades the rest.
+        list(games.grading(finished[:_GAMES_TO_GRADE], self.scheduler))  # Progress grades the rest.
         mistakes = {(g.past.id, shot): g.past for g in finished if g.summary for shot in g.summary.worst}
         number = len(self._asked)
         if not mistakes:
@@ -100,7 +100,7 @@ class NotebookDrill(DrillScreen):
     def keep(self, answer: Answered) -> None:
         mistake = self._asked[self.posed.number] if self.posed.choice == MINE else (None, None)
         self._kept.append(kept := DrillAnswer(self.posed.question.kind, bool(answer.verdict.right), *mistake))
-        write_soon(self.scheduler, object(), partial(progress.keep_answer, self._player, kept), self._report)
+        write_soon(self.scheduler, object(), partial(games.keep_answer, self._player, kept), self._report)
 
     def _report(self, failure: StoreError | None) -> None:
         if failure or self._trouble:

@@ -22,6 +22,7 @@ from seabattle.store.progress import (
     finished_games,
     grading,
 )
+from seabattle.store.games import FEWEST_SHOTS, DrillAnswer, FinishedGame, answers_of, finished_games, grading
 
 
 class Refresh(Command, tag="refresh"):

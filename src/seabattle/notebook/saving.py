@@ -20,7 +20,7 @@ from seabattle.screens.wire import Question, Waiting
 from seabattle.sea.errors import SeaBattleError
 from seabattle.store import games
 from seabattle.store.database import SECONDS_BETWEEN_TRIES, StoreBusy, StoreError, flush, write_soon
-from seabattle.store.progress import finished_games, grading
+from seabattle.store.games import finished_games, grading
 
 _SECONDS_BEFORE_GRADING = 3.0
 """The end screen's own work goes first."""

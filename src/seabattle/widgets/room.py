@@ -8,13 +8,10 @@ from html import escape
 from typing import TYPE_CHECKING, Any
 
 from seabattle.link.served import Address
-from seabattle.room.asking import asking
-from seabattle.room.desk import Desk
-from seabattle.room.hiding import hiding_task, latest_fleets
-from seabattle.room.hunting import hunt_task
-from seabattle.room.opening import open_room
+from seabattle.room.asking import asking, checked_question
+from seabattle.room.desk import Desk, open_room
+from seabattle.room.hide_and_hunt import hiding_task, hunt_task, latest_fleets
 from seabattle.room.pairs import round_task
-from seabattle.room.questions import checked_question
 from seabattle.room.records import Task
 from seabattle.screens.scheduler import default_scheduler
 from seabattle.sea.board import BoardRules, SquareLike
