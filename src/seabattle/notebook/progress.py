@@ -13,16 +13,18 @@ from seabattle.screens.wire import Command, Snapshot, Struct
 from seabattle.sea.chance import margin
 from seabattle.sea.errors import listed
 from seabattle.store.database import StoreError
-from seabattle.store.games import Tables, champion_rows, monthly_tables, this_month
-from seabattle.store.progress import (
+from seabattle.store.games import (
     FEWEST_SHOTS,
     DrillAnswer,
     FinishedGame,
+    Tables,
     answers_of,
+    champion_rows,
     finished_games,
     grading,
+    monthly_tables,
+    this_month,
 )
-from seabattle.store.games import FEWEST_SHOTS, DrillAnswer, FinishedGame, answers_of, finished_games, grading
 
 
 class Refresh(Command, tag="refresh"):

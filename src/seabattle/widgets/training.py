@@ -33,9 +33,8 @@ from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.sea_battle.view import View
 from seabattle.store import games
 from seabattle.store.database import PATIENTLY, reading
-from seabattle.store.games import Standing, monthly_tables
+from seabattle.store.games import FinishedGame, Standing, monthly_tables
 from seabattle.store.preferences import player_named
-from seabattle.store.progress import FinishedGame
 from seabattle.widgets.page import BoardPage, Page, this_run
 
 if TYPE_CHECKING:
