@@ -3,9 +3,8 @@
 import math
 from abc import abstractmethod
 from array import array
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import Executor
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, ClassVar, NamedTuple
 
@@ -17,29 +16,24 @@ from seabattle.arena.referee import (
     BOT_STREAM,
     FLEET_STREAM,
     GLOBALS_STREAM,
-    Ejection,
+    AnyBot,
     Forfeit,
-    Limits,
     Referee,
     RefereedJob,
     numbered_fleet,
     seed_globals,
 )
-from seabattle.arena.workers import runner_for
 from seabattle.games import kind_of_rules
 from seabattle.sea.board import BoardRules, Square
 from seabattle.sea.chance import stream
 from seabattle.sea.errors import SeaBattleError, checked_bot
 from seabattle.sea.layout import SEATS, Layout
 from seabattle.sea.placements import indices
-from seabattle.sea_battle.bots import Bot, sink
 from seabattle.sea_battle.game import after_shot
-from seabattle.sea_battle.rules import Rules
 from seabattle.sea_battle.view import View
 from seabattle.store.saved_games import to_json
 
 COULD_NOT_HIDE = "could not hide its fleet"
-AnyBot = Callable[..., object]
 PackedBot = bytes | HandIn
 """Each job loads a fresh copy, so what a bot remembers cannot depend on which worker ran what."""
 
@@ -108,7 +102,7 @@ class Batch(RefereedJob):
     root: np.random.SeedSequence
     layouts: range
     bots: Sequence[PackedBot]
-    fleets: Mapping[tuple[int, int], Fleet] = field(default_factory=dict)
+    fleets: Mapping[tuple[int, int], Fleet]
     """The bots' own, by side and layout."""
     names: tuple[str, ...] = ()
     """Of the sides."""
@@ -148,7 +142,7 @@ class RunBatch(Batch):
         if rivals.fault:  # With no fleet to sink, the bot has won before it starts.
             return Attack(None, own.fault, math.inf if own.fault else 0, None, math.nan, 0)
         target, rng = rivals.layout(self.rules, self.root, layout), stream(self.root, layout, BOT_STREAM)
-        fired: list[Square] = []
+        fired, fault = list[Square](), None
         try:
             if isinstance(bot, RemoteBot) and not self.rules.salvo:
                 bot.sink(referee, self.rules, target, rng, fired)
@@ -158,9 +152,10 @@ class RunBatch(Batch):
                     view = referee.ask(0, bot, view, rng, partial(after_shot, view, target))
                     fired += [shot.square for shot in view.history[len(fired) :]]
         except Forfeit as forfeit:
-            squares, fault = array("H", indices(fired, self.rules)), forfeit.for_one_game()
-            return Attack(squares, own.fault or fault, math.inf, None, math.inf, math.nan)
+            fault = forfeit.for_one_game()
         squares, shots = array("H", indices(fired, self.rules)), len(fired)
+        if fault is not None:
+            return Attack(squares, own.fault or fault, math.inf, None, math.inf, math.nan)
         turns = shots - sum(self.rules.lengths) + 1 if self.rules.fire_again else shots
         return Attack(squares, own.fault, math.inf if own.fault else turns, shots, shots, shots)
 
@@ -208,34 +203,3 @@ class BattleBatch(Batch):
             seeking, hiding = math.inf if failed else unhit, 0 if rival_failed else unhit
             attacks.append(Attack(record, faults.get(seat), turns, moves, seeking, hiding))
         return attacks
-
-
-def shots_from_workers(
-    bots: Sequence[Bot],
-    rules: Rules,
-    root: np.random.SeedSequence,
-    games: int,
-    fleets: Sequence[Layout],
-    workers: int | None,
-    executor: Executor | None,
-) -> Iterator[list[int]]:
-    """What `simulation.shots_fired` gives, from batches like a tournament's."""
-
-    def batches() -> Iterator[RunBatch]:
-        for packed in [pickled(bot, "The bot") for bot in bots]:
-            for first in range(0, games, RunBatch.size):
-                layouts = range(games)[first : first + RunBatch.size]
-                given = {(1, at): Fleet(str(fleets[at % len(fleets)])) for at in layouts if fleets}
-                yield RunBatch(Limits(math.inf, math.inf), rules, root, layouts, [packed], given)
-
-    with runner_for(workers, executor) as runner:
-        for batch, outcome in runner.outcomes(batches(), in_order=True):
-            if isinstance(outcome, Ejection):
-                raise SeaBattleError(f"The bot {outcome.reason}")
-            [(runs, _)] = outcome
-            for layout, [run] in runs.items():
-                if run.fault:  # Played again here, so that the bot's own error arrives with its traceback.
-                    fleet = batch.fleets_on(layout)[1].layout(rules, root, layout)
-                    sink(cloudpickle.loads(batch.bots[0]), rules, fleet, stream(root, layout, BOT_STREAM))
-                    raise SeaBattleError(f"The bot {run.fault}")
-                yield run.record.tolist()

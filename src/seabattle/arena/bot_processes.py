@@ -26,11 +26,11 @@ import numpy as np
 
 from seabattle.arena import confinement
 from seabattle.arena.confinement import ProcessGroup, start_confined, temporary_folder
-from seabattle.arena.referee import Forfeit, Referee, Stage, forfeit_for, refusing, seed_globals
+from seabattle.arena.referee import AnyBot, Forfeit, Referee, Stage, forfeit_for, refusing, seed_globals
 from seabattle.arena.scripts import HIDE, Script, load_in_this_process
 from seabattle.armada.rules import write_order
 from seabattle.play.levels import bot_map
-from seabattle.sea.board import BoardRules, Square, all_squares
+from seabattle.sea.board import BoardRules, Ship, Square, all_squares
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea.supervision import collecting_calls, stop_the_clock, untimed
@@ -64,7 +64,7 @@ class HandIn(NamedTuple):
     trust: bool = False
 
     @contextmanager
-    def started(self, calls: set[str]) -> Iterator[Callable[[], Any]]:
+    def started(self, calls: set[str]) -> Iterator[Callable[[], AnyBot]]:
         """Gives the function that loads the bot. Whichever of our maps and bots it calls join `calls`."""
         with tempfile.TemporaryDirectory(prefix="seabattle-", ignore_cleanup_errors=True) as temporary:
             folder = Path(temporary).resolve()
@@ -87,12 +87,8 @@ class HandIn(NamedTuple):
                 yield pipes
             return
         command = [sys.executable, "-P", "-c", f"import {__name__} as bots; bots.serve_one_bot()"]
-        options: dict[str, Any] = {
-            "variables": _VARIABLES,
-            "stdin": subprocess.PIPE,
-            "stdout": subprocess.PIPE,
-        }
-        with start_confined(command, folder, trust=self.trust, private=self.private, **options) as group:
+        start = partial(start_confined, trust=self.trust, private=self.private, variables=_VARIABLES)
+        with start(command, folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as group:
             assert group.process.stdin and group.process.stdout
             yield group.process.stdin, group.process.stdout
 
@@ -116,7 +112,7 @@ class RemoteBot:
             self.heatmap = partial(self._ask, "heatmap")
         return self
 
-    def __call__(self, view: Any, rng: np.random.Generator) -> Any:
+    def __call__(self, view: object, rng: np.random.Generator) -> object:
         """The bot's own generator lasts for as long as it is asked with the same `rng`."""
         seed, self._rng = None if rng is self._rng else _one_way(rng.bytes(16)), rng
         return self._ask("move", view, seed)
@@ -201,7 +197,7 @@ class _BotServer:
         if script.interactive:
             _start_ipython(module)
         seed_globals(np.random.default_rng(seed))
-        self._bot = script.bot_in(module)
+        self._bot: Any = script.bot_in(module)
         return list(vars(self._bot))
 
     def move(self, view: Any, seed: int | None) -> object:
@@ -215,7 +211,7 @@ class _BotServer:
         self._indices = {square: index for index, square in enumerate(all_squares(*view.rules.shape))}
         return self._shot()
 
-    def next_shot(self, result: str, ship: Any, struck: str | None) -> int:
+    def next_shot(self, result: str, ship: Ship | None, struck: str | None) -> int:
         self._view = self._view.after(Shot(self._aim, _RESULTS[result], ship, struck=struck))
         return self._shot()
 
@@ -227,11 +223,11 @@ class _BotServer:
         self._aim = aim
         return self._indices.pop(aim)
 
-    def hide(self, rules: Any, seed: int) -> str:
+    def hide(self, rules: BoardRules, seed: int) -> str:
         seed_globals(np.random.default_rng(seed))
         return refusing(partial(checked_text, rules), self._bot.hide(rules, np.random.default_rng(seed)))
 
-    def heatmap(self, view: Any) -> object:
+    def heatmap(self, view: object) -> object:
         return np.nan_to_num(bot_map(self._bot, view)).tolist()
 
     @contextmanager

@@ -28,6 +28,7 @@ SECONDS_OF_GRACE = 2.0
 DOES_NOT_LOAD = "does not load: "
 FLEET_STREAM, BOT_STREAM, GLOBALS_STREAM, SEARCH_STREAM = range(4)
 T = TypeVar("T")
+AnyBot = Callable[..., object]
 
 _NOT_THE_BOTS = str(Path(__file__).parents[1]), "site-packages", str(Path(random.__file__).parent), "<frozen"
 
@@ -130,31 +131,22 @@ class Referee(ExitStack):
 
     def load(self, turn: int, function: Callable[..., T], *given: object) -> T:
         """Call a function that has the limit for setting up. Any fault in it is fatal."""
-        loaded: T = self._judged(turn, Stage.LOADING, function, given, lambda answer: answer)
+        loaded: T = self._judged(turn, Stage.LOADING, lambda answer: answer, function, *given)
         return loaded
 
-    def ask(
-        self, turn: int, bot: Callable[..., object], view: object, rng: object, play: Callable[[Any], T]
-    ) -> T:
+    def ask(self, turn: int, bot: AnyBot, view: object, rng: object, play: Callable[[Any], T]) -> T:
         """`play` makes the bot's move, and refuses an illegal one. `turn` says whom to blame for a crash."""
         stage = Stage.MOVE if id(bot) in self._grace else Stage.FIRST_MOVE
-        return self._judged(turn, stage, bot, (view, rng), play)
+        return self._judged(turn, stage, play, bot, view, rng)
 
-    def _judged(
-        self,
-        turn: int,
-        stage: Stage,
-        function: Callable[..., object],
-        given: tuple[object, ...],
-        play: Callable[[Any], T],
-    ) -> T:
+    def _judged(self, turn: int, stage: Stage, play: Callable[[Any], T], bot: AnyBot, *given: object) -> T:
         """This runs for every move, so it enters no context manager."""
-        allowed, grace = self._limits.allowed(stage), self._grace.get(id(function), SECONDS_OF_GRACE)
+        allowed, grace = self._limits.allowed(stage), self._grace.get(id(bot), SECONDS_OF_GRACE)
         start, self._seconds_on_tables = time.monotonic(), 0.0
         self.status.begin(turn, stage, start + allowed + grace)
         forfeit = None
         try:
-            played = refusing(play, function(*given))
+            played = refusing(play, bot(*given))
         except BaseException as error:
             if self._interruptible and isinstance(error, KeyboardInterrupt):
                 raise
@@ -168,7 +160,7 @@ class Referee(ExitStack):
         if (over := time.monotonic() - start - self._seconds_on_tables - allowed) > grace:
             raise Forfeit(self._limits.overrun(stage), fatal=True)
         if stage is not Stage.LOADING:
-            self._grace[id(function)] = grace - over if over > 0 else grace
+            self._grace[id(bot)] = grace - over if over > 0 else grace
         if forfeit:
             raise forfeit
         return played

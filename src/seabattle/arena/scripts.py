@@ -15,9 +15,9 @@ from functools import partial
 from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import Any
 
-from seabattle.arena.referee import described
+from seabattle.arena.referee import AnyBot, T, described
 from seabattle.notebook_code import (
     Definition,
     Statement,
@@ -52,22 +52,16 @@ class Claim(IntEnum):
     CALLED_BOT = 4
 
 
-class Step(NamedTuple):
-    """One statement of a notebook, or a whole file or a whole cell that is not valid Python."""
-
-    title: str
-    source: ast.Module | str | bytes
-    names: Set[str] = frozenset()
-    """The global names that it defines."""
-
-
 @dataclass(frozen=True)
 class Script:
     """The source travels with the job, so a cluster needs no shared disk unless the bot uses other files."""
 
     path: Path
     claim: Claim
-    steps: Sequence[Step] = ()
+    cells: Sequence[tuple[str, str | bytes]] = ()
+    """The title and the Python of each. A `.py` file is one cell."""
+    statements: Sequence[Statement] = ()
+    """Those to run, one at a time. One that has no `place` stands for its whole cell."""
     problem: str | None = None
     """Why it cannot be loaded, if that is known without running it."""
     interactive: bool = False
@@ -83,15 +77,15 @@ class Script:
         module.__file__ = str(copy)
         return module
 
-    def bot_in(self, module: ModuleType, call: Callable[..., object] = operator.call) -> Any:
+    def bot_in(self, module: ModuleType, call: AnyBot = operator.call) -> AnyBot:
         """Run it in `module`. Later, each of its functions is called as `call(function, *arguments)`."""
         if self.problem:
             raise SeaBattleError(f"{self.path.name}: {self.problem}")
         missing = self._run(module)
         found, hide = self._find_bot(module, missing), vars(module).get(HIDE)
-        extras = {name: getattr(found, name, None) for name in ("heatmap", HIDE)}
+        hide = hide if callable(hide) else getattr(found, HIDE, None)
         bot = partial(call, _explaining, missing, found)
-        for name, function in (extras | {HIDE: hide} if callable(hide) else extras).items():
+        for name, function in (HIDE, hide), ("heatmap", getattr(found, "heatmap", None)):
             if function is not None:
                 setattr(bot, name, partial(call, _explaining, missing, function))
         return bot
@@ -101,23 +95,26 @@ class Script:
         missing = dict.fromkeys(self.solutions, "it comes from a folded solution, which is never run")
         compiler: Any = codeop.Compile()  # It remembers `from __future__` for the later statements.
         compiler.flags = 0
-        for title, source, names in self.steps:
+        for each in self.statements:
+            title, whole_cell = self.cells[each.cell]
+            source = whole_cell if each.place is None else ast.Module([each.node], [])
             try:
                 _explaining(missing, exec, compiler(source, title, "exec"), vars(module))
             except BaseException as error:
                 if not self.interactive or isinstance(error, KeyboardInterrupt):
                     raise
-                missing |= dict.fromkeys(names, f"its definition raised {described(error)}")
+                missing |= dict.fromkeys(each.binds, f"its definition raised {described(error)}")
             else:
-                for name in names:
+                for name in each.binds:
                     missing.pop(name, None)
         return missing
 
-    def _find_bot(self, module: ModuleType, missing: Mapping[str, str]) -> Any:
+    def _find_bot(self, module: ModuleType, missing: Mapping[str, str]) -> AnyBot:
         for name in "bot", original_stem(self.path):
             if name in missing and name not in self.solutions:
                 raise SeaBattleError(f"{name} is missing, since {missing[name]}")  # An older one won't do.
-            if callable(named := vars(module).get(name)):
+            named: object = vars(module).get(name)
+            if callable(named):
                 return named
         functions = {
             name: found
@@ -134,7 +131,7 @@ class Script:
         raise SeaBattleError(f"{self.path.name} needs a function called bot, of (view, rng).{choice}")
 
 
-def _explaining(missing: Mapping[str, str], function: Callable[..., Any], *arguments: object) -> Any:
+def _explaining(missing: Mapping[str, str], function: AnyBot, *arguments: object) -> object:
     """Call the function. A `NameError` also says why the name is missing."""
     try:
         return function(*arguments)
@@ -144,16 +141,16 @@ def _explaining(missing: Mapping[str, str], function: Callable[..., Any], *argum
         raise
 
 
-def _required(function: Callable[..., Any]) -> list[str]:
+def _required(function: AnyBot) -> list[str]:
     parameters = inspect.signature(function).parameters.values()
     return [each.name for each in parameters if each.default is each.empty]
 
 
-def load_in_this_process(script: Script, copy: Path) -> Any:
+def load_in_this_process(script: Script, copy: Path) -> AnyBot:
     """For a browser, which has no other. The script's folder and modules are in place only while it runs."""
     folder, own_modules = copy.parent, dict[str, ModuleType]()
 
-    def in_its_folder(function: Callable[..., Any], *arguments: object) -> Any:
+    def in_its_folder(function: Callable[..., T], *arguments: object) -> T:
         before = set(sys.modules)
         sys.modules.update(own_modules)
         sys.path.append(str(folder))
@@ -193,19 +190,19 @@ def read_script(path: Path, content: bytes) -> Script:
 
 def _python_file(path: Path, content: bytes) -> Script:
     """It runs whole, unless it was copied from a notebook with that notebook's magics or experiments."""
-    whole = [Step(path.name, content)]
+    whole = Script(path, Claim.UNREADABLE_CODE, [(path.name, content)], [Statement(0, None, ast.Pass())])
     try:
         source = decode_source(content)
     except (SyntaxError, ValueError):
-        return Script(path, Claim.UNREADABLE_CODE, whole)
+        return whole
     python = with_magics_as_calls(source)
     statements = cell_statements(0, python)
-    script = _script(path, statements, [(path.name, python)], set())
+    script = _script(path, [(path.name, python)], statements, set())
     if any(each.place is None for each in statements):
-        return Script(path, max(script.claim, Claim.UNREADABLE_CODE), whole)
-    if python != source or "get_ipython()" in source or len(script.steps) < len(statements):
+        return replace(whole, claim=max(script.claim, whole.claim))
+    if python != source or "get_ipython()" in source or len(script.statements) < len(statements):
         return script
-    return replace(script, steps=whole, interactive=False)
+    return replace(whole, claim=script.claim, helpers=script.helpers)
 
 
 def _notebook(path: Path, content: bytes) -> Script:
@@ -217,20 +214,16 @@ def _notebook(path: Path, content: bytes) -> Script:
     statements = [each for at, (_, python) in enumerate(codes) for each in cell_statements(at, python)]
     solutions = names_bound(each for each in statements if cells[each.cell].tagged("solution"))
     own = [each for each in statements if not cells[each.cell].tagged("solution")]
-    script = _script(
-        path, own, codes, names_bound(each for each in own if cells[each.cell].tagged("example"))
-    )
+    examples = names_bound(each for each in own if cells[each.cell].tagged("example"))
+    script = _script(path, codes, own, examples)
     if script.claim is Claim.NONE:
         outside = " outside the folded solutions" if solutions else ""
         return Script(path, Claim.NONE, problem=f"{NO_BOT[:-1]}{outside}.")
     return replace(script, solutions=solutions - names_bound(own))
 
 
-def _script(
-    path: Path, statements: list[Statement], codes: list[tuple[str, str]], examples: set[str]
-) -> Script:
-    """`codes` has the title and the Python of each cell."""
-    statements = _without_shows(statements)
+def _script(path: Path, cells: list[tuple[str, str]], written: list[Statement], examples: set[str]) -> Script:
+    statements = _without_shows(written)
     functions = {each.node.name: each.node for each in statements if isinstance(each.node, ast.FunctionDef)}
     helpers = {HIDE, *examples, *(name for name, node in functions.items() if _takes_no_view(node))}
     candidates = [
@@ -246,13 +239,7 @@ def _script(
         claim = Claim.ONE_FUNCTION_OF_TWO_ARGUMENTS
     else:
         claim = Claim.NONE
-    steps = []
-    for each in statements:
-        title, whole_cell = codes[each.cell]
-        steps.append(
-            Step(title, whole_cell if each.place is None else ast.Module([each.node], []), each.binds)
-        )
-    return Script(path, claim, steps, interactive=True, helpers=helpers)
+    return Script(path, claim, cells, statements, interactive=True, helpers=helpers)
 
 
 def _without_shows(statements: list[Statement]) -> list[Statement]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import pickle
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
@@ -11,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from seabattle.arena.referee import BOT_STREAM, SEARCH_STREAM, numbered_fleet
+from seabattle.arena.referee import BOT_STREAM, SEARCH_STREAM, Ejection, Limits, numbered_fleet
 from seabattle.play.levels import Level, play_answer
 from seabattle.sea.board import Square
 from seabattle.sea.chance import margin, root_seed, stream
@@ -128,15 +130,34 @@ def shots_fired(
     executor: Executor | None,
 ) -> Iterator[list[int]]:
     """The squares of each game as indices, by bot and then by game. With no `fleets`, they are dealt."""
-    if workers is not None or executor is not None:
-        from seabattle.arena.batches import shots_from_workers  # `import seabattle` does without it.
 
-        yield from shots_from_workers(bots, rules, root, games, fleets, workers, executor)
+    def sunk_here(bot: Bot, game: int) -> list[int]:
+        view = sink(bot, rules, _fleet_of(game, fleets, rules, root), stream(root, game, BOT_STREAM))
+        return indices((shot.square for shot in view.history), rules)
+
+    if workers is None and executor is None:
+        yield from (sunk_here(bot, game) for bot in bots for game in range(games))
         return
-    for bot in bots:
-        for game in range(games):
-            view = sink(bot, rules, _fleet_of(game, fleets, rules, root), stream(root, game, BOT_STREAM))
-            yield indices((shot.square for shot in view.history), rules)
+    from seabattle.arena.batches import Fleet, RunBatch, pickled  # `import seabattle` does without these.
+    from seabattle.arena.workers import runner_for
+
+    def batches(packed: bytes) -> Iterator[RunBatch]:
+        for first in range(0, games, RunBatch.size):
+            layouts = range(games)[first : first + RunBatch.size]
+            given = {(1, at): Fleet(str(fleets[at % len(fleets)])) for at in layouts if fleets}
+            yield RunBatch(Limits(math.inf, math.inf), rules, root, layouts, [packed], given)
+
+    with runner_for(workers, executor) as runner:
+        for packed in [pickled(bot, "The bot") for bot in bots]:
+            for _, outcome in runner.outcomes(batches(packed), in_order=True):
+                if isinstance(outcome, Ejection):
+                    raise SeaBattleError(f"The bot {outcome.reason}")
+                [(runs, _)] = outcome
+                for game, [run] in runs.items():
+                    if run.fault:
+                        sunk_here(pickle.loads(packed), game)  # So that its error arrives with its traceback.
+                        raise SeaBattleError(f"The bot {run.fault}")
+                    yield run.record.tolist()
 
 
 def _fleet_of(game: int, fleets: Sequence[Layout], rules: Rules, root: np.random.SeedSequence) -> Layout:

@@ -109,9 +109,8 @@ class Scoresheet:
                 bots = [self.bots[name] for name in names[: batch.players]]
                 own = enumerate(map(self.own_fleets, names))
                 fleets = {(side, at): hidden[at] for side, hidden in own for at in layouts if at in hidden}
-                yield batch(
-                    self.limits, self.rules, self.root, layouts, bots, fleets, names, next(self._numbers)
-                )
+                number = next(self._numbers)
+                yield batch(self.limits, self.rules, self.root, layouts, bots, fleets, names, number)
 
     def _note(self, batch: Batch, outcome: list[tuple[dict[int, object], set[str]]]) -> None:
         for side, (results, calls) in enumerate(outcome):

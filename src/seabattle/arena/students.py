@@ -25,10 +25,8 @@ _HELPER = "a name that starts with _ marks a helper, which hand-ins may import."
 _RECEIPT = "Blackboard's receipt."
 _ZIP_FLAG_PASSWORD, _ZIP_FLAG_UTF8 = 0x1, 0x800
 
-# How course sites name a hand-in. `file` is the name that the student gave it.
-_BLACKBOARD = re.compile(
-    r"(?P<title_and_user>.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)?"
-)
+# How course sites name a hand-in. `file` is the student's name for it, and `start` a title and a user name.
+_BLACKBOARD = re.compile(r"(?P<start>.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)?")
 _MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]*_?(?P<file>.*)")
 _CANVAS = re.compile(
     r"(?P<name>\w*?)_?(?P<late>LATE_)?(?P<id>(?<![^_])anon_[a-zA-Z\d]+|(?<=_)\d+)"
@@ -66,7 +64,11 @@ class _Origin(NamedTuple):
 
 @contextmanager
 def students_in(
-    place: object, *, suffixes: Sequence[str], handed_out: Collection[str] = ()
+    place: object,
+    *,
+    suffixes: Sequence[str],
+    handed_out: Collection[str] = (),
+    user_names: Collection[str] = (),
 ) -> Iterator["HandIns"]:
     """The students in a folder, or in a zip as course sites export it.
 
@@ -75,20 +77,21 @@ def students_in(
 
     suffixes: the files wanted, `[".ipynb"]` or `[".py", ".ipynb"]`.
     handed_out: the stems of files that the whole class was given, which tell nothing of whose they are.
+    user_names: those on the class's roster, which tell where the title ends in Blackboard's names.
 
     A zip is unpacked into a temporary folder, so its paths hold only inside the `with`. Raises
     `SeaBattleError` if `place` is neither, or if it unpacks to over 500 MB or 20,000 files.
     """
     path = checked_path(place)
     if path.is_dir():
-        yield HandIns(_origins(sorted(path.iterdir())), suffixes, {})
+        yield HandIns(_origins(sorted(path.iterdir()), user_names), suffixes, {})
     elif path.suffix.lower() == ".zip" and path.is_file():
         with TemporaryDirectory(prefix="seabattle-", ignore_cleanup_errors=True) as temporary:
             folder = Path(temporary, path.stem.strip(".") or "zip")
             folder.mkdir()
             damaged = _unpack(path, folder)
             items = _unwrapped(folder, suffixes, {"bot", *handed_out})
-            yield HandIns(_origins(items), suffixes, damaged)
+            yield HandIns(_origins(items, user_names), suffixes, damaged)
     else:
         raise SeaBattleError(f"{quote(str(place))} is not a folder or a zip of hand-ins.")
 
@@ -97,7 +100,7 @@ class HandIns:
     """`students`, in order of name, and `skipped`, the reason for every unwanted file by its `label`."""
 
     def __init__(
-        self, origins: Mapping[Path, _Origin], suffixes: Sequence[str], damaged: Mapping[Path, str]
+        self, origins: dict[Path, _Origin], suffixes: Sequence[str], damaged: dict[Path, str]
     ) -> None:
         """`origins` has the files and folders at the top of the hand-ins."""
         self._item_of = {file: item for item in origins for file in _files_under(item)}
@@ -149,14 +152,12 @@ class HandIns:
 
     def _student(self, files: list[Path]) -> Student:
         files = sorted(files, key=lambda file: self._origin[file].attempt)
-        own = {}
-        for file in files:
+        origins, own = [self._origin[file] for file in files], {}
+        for file, origin in zip(files, origins, strict=True):
             item = self._item_of[file]
-            own[file] = (
-                (self._origin[file].file or file.name) if file == item else file.relative_to(item).as_posix()
-            )
+            own[file] = (origin.file or file.name) if file == item else file.relative_to(item).as_posix()
         wanted = tuple(file for file in files if self.label(file) not in self.skipped)
-        first, late = self._origin[files[0]], any(self._origin[file].late for file in files)
+        first, late = origins[0], any(each.late for each in origins)
         return Student(_text(first.name), first.id, late, wanted, own, first.site)
 
     def _named_apart(self, students: list[Student]) -> Iterator[Student]:
@@ -201,13 +202,13 @@ def skipped_in_words(skipped: Mapping[str, str]) -> list[str]:
     return lines
 
 
-def _origins(items: Sequence[Path]) -> dict[Path, _Origin]:
+def _origins(items: Sequence[Path], user_names: Collection[str] = ()) -> dict[Path, _Origin]:
     plain = {item: _Origin(item.name if item.is_dir() else _bare_stem(item)) for item in items}
     moodle = {
         item: _Origin(named["name"], named["id"], file=named["file"], site="Moodle")
         for item, named in _matches(_MOODLE, items).items()
     }
-    return plain | _from_canvas(items) | moodle | _from_blackboard(items)
+    return plain | _from_canvas(items) | moodle | _from_blackboard(items, user_names)
 
 
 def _matches(pattern: re.Pattern[str], items: Sequence[Path]) -> dict[Path, re.Match[str]]:
@@ -231,23 +232,27 @@ def _from_canvas(items: Sequence[Path]) -> dict[Path, _Origin]:
     }
 
 
-def _from_blackboard(items: Sequence[Path]) -> dict[Path, _Origin]:
-    """Title and user name may both hold underscores. A receipt tells them apart, or else what all share."""
+def _from_blackboard(items: Sequence[Path], user_names: Collection[str]) -> dict[Path, _Origin]:
+    """Title and user name may both hold underscores. The title is the one that leaves the most known names.
+
+    If no receipt or roster tells, it is what all the names start with, less any last words in small letters.
+    """
     matches = _matches(_BLACKBOARD, items)
-    titles = {}
-    for item, named in matches.items():
-        if not named["file"] and (user := _user_in(item)) and named["title_and_user"].endswith(f"_{user}"):
-            titles[named["title_and_user"]] = named["title_and_user"].removesuffix(user)
-    starts = [named["title_and_user"][:-1] for named in matches.values()]
-    shared = os.path.commonprefix(starts)  # noqa: RUF071 (these are not paths)
-    likely = [*sorted(titles.values(), key=len, reverse=True), shared[: shared.rfind("_") + 1]]
+    receipts = {named["start"]: _user_in(item) for item, named in matches.items() if not named["file"]}
+    known = {user.casefold() for user in (*user_names, *receipts.values())}
+    starts = sorted({named["start"] for named in matches.values()})
+    cuts = [
+        (start[: cut.end()], start[cut.end() :]) for start in starts for cut in re.finditer("_(?=.)", start)
+    ]
+    titles = Counter(title for title, user in cuts if user.casefold() in known)
+    shared = os.path.commonprefix([start[:-1] for start in starts])  # noqa: RUF071 (these are not paths)
+    guess = re.sub(r"(?<=[^_]_)([a-z]+_)+$", "", shared[: shared.rfind("_") + 1])
     origins = {}
     for item, named in matches.items():
-        both = named["title_and_user"]
-        user = both.removeprefix(titles.get(both) or next(filter(both.startswith, likely)))
-        origins[item] = _Origin(
-            user, user, attempt=named["time"], file=named["file"] or "", site="Blackboard"
-        )
+        start, user = named["start"], receipts.get(named["start"])
+        if not user or not start.endswith(f"_{user}"):
+            user = start.removeprefix(max([guess, *filter(start.startswith, titles)], key=titles.__getitem__))
+        origins[item] = _Origin(user, user, False, named["time"], named["file"] or "", "Blackboard")
     return origins
 
 

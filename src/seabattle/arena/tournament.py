@@ -255,7 +255,10 @@ class Tournament:
         others = ["forfeits", "calls"] if any(row["calls"] for row in self._rows.values()) else ["forfeits"]
         rows = [["bot", *(title for what in measures for title in (what, "95% interval")), *others]]
         for name, row in self._rows.items():
-            figures = [text for what, digits in measures.items() for text in _figures(row, what, digits)]
+            figures = []
+            for what, digits in measures.items():
+                mean, low, high = (f"{row[what + end]:.{digits}f}" for end in ("", "_low", "_high"))
+                figures += ["-", "-"] if np.isnan(row[what]) else [mean, f"{low} to {high}"]
             rows.append([name, *figures, *(str(row[what]) for what in others)])
         return rows + [[name, *["-"] * (len(rows[0]) - 1)] for name in self._without_a_bot]
 
@@ -287,10 +290,3 @@ class Tournament:
 
 def _in_tags(tag: str, texts: Sequence[str]) -> str:
     return "".join(f"<{tag}>{escape(text)}</{tag}>" for text in texts)
-
-
-def _figures(row: dict[str, Any], what: str, digits: int) -> tuple[str, str]:
-    if np.isnan(row[what]):
-        return "-", "-"
-    mean, low, high = (f"{row[what + end]:.{digits}f}" for end in ("", "_low", "_high"))
-    return mean, f"{low} to {high}"
