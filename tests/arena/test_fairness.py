@@ -86,7 +86,7 @@ def test_a_file_past_the_limit_is_listed_unread(tmp_path, here):
     write_files(tmp_path, {"ada.py": FORWARDS, "bob.py": FORWARDS})
     with (tmp_path / "cy.ipynb").open("wb") as file:
         file.truncate(51_000_000)
-    assert "over the limit of 50 MB" in here(sb.tournament, tmp_path, games=1).skipped["cy.ipynb"]
+    assert "too large: the limit is 50 MB" in here(sb.tournament, tmp_path, games=1).skipped["cy.ipynb"]
 
 
 def test_hiding_must_be_true_or_false():

@@ -143,8 +143,8 @@ def generated_class(platform, rng):
     title = rng.choice(["Week 3", "Week_3", "hw_2026_1", "Lab", "_my_attempt_2"])
     users = ["j_smith", "k_smith", "smith", "j_smith_2", "20260001", "20260002", "s_1_2", "zoë", "o_attempt"]
     receipts, files, people = rng.random() < 0.5, {}, {}
-    # With no receipts, a start that every user name shares cannot be told from the title.
-    chosen = rng.sample(users, rng.randint(1, 9)) if receipts else [*rng.sample(users, 5), "ada"]
+    # With no receipts, the lone user `s_1_2` could not be told from the user `2`.
+    chosen = rng.sample(users, rng.randint(1 if receipts else 2, 9))
     for number, user in enumerate(chosen, 10_000):
         own = rng.sample(
             ["a.ipynb", "lab_1_2_b.py", "report.pdf", "data.csv", "_c.py", "d.txt"], rng.randint(1, 3)
@@ -187,6 +187,28 @@ def test_a_generated_class_comes_back_as_exactly_its_students(tmp_path, platform
                 (each.id, each.late): set(map(roster.label, each.own)) for each in roster.students
             } == people
             assert len({each.name for each in roster.students}) == len(roster.students) == len(people)
+
+
+def blackboard_ids(folder, title, users, **options):
+    write_files(folder, {f"{title}_{user}_attempt_2027-01-01-10-00-00_a.py": "" for user in users})
+    with students_in(folder, suffixes=[".py"], **options) as roster:
+        return [each.id for each in roster.students]
+
+
+@pytest.mark.parametrize("title", ["Week 3", "Week_3", "hw_2026_1", "lab", "Final_Project", "_my_attempt_2"])
+@pytest.mark.parametrize(
+    "users", [["s_1001", "s_1002"], ["uni_cs_ada", "uni_cs_bo"], ["j_smith"], ["1", "2"]]
+)
+def test_with_no_receipts_a_prefix_that_all_user_names_share_stays_theirs(tmp_path, title, users):
+    assert blackboard_ids(tmp_path, title, users) == users
+
+
+@pytest.mark.parametrize(
+    ("title", "users"),
+    [("Week_3", ["2026_01", "2026_02"]), ("final_project", ["ada", "bo"]), ("Lab", ["J_smith", "k_smith"])],
+)
+def test_the_rosters_user_names_tell_where_a_blackboard_title_ends(tmp_path, title, users):
+    assert blackboard_ids(tmp_path, title, users, user_names=[*users, "smith"]) == users
 
 
 def test_the_files_that_a_course_site_exports_for_one_person_are_gathered(tmp_path):

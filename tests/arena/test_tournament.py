@@ -126,6 +126,7 @@ def test_an_interrupt_keeps_what_is_done(monkeypatch):
 def test_the_command_line(tmp_path):
     folder = folder_of(tmp_path, ["ada", "typo"])
     command = [sys.executable, "-m", "seabattle", "tournament", folder, "--games", "5", "--levels"]
+    command.append("--workers=1")
     printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     assert "Hard (built in)" in printed and "typo.py, line 1" in printed and "thinking" not in printed
     missing = subprocess.run([*command[:4], tmp_path / "none"], capture_output=True, text=True)
@@ -210,6 +211,7 @@ def test_a_console_that_lacks_a_letter_costs_nothing(tmp_path):
         "tournament",
         tmp_path,
         "--games=2",
+        "--workers=1",
         f"--csv={tmp_path}/t.csv",
     ]
     ran = subprocess.run(

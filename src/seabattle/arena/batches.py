@@ -52,7 +52,8 @@ def pickled(bot: object, name: str) -> bytes:
 def load_bot(referee: Referee, turn: int, packed: PackedBot) -> AnyBot:
     """A hand-in's process lasts as long as the referee does. Starting it is not on the bot's clock."""
     if isinstance(packed, bytes):
-        return referee.load(turn, cloudpickle.loads, packed)
+        bot: AnyBot = referee.load(turn, cloudpickle.loads, packed)
+        return bot
     return referee.load(turn, referee.enter_context(packed.started(referee.new_calls)))
 
 

@@ -15,7 +15,7 @@ from seabattle.arena.scripts import NO_BOT, SUFFIXES, Claim, Script, original_st
 from seabattle.arena.students import HandIns, Student, skipped_in_words
 from seabattle.arena.workers import Runner
 from seabattle.sea.errors import SeaBattleError, listed, quote
-from seabattle.sea.files import checked_path
+from seabattle.sea.files import checked_path, read_bytes
 
 MOST_BOTS = 200
 MOST_MEGABYTES_IN_A_FILE = 50
@@ -85,11 +85,9 @@ class Entries:
         def jobs() -> Iterator[_Reading]:
             for file in files:
                 try:
-                    if file.stat().st_size > MOST_MEGABYTES_IN_A_FILE * 1e6:
-                        raise OSError(0, f"it is over the limit of {MOST_MEGABYTES_IN_A_FILE} MB")
-                    yield _Reading(self._limits, file, file.read_bytes())
-                except OSError as error:
-                    scripts[file] = Script(file, Claim.NONE, problem=f"cannot be read: {error.strerror}.")
+                    yield _Reading(self._limits, file, read_bytes(file, "it", MOST_MEGABYTES_IN_A_FILE))
+                except SeaBattleError as refusal:
+                    scripts[file] = Script(file, Claim.NONE, problem=str(refusal))
 
         for job, outcome in self._runner.outcomes(jobs()):
             if isinstance(outcome, Ejection):

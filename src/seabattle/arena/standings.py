@@ -153,10 +153,10 @@ def mean_score(scores: ArrayLike) -> Estimate:
     if not samples.size:
         return UNKNOWN
     added = Z_95**2 / 2
-    count = samples.size + 2 * added
-    centre = (samples.sum() + added) / count
-    variance = (np.square(samples).sum() + added) / count - centre**2
-    half = t_quantile(round(count) - 1) * math.sqrt(variance / count)
+    size = samples.size + 2 * added
+    centre = (samples.sum() + added) / size
+    variance = (np.square(samples).sum() + added) / size - centre**2
+    half = t_quantile(round(size) - 1) * math.sqrt(variance / size)
     mean = float(samples.mean())
     return Estimate(mean, float(np.clip(centre - half, 0, mean)), float(np.clip(centre + half, mean, 1)))
 
@@ -276,7 +276,7 @@ class RunStandings(Standings):
     def scores(self, name: str, rival: str) -> Floats:
         """A run that is forfeited loses even to a rival that is out."""
         if name not in self._sheet.out and rival in self._sheet.out:
-            return np.isfinite(self._figures(self._fixture(name, rival), "turns")[0]).astype(float)
+            return np.where(np.isfinite(self._figures(self._fixture(name, rival), "turns")[0]), 1.0, 0.0)
         return super().scores(name, rival)
 
     def faults(self, name: str) -> list[str]:

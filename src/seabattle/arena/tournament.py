@@ -220,16 +220,16 @@ class Tournament:
         """For each bot, how soon it wins: in shots at Sea Battle, and in rounds at Armada."""
         from seabattle.sea.pictures.plots import axes_for
 
-        ax, labels = axes_for(ax), {}
+        ax, lines = axes_for(ax), {}
         for name in self._rows:
             lengths, played = self._scoring.wins(name)
             if lengths:
                 shares = 100 * np.arange(len(lengths) + 1) / played
-                [line] = ax.step([min(lengths), *sorted(lengths)], shares, where="post")
-                if len(labels) < _MOST_IN_A_LEGEND:
-                    labels[line] = name.replace("$", r"\$")
+                label = name.replace("$", r"\$")
+                [lines[label]] = ax.step([min(lengths), *sorted(lengths)], shares, where="post")
         ax.set(xlabel=f"{self._sheet.kind.move_noun}s to win", ylabel="% of games won by then")
-        ax.legend([*labels], [*labels.values()], loc="upper left", bbox_to_anchor=(1, 1), fontsize="small")
+        handles, labels = list(lines.values())[:_MOST_IN_A_LEGEND], list(lines)[:_MOST_IN_A_LEGEND]
+        ax.legend(handles, labels, loc="upper left", bbox_to_anchor=(1, 1), fontsize="small")
         return ax
 
     def to_csv(self, path: PathLike) -> None:

@@ -234,13 +234,14 @@ def runner_for(workers: int | None, executor: Executor | None) -> Iterator[Runne
         yield Runner(_run_here, 1, (_UNGUARDED,))
     elif executor is not None:
         instance_of(executor, Executor, "executor", "ThreadPoolExecutor() or a Dask client.get_executor()")
-        yield Runner(partial(executor.submit, _run_on_executor, uuid4().hex), _JOBS_AHEAD_ON_AN_EXECUTOR)
+        run = partial(_run_on_executor, uuid4().hex)
+        yield Runner(lambda job: executor.submit(run, job), _JOBS_AHEAD_ON_AN_EXECUTOR)
     else:
         from concurrent.futures import ThreadPoolExecutor  # A browser's Python has no threads.
 
         pool, threads = _Pool(), ThreadPoolExecutor(count, thread_name_prefix="seabattle-arena")
         try:
-            yield Runner(partial(threads.submit, pool.run), 2 * count)
+            yield Runner(lambda job: threads.submit(pool.run, job), 2 * count)
         finally:
             threads.shutdown(wait=False, cancel_futures=True)
             pool.stop.set()
