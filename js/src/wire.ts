@@ -23,15 +23,20 @@ export interface AnalyserSnapshot {
   winner: number | null;
   position: SeaBattleSea;
   whatIf: SeaBattleSea;
-  outcome: string | null;
-  outcomes: Array<OutcomeChoice>;
   heatmap: string;
-  heatmaps: Array<string>;
-  tips: Array<Tip> | Pending | null;
   editor: EditorState;
   answerShown: boolean | null;
   variant: string | null;
   variants: Array<"salvo" | "named" | "silent">;
+  outcome: string | null;
+  outcomes: Array<OutcomeChoice>;
+  heatmaps: Array<string>;
+  tips: Array<Tip> | Pending | null;
+}
+
+export interface Answer {
+  do: "check";
+  values?: Array<unknown> | null;
 }
 
 export interface ArmadaSea {
@@ -86,10 +91,6 @@ export interface BeginActivity {
   do: "begin";
   value: "next" | "best" | "chance" | "hunt" | "hide" | "pair" | "armada";
   student?: number | null;
-}
-
-export interface CheckAnswer {
-  do: "check";
 }
 
 export interface ChooseDrill {
@@ -345,11 +346,6 @@ export interface GoToPlace {
   do: "menu";
   value: string;
   drill?: string | null;
-}
-
-export interface Guess {
-  do: "guess";
-  value: string;
 }
 
 export interface Heat {
@@ -1198,10 +1194,10 @@ export interface WinChart {
 
 export type Command =
   | AllowHelp
+  | Answer
   | AskWhy
   | Back
   | BeginActivity
-  | CheckAnswer
   | ChooseDrill
   | ChooseHeatmap
   | ChooseSquare
@@ -1220,7 +1216,6 @@ export type Command =
   | GoBy
   | GoTo
   | GoToPlace
-  | Guess
   | Hello
   | Invite
   | ListGames

@@ -57,7 +57,7 @@ def test_a_kind_that_the_rules_rule_out_is_not_offered():
 def test_a_guess_is_read_as_people_type_it_and_marked_against_the_count(typed, right):
     drill = sb.Drill(positions=[(CENTRE_HIT, "b1")], kind="chance")
     assert shown(drill)["position"]["heat"] is None
-    click(drill, "guess", value=typed)
+    click(drill, "check", values=[typed])
     assert drill.score == (right, 1)
     assert "B1 has a ship in 1 of the 4 fleets that fit, or 25.0%" in drill.state["status"]
 

@@ -93,7 +93,14 @@ def test_a_chart_says_who_started_gives_totals_and_is_certain_only_at_the_end():
     replay = sb.Replay(game)
     click(replay, "hello")
     chart = shown(replay)["winChart"]
-    assert chart["totals"].startswith("First player fired first. First player began at ")
-    assert "own choices −" in chart["totals"] and "luck +" in chart["totals"]
+    own, opponents, luck = (round(100 * total) for total in sb.review(game).winning.totals.values())
+    assert own < 0 < opponents and luck > 0
+    assert chart["totals"] == (
+        "First player fired first. "
+        f"First player's probability of winning began at {chart['chances'][0]:.0%}. "
+        "First player's choices of where to fire lowered the probability of winning "
+        f"by about {-own} percentage points. The opponent's choices raised it by about {opponents} "
+        f"percentage points, and luck raised it by about {luck} percentage points."
+    )
     early = [swing["title"] for swing in chart["swings"] if swing["end"] < len(game.moves)]
     assert any("over 99%" in title for title in early) and not any("100%" in title for title in early)

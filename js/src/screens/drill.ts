@@ -17,7 +17,7 @@ export function drillScreen(page: Page<DrillSnapshot>): Screen {
   const check = button("Check", () => page.send({ do: "check" }), "sb-primary");
   const next = button("Next", () => page.send({ do: "next" }));
   const guess = html("input", { "aria-label": "Probability in percent", inputmode: "decimal", size: 5 });
-  const sendGuess = () => page.send({ do: "guess", value: guess.value });
+  const sendGuess = () => page.send({ do: "check", values: [guess.value] });
   guess.addEventListener("keydown", (event) => event.key === "Enter" && sendGuess());
   const guessing = () => page.state.asked !== null && !page.state.verdict;
   const sea = new SeaPanel("Enemy waters", page.state, {

@@ -20,19 +20,11 @@ from seabattle.play.match import name_key
 from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Connection
 from seabattle.sea.chance import stream
-from seabattle.sea.errors import SeaBattleError, counted, one_of, whole_number
+from seabattle.sea.errors import SeaBattleError, counted, instance_of, one_of, whole_number
 from seabattle.sea.files import write_text
 from seabattle.sea_battle.coaching.drills import PosedQuestion, turned
-from seabattle.sea_battle.page.drill import (
-    CHOICES,
-    Answered,
-    ChooseDrill,
-    DrillScreen,
-    DrillSnapshot,
-    Posed,
-    judged,
-    question_key,
-)
+from seabattle.sea_battle.page import drill
+from seabattle.sea_battle.page.drill import Answered, DrillScreen, DrillSnapshot, Posed
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules
 from seabattle.sea_battle.view import View
 from seabattle.store import games
@@ -52,7 +44,7 @@ Mistake = tuple[str | None, int | None]
 
 
 class NotebookDrill(DrillScreen):
-    choices = (*CHOICES, MINE)
+    choices = (*DrillScreen.choices, MINE)
 
     def __init__(
         self,
@@ -165,15 +157,15 @@ class NamedDrill(DrillScreen):
         """Judge again the answers that were kept under this name, and go on to the first open question."""
         asked = [[each.kind, each.view.share(), str(each.square)] for each in self.given]
         questions, notebook = [str(seed), View(self.rules).share(), asked], os.getenv("JPY_SESSION_NAME", "")
-        self._title = name, _digest(questions)
+        self._title = instance_of(name, str, "name", "'week 3'"), _digest(questions)
         self._file = home() / "drills" / f"{_digest([str(Path.cwd()), notebook, name, questions])}.json"
         self._output, self._shown = uuid4().hex if in_a_cell else None, False
         for kept in self._earlier(Path(notebook)):
             with suppress(SeaBattleError):  # It has been damaged, or edited.
-                kind, number = one_of(kept.kind, "kind", CHOICES), whole_number(kept.index, "index", 0)
-                if (key := question_key(kind, number)) not in self.answered:
-                    self.answered[key] = judged(self._pose(kind, number), kept.given)
-        self.act(ChooseDrill(self.posed.choice))
+                kind, number = one_of(kept.kind, "kind", self.choices), whole_number(kept.index, "index", 0)
+                if (key := drill.question_key(kind, number)) not in self.answered:
+                    self.answered[key] = drill.judged(self._pose(kind, number), kept.given)
+        self.act(drill.ChooseDrill(self.posed.choice))
         self._write()
 
     def _earlier(self, notebook: Path) -> list[KeptAnswer]:
@@ -211,20 +203,20 @@ def _digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:16]
 
 
-def kept_answers(drill: DrillScreen) -> list[KeptAnswer]:
+def kept_answers(screen: DrillScreen) -> list[KeptAnswer]:
     """Rows are numbered from 1: by position if those were given, and otherwise as they were answered."""
     answers = []
-    for count, answer in enumerate(drill.answered.values()):
-        (choice, number, asked), guess, truth = answer.posed, answer.guess, answer.verdict.truth
+    for count, answer in enumerate(screen.answered.values()):
+        (choice, number, asked), guess = answer.posed, answer.guess
         given: list[str | float] = [*map(str, answer.chosen)] if guess is None else [guess]
-        row: dict[str, str | float] = {
-            "number": 1 + (number if drill.given else count),
+        row = {
+            "number": 1 + (number if screen.given else count),
             "kind": asked.kind,
             "answer": " ".join(map(str, given)) if guess is None else f"{asked.square} {guess:.1%}",
             "right": bool(answer.verdict.right),
             "position": asked.view.share(),
         }
-        if guess is not None and truth is not None:
-            row |= {"guess": guess, "truth": truth, "error": abs(guess - truth)}
+        if guess is not None:
+            row |= {"guess": guess, "truth": answer.verdict.truth, "error": answer.error}
         answers.append(KeptAnswer(choice, number, given, row))
     return answers

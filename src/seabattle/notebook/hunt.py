@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from functools import partial
 from itertools import count
-from typing import Any, Self, cast
+from typing import Self, cast
 
 from seabattle.notebook.saving import Autosave, failure_notice, read_soon
 from seabattle.play import wire
@@ -136,10 +136,8 @@ class NotebookHunt(HuntSession):
         if day := day_of(match):
             last = day.toordinal() if match.game.over else day.toordinal() - 1  # This day is still open.
             days = {hunt.day.toordinal() for hunt in hunts if hunt.day}
-            streak = next(back for back in count() if last - back not in days)
-            figures.append(
-                Figure("Streak", counted(streak, "day"), "Daily hunts in a row, sunk with no help.")
-            )
+            streak = counted(next(back for back in count() if last - back not in days), "day")
+            figures.append(Figure("Streak", streak, "Daily hunts in a row, sunk with no help."))
 
         def show() -> None:
             if self.match is match:
@@ -232,7 +230,7 @@ def daily_id(day: date, player: str) -> str:
     return f"{_DAILY} {day.isoformat()} {name_key(player)}"
 
 
-def day_of(hunt: Match[Any] | games.PastGame) -> date | None:
+def day_of(hunt: Match[Game] | games.PastGame) -> date | None:
     words = hunt.id.split()
     return date.fromisoformat(words[1]) if words[0] == _DAILY else None
 

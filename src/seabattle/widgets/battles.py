@@ -182,7 +182,7 @@ class SeaBattle(GamePage[NotebookSeaBattle, Game, View]):
     def __init__(
         self,
         *,
-        level: str | Callable[..., Any] = "medium",
+        level: str | Callable[..., object] = "medium",
         fire_again: bool | None = None,
         heatmap: bool | str = False,
         tips: bool = False,
@@ -272,7 +272,7 @@ class Armada(GamePage[NotebookArmada, armada.Game, armada.View]):
     def __init__(
         self,
         *,
-        level: str | Callable[..., Any] = "medium",
+        level: str | Callable[..., object] = "medium",
         heatmap: bool | str = False,
         tips: bool = False,
         pace: str = "normal",

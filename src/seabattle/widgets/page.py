@@ -275,15 +275,17 @@ class Page(anywidget.AnyWidget, Generic[S]):
     def _lead(self, follower: Follower, *, soon: bool) -> None:
         """Draw its picture, in the background if `soon`, and again after each move. No click waits for it."""
 
-        def redraw(soon: bool) -> None:
-            follower.redraw(self.view, self._screen.background if soon else None)
+        def redraw(_: object) -> None:
+            if follower in self._followers:
+                follower.redraw(self.view, background if get_ident() in self._answering else None)
 
-        redraw(soon)
+        background = self._screen.background
+        follower.redraw(self.view, background if soon else None)
         self._followers.append(follower)
-        self.on_change(lambda _: follower in self._followers and redraw(get_ident() in self._answering))
+        self.on_change(redraw)
 
     @dispatched
-    def set_state(self, sync_data: dict[str, Any]) -> None:
+    def set_state(self, sync_data: dict[str, object]) -> None:
         """A page may only send commands: what it writes to a trait is put back."""
         self.send_state([key for key in sync_data if key in self.keys])
 
@@ -352,7 +354,7 @@ class Page(anywidget.AnyWidget, Generic[S]):
         self._screen.background.wait_until(lambda: this_run().watched or not is_pending(self._own_state()))
         return self._own_state()
 
-    def _still(self) -> dict[str, Any]:
+    def _still(self) -> dict[str, str]:
         """Viewers without widgets, such as GitHub, show this in the widget's place."""
         return {"image/png": b64encode(png(self._charts(), _STILL)).decode()}
 

@@ -1,6 +1,6 @@
 """The Analyser and the Inspector, which study one position, and comparing two bots."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -193,8 +193,8 @@ class Inspector(PositionPage[InspectorScreen]):
 
     def __init__(
         self,
-        first: Any,
-        second: Any = None,
+        first: Callable[..., object],
+        second: Callable[..., object] | None = None,
         view: View | armada.View | str | None = None,
         game: Game | armada.Game | None = None,
         *,
@@ -262,8 +262,8 @@ class ShownComparison(Comparison):
 
 
 def compare(
-    first: Any,
-    second: Any,
+    first: Callable[..., object],
+    second: Callable[..., object],
     *,
     games: int | None = None,
     seed: int | None = 0,

@@ -184,7 +184,7 @@ class Room(Page[Desk]):
         """Every screen of the desk has the link or students' names."""
         return True
 
-    def _still(self) -> dict[str, Any]:
+    def _still(self) -> dict[str, str]:
         name = escape(self._room.records.name)
         return {"text/html": f"<p>The desk of {name}. Run the cell to open it.</p>"}
 

@@ -8,25 +8,19 @@ from dataclasses import replace
 from html import escape
 from itertools import takewhile
 from statistics import fmean
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from seabattle.notebook import progress
 from seabattle.notebook.drill import MINE, NamedDrill, NotebookDrill, kept_answers
 from seabattle.notebook.menu import Places
-from seabattle.notebook.progress import (
-    RECENT,
-    LeaderboardScreen,
-    ProgressScreen,
-    Refresh,
-    counted_games,
-    level_of,
-)
+from seabattle.notebook.progress import RECENT, LeaderboardScreen, ProgressScreen, counted_games
 from seabattle.play.wire import NextQuestion
 from seabattle.screens.drawing import with_map
 from seabattle.screens.scheduler import default_scheduler
 from seabattle.sea.board import Square, SquareLike
 from seabattle.sea.chance import root_seed
 from seabattle.sea.chart import Chart
-from seabattle.sea.errors import SeaBattleError, instance_of, one_of
+from seabattle.sea.errors import SeaBattleError, one_of
 from seabattle.sea_battle.coaching.drills import from_positions
 from seabattle.sea_battle.page.drill import Answer, DrillScreen
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
@@ -91,9 +85,7 @@ class Drill(BoardPage[DrillScreen, View]):
             screen = DrillScreen(default_scheduler(), kind, seed, board, given)
         else:
             screen = NamedDrill(default_scheduler(), kind, seed or 0, board, given)
-            screen.resume(
-                instance_of(name, str, "name", "'week 3'"), seed or 0, in_a_cell=bool(this_run().cell)
-            )
+            screen.resume(name, seed or 0, in_a_cell=bool(this_run().cell))
         # The menu would lead a teacher's own questions to the Analyser, and could change their kind.
         super().__init__(screen)
 
@@ -129,7 +121,7 @@ class Drill(BoardPage[DrillScreen, View]):
 
         A second answer before `next()` is refused.
         """
-        return bool(self._screen.act(Answer(squares)))
+        return bool(self._screen.act(Answer(list(squares))))
 
     def next(self) -> None:
         """Go on to the next question."""
@@ -163,7 +155,7 @@ class Leaderboard(Page[LeaderboardScreen]):
         """By month, as in "2026-11". A tie has several."""
         return games.champions(monthly_tables(PATIENTLY))
 
-    def _still(self) -> dict[str, Any]:
+    def _still(self) -> dict[str, str]:
         state = self._own_state()
         rows = [["Place", "Player", "Wins", "Points"], *state["table"]]
         cells = ("".join(f"<td>{escape(str(cell))}</td>" for cell in row) for row in rows)
@@ -193,7 +185,7 @@ class Progress(Page[ProgressScreen]):
     @property
     def level(self) -> str | None:
         """The level whose own skill is nearest to `skill`: "easy", "medium", "hard" or "expert"."""
-        return None if (skill := self.skill) is None else level_of(skill)
+        return None if (skill := self.skill) is None else progress.level_of(skill)
 
     @property
     def table(self) -> pd.DataFrame:
@@ -211,7 +203,7 @@ class Progress(Page[ProgressScreen]):
         """The latest games as they are stored now, graded until `enough` of them count."""
         with reading(PATIENTLY):
             pass  # Unlike a page, Python waits for a busy store, and is refused a damaged one.
-        self._screen.act(Refresh())
+        self._screen.act(progress.Refresh())
 
         def graded() -> list[FinishedGame]:
             return list(takewhile(lambda game: not game.waiting, self._screen.finished))
@@ -219,7 +211,7 @@ class Progress(Page[ProgressScreen]):
         self._screen.background.wait_until(lambda: len(counted_games(graded())) >= enough)
         return graded()
 
-    def _still(self) -> dict[str, Any]:
+    def _still(self) -> dict[str, str]:
         if not this_run().watched:
             self._graded(enough=RECENT)
         state = self._own_state()

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 import numpy as np
 
 from seabattle.sea.chance import margin, root_seed, stream
-from seabattle.sea.errors import SeaBattleError, counted, instance_of, listed, whole_number
+from seabattle.sea.errors import SeaBattleError, counted, instance_of, whole_number
 from seabattle.sea.layout import SEATS, checked_seat
 from seabattle.sea.placements import Floats, Integers
 from seabattle.sea.supervision import reported_as
@@ -226,10 +226,21 @@ class Winning:
         luck = float(self.chances[-1] - self.chances[0]) - sum(choices)
         return {"own choices": choices[0], "the opponent's choices": choices[1], "luck": luck}
 
-    @property
-    def totals_text(self) -> str:
-        parts = listed(f"{cause} {round(100 * total):+}" for cause, total in self.totals.items())
-        return f"Percentage points, roughly: {parts}.".replace("-", "−").replace("+0", "0")
+    def totals_text(self, player: str = "The player") -> str:
+        """`totals` in words. `player` is the name of this seat."""
+
+        def effect(total: float, on: str) -> str:
+            points = round(100 * total)
+            amount = f"by about {counted(abs(points), 'percentage point')}"
+            return (
+                f"{'raised' if points > 0 else 'lowered'} {on} {amount}" if points else f"hardly changed {on}"
+            )
+
+        own, opponents, luck = self.totals.values()
+        return (
+            f"{player}'s choices of where to fire {effect(own, 'the probability of winning')}. "
+            f"The opponent's choices {effect(opponents, 'it')}, and luck {effect(luck, 'it')}."
+        )
 
     @cached_property
     def swings(self) -> list[Swing]:
@@ -256,7 +267,7 @@ class Winning:
                 swing.cause, (swing.end, 100 * swing.after + (2 if swing.after > swing.before else -8))
             )
         ax.set(xlabel="shots by both sides", ylabel="probability of winning, in percent", ylim=(-2, 102))
-        ax.set_title(f"If both played as Hard does from there on\n{fill(self.totals_text, 48)}", fontsize=10)
+        ax.set_title(f"If both played as Hard does from there on\n{fill(self.totals_text(), 70)}", fontsize=9)
         return ax
 
     def __repr__(self) -> str:

@@ -16,31 +16,22 @@ from seabattle.sea_battle.kind import HEATMAPS, fleet_of, variants_of
 from seabattle.sea_battle.odds.exact import Outcome, exact_map, shot_outcomes
 from seabattle.sea_battle.odds.placement_counts import count_map
 from seabattle.sea_battle.odds.position import ship_groups
-from seabattle.sea_battle.page import wire
-from seabattle.sea_battle.page.scene import (
-    HeatmapScreen,
-    battle_tips,
-    evidence,
-    exact_heat,
-    sea,
-    solution_or_reason,
-)
+from seabattle.sea_battle.page import scene, wire
+from seabattle.sea_battle.page.scene import HeatmapScreen, sea
 from seabattle.sea_battle.rules import SEA_BATTLE
 from seabattle.sea_battle.view import ShotResult, View
-from seabattle.sea_battle.written_positions import (
-    MEANINGS,
-    GridReading,
-    in_words,
-    read_line,
-    ship_name,
-)
+from seabattle.sea_battle.written_positions import MEANINGS, GridReading, in_words, read_line, ship_name
 
 MARKS = ("miss", "hit", "unknown")
 _NOT_YET = "The grid is not on the board yet. Say what each of its symbols means."
-_MOST_QUESTIONS, _MOST_UNDOS = 8, 1000
+_ASK = "Where would you fire next? Press Show answer to see the probability of a hit on each square."
+_HEATMAPS = (*HEATMAPS, "perfect")
+_MOST_QUESTIONS, _MOST_UNDOS, _MOST_SHOTS_NAMED = 8, 1000, 6
 
 
 class PositionEditor(HeatmapScreen, BoardScreen):
+    """What the Analyser and the Inspector share: marking, pasting and undoing."""
+
     def __init__(self, view: View, scheduler: Scheduler) -> None:
         super().__init__(scheduler)
         self.view = view
@@ -165,11 +156,6 @@ class PositionEditor(HeatmapScreen, BoardScreen):
         )
 
 
-_HEATMAPS = (*HEATMAPS, "perfect")
-_MOST_SHOTS_NAMED = 6
-_ASK = "Where would you fire next? Press Show answer to see the probability of a hit on each square."
-
-
 class _Verdict(NamedTuple):
     status: str
     faults: tuple[tuple[int, int], ...] = ()
@@ -263,7 +249,7 @@ class AnalyserScreen(PositionEditor):
         if hidden:
             return shown
         shown.position.heat, shown.heatmaps = heat, list(_HEATMAPS)
-        shown.tips = battle_tips(view) if self.tips else None
+        shown.tips = scene.battle_tips(view) if self.tips else None
         # Only a position that is known to be possible, and unfinished, has a best square.
         square = verdict.best and (self._supposed or verdict.best)
         outcomes = self.background.get("what if", shot_outcomes, view, square) if square else None
@@ -272,11 +258,9 @@ class AnalyserScreen(PositionEditor):
         if square and isinstance(outcomes, list):
             chosen = max(outcomes, key=self._preference)
             self.supposed_view, shown.what_if = chosen.odds.view, sea(chosen.odds.view)
-            shown.what_if.heat, shown.what_if.tally = exact_heat(chosen.odds), _label(chosen, square)
-            shown.outcome, shown.outcomes = (
-                _key(chosen),
-                [_choice(each, outcomes, square) for each in outcomes],
-            )
+            shown.what_if.heat, shown.what_if.tally = scene.exact_heat(chosen.odds), _label(chosen, square)
+            shown.outcome = _key(chosen)
+            shown.outcomes = [_choice(each, outcomes, square) for each in outcomes]
         return shown
 
     def _preference(self, outcome: Outcome) -> tuple[bool, bool, float]:
@@ -322,11 +306,11 @@ def _verdict(view: View, heatmap: str) -> _Verdict:
         best = count_map(view).best or best
         shots = f"Hard would fire at {_named(best)}."
     elif heatmap == "perfect":
-        if isinstance(solution := solution_or_reason(view), str):
+        if isinstance(solution := scene.solution_or_reason(view), str):
             return _Verdict(f"{solution} The map shows the probability of a hit.", best=best[0])
         best = solution.best
         shots = f"Perfect play: {_named(best)}, for {solution.shots:.4g} more shots on average."
-    return _Verdict(f"{shots} {evidence(odds)}", best=best[0])
+    return _Verdict(f"{shots} {scene.evidence(odds)}", best=best[0])
 
 
 def _named(best: tuple[Square, ...]) -> str:

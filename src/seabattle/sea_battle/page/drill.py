@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -15,22 +15,12 @@ from seabattle.sea.board import Square
 from seabattle.sea.chance import root_seed
 from seabattle.sea.errors import SeaBattleError, one_of
 from seabattle.sea.placements import indices
-from seabattle.sea_battle.coaching.drills import (
-    KINDS,
-    MIXED,
-    Judgement,
-    PosedQuestion,
-    generated,
-    generated_mixed,
-    kinds_under,
-    read_probability,
-)
+from seabattle.sea_battle.coaching import drills
+from seabattle.sea_battle.coaching.drills import KINDS, MIXED, Judgement, PosedQuestion
 from seabattle.sea_battle.page.scene import sea, true_heat
 from seabattle.sea_battle.page.wire import SeaBattleSea
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules
 from seabattle.sea_battle.view import View
-
-CHOICES = ("mixed", *KINDS)
 
 
 class ChooseDrill(Command, tag="kind"):
@@ -42,23 +32,10 @@ class ChooseSquare(Command, tag="choose"):
     square: str
 
 
-class CheckAnswer(Command, tag="check"):
+class Answer(Command, tag="check"):
     needs_tick = True
-
-
-class Guess(Command, tag="guess"):
-    needs_tick = True
-    value: str
-
-
-class Answer(Command, tag="answer from code"):
-    """Squares or, for a "chance" question, one probability."""
-
-    kernel_only = True
-    values: tuple[object, ...]
-
-
-_Answering = Answer | CheckAnswer | ChooseSquare | Guess
+    values: list[Any] | None = None
+    """Squares, or one probability. With None, the answer is the squares that have been tapped."""
 
 
 class DrillVerdict(Struct):
@@ -96,6 +73,11 @@ class Answered(NamedTuple):
     chosen: Sequence[Square] = ()
     guess: float | None = None
 
+    @property
+    def error(self) -> float | None:
+        truth = self.verdict.truth
+        return None if self.guess is None or truth is None else abs(self.guess - truth)
+
 
 def judged(posed: Posed, answers: Collection[object]) -> Answered:
     """This is slow. Answers that do not suit the question are refused."""
@@ -103,7 +85,7 @@ def judged(posed: Posed, answers: Collection[object]) -> Answered:
     if asked.square:
         if len(answers) != 1:
             raise SeaBattleError("This question takes one probability, such as 25%.")
-        guess = read_probability(*answers)
+        guess = drills.read_probability(*answers)
         return Answered(posed, asked.judge_guess(guess), guess=guess)
     chosen = sorted(set(map(asked.view.check, answers)))
     if not asked.marks_many and len(chosen) != 1:
@@ -119,7 +101,7 @@ def question_key(choice: str, number: int) -> tuple[str, int]:
 class DrillScreen(BoardScreen):
     """Generated questions or, with `given`, those ones round and round. Only a first answer is scored."""
 
-    choices: tuple[str, ...] = CHOICES
+    choices: tuple[str, ...] = ("mixed", *KINDS)
 
     def __init__(
         self,
@@ -146,8 +128,8 @@ class DrillScreen(BoardScreen):
         while question_key(choice, number) in self.answered:  # Under another kind, or before going to one.
             number += 1
         if choice == "mixed":
-            return Posed(choice, number, generated_mixed(self.rules, self._root, number))
-        return Posed(choice, number, generated(choice, self.rules, self._root, number))
+            return Posed(choice, number, drills.generated_mixed(self.rules, self._root, number))
+        return Posed(choice, number, drills.generated(choice, self.rules, self._root, number))
 
     def _pose_another(self, _: Connection, command: ChooseDrill | NextQuestion) -> Posed:
         if isinstance(command, NextQuestion):
@@ -163,16 +145,14 @@ class DrillScreen(BoardScreen):
         self._answer_on_show: Answered | None = None
         self.moved()
 
-    def _judge(self, _: Connection, command: _Answering) -> Answered | Square:
+    def _judge(self, _: Connection, command: Answer | ChooseSquare) -> Answered | Square:
         """A tap is the answer, unless the question takes several squares. Then it gives only its square."""
-        match command:
-            case ChooseSquare() if self.posed.question.marks_many:
-                return self.shown_view().check(command.square)
-            case ChooseSquare(given) | Guess(given):
-                return judged(self.posed, [given])
-        return judged(self.posed, command.values if isinstance(command, Answer) else self._chosen)
+        if isinstance(command, Answer):
+            return judged(self.posed, self._chosen if command.values is None else command.values)
+        square = self.shown_view().check(command.square)
+        return square if self.posed.question.marks_many else judged(self.posed, [square])
 
-    @on(Answer, CheckAnswer, ChooseSquare, Guess, prepare=_judge)
+    @on(Answer, ChooseSquare, prepare=_judge)
     def answer(self, who: Connection, _: object, given: Answered | Square) -> bool | None:
         """Returns whether it was right."""
         if self._answer_on_show or (isinstance(given, Answered) and given.posed is not self.posed):
@@ -199,9 +179,8 @@ class DrillScreen(BoardScreen):
         if self._answer_on_show:
             verdict = self._answer_on_show.verdict
             status = f"{'Right.' if verdict.right else 'Not quite.'} {verdict.text}"
-            marked = DrillVerdict(
-                verdict.right, indices(verdict.wrong, rules), indices(verdict.answers, rules)
-            )
+            wrong, answers = indices(verdict.wrong, rules), indices(verdict.answers, rules)
+            marked = DrillVerdict(verdict.right, wrong, answers)
             if not asked.marks_many:
                 position.heat = self.background.get("heat", _unmarked_heat, asked.view)
         return DrillSnapshot(
@@ -210,7 +189,7 @@ class DrillScreen(BoardScreen):
             status=status,
             heading=f"Position {number + 1}" + (f" of {len(self.given)}" if self.given else ""),
             kind=choice,
-            kinds=[] if self.given else ["mixed", *kinds_under(rules)],
+            kinds=[] if self.given else ["mixed", *drills.kinds_under(rules)],
             many=asked.marks_many,
             asked=indices([asked.square], rules)[0] if asked.square else None,
             position=position,
@@ -222,10 +201,8 @@ class DrillScreen(BoardScreen):
         )
 
     def _progress(self) -> str:
-        words, answers = [], self.answered.values()
-        if errors := [
-            abs(each.guess - (each.verdict.truth or 0)) for each in answers if each.guess is not None
-        ]:
+        words, errors = [], [each.error for each in self.answered.values() if each.error is not None]
+        if errors:
             words.append(f"Your guesses are off by {100 * fmean(errors):.1f} points on average.")
         if self.given and len(self.answered) == len(self.given):
             words.append(f"You have answered {'it' if len(self.given) == 1 else 'them all'}.")

@@ -115,8 +115,9 @@ def _chart(winning: Winning, names: Sequence[str]) -> Iterator[WinChart | Pendin
     for turn in range(len(chances) - 1):
         yield WinChart(winning.steps, chances, notes, start)
         winning.choice_at(turn)
-    began = f"{names[winning.seat]} began at {_in_percent(chances[0])}."
-    yield WinChart(winning.steps, chances, notes, f"{start} {began} {winning.totals_text}")
+    name = names[winning.seat]
+    began = f"{name}'s probability of winning began at {_in_percent(chances[0])}."
+    yield WinChart(winning.steps, chances, notes, f"{start} {began} {winning.totals_text(name)}")
 
 
 def _in_percent(chance: float) -> str:

@@ -64,15 +64,13 @@ class HeatmapScreen(Screen):
     """Any screen that can show a heatmap, and the placements behind one square of Hard's."""
 
     def heat(
-        self, slot: str, name: str, view: View, level: Level | None = None, *, hard_is_next: bool = False
+        self, slot: str, name: str, view: View, level: Level | None = None, *, is_next: bool = False
     ) -> Heat | Pending | None:
-        """The map of this name. "bot" is the level's own, or Hard's if it has none."""
+        """The map of this name. "bot" is the level's own, or else Hard's, who may be the next to fire."""
         if name == "bot" and level and level.has_heatmap:
             return self.background.get(slot, _own_heat, level, view, queue=level.queue)
         if name in ("hard", "bot"):
-            return hard_heat(
-                view, f"Hard {'fires next' if hard_is_next else 'would fire'} at an orange frame."
-            )
+            return hard_heat(view, f"Hard {'fires next' if is_next else 'would fire'} at an orange frame.")
         return self.background.get(slot, true_heat, name, view)
 
     @abstractmethod

@@ -129,9 +129,7 @@ class SeaBattleSession(BattleSession[Game], FiringSession):
         own, enemy = sea(theirs, game.layouts[seat]), sea(mine, game.layouts[1 - seat] if game.over else None)
         if state.heatmap and not game.over:
             level = self.bot and self.kind.with_present_memory(self.bot, game.rules)
-            own.heat = self.heat(
-                f"own {seat}", state.heatmap, theirs, level, hard_is_next=match.level == "hard"
-            )
+            own.heat = self.heat(f"own {seat}", state.heatmap, theirs, level, is_next=match.level == "hard")
             enemy.heat = self.heat(f"enemy {seat}", state.heatmap, mine, level)
         if isinstance(answer := self.why_on_show(seat), WhyThere):
             own = answer.sea
@@ -175,10 +173,8 @@ class SeaBattleSession(BattleSession[Game], FiringSession):
 
     def explain_move(self, game: Game, seat: int, number: int, mover: Mover) -> WhyThere:
         view, square = game.view(seat).before(number), game.view(seat).history[number].square
-        then, note = (
-            sea(view, game.layouts[1 - seat], latest=False),
-            f"The board before the shot at {square}.",
-        )
+        then = sea(view, game.layouts[1 - seat], latest=False)
+        note = f"The board before the shot at {square}."
         then.aims = indices([square], game.rules)
         if level := mover.level:
             why = level.explained(explain, view)
@@ -205,6 +201,8 @@ class SeaBattleSession(BattleSession[Game], FiringSession):
         return expert
 
     def _learnt(self) -> str:
+        if self.match.phase == "battle" and self.match.level != "expert":
+            return "Expert is not playing this battle. Choose Expert to see what it remembers."
         rules = self.match.game.rules
         fleets = self.expert.fleets_seen(rules)
         seen = f"It remembers {counted(len(fleets), 'fleet')} of yours."
@@ -213,9 +211,9 @@ class SeaBattleSession(BattleSession[Game], FiringSession):
         if self.match.level != "expert":
             return f"{seen} Choose Expert to see what it makes of that."
         lessons = self.background.get("habits", lessons_from, rules, fleets)
-        return (
-            f"{seen} {' '.join(lessons) or 'It has found no habit.'}" if isinstance(lessons, tuple) else seen
-        )
+        if not isinstance(lessons, tuple):
+            return seen
+        return f"{seen} {' '.join(lessons) or 'It has found no habit.'}"
 
     def _before_forgetting(self, *_: object) -> Question:
         return Question("Erase all that Expert has learnt about your hiding?", "Yes, erase it", "Keep it")
@@ -273,9 +271,8 @@ class SeaBattleSession(BattleSession[Game], FiringSession):
         if old.phase != "setup":
             what = "Hit = fire again" if isinstance(command, wire.SetFireAgain) else "The rules"
             raise SeaBattleError(f"{what} can change only during set-up. Press New game first.")
-        return Replacement(
-            old, self.dealer.deal_again(old, rules, (None, None), old.game.starter, rules_changed=True)
-        )
+        new = self.dealer.deal_again(old, rules, (None, None), old.game.starter, rules_changed=True)
+        return Replacement(old, new)
 
     @on(
         wire.SetFireAgain, wire.SetFleet, wire.SwitchVariant, ask=_before_dealing_afresh, prepare=_deal_afresh
