@@ -162,6 +162,17 @@ def test_hidden_fleets_are_mapped_and_ranked_but_never_shown_and_one_can_be_hunt
     assert rows(desk(room))[-1][:2] == ["Bo (who hid it)", "2"]
 
 
+def test_a_phone_is_told_its_fleets_score_without_asking(scheduler):
+    room = sb.Room("Tiny", rules=TINY)
+    ada = Phone(room.link, "Ada")
+    room.hide()
+    ada.act("start")
+    room.reveal()
+    assert ada.until(lambda state: "trying your fleet" in state["status"])
+    scheduler.advance()
+    assert ada.until(lambda state: "shots on average" in state["status"])
+
+
 def test_two_fleets_are_not_mapped(room, phones, desk):
     room.hide()
     for phone in phones[:2]:

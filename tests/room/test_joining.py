@@ -149,6 +149,15 @@ def test_a_port_that_was_taken_meanwhile_gives_a_new_link_and_says_so(room):
     assert "link has changed" in notices(again) and Phone(again.link, "Ada")
 
 
+def test_a_port_that_is_asked_for_and_taken_is_refused_and_the_link_stays(room, phones):
+    link = room.link
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        for name in "Maths", "History":
+            with pytest.raises(sb.SeaBattleError, match="cannot be used"):
+                sb.Room(name, port=taken.getsockname()[1])
+    assert (room.link, phones[0].reloaded().state["name"]) == (link, "Ada") and sb.Room("History").link
+
+
 def test_deleting_leaves_nothing_of_the_students(room, home):
     other = sb.Room("History")
     Phone(other.link, "Kept")

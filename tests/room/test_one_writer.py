@@ -131,6 +131,18 @@ def test_a_room_that_has_lost_rows_opens_and_gives_their_work_to_nobody(lost, ro
     assert kept.query("not removed")[["student", "answer"]].values.tolist() == [["Di", "D4"]]
 
 
+def test_a_damaged_room_is_refused_untouched_and_opens_once_it_is_mended(room, phones, home):
+    room.close()
+    with closing(sqlite3.connect(home / FILE_NAME, isolation_level=None)) as store:
+        store.execute("INSERT INTO room_parts VALUES ('maths', 'task 1', '{')")
+        before = (home / FILE_NAME).read_bytes()
+        with pytest.raises(sb.SeaBattleError, match="damaged") as refusal:
+            sb.Room("Maths")
+        assert "left as it is" in str(refusal.value) and (home / FILE_NAME).read_bytes() == before
+        store.execute("DELETE FROM room_parts WHERE part = 'task 1'")
+    assert sb.Room("Maths").students == ["Ada", "Bo", "Cy"]
+
+
 def test_a_room_that_cannot_be_written_costs_no_game_in_the_same_transaction(room, home, desk):
     desk()
     refuse = "CREATE TRIGGER refuse BEFORE INSERT ON room_parts BEGIN SELECT RAISE(ABORT, 'no'); END"

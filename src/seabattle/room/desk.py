@@ -33,11 +33,7 @@ from seabattle.store.games import champion_rows, tables_of, this_month
 if TYPE_CHECKING:
     import pandas as pd
 
-
 _PORT_TAKEN = "The room's usual port is in use, so its link has changed. Readmit everyone who is away."
-
-_open_rooms: dict[tuple[Path, str], "OpenRoom"] = {}
-_opening = threading.RLock()
 SECONDS_BETWEEN_PICTURES = 0.4
 """However many students tap, the desk is drawn no more often."""
 _SHUT_OUT = (
@@ -45,6 +41,9 @@ _SHUT_OUT = (
 )
 _COLUMNS = ["student", "activity", "answer", "score", "number", "opponent", "points", "when"]
 _COLUMNS += ["question", "true_answer", "removed"]
+
+_open_rooms: dict[tuple[Path, str], "OpenRoom"] = {}
+_opening = threading.RLock()
 
 
 class OpenRoom:
@@ -327,8 +326,8 @@ class Desk(Screen):
             if not (task.answer or task.choices or task.worked_answer):
                 asking(records, task)  # This works out the answer, which an older release did not store.
         rows = self.read(lambda: [row for task in records.tasks for row in rows_of(task)])
-        types = {"score": float, "when": "datetime64[s]", "removed": bool}
-        return pd.DataFrame(rows, columns=_COLUMNS).astype(types)
+        table = pd.DataFrame(rows, columns=_COLUMNS)
+        return table.astype({"score": float, "when": "datetime64[s]", "removed": bool})
 
     def scores(self) -> list[Total]:
         """Over the questions that are over. Call this within a step."""
