@@ -6,8 +6,7 @@ import pytest
 import seabattle as sb
 from seabattle import armada
 from seabattle.sea.layout_graph import layout_graph
-from seabattle.sea_battle.odds import layout_counts
-from seabattle.sea_battle.odds.exact import what_if
+from seabattle.sea_battle.odds import exact, layout_counts
 from tests.support.oracles import all_layouts
 from tests.support.positions import LARGEST, positions, view_of
 
@@ -31,15 +30,6 @@ def brute_force(view, also=()):
             for square in taken.intersection(view.unfired).difference(also):
                 counts[square] += 1
     return total, counts
-
-
-@pytest.fixture
-def budgets(monkeypatch):
-    def limit(board, position):
-        monkeypatch.setattr(layout_counts, "BOARD_BUDGET", board)
-        monkeypatch.setattr(layout_counts, "POSITION_BUDGET", position)
-
-    return limit
 
 
 @pytest.mark.parametrize(
@@ -80,7 +70,7 @@ def test_it_equals_brute_force(rules, way, monkeypatch):
 def test_what_if_equals_brute_force(rules):
     for view, _ in list(positions(rules, 0))[::3]:
         square = view.unfired[len(view.unfired) // 2]
-        after, (total, counts) = what_if(view, square), brute_force(view, also=(square,))
+        after, (total, counts) = sb.Analyser(view).what_if(square), brute_force(view, also=(square,))
         assert (after["hit"].counts.tolist() == counts.tolist()) if total else after["hit"] is None
         assert sum(heat.layouts for heat in after.values() if heat) == sb.exact_map(view).layouts
 
@@ -96,11 +86,11 @@ def test_counts_past_64_bits_are_exact():
 @pytest.mark.parametrize(
     "rules", [*SMALL, sb.Rules(rows=8, cols=8, fleet=[4, 3, 3, 2, 2, 1])], ids=lambda r: f"{r.shape}"
 )
-def test_sampled_maps_agree_with_exact_ones_within_their_error(rules, budgets):
+def test_sampled_maps_agree_with_exact_ones_within_their_error(rules, monkeypatch):
     views = [view for view, _ in positions(rules, 1)][::7]
-    exact = [sb.exact_map(view) for view in views]
-    budgets(0, 0)
-    for view, truth in zip(views, exact, strict=True):
+    counted = [sb.exact_map(view) for view in views]
+    monkeypatch.setattr(exact, "count_layouts", lambda _: None)
+    for view, truth in zip(views, counted, strict=True):
         heat = sb.exact_map(view)
         assert (heat.exact, heat.counts, heat.layouts) == (False, None, None)
         assert abs(heat.chances - truth.chances).max() <= heat.error + 1e-12 < 0.1

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import seabattle as sb
-from seabattle.sea_battle.explaining import count_on
+from seabattle.sea_battle.odds.placement_counts import count_on
 from tests.support.pages import click, numbers, shown
 from tests.support.positions import VARIANTS, names, positions, prepared, rim_fleets, view_of
 

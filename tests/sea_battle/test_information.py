@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import seabattle as sb
-from seabattle.sea_battle.odds import layout_counts
+from seabattle.sea_battle.odds import exact
 from seabattle.sea_battle.odds.exact import shot_outcomes
 from tests.support.positions import view_of
 from tests.support.small_positions import outcome, small_positions
@@ -38,7 +38,7 @@ def test_outcomes_equal_brute_force(seed):
 def test_sampled_bits_and_outcomes_are_near_the_exact_ones(monkeypatch):
     view, square = view_of(sb.Rules(rows=6, cols=6, fleet=[3, 2, 2]), hits="C3"), sb.Square(2, 3)
     bits, chances = sb.information_map(view).bits, [each.chance for each in shot_outcomes(view, square)]
-    monkeypatch.setattr(layout_counts, "BOARD_BUDGET", 0)
+    monkeypatch.setattr(exact, "count_layouts", lambda _: None)
     heat = sb.information_map(view)
     assert not heat.exact and heat.bits == pytest.approx(bits, abs=0.03)
     assert [each.chance for each in shot_outcomes(view, square)] == pytest.approx(chances, abs=0.01)
@@ -52,7 +52,7 @@ def test_counts_past_64_bits_give_bits_and_outcomes():
 
 def test_with_nothing_to_learn_the_sure_hits_are_best():
     heat = sb.information_map(view_of(sb.Rules(rows=3, cols=3, fleet=[2]), hits="A1", misses="A2"))
-    assert (heat.bits.any(), heat.best) == (False, (sb.Square(0, 1),))
+    assert (heat.bits.round(20).any(), heat.best, heat.bits.argmax()) == (False, (sb.Square(0, 1),), 1)
     assert sb.information_map(view_of(sb.Rules(rows=3, cols=3, fleet=[2]), sunk="A1-B1")).best == ()
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import seabattle as sb
-from seabattle.sea_battle.odds import layout_counts
+from seabattle.sea_battle.odds import exact
 from tests.support.positions import view_of
 from tests.support.small_positions import small_positions
 
@@ -55,7 +55,7 @@ def test_layouts_that_miss_a_hit_never_outweigh_light_ones_that_fit():
 def test_a_sampled_prior_is_within_its_error(seed, monkeypatch):
     view, layouts = small_positions(seed)[1]
     prior = np.random.default_rng(seed).lognormal(0, 1, view.rules.shape)
-    monkeypatch.setattr(layout_counts, "BOARD_BUDGET", 0)
+    monkeypatch.setattr(exact, "count_layouts", lambda _: None)
     heat = sb.exact_map(view, prior=prior)
     assert not heat.exact
     assert abs(heat.chances - brute_force(view, layouts, prior)[1]).max() <= heat.error + 1e-12 < 0.1

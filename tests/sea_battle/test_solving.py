@@ -11,7 +11,7 @@ import seabattle as sb
 from seabattle.sea_battle.coaching.drills import PosedQuestion
 from seabattle.sea_battle.coaching.review import graded
 from seabattle.sea_battle.evaluation import search, solving
-from seabattle.sea_battle.evaluation.solving import framed, is_perfect
+from seabattle.sea_battle.evaluation.solving import framed, is_perfect, spans
 from tests.support.oracles import all_layouts
 from tests.support.positions import positions, view_of
 from tests.support.small_positions import as_sets, small_positions
@@ -112,7 +112,7 @@ def test_sweeping_separate_pockets_changes_no_value(seed, monkeypatch):
 
 def test_mirror_images_are_the_same_problem():
     views = [view_of(CRUISER, misses=misses) for misses in ("B1 C3", "A2 C3", "C4 B2")]
-    problems = [framed(view, (found := sb.solve(view).layouts), [1] * len(found))[0] for view in views]
+    problems = [framed(view, dict.fromkeys(map(spans, sb.solve(view).layouts), 1))[0] for view in views]
     assert problems[0] == problems[1] == problems[2]
 
 
@@ -123,6 +123,8 @@ def test_the_bot_takes_the_shots_promised_and_is_explained():
     assert steady.mean == best.shots and len(best.layouts) == len(all_layouts(CRUISER))
     why = sb.explain(best.bot, best.view)
     assert why.best == best.best and "5.625" in why.text
+    last = view_of(CRUISER, hits="A1 B1", misses=best.view.unfired[3:])
+    assert best.bot.heatmap(last).argmax() == 2
     assert best._repr_png_().startswith(b"\x89PNG")
 
 

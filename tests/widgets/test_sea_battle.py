@@ -1,4 +1,5 @@
 import base64
+import gc
 
 import pytest
 
@@ -78,7 +79,10 @@ def test_hidden_fleets_leave_no_trace_in_what_the_page_gets():
         replies = [
             click(w, "fire", square=square) for square in ["I10", "J10", "J10", "H9", "A1", "A2", "A3"]
         ]
-        return states, replies, w.game.moves, w._repr_mimebundle_()[0]["image/png"], repr(w)
+        seen = [*states], replies, w.game.moves, w._repr_mimebundle_()[0]["image/png"], repr(w)
+        w.close()
+        gc.collect()  # Or the next game would find some of its slow work done already.
+        return seen
 
     assert played(prepared()) == played(prepared(theirs=THEIRS_TOO))
 

@@ -8,7 +8,7 @@ from seabattle import SEA_BATTLE, Square, View, count_map
 from seabattle.course import NotYet, attempt, exercise, expect_array, expect_bot, expect_squares, positions
 from seabattle.course.answers import listed_squares, read_array, reading
 from seabattle.course.counting import ship_by_ship
-from seabattle.sea_battle.odds.deductions import gap_water, spacing_water
+from seabattle.sea_battle.odds.deductions import spacing_and_gaps, spacing_water
 
 _FEWEST_CHOICES = 20
 _WOUNDED = View.from_marks(SEA_BATTLE, hits="E5")
@@ -93,8 +93,8 @@ def under(goal: int, shots: float, advice: str) -> str:
 
 
 def _expect_water(answer: object, view: View) -> None:
-    proofs = spacing_water(view)
-    ignored = {*filter(view.fired_at, View(view.rules).unfired), *gap_water(view, proofs)}
+    proofs, gaps = spacing_and_gaps(view)
+    ignored = {*filter(view.fired_at, View(view.rules).unfired), *gaps}
     items = listed_squares(answer, view, lambda squares: squares ^ set(proofs) <= ignored)
     # A ring may run over the edge. That does a bot no harm, so the student need not trim it.
     with reading(answer, "Your answer should be a list or a set of squares"):

@@ -7,12 +7,11 @@ from itertools import combinations, product
 
 import numpy as np
 
-from seabattle import Layout, Rules, Square, View, exact_map, information_map
+from seabattle import Layout, Rules, Square, View, exact_map, information_map, solve
 from seabattle.course import NotYet, attempt, exercise, expect_array, expect_number
 from seabattle.course.answers import items_of, read_number, read_squares, reading
 from seabattle.sea.errors import counted, listed
 from seabattle.sea.placements import Floats
-from seabattle.sea_battle.evaluation.solving import every_layout
 from seabattle.sea_battle.view import checked_view
 
 TINY = Rules(rows=4, cols=4, fleet=[3, 2])
@@ -130,7 +129,7 @@ def _chances_after(hit: Square) -> Floats:
 
 @cache
 def _layouts() -> tuple[Layout, ...]:
-    return every_layout(EMPTY, exact_map(EMPTY).layouts or 0)
+    return solve(EMPTY).layouts
 
 
 def _fleets() -> list[list[tuple[int, int]]]:

@@ -15,7 +15,7 @@ from seabattle.screens import wire
 from seabattle.screens.background import lock_of
 from seabattle.screens.screen import Connection, Screen, on
 from seabattle.sea.board import BoardRules, Ship, Square, SquareLike
-from seabattle.sea.chart import Chart, PlottableMap, Shading, Unit
+from seabattle.sea.chart import Chart, PlottableMap, Shading, Unit, without_traces
 from seabattle.sea.errors import SeaBattleError, quote
 from seabattle.sea.heatmap import Heatmap, board_numbers, top_squares, worth_framing
 from seabattle.sea.placements import Floats, indices
@@ -38,7 +38,7 @@ def heat(name: str, note: str, values: NDArray[Any], value_name: str, best: Iter
     return wire.Heat(
         name=name,
         note=note,
-        values=joined(values, "{}" if whole else "{:.4g}"),
+        values=joined(without_traces(values), "{}" if whole else "{:.4g}"),
         format="count" if whole else "percent",
         value_name=value_name,
         best=list(best),

@@ -14,14 +14,14 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import lru_cache
 from importlib.resources import files
-from itertools import product
+from itertools import chain, compress, product
 from typing import NamedTuple
 
 import numpy as np
 
-from seabattle.sea.board import BoardRules, Ship, Square, checked_board_rules
+from seabattle.sea.board import BoardRules, Ship, Square, all_squares, checked_board_rules
 from seabattle.sea.chance import generator, pick
 from seabattle.sea.dealing import clash_boxes, clashes, deal
 from seabattle.sea.errors import counted
@@ -31,11 +31,11 @@ from seabattle.sea.placements import Flags, Floats, Integers, indices, placement
 from seabattle.sea.supervision import reported_as
 from seabattle.sea_battle.bots import playable
 from seabattle.sea_battle.odds import deductions
-from seabattle.sea_battle.odds.layout_counts import BOARD_BUDGET, placement_chances
+from seabattle.sea_battle.odds.layout_counts import placement_chances
 from seabattle.sea_battle.odds.placement_counts import ProbabilityMap, count_map
 from seabattle.sea_battle.odds.position import position_of
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules, given_layout
-from seabattle.sea_battle.view import UNFIRED, View, checked_view
+from seabattle.sea_battle.view import View, checked_view
 
 LENGTHS, GAPS = range(2, 6), range(3)
 CLASSES = len(LENGTHS), len(GAPS), len(GAPS)
@@ -49,13 +49,17 @@ def placement_classes(rules: BoardRules) -> Integers:
     )
 
 
-@cache
-def _log_weights() -> Floats:
-    return np.ravel(json.loads((files("seabattle.sea_battle") / "hiding.json").read_bytes()))
-
-
+@lru_cache(maxsize=8)
 def hiding_weights(rules: BoardRules) -> Floats:
-    return np.exp(_log_weights()[placement_classes(rules)])
+    logs = json.loads((files("seabattle.sea_battle") / "hiding.json").read_bytes())
+    return np.exp(np.ravel(logs)[placement_classes(rules)])
+
+
+def exact_chances(view: View, weights: Floats | None = None) -> Floats | None:
+    """The probability of a ship on each placement, if the hider weighs them so. None if unknown."""
+    weights = np.ones(len(placements(view.rules))) if weights is None else weights / weights.max()
+    chances = placement_chances(position_of(view), weights)
+    return chances * (chances >= 1e-12) if chances is not None and chances.any() else None
 
 
 NO_HABIT, USED_BEFORE = "no habit", "where you had hidden one before"
@@ -110,9 +114,8 @@ def _by_length(rules: Rules, weights: Floats) -> Floats:
 @lru_cache(maxsize=8)
 def _at_random(rules: Rules) -> Floats:
     """The probability that a ship of its length lies on each placement, in a uniform fleet."""
-    even = np.ones(len(placements(rules)))
-    chances = placement_chances(position_of(View(rules)), even, BOARD_BUDGET)
-    return _by_length(rules, even if chances is None else chances + 1e-9)
+    chances = exact_chances(View(rules))
+    return _by_length(rules, np.ones(len(placements(rules))) if chances is None else chances + 1e-9)
 
 
 class Hiders:
@@ -184,7 +187,7 @@ def read_hider(view: View, fleets: tuple[Layout, ...]) -> tuple[Floats, Floats]:
     hiders, prior = remembered(view.rules, fleets)
     table, position = placements(view.rules), position_of(view)
     logs, clear = hiders.log_likelihoods(view.sunk)
-    over_hits = table.covers[:, position.covered].T & position.allowed
+    over_hits = position.over_hits.T
     same_length = np.equal.outer(table.length, table.lengths)
     # By hider and length: the probability of lying clear of the wrecks, and of having escaped every shot.
     room, escaped = (
@@ -226,41 +229,32 @@ _SHORT_SHIP_POWER = {2: 2.0, 3: 1.75, 4: 0.6}
 _CANDIDATES, _LONGEST_LOOK_AHEAD = 16, 60
 
 
-class AimSteps(NamedTuple):
-    """The score of each square, in reading order, after each step. A step may change nothing."""
-
-    probability: Floats
-    spread: Floats
-    short_ships: Floats
-    grid: Floats
-    final: Floats
+STEPS = "learnt habits", "spread", "short ships", "grid", "look-ahead"
 
 
-def aim_steps(view: View, chances: Floats) -> AimSteps:
-    """Score the squares step by step, from the probability of a ship on each placement."""
-    table = placements(view.rules)
-    possible = np.flatnonzero(chances)
-    # possible placements × squares
-    covers = (table.covers[possible] & (view.grid.ravel() == UNFIRED)).astype(np.float64)
-    chances = chances[possible]
-    probability: Floats = chances @ covers
+def aim_steps(view: View, chances: Floats) -> list[Floats]:
+    """From the probability of a ship on each placement, score the squares after each of `STEPS`.
+
+    The scores are in reading order, and a step may change nothing.
+    """
+    table, possible = placements(view.rules), chances > 0
+    chances, lengths, under = chances[possible], table.length[possible], table.covers[possible]
+    covers = (under & view.targets.ravel()).astype(np.float64)  # possible placements × squares
+    probability = chances @ covers
     if view.hits:
-        return AimSteps(*[probability] * len(AimSteps._fields))
+        return [probability] * len(STEPS)
     # A salvo is spread by leaving out the placements that an aim would find, while any others are left.
-    if (unaimed := ~table.covers[possible][:, indices(view.aimed, view.rules)].any(axis=1)).any():
+    if (unaimed := ~under[:, indices(view.aimed, view.rules)].any(axis=1)).any():
         chances = chances * unaimed
-    spread: Floats = chances @ covers
+    spread = chances @ covers
     if len(view.afloat) == 1:
-        return AimSteps(probability, spread, spread, spread, _looking_ahead(spread, chances, covers))
-    lengths, power = table.length[possible], _SHORT_SHIP_POWER.get(len(view.afloat), 0.0)
+        return [probability, spread, spread, spread, _looking_ahead(spread, chances, covers)]
     # The shortest ship keeps its full weight, so that scores stay comparable with probabilities.
-    scores: Floats = (chances / (lengths / lengths.min()) ** power) @ covers
-    open_squares = [square for square in view.unfired if scores[square.row * view.rules.cols + square.column]]
-    on_grid = np.zeros(view.rules.shape)
-    for grid in deductions.search_grids(view, open_squares):
-        on_grid[tuple(zip(*grid, strict=True))] = 1
-    with_grid = scores * (1 + _GRID_BONUS * on_grid.ravel())
-    return AimSteps(probability, spread, scores, with_grid, with_grid)
+    scores = (chances / (lengths / lengths.min()) ** _SHORT_SHIP_POWER.get(len(view.afloat), 0)) @ covers
+    grids = deductions.search_grids(view, compress(all_squares(*view.rules.shape), scores))
+    with_grid = scores.copy()
+    with_grid[indices(set(chain(*grids)), view.rules)] *= 1 + _GRID_BONUS
+    return [probability, spread, scores, with_grid, with_grid]
 
 
 def _looking_ahead(scores: Floats, chances: Floats, covers: Floats) -> Floats:
@@ -303,7 +297,7 @@ class Expert:
 
     @reported_as("bots.Expert")
     def __call__(self, view: View, rng: np.random.Generator) -> Square:
-        return pick(self.heatmap(playable(view)).best or view.unfired, rng)
+        return pick(self.heatmap(playable(view)).best, rng)
 
     @reported_as("bots.Expert.heatmap")
     def heatmap(self, view: View) -> ProbabilityMap:
@@ -359,10 +353,8 @@ def _heatmap(view: View, fleets: tuple[Layout, ...]) -> ProbabilityMap:
 
 def aim_map(view: View, weights: Floats) -> ProbabilityMap:
     """Aim against a hider with these weights. Where exact counting is over budget, use Hard's map."""
-    chances = placement_chances(position_of(view), weights, BOARD_BUDGET) if view.afloat else None
-    if chances is None:
+    if not view.afloat or (chances := exact_chances(view, weights)) is None:
         return replace(count_map(view), name="Expert's estimate")
-    best = top_squares(aim_steps(view, chances).final.reshape(view.rules.shape), view.targets)
-    on_squares = (chances @ placements(view.rules).covers).reshape(view.rules.shape) * (view.grid == UNFIRED)
-    on_squares.flags.writeable = False
-    return ProbabilityMap(view, "Expert's odds", on_squares, best)
+    probability, *_, final = (scores.reshape(view.rules.shape) for scores in aim_steps(view, chances))
+    probability.flags.writeable = False
+    return ProbabilityMap(view, "Expert's odds", probability, top_squares(final, view.targets))

@@ -4,27 +4,35 @@ Random, Easy and Medium follow rules and pick by chance, so a square's score is 
 Expert score every square, and fire at the top. Any other bot is explained by what can be seen of it.
 """
 
+import inspect
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from functools import cached_property
+from itertools import takewhile
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from seabattle.sea.board import Ship, Square, SquareLike
+from seabattle.sea.board import Square, SquareLike
 from seabattle.sea.chart import Unit
 from seabattle.sea.errors import BotError, SeaBattleError, counted, listed, quote
 from seabattle.sea.heatmap import Heatmap, board_numbers, top_squares
 from seabattle.sea.placements import Floats, placements
 from seabattle.sea_battle import bots
-from seabattle.sea_battle.bots import EASY_FOLLOW_UP, beside_hits, medium_options
 from seabattle.sea_battle.evaluation.solving import PerfectBot
-from seabattle.sea_battle.expert import NO_HABIT, Expert, aim_steps, read_hider, remembered
+from seabattle.sea_battle.expert import (
+    NO_HABIT,
+    STEPS,
+    Expert,
+    aim_steps,
+    exact_chances,
+    read_hider,
+    remembered,
+)
 from seabattle.sea_battle.odds import deductions
-from seabattle.sea_battle.odds.layout_counts import BOARD_BUDGET, placement_chances
-from seabattle.sea_battle.odds.placement_counts import count_map, is_finishing, times_counted
-from seabattle.sea_battle.odds.position import position_of
+from seabattle.sea_battle.odds.placement_counts import count_map, is_finishing
 from seabattle.sea_battle.view import View
 
 _MOST_NAMED = 4
@@ -32,14 +40,15 @@ _MOST_NAMED = 4
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Explanation(Heatmap):
-    """What `sb.explain` gives in Sea Battle. Every array is rows × cols, and zero where a shot has fallen."""
+    """What `sb.explain` gives in Sea Battle. Every array is rows × cols, and zero where a shot has fallen.
+
+    `best` is every square that the bot may fire at.
+    """
 
     view: View
     name: str
     scores: NDArray[Any]
     """What the bot aims by."""
-    best: tuple[Square, ...]
-    """Every square that it may fire at."""
     terms: Mapping[str, NDArray[Any]]
     """The named arrays behind the scores."""
     rule: str
@@ -50,6 +59,11 @@ class Explanation(Heatmap):
     _label: str = "probability of firing there"
     _observed: bool = False
     """Whether it rests on what can be seen of a user's bot, which may yet fire anywhere."""
+
+    def __post_init__(self) -> None:
+        possible = [square for square in self.view.unfired if self.scores[square]]
+        vars(self)["best"] = possible if self.by_chance else self._top
+        super().__post_init__()
 
     @property
     def values(self) -> Floats:
@@ -63,38 +77,33 @@ class Explanation(Heatmap):
     @property
     def text(self) -> str:
         """The rule, the squares that it may fire at, and why the runner-up lost."""
-        where = (
-            listed(self.best, "or") if len(self.best) <= _MOST_NAMED else f"one of {len(self.best)} squares"
-        )
+        many = len(self.best) > _MOST_NAMED
+        where = f"one of {len(self.best)} squares" if many else listed(self.best, "or")
         aim = "It fires at" if self.by_chance or not self._observed else "Its map is highest at"
-        return f"{self.rule} {aim} {where}. {self._against_runner_up(self._favourite)}".strip()
+        return f"{self.rule} {aim} {where}. {self._against_runner_up(self._top[0])}".strip()
 
     def runner_up(self, square: SquareLike) -> Square | None:
         """The best of the squares that score less than this one or, if it is not at the top, the top one."""
-        square = self.view.check(square)
-        above = self.view.targets & (self.values > self.values[square] + 1e-9 * abs(self.values[square]))
-        others = above if above.any() else self.view.targets.copy()
-        if not above.any():
-            others[tuple(zip(*top_squares(self.values, others), strict=True))] = False
-        rival = next(iter(top_squares(self.values, others)), None)
+        square, others = self.view.check(square), self.view.targets
+        if square in self._top:
+            others[tuple(np.transpose(self._top))] = False
+        rivals = top_squares(self.values, others)
         # Of many squares that score nothing, the nearest is the one that a reader would ask about.
-        if rival and self.values[rival] == 0:
-            return min(top_squares(self.values, others), key=lambda other: math.dist(other, square))
-        return rival
+        return min(rivals, key=lambda at: 0 if self.scores[at] else math.dist(at, square), default=None)
 
     def about(self, square: SquareLike) -> str:
         """Why the bot fires at this square and not at the runner-up, or why it does not fire there."""
         square = self.view.check(square)
         if square not in self.best and not self._observed:
-            return f"{self.rule} {self._passed_over(self._favourite, square)}"
+            return f"{self.rule} {self._passed_over(self._top[0], square)}"
         tied = (self.view.targets & np.isclose(self.values, self.values[square], rtol=1e-9, atol=0)).sum()
         was_tied = tied > 1 and square in self.best
         luck = f" {square} was picked at random from {tied} equal squares." if was_tied else ""
         return f"{self.rule}{luck} {self._against_runner_up(square)}".strip()
 
-    @property
-    def _favourite(self) -> Square:
-        return top_squares(self.values, self.view.targets)[0]
+    @cached_property
+    def _top(self) -> tuple[Square, ...]:
+        return top_squares(self.values, self.view.targets)
 
     def _against_runner_up(self, square: Square) -> str:
         if not (rival := self.runner_up(square)):
@@ -114,14 +123,12 @@ class Explanation(Heatmap):
 def explain_random(view: View) -> Explanation:
     anywhere = _evenly(view, view.unfired)
     rule = "Random fires at any square that it has not tried."
-    return Explanation(
-        view, "Random's choices", anywhere, view.unfired, {"anywhere": anywhere}, rule, lambda *_: ""
-    )
+    return Explanation(view, "Random's choices", anywhere, {"anywhere": anywhere}, rule, lambda *_: "")
 
 
 def explain_easy(view: View) -> Explanation:
-    beside = beside_hits(view)
-    follows = EASY_FOLLOW_UP if beside else 0
+    beside = bots.beside_hits(view)
+    follows = bots.EASY_FOLLOW_UP if beside else 0
     terms = {
         "beside a hit": follows * _evenly(view, beside),
         "anywhere": (1 - follows) * _evenly(view, view.unfired),
@@ -134,37 +141,31 @@ def explain_easy(view: View) -> Explanation:
         )
 
     def why_lower(square: Square, rival: Square) -> str:
-        return (
-            "is beside a hit, but this time Easy fired anywhere" if rival in beside else "is not beside a hit"
-        )
+        if rival in beside:
+            return "is beside a hit, but this time Easy fired anywhere"
+        return "is not beside a hit"
 
-    scores = terms["beside a hit"] + terms["anywhere"]
-    return Explanation(view, "Easy's choices", scores, view.unfired, terms, rule, why_lower)
+    return Explanation(view, "Easy's choices", np.sum([*terms.values()], axis=0), terms, rule, why_lower)
 
 
 def explain_medium(view: View) -> Explanation:
-    finishing, options = medium_options(view)
+    finishing, options = bots.medium_options(view)
     scores = np.mean([_evenly(view, squares) for squares in options], axis=0)
-    best = tuple(sorted({square for squares in options for square in squares}))
     water = deductions.spacing_water(view)
     if finishing:
-        term, rule = (
-            "finish the ship",
-            "Medium finishes what it has hit: the neighbours first, then along the line.",
-        )
-        otherwise = "is not the next square along a wounded ship"
+        term, otherwise = "finish the ship", "is not the next square along a wounded ship"
+        rule = "Medium finishes what it has hit: the neighbours first, then along the line."
     else:
         step, smallest = deductions.smallest_afloat(view), deductions.the_smallest(view)
-        term = "search on a grid"
+        term, otherwise = "search on a grid", "is off the set of diagonals with the fewest squares left"
         rule = f"Medium searches diagonals {step} apart, which {smallest} cannot lie between."
-        otherwise = "is off the set of diagonals with the fewest squares left"
 
     def why_lower(square: Square, rival: Square) -> str:
-        if rival in best:
+        if scores[rival]:
             return "was a candidate too, and the pick was random"
         return "is water, since ships never touch" if rival in water else otherwise
 
-    return Explanation(view, "Medium's choices", scores, best, {term: scores}, rule, why_lower)
+    return Explanation(view, "Medium's choices", scores, {term: scores}, rule, why_lower)
 
 
 def _evenly(view: View, squares: Sequence[Square]) -> Floats:
@@ -174,7 +175,7 @@ def _evenly(view: View, squares: Sequence[Square]) -> Floats:
     return shares
 
 
-_UNSEEN_WHEN_ROUNDED = 0.001
+_TIE, _UNSEEN_WHEN_ROUNDED = 1 - 1e-9, 0.001
 _WORTH_TELLING = 0.25  # No habit is this likely without evidence.
 _OVERTAKEN_BY = {
     "learnt habits": "the habits that you may have favour {square}",
@@ -207,38 +208,30 @@ def explain_hard(view: View) -> Explanation:
     if view.aimed and not finishing:
         near = "cover" if view.rules.touching else "cover or touch"
         rule += f" To spread its salvo it leaves out, if it can, the ways that {near} an earlier aim."
-    return Explanation(
-        view, "Hard's count", heat.counts, heat.best, heat.by_ship, rule, why_lower, "count", "count"
-    )
+    return Explanation(view, "Hard's count", heat.counts, heat.by_ship, rule, why_lower, "count", "count")
 
 
 def explain_expert(expert: Expert, view: View) -> Explanation:
     """Each term is the score after one more step, so the last is the final score."""
-    weights = read_hider(view, expert.fleets_seen(view.rules))[1]
-    plain, learnt = (
-        placement_chances(position_of(view), each, BOARD_BUDGET) for each in (np.ones_like(weights), weights)
-    )
+    _, weights = read_hider(view, expert.fleets_seen(view.rules))
+    plain, learnt = exact_chances(view), exact_chances(view, weights)
     if plain is None or learnt is None:
-        hard = explain_hard(view)
-        return replace(
-            hard, rule=f"The layouts cannot be counted here, so Expert aims as Hard does. {hard.rule}"
-        )
-    odds, steps = aim_steps(view, plain).probability, aim_steps(view, learnt)
-    names = "odds", "learnt habits", "spread", "short ships", "grid", "look-ahead"
-    terms = {name: array.reshape(view.rules.shape) for name, array in zip(names, (odds, *steps), strict=True)}
+        hard, reason = explain_hard(view), "The layouts cannot be counted here, so Expert aims as Hard does."
+        return replace(hard, rule=f"{reason} {hard.rule}")
+    steps = np.reshape([aim_steps(view, plain)[0], *aim_steps(view, learnt)], (-1, *view.rules.shape))
+    terms = dict(zip(["odds", *STEPS], steps, strict=True))
     if not view.aimed:
         del terms["spread"]
 
     def why_lower(square: Square, rival: Square) -> str:
-        chances = f"{terms['odds'][rival]:.1%} to {square}'s {terms['odds'][square]:.1%}"
-        # The step after which the rival was behind for good.
-        level_until = [
-            at for at, term in enumerate(terms.values()) if term[rival] >= term[square] * (1 - 1e-9)
-        ]
-        if not level_until or level_until[-1] == len(terms) - 1:
-            barely = terms["odds"][square] - terms["odds"][rival] < _UNSEEN_WHEN_ROUNDED
-            return f"was {'very slightly ' if barely else ''}less likely to hit: {chances}"
-        return f"had {chances}, but {_OVERTAKEN_BY[list(terms)[level_until[-1] + 1]].format(square=square)}"
+        odds = terms["odds"]
+        chances = f"{odds[rival]:.1%} to {square}'s {odds[square]:.1%}"
+        # The steps after which the rival was behind for good, the last first.
+        behind = [*takewhile(lambda step: terms[step][rival] < terms[step][square] * _TIE, reversed(terms))]
+        if behind and behind[-1] != "odds":
+            return f"had {chances}, but {_OVERTAKEN_BY[behind[-1]].format(square=square)}"
+        barely = odds[square] - odds[rival] < _UNSEEN_WHEN_ROUNDED
+        return f"was {'very slightly ' if barely else ''}less likely to hit: {chances}"
 
     rule = "Expert scores a square by its probability of a hit, raised where a shot would shorten the search."
     if view.hits:
@@ -248,7 +241,7 @@ def explain_expert(expert: Expert, view: View) -> Explanation:
     best = top_squares(scores, view.targets)
     if all(terms["learnt habits"][square] > terms["odds"][square] + _UNSEEN_WHEN_ROUNDED for square in best):
         rule = _habit_followed(expert, view, best, learnt) + rule
-    return Explanation(view, "Expert's score", scores, best, terms, rule, why_lower, "percent", "score")
+    return Explanation(view, "Expert's score", scores, terms, rule, why_lower, "percent", "score")
 
 
 def _habit_followed(expert: Expert, view: View, best: Sequence[Square], chances: Floats) -> str:
@@ -272,64 +265,50 @@ TRIES = 400
 _TRIES_IF_STEADY = 8
 # In standard deviations. More than the usual 2, since one of the squares is the top of many.
 _NOISE = 3
-_BUILT_IN: list[tuple[object, Callable[[View], Explanation]]] = [
-    (bots.random, explain_random),
-    (bots.easy, explain_easy),
-    (bots.medium, explain_medium),
-    (bots.hard, explain_hard),
-]
+_LEVELS: dict[object, Callable[[View], Explanation]] = {
+    bots.random: explain_random,
+    bots.easy: explain_easy,
+    bots.medium: explain_medium,
+    bots.hard: explain_hard,
+}
 
 
-def explain(bot: Any, view: View, title: str, rng: np.random.Generator) -> Explanation:
+def explain(bot: bots.Bot, view: View, title: str, rng: np.random.Generator) -> Explanation:
     bots.playable(view)
-    for built_in, explain_it in _BUILT_IN:
-        if bot is built_in:
-            return explain_it(view)
+    if inspect.isfunction(bot) and bot in _LEVELS:  # A user's object may not be hashable.
+        return _LEVELS[bot](view)
     if type(bot) is Expert:
         return explain_expert(bot, view)
     if type(bot) is PerfectBot:
         return _by_solving(bot, view)
-    return _by_heatmap(bot, view, title) if hasattr(bot, "heatmap") else _by_trying(bot, view, title, rng)
+    if hasattr(bot, "heatmap"):
+        return _by_heatmap(bot.heatmap(view), view, title)
+    return _by_trying(bot, view, title, rng)
 
 
 def _by_solving(bot: PerfectBot, view: View) -> Explanation:
-    solution = bot.solution(view)
+    best = bot.solution(view)
 
     def why_lower(square: Square, rival: Square) -> str:
-        return (
-            f"needs {solution.values[rival]:.4g} shots on average to {square}'s {solution.values[square]:.4g}"
-        )
+        return f"needs {best.values[rival]:.4g} shots on average to {square}'s {best.values[square]:.4g}"
 
     rule = "Perfect play looks ahead to the end of the game, for the fewest shots on average."
-    terms = {"shots on average": solution.values, "shots lost": solution.lost}
-    return Explanation(
-        view, "Perfect play", solution._saved, solution.best, terms, rule, why_lower, "plain", solution._label
-    )
+    terms = {"shots on average": best.values, "shots lost": best.lost}
+    return Explanation(view, best.name, best._saved, terms, rule, why_lower, "plain", best._label)
 
 
-def _by_heatmap(bot: Any, view: View, title: str) -> Explanation:
-    scores = board_numbers(view, bot.heatmap(view), "A bot's heatmap")
+def _by_heatmap(given: object, view: View, title: str) -> Explanation:
+    scores = board_numbers(view, given, "A bot's heatmap")
 
     def why_lower(square: Square, rival: Square) -> str:
         ignored = ", so the bot did not follow its own map" if scores[rival] > scores[square] else ""
         return f"had {scores[rival]:.3g} to {square}'s {scores[square]:.3g}{ignored}"
 
-    rule, best = f"These are {title}'s own numbers.", top_squares(scores, view.targets)
-    return Explanation(
-        view,
-        f"{title}'s map",
-        scores,
-        best,
-        {"heatmap": scores},
-        rule,
-        why_lower,
-        "plain",
-        "value",
-        _observed=True,
-    )
+    name, rule = f"{title}'s map", f"These are {title}'s own numbers."
+    return Explanation(view, name, scores, {"heatmap": scores}, rule, why_lower, "plain", "value", True)
 
 
-def _by_trying(bot: Any, view: View, title: str, rng: np.random.Generator) -> Explanation:
+def _by_trying(bot: bots.Bot, view: View, title: str, rng: np.random.Generator) -> Explanation:
     picks, untouched = np.zeros(view.rules.shape, dtype=np.int64), rng.bit_generator.state
     for tries in range(1, TRIES + 1):
         answer = bot(view, rng)
@@ -347,50 +326,5 @@ def _by_trying(bot: Any, view: View, title: str, rng: np.random.Generator) -> Ex
         return f"was picked {counted(int(picks[rival]), 'time')} to {square}'s {picks[square]}{doubt}"
 
     rule = f"{title} has no heatmap, so this is how often it picked each square in {tries} tries."
-    best = tuple(square for square in view.unfired if picks[square])
-    return Explanation(
-        view,
-        f"{title}'s choices",
-        picks / tries,
-        best,
-        {"times picked": picks},
-        rule,
-        why_lower,
-        _observed=True,
-    )
-
-
-class SquareCount(NamedTuple):
-    """Hard's count on one square is made of these placements. If it is zero, these squares block them."""
-
-    counted: list[Ship]
-    """They are in the fleet's order. A placement through several hits is here once for each (S19)."""
-    blockers: list[Square]
-
-
-def count_on(view: View, square: Square) -> SquareCount:
-    table, finishing = placements(view.rules), is_finishing(view)
-    counted, blockers = [], set()
-    for kind, times in zip(view.afloat, times_counted(view).values(), strict=True):
-        own = table.of_length[kind.length]
-        for place in np.flatnonzero(table.over(square)[own]):
-            ship = table.ship(kind, int(own[place]))
-            counted += [ship] * times[place]
-            if not (finishing and view.hits.isdisjoint(ship.squares)):
-                blockers.update(_nearest_blocker(view, ship, square))
-    # With a ship wounded, a square that no placement through a hit can reach is ruled out by the hits.
-    return SquareCount(counted, [] if counted else sorted(blockers or view.hits))
-
-
-def _nearest_blocker(view: View, ship: Ship, square: Square) -> list[Square]:
-    wrecked = {part for wreck in view.sunk for part in wreck.squares}
-    under = (view.misses | wrecked).intersection(ship.squares)
-    ring = frozenset() if view.rules.touching else view.rules.ring(ship)
-
-    def distance(other: Square) -> tuple[int, Square]:
-        return max(abs(other.row - square.row), abs(other.column - square.column)), other
-
-    # A hit that names this ship must be under it, and one that names another must not.
-    misnamed = {hit for hit, name in view.struck.items() if (name == ship.name) != (hit in ship.squares)}
-    aims = set() if is_finishing(view) else ring.union(ship.squares).intersection(view.aimed)
-    return sorted(under | (ring & (view.hits | wrecked)) or misnamed or aims, key=distance)[:1]
+    terms = {"times picked": picks}
+    return Explanation(view, f"{title}'s choices", picks / tries, terms, rule, why_lower, _observed=True)

@@ -4,7 +4,7 @@ The positions come from games played under any rules, or from a teacher.
 """
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from itertools import islice
 from numbers import Real
@@ -14,11 +14,12 @@ import numpy as np
 
 from seabattle.sea.board import Ship, Square
 from seabattle.sea.chance import pick, stream
+from seabattle.sea.chart import without_traces
 from seabattle.sea.errors import SeaBattleError, counted, is_iterable, quote
 from seabattle.sea.layout import Layout
 from seabattle.sea_battle import bots
-from seabattle.sea_battle.bots import sink
-from seabattle.sea_battle.coaching.review import GOOD, perfect_squares, why_wasted
+from seabattle.sea_battle.coaching.review import perfect_squares, why_wasted
+from seabattle.sea_battle.coaching.tips import GOOD
 from seabattle.sea_battle.odds import deductions
 from seabattle.sea_battle.odds.exact import exact_map
 from seabattle.sea_battle.odds.placement_counts import is_finishing
@@ -77,10 +78,10 @@ class PosedQuestion:
         """This water is shown with a question on gaps, since spacing shortens them."""
         return tuple(deductions.spacing_water(self.view)) if self.kind == "gap" else ()
 
-    def water(self) -> dict[Square, deductions.Proof]:
+    def water(self) -> Mapping[Square, deductions.Proof]:
         """The answer to a question on spacing or gaps."""
-        spacing = deductions.spacing_water(self.view)
-        return spacing if self.kind == "spacing" else deductions.gap_water(self.view, spacing)
+        spacing, gaps = deductions.spacing_and_gaps(self.view)
+        return spacing if self.kind == "spacing" else gaps
 
     def judge(self, chosen: Collection[Square]) -> Judgement:
         return self._judge_water(chosen) if self.marks_many else self._judge_shot(next(iter(chosen)))
@@ -175,7 +176,7 @@ def generated(kind: str, rules: Rules, root: np.random.SeedSequence, number: int
     rng, shots = stream(root, KINDS.index(kind), number), 0
     earliest = min(5, rules.rows * rules.cols // 20)
     while shots < _SHOTS_TO_SEARCH:
-        history = sink(bots.medium, rules, Layout.random(rules, rng), rng).history
+        history = bots.sink(bots.medium, rules, Layout.random(rules, rng), rng).history
         shots += len(history)
         views = [View(rules, history[:length]) for length in range(earliest, len(history), 2)]
         if fitting := [view for view in views if view.afloat and _worth_asking(PosedQuestion(kind, view))]:
@@ -231,7 +232,7 @@ def _from_position(entry: object, kind: str, rules: Rules | None, rng: np.random
     if not view.afloat:
         raise SeaBattleError("Every ship is sunk, so there is nothing to ask.")
     # An impossible position is refused now, and not when a student gets to it.
-    if not exact_map(view).best:
+    if not without_traces(exact_map(view).chances).any():
         raise SeaBattleError("Every square that could hold a ship is aimed at, so there is nothing to ask.")
     if square is not None:
         if kind not in ("chance", "mixed"):

@@ -10,20 +10,20 @@ from typing import Any
 import numpy as np
 
 from seabattle.sea.board import Square
+from seabattle.sea.chart import without_traces
 from seabattle.sea.placements import Floats, placements
 from seabattle.sea.review import Grade, Review, Tally
-from seabattle.sea_battle.coaching.tips import TITLES, Tip, tips
+from seabattle.sea_battle.coaching.tips import GOOD, TITLES, Tip, tips
 from seabattle.sea_battle.evaluation.solving import is_perfect, quick_solution
 from seabattle.sea_battle.evaluation.winning import Winning
 from seabattle.sea_battle.odds.deductions import proven_water
 from seabattle.sea_battle.odds.exact import ExactMap, exact_map
-from seabattle.sea_battle.odds.layout_counts import POSITION_BUDGET, STANDARD_ERRORS, placement_chances
-from seabattle.sea_battle.odds.layout_samples import Thrower
-from seabattle.sea_battle.odds.position import position_of
+from seabattle.sea_battle.odds.layout_samples import STANDARD_ERRORS, Thrower
+from seabattle.sea_battle.odds.position import may_fit, position_of
 from seabattle.sea_battle.view import ShotResult, View
 
-# As shares of the best chance.
-NEAR_TIE, GOOD = 0.97, 0.8
+# A shot with this share of the best probability is best too.
+NEAR_TIE = 0.97
 # A sampled grade is settled once it is this many standard errors from the next grade.
 _SETTLED, _MOST_BATCHES, _THROWS_IN_A_BATCH = 3, 12, 50_000
 # A poor shot still rules something out. At this rate the costs add up to the shots by which Medium and Easy
@@ -94,7 +94,7 @@ class GradedShot:
 def graded(view: View, square: Square) -> GradedShot:
     """A shot that is known to be perfect is best. Any other goes by its probability of a hit alone."""
     odds = exact_map(view)
-    chances, doubt = odds.chances, 0.0
+    chances, doubt = without_traces(odds.chances), 0.0
     if odds.error and square not in odds.best:  # A shot at the map's own frame is never marked down.
         chances, doubt = _sampled_further(odds, square)
     chance, best = float(chances[square]), float(chances.max())
@@ -139,11 +139,11 @@ def _lesson(view: View, square: Square, likeliest: tuple[Square, ...]) -> tuple[
     """A likeliest square, with a tip that proves the shot to be water or else leads to that square."""
     advice = tips(view)
     for tip in advice:
-        if tip.proves_water and square in tip.squares:
+        if tip.proves_water and square in tip.pattern:
             return likeliest[0], tip
     for tip in advice[:1]:
-        found = [each for each in likeliest if each in tip.squares]
-        if found and square not in tip.squares:
+        found = [each for each in likeliest if each in tip.pattern]
+        if found and square not in tip.pattern:
             return found[0], tip
     return likeliest[0], None
 
@@ -152,9 +152,7 @@ def why_wasted(view: View, square: Square) -> str | None:
     """Why no ship can be on an unfired square, if that can be shown quickly."""
     if reason := proven_water(view).get(square):
         return reason.text
-    position, table = position_of(view), placements(view.rules)
-    chances = placement_chances(position, np.ones(len(table)), 2 * POSITION_BUDGET)
-    if (position.allowed if chances is None else chances)[table.over(square)].any():
+    if may_fit(position_of(view), placements(view.rules).over(square)):
         return None
     return f"No layout of the ships left puts one on {square}"
 

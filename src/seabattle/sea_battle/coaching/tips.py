@@ -2,20 +2,26 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
 from typing import Literal
 
+import numpy as np
+
 from seabattle.sea.board import Square, Squares
-from seabattle.sea.chart import Chart, PlottableBoard
-from seabattle.sea.errors import counted, listed
+from seabattle.sea.chart import Chart, PlottableBoard, Shading
+from seabattle.sea.errors import SeaBattleError, counted, listed
 from seabattle.sea.placements import indices, placements
 from seabattle.sea.supervision import reported_as
 from seabattle.sea_battle.odds import deductions
+from seabattle.sea_battle.odds.exact import exact_map
+from seabattle.sea_battle.odds.placement_counts import ProbabilityMap, count_map
 from seabattle.sea_battle.odds.position import may_fit, position_of
 from seabattle.sea_battle.view import View, checked_view
 
 TITLES = {"grid": "Search on a grid", "finish": "Finish what you hit", "spacing": "Spacing", "gap": "Gaps"}
 _MOST_SQUARES_NAMED = 4
+# A review calls a shot good if it has this share of the best probability.
+GOOD = 0.8
 
 
 @dataclass(frozen=True)
@@ -23,12 +29,29 @@ class Tip(PlottableBoard):
     """The squares of a grid or finish tip are worth a shot. Those of a spacing or gap tip are water."""
 
     kind: Literal["grid", "finish", "spacing", "gap"]
-    squares: tuple[Square, ...]
+    pattern: tuple[Square, ...]
+    """These are `squares`, except that a grid tip has its whole grid here."""
     text: str
     view: View = field(repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        vars(self)["squares"] = Squares(self.squares).lettered(self.view.rules.cyrillic)
+        vars(self)["pattern"] = Squares(self.pattern).lettered(self.view.rules.cyrillic)
+
+    @cached_property
+    def squares(self) -> tuple[Square, ...]:
+        """Of a grid, only those that a review would call good. That needs the exact odds, so it can wait."""
+        if self.kind != "grid":
+            return self.pattern
+        odds, enough = self._odds, GOOD * self._odds.chances.max() + getattr(self._odds, "error", 0) / 2
+        good = [square for square in self.pattern if odds.chances[square] >= enough]
+        return Squares(good or odds.best).lettered(self.view.rules.cyrillic)
+
+    @cached_property
+    def _odds(self) -> ProbabilityMap:
+        try:
+            return exact_map(self.view)
+        except SeaBattleError:  # The marks were made by hand, and no layout fits them.
+            return count_map(self.view)
 
     @property
     def proves_water(self) -> bool:
@@ -38,9 +61,13 @@ class Tip(PlottableBoard):
         return self.text
 
     def _chart(self) -> Chart:
-        sea = self.view._chart()
-        mark = "water" if self.proves_water else "aim"
-        return replace(sea, title=TITLES[self.kind], marks={**sea.marks, mark: self.squares})
+        sea = replace(self.view._chart(), title=TITLES[self.kind])
+        if self.kind != "grid":
+            return replace(sea, marks={**sea.marks, "water" if self.proves_water else "aim": self.squares})
+        on_grid = np.zeros(self.view.rules.shape)
+        on_grid[tuple(np.transpose(self.pattern))] = 1
+        heat = Shading(self._odds.chances * on_grid, "probability of a hit, on the grid")
+        return replace(sea, heat=heat, best=self.squares)
 
 
 @reported_as("tips")
@@ -55,9 +82,8 @@ def tips(view: View) -> list[Tip]:
         return []
     spacing, gaps = deductions.spacing_and_gaps(view)
     open_squares = [square for square in view.unfired if square not in spacing and square not in gaps]
-    finish, grid = _finish(view), _grid(view, open_squares)
-    water = _water(view, "spacing", spacing), _water(view, "gap", gaps)
-    return [tip for tip in ((finish, *water, grid) if finish else (grid, *water)) if tip]
+    aim = _finish(view) or _grid(view, open_squares)
+    return [tip for tip in (aim, _water(view, "spacing", spacing), _water(view, "gap", gaps)) if tip]
 
 
 def _grid(view: View, open_squares: list[Square]) -> Tip | None:
@@ -68,7 +94,8 @@ def _grid(view: View, open_squares: list[Square]) -> Tip | None:
     pattern = "a checkerboard" if step == 2 else f"one diagonal in every {step}"
     text = (
         f"{deductions.the_smallest(view).capitalize()} is {step} long, so {pattern} crosses every ship. "
-        f"The shortest such grid has {counted(len(squares), 'square')} left to try."
+        f"The shortest such grid has {counted(len(squares), 'square')} left to try. "
+        "Start with the marked squares, where a hit is likeliest."
     )
     return Tip("grid", squares, text, view)
 
@@ -141,7 +168,5 @@ def _water(
     latest = view.history[-1].square if view.history else Square(0, 0)
     example = min(reasons, key=lambda s: abs(s.row - latest.row) + abs(s.column - latest.column))
     others = len(reasons) - 1
-    rest = (
-        f"It is water, and so {'is' if others == 1 else 'are'} {others} more." if others else "It is water."
-    )
-    return Tip(kind, tuple(reasons), f"{reasons[example]}. {rest}", view)
+    rest = f", and so {'is' if others == 1 else 'are'} {others} more" if others else ""
+    return Tip(kind, tuple(reasons), f"{reasons[example]}. It is water{rest}.", view)

@@ -3,6 +3,8 @@
 The last axis of every array is the game, so sliding a ship along the board is one slice for all the games.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
@@ -32,25 +34,23 @@ def hard_shots(view: View, layouts: Sequence[Layout], rng: np.random.Generator) 
     """
     size = _BATCH_SIZE // len(view.cells)
     batches = (HardBatch(view, layouts[start : start + size]) for start in range(0, len(layouts), size))
-    return np.concatenate(
-        [_played_out(batch, salvo_size(view, len(view.rules.fleet)), rng) for batch in batches]
-    )
+    return np.concatenate([play_out(batch, None, rng)[0] for batch in batches])
 
 
-def _played_out(batch: "HardBatch", salvo: int, rng: np.random.Generator) -> Integers:
-    games = np.arange(len(batch.afloat))
-    shots = np.zeros(len(games), dtype=np.int64)
-    while (playing := batch.afloat > 0).any():
-        if worth_dropping(playing):
-            batch.keep(playing)
+def play_out(first: HardBatch, second: HardBatch | None, rng: np.random.Generator) -> tuple[Integers, Flags]:
+    """Two batches fire salvos in turn, or one fires alone. By game: the shots, and whether the first won."""
+    sides, games = [first, second] if second else [first], np.arange(len(first.afloat))
+    shots, won = np.zeros_like(games), first.afloat == 0
+    while (playing := np.all([side.afloat for side in sides], axis=0)).any():
+        # Copying a batch costs about as much as a shot, so finished games are dropped in bulk.
+        if playing.mean() < 0.75:
+            for side in sides:
+                side.keep(playing)
             games, playing = games[playing], playing[playing]
-        shots[games] += batch.fire_salvo(salvo * playing, rng)
-    return shots
-
-
-def worth_dropping(playing: Flags) -> bool:
-    """Copying a batch costs about as much as a shot, so finished games are dropped in bulk."""
-    return bool(playing.mean() < 0.75)
+        shots[games] += sides[0].fire_salvo((sides[1].afloat if second else first.whole_salvo) * playing, rng)
+        won[games] = first.afloat == 0
+        sides.reverse()
+    return shots, won
 
 
 class HardBatch:
@@ -58,6 +58,7 @@ class HardBatch:
 
     def __init__(self, view: View, layouts: Sequence[Layout]) -> None:
         self._rules = rules = view.rules
+        self.whole_salvo = salvo_size(view, len(rules.fleet))
         table, cells, by_ends = placements(rules), view.grid.ravel(), _placements_by_ends(rules)
         self._fleets = np.array(
             [[by_ends[ship.squares[0], ship.squares[-1]] for ship in layout.ships] for layout in layouts]
@@ -104,9 +105,8 @@ class HardBatch:
     def best(self) -> Flags:
         """Mark, by square and game, where Hard may aim next."""
         searching, spreads = np.asarray(~self._hits.any(axis=0)), self._spreads()
-        counts = self._counts(
-            self._closed | spreads[0] & searching if self._aims else self._closed, searching
-        )
+        closed = self._closed | spreads[0] & searching if self._aims else self._closed
+        counts = self._counts(closed, searching)
         # A hit may have nothing left to try: it is all aimed at, or its ship sank unannounced.
         for avoided in spreads if self._aims or self._rules.hides_sinkings else ():
             if (stuck := ~counts.any(axis=0) & (self.afloat > 0)).any():
@@ -150,10 +150,9 @@ class HardBatch:
 
     def _counts(self, closed: Flags, searching: Flags) -> Counts:
         """On unfired squares, count a placement once for each hit under it, and once if `searching`."""
-        shape, counts = (*self._rules.shape, -1), np.zeros(closed.shape, dtype=self._count_type)
-        boards: list[NDArray[Any]] = [
-            each.reshape(shape) for each in (counts, closed, self._hits, self._named)
-        ]
+        counts = np.zeros(closed.shape, dtype=self._count_type)
+        boards: list[NDArray[Any]] = [counts, closed, self._hits, self._named]
+        boards = [each.reshape(*self._rules.shape, -1) for each in boards]
         self._count_down(*boards, searching=searching, shortest=1)
         self._count_down(*(board.swapaxes(0, 1) for board in boards), searching=searching, shortest=2)
         counts *= self._unfired.view(np.uint8)

@@ -15,12 +15,15 @@ second finds more. So some best sweep never finds more than it did before, and i
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
 from operator import ge
 from typing import NamedTuple
 
+from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea.supervision import stop_if_cancelled
+from seabattle.sea_battle.rules import Rules
 
 
 class Sweep(NamedTuple):
@@ -69,6 +72,7 @@ _FEWEST_POCKETS, LARGEST_POCKET = 3, 24
 
 
 class Problem(NamedTuple):
+    rules: Rules
     fleets: Sequence[tuple[int, ...]]
     """The squares of each ship afloat in each layout, the lightest layout first."""
     weights: Sequence[float] | None
@@ -77,25 +81,30 @@ class Problem(NamedTuple):
     hits: int
     naming: int
     """The squares on which a hit names its ship."""
-    sinkings_told: bool
-    touching: bool
 
 
-class OverBudgetError(Exception):
-    """The search needs more work than it was given."""
+class OutOfReachError(SeaBattleError):
+    """The position is too large to solve."""
+
+    def __init__(self, layouts: int | None) -> None:
+        left = f"{counted(layouts, 'layout')} left" if layouts else "more layouts left than can be counted"
+        super().__init__(
+            f"This position is too large to solve: it has {left}. Perfect play can be worked out on a small "
+            "board, or for the last few shots of a game."
+        )
 
 
+@dataclass(slots=True)
 class _Node:
     """The layouts that still fit. `bound` never exceeds their fewest misses, and rises as the search goes."""
 
-    __slots__ = ("bound", "hits", "layouts", "parts", "solved", "targets")
-
-    def __init__(self, layouts: int, hits: int, targets: list[int]) -> None:
-        self.layouts, self.hits, self.targets = layouts, hits, targets
-        self.bound: float = 0
-        self.solved = False
-        self.parts: list[_Node] = []
-        """A node has parts where firing at the sure hits tells the layouts apart."""
+    layouts: int
+    hits: int
+    targets: list[int]
+    bound: float = 0
+    solved: bool = False
+    parts: Sequence["_Node"] = ()
+    """A node has parts where firing at the sure hits tells the layouts apart."""
 
 
 class Search:
@@ -103,7 +112,7 @@ class Search:
 
     def __init__(self, problem: Problem, budget: int) -> None:
         self._problem, self.budget, self.work = problem, budget, 0
-        count = len(problem.fleets)
+        count, self._sinkings_told = len(problem.fleets), not problem.rules.hides_sinkings
         self._first_image = (1 << count) - 1
         self._shifts = range(0, count * len(problem.symmetries), count)
         using: dict[int, int] = defaultdict(int)
@@ -117,9 +126,7 @@ class Search:
             for square in bits_of(ship & ~problem.hits):
                 self._covering[square] |= layouts
                 self._ships_over[square].append((ship, layouts))
-        self._lone_ship_of_two = [ship.bit_count() for ship in problem.fleets[0]] == [
-            2
-        ] and not problem.weights
+        self._lone_ship_of_two = not problem.weights and [*map(int.bit_count, problem.fleets[0])] == [2]
         self._nodes: dict[int, _Node] = {}
         self._swept: dict[tuple[int, int], list[Sweep]] = {}
         self._root = _Node((1 << self._shifts.stop) - 1, problem.hits, sorted(self._covering))
@@ -159,7 +166,7 @@ class Search:
             outcomes.append(self._node(missed, node.hits, node.targets))
         return self._total(misses, outcomes, limit)
 
-    def _total(self, misses: float, nodes: list[_Node], limit: float) -> float:
+    def _total(self, misses: float, nodes: Sequence[_Node], limit: float) -> float:
         """Work out `_fewest` for these misses and those of all the nodes."""
         bounds = [node.bound for node in nodes]
         total = misses + sum(bounds)
@@ -209,9 +216,8 @@ class Search:
                 struck = layouts & self._covering[square]
                 after = self._fewest(self._node(struck, hits, targets), math.inf)
                 found = self._weight(struck & self._first_image)
-                sweeps += [
-                    sweep.led_by(found, after) for sweep in self._sweeps(layouts ^ struck, hits, targets)
-                ]
+                for rest in self._sweeps(layouts ^ struck, hits, targets):
+                    sweeps.append(rest.led_by(found, after))
         self.work += _WORK_FOR_A_SHOT * len(sweeps)
         self._swept[key] = undominated(sweeps)
         return self._swept[key]
@@ -247,7 +253,7 @@ class Search:
         for ship, layouts in self._ships_over[square]:
             if own := struck & layouts:
                 answer: object = None
-                if self._problem.sinkings_told and not ship & ~hits:
+                if self._sinkings_told and not ship & ~hits:
                     answer = ship
                 elif named := ship & hits & self._problem.naming:
                     # A name gives away the ship's length, and which of the other hits are on it.
@@ -271,13 +277,11 @@ class Search:
             elif cover and not hits >> square & 1:
                 hits |= 1 << square
                 parts = [part for whole in parts for part in self._told_apart(whole, hits, square)]
-        node = _Node(layouts, hits, unsure)
-        if not unsure:
-            node.solved = True
-        elif len(parts) > 1:
+        node = _Node(layouts, hits, unsure, solved=not unsure)
+        if unsure and len(parts) > 1:
             node.parts = [self._node(part, hits, unsure) for part in parts]
             node.bound = sum(part.bound for part in node.parts)
-        else:
+        elif unsure:
             ranked = tuple(sorted([cover for cover in covers if 0 < cover < count], reverse=True))
             unfinished = _still_afloat(count, ranked, *self._hits_and_stories(own, hits))
             node.bound = self._lightest(own, unfinished)
@@ -290,17 +294,17 @@ class Search:
         problem = self._problem
         fleet = problem.fleets[layouts.bit_length() - 1]
         unhit = [squares for ship in fleet if (squares := (ship & ~hits).bit_count())]
-        if len(unhit if problem.sinkings_told else fleet) == 1:
+        if len(unhit if self._sinkings_told else fleet) == 1:
             return unhit[0], 1
-        if problem.touching or problem.naming:
+        if problem.rules.touching or problem.naming:
             return sum(unhit), len(problem.fleets)
         # Where ships lie apart, the hits show which wreck is meant, so only the moments of sinking differ.
-        return sum(unhit), math.comb(sum(unhit) - 1, len(unhit) - 1) if problem.sinkings_told else 1
+        return sum(unhit), math.comb(sum(unhit) - 1, len(unhit) - 1) if self._sinkings_told else 1
 
     def _check_budget(self) -> None:
         stop_if_cancelled()
         if self.work > self.budget:
-            raise OverBudgetError
+            raise OutOfReachError(len(self._problem.fleets))
 
     def _weight(self, layouts: int) -> float:
         weights = self._problem.weights

@@ -6,8 +6,8 @@ all mirror images are one problem. They then take the same work, so all are with
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import islice, product
 from numbers import Real
@@ -17,14 +17,14 @@ import numpy as np
 
 from seabattle.sea.board import Square
 from seabattle.sea.chance import pick
-from seabattle.sea.chart import Chart, Shading
+from seabattle.sea.chart import TRACE, Chart, Shading
 from seabattle.sea.errors import SeaBattleError, counted, is_iterable, quote
 from seabattle.sea.heatmap import Heatmap
 from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea.placements import Floats, Integers
 from seabattle.sea.supervision import reported_as
 from seabattle.sea_battle.bots import playable
-from seabattle.sea_battle.evaluation.search import OverBudgetError, Problem, Search
+from seabattle.sea_battle.evaluation.search import OutOfReachError, Problem, Search
 from seabattle.sea_battle.odds.exact import ExactMap, exact_map
 from seabattle.sea_battle.odds.layout_samples import sample_layouts
 from seabattle.sea_battle.odds.position import hits_to_make
@@ -39,28 +39,16 @@ def spans(layout: Layout) -> Spans:
     return tuple(sorted(ship.squares for ship in layout))
 
 
-def every_layout(view: View, count: int) -> tuple[Layout, ...]:
-    """The `count` layouts that fit, in a fixed order.
-
-    Drawing until all have turned up takes a few times `count` draws, where listing could meet any number of
-    dead ends.
-    """
-    found, rng = dict[Spans, Layout](), np.random.default_rng(0)
-    while len(found) < count:
-        found |= {spans(layout): layout for layout in sample_layouts(view, 6 * count, rng)}
-    return tuple(found[key] for key in sorted(found))
-
-
-def read_weights(given: Weights, view: View, layouts: Sequence[Layout]) -> dict[Spans, float]:
+def read_weights(given: Weights, view: View, layouts: Mapping[Spans, Layout]) -> dict[Spans, float]:
     """The weight of each of `layouts`. Some are above zero."""
     weights: list[Any] = []
     if isinstance(given, Mapping):
         named = defaultdict[Spans, float](float)
         for layout, weight in given.items():
             named[spans(layout_under(view.rules, layout))] += _checked(weight)
-        weights = [named[spans(layout)] for layout in layouts]
+        weights = [named[key] for key in layouts]
     elif callable(given):
-        weights = [given(layout) for layout in layouts]
+        weights = [given(layout) for layout in layouts.values()]
     elif is_iterable(given):
         weights = list(islice(given, len(layouts) + 1))
     if len(weights) != len(layouts):
@@ -70,10 +58,10 @@ def read_weights(given: Weights, view: View, layouts: Sequence[Layout]) -> dict[
         )
     if not (heaviest := max(map(_checked, weights))):
         raise SeaBattleError("weights gives nothing to any layout that fits this position.")
-    return {spans(layout): float(weight) / heaviest for layout, weight in zip(layouts, weights, strict=True)}
+    return {key: float(weight) / heaviest for key, weight in zip(layouts, weights, strict=True)}
 
 
-def _checked(weight: Any) -> float:
+def _checked(weight: object) -> float:
     if isinstance(weight, Real | np.bool_) and 0 <= float(weight) < math.inf:
         return float(weight)
     raise SeaBattleError(f"A layout's weight must be a finite number of 0 or more, not {quote(weight)}.")
@@ -97,21 +85,6 @@ FULL_BUDGET, QUICK_BUDGET = Budget(7_000, 3_000_000), Budget(2_500, 800_000)
 _PLAYING_BUDGET = Budget(FULL_BUDGET.size, 10 * FULL_BUDGET.work)
 
 
-class OutOfReachError(SeaBattleError):
-    """The position is too large to solve."""
-
-    def __init__(self, layouts: int | None) -> None:
-        left = (
-            "more layouts left than can be counted"
-            if layouts is None
-            else f"{counted(layouts, 'layout')} left"
-        )
-        super().__init__(
-            f"This position is too large to solve: it has {left}. Perfect play can be worked out on a small "
-            "board, or for the last few shots of a game."
-        )
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class Solution(Heatmap):
     """What `solve` returns. It draws itself as a map of the shots saved, so the best is brightest."""
@@ -126,20 +99,18 @@ class Solution(Heatmap):
     """Every square that loses nothing."""
     layouts: tuple[Layout, ...]
     """All that fit the view, whatever they weigh. Ships of one length are not told apart."""
-    _weights: Mapping[Spans, float] = field(default_factory=dict)
+    _weights: Mapping[Spans, float]
 
     _label = "shots saved against the worst square"
 
     @property
     def values(self) -> Floats:
         """This rows × cols array has the fewest mean shots if that square is next, or zero where fired."""
-        values: Floats = (self.shots + self.lost) * self.view.targets
-        return values
+        return np.where(self.view.targets, self.shots + self.lost, 0)
 
     @property
     def _saved(self) -> Floats:
-        saved: Floats = (self.lost.max() - self.lost) * self.view.targets
-        return saved
+        return np.where(self.view.targets, self.lost.max() - self.lost if self.lost.any() else TRACE, 0)
 
     @cached_property
     def bot(self) -> "PerfectBot":
@@ -175,8 +146,7 @@ class PerfectBot:
         if (marks := playable(view).share()) not in self._solved:
             if len(self._solved) == _MOST_POSITIONS_KEPT:
                 self._solved.clear()
-            layouts = _layouts_within(view, _PLAYING_BUDGET)
-            self._solved[marks] = _solved(view, layouts, self._weights, _PLAYING_BUDGET)
+            self._solved[marks] = _solved(view, self._weights, _PLAYING_BUDGET)
         return self._solved[marks]
 
 
@@ -198,9 +168,7 @@ def solve(view: View, *, weights: Weights | None = None) -> Solution:
     (5.625, 6.0)
     """
     layouts = _layouts_within(checked_view(view), FULL_BUDGET)
-    return _solved(
-        view, layouts, {} if weights is None else read_weights(weights, view, layouts), FULL_BUDGET
-    )
+    return _solved(view, {} if weights is None else read_weights(weights, view, layouts), FULL_BUDGET)
 
 
 @lru_cache(maxsize=256)
@@ -209,11 +177,8 @@ def quick_solution(view: View) -> Solution | None:
 
     A game on a small board has few moves, so each can be given all the work that `solve` would do.
     """
-    if view.rules.salvo:
-        return None
-    budget = _quick_budget(view)
     try:
-        return _solved(view, _layouts_within(view, budget), {}, budget)
+        return None if view.rules.salvo else _solved(view, {}, _quick_budget(view))
     except OutOfReachError:
         return None
 
@@ -227,8 +192,7 @@ def is_perfect(odds: ExactMap, square: Square) -> bool:
     view, budget = odds.view, _quick_budget(odds.view)
     if view.rules.salvo or _size(odds) > budget.size:
         return False
-    layouts = _layouts_within(view, budget)
-    problem, numbers = framed(view, layouts, [1.0] * len(layouts))
+    problem, numbers = framed(view, dict.fromkeys(_layouts_within(view, budget), 1.0))
     search, fewest = Search(problem, budget.work), math.inf
     try:
         for rival in sorted(filter(odds.chances.__getitem__, view.unfired), key=lambda s: -odds.chances[s]):
@@ -236,7 +200,7 @@ def is_perfect(odds: ExactMap, square: Square) -> bool:
             if search.mean_misses(int(numbers[square]), limit=fewest + 2 * _ROUNDING) > fewest + _ROUNDING:
                 return False
             search.budget = FULL_BUDGET.work  # Few shots are as good as the likeliest, so it is seldom spent.
-    except OverBudgetError:
+    except OutOfReachError:
         return False
     return True
 
@@ -247,8 +211,8 @@ def _size(odds: ExactMap) -> float:
 
 
 @lru_cache(maxsize=1024)
-def _layouts_within(view: View, budget: Budget) -> tuple[Layout, ...]:
-    """List the layouts. They are cached, since solving under other weights meets the same positions."""
+def _layouts_within(view: View, budget: Budget) -> Mapping[Spans, Layout]:
+    """List the layouts in a fixed order. Solving under other weights meets the same positions again."""
     if not view.afloat:
         raise SeaBattleError("Every ship is sunk, so there is nothing left to solve.")
     if view.rules.salvo:
@@ -259,72 +223,53 @@ def _layouts_within(view: View, budget: Budget) -> tuple[Layout, ...]:
     odds = exact_map(view)
     if odds.layouts is None or _size(odds) > budget.size:
         raise OutOfReachError(odds.layouts)
-    return every_layout(view, odds.layouts)
+    # Drawing until all have turned up takes a few rounds, where listing could meet any number of dead ends.
+    found, rng = dict[Spans, Layout](), np.random.default_rng(0)
+    while len(found) < odds.layouts:
+        found |= {spans(layout): layout for layout in sample_layouts(view, 6 * odds.layouts, rng)}
+    return dict(sorted(found.items()))
 
 
-def _solved(
-    view: View, layouts: tuple[Layout, ...], weights: Mapping[Spans, float], budget: Budget
-) -> Solution:
-    weighed = {layout: weight for layout in layouts if (weight := weights.get(spans(layout)))}
-    weighed = weighed or dict.fromkeys(layouts, 1.0)
-    problem, numbers = framed(view, list(weighed), list(weighed.values()))
+def _solved(view: View, weights: Mapping[Spans, float], budget: Budget) -> Solution:
+    layouts = _layouts_within(view, budget)
+    weighed = {key: weights[key] for key in layouts if weights.get(key)} or dict.fromkeys(layouts, 1.0)
+    problem, numbers = framed(view, weighed)
     search, misses = Search(problem, budget.work), np.zeros(view.rules.shape)
-    try:
-        for number in np.unique(numbers[view.targets]).tolist():
-            misses[numbers == number] = search.mean_misses(number)
-    except OverBudgetError:
-        raise OutOfReachError(len(layouts)) from None
+    for number in np.unique(numbers[view.targets]).tolist():
+        misses[numbers == number] = search.mean_misses(number)
     fewest = float(misses[view.targets].min())
     lost = np.where(view.targets & (misses > fewest + _ROUNDING), misses - fewest, 0)
-    best = tuple(square for square in view.unfired if not lost[square])
-    return Solution(view, "Perfect play", hits_to_make(view) + fewest, lost, best, layouts, weights)
+    shots, best = hits_to_make(view) + fewest, tuple(square for square in view.unfired if not lost[square])
+    return Solution(view, "Perfect play", shots, lost, best, tuple(layouts.values()), weights)
 
 
-def framed(view: View, layouts: Sequence[Layout], weights: Sequence[float]) -> tuple[Problem, Integers]:
+def framed(view: View, weights: Mapping[Spans, float]) -> tuple[Problem, Integers]:
     """The problem and, rows × cols, the number that it has for each square. Like squares share one."""
-    wrecks = {wreck.squares for wreck in view.sunk}
-    fleets = [[ship.squares for ship in layout if ship.squares not in wrecks] for layout in layouts]
-    ships = {ship for fleet in fleets for ship in fleet}
+    rules, wrecks = view.rules, {wreck.squares for wreck in view.sunk}
+    ships = {ship for layout in weights for ship in layout} - wrecks
+    # On these squares a hit has told its ship, or would.
+    naming_squares = [*view.struck, *view.unfired] if rules.names_hits else []
 
     def seen_in(numbers: Integers) -> tuple[list[tuple[float, tuple[int, ...]]], int, int]:
         def as_bits(squares: Iterable[Square]) -> int:
             return sum(1 << int(numbers[square]) for square in squares)
 
         bits = {ship: as_bits(ship) for ship in ships}
-        turned = [tuple(sorted(bits[ship] for ship in fleet)) for fleet in fleets]
-        return list(zip(weights, turned, strict=True)), as_bits(view.hits), as_bits(_naming(view))
+        fleets = [tuple(sorted(bits[ship] for ship in layout if ship in bits)) for layout in weights]
+        return list(zip(weights.values(), fleets, strict=True)), as_bits(view.hits), as_bits(naming_squares)
 
-    frames = _frames(*view.rules.shape)
+    # A frame is the squares' numbers under a turn or flip that leaves the board in its place.
+    board = np.arange(rules.rows * rules.cols).reshape(rules.shape)
+    boards = [board, board.T] if rules.rows == rules.cols else [board]
+    frames = [each[::down, ::across] for each, down, across in product(boards, (1, -1), (1, -1))]
     images = [seen_in(numbers) for numbers in frames]
     keys = [(sorted(weighed), hits, naming) for weighed, hits, naming in images]
     ordered, hits, naming = least = min(keys)
     alike = [place for place, key in enumerate(keys) if key == least]
     number_of = {layout: number for number, layout in enumerate(ordered)}
-    numbered = [[number_of[layout] for layout in images[place][0]] for place in alike]
+    numbered = np.array([[number_of[layout] for layout in images[place][0]] for place in alike])
     # Any frame that gives the least key would do as the first, and gives the same symmetries.
-    symmetries = sorted(
-        {tuple(image for _, image in sorted(zip(numbered[0], each, strict=True))) for each in numbered}
-    )
-    problem = Problem(
-        [fleet for _, fleet in ordered],
-        [weight for weight, _ in ordered] if len(set(weights)) > 1 else None,
-        symmetries,
-        hits,
-        naming,
-        sinkings_told=not view.rules.hides_sinkings,
-        touching=view.rules.touching,
-    )
+    symmetries = np.unique(numbered[:, numbered[0].argsort()], axis=0).tolist()
+    ranked, fleets = zip(*ordered, strict=True)
+    problem = Problem(rules, fleets, ranked if ranked[0] < ranked[-1] else None, symmetries, hits, naming)
     return problem, np.min([frames[place] for place in alike], axis=0)
-
-
-def _naming(view: View) -> list[Square]:
-    """The squares where a hit has told its ship, or would."""
-    return [*view.struck, *view.unfired] if view.rules.names_hits else []
-
-
-@lru_cache(maxsize=16)
-def _frames(rows: int, cols: int) -> list[Integers]:
-    """The squares' numbers under each turn and flip that leaves the board in its place."""
-    numbers = np.arange(rows * cols).reshape(rows, cols)
-    boards = [numbers, numbers.T] if rows == cols else [numbers]
-    return [board[::down, ::across] for board, down, across in product(boards, (1, -1), (1, -1))]

@@ -5,7 +5,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, reduce
 from itertools import groupby, pairwise
@@ -19,7 +18,7 @@ from seabattle.sea.errors import SeaBattleError, counted, instance_of, whole_num
 from seabattle.sea.layout import SEATS, checked_seat
 from seabattle.sea.placements import Floats, Integers
 from seabattle.sea.supervision import reported_as
-from seabattle.sea_battle.evaluation.batch import HardBatch, hard_shots, worth_dropping
+from seabattle.sea_battle.evaluation.batch import HardBatch, hard_shots, play_out
 from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.odds.deductions import proven_water
 from seabattle.sea_battle.odds.layout_samples import sample_layouts
@@ -57,9 +56,9 @@ class ShotsLeft:
 
 
 class Race(NamedTuple):
-    """All that both sides know of an unfinished game."""
+    """All that both sides know of a game."""
 
-    views: tuple[View, View]
+    views: tuple[View, ...]
     turn: int
 
 
@@ -100,44 +99,30 @@ def win_chance(game: Game, *, seat: int = 0) -> float:
 
 def chance_in(race: Race, seat: int) -> float:
     """The side in turn may have aimed already, and then fires there first."""
-    views = race.views[race.turn], race.views[1 - race.turn]
-    ahead = _ahead_in_salvos(*views) if views[0].rules.salvo else _ahead_in_turns(*views)
+    if not all(view.afloat for view in race.views):
+        return float(not race.views[seat].afloat)
+    first, second = race.views[race.turn], race.views[1 - race.turn]
+    if first.rules.salvo:
+        ahead = _ahead_in_salvos(first, second)
+    else:  # Neither side slows the other, so each game of one races each of the other. The first wins a tie.
+        others = _turns_needed(second)
+        ahead = 1 - float(np.searchsorted(others, _turns_needed(first)).mean()) / len(others)
     return ahead if seat == race.turn else 1 - ahead
-
-
-def _ahead_in_turns(first: View, second: View) -> float:
-    """Neither side slows the other, so each game of one races each of the other. The first wins a tie."""
-    others = _turns_needed(second)
-    return 1 - float(np.searchsorted(others, _turns_needed(first)).mean()) / len(others)
 
 
 @lru_cache(maxsize=512)
 def _turns_needed(view: View) -> Integers:
     """List each game's turns, sorted. They are cached, because a shot changes only one of the two views."""
     shots = np.sort(shots_left(view).shots)
-    if not view.rules.fire_again:
-        return shots
-    return shots - hits_to_make(view) + 1
+    return shots - hits_to_make(view) + 1 if view.rules.fire_again else shots
 
 
 @lru_cache(maxsize=128)
 def _ahead_in_salvos(first: View, second: View) -> float:
     """A sinking costs the other side a shot in every turn, so the two are played out together."""
     rng, games = stream(root_seed(0)), games_for(first)
-    shooter, target = batches = [
-        HardBatch(view, sample_layouts(view, games, rng)) for view in (first, second)
-    ]
-    playing, wins = np.ones(games, dtype=np.bool_), 0
-    while playing.any():
-        shooter.fire_salvo(target.afloat * playing, rng)
-        won = playing & (shooter.afloat == 0)
-        wins, playing = wins + int(won.sum()) * (shooter is batches[0]), playing & ~won
-        if worth_dropping(playing):
-            shooter.keep(playing)
-            target.keep(playing)
-            playing = playing[playing]
-        shooter, target = target, shooter
-    return wins / games
+    own, other = (HardBatch(view, sample_layouts(view, games, rng)) for view in (first, second))
+    return float(play_out(own, other, rng)[1].mean())
 
 
 def games_for(view: View) -> int:
@@ -203,7 +188,7 @@ class Winning:
     def chance_at(self, number: int) -> float:
         """One of `chances`, without working out the rest."""
         if number not in self._known:
-            self._known[number] = self._chance(self._races[number])
+            self._known[number] = chance_in(self._races[number], self.seat)
         return self._known[number]
 
     def choice_at(self, turn: int) -> float:
@@ -215,7 +200,7 @@ class Winning:
         for shot in self._shots(turn):
             like_hard &= shot.square in best_squares(aimed[shooter])
             aimed[shooter] = aimed[shooter].aiming_at(shot.square)
-        return 0 if like_hard else self._chance(Race((aimed[0], aimed[1]), shooter)) - self.chance_at(turn)
+        return 0 if like_hard else chance_in(Race(tuple(aimed), shooter), self.seat) - self.chance_at(turn)
 
     @cached_property
     def totals(self) -> dict[str, float]:
@@ -245,12 +230,17 @@ class Winning:
     @cached_property
     def swings(self) -> list[Swing]:
         """There are up to three swings, in the order of play."""
-        changes, found = np.diff(self.chances), list[range]()
-        sizes = {run: abs(changes[self._own_turns(run)].sum()) for run in self._candidates()}
-        for run in sorted(sizes, key=lambda run: -sizes[run]):
-            if sizes[run] >= _LEAST_SWING and not any(set(run) & set(other) for other in found):
+        changes, found = np.diff(self.chances), list[list[int]]()
+        # One wasted shot costs little, but many lose a game. So one side's run of them is a candidate too.
+        runs = [[turn] for turn in range(len(changes))]
+        for seat in SEATS:
+            own = [turn for turn in range(len(changes)) if self._races[turn].turn == seat]
+            runs += [list(run) for wasted, run in groupby(own, self._wasted) if wasted]
+        for run in sorted(runs, key=lambda run: -abs(changes[run].sum())):
+            overlaps = any(run[0] <= other[-1] and other[0] <= run[-1] for other in found)
+            if abs(changes[run].sum()) >= _LEAST_SWING and not overlaps:
                 found.append(run)
-        return [self._swing(run) for run in sorted(found[:_MOST_SWINGS], key=min)]
+        return [self._swing(run) for run in sorted(found[:_MOST_SWINGS])]
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the chance and its swings on `ax`, or on a new pyplot figure, and return the axes."""
@@ -260,12 +250,9 @@ class Winning:
         ax.axhline(50, color="grey", linewidth=0.8)
         ax.plot(self.steps, 100 * self.chances)
         for swing in self.swings:
-            ax.plot(
-                [swing.step, swing.end], [100 * swing.before, 100 * swing.after], color="#d88400", linewidth=3
-            )
-            ax.annotate(
-                swing.cause, (swing.end, 100 * swing.after + (2 if swing.after > swing.before else -8))
-            )
+            before, after = 100 * swing.before, 100 * swing.after
+            ax.plot([swing.step, swing.end], [before, after], color="#d88400", linewidth=3)
+            ax.annotate(swing.cause, (swing.end, after + (2 if after > before else -8)))
         ax.set(xlabel="shots by both sides", ylabel="probability of winning, in percent", ylim=(-2, 102))
         ax.set_title(f"If both played as Hard does from there on\n{fill(self.totals_text(), 70)}", fontsize=9)
         return ax
@@ -283,29 +270,9 @@ class Winning:
         views, races = [View(self.rules)] * 2, []
         for start, stop in pairwise(self.steps):
             shooter = self.moves[start].seat
-            races.append(Race((views[0], views[1]), shooter))
+            races.append(Race(tuple(views), shooter))
             views[shooter] = reduce(View.after, self.moves[start:stop], views[shooter])
-        return [*races, Race((views[0], views[1]), self.turn)]
-
-    def _chance(self, race: Race) -> float:
-        if all(view.afloat for view in race.views):
-            return chance_in(race, self.seat)
-        return float(not race.views[self.seat].afloat)
-
-    def _candidates(self) -> Iterator[range]:
-        """Each turn, and each run of wasted ones. One wasted shot costs little, but many lose a game."""
-        turns = range(len(self.steps) - 1)
-        yield from (range(turn, turn + 1) for turn in turns)
-        for seat in SEATS:
-            for wasted, group in groupby(
-                (turn for turn in turns if self._races[turn].turn == seat), self._wasted
-            ):
-                if wasted and len(run := list(group)) > 1:
-                    yield range(run[0], run[-1] + 1)
-
-    def _own_turns(self, run: range) -> list[int]:
-        """List the turns of the side that begins the run."""
-        return [turn for turn in run if self._races[turn].turn == self._races[run.start].turn]
+        return [*races, Race(tuple(views), self.turn)]
 
     def _shots(self, turn: int) -> tuple[Shot, ...]:
         return self.moves[self.steps[turn] : self.steps[turn + 1]]
@@ -314,10 +281,10 @@ class Winning:
         views, shooter = self._races[turn]
         return all(shot.square in proven_water(views[shooter]) for shot in self._shots(turn))
 
-    def _swing(self, run: range) -> Swing:
-        turns = self._own_turns(run)
+    def _swing(self, turns: list[int]) -> Swing:
+        start, stop = turns[0], turns[-1] + 1
         shots = tuple(shot for turn in turns for shot in self._shots(turn))
-        before, after = self.chances[[run.start, run.stop]].tolist()
+        before, after = self.chances[[start, stop]].tolist()
         chosen = float(np.clip(before + sum(map(self.choice_at, turns)), 0, 1))
-        wasted, last = self._wasted(run.start), not all(view.afloat for view in self._races[run.stop].views)
-        return Swing(self.steps[run.start], shots, before, chosen, after, self.steps[run.stop], wasted, last)
+        wasted, last = self._wasted(start), not all(view.afloat for view in self._races[stop].views)
+        return Swing(self.steps[start], shots, before, chosen, after, self.steps[stop], wasted, last)

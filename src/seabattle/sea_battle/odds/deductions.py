@@ -1,13 +1,11 @@
 """The four pieces of reasoning, T1 to T4, that the tips teach and that Medium plays by."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
 from seabattle.sea.board import CORNERS, Square
 from seabattle.sea_battle.view import View
-
-_AXES = ((0, 1), (1, 0))
 
 
 class Lead(NamedTuple):
@@ -28,7 +26,7 @@ class Proof(NamedTuple):
 
 
 def smallest_afloat(view: View) -> int:
-    return min(kind.length for kind in view.afloat)
+    return min((kind.length for kind in view.afloat), default=0)
 
 
 def the_smallest(view: View) -> str:
@@ -54,7 +52,8 @@ def leads(view: View, goes_on: Callable[[Square, Square], bool]) -> list[Lead]:
     """
     struck = view.struck
     alone, unnamed = set(view.hits), set(view.hits).difference(struck)
-    runs = {_run(hit, down, right, unnamed): None for hit in sorted(unnamed) for down, right in _AXES}
+    axes = _runs(unnamed, 0, 1), _runs(unnamed, 1, 0)
+    runs = dict.fromkeys(tuple(along[hit]) for hit in sorted(unnamed) for along in axes)
     lines = [_line(run, goes_on) for run in runs if len(run) > 1]
     # Hits that name one ship fix its line, even with squares between them (V2).
     for name in dict.fromkeys(struck.values()):
@@ -84,48 +83,29 @@ def spacing_water(view: View) -> dict[Square, Proof]:
     """T3: the unfired squares where a ship would touch another, each with its reason."""
     if view.rules.touching:
         return {}
-    water = {}
+    water, apart = {}, "and ships never touch"
     for hit in sorted(view.hits):
         for corner in view.rules.around(hit, CORNERS):
-            water[corner] = Proof(
-                f"{corner} is at a corner of the hit on {hit}, and ships never touch", (hit,)
-            )
+            water[corner] = Proof(f"{corner} is at a corner of the hit on {hit}, {apart}", (hit,))
     for ship in view.sunk:
         for square in view.rules.ring(ship):
-            water[square] = Proof(
-                f"{square} touches the sunk {ship.name}, and ships never touch", ship.squares
-            )
+            water[square] = Proof(f"{square} touches the sunk {ship.name}, {apart}", ship.squares)
     return {square: water[square] for square in sorted(water) if not view.fired_at(square)}
-
-
-def gap_water(view: View, known_water: Collection[Square]) -> dict[Square, Proof]:
-    """T4: the unfired squares whose gaps are too short for every ship afloat, each with its reason."""
-    if not view.afloat:
-        return {}
-    smallest = smallest_afloat(view)
-    candidates = [square for square in view.unfired if square not in known_water]
-    rows, cols = view.rules.shape
-    room = bytearray(rows * cols)
-    open_water = {*candidates, *view.hits, *view.aimed}
-    for row, column in open_water:
-        room[row * cols + column] = 1
-    in_rows = [_gap_lengths(bytes(room[row * cols : (row + 1) * cols])) for row in range(rows)]
-    in_columns = [_gap_lengths(bytes(room[column::cols])) for column in range(cols)]
-    return {
-        square: Proof(
-            f"{square} has room for {across} across and {down} down; {the_smallest(view)} is {smallest}",
-            (*_run(square, 0, 1, open_water), *_run(square, 1, 0, open_water)),
-        )
-        for square in candidates
-        if (across := in_rows[square.row][square.column]) < smallest
-        and (down := in_columns[square.column][square.row]) < smallest
-    }
 
 
 @lru_cache(maxsize=8)
 def spacing_and_gaps(view: View) -> tuple[Mapping[Square, Proof], Mapping[Square, Proof]]:
-    spacing = spacing_water(view)
-    return spacing, gap_water(view, spacing)
+    """T3, and then T4: the unfired squares whose gaps are too short for every ship afloat."""
+    spacing, gaps = spacing_water(view), {}
+    candidates = [square for square in view.unfired if square not in spacing]
+    open_water, smallest = {*candidates, *view.hits, *view.aimed}, smallest_afloat(view)
+    in_rows, in_columns = _runs(open_water, 0, 1), _runs(open_water, 1, 0)
+    for square in candidates:
+        across, down = in_rows[square], in_columns[square]
+        if len(across) < smallest and len(down) < smallest:
+            room = f"{square} has room for {len(across)} across and {len(down)} down"
+            gaps[square] = Proof(f"{room}; {the_smallest(view)} is {smallest}", (*across, *down))
+    return spacing, gaps
 
 
 def proven_water(view: View) -> dict[Square, Proof]:
@@ -134,19 +114,10 @@ def proven_water(view: View) -> dict[Square, Proof]:
     return {**spacing, **gaps}
 
 
-@lru_cache(maxsize=4096)
-def _gap_lengths(line: bytes) -> tuple[int, ...]:
-    """For each square of a row or column, the length of the run of ones that it lies in."""
-    return tuple(length for gap in line.split(b"\0") for length in [len(gap)] * len(gap) + [0])
-
-
-def _run(square: Square, down: int, right: int, members: Collection[Square]) -> tuple[Square, ...]:
-    """The unbroken line of members through `square`, from its top or left end."""
-    row, column = square
-    while (row - down, column - right) in members:
-        row, column = row - down, column - right
-    run = []
-    while (row, column) in members:
-        run.append(Square(row, column))
-        row, column = row + down, column + right
-    return tuple(run)
+def _runs(squares: Iterable[Square], down: int, right: int) -> dict[tuple[int, int], list[Square]]:
+    """For each of the squares, the unbroken line of them that it lies in, from its top or left end."""
+    runs: dict[tuple[int, int], list[Square]] = {}
+    for square in sorted(squares):
+        run = runs[square] = runs.get((square.row - down, square.column - right), [])
+        run.append(square)
+    return runs

@@ -3,87 +3,24 @@
 The same odds give the map under a user's prior, the maps after a shot, and how much each shot would tell.
 """
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from seabattle.sea.board import Ship, ShipKind, Square
+from seabattle.sea.chart import TRACE, without_traces
 from seabattle.sea.errors import SeaBattleError, listed, quote
-from seabattle.sea.layout_graph import Numbers
 from seabattle.sea.placements import Flags, Floats, Integers, placements
 from seabattle.sea.supervision import reported_as, stop_if_cancelled
-from seabattle.sea_battle.odds.layout_counts import count_layouts, estimate, weighted_chances
+from seabattle.sea_battle.odds.layout_counts import Odds, count_layouts, placement_chances
+from seabattle.sea_battle.odds.layout_samples import estimate
 from seabattle.sea_battle.odds.placement_counts import ProbabilityMap
-from seabattle.sea_battle.odds.position import (
-    Position,
-    has_room,
-    one_shot_from_sinking,
-    plainly_impossible,
-    position_of,
-    ship_groups,
-    squares_where,
-    stranded_hits,
-    told_apart,
-    why_impossible,
-)
-from seabattle.sea_battle.rules import Rules
+from seabattle.sea_battle.odds.position import Position, position_of, ship_groups, why_impossible
 from seabattle.sea_battle.view import AIMED, HIT, SUNK, UNFIRED, Shot, ShotResult, View, checked_view
-
-
-class FleetOdds(NamedTuple):
-    layouts: int | None
-    """This is None if the odds were sampled."""
-    through: Numbers
-    """For each placement, integers count the layouts that use it, or floats give its probability."""
-    error: float
-
-    @property
-    def counted(self) -> bool:
-        return self.through.dtype != np.float64
-
-    @property
-    def total(self) -> int:
-        """What `through` is out of."""
-        return self.layouts if self.layouts and self.counted else 1
-
-
-def fleet_odds(position: Position, weights: Floats | None = None) -> FleetOdds | None:
-    """Count or sample the odds, or return None if no layout fits. Each placement may weigh from 0 to 1."""
-    if plainly_impossible(position):
-        return None
-    if odds := count_layouts(position):
-        if odds.layouts == 0:
-            return None
-        if weights is None:
-            return FleetOdds(odds.layouts, odds.through, 0.0)
-        # Leaving out the placements that no layout uses keeps their probability at exactly zero.
-        if (chances := weighted_chances(position, weights * (odds.through > 0))) is not None:
-            return FleetOdds(odds.layouts, chances, 0.0)
-    if sample := estimate(position, np.random.default_rng(0), weights):
-        return FleetOdds(None, sample.chances, float(sample.error))
-    raise SeaBattleError(
-        "This position is too large to count, and sampling found no layout that fits it. "
-        f"Check the hits{'' if weights is None else ' and the prior'}, or use count_map."
-    )
-
-
-def on_squares(rules: Rules, length: int, through: Numbers) -> Numbers:
-    """For each square in reading order, sum `through` over the placements of one length that cover it."""
-    totals = np.zeros(rules.rows * rules.cols, dtype=through.dtype)
-    owners, squares = _parts(rules, length)
-    np.add.at(totals, squares, through[owners])
-    return totals
-
-
-@lru_cache(maxsize=64)
-def _parts(rules: Rules, length: int) -> tuple[Integers, ...]:
-    table = placements(rules)
-    return np.nonzero(table.covers & (table.length == length)[:, None])
-
 
 # Sums of floats that differ by less than this share differ only by rounding.
 _ROUNDING = 1e-12
@@ -136,94 +73,91 @@ def exact_map(view: View, *, prior: ArrayLike | None = None) -> ExactMap:
     (C1, H1)
     """
     if prior is None:
-        return _as_map(view, odds_of(checked_view(view)))
-    weights = checked_prior(checked_view(view), prior)
-    if odds := fleet_odds(*under_prior(position_of(view), weights)):
+        return _as_map(view, _odds_of(checked_view(view)))
+    position, weights = _under_prior(checked_view(view), prior)
+    if odds := _odds(position, weights):
         return _as_map(view, odds)
-    odds_of(view)  # If the marks are at fault, blame them and not the prior.
-    raise why_prior_is_impossible(view, weights)
+    _odds_of(view)  # If the marks are at fault, blame them and not the prior.
+    if stranded := position.stranded_hits:
+        cause = f"every ship that could cover {listed(stranded[:5])} crosses a square of weight zero"
+    elif crowded := [kind for kind in view.afloat if not position.has_room(kind.length)]:
+        cause = f"its zeros leave no room for the {crowded[0].name} ({crowded[0].length})"
+    else:
+        cause = f"the ships afloat ({listed(position.lengths)}) cannot all lie clear of its zeros"
+    raise SeaBattleError(f"No layout fits this prior: {cause}. Give more squares some weight.", stranded)
 
 
-def odds_of(view: View) -> FleetOdds:
-    """The odds of each placement. Refuses a position that no layout fits."""
-    stop_if_cancelled()
-    if odds := fleet_odds(position_of(view)):
+def _odds_of(view: View) -> Odds:
+    if odds := _odds(position_of(view)):
         return odds
     raise why_impossible(view)
 
 
-def what_if(view: View, square: Square) -> dict[str, ExactMap | None]:
-    """The map after a hit on an unfired square, sinking or not, and after a miss. None if that cannot be."""
-    view.check(square)
-    missed = view.after(Shot(square, ShotResult.MISS))
-    return {
-        "hit": _map(view.after(Shot(square, ShotResult.HIT)), position_of(view, square)),
-        "miss": _map(missed, position_of(missed)),
-    }
+def _odds(position: Position, weights: Floats | None = None) -> Odds | None:
+    """Count or sample the odds, or return None if no layout fits. Each placement may weigh from 0 to 1."""
+    stop_if_cancelled()
+    if position.plainly_impossible:
+        return None
+    if odds := count_layouts(position):
+        if not odds.layouts or weights is None:
+            return odds if odds.layouts else None
+        # Leaving out the placements that no layout uses keeps their probability at exactly zero.
+        if (chances := placement_chances(position, weights * (odds.through > 0))) is not None:
+            if position.lengths and not chances.any():
+                raise SeaBattleError(
+                    "The prior's weights are too far apart: every layout that fits weighs too little to work "
+                    "with. Bring the smallest weights closer to the largest."
+                )
+            return Odds(odds.layouts, chances)
+    if sample := estimate(position, weights):
+        return sample
+    raise SeaBattleError(
+        "This position is too large to count, and sampling found no layout that fits it. "
+        f"Check the hits{'' if weights is None else ' and the prior'}, or use count_map."
+    )
 
 
-def shot_outcomes(view: View, square: Square) -> list[Outcome]:
-    """Each possible outcome of a shot: a miss, a hit that sinks nothing, then each wreck.
-
-    Where hits are named there is a hit for each ship. Ships that nothing tells apart are one outcome, under
-    the first's name. Where the odds are sampled, an outcome that no sampled fleet gave is left out. Refuses
-    a fired square, and a position that no layout fits.
-    """
-    square = checked_view(view).check(square)
-    odds, table = odds_of(view), placements(view.rules)
-    over = table.over(square)
-    sinking = over & one_shot_from_sinking(view) & (odds.through > 0)
-    misses = odds.total - odds.through[over].sum()
-    shares = [(Shot(square, ShotResult.MISS), misses if misses > _ROUNDING else 0)]
-    for kinds, own in told_apart(view):
-        hit = Shot(square, ShotResult.HIT, struck=kinds[0].name if kinds else None)
-        shares.append((hit, odds.through[own & over & ~sinking].sum()))
+def _as_map(view: View, odds: Odds) -> ExactMap:
+    covers, counted = placements(view.rules).covers, odds.through.dtype != np.float64
+    totals, shares = np.zeros(view.rules.shape, dtype=odds.through.dtype), dict[ShipKind, Floats]()
     for kinds, own in ship_groups(view):
-        for placement in np.flatnonzero(own & sinking).tolist():
-            wreck = table.ship(kinds[0], placement)
-            shares.append((Shot(square, ShotResult.SUNK, wreck), odds.through[placement]))
-    outcomes = []
-    for shot, share in shares:
-        after = view.after(shot)
-        if share and (heat := _map(after, position_of(after))):
-            outcomes.append(Outcome(shot.result, shot.ship, min(float(share / odds.total), 1.0), heat))
-    return outcomes
-
-
-def best_of(view: View, top: Flags) -> tuple[Square, ...]:
-    """The top squares. A salvo must be filled, so with nothing left to hit they are all the unfired ones."""
-    return view.unfired if view.aimed and not top.any() else tuple(squares_where(view, top))
-
-
-def _map(view: View, position: Position) -> ExactMap | None:
-    odds = fleet_odds(position)
-    return _as_map(view, odds) if odds else None
-
-
-def _as_map(view: View, odds: FleetOdds) -> ExactMap:
-    shape, unfired = view.rules.shape, view.grid.ravel() == UNFIRED
-    # Each of these arrays is by square, in reading order.
-    totals, shares = np.zeros(unfired.size, dtype=odds.through.dtype), dict[ShipKind, Floats]()
-    for kinds, own in ship_groups(view):
-        together = on_squares(view.rules, kinds[0].length, odds.through * own) * unfired
-        totals = totals + together
-        shares |= {kind: (together / len(kinds)).astype(np.float64).reshape(shape) for kind in kinds}
-    weighted = odds.layouts and not odds.counted
-    top = (totals >= (totals.max() * (1 - _ROUNDING) if weighted else totals.max())) & (totals > 0)
+        used = own & (odds.through > 0)
+        together = (odds.through[used] @ covers[used]).reshape(view.rules.shape) * view.targets
+        totals += together
+        shares |= {kind: (together / len(kinds)).astype(np.float64) for kind in kinds}
+    top = totals >= (totals.max() if counted else totals.max() * (1 - _ROUNDING))
     return ExactMap(
         view,
         "Exact odds" if odds.layouts else "Sampled odds",
-        (totals / odds.total).astype(np.float64).clip(max=1).reshape(shape),
-        best_of(view, top),
-        totals.reshape(shape) if odds.counted else None,
+        (totals / odds.total).astype(np.float64).clip(max=1),
+        _squares_where(top & (totals > 0)),
+        totals if counted else None,
         {kind.name: shares[kind] for kind in view.afloat},
         odds.layouts,
         odds.error,
     )
 
 
-def checked_prior(view: View, prior: ArrayLike) -> Floats:
-    """The weights in reading order, levelled on fired squares, which weigh the same in every layout."""
+def _squares_where(chosen: Flags) -> tuple[Square, ...]:
+    return tuple(Square(row, column) for row, column in np.argwhere(chosen).tolist())
+
+
+def _under_prior(view: View, prior: ArrayLike) -> tuple[Position, Floats]:
+    """The position less the placements that weigh nothing, and each placement's weight, from 0 to 1."""
+    position, table, given = position_of(view), placements(view.rules), _checked_prior(view, prior)
+    allowed = position.allowed & ~(table.covers @ (given == 0).ravel())
+    # A fired square weighs the same in every layout. Levelling it keeps the placements' weights close.
+    unfired = np.isin(view.grid, (UNFIRED, AIMED))
+    levelled = np.where(unfired & (given > 0), given, given[unfired].max(initial=0) or 1)
+    logs, weights = np.einsum("ps,s->p", table.covers, np.log(levelled).ravel()), np.zeros(len(table))
+    # Every layout has the same lengths, so scaling one length changes no probability, and avoids overflow.
+    for length in set(position.lengths):
+        own = allowed & (table.length == length)
+        weights[own] = np.exp(logs[own] - logs[own].max(initial=-np.inf))
+    return replace(position, allowed=allowed), weights
+
+
+def _checked_prior(view: View, prior: ArrayLike) -> Floats:
     rows, cols = view.rules.shape
     wanted = f"prior must be a {rows}×{cols} array of numbers, such as np.ones(({rows}, {cols}))"
     try:
@@ -235,43 +169,53 @@ def checked_prior(view: View, prior: ArrayLike) -> Floats:
     if weights.shape != (rows, cols):
         given = f"one of shape {weights.shape}" if weights.ndim else quote(prior)
         raise SeaBattleError(f"{wanted}, not {given}.")
-    if bad := squares_where(view, ~np.isfinite(weights) | (weights < 0)):
+    if bad := _squares_where(~np.isfinite(weights) | (weights < 0)):
         raise SeaBattleError(
             f"prior must be finite and not negative, but it is {weights[bad[0]]:g} on {bad[0]}.", bad
         )
-    if found := squares_where(view, (weights == 0) & np.isin(view.grid, (HIT, SUNK))):
+    if found := _squares_where((weights == 0) & np.isin(view.grid, (HIT, SUNK))):
         raise SeaBattleError(
             f"No layout fits this prior: it is zero on {listed(found[:5])}, where a ship was hit.", found
         )
-    unfired = np.isin(view.grid, (UNFIRED, AIMED))
-    return np.where(unfired, weights, weights[unfired].max(initial=0) or 1).ravel()
+    return weights
 
 
-def under_prior(position: Position, prior: Floats) -> tuple[Position, Floats]:
-    """The position less the placements that weigh nothing, and each placement's weight, from 0 to 1."""
-    table = placements(position.rules)
-    allowed = position.allowed & ~table.covers[:, prior == 0].any(axis=1)
-    logs = np.einsum("ps,s->p", table.covers, np.log(np.where(prior > 0, prior, 1)))
-    weights = np.zeros(len(table))
-    # Every layout has the same lengths, so scaling one length changes no probability, and avoids overflow.
-    for length in set(position.lengths):
-        if (own := allowed & (table.length == length)).any():
-            weights[own] = np.exp(logs[own] - logs[own].max())
-    return replace(position, allowed=allowed), weights
+def what_if(view: View, square: Square) -> dict[str, ExactMap | None]:
+    """The map after a hit on an unfired square, sinking or not, and after a miss. None if that cannot be."""
+    hit, missed = (view.after(Shot(view.check(square), told)) for told in (ShotResult.HIT, ShotResult.MISS))
+    if_hit, if_missed = _odds(position_of(view, square)), _odds(position_of(missed))
+    return {"hit": if_hit and _as_map(hit, if_hit), "miss": if_missed and _as_map(missed, if_missed)}
 
 
-def why_prior_is_impossible(view: View, weights: Floats) -> SeaBattleError:
-    """Make the refusal for a view that some layouts fit, though none of them has any weight."""
-    position, _ = under_prior(position_of(view), weights)
-    stranded = stranded_hits(position)
-    crowded = [kind for kind in view.afloat if not has_room(position, kind.length)]
-    if stranded:
-        cause = f"every ship that could cover {listed(stranded[:5])} crosses a square of weight zero"
-    elif crowded:
-        cause = f"its zeros leave no room for the {crowded[0].name} ({crowded[0].length})"
-    else:
-        cause = f"the ships afloat ({listed(position.lengths)}) cannot all lie clear of its zeros"
-    return SeaBattleError(f"No layout fits this prior: {cause}. Give more squares some weight.", stranded)
+def shot_outcomes(view: View, square: Square) -> list[Outcome]:
+    """Each possible outcome of a shot: a miss, a hit that sinks nothing, then each wreck.
+
+    Where hits are named there is a hit for each ship. Ships that nothing tells apart are one outcome, under
+    the first's name. Where the odds are sampled, an outcome that no sampled fleet gave is left out. Refuses
+    a fired square, and a position that no layout fits.
+    """
+    square, table = view.check(square), placements(view.rules)
+    odds, over, sinking = _odds_of(view), table.over(square), _one_shot_from_sinking(view)
+    ways = defaultdict[Shot, float](int)
+    if (misses := odds.total - odds.through[over].sum()) > _ROUNDING:
+        ways[Shot(square, ShotResult.MISS)] = misses
+    for (kind, *_), own in ship_groups(view):
+        hit = Shot(square, ShotResult.HIT, struck=kind.name if view.rules.names_hits else None)
+        for placement in np.flatnonzero(own & over & (odds.through > 0)).tolist():
+            shot = Shot(square, ShotResult.SUNK, table.ship(kind, placement)) if sinking[placement] else hit
+            ways[shot] += odds.through[placement]
+    outcomes = []
+    for shot in sorted(ways, key=lambda shot: shot.ship is not None):
+        if later := _odds(position_of(after := view.after(shot))):
+            chance = min(float(ways[shot] / odds.total), 1.0)
+            outcomes.append(Outcome(shot.result, shot.ship, chance, _as_map(after, later)))
+    return outcomes
+
+
+def _one_shot_from_sinking(view: View) -> Flags:
+    """Say for each placement whether one more hit on it would be told as a sinking."""
+    unhit = placements(view.rules).covers[:, np.isin(view.grid.ravel(), (UNFIRED, AIMED))].sum(axis=1)
+    return np.asarray((unhit == 1) & (not view.rules.hides_sinkings))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -305,36 +249,23 @@ def information_map(view: View) -> InformationMap:
     >>> sb.information_map(sb.View.from_marks(sb.SEA_BATTLE, hits="E5")).best
     (E4, D5)
     """
-    odds, table = odds_of(checked_view(view)), placements(view.rules)
-    unfired, sinking = view.grid.ravel() == UNFIRED, one_shot_from_sinking(view)
-    # Each pair is a placement and an unfired square under it. The sums over pairs are by square.
-    owners, under = np.nonzero(table.covers & unfired)
-    through, sinks = odds.through[owners], sinking[owners]
-    struck = np.zeros(unfired.size, dtype=through.dtype)
-    np.add.at(struck, under, through)
-    bits = _entropy_terms(odds.total - struck, odds.total)
-    for group in told_apart(view):
-        wounded, own = np.zeros_like(struck), group.placements[owners] & ~sinks
-        np.add.at(wounded, under[own], through[own])
-        bits += _entropy_terms(wounded, odds.total)
-    np.add.at(bits, under[sinks], _entropy_terms(through[sinks], odds.total))
-    bits[bits < _ROUNDING] = 0
-
-    chances = (struck / odds.total).astype(np.float64).clip(max=1)
-    scores, shape = bits if bits.any() else chances, view.rules.shape
-    top = (scores >= scores.max() - _ROUNDING) & (scores > 0)
-    return InformationMap(
-        view,
-        "Information" if odds.layouts else "Sampled information",
-        chances.reshape(shape),
-        best_of(view, top),
-        bits.reshape(shape),
-        odds.layouts is not None,
-    )
+    odds = _odds_of(checked_view(view))
+    heat, sinking = _as_map(view, odds), _one_shot_from_sinking(view)
+    shares, chances = (odds.through / odds.total).astype(np.float64), without_traces(heat.chances)
+    covers = (placements(view.rules).covers & view.targets.ravel()).astype(np.float64)
+    # The terms are for a miss, for each wreck, and for a hit that sinks nothing, by the name that it tells.
+    bits = _entropy(1 - chances.ravel()) + _entropy(shares * sinking) @ covers
+    for alike in [own for _, own in ship_groups(view)] if view.rules.names_hits else [True]:
+        bits += _entropy(shares * (alike & ~sinking) @ covers)
+    bits, best = np.where(bits < _ROUNDING, 0, bits).reshape(view.rules.shape), heat.best
+    if bits.any():
+        best = _squares_where(bits >= bits.max() - _ROUNDING)
+    elif best:
+        bits[tuple(np.transpose(best))] = TRACE
+    name = "Information" if heat.exact else "Sampled information"
+    return InformationMap(view, name, chances, best, bits, heat.exact)
 
 
-def _entropy_terms(ways: Numbers, total: int) -> Floats:
-    """-p log2 p, for each p = ways / total."""
-    chances = (ways / total).astype(np.float64)
-    terms: Floats = -chances * np.log2(np.where(chances > 0, chances, 1))
-    return terms
+def _entropy(chances: Floats) -> Floats:
+    """-p log2 p, for each probability p."""
+    return -chances * np.log2(np.where(chances > 0, chances, 1))

@@ -13,13 +13,12 @@ from operator import or_
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from seabattle.sea.board import Square, all_squares
-from seabattle.sea.chart import Chart, Shading, plot, with_scale
+from seabattle.sea.board import Ship, Square, all_squares
+from seabattle.sea.chart import TRACE, Chart, Shading, plot, with_scale
 from seabattle.sea.errors import flag
 from seabattle.sea.heatmap import Heatmap
-from seabattle.sea.placements import Flags, Floats, Integers, indices, placements
+from seabattle.sea.placements import Floats, Integers, indices, placements
 from seabattle.sea.supervision import reported_as
 from seabattle.sea_battle.odds.position import as_bits
 from seabattle.sea_battle.rules import Rules
@@ -42,6 +41,12 @@ class ProbabilityMap(Heatmap):
 
     _unit = "percent"
     _label = "probability of a hit"
+
+    def __post_init__(self) -> None:
+        if self.view.aimed and not self.chances.any():  # A salvo with nothing left to hit is still filled.
+            arrays = [name for name, value in vars(self).items() if isinstance(value, np.ndarray)]
+            vars(self).update(dict.fromkeys(arrays, TRACE * self.view.targets), best=self.view.unfired)
+        super().__post_init__()
 
     @property
     def values(self) -> Floats:
@@ -82,33 +87,25 @@ class _Sets:
 
     def __init__(self, rules: Rules) -> None:
         table = placements(rules)
-        # Each ship has the same number of 64-bit words, so that numpy can count all the ships at once.
-        self.words = -(-max(map(len, table.of_length.values())) // 64)
-
-        def bits(flags: Flags) -> int:
-            padded = np.zeros((len(rules.fleet), 64 * self.words), dtype=np.bool_)
-            for own, length in zip(padded, rules.lengths, strict=True):
-                own[: len(table.of_length[length])] = flags[table.of_length[length]]
-            return as_bits(padded)
-
-        self.squares = all_squares(*rules.shape)
-        self.on = [bits(table.over(square)) for square in self.squares]
+        each = [table.of_length[length] for length in rules.lengths]
+        # These two are by bit. An owner is a ship's number in the fleet.
+        self.placement, self.owner = np.concatenate(each), np.repeat(range(len(each)), list(map(len, each)))
+        self.every, self.squares = (1 << len(self.placement)) - 1, all_squares(*rules.shape)
+        self.of_ship = {name: as_bits(self.owner == number) for number, (name, _) in enumerate(rules.fleet)}
+        self.on = [as_bits(table.over(square)[self.placement]) for square in self.squares]
         self.beside = [
-            0 if rules.touching else bits(table.over(square, margin=1)) & ~on
+            0 if rules.touching else as_bits(table.over(square, margin=1)[self.placement]) & ~on
             for square, on in zip(self.squares, self.on, strict=True)
         ]
-        self.every = bits(table.length > 0)
-        width = 64 * self.words
-        self.of_ship = {
-            kind.name: self.every & ((1 << width) - 1 << width * index)
-            for index, kind in enumerate(rules.fleet)
-        }
-        self.on_words = np.concatenate([self.as_words(on) for on in self.on], axis=2)
+        # A part is one square of a placement: its bit, and its cell in an array of ships × squares.
+        self.part_bits, under = np.nonzero(table.covers[self.placement])
+        self.part_cells = self.owner[self.part_bits] * len(self.squares) + under
 
-    def as_words(self, chosen: int) -> NDArray[np.uint64]:
-        """A set as an array of ships × words × 1."""
-        packed = chosen.to_bytes(8 * self.words * len(self.of_ship), "little")
-        return np.frombuffer(packed, dtype="<u8").reshape(-1, self.words, 1)
+    def times(self, rounds: list[int]) -> Floats:
+        """For each bit, the number of these sets that it is in."""
+        packed = b"".join(each.to_bytes(len(self.owner) // 8 + 1, "little") for each in rounds)
+        flags = np.unpackbits(np.frombuffer(packed, dtype=np.uint8), bitorder="little")
+        return np.ones(len(rounds)) @ flags.reshape(len(rounds), -1)[:, : len(self.owner)]
 
 
 _sets = lru_cache(maxsize=16)(_Sets)
@@ -139,45 +136,30 @@ def count_map(view: View) -> CountMap:
     if not view.rules.hides_sinkings:
         not_all_hit = _on_any(sets, unfired + indices(view.aimed, view.rules))
         rounds = [counted & not_all_hit for counted in rounds]
-    each = [np.bitwise_count(sets.on_words & sets.as_words(counted)) for counted in rounds]
-    by_ship = np.concatenate(each, axis=1).sum(axis=1, dtype=np.int64) * (view.grid.ravel() == UNFIRED)
-    totals = [sum((counted & own).bit_count() for counted in rounds) for own in sets.of_ship.values()]
-    counts = by_ship.sum(axis=0)
+    times, shape = sets.times(rounds), (len(view.rules.fleet), *view.rules.shape)
+    by_ship = np.bincount(sets.part_cells, times[sets.part_bits]).reshape(shape).astype(np.int64)
+    by_ship *= view.targets
+    counts, totals = by_ship.sum(axis=0), np.bincount(sets.owner, times)
     if finishing:
-        chances = counts / max(sum(totals), 1)
+        chances = counts / max(totals.sum(), 1)
     else:
-        chances = 1 - (1 - by_ship / np.maximum(totals, 1)[:, None]).prod(axis=0)
-    shape = view.rules.shape
-    ships = zip(view.rules.fleet, by_ship.reshape(-1, *shape), strict=True)
-    return CountMap(
-        view,
-        "Hard's estimate",
-        chances.reshape(shape),
-        _top(sets, unfired, counts[unfired].tolist()) if view.afloat else (),
-        counts.reshape(shape),
-        {kind.name: own for kind, own in ships if kind in view.afloat},
-    )
+        chances = 1 - (1 - by_ship / np.maximum(totals, 1)[:, None, None]).prod(axis=0)
+    best = _top(sets, unfired, counts.take(unfired).tolist()) if view.afloat else ()
+    afloat = {kind.name: by_ship[view.rules.fleet.index(kind)] for kind in view.afloat}
+    return CountMap(view, "Hard's estimate", chances, best, counts, afloat)
 
 
 def best_squares(view: View) -> tuple[Square, ...]:
     """`count_map(view).best`, without the rest of the map."""
     sets = _sets(view.rules)
     unfired, rounds, _ = _to_count(view, sets)
-    return _top(sets, unfired, _counts(sets.on, unfired, rounds))
+    each = [[(sets.on[index] & counted).bit_count() for index in unfired] for counted in rounds]
+    return _top(sets, unfired, each[0] if len(each) == 1 else list(map(sum, zip(*each, strict=True))))
 
 
 def is_finishing(view: View) -> bool:
     """Whether Hard is counting only the placements through a hit."""
     return _to_count(view, _sets(view.rules)).finishing
-
-
-def times_counted(view: View) -> dict[str, Integers]:
-    """For each ship afloat, how often Hard counts each placement of its length, in their order."""
-    sets = _sets(view.rules)
-    words = np.array([sets.as_words(counted) for counted in _to_count(view, sets).rounds])
-    flags = np.unpackbits(words[..., 0].view(np.uint8), axis=2, bitorder="little")  # rounds × ships × bits
-    ships = zip(view.rules.fleet, flags.sum(axis=0, dtype=np.int64), strict=True)
-    return {kind.name: times for kind, times in ships if kind in view.afloat}
 
 
 def _to_count(view: View, sets: _Sets) -> _ToCount:
@@ -216,13 +198,35 @@ def _on_any(sets: _Sets, squares: list[int]) -> int:
     return reduce(or_, [sets.on[index] for index in squares], 0)
 
 
-def _counts(on: list[int], squares: list[int], rounds: list[int]) -> list[int]:
-    each = [[(on[index] & counted).bit_count() for index in squares] for counted in rounds]
-    return each[0] if len(each) == 1 else list(map(sum, zip(*each, strict=True)))
-
-
 def _top(sets: _Sets, unfired: list[int], counts: list[int]) -> tuple[Square, ...]:
     most = max(counts, default=0)
     if counts.count(most) == 1:  # This is the usual case, and much quicker.
         return (sets.squares[unfired[counts.index(most)]],)
     return tuple([sets.squares[index] for index, count in zip(unfired, counts, strict=True) if count == most])
+
+
+def count_on(view: View, square: Square) -> tuple[list[Ship], list[Square]]:
+    """The placements in Hard's count on a square and, if there are none, the squares that block them.
+
+    They are in the fleet's order. A placement through several hits is there once for each.
+    """
+    sets, table = _sets(view.rules), placements(view.rules)
+    _, rounds, finishing = _to_count(view, sets)
+    times, counted, blockers = sets.times(rounds), [], set()
+    for bit in np.flatnonzero(table.over(square)[sets.placement]):
+        ship = table.ship(view.rules.fleet[sets.owner[bit]], sets.placement[bit])
+        counted += [ship] * int(times[bit])
+        if ship.kind in view.afloat and not (finishing and view.hits.isdisjoint(ship.squares)):
+            blockers.update(_nearest_blocker(view, ship, square, aims=() if finishing else view.aimed))
+    # With a ship wounded, a square that no placement through a hit can reach is ruled out by the hits.
+    return counted, [] if counted else sorted(blockers or view.hits)
+
+
+def _nearest_blocker(view: View, ship: Ship, square: Square, aims: tuple[Square, ...]) -> list[Square]:
+    wrecked = {part for wreck in view.sunk for part in wreck.squares}
+    ring = frozenset() if view.rules.touching else view.rules.ring(ship)
+    marks = (view.misses | wrecked).intersection(ship.squares) | (ring & (view.hits | wrecked))
+    # A hit that names this ship must be under it, and one that names another must not.
+    misnamed = {hit for hit, name in view.struck.items() if (name == ship.name) != (hit in ship.squares)}
+    blockers = sorted(marks or misnamed or ring.union(ship.squares).intersection(aims))
+    return sorted(blockers, key=lambda at: max(abs(at.row - square.row), abs(at.column - square.column)))[:1]

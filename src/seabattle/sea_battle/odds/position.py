@@ -4,7 +4,7 @@
 """
 
 from dataclasses import dataclass
-from functools import lru_cache, reduce
+from functools import cached_property, lru_cache, reduce
 from operator import or_
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from seabattle.sea.dealing import clash_boxes, clashes
 from seabattle.sea.errors import SeaBattleError, listed
 from seabattle.sea.placements import Flags, indices, placements
 from seabattle.sea_battle.rules import Rules
-from seabattle.sea_battle.view import AIMED, HIT, MISS, SUNK, UNFIRED, View
+from seabattle.sea_battle.view import HIT, MISS, SUNK, View
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,11 +27,29 @@ class Position:
     """These squares must hold a ship. They are indices in reading order."""
     wrecks: tuple[Ship, ...]
 
+    @cached_property
+    def over_hits(self) -> Flags:
+        """By placement and hit, whether the placement is allowed and covers the hit."""
+        return placements(self.rules).covers[:, self.covered] & self.allowed[:, None]
+
+    @property
+    def stranded_hits(self) -> list[Square]:
+        """The hits that no ship can cover."""
+        stranded = np.compress(~self.over_hits.any(axis=0), self.covered)
+        return [all_squares(*self.rules.shape)[at] for at in stranded]
+
+    def has_room(self, length: int) -> bool:
+        return bool(self.allowed[placements(self.rules).of_length[length]].any())
+
+    @property
+    def plainly_impossible(self) -> bool:
+        return bool(self.stranded_hits) or not all(map(self.has_room, self.lengths))
+
 
 class ShipGroup(NamedTuple):
     """Ships not known to be sunk that nothing seen tells apart, and the placements that would be theirs."""
 
-    kinds: tuple[ShipKind, ...]
+    kinds: list[ShipKind]
     placements: Flags
 
 
@@ -40,21 +58,16 @@ def ship_groups(view: View) -> list[ShipGroup]:
 
     No placement is in two groups, so a layout of lengths says which named ship lies where.
     """
-    return _groups(view.rules, frozenset(ship.name for ship in view.sunk), tuple(view.struck.items()))
-
-
-@lru_cache(maxsize=64)
-def _groups(rules: Rules, sunk: frozenset[str], struck: tuple[tuple[Square, str], ...]) -> list[ShipGroup]:
-    table, names = placements(rules), np.array([name for _, name in struck], dtype=object)
-    under = table.covers[:, indices((hit for hit, _ in struck), rules)]  # placements × named hits
-    alike: dict[tuple[int, str | None], list[ShipKind]] = {}
-    for kind in sorted(rules.fleet, key=lambda kind: -kind.length):
+    table, struck, sunk = placements(view.rules), view.struck, {ship.name for ship in view.sunk}
+    groups: dict[str | int, ShipGroup] = {}
+    for kind in sorted(view.rules.fleet, key=lambda kind: -kind.length):
         if kind.name not in sunk:
-            alike.setdefault((kind.length, kind.name if kind.name in names else None), []).append(kind)
-    return [
-        ShipGroup(tuple(kinds), (table.length == length) & (under == (names == name)).all(axis=1))
-        for (length, name), kinds in alike.items()
-    ]
+            own = table.length == kind.length
+            for hit, name in struck.items():
+                own &= table.over(hit) == (name == kind.name)
+            known_by = kind.name if kind.name in struck.values() else kind.length
+            groups.setdefault(known_by, ShipGroup([], own)).kinds.append(kind)
+    return list(groups.values())
 
 
 def position_of(view: View, supposed_ship: Square | None = None) -> Position:
@@ -72,42 +85,8 @@ def position_of(view: View, supposed_ship: Square | None = None) -> Position:
     return Position(rules, lengths, allowed, indices(found, rules), view.sunk)
 
 
-def one_shot_from_sinking(view: View) -> Flags:
-    """Say for each placement whether one more hit on it would be told as a sinking."""
-    unhit = placements(view.rules).covers[:, np.isin(view.grid.ravel(), (UNFIRED, AIMED))].sum(axis=1)
-    last: Flags = (unhit == 1) & (not view.rules.hides_sinkings)
-    return last
-
-
-def told_apart(view: View) -> list[ShipGroup]:
-    """The ships afloat, sorted by what a hit that sinks nothing would say of them."""
-    if view.rules.names_hits:
-        return ship_groups(view)
-    return [ShipGroup((), placements(view.rules).length > 0)]
-
-
 def hits_to_make(view: View) -> int:
     return sum(kind.length for kind in view.afloat) - len(view.hits)
-
-
-def squares_where(view: View, chosen: Flags) -> list[Square]:
-    squares = all_squares(*view.rules.shape)
-    return [squares[at] for at in np.flatnonzero(chosen)]
-
-
-def stranded_hits(position: Position) -> list[Square]:
-    """The hits that no ship can cover."""
-    covers, squares = placements(position.rules).covers, all_squares(*position.rules.shape)
-    return [squares[at] for at in position.covered if not covers[position.allowed, at].any()]
-
-
-def has_room(position: Position, length: int) -> bool:
-    return bool(position.allowed[placements(position.rules).of_length[length]].any())
-
-
-def plainly_impossible(position: Position) -> bool:
-    """Whether some ship has nowhere to lie, or some hit has no ship to cover it."""
-    return bool(stranded_hits(position)) or not all(has_room(position, each) for each in position.lengths)
 
 
 def why_impossible(view: View) -> SeaBattleError:
@@ -128,14 +107,14 @@ def why_impossible(view: View) -> SeaBattleError:
             return refusal(
                 f"the hits on {hit} and {corners[0]} would be ships touching at a corner.", [hit, corners[0]]
             )
-    if stranded := stranded_hits(position):
+    if stranded := position.stranded_hits:
         if name := view.struck.get(stranded[0]):
             own = [hit for hit in hits if view.struck.get(hit) == name]
             return refusal(f"the {name} cannot be afloat with hits on just {listed(own)}.", own)
         advice = "" if silent else " If that ship went down, mark it as sunk."
         return refusal(f"no ship afloat can cover {listed(stranded[:5])}.{advice}", stranded)
     for name, length in view.afloat:
-        if not has_room(position, length):
+        if not position.has_room(length):
             return refusal(f"there is no room left for the {name} ({length}).", [])
     if not silent and len(hits) > sum(position.lengths) - len(position.lengths):
         return refusal("there are more hits than the ships afloat can take without sinking.", hits)
@@ -175,7 +154,7 @@ def may_fit(position: Position, one_of: Flags) -> bool:
                 return True
         return False
 
-    allowed, hits = as_bits(position.allowed), [as_bits(table.covers[:, hit]) for hit in position.covered]
+    allowed, hits = as_bits(position.allowed), [as_bits(over) for over in position.over_hits.T]
     return place(allowed & as_bits(one_of), allowed, list(position.lengths), hits)
 
 
