@@ -1,11 +1,15 @@
+import itertools
+
 import numpy as np
 import pytest
 
 import seabattle as sb
 from seabattle import armada
 from seabattle.armada import Fire, Move, Sonar
-from seabattle.armada.rules import DIRECTIONS, read_order, write_order
+from seabattle.armada.rules import write_order
 from tests.support.admirals import FLEET, erratic, play, played, rounds, start
+
+DIRECTIONS = "up", "down", "left", "right"
 
 
 def results(game, seat=0):
@@ -69,6 +73,21 @@ def test_a5_ships_slide_sideways_follow_one_another_and_swap():
     play(game, [], [Move("Battleship", "down"), Move("Cruiser", "down")])
     play(game, [], [Move("Destroyer", "down"), Move("Submarine", "up")])
     assert " ".join(map(str, game.view(1).ships)) == "A2-D2 A3-C3 G8-H8 G7-H7"
+
+
+def test_a5_the_quick_test_of_moves_agrees_with_the_check_of_orders(rng):
+    game = play(start(theirs="A1-D1 A2-C2 A3-B3 C3-D3"), [], [Move("Submarine", "down")])
+    game = play(game, [Fire("A3"), Fire("B3"), Fire("D5")], [Move("Submarine", "down")])
+    moves, answers = [Move(kind.name, way) for kind in armada.RULES.fleet for way in DIRECTIONS], set()
+    for view in (views[1] for views in game.views_by_round()):
+        for chosen in [*itertools.product(moves, repeat=2), *rng.choice(moves, (300, 3)).tolist()]:
+            try:
+                legal = bool(view.check(chosen))
+            except sb.SeaBattleError:
+                legal = False
+            assert view.ships.can_move(chosen) == legal
+            answers.add((len(chosen), legal))
+    assert len(answers) == 4
 
 
 def test_a6_sonar_is_cut_at_the_edge_and_counts_burning_squares():
@@ -202,9 +221,10 @@ def test_every_order_reads_back_from_how_it_is_saved_printed_and_typed():
     squares = [(row, column) for row in range(8) for column in range(8)]
     orders = [kind(square) for kind in (armada.Fire, armada.Sonar) for square in squares]
     orders += [armada.Move(kind.name, way) for kind in armada.RULES.fleet for way in DIRECTIONS]
+    view = start(theirs="B2-E2 B4-D4 B6-C6 F6-G6").view(1)  # Each ship is free to move every way.
     for order in orders:
         written = write_order(order)
-        assert {read_order(text) for text in (written, str(order), f" {written.upper()}\n")} == {order}
+        assert {view.check(text) for text in (written, str(order), f" {written.upper()}\n")} == {(order,)}
     assert [write_order(orders[at]) for at in (26, 64, -1)] == ["fire C4", "sonar A1", "move Submarine right"]
 
 
@@ -235,4 +255,4 @@ def test_orders_may_be_sent_as_text(orders):
 )
 def test_text_that_is_no_order_is_refused_with_the_cause(text, cause):
     with pytest.raises(sb.SeaBattleError, match=cause):
-        read_order(text)
+        start().view(0).check([text])

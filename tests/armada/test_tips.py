@@ -7,8 +7,11 @@ import pytest
 from seabattle import armada
 from seabattle.armada import Fire, Move, Sonar, bots
 from seabattle.armada.coaching import graded
-from seabattle.armada.rules import block
 from tests.support.admirals import erratic, orders_in, play, played, rounds, start
+
+
+def block(centre):
+    return [(centre.row + down, centre.column + right) for down in (-1, 0, 1) for right in (-1, 0, 1)]
 
 
 def tips_by_kind(view):
@@ -32,18 +35,25 @@ def test_u3_says_stuck_when_it_is_proved_and_otherwise_gives_the_probability():
 
 
 @pytest.fixture(scope="module")
-def positions():
-    """Both views, the first seat's tips and its forecast, from games of strong, weak and odd play."""
+def graded_positions():
+    """From games of all sorts: both views, the first seat's tips and forecast, and the top tip's grade."""
     pairings = [(bots.medium, bots.medium), (bots.medium, bots.hard)] * 2 + [
         (bots.hard, bots.medium),
         (erratic, bots.easy),
     ]
-    return [
-        (game.view(0), game.view(1), armada.tips(game.view(0)), armada.forecast(game.view(0)))
-        for seed, pairing in enumerate(pairings)
-        for game in rounds(*pairing, seed)
-        if not game.over
-    ]
+    found = []
+    for seed, pairing in enumerate(pairings):
+        for game in rounds(*pairing, seed):
+            if tips := armada.tips(view := game.view(0)):
+                # Graded now, while the trackers are at this round.
+                grade = graded(view, view.check(orders_in(tips[0].text))).grade
+                found.append(((view, game.view(1), tips, armada.forecast(view)), grade))
+    return found
+
+
+@pytest.fixture
+def positions(graded_positions):
+    return [position for position, _ in graded_positions]
 
 
 def aiming(tips):
@@ -62,8 +72,8 @@ def test_no_tip_calls_a_free_ship_stuck_or_aims_at_a_wreck(positions):
     assert claims > 1
 
 
-def test_a_player_who_does_as_the_top_tip_says_is_not_marked_down(positions):
-    grades = [graded(view, view.check(orders_in(tips[0].text))).grade for view, _, tips, _ in positions]
+def test_a_player_who_does_as_the_top_tip_says_is_not_marked_down(positions, graded_positions):
+    grades = [grade for _, grade in graded_positions]
     assert set(grades) <= {"best", "good"} and {"defend", "lead", "near"} <= {p[2][0].kind for p in positions}
 
 

@@ -112,6 +112,7 @@ class Move:
 
 Order = Fire | Move | Sonar
 Orders = tuple[Order, ...]
+MOVES = tuple(Move(kind.name, direction) for kind in RULES.fleet for direction in DIRECTIONS)
 
 
 def moves_in(orders: Iterable[Order]) -> list[Move]:
@@ -195,9 +196,9 @@ class Fleet(tuple[Vessel, ...]):
 
     def after_moves(self, orders: Sequence[Order]) -> "Fleet":
         """The fleet once all the moves among the orders are made together, or a refusal."""
-        after = []
+        planned, after = moves_in(orders), []
         for ship in self:
-            moves = [move for move in moves_in(orders) if move.ship == ship.name]
+            moves = [move for move in planned if move.ship == ship.name]
             if len(moves) > 1:
                 raise SeaBattleError(f"The {ship.name} has two moves. A ship moves at most once a round.")
             if not moves:
@@ -225,9 +226,8 @@ class Fleet(tuple[Vessel, ...]):
     def legal_moves(self, *, others_make_way: bool = False) -> tuple[Move, ...]:
         """The moves that are legal on their own, or else would be if no other ship were in the way."""
         if others_make_way:
-            return tuple(move for ship in self for move in Fleet([ship]).legal_moves())
-        moves = (Move(ship.name, direction) for ship in self for direction in DIRECTIONS)
-        return tuple(move for move in moves if self.can_move([move]))
+            return tuple(move for move in MOVES if Fleet([self.named(move.ship)]).can_move([move]))
+        return tuple(move for move in MOVES if self.can_move([move]))
 
 
 def checked_orders(orders: object, fleet: Fleet, wreckage: Container[Square]) -> Orders:

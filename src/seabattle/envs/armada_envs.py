@@ -11,10 +11,10 @@ from gymnasium.spaces import Box, MultiDiscrete, Space
 from numpy.typing import ArrayLike, NDArray
 from pettingzoo import ParallelEnv
 
-from seabattle.armada import Game, Move, View
+from seabattle.armada import Game, View
 from seabattle.armada.bots import Bot
 from seabattle.armada.kind import ARMADA
-from seabattle.armada.rules import POINTS, RULES, SQUARES
+from seabattle.armada.rules import MOVES, POINTS, RULES, SQUARES
 from seabattle.armada.view import legal_part
 from seabattle.envs.policies import (
     METADATA,
@@ -43,8 +43,8 @@ _SEATS = {_AGENT: PLAYER, "player_1": OPPONENT}
 
 def _order_mask(view: View) -> NDArray[np.int8]:
     """1 for each of `ORDERS` that is legal on its own."""
-    others = [not isinstance(order, Move) or order in view.legal_moves for order in ORDERS[len(SQUARES) :]]
-    return np.array([*view.targets.flat, *others], dtype=np.int8)
+    pings, moves = np.ones(len(SQUARES), dtype=np.bool_), [move in view.legal_moves for move in MOVES]
+    return np.concatenate([view.targets.ravel(), pings, moves, [True]], dtype=np.int8)
 
 
 class ArmadaEnv(ParallelEnv[str, ArmadaPlanes, ArrayLike]):

@@ -10,8 +10,8 @@ from gymnasium.spaces import Box, Space
 from numpy.typing import ArrayLike, NDArray
 
 from seabattle import armada
-from seabattle.armada import Fire, Move, Sonar
-from seabattle.armada.rules import DIRECTIONS, POINTS, ROUNDS, SQUARES, Order, block, covered, index_of
+from seabattle.armada import Fire, Sonar
+from seabattle.armada.rules import MOVES, POINTS, ROUNDS, SQUARES, Order, block, covered, index_of
 from seabattle.armada.view import RESULT_NAMES, is_legal, playable
 from seabattle.sea.board import Square
 from seabattle.sea.chance import generator, pick
@@ -28,8 +28,7 @@ ArmadaPlanes = NDArray[np.float32]
 MARKS = UNFIRED, MISS, HIT, SUNK
 """Sea Battle's first planes. A plane for each ship follows them."""
 
-_MOVES = tuple(Move(kind.name, direction) for kind in armada.RULES.fleet for direction in DIRECTIONS)
-ORDERS: tuple[Order | None, ...] = (*map(Fire, SQUARES), *map(Sonar, SQUARES), *_MOVES, None)
+ORDERS: tuple[Order | None, ...] = (*map(Fire, SQUARES), *map(Sonar, SQUARES), *MOVES, None)
 """Armada's actions. Shots come first, so that a shot's number is its square's. None leaves a slot empty."""
 
 Frame = str | NDArray[np.uint8]

@@ -2,19 +2,7 @@
 
 from typing import Literal
 
-from seabattle.armada.rules import (
-    DIRECTIONS,
-    POINTS,
-    ROUNDS,
-    Fire,
-    Fleet,
-    Move,
-    Order,
-    Orders,
-    Sonar,
-    Vessel,
-    index_of,
-)
+from seabattle.armada.rules import DIRECTIONS, POINTS, ROUNDS, Fire, Move, Order, Orders, Sonar, index_of
 from seabattle.armada.view import View, legal_part
 from seabattle.screens.wire import Command, Needs, Struct
 from seabattle.sea.errors import SeaBattleError, counted
@@ -87,7 +75,7 @@ def edited(view: View, plan: Orders, command: ToggleOrder) -> Orders:
             f"That costs {counted(order.cost, 'point')}, and you have {left or 'none'} left. "
             "Take an order back, or press Send orders."
         )
-    if isinstance(order, Move) and (moves := _moves_for(view.ships, kept, order)):
+    if isinstance(order, Move) and (moves := _moves_for(view, kept, order)):
         return *kept, *moves
     view.check((*kept, order))
     return *kept, order
@@ -101,8 +89,9 @@ def _without_move(plan: Orders, ship: str) -> Orders:
     return tuple(order for order in plan if not (isinstance(order, Move) and order.ship == ship))
 
 
-def _moves_for(fleet: Fleet, plan: Orders, move: Move) -> list[Move]:
+def _moves_for(view: View, plan: Orders, move: Move) -> list[Move]:
     """What to add to the plan for this move: itself, or a swap with the ship in its way, or else nothing."""
+    fleet = view.ships
     if fleet.can_move([*plan, move]):
         return [move]
     swaps = ([move, Move(ship.name, _OPPOSITE[move.direction])] for ship in fleet if _points_left(plan) > 1)
@@ -110,17 +99,18 @@ def _moves_for(fleet: Fleet, plan: Orders, move: Move) -> list[Move]:
 
 
 def planning_state(view: View, plan: Orders, open: bool) -> Planning:
-    helm = {ship.name: _helm(view.ships, ship, _without_move(plan, ship.name)) for ship in view.ships}
+    helm = {ship.name: _helm(view, plan, ship.name) for ship in view.ships}
     return Planning(open, view.round, ROUNDS, POINTS, _points_left(plan), list(map(_planned, plan)), helm)
 
 
-def _helm(fleet: Fleet, ship: Vessel, other_orders: Orders) -> Helm:
+def _helm(view: View, plan: Orders, name: str) -> Helm:
+    ship, other_orders = view.ships.named(name), _without_move(plan, name)  # A new move replaces its old one.
     if ship.why_held:
         return Helm(ship.why_held, not ship.sunk, [])
     if not _points_left(other_orders):
-        return Helm(f"No points are left to move the {ship.name}. Take an order back first.", False, [])
-    ways = [way for way in DIRECTIONS if _moves_for(fleet, other_orders, Move(ship.name, way))]
-    return Helm(None if ways else f"The {ship.name} is boxed in by other ships and the edge.", False, ways)
+        return Helm(f"No points are left to move the {name}. Take an order back first.", False, [])
+    ways = [way for way in DIRECTIONS if _moves_for(view, other_orders, Move(name, way))]
+    return Helm(None if ways else f"The {name} is boxed in by other ships and the edge.", False, ways)
 
 
 def _planned(order: Order) -> PlannedOrder:

@@ -10,12 +10,13 @@ from seabattle.armada.kind import ARMADA, KIND_ID
 from seabattle.armada.odds.tracker import Forecast
 from seabattle.armada.page import scene
 from seabattle.armada.page.plan import Planning, SendOrders, TakeBack, ToggleOrder, edited, planning_state
-from seabattle.armada.rules import RULES, Orders, aims_in, index_of
+from seabattle.armada.rules import RULES, Order, Orders, Sonar, aims_in, index_of, moves_in
 from seabattle.armada.view import View
 from seabattle.play.inspector import InspectedBoard, InspectorScreen, InspectorSnapshot
 from seabattle.play.levels import Level
 from seabattle.play.replay import Mistake, ReplayScreen
 from seabattle.play.wire import NextQuestion
+from seabattle.screens import drawing
 from seabattle.screens.background import LATER
 from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Connection, Screen, on
@@ -69,7 +70,7 @@ class ArmadaReplay(ReplayScreen[Game]):
         if in_a_round and self.heatmap:
             drawn.heat = self._heat(shooter, self.heatmap)
         if in_a_round and (grade := self._grade()) and grade.better:
-            scene.suggest(drawn, grade.view, grade.better, own=shooter != self.seat)
+            _suggest(drawn, grade.view, grade.better, own=shooter != self.seat)
         return drawn
 
     def graded(self) -> RoundReview | Pending | None:
@@ -102,6 +103,16 @@ class ArmadaReplay(ReplayScreen[Game]):
     def _beliefs(self, seat: int, level: Level | None) -> list[Forecast]:
         """All at once: going forward costs a round each, where scrubbing back would cost the whole game."""
         return [belief_of(level and level.bot, views[seat]) for views in self.positions[:-1]]
+
+
+def _suggest(sea: scene.ArmadaSea, view: View, orders: Sequence[Order], *, own: bool) -> None:
+    """Draw a plan: its moves on the seat's `own` sea, and the rest on the enemy's."""
+    if own:
+        moved = [view.ships.named(move.ship).slid(move.direction) for move in moves_in(orders)]
+        sea.suggested_moves += drawing.ships(moved, ())
+    else:
+        sea.noted += map(index_of, aims_in(orders))
+        sea.suggested_pings += map(index_of, aims_in(orders, Sonar))
 
 
 def _reasons(level: Level, view: View, orders: Orders) -> OrdersExplanation:
@@ -169,8 +180,8 @@ class RetryScreen(Screen):
             if isinstance(grade, GradedRound):
                 right = _is_right(grade)
                 status = f"{'Right.' if right else 'Not quite.'} {grade}"
-                scene.suggest(own, view, grade.better or (), own=True)
-                scene.suggest(enemy, view, grade.better or (), own=False)
+                _suggest(own, view, grade.better or (), own=True)
+                _suggest(enemy, view, grade.better or (), own=False)
         return RetrySnapshot(
             rows=RULES.rows,
             cols=RULES.cols,
@@ -210,8 +221,8 @@ class OrdersInspector(InspectorScreen):
             enemy.heat, enemy.tally = self.background.get(f"belief {number}", _belief_heat, level, view), ""
             why = self.background.get(f"bot {number}", level.explained, explain, view, queue=level.queue)
             if isinstance(why, OrdersExplanation):
-                scene.suggest(enemy, view, orders_of(why.orders), own=False)
-                scene.suggest(own, view, orders_of(why.orders), own=True)
+                _suggest(enemy, view, orders_of(why.orders), own=False)
+                _suggest(own, view, orders_of(why.orders), own=True)
                 notes.append(f"{level.title}, if it had played here: {why.text}")
             boards.append(InspectedBoard(level.title, enemy))
         return InspectorSnapshot(

@@ -5,17 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import asdict
 
 from seabattle.armada.odds.tracker import Forecast, forecast
-from seabattle.armada.rules import (
-    FLEET_SQUARES,
-    RULES,
-    Fleet,
-    Order,
-    Sonar,
-    Vessel,
-    aims_in,
-    index_of,
-    moves_in,
-)
+from seabattle.armada.rules import FLEET_SQUARES, RULES, Fleet, Vessel, index_of, moves_in
 from seabattle.armada.view import RESULT_NAMES, Report, Result, Shot, View, latest
 from seabattle.play.levels import Level, bot_heat
 from seabattle.screens import drawing
@@ -78,16 +68,6 @@ def _sea(ships: Fleet, marks: list[ShotMark], damage: int) -> ArmadaSea:
     ]
     tally = f"{damage} of {FLEET_SQUARES} hit"
     return ArmadaSea(ships=burning, roster=drawing.roster(RULES, sunk), tally=tally, marks=marks, pings=[])
-
-
-def suggest(sea: ArmadaSea, view: View, orders: Sequence[Order], *, own: bool) -> None:
-    """Draw a plan: its moves on the seat's `own` sea, and the rest on the enemy's."""
-    if own:
-        moved = [view.ships.named(move.ship).slid(move.direction) for move in moves_in(orders)]
-        sea.suggested_moves += drawing.ships(moved, ())
-    else:
-        sea.noted += map(index_of, aims_in(orders))
-        sea.suggested_pings += map(index_of, aims_in(orders, Sonar))
 
 
 def heat(coming: Forecast, note: str, name: str = "forecast") -> Heat:
