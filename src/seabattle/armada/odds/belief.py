@@ -17,7 +17,7 @@ from itertools import product
 import numpy as np
 
 from seabattle.armada.rules import DIRECTIONS, POINTS, RULES, SQUARES, block, covered, index_of
-from seabattle.armada.view import Report, Shot
+from seabattle.armada.view import Report
 from seabattle.sea.board import ShipKind
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.placements import Flags, Floats, Integers, Placements
@@ -189,7 +189,14 @@ class _Fit:
         self.before_hits = ((own.damages ^ fresh) * len(places) + places).ravel() if found["hit"] else None
         """For each (damage, placement), flattened, the one that this round's hits would turn into it."""
         clues = [shot for shot in evidence.shots if shot.result != "miss"]
-        self.roles = _roles(own, order, clues, _owners(ships, len(clues)))
+        owners = _owners(ships, len(clues))
+        self.roles = np.ones((len(owners), len(places)), dtype=np.bool_)
+        """Where the ship may lie in each split. A near miss belongs to the first of the ships beside it."""
+        for (square, result), owner in zip(clues, owners.T[:, :, None], strict=True):
+            if result == "near":
+                self.roles &= (own.beside[:, index_of(square)] == (owner == order)) | (owner < order)
+            else:
+                self.roles &= own.covers[:, index_of(square)] == (owner == order)
         self.heard = own.in_block[:, [index_of(ping.square) for ping in evidence.pings]].sum(axis=1)
         by_count = self.heard[:, None] == np.arange(_COUNTS_HEARD if evidence.pings else 1)
         self.tallied = (self.roles[:, :, None] & by_count).astype(np.float64)
@@ -237,17 +244,6 @@ class _Sighting:
 def _owners(ships: int, clues: int) -> Integers:
     """Every way to give each clue to one ship."""
     return np.array(list(product(range(ships), repeat=clues)), dtype=np.int64)
-
-
-def _roles(own: ShipGeometry, order: int, clues: list[Shot], owners: Integers) -> Flags:
-    """Where one ship may lie in each split. A near miss belongs to the first of the ships beside it."""
-    allowed = np.ones((len(owners), len(own.covers)), dtype=np.bool_)
-    for clue, owner in zip(clues, owners.T[:, :, None], strict=True):
-        if clue.result == "near":
-            allowed &= (own.beside[:, index_of(clue.square)] == (owner == order)) | (owner < order)
-        else:
-            allowed &= own.covers[:, index_of(clue.square)] == (owner == order)
-    return allowed
 
 
 @cache
