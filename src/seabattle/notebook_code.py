@@ -201,10 +201,11 @@ class _Alterations:
         if function not in self._by_function:
             self._by_function[function] = set()  # It may call itself.
             self._by_function[function] = {name for part in function.body for name in self._by_node(part)}
-        altered = self._by_function[function]
+        altered, nodes = self._by_function[function], list(ast.walk(function))
         parameters = {each.arg for each in ast.walk(function.args) if isinstance(each, ast.arg)}
-        of_globals = altered - parameters - _local_variables(function)
-        return of_globals | arguments if altered & parameters else of_globals
+        local = {each.id for each in nodes if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)}
+        local -= {name for each in nodes if isinstance(each, ast.Global) for name in each.names}
+        return (altered - parameters - local) | (arguments if altered & parameters else set())
 
 
 def _owners(expressions: Iterable[ast.expr]) -> set[str]:
@@ -216,12 +217,6 @@ def _owners(expressions: Iterable[ast.expr]) -> set[str]:
         if isinstance(node, ast.Name):
             names.add(node.id)
     return names
-
-
-def _local_variables(function: ast.FunctionDef) -> set[str]:
-    nodes = list(ast.walk(function))
-    assigned = {each.id for each in nodes if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)}
-    return assigned - {name for each in nodes if isinstance(each, ast.Global) for name in each.names}
 
 
 class Dependencies:

@@ -8,8 +8,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 import pytest
 
 import seabattle as sb
-from seabattle.course.marking.job import Marked
-from seabattle.course.marking.lessons import Score
+from seabattle.course.marking.judge import Score
+from seabattle.course.marking.marks import Marked
 from tests.support.hand_ins import write_files
 
 CANVAS = """\
@@ -40,9 +40,9 @@ class ReadingShares(ThreadPoolExecutor):
     """It starts no kernel. Each hand-in holds just the share of 4 points that it earns."""
 
     def submit(self, function, *given):
-        [job] = [each for each in [function, *given] if hasattr(each, "content")]
-        future = Future()
-        future.set_result(Marked("week", {"all": Score(4, float(job.content), "")}, (), [], [], job.name, 0))
+        [job] = [each for each in [function, *given] if hasattr(each, "files")]
+        future, share = Future(), float(job.files[job.name])
+        future.set_result(Marked("week", {"all": Score(share, "", points=4)}, 4 * share, job.name))
         return future
 
 

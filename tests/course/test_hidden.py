@@ -155,6 +155,20 @@ HIDDEN = "@exercise(hidden=True)\ndef five(answer):\n    return answer == truth\
 ASKED = "x = ...\nfive(x)"
 
 
+def test_several_notebooks_are_one_guess_and_a_blank_one_does_not_count(tmp_path):
+    def notebook(answer):
+        return [IMPORTS, "truth = 5", HIDDEN, f"def f():\n    return {answer}", "x = f()\nfive(x)"]
+
+    path = lesson(tmp_path, *notebook("5  # SOLUTION"))
+    hand_out(tmp_path / "out", [path])
+    blank = (tmp_path / "out/mine.ipynb").read_text()
+    guesses = {"mine.ipynb": "5", "mine (1).ipynb": "6", "mine (2).ipynb": "..."}
+    write_files(tmp_path / "in/ada", {name: blank.replace("...", guess) for name, guess in guesses.items()})
+    marks = sb.mark(tmp_path / "in", lesson=path, time_limit=120)
+    assert marks.table.total["ada"] == 0
+    assert marks.skipped.keys() == {"ada/mine.ipynb", "ada/mine (2).ipynb"}
+
+
 @pytest.mark.parametrize(
     ("cells", "stays"),
     [

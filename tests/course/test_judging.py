@@ -21,6 +21,7 @@ CELLS = {
     "used_up": ("ANSWER = iter([2, 3])\nverdict = CHECK(ANSWER)", 1),
     "right_only_later": ("ANSWER = [2]\nCHECK(ANSWER)\nANSWER.append(3)", 0),
     "answered_again": ("ANSWER = [2]\nCHECK(ANSWER)\nANSWER = [2, 3]", 1),
+    "checked_again": ("ANSWER = [2]\nCHECK(ANSWER)\nANSWER.append(3)\nCHECK(ANSWER)", 1),
     "ends_the_kernel": ("import os\ndef ANSWER(): os._exit(1)\nCHECK(ANSWER)\nleft_behind = [2, 3]", 0),
     "needs_that_cell": ("ANSWER = left_behind\nCHECK(ANSWER)", 1),
 }

@@ -7,7 +7,6 @@ from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 import seabattle as sb
-from seabattle.course.marking.running import _clean, _in_words
 from seabattle.launch.cli import main
 from seabattle.notebook.drill import MIME_TYPE
 from tests.support.lessons import cell_with, filled_in, handed_out, save
@@ -20,6 +19,7 @@ def doubles(function):
     expect_number(attempt(function, 4), 8)
     return "It doubles."
 """
+UNSAFE = '<p onclick="x()">a<!--b--><iframe src="c">d</iframe><a href="e">f</a><img src="g"><style>h</style>'
 OWN_CHECK = """
 from seabattle.course import exercise, expect_number
 import checks
@@ -69,6 +69,7 @@ def week(tmp_path_factory):
         cell_with(bob, f"check.{check}").source = code
     bob.cells[1].source += "\n1 / 0"
     bob.cells.append(new_markdown_cell("<script>alert(1)</script> <img src=x onerror=alert(2)>"))
+    bob.cells.append(new_code_cell(f"from IPython.display import HTML\nHTML({UNSAFE!r})"))
     save(bob, folder / "bob" / "09-probability-lab.ipynb")
 
     (folder / "cy.ipynb").write_text("[" * 100_000)
@@ -134,11 +135,8 @@ def test_predictions_and_drills_are_reported_as_the_student_saved_them(week):
     assert week.drills[["student", "drill", "answer"]].to_numpy().tolist() == [["=ada", "quiz", "B2 25.0%"]]
 
 
-def test_only_text_and_embedded_pictures_reach_the_page():
-    html = (
-        '<p onclick="x()">a<!--b--><iframe src="c">d</iframe><a href="e">f</a><img src="g"><style>h</style>'
-    )
-    assert _clean(html) == "<p>adf<img></p>"
+def test_only_text_and_embedded_pictures_reach_the_page(week):
+    assert "<p>adf<img></p>" in week.feedback["bob"]
 
 
 def test_the_files_for_a_gradebook_keep_text_as_text(week, tmp_path):
@@ -205,7 +203,10 @@ def test_a_wrong_argument_is_refused(tmp_path, options, words):
         sb.mark(tmp_path, **options)
 
 
-def test_a_syntax_error_gives_its_line_without_the_kernels_name_for_the_cell():
-    error = {"ename": "SyntaxError", "evalue": "expected ':' (684598543.py, line 1)"}
-    assert _in_words(error) == "stopped with SyntaxError: expected ':' (line 1)."
-    assert "(helper2.py, line 1)" in _in_words(error | {"evalue": "expected ':' (helper2.py, line 1)"})
+def test_a_syntax_error_gives_its_line_without_the_kernels_name_for_the_cell(lesson, tmp_path):
+    save(own_notebook("if answer", "from helper2 import f", "answer = 5"), tmp_path / "in/ada/a.ipynb")
+    (tmp_path / "in/ada/helper2.py").write_text("if f")
+    assert list(sb.mark(tmp_path / "in", lesson=lesson).reasons.reason)[:2] == [
+        "Its cell stopped with SyntaxError: expected ':' (line 1).",
+        "Its cell stopped with SyntaxError: expected ':' (helper2.py, line 1).",
+    ]

@@ -4,10 +4,16 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 import seabattle as sb
-from seabattle.course.marking.judging import guesses_in, lesson_of, steps_of
-from seabattle.course.marking.lessons import read_lesson
+from seabattle.course.editions import read_edition
+from seabattle.course.marking.lessons import lesson_in
+from seabattle.course.marking.matching import guesses_in, lesson_of, steps_of
 from seabattle.notebook_files import NotebookCell, lesson_path, shipped_notebooks
 from tests.support.lessons import save
+
+
+def read_lesson(path):
+    return lesson_in(read_edition(path))
+
 
 NINE = read_lesson(lesson_path(9))
 
@@ -18,7 +24,7 @@ def answers(code, lesson=NINE, like=None):
     for original in [each for each in lesson.cells if like and like in each.code]:
         cell.id, cell.metadata = original.id, original.metadata
     [step] = steps_of([cell], lesson)
-    return {answer.exercise.name: answer.arguments for answer in step.answers}
+    return {exercise.name: arguments for exercise, arguments in step.answers.items()}
 
 
 def own_lesson(tmp_path, *codes):
@@ -40,12 +46,12 @@ def test_each_shipped_lesson_is_known_and_each_exercise_is_found_in_its_own_cell
 @pytest.mark.parametrize(
     ("code", "like", "expected"),
     [
-        ("fleets_needed = 1", None, {"fleets_needed": ("fleets_needed",)}),
-        ("check.fleets_needed(160 * 100)", None, {"fleets_needed": ("160 * 100",)}),
-        ("%%time\nprint(check.both(mine))", None, {"both": ("mine",)}),
-        ("def both(:", "check.both", {"both": ("both",)}),
-        ("check.fleets_needed(16000)", "check.both", {"both": ("both",)}),
-        ("bits = both = 1", "check.both", {"both": ("both",), "bits": ("bits",)}),
+        ("fleets_needed = 1", None, {"fleets_needed": "fleets_needed"}),
+        ("check.fleets_needed(160 * 100)", None, {"fleets_needed": "160 * 100"}),
+        ("%%time\nprint(check.both(mine))", None, {"both": "mine"}),
+        ("def both(:", "check.both", {"both": "both"}),
+        ("check.fleets_needed(16000)", "check.both", {"both": "both"}),
+        ("bits = both = 1", "check.both", {"both": "both", "bits": "bits"}),
         ("def later():\n    check.both(both)", None, {}),
     ],
 )
@@ -56,8 +62,8 @@ def test_an_answer_is_found_wherever_it_is(code, like, expected):
 def test_a_teachers_other_arguments_cannot_be_edited_and_a_reused_name_is_not_confused(tmp_path):
     lesson = own_lesson(tmp_path, "near(1, 1)", "x = ...\nnear(x, 17)", "x = ...\nnear(x, 83)")
     assert [each.name for each in lesson.exercises] == ["near", "near 2"]
-    assert answers("x = 5\nnear(x, 5)", lesson, like="17") == {"near": ("x", "17")}
-    assert answers("x = 5\nnear(x, 83)", lesson) == {"near 2": ("x", "83")}
+    assert answers("x = 5\nnear(x, 5)", lesson, like="17") == {"near": "x, 17"}
+    assert answers("x = 5\nnear(x, 83)", lesson) == {"near 2": "x, 83"}
     assert answers("x = 5", lesson) == {}
 
 
@@ -74,7 +80,7 @@ def test_a_check_that_reads_the_students_names_itself_is_refused(tmp_path, code)
 
 
 def test_a_guess_is_found_in_a_cell_that_was_copied():
-    _, second, *_ = (cell for _, cell in NINE.predictions())
+    _, second, *_ = (cell for cell in NINE.cells if 'predict("")' in cell.code)
     copy = NotebookCell("code", second.text.replace('predict("")', "predict(1 / 3)"))
     guesses = guesses_in([copy], NINE)
     assert [guess for _, guess in guesses] == ["", "1 / 3", "", "", ""]

@@ -7,7 +7,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 import seabattle as sb
 from seabattle.course.editions import read_edition
 from seabattle.course.handout import students_edition
-from seabattle.course.marking import trial
+from seabattle.course.marking.lessons import lesson_in
+from seabattle.course.marking.trial import tried_steps
 from seabattle.launch.cli import main
 from seabattle.notebook_files import shipped_notebooks
 from tests.support.hand_ins import write_files
@@ -64,6 +65,11 @@ def folded(code):
     return new_markdown_cell(f"<details><summary>Solution</summary>\n\n```python\n{code}\n```\n</details>")
 
 
+def scores_in_trial(path):
+    edition = read_edition(path)
+    return [score for step in tried_steps(edition, lesson_in(edition), 120) for score in step.scores.values()]
+
+
 def test_wrong_answers_show_up_each_unsound_check_and_no_sound_one(tmp_path):
     """One lesson holds them all, since each run starts a Python."""
     cases = [*UNSOUND_CHECKS, *SOUND_CHECKS]
@@ -71,9 +77,9 @@ def test_wrong_answers_show_up_each_unsound_check_and_no_sound_one(tmp_path):
         f"{check(body, f'check{at}')}x{at} = {value}  # SOLUTION\ncheck{at}(x{at})"
         for at, (body, value) in enumerate(cases)
     ]
-    tried = trial.tried_checks(read_edition(lesson(tmp_path, *cells)))
+    tried = scores_in_trial(lesson(tmp_path, *cells))
     assert [case for case, each in zip(cases, tried, strict=True) if each.wrong_answer] == UNSOUND_CHECKS
-    assert [each.passed for each in tried] == [value != "..." for _, value in cases]
+    assert [each.share == 1 for each in tried] == [value != "..." for _, value in cases]
 
 
 @pytest.mark.parametrize(
@@ -117,7 +123,7 @@ def test_an_answer_that_was_never_marked_is_not_handed_out(tmp_path, capsys):
     assert "the answer to five was never marked" in capsys.readouterr().err
 
 
-def test_a_sound_lesson_goes_out_however_it_gives_its_solutions_and_is_not_tried_again(tmp_path, monkeypatch):
+def test_a_sound_lesson_goes_out_however_it_gives_its_solutions_and_is_not_tried_again(tmp_path):
     write_files(tmp_path, {"tools.py": "def count():\n    return 5  # SOLUTION\n"})
     path = lesson(
         tmp_path,
@@ -125,6 +131,7 @@ def test_a_sound_lesson_goes_out_however_it_gives_its_solutions_and_is_not_tried
         "%matplotlib inline\nopen('scrap.txt', 'w').close()\ninput()",
         new_code_cell("two = 2", metadata={"tags": ["reveal"]}),
         new_code_cell("import os\nos._exit(1)", metadata={"tags": ["slow"]}),
+        f"with open({str(tmp_path / 'runs')!r}, 'a') as runs: runs.write('once')",
         "a = ...\nfive(a)",
         folded("a = two + 3"),
         "b = 4  # Mend this.\nfive(b)",
@@ -138,9 +145,9 @@ def test_a_sound_lesson_goes_out_however_it_gives_its_solutions_and_is_not_tried
     assert main(["handout", str(tmp_path / "out"), "--lesson", str(path)]) == 0
     assert students_edition(path).notebook["cells"][-1]["source"] == ["h = ...\n", "five(h)"]
     assert not (tmp_path / "scrap.txt").exists()
-    monkeypatch.setattr(trial.subprocess, "run", lambda *given, **named: pytest.fail("It was run again."))
     (tmp_path / "class").mkdir()
     assert sb.mark(tmp_path / "class", lesson=path).table.empty
+    assert (tmp_path / "runs").read_text() == "once"
 
 
 def test_a_module_with_a_gap_is_marked_as_the_student_filled_it_in(tmp_path):
@@ -161,6 +168,6 @@ def test_each_shipped_check_passes_its_solution_and_turns_wrong_answers_down(pat
         cell for cell in notebook.cells if cell.cell_type != "code" or "learn" not in cell.source
     ]
     nbformat.write(notebook, tmp_path / path.name)
-    tried, edition = trial.tried_checks(read_edition(tmp_path / path.name), seconds=120), read_edition(path)
-    assert sum(each.passed for each in tried) == sum(cell.tagged("exercise") for cell, _ in edition.cells)
+    tried, edition = scores_in_trial(tmp_path / path.name), read_edition(path)
+    assert sum(each.share == 1 for each in tried) == sum(cell.tagged("exercise") for cell, _ in edition.cells)
     assert [each.wrong_answer for each in tried if each.wrong_answer] == []

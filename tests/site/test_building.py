@@ -15,7 +15,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 import seabattle as sb
-from seabattle.course.marking.job import page
+from seabattle.course.marking.marks import page
 from seabattle.launch.cli import main
 from seabattle.launch.site import site_server
 from seabattle.launch.site_python import add_python

@@ -87,12 +87,10 @@ class Hider:
         return helpers - public - visible.of_statements(others)
 
     def _is_own_import(self, node: ast.stmt) -> bool:
-        match node:
-            case ast.Import(aliases):
-                return any(alias.name.split(".")[0] in self.modules for alias in aliases)
-            case ast.ImportFrom(module, _, level):
-                return bool(level) or str(module).split(".")[0] in self.modules
-        return False
+        if isinstance(node, ast.ImportFrom):
+            return bool(node.level) or str(node.module).split(".")[0] in self.modules
+        aliases = node.names if isinstance(node, ast.Import) else []
+        return any(alias.name.split(".")[0] in self.modules for alias in aliases)
 
 
 def _stand_in(node: ast.stmt) -> str:
@@ -113,12 +111,8 @@ def _stand_in(node: ast.stmt) -> str:
 def _names_taken(imports: Iterable[Statement], users: Sequence[Statement]) -> set[str]:
     """What the `users` take from the imported modules, by the names that those modules give it."""
     read, taken = names_read(users), set[str]()
-    attributes = [
-        ast.unparse(node).split(".")
-        for each in users
-        for node in ast.walk(each.node)
-        if isinstance(node, ast.Attribute)
-    ]
+    nodes = [node for each in users for node in ast.walk(each.node)]
+    attributes = [ast.unparse(node).split(".") for node in nodes if isinstance(node, ast.Attribute)]
     for each in imports:
         aliases = [node for node in ast.walk(each.node) if isinstance(node, ast.alias)]
         taken |= {alias.name for alias in aliases if name_of(alias) in read}
@@ -141,17 +135,12 @@ def _edited(codes: Sequence[str], statements: Sequence[Statement], edits: Mappin
         cell, node = statements[at].cell, statements[at].node
         lines, last = cells[cell], node.end_lineno or node.lineno
         first = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])]) - 1
-        if node.col_offset or any(
-            each.cell == cell and each.node.lineno == last for each in statements[at + 1 :]
-        ):
+        following = [each.node.lineno for each in statements[at + 1 :] if each.cell == cell]
+        if node.col_offset or last in following:
             raise SeaBattleError(f"only hidden checks use part of this line, so split it: {lines[first]}")
         while first and _COMMENT.match(lines[first - 1]):
             first -= 1
-        while (
-            last < len(lines)
-            and not lines[last][:1].strip()
-            and "".join(lines[last:]).startswith((" ", "\t"))
-        ):
+        while "".join(lines[last:]).startswith((" ", "\t")):
             last += 1
         lines[first:last] = edits[at].splitlines()
     return ["\n".join(lines) for lines in cells]

@@ -3,22 +3,21 @@
 import ast
 import re
 import textwrap
-from collections.abc import Collection, Iterator
-from itertools import accumulate
+from collections.abc import Collection
 
 from seabattle.notebook_code import parsed, without_magics
 from seabattle.sea.errors import SeaBattleError
 
 # The markers of nbgrader and of otter-grader.
-_KINDS = "SOLUTION|HIDDEN TESTS?|MARK SCHEME"
+_KIND = "(?P<kind>(?P<solution>SOLUTION)|(?P<tests>HIDDEN TESTS?)|MARK SCHEME)"
 _OPENING = r"[^\w\n]{0,80}?"
 _REST_OF_LINE = r"\b(?:[^\n]*?-->|[^\n]*)"
 _BLOCK = re.compile(
-    rf"(?P<indent>^[ \t]*|(?=<!--)){_OPENING}BEGIN +(?P<kind>{_KINDS})(?>{_REST_OF_LINE})"
+    rf"(?P<indent>^[ \t]*|(?=<!--)){_OPENING}BEGIN +{_KIND}(?>{_REST_OF_LINE})"
     rf"(?P<body>.*?)(?:^|#|<!--){_OPENING}END +(?P=kind){_REST_OF_LINE}",
     re.I | re.S | re.M,
 )
-_MARKER = rf"(?:BEGIN|END) +({_KINDS})\b(?!`)"
+_MARKER = r"(?:BEGIN|END) +(SOLUTION|HIDDEN TESTS?|MARK SCHEME)\b(?!`)"
 _STRAY_MARKER = re.compile(rf"^[^\w\n]*{_MARKER}|(?i:(?:#|<!--) *{_MARKER})", re.M)
 _MARKED_LINE = re.compile(r"# *SOLUTION\b|^[ \t]*[^#\s].*# *(?i:solution) *$", re.M)
 _FOLD_TAG = re.compile(r"</?details\b[^>]*>", re.I)
@@ -31,28 +30,23 @@ def has_markers(text: str) -> bool:
 
 
 def has_solution_block(text: str) -> bool:
-    return any(block["kind"].upper() == "SOLUTION" for block in _BLOCK.finditer(text))
+    return any(block["solution"] for block in _BLOCK.finditer(text))
 
 
 def hidden_tests_in(code: str) -> str:
-    return "\n".join(block["body"] for block in _BLOCK.finditer(code) if _holds_tests(block))
+    return "\n".join(block["body"] for block in _BLOCK.finditer(code) if block["tests"])
 
 
 def without_hidden_tests(code: str) -> str:
-    return _BLOCK.sub(lambda block: "" if _holds_tests(block) else block[0], code)
-
-
-def _holds_tests(block: re.Match[str]) -> bool:
-    return block["kind"].upper().startswith("HIDDEN")
+    return _BLOCK.sub(lambda block: "" if block["tests"] else block[0], code)
 
 
 def code_with_gaps(code: str, later_code: str) -> str:
     """Each marked solution becomes three dots. A name that `later_code` uses is given a gap of its own."""
 
     def replaced(block: re.Match[str]) -> str:
-        if block["kind"].upper() != "SOLUTION":
-            return ""
-        return _gaps(block["body"], block["indent"], f"{code[block.end() :]}\n{later_code}")
+        below = f"{code[block.end() :]}\n{later_code}"
+        return _gaps(block["body"], block["indent"], below) if block["solution"] else ""
 
     lines = _with_no_marker_left(_BLOCK.sub(replaced, code)).split("\n")
     for first, last in reversed(_marked_statements(lines)):
@@ -70,7 +64,8 @@ def module_with_gaps(code: str) -> str:
 def only_gaps(code: str, later_code: str, checks: Collection[str]) -> str:
     """For a cell that is all solution. Its calls of `checks` on names stay, or the exercise would be lost."""
     work, calls = [], []
-    for statement in _parsed(_with_no_marker_left(_BLOCK.sub(_solution_only, code))):
+    code = _BLOCK.sub(lambda block: block["body"] if block["solution"] else "", code)
+    for statement in _parsed(_with_no_marker_left(code)):
         match statement:
             case ast.Expr(ast.Call(ast.Name(name) | ast.Attribute(attr=name), arguments, [])) if (
                 name in checks and all(isinstance(each, ast.Name) for each in arguments)
@@ -79,10 +74,6 @@ def only_gaps(code: str, later_code: str, checks: Collection[str]) -> str:
             case _:
                 work.append(ast.unparse(statement))
     return "\n".join([_gaps("\n".join(work), "", "\n".join([*calls, later_code])), *calls])
-
-
-def _solution_only(block: re.Match[str]) -> str:
-    return block["body"] if block["kind"].upper() == "SOLUTION" else ""
 
 
 def _with_no_marker_left(text: str) -> str:
@@ -100,23 +91,18 @@ def _parsed(code: str) -> list[ast.stmt]:
 def _marked_statements(lines: list[str]) -> list[tuple[int, int]]:
     """The first and last line, counted from 1, of each statement that has the mark on any of its lines."""
     marked = [number for number, line in enumerate(lines, 1) if _MARKED_LINE.search(line)]
-    spans = [
-        (node.lineno, node.end_lineno or node.lineno)
-        for statement in (_parsed("\n".join(lines)) if marked else [])
-        for node in ast.walk(statement)
-        if isinstance(node, ast.stmt)
-    ]
+    nodes = [node for each in _parsed("\n".join(lines) if marked else "") for node in ast.walk(each)]
+    spans = [(node.lineno, node.end_lineno or node.lineno) for node in nodes if isinstance(node, ast.stmt)]
     found: list[tuple[int, int]] = []
     for number in marked:
-        if found and number <= found[-1][1]:
-            continue
         if not (around := [(first, last) for first, last in spans if first <= number <= last]):
             raise SeaBattleError(
                 "it is not clear which statement # SOLUTION marks. Put the solution between the lines "
                 "# BEGIN SOLUTION and # END SOLUTION."
             )
-        innermost = max(around)
-        found = [*(span for span in found if span[0] < innermost[0]), innermost]
+        if not found or number > found[-1][1]:
+            innermost = max(around)
+            found = [*(span for span in found if span[0] < innermost[0]), innermost]
     return found
 
 
@@ -152,13 +138,13 @@ def prose_without_solutions(text: str) -> str:
     text = _with_no_marker_left(_BLOCK.sub("", text))
     for code in filter(_MARKED_LINE.search, _PYTHON_FENCE.findall(text)):
         text = text.replace(code, code_with_gaps(code, ""))
-    for fold in filter(_is_a_solution, _folds(text)):
+    for fold in _folds(text, "solution"):
         text = text.replace(fold, "")
     return text
 
 
 def hints_in(text: str) -> str:
-    hints = [fold for fold in _folds(prose_without_solutions(text)) if _is_a_hint(fold)]
+    hints = _folds(prose_without_solutions(text), "hint")
     outermost = [hint for hint in hints if not any(hint != other and hint in other for other in hints)]
     return "\n\n".join(outermost)
 
@@ -169,26 +155,21 @@ def solution_code_in(text: str, students_text: str) -> str:
     return "\n".join(code for code in map(textwrap.dedent, fenced) if _parsed(code))
 
 
-def _folds(text: str) -> Iterator[str]:
-    """Each <details> element, before those inside it. One that is never closed runs to the end."""
-    tags = [(tag, -1 if tag[0].startswith("</") else 1) for tag in _FOLD_TAG.finditer(text)]
-    for at, (opening, step) in enumerate(tags):
-        if step == 1:
-            depths = accumulate(step for _, step in tags[at:])
-            ends = (tag.end() for (tag, _), depth in zip(tags[at:], depths, strict=True) if depth == 0)
-            yield text[opening.start() : next(ends, None)]
+def _folds(text: str, kind: str) -> list[str]:
+    """Each <details> element of that kind, before those inside it. One that is not closed runs to the end."""
+    opened, ends = [], {}
+    for tag in _FOLD_TAG.finditer(text):
+        if not tag[0].startswith("</"):
+            opened.append(tag.start())
+            ends[tag.start()] = len(text)
+        elif opened:
+            ends[opened.pop()] = tag.end()
+    return [text[start:end] for start, end in ends.items() if _kind_of(text[start:end]) == kind]
 
 
-def _summary(fold: str) -> str:
-    summary = _SUMMARY.search(fold)
-    return re.sub(r"<[^>]*>", "", summary[1]) if summary else ""
-
-
-def _is_a_hint(fold: str) -> bool:
-    """As in "Hint 2", or "Hint for the answer", but not "Hint and answer"."""
-    return bool(re.match(r"\W*hints?\b(?!.*(?:and|&\w*;?|\+|/) *(?:solution|answer))", _summary(fold), re.I))
-
-
-def _is_a_solution(fold: str) -> bool:
-    named = re.search(r"\b(?:solutions?|answers?|mark scheme)\b", _summary(fold), re.I)
-    return bool(named) and not _is_a_hint(fold)
+def _kind_of(fold: str) -> str:
+    """By its summary, "Hint 2" and "Hint for the answer" are hints, but "Hint and answer" is a solution."""
+    words = re.sub(r"<[^>]*>", "", summary[1]) if (summary := _SUMMARY.search(fold)) else ""
+    if re.match(r"\W*hints?\b(?!.*(?:and|&\w*;?|\+|/) *(?:solution|answer))", words, re.I):
+        return "hint"
+    return "solution" if re.search(r"\b(?:solutions?|answers?|mark scheme)\b", words, re.I) else ""

@@ -73,21 +73,26 @@ class Verdict:
         return words if self.view is None else f"{words}\n{self.view}"
 
     def _repr_html_(self) -> str:
-        words = _banner(*self._opening, self.reason)
+        colour, opening = self._opening
+        style = f"border-left: 4px solid {colour}; padding: 4px 8px"
+        words = f"<b>{opening}</b> {escape(self.reason)}"
+        return f'<p class="mathjax_ignore" style="{style}">{words}</p>{self._picture()}'
+
+    def _picture(self) -> str:
         if self.view is None:
-            return words
+            return ""
         picture = b64encode(png([replace(self.view._chart(), best=self.squares)])).decode()
-        return f'{words}<img alt="The position" src="data:image/png;base64,{picture}">'
+        return f'<img alt="The position" src="data:image/png;base64,{picture}">'
 
 
-class _Noted(Verdict):
-    """It is true, so that a cell which asserts it goes on."""
+class _Note(Verdict):
+    """It passes no judgement. It is true, so that a cell which asserts it goes on."""
 
     share = 0.0
     _opening = _BLUE, "Noted."
 
 
-NOTED = _Noted(True, "Your answer will be checked when your work is marked.")
+NOTED = _Note(True, "Your answer will be checked when your work is marked.")
 """All that a student gets from a hidden check."""
 
 
@@ -179,16 +184,12 @@ def hidden_tests(code: str, names: dict[str, Any], points: float) -> Callable[..
     return exercise(check, points=points, hidden=True)
 
 
-@dataclass(frozen=True, repr=False)
-class _Prediction:
-    opening: str
-    words: str
+class _Prediction(_Note):
+    _opening = _BLUE, "You predicted:"
 
-    def __repr__(self) -> str:
-        return f"{self.opening} {self.words}"
 
-    def _repr_html_(self) -> str:
-        return _banner(_BLUE, self.opening, self.words)
+class _NoPrediction(_Note):
+    _opening = _BLUE, "No prediction."
 
 
 def predict(guess: object = "") -> None:
@@ -199,15 +200,9 @@ def predict(guess: object = "") -> None:
     """
     from IPython.display import display
 
-    shown = _Prediction("You predicted:", "" if is_blank(guess) else str(guess).strip())
-    if not shown.words:
-        shown = _Prediction("No prediction.", 'Type one between the quotes of predict(""), and run the cell.')
-    display(shown)  # type: ignore[no-untyped-call]
-
-
-def _banner(colour: str, opening: str, words: str) -> str:
-    style = f"border-left: 4px solid {colour}; padding: 4px 8px"
-    return f'<p class="mathjax_ignore" style="{style}"><b>{opening}</b> {escape(words)}</p>'
+    words = "" if is_blank(guess) else str(guess).strip()
+    advice = 'Type one between the quotes of predict(""), and run the cell.'
+    display(_Prediction(True, words) if words else _NoPrediction(True, advice))  # type: ignore[no-untyped-call]
 
 
 def is_blank(answer: object) -> bool:

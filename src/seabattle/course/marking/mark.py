@@ -1,35 +1,39 @@
-"""Marks a folder of hand-ins, on all cores or on an executor."""
+"""Marks a folder of hand-ins, each in a worker, on all cores or on an executor."""
 
-import sys
-from collections.abc import Callable, Iterator, Sequence
+import time
+from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import suppress
-from functools import partial
-from importlib.util import find_spec
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from tqdm.auto import tqdm
 
 from seabattle.arena.confinement import check_confinable
-from seabattle.arena.referee import checked_limits
+from seabattle.arena.referee import Limits, Stage, Status, checked_limits
+from seabattle.arena.scripts import stem_and_copy
 from seabattle.arena.students import HandIns, Student, students_in
 from seabattle.arena.workers import Runner, runner_for
-from seabattle.course.editions import read_edition
-from seabattle.course.marking.gradebook import Roster
-from seabattle.course.marking.job import Marked, MarkingJob
-from seabattle.course.marking.lessons import Lesson, read_lesson
-from seabattle.course.marking.marks import Marks
-from seabattle.course.marking.trial import try_lesson
-from seabattle.notebook_files import lesson_path, notebook_bytes, shipped_notebooks
-from seabattle.sea.errors import SeaBattleError, flag, listed
+from seabattle.course.editions import modules_in, read_edition
+from seabattle.course.hidden import STAND_IN
+from seabattle.course.marking.gradebook import Gradebook
+from seabattle.course.marking.judge import Judge
+from seabattle.course.marking.lessons import Lesson, lesson_in
+from seabattle.course.marking.marks import Marked, Marks, Row
+from seabattle.course.marking.matching import guesses_in, is_attempted, lesson_of, steps_of
+from seabattle.course.marking.trial import require_the_extra, try_lesson
+from seabattle.notebook_files import lesson_path, notebook_bytes, parse_notebook, shipped_notebooks
+from seabattle.sea.errors import SeaBattleError, flag
 from seabattle.sea.files import PathLike, checked_path
 
 _MOST_BYTES_WITH_A_NOTEBOOK = 100_000_000
-_FROM_THE_EXTRA = "nbclient", "nbconvert", "nh3", "ipykernel", "latex2mathml"
+_SECONDS_OF_SLACK = 60
 _NOT_REACHED = "marking stopped before it was done."
+_EJECTED = "it took too long to read, or ended the process that was marking it."
 _THE_LESSON = "the lesson itself."
 Outcomes = dict[Path, Marked | str]
+"""For each notebook, its marks or why there are none."""
 
 
 def mark(
@@ -64,123 +68,158 @@ def mark(
     No hand-in was marked.
     """
     trust = flag(trust, "trust")
-    if sys.platform == "emscripten" or not all(map(find_spec, _FROM_THE_EXTRA)):
-        raise SeaBattleError(
-            'Marking needs your own computer, and the extra `lab`. In the checkout, run: pip install ".[lab]"'
-        )
+    require_the_extra("Marking")
     named = lesson if isinstance(lesson, list | tuple) else [lesson]
-    paths, limits = (
-        list(dict.fromkeys(lesson_path(each).resolve() for each in named)),
-        checked_limits(time_limit, 1),
-    )
-    class_list = None if roster is None else Roster(roster)
+    paths = list(dict.fromkeys(lesson_path(each).resolve() for each in named))
+    limits, book = checked_limits(time_limit, 1), None if roster is None else Gradebook(roster)
     if executor is None:  # An executor's workers check their own machines.
         check_confinable(trust=trust)
-    lessons, place = _lessons(paths, limits.move), checked_path(folder).resolve()
-    private = (place, place.parent, *(path.parent for path in paths))
-    new_job = partial(MarkingJob, lessons=lessons, limits=limits, trust=trust, private=private)
+    lessons = [_checked_lesson(path, limits.move) for path in paths]
+    shipped = (lesson_in(read_edition(path)) for path in shipped_notebooks())
+    lessons, place = lessons or [each for each in shipped if each.exercises], checked_path(folder).resolve()
+    private = [place, place.parent, *(path.parent for path in paths)]
     with students_in(folder, suffixes=[".ipynb"], handed_out=[each.name for each in lessons]) as hand_ins:
-        outcomes: Outcomes = {path: _THE_LESSON for path in _files(hand_ins) if path.resolve() in paths}
-        bar = tqdm(total=len(_files(hand_ins)), unit="notebook", delay=1, leave=False)
-        with runner_for(workers, executor) as runner, bar, suppress(KeyboardInterrupt, BrokenExecutor):
-            for _ in _finished(_jobs(hand_ins, new_job, outcomes), runner, outcomes):
-                bar.update(len(outcomes) - bar.n)
-        return _marks(hand_ins, outcomes, class_list)
+        files = [file for student in hand_ins.students for file in student.files]
+        outcomes: Outcomes = {file: _THE_LESSON for file in files if file.resolve() in paths}
+
+        def jobs() -> Iterator[_Job]:
+            for student in hand_ins.students:
+                for file in [each for each in student.files if each not in outcomes]:
+                    try:
+                        name, beside = Path(student.own[file]).name, _files_for(hand_ins, student, file)
+                        yield _Job(file, name, beside, lessons, limits, trust, private)
+                    except SeaBattleError as refusal:
+                        outcomes[file] = str(refusal)
+
+        with runner_for(workers, executor) as runner, suppress(KeyboardInterrupt, BrokenExecutor):
+            done = _finished(jobs(), runner)
+            for job, outcome in tqdm(done, total=len(files), unit="notebook", delay=1, leave=False):
+                outcomes[job.file] = outcome if isinstance(outcome, Marked | str) else _EJECTED
+        skipped = dict(hand_ins.skipped)
+        rows = [_row_for(student, outcomes, hand_ins, skipped) for student in hand_ins.students]
+        rows = [row for row in rows if list(map(outcomes.get, row.student.files)) != [_THE_LESSON]]
+        return Marks(rows, skipped, len(outcomes) == len(files), book)
 
 
-def _lessons(paths: Sequence[Path], seconds: float) -> tuple[Lesson, ...]:
-    lessons = tuple(map(read_lesson, paths or shipped_notebooks()))
-    if paths and (empty := [each.name for each in lessons if not each.exercises]):
+def _checked_lesson(path: Path, seconds: float) -> Lesson:
+    lesson = lesson_in(edition := read_edition(path))
+    for cell in lesson.cells:
+        if cell.tagged("exercise") and cell.code and not any(each.cell is cell for each in lesson.exercises):
+            raise SeaBattleError(
+                f"In {path.name}, a cell that is tagged exercise does not end with a check, as in "
+                f"ship_squares(answer). It starts: {cell.text.splitlines()[0]}"
+            )
+    codes = [*(cell.code for cell, _ in edition.cells), *modules_in(edition.teachers_files)]
+    if any(STAND_IN in code for code in codes):
+        raise SeaBattleError(f"{path.name} is a hand-out, which lacks the hidden checks. Give your own copy.")
+    if not lesson.exercises:
         raise SeaBattleError(
-            f"{listed(empty)} has no exercise to mark. Call a check made with @exercise on an answer, "
+            f"{lesson.name} has no exercise to mark. Call a check made with @exercise on an answer, "
             "or give the tag exercise to a cell that ends with one."
         )
-    for path in paths:
-        try_lesson(read_edition(path), seconds=seconds)
-    return tuple(each for each in lessons if each.exercises)
+    try_lesson(edition, seconds=seconds)
+    return lesson
 
 
-def _files(hand_ins: HandIns) -> list[Path]:
-    return [file for student in hand_ins.students for file in student.files]
-
-
-def _jobs(
-    hand_ins: HandIns, new_job: Callable[..., MarkingJob], outcomes: Outcomes
-) -> Iterator[tuple[Path, MarkingJob]]:
-    for student in hand_ins.students:
-        for file in [each for each in student.files if each not in outcomes]:
-            try:
-                name, beside = Path(student.own[file]).name, _files_beside(hand_ins, student, file)
-                yield file, new_job(name, notebook_bytes(file), beside)
-            except SeaBattleError as refusal:
-                outcomes[file] = str(refusal)
-
-
-def _files_beside(hand_ins: HandIns, student: Student, notebook: Path) -> dict[str, bytes]:
-    """The student's files in and below the notebook's folder, and the class's helpers, as many as fit."""
+def _files_for(hand_ins: HandIns, student: Student, notebook: Path) -> dict[str, bytes]:
+    """The notebook, and as many as fit of the class's helpers and the student's files beside or below it."""
     folder, room, found = Path(student.own[notebook]).parent, _MOST_BYTES_WITH_A_NOTEBOOK, {}
     for name, file in hand_ins.files_for(student, notebook).items():
         with suppress(OSError):
             if file != notebook and Path(name).is_relative_to(folder) and file.stat().st_size <= room:
                 found[Path(name).relative_to(folder).as_posix()] = file.read_bytes()
                 room -= file.stat().st_size
-    return found
+    return found | {Path(student.own[notebook]).name: notebook_bytes(notebook)}
 
 
-def _finished(jobs: Iterator[tuple[Path, MarkingJob]], runner: Runner, outcomes: Outcomes) -> Iterator[None]:
-    """Fills in `outcomes`, and yields whenever it has."""
-    running: dict[Future[Any], Path] = {}
+def _finished(jobs: Iterator["_Job"], runner: Runner) -> Iterator[tuple["_Job", object]]:
+    running: dict[Future[Any], _Job] = {}
     try:
         while True:
-            while len(running) < runner.ahead and (waiting := next(jobs, None)):
-                running[runner.submit(waiting[1])] = waiting[0]
+            while len(running) < runner.ahead and (job := next(jobs, None)):
+                running[runner.submit(job)] = job
             if not running:
                 return
             for future in wait(running, return_when=FIRST_COMPLETED).done:
-                outcomes[running.pop(future)] = _outcome(future)
-            yield
+                if (error := future.exception()) and not isinstance(error, SeaBattleError):
+                    yield running.pop(future), f"marking it failed with {error!r}."
+                else:
+                    yield running.pop(future), future.result()
     finally:
         for future in running:
             future.cancel()
 
 
-def _outcome(future: Future[Any]) -> Marked | str:
-    if isinstance(error := future.exception(), SeaBattleError):
-        raise error
-    if error:
-        return f"marking it failed with {error!r}."
-    if isinstance(outcome := future.result(), Marked | str):
-        return outcome
-    return "it took too long to read, or ended the process that was marking it."
+@dataclass(frozen=True)
+class _Job:
+    """The marking of one notebook. It carries its files, since a worker may be on another machine."""
 
+    file: Path
+    name: str
+    files: dict[str, bytes]
+    lessons: list[Lesson]
+    limits: Limits
+    trust: bool
+    private: list[Path]
+    """The teacher's folders, which a hand-in may not read even if they lie among Python's own."""
 
-def _marks(hand_ins: HandIns, outcomes: Outcomes, roster: Roster | None) -> Marks:
-    work: dict[str, list[Marked]] = {}
-    skipped, statuses = dict(hand_ins.skipped), {}
-    for student in hand_ins.students:
-        marked, unmarked = {}, []
-        for file in student.files:
-            if isinstance(outcome := outcomes.get(file, _NOT_REACHED), Marked):
-                marked[file] = outcome
-            else:
-                skipped[hand_ins.label(file)] = outcome
-                unmarked.append(f" Not marked: {student.own[file]}: {outcome}")
-        best = {marked[file].lesson: file for file in sorted(marked, key=lambda file: marked[file].total)}
-        for file, each in marked.items():
-            if file != best[each.lesson]:
-                skipped[hand_ins.label(file)] = (
-                    f"that student's {best[each.lesson].name} did as well or better."
-                )
-        if best:
-            work[student.name] = [marked[best[lesson]] for lesson in sorted(best)]
-            statuses[student.name] = "".join(["Marked.", *unmarked])
-        elif [outcomes.get(file) for file in student.files] != [_THE_LESSON]:
-            statuses[student.name] = f"Not marked. {hand_ins.status_of(student, skipped)}"
-    notes = []
-    if longer := [name for name, own in work.items() if any(each.extra_exercises > 0 for each in own)]:
-        notes.append(
-            f"There are more exercises than the lesson has in the work of {listed(longer)}. If you set them, "
-            "give your own notebook as --lesson."
+    def __call__(self, status: Status | None) -> Marked | str:
+        """The marks, or why there are none. Raises `SeaBattleError` if no hand-in could be marked."""
+        from seabattle.course.marking.feedback import feedback_on
+        from seabattle.course.marking.running import Run
+        from seabattle.notebook.drill import records_in
+
+        def allow(seconds: float) -> None:
+            if status:
+                status.begin(0, Stage.MOVE, time.monotonic() + seconds + _SECONDS_OF_SLACK)
+
+        allow(0)
+        try:
+            cells, _ = parse_notebook(self.files[self.name], self.name)
+        except SeaBattleError:
+            return "damaged, or not a Jupyter notebook. Ask for it again."
+        if not (lesson := lesson_of(cells, self.lessons)):
+            if len(self.lessons) == 1:
+                return f"it has none of the exercises of {self.lessons[0].name}."
+            return "it has none of the lessons' exercises. For a lesson of your own, give it as --lesson."
+        where = self.name, self.files, self.trust, self.private, allow
+        visible, hidden = lesson.part(hidden=False), lesson.part(hidden=True)
+        scores = Run(Judge(visible, self.limits.move), steps := steps_of(cells, visible), *where).scores()
+        best_case = sum(each.earned for each in scores.values())
+        if hidden.exercises:  # They get a run of their own, whose outputs might show one and are thrown away.
+            scores |= Run(Judge(hidden, self.limits.move), unseen := steps_of(cells, hidden), *where).scores()
+            attempted = [each for each in hidden.exercises if is_attempted(each, unseen, lesson)]
+            best_case += sum(scores[each.name].points for each in attempted)
+        allow(0)
+        records = records_in(output for cell in cells for output in cell.outputs)
+        tagged = [sum(cell.tagged("exercise") for cell in each) for each in (cells, lesson.cells)]
+        return Marked(
+            lesson.name,
+            {each.name: scores[each.name] for each in lesson.exercises},
+            best_case,
+            html=feedback_on(lesson, scores, steps),
+            written=lesson.written,
+            guesses=guesses_in(cells, lesson),
+            drill_answers=[answer.row | {"drill": each.name} for each in records for answer in each.answers],
+            has_extra_exercises=tagged[0] > tagged[1],
         )
-    students = [each for each in hand_ins.students if each.name in statuses]
-    return Marks(students, work, statuses, skipped, notes, _NOT_REACHED not in skipped.values(), roster)
+
+
+def _row_for(student: Student, outcomes: Outcomes, hand_ins: HandIns, skipped: dict[str, str]) -> Row:
+    """It adds to `skipped`. Hidden verdicts do not choose the notebook, or each would be another guess."""
+    marked, status = {}, "Marked."
+    for file in sorted(student.files, key=lambda file: stem_and_copy(Path(student.own[file]))[1]):
+        if isinstance(outcome := outcomes.get(file, _NOT_REACHED), Marked):
+            marked[file] = outcome
+        else:
+            skipped[hand_ins.label(file)] = outcome
+            status += f" Not marked: {student.own[file]}: {outcome}"
+    best = {marked[file].lesson: file for file in sorted(marked, key=lambda file: marked[file].best_case)}
+    for file, each in marked.items():
+        if file != best[each.lesson]:
+            reason = (
+                f"that student's {best[each.lesson].name} did as well or better, any hidden checks aside."
+            )
+            skipped[hand_ins.label(file)] = reason
+    status = status if best else f"Not marked. {hand_ins.status_of(student, skipped)}"
+    return Row(student, [marked[best[lesson]] for lesson in sorted(best)], status)

@@ -5,19 +5,19 @@ from __future__ import annotations
 import json
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from hashlib import sha256
 from html import escape
 from io import BytesIO
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from seabattle.arena.students import Student, skipped_in_words
-from seabattle.course.marking.gradebook import Roster
-from seabattle.course.marking.job import Marked, page
+from seabattle.course.marking.gradebook import Gradebook
+from seabattle.course.marking.judge import Score
 from seabattle.sea.errors import SeaBattleError, counted, listed, quote
 from seabattle.sea.files import (
     PathLike,
@@ -26,6 +26,7 @@ from seabattle.sea.files import (
     keep_a_copy,
     unused_name,
     write_csv,
+    write_files,
     write_text,
 )
 
@@ -36,6 +37,39 @@ _COMMONEST = 3
 _CHECKSUMS = ".seabattle-checksums.json"  # Of the files that `save` wrote, to tell them from the teacher's.
 _DRILL_COLUMNS = "student drill number kind answer right guess truth error position".split()
 _NOT_IN_A_NAME = re.compile(r'[\\/:*?"<>|#\x00-\x1f]')
+_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+_STYLE = """
+body { font: 16px/1.5 system-ui, sans-serif; max-width: 56em; margin: 2em auto; padding: 0 1em }
+pre { font-size: 13px; white-space: pre-wrap; margin: 0; padding: 8px }
+img { max-width: 100% }
+table { border-collapse: collapse }
+td, th { padding: 4px 10px; text-align: left; vertical-align: top; border-bottom: 1px solid #dde3e8 }
+blockquote { margin-left: 0; padding-left: 1em; border-left: 4px solid #dde3e8 }
+.input_area { background: #f4f6f8; margin: 8px 0 }
+.output_stderr, .output_error { background: #fdecea }
+.prompt { display: none }
+"""
+
+
+class Marked(NamedTuple):
+    """One notebook."""
+
+    lesson: str
+    scores: dict[str, Score]
+    best_case: float
+    """Its total, if each hidden check that the student attempted were passed."""
+    html: str
+    written: Sequence[str] = ()
+    guesses: Sequence[tuple[str, str]] = ()
+    drill_answers: Sequence[dict[str, object]] = ()
+    has_extra_exercises: bool = False
+
+
+class Row(NamedTuple):
+    student: Student
+    notebooks: list[Marked]
+    """One for each lesson. There are none if nothing could be marked."""
+    status: str
 
 
 class Marks:
@@ -51,40 +85,45 @@ class Marks:
     """
 
     def __init__(
-        self,
-        students: Sequence[Student],
-        work: Mapping[str, Sequence[Marked]],
-        statuses: Mapping[str, str],
-        skipped: dict[str, str],
-        notes: Sequence[str],
-        complete: bool,
-        roster: Roster | None,
+        self, rows: list[Row], skipped: dict[str, str], complete: bool, book: Gradebook | None
     ) -> None:
-        """`statuses` has every student, and `work` has those with a notebook that was marked."""
-        self._students, self._statuses = students, statuses
-        self._work, self.skipped, self.notes, self.complete = work, skipped, tuple(notes), complete
-        marked = sorted((each for own in work.values() for each in own), key=lambda each: each.lesson)
-        points = {(each.lesson, name): score.points for each in marked for name, score in each.scores.items()}
-        written = dict.fromkeys((each.lesson, name) for each in marked for name in each.written)
-        self._lessons = list(dict.fromkeys(each.lesson for each in marked))
-        uses = Counter(["student", "total", "status", *(name for _, name in [*points, *written])])
-        columns = {key: key[1] if uses[key[1]] == 1 else ": ".join(key) for key in [*points, *written]}
-        self._exercises, self._written = [columns[key] for key in points], [columns[key] for key in written]
-        self._scores = {
-            student: {
-                columns[each.lesson, name]: score for each in own for name, score in each.scores.items()
-            }
-            for student, own in work.items()
-        }
-        self._totals = {student: _plain(sum(each.total for each in own)) for student, own in work.items()}
-        title, most = listed(self._lessons or ["marks"]), _plain(sum(points.values()))
-        self._book = book = roster.with_marks(students, self._totals, title, most) if roster else None
-        self.absent, self.unmatched = (book.absent, book.unmatched) if book else ([], {})
-        self.late = [each.name for each in students if each.late or (book and each.name in book.late)]
-        self.feedback = {
-            student: page(f"Feedback for {student}", [each.html for each in own])
-            for student, own in work.items()
-        }
+        self.skipped, self.complete, self._book = skipped, complete, book
+        self._statuses = {row.student.name: row.status for row in rows}
+        self._notebooks = [(row.student.name, each) for row in rows for each in row.notebooks]
+        self._in_moodle = [row.student for row in rows if row.notebooks and row.student.site == "Moodle"]
+        # Marking with the wrong lesson runs to its end, but marks nobody.
+        self._finished = complete and bool(self._notebooks)
+        lessons = dict(sorted({each.lesson: each for _, each in self._notebooks}.items()))
+        self._title = listed(list(lessons) or ["marks"])
+        self._names = Counter(name for each in lessons.values() for name in [*each.scores, *each.written])
+        self._exercises = [self._column(each, name) for each in lessons.values() for name in each.scores]
+        self._written = [self._column(each, name) for each in lessons.values() for name in each.written]
+        self._scores = [
+            (student, self._column(each, name), score)
+            for student, each in self._notebooks
+            for name, score in each.scores.items()
+        ]
+        self.feedback, self._totals = {}, {}
+        for student, notebooks, _ in rows:
+            if notebooks:
+                self.feedback[student.name] = page(
+                    f"Feedback for {student.name}", [e.html for e in notebooks]
+                )
+                self._totals[student.name] = _total(s.earned for e in notebooks for s in e.scores.values())
+        self.absent, self.unmatched, self.notes, late = [], {}, [], []
+        if book:
+            most = _total(score.points for each in lessons.values() for score in each.scores.values())
+            book.add([row.student for row in rows], self._totals, self._title, most)
+            self.absent, self.unmatched, self.notes, late = book.absent, book.unmatched, book.notes, book.late
+        self.late = [student.name for student, *_ in rows if student.late or student.name in late]
+        if longer := [row.student.name for row in rows if any(e.has_extra_exercises for e in row.notebooks)]:
+            self.notes.append(
+                f"There are more exercises than the lesson has in the work of {listed(longer)}. If you set "
+                "them, give your own notebook as --lesson."
+            )
+
+    def _column(self, notebook: Marked, name: str) -> str:
+        return name if self._names[name] == 1 and name != "status" else f"{notebook.lesson}: {name}"
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -93,17 +132,12 @@ class Marks:
         A written question's column is empty. So are the marks of a student with no notebook that could be
         marked, and the status says why.
         """
-        rows = [
-            [
-                student,
-                *(own[name].earned if name in own else 0 for name in self._exercises),
-                *(None for _ in self._written),
-                self._totals[student],
-            ]
-            for student, own in self._scores.items()
-        ]
-        table = _frame(rows, ["student", *self._exercises, *self._written, "total"]).set_index("student")
-        table = table.astype(float).convert_dtypes().astype(dict.fromkeys(self._written, "Float64"))
+        rows = {name: {"student": name, "total": total} for name, total in self._totals.items()}
+        for student, column, score in self._scores:
+            rows[student][column] = score.earned
+        table = _frame(rows.values(), ["student", *self._exercises, *self._written, "total"])
+        table = table.set_index("student").astype(float).fillna(dict.fromkeys(self._exercises, 0))
+        table = table.convert_dtypes().astype(dict.fromkeys(self._written, "Float64"))
         return table.reindex(list(self._statuses)).assign(status=list(self._statuses.values()))
 
     @cached_property
@@ -111,48 +145,34 @@ class Marks:
         """The roster, with each student's total. Its own cells are text, just as the site wrote them."""
         if not self._book:
             raise SeaBattleError("There is no gradebook. Give sb.mark your class's export as roster=.")
-        headings, *rows = self._book.rows
-        return _frame(list(filter(None, rows)), list(map(str, headings)))
+        return _frame([row.cells for row in self._book.rows if row.cells], self._book.headings)
 
     @cached_property
     def reasons(self) -> pd.DataFrame:
         """A row for each `student` and `exercise`: whether it `passed` in full, and the check's `reason`."""
-        rows = [
-            [student, name, score.share == 1, score.reason]
-            for student, own in self._scores.items()
-            for name, score in own.items()
-        ]
+        rows = [(student, column, score.share == 1, score.reason) for student, column, score in self._scores]
         return _frame(rows, ["student", "exercise", "passed", "reason"])
 
     @cached_property
     def missed(self) -> pd.DataFrame:
         """A row for each `exercise` and `reason` for failing it, with how many `students`, worst first."""
-        rows = [
-            [name, reason, count] for name, reasons in self._missed for reason, count in reasons.most_common()
-        ]
+        failures = [(column, score.reason) for _, column, score in self._scores if score.share < 1]
+        rows = [(column, reason, count) for (column, reason), count in Counter(failures).most_common()]
+        students = Counter(column for column, _ in failures)
+        rows.sort(key=lambda row: (-students[row[0]], self._exercises.index(row[0])))
         return _frame(rows, ["exercise", "reason", "students"])
 
     @cached_property
     def predictions(self) -> pd.DataFrame:
         """A row for each `student` and `question`, with their `prediction`, which may be blank."""
-        rows = [
-            [student, each.lesson, *pair]
-            for student, own in self._work.items()
-            for each in own
-            for pair in each.guesses
-        ]
+        rows = [(student, each.lesson, *pair) for student, each in self._notebooks for pair in each.guesses]
         return _frame(rows, ["student", "lesson", "question", "prediction"])
 
     @cached_property
     def drills(self) -> pd.DataFrame:
         """The `results` of each named drill, as the notebooks record them, with the `student` and `drill`."""
-        answers = [
-            answer | {"student": student}
-            for student, own in self._work.items()
-            for each in own
-            for answer in each.drill_answers
-        ]
-        return _frame([list(map(answer.get, _DRILL_COLUMNS)) for answer in answers], _DRILL_COLUMNS)
+        rows = [row | {"student": student} for student, each in self._notebooks for row in each.drill_answers]
+        return _frame(rows, _DRILL_COLUMNS)
 
     def to_csv(self, path: PathLike) -> None:
         """Write the table for a gradebook. Text that a spreadsheet would run gets a leading apostrophe.
@@ -180,117 +200,105 @@ class Marks:
 
     def _files(self) -> dict[str, bytes]:
         tables = {"marks": self.table.reset_index(), "predictions": self.predictions, "drills": self.drills}
-        pages = {"class.html": page("The class's marks", [self._repr_html_()])}
+        files = {f"{name}.csv": csv_bytes(table) for name, table in tables.items()}
+        files["class.html"] = page("The class's marks", [self._repr_html_()]).encode(
+            errors="backslashreplace"
+        )
+        pages = {student: html.encode(errors="backslashreplace") for student, html in self.feedback.items()}
         uses = Counter[str]()
-        for student, html in self.feedback.items():
+        for student, html in pages.items():
             name = _for_a_file(student)
             uses[name.casefold()] += 1  # Some disks take Ada and ada for one file.
             copy = uses[name.casefold()]
-            pages[f"feedback/{name}.html" if copy == 1 else f"feedback/{name} #{copy}.html"] = html
-        files = {f"{name}.csv": csv_bytes(table) for name, table in tables.items()}
+            files[f"feedback/{name}.html" if copy == 1 else f"feedback/{name} #{copy}.html"] = html
         if self._book:
-            files["gradebook.csv"] = self._book.content
-        if in_moodle := [one for one in self._students if one.site == "Moodle" and one.name in self._work]:
-            files["feedback.zip"] = self._zip_for_moodle(in_moodle)
-        return files | {name: html.encode(errors="backslashreplace") for name, html in pages.items()}
+            files["gradebook.csv"] = self._book.content()
+        if self._in_moodle:
+            files["feedback.zip"] = _zipped({_for_moodle(each): pages[each.name] for each in self._in_moodle})
+        return files
 
-    def _zip_for_moodle(self, students: Sequence[Student]) -> bytes:
-        """Moodle splits a folder's name at its underscores, and finds the student by the second part."""
-        content = BytesIO()
-        with ZipFile(content, "w") as archive:
-            for student in students:
-                name = _for_a_file(student.name.removesuffix(f" {student.id}")).replace("_", " ")
-                undated = ZipInfo(f"{name}_{student.id}_assignsubmission_file_/feedback.html")
-                html = self.feedback[student.name].encode(errors="backslashreplace")
-                archive.writestr(undated, html, ZIP_DEFLATED)
-        return content.getvalue()
-
-    @property
-    def _finished(self) -> bool:
-        """Marking with the wrong lesson runs to its end, but marks nobody."""
-        return self.complete and bool(self._work)
-
-    @property
-    def _missed(self) -> list[tuple[str, Counter[str]]]:
-        reasons = {column: Counter[str]() for column in self._exercises}
-        for own in self._scores.values():
-            for column, score in own.items():
-                reasons[column].update([score.reason] if score.share < 1 else [])
-        return sorted(
-            ((name, each) for name, each in reasons.items() if each), key=lambda pair: -pair[1].total()
-        )
-
-    @property
-    def _heading(self) -> str:
-        if not self._work:
-            return "No hand-in was marked."
-        return f"{counted(len(self._work), 'student')}, marked on {listed(self._lessons)}."
-
-    @property
-    def _shown(self) -> pd.DataFrame:
+    def _report(self) -> tuple[str, pd.DataFrame, dict[str, list[str]]]:
+        """A heading, the marks, and remarks, each with any lines that belong under it."""
+        heading = f"{counted(len(self._totals), 'student')}, marked on {self._title}."
         marks = self.table.drop(columns="status").astype("string").fillna("-")
-        return marks.rename_axis(index=None, columns="student")
-
-    @property
-    def _remarks(self) -> list[tuple[str, list[str]]]:
-        """Lines, each with any that belong under it."""
-        missed = [
-            (
-                f"{counted(reasons.total(), 'student')} missed {name}:",
-                [f"{count} × {reason}" for reason, count in reasons.most_common(_COMMONEST)],
-            )
-            for name, reasons in self._missed
-        ]
-        statuses = [f"{name}: {status}" for name, status in self._statuses.items() if status != "Marked."]
+        remarks = {}
+        for name, rows in self.missed.groupby("exercise", sort=False):
+            reasons = [f"{row.students} × {row.reason}" for row in rows.head(_COMMONEST).itertuples()]
+            remarks[f"{counted(rows.students.sum(), 'student')} missed {name}:"] = reasons
         lists = {
             "Absent, with nothing handed in:": self.absent,
             "Late, with no points taken off:": self.late,
             "Unmatched, so not in the gradebook:": [f"{name}: {why}" for name, why in self.unmatched.items()],
             "Yours to mark, and not in the total:": self._written,
         }
-        lines = [
-            *self.notes,
-            *(self._book.notes if self._book else []),
-            *statuses,
-            *skipped_in_words(self.skipped),
-        ]
-        return [*missed, *(pair for pair in lists.items() if pair[1]), *((line, []) for line in lines)]
+        remarks |= {line: under for line, under in lists.items() if under}
+        statuses = [f"{name}: {status}" for name, status in self._statuses.items() if status != "Marked."]
+        remarks |= {line: [] for line in [*self.notes, *statuses, *skipped_in_words(self.skipped)]}
+        shown = marks.rename_axis(index=None, columns="student")
+        return heading if self._totals else "No hand-in was marked.", shown, remarks
 
     def __repr__(self) -> str:
-        table = [self._shown.to_string()] if self._statuses else []
-        return "\n".join(
-            [self._heading, *table, *("\n  ".join([line, *under]) for line, under in self._remarks)]
-        )
+        heading, marks, remarks = self._report()
+        lines = [heading] if marks.empty else [heading, marks.to_string()]
+        return "\n".join(lines + ["\n  ".join([line, *under]) for line, under in remarks.items()])
 
     def _repr_html_(self) -> str:
-        parts = [f"<p>{escape(self._heading)}</p>", self._shown.to_html(border=0) if self._statuses else ""]
-        for line, under in self._remarks:
+        heading, marks, remarks = self._report()
+        parts = [f"<p>{escape(heading)}</p>", "" if marks.empty else marks.to_html(border=0)]
+        for line, under in remarks.items():
             items = "".join(f"<li>{escape(each)}</li>" for each in under)
             parts += [f"<p>{escape(line)}</p>", items and f"<ul>{items}</ul>"]
         return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
 
-def _plain(points: float) -> float:
-    """So that it is written as 2, and not as 2.0."""
-    return round(points, 4) if round(points, 4) % 1 else round(points)
+def page(title: str, parts: Sequence[str]) -> str:
+    """A page to save. It shows students' work, so it may run no script and load nothing."""
+    return (
+        '<!DOCTYPE html><html lang="en"><head><meta charset="utf-8">'
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
+        f'<meta name="viewport" content="width=device-width"><title>{escape(title)}</title>'
+        f"<style>{_STYLE}</style></head><body><h1>{escape(title)}</h1>{''.join(parts)}</body></html>"
+    )
+
+
+def _total(points: Iterable[float]) -> float:
+    total = round(sum(points), 4)
+    return total if total % 1 else round(total)  # So that it is written as 2, and not as 2.0.
 
 
 def _for_a_file(name: str) -> str:
     return _NOT_IN_A_NAME.sub("_", name).encode()[:200].decode(errors="ignore")
 
 
+def _for_moodle(student: Student) -> str:
+    """Moodle splits a folder's name at its underscores, and finds the student by the second part."""
+    name = _for_a_file(student.name.removesuffix(f" {student.id}")).replace("_", " ")
+    return f"{name}_{student.id}_assignsubmission_file_/feedback.html"
+
+
+def _zipped(files: Mapping[str, bytes]) -> bytes:
+    """They are undated, so that the same files make the same zip."""
+    with ZipFile(zipped := BytesIO(), "w") as archive:
+        for name, content in files.items():
+            archive.writestr(ZipInfo(name), content, ZIP_DEFLATED)
+    return zipped.getvalue()
+
+
 def _update(folder: Path, files: Mapping[str, bytes]) -> None:
     """Puts `files` in place of those that were last saved in the folder and have not been edited since."""
-    ours = _unedited(folder)
-    outdated = [name for name, content in ours.items() if files.get(name) != content]
+    checksums, outdated = {}, {}
+    with suppress(FileNotFoundError, ValueError, TypeError):  # With no record, all files are the teacher's.
+        checksums = dict(json.loads((folder / _CHECKSUMS).read_bytes()))
+    for file in [*folder.glob("*"), *folder.glob("feedback/*")]:
+        if (name := file.relative_to(folder).as_posix()) in checksums:
+            content = file.read_bytes()
+            if sha256(content).hexdigest() == checksums[name] and content != files.get(name):
+                outdated[name] = content
+    if pages := {name: content for name, content in outdated.items() if name.endswith(".html")}:
+        unused_name(folder / "pages.zip", "earlier").write_bytes(_zipped(pages))
     for name in outdated:
         if name.endswith(".csv"):
             keep_a_copy(folder / name)
-    if pages := [name for name in outdated if name.endswith(".html")]:
-        with ZipFile(unused_name(folder / "pages.zip", "earlier"), "x", ZIP_DEFLATED) as archive:
-            for name in pages:
-                archive.writestr(name, ours[name])
-    for name in outdated:
         (folder / name).unlink()
     written = {}
     for name, content in files.items():
@@ -301,23 +309,10 @@ def _update(folder: Path, files: Mapping[str, bytes]) -> None:
         written[file.relative_to(folder).as_posix()] = content
     checksums = {name: sha256(content).hexdigest() for name, content in written.items()}
     write_text(folder / _CHECKSUMS, json.dumps(checksums))
-    for name, content in written.items():
-        (folder / name).write_bytes(content)
+    write_files(folder, written)
 
 
-def _unedited(folder: Path) -> dict[str, bytes]:
-    """The files that are still as `save` wrote them. With no record of that, all are the teacher's."""
-    checksums = {}
-    with suppress(FileNotFoundError, ValueError, TypeError):
-        checksums = dict(json.loads((folder / _CHECKSUMS).read_bytes()))
-    files = {
-        file.relative_to(folder).as_posix(): file for file in [*folder.glob("*"), *folder.glob("feedback/*")]
-    }
-    contents = {name: file.read_bytes() for name, file in files.items() if name in checksums}
-    return {name: each for name, each in contents.items() if sha256(each).hexdigest() == checksums[name]}
-
-
-def _frame(rows: Sequence[Sequence[object]], columns: list[str]) -> pd.DataFrame:
+def _frame(rows: Iterable[object], columns: list[str]) -> pd.DataFrame:
     import pandas as pd
 
-    return pd.DataFrame(rows, columns=columns)
+    return pd.DataFrame(list(rows), columns=columns)
