@@ -210,13 +210,7 @@ class _Alterations:
 
 def _owners(expressions: Iterable[ast.expr]) -> set[str]:
     """The name that each starts from: `table` for `table[3].rows`."""
-    names = set()
-    for node in expressions:
-        while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
-            node = node.func if isinstance(node, ast.Call) else node.value
-        if isinstance(node, ast.Name):
-            names.add(node.id)
-    return names
+    return {re.split(r"[.\[(]", ast.unparse(each))[0] for each in expressions}
 
 
 class Dependencies:

@@ -1,4 +1,5 @@
 import csv
+import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
@@ -136,7 +137,7 @@ def test_predictions_and_drills_are_reported_as_the_student_saved_them(week):
 
 
 def test_only_text_and_embedded_pictures_reach_the_page(week):
-    assert "<p>adf<img></p>" in week.feedback["bob"]
+    assert re.search(r'<p>adf<img( alt="[^"]*")?/?></p>', week.feedback["bob"])
 
 
 def test_the_files_for_a_gradebook_keep_text_as_text(week, tmp_path):

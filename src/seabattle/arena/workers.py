@@ -198,11 +198,17 @@ class Runner(NamedTuple):
     """What a result should say about having run here."""
 
     def outcomes(
-        self, jobs: Iterable[J], *, in_order: bool = False, wanted: Callable[[J], bool] = lambda job: True
+        self,
+        jobs: Iterable[J],
+        *,
+        in_order: bool = False,
+        wanted: Callable[[J], bool] = lambda job: True,
+        keep_going: bool = False,
     ) -> Iterator[tuple[J, Any]]:
         """Each job with its outcome or `Ejection`, as it ends. Raises `SeaBattleError` if one is lost.
 
-        A job that is no longer `wanted` is dropped, unless it has begun.
+        A job that is no longer `wanted` is dropped, unless it has begun. With `keep_going`, a lost job's
+        outcome is its error, and a broken executor only ends the outcomes early.
         """
         waiting, running = filter(wanted, jobs), dict[Future[object], J]()
         try:
@@ -212,12 +218,15 @@ class Runner(NamedTuple):
                 if not running:
                     return
                 future = next(iter(running)) if in_order else wait(running, None, FIRST_COMPLETED).done.pop()
-                if (error := future.exception()) and not isinstance(error, SeaBattleError | BrokenExecutor):
+                error = future.exception()
+                is_lost = error and not isinstance(error, SeaBattleError | BrokenExecutor)
+                if is_lost and not keep_going:
                     raise SeaBattleError(f"A worker lost its job: {error!r}") from error
-                yield running.pop(future), future.result()
+                yield running.pop(future), error if is_lost else future.result()
                 running = {each: job for each, job in running.items() if wanted(job) or not each.cancel()}
         except BrokenExecutor as error:
-            raise SeaBattleError(f"The executor broke: {error}") from error
+            if not keep_going:
+                raise SeaBattleError(f"The executor broke: {error}") from error
         finally:
             for future in running:
                 future.cancel()

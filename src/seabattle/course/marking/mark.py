@@ -2,11 +2,10 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from concurrent.futures import Executor
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from tqdm.auto import tqdm
 
@@ -14,7 +13,7 @@ from seabattle.arena.confinement import check_confinable
 from seabattle.arena.referee import Limits, Stage, Status, checked_limits
 from seabattle.arena.scripts import stem_and_copy
 from seabattle.arena.students import HandIns, Student, students_in
-from seabattle.arena.workers import Runner, runner_for
+from seabattle.arena.workers import runner_for
 from seabattle.course.editions import modules_in, read_edition
 from seabattle.course.hidden import STAND_IN
 from seabattle.course.marking.gradebook import Gradebook
@@ -91,10 +90,11 @@ def mark(
                     except SeaBattleError as refusal:
                         outcomes[file] = str(refusal)
 
-        with runner_for(workers, executor) as runner, suppress(KeyboardInterrupt, BrokenExecutor):
-            done = _finished(jobs(), runner)
+        with runner_for(workers, executor) as runner, suppress(KeyboardInterrupt):
+            done = runner.outcomes(jobs(), keep_going=True)
             for job, outcome in tqdm(done, total=len(files), unit="notebook", delay=1, leave=False):
-                outcomes[job.file] = outcome if isinstance(outcome, Marked | str) else _EJECTED
+                why = f"marking it failed with {outcome!r}." if isinstance(outcome, Exception) else _EJECTED
+                outcomes[job.file] = outcome if isinstance(outcome, Marked | str) else why
         skipped = dict(hand_ins.skipped)
         rows = [_row_for(student, outcomes, hand_ins, skipped) for student in hand_ins.students]
         rows = [row for row in rows if list(map(outcomes.get, row.student.files)) != [_THE_LESSON]]
@@ -130,24 +130,6 @@ def _files_for(hand_ins: HandIns, student: Student, notebook: Path) -> dict[str,
                 found[Path(name).relative_to(folder).as_posix()] = file.read_bytes()
                 room -= file.stat().st_size
     return found | {Path(student.own[notebook]).name: notebook_bytes(notebook)}
-
-
-def _finished(jobs: Iterator["_Job"], runner: Runner) -> Iterator[tuple["_Job", object]]:
-    running: dict[Future[Any], _Job] = {}
-    try:
-        while True:
-            while len(running) < runner.ahead and (job := next(jobs, None)):
-                running[runner.submit(job)] = job
-            if not running:
-                return
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
-                if (error := future.exception()) and not isinstance(error, SeaBattleError):
-                    yield running.pop(future), f"marking it failed with {error!r}."
-                else:
-                    yield running.pop(future), future.result()
-    finally:
-        for future in running:
-            future.cancel()
 
 
 @dataclass(frozen=True)

@@ -104,19 +104,16 @@ class Marks:
             for name, score in each.scores.items()
         ]
         self.feedback, self._totals = {}, {}
-        for student, notebooks, _ in rows:
-            if notebooks:
-                self.feedback[student.name] = page(
-                    f"Feedback for {student.name}", [e.html for e in notebooks]
-                )
-                self._totals[student.name] = _total(s.earned for e in notebooks for s in e.scores.values())
+        for name, notebooks in {row.student.name: row.notebooks for row in rows if row.notebooks}.items():
+            self.feedback[name] = page(f"Feedback for {name}", [each.html for each in notebooks])
+            self._totals[name] = _total(score.earned for owner, _, score in self._scores if owner == name)
         self.absent, self.unmatched, self.notes, late = [], {}, [], []
         if book:
             most = _total(score.points for each in lessons.values() for score in each.scores.values())
             book.add([row.student for row in rows], self._totals, self._title, most)
             self.absent, self.unmatched, self.notes, late = book.absent, book.unmatched, book.notes, book.late
         self.late = [student.name for student, *_ in rows if student.late or student.name in late]
-        if longer := [row.student.name for row in rows if any(e.has_extra_exercises for e in row.notebooks)]:
+        if longer := [student for student, each in self._notebooks if each.has_extra_exercises]:
             self.notes.append(
                 f"There are more exercises than the lesson has in the work of {listed(longer)}. If you set "
                 "them, give your own notebook as --lesson."

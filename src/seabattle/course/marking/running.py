@@ -163,8 +163,7 @@ class Run:
         manager.process = ending.enter_context(group).process
         self._kernel = _Kernel(new_notebook(), manager, allow_errors=True, record_timing=False)
         self._kernel.kc = client = manager.client()
-        client.allow_stdin = False
-        client.start_channels(hb=False)
+        client.start_channels(stdin=False, hb=False)
         ending.callback(client.stop_channels)
         try:
             run_sync(client.wait_for_ready)(timeout=_SECONDS_TO_START)

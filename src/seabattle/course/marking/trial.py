@@ -7,21 +7,22 @@ The shipped lessons are tried by the tests, and not each time that they are used
 import ast
 import re
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from hashlib import sha256
 from importlib.util import find_spec
-from itertools import takewhile
 from typing import NamedTuple
 
 from seabattle.course.editions import Edition, modules_in
-from seabattle.course.marking.lessons import Exercise, Lesson, are_tests, lesson_in
+from seabattle.course.marking.lessons import Exercise, Lesson, are_tests, lesson_in, needed_for
 from seabattle.course.marking.matching import Step
 from seabattle.course.marking.wrong_answers import Examiner
 from seabattle.course.solutions import has_markers, hidden_tests_in, solution_code_in, without_hidden_tests
 from seabattle.notebook_code import (
     Definition,
     Dependencies,
+    Statement,
     names_bound,
     names_in,
     statements_in,
@@ -58,7 +59,7 @@ def require_the_extra(what: str) -> None:
 def require_marked_answers(edition: Edition) -> None:
     """Raises `SeaBattleError` if an exercise seems to be answered for its students. Nothing is run."""
     lesson = lesson_in(edition)
-    answers = _answers_in(edition, _solved_steps(edition, lesson))
+    answers = list(_answers_in(edition, _solved_steps(edition, lesson)))
     solved = {each.exercise.number for each in answers if each.solved}
     for each in answers:
         if not (each.blank or each.exercise.number in solved):
@@ -82,8 +83,8 @@ def try_lesson(edition: Edition, *, seconds: float = 30, handing_out: bool = Fal
     passed = home() / "tried" / sha256(repr(contents).encode()).hexdigest()
     if not lesson.exercises or (passed.exists() and not handing_out):
         return
-    answers = _answers_in(edition, steps := tried_steps(edition, lesson, seconds))
-    for exercise, step, solved, _ in answers:
+    steps = tried_steps(edition, lesson, seconds)
+    for exercise, step, solved, _ in _answers_in(edition, steps):
         check = f"In {edition.path.name}, the check {_name(exercise)}"
         scores = [each.scores[exercise] for each in steps if exercise in each.scores]
         any_passed = any(each.share == 1 for each in scores)
@@ -133,36 +134,32 @@ def _solved_steps(edition: Edition, lesson: Lesson) -> list[Step]:
     return steps
 
 
-def _answers_in(edition: Edition, steps: list[Step]) -> list[_Answer]:
-    statements = [replace(each, cell=number) for number, step in enumerate(steps) for each in step.statements]
-    students = statements_in(cell.code and text for cell, text in edition.cells)
-    handed_out = {(each.cell, ast.dump(each.node)) for each in students}
+def _answers_in(edition: Edition, steps: list[Step]) -> Iterator[_Answer]:
     solved_modules = set(modules_in(edition.teachers_files)) - set(modules_in(edition.files))
     solved_names = names_bound(statements_in(filter(has_markers, solved_modules)))
-    answers = []
-    first_asked: dict[int, Exercise] = {}  # For each statement, the first exercise whose answer needs it.
-    for number, step in enumerate(steps):
+    above, solutions = list[Statement](), set[ast.stmt]()
+    first_asked: dict[ast.stmt, Exercise] = {}  # The first exercise whose answer needs each statement.
+    for step, (cell, text) in zip(steps, edition.cells, strict=False):
+        handed_out = {ast.dump(each.node) for each in statements_in([cell.code and text])}
+        solutions |= {each.node for each in step.statements if ast.dump(each.node) not in handed_out}
         for exercise in step.answers:
-            before = [each for each in statements if each.cell < number]
-            own_cell = [each for each in statements if each.cell == number]
-            before += takewhile(lambda each: not exercise.calls_in([each]), own_cell)  # noqa: B023
+            checking = [at for at, each in enumerate(step.statements) if exercise.calls_in([each])]
             given = names_in(values_given(exercise.call))
-            needed = {at: before[at] for at in Dependencies(before).of_names(given)}
+            needed = needed_for(given, above + step.statements[: min(checking, default=None)])
             # An earlier exercise's answer is this one's too only if it is checked again, or called as it is.
-            functions = names_bound(each for each in needed.values() if isinstance(each.node, Definition))
+            functions = names_bound(each for each in needed if isinstance(each.node, Definition))
             own = [
-                each
-                for at, each in needed.items()
-                if first_asked.setdefault(at, exercise) is exercise
+                each.node
+                for each in needed
+                if first_asked.setdefault(each.node, exercise) is exercise
                 or each.binds & given
                 or (isinstance(each.node, Definition) and not functions & given)
             ]
-            code = "\n".join(map(ast.unparse, [*(each.node for each in own), *values_given(exercise.call)]))
-            solved = any((each.cell, ast.dump(each.node)) not in handed_out for each in own)
-            solved = solved or not solved_names.isdisjoint(re.findall(r"\w+", code))
-            blank = (not (own or exercise.answers) and bool(given)) or bool(_PLACEHOLDER.search(code))
-            answers.append(_Answer(exercise, step, solved, blank))
-    return answers
+            code = "\n".join(map(ast.unparse, [*own, *values_given(exercise.call)]))
+            solved = solutions.intersection(own) or solved_names.intersection(re.findall(r"\w+", code))
+            blank = (given and not own and not exercise.answers) or _PLACEHOLDER.search(code)
+            yield _Answer(exercise, step, bool(solved), bool(blank))
+        above += step.statements
 
 
 def _require_gaps_where_nothing_checks(edition: Edition, lesson: Lesson) -> None:
