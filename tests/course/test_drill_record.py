@@ -2,9 +2,9 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 import seabattle as sb
-from seabattle.notebook.drill import MIME_TYPE
 from tests.support.lessons import save
 
+MIME_TYPE = "application/vnd.seabattle.drill+json"
 SMALL = sb.Rules(rows=5, cols=5, fleet=[3, 2])
 VIEW = sb.View.from_marks(sb.Rules(rows=3, cols=3, fleet=[2]), hits=["B2"])
 TWO = [(VIEW, "B1"), (VIEW, "A1")]

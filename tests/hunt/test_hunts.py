@@ -9,7 +9,7 @@ import seabattle as sb
 from seabattle.sea_battle.hunt import daily_fleet
 from seabattle.store import games
 from seabattle.store.saved_games import from_json
-from tests.support.pages import click, hit, notices, shown, water
+from tests.support.pages import click, hit, notices, press, shown, water
 
 DAY = date(2027, 1, 1)
 
@@ -41,7 +41,7 @@ def sink(hunt, misses=0):
         click(hunt, "fire", square=water(hunt))
     for ship in hunt.game.layouts[1]:
         for square in ship.squares:
-            hunt._connection.send({"do": "fire", "square": str(square), "tick": hunt.state["tick"]})
+            press(hunt, "fire", square=str(square))
     return hunt
 
 

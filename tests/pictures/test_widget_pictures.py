@@ -7,6 +7,7 @@ import pytest
 
 import seabattle as sb
 from seabattle import armada
+from tests.support.pages import press
 from tests.support.positions import prepared
 
 VIEW = sb.View.from_marks(sb.SEA_BATTLE, misses=["E5", "C7"], sunk=["A1-C1"])
@@ -27,10 +28,6 @@ def run_cell(monkeypatch):
         monkeypatch.setattr("seabattle.widgets.page.get_ipython", lambda: shell)
 
     return run
-
-
-def press(w, do, **fields):
-    w._receive(w, {"do": do, "tick": w.state["tick"], **fields}, [])
 
 
 def test_a_games_still_has_its_map_and_names():
@@ -138,3 +135,13 @@ def test_a_follower_goes_on_with_the_game_that_replaces_its_own(run_cell, schedu
     old.fire("A2")
     scheduler.advance(2)
     assert drawn[1:] == [new.view]
+
+
+def test_closing_a_widget_closes_the_picture_beside_it():
+    w = sb.Analyser(heatmap=False)
+    row = w.follow(lambda view, ax: None, beside=True)
+    parts = [row, *row.children, *(box.children[0] for box in row.children)]
+    parts += [part.layout for part in parts]
+    assert row._repr_mimebundle_()["image/png"] and all(part.comm for part in parts)
+    w.close()
+    assert not any(part.comm for part in parts)

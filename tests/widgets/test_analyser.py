@@ -147,3 +147,33 @@ def test_the_caption_of_hards_map_says_what_its_numbers_count(hits, words, count
     view = sb.View.from_marks(sb.Rules(rows=5, cols=5, fleet=[3]), hits=hits)
     heat = shown(sb.Analyser(view, heatmap="hard"))["position"]["heat"]
     assert words in heat["note"] and heat["values"].split()[2] == str(count)
+
+
+def test_a_change_of_rules_keeps_the_marks_or_is_refused():
+    analyser = sb.Analyser(view_of(RULES, misses="B1", sunk="D4"), heatmap=False)
+    assert not editor(analyser)["canUndo"]
+    refusal = click(analyser, "switch variant", variant="silent", value=True)["refused"]
+    assert refusal.startswith("These marks do not suit those rules.") and analyser.view.rules == RULES
+    click(analyser, "switch variant", variant="named", value=True)
+    assert (
+        analyser.view.rules.names_hits and analyser.view.cells == view_of(RULES, misses="B1", sunk="D4").cells
+    )
+
+
+def test_the_inspectors_fleets_go_by_until_they_are_stepped_and_begin_again_after_a_mark(scheduler):
+    inspector = sb.Inspector(sb.bots.hard, view=sb.View(RULES))
+
+    def number():
+        return int(shown(inspector)["boards"][1]["sea"]["tally"].split()[1])
+
+    click(inspector, "fleets", value=True)
+    scheduler.advance(1)
+    assert number() == 3
+    click(inspector, "next")
+    scheduler.advance(5)
+    assert number() == 4 and inspector.state["fleetsPaused"]
+    click(inspector, "fleets", value=True, paused=False)
+    scheduler.advance(0.5)
+    assert number() == 5
+    inspector.mark("A1", "miss")
+    assert number() == 1

@@ -127,3 +127,13 @@ def test_pressing_a_kind_keeps_the_score_and_repeats_no_question():
     click(drill, "kind", value="spacing")
     assert drill.view != first
     assert (drill.score, drill.state["position"]["tally"]) == ((1, 1), "1 of 1 right")
+
+
+def test_squares_are_tapped_on_and_off_and_then_checked_once():
+    drill = sb.Drill(kind="spacing", positions=sb.View.from_marks(TINY, hits="A1"))
+    for square in "C3", "B2", "C3":
+        click(drill, "choose", square=square)
+    assert (drill.state["chosen"], drill.score) == ([4], (0, 0))
+    click(drill, "check")
+    assert (drill.score, drill.results.answer.tolist()) == ((1, 1), ["B2"])
+    assert "This one is answered" in click(drill, "choose", square="C3")["refused"]

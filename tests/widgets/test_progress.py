@@ -10,7 +10,6 @@ import numpy as np
 import pytest
 
 import seabattle as sb
-from seabattle.notebook.progress import LEVEL_SKILLS
 from seabattle.store.database import FILE_NAME, flush
 from tests.support.hunts import play_by_clicks
 from tests.support.pages import click, host, notices, press, shown, win
@@ -50,7 +49,7 @@ def test_a_level_playing_by_clicks_is_placed_at_its_own_line(level, hunts, sprea
     w = sb.Progress()
     # Expert gives up some probability to follow a habit, so its skill is often within Hard's.
     assert w.level in ((level, "hard") if level == "expert" else (level,))
-    assert w.skill == pytest.approx(LEVEL_SKILLS[level], abs=2.5 * spread / hunts**0.5)
+    assert w.skill == pytest.approx(w.state["levels"][level], abs=2.5 * spread / hunts**0.5)
     assert w.skill == pytest.approx(w.table.skill.mean()) == shown(w)["points"][-1]["mean"]
     assert f"{w.level.title()} level" in w.state["status"]
 

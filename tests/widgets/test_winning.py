@@ -5,7 +5,6 @@ from PIL import Image, ImageChops
 
 import seabattle as sb
 from seabattle import armada
-from seabattle.sea_battle.hunt import HuntGame
 from tests.support.pages import click, numbers, press, shown
 
 TINY = sb.Rules(rows=3, cols=3, fleet=[2])
@@ -42,7 +41,7 @@ def test_a_replay_charts_the_chance_from_either_seat():
 
 
 def test_a_hunt_has_no_chance_of_winning():
-    hunt = HuntGame(TINY, "A1-B1")
+    hunt = sb.Hunt(rules=TINY, layout="A1-B1").game
     hunt.fire("A1")
     hunt.fire("B1")
     assert sb.review(hunt).winning is None and shown(sb.Replay(hunt))["winChart"] is None
