@@ -4,9 +4,9 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from collections.abc import Set as AbstractSet
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import product
 from string import ascii_uppercase
 from typing import Any, NamedTuple, Self, SupportsIndex
 
@@ -126,6 +126,11 @@ def all_squares(rows: int, cols: int) -> tuple[Square, ...]:
     return tuple(Square(row, column) for row in range(rows) for column in range(cols))
 
 
+def line_from(start: tuple[int, int], length: int, across: bool) -> tuple[Square, ...]:
+    row, column = start
+    return tuple(Square(row, column + i) if across else Square(row + i, column) for i in range(length))
+
+
 class _Named:
     cyrillic = False
     """Whether Russian letters name columns too."""
@@ -184,20 +189,7 @@ class SquareSet(_Named, frozenset[Square]):
     def issuperset(self, other: Iterable[Any]) -> bool:
         return frozenset.issuperset(self, self._all_meant(other))
 
-    def __or__(self, other: AbstractSet[Any]) -> "SquareSet":
-        return self.union(other)
-
-    def __and__(self, other: AbstractSet[Any]) -> "SquareSet":
-        return self.intersection(other)
-
-    def __sub__(self, other: AbstractSet[Any]) -> "SquareSet":
-        return self.difference(other)
-
-    def __le__(self, other: AbstractSet[Any]) -> bool:
-        return self.issubset(other)
-
-    def __ge__(self, other: AbstractSet[Any]) -> bool:
-        return self.issuperset(other)
+    __or__, __and__, __sub__, __le__, __ge__ = union, intersection, difference, issubset, issuperset
 
     def _like_this(self, squares: Iterable[Square]) -> "SquareSet":
         return SquareSet(squares).lettered(self.cyrillic)
@@ -234,11 +226,7 @@ class Ship:
 
     @classmethod
     def lying(cls, kind: ShipKind, start: tuple[int, int], across: bool) -> "Ship":
-        row, column = start
-        steps = range(kind.length)
-        return cls(
-            kind.name, tuple(Square(row, column + i) if across else Square(row + i, column) for i in steps)
-        )
+        return cls(kind.name, line_from(start, kind.length, across))
 
     @property
     def length(self) -> int:
@@ -389,10 +377,7 @@ class BoardRules:
         start = self.square(square) if isinstance(square, (str, bytes)) else square
         try:
             row, column = start
-            # Bots ask for the neighbours of every square at every move, so those are looked up.
-            found = _neighbours(self.rows, self.cols).get((row, column)) if steps is SIDES else None
-            if found is None:
-                found = _stepped(row, column, steps, self.rows, self.cols)
+            found = _stepped(row, column, steps if steps is SIDES else tuple(map(tuple, steps)), *self.shape)
         except (TypeError, ValueError):
             raise SeaBattleError(
                 f"around takes a square and (down, right) pairs, not {quote(square)} and {quote(steps)}."
@@ -406,25 +391,16 @@ class BoardRules:
         >>> sorted(sb.SEA_BATTLE.ring(wreck))
         [C1, A2, B2, C2]
         """
-        (top, left), (bottom, right) = checked_ship(ship).squares[0], ship.squares[-1]
-        rows = range(max(top - 1, 0), min(bottom + 2, self.rows))
-        columns = range(max(left - 1, 0), min(right + 2, self.cols))
-        block = {Square(row, column) for row in rows for column in columns}
+        block = {Square(*at) for at in product(*_box(checked_ship(ship), 1)) if self.holds(at)}
         return SquareSet(block.difference(ship.squares)).lettered(self.cyrillic)
 
     def check_placement(self, ship: Ship, others: Sequence[Ship]) -> None:
         """Refuse a ship that leaves the board, or overlaps or wrongly touches one of the others."""
         if not (self.holds(checked_ship(ship).squares[0]) and self.holds(ship.squares[-1])):
             raise SeaBattleError(f"The {ship.name} would leave the board.", filter(self.holds, ship.squares))
-        margin = 0 if self.touching else 1
-        (top, left), (bottom, right) = ship.squares[0], ship.squares[-1]
+        rows, columns = _box(ship, 0 if self.touching else 1)
         for other in map(checked_ship, as_tuple(others, "others")):
-            close = [
-                square
-                for square in other.squares
-                if top - margin <= square.row <= bottom + margin
-                and left - margin <= square.column <= right + margin
-            ]
+            close = [at for at in other.squares if at.row in rows and at.column in columns]
             if shared := [square for square in close if square in ship.squares]:
                 raise SeaBattleError(
                     f"The {ship.name} would overlap the {other.name} at {shared[0]}.", shared
@@ -437,14 +413,17 @@ class BoardRules:
                 )
 
 
+def _box(ship: Ship, margin: int) -> tuple[range, range]:
+    """The rows and the columns that the ship takes up, with a margin all round it."""
+    (top, left), (bottom, right) = ship.squares[0], ship.squares[-1]
+    return range(top - margin, bottom + margin + 1), range(left - margin, right + margin + 1)
+
+
+@lru_cache(maxsize=4096, typed=True)
 def _stepped(row: int, column: int, steps: Iterable[tuple[int, int]], rows: int, cols: int) -> list[Square]:
+    """Bots ask for the neighbours of every square at every move, so those are remembered."""
     reached = (Square(row + down, column + right) for down, right in steps)
     return [near for near in reached if 0 <= near.row < rows and 0 <= near.column < cols]
-
-
-@lru_cache(maxsize=16)
-def _neighbours(rows: int, cols: int) -> dict[tuple[int, int], list[Square]]:
-    return {square: _stepped(*square, SIDES, rows, cols) for square in all_squares(rows, cols)}
 
 
 def square_list(squares: object, rules: BoardRules, what: str) -> list[Square]:

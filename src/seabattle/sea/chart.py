@@ -6,7 +6,7 @@ There is one scale: deep water at zero, bright shallows at the top, and violet b
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from numbers import Real
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
@@ -47,7 +47,7 @@ class Shading:
     """Percentages are held as shares of 1."""
     vmin: float | None = None
     vmax: float | None = None
-    cmap: Callable[[Any], Any] | None = None
+    cmap: Colormap | None = None
     """A matplotlib colour map, in place of the sea's own scale."""
     colorbar: bool = True
 
@@ -176,13 +176,15 @@ class PlottableMap(PlottableBoard):
 
 
 def with_scale(chart: Chart, vmin: float | None, vmax: float | None, cmap: object, colorbar: bool) -> Chart:
-    from seabattle.sea.pictures.plots import colour_map
+    from matplotlib import colormaps, colors
 
     for name, limit in ("vmin", vmin), ("vmax", vmax):
         if limit is not None and not (isinstance(limit, Real) and math.isfinite(limit)):
             raise SeaBattleError(f"{name} must be a finite number, not {quote(limit)}.")
+    if not (isinstance(cmap, colors.Colormap | None) or (isinstance(cmap, str) and cmap in colormaps)):
+        raise SeaBattleError(f"cmap must be a matplotlib colour map, such as 'viridis', not {quote(cmap)}.")
     assert chart.heat
-    colours = None if cmap is None else colour_map(cmap)
+    colours = None if cmap is None else colormaps.get_cmap(cmap)
     heat = replace(chart.heat, vmin=vmin, vmax=vmax, cmap=colours, colorbar=flag(colorbar, "colorbar"))
     low, high = heat.limits
     if high <= max(low, 0):

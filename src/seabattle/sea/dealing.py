@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from seabattle.sea.board import BoardRules, Ship
 from seabattle.sea.errors import SeaBattleError, listed
-from seabattle.sea.layout_graph import LayoutGraph, layout_graph
+from seabattle.sea.layout_graph import layout_graph
 from seabattle.sea.placements import Flags, Floats, placements
 
 FIRST_BATCHES = (64, 1_000, 8_000, 50_000)
@@ -22,10 +22,12 @@ LAST_BATCHES = (50_000,) * 100
 _GRAPH_EDGES, _LAST_GRAPH_EDGES = 4_000_000, 32_000_000
 # Below this share of legal throws, the last batches would find a fleet in under one deal in twenty.
 _HOPELESS = 1e-8
-_TRIALS = 20_000
+_TRIALS, _PACKINGS, _SHUFFLES = 20_000, 500, 1_000
 
 Fleets = NDArray[np.int32]
 """The entries are placements, and the axes are ship and fleet."""
+
+_every_layout = lru_cache(maxsize=2)(layout_graph)
 
 
 def deal(rules: BoardRules, rng: np.random.Generator, weights: Floats | None = None) -> list[Ship]:
@@ -109,17 +111,12 @@ def _draw(
     rules: BoardRules, rng: np.random.Generator, budget: int, weights: Floats | None
 ) -> list[int] | None:
     """Draw a fleet from the graph of all layouts. Return None if that is over budget."""
-    if not (graph := _every_layout(rules, budget)):
+    if not (graph := _every_layout(rules, rules.lengths, budget)):
         return None
     if not graph.layouts:
         raise _refusal(rules, "does not fit")
     weights = np.ones(len(placements(rules))) if weights is None else weights
     return [int(placement) for placement in rng.permutation(graph.draw(weights, rng))]
-
-
-@lru_cache(maxsize=2)
-def _every_layout(rules: BoardRules, budget: int) -> LayoutGraph | None:
-    return layout_graph(rules, rules.lengths, budget)
 
 
 def _refusal(rules: BoardRules, verdict: str) -> SeaBattleError:
@@ -130,72 +127,64 @@ def _refusal(rules: BoardRules, verdict: str) -> SeaBattleError:
     )
 
 
-_PACKINGS, _SHUFFLES = 500, 1_000
-
-
 @lru_cache(maxsize=16)
-def packed(waters: BoardRules) -> tuple[int, ...]:
+def packed(rules: BoardRules) -> tuple[int, ...]:
     """The placements of one legal layout. Empty if none was found."""
-    table, rng = placements(waters), np.random.default_rng(0)
+    table, rng = placements(rules), np.random.default_rng(0)
     for attempt in range(_PACKINGS):
         free, chosen = np.ones(len(table), dtype=np.bool_), list[int]()
         # From ships pushed hard into a corner to ships placed anywhere that is free.
         looseness = 2.0 ** (attempt % 10 - 3)
         depth = table.bottom if attempt // 10 % 2 else table.right
-        for length in sorted(waters.lengths, reverse=True):
+        for length in sorted(rules.lengths, reverse=True):
             options = table.of_length[length][free[table.of_length[length]]]
             if not len(options):
                 break
             cost = depth[options] + (table.top[options] + table.left[options]) / 4
             chosen.append(int(options[np.argmin(cost + looseness * rng.random(len(options)))]))
-            free &= ~_clashing(waters, chosen[-1])
+            free &= ~_clashing(rules, chosen[-1])
         else:
             return tuple(chosen)
     return ()
 
 
 def shuffled(
-    waters: BoardRules, start: tuple[int, ...], weights: Floats | None, rng: np.random.Generator
+    rules: BoardRules, start: tuple[int, ...], weights: Floats | None, rng: np.random.Generator
 ) -> list[int]:
     """Mirrors the layout at random, then lifts two ships at a time and throws them down again."""
-    table = placements(waters)
-    chosen = _mirrored(waters, start, rng)
+    table = placements(rules)
+    chosen = _mirrored(rules, start, rng)
     weights = np.ones(len(table)) if weights is None else weights
-    clashes = np.sum([_clashing(waters, placement) for placement in chosen], axis=0)
+    crowding = np.sum([_clashing(rules, placement) for placement in chosen], axis=0)
     for _ in range(_SHUFFLES):
         ships = rng.permutation(len(chosen))[:2].tolist()
-        others = clashes - sum(_clashing(waters, chosen[ship]) for ship in ships)
+        others = crowding - sum(_clashing(rules, chosen[ship]) for ship in ships)
         thrown = []
         for ship in ships:
             options = table.of_length[int(table.length[chosen[ship]])]
             options = options[others[options] == 0]
             thrown.append(int(options[np.argmax(weights[options] / rng.exponential(size=len(options)))]))
-        if len(thrown) == 1 or not _clashing(waters, thrown[0])[thrown[1]]:
-            clashes = others + sum(_clashing(waters, placement) for placement in thrown)
+        if len(thrown) == 1 or not _clashing(rules, thrown[0])[thrown[1]]:
+            crowding = others + sum(_clashing(rules, placement) for placement in thrown)
             for ship, placement in zip(ships, thrown, strict=True):
                 chosen[ship] = placement
     return chosen
 
 
-def _mirrored(waters: BoardRules, chosen: tuple[int, ...], rng: np.random.Generator) -> list[int]:
-    table = placements(waters)
+def _mirrored(rules: BoardRules, chosen: tuple[int, ...], rng: np.random.Generator) -> list[int]:
+    table = placements(rules)
     boxes = np.array([table.top, table.left, table.bottom, table.right]).T
     top, left, bottom, right = boxes[list(chosen)].T
     if rng.random() < 0.5:
-        top, bottom = waters.rows - bottom, waters.rows - top
+        top, bottom = rules.rows - bottom, rules.rows - top
     if rng.random() < 0.5:
-        left, right = waters.cols - right, waters.cols - left
-    if waters.rows == waters.cols and rng.random() < 0.5:
+        left, right = rules.cols - right, rules.cols - left
+    if rules.rows == rules.cols and rng.random() < 0.5:
         top, left, bottom, right = left, top, right, bottom
     return [int(np.argmax((boxes == box).all(axis=1))) for box in np.array([top, left, bottom, right]).T]
 
 
-def _clashing(waters: BoardRules, placement: int) -> Flags:
-    table, margin = placements(waters), 0 if waters.touching else 1
-    clashing: Flags = (
-        (table.top < table.bottom[placement] + margin)
-        & (table.bottom > table.top[placement] - margin)
-        & (table.left < table.right[placement] + margin)
-        & (table.right > table.left[placement] - margin)
-    )
-    return clashing
+def _clashing(rules: BoardRules, placement: int) -> Flags:
+    """Which placements clash with this one."""
+    boxes = clash_boxes(rules)
+    return clashes(boxes, boxes[:, placement, None, None])

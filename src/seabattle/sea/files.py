@@ -32,10 +32,10 @@ def read_text(path: PathLike, longest: int, errors: str = "strict") -> str:
             text = opened.read(longest + 1)
     except OSError as error:
         raise SeaBattleError(f"{quote(str(path))} cannot be read: {error.strerror}.") from error
-    except ValueError as error:
-        raise _not_text(path) from error
-    if "\0" in text:
-        raise _not_text(path)
+    except ValueError:
+        text = None
+    if text is None or "\0" in text:
+        raise SeaBattleError(f"{quote(str(path))} is not UTF-8 text. Save it as UTF-8, or as CSV UTF-8.")
     if len(text) > longest:
         raise SeaBattleError(f"{quote(str(path))} is too large: the limit is {longest:,} characters.")
     return text
@@ -49,10 +49,6 @@ def read_bytes(file: Path, name: str, most_megabytes: int) -> bytes:
         return file.read_bytes()
     except OSError as error:
         raise SeaBattleError(f"{name} cannot be read: {error.strerror}.") from error
-
-
-def _not_text(path: PathLike) -> SeaBattleError:
-    return SeaBattleError(f"{quote(str(path))} is not UTF-8 text. Save it as UTF-8, or as CSV UTF-8.")
 
 
 def require_writable(file: Path) -> None:

@@ -31,17 +31,17 @@ States = NDArray[Any]
 class Frontier:
     """Packs a state into one integer: a field of bits for each column, then one for each length."""
 
-    def __init__(self, waters: BoardRules, lengths: tuple[int, ...], allowed: Flags) -> None:
-        table = placements(waters)
+    def __init__(self, rules: BoardRules, lengths: tuple[int, ...], allowed: Flags) -> None:
+        table = placements(rules)
         top, left, across = table.top, table.left, table.across
-        self.rows, self.cols = waters.shape
-        self.squares = np.arange(self.rows * self.cols).reshape(waters.shape)
+        self.rows, self.cols = rules.shape
+        self.squares = np.arange(self.rows * self.cols).reshape(rules.shape)
         """The board's squares, as indices in reading order, laid out as they are swept."""
         if self.cols > self.rows:  # A narrow frontier has far fewer states.
             self.squares = self.squares.T
             self.rows, self.cols, top, left, across = self.cols, self.rows, left, top, ~across
         self.lengths = lengths
-        self.margin = 0 if waters.touching else 1
+        self.margin = 0 if rules.touching else 1
         self.starts: dict[tuple[int, int], list[tuple[int, int, bool]]] = {}
         for placement in np.flatnonzero(allowed & np.isin(table.length, lengths)).tolist():
             start = int(top[placement]), int(left[placement])
@@ -263,13 +263,12 @@ def _strips(launch: Launch) -> Iterator[_Strip]:
         )
 
 
-class _RawLayer(NamedTuple):
-    passes: NDArray[np.int32]
-    launches: list[tuple[int, NDArray[np.int32], NDArray[np.int32]]]
+_RawLayer = tuple[NDArray[np.int32], list[tuple[int, NDArray[np.int32], NDArray[np.int32]]]]
+"""A layer's passes and launches, between states that are not yet merged."""
 
 
 def layout_graph(
-    waters: BoardRules,
+    rules: BoardRules,
     lengths: tuple[int, ...],
     budget: int,
     allowed: Flags | None = None,
@@ -280,7 +279,7 @@ def layout_graph(
     With `allowed` placements and `covered` squares the graph is smaller, and serves only that position.
     The allowed placements must leave out those that touch a covered square without covering it.
     """
-    frontier = Frontier(waters, lengths, placements(waters).length > 0 if allowed is None else allowed)
+    frontier = Frontier(rules, lengths, placements(rules).length > 0 if allowed is None else allowed)
     states, layers = frontier.start, list[_RawLayer]()
     spent = cost = 0.0
     for (row, column), square in np.ndenumerate(frontier.squares):
@@ -299,7 +298,7 @@ def layout_graph(
         states, targets = _numbered(after, alive)
         passes, *parts = np.split(targets, np.cumsum([len(blocked), *(len(e[1]) for e in launches)])[:-1])
         edges = [(e[0], e[1].astype(np.int32), part) for e, part in zip(launches, parts, strict=True)]
-        layers.append(_RawLayer(passes, edges))
+        layers.append((passes, edges))
     return _merged(layers, len(states), cost)
 
 
@@ -322,7 +321,7 @@ def _merged(raw: list[_RawLayer], final_states: int, cost: float) -> LayoutGraph
     States are compared by a random 64-bit fingerprint of their edges.
     """
     rng, layers, nodes = np.random.default_rng(0), [], 2
-    names = np.empty(nodes + sum(len(layer.passes) for layer in raw), dtype=np.uint64)
+    names = np.empty(nodes + sum(len(passes) for passes, _ in raw), dtype=np.uint64)
     names[:nodes] = rng.integers(1 << 64, size=nodes, dtype=np.uint64)
     # The last entry is where -1 leads.
     node_of = np.array([_FINISHED] * final_states + [_DEAD_END])

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from seabattle.sea.board import CORNERS, LONGEST_SIDE, SIDES, BoardRules, Ship, Square, all_squares
+from seabattle.sea.board import CORNERS, LONGEST_SIDE, SIDES, BoardRules, Ship, Square, all_squares, line_from
 from seabattle.sea.errors import SeaBattleError, counted, is_iterable, is_whole, listed, quote
 from seabattle.sea.grids import axis, plain_symbol, read_grid, read_legend, read_lines
 from seabattle.sea.layout import Layout
@@ -66,8 +66,7 @@ def read_ship(ship: object, rules: BoardRules) -> Span:
         raise SeaBattleError(
             f"{quote(ship)} is not an unbroken line. Give every square, or text like 'A1-C1'."
         )
-    rows, columns = range(start.row, end.row + 1), range(start.column, end.column + 1)
-    return tuple(Square(row, column) for row in rows for column in columns)
+    return line_from(start, 1 + end.row - start.row + end.column - start.column, start.row == end.row)
 
 
 def is_line(squares: Collection[Square]) -> bool:
@@ -75,9 +74,7 @@ def is_line(squares: Collection[Square]) -> bool:
 
 
 def _starting_at(start: Square, length: int) -> list[Span]:
-    across = tuple(Square(start.row, start.column + step) for step in range(length))
-    down = tuple(Square(start.row + step, start.column) for step in range(length))
-    return [across, down] if length > 1 else [across]
+    return [line_from(start, length, across) for across in ((True, False) if length > 1 else (True,))]
 
 
 def name_spans(spans: Iterable[Span], rules: BoardRules) -> list[Ship]:

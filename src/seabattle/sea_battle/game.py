@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import reduce
-from typing import Any
 
 from seabattle.sea.board import Ship, Square, SquareLike, square_list
 from seabattle.sea.chart import Chart, Hull
@@ -139,7 +138,9 @@ def is_sunk(ship: Ship, view: View) -> bool:
     return all(map(view.fired_at, ship.squares)) and not any(aim in ship.squares for aim in view.aimed)
 
 
-def after_shot(view: View, target: Layout, square: Any, seat: int = 0, own_ships: int | None = None) -> View:
+def after_shot(
+    view: View, target: Layout, square: SquareLike, seat: int = 0, own_ships: int | None = None
+) -> View:
     """The view once `square` of the target's sea has been chosen. In Salvo it is an aim, until all land.
 
     With nobody firing back, the shooter's `own_ships` are a whole fleet.

@@ -1,5 +1,6 @@
 """The hunt: sink one fleet in as few shots as you can, with nobody firing back."""
 
+from contextlib import suppress
 from datetime import date
 from functools import lru_cache
 from hashlib import sha256
@@ -8,7 +9,7 @@ from typing import Any
 
 from seabattle.play.dealer import prepared_match
 from seabattle.play.match import Match, Seat
-from seabattle.sea.board import Square, SquareLike
+from seabattle.sea.board import Ship, SquareLike
 from seabattle.sea.chance import root_seed, stream
 from seabattle.sea.chart import png
 from seabattle.sea.errors import SeaBattleError, counted
@@ -94,35 +95,24 @@ def par_of(rules: Rules, layout: Layout) -> float:
 
 # Every release must deal the same fleet of the day, so this shares no code with other dealing.
 
-_SIDE, _LENGTHS = 10, (5, 4, 3, 3, 2)
-DAILY_RULES = Rules(rows=_SIDE, cols=_SIDE, fleet=_LENGTHS, touching=False)
+_SIDE = 10
+DAILY_RULES = Rules(rows=_SIDE, cols=_SIDE, fleet=(5, 4, 3, 3, 2), touching=False)
 
 
 def daily_fleet(day: date) -> Layout:
     """Each legal layout is as likely as the next: whole fleets are thrown down until no two ships touch."""
-    throws = (_thrown(f"seabattle hunt {day.isoformat()} {attempt}") for attempt in count())
-    ships = next(filter(_apart, throws))
-    return Layout.parse(" ".join(f"{ship[0]}-{ship[-1]}" for ship in ships), DAILY_RULES)
+    attempts = count()
+    while True:
+        with suppress(SeaBattleError):
+            return Layout(DAILY_RULES, _thrown(f"seabattle hunt {day.isoformat()} {next(attempts)}"))
 
 
-def _thrown(words: str) -> list[list[Square]]:
+def _thrown(words: str) -> tuple[Ship, ...]:
     """The digits of the words' hash say where each ship lies."""
     number, ships = int.from_bytes(sha256(words.encode()).digest(), "big"), []
-    for length in _LENGTHS:
+    for kind in DAILY_RULES.fleet:
         number, across = divmod(number, 2)
         number, line = divmod(number, _SIDE)
-        number, start = divmod(number, _SIDE - length + 1)
-        ships.append(
-            [Square(line, at) if across else Square(at, line) for at in range(start, start + length)]
-        )
-    return ships
-
-
-def _apart(ships: list[list[Square]]) -> bool:
-    return all(
-        abs(one.row - other.row) > 1 or abs(one.column - other.column) > 1
-        for number, ship in enumerate(ships)
-        for earlier in ships[:number]
-        for one in ship
-        for other in earlier
-    )
+        number, start = divmod(number, _SIDE - kind.length + 1)
+        ships.append(Ship.lying(kind, (line, start) if across else (start, line), bool(across)))
+    return tuple(ships)

@@ -86,7 +86,7 @@ class View(PlottableBoard):
         for shot in as_tuple(self.history, "history"):
             vars(self).update(self._marked(shot))
         for square in as_tuple(self.aimed, "aimed"):
-            vars(self).update(cells=self._aimed_at(self.rules.square(square)))
+            vars(self).update(cells=self._cells_with(AIMED, [self.rules.square(square)]))
 
     def after(self, shot: Shot) -> View:
         """The view one shot later. The shot is taken on trust.
@@ -112,7 +112,7 @@ class View(PlottableBoard):
         vars(later).update(
             {name: getattr(self, name) for name in ("rules", "history", "sunk", "afloat")},
             aimed=Squares((*self.aimed, aim)).lettered(self.rules.cyrillic),
-            cells=self._aimed_at(aim),
+            cells=self._cells_with(AIMED, [aim]),
         )
         return later
 
@@ -130,22 +130,21 @@ class View(PlottableBoard):
         landed = number - self.history[number].place_in_salvo
         return View(self.rules, self.history[:landed], tuple(s.square for s in self.history[landed:number]))
 
-    def _aimed_at(self, square: Square) -> bytes:
+    def _cells_with(self, mark: int, squares: Iterable[Square]) -> bytes:
         cells = bytearray(self.cells)
-        cells[square.row * self.rules.cols + square.column] = AIMED
+        for row, column in squares:
+            cells[row * self.rules.cols + column] = mark
         return bytes(cells)
 
     def _marked(self, shot: Shot) -> dict[str, object]:
         instance_of(shot, Shot, "A shot", "game.moves[0]")
-        cells, sunk, afloat = bytearray(self.cells), self.sunk, self.afloat
-        mark = MISS if shot.result == ShotResult.MISS else SUNK if shot.ship else HIT
-        for row, column in shot.ship.squares if shot.ship else [shot.square]:
-            cells[row * self.rules.cols + column] = mark
-        if shot.ship:
-            sunk, afloat = (*sunk, shot.ship), tuple(kind for kind in afloat if kind.name != shot.ship.name)
-        elif self.rules.hides_sinkings and cells.count(HIT) == sum(self.rules.lengths):
-            afloat = ()
-        return {"cells": bytes(cells), "sunk": sunk, "afloat": afloat}
+        if ship := shot.ship:
+            cells = self._cells_with(SUNK, ship.squares)
+            afloat = tuple(kind for kind in self.afloat if kind.name != ship.name)
+            return {"cells": cells, "sunk": (*self.sunk, ship), "afloat": afloat}
+        cells = self._cells_with(MISS if shot.result == ShotResult.MISS else HIT, [shot.square])
+        all_hit = self.rules.hides_sinkings and cells.count(HIT) == sum(self.rules.lengths)
+        return {"cells": cells, "sunk": self.sunk, "afloat": () if all_hit else self.afloat}
 
     def fired_at(self, square: SquareLike) -> bool:
         """Whether the square has a miss, a hit, a wreck or an aim. Text that is off the board is refused.

@@ -88,7 +88,7 @@ class Replay(BoardPage[ReplayScreen[Any], AnyView]):
         >>> tiny = sb.Rules(rows=2, cols=2, fleet=[2])
         >>> sb.watch(sb.bots.hard, sb.bots.easy, rules=tiny, seed=0).save_gif("game.gif")
         """
-        from seabattle.sea.pictures.plots import save_gif
+        from seabattle.sea.pictures.still import save_gif
 
         step = self.step
         try:

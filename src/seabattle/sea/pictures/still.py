@@ -1,6 +1,6 @@
-"""Draws still pictures with Pillow. It takes milliseconds, and no matplotlib style can reach it."""
+"""Draws stills and GIFs with Pillow. It takes milliseconds, and no matplotlib style can reach it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.util import find_spec
 from io import BytesIO
@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont, PngImagePlugin  # noqa: F401  # Or the first save loads it.
 
 from seabattle.sea.chart import Chart, Shading
+from seabattle.sea.errors import SeaBattleError, quote
+from seabattle.sea.files import require_writable
 from seabattle.sea.pictures.shapes import GRID, INK, SEA, numbers, shapes
 
 _BOARD, _SMALLEST_SQUARE = 330, 24
@@ -36,6 +38,18 @@ def notice_png(text: str) -> bytes:
     return _png(image)
 
 
+def save_gif(path: Path, frames: Iterable[tuple[Sequence[Chart], str]], fps: int) -> None:
+    """Each frame is charts side by side, and a caption. The file is written only once all are drawn."""
+    if path.suffix.lower() != ".gif":
+        raise SeaBattleError(f"The file's name must end in .gif, and {quote(path.name)} does not.")
+    try:
+        require_writable(path)
+        first, *rest = (_row([_panel(sea, steady=True) for sea in seas], words) for seas, words in frames)
+        first.save(path, save_all=True, append_images=rest, duration=1000 // fps, loop=0)
+    except OSError as error:
+        raise SeaBattleError(f"{quote(str(path))} cannot be written: {error.strerror}.") from error
+
+
 def _png(image: Image.Image) -> bytes:
     buffer = BytesIO()
     image.save(buffer, "png", compress_level=3)
@@ -52,11 +66,13 @@ def _row(panels: Sequence[Image.Image], caption: str = "") -> Image.Image:
     return image
 
 
-def _panel(chart: Chart) -> Image.Image:
+def _panel(chart: Chart, *, steady: bool = False) -> Image.Image:
+    """A `steady` panel leaves room for a legend even if it has none, so that frames are all one size."""
     square = max(_BOARD // max(chart.rows, chart.cols), _SMALLEST_SQUARE)
     sea = _sea(chart, square * _OVERSAMPLING).reduce(_OVERSAMPLING)
     width, bottom = max(sea.width, _BOARD), _TOP + sea.height
-    image = Image.new("RGB", (_LEFT + width + _RIGHT, bottom + (_LEGEND if chart.heat else 0) + 8), "white")
+    legend = _LEGEND if chart.heat or steady else 0
+    image = Image.new("RGB", (_LEFT + width + _RIGHT, bottom + legend + 8), "white")
     left, pen = _LEFT + (width - sea.width) // 2, ImageDraw.Draw(image)
     image.paste(sea, (left, _TOP))
     title = fill(chart.title, 44, max_lines=3)
@@ -74,11 +90,8 @@ def _panel(chart: Chart) -> Image.Image:
 
 
 def _sea(chart: Chart, square: int) -> Image.Image:
-    size = chart.cols * square, chart.rows * square
-    if chart.heat:
-        image = _pixels(chart.heat.colours(chart.heat.values), size)
-    else:
-        image = Image.new("RGB", size, SEA)
+    heat, size = chart.heat, (chart.cols * square, chart.rows * square)
+    image = _pixels(heat.colours(heat.values), size) if heat else Image.new("RGB", size, SEA)
     pen = ImageDraw.Draw(image)
     for x in range(square, image.width, square):
         pen.line([(x, 0), (x, image.height)], GRID)
