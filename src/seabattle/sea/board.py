@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import product
 from string import ascii_uppercase
 from typing import Any, NamedTuple, Self, SupportsIndex
 
@@ -171,22 +170,22 @@ class SquareSet(_Named, frozenset[Square]):
     def __contains__(self, square: object) -> bool:
         return frozenset.__contains__(self, square if type(square) is Square else self._meant(square))
 
-    def union(self, *others: Iterable[Any]) -> "SquareSet":
+    def union(self, *others: Iterable[object]) -> "SquareSet":
         return self._like_this(frozenset.union(self, *map(self._all_meant, others)))
 
-    def intersection(self, *others: Iterable[Any]) -> "SquareSet":
+    def intersection(self, *others: Iterable[object]) -> "SquareSet":
         return self._like_this(frozenset.intersection(self, *map(self._all_meant, others)))
 
-    def difference(self, *others: Iterable[Any]) -> "SquareSet":
+    def difference(self, *others: Iterable[object]) -> "SquareSet":
         return self._like_this(frozenset.difference(self, *map(self._all_meant, others)))
 
-    def isdisjoint(self, other: Iterable[Any]) -> bool:
+    def isdisjoint(self, other: Iterable[object]) -> bool:
         return frozenset.isdisjoint(self, self._all_meant(other))
 
-    def issubset(self, other: Iterable[Any]) -> bool:
+    def issubset(self, other: Iterable[object]) -> bool:
         return frozenset.issubset(self, self._all_meant(other))
 
-    def issuperset(self, other: Iterable[Any]) -> bool:
+    def issuperset(self, other: Iterable[object]) -> bool:
         return frozenset.issuperset(self, self._all_meant(other))
 
     __or__, __and__, __sub__, __le__, __ge__ = union, intersection, difference, issubset, issuperset
@@ -377,7 +376,10 @@ class BoardRules:
         start = self.square(square) if isinstance(square, (str, bytes)) else square
         try:
             row, column = start
-            found = _stepped(row, column, steps if steps is SIDES else tuple(map(tuple, steps)), *self.shape)
+            # Bots ask for the neighbours of every square at every move, so those are looked up.
+            found = _neighbours(self.rows, self.cols).get((row, column)) if steps is SIDES else None
+            if found is None:
+                found = _stepped(row, column, steps, self.rows, self.cols)
         except (TypeError, ValueError):
             raise SeaBattleError(
                 f"around takes a square and (down, right) pairs, not {quote(square)} and {quote(steps)}."
@@ -391,14 +393,19 @@ class BoardRules:
         >>> sorted(sb.SEA_BATTLE.ring(wreck))
         [C1, A2, B2, C2]
         """
-        block = {Square(*at) for at in product(*_box(checked_ship(ship), 1)) if self.holds(at)}
+        (top, left), (bottom, right) = checked_ship(ship).squares[0], ship.squares[-1]
+        rows = range(max(top - 1, 0), min(bottom + 2, self.rows))
+        columns = range(max(left - 1, 0), min(right + 2, self.cols))
+        block = {Square(row, column) for row in rows for column in columns}
         return SquareSet(block.difference(ship.squares)).lettered(self.cyrillic)
 
     def check_placement(self, ship: Ship, others: Sequence[Ship]) -> None:
         """Refuse a ship that leaves the board, or overlaps or wrongly touches one of the others."""
         if not (self.holds(checked_ship(ship).squares[0]) and self.holds(ship.squares[-1])):
             raise SeaBattleError(f"The {ship.name} would leave the board.", filter(self.holds, ship.squares))
-        rows, columns = _box(ship, 0 if self.touching else 1)
+        margin = 0 if self.touching else 1
+        (top, left), (bottom, right) = ship.squares[0], ship.squares[-1]
+        rows, columns = range(top - margin, bottom + margin + 1), range(left - margin, right + margin + 1)
         for other in map(checked_ship, as_tuple(others, "others")):
             close = [at for at in other.squares if at.row in rows and at.column in columns]
             if shared := [square for square in close if square in ship.squares]:
@@ -413,17 +420,14 @@ class BoardRules:
                 )
 
 
-def _box(ship: Ship, margin: int) -> tuple[range, range]:
-    """The rows and the columns that the ship takes up, with a margin all round it."""
-    (top, left), (bottom, right) = ship.squares[0], ship.squares[-1]
-    return range(top - margin, bottom + margin + 1), range(left - margin, right + margin + 1)
-
-
-@lru_cache(maxsize=4096, typed=True)
 def _stepped(row: int, column: int, steps: Iterable[tuple[int, int]], rows: int, cols: int) -> list[Square]:
-    """Bots ask for the neighbours of every square at every move, so those are remembered."""
     reached = (Square(row + down, column + right) for down, right in steps)
     return [near for near in reached if 0 <= near.row < rows and 0 <= near.column < cols]
+
+
+@lru_cache(maxsize=16)
+def _neighbours(rows: int, cols: int) -> dict[tuple[int, int], list[Square]]:
+    return {square: _stepped(*square, SIDES, rows, cols) for square in all_squares(rows, cols)}
 
 
 def square_list(squares: object, rules: BoardRules, what: str) -> list[Square]:

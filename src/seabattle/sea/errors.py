@@ -85,7 +85,7 @@ def flag(value: object, what: str) -> bool:
     raise SeaBattleError(f"{what} must be True or False, not {quote(value)}.")
 
 
-def as_array(value: Any) -> NDArray[Any]:
+def as_array(value: object) -> NDArray[Any]:
     """Rows of unequal length give an empty array, so that the caller's check of the shape refuses them."""
     try:
         return np.asarray(value)

@@ -86,7 +86,7 @@ def top_squares(values: Floats, among: Flags) -> tuple[Square, ...]:
     return tuple(Square(row, column) for row, column in np.argwhere(top).tolist())
 
 
-def board_numbers(view: Any, given: Any, what: str) -> Floats:
+def board_numbers(view: Any, given: object, what: str) -> Floats:
     """An array, or a map of any kind, as rows × cols floats that are zero where no shot can be fired."""
     numbers = given.values if isinstance(given, Heatmap) else getattr(given, "chances", given)
     rows, cols = view.rules.shape

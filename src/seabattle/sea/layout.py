@@ -18,7 +18,7 @@ from seabattle.sea.chart import Chart, Hull, PlottableBoard, png
 from seabattle.sea.dealing import deal
 from seabattle.sea.errors import SeaBattleError, quote, whole_number
 
-FleetForm = str | Iterable[Any]
+FleetForm = str | Iterable[object]
 
 
 @dataclass(frozen=True, repr=False)

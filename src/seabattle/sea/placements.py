@@ -22,21 +22,20 @@ Flags = NDArray[np.bool_]
 class Placements:
     """The placements of each distinct length. A placement is known by its index in these arrays."""
 
-    def __init__(self, rules: BoardRules) -> None:
-        self.rows, self.cols = rules.shape
-        self.lengths = tuple(sorted(set(rules.lengths), reverse=True))
+    def __init__(self, rows: int, cols: int, lengths: tuple[int, ...]) -> None:
+        self.rows, self.cols, self.lengths = rows, cols, lengths
         boxes = [
             (top, left, top + height, left + width)
-            for length in self.lengths
+            for length in lengths
             for height, width in dict.fromkeys([(1, length), (length, 1)])
-            for top in range(self.rows - height + 1)
-            for left in range(self.cols - width + 1)
+            for top in range(rows - height + 1)
+            for left in range(cols - width + 1)
         ]
         # Bottom and right are exclusive.
         self.top, self.left, self.bottom, self.right = np.array(boxes, dtype=np.int64).T.copy()
         self.length: Integers = (self.bottom - self.top) * (self.right - self.left)
         self.across: Flags = self.bottom - self.top == 1
-        self.of_length = {length: np.flatnonzero(self.length == length) for length in self.lengths}
+        self.of_length = {length: np.flatnonzero(self.length == length) for length in lengths}
 
     def __len__(self) -> int:
         return len(self.length)
@@ -62,8 +61,9 @@ class Placements:
         return np.minimum([self.top, self.left], [self.rows - self.bottom, self.cols - self.right])
 
     def index(self, ship: Ship) -> int:
-        over_its_ends = self.over(ship.squares[0]) & self.over(ship.squares[-1])
-        return int(np.argmax(over_its_ends & (self.length == ship.length)))
+        return int(
+            np.argmax(self.over(ship.squares[0]) & self.over(ship.squares[-1]) & (self.length == ship.length))
+        )
 
     def ship(self, kind: ShipKind, placement: int) -> Ship:
         start = int(self.top[placement]), int(self.left[placement])
@@ -77,4 +77,6 @@ class Placements:
         return over
 
 
-placements = lru_cache(maxsize=16)(Placements)
+@lru_cache(maxsize=16)
+def placements(waters: BoardRules) -> Placements:
+    return Placements(waters.rows, waters.cols, tuple(sorted(set(waters.lengths), reverse=True)))

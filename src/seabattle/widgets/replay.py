@@ -83,7 +83,7 @@ class Replay(BoardPage[ReplayScreen[Any], AnyView]):
     def save_gif(self, path: PathLike, *, fps: int = 2) -> None:
         """Save the whole game as an animated GIF, from this seat and with the map that is on show.
 
-        `fps` is moves a second, from 1 to 50. A standard game takes about a minute to draw.
+        `fps` is moves a second, from 1 to 50. A standard game takes about ten seconds to draw.
 
         >>> tiny = sb.Rules(rows=2, cols=2, fleet=[2])
         >>> sb.watch(sb.bots.hard, sb.bots.easy, rules=tiny, seed=0).save_gif("game.gif")
