@@ -32,6 +32,7 @@ def spans(ships):
         ("Game/XXX./..../XX../..../Done", None),
         ("\ufeff  A B C D\r/1 a a a .\r/2 . . . .\r/3 b b . .\r/4 . . . .\r/", None),
         ("CA,CA,CA,/,,,/DD,DD,,/,,,", None),
+        ("  1 2 3 4/1 CA CA CA ./2 . . . ./3 DD DD . ./4 . . . .", None),
         ("RRRW/WWWW/GGWW/WWWW", {"W": "water"}),
         ("SSS~/~~~~/SS~~/~~~~", {"~": "water", "S": "ship"}),
         ("<=>~/~~~~/<>~~/~~~~", {"~": "water", **dict.fromkeys("<=>", "ship")}),

@@ -53,6 +53,8 @@ def test_every_way_of_writing_a_grid_gives_the_same_view(separator, empty, heade
         "# Game 1\n```\n. o . . .\n. . . . .\n# . . x .\n# . . . o\n```\nx = hit, o = miss",
         "2026-12-25\n.o...\n.....\n#..x.\n#...o",
         ",A,B,C,D,E\n1,,o\n2\n3,#,,,x\n4,#,,,,o",
+        ",A,B,C,D,E\n1,,o,,,\n2,,,,,\n3,#,,,x,\n4,#,,,,o\nHit,,,,,",
+        "Hit,,,,\n.,o,.,.,.\n.,.,.,.,.\n#,.,.,x,.\n#,.,.,.,o",
         "sep=;\n;o;;;\n;;;;\n#;;;x;\n#;;;;o",
     ],
 )

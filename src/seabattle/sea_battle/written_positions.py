@@ -211,7 +211,8 @@ class GridReading:
 def in_words(rules: Rules) -> str:
     spacing = "may touch" if rules.touching else "may not touch"
     variants = {"Salvo": rules.salvo, "named hits": rules.names_hits, "silent sinkings": rules.hides_sinkings}
-    played = f", under {listed(filter(variants.get, variants))}" if any(variants.values()) else ""
+    in_play = [name for name, is_on in variants.items() if is_on]
+    played = f", under {listed(in_play)}" if in_play else ""
     return f"{rules.rows}×{rules.cols}, with ships of {listed(rules.lengths)} that {spacing}{played}"
 
 
