@@ -24,11 +24,10 @@ from seabattle.arena.referee import (
     seed_globals,
 )
 from seabattle.games import kind_of_rules
-from seabattle.sea.board import BoardRules, Square
+from seabattle.sea.board import BoardRules, Square, indices
 from seabattle.sea.chance import stream
 from seabattle.sea.errors import SeaBattleError, checked_bot
 from seabattle.sea.layout import SEATS, Layout
-from seabattle.sea.placements import indices
 from seabattle.sea_battle.game import after_shot
 from seabattle.sea_battle.view import View
 from seabattle.store.saved_games import to_json

@@ -15,11 +15,11 @@ import numpy as np
 
 from seabattle.arena.referee import BOT_STREAM, SEARCH_STREAM, Ejection, Limits, numbered_fleet
 from seabattle.play.levels import Level, play_answer
-from seabattle.sea.board import Square
+from seabattle.sea.board import Square, indices
 from seabattle.sea.chance import margin, root_seed, stream
 from seabattle.sea.errors import SeaBattleError, checked_bot, counted, is_iterable, quote, whole_number
 from seabattle.sea.layout import Layout, layout_under
-from seabattle.sea.placements import Integers, indices
+from seabattle.sea.placements import Integers
 from seabattle.sea_battle.bots import Bot, sink
 from seabattle.sea_battle.game import after_shot
 from seabattle.sea_battle.odds.exact import exact_map

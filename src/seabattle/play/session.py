@@ -17,9 +17,9 @@ from seabattle.screens.drawing import BoardScreen, SetOverlay
 from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Closed, Connection, Event, NewPosition, Role, Screen, on
 from seabattle.screens.wire import ChooseHeatmap, Question, Sea, ShowTips, Snapshot
+from seabattle.sea.board import indices
 from seabattle.sea.errors import SeaBattleError, flag, listed, one_of
 from seabattle.sea.layout import SEATS
-from seabattle.sea.placements import indices
 
 
 class Notice(Enum):

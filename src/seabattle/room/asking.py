@@ -17,9 +17,9 @@ from seabattle.room.records import Entry, Records, Student, Task
 from seabattle.screens import drawing
 from seabattle.screens.background import Background
 from seabattle.screens.wire import Command, Heat
+from seabattle.sea.board import indices
 from seabattle.sea.errors import SeaBattleError, is_iterable, listed, quote
 from seabattle.sea.layout import Layout
-from seabattle.sea.placements import indices
 from seabattle.sea_battle.coaching.drills import read_probability
 from seabattle.sea_battle.odds.exact import exact_map
 from seabattle.sea_battle.page.scene import exact_heat, sea

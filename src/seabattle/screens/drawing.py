@@ -14,11 +14,11 @@ from numpy.typing import ArrayLike, NDArray
 from seabattle.screens import wire
 from seabattle.screens.background import lock_of
 from seabattle.screens.screen import Connection, Screen, on
-from seabattle.sea.board import BoardRules, Ship, Square, SquareLike
+from seabattle.sea.board import BoardRules, Ship, Square, SquareLike, indices
 from seabattle.sea.chart import Chart, PlottableMap, Shading, Unit, without_traces
 from seabattle.sea.errors import SeaBattleError, quote
 from seabattle.sea.heatmap import Heatmap, board_numbers, top_squares, worth_framing
-from seabattle.sea.placements import Floats, indices
+from seabattle.sea.placements import Floats
 
 
 def ships(shown: Iterable[Ship], sunk: Collection[str]) -> list[wire.PlacedShip]:

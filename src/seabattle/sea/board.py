@@ -430,6 +430,11 @@ def _neighbours(rows: int, cols: int) -> dict[tuple[int, int], list[Square]]:
     return {square: _stepped(*square, SIDES, rows, cols) for square in all_squares(rows, cols)}
 
 
+def indices(squares: Iterable[tuple[int, int]], rules: BoardRules) -> list[int]:
+    """Each square's index on the board, counted in reading order."""
+    return [row * rules.cols + column for row, column in squares]
+
+
 def square_list(squares: object, rules: BoardRules, what: str) -> list[Square]:
     """The squares in a list, or in text such as "B7 C4"."""
     given = re.findall(r"[^\s,;]+", squares) if isinstance(squares, str) else squares

@@ -1,18 +1,11 @@
 """Every way that one ship can lie on a board, as arrays."""
 
-from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from seabattle.sea.board import BoardRules, Ship, ShipKind, all_squares
-
-
-def indices(squares: Iterable[tuple[int, int]], rules: BoardRules) -> list[int]:
-    """Each square's index on the board, counted in reading order."""
-    return [row * rules.cols + column for row, column in squares]
-
 
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]

@@ -6,11 +6,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import reduce
 
-from seabattle.sea.board import Ship, Square, SquareLike, square_list
+from seabattle.sea.board import Ship, Square, SquareLike, indices, square_list
 from seabattle.sea.chart import Chart, Hull
 from seabattle.sea.errors import SeaBattleError, counted, whole_number
 from seabattle.sea.layout import Duel, Layout, checked_seat, layout_under
-from seabattle.sea.placements import indices
 from seabattle.sea_battle.rules import Rules, checked_rules
 from seabattle.sea_battle.view import AIMED, HIT, UNFIRED, Shot, ShotResult, View
 

@@ -10,8 +10,8 @@ from seabattle.armada.view import RESULT_NAMES, Report, Result, Shot, View, late
 from seabattle.play.levels import Level, bot_heat
 from seabattle.screens import drawing
 from seabattle.screens.wire import Heat, PlacedShip, Sea, Struct
+from seabattle.sea.board import indices
 from seabattle.sea.errors import counted
-from seabattle.sea.placements import indices
 
 _CHANCE = "probability of a fresh hit"
 

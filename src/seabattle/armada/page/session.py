@@ -17,8 +17,8 @@ from seabattle.play.session import mover_of
 from seabattle.play.wire import GameSnapshot
 from seabattle.screens.screen import Connection, on
 from seabattle.screens.wire import Pending, Question, Struct, Tip
+from seabattle.sea.board import indices
 from seabattle.sea.errors import SeaBattleError, counted, listed
-from seabattle.sea.placements import indices
 
 _TIME_OUT = "Time ran out, so your plan was sent as it stood."
 

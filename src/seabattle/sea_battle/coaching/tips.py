@@ -7,10 +7,10 @@ from typing import Literal
 
 import numpy as np
 
-from seabattle.sea.board import Square, Squares
+from seabattle.sea.board import Square, Squares, indices
 from seabattle.sea.chart import Chart, PlottableBoard, Shading
 from seabattle.sea.errors import SeaBattleError, counted, listed
-from seabattle.sea.placements import indices, placements
+from seabattle.sea.placements import placements
 from seabattle.sea.supervision import reported_as
 from seabattle.sea_battle.odds import deductions
 from seabattle.sea_battle.odds.exact import exact_map

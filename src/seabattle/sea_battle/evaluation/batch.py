@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from seabattle.sea.board import BoardRules, Square, all_squares
+from seabattle.sea.board import BoardRules, Square, all_squares, indices
 from seabattle.sea.layout import Layout
-from seabattle.sea.placements import Flags, Integers, indices, placements
+from seabattle.sea.placements import Flags, Integers, placements
 from seabattle.sea.supervision import stop_if_cancelled
 from seabattle.sea_battle.game import salvo_size
 from seabattle.sea_battle.view import AIMED, HIT, MISS, UNFIRED, View

@@ -12,8 +12,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from seabattle.sea.board import indices
 from seabattle.sea.layout_graph import LayoutGraph, Numbers, layout_graph
-from seabattle.sea.placements import Floats, Integers, indices, placements
+from seabattle.sea.placements import Floats, Integers, placements
 from seabattle.sea.supervision import untimed
 from seabattle.sea_battle.odds.position import Position
 

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seabattle.sea.board import CORNERS, Ship, ShipKind, Square, all_squares
+from seabattle.sea.board import CORNERS, Ship, ShipKind, Square, all_squares, indices
 from seabattle.sea.dealing import clash_boxes, clashes
 from seabattle.sea.errors import SeaBattleError, listed
-from seabattle.sea.placements import Flags, indices, placements
+from seabattle.sea.placements import Flags, placements
 from seabattle.sea_battle.rules import Rules
 from seabattle.sea_battle.view import HIT, MISS, SUNK, View
 

@@ -9,9 +9,8 @@ from seabattle.screens.drawing import BoardScreen
 from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Connection, on
 from seabattle.screens.wire import ChooseHeatmap, Pending, ShowTips
-from seabattle.sea.board import Ship, Square
+from seabattle.sea.board import Ship, Square, indices
 from seabattle.sea.errors import SeaBattleError, flag, listed, one_of, quote
-from seabattle.sea.placements import indices
 from seabattle.sea_battle.kind import HEATMAPS, fleet_of, variants_of
 from seabattle.sea_battle.odds.exact import Outcome, exact_map, shot_outcomes
 from seabattle.sea_battle.odds.placement_counts import count_map

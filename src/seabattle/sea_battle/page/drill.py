@@ -11,10 +11,9 @@ from seabattle.screens.drawing import BoardScreen
 from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Connection, on
 from seabattle.screens.wire import Command, Heat, Snapshot, Struct
-from seabattle.sea.board import Square
+from seabattle.sea.board import Square, indices
 from seabattle.sea.chance import root_seed
 from seabattle.sea.errors import SeaBattleError, one_of
-from seabattle.sea.placements import indices
 from seabattle.sea_battle.coaching import drills
 from seabattle.sea_battle.coaching.drills import KINDS, MIXED, Judgement, PosedQuestion
 from seabattle.sea_battle.page.scene import sea, true_heat

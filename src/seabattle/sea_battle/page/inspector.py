@@ -14,12 +14,12 @@ from seabattle.screens import drawing
 from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Connection, Timer, on
 from seabattle.screens.wire import Heat, Pending
-from seabattle.sea.board import Square
+from seabattle.sea.board import Square, indices
 from seabattle.sea.chart import Chart
 from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea.heatmap import Heatmap, top_squares
 from seabattle.sea.layout import Layout
-from seabattle.sea.placements import Integers, indices
+from seabattle.sea.placements import Integers
 from seabattle.sea_battle.explaining import Explanation, explain
 from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.kind import KIND_ID

@@ -7,9 +7,8 @@ from seabattle.play.replay import Mistake, ReplayScreen, SwingNote, WinChart
 from seabattle.screens.background import LATER
 from seabattle.screens.screen import Connection
 from seabattle.screens.wire import Pending, Sea
-from seabattle.sea.board import Square
+from seabattle.sea.board import Square, indices
 from seabattle.sea.errors import counted, listed
-from seabattle.sea.placements import indices
 from seabattle.sea_battle.coaching.drills import PosedQuestion
 from seabattle.sea_battle.coaching.review import GradedShot, ShotReview, graded, reviewing, view_for_grading
 from seabattle.sea_battle.evaluation.winning import Swing, Winning

@@ -12,11 +12,10 @@ from seabattle.screens import drawing
 from seabattle.screens.background import Background
 from seabattle.screens.screen import Connection, Screen, on
 from seabattle.screens.wire import Counted, Heat, Pending, Reply, Tip, TipMark
-from seabattle.sea.board import Square
+from seabattle.sea.board import Square, indices
 from seabattle.sea.errors import SeaBattleError, counted, listed
 from seabattle.sea.heatmap import gap, worth_framing
 from seabattle.sea.layout import Layout
-from seabattle.sea.placements import indices
 from seabattle.sea_battle.coaching.tips import TITLES, tips
 from seabattle.sea_battle.evaluation.solving import Solution, solve
 from seabattle.sea_battle.expert import Expert

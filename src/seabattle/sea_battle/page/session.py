@@ -15,12 +15,12 @@ from seabattle.play.wire import Ending
 from seabattle.screens.background import LATER
 from seabattle.screens.screen import Connection, on
 from seabattle.screens.wire import Pending, Question, Tip
-from seabattle.sea.board import Square
+from seabattle.sea.board import Square, indices
 from seabattle.sea.chance import margin
 from seabattle.sea.errors import SeaBattleError, counted, flag, listed
 from seabattle.sea.heatmap import Heatmap
 from seabattle.sea.layout import Layout
-from seabattle.sea.placements import Floats, indices
+from seabattle.sea.placements import Floats
 from seabattle.sea_battle.coaching.review import why_wasted
 from seabattle.sea_battle.evaluation.batch import hard_shots
 from seabattle.sea_battle.evaluation.winning import Race, chance_in, shots_left
