@@ -167,6 +167,7 @@ def test_several_notebooks_are_one_guess_and_a_blank_one_does_not_count(tmp_path
     marks = sb.mark(tmp_path / "in", lesson=path, time_limit=120)
     assert marks.table.total["ada"] == 0
     assert marks.skipped.keys() == {"ada/mine.ipynb", "ada/mine (2).ipynb"}
+    assert "mine (1).ipynb counts, since only one notebook may guess" in marks.skipped["ada/mine.ipynb"]
 
 
 @pytest.mark.parametrize(

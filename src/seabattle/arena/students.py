@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 from zipfile import ZipFile, ZipInfo
 
-from seabattle.arena.scripts import original_stem
+from seabattle.arena.scripts import original_stem, stem_and_copy
 from seabattle.sea.errors import SeaBattleError, counted, listed, quote
 from seabattle.sea.files import checked_path
 
@@ -151,7 +151,7 @@ class HandIns:
         return " ".join(list(dict.fromkeys(reasons))[:3]) or "There is a receipt, but no file."
 
     def _student(self, files: list[Path]) -> Student:
-        files = sorted(files, key=lambda file: self._origin[file].attempt)
+        files = sorted(files, key=lambda file: (self._origin[file].attempt, stem_and_copy(file)[1]))
         origins, own = [self._origin[file] for file in files], {}
         for file, origin in zip(files, origins, strict=True):
             item = self._item_of[file]

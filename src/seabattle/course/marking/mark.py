@@ -11,7 +11,6 @@ from tqdm.auto import tqdm
 
 from seabattle.arena.confinement import check_confinable
 from seabattle.arena.referee import Limits, Stage, Status, checked_limits
-from seabattle.arena.scripts import stem_and_copy
 from seabattle.arena.students import HandIns, Student, students_in
 from seabattle.arena.workers import runner_for
 from seabattle.course.editions import modules_in, read_edition
@@ -19,7 +18,7 @@ from seabattle.course.hidden import STAND_IN
 from seabattle.course.marking.gradebook import Gradebook
 from seabattle.course.marking.judge import Judge
 from seabattle.course.marking.lessons import Lesson, lesson_in
-from seabattle.course.marking.marks import Marked, Marks, Row
+from seabattle.course.marking.marks import NOT_REACHED, Marked, Marks, Row
 from seabattle.course.marking.matching import guesses_in, is_attempted, lesson_of, steps_of
 from seabattle.course.marking.trial import require_the_extra, try_lesson
 from seabattle.notebook_files import lesson_path, notebook_bytes, parse_notebook, shipped_notebooks
@@ -28,8 +27,8 @@ from seabattle.sea.files import PathLike, checked_path
 
 _MOST_BYTES_WITH_A_NOTEBOOK = 100_000_000
 _SECONDS_OF_SLACK = 60
-_NOT_REACHED = "marking stopped before it was done."
 _EJECTED = "it took too long to read, or ended the process that was marking it."
+_ONE_GUESS = "counts, since only one notebook may guess at a hidden check"
 _THE_LESSON = "the lesson itself."
 Outcomes = dict[Path, Marked | str]
 """For each notebook, its marks or why there are none."""
@@ -73,9 +72,9 @@ def mark(
     limits, book = checked_limits(time_limit, 1), None if roster is None else Gradebook(roster)
     if executor is None:  # An executor's workers check their own machines.
         check_confinable(trust=trust)
-    lessons = [_checked_lesson(path, limits.move) for path in paths]
+    own = [_checked_lesson(path, limits.move) for path in paths]
     shipped = (lesson_in(read_edition(path)) for path in shipped_notebooks())
-    lessons, place = lessons or [each for each in shipped if each.exercises], checked_path(folder).resolve()
+    lessons, place = own or [each for each in shipped if each.exercises], checked_path(folder).resolve()
     private = [place, place.parent, *(path.parent for path in paths)]
     with students_in(folder, suffixes=[".ipynb"], handed_out=[each.name for each in lessons]) as hand_ins:
         files = [file for student in hand_ins.students for file in student.files]
@@ -98,7 +97,7 @@ def mark(
         skipped = dict(hand_ins.skipped)
         rows = [_row_for(student, outcomes, hand_ins, skipped) for student in hand_ins.students]
         rows = [row for row in rows if list(map(outcomes.get, row.student.files)) != [_THE_LESSON]]
-        return Marks(rows, skipped, len(outcomes) == len(files), book)
+        return Marks(rows, skipped, book)
 
 
 def _checked_lesson(path: Path, seconds: float) -> Lesson:
@@ -190,18 +189,16 @@ class _Job:
 def _row_for(student: Student, outcomes: Outcomes, hand_ins: HandIns, skipped: dict[str, str]) -> Row:
     """It adds to `skipped`. Hidden verdicts do not choose the notebook, or each would be another guess."""
     marked, status = {}, "Marked."
-    for file in sorted(student.files, key=lambda file: stem_and_copy(Path(student.own[file]))[1]):
-        if isinstance(outcome := outcomes.get(file, _NOT_REACHED), Marked):
+    for file in student.files:
+        if isinstance(outcome := outcomes.get(file, NOT_REACHED), Marked):
             marked[file] = outcome
         else:
             skipped[hand_ins.label(file)] = outcome
             status += f" Not marked: {student.own[file]}: {outcome}"
     best = {marked[file].lesson: file for file in sorted(marked, key=lambda file: marked[file].best_case)}
     for file, each in marked.items():
-        if file != best[each.lesson]:
-            reason = (
-                f"that student's {best[each.lesson].name} did as well or better, any hidden checks aside."
-            )
-            skipped[hand_ins.label(file)] = reason
+        if (chosen := best[each.lesson]) != file:
+            why = _ONE_GUESS if marked[chosen].total < each.total else "did as well or better"
+            skipped[hand_ins.label(file)] = f"that student's {chosen.name} {why}."
     status = status if best else f"Not marked. {hand_ins.status_of(student, skipped)}"
     return Row(student, [marked[best[lesson]] for lesson in sorted(best)], status)

@@ -33,6 +33,7 @@ from seabattle.sea.files import (
 if TYPE_CHECKING:
     import pandas as pd
 
+NOT_REACHED = "marking stopped before it was done."
 _COMMONEST = 3
 _CHECKSUMS = ".seabattle-checksums.json"  # Of the files that `save` wrote, to tell them from the teacher's.
 _DRILL_COLUMNS = "student drill number kind answer right guess truth error position".split()
@@ -64,6 +65,10 @@ class Marked(NamedTuple):
     drill_answers: Sequence[dict[str, object]] = ()
     has_extra_exercises: bool = False
 
+    @property
+    def total(self) -> float:
+        return sum(each.earned for each in self.scores.values())
+
 
 class Row(NamedTuple):
     student: Student
@@ -84,15 +89,13 @@ class Marks:
     to_csv(), save(): the table as a file, or everything in a folder.
     """
 
-    def __init__(
-        self, rows: list[Row], skipped: dict[str, str], complete: bool, book: Gradebook | None
-    ) -> None:
-        self.skipped, self.complete, self._book = skipped, complete, book
+    def __init__(self, rows: list[Row], skipped: dict[str, str], book: Gradebook | None) -> None:
+        self.skipped, self.complete, self._book = skipped, NOT_REACHED not in skipped.values(), book
         self._statuses = {row.student.name: row.status for row in rows}
         self._notebooks = [(row.student.name, each) for row in rows for each in row.notebooks]
         self._in_moodle = [row.student for row in rows if row.notebooks and row.student.site == "Moodle"]
         # Marking with the wrong lesson runs to its end, but marks nobody.
-        self._finished = complete and bool(self._notebooks)
+        self._finished = self.complete and bool(self._notebooks)
         lessons = dict(sorted({each.lesson: each for _, each in self._notebooks}.items()))
         self._title = listed(list(lessons) or ["marks"])
         self._names = Counter(name for each in lessons.values() for name in [*each.scores, *each.written])
@@ -103,10 +106,11 @@ class Marks:
             for student, each in self._notebooks
             for name, score in each.scores.items()
         ]
-        self.feedback, self._totals = {}, {}
-        for name, notebooks in {row.student.name: row.notebooks for row in rows if row.notebooks}.items():
-            self.feedback[name] = page(f"Feedback for {name}", [each.html for each in notebooks])
-            self._totals[name] = _total(score.earned for owner, _, score in self._scores if owner == name)
+        work = {row.student.name: row.notebooks for row in rows if row.notebooks}
+        self._totals = {name: _total(each.total for each in own) for name, own in work.items()}
+        self.feedback = {
+            name: page(f"Feedback for {name}", [each.html for each in own]) for name, own in work.items()
+        }
         self.absent, self.unmatched, self.notes, late = [], {}, [], []
         if book:
             most = _total(score.points for each in lessons.values() for score in each.scores.values())

@@ -10,6 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import mkdtemp
 from typing import Any
 
 import msgspec
@@ -20,7 +21,7 @@ from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
-from seabattle.arena.confinement import GIGABYTES_OF_MEMORY, start_confined, temporary_folder, why_blocked
+from seabattle.arena.confinement import GIGABYTES_OF_MEMORY, start_confined, why_blocked
 from seabattle.course.marking.judge import JUDGE, Judge, Score
 from seabattle.course.marking.lessons import Exercise
 from seabattle.course.marking.matching import Step
@@ -123,7 +124,7 @@ class Run:
 
     def _in_a_new_kernel(self) -> bool:
         """Whether it got to the end of the notebook."""
-        lesson, self._folder = self.judge.lesson, temporary_folder()
+        lesson, self._folder = self.judge.lesson, Path(mkdtemp()).resolve()
         (work := self._folder / "work").mkdir()
         write_files(work, lesson.files)
         with ExitStack() as ending, suppress(_Stuck):
