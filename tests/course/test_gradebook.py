@@ -8,7 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 import pytest
 
 import seabattle as sb
-from seabattle.course.marking.judge import Score
+from seabattle.course.marking.lessons import Score
 from seabattle.course.marking.marks import Marked
 from tests.support.hand_ins import write_files
 

@@ -5,8 +5,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 import seabattle as sb
 from seabattle.course.editions import read_edition
-from seabattle.course.marking.lessons import lesson_in
-from seabattle.course.marking.matching import guesses_in, lesson_of, steps_of
+from seabattle.course.marking.lessons import guesses_in, lesson_in, lesson_of, steps_of
 from seabattle.notebook_files import NotebookCell, lesson_path, shipped_notebooks
 from tests.support.lessons import save
 

@@ -15,7 +15,7 @@ from urllib.parse import unquote
 import msgspec
 
 from seabattle.course import solutions
-from seabattle.course.hidden import Hider, has_hidden_checks
+from seabattle.course.solutions import Hider, has_hidden_checks
 from seabattle.notebook_code import names_read, statements_in, values_given
 from seabattle.notebook_files import NotebookCell, read_notebook
 from seabattle.sea.errors import SeaBattleError

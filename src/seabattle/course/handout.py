@@ -6,8 +6,8 @@ from hashlib import sha256
 from pathlib import Path
 
 from seabattle.course.editions import Edition, file_for_students, read_edition
-from seabattle.course.hidden import Hider
 from seabattle.course.marking.trial import require_marked_answers, try_lesson
+from seabattle.course.solutions import Hider
 from seabattle.notebook_files import HANDOUT_STAMP
 from seabattle.sea.errors import SeaBattleError, listed
 from seabattle.sea.files import files_under, write_files

@@ -11,9 +11,7 @@ from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from pygments.formatters import HtmlFormatter  # type: ignore[import-untyped]
 
-from seabattle.course.marking.judge import Score
-from seabattle.course.marking.lessons import Lesson
-from seabattle.course.marking.matching import Step
+from seabattle.course.marking.lessons import Lesson, Score, Step
 from seabattle.course.verdict import Verdict
 
 _SHOWN = "text/html", "text/markdown", "image/png", "image/jpeg", "text/plain"

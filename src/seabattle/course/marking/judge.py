@@ -6,12 +6,12 @@ import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Any
 
 import msgspec
 
 from seabattle.arena.confinement import GIGABYTES_OF_MEMORY
-from seabattle.course.marking.lessons import Lesson
+from seabattle.course.marking.lessons import Lesson, Score
 from seabattle.course.verdict import NOTED, Verdict
 from seabattle.sea.files import write_files
 
@@ -20,23 +20,6 @@ JUDGE = "_seabattle_judge"
 _STUCK = Verdict(False, "This check got stuck.")
 Given = dict[int | str, object]
 """The arguments of a check, by their position or their keyword."""
-
-
-class Score(NamedTuple):
-    """How one student did on one exercise."""
-
-    share: Annotated[float, msgspec.Meta(ge=0, le=1)]
-    reason: str
-    picture: str = ""
-    """The position where the answer went wrong, as HTML."""
-    wrong_answer: str = ""
-    """When a lesson is tried, one that shows that the check cannot be trusted."""
-    points: float = 1
-    """What the exercise is worth."""
-
-    @property
-    def earned(self) -> float:
-        return round(self.points * self.share, 4)
 
 
 class Judge(ast.NodeTransformer):

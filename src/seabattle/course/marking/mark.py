@@ -14,13 +14,12 @@ from seabattle.arena.referee import Limits, Stage, Status, checked_limits
 from seabattle.arena.students import HandIns, Student, students_in
 from seabattle.arena.workers import runner_for
 from seabattle.course.editions import modules_in, read_edition
-from seabattle.course.hidden import STAND_IN
 from seabattle.course.marking.gradebook import Gradebook
 from seabattle.course.marking.judge import Judge
-from seabattle.course.marking.lessons import Lesson, lesson_in
+from seabattle.course.marking.lessons import Lesson, guesses_in, is_attempted, lesson_in, lesson_of, steps_of
 from seabattle.course.marking.marks import NOT_REACHED, Marked, Marks, Row
-from seabattle.course.marking.matching import guesses_in, is_attempted, lesson_of, steps_of
 from seabattle.course.marking.trial import require_the_extra, try_lesson
+from seabattle.course.solutions import STAND_IN
 from seabattle.notebook_files import lesson_path, notebook_bytes, parse_notebook, shipped_notebooks
 from seabattle.sea.errors import SeaBattleError, flag
 from seabattle.sea.files import PathLike, checked_path

@@ -17,7 +17,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from seabattle.arena.students import Student, skipped_in_words
 from seabattle.course.marking.gradebook import Gradebook
-from seabattle.course.marking.judge import Score
+from seabattle.course.marking.lessons import Score
 from seabattle.sea.errors import SeaBattleError, counted, listed, quote
 from seabattle.sea.files import (
     PathLike,

@@ -22,9 +22,8 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from seabattle.arena.confinement import GIGABYTES_OF_MEMORY, start_confined, why_blocked
-from seabattle.course.marking.judge import JUDGE, Judge, Score
-from seabattle.course.marking.lessons import Exercise
-from seabattle.course.marking.matching import Step
+from seabattle.course.marking.judge import JUDGE, Judge
+from seabattle.course.marking.lessons import Exercise, Score, Step
 from seabattle.notebook_code import names_bound
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.files import write_files
