@@ -84,14 +84,11 @@ def _formula(latex: str, display: str) -> str:
         return f"<code>{escape(latex)}</code>"
 
 
-def _markdown(text: str) -> str:
-    return MarkdownWithMath(renderer=_WithFormulas(escape=False, exclude_anchor_links=True)).render(text)
-
-
 @cache
 def _exporter() -> HTMLExporter:
+    markdown = MarkdownWithMath(renderer=_WithFormulas(escape=False, exclude_anchor_links=True))
     # nbconvert's own list of safe tags lacks headings, paragraphs and pictures.
-    filters = {"clean_html": _clean, "markdown2html": _markdown}
+    filters = {"clean_html": _clean, "markdown2html": markdown.render}
     return HTMLExporter(  # type: ignore[no-untyped-call]
         template_name="basic", sanitize_html=True, exclude_anchor_links=True, filters=filters
     )

@@ -17,7 +17,6 @@ from seabattle.sea.files import write_files
 
 JUDGE = "_seabattle_judge"
 """Its name in the kernel."""
-_STUCK = Verdict(False, "This check got stuck.")
 Given = dict[int | str, object]
 """The arguments of a check, by their position or their keyword."""
 
@@ -28,6 +27,7 @@ class Judge(ast.NodeTransformer):
     It replies in a file, so nothing that is printed or displayed can pass for a verdict.
     """
 
+    stuck = Verdict(False, "This check got stuck.")
     tries = 1
     """It may take this many times `seconds` over one answer."""
 
@@ -38,7 +38,7 @@ class Judge(ast.NodeTransformer):
         self.wrong_answers: dict[str, str] = {}
         self.verdicts: dict[str, Verdict] = {}
         self._last_given: dict[str, Given] = {}
-        self.watch({}, "", [])
+        self.watch({}, "")
 
     def start(self, shell: Any, reply: str) -> None:
         """Load the checks, before any of the student's code runs, and reply with the points of each."""
@@ -75,28 +75,23 @@ class Judge(ast.NodeTransformer):
             if Path(getattr(module, "__file__", None) or "/").resolve().is_relative_to(Path.cwd()):
                 del sys.modules[name]
 
-    def watch(self, calls: dict[str, tuple[str, str]], ending: str, stuck: list[str]) -> None:
-        """Get ready for a cell. `calls` gives each call of a check its exercise, and the arguments to judge.
-
-        The statement `ending` is left out, since `judge` follows. So are the exercises in `stuck`.
-        """
-        self._calls, self._ending, self._stuck = calls, ending, stuck
+    def watch(self, replacements: dict[str, str], ending: str) -> None:
+        """Get ready to replace a cell's calls. The statement `ending` is left out, since `judge` follows."""
+        self._replacements, self._ending = replacements, ending
 
     def _end_cell(self, result: Any) -> None:
         if result and result.info.store_history:  # Marking's own code is kept out of the history.
-            self.watch({}, "", [])
+            self.watch({}, "")
 
     def visit_Module(self, node: ast.Module) -> ast.AST:
         if self._ending and node.body and ast.unparse(node.body[-1]) == self._ending:
             node.body[-1] = ast.copy_location(ast.Pass(), node.body[-1])
-        return self.generic_visit(node) if self._calls else node
+        return self.generic_visit(node) if self._replacements else node
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
-        if ast.unparse(node) not in self._calls:
-            return self.generic_visit(node)
-        name, arguments = self._calls[ast.unparse(node)]
-        code = f"{JUDGE}.judge_in_passing({name!r}, {arguments!r}, lambda: {JUDGE}.given({arguments}))"
-        return ast.copy_location(ast.parse(code, mode="eval").body, node)
+        if code := self._replacements.get(ast.unparse(node)):
+            return ast.copy_location(ast.parse(code, mode="eval").body, node)
+        return self.generic_visit(node)
 
     @staticmethod
     def given(*positional: object, **named: object) -> Given:
@@ -106,19 +101,15 @@ class Judge(ast.NodeTransformer):
         """Judge an answer as it stands now, since its cell goes on. A hidden check tells the cell nothing."""
         self._busy.write_text(name, encoding="utf-8")  # If it gets stuck, the cell is not to blame.
         try:
-            verdict = _STUCK if name in self._stuck else self._attempt(name, arguments, answer)
+            verdict = self._attempt(name, arguments, answer)
         except Exception as error:  # A check that fails is no reason to stop the cell. `judge` reports it.
             verdict = Verdict(False, repr(error))
         finally:
             self._busy.unlink()
         return NOTED if self.exercises[name].hidden else verdict
 
-    def judge(self, name: str, arguments: str, ends_with_check: bool) -> None:
+    def judge(self, name: str, arguments: str, answer: Callable[[], Given], ends_with_check: bool) -> None:
         """Reply with the score of the cell that has run. An answer given since its last check counts too."""
-
-        def answer() -> Any:
-            return eval(f"{JUDGE}.given({arguments})", vars(sys.modules["__main__"]))
-
         is_new = ends_with_check or name not in self.verdicts
         with suppress(Exception):
             is_new = is_new or any(each is not self._last_given[name][at] for at, each in answer().items())

@@ -138,12 +138,8 @@ class _Reader:
             if _is_written(cell):
                 written.append(self._new_name(nbgrader.get("grade_id") or "written"))
         codes = [code for each in exercises if each.hidden for code in (each.setup, each.tests)]
-        name, cells, secret = (
-            edition.path.stem,
-            edition.students_cells,
-            files_used(edition.path.parent, codes),
-        )
-        return Lesson(name, cells, exercises, edition.files, self._to_fill, secret, written)
+        cells, secret = edition.students_cells, files_used(edition.path.parent, codes)
+        return Lesson(edition.path.stem, cells, exercises, edition.files, self._to_fill, secret, written)
 
     def _new_name(self, name: str) -> str:
         names = (f"{name} {n}" if n > 1 or name in ("student", "total") else name for n in count(1))

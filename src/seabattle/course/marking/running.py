@@ -44,6 +44,7 @@ kernelapp.launch_new_instance()
 _NO_HISTORY = "--HistoryManager.hist_file=:memory:"
 _UNDEFINED = re.compile(r"name '(\w+)' is not defined")
 _SHELL_COMMAND = re.compile(r"(?m)^\s*(\w+\s*=\s*)?(!|%(pip|conda)\b|%%(bash|sh)\b)")
+_STUCK = f"{JUDGE}.stuck"
 _LOOP = "Is there a loop that never ends?"
 _LESSONS_OWN = "It is one of the lesson's own cells, so it needs the tag slow or a higher time limit."
 
@@ -197,11 +198,12 @@ class Run:
             middle, ending = middle[:-1], ast.unparse(middle[-1].node)
         for each in step.answers:
             for call in each.calls_in(middle):
-                calls.append((ast.unparse(call), (each.name, each.arguments_in(call))))
+                judging = f"{JUDGE}.judge_in_passing({_as_arguments(each, each.arguments_in(call))})"
+                calls.append((ast.unparse(call), _STUCK if each.name in step.stuck_checks else judging))
         seconds = self._start_clock(step, 1 + self.judge.tries * len(calls))
         try:
             if step.answers:
-                self._kernel.run(f"{JUDGE}.watch({dict(calls)}, {ending!r}, {step.stuck_checks})", seconds)
+                self._kernel.run(f"{JUDGE}.watch({dict(calls)}, {ending!r})", seconds)
             error = self._kernel.run(step.cell.code, seconds, in_history=True)
         except _Stuck as stuck:
             if (busy := self._folder / "busy").exists():
@@ -225,7 +227,8 @@ class Run:
         score = Score(0, "")
         if not (step.left_out or (step.error and exercise.reuses_names)):  # The value may be an older one.
             (reply := self._folder / "reply").unlink(missing_ok=True)
-            call = f"{JUDGE}.judge{exercise.name, step.answers[exercise], _ends_with_check(step, exercise)}"
+            answer = _as_arguments(exercise, step.answers[exercise])
+            call = f"{JUDGE}.judge({answer}, {_ends_with_check(step, exercise)})"
             try:
                 error = self._kernel.run(call, self._start_clock(step, self.judge.tries))
             except _Stuck as stuck:
@@ -253,6 +256,10 @@ class Run:
             if each.blocked and (each in (culprit, step) or re.search(lost, reason)):
                 cause = f"A shell command or an installation was blocked. {each.blocked}"
         return score._replace(reason=f"{score.reason} {cause}") if cause else score
+
+
+def _as_arguments(exercise: Exercise, arguments: str) -> str:
+    return f"{exercise.name!r}, {arguments!r}, lambda: {JUDGE}.given({arguments})"
 
 
 def _ends_with_check(step: Step, exercise: Exercise) -> bool:
