@@ -189,11 +189,10 @@ class Tournament:
         """The score of each row's bot against each column's."""
         import pandas as pd
 
-        ranked = list(self._rows)
-        scores = pd.DataFrame(np.nan, ranked, ranked).rename_axis(index="bot", columns="against")
-        for name, rival in permutations(ranked, 2) if self.games else ():
-            scores.at[name, rival] = self._scoring.scores(name, rival).mean()
-        return scores
+        ranked, scores = list(self._rows), np.full((len(self._rows), len(self._rows)), np.nan)
+        for row, column in permutations(range(len(ranked)), 2) if self.games else ():
+            scores[row, column] = self._scoring.scores(ranked[row], ranked[column]).mean()
+        return pd.DataFrame(scores, ranked, ranked).rename_axis(index="bot", columns="against")
 
     def game(self, first: str, second: str, number: int = 0) -> AnyGame:
         """The game between two named bots on layout `number`, from 0, with `first` in seat 0.
