@@ -3,9 +3,10 @@ import os
 import random
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from functools import partial
 from itertools import count
+from unittest.mock import Mock
 
 import numpy as np
 import psutil
@@ -121,6 +122,22 @@ def test_an_interrupt_keeps_what_is_done(monkeypatch):
     monkeypatch.setattr(ThreadPoolExecutor, "submit", interrupted)
     result = sb.tournament(LEVELS, games=5000, workers=1)
     assert not result.complete and 50 <= result.games < 500 and result.table.index[0] == "hard"
+
+
+@pytest.mark.parametrize(
+    ("error", "note"),
+    [(OSError("gone"), "was lost: OSError"), (BrokenExecutor("gone"), "The executor broke")],
+)
+def test_a_failure_of_the_executor_is_reported_and_a_lost_batch_costs_only_its_layouts(error, note):
+    class FailsOnce(ThreadPoolExecutor):
+        def submit(self, *job):
+            return super().submit(*job) if next(submitted) else super().submit(Mock(side_effect=error))
+
+    submitted = count()
+    with FailsOnce(1) as pool:
+        result = sb.tournament(LEVELS, rules=SMALL, games=53, executor=pool)
+    assert note in repr(result) and not result.complete and result.table.forfeits.sum() == 0
+    assert result.games == (3 if isinstance(error, OSError) else 0)
 
 
 def test_the_command_line(tmp_path):

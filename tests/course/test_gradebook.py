@@ -124,6 +124,12 @@ def test_blackboards_export_comes_back_as_it_was_saved(marked, encoding, delimit
     assert marked(roster, files)[1] == expected.replace(",", delimiter).encode(encoding)
 
 
+def test_with_no_receipts_the_roster_tells_blackboards_user_names_from_the_title(marked):
+    files = {f"Week_3_2026_0{at}_attempt_2027-01-01-10-00-00_a.ipynb": f"0.{at}" for at in "25"}
+    marks, saved = marked("Name,Username\nAda,2026_02\nBo,2026_05\n", files)
+    assert marks.table.total.to_dict() == {"2026_02": 0.8, "2026_05": 2} and b"Ada,2026_02,0.8" in saved
+
+
 def test_a_gradebook_that_was_edited_is_not_replaced(marked, tmp_path):
     marked(CANVAS, {"jo1.ipynb": "1"})
     (tmp_path / "out/gradebook.csv").write_text("by hand")

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations, count, product
@@ -57,18 +58,19 @@ class Scoresheet:
         self._out_since: dict[str, float] = dict.fromkeys(self.bots, math.inf)
         """The number of the batch in which it was."""
         self._numbers = count()
+        self.trouble: str | None = None
+        """Why it could not finish, where no bot is to blame."""
 
-    def play(self, runner: Runner) -> list[str]:
-        """Returns why it could not finish, if no bot is to blame. An interrupt keeps what has been played."""
+    def play(self, runner: Runner) -> None:
         try:
             if self.hiding:
                 self._play([Fixture(HidingBatch, (name,)) for name in self.bots], runner)
-            self._play(self._game_fixtures(), runner)
+            if not self.trouble:
+                self._play(self._game_fixtures(), runner)
+        except BrokenExecutor as error:
+            self.trouble = f"The executor broke: {error}"
         except SeaBattleError as error:
-            return [f"No bot is to blame. {error}"]
-        except KeyboardInterrupt:
-            pass
-        return []
+            self.trouble = f"No bot is to blame. {error}"
 
     def _game_fixtures(self) -> list[Fixture]:
         """Once the fleets are hidden. One run on a dealt fleet serves against all bots that do not hide."""
@@ -91,8 +93,10 @@ class Scoresheet:
             return all(batch.number < self._out_since[name] for name in batch.names)
 
         with _Bar(total=games(), unit="game", delay=_SECONDS_BEFORE_A_BAR, leave=False) as bar:
-            for batch, outcome in runner.outcomes(self._batches(fixtures), wanted=wanted):
-                if not isinstance(outcome, Ejection):
+            for batch, outcome in runner.outcomes(self._batches(fixtures), wanted=wanted, keep_going=True):
+                if isinstance(outcome, Exception):  # Bots run in other processes, so none can have caused it.
+                    self.trouble = f"A batch of games of {' and '.join(batch.names)} was lost: {outcome!r}"
+                elif not isinstance(outcome, Ejection):
                     self._note(batch, outcome)
                     bar.update(len(batch.layouts) * batch.players)
                 elif batch.number < self._out_since[name := batch.names[outcome.turn]]:

@@ -6,7 +6,7 @@ import os
 import secrets
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import cached_property
 from html import escape
 from itertools import permutations
@@ -110,7 +110,9 @@ def tournament(
         if chosen is None:
             chosen = 0 if automatic and not has_hand_ins else secrets.randbits(_BITS_IN_A_FRESH_SEED)
         sheet = Scoresheet(packed, rules, limits, chosen, games, hiding)
-        notes = (*sheet.play(runner), *runner.notes)
+        with suppress(KeyboardInterrupt):
+            sheet.play(runner)
+    notes = tuple(filter(None, [sheet.trouble, *runner.notes]))
     return Tournament(sheet, entries, notes, shows_seed=has_hand_ins or seed is None)
 
 

@@ -208,7 +208,7 @@ class Runner(NamedTuple):
         """Each job with its outcome or `Ejection`, as it ends. Raises `SeaBattleError` if one is lost.
 
         A job that is no longer `wanted` is dropped, unless it has begun. With `keep_going`, a lost job's
-        outcome is its error, and a broken executor only ends the outcomes early.
+        outcome is its error, and a `BrokenExecutor` is left to the caller.
         """
         waiting, running = filter(wanted, jobs), dict[Future[object], J]()
         try:
@@ -225,8 +225,9 @@ class Runner(NamedTuple):
                 yield running.pop(future), error if is_lost else future.result()
                 running = {each: job for each, job in running.items() if wanted(job) or not each.cancel()}
         except BrokenExecutor as error:
-            if not keep_going:
-                raise SeaBattleError(f"The executor broke: {error}") from error
+            if keep_going:
+                raise
+            raise SeaBattleError(f"The executor broke: {error}") from error
         finally:
             for future in running:
                 future.cancel()

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Executor
+from concurrent.futures import BrokenExecutor, Executor
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -75,7 +75,9 @@ def mark(
     shipped = (lesson_in(read_edition(path)) for path in shipped_notebooks())
     lessons, place = own or [each for each in shipped if each.exercises], checked_path(folder).resolve()
     private = [place, place.parent, *(path.parent for path in paths)]
-    with students_in(folder, suffixes=[".ipynb"], handed_out=[each.name for each in lessons]) as hand_ins:
+    names = [each.name for each in lessons]
+    users = [row.ids["Blackboard"] for row in book.rows] if book else []
+    with students_in(folder, suffixes=[".ipynb"], handed_out=names, user_names=users) as hand_ins:
         files = [file for student in hand_ins.students for file in student.files]
         outcomes: Outcomes = {file: _THE_LESSON for file in files if file.resolve() in paths}
 
@@ -88,7 +90,7 @@ def mark(
                     except SeaBattleError as refusal:
                         outcomes[file] = str(refusal)
 
-        with runner_for(workers, executor) as runner, suppress(KeyboardInterrupt):
+        with runner_for(workers, executor) as runner, suppress(KeyboardInterrupt, BrokenExecutor):
             done = runner.outcomes(jobs(), keep_going=True)
             for job, outcome in tqdm(done, total=len(files), unit="notebook", delay=1, leave=False):
                 why = f"marking it failed with {outcome!r}." if isinstance(outcome, Exception) else _EJECTED
