@@ -86,7 +86,9 @@ def symmetries(side):
 @pytest.mark.parametrize("rules", [SMALL, sb.Rules(rows=5, cols=5, fleet=[3, 2, 1], touching=True)])
 def test_grades_are_symmetric_and_a_likelier_square_never_does_worse(rules, monkeypatch):
     # For all squares, solving is quicker.
-    monkeypatch.setattr(review, "is_perfect", lambda odds, at: at in review.perfect_squares(odds.view))
+    monkeypatch.setattr(
+        review, "is_perfect", lambda odds, at: at in getattr(quick_solution(odds.view), "best", ())
+    )
     for view, _ in itertools.islice(positions(rules, 3), 0, None, 7):
         shots = sorted((graded(view, square) for square in view.unfired), key=lambda shot: -shot.chance)
         ranks = [GRADES.index(shot.grade) for shot in shots]

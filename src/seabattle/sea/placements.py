@@ -28,6 +28,9 @@ class Placements:
         self.top, self.left, self.bottom, self.right = np.array(boxes, dtype=np.int64).T.copy()
         self.length: Integers = (self.bottom - self.top) * (self.right - self.left)
         self.across: Flags = self.bottom - self.top == 1
+        self._by_ends: dict[tuple[int, ...], int] = {
+            (top, left, bottom - 1, right - 1): at for at, (top, left, bottom, right) in enumerate(boxes)
+        }
         self.of_length = {length: np.flatnonzero(self.length == length) for length in lengths}
 
     def __len__(self) -> int:
@@ -54,9 +57,7 @@ class Placements:
         return np.minimum([self.top, self.left], [self.rows - self.bottom, self.cols - self.right])
 
     def index(self, ship: Ship) -> int:
-        return int(
-            np.argmax(self.over(ship.squares[0]) & self.over(ship.squares[-1]) & (self.length == ship.length))
-        )
+        return self._by_ends[ship.squares[0] + ship.squares[-1]]
 
     def ship(self, kind: ShipKind, placement: int) -> Ship:
         start = int(self.top[placement]), int(self.left[placement])

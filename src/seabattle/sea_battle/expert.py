@@ -44,9 +44,8 @@ CLASSES = len(LENGTHS), len(GAPS), len(GAPS)
 def placement_classes(rules: BoardRules) -> Integers:
     """Each placement's (length, side gap, end gap), as a flat index. The last of each covers all above."""
     table = placements(rules)
-    return np.ravel_multi_index(
-        (table.length - LENGTHS[0], table.side_gap, table.end_gap), CLASSES, mode="clip"
-    )
+    features = table.length - LENGTHS[0], table.side_gap, table.end_gap
+    return np.ravel_multi_index(features, CLASSES, mode="clip")
 
 
 @lru_cache(maxsize=8)
@@ -227,8 +226,6 @@ _GRID_BONUS = 0.2
 # By the number of ships afloat, how much more a short ship matters: it is the one usually found last.
 _SHORT_SHIP_POWER = {2: 2.0, 3: 1.75, 4: 0.6}
 _CANDIDATES, _LONGEST_LOOK_AHEAD = 16, 60
-
-
 STEPS = "learnt habits", "spread", "short ships", "grid", "look-ahead"
 
 

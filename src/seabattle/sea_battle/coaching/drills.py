@@ -18,8 +18,9 @@ from seabattle.sea.chart import without_traces
 from seabattle.sea.errors import SeaBattleError, counted, is_iterable, quote
 from seabattle.sea.layout import Layout
 from seabattle.sea_battle import bots
-from seabattle.sea_battle.coaching.review import perfect_squares, why_wasted
+from seabattle.sea_battle.coaching.review import why_wasted
 from seabattle.sea_battle.coaching.tips import GOOD
+from seabattle.sea_battle.evaluation.solving import quick_solution
 from seabattle.sea_battle.odds import deductions
 from seabattle.sea_battle.odds.exact import exact_map
 from seabattle.sea_battle.odds.placement_counts import is_finishing
@@ -90,24 +91,18 @@ class PosedQuestion:
         assert self.square
         odds = exact_map(self.view)
         truth = float(odds.chances[self.square])
-        if odds.counts is None:
-            found = f"{self.square} has a ship in {truth:.1%} of a sample of the fleets that fit."
-        else:
-            found = (
-                f"{self.square} has a ship in {odds.counts[self.square]:,} of the {odds.layouts:,} fleets "
-                f"that fit, or {truth:.1%}."
-            )
+        among = f"{truth:.1%} of a sample of the fleets that fit"
+        if odds.counts is not None:
+            among = f"{odds.counts[self.square]:,} of the {odds.layouts:,} fleets that fit, or {truth:.1%}"
         allowed = _CLOSE_GUESS + odds.error
         right = round(abs(guess - truth), 3) <= allowed  # Rounded as it is shown.
         yours = f"You said {100 * guess:.3g}%, and within {100 * allowed:.2g} points is right."
-        return Judgement(right, f"{found} {yours}", truth=truth)
+        return Judgement(right, f"{self.square} has a ship in {among}. {yours}", truth=truth)
 
     def _judge_water(self, chosen: Collection[Square]) -> Judgement:
         """Water that is proved some other way is no mistake."""
         water = self.water()
-        wrong = tuple(
-            square for square in sorted(chosen) if square not in water and not why_wasted(self.view, square)
-        )
+        wrong = tuple(square for square in sorted(chosen) if not why_wasted(self.view, square))
         missed = [square for square in water if square not in chosen]
         faults = []
         if wrong:
@@ -123,7 +118,7 @@ class PosedQuestion:
         second_try = self.kind in ("retry", "mine")
         share = GOOD if second_try else _NEARLY_AS_GOOD
         enough = share * odds.chances.max()
-        perfect = perfect_squares(view) if second_try else ()
+        perfect = solution.best if second_try and (solution := quick_solution(view)) else ()
         answers = tuple(each for each in view.unfired if odds.chances[each] >= enough or each in perfect)
         own_chance, most = map(odds._in_words, (odds.chances[square], odds.chances.max()))
         bar = f"The best, {odds.best[0]}, has {most}, and {enough:.1%} or more is right."
@@ -248,14 +243,12 @@ def _from_position(entry: object, kind: str, rules: Rules | None, rng: np.random
 
 
 def _question(kind: str, view: View, rng: np.random.Generator) -> PosedQuestion:
-    return PosedQuestion(kind, view, _square_to_guess(view, rng) if kind == "chance" else None)
-
-
-def _square_to_guess(view: View, rng: np.random.Generator) -> Square:
-    """Most squares are unlikely, so aim at a random probability: no fixed guess then does well."""
+    if kind != "chance":
+        return PosedQuestion(kind, view)
+    # Most squares are unlikely, so aim at a random probability: no fixed guess then does well.
     chances = exact_map(view).chances
     aim = rng.uniform(0, chances.max())
-    return min(view.unfired, key=lambda square: abs(chances[square] - aim))
+    return PosedQuestion(kind, view, min(view.unfired, key=lambda square: abs(chances[square] - aim)))
 
 
 def _why_never(kind: str, rules: Rules) -> str | None:

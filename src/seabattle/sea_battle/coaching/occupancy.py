@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -39,7 +39,7 @@ class Occupancy:
     rim_margin: float
     """Half the width of its 95% interval."""
     expected_rim: float
-    skipped: dict[Any, str] = field(default_factory=dict)
+    skipped: dict[object, str]
     """With `skip_bad`, the reason for each fleet that was left out, by its name or number."""
 
     def plot(self, ax: Axes | None = None) -> Axes:
@@ -57,12 +57,10 @@ class Occupancy:
 
     def _charts(self) -> list[Chart]:
         rows, cols = self.shares.shape
-        top = float(max(self.shares.max(), self.expected.max()))
+        top, label = float(max(self.shares.max(), self.expected.max())), "fleets with a ship here"
         maps = {
-            f"Your {counted(self.fleets, 'fleet')}": Shading(
-                self.shares, "fleets with a ship here", vmax=top
-            ),
-            "Fleets placed at random": Shading(self.expected, "fleets with a ship here", vmax=top),
+            f"Your {counted(self.fleets, 'fleet')}": Shading(self.shares, label, vmax=top),
+            "Fleets placed at random": Shading(self.expected, label, vmax=top),
             "The difference": Shading(self.shares - self.expected, "more, or fewer, than at random"),
         }
         return [Chart(rows, cols, title, heat=heat) for title, heat in maps.items()]
@@ -71,9 +69,7 @@ class Occupancy:
         return png(self._charts(), repr(self))
 
 
-def occupancy(
-    layouts: Iterable[Any] | Mapping[Any, Any], *, rules: Rules | None = None, skip_bad: bool = False
-) -> Occupancy:
+def occupancy(layouts: Iterable[object], *, rules: Rules | None = None, skip_bad: bool = False) -> Occupancy:
     """Where these fleets lie, beside where chance would put them.
 
     `layouts` is a list of up to 100,000 layouts or their text, or a dict or a table's column of them by
@@ -91,7 +87,12 @@ def occupancy(
     skip_bad = flag(skip_bad, "skip_bad")
     fleets, faults = _read_fleets(layouts, rules)
     if faults and not (skip_bad and fleets):
-        raise SeaBattleError(_refusal(faults, others=len(fleets)))
+        lines = [f"Fleet {quote(name)}: {reason}" for name, reason in faults[:_MOST_REASONS]]
+        if rest := faults[_MOST_REASONS:]:
+            lines.append(f"Also illegal: {_names([name for name, _ in rest])}.")
+        if fleets:
+            lines.append(f"To go on with the other {counted(len(fleets), 'fleet')}, add skip_bad=True.")
+        raise SeaBattleError("\n".join(lines))
     if not fleets:
         raise SeaBattleError(
             "There are no fleets to count. Give one or more, such as 'A1-E1 A3-D3 A5-C5 A7-C7 A9-B9'."
@@ -100,24 +101,12 @@ def occupancy(
     empty = View(Rules(rows=board.rows, cols=board.cols, fleet=board.fleet, touching=board.touching))
     expected = exact_map(empty).chances
     grids = np.array([fleet.grid for fleet in fleets])  # fleets × rows × cols
-    on_rim = _rim_share(grids)
-    return Occupancy(
-        len(fleets),
-        grids.mean(axis=0),
-        expected,
-        float(on_rim.mean()),
-        margin(on_rim),
-        float(_rim_share(expected)),
-        dict(faults),
-    )
+    shares, on_rim = grids.mean(axis=0), 1 - grids[:, 1:-1, 1:-1].sum(axis=(1, 2)) / sum(board.lengths)
+    rim, expected_rim = float(on_rim.mean()), float(1 - expected[1:-1, 1:-1].sum() / expected.sum())
+    return Occupancy(len(fleets), shares, expected, rim, margin(on_rim), expected_rim, dict(faults))
 
 
-def _rim_share(grids: Any) -> Any:
-    """Find the share of ship squares on the rim. The last two axes are rows and columns."""
-    return 1 - grids[..., 1:-1, 1:-1].sum(axis=(-2, -1)) / grids.sum(axis=(-2, -1))
-
-
-def _read_fleets(layouts: Any, rules: Rules | None) -> tuple[list[Layout], list[tuple[Any, str]]]:
+def _read_fleets(layouts: object, rules: Rules | None) -> tuple[list[Layout], list[tuple[object, str]]]:
     if isinstance(layouts, Layout):
         layouts = [layouts]
     elif isinstance(layouts, str):
@@ -130,9 +119,10 @@ def _read_fleets(layouts: Any, rules: Rules | None) -> tuple[list[Layout], list[
     entries = list(islice(named, MOST_FLEETS + 1))
     if len(entries) > MOST_FLEETS:
         raise SeaBattleError(f"occupancy takes at most {MOST_FLEETS:,} fleets.")
-    fleets, faults = list[Layout](), list[tuple[Any, str]]()
+    fleets, faults = list[Layout](), list[tuple[object, str]]()
     for name, entry in entries:
-        if _is_empty(entry):
+        # pandas reads an empty cell as NaN, NA or NaT, by the type of its column.
+        if entry is None or str(entry).strip() in ("", "nan", "<NA>", "NaT"):
             continue
         try:
             fleets.append(layout_under(fleets[0].rules, entry) if fleets else given_layout(entry, rules))
@@ -141,20 +131,6 @@ def _read_fleets(layouts: Any, rules: Rules | None) -> tuple[list[Layout], list[
     return fleets, faults
 
 
-def _refusal(faults: list[tuple[Any, str]], others: int) -> str:
-    lines = [f"Fleet {quote(name)}: {reason}" for name, reason in faults[:_MOST_REASONS]]
-    if rest := faults[_MOST_REASONS:]:
-        lines.append(f"Also illegal: {_names([name for name, _ in rest])}.")
-    if others:
-        lines.append(f"To go on with the other {counted(others, 'fleet')}, add skip_bad=True.")
-    return "\n".join(lines)
-
-
-def _names(names: list[Any]) -> str:
+def _names(names: list[object]) -> str:
     more = [f"{len(names) - _MOST_NAMES:,} more"] if len(names) > _MOST_NAMES else []
     return listed([*map(quote, names[:_MOST_NAMES]), *more])
-
-
-def _is_empty(entry: object) -> bool:
-    """pandas reads an empty cell as NaN, NA or NaT, by the type of its column."""
-    return entry is None or str(entry).strip() in ("", "nan", "<NA>", "NaT")

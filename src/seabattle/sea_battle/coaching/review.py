@@ -129,21 +129,12 @@ def _sampled_further(odds: ExactMap, square: Square) -> tuple[Floats, float]:
     return chances, error
 
 
-def perfect_squares(view: View) -> tuple[Square, ...]:
-    """There are none where the position is too large to solve quickly."""
-    solution = quick_solution(view)
-    return solution.best if solution else ()
-
-
 def _lesson(view: View, square: Square, likeliest: tuple[Square, ...]) -> tuple[Square, Tip | None]:
     """A likeliest square, with a tip that proves the shot to be water or else leads to that square."""
-    advice = tips(view)
-    for tip in advice:
+    for tip in reversed(tips(view)):
         if tip.proves_water and square in tip.pattern:
             return likeliest[0], tip
-    for tip in advice[:1]:
-        found = [each for each in likeliest if each in tip.pattern]
-        if found and square not in tip.pattern:
+        if square not in tip.pattern and (found := [each for each in likeliest if each in tip.pattern]):
             return found[0], tip
     return likeliest[0], None
 

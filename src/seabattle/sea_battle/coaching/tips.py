@@ -82,7 +82,7 @@ def tips(view: View) -> list[Tip]:
         return []
     spacing, gaps = deductions.spacing_and_gaps(view)
     open_squares = [square for square in view.unfired if square not in spacing and square not in gaps]
-    aim = _finish(view) or _grid(view, open_squares)
+    aim = _finish(view, open_squares) or _grid(view, open_squares)
     return [tip for tip in (aim, _water(view, "spacing", spacing), _water(view, "gap", gaps)) if tip]
 
 
@@ -100,10 +100,20 @@ def _grid(view: View, open_squares: list[Square]) -> Tip | None:
     return Tip("grid", squares, text, view)
 
 
-def _finish(view: View) -> Tip | None:
+def _finish(view: View, open_squares: list[Square]) -> Tip | None:
+    if not view.hits:
+        return None
+    position, table = position_of(view), placements(view.rules)
+
+    @cache
+    def goes_on(hit: Square, square: Square) -> bool:
+        """Whether the ship that was hit goes on there in some layout that fits, even under an aim."""
+        is_open = square in open_squares or square in view.aimed
+        return is_open and may_fit(position, table.over(hit) & table.over(square))
+
     leads = [
         lead._replace(targets=targets)
-        for lead in _possible_leads(View(view.rules, view.history) if view.aimed else view)
+        for lead in deductions.leads(view, goes_on)
         if (targets := tuple(square for square in lead.targets if square not in view.aimed))
     ]
     if not leads:
@@ -112,7 +122,8 @@ def _finish(view: View) -> Tip | None:
     fired = [shot.square for shot in view.history]
     lead = max(leads, key=lambda lead: max(map(fired.index, lead.hits)))
     hits, squares = lead.hits, tuple(sorted(lead.targets))
-    name, silent = view.struck.get(hits[0]), _may_have_sunk(view, hits[0])
+    name, all_hit = view.struck.get(hits[0]), position.over_hits.sum(axis=1) == table.length
+    silent = view.rules.hides_sinkings and may_fit(position, table.over(hits[0]) & all_hit)
     if len(hits) > 1 and name:
         clue = f"The {name} was hit on {listed(hits)}, which fixes its line."
     elif len(hits) > 1:
@@ -128,28 +139,6 @@ def _finish(view: View) -> Tip | None:
     where = listed(squares, "or") if len(squares) <= _MOST_SQUARES_NAMED else "a marked square beside a hit"
     doubt = " A ship sinks unannounced, so there may be no more of it." if silent else ""
     return Tip("finish", squares, f"{clue} Try {where}.{doubt}", view)
-
-
-def _may_have_sunk(view: View, hit: Square) -> bool:
-    if not view.rules.hides_sinkings:
-        return False
-    table = placements(view.rules)
-    all_hit = table.covers[:, indices(view.hits, view.rules)].sum(axis=1) == table.length
-    return may_fit(position_of(view), table.over(hit) & all_hit)
-
-
-def _possible_leads(view: View) -> list[deductions.Lead]:
-    """A lead points only to squares where, in some layout that fits, the ship that was hit goes on."""
-    if not view.hits:
-        return []
-    position, table = position_of(view), placements(view.rules)
-    open_squares = set(view.unfired).difference(deductions.proven_water(view))
-
-    @cache
-    def goes_on(hit: Square, square: Square) -> bool:
-        return square in open_squares and may_fit(position, table.over(hit) & table.over(square))
-
-    return deductions.leads(view, goes_on)
 
 
 def _joined_hits(view: View, start: Square) -> set[Square]:

@@ -6,7 +6,6 @@ The last axis of every array is the game, so sliding a ship along the board is o
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -18,7 +17,7 @@ from seabattle.sea.layout import Layout
 from seabattle.sea.placements import Flags, Integers, placements
 from seabattle.sea.supervision import stop_if_cancelled
 from seabattle.sea_battle.game import salvo_size
-from seabattle.sea_battle.view import AIMED, HIT, MISS, UNFIRED, View
+from seabattle.sea_battle.view import AIMED, HIT, MISS, SUNK, UNFIRED, View
 
 Counts = NDArray[np.unsignedinteger]
 
@@ -59,16 +58,13 @@ class HardBatch:
     def __init__(self, view: View, layouts: Sequence[Layout]) -> None:
         self._rules = rules = view.rules
         self.whole_salvo = salvo_size(view, len(rules.fleet))
-        table, cells, by_ends = placements(rules), view.grid.ravel(), _placements_by_ends(rules)
-        self._fleets = np.array(
-            [[by_ends[ship.squares[0], ship.squares[-1]] for ship in layout.ships] for layout in layouts]
-        ).T
+        table, cells = placements(rules), view.grid.ravel()
+        self._fleets = np.array([list(map(table.index, layout.ships)) for layout in layouts]).T
         """The entries are placements, and the axes are ship and game."""
         self._unhit = table.covers[:, (cells == UNFIRED) | (cells == AIMED)].sum(axis=1)[self._fleets]
         """By ship and game, this counts the squares that are still to be hit."""
-        closed, named = cells == MISS, np.zeros(len(cells), dtype=np.uint8)
-        for wreck in view.sunk:
-            closed |= _blocked_squares(rules)[by_ends[wreck.squares[0], wreck.squares[-1]]]
+        closed = (cells == MISS) | self._with_margins(cells == SUNK)
+        named = np.zeros(len(cells), dtype=np.uint8)
         numbers = {kind.name: number for number, kind in enumerate(rules.fleet, start=1)}
         named[indices(view.struck, rules)] = [numbers[name] for name in view.struck.values()]
         # Squares × games. No ship afloat can lie on a closed square. A named hit has its ship's number.
@@ -134,19 +130,23 @@ class HardBatch:
                 self._named[aims[struck], struck] = ships + 1
             if not self._rules.hides_sinkings:
                 sunk = self._unhit[ships, struck] == 0
-                wrecks, games = self._fleets[ships[sunk], struck[sunk]], struck[sunk]
-                self._hits[:, games] &= ~covers[wrecks].T
-                self._closed[:, games] |= _blocked_squares(self._rules)[wrecks].T
+                wrecks, games = covers[self._fleets[ships[sunk], struck[sunk]]].T.copy(), struck[sunk]
+                self._hits[:, games] &= ~wrecks
+                self._closed[:, games] |= self._with_margins(wrecks)
 
     def _spreads(self) -> list[Flags]:
         """What a search keeps off, if it can: all round the aims, or else the aims, or else nothing."""
         aimed = np.zeros_like(self._hits)
-        if not self._aims:
-            return [aimed]
         for aims in self._aims:
             aimed[aims, np.arange(len(aims))] |= aims != NO_AIM
-        around = _widened(_widened(aimed.reshape(*self._rules.shape, -1)).swapaxes(0, 1)).swapaxes(0, 1)
-        return [*([] if self._rules.touching else [around.reshape(aimed.shape)]), aimed, np.zeros_like(aimed)]
+        return [self._with_margins(aimed), aimed, np.zeros_like(aimed)] if self._aims else [aimed]
+
+    def _with_margins(self, ships: Flags) -> Flags:
+        """Add the squares round these, where no other ship could lie. The first axis is the square."""
+        if self._rules.touching:
+            return ships
+        board = ships.reshape(*self._rules.shape, *ships.shape[1:])
+        return (_widened(board) | _alongside(board)).reshape(ships.shape)
 
     def _counts(self, closed: Flags, searching: Flags) -> Counts:
         """On unfired squares, count a placement once for each hit under it, and once if `searching`."""
@@ -224,17 +224,3 @@ def _alongside(hits: Flags) -> Flags:
     beside[:, 1:] = near[:, :-1]
     beside[:, :-1] |= near[:, 1:]
     return beside
-
-
-@lru_cache(maxsize=16)
-def _placements_by_ends(rules: BoardRules) -> dict[tuple[Square, Square], int]:
-    table = placements(rules)
-    boxes = np.transpose([table.top, table.left, table.bottom - 1, table.right - 1]).tolist()
-    return {(Square(*box[:2]), Square(*box[2:])): placement for placement, box in enumerate(boxes)}
-
-
-@lru_cache(maxsize=16)
-def _blocked_squares(rules: BoardRules) -> Flags:
-    """For each placement, mark the squares where no other ship can lie."""
-    table, margin = placements(rules), 0 if rules.touching else 1
-    return np.array([table.over(square, margin) for square in all_squares(*rules.shape)]).T.copy()

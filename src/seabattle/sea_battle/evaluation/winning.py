@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, reduce
-from itertools import groupby, pairwise
+from itertools import groupby
 from textwrap import fill
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -55,13 +55,6 @@ class ShotsLeft:
         return f"<{self.mean:.1f} ± {self.margin:.1f} more shots if Hard plays on from here, over {games}>"
 
 
-class Race(NamedTuple):
-    """All that both sides know of a game."""
-
-    views: tuple[View, ...]
-    turn: int
-
-
 @reported_as("shots_left")
 def shots_left(view: View, *, seed: int | None = 0, games: int | None = None) -> ShotsLeft:
     """How many more shots it takes to sink the fleet, assuming Hard's play from here on.
@@ -94,20 +87,20 @@ def win_chance(game: Game, *, seat: int = 0) -> float:
         raise SeaBattleError("Nobody fires back in a hunt, so there is no chance of winning. Try shots_left.")
     if game.over:
         return float(game.winner == checked_seat(seat))
-    return chance_in(Race((game.view(0), game.view(1)), game.turn), checked_seat(seat))
+    return chance_in((game.view(0), game.view(1)), game.turn, checked_seat(seat))
 
 
-def chance_in(race: Race, seat: int) -> float:
-    """The side in turn may have aimed already, and then fires there first."""
-    if not all(view.afloat for view in race.views):
-        return float(not race.views[seat].afloat)
-    first, second = race.views[race.turn], race.views[1 - race.turn]
+def chance_in(views: tuple[View, ...], turn: int, seat: int) -> float:
+    """`views` has each seat's. The side in turn may have aimed already, and then fires there first."""
+    if not all(view.afloat for view in views):
+        return float(not views[seat].afloat)
+    first, second = views[turn], views[1 - turn]
     if first.rules.salvo:
         ahead = _ahead_in_salvos(first, second)
     else:  # Neither side slows the other, so each game of one races each of the other. The first wins a tie.
         others = _turns_needed(second)
         ahead = 1 - float(np.searchsorted(others, _turns_needed(first)).mean()) / len(others)
-    return ahead if seat == race.turn else 1 - ahead
+    return ahead if seat == turn else 1 - ahead
 
 
 @lru_cache(maxsize=512)
@@ -175,7 +168,7 @@ class Winning:
         """It keeps the shots and their results, and neither fleet. None if nobody fires back."""
         return cls(game.rules, game.moves, game.turn, seat) if game._both_fire else None
 
-    @property
+    @cached_property
     def steps(self) -> list[int]:
         """For each of `chances`, the shots fired so far by both sides."""
         return [*(step for step, shot in enumerate(self.moves) if not shot.place_in_salvo), len(self.moves)]
@@ -183,31 +176,30 @@ class Winning:
     @cached_property
     def chances(self) -> Floats:
         """There is one before each shot or salvo, and one after the last. A resignation changes none."""
-        return np.array([self.chance_at(number) for number in range(len(self._races))])
+        return np.array([self.chance_at(number) for number in range(len(self.steps))])
 
     def chance_at(self, number: int) -> float:
         """One of `chances`, without working out the rest."""
         if number not in self._known:
-            self._known[number] = chance_in(self._races[number], self.seat)
+            self._known[number] = chance_in(self._views[number], self._shooters[number], self.seat)
         return self._known[number]
 
     def choice_at(self, turn: int) -> float:
         """How far a turn's squares moved the chance before their results were known. Hard's move it by 0."""
         if self._wasted(turn):  # They were sure to miss, so none of their cost was luck.
             return self.chance_at(turn + 1) - self.chance_at(turn)
-        views, shooter = self._races[turn]
-        aimed, like_hard = list(views), True
+        aimed, shooter, like_hard = list(self._views[turn]), self._shooters[turn], True
         for shot in self._shots(turn):
             like_hard &= shot.square in best_squares(aimed[shooter])
             aimed[shooter] = aimed[shooter].aiming_at(shot.square)
-        return 0 if like_hard else chance_in(Race(tuple(aimed), shooter), self.seat) - self.chance_at(turn)
+        return 0 if like_hard else chance_in(tuple(aimed), shooter, self.seat) - self.chance_at(turn)
 
     @cached_property
     def totals(self) -> dict[str, float]:
         """What moved the chance, over all turns. They add up to the last of `chances` less the first."""
         choices = [0.0, 0.0]
-        for turn, race in enumerate(self._races[:-1]):
-            choices[race.turn != self.seat] += self.choice_at(turn)
+        for turn, shooter in enumerate(self._shooters[:-1]):
+            choices[shooter != self.seat] += self.choice_at(turn)
         luck = float(self.chances[-1] - self.chances[0]) - sum(choices)
         return {"own choices": choices[0], "the opponent's choices": choices[1], "luck": luck}
 
@@ -234,7 +226,7 @@ class Winning:
         # One wasted shot costs little, but many lose a game. So one side's run of them is a candidate too.
         runs = [[turn] for turn in range(len(changes))]
         for seat in SEATS:
-            own = [turn for turn in range(len(changes)) if self._races[turn].turn == seat]
+            own = [turn for turn in range(len(changes)) if self._shooters[turn] == seat]
             runs += [list(run) for wasted, run in groupby(own, self._wasted) if wasted]
         for run in sorted(runs, key=lambda run: -abs(changes[run].sum())):
             overlaps = any(run[0] <= other[-1] and other[0] <= run[-1] for other in found)
@@ -266,25 +258,29 @@ class Winning:
         return plain_png(self.plot)
 
     @cached_property
-    def _races(self) -> list[Race]:
-        views, races = [View(self.rules)] * 2, []
-        for start, stop in pairwise(self.steps):
-            shooter = self.moves[start].seat
-            races.append(Race(tuple(views), shooter))
-            views[shooter] = reduce(View.after, self.moves[start:stop], views[shooter])
-        return [*races, Race(tuple(views), self.turn)]
+    def _shooters(self) -> list[int]:
+        return [*(shot.seat for shot in self.moves if not shot.place_in_salvo), self.turn]
+
+    @cached_property
+    def _views(self) -> list[tuple[View, ...]]:
+        """For each of `steps`, both seats' views."""
+        views = [View(self.rules)] * 2
+        found = [tuple(views)]
+        for turn, shooter in enumerate(self._shooters[:-1]):
+            views[shooter] = reduce(View.after, self._shots(turn), views[shooter])
+            found.append(tuple(views))
+        return found
 
     def _shots(self, turn: int) -> tuple[Shot, ...]:
         return self.moves[self.steps[turn] : self.steps[turn + 1]]
 
     def _wasted(self, turn: int) -> bool:
-        views, shooter = self._races[turn]
-        return all(shot.square in proven_water(views[shooter]) for shot in self._shots(turn))
+        return all(shot.square in proven_water(self._views[turn][shot.seat]) for shot in self._shots(turn))
 
     def _swing(self, turns: list[int]) -> Swing:
         start, stop = turns[0], turns[-1] + 1
         shots = tuple(shot for turn in turns for shot in self._shots(turn))
         before, after = self.chances[[start, stop]].tolist()
         chosen = float(np.clip(before + sum(map(self.choice_at, turns)), 0, 1))
-        wasted, last = self._wasted(start), not all(view.afloat for view in self._races[stop].views)
+        wasted, last = self._wasted(start), not all(view.afloat for view in self._views[stop])
         return Swing(self.steps[start], shots, before, chosen, after, self.steps[stop], wasted, last)

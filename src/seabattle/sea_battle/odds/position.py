@@ -4,8 +4,7 @@
 """
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, reduce
-from operator import or_
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -74,8 +73,8 @@ def position_of(view: View, supposed_ship: Square | None = None) -> Position:
     """`supposed_ship` is an unfired square taken to hold a ship, even if a shot there would sink it."""
     rules, table, cells, groups = view.rules, placements(view.rules), view.grid.ravel(), ship_groups(view)
     lengths = tuple(kind.length for group in groups for kind in group.kinds)
-    allowed = reduce(or_, [group.placements for group in groups], np.zeros(len(table), dtype=np.bool_))
-    allowed &= ~(table.covers @ ((cells == MISS) | (cells == SUNK)))
+    allowed = ~(table.covers @ ((cells == MISS) | (cells == SUNK)))
+    allowed &= np.any([group.placements for group in groups], axis=0)
     if not rules.hides_sinkings:  # A ship hit on every square would have been announced as sunk.
         allowed &= table.covers @ (cells != HIT)
     found = sorted(view.hits | ({supposed_ship} if supposed_ship else set()))
@@ -90,38 +89,32 @@ def hits_to_make(view: View) -> int:
 
 
 def why_impossible(view: View) -> SeaBattleError:
-    position, hits = position_of(view), sorted(view.hits)
+    cause, squares = _cause(view, position_of(view))
+    return SeaBattleError(f"No layout fits these marks: {cause}", squares)
 
-    def refusal(cause: str, at: list[Square]) -> SeaBattleError:
-        return SeaBattleError(f"No layout fits these marks: {cause}", at)
 
-    silent = view.rules.hides_sinkings
-    if silent and len(hits) > sum(position.lengths):
-        return refusal(
-            f"there are {len(hits)} hits, and the fleet has {sum(position.lengths)} squares.", hits
-        )
-    if hits and not position.lengths:
-        return refusal(f"{hits[0]} is a hit, but every ship is sunk.", hits)
+def _cause(view: View, position: Position) -> tuple[str, list[Square]]:
+    hits, lengths, silent = sorted(view.hits), position.lengths, view.rules.hides_sinkings
+    if silent and len(hits) > sum(lengths):
+        return f"there are {len(hits)} hits, and the fleet has {sum(lengths)} squares.", hits
+    if hits and not lengths:
+        return f"{hits[0]} is a hit, but every ship is sunk.", hits
     for hit in [] if view.rules.touching else hits:
-        if corners := [corner for corner in view.rules.around(hit, CORNERS) if corner in view.hits]:
-            return refusal(
-                f"the hits on {hit} and {corners[0]} would be ships touching at a corner.", [hit, corners[0]]
-            )
+        for corner in sorted(view.hits.intersection(view.rules.around(hit, CORNERS))):
+            return f"the hits on {hit} and {corner} would be ships touching at a corner.", [hit, corner]
     if stranded := position.stranded_hits:
         if name := view.struck.get(stranded[0]):
             own = [hit for hit in hits if view.struck.get(hit) == name]
-            return refusal(f"the {name} cannot be afloat with hits on just {listed(own)}.", own)
+            return f"the {name} cannot be afloat with hits on just {listed(own)}.", own
         advice = "" if silent else " If that ship went down, mark it as sunk."
-        return refusal(f"no ship afloat can cover {listed(stranded[:5])}.{advice}", stranded)
+        return f"no ship afloat can cover {listed(stranded[:5])}.{advice}", stranded
     for name, length in view.afloat:
         if not position.has_room(length):
-            return refusal(f"there is no room left for the {name} ({length}).", [])
-    if not silent and len(hits) > sum(position.lengths) - len(position.lengths):
-        return refusal("there are more hits than the ships afloat can take without sinking.", hits)
+            return f"there is no room left for the {name} ({length}).", []
+    if not silent and len(hits) > sum(lengths) - len(lengths):
+        return "there are more hits than the ships afloat can take without sinking.", hits
     cover = " and cover every hit" if hits else ""
-    return refusal(
-        f"the ships afloat ({listed(position.lengths)}) cannot all lie in the water left{cover}.", hits
-    )
+    return f"the ships afloat ({listed(lengths)}) cannot all lie in the water left{cover}.", hits
 
 
 # Ships tried, before the search gives up.

@@ -23,7 +23,7 @@ from seabattle.sea.layout import Layout
 from seabattle.sea.placements import Floats
 from seabattle.sea_battle.coaching.review import why_wasted
 from seabattle.sea_battle.evaluation.batch import hard_shots
-from seabattle.sea_battle.evaluation.winning import Race, chance_in, shots_left
+from seabattle.sea_battle.evaluation.winning import chance_in, shots_left
 from seabattle.sea_battle.expert import Expert, lessons_from
 from seabattle.sea_battle.explaining import explain
 from seabattle.sea_battle.game import Game
@@ -165,8 +165,8 @@ class SeaBattleSession(BattleSession[Game], FiringSession):
     def _win_bar(self, seat: int) -> wire.WinChance | Pending | None:
         """No map waits for it, and it lets the page draw the shot first."""
         game, slot = self.match.game, f"win chance {seat}"
-        race = Race((game.view(0), game.view(1)), game.turn)
-        chance = self.background.get(slot, chance_in, race, seat, queue=LATER, delay=_SECONDS_TO_DRAW_A_SHOT)
+        race = (game.view(0), game.view(1)), game.turn, seat
+        chance = self.background.get(slot, chance_in, *race, queue=LATER, delay=_SECONDS_TO_DRAW_A_SHOT)
         return wire.WinChance(round(chance, 3)) if isinstance(chance, float) else chance
 
     def explain_move(self, game: Game, seat: int, number: int, mover: Mover) -> WhyThere:
