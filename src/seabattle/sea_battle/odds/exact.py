@@ -250,12 +250,13 @@ def information_map(view: View) -> InformationMap:
     (E4, D5)
     """
     odds = _odds_of(checked_view(view))
-    heat, sinking = _as_map(view, odds), _one_shot_from_sinking(view)
-    shares, chances = (odds.through / odds.total).astype(np.float64), without_traces(heat.chances)
-    covers = (placements(view.rules).covers & view.targets.ravel()).astype(np.float64)
+    heat, used = _as_map(view, odds), odds.through > 0
+    shares, sinking = (odds.through[used] / odds.total).astype(np.float64), _one_shot_from_sinking(view)[used]
+    chances = without_traces(heat.chances)
+    covers = (placements(view.rules).covers[used] & view.targets.ravel()).astype(np.float64)
     # The terms are for a miss, for each wreck, and for a hit that sinks nothing, by the name that it tells.
     bits = _entropy(1 - chances.ravel()) + _entropy(shares * sinking) @ covers
-    for alike in [own for _, own in ship_groups(view)] if view.rules.names_hits else [True]:
+    for alike in [own[used] for _, own in ship_groups(view)] if view.rules.names_hits else [True]:
         bits += _entropy(shares * (alike & ~sinking) @ covers)
     bits, best = np.where(bits < _ROUNDING, 0, bits).reshape(view.rules.shape), heat.best
     if bits.any():

@@ -24,8 +24,8 @@ _MOST_EDGES_KEPT, _MOST_GRAPHS_KEPT = 20_000_000, 200
 # With one ship sunk, a graph takes about this many counts to build. Each further wreck divides that.
 MOST_BORROWINGS, _CHEAPER_BY_A_WRECK, _MOST_SHIPS_BUILT_AT_ONCE = 5, 5, 2
 EXACT_FLOATS, FLOAT_EXPONENTS = 2**53, 1000
-# A weighted total must be this many bits above whatever floats lose or wrongly keep.
-_SAFE_BITS = 50
+# Below this, the products that underflow could matter.
+_LEAST_MEAN_WEIGHT = 2.0**-950
 
 # The key of each of these is the board's `layout_key` and the lengths afloat.
 _graphs: dict[object, LayoutGraph | None] = {}
@@ -71,17 +71,19 @@ def placement_chances(position: Position, weights: Floats) -> Floats | None:
 
     All are zero if no layout fits, or those that do weigh too little to work with. None is over budget.
     """
+
+    def counted_on(graph: LayoutGraph, bits: int) -> Floats:
+        total, through = _in_floats(graph, bits, position, weights * position.allowed)
+        return through / total if total > graph.layouts * _LEAST_MEAN_WEIGHT else 0 * through
+
     graph, bits = _graph_for(position)
     if graph and bits:
-        total, through = _in_floats(graph, bits, position, weights * position.allowed)
         # Layouts that miss a hit vanish only if those that fit are not far lighter.
-        if total > math.ldexp(graph.layouts, _SAFE_BITS - bits):
-            return through / total
+        chances = counted_on(graph, bits)
+        if (chances @ position.over_hits).min() > 1 - 1e-12:
+            return chances
         graph = _own_graph(position)
-    if graph is None:
-        return None
-    total, through = graph.count(weights * position.allowed)
-    return through / total if total > math.ldexp(graph.layouts, _SAFE_BITS - FLOAT_EXPONENTS) else 0 * through
+    return counted_on(graph, 0) if graph else None
 
 
 def draw_layouts(position: Position, count: int, rng: np.random.Generator) -> Integers | None:

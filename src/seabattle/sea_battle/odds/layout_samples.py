@@ -76,13 +76,16 @@ def _as_layouts(view: View, fleets: Integers, rng: np.random.Generator) -> list[
     for kinds, theirs in ship_groups(view):
         own = fleets[theirs[fleets]].reshape(len(fleets), len(kinds))
         # Nothing seen tells these ships apart, so their names are dealt at random.
-        for kind, column in zip(kinds, rng.permuted(own, axis=1).T, strict=True):
+        own = rng.permuted(own, axis=1) if len(kinds) > 1 else own
+        for kind, column in zip(kinds, own.T, strict=True):
             ships[kind] = _ships(view.rules, kind).take(column).tolist()
-    rows = zip(*(ships[kind] for kind in view.rules.fleet), strict=True)
-    # These are legal as drawn, and Layout's own check would cost many times the drawing.
-    layouts = [object.__new__(Layout) for _ in range(len(fleets))]
-    for layout, fleet in zip(layouts, rows, strict=True):
-        layout.__dict__["rules"], layout.__dict__["ships"] = view.rules, fleet
+    layouts = []
+    for fleet in zip(*(ships[kind] for kind in view.rules.fleet), strict=True):
+        # These are legal as drawn, and Layout's own check would cost many times the drawing.
+        layout = object.__new__(Layout)
+        fields = layout.__dict__
+        fields["rules"], fields["ships"] = view.rules, fleet
+        layouts.append(layout)
     return layouts
 
 
