@@ -85,6 +85,8 @@ def symmetries(side):
 
 @pytest.mark.parametrize("rules", [SMALL, sb.Rules(rows=5, cols=5, fleet=[3, 2, 1], touching=True)])
 def test_grades_are_symmetric_and_a_likelier_square_never_does_worse(rules, monkeypatch):
+    monkeypatch.setattr(review, "exact_map", cache(sb.exact_map))
+    monkeypatch.setattr(review, "tips", cache(sb.tips))
     # For all squares, solving is quicker.
     monkeypatch.setattr(
         review, "is_perfect", lambda odds, at: at in getattr(quick_solution(odds.view), "best", ())
@@ -103,6 +105,17 @@ def test_grades_are_symmetric_and_a_likelier_square_never_does_worse(rules, monk
             assert [graded(twin, move(shot.square)).grade for shot in shots[::5]] == [
                 s.grade for s in shots[::5]
             ]
+
+
+@pytest.mark.parametrize("announce", ["sinkings", "hits", "nothing"])
+def test_the_tutor_warns_of_just_the_squares_that_no_layout_uses(announce):
+    rules, past_the_tips = sb.Rules(rows=7, cols=7, announce=announce), 0
+    for view, _ in itertools.islice(positions(rules, 0), 0, None, 3):
+        chances = sb.exact_map(view).chances
+        reasons = {square: review.why_wasted(view, square) or "" for square in view.unfired}
+        assert all(bool(reason) == (chances[square] == 0) for square, reason in reasons.items())
+        past_the_tips += sum(reason.startswith("No layout") for reason in reasons.values())
+    assert past_the_tips
 
 
 def test_a_game_with_no_shots_has_no_skill():

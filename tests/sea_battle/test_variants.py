@@ -340,6 +340,8 @@ def test_a_salvo_that_is_sure_to_win_still_refuses_a_taken_square_and_its_maps_a
     game.play(0, "B1")
     with pytest.raises(sb.SeaBattleError, match="A1 has already been fired at"):
         game.play(0, "A1")
+    with pytest.raises(sb.SeaBattleError, match="nothing to ask"):
+        sb.Drill(positions=[game.view(0)])
     for name in "hard", "exact", "information":
         assert not any(numbers(shown(sb.Analyser(game.view(0), heatmap=name))["position"]["heat"]))
     assert not np.ma.filled(sb.count_map(game.view(0)).plot().images[0].get_array(), 0).any()
