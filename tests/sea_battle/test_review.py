@@ -89,7 +89,7 @@ def test_grades_are_symmetric_and_a_likelier_square_never_does_worse(rules, monk
     monkeypatch.setattr(review, "tips", cache(sb.tips))
     # For all squares, solving is quicker.
     monkeypatch.setattr(
-        review, "is_perfect", lambda odds, at: at in getattr(quick_solution(odds.view), "best", ())
+        review, "is_perfect", lambda odds, at: at in getattr(review.quick_solution(odds.view), "best", ())
     )
     for view, _ in itertools.islice(positions(rules, 3), 0, None, 7):
         shots = sorted((graded(view, square) for square in view.unfired), key=lambda shot: -shot.chance)

@@ -18,7 +18,7 @@ from seabattle.sea.board import BoardRules, Ship, Square, SquareLike, indices
 from seabattle.sea.chart import Chart, PlottableMap, Shading, Unit, without_traces
 from seabattle.sea.errors import SeaBattleError, quote
 from seabattle.sea.heatmap import Heatmap, board_numbers, top_squares, worth_framing
-from seabattle.sea.placements import Floats
+from seabattle.sea.placements import Floats, Integers
 
 
 def ships(shown: Iterable[Ship], sunk: Collection[str]) -> list[wire.PlacedShip]:
@@ -57,7 +57,7 @@ def plain(arrays: Mapping[str, NDArray[Any]]) -> list[wire.HeatPart]:
     return [wire.HeatPart(name, joined(own, "{:.4g}")) for name, own in arrays.items()]
 
 
-def percentages(chances: Mapping[str, Floats]) -> list[wire.HeatPart]:
+def percentages(chances: Mapping[str, Floats | Integers]) -> list[wire.HeatPart]:
     return [wire.HeatPart(name, joined(100 * own, "{:.1f}"), "%") for name, own in chances.items()]
 
 

@@ -144,9 +144,7 @@ class _Strip(NamedTuple):
 class LayoutGraph:
     """`weights` has a number for each placement, and a layout counts as the product of its ships' weights."""
 
-    def __init__(self, layers: list[Layer], start: int, nodes: int, cost: float) -> None:
-        self.cost = cost
-        """The least budget that builds it."""
+    def __init__(self, layers: list[Layer], start: int, nodes: int) -> None:
         self._layers, self._start, self._nodes = layers, start, nodes
         self._strips = [[strip for each in layer.launches for strip in _strips(each)] for layer in layers]
         self._placements = 1 + max((each.placement for layer in layers for each in layer.launches), default=0)
@@ -281,7 +279,7 @@ def layout_graph(
     """
     frontier = Frontier(rules, lengths, placements(rules).length > 0 if allowed is None else allowed)
     states, layers = frontier.start, list[_RawLayer]()
-    spent = cost = 0.0
+    spent = 0
     for (row, column), square in np.ndenumerate(frontier.squares):
         blocked, passed = frontier.passing(states, column)
         launches = list(frontier.launches(states, np.flatnonzero(~blocked), row, column))
@@ -289,8 +287,7 @@ def layout_graph(
         work = len(after) * (_WIDE_STATE_COST if after.dtype == object else 1)
         spent += work
         # Layers seldom shrink before the last rows, so a hopeless graph can stop early.
-        cost = max(cost, spent + work * max(frontier.squares.size - len(layers) - 2 * frontier.cols, 0) / 3)
-        if cost > budget:
+        if spent + work * max(frontier.squares.size - len(layers) - 2 * frontier.cols, 0) / 3 > budget:
             return None
         alive = frontier.has_room(after, row, column)
         if square in covered:
@@ -299,7 +296,7 @@ def layout_graph(
         passes, *parts = np.split(targets, np.cumsum([len(blocked), *(len(e[1]) for e in launches)])[:-1])
         edges = [(e[0], e[1].astype(np.int32), part) for e, part in zip(launches, parts, strict=True)]
         layers.append((passes, edges))
-    return _merged(layers, len(states), cost)
+    return _merged(layers, len(states))
 
 
 def _numbered(values: Numbers, alive: Flags) -> tuple[Numbers, NDArray[np.int32]]:
@@ -315,7 +312,7 @@ def _numbered(values: Numbers, alive: Flags) -> tuple[Numbers, NDArray[np.int32]
     return ranked[first], places
 
 
-def _merged(raw: list[_RawLayer], final_states: int, cost: float) -> LayoutGraph:
+def _merged(raw: list[_RawLayer], final_states: int) -> LayoutGraph:
     """Works back from the end. A state that can only pass is skipped, and the rest become nodes.
 
     States are compared by a random 64-bit fingerprint of their edges.
@@ -356,4 +353,4 @@ def _merged(raw: list[_RawLayer], final_states: int, cost: float) -> LayoutGraph
         names[layer.nodes] = rng.integers(1 << 64, size=len(examples), dtype=np.uint64)
         nodes = layer.nodes.stop
         layers.append(layer)
-    return LayoutGraph(layers[::-1], int(node_of[0]), nodes, cost)
+    return LayoutGraph(layers[::-1], int(node_of[0]), nodes)

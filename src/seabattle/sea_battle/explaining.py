@@ -10,27 +10,16 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from seabattle.sea.board import Square, SquareLike
 from seabattle.sea.chart import Unit
 from seabattle.sea.errors import BotError, SeaBattleError, counted, listed, quote
 from seabattle.sea.heatmap import Heatmap, board_numbers, top_squares
-from seabattle.sea.placements import Floats, placements
-from seabattle.sea_battle import bots
+from seabattle.sea.placements import Floats, Integers, placements
+from seabattle.sea_battle import bots, expert
 from seabattle.sea_battle.evaluation.solving import PerfectBot
-from seabattle.sea_battle.expert import (
-    NO_HABIT,
-    STEPS,
-    Expert,
-    aim_steps,
-    exact_chances,
-    read_hider,
-    remembered,
-)
 from seabattle.sea_battle.odds import deductions
 from seabattle.sea_battle.odds.placement_counts import count_map, is_finishing
 from seabattle.sea_battle.view import View
@@ -47,9 +36,9 @@ class Explanation(Heatmap):
 
     view: View
     name: str
-    scores: NDArray[Any]
+    scores: Floats | Integers
     """What the bot aims by."""
-    terms: Mapping[str, NDArray[Any]]
+    terms: Mapping[str, Floats | Integers]
     """The named arrays behind the scores."""
     rule: str
     """How it decides in this position."""
@@ -84,7 +73,7 @@ class Explanation(Heatmap):
 
     def runner_up(self, square: SquareLike) -> Square | None:
         """The best of the squares that score less than this one or, if it is not at the top, the top one."""
-        square, others = self.view.check(square), self.view.targets
+        square, others = self.view.check(square), self.view.targets.copy()
         if square in self._top:
             others[tuple(np.transpose(self._top))] = False
         rivals = top_squares(self.values, others)
@@ -211,15 +200,15 @@ def explain_hard(view: View) -> Explanation:
     return Explanation(view, "Hard's count", heat.counts, heat.by_ship, rule, why_lower, "count", "count")
 
 
-def explain_expert(expert: Expert, view: View) -> Explanation:
+def explain_expert(bot: expert.Expert, view: View) -> Explanation:
     """Each term is the score after one more step, so the last is the final score."""
-    _, weights = read_hider(view, expert.fleets_seen(view.rules))
-    plain, learnt = exact_chances(view), exact_chances(view, weights)
+    _, weights = expert.read_hider(view, bot.fleets_seen(view.rules))
+    plain, learnt = expert.exact_chances(view), expert.exact_chances(view, weights)
     if plain is None or learnt is None:
         hard, reason = explain_hard(view), "The layouts cannot be counted here, so Expert aims as Hard does."
         return replace(hard, rule=f"{reason} {hard.rule}")
-    steps = np.reshape([aim_steps(view, plain)[0], *aim_steps(view, learnt)], (-1, *view.rules.shape))
-    terms = dict(zip(["odds", *STEPS], steps, strict=True))
+    steps = expert.aim_steps(view, plain)[0], *expert.aim_steps(view, learnt)
+    terms = dict(zip(["odds", *expert.STEPS], np.reshape(steps, (-1, *view.rules.shape)), strict=True))
     if not view.aimed:
         del terms["spread"]
 
@@ -240,16 +229,16 @@ def explain_expert(expert: Expert, view: View) -> Explanation:
     scores = terms["look-ahead"]
     best = top_squares(scores, view.targets)
     if all(terms["learnt habits"][square] > terms["odds"][square] + _UNSEEN_WHEN_ROUNDED for square in best):
-        rule = _habit_followed(expert, view, best, learnt) + rule
+        rule = _habit_followed(bot, view, best, learnt) + rule
     return Explanation(view, "Expert's score", scores, terms, rule, why_lower, "percent", "score")
 
 
-def _habit_followed(expert: Expert, view: View, best: Sequence[Square], chances: Floats) -> str:
+def _habit_followed(bot: expert.Expert, view: View, best: Sequence[Square], chances: Floats) -> str:
     """Name the likeliest habit that a ship on these squares would probably follow, and its evidence."""
-    hiders, prior = remembered(view.rules, expert.fleets_seen(view.rules))
+    hiders, prior = expert.remembered(view.rules, bot.fleets_seen(view.rules))
     through = [chances * placements(view.rules).over(square) for square in best]
-    for name, belief in expert.belief(view).items():
-        if name == NO_HABIT or belief < _WORTH_TELLING:
+    for name, belief in bot.belief(view).items():
+        if name == expert.NO_HABIT or belief < _WORTH_TELLING:
             continue
         if all(each @ (hiders.habits[name].places > 0) > each.sum() / 2 for each in through):
             (wrecks, usual), before = hiders.tally(name, view.sunk), hiders.by_habit(prior)[name]
@@ -277,7 +266,7 @@ def explain(bot: bots.Bot, view: View, title: str, rng: np.random.Generator) -> 
     bots.playable(view)
     if inspect.isfunction(bot) and bot in _LEVELS:  # A user's object may not be hashable.
         return _LEVELS[bot](view)
-    if type(bot) is Expert:
+    if type(bot) is expert.Expert:
         return explain_expert(bot, view)
     if type(bot) is PerfectBot:
         return _by_solving(bot, view)

@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from seabattle.sea.board import Square, Squares, indices
+from seabattle.sea.board import Square, Squares
 from seabattle.sea.chart import Chart, PlottableBoard, Shading
 from seabattle.sea.errors import SeaBattleError, counted, listed
 from seabattle.sea.placements import placements

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from seabattle.sea.board import BoardRules, Square, all_squares, indices
+from seabattle.sea.board import indices
 from seabattle.sea.layout import Layout
 from seabattle.sea.placements import Flags, Integers, placements
 from seabattle.sea.supervision import stop_if_cancelled

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import islice, product
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -30,7 +30,7 @@ from seabattle.sea_battle.odds.layout_samples import sample_layouts
 from seabattle.sea_battle.odds.position import hits_to_make
 from seabattle.sea_battle.view import View, checked_view
 
-Weights = Mapping[Any, float] | Callable[[Layout], float] | Iterable[float]
+Weights = Mapping[Layout | str, float] | Callable[[Layout], float] | Iterable[float]
 Spans = tuple[tuple[Square, ...], ...]
 
 
@@ -41,7 +41,7 @@ def spans(layout: Layout) -> Spans:
 
 def read_weights(given: Weights, view: View, layouts: Mapping[Spans, Layout]) -> dict[Spans, float]:
     """The weight of each of `layouts`. Some are above zero."""
-    weights: list[Any] = []
+    weights: list[object] = []
     if isinstance(given, Mapping):
         named = defaultdict[Spans, float](float)
         for layout, weight in given.items():
@@ -56,9 +56,10 @@ def read_weights(given: Weights, view: View, layouts: Mapping[Spans, Layout]) ->
             "weights must be a dict from layout to weight, a function of a layout, or a number for each of "
             f"the {counted(len(layouts), 'layout')} in solve(view).layouts, not {quote(given)}."
         )
-    if not (heaviest := max(map(_checked, weights))):
+    checked = dict(zip(layouts, map(_checked, weights), strict=True))
+    if not (heaviest := max(checked.values())):
         raise SeaBattleError("weights gives nothing to any layout that fits this position.")
-    return {key: float(weight) / heaviest for key, weight in zip(layouts, weights, strict=True)}
+    return {key: weight / heaviest for key, weight in checked.items()}
 
 
 def _checked(weight: object) -> float:
