@@ -65,7 +65,7 @@ def test_from_the_end_screen_to_the_review_to_a_retry_and_back():
 
 
 def test_a_retry_has_the_reviews_number_for_the_shot_and_shows_where_it_fell():
-    replay = sb.watch(sb.bots.random, sb.bots.random, rules=sb.Rules(rows=5, cols=5, fleet=[3, 2]), seed=0)
+    replay = sb.watch(sb.bots.random, sb.bots.random, rules=sb.Rules(rows=4, cols=4, fleet=[3]), seed=0)
     review = shown(replay)["review"]
     worst = review["worst"][0]
     number, shot = worst["step"] + 1, replay.game.moves[worst["step"]]
@@ -73,7 +73,7 @@ def test_a_retry_has_the_reviews_number_for_the_shot_and_shows_where_it_fell():
     assert review["numbers"].index(number) + 1 < number  # The other side's shots count too.
     click(replay, "retry")
     assert replay.state["status"].startswith(f"At shot {number} of the game you fired at {shot.square},")
-    assert replay.state["firstTry"] == [5 * shot.square.row + shot.square.column]
+    assert replay.state["firstTry"] == [4 * shot.square.row + shot.square.column]
 
 
 def test_a_friend_gets_a_replay_only_at_the_end():
@@ -109,7 +109,7 @@ def reader(view, rng):
     return view.unfired[0]
 
 
-reader.heatmap = lambda view: np.arange(100)[::-1].reshape(10, 10) * (view.grid == 0)
+reader.heatmap = lambda view: np.arange(view.grid.size)[::-1].reshape(view.grid.shape) * view.targets
 
 
 def test_a_users_bot_plays_shows_its_map_and_pays_nothing():
@@ -123,7 +123,8 @@ def test_a_users_bot_plays_shows_its_map_and_pays_nothing():
     assert sb.past_games()[0].points == 0
     w.level = "hard"
     assert w.heatmap == "hard"
-    assert shown(sb.watch(reader, sb.bots.hard, seed=0))["enemy"]["heat"]["name"] == "Reader's map"
+    replay = sb.watch(reader, sb.bots.hard, rules=sb.Rules(rows=3, cols=3, fleet=[2]), seed=0)
+    assert shown(replay)["enemy"]["heat"]["name"] == "Reader's map"
 
 
 @pytest.mark.parametrize("bot", [lambda view, rng: 1 / 0, lambda view, rng: "Z99", lambda view, rng: exit()])

@@ -97,7 +97,7 @@ def test_a_chart_says_who_started_gives_totals_and_is_certain_only_at_the_end():
     assert chart["totals"] == (
         "First player fired first. "
         f"First player's probability of winning began at {chart['chances'][0]:.0%}. "
-        "First player's choices of where to fire lowered the probability of winning "
+        "Summed over the game, First player's choices of shot lowered the probability of winning "
         f"by about {-own} percentage points. The opponent's choices raised it by about {opponents} "
         f"percentage points, and luck raised it by about {luck} percentage points."
     )

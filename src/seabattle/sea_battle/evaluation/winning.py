@@ -203,7 +203,7 @@ class Winning:
         luck = float(self.chances[-1] - self.chances[0]) - sum(choices)
         return {"own choices": choices[0], "the opponent's choices": choices[1], "luck": luck}
 
-    def totals_text(self, player: str = "The player") -> str:
+    def totals_text(self, player: str = "the player") -> str:
         """`totals` in words. `player` is the name of this seat."""
 
         def effect(total: float, on: str) -> str:
@@ -215,7 +215,7 @@ class Winning:
 
         own, opponents, luck = self.totals.values()
         return (
-            f"{player}'s choices of where to fire {effect(own, 'the probability of winning')}. "
+            f"Summed over the game, {player}'s choices of shot {effect(own, 'the probability of winning')}. "
             f"The opponent's choices {effect(opponents, 'it')}, and luck {effect(luck, 'it')}."
         )
 
@@ -246,7 +246,9 @@ class Winning:
             ax.plot([swing.step, swing.end], [before, after], color="#d88400", linewidth=3)
             ax.annotate(swing.cause, (swing.end, after + (2 if after > before else -8)))
         ax.set(xlabel="shots by both sides", ylabel="probability of winning, in percent", ylim=(-2, 102))
-        ax.set_title(f"If both played as Hard does from there on\n{fill(self.totals_text(), 70)}", fontsize=9)
+        ax.set_title(
+            f"If both played as Hard does from there on.\n{fill(self.totals_text(), 54)}", fontsize=9
+        )
         return ax
 
     def __repr__(self) -> str:
