@@ -99,7 +99,7 @@ def try_lesson(edition: Edition, *, seconds: float = 30, handing_out: bool = Fal
     # A lesson that has passed is not run again until it changes, so marking pays nothing after a hand-out.
     contents = [(cell.text, cell.metadata) for cell, _ in edition.cells], edition.teachers_files
     passed = home() / "tried" / sha256(repr(contents).encode()).hexdigest()
-    if not lesson.exercises or (passed.exists() and not handing_out):
+    if passed.exists() and not handing_out:
         return
     steps = tried_steps(edition, lesson, seconds)
     for exercise, step, solved, _ in _answers_in(edition, steps):
@@ -124,6 +124,8 @@ def try_lesson(edition: Edition, *, seconds: float = 30, handing_out: bool = Fal
 
 def tried_steps(edition: Edition, lesson: Lesson, seconds: float) -> list[Step]:
     """Run the lesson down to its last check. It is the teacher's own code, so it is not confined."""
+    if not lesson.exercises:
+        return []
     require_the_extra("Trying a lesson's checks")
     from seabattle.course.marking.running import Run
 
