@@ -221,6 +221,7 @@ def test_the_stop_button_offers_the_restart_that_ends_an_endless_loop(visit):
 
 
 def test_a_correction_replaces_an_untouched_copy_and_goes_beside_an_edited_one(visit, site):
+    visit.page.wait_for_function(f"!{PANEL}.context.model.dirty")  # Closing it unsaved would raise a dialog.
     visit.command("application:close-all")
     for name in "read", "edited":  # With no kernel, which is slow to start and is not needed.
         visit.command("docmanager:open", path=f"week 1/{name}.ipynb", kernelPreference={"shouldStart": False})
