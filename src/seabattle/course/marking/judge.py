@@ -43,9 +43,9 @@ class Judge(ast.NodeTransformer):
     def start(self, shell: Any, reply: str) -> None:
         """Load the checks, before any of the student's code runs, and reply with the points of each."""
         self._reply, self._busy = Path(reply), Path(reply).with_name("busy")
-        self._load_checks(hidden=False)
-        with _in_place(self.lesson.hidden_files):
-            self._load_checks(hidden=True)
+        for hidden in sorted({each.hidden for each in self.lesson.exercises}):
+            with _in_place(self.lesson.hidden_files if hidden else {}):
+                self._load_checks(hidden=hidden)
         points = {name: getattr(check, "points", 1) for name, check in self.checks.items()}
         self._reply.write_bytes(msgspec.json.encode(points))
         # The student imports the checks afresh, so that nothing done to those copies reaches these.
