@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from uuid import uuid4
 
 import nbformat
 import pytest
@@ -15,7 +16,7 @@ from seabattle.store.database import FILE_NAME
 from seabattle.widgets.page import CellRun
 from tests.support.lab import free_port
 from tests.support.pages import click, notices
-from tests.support.phone import Phone
+from tests.support.phone import Phone, student_id
 from tests.support.positions import MINE
 
 ROOT = Path(__file__).parents[2]
@@ -78,8 +79,9 @@ def run(monkeypatch):
     """Runs code as the notebook's cell with this id."""
 
     def run_cell(cell, code, room, has_id=True):
-        monkeypatch.setattr("seabattle.widgets.room.this_run", lambda: CellRun(cell, "", True, has_id))
-        exec(code, {"room": room})
+        this_run = CellRun(cell, uuid4().hex, True, has_id)
+        monkeypatch.setattr("seabattle.widgets.room.this_run", lambda: this_run)
+        exec(code, {"room": room, "click": click})
 
     return run_cell
 
@@ -92,6 +94,7 @@ ASK, REVEAL = "room.ask(text='How many?', answer=3)", "room.reveal()"
     [
         ([ASK, REVEAL, "room.hunt()"], [1]),
         ([ASK, REVEAL, "room.pair()"], [0, 1, 2]),
+        ([ASK, REVEAL, "room.pair()"], [0, 1, 1]),
         ([ASK, f"{REVEAL}; room.hide()"], [1]),
         ([f"{ASK}; {REVEAL}; room.pair()"], [0]),
     ],
@@ -131,6 +134,54 @@ def test_one_cell_reveals_each_question_that_is_typed_into_another(has_id, room,
         run("asks" if has_id else code, code, room, has_id)
         run(REVEAL, REVEAL, room, has_id)
         assert f"The answer is {answer}." in room.state["status"]
+
+
+@pytest.mark.parametrize("in_a_notebook", [True, False])
+@pytest.mark.parametrize(
+    "code",
+    [
+        "room.reveal(); room.ask(text='And now?', answer=2); room.reveal()",
+        "for n in 1, 2: room.reveal(); room.ask(text='And now?', answer=n)\nroom.reveal()",
+        "for n in 1, 2: room.ask(text='And now?', answer=n); room.reveal()",
+        "for n in 1, 2: click(room, 'begin', value='next'); room.reveal()",
+    ],
+)
+def test_a_program_that_is_run_once_reveals_every_time(code, in_a_notebook, room, phones, run, capsys):
+    room.prepare([{"text": "And now?", "answer": n} for n in (1, 2)])
+    for cell in ASK, code:
+        run(cell if in_a_notebook else "", cell, room, in_a_notebook)
+    assert "The answer is 2." in room.state["status"] and not capsys.readouterr().out
+
+
+def test_a_cell_that_is_rewritten_reveals_what_it_has_just_asked(room, phones, run):
+    run("asks", ASK, room), run("scratch", REVEAL, room)
+    run("scratch", "room.ask(text='And now?', answer=2); room.reveal()", room)
+    assert "The answer is 2." in room.state["status"]
+
+
+def test_a_new_cell_ends_a_round_after_the_notebook_was_run_again(room, phones, run):
+    for cell, code in [*enumerate([ASK, REVEAL, "room.pair()"]), (0, ASK), (1, REVEAL), ("new", REVEAL)]:
+        run(f"cell {cell}", code, room)
+    assert "round has ended" in room.state["status"]
+
+
+def test_a_cell_that_reveals_and_pairs_begins_each_round_once_the_last_is_played_out(room, run, capsys):
+    ada = Phone(room.link, "Ada")
+    run("asks", ASK, room)
+    for _ in range(2):
+        run("next round", "room.reveal(); room.pair()", room)
+        ada.act("start"), ada.act("resign", sure=True)
+    assert "Round 2" in room.state["status"] and not capsys.readouterr().out
+
+
+def test_a_student_who_is_readmitted_after_a_restart_has_the_fleet_that_they_hid(room, phones):
+    room.hide()
+    hidden = play(phones, MOVES["hide()"])
+    click(room, "student", value="remove", student=student_id(room, 0))
+    room.close()
+    again = sb.Room("Maths")
+    click(again, "student", value="readmit", student=student_id(again, 0))
+    assert position(phones[0].reloaded()) == hidden[0]
 
 
 def test_a_student_who_was_waiting_for_their_partner_still_is(room):

@@ -202,12 +202,14 @@ class Classroom(Roll):
 
     def __init__(self, records: Records) -> None:
         super().__init__(records)
-        self._set_by: str | int | None = None
+        self._begun_by: str | int | None = None
         """The cell that last asked for an activity, or the number of a task that no cell asked for."""
         self._going_back = False
         """That cell asked for an activity that is over, so the notebook is being run again."""
-        self._reveals: dict[str, str | int | None] = {}
-        """For each cell that has revealed, what had set the first activity that it revealed."""
+        self._follows: dict[str, str | int | None] = {}
+        """For each cell that has revealed, what `_begun_by` was the first time."""
+        self._latest_run = ""
+        """The run of a cell that last began or revealed an activity. It may go on to reveal others."""
         latest = _still_going(records)
         self.activity = dispatch(partial(ACTIVITIES[latest.kind], records, latest)) if latest else None
         self._show_activity()
@@ -230,7 +232,7 @@ class Classroom(Roll):
             self.activity.close()
         self.records.tasks.append(activity.task)
         activity.welcome(present, fleets)
-        self.activity, self._set_by, self._going_back = activity, activity.task.number, False
+        self.activity, self._begun_by, self._going_back = activity, activity.task.number, False
         self.moved()
         self._show_activity()
         self.records.keep(activity.task)
@@ -255,26 +257,36 @@ class Classroom(Roll):
 
     # Running a cell again must not end what the class is doing. Each of these says whether it acted.
 
-    def begin_from_cell(self, task: Task, cell: str | None, *, any_fleet: bool) -> bool:
+    def begin_from_cell(self, task: Task, cell: str, run: str, *, any_fleet: bool) -> bool:
         """With `any_fleet` nobody chose the task's fleets, so only its rules tell it from another."""
         self._require_open()
         records, repeated = self.records, []
         in_lesson = records.admitted and not _before_today(records.entries(*records.tasks))
-        if in_lesson and self.activity and self.activity.under_way:
+        if in_lesson and self._under_way:
             repeated = [each for each in records.tasks_of(task.kind) if _alike(each, task, any_fleet)]
         if not repeated:
             self.begin(task)
-        self._set_by = cell or self._set_by
+        self._begun_by, self._latest_run = cell or self._begun_by, run
         self._going_back = bool(repeated) and records.tasks[-1] not in repeated
         return not repeated
 
-    def reveal_from_cell(self, cell: str | None) -> bool:
-        """A cell that has revealed before reveals again only if the same cell has set the activity."""
-        moved_on = cell and self.activity and self._reveals.setdefault(cell, self._set_by) != self._set_by
-        if (moved_on or self._going_back) and self.records.is_open(self.records.tasks[-1]):
+    def reveal_from_cell(self, cell: str, run: str) -> bool:
+        """`cell` is the same each time that a cell is run, and `run` is not. Either is empty if unknown."""
+        moved_on = False
+        if cell and self.activity:
+            follows = self._follows.setdefault(cell, self._begun_by)
+            moved_on = follows != self._begun_by and run != self._latest_run
+        if self._going_back:  # This one call was meant for the activity that was not begun again.
+            moved_on, self._going_back, self._begun_by = True, False, self.records.tasks[-1].number
+        if moved_on and self._under_way:
             return False
         self.reveal()
+        self._latest_run = run
         return True
+
+    @property
+    def _under_way(self) -> bool:
+        return bool(self.activity and self.activity.under_way)
 
     @dispatched
     def close(self, why: int = TRY_AGAIN) -> None:

@@ -45,7 +45,7 @@ class Hiding(Activity):
     def __init__(self, records: Records, task: Task) -> None:
         super().__init__(records, task)
         self.rules = View.parse(task.subject).rules
-        self._layouts = fleets_of(records, task)
+        self._layouts = _fleets(task, records.entries(task, with_removed=True))  # They may be readmitted.
 
     def newcomers(self, students: list[Student]) -> list[Student]:
         return [] if self.task.revealed else [each for each in students if each.number not in self._layouts]
@@ -121,16 +121,16 @@ class Hiding(Activity):
         return wire.DeskBoard(title, board)
 
 
-def fleets_of(records: Records, task: Task) -> dict[int, Layout]:
+def _fleets(task: Task, entries: list[Entry]) -> dict[int, Layout]:
     """By student."""
     rules = View.parse(task.subject).rules
-    return {entry.student: Layout.parse(entry.answer, rules) for entry in records.entries(task)}
+    return {entry.student: Layout.parse(entry.answer, rules) for entry in entries}
 
 
 def latest_fleets(records: Records) -> dict[int, Layout]:
     """By student, from the latest time that the class hid."""
     hides = records.tasks_of("hide")
-    return fleets_of(records, hides[-1]) if hides else {}
+    return _fleets(hides[-1], records.entries(hides[-1])) if hides else {}
 
 
 def unscored(records: Records) -> list[tuple[Task, Entry]]:

@@ -26,7 +26,11 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _PARTS_OF_A_QUESTION = ("view", "square", "text", "choices", "answer")
-_GOES_ON = "The class goes on with what it is doing. To move on, first press Reveal or End round."
+_NOT_BEGUN = "The class goes on with what it is doing. To move on, first press Reveal or End round."
+_NOT_REVEALED = (
+    "The class goes on with what it is doing, since this call seems meant for an earlier activity. "
+    "To end this one, press Reveal or End round, or run room.reveal() in a new cell."
+)
 
 
 class Room(Page[Desk]):
@@ -119,8 +123,8 @@ class Room(Page[Desk]):
 
         A cell that is run again after the class has moved on to another activity only prints a note.
         """
-        if not self._screen.change(partial(self._room.classroom.reveal_from_cell, _cell_id())):
-            print(_GOES_ON)
+        if not self._screen.change(partial(self._room.classroom.reveal_from_cell, *_cell_and_run())):
+            print(_NOT_REVEALED)
 
     def hunt(self, layout: Layout | str | None = None) -> None:
         """Let everyone hunt this fleet, such as one of `.fleets`, or a random one."""
@@ -135,8 +139,8 @@ class Room(Page[Desk]):
         self._begin(round_task(self._room.rules if rules is None else rules), any_fleet=True)
 
     def _begin(self, task: Task, *, any_fleet: bool = False) -> None:
-        if not self._room.classroom.begin_from_cell(task, _cell_id(), any_fleet=any_fleet):
-            print(_GOES_ON)
+        if not self._room.classroom.begin_from_cell(task, *_cell_and_run(), any_fleet=any_fleet):
+            print(_NOT_BEGUN)
 
     def _take_over_from(self, earlier: Page[Desk]) -> None:
         if earlier._screen.room is not self._room:
@@ -189,7 +193,7 @@ class Room(Page[Desk]):
         return {"text/html": f"<p>The desk of {name}. Run the cell to open it.</p>"}
 
 
-def _cell_id() -> str | None:
+def _cell_and_run() -> tuple[str, str]:
     """Where a host sends no id, two cells with the same code cannot be told apart."""
     run = this_run()
-    return run.cell if run.has_id else None
+    return run.cell if run.has_id else "", run.request
