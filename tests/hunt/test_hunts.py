@@ -1,5 +1,7 @@
 """The Hunt widget: the daily fleet, the one try, and the player's record."""
 
+import sqlite3
+from contextlib import closing
 from datetime import date, datetime, timedelta
 
 import numpy as np
@@ -163,3 +165,11 @@ def test_the_best_is_found_without_replaying_any_hunt(monkeypatch):
     hunt, replayed = sb.Hunt(rules=small), []
     monkeypatch.setattr(games, "from_json", lambda text: replayed.append(text) or from_json(text))
     assert record(sink(hunt, misses=4)) == {"Best": "3"} and replayed == []
+
+
+def test_a_hunt_whose_moves_are_damaged_is_left_out_of_the_past_ones(home):
+    for misses in 1, 2:
+        sink(sb.Hunt(rules=sb.Rules(rows=4, cols=4, fleet=[2])), misses).close()
+    with closing(sqlite3.connect(home / "games.sqlite3")) as store, store:
+        store.execute("UPDATE games SET record = json_set(record, '$.moves[0]', 'Z99') WHERE moves = 3")
+    assert [len(past.game.moves) for past in sb.Hunt.past()] == [4]

@@ -27,12 +27,12 @@ PLAYER = NAMED_PLAYER | {"nameless guest"}
 ANYONE = set(ROLES)
 
 ROWS = [
-    (CALLER, "Play Answer SetOverlay"),
+    (CALLER, "Play SetOverlay"),
     (SEATED_OWNER, "AskWhy SetTutor"),
     (OWNER, "Dismiss SetLevel SetPace Step NewGame ListGames OpenGame MoveWins Invite Uninvite AllowHelp"),
     (OWNER, "SetFireAgain SetFleet SwitchVariant Forget"),
     (OWNER, "MarkSquare Sink Paste ExplainSymbol CloseNotes Clear Undo Suppose ShowAnswer ShowFleets"),
-    (OWNER, "ChooseDrill CheckAnswer Guess"),
+    (OWNER, "ChooseDrill Answer"),
     (OWNER, "Refresh GoToPlace Select SavePage"),
     (NAMED_PLAYER, "Pencil Start Resign Rematch FireShot ToggleOrder TakeBack SendOrders"),
     (OWNER, "BeginActivity Reveal ShowGame ManageStudent ReadmitAbsent LockRoom DownloadResults DeleteRoom"),

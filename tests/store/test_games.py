@@ -137,9 +137,8 @@ def test_each_version_opens_whole_with_its_champions(home, version):
     ]
     assert sb.Leaderboard().champions == {"2025-03": [("<i>Bob</i>", 10, 1)], "2025-02": [("Ada", 40, 1)]}
     w = sb.SeaBattle(player="Ada", tips=True)
-    assert "remembers 1 fleet" in w.state["learnt"]
     resume(w)
-    assert len(w.view.hits) == 1 and file.read_bytes() == before
+    assert len(w.view.hits) == 1 and "remembers 1 fleet" in w.state["learnt"] and file.read_bytes() == before
     win(w)
     assert (points(), edit(file, "PRAGMA user_version")) == (40, [(4,)])
     assert sb.Leaderboard().champions["2025-02"] == [("Ada", 40, 1)]

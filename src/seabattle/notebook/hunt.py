@@ -1,11 +1,12 @@
 """What a notebook adds to a hunt: keeping it, giving up, another fleet, and the player's record."""
 
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from functools import partial
 from itertools import count
-from typing import Self, cast
+from typing import Self
 
 from seabattle.notebook.saving import Autosave, failure_notice, read_soon
 from seabattle.play import wire
@@ -31,7 +32,7 @@ from seabattle.sea_battle.hunt import (
 from seabattle.sea_battle.page.hunt import WORKING, Figure, HuntRecord, HuntSession, HuntSnapshot
 from seabattle.sea_battle.rules import Rules
 from seabattle.store import games
-from seabattle.store.database import BRIEFLY, StoreError
+from seabattle.store.database import PATIENTLY, StoreError
 
 _DAILY = "daily"
 _TILES = {"miss": "🟦", "hit": "🟧", "sunk": "💥"}
@@ -130,12 +131,12 @@ class NotebookHunt(HuntSession):
                 read_soon(self, partial(self._read_record, self.match))
 
     def _read_record(self, match: Match[Game]) -> None:
-        hunts = [hunt for hunt in past_hunts(match.seats[HUNTER].name) if not hunt.practice]
-        alike = [hunt.shots for hunt in hunts if _as_hunted(hunt._rules) == _as_hunted(match.game.rules)]
+        hunts = list(_hunts_that_count(match.seats[HUNTER].name))
+        alike = [past.moves for past, rules in hunts if _as_hunted(rules) == _as_hunted(match.game.rules)]
         figures = [Figure("Best", str(min(alike, default="–")), "Your fewest shots, with no help.")]
         if day := day_of(match):
             last = day.toordinal() if match.game.over else day.toordinal() - 1  # This day is still open.
-            days = {hunt.day.toordinal() for hunt in hunts if hunt.day}
+            days = {hunted.toordinal() for past, _ in hunts if (hunted := day_of(past))}
             streak = counted(next(back for back in count() if last - back not in days), "day")
             figures.append(Figure("Streak", streak, "Daily hunts in a row, sunk with no help."))
 
@@ -207,18 +208,13 @@ class PastHunt:
     shots: int
     practice: bool
     """Help was on, a shot came from code, or a daily hunt was played on another date."""
-    _rules: Rules
-    _stored: games.PastGame
-
-    @property
-    def game(self) -> Game:
-        """For `sb.review` and `sb.Replay`."""
-        return cast(Game, self._stored.game)
+    game: Game = field(compare=False)
+    """For `sb.review` and `sb.Replay`."""
 
     @property
     def par(self) -> float:
         """Hard's mean number of shots on this fleet."""
-        return par_of(self._rules, self.game.layouts[HIDER])
+        return par_of(self.game.rules, self.game.layouts[HIDER])
 
     def __repr__(self) -> str:
         which = f"Daily hunt of {self.day}" if self.day else f"Hunt of {self.when:%d %b %H:%M}"
@@ -247,14 +243,23 @@ def first_try(day: date, player: str) -> Match[Game] | None:
     return found[-1]._match() if found else None
 
 
-def past_hunts(player: str, wait: float = BRIEFLY) -> list[PastHunt]:
-    """The latest first, less any that is damaged. None is replayed, since there may be thousands."""
+def past_hunts(player: str) -> list[PastHunt]:
+    """The latest first. Each is replayed, and a damaged one is left out."""
     hunts = []
-    for past in games.find(kind=HUNT_ID, player_key=name_key(player), result="won", wait=wait).games:
+    for past in games.find(kind=HUNT_ID, player_key=name_key(player), result="won", wait=PATIENTLY).games:
+        with suppress(StoreError):
+            hunt = past._match()
+            hunts.append(PastHunt(past.when, day_of(past), past.moves, is_practice(hunt.scoring), hunt.game))
+    return hunts
+
+
+def _hunts_that_count(player: str) -> Iterator[tuple[games.PastGame, Rules]]:
+    """Each comes with its rules. None is replayed, since a page is waiting and there may be thousands."""
+    for past in games.find(kind=HUNT_ID, player_key=name_key(player), result="won").games:
         with suppress(StoreError):
             scoring, rules = past._outline()
-            hunts.append(PastHunt(past.when, day_of(past), past.moves, is_practice(scoring), rules, past))
-    return hunts
+            if not is_practice(scoring):
+                yield past, rules
 
 
 def _as_hunted(rules: Rules) -> object:

@@ -35,7 +35,6 @@ from seabattle.sea_battle.hunt import HIDER, HuntGame, new_hunt, par_of, practic
 from seabattle.sea_battle.page.wire import Forget, SetFireAgain, SetTutor
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.sea_battle.view import Shot, View
-from seabattle.store.database import PATIENTLY
 from seabattle.store.games import PastGame
 from seabattle.store.preferences import player_named, recall
 from seabattle.widgets.page import BoardPage, V, trait
@@ -356,7 +355,7 @@ class Hunt(PlayPage[NotebookHunt, Game, View]):
         >>> [hunt.shots - hunt.par for hunt in sb.Hunt.past()]
         []
         """
-        return past_hunts(player_named(player), PATIENTLY)
+        return past_hunts(player_named(player))
 
     @property
     def shots(self) -> int:

@@ -199,8 +199,6 @@ class SeaBattleSession(BattleSession[Game], FiringSession):
         return expert
 
     def _learnt(self) -> str:
-        if self.match.phase == "battle" and self.match.level != "expert":
-            return "Expert is not playing this battle. Choose Expert to see what it remembers."
         rules = self.match.game.rules
         fleets = self.expert.fleets_seen(rules)
         seen = f"It remembers {counted(len(fleets), 'fleet')} of yours."
