@@ -12,12 +12,13 @@ from seabattle.screens import wire
 
 TARGET = Path(__file__).parents[1] / "js/src/wire.ts"
 HEADING = "// Generated from the kernel's structs by tools/wire_types.py. `make bundle` rewrites it.\n"
+BASES = wire.Command, wire.PlayerAction
 PLAIN = {int: "number", float: "number", str: "string", bool: "boolean", NoneType: "null", Any: "unknown"}
 
 
 def subclasses(base: type) -> list[type]:
     found = [each for child in base.__subclasses__() for each in (child, *subclasses(child))]
-    return [each for each in found if not getattr(each, "kernel_only", False)]
+    return [each for each in found if each not in BASES and not getattr(each, "kernel_only", False)]
 
 
 def typescript(annotation: Any) -> str:
@@ -52,7 +53,7 @@ def generate() -> str:
 
     for name in seabattle.__all__:  # Loading a widget defines its screens' structs.
         getattr(seabattle, name)
-    structs = by_name([each for each in subclasses(wire.Struct) if each is not wire.Command])
+    structs = by_name(subclasses(wire.Struct))
     commands = "".join(f"\n  | {command.__name__}" for command in by_name(subclasses(wire.Command)))
     return "\n".join([HEADING, *map(interface, structs), f"export type Command ={commands};\n"])
 

@@ -487,13 +487,6 @@ export interface Invite {
   renew?: boolean;
 }
 
-export interface KeptGames {
-  offer: ListedGame | null;
-  warning: string | null;
-  listed: Array<ListedGame>;
-  earlierWins: string | null;
-}
-
 export interface LeaderboardSnapshot {
   game: "leaderboard";
   rows: number;

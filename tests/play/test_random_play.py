@@ -9,7 +9,7 @@ import pytest
 import seabattle as sb
 from seabattle.armada.page.session import ArmadaSession
 from seabattle.games import BATTLES, KINDS
-from seabattle.play.dealer import Preferences
+from seabattle.play.battle import Preferences
 from seabattle.play.match import Seat
 from seabattle.screens.screen import Connection, Role
 from seabattle.sea_battle.hunt import HUNT, HuntGame, practice_hunt

@@ -34,7 +34,7 @@ ROWS = [
     (OWNER, "MarkSquare Sink Paste ExplainSymbol CloseNotes Clear Undo Suppose ShowAnswer ShowFleets"),
     (OWNER, "ChooseDrill Answer"),
     (OWNER, "Refresh GoToPlace Select SavePage"),
-    (NAMED_PLAYER, "Pencil Start Resign Rematch FireShot ToggleOrder TakeBack SendOrders"),
+    (NAMED_PLAYER, "PlayerAction Pencil Start Resign Rematch FireShot ToggleOrder TakeBack SendOrders"),
     (OWNER, "BeginActivity Reveal ShowGame ManageStudent ReadmitAbsent LockRoom DownloadResults DeleteRoom"),
     (NAMED_PLAYER, "GiveAnswer"),
     (NAMED_PLAYER, "ToggleAim FireSalvo"),

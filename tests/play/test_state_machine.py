@@ -14,7 +14,6 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_stat
 
 import seabattle as sb
 from seabattle.games import BATTLES
-from seabattle.play import dealer
 from seabattle.screens.scheduler import use_scheduler
 from tests.support.friend import Friend
 from tests.support.pages import click, eventually, host, resume, ship_squares, shown, water
@@ -44,7 +43,7 @@ class Play(RuleBasedStateMachine):
         self.options = {"rules": rules} if rules else {}
         self.make, self.home, self.monkeypatch = make, folder, monkeypatch
         seeds = itertools.count()
-        monkeypatch.setattr(dealer, "root_seed", lambda _: np.random.SeedSequence(next(seeds)))
+        monkeypatch.setattr("seabattle.play.battle.root_seed", lambda _: np.random.SeedSequence(next(seeds)))
         monkeypatch.setenv("SEABATTLE_HOME", str(folder))
         use_scheduler(scheduler := FakeScheduler())
         self.scheduler, self.friend = scheduler, None

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 import seabattle as sb
-from seabattle.play import dealer
+from seabattle.play import battle
 from seabattle.screens.dispatcher import in_step
 from seabattle.screens.scheduler import AsyncioScheduler, use_scheduler
 from seabattle.sea import supervision
@@ -232,6 +232,6 @@ def test_closing_a_replay_stops_its_work_at_the_next_map(rules, scheduler, monke
 @pytest.mark.parametrize("do", ["shuffle", "new", "fire_again", "invite"])
 def test_no_deal_runs_under_the_lock(do, monkeypatch):
     w, held = sb.SeaBattle(), []
-    monkeypatch.setattr(dealer, "deal", lambda *a, **k: held.append(in_step()) or deal(*a, **k))
+    monkeypatch.setattr(battle, "deal", lambda *a, **k: held.append(in_step()) or deal(*a, **k))
     click(w, do, value=False, sure=True)
     assert held and not any(held)

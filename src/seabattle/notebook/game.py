@@ -20,10 +20,18 @@ from seabattle.notebook.saving import (
     read_soon,
 )
 from seabattle.play import wire
-from seabattle.play.battle import BattleSession, Replacement
-from seabattle.play.dealer import Preferences, prepared_match
+from seabattle.play.battle import BattleSession, Preferences, Replacement, WhyThere
 from seabattle.play.kind import G, GameKind
-from seabattle.play.match import DEFAULT_NAME, Ended, Match, Renamed, Seat, checked_name, name_key
+from seabattle.play.match import (
+    DEFAULT_NAME,
+    Ended,
+    Match,
+    Renamed,
+    Seat,
+    checked_name,
+    name_key,
+    prepared_match,
+)
 from seabattle.play.session import Notice, Opened
 from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Connection, Event, Role, Timer, on
@@ -72,11 +80,11 @@ class NotebookGame(SavedBattle[G]):
         self,
         rules: BoardRules,
         scheduler: Scheduler,
+        player: str | None = None,
         *,
         choices: Sequence[Command] = (),
         fleet: Layout | str | None = None,
         game: G | None = None,
-        player: str | None = None,
         seed: int | None = None,
     ) -> None:
         if fleet is not None and game is not None:
@@ -87,6 +95,8 @@ class NotebookGame(SavedBattle[G]):
         preferences = Preferences(rules, [Seat(name), Seat(level="medium")], (own_fleet, None))
         match = None if game is None else prepared_match(self.kind, game, preferences.seats)
         super().__init__(preferences, scheduler, seed=seed, match=match)
+        self._earlier_wins: str | None = None
+        """The offer to move what is stored under the default name."""
         self.owner, self._last_address = OwnerConnection(self), Address()
         try:
             with self.computer.held():
@@ -105,6 +115,28 @@ class NotebookGame(SavedBattle[G]):
     def open(self, match: Match[G]) -> None:
         super().open(match)
         self.owner.note_heard()
+
+    def match_state(self, who: Connection) -> wire.MatchState:
+        state = super().match_state(who)
+        state.host = self._host_state() if who.is_owner else None
+        return state
+
+    def _host_state(self) -> wire.HostState:
+        match, answer = self.match, self.why_on_show(OWN_SEAT)
+        why = "Working it out…" if answer else None
+        return wire.HostState(
+            level=match.level or self.preferences.level,
+            levels=list(self.computer.levels),
+            paces=list(self.kind.paces),
+            bot_failed=self.computer.trouble == "failed",
+            link=next((guest.link for guest in self.guests), None),
+            offer=self.offer if match.phase == "setup" else None,
+            games=list(self.listed),
+            earlier_wins=self._earlier_wins,
+            under_fire=bool(match.level) and any(self.kind.aims(match.game, OTHER_SEAT)),
+            unkept=_unkept(match),
+            why=answer.text if isinstance(answer, WhyThere) else why,
+        )
 
     # For Python
 
@@ -162,22 +194,22 @@ class NotebookGame(SavedBattle[G]):
         }
         if found := [counted(count, noun) for noun, count in counts.items() if count]:
             offer = f"This computer has {listed(found)} under “{DEFAULT_NAME}”. Move to {self.player}?"
-            self.run_and_publish(partial(setattr, self.kept_games, "earlier_wins", offer))
+            self.run_and_publish(partial(setattr, self, "_earlier_wins", offer))
 
     def _move_stored_wins(self, _: Connection, command: wire.MoveWins) -> None:
-        if command.value and self.kept_games.earlier_wins:
+        if command.value and self._earlier_wins:
             flush()
             with transaction(writing=True) as store:
                 games.pass_on(DEFAULT_NAME, self.player, store)
 
     @on(wire.MoveWins, prepare=_move_stored_wins)
     def move_wins(self, who: Connection, command: wire.MoveWins, stored: None) -> None:
-        if command.value and self.kept_games.earlier_wins:
+        if command.value and self._earlier_wins:
             for board in open_boards.values():  # The games that are open follow the stored ones.
                 match = board.match
                 if match.is_saved and match.phase == "battle" and match.seats[OWN_SEAT].name == DEFAULT_NAME:
                     board.change(partial(match.rename, OWN_SEAT, self.player))
-        self.kept_games.earlier_wins = None
+        self._earlier_wins = None
         self.announce(PlayerNamed(self.player))  # So that each place looks for its games again.
 
     # A friend's link
@@ -208,7 +240,7 @@ class NotebookGame(SavedBattle[G]):
         if not old.seats[OTHER_SEAT].level:
             return None
         own_fleet = chosen.fleets[OWN_SEAT] if old.started else old.game.layouts[OWN_SEAT]
-        return self.dealer.deal(chosen.rules, [chosen.seats[OWN_SEAT], Seat()], (own_fleet, None))
+        return self.deal(chosen.rules, [chosen.seats[OWN_SEAT], Seat()], (own_fleet, None))
 
     def _seat_friend(self, friend: Friend, new: Match[G] | None, help_allowed: bool | None) -> None:
         if new:
@@ -258,7 +290,7 @@ class NotebookGame(SavedBattle[G]):
         return self._before_losing_guest("Play the computer", "Yes, play the computer")
 
     def _deal_against_computer(self, *_: object) -> Replacement[G] | None:
-        return None if self.bot else Replacement(self.match, self.dealer.deal_preferred())
+        return None if self.bot else Replacement(self.match, self.deal_preferred())
 
     @on(wire.Uninvite, ask=_before_uninviting, prepare=_deal_against_computer)
     def uninvite(self, who: Connection, command: wire.Uninvite, dealt: Replacement[G] | None) -> None:
@@ -270,6 +302,15 @@ class NotebookGame(SavedBattle[G]):
         if not (guest := self.joined_guest):
             return None
         return Question(f"{act}? That closes the link that {guest.name or 'your friend'} is using.", yes)
+
+
+def _unkept(match: Match[Any]) -> str:
+    if match.forked or not match.started:
+        return ""
+    if not match.is_saved:
+        why = "was set up in advance" if match.prepared else "is dealt the same way every time"
+        return f"This game is not kept, because it {why}."
+    return "" if match.used_on_page else "This game is not kept, because it has been played only from code."
 
 
 class NotebookArmada(NotebookGame[armada.Game], ArmadaSession):

@@ -9,13 +9,12 @@ from datetime import date
 from functools import partial
 from typing import Any, NamedTuple
 
-from seabattle.armada.kind import ARMADA
+from seabattle.armada.rules import RULES
 from seabattle.notebook.drill import NotebookDrill
-from seabattle.notebook.game import GAMES, NotebookGame, PlayerNamed
+from seabattle.notebook.game import GAMES, NotebookArmada, NotebookGame, NotebookSeaBattle, PlayerNamed
 from seabattle.notebook.hunt import NotebookHunt, TodaysHunt, first_try, reminder_of
 from seabattle.notebook.progress import LeaderboardScreen, ProgressScreen
 from seabattle.notebook.saving import OTHER_SEAT, OWN_SEAT, has_game_to_resume
-from seabattle.play.kind import GameKind
 from seabattle.play.match import DEFAULT_NAME
 from seabattle.play.replay import ReplayScreen
 from seabattle.play.session import Session
@@ -25,9 +24,9 @@ from seabattle.screens.screen import Closed, Connection, Event, Role, Screen, on
 from seabattle.screens.wire import GoToPlace, Menu, MenuItem, Question, Reply, Snapshot, Waiting
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea_battle.hunt import HUNT, practice_hunt
-from seabattle.sea_battle.kind import SEA_BATTLE
 from seabattle.sea_battle.page.analyser import AnalyserScreen
 from seabattle.sea_battle.page.drill import ChooseDrill
+from seabattle.sea_battle.rules import Rules
 from seabattle.sea_battle.view import View
 from seabattle.store.database import StoreError
 from seabattle.store.preferences import recall
@@ -40,17 +39,18 @@ class Place(NamedTuple):
     """From the scheduler and the player's name. A place without it is listed only where it exists."""
 
 
-def _new_game(kind: GameKind[Any], scheduler: Scheduler, player: str) -> Screen:
-    return GAMES[kind](kind.remembered_rules(recall().choices), scheduler, player=player)
+def _sea_battle(scheduler: Scheduler, player: str) -> Screen:
+    rules = Rules(fire_again=recall().choices.get("fire_again", True))
+    return NotebookSeaBattle(rules, scheduler, player)
 
 
 PLACES = {
     "replay": Place("Replay", "The finished game that this cell shows."),
     "own hunt": Place("Hunt", "The hunt that this cell began."),
-    "sea battle": Place(
-        "Sea Battle", "Hide your fleet, and sink theirs first.", partial(_new_game, SEA_BATTLE)
+    "sea battle": Place("Sea Battle", "Hide your fleet, and sink theirs first.", _sea_battle),
+    "armada": Place(
+        "Armada", "Ships move, and both sides give orders at once.", partial(NotebookArmada, RULES)
     ),
-    "armada": Place("Armada", "Ships move, and both sides give orders at once.", partial(_new_game, ARMADA)),
     "hunt": Place("Today's hunt", "Sink today's fleet in as few shots as you can.", TodaysHunt.daily),
     "drill": Place("Drill", "Practise finding the best shot.", NotebookDrill),
     "analyser": Place("Analyser", "Mark any position, and see its odds.", AnalyserScreen.empty),
@@ -158,8 +158,8 @@ class Places(Screen):
     # Going to another place
 
     @property
-    def _on_show(self) -> Screen:
-        return self._screens[self._here].on_show(self._visitor(self._here))
+    def _on_show(self) -> Screen | None:
+        return self._visitor(self._here).on_show
 
     def _position(self) -> object:
         """The player's view in the game or the replay on show, if there is one."""
@@ -232,9 +232,7 @@ class Places(Screen):
             return NotebookHunt(practice_hunt(position, self._player), self.scheduler)
         level, make = replay.levels[OTHER_SEAT], GAMES[replay.kind]
         bot = "medium" if level is None else level.name if level.name in replay.kind.bots() else level.bot
-        return make(
-            position.rules, self.scheduler, choices=[SetLevel(bot)], game=position, player=self._player
-        )
+        return make(position.rules, self.scheduler, self._player, choices=[SetLevel(bot)], game=position)
 
     @on(GoToPlace, ask=_before_going, prepare=_get_ready)
     def go_to_place(self, _: Connection, command: GoToPlace, name: str) -> None:

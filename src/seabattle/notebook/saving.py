@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any, Generic, NamedTuple
@@ -116,6 +116,11 @@ class FoundGame(NamedTuple, Generic[G]):
 class SavedBattle(BattleSession[G]):
     """A battle that is stored as it goes. Its owner can resume another, from the store or another board."""
 
+    offer: wire.ListedGame | None = None
+    """The game that Resume opens."""
+    listed: Sequence[wire.ListedGame] = ()
+    _warning: str | None = None
+
     def start_saving(self) -> None:
         self._link_key = f"link {self.match.id}"
         open_boards[self._link_key] = self
@@ -126,6 +131,10 @@ class SavedBattle(BattleSession[G]):
     @property
     def player(self) -> str:
         return self.preferences.seats[OWN_SEAT].name
+
+    def _set_up_status(self, who: Connection) -> str:
+        warned = who.is_owner and not self.match.seats[OWN_SEAT].ready
+        return self._warning if warned and self._warning else super()._set_up_status(who)
 
     # The offer, and the list
 
@@ -139,9 +148,9 @@ class SavedBattle(BattleSession[G]):
         if isinstance(event, Closed):
             del open_boards[self._link_key]
         elif isinstance(event, Opened):
-            self.kept_games.warning = None
+            self._warning = None
         elif isinstance(event, Started):
-            self.kept_games.offer = None
+            self.offer = None
         elif event == Renamed(OWN_SEAT):
             self.renew_offer()
         if self.guests and isinstance(event, Closed | Opened | Renamed | Started | Ended):
@@ -151,17 +160,17 @@ class SavedBattle(BattleSession[G]):
 
     def _find_offer(self) -> None:
         """A friend who has joined comes first, and a link that nobody has opened comes last."""
-        kept, still_on = self.kept_games, self.game_with_friend()
+        still_on = self.game_with_friend()
         latest = self._stored_games(player_key=name_key(self.player), limit=1) if self.match.is_saved else []
         unfinished = [each for each in latest if not each.over]
         offers = [*self._open_links(joined=True), *unfinished, *self._open_links(joined=False)]
         offer = offers[0] if offers else None
-        warning = _MOVED if kept.warning == _MOVED else still_on and f"{still_on} Press Resume."
+        warning = _MOVED if self._warning == _MOVED else still_on and f"{still_on} Press Resume."
 
         def show() -> None:
-            kept.offer, kept.warning = offer, warning
+            self.offer, self._warning = offer, warning
 
-        if (offer, warning) != (kept.offer, kept.warning):
+        if (offer, warning) != (self.offer, self._warning):
             self.run_and_publish(show)
 
     @on(wire.ListGames)
@@ -169,7 +178,7 @@ class SavedBattle(BattleSession[G]):
         def look() -> None:
             links = self._open_links(joined=True) + self._open_links(joined=False)
             listed = links + self._stored_games(limit=MOST_LISTED)
-            self.run_and_publish(partial(setattr, self.kept_games, "listed", listed))
+            self.run_and_publish(partial(setattr, self, "listed", listed))
 
         read_soon(self, look)
 
@@ -195,7 +204,7 @@ class SavedBattle(BattleSession[G]):
         return None
 
     def waiting(self) -> Waiting | None:
-        match, offer = self.match, self.kept_games.offer
+        match, offer = self.match, self.offer
         foe, own_turn = self.foe(OWN_SEAT), OWN_SEAT in match.waiting_for
         if match.phase == "battle":
             turn = f"It is your turn against {foe}" if own_turn else f"You are waiting for {foe}"
@@ -249,7 +258,7 @@ class SavedBattle(BattleSession[G]):
 
     def _find_game(self, _: Connection, command: wire.OpenGame) -> FoundGame[G]:
         match, holder = self._match_of(command.value), _holder_of(command.value)
-        spare = holder.dealer.deal_preferred() if holder and holder is not self else None
+        spare = holder.deal_preferred() if holder and holder is not self else None
         return FoundGame(match, holder, spare)
 
     @on(wire.OpenGame, ask=_before_opening, prepare=_find_game)
@@ -260,7 +269,7 @@ class SavedBattle(BattleSession[G]):
             self.open(stored)
         elif _holder_of(command.value) is found.holder and spare:
             self._take_over(holder, spare)
-        self.kept_games.offer = None
+        self.offer = None
         match, own = self.match, self.match.seats[OWN_SEAT]
         if name_key(own.name) == name_key(self.player) and match.level and not match.game.over:
             self.preferences.choose(OTHER_SEAT, level=match.level)
@@ -283,7 +292,7 @@ class SavedBattle(BattleSession[G]):
         for guest in self.guests:
             self.disconnect(guest)
         self.open(spare)
-        self.kept_games.warning = _MOVED
+        self._warning = _MOVED
         self.renew_offer()
 
 

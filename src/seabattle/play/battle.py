@@ -3,27 +3,65 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Callable, Hashable
-from dataclasses import replace
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Generic, NamedTuple
 
 from seabattle.play import wire
 from seabattle.play.computer import Computer
-from seabattle.play.dealer import Dealer, Preferences
 from seabattle.play.kind import G
 from seabattle.play.levels import Level
-from seabattle.play.match import By, Match, Mover, checked_name, name_key
+from seabattle.play.match import FRIEND, By, Foe, Match, Mover, Seat, Unpaid, checked_name, name_key
 from seabattle.play.session import Notice, Session, Settled
 from seabattle.screens.background import NOW
 from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Closed, Connection, Event, Timer, on
 from seabattle.screens.wire import Pending, Question
-from seabattle.sea.board import LONGEST_SIDE, Ship
+from seabattle.sea.board import LONGEST_SIDE, BoardRules, Ship
+from seabattle.sea.chance import root_seed, stream
 from seabattle.sea.chart import PlottableMap
+from seabattle.sea.dealing import deal
 from seabattle.sea.errors import SeaBattleError, flag, one_of, whole_number
 from seabattle.sea.layout import SEATS, Layout
 from seabattle.sea.placements import Floats
+
+_UNPAID = {
+    Unpaid.FROM_CODE: "it was played from code",
+    Unpaid.SEEDED: "this game is dealt the same way every time",
+    Unpaid.PREPARED: "this game was set up in advance",
+    Unpaid.OTHER_RULES: "only the standard rules pay",
+    Unpaid.OWN_BOT: "only the built-in levels and friends pay",
+    Unpaid.NO_MOVE: "no move was played",
+    Unpaid.NOT_STORED: "the game could not be stored",
+    Unpaid.PLAYED_ELSEWHERE: "the game went on in another notebook",
+}
+_ARRANGE = "Arrange your fleet, then press Start battle."
+_STOOD_IN = "The computer finished this game while you were away, so it earns you no points."
+_HALVED = ", halved since you used the heatmap, tips, tutor, Analyser or an overlay"
+_BOT_TROUBLE = {
+    "slow": "is still thinking. You can wait, choose another level, or start a new game.",
+    "failed": "could not move. Press Try again, or choose another level.",
+}
+_BOT_STREAM = 2
+Fleets = Sequence[Layout | None]
+"""For each seat: the layout that set-up starts from, or None for a random one."""
+
+
+@dataclass
+class Preferences:
+    """What a session's owner has chosen. A new match starts from these."""
+
+    rules: BoardRules
+    seats: list[Seat]
+    fleets: Fleets = (None, None)
+
+    @property
+    def level(self) -> str:
+        return next((seat.level for seat in self.seats if seat.level), "medium")
+
+    def choose(self, seat: int, **changes: Any) -> None:
+        self.seats[seat] = replace(self.seats[seat], **changes)
 
 
 class WhyThere(NamedTuple):
@@ -64,18 +102,46 @@ class BattleSession(Session[G]):
         seed: int | None = None,
         match: Match[G] | None = None,
     ) -> None:
-        self.preferences, self.dealer = preferences, Dealer(self.kind, preferences, seed)
-        super().__init__(match or self.dealer.deal_preferred(), scheduler, seeded=seed is not None)
-        self.kept_games = wire.KeptGames()
+        self.preferences, self.seeded, root = preferences, seed is not None, root_seed(seed)
+        # Each fleet and the computer have their own stream, so drawing from one never moves another.
+        self._fleet_streams = [stream(root, seat) for seat in SEATS]
+        super().__init__(match or self.deal_preferred(), scheduler, seeded=self.seeded)
         self._why: _WhyAsked | None = None
         self._clock_timer = Timer(self)
         self._deadline: float | None = None
         self.subscribe(self._run_clock)
-        self.computer = Computer(self, self.dealer)
+        self.computer = Computer(self, self._fleet_streams, stream(root, _BOT_STREAM))
 
     @abstractmethod
     def explain_move(self, game: G, seat: int, number: int, mover: Mover) -> WhyThere:
         """Why this seat made its move of this number, as far as the other may know."""
+
+    @abstractmethod
+    def ending_reason(self, game: G, seat: int, foe: Foe) -> str:
+        """Tells this seat how a game that was played out ended."""
+
+    # Dealing, which can be slow
+
+    def deal_preferred(self) -> Match[G]:
+        chosen = self.preferences
+        return self.deal(chosen.rules, chosen.seats, chosen.fleets)
+
+    def deal_again(self, old: Match[G], rules: BoardRules, fleets: Fleets, starter: int) -> Replacement[G]:
+        """Between the people of `old` or, if that was against the computer, as preferred."""
+        if old.level:
+            return Replacement(old, self.deal(rules, self.preferences.seats, fleets, starter))
+        new = self.deal(rules, [Seat(seat.name, help=seat.help) for seat in old.seats], fleets, starter)
+        new.help_allowed = old.help_allowed
+        return Replacement(old, new)
+
+    def deal(self, rules: BoardRules, seats: Sequence[Seat], fleets: Fleets, starter: int = 0) -> Match[G]:
+        first, second = (fleets[seat] or self._random_fleet(rules, seat) for seat in SEATS)
+        seated = tuple(replace(seats[seat], arranged=fleets[seat] is not None) for seat in SEATS)
+        game = self.kind.new_game(rules, first, second, starter)
+        return Match(self.kind, game, seated, is_saved=not self.seeded)
+
+    def _random_fleet(self, rules: BoardRules, seat: int) -> Layout:
+        return Layout(rules, tuple(deal(rules, self._fleet_streams[seat])))
 
     # Set-up
 
@@ -86,7 +152,7 @@ class BattleSession(Session[G]):
 
     def _deal_fleet(self, who: Connection, _: object) -> Layout:
         self.match.require_placing(who.own_seat)
-        return self.dealer.fleet(self.match.game.rules, who.own_seat)
+        return self._random_fleet(self.match.game.rules, who.own_seat)
 
     @on(wire.Shuffle, prepare=_deal_fleet)
     def shuffle(self, who: Connection, _: object, layout: Layout) -> None:
@@ -224,11 +290,11 @@ class BattleSession(Session[G]):
         """With the same guests, if there are any, and otherwise as the owner prefers."""
         old, chosen = self.match, self.preferences
         if not self.guests:
-            return Replacement(old, self.dealer.deal_preferred())
-        starter = 1 - self.kind.starter(old.game) if old.started else 0
+            return Replacement(old, self.deal_preferred())
+        starter = 1 - old.game.starter if old.started else 0
         rules = old.game.rules  # The guests agreed to these, whatever the owner's own are.
         fleets = chosen.fleets if rules.layout_key == chosen.rules.layout_key else (None, None)
-        return Replacement(old, self.dealer.deal_again(old, rules, fleets, starter))
+        return self.deal_again(old, rules, fleets, starter)
 
     @on(wire.NewGame, ask=_before_new_game, prepare=_deal_new_game)
     def new_game(self, who: Connection, _: object, dealt: Replacement[G]) -> None:
@@ -266,6 +332,96 @@ class BattleSession(Session[G]):
     def joined_guest(self) -> Connection | None:
         """Whoever would lose their seat if the link closed."""
         return next((guest for guest in self.guests if guest.name or guest.present), None)
+
+    # What a player is shown
+
+    def match_state(self, who: Connection) -> wire.MatchState:
+        state, clock = super().match_state(who), self.match.clock
+        state.pace, state.rematch = self.computer.pace, not self.in_a_room
+        state.friend = self._friend_state(1 - who.own_seat)
+        if self.match.game.over:
+            state.ending = self._ending(who)
+        elif clock:
+            state.clock = wire.ClockState(round(clock.left(self.scheduler.now()), 1), clock.running)
+        return state
+
+    def urgent_status(self, who: Connection) -> str | None:
+        """Words that matter more than the news of the game, if there are any."""
+        match, foe = self.match, self.foe(who.own_seat)
+        if not who.name:
+            return f"{foe.opening} has invited you to a game. Give your name to join."
+        if self.bot and self.computer.trouble and who.is_owner:
+            return f"{self.bot.title} {_BOT_TROUBLE[self.computer.trouble]}"
+        if match.phase == "setup":
+            return self._set_up_status(who)
+        if match.phase == "over" and match.seats[who.own_seat].stood_in:
+            return _STOOD_IN
+        if match.phase == "over" or self.bot:
+            return None
+        other = self.seated(1 - who.own_seat)
+        if other is None and who.is_owner:
+            return f"To go on with {foe}, press Invite a friend and send the new link."
+        if who.seat in match.waiting_for:
+            return None
+        if other and not other.name:
+            return f"Waiting for {foe} to open the new link…"
+        if not other or not (other.present or other.is_owner):
+            return f"Waiting for {foe}, who is not connected. The same link leads back to the game."
+        return None
+
+    def _set_up_status(self, who: Connection) -> str:
+        match, foe = self.match, self.foe(who.own_seat)
+        if match.seats[who.own_seat].ready:
+            return f"Your fleet is placed. Waiting for {foe}…"
+        if self.bot and not who.is_owner:
+            return f"You are playing the computer. {_ARRANGE}"
+        if match.rules_changed and not who.is_owner:
+            return f"{foe.opening} changed a rule, so both fleets were dealt afresh. {_ARRANGE}"
+        if match.clock:
+            return f"{_ARRANGE} You will then have {match.clock.seconds:.0f} seconds to plan each round."
+        return _ARRANGE
+
+    def _friend_state(self, seat: int) -> wire.FriendState | None:
+        match, friend = self.match, self.seated(seat)
+        if match.seats[seat].level:
+            name = match.seats[seat].name
+            return wire.FriendState(name, False, True, "away, so the computer is playing") if name else None
+        present = bool(friend and friend.present)
+        notes = ["connected" if present else "not connected"]
+        if match.seats[seat].ready:
+            notes.append("fleet placed" if match.phase == "setup" else "wants a rematch")
+        if match.phase == "battle" and match.kind.simultaneous and seat not in match.waiting_for:
+            notes.append("orders sent")
+        joined = friend.name if friend else ""
+        return wire.FriendState(joined or match.seats[seat].name, present, bool(joined), ", ".join(notes))
+
+    def _ending(self, who: Connection) -> wire.Ending:
+        match, seat = self.match, who.own_seat
+        game, foe, winner = match.game, self.foe(seat), match.seats[seat].name
+        if match.seats[seat].stood_in:
+            return wire.Ending("drawn", "Game over", _STOOD_IN)
+        if game.resigned is None:
+            reason = self.ending_reason(game, seat, foe)
+        else:
+            reason = f"{'You' if game.resigned == seat else foe.opening} resigned."
+        if game.winner is None:
+            return wire.Ending("drawn", "Draw", reason)
+        if game.winner != seat:
+            return wire.Ending("lost", "Defeat", reason)
+        if name_key(who.name) != name_key(winner):
+            return wire.Ending("won", "Victory", f"{winner} won this game, before you joined.")
+        return wire.Ending("won", "Victory", reason, _points(match, seat), match.needs_name(seat))
+
+
+def _points(match: Match[Any], winner: int) -> str:
+    scoring = match.scoring
+    if scoring.unpaid:
+        return f"No points: {_UNPAID[scoring.unpaid]}."
+    if match.write_failed:
+        return f"No points yet: {_UNPAID[Unpaid.NOT_STORED]}. It is being tried again."
+    beaten = "a friend" if scoring.weakest == FRIEND else scoring.weakest.title()
+    halved = _HALVED if scoring.helped[winner] else ""
+    return f"{scoring.points(winner)} points for beating {beaten}{halved}."
 
 
 def with_ship_placed(layout: Layout, command: wire.Place) -> Layout:

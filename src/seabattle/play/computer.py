@@ -1,16 +1,15 @@
 """Plays each seat that is a bot's. A bot thinks between steps, and its move counts if nothing changed."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
-import numpy as np
+from numpy.random import Generator
 
-from seabattle.play.dealer import Dealer
 from seabattle.play.levels import Level, name_of, play_answer
 from seabattle.play.match import POINTS, By, Mover
 from seabattle.play.session import Session, Settled
@@ -38,9 +37,9 @@ class _Decision:
     """One call to a bot, for a move or for its fleet."""
 
     situation: _Situation
-    ask: Callable[[np.random.Generator], Any]
+    ask: Callable[[Generator], Any]
     apply: Callable[[Any], object]
-    stream: np.random.Generator
+    stream: Generator
     slow: bool = False
 
     def __post_init__(self) -> None:
@@ -50,8 +49,8 @@ class _Decision:
 
 
 class Computer:
-    def __init__(self, session: Session[Any], dealer: Dealer[Any]) -> None:
-        self._session, self._dealer = session, dealer
+    def __init__(self, session: Session[Any], fleet_streams: Sequence[Generator], stream: Generator) -> None:
+        self._session, self._fleet_streams, self._move_stream = session, fleet_streams, stream
         self.levels = session.kind.levels()
         """The built-in levels, and the user's own bot if one has been given."""
         self.pace = "normal"
@@ -179,11 +178,11 @@ class Computer:
 
         if session.match.phase == "setup":
             ask = partial(level.hide, game.rules)
-            decision = _Decision(situation, ask, lay, self._dealer.fleet_streams[seat])
+            decision = _Decision(situation, ask, lay, self._fleet_streams[seat])
         else:
             move = partial(level.move, game.view(seat), secret=secret)
             apply = partial(play_answer, play, secret=secret)
-            decision = _Decision(situation, move, apply, self._dealer.bot_stream)
+            decision = _Decision(situation, move, apply, self._move_stream)
         self._decision, self._failed_in = decision, None
         self._pause.cancel()
         self._patience.set(SECONDS_UNTIL_SLOW, say_slow)

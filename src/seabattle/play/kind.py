@@ -1,7 +1,7 @@
 """What differs between the games, as data and a few hooks. A variant is a value of the game's rules."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, ClassVar, Generic, TypeVar
 
 import msgspec
@@ -42,13 +42,6 @@ class GameKind(ABC, Generic[G]):
 
     @abstractmethod
     def new_game(self, rules: Any, first: Layout, second: Layout, starter: int = 0) -> G: ...
-
-    def remembered_rules(self, choices: Mapping[str, Any]) -> BoardRules:
-        """The standard rules, with whatever of them the player has chosen before."""
-        return self.standard_rules
-
-    def starter(self, game: G) -> int:
-        return 0
 
     def awards_points(self, rules: Any) -> bool:
         """Whether a win under these rules earns points."""

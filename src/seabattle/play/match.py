@@ -1,6 +1,7 @@
 """The whole state of one game, who plays on each side, and the only code that changes it."""
 
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 from typing import Any, Generic
@@ -294,7 +295,7 @@ class Match(Generic[G]):
     def lay(self, seat: int, layout: Layout) -> None:
         self.require_placing(seat)
         first, second = (layout if number == seat else self.game.layouts[number] for number in SEATS)
-        self.game = self.kind.new_game(self.game.rules, first, second, self.kind.starter(self.game))
+        self.game = self.kind.new_game(self.game.rules, first, second, self.game.starter)
         self._set(seat, arranged=True, movers=())
         self._set(1 - seat, movers=())
 
@@ -450,3 +451,10 @@ class Match(Generic[G]):
         levels = [mover.level_name for mover in seat.movers if mover.by is By.BOT]
         known = dict.fromkeys(levels or self.scoring.faced or ["computer"])
         return listed(name.capitalize() for name in known)
+
+
+def prepared_match(kind: GameKind[G], game: G, seats: Iterable[Seat]) -> Match[G]:
+    """A match that goes on with a copy of a game that was set up in advance."""
+    match = Match(kind, game.copy(), tuple(seats), started=True, prepared=True, is_saved=False)
+    match.cancel_points(Unpaid.PREPARED)
+    return match

@@ -248,7 +248,7 @@ class ReplayScreen(SteppingScreen, Generic[G]):
         by_answer: dict[object, Any] = {}
         for move in review.worst(len(review.moves)):
             by_answer.setdefault(move.better, move)
-        self.open_subscreen(who, self.retry_screen(list(by_answer.values())[:_MOST_RETRIES]))
+        who.open_subscreen(self.retry_screen(list(by_answer.values())[:_MOST_RETRIES]))
 
     @property
     def heatmap(self) -> str | None:

@@ -151,10 +151,13 @@ class Session(BoardScreen, Generic[G]):
         elif who.name not in ("", own.name) and not self.match.game.over:
             self.match.rename(seat, who.name)
 
+    def make_move(self, who: Connection, move: object) -> None:
+        self.match.play(who.own_seat, move, Mover(By.PAGE if who.page else By.CODE))
+
     @on(wire.Play)
     def play(self, who: Connection, command: wire.Play) -> object:
         """Returns the mover's view, as it is just after the move."""
-        self.match.play(who.own_seat, command.move, command.mover)
+        self.make_move(who, command.move)
         return self.match.game.view(who.own_seat)
 
     # Help
@@ -215,7 +218,7 @@ class Session(BoardScreen, Generic[G]):
 
     @on(wire.OpenReplay, prepare=_make_replay)
     def open_replay(self, who: Connection, _: object, replay: ReplayScreen[G]) -> None:
-        self.open_subscreen(who, replay)
+        who.open_subscreen(replay)
 
     # What is shown
 
@@ -300,7 +303,3 @@ class WatchScreen(Screen):
     def _hear(self, event: Event) -> None:
         if isinstance(event, Closed) and self._spectator.screen:
             self._session.disconnect(self._spectator)
-
-
-def mover_of(who: Connection) -> Mover:
-    return Mover(By.PAGE if who.page else By.CODE)

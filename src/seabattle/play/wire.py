@@ -2,11 +2,11 @@
 
 from typing import Any, Literal
 
-from seabattle.screens.wire import Command, LinkState, Needs, Pending, Sea, Snapshot, Struct, Tip
+from seabattle.screens.wire import Command, LinkState, Pending, PlayerAction, Sea, Snapshot, Struct, Tip
 
 
 class SetName(Command, tag="name"):
-    guest_may, needs = True, Needs.SEAT
+    guest_may = needs_seat = True
     value: str
 
 
@@ -19,29 +19,25 @@ class SetPace(Command, tag="pace"):
     value: str
 
 
-class Place(Command, tag="place"):
-    needs_tick = guest_may = True
-    needs = Needs.SEAT
+class Place(PlayerAction, tag="place"):
+    needs_name = False
     ship: str
     row: int
     column: int
     across: bool
 
 
-class Shuffle(Command, tag="shuffle"):
-    needs_tick = guest_may = True
-    needs = Needs.SEAT
+class Shuffle(PlayerAction, tag="shuffle"):
+    needs_name = False
 
 
-class Start(Command, tag="start"):
-    needs_tick = guest_may = True
-    needs = Needs.NAME
+class Start(PlayerAction, tag="start"):
+    pass
 
 
 class Play(Command, tag="play"):
-    kernel_only, needs = True, Needs.SEAT
+    kernel_only = needs_seat = True
     move: Any
-    mover: Any
 
 
 class Step(Command, tag="step"):
@@ -50,18 +46,16 @@ class Step(Command, tag="step"):
     needs_tick = True
 
 
-class Resign(Command, tag="resign"):
-    needs_tick = guest_may = True
-    needs = Needs.NAME
+class Resign(PlayerAction, tag="resign"):
+    pass
 
 
 class NewGame(Command, tag="new"):
     needs_tick = True
 
 
-class Rematch(Command, tag="rematch"):
-    needs_tick = guest_may = True
-    needs = Needs.NAME
+class Rematch(PlayerAction, tag="rematch"):
+    pass
 
 
 class OpenReplay(Command, tag="replay"):
@@ -69,7 +63,7 @@ class OpenReplay(Command, tag="replay"):
 
 
 class AskWhy(Command, tag="why"):
-    needs = Needs.SEAT
+    needs_seat = True
     square: str | None = None
 
 
@@ -117,16 +111,6 @@ class ListedGame(Struct):
     id: str
     text: str
     over: bool
-
-
-class KeptGames(Struct):
-    """What the owner is offered out of the store and from other boards."""
-
-    offer: ListedGame | None = None
-    warning: str | None = None
-    """It takes the place of the status in set-up."""
-    listed: list[ListedGame] = []
-    earlier_wins: str | None = None
 
 
 class FriendState(Struct):

@@ -217,7 +217,7 @@ class Desk(Screen):
     @on(wire.ShowGame, prepare=_game_of_student)
     def show_game(self, who: Connection, _: object, game: Screen | None) -> None:
         if game:
-            self.open_subscreen(who, game)
+            who.open_subscreen(game)
 
     @on(AllowHelp)
     def allow_help(self, _: Connection, command: AllowHelp) -> None:

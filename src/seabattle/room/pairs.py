@@ -9,8 +9,7 @@ from typing import Any
 
 from seabattle.armada.page.session import ArmadaSession
 from seabattle.games import kind_of_rules
-from seabattle.play.battle import BattleSession
-from seabattle.play.dealer import Preferences
+from seabattle.play.battle import BattleSession, Preferences
 from seabattle.play.kind import GameKind
 from seabattle.play.match import Ended, Match, Seat
 from seabattle.play.session import Settled, WatchScreen

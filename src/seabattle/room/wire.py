@@ -2,17 +2,15 @@
 
 from typing import Literal
 
-from seabattle.screens.wire import Command, LinkState, Needs, Snapshot, Struct
+from seabattle.screens.wire import Command, LinkState, PlayerAction, Snapshot, Struct
 from seabattle.sea_battle.page.wire import SeaBattleSea
 
 # A student's screen, outside a game
 
 
-class GiveAnswer(Command, tag="give answer"):
+class GiveAnswer(PlayerAction, tag="give answer"):
     """A square, a choice, or a number as it was typed."""
 
-    needs_tick = guest_may = True
-    needs = Needs.NAME
     value: str
 
 

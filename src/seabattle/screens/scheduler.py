@@ -5,6 +5,7 @@ import ctypes
 import sys
 import threading
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextvars import copy_context
 from functools import partial
@@ -24,17 +25,20 @@ class Cancellable(Protocol):
     def cancel(self) -> None: ...
 
 
-class Scheduler(Protocol):
+class Scheduler(ABC):
     def now(self) -> float:
         """Seconds since some fixed moment."""
+        return time.monotonic()
 
+    @abstractmethod
     def call_later(self, seconds: float, action: Action) -> Cancellable: ...
 
     def submit(self, action: Action) -> None:
         """Run `action` soon, and not as part of this call."""
+        self.call_later(0, action)
 
 
-class ThreadScheduler:
+class ThreadScheduler(Scheduler):
     """For a kernel: threads run on time even while a cell runs, where asyncio's timers stall.
 
     Each thread gets its caller's context, because ipykernel 7.0 cannot send to a page without it.
@@ -42,9 +46,6 @@ class ThreadScheduler:
 
     def __init__(self) -> None:
         self._workers: set[int] = set()
-
-    def now(self) -> float:
-        return time.monotonic()
 
     def call_later(self, seconds: float, action: Action) -> Cancellable:
         timer = threading.Timer(seconds, copy_context().run, [action])
@@ -73,17 +74,11 @@ def threads_at_work() -> bool:
     return any(thread.name in ("seabattle-timer", "seabattle-work") for thread in threading.enumerate())
 
 
-class AsyncioScheduler:
+class AsyncioScheduler(Scheduler):
     """For Python in a browser, which cannot start a thread."""
-
-    def now(self) -> float:
-        return time.monotonic()
 
     def call_later(self, seconds: float, action: Action) -> Cancellable:
         return asyncio.get_running_loop().call_later(seconds, action)
-
-    def submit(self, action: Action) -> None:
-        self.call_later(0, action)
 
 
 _default: Scheduler = AsyncioScheduler() if IN_BROWSER else ThreadScheduler()

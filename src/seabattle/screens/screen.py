@@ -17,7 +17,7 @@ from seabattle.screens import wire
 from seabattle.screens.background import Background
 from seabattle.screens.dispatcher import after_step, deferring, dispatch, dispatched
 from seabattle.screens.scheduler import Action, Cancellable, Scheduler
-from seabattle.screens.wire import Command, Envelope, LinkState, Needs, Reply, Snapshot
+from seabattle.screens.wire import Command, Envelope, LinkState, Reply, Snapshot
 from seabattle.sea.errors import BotError, SeaBattleError, quote
 
 LINK_CLOSED = "This link has been closed. Ask for a new one."
@@ -40,6 +40,9 @@ class Connection:
         """The address that leads to this seat, if it has one of its own."""
         self.on_publish: Action = lambda: None
         """Called within a step, whenever there may be a new snapshot."""
+        self.inner: Connection | None = None
+        """The connection to a subscreen that has taken this one over. This is then its `outer`."""
+        self.outer: Connection | None = None
 
     @property
     def is_owner(self) -> bool:
@@ -59,9 +62,9 @@ class Connection:
             raise SeaBattleError("A page cannot do that.")
         if not (self.is_owner or command.guest_may):
             raise SeaBattleError("Only the host can do that.")
-        if command.needs is not Needs.NOTHING:
+        if command.needs_seat:
             _ = self.own_seat
-        if command.needs is Needs.NAME and not (self.name or self.is_owner):
+        if command.needs_name and not (self.name or self.is_owner):
             raise SeaBattleError("Give your name first.")
 
     def send(self, message: Mapping[str, Any]) -> Reply:
@@ -73,6 +76,25 @@ class Connection:
     def snapshot(self) -> Snapshot:
         assert self.screen
         return self.screen.snapshot(self)
+
+    @property
+    def on_show(self) -> Screen | None:
+        return self.inner.on_show if self.inner else self.screen
+
+    def open_subscreen(self, subscreen: Screen) -> None:
+        """A subscreen, such as a replay, takes over until this connection goes back or the game moves on.
+
+        It is the visitor's alone, so even a spectator has a seat at it.
+        """
+        subscreen.connect(inner := Connection(self.role, 0, self.name))
+        inner.on_publish, inner.outer = lambda: self.on_publish(), self
+        self.close_subscreen()
+        self.inner = inner
+
+    def close_subscreen(self) -> None:
+        inner, self.inner = self.inner, None
+        if inner and inner.screen:
+            inner.screen.close()
 
     def hang_up(self) -> None:
         """Its screen has sent it away for good."""
@@ -154,8 +176,6 @@ class Screen(ABC):
         """Called at the end of each change, whichever screen is on show. A widget reads its traits then."""
         self._error: wire.ShownError | None = None
         self._subscribers: list[Callable[[Event], object]] = []
-        self._subscreens: dict[Connection, tuple[Screen, Connection]] = {}
-        self._opened_from: tuple[Screen, Connection] | None = None
         self._changing = False
 
     @abstractmethod
@@ -168,8 +188,8 @@ class Screen(ABC):
         """Carry out a page's command, and return the reply. This never raises."""
         if self.background.held:  # A page speaks only once it is drawn.
             self.background.release()
-        if subscreen := self._subscreens.get(who):
-            return subscreen[1].send(message)
+        if inner := who.inner:
+            return inner.send(message)
         reply = Reply()
         with self._errors_shown(), deferring():
             try:
@@ -283,13 +303,13 @@ class Screen(ABC):
         self.connections.append(who)
 
     def disconnect(self, who: Connection) -> None:
-        self._close_subscreen(who)
+        who.close_subscreen()
         self.connections.remove(who)
         who.screen = None
 
     def snapshot(self, who: Connection) -> Snapshot:
-        if subscreen := self._subscreens.get(who):
-            shown = subscreen[1].snapshot()
+        if who.inner:
+            shown = who.inner.snapshot()
             shown.back = True
         else:
             shown = self.scene(who)
@@ -327,13 +347,20 @@ class Screen(ABC):
 
     def moved(self) -> None:
         self.tick += 1
-        for who in list(self._subscreens):
-            self._close_subscreen(who)
+        for who in list(self.connections):
+            who.close_subscreen()
         self.announce(NewPosition())
 
     @on(wire.Hello)  # noqa: B027
     def greet(self, *_: object) -> None:
         """A page has been drawn, or says that it is still there."""
+
+    @on(wire.Back)
+    def go_back(self, who: Connection, _: object) -> None:
+        if not who.outer:
+            raise SeaBattleError("There is no screen to go back to.")
+        who.outer.close_subscreen()
+        who.outer.on_publish()
 
     @dispatched
     def close(self) -> None:
@@ -348,32 +375,6 @@ class Screen(ABC):
         for who in list(self.connections):
             self.disconnect(who)
             who.hang_up()
-
-    # A subscreen, such as a replay, takes over one connection until that goes back or the game moves on
-
-    def open_subscreen(self, who: Connection, subscreen: Screen) -> None:
-        """A subscreen is the visitor's alone, so even a spectator has a seat at it."""
-        subscreen.connect(inner := Connection(who.role, 0, who.name))
-        inner.on_publish = lambda: who.on_publish()
-        self._close_subscreen(who)
-        self._subscreens[who], subscreen._opened_from = (subscreen, inner), (self, who)
-
-    def on_show(self, who: Connection) -> Screen:
-        """This screen, or the subscreen that this connection sees in its place."""
-        subscreen, inner = self._subscreens.get(who, (None, who))
-        return subscreen.on_show(inner) if subscreen else self
-
-    @on(wire.Back)
-    def go_back(self, *_: object) -> None:
-        if not self._opened_from:
-            raise SeaBattleError("There is no screen to go back to.")
-        beneath, who = self._opened_from
-        beneath._close_subscreen(who)
-        who.on_publish()
-
-    def _close_subscreen(self, who: Connection) -> None:
-        if subscreen := self._subscreens.pop(who, None):
-            subscreen[0].close()
 
     # As one of a widget's places (notebook/menu.py)
 

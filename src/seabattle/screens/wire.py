@@ -3,7 +3,6 @@
 In a snapshot a square is its index in reading order. In a command it is its name, such as "B7".
 """
 
-from enum import Enum, auto
 from typing import ClassVar, Literal, TypeVar
 
 import msgspec
@@ -19,18 +18,11 @@ class Struct(msgspec.Struct, rename="camel", kw_only=True):
 S = TypeVar("S", bound=Struct)
 
 
-class Needs(Enum):
-    """What a connection must have, to give a command."""
-
-    NOTHING = auto()
-    SEAT = auto()
-    NAME = auto()
-    """A seat, and a name for it."""
-
-
 class Command(Struct, tag_field="do"):
     guest_may: ClassVar[bool] = False
-    needs: ClassVar[Needs] = Needs.NOTHING
+    needs_seat: ClassVar[bool] = False
+    needs_name: ClassVar[bool] = False
+    """A guest must have given their name."""
     kernel_only: ClassVar[bool] = False
     """It is for Python, a bot or the clock. No page may give it."""
     needs_tick: ClassVar[bool] = False
@@ -39,6 +31,12 @@ class Command(Struct, tag_field="do"):
     @classmethod
     def tag_name(cls) -> str:
         return str(cls.__struct_config__.tag)
+
+
+class PlayerAction(Command):
+    """What either player does in a game, on the position that they see."""
+
+    guest_may = needs_seat = needs_name = needs_tick = True
 
 
 class Envelope(Struct):

@@ -157,6 +157,8 @@ class Duel(ABC, Generic[V]):
 
     rules: Any
     moves: tuple[Any, ...]
+    starter = 0
+    """The seat that moves first, where the sides take turns."""
 
     def __init__(self, layouts: tuple[Layout, Layout], views: tuple[V, V]) -> None:
         self.layouts = layouts

@@ -7,8 +7,7 @@ from hashlib import sha256
 from itertools import count
 from typing import Any
 
-from seabattle.play.dealer import prepared_match
-from seabattle.play.match import Match, Seat
+from seabattle.play.match import Match, Seat, prepared_match
 from seabattle.sea.board import Ship, SquareLike
 from seabattle.sea.chance import root_seed, stream
 from seabattle.sea.chart import png

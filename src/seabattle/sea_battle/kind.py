@@ -1,6 +1,6 @@
 """Sea Battle's entry in the registry."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, reduce
 from itertools import compress
 from typing import Any, ClassVar, Literal, get_args
@@ -54,14 +54,8 @@ class SeaBattleKind(GameKind[Game]):
 
     explain = staticmethod(explain)
 
-    def remembered_rules(self, choices: Mapping[str, Any]) -> Rules:
-        return Rules(fire_again=choices.get("fire_again", True))
-
     def new_game(self, rules: Rules, first: Layout, second: Layout, starter: int = 0) -> Game:
         return Game(rules, first, second, starter=starter)
-
-    def starter(self, game: Game) -> int:
-        return game.starter
 
     def awards_points(self, rules: Rules) -> bool:
         return super().awards_points(rules) and not variants_of(rules)

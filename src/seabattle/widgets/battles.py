@@ -17,7 +17,6 @@ from seabattle.notebook.menu import Places
 from seabattle.notebook.saving import OTHER_SEAT, OWN_SEAT
 from seabattle.play import wire
 from seabattle.play.kind import G
-from seabattle.play.match import By, Mover
 from seabattle.play.session import Session
 from seabattle.play.wire import Play, SetLevel, SetPace
 from seabattle.screens.drawing import with_map
@@ -222,7 +221,7 @@ class SeaBattle(GamePage[NotebookSeaBattle, Game, View]):
         In Salvo each call adds an aim and returns None, until the last lands them all.
         """
         with self._screen.own_turn():
-            view: View = self._screen.act(Play(square, Mover(By.CODE)))
+            view: View = self._screen.act(Play(square))
             return None if view.aimed else view.history[-1]
 
     @property
@@ -299,7 +298,7 @@ class Armada(GamePage[NotebookArmada, armada.Game, armada.View]):
             rounds = len(self.view.reports)
             checked = self.view.check(self.plan if orders is None else orders)
             computer.move_first()  # So that if the admiral fails, the player's orders are still open.
-            after: armada.View = session.act(Play(checked, Mover(By.CODE)))
+            after: armada.View = session.act(Play(checked))
             return after.reports[-1] if len(after.reports) > rounds else None
 
 
@@ -369,7 +368,7 @@ class Hunt(PlayPage[NotebookHunt, Game, View]):
 
     def fire(self, square: SquareLike) -> Shot:
         """Fire at a square, and return the shot. A shot from code makes the hunt practice."""
-        view: View = self._screen.act(Play(square, Mover(By.CODE)))
+        view: View = self._screen.act(Play(square))
         return view.history[-1]
 
     def _charts(self) -> list[Chart]:

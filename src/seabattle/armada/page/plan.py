@@ -4,18 +4,16 @@ from typing import Literal
 
 from seabattle.armada.rules import DIRECTIONS, POINTS, ROUNDS, Fire, Move, Order, Orders, Sonar, index_of
 from seabattle.armada.view import View, legal_part
-from seabattle.screens.wire import Command, Needs, Struct
+from seabattle.screens.wire import PlayerAction, Struct
 from seabattle.sea.errors import SeaBattleError, counted
 
 _OPPOSITE = {"up": "down", "down": "up", "left": "right", "right": "left"}
 OrderKind = Literal["fire", "move", "sonar"]
 
 
-class ToggleOrder(Command, tag="order"):
+class ToggleOrder(PlayerAction, tag="order"):
     """Plan this order or, if it is planned, take it back."""
 
-    needs_tick = guest_may = True
-    needs = Needs.NAME
     kind: OrderKind
     square: str = ""
     ship: str = ""
@@ -26,9 +24,8 @@ class TakeBack(ToggleOrder, tag="unorder"):
     pass
 
 
-class SendOrders(Command, tag="send"):
-    needs_tick = guest_may = True
-    needs = Needs.NAME
+class SendOrders(PlayerAction, tag="send"):
+    pass
 
 
 class PlannedOrder(Struct):

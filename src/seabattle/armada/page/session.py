@@ -12,8 +12,6 @@ from seabattle.armada.rules import FLEET_SQUARES, ROUNDS, RULES, Orders
 from seabattle.armada.view import Report, View
 from seabattle.play.battle import BattleSession, WhyThere, unknown_mover
 from seabattle.play.match import By, Foe, Match, Mover
-from seabattle.play.scene import battle_state, urgent_status
-from seabattle.play.session import mover_of
 from seabattle.play.wire import GameSnapshot
 from seabattle.screens.screen import Connection, on
 from seabattle.screens.wire import Pending, Question, Struct, Tip
@@ -41,7 +39,7 @@ class ArmadaSession(BattleSession[Game]):
     def seat_scene(self, who: Connection) -> ArmadaSnapshot:
         """Until the end, this is made from the seat's view alone."""
         match, background, seat = self.match, self.background, who.own_seat
-        state = battle_state(self, who, _ending_reason)
+        state = self.match_state(who)
         game, view, battle = match.game, match.game.view(seat), match.phase == "battle"
         own = scene.own_sea(view)
         enemy = scene.enemy_sea(view, game.view(1 - seat).ships if game.over else None)
@@ -68,7 +66,7 @@ class ArmadaSession(BattleSession[Game]):
         return ArmadaSnapshot(
             rows=RULES.rows,
             cols=RULES.cols,
-            status=urgent_status(self, who) or status,
+            status=self.urgent_status(who) or status,
             match=state,
             tips=advice,
             own=own,
@@ -105,7 +103,23 @@ class ArmadaSession(BattleSession[Game]):
     @on(SendOrders, ask=_before_empty_round)
     def send_orders(self, who: Connection, _: object) -> None:
         self.require_planning(who.own_seat)
-        self.match.play(who.own_seat, plan_of(self.match, who.own_seat), mover_of(who))
+        self.make_move(who, plan_of(self.match, who.own_seat))
+
+    def ending_reason(self, game: Game, seat: int, foe: Foe) -> str:
+        view = game.view(seat)
+        taken, dealt = view.damage_taken, view.damage_dealt
+        if taken == dealt == FLEET_SQUARES:
+            return f"Both fleets went down in round {view.round}."
+        if dealt == FLEET_SQUARES:
+            return f"You sank the whole enemy fleet in round {view.round}."
+        if taken == FLEET_SQUARES:
+            return f"{foe.opening} sank your fleet in round {view.round}."
+        if taken == dealt:
+            return f"After {ROUNDS} rounds each side had {counted(taken, 'square')} hit."
+        return (
+            f"After {ROUNDS} rounds the less damaged fleet wins. "
+            f"You took {counted(taken, 'hit')}, and {foe} took {dealt}."
+        )
 
     def explain_move(self, game: Game, seat: int, number: int, mover: Mover) -> WhyThere:
         """The admiral's own belief holds its sonar answers, so it is kept back until the end."""
@@ -163,21 +177,4 @@ def _log_entry(report: Report, timed_out: bool) -> LogEntry:
     return LogEntry(
         own=f"{_TIME_OUT if timed_out else ''} {scene.own_news(report)}".strip(),
         enemy=" ".join([scene.results(report.incoming) if report.incoming else "No shots.", *losses]),
-    )
-
-
-def _ending_reason(game: Game, seat: int, foe: Foe) -> str:
-    view = game.view(seat)
-    taken, dealt = view.damage_taken, view.damage_dealt
-    if taken == dealt == FLEET_SQUARES:
-        return f"Both fleets went down in round {view.round}."
-    if dealt == FLEET_SQUARES:
-        return f"You sank the whole enemy fleet in round {view.round}."
-    if taken == FLEET_SQUARES:
-        return f"{foe.opening} sank your fleet in round {view.round}."
-    if taken == dealt:
-        return f"After {ROUNDS} rounds each side had {counted(taken, 'square')} hit."
-    return (
-        f"After {ROUNDS} rounds the less damaged fleet wins. "
-        f"You took {counted(taken, 'hit')}, and {foe} took {dealt}."
     )

@@ -9,8 +9,7 @@ import numpy as np
 from seabattle.play.battle import BattleSession, Replacement, WhyThere, unknown_mover
 from seabattle.play.levels import Level
 from seabattle.play.match import Foe, Mover
-from seabattle.play.scene import battle_state, urgent_status
-from seabattle.play.session import Session, mover_of
+from seabattle.play.session import Session
 from seabattle.play.wire import Ending
 from seabattle.screens.background import LATER
 from seabattle.screens.screen import Connection, on
@@ -107,7 +106,7 @@ class FiringSession(Session[Game], HeatmapScreen):
 
     @on(wire.FireShot, ask=_before_firing)
     def fire(self, who: Connection, command: wire.FireShot) -> None:
-        self.match.play(who.own_seat, command.square, mover_of(who))
+        self.make_move(who, command.square)
 
     @on(wire.Pencil)
     def pencil(self, who: Connection, command: wire.Pencil) -> None:
@@ -121,7 +120,7 @@ class SeaBattleSession(BattleSession[Game], FiringSession):
     kind, replay_type = SEA_BATTLE, SeaBattleReplay
 
     def seat_scene(self, who: Connection) -> wire.SeaBattleSnapshot:
-        match, seat, state = self.match, who.own_seat, battle_state(self, who, _ending_reason)
+        match, seat, state = self.match, who.own_seat, self.match_state(who)
         game, help = match.game, match.seats[seat].help
         mine, theirs = self.planned_view(seat), game.view(1 - seat)
         own, enemy = sea(theirs, game.layouts[seat]), sea(mine, game.layouts[1 - seat] if game.over else None)
@@ -134,7 +133,7 @@ class SeaBattleSession(BattleSession[Game], FiringSession):
         return wire.SeaBattleSnapshot(
             rows=game.rules.rows,
             cols=game.rules.cols,
-            status=urgent_status(self, who) or self.news(seat, state.ending),
+            status=self.urgent_status(who) or self.news(seat, state.ending),
             match=state,
             tips=self._tips(seat) if help.tips and not game.over else None,
             own=own,
@@ -168,6 +167,11 @@ class SeaBattleSession(BattleSession[Game], FiringSession):
         race = (game.view(0), game.view(1)), game.turn, seat
         chance = self.background.get(slot, chance_in, *race, queue=LATER, delay=_SECONDS_TO_DRAW_A_SHOT)
         return wire.WinChance(round(chance, 3)) if isinstance(chance, float) else chance
+
+    def ending_reason(self, game: Game, seat: int, foe: Foe) -> str:
+        if game.winner == seat:
+            return f"You sank the whole enemy fleet in {counted(game.moves_made(seat), 'shot')}."
+        return f"{foe.opening} sank your fleet in {counted(game.moves_made(1 - seat), 'shot')}."
 
     def explain_move(self, game: Game, seat: int, number: int, mover: Mover) -> WhyThere:
         view, square = game.view(seat).before(number), game.view(seat).history[number].square
@@ -238,7 +242,7 @@ class SeaBattleSession(BattleSession[Game], FiringSession):
         if aims_left := self._aims_left(who.own_seat):
             raise SeaBattleError(f"Aim at {counted(aims_left, 'more square')} of Enemy waters first.")
         for square in self.planned(who.own_seat):
-            self.match.play(who.own_seat, square, mover_of(who))
+            self.make_move(who, square)
 
     def _aims_left(self, seat: int) -> int:
         self.match.require_battle()
@@ -267,8 +271,9 @@ class SeaBattleSession(BattleSession[Game], FiringSession):
         if old.phase != "setup":
             what = "Hit = fire again" if isinstance(command, wire.SetFireAgain) else "The rules"
             raise SeaBattleError(f"{what} can change only during set-up. Press New game first.")
-        new = self.dealer.deal_again(old, rules, (None, None), old.game.starter, rules_changed=True)
-        return Replacement(old, new)
+        dealt = self.deal_again(old, rules, (None, None), old.game.starter)
+        dealt.new.rules_changed = True
+        return dealt
 
     @on(
         wire.SetFireAgain, wire.SetFleet, wire.SwitchVariant, ask=_before_dealing_afresh, prepare=_deal_afresh
@@ -307,12 +312,6 @@ def _usual_lifetime(rules: Rules, games: int) -> str:
 
 
 # The news in words
-
-
-def _ending_reason(game: Game, seat: int, foe: Foe) -> str:
-    if game.winner == seat:
-        return f"You sank the whole enemy fleet in {counted(game.moves_made(seat), 'shot')}."
-    return f"{foe.opening} sank your fleet in {counted(game.moves_made(1 - seat), 'shot')}."
 
 
 def _aiming(view: View, size: int) -> str:

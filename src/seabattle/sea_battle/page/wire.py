@@ -4,33 +4,28 @@ from dataclasses import replace
 
 from seabattle.play.inspector import EditorState
 from seabattle.play.wire import GameSnapshot
-from seabattle.screens.wire import Command, Needs, Pending, Sea, Snapshot, Struct, Tip
+from seabattle.screens.wire import Command, Pending, PlayerAction, Sea, Snapshot, Struct, Tip
 from seabattle.sea.errors import one_of
 from seabattle.sea_battle.kind import FLEETS, KIND_ID, Variant, variants_of
 from seabattle.sea_battle.rules import Rules
 
 
-class FireShot(Command, tag="fire"):
-    needs_tick = guest_may = True
-    needs = Needs.NAME
+class FireShot(PlayerAction, tag="fire"):
     square: str
 
 
-class ToggleAim(Command, tag="aim"):
-    needs_tick = guest_may = True
-    needs = Needs.NAME
+class ToggleAim(PlayerAction, tag="aim"):
     square: str
 
 
-class FireSalvo(Command, tag="salvo"):
-    needs_tick = guest_may = True
-    needs = Needs.NAME
+class FireSalvo(PlayerAction, tag="salvo"):
+    pass
 
 
 class Pencil(Command, tag="pencil"):
     """Mark these squares, or rub their marks out. It says what it wants, so it needs no tick."""
 
-    guest_may, needs = True, Needs.NAME
+    guest_may = needs_seat = needs_name = True
     squares: list[str]
     value: bool
 
@@ -69,7 +64,7 @@ class SwitchVariant(Command, tag="switch variant"):
 
 
 class SetTutor(Command, tag="tutor"):
-    needs = Needs.SEAT
+    needs_seat = True
     value: bool
 
 
