@@ -195,17 +195,30 @@ def blackboard_ids(folder, title, users, **options):
         return [each.id for each in roster.students]
 
 
-@pytest.mark.parametrize("title", ["Week 3", "Week_3", "hw_2026_1", "lab", "Final_Project", "_my_attempt_2"])
 @pytest.mark.parametrize(
-    "users", [["s_1001", "s_1002"], ["uni_cs_ada", "uni_cs_bo"], ["j_smith"], ["1", "2"]]
+    "title", ["Week 3", "Week_3", "hw_2026_1", "lab", "Final_Project", "final_project", "_my_attempt_2"]
+)
+@pytest.mark.parametrize(
+    "users", [["s_1001", "s_1002"], ["uni_cs_ada", "uni_cs_bo"], ["j_smith"], ["1", "2"], ["ada", "bo"]]
 )
 def test_with_no_receipts_a_prefix_that_all_user_names_share_stays_theirs(tmp_path, title, users):
     assert blackboard_ids(tmp_path, title, users) == users
 
 
+def test_a_title_with_spaces_leaves_even_a_long_prefix_to_the_user_names(tmp_path):
+    assert blackboard_ids(tmp_path, "Week 3", ["student_1", "student_2"]) == ["student_1", "student_2"]
+
+
+@pytest.mark.parametrize("users", [["j_smith", "k_smith"], ["j_smith", "smith"]])
+@pytest.mark.parametrize("title", ["Week_3", "final_project", "the_big_lab"])
+def test_a_roster_that_lacks_some_students_never_makes_them_one(tmp_path, title, users):
+    ids = blackboard_ids(tmp_path, title, users, user_names=["smith"])
+    assert len(ids) == 2 and all(map(str.endswith, ids, users))
+
+
 @pytest.mark.parametrize(
     ("title", "users"),
-    [("Week_3", ["2026_01", "2026_02"]), ("final_project", ["ada", "bo"]), ("Lab", ["J_smith", "k_smith"])],
+    [("Week_3", ["2026_01", "2026_02"]), ("first_lab", ["ada", "bo"]), ("Lab", ["J_smith", "k_smith"])],
 )
 def test_the_rosters_user_names_tell_where_a_blackboard_title_ends(tmp_path, title, users):
     assert blackboard_ids(tmp_path, title, users, user_names=[*users, "smith"]) == users

@@ -1,4 +1,4 @@
-"""Finds the students in a folder or a zip of hand-ins, each student's own files, and which is their bot."""
+"""Finds the students in a folder or a zip of hand-ins, and each student's own files."""
 
 import os
 import re
@@ -105,7 +105,9 @@ class HandIns:
         """`origins` has the files and folders at the top of the hand-ins."""
         self._item_of = {file: item for item in origins for file in _files_under(item)}
         self._origin = {file: origins[item] for file, item in self._item_of.items()}
-        self._damaged, self._helpers, self.skipped = damaged, list[Path](), dict[str, str]()
+        self._damaged = damaged
+        self._helpers: list[Path] = []
+        self.skipped: dict[str, str] = {}
         people: dict[object, list[Path]] = {}
         for file, item in self._item_of.items():
             label, origin = self.label(file), origins[item]
@@ -233,27 +235,36 @@ def _from_canvas(items: Sequence[Path]) -> dict[Path, _Origin]:
 
 
 def _from_blackboard(items: Sequence[Path], user_names: Collection[str]) -> dict[Path, _Origin]:
-    """Title and user name may both hold underscores. The title is the one that leaves the most known names.
-
-    If no receipt or roster tells, it is what all the names start with, less any last words in small letters.
-    """
+    """A student's receipt has their user name. All the others lose the same title, so no two become one."""
     matches = _matches(_BLACKBOARD, items)
     receipts = {named["start"]: _user_in(item) for item, named in matches.items() if not named["file"]}
-    known = {user.casefold() for user in (*user_names, *receipts.values())}
-    starts = sorted({named["start"] for named in matches.values()})
-    cuts = [
-        (start[: cut.end()], start[cut.end() :]) for start in starts for cut in re.finditer("_(?=.)", start)
-    ]
-    titles = Counter(title for title, user in cuts if user.casefold() in known)
-    shared = os.path.commonprefix([start[:-1] for start in starts])  # noqa: RUF071 (these are not paths)
-    guess = re.sub(r"(?<=[^_]_)([a-z]+_)+$", "", shared[: shared.rfind("_") + 1])
+    title = _title_of({named["start"] for named in matches.values()}, [*user_names, *receipts.values()])
     origins = {}
     for item, named in matches.items():
         start, user = named["start"], receipts.get(named["start"])
         if not user or not start.endswith(f"_{user}"):
-            user = start.removeprefix(max([guess, *filter(start.startswith, titles)], key=titles.__getitem__))
-        origins[item] = _Origin(user, user, False, named["time"], named["file"] or "", "Blackboard")
+            user = start.removeprefix(title)
+        file = named["file"] or ""
+        origins[item] = _Origin(user, user, attempt=named["time"], file=file, site="Blackboard")
     return origins
+
+
+def _title_of(starts: Collection[str], user_names: Collection[str]) -> str:
+    """The `TITLE_` of each `TITLE_USER`, where both may hold underscores. It leaves the most known users.
+
+    If none is known, it is what they all start with, less a last `s_` or `uni_cs_`, as user names may have.
+    """
+    shared = os.path.commonprefix([start[:-1] for start in starts])  # noqa: RUF071 (these are not paths)
+    titles = [shared[: underscore.end()] for underscore in re.finditer("_", shared)] or [""]
+    # A title that has spaces does not also join its words with underscores.
+    users_word = "[a-z]+" if " " in shared else "[a-z]{1,3}"
+    guess = re.sub(f"(?<=[^_]_)({users_word}_)+$", "", titles[-1])
+    known = {user.casefold() for user in user_names}
+
+    def users_known(title: str) -> int:
+        return sum(start.removeprefix(title).casefold() in known for start in starts)
+
+    return max([guess, *titles], key=users_known)
 
 
 def _user_in(receipt: Path) -> str:
