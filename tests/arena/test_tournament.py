@@ -11,6 +11,7 @@ from unittest.mock import Mock
 import numpy as np
 import psutil
 import pytest
+from tqdm import tqdm
 
 import seabattle as sb
 from seabattle import armada
@@ -138,6 +139,16 @@ def test_a_failure_of_the_executor_is_reported_and_a_lost_batch_costs_only_its_l
         result = sb.tournament(LEVELS, rules=SMALL, games=53, executor=pool)
     assert note in repr(result) and not result.complete and result.table.forfeits.sum() == 0
     assert result.games == (3 if isinstance(error, OSError) else 0)
+
+
+def test_the_progress_bar_ends_full_when_a_bot_is_ejected_late(here, monkeypatch):
+    def leaves_on_layout_50(view, rng):
+        return sys.exit() if rng.bit_generator.seed_seq.spawn_key[0] == 50 else view.unfired[0]
+
+    ends = []
+    monkeypatch.setattr(tqdm, "__exit__", lambda bar, *_: ends.append((bar.n, bar.total)))
+    here(sb.tournament, {"late": leaves_on_layout_50, "easy": sb.bots.easy}, rules=SMALL, games=60)
+    assert ends == [(110, 110)]
 
 
 def test_the_command_line(tmp_path):

@@ -81,12 +81,12 @@ class Attack(NamedTuple):
     fault: str | None
     turns: float
     """Of two rivals the one with fewer wins, and equals draw. A loss or a forfeit is infinite."""
-    moves_to_win: int | None
     seeking: float
     """A run's shots, or the ship squares left unhit. It is infinite if the bot failed, or failing could
     flatter it, and NaN if only its rival did."""
     hiding: float
     """The same figure as it counts for the rival: 0 if the rival failed, and NaN if only this bot did."""
+    moves_to_win: int | None = None
 
 
 @dataclass(frozen=True)
@@ -140,7 +140,7 @@ class RunBatch(Batch):
     def _attack(self, referee: Referee, bot: AnyBot, layout: int) -> Attack:
         own, rivals = self.fleets_on(layout)
         if rivals.fault:  # With no fleet to sink, the bot has won before it starts.
-            return Attack(None, own.fault, math.inf if own.fault else 0, None, math.nan, 0)
+            return Attack(None, own.fault, turns=math.inf if own.fault else 0, seeking=math.nan, hiding=0)
         target, rng = rivals.layout(self.rules, self.root, layout), stream(self.root, layout, BOT_STREAM)
         fired, fault = list[Square](), None
         try:
@@ -155,9 +155,10 @@ class RunBatch(Batch):
             fault = forfeit.for_one_game()
         squares, shots = array("H", indices(fired, self.rules)), len(fired)
         if fault is not None:
-            return Attack(squares, own.fault or fault, math.inf, None, math.inf, math.nan)
+            return Attack(squares, own.fault or fault, turns=math.inf, seeking=math.inf, hiding=math.nan)
         turns = shots - sum(self.rules.lengths) + 1 if self.rules.fire_again else shots
-        return Attack(squares, own.fault, math.inf if own.fault else turns, shots, shots, shots)
+        turns_counted = math.inf if own.fault else turns
+        return Attack(squares, own.fault, turns_counted, seeking=shots, hiding=shots, moves_to_win=shots)
 
 
 class BattleBatch(Batch):
@@ -201,5 +202,5 @@ class BattleBatch(Batch):
             turns = math.inf if failed or game.winner == 1 - seat else 0
             moves = len(kind.aims(game, seat)) if game.winner == seat and not failed else None
             seeking, hiding = math.inf if failed else unhit, 0 if rival_failed else unhit
-            attacks.append(Attack(record, faults.get(seat), turns, moves, seeking, hiding))
+            attacks.append(Attack(record, faults.get(seat), turns, seeking, hiding, moves))
         return attacks

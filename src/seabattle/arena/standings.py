@@ -85,24 +85,25 @@ class Scoresheet:
         return fixtures
 
     def _play(self, fixtures: list[Fixture], runner: Runner) -> None:
-        def games() -> int:
-            return len(self.layouts) * sum(batch.players for batch, names in fixtures if self.all_in(*names))
+        def games_left() -> int:
+            live = [fixture for fixture in fixtures if self.all_in(*fixture.names)]
+            return sum(each.batch.players * (len(self.layouts) - len(self.played[each])) for each in live)
 
         def wanted(batch: Batch) -> bool:
             """Each later batch of an ejected bot would wait for the time limit all over again."""
             return all(batch.number < self._out_since[name] for name in batch.names)
 
-        with _Bar(total=games(), unit="game", delay=_SECONDS_BEFORE_A_BAR, leave=False) as bar:
+        with _Bar(total=games_left(), unit="game", delay=_SECONDS_BEFORE_A_BAR, leave=False) as bar:
             for batch, outcome in runner.outcomes(self._batches(fixtures), wanted=wanted, keep_going=True):
                 if isinstance(outcome, Exception):  # Bots run in other processes, so none can have caused it.
                     self.trouble = f"A batch of games of {' and '.join(batch.names)} was lost: {outcome!r}"
                 elif not isinstance(outcome, Ejection):
                     self._note(batch, outcome)
-                    bar.update(len(batch.layouts) * batch.players)
+                    bar.update(len(batch.layouts) * batch.players if self.all_in(*batch.names) else 0)
                 elif batch.number < self._out_since[name := batch.names[outcome.turn]]:
                     # The earliest cause stands, whichever worker was first to report.
                     self.out[name], self._out_since[name] = outcome.reason, batch.number
-                    bar.total = games()
+                    bar.total = bar.n + games_left()
 
     def _batches(self, fixtures: list[Fixture]) -> Iterator[Batch]:
         """All the bots advance together, so that an interrupt leaves them level."""
@@ -185,11 +186,9 @@ class Standings:
     def __init__(self, sheet: Scoresheet, layouts: list[int]) -> None:
         self._sheet, self._layouts = sheet, layouts
         self._bounds = 0, sum(sheet.rules.lengths)
-        self._figures = cache(self._figures_in)
-
-    def _rivals(self, name: str) -> list[str]:
-        """Those that it has games against."""
-        return [rival for rival in self._sheet.bots if rival != name and self._sheet.all_in(name, rival)]
+        self._still_in = [name for name in sheet.bots if name not in sheet.out]
+        # A fixture is looked up for every pair of bots.
+        self._figures, self._records = cache(self._figures_in), cache(self._records_in)
 
     def score(self, name: str) -> Estimate:
         """Its share of wins against all the others."""
@@ -228,14 +227,17 @@ class Standings:
         alike = []
         for rival in self._rivals(name):
             own, other = self._comparable(name, rival), self._comparable(rival, name)
-            pairs = zip(self._attacks(own), self._attacks(other), strict=True)
-            same = all(attack.record == rivals.record for attack, rivals in pairs)
+            same = self._records(own) == self._records(other)
             if same and np.isfinite(self._figures(own, "seeking")).any():
                 alike.append(rival)
         return alike
 
     def game(self, first: str, second: str, layout: int) -> AnyGame:
         return from_json(self._sheet.played[self._fixture(first, second)][layout][0].record)
+
+    def _rivals(self, name: str) -> list[str]:
+        """Those that it has games against."""
+        return [] if name in self._sheet.out else [rival for rival in self._still_in if rival != name]
 
     def _fixture(self, seeker: str, hider: str) -> Fixture:
         return Fixture(BattleBatch, (seeker, hider))
@@ -253,6 +255,9 @@ class Standings:
             played = self._sheet.played[fixture]
             for layout in self._layouts:
                 yield from played[layout]
+
+    def _records_in(self, fixture: Fixture) -> list[object]:
+        return [attack.record for attack in self._attacks(fixture)]
 
     def _figures_in(self, fixture: Fixture, field: str) -> Floats:
         """One field of its attacks, by seat and layout."""
@@ -276,6 +281,7 @@ class RunStandings(Standings):
     def __init__(self, sheet: Scoresheet, layouts: list[int]) -> None:
         super().__init__(sheet, layouts)
         self._bounds = sum(sheet.rules.lengths), sheet.rules.rows * sheet.rules.cols
+        self._hiders = {name for name in self._still_in if sheet.own_fleets(name)}
 
     def scores(self, name: str, rival: str) -> Floats:
         """A run that is forfeited loses even to a rival that is out."""
@@ -316,8 +322,7 @@ class RunStandings(Standings):
         return game
 
     def _fixture(self, seeker: str, hider: str) -> Fixture:
-        hides = self._sheet.own_fleets(hider) and self._sheet.all_in(hider)
-        return Fixture(RunBatch, (seeker, hider) if hides else (seeker,))
+        return Fixture(RunBatch, (seeker, hider) if hider in self._hiders else (seeker,))
 
     def _comparable(self, name: str, rival: str) -> Fixture:
         """Every bot sinks the dealt fleets."""

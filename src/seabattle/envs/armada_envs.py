@@ -126,7 +126,9 @@ class ArmadaEnv(ParallelEnv[str, ArmadaPlanes, ArrayLike]):
             game.send(_SEATS[agent], playable)
         if game.over:
             self.agents = []
-        rewards = {agent: {None: 0.0, _SEATS[agent]: 1.0}.get(game.winner, -1.0) for agent in agents}
+        rewards = dict.fromkeys(agents, 0.0)
+        if game.winner is not None:
+            rewards = {agent: 1.0 if game.winner == _SEATS[agent] else -1.0 for agent in agents}
         # Round 30 is a rule with a winner, and not a limit from outside the game.
         terminated, truncated = dict.fromkeys(agents, game.over), dict.fromkeys(agents, False)
         infos = {agent: self._info(agent, dropped[agent]) for agent in agents}
