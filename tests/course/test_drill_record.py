@@ -48,3 +48,11 @@ def test_a_notebook_from_another_computer_brings_its_answers(tmp_path, monkeypat
 def test_a_store_that_cannot_be_written_does_not_stop_the_drill(home):
     home.write_text("")
     assert sb.Drill(positions=TWO, kind="chance", name="quiz").answer(0.25)
+
+
+def test_an_edited_record_cannot_answer_one_position_twice(tmp_path, monkeypatch):
+    [answer] = VERSION_1["answers"]
+    edited = VERSION_1 | {"answers": [answer | {"index": index} for index in (0, 2, 4)]}
+    cell = new_code_cell("", outputs=[new_output("display_data", {MIME_TYPE: edited})])
+    monkeypatch.setenv("JPY_SESSION_NAME", str(save(new_notebook(cells=[cell]), tmp_path / "mine.ipynb")))
+    assert sb.Drill(positions=TWO, kind="chance", name="quiz").score == (1, 1)

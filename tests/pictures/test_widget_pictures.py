@@ -145,3 +145,16 @@ def test_closing_a_widget_closes_the_picture_beside_it():
     assert row._repr_mimebundle_()["image/png"] and all(part.comm for part in parts)
     w.close()
     assert not any(part.comm for part in parts)
+
+
+def test_a_follower_goes_on_with_a_room_whose_cell_is_run_again(run_cell, scheduler):
+    run_cell("room")
+    old, drawn = sb.Room(), []
+    run_cell("picture")
+    old.follow(lambda view, ax: drawn.append(view))
+    run_cell("room")
+    new = sb.Room("Another")
+    new.ask(VIEW)
+    scheduler.advance(2)
+    assert drawn == [VIEW]
+    old.delete(), new.delete()

@@ -177,3 +177,26 @@ def test_the_inspectors_fleets_go_by_until_they_are_stepped_and_begin_again_afte
     assert number() == 5
     inspector.mark("A1", "miss")
     assert number() == 1
+
+
+def test_the_names_of_hits_outlast_a_change_of_rules_that_still_names_them():
+    analyser = sb.Analyser(rules=sb.Rules(rows=4, cols=4, fleet=[3, 2], announce="hits"), heatmap=False)
+    name = analyser.view.afloat[0].name
+    analyser.mark("B2", name)
+    click(analyser, "switch variant", variant="salvo", value=True)
+    assert analyser.view.rules.salvo and list(analyser.view.struck.values()) == [name]
+    click(analyser, "switch variant", variant="named", value=False)
+    assert "B2" in analyser.view.hits and not analyser.view.struck
+
+
+def test_sinking_the_last_ship_in_the_inspector_is_no_error():
+    inspector = sb.Inspector(sb.bots.hard, view=sb.View(sb.Rules(rows=3, cols=3, fleet=[2])))
+    inspector.sink("A1-B1")
+    assert (shown(inspector)["status"], inspector.state["error"]) == ("The whole fleet is sunk.", None)
+
+
+def test_the_inspector_draws_nothing_where_every_ship_left_is_under_an_aim():
+    rules = sb.Rules(rows=3, cols=3, fleet=[2, 1], salvo=True)
+    view = sb.View.from_marks(rules, hits="A1", misses="A2", sunk="C3").aiming_at("B1")
+    exact = shown(sb.Inspector(sb.bots.hard, view=view))["boards"][1]["sea"]["heat"]
+    assert {*exact["values"].split(), *exact["parts"][0]["values"].split()} == {"0"}

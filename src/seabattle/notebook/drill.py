@@ -163,8 +163,9 @@ class NamedDrill(DrillScreen):
         for kept in self._earlier(Path(notebook)):
             with suppress(SeaBattleError):  # It has been damaged, or edited.
                 kind, number = one_of(kept.kind, "kind", self.choices), whole_number(kept.index, "index", 0)
-                if (key := drill.question_key(kind, number)) not in self.answered:
-                    self.answered[key] = drill.judged(self._pose(kind, number), kept.given)
+                if drill.question_key(kind, number) not in self.answered:
+                    answer = drill.judged(self._pose(kind, number), kept.given)
+                    self.answered.setdefault(answer.posed.key, answer)
         self.act(drill.ChooseDrill(self.posed.choice))
         self._write()
 

@@ -54,7 +54,7 @@ def heatmap(shown: Heatmap, note: str) -> wire.Heat:
 
 
 def plain(arrays: Mapping[str, NDArray[Any]]) -> list[wire.HeatPart]:
-    return [wire.HeatPart(name, joined(own, "{:.4g}")) for name, own in arrays.items()]
+    return [wire.HeatPart(name, joined(without_traces(own), "{:.4g}")) for name, own in arrays.items()]
 
 
 def percentages(chances: Mapping[str, Floats | Integers]) -> list[wire.HeatPart]:

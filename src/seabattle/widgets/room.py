@@ -143,6 +143,7 @@ class Room(Page[Desk]):
             print(_NOT_BEGUN)
 
     def _take_over_from(self, earlier: Page[Desk]) -> None:
+        super()._take_over_from(earlier)
         if earlier._screen.room is not self._room:
             earlier._screen.room.classroom.say_replaced_by(self._room.records.name)
 

@@ -1,7 +1,7 @@
 """A position that is marked by hand, and the Analyser, which shows its heatmaps, tips and what-ifs."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from seabattle.play.inspector import EditorState, SymbolQuestion
@@ -17,7 +17,7 @@ from seabattle.sea_battle.odds.placement_counts import count_map
 from seabattle.sea_battle.odds.position import ship_groups
 from seabattle.sea_battle.page import scene, wire
 from seabattle.sea_battle.page.scene import HeatmapScreen, sea
-from seabattle.sea_battle.rules import SEA_BATTLE
+from seabattle.sea_battle.rules import SEA_BATTLE, Rules
 from seabattle.sea_battle.view import ShotResult, View
 from seabattle.sea_battle.written_positions import MEANINGS, GridReading, in_words, read_line, ship_name
 
@@ -120,7 +120,7 @@ class PositionEditor(HeatmapScreen, BoardScreen):
         if kind == "hit":
             hits[at] = ship_name(mark, view.rules) if named else None
         misses = view.misses | {at} if kind == "miss" else view.misses - {at}
-        self._show_marks(misses, hits, [ship for ship in view.sunk if at not in ship.squares])
+        self.show(_marked(view.rules, misses, hits, [ship for ship in view.sunk if at not in ship.squares]))
 
     @on(wire.Sink)
     def sink(self, _: Connection, command: wire.Sink) -> None:
@@ -128,13 +128,8 @@ class PositionEditor(HeatmapScreen, BoardScreen):
 
     def add_wreck(self, ship: str) -> None:
         view = self.view
-        self._show_marks(view.misses, {hit: view.struck.get(hit) for hit in view.hits}, [*view.sunk, ship])
-
-    def _show_marks(
-        self, misses: Iterable[Square], hits: dict[Square, str | None], sunk: Iterable[Ship | str]
-    ) -> None:
-        given = hits if any(hits.values()) else list(hits)
-        self.show(View.from_marks(self.view.rules, misses=misses, hits=given, sunk=sunk))
+        hits = {hit: view.struck.get(hit) for hit in view.hits}
+        self.show(_marked(view.rules, view.misses, hits, [*view.sunk, ship]))
 
     def become(self, view: View) -> None:
         self.view = view
@@ -153,6 +148,17 @@ class PositionEditor(HeatmapScreen, BoardScreen):
             tools=["miss", "hit", *["sunk"] * (not view.rules.hides_sinkings), "erase"],
             ships=[kind.name for kind in view.afloat if view.rules.names_hits],
         )
+
+
+def _marked(
+    rules: Rules,
+    misses: Iterable[Square],
+    hits: dict[Square, str | None],
+    sunk: Iterable[str | Ship | Sequence[Square]],
+) -> View:
+    """`hits` gives each hit its ship's name, if it has one."""
+    named = rules.names_hits and any(hits.values())
+    return View.from_marks(rules, misses=misses, hits=hits if named else list(hits), sunk=sunk)
 
 
 class _Verdict(NamedTuple):
@@ -204,9 +210,9 @@ class AnalyserScreen(PositionEditor):
         view, rules = self.view, command.applied_to(self.view.rules)
         if rules == view.rules:
             return
-        wrecks = [ship.squares for ship in view.sunk]
+        hits = {hit: view.struck.get(hit) for hit in view.hits}
         try:
-            self.show(View.from_marks(rules, misses=view.misses, hits=view.hits, sunk=wrecks))
+            self.show(_marked(rules, view.misses, hits, [ship.squares for ship in view.sunk]))
         except SeaBattleError as refusal:
             raise SeaBattleError(f"These marks do not suit those rules. {refusal}") from None
 

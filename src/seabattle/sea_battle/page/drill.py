@@ -65,6 +65,10 @@ class Posed(NamedTuple):
     """From 0, among the questions of that kind."""
     question: PosedQuestion
 
+    @property
+    def key(self) -> tuple[str, int]:
+        return question_key(self.choice, self.number)
+
 
 class Answered(NamedTuple):
     posed: Posed
@@ -148,8 +152,8 @@ class DrillScreen(BoardScreen):
         """A tap is the answer, unless the question takes several squares. Then it gives only its square."""
         if isinstance(command, Answer):
             return judged(self.posed, self._chosen if command.values is None else command.values)
-        square = self.shown_view().check(command.square)
-        return square if self.posed.question.marks_many else judged(self.posed, [square])
+        asked = self.posed.question
+        return asked.view.check(command.square) if asked.marks_many else judged(self.posed, [command.square])
 
     @on(Answer, ChooseSquare, prepare=_judge)
     def answer(self, who: Connection, _: object, given: Answered | Square) -> bool | None:
@@ -160,7 +164,7 @@ class DrillScreen(BoardScreen):
             self._chosen ^= {given}
             return None
         self._chosen, self._answer_on_show = set(given.chosen), given
-        self.answered.setdefault(question_key(self.posed.choice, self.posed.number), given)
+        self.answered.setdefault(self.posed.key, given)
         self.tick += 1
         self.keep(given)
         return given.verdict.right
@@ -205,7 +209,7 @@ class DrillScreen(BoardScreen):
             words.append(f"Your guesses are off by {100 * fmean(errors):.1f} points on average.")
         if self.given and len(self.answered) == len(self.given):
             words.append(f"You have answered {'it' if len(self.given) == 1 else 'them all'}.")
-        first = self.answered.get(question_key(self.posed.choice, self.posed.number))
+        first = self.answered.get(self.posed.key)
         if first and first is not self._answer_on_show:
             words.append("This one is for practice: your first answer is the one that counts.")
         return " ".join(words)

@@ -15,7 +15,7 @@ from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Connection, Timer, on
 from seabattle.screens.wire import Heat, Pending
 from seabattle.sea.board import Square, indices
-from seabattle.sea.chart import Chart
+from seabattle.sea.chart import Chart, without_traces
 from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea.heatmap import Heatmap, top_squares
 from seabattle.sea.layout import Layout
@@ -34,6 +34,7 @@ FLEETS = 2000
 SECONDS_A_FLIP = 0.45
 # The first few come one by one, and then ever more go by between one picture and the next.
 _GROWTH = 1.25
+_ALL_SUNK = SeaBattleError("The whole fleet is sunk.")
 
 
 class ShownPosition(NamedTuple):
@@ -72,7 +73,7 @@ class ShotInspector(PositionEditor, InspectorScreen):
         view, position = self.view, self.positions[self.step]
         if position.view != view:
             position = ShownPosition(view, "Your own position.")
-        odds = self.background.get("odds", _odds_or_refusal, view)
+        odds = self.background.get("odds", _odds_or_refusal, view) if view.afloat else _ALL_SUNK
         status, notes = position.caption or "Tap a board to mark shots.", list[str]()
         if isinstance(odds, SeaBattleError):
             status, boards = str(odds), list(map(self._board, self._titles))
@@ -173,14 +174,14 @@ def positions_in(game: Game, seat: int) -> list[ShownPosition]:
 
 def _odds_or_refusal(view: View) -> ExactMap | SeaBattleError:
     try:
-        return exact_map(view) if view.afloat else SeaBattleError("The whole fleet is sunk.")
+        return exact_map(view)
     except SeaBattleError as refusal:
         return refusal
 
 
 def _scaled(heat: Heatmap) -> Heatmap:
     """Bots score in units of their own, so each map becomes a share of its top score."""
-    values, targets = heat.values, heat.view.targets
+    values, targets = without_traces(heat.values), heat.view.targets
     shifted = values - values[targets].min(initial=0)
     shares = Heatmap(heat.view, shifted / (shifted[targets].max(initial=0) or 1), heat.name)
     shares._unit, shares._label = "percent", "share of the top score"
