@@ -184,6 +184,12 @@ def test_every_student_has_a_row_and_their_latest_bot_is_entered(ranked):
     assert result.table.score.sum() == 1 and "lee is not entered" in repr(result)
 
 
+def test_a_later_attempt_counts_before_the_number_of_a_copy(ranked):
+    attempt = "Week 3_ada_attempt_2027-01-0{}-10-00-00_{}.py".format
+    result = ranked({attempt(1, "bot (2)"): FORWARDS, attempt(2, "bot"): BACKWARDS, "bob.py": FORWARDS})
+    assert result.files["ada"] == attempt(2, "bot") and result.table.shots["ada"] == SHOTS["backwards"]
+
+
 def test_two_admirals_each_import_their_own_helpers_and_none_is_left_behind(ranked):
     admiral = (
         "def bot(view, rng):\n    from parts.helpers import OWNER\n    assert OWNER == {!r}\n    return []"

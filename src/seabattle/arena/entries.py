@@ -11,7 +11,7 @@ from seabattle.arena.batches import PackedBot, pickled
 from seabattle.arena.bot_processes import HandIn
 from seabattle.arena.confinement import check_confinable
 from seabattle.arena.referee import DOES_NOT_LOAD, Ejection, Limits, Referee, RefereedJob
-from seabattle.arena.scripts import NO_BOT, SUFFIXES, Claim, Script, original_stem, read_script, stem_and_copy
+from seabattle.arena.scripts import NO_BOT, SUFFIXES, Claim, Script, original_stem, read_script
 from seabattle.arena.students import HandIns, Student, skipped_in_words
 from seabattle.arena.workers import Runner
 from seabattle.sea.errors import SeaBattleError, listed, quote
@@ -118,10 +118,8 @@ def _chosen(hand_ins: HandIns, student: Student, scripts: Mapping[Path, Script])
         loose = [file for file in named if "/" not in hand_ins.label(file) and file.suffix.lower() == ".py"]
         return loose[-1:]
     plainest = [file for file in ranks if ranks[file] == max(ranks.values())]
-    latest = {
-        named[file].with_stem(original_stem(named[file])): file
-        for file in sorted(plainest, key=lambda file: stem_and_copy(named[file])[1])
-    }
+    # A student's files are in order, so each later attempt or copy replaces the one before.
+    latest = {named[file].with_stem(original_stem(named[file])): file for file in plainest}
     return list(latest.values())
 
 

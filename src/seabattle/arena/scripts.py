@@ -271,7 +271,7 @@ def _names_changed(statement: ast.stmt) -> Iterator[str]:
 
 def _is_a_show(statement: Statement, imported: set[str]) -> bool:
     node, called = statement.node, [name.split(".") for name in statement.calls]
-    if isinstance(node, Definition) or (isinstance(node, ast.If) and "__name__" in names_in([node.test])):
+    if isinstance(node, ast.If) and "__name__" in names_in([node.test]):
         return False
     if "get_ipython" in statement.calls and _SHOW_IN_IPYTHON.search(ast.unparse(node)):
         return True

@@ -42,7 +42,7 @@ class Student(NamedTuple):
     late: bool
     """Whether the course site calls their work late. Only Canvas says so in its names."""
     files: tuple[Path, ...]
-    """Their files of the suffixes asked for, with earlier attempts first. There may be none."""
+    """Their files of the suffixes asked for, with earlier attempts and copies first. There may be none."""
     own: dict[Path, str]
     """All that they handed in, each with the path that it had in their own folder."""
     site: str
