@@ -55,7 +55,6 @@ def hunt(students=30):
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     print(f"{students} students see their skill after {cpu:.1f} s of CPU, in {megabytes:.0f} MB")
     layout_counts._graphs.clear()
-    layout_counts._borrowings.clear()
     for kernel in "a fresh kernel (target 2)", "a kernel that has its graphs":
         start = time.process_time()
         for final in finals:

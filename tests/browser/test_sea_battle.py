@@ -32,7 +32,7 @@ def test_a_whole_game_by_mouse_with_a_level_switched_mid_battle(notebook):
     w.button("Tips").click()
     expect(w.root).to_contain_text("Hard needs")
     w.button("Start battle").click()
-    expect(w.named("Enemy waters", "on the search grid")).to_have_count(30)  # Of the 50, the likeliest.
+    expect(w.named("Enemy waters", "on the search grid")).to_have_count(50)
     w.enemy("E5").hover()
     expect(w.root).to_contain_text(re.compile(r"E5: count 34. Aircraft carrier 10, .* estimate 2\d\.\d%"))
     w.root.evaluate("root => root.scrollIntoView()")

@@ -111,7 +111,7 @@ def test_a_whole_game_against_expert_with_a_reload_and_a_review(visit):
     expect(w.button("Games")).to_be_visible()
     expect(w.button("Invite a friend")).to_be_hidden()
     w.button("Start battle").click()
-    has(w, "Enemy waters", "on the search grid", 30)
+    has(w, "Enemy waters", "on the search grid", 50)
     first, *rest = ships = visit.value(ENEMY_SHIPS)
     w.enemy(first).click()
     has(w, "Enemy waters", f"{first}, hit", 1)

@@ -52,7 +52,7 @@ def test_counts_past_64_bits_give_bits_and_outcomes():
 
 def test_with_nothing_to_learn_the_sure_hits_are_best():
     heat = sb.information_map(view_of(sb.Rules(rows=3, cols=3, fleet=[2]), hits="A1", misses="A2"))
-    assert (heat.bits.round(20).any(), heat.best, heat.bits.argmax()) == (False, (sb.Square(0, 1),), 1)
+    assert (heat.bits.any(), heat.best) == (False, (sb.Square(0, 1),))
     assert sb.information_map(view_of(sb.Rules(rows=3, cols=3, fleet=[2]), sunk="A1-B1")).best == ()
 
 

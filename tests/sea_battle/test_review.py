@@ -97,7 +97,7 @@ def test_grades_are_symmetric_and_a_likelier_square_never_does_worse(rules, monk
         verdicts = [PosedQuestion("best", view).judge([shot.square]).right for shot in shots[::3]]
         assert ranks == sorted(ranks) and verdicts == sorted(verdicts, reverse=True)
         assert all(
-            shot.better in shot.tip.pattern for shot in shots if shot.tip and not shot.tip.proves_water
+            shot.better in shot.tip.squares for shot in shots if shot.tip and not shot.tip.proves_water
         )
         for move in symmetries(rules.rows):
             wrecks = [list(map(move, ship.squares)) for ship in view.sunk]

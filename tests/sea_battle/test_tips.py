@@ -1,9 +1,7 @@
-import numpy as np
 import pytest
 
 import seabattle as sb
 from tests.support.oracles import lines
-from tests.support.pages import shown
 from tests.support.positions import VARIANTS, names, positions, prepared, view_of
 
 
@@ -15,37 +13,8 @@ def by_kind(rules=sb.SEA_BATTLE, **marks):
 def test_t1_the_grid_crosses_every_place_for_the_smallest_ship(sunk, length, most):
     tips = by_kind(sunk=sunk)
     closed = {(r, c) for r in range(2) for c in range(3)} if sunk else set()
-    assert len(tips["grid"].pattern) <= most
-    assert all(line & set(tips["grid"].pattern) for line in lines(10, 10, length) if not line & closed)
-
-
-@pytest.mark.parametrize("options", [{}, {"salvo": True}, {"announce": "nothing"}], ids=str)
-def test_t1_a_player_who_fires_at_the_grids_marks_is_never_marked_down(options, rng):
-    rules, on_the_grid = sb.Rules(rows=7, cols=8, fleet=[4, 3, 2], **options), []
-    for _ in range(4):
-        game = sb.Game(rules, sb.Layout.random(rules, rng), sb.Layout.random(rules, rng))
-        followed = set()
-        while not game.over:
-            view = game.view(game.turn)
-            square = sb.bots.hard(view, rng)
-            for tip in [tip for tip in sb.tips(view) if tip.kind == "grid" and game.turn == 0]:
-                followed.add(square := min(tip.squares, key=sb.exact_map(view).chances.__getitem__))
-                on_the_grid.append(square in tip.pattern)
-            game.play(game.turn, square)
-        assert {shot.grade for shot in sb.review(game).shots if shot.square in followed} <= {"best", "good"}
-    assert np.mean(on_the_grid) > 0.8
-
-
-def test_t1_the_page_and_the_picture_mark_no_corner_of_the_empty_board():
-    tip = by_kind()["grid"]
-    assert {(0, 0), (9, 9)} <= set(tip.pattern) - set(tip.squares) and {(0, 4), (4, 4)} <= set(tip.squares)
-    marked = shown(sb.Analyser(tips=True))["tips"][0]["squares"]
-    assert marked == [10 * row + column for row, column in tip.squares]
-    assert np.count_nonzero(np.ma.filled(tip.plot().images[0].get_array(), 0)) == 50
-
-
-def test_t1_marks_that_no_layout_fits_still_have_a_grid():
-    assert by_kind(hits="A1", misses="A2 B1")["grid"].squares
+    assert len(tips["grid"].squares) <= most
+    assert all(line & set(tips["grid"].squares) for line in lines(10, 10, length) if not line & closed)
 
 
 def test_t1_no_grid_for_a_ship_of_one():
@@ -93,7 +62,7 @@ def test_no_tip_calls_a_ship_water_or_recommends_water(rules, seed):
     for view, fleet in positions(rules, seed):
         tips = sb.tips(view)
         water = {square for tip in tips if tip.kind in ("spacing", "gap") for square in tip.squares}
-        targets = {square for tip in tips if tip.kind in ("grid", "finish") for square in tip.pattern}
+        targets = {square for tip in tips if tip.kind in ("grid", "finish") for square in tip.squares}
         assert not any(fleet.ship_at(square) for square in water)
         assert not water & targets
         assert water | targets <= set(view.unfired)

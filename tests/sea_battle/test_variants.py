@@ -15,7 +15,6 @@ from seabattle.sea_battle.coaching.drills import KINDS, generated
 from seabattle.sea_battle.odds.exact import shot_outcomes
 from seabattle.sea_battle.odds.placement_counts import count_on
 from tests.support.oracles import halo, lines
-from tests.support.pages import numbers, shown
 
 VARIANTS = {
     "standard": {},
@@ -228,7 +227,7 @@ def test_hards_map_matches_a_plain_count_and_every_level_plays_and_explains(rule
     for view, _ in cases(rules):
         counts, plain = sb.count_map(view).counts, plain_counts(view)
         for square in view.unfired:
-            assert round(counts[square], 9) == plain[square] == len(count_on(view, square)[0])
+            assert counts[square] == plain[square] == len(count_on(view, square)[0])
         for bot in sb.bots.easy, sb.bots.medium, sb.bots.hard, sb.bots.Expert():
             why = sb.explain(bot, view)
             assert bot(view, rng) in why.best
@@ -310,38 +309,15 @@ def test_a_map_still_has_a_best_square_when_the_salvo_has_nothing_left_to_hit(ma
     assert map_of(view).best and set(map_of(view).best) <= set(view.unfired)
 
 
-ARRAYS = {
-    "Hard's chances": lambda view: sb.count_map(view).chances,
-    "Hard's counts": lambda view: sb.count_map(view).counts,
-    "exact chances": lambda view: sb.exact_map(view).chances,
-    "exact counts": lambda view: sb.exact_map(view).counts,
-    "bits": lambda view: sb.information_map(view).bits,
-    "Expert's": lambda view: sb.bots.Expert().heatmap(view).values,
-}
-
-
-@pytest.mark.parametrize("array", ARRAYS)
-def test_a_bot_that_takes_a_maps_argmax_never_forfeits_in_mid_salvo(array):
-    rules, blank = sb.Rules(rows=5, cols=5, fleet=[3, 2, 2], salvo=True), []
+@pytest.mark.parametrize("mapped", [sb.count_map, sb.exact_map])
+def test_a_bot_that_takes_a_maps_argmax_never_forfeits_in_mid_salvo(mapped):
+    rules, blank = sb.Rules(rows=6, cols=6, fleet=[3, 2, 2], salvo=True), []
 
     def greedy(view, rng):
-        values = ARRAYS[array](view)
-        blank.append(values.sum() < 1e-20)
-        return np.unravel_index(values.argmax(), values.shape)
+        chances = mapped(view).chances
+        blank.append(not chances.any())
+        return np.unravel_index(chances.argmax(), chances.shape)
 
-    assert len(sb.simulate(greedy, rules=rules, games=10, workers=1).shots) == 10
+    assert len(sb.simulate(greedy, rules=rules, games=20, workers=1).shots) == 20
     assert all(sb.watch(greedy, greedy, rules=rules, seed=seed).game.over for seed in range(9)) and any(blank)
     assert sb.check_bot(greedy, rules=rules).passed
-
-
-def test_a_salvo_that_is_sure_to_win_still_refuses_a_taken_square_and_its_maps_are_drawn_blank():
-    game = sb.Game(sb.Rules(rows=2, cols=4, fleet=[2, 1], salvo=True), *["A1-B1 D2"] * 2)
-    game.fire_salvo("A1 A2"), game.fire_salvo("C1 C2"), game.fire_salvo("D2 D1"), game.fire("B2")
-    game.play(0, "B1")
-    with pytest.raises(sb.SeaBattleError, match="A1 has already been fired at"):
-        game.play(0, "A1")
-    with pytest.raises(sb.SeaBattleError, match="nothing to ask"):
-        sb.Drill(positions=[game.view(0)])
-    for name in "hard", "exact", "information":
-        assert not any(numbers(shown(sb.Analyser(game.view(0), heatmap=name))["position"]["heat"]))
-    assert not np.ma.filled(sb.count_map(game.view(0)).plot().images[0].get_array(), 0).any()

@@ -15,7 +15,7 @@ from seabattle.screens import wire
 from seabattle.screens.background import lock_of
 from seabattle.screens.screen import Connection, Screen, on
 from seabattle.sea.board import BoardRules, Ship, Square, SquareLike, indices
-from seabattle.sea.chart import Chart, PlottableMap, Shading, Unit, without_traces
+from seabattle.sea.chart import Chart, PlottableMap, Shading, Unit
 from seabattle.sea.errors import SeaBattleError, quote
 from seabattle.sea.heatmap import Heatmap, board_numbers, top_squares, worth_framing
 from seabattle.sea.placements import Floats, Integers
@@ -38,7 +38,7 @@ def heat(name: str, note: str, values: NDArray[Any], value_name: str, best: Iter
     return wire.Heat(
         name=name,
         note=note,
-        values=joined(without_traces(values), "{}" if whole else "{:.4g}"),
+        values=joined(values, "{}" if whole else "{:.4g}"),
         format="count" if whole else "percent",
         value_name=value_name,
         best=list(best),
@@ -54,7 +54,7 @@ def heatmap(shown: Heatmap, note: str) -> wire.Heat:
 
 
 def plain(arrays: Mapping[str, NDArray[Any]]) -> list[wire.HeatPart]:
-    return [wire.HeatPart(name, joined(without_traces(own), "{:.4g}")) for name, own in arrays.items()]
+    return [wire.HeatPart(name, joined(own, "{:.4g}")) for name, own in arrays.items()]
 
 
 def percentages(chances: Mapping[str, Floats | Integers]) -> list[wire.HeatPart]:

@@ -28,15 +28,6 @@ SHALLOWS = "081d58 253494 225ea8 1d91c0 41b6c4 7fcdbb c7e9b4 edf8b1 ffffd9"
 VIOLETS = "081d58 4a2a91 7b52c4 b08be6 ead9ff"
 
 
-# A bot may fire at a map's argmax, and that of all zeros is A1, fired at or not. So a map that would be blank
-# has this on its best squares. It is too small to change a sum, and is never drawn.
-TRACE = 1e-30
-
-
-def without_traces(values: NDArray[Any]) -> NDArray[Any]:
-    return np.where(abs(values) == TRACE, 0, values)
-
-
 @dataclass(frozen=True, eq=False)
 class Shading:
     """A number for each square, and how to colour and write it."""
@@ -50,9 +41,6 @@ class Shading:
     cmap: Colormap | None = None
     """A matplotlib colour map, in place of the sea's own scale."""
     colorbar: bool = True
-
-    def __post_init__(self) -> None:
-        vars(self)["values"] = without_traces(self.values)
 
     @property
     def limits(self) -> tuple[float, float]:

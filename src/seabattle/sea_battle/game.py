@@ -146,6 +146,9 @@ def after_shot(
     """
     if not view.rules.salvo:
         return view.after(_told(view, target, view.check(square), seat))
+    # Once a salvo is sure to win, a map can be zero everywhere, and its argmax may be a square already taken.
+    if view.aimed and all(view.fired_at(part) for ship in target for part in ship.squares):
+        square = view.unfired[0] if view.fired_at(view.rules.square(square)) else square
     view = view.aiming_at(square)
     if len(view.aimed) == salvo_size(view, own_ships or len(target)):
         for place, aim in enumerate(view.aimed):

@@ -14,12 +14,10 @@ import numpy as np
 
 from seabattle.sea.board import Ship, Square
 from seabattle.sea.chance import pick, stream
-from seabattle.sea.chart import without_traces
 from seabattle.sea.errors import SeaBattleError, counted, is_iterable, quote
 from seabattle.sea.layout import Layout
 from seabattle.sea_battle import bots
-from seabattle.sea_battle.coaching.review import why_wasted
-from seabattle.sea_battle.coaching.tips import GOOD
+from seabattle.sea_battle.coaching.review import GOOD, why_wasted
 from seabattle.sea_battle.evaluation.solving import quick_solution
 from seabattle.sea_battle.odds import deductions
 from seabattle.sea_battle.odds.exact import exact_map
@@ -227,7 +225,7 @@ def _from_position(entry: object, kind: str, rules: Rules | None, rng: np.random
     if not view.afloat:
         raise SeaBattleError("Every ship is sunk, so there is nothing to ask.")
     # An impossible position is refused now, and not when a student gets to it.
-    if not without_traces(exact_map(view).chances).any():
+    if not exact_map(view).chances.any():
         raise SeaBattleError("Every square that could hold a ship is aimed at, so there is nothing to ask.")
     if square is not None:
         if kind not in ("chance", "mixed"):

@@ -10,10 +10,9 @@ from typing import Any
 import numpy as np
 
 from seabattle.sea.board import Square
-from seabattle.sea.chart import without_traces
 from seabattle.sea.placements import Floats, placements
 from seabattle.sea.review import Grade, Review, Tally
-from seabattle.sea_battle.coaching.tips import GOOD, TITLES, Tip, tips
+from seabattle.sea_battle.coaching.tips import TITLES, Tip, tips
 from seabattle.sea_battle.evaluation.solving import is_perfect, quick_solution
 from seabattle.sea_battle.evaluation.winning import Winning
 from seabattle.sea_battle.odds.deductions import proven_water
@@ -22,8 +21,8 @@ from seabattle.sea_battle.odds.layout_samples import STANDARD_ERRORS, Thrower
 from seabattle.sea_battle.odds.position import may_fit, position_of
 from seabattle.sea_battle.view import ShotResult, View
 
-# A shot with this share of the best probability is best too.
-NEAR_TIE = 0.97
+# A shot with these shares of the best probability is best too, or good.
+NEAR_TIE, GOOD = 0.97, 0.8
 # A sampled grade is settled once it is this many standard errors from the next grade.
 _SETTLED, _MOST_BATCHES, _THROWS_IN_A_BATCH = 3, 12, 50_000
 # A poor shot still rules something out. At this rate the costs add up to the shots by which Medium and Easy
@@ -94,7 +93,7 @@ class GradedShot:
 def graded(view: View, square: Square) -> GradedShot:
     """A shot that is known to be perfect is best. Any other goes by its probability of a hit alone."""
     odds = exact_map(view)
-    chances, doubt = without_traces(odds.chances), 0.0
+    chances, doubt = odds.chances, 0.0
     if odds.error and square not in odds.best:  # A shot at the map's own frame is never marked down.
         chances, doubt = _sampled_further(odds, square)
     chance, best = float(chances[square]), float(chances.max())
@@ -132,9 +131,9 @@ def _sampled_further(odds: ExactMap, square: Square) -> tuple[Floats, float]:
 def _lesson(view: View, square: Square, likeliest: tuple[Square, ...]) -> tuple[Square, Tip | None]:
     """A likeliest square, with a tip that proves the shot to be water or else leads to that square."""
     for tip in reversed(tips(view)):
-        if tip.proves_water and square in tip.pattern:
+        if tip.proves_water and square in tip.squares:
             return likeliest[0], tip
-        if square not in tip.pattern and (found := [each for each in likeliest if each in tip.pattern]):
+        if square not in tip.squares and (found := [each for each in likeliest if each in tip.squares]):
             return found[0], tip
     return likeliest[0], None
 

@@ -2,26 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from functools import cache
 from typing import Literal
 
-import numpy as np
-
 from seabattle.sea.board import Square, Squares
-from seabattle.sea.chart import Chart, PlottableBoard, Shading
-from seabattle.sea.errors import SeaBattleError, counted, listed
+from seabattle.sea.chart import Chart, PlottableBoard
+from seabattle.sea.errors import counted, listed
 from seabattle.sea.placements import placements
 from seabattle.sea.supervision import reported_as
 from seabattle.sea_battle.odds import deductions
-from seabattle.sea_battle.odds.exact import exact_map
-from seabattle.sea_battle.odds.placement_counts import ProbabilityMap, count_map
 from seabattle.sea_battle.odds.position import may_fit, position_of
 from seabattle.sea_battle.view import View, checked_view
 
 TITLES = {"grid": "Search on a grid", "finish": "Finish what you hit", "spacing": "Spacing", "gap": "Gaps"}
 _MOST_SQUARES_NAMED = 4
-# A review calls a shot good if it has this share of the best probability.
-GOOD = 0.8
 
 
 @dataclass(frozen=True)
@@ -29,29 +23,12 @@ class Tip(PlottableBoard):
     """The squares of a grid or finish tip are worth a shot. Those of a spacing or gap tip are water."""
 
     kind: Literal["grid", "finish", "spacing", "gap"]
-    pattern: tuple[Square, ...]
-    """These are `squares`, except that a grid tip has its whole grid here."""
+    squares: tuple[Square, ...]
     text: str
     view: View = field(repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        vars(self)["pattern"] = Squares(self.pattern).lettered(self.view.rules.cyrillic)
-
-    @cached_property
-    def squares(self) -> tuple[Square, ...]:
-        """Of a grid, only those that a review would call good. That needs the exact odds, so it can wait."""
-        if self.kind != "grid":
-            return self.pattern
-        odds, enough = self._odds, GOOD * self._odds.chances.max() + getattr(self._odds, "error", 0) / 2
-        good = [square for square in self.pattern if odds.chances[square] >= enough]
-        return Squares(good or odds.best).lettered(self.view.rules.cyrillic)
-
-    @cached_property
-    def _odds(self) -> ProbabilityMap:
-        try:
-            return exact_map(self.view)
-        except SeaBattleError:  # The marks were made by hand, and no layout fits them.
-            return count_map(self.view)
+        vars(self)["squares"] = Squares(self.squares).lettered(self.view.rules.cyrillic)
 
     @property
     def proves_water(self) -> bool:
@@ -61,13 +38,8 @@ class Tip(PlottableBoard):
         return self.text
 
     def _chart(self) -> Chart:
-        sea = replace(self.view._chart(), title=TITLES[self.kind])
-        if self.kind != "grid":
-            return replace(sea, marks={**sea.marks, "water" if self.proves_water else "aim": self.squares})
-        on_grid = np.zeros(self.view.rules.shape)
-        on_grid[tuple(np.transpose(self.pattern))] = 1
-        heat = Shading(self._odds.chances * on_grid, "probability of a hit, on the grid")
-        return replace(sea, heat=heat, best=self.squares)
+        sea, mark = self.view._chart(), "water" if self.proves_water else "aim"
+        return replace(sea, title=TITLES[self.kind], marks={**sea.marks, mark: self.squares})
 
 
 @reported_as("tips")
@@ -82,8 +54,9 @@ def tips(view: View) -> list[Tip]:
         return []
     spacing, gaps = deductions.spacing_and_gaps(view)
     open_squares = [square for square in view.unfired if square not in spacing and square not in gaps]
-    aim = _finish(view, open_squares) or _grid(view, open_squares)
-    return [tip for tip in (aim, _water(view, "spacing", spacing), _water(view, "gap", gaps)) if tip]
+    finish, grid = _finish(view, open_squares), _grid(view, open_squares)
+    water = _water(view, "spacing", spacing), _water(view, "gap", gaps)
+    return [tip for tip in ((finish, *water, grid) if finish else (grid, *water)) if tip]
 
 
 def _grid(view: View, open_squares: list[Square]) -> Tip | None:
@@ -95,7 +68,7 @@ def _grid(view: View, open_squares: list[Square]) -> Tip | None:
     text = (
         f"{deductions.the_smallest(view).capitalize()} is {step} long, so {pattern} crosses every ship. "
         f"The shortest such grid has {counted(len(squares), 'square')} left to try. "
-        "Start with the marked squares, where a hit is likeliest."
+        "Try those in open water first, and leave the corners until late."
     )
     return Tip("grid", squares, text, view)
 

@@ -17,7 +17,7 @@ import numpy as np
 
 from seabattle.sea.board import Square
 from seabattle.sea.chance import pick
-from seabattle.sea.chart import TRACE, Chart, Shading
+from seabattle.sea.chart import Chart, Shading
 from seabattle.sea.errors import SeaBattleError, counted, is_iterable, quote
 from seabattle.sea.heatmap import Heatmap
 from seabattle.sea.layout import Layout, layout_under
@@ -111,7 +111,7 @@ class Solution(Heatmap):
 
     @property
     def _saved(self) -> Floats:
-        return np.where(self.view.targets, self.lost.max() - self.lost if self.lost.any() else TRACE, 0)
+        return np.where(self.view.targets, self.lost.max() - self.lost, 0)
 
     @cached_property
     def bot(self) -> "PerfectBot":

@@ -12,7 +12,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from seabattle.sea.board import Ship, ShipKind, Square
-from seabattle.sea.chart import TRACE, without_traces
 from seabattle.sea.errors import SeaBattleError, listed, quote
 from seabattle.sea.placements import Flags, Floats, Integers, placements
 from seabattle.sea.supervision import reported_as, stop_if_cancelled
@@ -252,19 +251,16 @@ def information_map(view: View) -> InformationMap:
     odds = _odds_of(checked_view(view))
     heat, used = _as_map(view, odds), odds.through > 0
     shares, sinking = (odds.through[used] / odds.total).astype(np.float64), _one_shot_from_sinking(view)[used]
-    chances = without_traces(heat.chances)
     covers = (placements(view.rules).covers[used] & view.targets.ravel()).astype(np.float64)
     # The terms are for a miss, for each wreck, and for a hit that sinks nothing, by the name that it tells.
-    bits = _entropy(1 - chances.ravel()) + _entropy(shares * sinking) @ covers
+    bits = _entropy(1 - heat.chances.ravel()) + _entropy(shares * sinking) @ covers
     for alike in [own[used] for _, own in ship_groups(view)] if view.rules.names_hits else [True]:
         bits += _entropy(shares * (alike & ~sinking) @ covers)
     bits, best = np.where(bits < _ROUNDING, 0, bits).reshape(view.rules.shape), heat.best
     if bits.any():
         best = _squares_where(bits >= bits.max() - _ROUNDING)
-    elif best:
-        bits[tuple(np.transpose(best))] = TRACE
     name = "Information" if heat.exact else "Sampled information"
-    return InformationMap(view, name, chances, best, bits, heat.exact)
+    return InformationMap(view, name, heat.chances, best, bits, heat.exact)
 
 
 def _entropy(chances: Floats) -> Floats:

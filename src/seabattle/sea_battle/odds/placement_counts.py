@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from seabattle.sea.board import Ship, Square, all_squares, indices
-from seabattle.sea.chart import TRACE, Chart, Shading, plot, with_scale
+from seabattle.sea.chart import Chart, Shading, plot, with_scale
 from seabattle.sea.errors import flag
 from seabattle.sea.heatmap import Heatmap
 from seabattle.sea.placements import Floats, Integers, placements
@@ -44,8 +44,7 @@ class ProbabilityMap(Heatmap):
 
     def __post_init__(self) -> None:
         if self.view.aimed and not self.chances.any():  # A salvo with nothing left to hit is still filled.
-            arrays = [name for name, value in vars(self).items() if isinstance(value, np.ndarray)]
-            vars(self).update(dict.fromkeys(arrays, TRACE * self.view.targets), best=self.view.unfired)
+            vars(self)["best"] = self.view.unfired
         super().__post_init__()
 
     @property

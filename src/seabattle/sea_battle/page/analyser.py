@@ -254,7 +254,7 @@ class AnalyserScreen(PositionEditor):
         if hidden:
             return shown
         shown.position.heat, shown.heatmaps = heat, list(_HEATMAPS)
-        shown.tips = scene.battle_tips(view, self.background) if self.tips else None
+        shown.tips = scene.battle_tips(view) if self.tips else None
         # Only a position that is known to be possible, and unfinished, has a best square.
         square = verdict.best and (self._supposed or verdict.best)
         outcomes = self.background.get("what if", shot_outcomes, view, square) if square else None

@@ -92,7 +92,7 @@ class HuntSession(FiringSession):
             cols=game.rules.cols,
             status=status,
             match=state,
-            tips=battle_tips(view, self.background) if state.tips and not game.over else None,
+            tips=battle_tips(view) if state.tips and not game.over else None,
             enemy=enemy,
             figures=figures,
         )

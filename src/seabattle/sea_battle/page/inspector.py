@@ -15,7 +15,7 @@ from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Connection, Timer, on
 from seabattle.screens.wire import Heat, Pending
 from seabattle.sea.board import Square, indices
-from seabattle.sea.chart import Chart, without_traces
+from seabattle.sea.chart import Chart
 from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea.heatmap import Heatmap, top_squares
 from seabattle.sea.layout import Layout
@@ -181,7 +181,7 @@ def _odds_or_refusal(view: View) -> ExactMap | SeaBattleError:
 
 def _scaled(heat: Heatmap) -> Heatmap:
     """Bots score in units of their own, so each map becomes a share of its top score."""
-    values, targets = without_traces(heat.values), heat.view.targets
+    values, targets = heat.values, heat.view.targets
     shifted = values - values[targets].min(initial=0)
     shares = Heatmap(heat.view, shifted / (shifted[targets].max(initial=0) or 1), heat.name)
     shares._unit, shares._label = "percent", "share of the top score"

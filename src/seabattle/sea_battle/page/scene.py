@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 from seabattle.play.levels import Level, bot_heat
 from seabattle.screens import drawing
-from seabattle.screens.background import Background
 from seabattle.screens.screen import Connection, Screen, on
 from seabattle.screens.wire import Counted, Heat, Pending, Reply, Tip, TipMark
 from seabattle.sea.board import Square, indices
@@ -49,24 +48,11 @@ def sea(view: View, fleet: Layout | None = None, *, latest: bool = True) -> SeaB
     )
 
 
-def battle_tips(view: View, background: Background, seat: int = 0) -> list[Tip]:
-    """A grid's marks need the exact odds, so they follow its words."""
-    shown = _quick_tips(view)
-    if shown and shown[0].mark == "grid":
-        marks = background.get(f"grid {seat}", _grid_marks, view)
-        return [replace(shown[0], squares=marks if isinstance(marks, list) else []), *shown[1:]]
-    return shown
-
-
-def _grid_marks(view: View) -> list[int]:
-    return indices(tips(view)[0].squares, view.rules)
-
-
 @lru_cache(maxsize=8)
-def _quick_tips(view: View) -> list[Tip]:
+def battle_tips(view: View) -> list[Tip]:
     shown, proofs = [], proven_water(view)
     for tip in tips(view):
-        shown.append(Tip(TITLES[tip.kind], tip.text, _MARKS[tip.kind], indices(tip.pattern, view.rules)))
+        shown.append(Tip(TITLES[tip.kind], tip.text, _MARKS[tip.kind], indices(tip.squares, view.rules)))
         for square in tip.squares if tip.proves_water else ():
             shown[-1].proofs.append(f"{proofs[square]}.")
             shown[-1].evidence.append(" ".join(map(str, indices(proofs[square].evidence, view.rules))))
@@ -124,9 +110,7 @@ def hard_heat(view: View, note: str) -> Heat:
         which = " and on a hit, once for each hit under it" if len(view.hits) > 1 else " and on the hit"
     note = f"Each number counts the ways that a ship could lie there{which}. {note}"
     return replace(
-        drawing.heat(
-            "Hard's count", note, counts.counts.astype(int), "count", indices(counts.best, view.rules)
-        ),
+        drawing.heat("Hard's count", note, counts.counts, "count", indices(counts.best, view.rules)),
         parts=drawing.plain(counts.by_ship) + drawing.percentages({"estimate": counts.chances}),
         countable=True,
     )

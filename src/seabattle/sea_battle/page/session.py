@@ -106,6 +106,8 @@ class FiringSession(Session[Game], HeatmapScreen):
 
     @on(wire.FireShot, ask=_before_firing)
     def fire(self, who: Connection, command: wire.FireShot) -> None:
+        if (view := self.match.game.view(who.own_seat)).aimed:
+            view.check(command.square)  # Else, accepting a taken square would tell that the salvo wins.
         self.make_move(who, command.square)
 
     @on(wire.Pencil)
@@ -149,7 +151,7 @@ class SeaBattleSession(BattleSession[Game], FiringSession):
 
     def _tips(self, seat: int) -> list[Tip]:
         if self.match.started:
-            return battle_tips(self.planned_view(seat), self.background, seat)
+            return battle_tips(self.planned_view(seat))
         rules, layout = self.match.game.rules, self.match.game.layouts[seat]
         verdict = self.background.get(f"hiding {seat}", _hiding_verdict, rules, layout, queue=LATER)
         opening = count_map(View(rules)).counts
@@ -183,7 +185,7 @@ class SeaBattleSession(BattleSession[Game], FiringSession):
             then.heat, text = explained_heat(why, note), why.about(square)
             then.noted = indices([rival], game.rules) if (rival := why.runner_up(square)) else []
         else:
-            counts = count_map(view).counts.astype(int)
+            counts = count_map(view).counts
             by_hard = f"Hard would have counted {counts[square]} on {square}, and at most {counts.max()}."
             then.heat, text = hard_heat(view, note), f"{unknown_mover(mover)} {by_hard}"
         return WhyThere(lambda: _for_python(view, level), then, f"Why {square}? {text}", view)
