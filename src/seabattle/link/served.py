@@ -189,7 +189,6 @@ class Friend(Remote):
     def __init__(self, address: Address, seat: int) -> None:
         super().__init__(seat)
         self.served = Served(address, lambda _: self)
-        self.link = self.served.state
 
     def hang_up(self, code: int = CLOSED) -> None:
         super().hang_up(code)

@@ -122,14 +122,14 @@ class NotebookGame(SavedBattle[G]):
         return state
 
     def _host_state(self) -> wire.HostState:
-        match, answer = self.match, self.why_on_show(OWN_SEAT)
+        match, friend, answer = self.match, self._friend, self.why_on_show(OWN_SEAT)
         why = "Working it out…" if answer else None
         return wire.HostState(
             level=match.level or self.preferences.level,
             levels=list(self.computer.levels),
             paces=list(self.kind.paces),
             bot_failed=self.computer.trouble == "failed",
-            link=next((guest.link for guest in self.guests), None),
+            link=friend.served.state if friend else None,
             offer=self.offer if match.phase == "setup" else None,
             games=list(self.listed),
             earlier_wins=self._earlier_wins,
@@ -283,8 +283,7 @@ class NotebookGame(SavedBattle[G]):
 
     @on(wire.Invite, ask=_before_inviting, prepare=_make_link)
     def show_link(self, *_: object) -> None:
-        if friend := self._friend:
-            friend.link = friend.served.state
+        """The link has changed, so the page is drawn again."""
 
     def _before_uninviting(self, *_: object) -> Question | None:
         return self._before_losing_guest("Play the computer", "Yes, play the computer")

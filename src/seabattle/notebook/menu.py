@@ -113,7 +113,7 @@ class Places(Screen):
 
     # Commands go to the place on show, and snapshots come from it
 
-    def receive(self, who: Connection, message: Mapping[str, Any]) -> Reply:
+    def receive(self, who: Connection, message: Mapping[str, object]) -> Reply:
         command = message.get("do")
         if command == GoToPlace.tag_name() or (command == "dismiss" and self._error):
             return super().receive(who, message)

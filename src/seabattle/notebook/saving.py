@@ -132,9 +132,9 @@ class SavedBattle(BattleSession[G]):
     def player(self) -> str:
         return self.preferences.seats[OWN_SEAT].name
 
-    def _set_up_status(self, who: Connection) -> str:
+    def set_up_status(self, who: Connection) -> str:
         warned = who.is_owner and not self.match.seats[OWN_SEAT].ready
-        return self._warning if warned and self._warning else super()._set_up_status(who)
+        return self._warning if warned and self._warning else super().set_up_status(who)
 
     # The offer, and the list
 

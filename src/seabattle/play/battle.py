@@ -353,7 +353,7 @@ class BattleSession(Session[G]):
         if self.bot and self.computer.trouble and who.is_owner:
             return f"{self.bot.title} {_BOT_TROUBLE[self.computer.trouble]}"
         if match.phase == "setup":
-            return self._set_up_status(who)
+            return self.set_up_status(who)
         if match.phase == "over" and match.seats[who.own_seat].stood_in:
             return _STOOD_IN
         if match.phase == "over" or self.bot:
@@ -369,7 +369,7 @@ class BattleSession(Session[G]):
             return f"Waiting for {foe}, who is not connected. The same link leads back to the game."
         return None
 
-    def _set_up_status(self, who: Connection) -> str:
+    def set_up_status(self, who: Connection) -> str:
         match, foe = self.match, self.foe(who.own_seat)
         if match.seats[who.own_seat].ready:
             return f"Your fleet is placed. Waiting for {foe}…"

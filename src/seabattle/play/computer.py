@@ -37,7 +37,7 @@ class _Decision:
     """One call to a bot, for a move or for its fleet."""
 
     situation: _Situation
-    ask: Callable[[Generator], Any]
+    ask: Callable[[Generator], object]
     apply: Callable[[Any], object]
     stream: Generator
     slow: bool = False

@@ -14,6 +14,7 @@ from seabattle.sea.layout import Duel, Layout
 from seabattle.sea.review import Review
 
 G = TypeVar("G", bound=Duel[Any])
+M = TypeVar("M")
 
 
 class GameKind(ABC, Generic[G]):
@@ -110,7 +111,7 @@ class GameKind(ABC, Generic[G]):
     def review(self, game: G, seat: int) -> Review[Any]: ...
 
 
-def play_each_move(moves: Iterable[Any], play: Callable[[Any], object], noun: str) -> None:
+def play_each_move(moves: Iterable[M], play: Callable[[M], object], noun: str) -> None:
     for number, move in enumerate(moves, start=1):
         try:
             play(move)

@@ -88,7 +88,7 @@ def name_of(bot: object) -> str:
     return "bot" if name == "lambda" else name[:_LONGEST_NAME]
 
 
-def levels_of(bots: Sequence[Any]) -> list[Level]:
+def levels_of(bots: Sequence[object]) -> list[Level]:
     """A user's bots as levels. Two of one name are numbered."""
     names = list(map(name_of, bots))
     return [

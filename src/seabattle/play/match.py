@@ -91,7 +91,7 @@ class Seat:
     """The bot that plays here, if one does."""
     help: Help = Help()
     movers: tuple[Mover, ...] = ()
-    plan: Any = None
+    plan: tuple[Any, ...] | None = None
     """The move that is being planned on the page. Once sent, it is in the game."""
     pencilled: frozenset[Square] = frozenset()
     """The squares that the player has marked as water. Like a plan, they are this seat's secret."""
@@ -318,7 +318,7 @@ class Match(Generic[G]):
 
     # Battle
 
-    def plan(self, seat: int, plan: Any) -> None:
+    def plan(self, seat: int, plan: tuple[object, ...]) -> None:
         self.require_battle()
         self._set(seat, plan=plan)
         self.used_on_page = self.scoring.played_on_page = True
@@ -329,7 +329,7 @@ class Match(Generic[G]):
         self._set(seat, pencilled=squares)
         self._report(Planned(seat))
 
-    def play(self, seat: int, move: Any, mover: Mover) -> None:
+    def play(self, seat: int, move: object, mover: Mover) -> None:
         self.require_battle()
         moves_before = len(self.game.moves)
         self.game.play(seat, move)

@@ -362,7 +362,7 @@ def _interned(value: object, values: dict[str, int]) -> int:
     return values.setdefault(json.dumps(value), len(values))
 
 
-def _html(title: str, replay: dict[str, Any]) -> str:
+def _html(title: str, replay: dict[str, object]) -> str:
     """All but the title is packed as base 64, so no name in the game can be read as markup."""
     template, script, bundle, styles = (
         (files("seabattle") / "static" / name).read_text(encoding="utf-8")

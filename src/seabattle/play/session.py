@@ -271,7 +271,7 @@ class Session(BoardScreen, Generic[G]):
     def stale_message(self) -> str | None:
         return None if self.match.level else "That came too late: the game had moved on, so it was dropped."
 
-    def standing(self, who: Connection) -> dict[str, Any]:
+    def standing(self, who: Connection) -> dict[str, object]:
         game = self.match.game
         turn = None if who.seat is None else game.turn_seen_by(who.seat)
         return {"phase": self.match.phase, "turn": turn, "over": game.over, "winner": game.winner}

@@ -12,7 +12,7 @@ from collections.abc import Callable, Generator, Hashable, Iterator
 from contextvars import copy_context
 from functools import partial
 from threading import RLock
-from typing import Any, TypeVar, overload
+from typing import TypeVar, overload
 from weakref import WeakValueDictionary
 
 from seabattle.screens.dispatcher import dispatched, give_way
@@ -28,14 +28,16 @@ _SECONDS_BETWEEN_PROGRESS = 0.25
 class _Job:
     """One call, shared by all the screens that ask for it. A generator takes a turn for each value."""
 
-    def __init__(self, function: Callable[..., Any], arguments: tuple[Any, ...], lane: Hashable) -> None:
+    def __init__(
+        self, function: Callable[..., object], arguments: tuple[object, ...], lane: Hashable
+    ) -> None:
         self.call, self.lane, self.context = (function, arguments), lane, copy_context()
         self.askers: set[Background] = set()
         """The screens that have yet to hear how it ended."""
-        self.result: Any = Pending()
+        self.result: object = Pending()
         self.error: BaseException | None = None
         self.done = False
-        self.steps: Generator[Any, None, None] | None = None
+        self.steps: Generator[object, None, None] | None = None
         self.published_at = -math.inf
         self._turn = RLock()
 
@@ -79,7 +81,7 @@ class _Queue:
         self._waiting: list[_Job] = []
         self._busy_lanes: set[Hashable] = set()
 
-    def job_for(self, function: Callable[..., Any], arguments: tuple[Any, ...], lane: Hashable) -> _Job:
+    def job_for(self, function: Callable[..., object], arguments: tuple[object, ...], lane: Hashable) -> _Job:
         try:
             job = self._jobs.get((function, arguments))
         except TypeError:  # An argument such as a list can change, so the job is not shared.
@@ -147,7 +149,7 @@ class Background:
 
     @overload
     def get(
-        self, slot: str, function: Callable[..., Iterator[T]], *arguments: Any, queue: Hashable = NOW
+        self, slot: str, function: Callable[..., Iterator[T]], *arguments: object, queue: Hashable = NOW
     ) -> T | Pending | None: ...
 
     @overload
@@ -155,7 +157,7 @@ class Background:
         self,
         slot: str,
         function: Callable[..., T],
-        *arguments: Any,
+        *arguments: object,
         queue: Hashable = NOW,
         delay: float = 0,
     ) -> T | Pending | None: ...
@@ -164,11 +166,11 @@ class Background:
     def get(
         self,
         slot: str,
-        function: Callable[..., Any],
-        *arguments: Any,
+        function: Callable[..., object],
+        *arguments: object,
         queue: Hashable = NOW,
         delay: float = 0,
-    ) -> Any:
+    ) -> object:
         """`function(*arguments)` if it is ready, and None if it failed.
 
         Of a generator it is the latest value. A new job joins the lane `queue` after `delay` seconds.

@@ -17,7 +17,7 @@ from seabattle.screens import wire
 from seabattle.screens.background import Background
 from seabattle.screens.dispatcher import after_step, deferring, dispatch, dispatched
 from seabattle.screens.scheduler import Action, Cancellable, Scheduler
-from seabattle.screens.wire import Command, Envelope, LinkState, Reply, Snapshot
+from seabattle.screens.wire import Command, Envelope, Reply, Snapshot
 from seabattle.sea.errors import BotError, SeaBattleError, quote
 
 LINK_CLOSED = "This link has been closed. Ask for a new one."
@@ -33,11 +33,9 @@ class Connection:
     def __init__(self, role: Role, seat: int | None = None, name: str = "", *, page: bool = True) -> None:
         self.role, self.seat, self.name = role, seat, name
         self.page = page
-        """False for a caller in the kernel: Python, a bot or the clock."""
+        """False for a call from Python."""
         self.present = False
         self.screen: Screen | None = None
-        self.link: LinkState | None = None
-        """The address that leads to this seat, if it has one of its own."""
         self.on_publish: Action = lambda: None
         """Called within a step, whenever there may be a new snapshot."""
         self.inner: Connection | None = None
@@ -67,7 +65,7 @@ class Connection:
         if command.needs_name and not (self.name or self.is_owner):
             raise SeaBattleError("Give your name first.")
 
-    def send(self, message: Mapping[str, Any]) -> Reply:
+    def send(self, message: Mapping[str, object]) -> Reply:
         """Pass on a page's command."""
         if screen := self.screen:
             return screen.receive(self, message)
@@ -184,7 +182,7 @@ class Screen(ABC):
 
     # Commands come in
 
-    def receive(self, who: Connection, message: Mapping[str, Any]) -> Reply:
+    def receive(self, who: Connection, message: Mapping[str, object]) -> Reply:
         """Carry out a page's command, and return the reply. This never raises."""
         if self.background.held:  # A page speaks only once it is drawn.
             self.background.release()
@@ -201,7 +199,7 @@ class Screen(ABC):
         reply.id = str(message.get("id", ""))
         return reply
 
-    def _answer(self, who: Connection, message: Mapping[str, Any]) -> Reply:
+    def _answer(self, who: Connection, message: Mapping[str, object]) -> Reply:
         envelope = _decoded(message, Envelope)
         route = self._routes.get(envelope.do)
         if route is None:
@@ -226,7 +224,7 @@ class Screen(ABC):
         return apply_unless_stale() if route.prepare or route.read_only else dispatch(apply_unless_stale)
 
     def apply(self, who: Connection, command: Command) -> Any:
-        """The one way in, for a page, Python, a bot and the clock alike. A refusal is raised."""
+        """The one way in, for a page and for Python alike. A refusal is raised."""
         route = self._routes[command.tag_name()]
         method = getattr(self, route.commit)
         self._require_open()
@@ -241,9 +239,9 @@ class Screen(ABC):
 
         return self.change(commit)
 
-    def act(self, command: Command, seat: int = 0) -> Any:
-        """Apply a command of the kernel's own for this seat: Python's, a bot's or the clock's."""
-        caller = Connection(Role.OWNER, seat, page=False)
+    def act(self, command: Command) -> Any:
+        """Apply a command that comes from Python, which plays in the first seat."""
+        caller = Connection(Role.OWNER, 0, page=False)
         caller.screen = self
         return self.apply(caller, command)
 
@@ -334,7 +332,7 @@ class Screen(ABC):
     def complete(self, shown: Snapshot, who: Connection) -> None:  # noqa: B027
         """Add the fields that stay while a subscreen is open."""
 
-    def standing(self, who: Connection) -> dict[str, Any]:
+    def standing(self, who: Connection) -> dict[str, object]:
         """For a game: its `phase`, `turn`, `over` and `winner`."""
         return {}
 
@@ -436,7 +434,7 @@ class Timer:
         self._call = None
 
 
-def _decoded(message: Mapping[str, Any], struct: type[wire.S]) -> wire.S:
+def _decoded(message: Mapping[str, object], struct: type[wire.S]) -> wire.S:
     try:
         return msgspec.convert(message, struct)
     except msgspec.ValidationError as error:

@@ -24,7 +24,7 @@ class Command(Struct, tag_field="do"):
     needs_name: ClassVar[bool] = False
     """A guest must have given their name."""
     kernel_only: ClassVar[bool] = False
-    """It is for Python, a bot or the clock. No page may give it."""
+    """It is for Python. No page may give it."""
     needs_tick: ClassVar[bool] = False
     """A move is made on one picture, so a stale or doubled click does nothing. A setting is always safe."""
 
