@@ -91,7 +91,7 @@ class Seat:
     """The bot that plays here, if one does."""
     help: Help = Help()
     movers: tuple[Mover, ...] = ()
-    plan: tuple[Any, ...] | None = None
+    plan: Any = None
     """The move that is being planned on the page. Once sent, it is in the game."""
     pencilled: frozenset[Square] = frozenset()
     """The squares that the player has marked as water. Like a plan, they are this seat's secret."""

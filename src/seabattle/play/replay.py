@@ -1,4 +1,4 @@
-"""Steps through a finished game of either kind."""
+"""The screens that step through positions, in either game: a finished game's replay, and the Inspector."""
 
 import gzip
 import json
@@ -14,11 +14,13 @@ from typing import Any, ClassVar, Generic
 from seabattle.play.kind import G, GameKind
 from seabattle.play.levels import Level
 from seabattle.play.match import Mover
+from seabattle.play.wire import InspectorSnapshot
 from seabattle.screens.drawing import BoardScreen
 from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Connection, Role, Screen, on
 from seabattle.screens.wire import ChooseHeatmap, Command, Pending, Reply, Sea, Side, Snapshot, Struct
 from seabattle.sea.board import Square
+from seabattle.sea.chart import Chart
 from seabattle.sea.errors import SeaBattleError, flag, listed, one_of, whole_number
 from seabattle.sea.layout import SEATS, checked_seat
 from seabattle.sea.review import Review
@@ -134,6 +136,21 @@ class SteppingScreen(BoardScreen):
 
     def show_step(self) -> None:
         self.moved()
+
+
+class InspectorScreen(SteppingScreen):
+    levels: Sequence[Level]
+    view: Any
+
+    @abstractmethod
+    def charts(self) -> list[Chart]:
+        """The bots' maps, for a still picture. This is slow."""
+
+    def shown_view(self) -> Any:
+        return self.view
+
+    def main_sea(self, shown: InspectorSnapshot) -> Sea:
+        return shown.boards[0].sea
 
 
 class ReplayScreen(SteppingScreen, Generic[G]):
@@ -362,7 +379,7 @@ def _interned(value: object, values: dict[str, int]) -> int:
     return values.setdefault(json.dumps(value), len(values))
 
 
-def _html(title: str, replay: dict[str, object]) -> str:
+def _html(title: str, replay: dict[str, Any]) -> str:
     """All but the title is packed as base 64, so no name in the game can be read as markup."""
     template, script, bundle, styles = (
         (files("seabattle") / "static" / name).read_text(encoding="utf-8")

@@ -181,3 +181,45 @@ class NextQuestion(Command, tag="next"):
     """In a drill or a retry, of either game."""
 
     needs_tick = guest_may = True
+
+
+class SymbolQuestion(Struct):
+    """Asks what a symbol of a pasted grid means."""
+
+    symbol: str
+    words: str
+    meanings: list[str]
+    meaning: str | None
+
+
+class EditorState(Struct):
+    faults: list[int]
+    can_undo: bool
+    grid: str
+    marks: str
+    line: str
+    """The position with its rules, for Copy position."""
+    notes: list[str]
+    """On how the latest pasted text was read."""
+    questions: list[SymbolQuestion]
+    tools: list[str]
+    """The marks that a tap can make."""
+    ships: list[str]
+    """The names that a hit can be given."""
+
+
+class InspectedBoard(Struct):
+    title: str
+    sea: Sea
+
+
+class InspectorSnapshot(Snapshot, tag="inspector", kw_only=True):
+    kind: str
+    boards: list[InspectedBoard]
+    notes: list[str]
+    step: int
+    steps: int
+    fleets: bool = False
+    fleets_paused: bool = False
+    editor: EditorState | None = None
+    """Only a Sea Battle position can be marked by hand."""

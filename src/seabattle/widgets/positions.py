@@ -12,9 +12,8 @@ from seabattle.armada import view as armada_view
 from seabattle.armada.page.replay import OrdersInspector
 from seabattle.games import kind_of_game
 from seabattle.notebook.menu import Places
-from seabattle.play.inspector import InspectorScreen
 from seabattle.play.levels import levels_of
-from seabattle.play.replay import GoTo
+from seabattle.play.replay import GoTo, InspectorScreen
 from seabattle.screens.drawing import has_map, with_map
 from seabattle.screens.scheduler import default_scheduler
 from seabattle.screens.wire import ChooseHeatmap, ShowTips

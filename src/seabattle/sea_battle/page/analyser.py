@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from seabattle.play.inspector import EditorState, SymbolQuestion
+from seabattle.play.wire import EditorState, SymbolQuestion
 from seabattle.screens.drawing import BoardScreen
 from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Connection, on

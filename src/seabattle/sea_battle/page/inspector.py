@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from seabattle.play.inspector import InspectedBoard, InspectorScreen, InspectorSnapshot
 from seabattle.play.levels import Level
-from seabattle.play.wire import NextQuestion
+from seabattle.play.replay import InspectorScreen
+from seabattle.play.wire import InspectedBoard, InspectorSnapshot, NextQuestion
 from seabattle.screens import drawing
 from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Connection, Timer, on

@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from seabattle.play.inspector import EditorState
-from seabattle.play.wire import GameSnapshot
+from seabattle.play.wire import EditorState, GameSnapshot
 from seabattle.screens.wire import Command, Pending, PlayerAction, Sea, Snapshot, Struct, Tip
 from seabattle.sea.errors import one_of
 from seabattle.sea_battle.kind import FLEETS, KIND_ID, Variant, variants_of
