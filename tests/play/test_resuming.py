@@ -228,3 +228,42 @@ def test_a_host_in_review_is_told_of_a_rematch():
     click(w, "replay")
     friend.act("rematch")
     assert w.state["game"] == "replay" and w.state["status"].startswith("Bob wants a rematch")
+
+
+def left_game(make=sb.SeaBattle, friend=None):
+    """The id of a stored battle, against the computer or this friend, whose board has closed."""
+    w = make()
+    if friend:
+        seated(w, friend)
+    click(w, "start")
+    hit(w)
+    w.close()
+    return sb.past_games()[0].id
+
+
+def test_opening_a_game_asks_first_if_a_friend_would_lose_by_it():
+    against_computer, against_eve = left_game(), left_game(friend="Eve")
+    w = sb.SeaBattle()
+    friend = Friend(w.invite())
+    friend.send("name", value="Bob")
+
+    def question(game):
+        return click(w, "open", value=game)["ask"]["text"]
+
+    assert question(against_computer) == "Open that game? That closes the link that you made for Bob."
+    assert question(against_eve) == "Open that game? Bob would take Eve's place in it."
+    friend.act("start")
+    w.start()
+    assert question(against_eve) == "Open that game? That leaves this game with Bob unfinished."
+    assert not w.game.moves and friend.current()["phase"] == "battle"
+
+
+def test_a_battle_that_is_not_kept_is_not_lost_to_a_slip_or_to_a_game_that_cannot_be_opened():
+    sea_battle, armada = left_game(), left_game(sb.Armada)
+    w = sb.SeaBattle(seed=1)
+    w.start()
+    game = w.game
+    assert "so it would be lost" in click(w, "open", value=sea_battle)["ask"]["text"]
+    assert "a game of Armada" in click(w, "open", value=armada, sure=True)["refused"]
+    assert "no longer there" in click(w, "open", value="gone", sure=True)["refused"]
+    assert w.game is game

@@ -64,7 +64,7 @@ def screen_taking(command, heard, scheduler):
         heard.append(who)
 
     # A command that every screen takes is heard by the method that already has it.
-    name = route.commit if (route := Listening._routes.get(command.tag_name())) else "hear"
+    name = route.commit if (route := Listening._routes.get(command.__struct_config__.tag)) else "hear"
     hear.__name__ = name
     return type("Taking", (Listening,), {name: on(command)(hear)})(scheduler)
 

@@ -92,3 +92,37 @@ def test_illegal_orders_leave_the_round_open():
     with pytest.raises(sb.SeaBattleError, match="leave the board"):
         w.send_orders([Move("Battleship", "up")])
     assert not w.game.has_sent(0) and not w.game.has_sent(1)
+
+
+def test_why_there_keeps_the_enemys_sonar_back_until_the_end():
+    def listener(view, rng):
+        return [Sonar("B2"), Fire("B2")]
+
+    w = sb.Armada(level=listener, fleet="A1-D1 A2-C2 A3-B3 G8-H8", seed=0)
+    w.start()
+    w.send_orders([])
+    w.send_orders([])
+    click(w, "why")
+    during, why = w.state["own"]["heat"], w.state["match"]["host"]["why"]
+    assert why.startswith("Going by the enemy's earlier shots") and "Listener does not aim by this map" in why
+    assert "without any sonar" in during["note"] and w.state["own"]["aims"] == [9]
+    w.resign()
+    click(w, "why")
+    assert w.state["match"]["host"]["why"].startswith("Going by all that the enemy knew")
+    assert w.state["own"]["heat"]["values"] != during["values"]
+
+
+def test_a_retry_takes_one_answer_and_back_leaves_one_screen_at_a_time():
+    w = sb.Armada(level="easy", seed=0)
+    w.start()
+    w.send_orders([])
+    w.resign()
+    for do in "replay", "retry", "send":
+        assert click(w, do) == {"id": "test"}
+    assert "answered" in click(w, "order", kind="fire", square="D4")["refused"]
+    click(w, "next")
+    assert "for practice" in w.state["status"] and w.state["heading"] == "Position 1 of 1 · 0 of 1 right"
+    for screen in "replay", "armada":
+        click(w, "back")
+        assert w.state["game"] == screen
+    assert click(w, "back")["refused"] == "There is no screen to go back to."

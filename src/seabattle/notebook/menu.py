@@ -115,7 +115,7 @@ class Places(Screen):
 
     def receive(self, who: Connection, message: Mapping[str, object]) -> Reply:
         command = message.get("do")
-        if command == GoToPlace.tag_name() or (command == "dismiss" and self._error):
+        if command == "menu" or (command == "dismiss" and self._error):
             return super().receive(who, message)
         if command == "hello":
             self.scheduler.submit(self._look_for_games)

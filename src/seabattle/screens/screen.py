@@ -149,7 +149,8 @@ def on(
 class Screen(ABC):
     """A subclass draws its `scene`, and marks the methods that are its commands with `@on`."""
 
-    _routes: ClassVar[dict[str, _Route]]
+    _routes: ClassVar[dict[object, _Route]]
+    """By the command's tag, which a page sends as "do"."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -157,7 +158,7 @@ class Screen(ABC):
         members = [member for base in reversed(cls.__mro__) for member in vars(base).values()]
         for method in filter(isfunction, members):
             for route in vars(method).get("routes", ()):
-                tag = route.command.tag_name()
+                tag = route.command.__struct_config__.tag
                 if cls._routes.get(tag, route).commit != route.commit:
                     raise TypeError(f"{cls.__name__} has two methods for {route.command.__name__}.")
                 cls._routes[tag] = route
@@ -225,7 +226,7 @@ class Screen(ABC):
 
     def apply(self, who: Connection, command: Command) -> Any:
         """The one way in, for a page and for Python alike. A refusal is raised."""
-        route = self._routes[command.tag_name()]
+        route = self._routes[command.__struct_config__.tag]
         method = getattr(self, route.commit)
         self._require_open()
         who.check_rights(self, route.command)

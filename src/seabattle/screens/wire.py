@@ -28,10 +28,6 @@ class Command(Struct, tag_field="do"):
     needs_tick: ClassVar[bool] = False
     """A move is made on one picture, so a stale or doubled click does nothing. A setting is always safe."""
 
-    @classmethod
-    def tag_name(cls) -> str:
-        return str(cls.__struct_config__.tag)
-
 
 class PlayerAction(Command):
     """What either player does in a game, on the position that they see."""
