@@ -136,6 +136,10 @@ def best_three(view, rng):
     return (armada.Fire(divmod(index, 8)) for index in order[-3:])
 
 
+def ring_as_a_column_of_names(view):
+    return pd.DataFrame([str(each) for tip in sb.tips(view) if tip.proves_water for each in tip.squares])
+
+
 def ring_as_an_array(view):
     water = [square for tip in sb.tips(view) if tip.proves_water for square in tip.squares]
     return np.array([(-1, -1), *water])
@@ -151,6 +155,7 @@ def ring_as_an_array(view):
         (true_odds.hideout, "C3-G3 C5-F5 C7-E7 H10-J10 A1-B1".split()),
         (moving_ships.by_forecast, best_three),
         (bot_writing.water, ring_as_an_array),
+        (bot_writing.water, ring_as_a_column_of_names),
     ],
 )
 def test_other_right_answers(check, answer):

@@ -5,6 +5,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
+import seabattle as sb
 from seabattle.course.handout import students_edition
 from seabattle.launch.cli import main
 from seabattle.notebook_files import shipped_notebooks
@@ -272,11 +273,16 @@ def test_no_table_of_marks_goes_whatever_it_is_called_but_other_tables_do(tmp_pa
         "moodle.csv": '"Identifier";"Full name";"Grade"\n1;Ada;7'.encode("utf-8-sig"),
         "blackboard.xls": '"Last Name"\t"First Name"\r\nLovelace\tAda'.encode("utf-16"),
         "results.txt": b"Name, Quiz 1\nAda, 7",
+        "term.csv": b"ID,FinalGrade",
+        "week.tsv": "name\tweek_1_marks".encode("utf-16"),
         "in/ada.csv": b"A1",
     }
     data = {
         "ships.csv": b"name,length\nCruiser,3",
         "dice.csv": b"roll,score\n1,6",
+        "games.csv": b"player,score\nAda,6",
+        "heights.csv": b"name,height\nAda,165",
+        "firms.csv": b"id,name,market,remarks,upgraded,example",
         "landmarks.csv": b"A1",
         "shots_100_200_hard.csv": b"A1",
         "notes.txt": b"Students, fire first.",
@@ -288,3 +294,37 @@ def test_no_table_of_marks_goes_whatever_it_is_called_but_other_tables_do(tmp_pa
     main(["handout", str(tmp_path / "out"), "--lesson", str(lesson)])
     assert {file.name for file in (tmp_path / "out").iterdir()} == {"mine.ipynb", *data}
     assert set(re.findall(r"Left out (.+?):", capsys.readouterr().out)) == marks.keys()
+
+
+@pytest.mark.parametrize(
+    ("table", "given", "solution"),
+    [
+        ("name,score\nAda,3\nBo,4", "text = open('bowls.csv').read()", "len(text)"),
+        ("lane,pins\n10,3\n11,40", "# Read bowls.csv.", "len(open('bowls.csv').read())"),
+    ],
+    ids=["it looks like marks", "only the solution reads it"],
+)
+def test_data_that_is_held_back_stops_marking_until_it_is_declared(tmp_path, capsys, table, given, solution):
+    (tmp_path / "bowls.csv").write_bytes(table.encode())
+    check = f"from seabattle.course import exercise\n@exercise\ndef size(x):\n    return x == {len(table)}"
+    cells = [new_code_cell(code) for code in (check, given, f"n = {solution}  # SOLUTION\nsize(n)")]
+    lesson = saved(tmp_path / "mine.ipynb", *cells)
+    main(["handout", str(tmp_path / "out"), "--lesson", str(lesson)])
+    assert re.search("Left out bowls.csv: .*# FOR STUDENTS: ", capsys.readouterr().out)
+    assert not (tmp_path / "out/bowls.csv").exists()
+    blank = (tmp_path / "out/mine.ipynb").read_text()
+    write_files(tmp_path / "in", {"ada.ipynb": blank.replace("...", solution)})
+    with pytest.raises(SeaBattleError, match=r"may need bowls\.csv.*# FOR STUDENTS: "):
+        sb.mark(tmp_path / "in", lesson=lesson)
+
+    saved(lesson, new_code_cell("# FOR STUDENTS: ./bowls.csv "), *cells)
+    assert students_edition(lesson).files == {"bowls.csv": table.encode()}
+    assert sb.mark(tmp_path / "in", lesson=lesson, time_limit=120).table.total["ada"] == 1
+
+
+def test_data_that_the_lesson_made_can_be_declared_but_not_feedback_or_hand_ins(tmp_path):
+    names = ["feedback/ada.html", "ada_12345_678901_a.csv", ".env"]
+    write_files(tmp_path, dict.fromkeys(names, SECRET) | {"made.csv": "1"})
+    code = "\n".join(f"# FOR STUDENTS: {name}\ntable.to_csv('{name}')" for name in [*names, "made.csv"])
+    edition = students_edition(saved(tmp_path / "mine.ipynb", new_code_cell(code)))
+    assert edition.files == {"made.csv": b"1"} and edition.withheld.keys() == set(names)

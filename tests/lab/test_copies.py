@@ -147,3 +147,10 @@ def test_any_other_notebook_makes_no_handout_and_nor_does_one_beside_our_copies(
         main(["handout", str(folder / "new"), "--lesson", "5"])
         shutil.copy(next((folder / "new").iterdir()), folder / "week 5.ipynb")
     assert lab(tmp_path) == usual
+
+
+def test_copies_are_trusted_in_a_folder_whose_name_a_windows_pipe_cannot_hold(lab, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    folder, _ = lab(tmp_path, "--dir", "Łódź")
+    notary = NotebookNotary(data_dir=str(tmp_path / "jupyter"))
+    assert notary.check_signature(nbformat.read(folder / FIRST_NOTEBOOK, nbformat.NO_CONVERT))

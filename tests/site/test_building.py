@@ -196,6 +196,25 @@ def test_a_named_notebook_brings_its_files_and_a_shared_one_loses_its_solutions(
     assert with_solutions == {"lesson.ipynb", "tools/count.py"} and "def count" in published["helper.py"]
 
 
+def test_a_lessons_files_that_stay_are_listed_with_their_own_reasons(publish, tmp_path, capsys):
+    code = "open('bowls.csv'), open('darts.csv')\n# FOR STUDENTS: darts.csv"
+    lesson = json.loads(notebook(code, "# BEGIN HIDDEN TESTS\nkey = open('key.txt')\n# END HIDDEN TESTS"))
+    lesson["cells"].append(nbformat.v4.new_markdown_cell("[The key](key.txt)"))
+    tables = dict.fromkeys(["bowls.csv", "darts.csv"], "name,score")
+    write_files(tmp_path, {"mine.ipynb": json.dumps(lesson), "key.txt": "SECRET"} | tables)
+    assert set(publish("--add", tmp_path / "mine.ipynb")) == {"mine.ipynb", "darts.csv"}
+    printed = capsys.readouterr().out.splitlines()
+    assert "# FOR STUDENTS: " in printed[printed.index(f"  {tmp_path / 'bowls.csv'}") - 1]
+    assert "hidden checks" in printed[printed.index(f"  {tmp_path / 'key.txt'}") - 1]
+
+
+def test_a_folder_with_no_lesson_lists_its_files_which_go_when_they_are_named(publish, tmp_path, capsys):
+    data = write_files(tmp_path / "data", {"games.csv": "player,score"})
+    assert publish("--add", data) == {}
+    assert f"give it its own --add:\n  {data / 'games.csv'}\n" in capsys.readouterr().out
+    assert publish("--add", data / "games.csv") == {"data/games.csv": "player,score"}
+
+
 def test_a_rebuild_remembers_and_solutions_go_only_where_they_were_asked_for(publish, week3, tmp_path):
     site = tmp_path / "site"
     write_files(tmp_path, {"week2.py": MODULE, "week4.py": MODULE})

@@ -98,6 +98,6 @@ def _expect_water(answer: object, view: View) -> None:
     items = listed_squares(answer, view, lambda squares: squares ^ set(proofs) <= ignored)
     # A ring may run over the edge. That does a bot no harm, so the student need not trim it.
     with reading(answer, "Your answer should be a list or a set of squares"):
-        items = list(filter(view.rules.holds, items))
+        items = [each for each in items if np.size(each) != 2 or view.rules.holds(each)]
     extra = "It is not beside a wreck or at a corner of a hit."
     expect_squares(items, proofs, view, missing=lambda at: f"{proofs[at]}.", extra=extra, ignore=ignored)

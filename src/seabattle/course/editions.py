@@ -24,19 +24,22 @@ _NOTEBOOK_METADATA = "kernelspec", "language_info", "title", "authors", "seabatt
 _CELL_METADATA = "tags", "editable", "deletable", "jupyter", "slideshow", "format", "raw_mimetype"
 _QUESTION_TAGS = "prediction", "reveal", "exercise", "solution"
 _ONLY_THE_TEACHERS = "only solutions or hidden checks use it"
+_FOR_STUDENTS = re.compile(r"^# *FOR STUDENTS: *(.*\S)", re.M)
+_SEND_IT = "If it is data for students, name it in a code cell, on a line such as `# FOR STUDENTS: a.csv`"
+_LOOKS_LIKE_MARKS = f"it looks like a table of marks or of students' names. {_SEND_IT}"
+_WRITTEN = f"the lesson writes it, so it may hold your results. {_SEND_IT}"
+_ONLY_MENTIONED = f"{_ONLY_THE_TEACHERS}, though the lesson's text mentions it. {_SEND_IT}"
 _PROSE = ".md", ".txt", ".html", ".tex", ".rst"
 _CODE_OR_COMMENT = re.compile(r"(?P<code>```.*?```|~~~.*?~~~|`[^`\n]+`)|<!--.*?-->", re.S)
 # How Moodle, Blackboard and Canvas name a hand-in.
 _HAND_IN = re.compile(r"_assignsubmission_|_attempt_\d{4}-|^[^\W\d_]+_(LATE_)?\d{3,}_\d{5,}_")
-_MARKS_PATH = re.compile(
-    r"(?<![a-z])(marks|grades|gradebook|roster)(?![a-z]).*\.(csv|tsv|json|xlsx?|ods)$"
-    r"|(^|/)feedback(/.*\.html|\b.*\.zip)$",
-    re.I,
-)
+_MARKS_PATH = re.compile(r"(?<![a-z])(marks|grades|gradebook|roster)(?![a-z]).*\.(csv|tsv|json|xlsx?|ods)$")
+_FEEDBACK_PATH = re.compile(r"(^|/)feedback(/.*\.html|\b.*\.zip)$")
 _MARKS_PAGE = re.compile("<title>(Feedback for |The class&#x27;s marks)")
 # Headings of a table's columns, with only their letters.
 _PERSON = re.compile("(student|pupil)(id|name)?|(full|first|last|sur|user)name|email(address)?")
-_MARK = re.compile("mark|grade|score|total|points|quiz|exam(?!ple)")
+# A word of a heading, as in "Quiz 1" or "FinalGrade", but not in "market".
+_MARK = re.compile(r"(\b|_|(?=[A-Z]))(?i:(mark|grade|score|total|point|quiz|exam)s?)(?![a-z])")
 _WRITERS = re.compile(r"to_(?!datetime|numeric)\w+|save\w*|write\w*|dump")
 
 
@@ -74,17 +77,23 @@ def read_edition(lesson: Path) -> Edition:
         with suppress(SeaBattleError):
             _module_without_hidden(module, hider)
     not_data, withheld = dict(_not_data([*teachers_code, *modules])), {}
+    declared = _declared_in("\n".join(teachers_code))
 
     def for_students(name: str, content: bytes) -> bytes | None:
-        if reason := not_data.get(name) or why_left_behind(lesson.parent, name):
-            withheld[name] = reason
-            return None
+        overruled = (_LOOKS_LIKE_MARKS, _WRITTEN) if name in declared else ()
+        for reason in not_data.get(name), why_left_behind(lesson.parent, name):
+            if reason and reason not in overruled:
+                withheld[name] = reason
+                return None
         return file_for_students(name, content, hider)
 
     students_code = [text for cell, text in zip(cells, texts, strict=True) if cell.code]
     files = files_used(lesson.parent, students_code, for_students)
     withheld |= dict.fromkeys(sorted(hider.removed), "only hidden checks use it")
-    withheld |= {name: _ONLY_THE_TEACHERS for name in teachers_files if name not in {*files, *withheld}}
+    for name in sorted(teachers_files.keys() - {*files, *withheld}):
+        is_data = not name.endswith(".py") and name not in not_data
+        mentioned = is_data and any(Path(name).name in text for text in texts)
+        withheld[name] = _ONLY_MENTIONED if mentioned else _ONLY_THE_TEACHERS
     # The pictures above the first question show while a kernel starts. Any other output may be an answer.
     asking = any(solutions.has_markers(each) or has_hidden_checks(each) for each in modules)
     kept = []
@@ -97,6 +106,16 @@ def read_edition(lesson: Path) -> Edition:
     return Edition(
         lesson, edited, list(zip(cells, texts, strict=True)), files, teachers_files, withheld, hider
     )
+
+
+def require_its_data(edition: Edition) -> None:
+    """Marking cannot guess: without such a file a right answer may fail, and with it feedback may leak it."""
+    for name, reason in edition.withheld.items():
+        if reason in (_LOOKS_LIKE_MARKS, _ONLY_MENTIONED):
+            raise SeaBattleError(
+                f"Students' answers to {edition.path.name} may need {name}, but they would not get it, since "
+                f"{reason}. If it is not, take its name out of your copy of the lesson."
+            )
 
 
 def is_kept(cell: NotebookCell, students_text: str) -> bool:
@@ -215,7 +234,7 @@ def files_used(
 
 def is_a_file_in(folder: Path, name: str) -> bool:
     """Most strings are no file's name, and some cannot be one."""
-    return not Path(name).is_absolute() and ".." not in Path(name).parts and os.path.isfile(folder / name)  # noqa: PTH113
+    return not Path(name).anchor and ".." not in Path(name).parts and os.path.isfile(folder / name)  # noqa: PTH113
 
 
 def why_private(folder: Path, name: Path) -> str | None:
@@ -226,20 +245,23 @@ def why_private(folder: Path, name: Path) -> str | None:
     was_marked = any(Path(f"{folder / part}-marks").is_dir() for part in [name, *name.parents][:-1])
     if was_marked or any(map(_HAND_IN.search, [folder.name, *name.parts])):
         return "it was handed in by a student"
-    if _MARKS_PATH.search(name.as_posix()) or _starts_like_marks(folder / name):
-        return "it holds marks or students' names"
+    path, start = name.as_posix().lower(), _start_of(folder / name)
+    if _FEEDBACK_PATH.search(path) or _MARKS_PAGE.search(start):
+        return "it holds marks or feedback"
+    first_line = start.partition("\n")[0]
+    headings = re.split("[,;\t]", re.sub("[^a-z,;\t]", "", first_line.lower()))
+    names_with_marks = not {"name", "id"}.isdisjoint(headings) and _MARK.search(first_line)
+    if _MARKS_PATH.search(path) or names_with_marks or any(map(_PERSON.fullmatch, headings)):
+        return _LOOKS_LIKE_MARKS
     return None
 
 
-def _starts_like_marks(file: Path) -> bool:
-    """Whatever it is called, it is a page that marking wrote, or a table with a row for each student."""
+def _start_of(file: Path) -> str:
+    """Of a file that is not code. Only ASCII matters, so UTF-8 and UTF-16 are read alike."""
     if not file.is_file() or file.suffix.lower() in (".ipynb", ".py"):
-        return False
-    with file.open(encoding="latin-1") as opened:  # Only ASCII matters, so this reads UTF-8 and UTF-16 alike.
-        start = opened.read(2000)
-    headings = re.split("[,;\t]", re.sub("[^a-z,;\t]", "", start.partition("\n")[0].lower()))
-    names_with_marks = not {"name", "id"}.isdisjoint(headings) and any(map(_MARK.search, headings))
-    return names_with_marks or any(map(_PERSON.fullmatch, headings)) or bool(_MARKS_PAGE.search(start))
+        return ""
+    with file.open(encoding="latin-1") as opened:
+        return opened.read(2000).replace("\0", "")
 
 
 def why_left_behind(folder: Path, name: str) -> str | None:
@@ -275,8 +297,14 @@ def _nodes_in(codes: Iterable[str]) -> list[ast.AST]:
     return [node for statement in statements_in(codes) for node in ast.walk(statement.node)]
 
 
+def _declared_in(code: str) -> list[str]:
+    """The files that the teacher says are data for students."""
+    return [Path(name).as_posix() for name in _FOR_STUDENTS.findall(code)]
+
+
 def files_named(code: str) -> Iterator[str]:
-    """Every path that the code may mean, by an import or a string."""
+    """Every path that the code may mean, by an import, a string or a FOR STUDENTS line."""
+    yield from _declared_in(code)
     for node in _nodes_in([code]):
         match node:
             case ast.Import(aliases):
@@ -307,7 +335,7 @@ def _not_data(codes: list[str]) -> Iterator[tuple[str, str]]:
         if function in ("mark", "tournament"):
             yield from ((text, "it holds students' work or names") for text in texts)
         elif opens_to_write or _WRITERS.fullmatch(function):
-            yield from ((text, "the lesson writes it, so it may hold your results") for text in texts)
+            yield from ((text, _WRITTEN) for text in texts)
 
 
 def _path_in(node: ast.AST, variables: Mapping[str, str]) -> str | None:

@@ -141,7 +141,9 @@ def _parser() -> ArgumentParser:
         "first on a live game. Other options, such as --no-browser or --port=8890, go to JupyterLab.",
         allow_abbrev=False,
     )
-    lab.add_argument("--dir", type=_full_path, help=f"default: {DEFAULT_FOLDER}, or here in a hand-out")
+    lab.add_argument(
+        "--dir", type=_full_path, help=f"default: {DEFAULT_FOLDER}, or the current folder if it is a hand-out"
+    )
 
     site = command("site")
     site.add_argument(
@@ -162,7 +164,7 @@ def _parser() -> ArgumentParser:
         "--handout", action="store_true", help="take the solutions out of the shipped lessons too"
     )
     editions.add_argument(
-        "--with-solutions", action="store_true", help="keep the solutions in what you now --add"
+        "--with-solutions", action="store_true", help="keep the solutions in what this command adds"
     )
     site.add_argument("--forget", action="store_true", help="do not use the last build's options")
     site.add_argument("--serve", action="store_true", help="then show the site, to this computer only")
@@ -173,7 +175,11 @@ def _parser() -> ArgumentParser:
 
     mark = command("mark")
     mark.add_argument("--lesson", action="append", help=f"{_LESSON} (default: any shipped lesson)")
-    mark.add_argument("--roster", help="an export from Canvas, Moodle or Blackboard, to add the marks to")
+    mark.add_argument(
+        "--roster",
+        metavar="FILE",
+        help="the class's export from Canvas, Moodle or Blackboard, to add the marks to",
+    )
     mark.add_argument("--out", type=_full_path, help="for the results (default: FOLDER-marks, beside it)")
     mark.add_argument("--time-limit", type=float, metavar="SECONDS", help="for a cell (default: 30)")
 

@@ -50,8 +50,9 @@ def open_lab(folder: Path | None, for_jupyter: list[str]) -> int:
         _say(f"{folder} holds a hand-out, so no notebook is added to it.")
     elif fresh := refresh_copies(folder):
         # JupyterLab hides the rich outputs of a notebook that `jupyter trust` has not signed.
-        signing = subprocess.run([sys.executable, "-P", "-m", "nbformat.sign", *fresh], capture_output=True)
-        if signing.returncode:
+        # It prints each path, and on Windows it would fail on some letters of the folder's name.
+        sign = [sys.executable, "-P", "-m", "nbformat.sign", *(copy.name for copy in fresh)]
+        if subprocess.run(sign, cwd=folder, capture_output=True).returncode:
             _say("could not mark the notebooks as trusted. To see why, run `jupyter trust` on one of them.")
     command = [
         sys.executable,

@@ -43,7 +43,7 @@ from seabattle.sea.errors import SeaBattleError, listed
 from seabattle.sea.files import files_under, write_files, write_text
 from seabattle.store.database import home, private_folder
 
-_NOT_ON_THE_LIST = "nothing shows that it is your lesson, or part of one. If it is, give it its own --add"
+_NOT_ON_THE_LIST = "nothing shows that it is part of your lessons. To publish a file, give it its own --add"
 _CACHES = "__pycache__", ".ipynb_checkpoints"
 _LINK = re.compile(r"""(?:\]\(|\b(?:src|href)=["'])([^\s"')#]+)""")
 _KERNEL = {"name": "python", "display_name": "Python (Pyodide)", "language": "python"}
@@ -69,6 +69,7 @@ def choose_files(added: Mapping[Path, bool]) -> tuple[dict[Path, Source], dict[P
     `added` has each of the teacher's files and folders, and whether it keeps its solutions.
     """
     own: dict[Path, Source] = {}
+    withheld: dict[Path, str] = {}
     for path in sorted(added, key=added.__getitem__, reverse=True):  # A shared file loses its solutions.
         if not path.exists():
             raise SeaBattleError(f"{path} cannot be added: there is no such file or folder.")
@@ -76,16 +77,19 @@ def choose_files(added: Mapping[Path, bool]) -> tuple[dict[Path, Source], dict[P
         top = min(each for each in added if path.is_relative_to(each)).parent
         offered = _lessons_in(path) if path.is_dir() else [path]
         lessons = [file for file in offered if not _why_private(file, path)]
-        for file in [*lessons, *(used for lesson in lessons for used in _used_by(lesson))]:
+        used = [each for lesson in lessons for each in _used_by(lesson).items()]
+        withheld |= {file: why for file, why in used if why}
+        for file in [*lessons, *(file for file, why in used if not why)]:
             place = file.relative_to(top)
             if place in own and own[place].path != file:
                 raise SeaBattleError(f"{own[place].path} and {file} cannot both go: they have one name.")
             own[place] = Source(file, added.get(file, added[path]))
     chosen = {source.path for source in own.values()}
-    left_out = {
-        item: _why_private(item, path) or _NOT_ON_THE_LIST for path in added for item in _others(path, chosen)
-    }
-    return own, left_out
+    left_out = {}
+    for path in added:
+        for item in _others(path, chosen, added):
+            left_out[item] = _why_private(item, path) or _NOT_ON_THE_LIST
+    return own, left_out | {file: why for file, why in withheld.items() if file not in chosen}
 
 
 def _why_private(item: Path, added: Path) -> str | None:
@@ -124,21 +128,24 @@ def _are_alike(lines: set[str], others: set[str]) -> bool:
     return len(lines & others) > min(len(lines), len(others)) / 2
 
 
-def _used_by(notebook: Path) -> list[Path]:
-    """The files that would go with it in a hand-out, and those that its text shows or links to."""
+def _used_by(notebook: Path) -> dict[Path, str | None]:
+    """Each file that its code uses, or that its text shows or links to, with any reason why it stays."""
     try:
         edition = read_edition(notebook)
     except SeaBattleError:  # It is no notebook, or it can go only with its solutions.
-        return []
+        return {}
+    folder = notebook.parent
     links = [unquote(link) for cell in edition.students_cells for link in _LINK.findall(cell.text)]
-    names = [name for name in [*edition.files, *links] if is_a_file_in(notebook.parent, name)]
-    return [notebook.parent / name for name in names if not why_left_behind(notebook.parent, name)]
+    linked = {name: why_left_behind(folder, name) for name in links if is_a_file_in(folder, name)}
+    # A link does not publish what a hand-out withholds, such as a hidden check's file.
+    reasons = linked | edition.withheld | dict.fromkeys(edition.files)
+    return {folder / name: why for name, why in reasons.items() if is_a_file_in(folder, name)}
 
 
-def _others(path: Path, chosen: Collection[Path]) -> list[Path]:
-    """What is in `path` besides the chosen files. A folder with none of those is listed as one."""
-    if any(path in file.parents for file in chosen):
-        return [item for inner in sorted(path.iterdir()) for item in _others(inner, chosen)]
+def _others(path: Path, chosen: Collection[Path], added: Collection[Path]) -> list[Path]:
+    """What is in `path` besides the chosen files. A subfolder with none of those is listed as one."""
+    if path.is_dir() and (path in added or any(path in file.parents for file in chosen)):
+        return [item for inner in sorted(path.iterdir()) for item in _others(inner, chosen, added)]
     return [] if path in chosen or path.name in _CACHES else [path]
 
 

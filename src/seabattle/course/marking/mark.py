@@ -13,7 +13,7 @@ from seabattle.arena.confinement import check_confinable
 from seabattle.arena.referee import Limits, Stage, Status, checked_limits
 from seabattle.arena.students import HandIns, Student, students_in
 from seabattle.arena.workers import runner_for
-from seabattle.course.editions import modules_in, read_edition
+from seabattle.course.editions import modules_in, read_edition, require_its_data
 from seabattle.course.marking.gradebook import Gradebook
 from seabattle.course.marking.judge import Judge
 from seabattle.course.marking.lessons import Lesson, guesses_in, is_attempted, lesson_in, lesson_of, steps_of
@@ -117,6 +117,7 @@ def _checked_lesson(path: Path, seconds: float) -> Lesson:
             f"{lesson.name} has no exercise to mark. Call a check made with @exercise on an answer, "
             "or give the tag exercise to a cell that ends with one."
         )
+    require_its_data(edition)
     try_lesson(edition, seconds=seconds)
     return lesson
 
