@@ -96,6 +96,8 @@ def try_lesson(edition: Edition, *, seconds: float = 30, handing_out: bool = Fal
     lesson = lesson_in(edition)
     if handing_out:
         _require_gaps_where_nothing_checks(edition, lesson)
+    if not lesson.exercises:
+        return
     # A lesson that has passed is not run again until it changes, so marking pays nothing after a hand-out.
     contents = [(cell.text, cell.metadata) for cell, _ in edition.cells], edition.teachers_files
     passed = home() / "tried" / sha256(repr(contents).encode()).hexdigest()
