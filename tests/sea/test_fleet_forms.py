@@ -5,7 +5,6 @@ import pytest
 from matplotlib.figure import Figure
 
 import seabattle as sb
-from seabattle.sea import dealing
 from tests.support.positions import MINE, prepared, view_of
 
 RULES = sb.Rules(rows=5, cols=5, fleet=[3, 2])
@@ -51,6 +50,12 @@ def test_two_squares_on_a_line_are_ends_unless_the_fleet_is_two_boats():
 )
 def test_a_table_with_one_ship_a_row_is_read(text):
     assert str(sb.Layout.parse(text.replace("/", "\n"), RULES)) == "A1-C1 E4-E5"
+
+
+@pytest.mark.parametrize("lines", [["A1;C1", "E4;E5"], ["A1 | B1 | C1", "E4 | E5"], ["A1 C1; E4 E5"]])
+def test_a_semicolon_or_a_bar_parts_either_ships_or_their_squares(lines):
+    for given in lines, "\n".join(lines):
+        assert str(sb.Layout.parse(given, RULES)) == "A1-C1 E4-E5"
 
 
 def test_ships_of_one_length_keep_the_names_in_their_rows():
@@ -129,12 +134,7 @@ def test_a_tight_fleet_deals_with_the_seed_whose_throws_all_fail():
     assert sb.Layout.random(TIGHT, 82).grid.sum() == 30
 
 
-def test_a_fleet_deals_with_every_seed_even_if_throwing_and_counting_both_fail(monkeypatch):
-    for name, value in {
-        "FIRST_BATCHES": (),
-        "LAST_BATCHES": (),
-        "_GRAPH_EDGES": 1,
-        "_LAST_GRAPH_EDGES": 1,
-    }.items():
-        monkeypatch.setattr(dealing, name, value)
-    assert len({sb.Layout.random(TIGHT, seed) for seed in range(5)}) == 5
+def test_a_fleet_deals_with_every_seed_even_if_throwing_and_counting_both_fail():
+    crowded = sb.Rules(rows=26, cols=26, fleet=[12] * 20)
+    fleets = [str(sb.Layout.random(crowded, seed)) for seed in range(5)]
+    assert len(set(fleets)) == 5 and fleets[1].startswith("U14-U25 Z2-Z13 S2-S13")

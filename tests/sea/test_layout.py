@@ -1,6 +1,7 @@
 import math
 from collections import Counter
 
+import numpy as np
 import pytest
 
 import seabattle as sb
@@ -38,13 +39,23 @@ def test_s2_ships_touch_neither_by_a_side_nor_at_a_corner(destroyer):
     assert str(sb.Layout.parse(text, sb.HASBRO)) == text
 
 
+def thrown(rules, count, rng):
+    return [sb.Layout.random(rules, rng) for _ in range(count)]
+
+
+def drawn_from_the_graph(rules, count, rng):
+    """As a tight fleet is dealt. These small fleets would never get so far."""
+    graph, table = layout_graph(rules, rules.lengths, 10**6), placements(rules)
+    kinds = {kind.length: kind for kind in rules.fleet}
+    draws = [graph.draw(np.ones(len(table)), rng) for _ in range(count)]
+    return [[table.ship(kinds[table.length[each]], each) for each in drawn] for drawn in draws]
+
+
 @pytest.mark.parametrize("rules", SMALL)
-@pytest.mark.parametrize("by_graph", [False, True])
-def test_s3_random_layouts_are_uniform_over_all_legal_ones(rules, by_graph, rng, monkeypatch):
-    if by_graph:
-        monkeypatch.setattr(dealing, "FIRST_BATCHES", ())
+@pytest.mark.parametrize("dealt", [thrown, drawn_from_the_graph])
+def test_s3_random_layouts_are_uniform_over_all_legal_ones(rules, dealt, rng):
     legal = all_layouts(rules)
-    deals = (sb.Layout.random(rules, rng) for _ in range(15 * len(legal)))
+    deals = dealt(rules, 15 * len(legal), rng)
     seen = Counter(frozenset(frozenset(ship.squares) for ship in layout) for layout in deals)
     assert set(seen) == legal
     chi_square = sum((count - 15) ** 2 / 15 for count in seen.values())

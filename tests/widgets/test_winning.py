@@ -74,6 +74,19 @@ def test_a_replay_is_saved_as_a_gif_with_its_map(tmp_path):
             replay.save_gif(tmp_path / name)
 
 
+def test_a_gif_that_is_interrupted_leaves_the_old_file_whole(tmp_path, monkeypatch):
+    def interrupt(*_, **__):
+        raise KeyboardInterrupt
+
+    path = tmp_path / "gifs" / "game.gif"
+    path.parent.mkdir()
+    path.write_bytes(b"an earlier game")
+    monkeypatch.setattr(Image.Image, "getpalette", interrupt)  # Pillow has opened its file by then.
+    with pytest.raises(KeyboardInterrupt):
+        sb.Replay(finished()).save_gif(path)
+    assert path.read_bytes() == b"an earlier game" and list(path.parent.iterdir()) == [path]
+
+
 def test_an_armada_replay_has_no_chart_and_makes_a_gif(tmp_path):
     game = armada.Game(armada.RULES, *[sb.Layout.random(armada.RULES, 0)] * 2)
     for seat in 0, 1:

@@ -4,7 +4,8 @@ import errno
 import os
 import shutil
 import stat
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from importlib import invalidate_caches
 from itertools import count
 from pathlib import Path
@@ -57,18 +58,38 @@ def require_writable(file: Path) -> None:
         raise PermissionError(errno.EACCES, "the file is read-only")
 
 
-def write_text(path: Path, text: str) -> None:
-    """A failure raises `OSError`, and leaves any old file whole and nothing else behind."""
+@contextmanager
+def _draft_of(path: Path) -> Iterator[Path]:
+    """A new file, which takes the place of `path` only if the block ends well."""
     file = path.resolve()
     require_writable(file)
     draft = file.parent / f".{uuid4().hex}.tmp"
     try:
-        draft.write_text(text, encoding="utf-8")
+        yield draft
         if file.exists():
             shutil.copymode(file, draft)
         draft.replace(file)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    """A failure raises `OSError`, and leaves any old file whole and nothing else behind."""
+    with _draft_of(path) as draft:
+        draft.write_text(text, encoding="utf-8")
+
+
+@contextmanager
+def saving(path: PathLike, *suffixes: str) -> Iterator[Path]:
+    """A draft of the file that a user has named. A failure is refused, and leaves any old file whole."""
+    file = checked_path(path)
+    if suffixes and file.suffix.lower() not in suffixes:
+        raise SeaBattleError(f"The file's name must end in {suffixes[0]}, and {quote(file.name)} does not.")
+    try:
+        with _draft_of(file) as draft:
+            yield draft
+    except OSError as error:
+        raise SeaBattleError(f"{quote(str(path))} cannot be written: {error.strerror}.") from error
 
 
 def files_under(folder: Path) -> set[str]:

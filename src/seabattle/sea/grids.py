@@ -255,10 +255,10 @@ class Grid:
             return labels
         if labels != line.filled and _label(line.filled[0]):
             return []
-        side = axis([each.cells[0] for each in following if len(each.cells) > self.width])
+        side = axis([each.cells[0] for each in following if len(each.cells) > len(labels)])
         if whole and (spare or side or not line.cells[0]):
             return labels
-        return labels if spare and all(line.cells[1:]) else []
+        return labels if spare and side else []
 
     def _labelled_rows(self, lines: list[Line]) -> list[int]:
         """Where the rows are, if each has its label. A line that could be one more row is kept too."""

@@ -113,7 +113,7 @@ def read_layout(fleet: object, rules: BoardRules, legend: object) -> Layout:
     elif _is_matrix(entries, rules):
         spans = drawing.read_matrix(entries)
     else:
-        spans = [span for entry in entries for span in _from_entry(entry, rules)]
+        spans = _from_entries(entries, rules)
     ships = {ship.kind: ship for ship in name_spans(spans, rules)}
     if missing := [f"the {kind.name} ({kind.length})" for kind in rules.fleet if kind not in ships]:
         raise SeaBattleError(f"{quote(fleet)} leaves out {listed(missing)}. Give every ship by its ends.")
@@ -135,9 +135,17 @@ def _listed_in(text: str, rules: BoardRules) -> list[Span] | None:
             raise
         return None
     # `B2 B4` is two boats if that makes the fleet up, and otherwise the ends of one ship.
-    if sorted(map(len, spans)) == sorted(rules.lengths):
+    if _make_the_fleet(spans, rules):
         return spans
-    return [span for line in re.split(r"[\r\n;/|]", text) for span in _from_entry(line, rules)]
+    # A semicolon may part the squares of one ship, as in a CSV file, or else it parts ships.
+    with suppress(SeaBattleError):
+        if _make_the_fleet(spans := _from_entries(text.splitlines(), rules), rules):
+            return spans
+    return _from_entries(re.split(r"[\r\n;/|]", text), rules)
+
+
+def _make_the_fleet(spans: list[Span], rules: BoardRules) -> bool:
+    return sorted(map(len, spans)) == sorted(rules.lengths)
 
 
 def _from_table(table: list[list[str]], rules: BoardRules) -> list[Span]:
@@ -148,7 +156,11 @@ def _from_table(table: list[list[str]], rules: BoardRules) -> list[Span]:
         return next((names.index(cell) for cell in map(plain_symbol, row) if cell in names), 0)
 
     ships = [" ".join(filter(_SQUARE_NAME.search, row)) for row in sorted(table, key=place_in_fleet)]
-    return [span for ship in ships for span in _from_entry(ship, rules)]
+    return _from_entries(ships, rules)
+
+
+def _from_entries(entries: Iterable[object], rules: BoardRules) -> list[Span]:
+    return [span for entry in entries for span in _from_entry(entry, rules)]
 
 
 def _from_entry(entry: object, rules: BoardRules) -> list[Span]:

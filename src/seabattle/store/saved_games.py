@@ -12,7 +12,7 @@ from seabattle.play.kind import G, GameKind
 from seabattle.play.match import By, Clock, Help, Match, Mover, Scoring, Seat
 from seabattle.sea.board import BoardRules
 from seabattle.sea.errors import SeaBattleError, one_of, quote
-from seabattle.sea.files import PathLike, checked_path, read_text, write_text
+from seabattle.sea.files import PathLike, read_text, saving
 from seabattle.sea.layout import SEATS, Duel, Layout
 from seabattle.sea_battle.kind import SavedShots
 from seabattle.sea_battle.rules import Rules
@@ -50,11 +50,8 @@ def save(game: AnyGame, path: PathLike) -> None:
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     sb.save(game, f"{folder}/game.json")
     """
-    text = to_json(game)
-    try:
-        write_text(checked_path(path), text + "\n")
-    except OSError as error:
-        raise SeaBattleError(f"{quote(str(path))} cannot be written: {error.strerror}.") from error
+    with saving(path) as draft:
+        draft.write_text(to_json(game) + "\n", encoding="utf-8")
 
 
 def load(path: PathLike) -> AnyGame:

@@ -17,7 +17,7 @@ from seabattle.sea.board import BoardRules, Ship, ShipKind
 from seabattle.sea.chance import root_seed, stream
 from seabattle.sea.chart import Chart, Hull
 from seabattle.sea.errors import SeaBattleError, checked_bot, quote, whole_number
-from seabattle.sea.files import PathLike, checked_path, write_text
+from seabattle.sea.files import PathLike, saving
 from seabattle.sea.layout import SEATS, Layout
 from seabattle.sea_battle.page.hunt import HuntReplay
 from seabattle.sea_battle.page.replay import SeaBattleReplay
@@ -92,7 +92,7 @@ class Replay(BoardPage[ReplayScreen[Any], AnyView]):
 
         step = self.step
         try:
-            save_gif(checked_path(path), self._frames(), whole_number(fps, "fps", 1, 50))
+            save_gif(path, self._frames(), whole_number(fps, "fps", 1, 50))
         finally:
             self.step = step
 
@@ -105,14 +105,9 @@ class Replay(BoardPage[ReplayScreen[Any], AnyView]):
         >>> tiny = sb.Rules(rows=2, cols=2, fleet=[2])
         >>> sb.watch(sb.bots.hard, sb.bots.easy, rules=tiny, seed=0).save_html("game.html")
         """
-        file = checked_path(path)
-        if file.suffix.lower() not in (".html", ".htm"):
-            raise SeaBattleError(f"The file's name must end in .html, and {quote(file.name)} does not.")
-        *_, page = self._screen.saved_page(self.seat, self._screen.heatmap, self._screen.picture)
-        try:
-            write_text(file, str(page))
-        except OSError as error:
-            raise SeaBattleError(f"{quote(str(file))} cannot be written: {error.strerror}.") from error
+        with saving(path, ".html", ".htm") as draft:
+            *_, page = self._screen.saved_page(self.seat, self._screen.heatmap, self._screen.picture)
+            draft.write_text(str(page), encoding="utf-8")
 
     def _frames(self) -> Iterator[tuple[list[Chart], str]]:
         for step in range(len(self.game.moves) + 1):

@@ -13,8 +13,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont, PngImagePlugin  # noqa: F401  # Or the first save loads it.
 
 from seabattle.sea.chart import Chart, Shading
-from seabattle.sea.errors import SeaBattleError, quote
-from seabattle.sea.files import require_writable
+from seabattle.sea.files import PathLike, saving
 from seabattle.sea.pictures.shapes import GRID, INK, SEA, numbers, shapes
 
 _BOARD, _SMALLEST_SQUARE = 330, 24
@@ -38,16 +37,11 @@ def notice_png(text: str) -> bytes:
     return _png(image)
 
 
-def save_gif(path: Path, frames: Iterable[tuple[Sequence[Chart], str]], fps: int) -> None:
-    """Each frame is charts side by side, and a caption. The file is written only once all are drawn."""
-    if path.suffix.lower() != ".gif":
-        raise SeaBattleError(f"The file's name must end in .gif, and {quote(path.name)} does not.")
-    try:
-        require_writable(path)
+def save_gif(path: PathLike, frames: Iterable[tuple[Sequence[Chart], str]], fps: int) -> None:
+    """Each frame is charts side by side, and a caption."""
+    with saving(path, ".gif") as draft:
         first, *rest = (_row([_panel(sea, steady=True) for sea in seas], words) for seas, words in frames)
-        first.save(path, save_all=True, append_images=rest, duration=1000 // fps, loop=0)
-    except OSError as error:
-        raise SeaBattleError(f"{quote(str(path))} cannot be written: {error.strerror}.") from error
+        first.save(draft, "gif", save_all=True, append_images=rest, duration=1000 // fps, loop=0)
 
 
 def _png(image: Image.Image) -> bytes:
