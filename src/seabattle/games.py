@@ -12,7 +12,7 @@ from seabattle.play.kind import GameKind
 from seabattle.play.levels import name_of
 from seabattle.sea.chance import generator
 from seabattle.sea.errors import SeaBattleError, checked_bot, quote
-from seabattle.sea.layout import checked_seat
+from seabattle.sea.layout import BaseView, checked_seat
 from seabattle.sea_battle.coaching.review import ShotReview
 from seabattle.sea_battle.explaining import Explanation
 from seabattle.sea_battle.game import Game
@@ -41,8 +41,8 @@ def kind_of_rules(rules: object) -> GameKind[Any]:
     raise SeaBattleError(f"rules must be sb.Rules() or armada.RULES, not {quote(rules)}.")
 
 
-def kind_of_view(view: Any) -> GameKind[Any]:
-    if not hasattr(view, "targets"):
+def kind_of_view(view: object) -> GameKind[Any]:
+    if not isinstance(view, BaseView):
         raise SeaBattleError(f"view must be a position, such as game.view(0), not {quote(view)}.")
     return kind_of_rules(view.rules)
 

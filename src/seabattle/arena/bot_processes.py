@@ -32,7 +32,7 @@ from seabattle.armada.rules import write_order
 from seabattle.play.levels import bot_map
 from seabattle.sea.board import BoardRules, Ship, Square, all_squares
 from seabattle.sea.errors import SeaBattleError
-from seabattle.sea.layout import Layout, layout_under
+from seabattle.sea.layout import BaseView, Layout, layout_under
 from seabattle.sea.supervision import collecting_calls, stop_the_clock, untimed
 from seabattle.sea_battle.game import after_shot
 from seabattle.sea_battle.rules import Rules
@@ -227,7 +227,7 @@ class _BotServer:
         seed_globals(np.random.default_rng(seed))
         return refusing(partial(checked_text, rules), self._bot.hide(rules, np.random.default_rng(seed)))
 
-    def heatmap(self, view: object) -> object:
+    def heatmap(self, view: BaseView) -> object:
         return np.nan_to_num(bot_map(self._bot, view)).tolist()
 
     @contextmanager

@@ -27,7 +27,7 @@ class Game(Duel[View]):
     def __init__(self, rules: ArmadaRules, first: Layout | str, second: Layout | str) -> None:
         if not isinstance(rules, ArmadaRules):
             raise SeaBattleError(f"Armada is played by armada.RULES, not {quote(rules)}.")
-        self.rules = rules
+        self.rules: ArmadaRules = rules
         layouts = layout_under(rules, first), layout_under(rules, second)
         fleets = [Fleet(Vessel(ship.name, ship.squares) for ship in layout) for layout in layouts]
         super().__init__(layouts, (View(fleets[0]), View(fleets[1])))

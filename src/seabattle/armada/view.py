@@ -8,8 +8,9 @@ from typing import Literal, NamedTuple
 
 from seabattle.armada.rules import ROUNDS, RULES, Fleet, Move, Order, Orders, Vessel, checked_orders, covered
 from seabattle.sea.board import Ship, ShipKind, Square, SquareSet
-from seabattle.sea.chart import Chart, Hull, PlottableBoard
+from seabattle.sea.chart import Chart, Hull
 from seabattle.sea.errors import SeaBattleError, counted, instance_of
+from seabattle.sea.layout import BaseView
 from seabattle.sea.placements import Flags
 
 Result = Literal["hit", "burning", "near", "miss"]
@@ -47,7 +48,7 @@ class Report:
 
 
 @dataclass(frozen=True, repr=False)
-class View(PlottableBoard):
+class View(BaseView):
     """What one seat of Armada knows: its own `ships`, and the `reports` of the rounds so far.
 
     It never changes, and it is all that an admiral, a forecast or a tip is given. Get one from a game.

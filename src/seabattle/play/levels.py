@@ -13,7 +13,7 @@ from seabattle.screens.background import NOW, lock_of
 from seabattle.sea.board import BoardRules
 from seabattle.sea.errors import BotError, SeaBattleError, quote
 from seabattle.sea.heatmap import Heatmap, board_numbers
-from seabattle.sea.layout import Layout, layout_under
+from seabattle.sea.layout import BaseView, Layout, layout_under
 from seabattle.sea.placements import Floats
 
 T = TypeVar("T")
@@ -60,7 +60,7 @@ class Level:
         with self._calling():
             return layout_under(rules, self.bot.hide(rules, rng))
 
-    def heatmap(self, view: object) -> Heatmap:
+    def heatmap(self, view: BaseView) -> Heatmap:
         with self._calling():
             return Heatmap(view, bot_map(self.bot, view), f"{self.title}'s map")
 
@@ -106,7 +106,7 @@ def play_answer(play: Callable[[Any], T], answer: object, *, secret: bool = Fals
         raise BotError(f"The bot {fault} sb.check_bot can show where it goes wrong.") from None
 
 
-def bot_map(bot: Any, view: Any) -> Floats:
+def bot_map(bot: Any, view: BaseView) -> Floats:
     """`bot.heatmap(view)` as a rows × cols array. It may return one, or a map of any kind."""
     given = bot.heatmap(view)
     try:

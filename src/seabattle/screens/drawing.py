@@ -18,6 +18,7 @@ from seabattle.sea.board import BoardRules, Ship, Square, SquareLike, indices
 from seabattle.sea.chart import Chart, PlottableMap, Shading, Unit
 from seabattle.sea.errors import SeaBattleError, quote
 from seabattle.sea.heatmap import Heatmap, board_numbers, top_squares, worth_framing
+from seabattle.sea.layout import BaseView
 from seabattle.sea.placements import Floats, Integers
 
 
@@ -113,7 +114,7 @@ class _Picture:
     by_square: bool = False
     """The user named each square, so a number is shown even where no shot can be fired."""
 
-    def draw(self, sea: wire.Sea, view: Any) -> None:
+    def draw(self, sea: wire.Sea, view: BaseView) -> None:
         if self.shape != view.rules.shape:  # The rules have changed since it was given.
             return
         sea.labels = list(zip(indices(self.labels, view.rules), self.labels.values(), strict=True))
@@ -125,7 +126,7 @@ class _Picture:
             sea.heat.format = shading.unit
 
 
-def _picture_of(given: Any, view: Any) -> _Picture:
+def _picture_of(given: Any, view: BaseView) -> _Picture:
     shape = view.rules.shape
     if given is None:
         return _Picture(shape)
@@ -149,7 +150,7 @@ def _picture_of(given: Any, view: Any) -> _Picture:
     return _Picture(shape, shading, labels=labels, by_square=True)
 
 
-def _picture_by(maker: Any, view: Any) -> _Picture:
+def _picture_by(maker: Any, view: BaseView) -> _Picture:
     """`maker` is a function of the view, a bot that has a `heatmap`, or a method of such a bot."""
     with lock_of(getattr(maker, "__self__", maker)):
         return _picture_of(getattr(maker, "heatmap", maker)(view), view)
@@ -165,7 +166,7 @@ class BoardScreen(Screen):
     _selected_by_code = False
 
     @abstractmethod
-    def shown_view(self) -> Any:
+    def shown_view(self) -> BaseView:
         """The position that the owner is working on."""
 
     def main_sea(self, shown: Any) -> wire.Sea | None:

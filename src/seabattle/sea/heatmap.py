@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +10,7 @@ from numpy.typing import ArrayLike
 from seabattle.sea.board import Square, Squares
 from seabattle.sea.chart import Chart, PlottableMap, Shading, Unit
 from seabattle.sea.errors import SeaBattleError, instance_of, quote
+from seabattle.sea.layout import BaseView
 from seabattle.sea.placements import Flags, Floats
 
 
@@ -26,15 +26,15 @@ class Heatmap(PlottableMap):
     (B2,)
     """
 
-    view: Any
+    view: BaseView
     name: str
     best: tuple[Square, ...]
     _unit: Unit = "plain"
     _label = "value"
     __array_ufunc__ = None  # numpy then leaves `array - heatmap` to `__rsub__`.
 
-    def __init__(self, view: Any, values: ArrayLike | Heatmap, name: str = "") -> None:
-        if not hasattr(view, "targets"):
+    def __init__(self, view: BaseView, values: ArrayLike | Heatmap, name: str = "") -> None:
+        if not isinstance(view, BaseView):
             raise SeaBattleError(f"A Heatmap needs a view, such as game.view(0), not {quote(view)}.")
         self.view, self.name = view, instance_of(name, str, "name", "'My map'")
         self._values = board_numbers(view, values, "A heatmap")
@@ -68,8 +68,7 @@ class Heatmap(PlottableMap):
 
     def _chart(self) -> Chart:
         heat = Shading(self.values, self._label, self._unit)
-        sea: Chart = self.view._chart()
-        return replace(sea, title=self.name, heat=heat, best=worth_framing(self.best))
+        return replace(self.view._chart(), title=self.name, heat=heat, best=worth_framing(self.best))
 
 
 MOST_FRAMED = 16
@@ -86,7 +85,7 @@ def top_squares(values: Floats, among: Flags) -> tuple[Square, ...]:
     return tuple(Square(row, column) for row, column in np.argwhere(top).tolist())
 
 
-def board_numbers(view: Any, given: object, what: str) -> Floats:
+def board_numbers(view: BaseView, given: object, what: str) -> Floats:
     """An array, or a map of any kind, as rows × cols floats that are zero where no shot can be fired."""
     numbers = given.values if isinstance(given, Heatmap) else getattr(given, "chances", given)
     rows, cols = view.rules.shape

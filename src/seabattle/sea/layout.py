@@ -1,4 +1,4 @@
-"""The truth that a game keeps hidden: a whole fleet on its sea, and the duel between two fleets."""
+"""The truth that a game keeps hidden: a whole fleet on its sea, and the duel that shows each seat a view."""
 
 from __future__ import annotations
 
@@ -17,6 +17,7 @@ from seabattle.sea.chance import generator
 from seabattle.sea.chart import Chart, Hull, PlottableBoard, png
 from seabattle.sea.dealing import deal
 from seabattle.sea.errors import SeaBattleError, quote, whole_number
+from seabattle.sea.placements import Flags
 
 FleetForm = str | Iterable[object]
 
@@ -148,14 +149,25 @@ def layout_under(rules: BoardRules, given: Any) -> Layout:
     return Layout.parse(str(given), rules)
 
 
-V = TypeVar("V")
+class BaseView(PlottableBoard):
+    """What one seat knows, in either game. Maps and overlays need no more of a view than this."""
+
+    rules: BoardRules
+
+    @property
+    def targets(self) -> Flags:
+        """This rows × cols array says whether each square may be fired at."""
+        raise NotImplementedError
+
+
+V = TypeVar("V", bound=BaseView)
 SEATS = PLAYER, OPPONENT = (0, 1)
 
 
 class Duel(ABC, Generic[V]):
     """The one interface to a game of any kind: who acts, and playing a move."""
 
-    rules: Any
+    rules: BoardRules
     moves: tuple[Any, ...]
     starter = 0
     """The seat that moves first, where the sides take turns."""

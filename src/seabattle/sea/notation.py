@@ -139,7 +139,8 @@ def _listed_in(text: str, rules: BoardRules) -> list[Span] | None:
         return spans
     # A semicolon may part the squares of one ship, as in a CSV file, or else it parts ships.
     with suppress(SeaBattleError):
-        if _make_the_fleet(spans := _from_entries(text.splitlines(), rules), rules):
+        spans = _from_entries(text.splitlines(), rules)
+        if _make_the_fleet(spans, rules):
             return spans
     return _from_entries(re.split(r"[\r\n;/|]", text), rules)
 
@@ -260,7 +261,8 @@ class _Drawing:
                 f"{listed(lengths)} cover {sum(lengths)}. "
                 + (advice if len(marked) > sum(lengths) else "A ship is short or missing.")
             )
-        return (ships_in_parts if self._ships else ships_on)(marked, Counter(lengths), self._rules)
+        find_ships = ships_in_parts if self._ships else ships_on
+        return find_ships(marked, Counter(lengths), self._rules)
 
 
 def ships_in_parts(marked: Mapping[Square, str], lengths: Counter[int], rules: BoardRules) -> list[Span]:

@@ -72,5 +72,5 @@ class Placements:
 
 
 @lru_cache(maxsize=16)
-def placements(waters: BoardRules) -> Placements:
-    return Placements(waters.rows, waters.cols, tuple(sorted(set(waters.lengths), reverse=True)))
+def placements(rules: BoardRules) -> Placements:
+    return Placements(rules.rows, rules.cols, tuple(sorted(set(rules.lengths), reverse=True)))

@@ -13,8 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from seabattle.sea.board import Ship, ShipKind, Square, SquareLike, Squares, SquareSet, all_squares
-from seabattle.sea.chart import Chart, Hull, PlottableBoard
+from seabattle.sea.chart import Chart, Hull
 from seabattle.sea.errors import SeaBattleError, as_tuple, counted, instance_of, whole_number
+from seabattle.sea.layout import BaseView
 from seabattle.sea_battle.rules import Rules, checked_rules, ship_tags
 
 UNFIRED, MISS, HIT, SUNK, AIMED = range(5)
@@ -57,7 +58,7 @@ class Shot:
 
 
 @dataclass(frozen=True, repr=False)
-class View(PlottableBoard):
+class View(BaseView):
     """What one player knows of the enemy's sea: their shots and the results, in order, and nothing else.
 
     A game gives one as `game.view(seat)`. `View.from_marks` and `View.parse` make one by hand. Bots, heatmaps

@@ -95,14 +95,14 @@ def _read_wrecks(sunk: object, rules: Rules, hits: Mapping[Square, str | None]) 
     if spans and rules.hides_sinkings:
         raise SeaBattleError("With silent sinkings no ship is known to be sunk. Mark its squares as hits.")
     all_named = len(set(names.values())) == len(spans)
+    ships = [Ship(names[span], span) for span in spans] if all_named else name_spans(spans, rules)
     wrecks: list[Ship] = []
-    for wreck in [Ship(names[span], span) for span in spans] if all_named else name_spans(spans, rules):
+    for wreck in ships:
         rules.check_placement(wreck, wrecks)
         # A wreck is the ship that its hits name, and never one that was hit somewhere else.
         told = {hits.get(square) for square in wreck.squares} - {None}
-        taken = {name for at, name in hits.items() if at not in wreck.squares} | {
-            ship.name for ship in wrecks
-        }
+        hit_elsewhere = {name for at, name in hits.items() if at not in wreck.squares}
+        taken = hit_elsewhere | {ship.name for ship in wrecks}
         alike = [name for name, length in rules.fleet if length == wreck.length]
         free = [name for name in [wreck.name, *alike] if name not in taken and told <= {name}]
         if not free:

@@ -13,7 +13,7 @@ from importlib import import_module
 from importlib.resources import files
 from itertools import count
 from threading import Lock, get_ident
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar, cast
 from uuid import uuid4
 from weakref import WeakValueDictionary
 
@@ -397,8 +397,7 @@ class BoardPage(Page[B], Generic[B, V]):
     @trait()
     def view(self) -> V:
         """The position on show. In a game, a hunt or a replay it is all that the player knows."""
-        view: V = self._screen.shown_view()
-        return view
+        return cast(V, self._screen.shown_view())
 
     @trait(Select)
     def selected(self) -> Square | None:
