@@ -7,7 +7,6 @@ import pytest
 import seabattle as sb
 from seabattle import armada
 from seabattle.sea.chance import margin, root_seed
-from seabattle.sea.review import GRADES
 from seabattle.sea_battle.bots import sink
 from seabattle.sea_battle.coaching import review
 from seabattle.sea_battle.coaching.drills import MIXED, PosedQuestion, generated
@@ -17,7 +16,16 @@ from tests.support.pages import shown
 from tests.support.positions import THEIRS_TOO, positions, prepared, view_of
 
 SMALL = sb.Rules(rows=7, cols=7, fleet=[4, 3, 2])
+GRADES = ["best", "good", "inaccurate", "wasted"]
 CLOSE = np.array([-0.01, 0.02])
+
+
+def reviewed(view, square):
+    """The review of a shot in a hunt that has come to this view."""
+    hunt = sb.Hunt(rules=view.rules, layout=sb.sample_layouts(view, 1, 0)[0])
+    for each in [*(shot.square for shot in view.history), square]:
+        hunt.fire(each)
+    return sb.review(hunt.game).shots[-1]
 
 
 def reviews(bot, count):
@@ -38,10 +46,17 @@ def reviews(bot, count):
     ],
 )
 def test_grades(marks, square, grade, tip):
-    view = view_of(**marks)
-    shot = graded(view, view.check(square))
+    shot = reviewed(view_of(**marks), square)
     assert (shot.grade, shot.tip and shot.tip.kind) == (grade, tip)
     assert (shot.better is None) == (grade == "best")
+
+
+def test_with_a_ship_wounded_no_shot_is_told_to_search_on_a_grid():
+    view = view_of(SMALL, hits="D4", misses="B1 A2 C2 F1 G2 A6")
+    [grid] = [tip for tip in sb.tips(view) if tip.kind == "grid"]
+    assert set(sb.exact_map(view).best) <= set(grid.squares)  # So that tip would lead to a better square.
+    assert reviewed(view, "C3").tip.kind == "spacing"
+    assert reviewed(view, "B7").tip is None
 
 
 def test_grades_depend_on_the_view_alone():
@@ -91,6 +106,8 @@ def test_grades_are_symmetric_and_a_likelier_square_never_does_worse(rules, monk
     monkeypatch.setattr(
         review, "is_perfect", lambda odds, at: at in getattr(review.quick_solution(odds.view), "best", ())
     )
+    # Each twin is solved afresh, so the positions share out the seven symmetries that move a square.
+    moves = itertools.cycle(list(symmetries(rules.rows))[1:])
     for view, _ in itertools.islice(positions(rules, 3), 0, None, 7):
         shots = sorted((graded(view, square) for square in view.unfired), key=lambda shot: -shot.chance)
         ranks = [GRADES.index(shot.grade) for shot in shots]
@@ -99,7 +116,7 @@ def test_grades_are_symmetric_and_a_likelier_square_never_does_worse(rules, monk
         assert all(
             shot.better in shot.tip.squares for shot in shots if shot.tip and not shot.tip.proves_water
         )
-        for move in symmetries(rules.rows):
+        for move in itertools.islice(moves, 3):
             wrecks = [list(map(move, ship.squares)) for ship in view.sunk]
             twin = view_of(rules, misses=map(move, view.misses), hits=map(move, view.hits), sunk=wrecks)
             assert [graded(twin, move(shot.square)).grade for shot in shots[::5]] == [
@@ -116,6 +133,15 @@ def test_the_tutor_warns_of_just_the_squares_that_no_layout_uses(announce):
         assert all(bool(reason) == (chances[square] == 0) for square, reason in reasons.items())
         past_the_tips += sum(reason.startswith("No layout") for reason in reasons.values())
     assert past_the_tips
+
+
+def test_water_on_a_crowded_board_is_proved_although_a_search_for_one_layout_gives_up():
+    view = view_of(sb.Rules(rows=7, cols=7, fleet=sb.RUSSIAN.fleet), hits="C2 E4", misses="B3", sunk="A5")
+    chances = sb.exact_map(view).chances
+    water = [square for square in view.unfired if chances[square] == 0]
+    assert view.check("B2") in water
+    assert [square for square in view.unfired if review.why_wasted(view, square)] == water
+    assert PosedQuestion("spacing", view).judge(water).right
 
 
 def test_a_game_with_no_shots_has_no_skill():

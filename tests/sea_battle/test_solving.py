@@ -124,7 +124,7 @@ def test_the_bot_takes_the_shots_promised_and_is_explained():
     why = sb.explain(best.bot, best.view)
     assert why.best == best.best and "5.625" in why.text
     last = view_of(CRUISER, hits="A1 B1", misses=best.view.unfired[3:])
-    assert best.bot.heatmap(last).argmax() == 2
+    assert str(best.bot(last, np.random.default_rng(0))) == "C1" and not best.bot.heatmap(last).any()
     assert best._repr_png_().startswith(b"\x89PNG")
 
 

@@ -214,7 +214,7 @@ def lessons_from(rules: Rules, fleets: tuple[Layout, ...]) -> tuple[str, ...]:
     for name in (name for name in hiders.habits if odds.get(name, 0) > 0.5):
         count, usual = hiders.tally(name, ships)
         at_random = f" Placed at random, about {usual:.0f} would."
-        if name == USED_BEFORE:
+        if name == USED_BEFORE:  # The first ship in each place was no repeat.
             count, usual, at_random = count - int(np.count_nonzero(hiders.habits[name].places)), 0, ""
         if count > usual:
             seen = f"In your last {counted(len(fleets), 'fleet')}, {count} of your {len(ships)} ships"

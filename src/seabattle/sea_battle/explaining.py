@@ -25,6 +25,7 @@ from seabattle.sea_battle.odds.placement_counts import count_map, is_finishing
 from seabattle.sea_battle.view import View
 
 _MOST_NAMED = 4
+_CHANCE_OF_FIRING = "probability of firing there"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,7 +46,7 @@ class Explanation(Heatmap):
     _why_lower: Callable[[Square, Square], str]
     """Why the second square lost to the first."""
     _unit: Unit = "percent"
-    _label: str = "probability of firing there"
+    _label: str = _CHANCE_OF_FIRING
     _observed: bool = False
     """Whether it rests on what can be seen of a user's bot, which may yet fire anywhere."""
 
@@ -61,7 +62,7 @@ class Explanation(Heatmap):
     @property
     def by_chance(self) -> bool:
         """Whether the scores are its probabilities of firing at each square."""
-        return self._label == Explanation._label
+        return self._label == _CHANCE_OF_FIRING
 
     @property
     def text(self) -> str:

@@ -405,6 +405,8 @@ def forecast_outcomes(history: History) -> ShotOutcomes:
 
 
 class Forecast(PlottableMap):
+    """What `forecast` returns: a map of the coming round, with the squares tied at the top as `best`."""
+
     def __init__(self, name: str, coming: ShotOutcomes, sea: Chart) -> None:
         stop_if_cancelled()
         self.name, self._sea = name, sea

@@ -17,8 +17,9 @@ from seabattle.sea_battle.evaluation.solving import is_perfect, quick_solution
 from seabattle.sea_battle.evaluation.winning import Winning
 from seabattle.sea_battle.odds.deductions import proven_water
 from seabattle.sea_battle.odds.exact import ExactMap, exact_map
+from seabattle.sea_battle.odds.layout_counts import count_layouts
 from seabattle.sea_battle.odds.layout_samples import STANDARD_ERRORS, Thrower
-from seabattle.sea_battle.odds.position import may_fit, position_of
+from seabattle.sea_battle.odds.position import position_of, some_layout_uses
 from seabattle.sea_battle.view import ShotResult, View
 
 # A shot with these shares of the best probability is best too, or good.
@@ -130,21 +131,27 @@ def _sampled_further(odds: ExactMap, square: Square) -> tuple[Floats, float]:
 
 def _lesson(view: View, square: Square, likeliest: tuple[Square, ...]) -> tuple[Square, Tip | None]:
     """A likeliest square, with a tip that proves the shot to be water or else leads to that square."""
-    for tip in reversed(tips(view)):
+    advice = tips(view)
+    for tip in advice:
         if tip.proves_water and square in tip.squares:
             return likeliest[0], tip
-        if square not in tip.squares and (found := [each for each in likeliest if each in tip.squares]):
+    for tip in advice[:1]:  # Only the top tip is what to do now: with a ship wounded, the grid can wait.
+        found = [each for each in likeliest if each in tip.squares]
+        if found and square not in tip.squares:
             return found[0], tip
     return likeliest[0], None
 
 
 def why_wasted(view: View, square: Square) -> str | None:
-    """Why no ship can be on an unfired square, if that can be shown quickly."""
+    """Why no ship can be on an unfired square, if that can be shown within the budget for counting."""
     if reason := proven_water(view).get(square):
         return reason.text
-    if may_fit(position_of(view), placements(view.rules).over(square)):
-        return None
-    return f"No layout of the ships left puts one on {square}"
+    position, over = position_of(view), placements(view.rules).over(square)
+    fits = some_layout_uses(position, over)
+    if fits is None:  # On a crowded board the search may give up, and then only counting can tell.
+        odds = count_layouts(position)
+        fits = odds is None or bool(odds.through[over].any())
+    return None if fits else f"No layout of the ships left puts one on {square}"
 
 
 @dataclass(frozen=True, repr=False)

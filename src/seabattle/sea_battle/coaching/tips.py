@@ -11,7 +11,7 @@ from seabattle.sea.errors import counted, listed
 from seabattle.sea.placements import placements
 from seabattle.sea.supervision import reported_as
 from seabattle.sea_battle.odds import deductions
-from seabattle.sea_battle.odds.position import may_fit, position_of
+from seabattle.sea_battle.odds.position import position_of, some_layout_uses
 from seabattle.sea_battle.view import View, checked_view
 
 TITLES = {"grid": "Search on a grid", "finish": "Finish what you hit", "spacing": "Spacing", "gap": "Gaps"}
@@ -82,7 +82,7 @@ def _finish(view: View, open_squares: list[Square]) -> Tip | None:
     def goes_on(hit: Square, square: Square) -> bool:
         """Whether the ship that was hit goes on there in some layout that fits, even under an aim."""
         is_open = square in open_squares or square in view.aimed
-        return is_open and may_fit(position, table.over(hit) & table.over(square))
+        return is_open and some_layout_uses(position, table.over(hit) & table.over(square)) is not False
 
     leads = [
         lead._replace(targets=targets)
@@ -95,8 +95,9 @@ def _finish(view: View, open_squares: list[Square]) -> Tip | None:
     fired = [shot.square for shot in view.history]
     lead = max(leads, key=lambda lead: max(map(fired.index, lead.hits)))
     hits, squares = lead.hits, tuple(sorted(lead.targets))
-    name, all_hit = view.struck.get(hits[0]), position.over_hits.sum(axis=1) == table.length
-    silent = view.rules.hides_sinkings and may_fit(position, table.over(hits[0]) & all_hit)
+    name = view.struck.get(hits[0])
+    all_hit = table.over(hits[0]) & (position.over_hits.sum(axis=1) == table.length)
+    may_have_sunk = view.rules.hides_sinkings and some_layout_uses(position, all_hit) is not False
     if len(hits) > 1 and name:
         clue = f"The {name} was hit on {listed(hits)}, which fixes its line."
     elif len(hits) > 1:
@@ -107,10 +108,10 @@ def _finish(view: View, open_squares: list[Square]) -> Tip | None:
         clue = f"Both ends of the line are blocked, so those hits {are} on different ships."
         squares = tuple(sorted({aim for each in leads if each.hits[0] in line for aim in each.targets}))
     else:
-        goes = "may go" if silent else "goes"
+        goes = "may go" if may_have_sunk else "goes"
         clue = f"The {name or 'ship'} hit on {hits[0]} {goes} on through one of its neighbours."
     where = listed(squares, "or") if len(squares) <= _MOST_SQUARES_NAMED else "a marked square beside a hit"
-    doubt = " A ship sinks unannounced, so there may be no more of it." if silent else ""
+    doubt = " A ship sinks unannounced, so there may be no more of it." if may_have_sunk else ""
     return Tip("finish", squares, f"{clue} Try {where}.{doubt}", view)
 
 

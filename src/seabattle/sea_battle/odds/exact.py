@@ -98,8 +98,10 @@ def _odds(position: Position, weights: Floats | None = None) -> Odds | None:
     if position.plainly_impossible:
         return None
     if odds := count_layouts(position):
-        if not odds.layouts or weights is None:
-            return odds if odds.layouts else None
+        if odds.layouts == 0:
+            return None
+        if weights is None:
+            return odds
         # Leaving out the placements that no layout uses keeps their probability at exactly zero.
         if (chances := placement_chances(position, weights * (odds.through > 0))) is not None:
             if position.lengths and not chances.any():
@@ -254,8 +256,9 @@ def information_map(view: View) -> InformationMap:
     covers = (placements(view.rules).covers[used] & view.targets.ravel()).astype(np.float64)
     # The terms are for a miss, for each wreck, and for a hit that sinks nothing, by the name that it tells.
     bits = _entropy(1 - heat.chances.ravel()) + _entropy(shares * sinking) @ covers
-    for alike in [own[used] for _, own in ship_groups(view)] if view.rules.names_hits else [True]:
-        bits += _entropy(shares * (alike & ~sinking) @ covers)
+    told_apart = [own for _, own in ship_groups(view)] if view.rules.names_hits else [used]
+    for own in told_apart:
+        bits += _entropy(shares * (own[used] & ~sinking) @ covers)
     bits, best = np.where(bits < _ROUNDING, 0, bits).reshape(view.rules.shape), heat.best
     if bits.any():
         best = _squares_where(bits >= bits.max() - _ROUNDING)

@@ -9,6 +9,7 @@ import math
 import threading
 from collections import Counter
 from typing import NamedTuple
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import numpy as np
 
@@ -27,11 +28,12 @@ EXACT_FLOATS, FLOAT_EXPONENTS = 2**53, 1000
 # Below this, the products that underflow could matter.
 _LEAST_MEAN_WEIGHT = 2.0**-950
 
-# The key of each of these is the board's `layout_key` and the lengths afloat.
 _graphs: dict[object, LayoutGraph | None] = {}
-"""The least recently used is first. None is over budget."""
-_borrowings = Counter[object]()
-_building: dict[object, threading.Lock] = {}
+"""By the board's `layout_key` and the lengths afloat, the least recently used first. None is over budget."""
+_borrowings: WeakKeyDictionary[LayoutGraph, Counter[tuple[int, ...]]] = WeakKeyDictionary()
+"""For a whole fleet's graph, the counts made on it for each set of lengths afloat."""
+_building: WeakValueDictionary[object, threading.Lock] = WeakValueDictionary()
+"""A lock for each graph that is being asked for, so that a second asker waits for the first."""
 _keeping = threading.Lock()
 
 
@@ -121,8 +123,9 @@ def _borrows(position: Position, whole_fleets: LayoutGraph | None) -> bool:
     key, wrecks = (position.rules.layout_key, position.lengths), len(position.wrecks)
     if not (whole_fleets and wrecks) or len(position.lengths) <= _MOST_SHIPS_BUILT_AT_ONCE or key in _graphs:
         return False
-    _borrowings[key] += _CHEAPER_BY_A_WRECK ** (wrecks - 1)
-    quick = whole_fleets.layouts < EXACT_FLOATS and _borrowings[key] <= MOST_BORROWINGS
+    borrowed = _borrowings.setdefault(whole_fleets, Counter())
+    borrowed[position.lengths] += _CHEAPER_BY_A_WRECK ** (wrecks - 1)
+    quick = whole_fleets.layouts < EXACT_FLOATS and borrowed[position.lengths] <= MOST_BORROWINGS
     return quick and _bits_for_a_hit(whole_fleets, len(position.covered) + wrecks) > 0
 
 
@@ -131,8 +134,9 @@ def _graph_for(position: Position) -> tuple[LayoutGraph | None, int]:
     graph = _board_graph(position)
     if graph and not position.covered:
         return graph, 0
-    bits = _bits_for_a_hit(graph, len(position.covered)) if graph else 0
-    return graph if bits else _own_graph(position), bits
+    if graph and (bits := _bits_for_a_hit(graph, len(position.covered))):
+        return graph, bits
+    return _own_graph(position), 0
 
 
 def _own_graph(position: Position) -> LayoutGraph | None:
@@ -142,7 +146,9 @@ def _own_graph(position: Position) -> LayoutGraph | None:
 
 def _board_graph(position: Position) -> LayoutGraph | None:
     key = position.rules.layout_key, position.lengths
-    with _building.setdefault(key, threading.Lock()):  # A second asker waits for the first.
+    with _keeping:
+        building = _building.setdefault(key, threading.Lock())
+    with building:
         try:
             graph = _graphs[key]
         except KeyError:

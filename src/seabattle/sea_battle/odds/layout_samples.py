@@ -201,12 +201,13 @@ class Thrower:
         waiting, reached, steps = {every_hit: np.array([self._ships @ self._digits])}, _Reached(), 0
         while waiting and steps <= _MOST_STEPS and len(reached) < _MOST_STAGES:
             bare = max(waiting)  # A move only clears bits, so nothing else can still lead to this stage.
-            stocks, leads_to = reached[bare] = waiting.pop(bare), {}
+            stocks, leads_to = waiting.pop(bare), dict[int, int]()
             for move, (hits, kind) in enumerate(moves):
                 fits = hits & bare == hits and hits.bit_length() == bare.bit_length()
                 if fits and len(after := stocks[self._left(stocks, kind) > 0] - self._digits[kind]):
                     leads_to[move] = bare ^ hits
                     waiting[bare ^ hits] = np.union1d(waiting.get(bare ^ hits, after), after)
+            reached[bare] = stocks, leads_to
             steps += len(stocks) * len(leads_to)
         return reached
 

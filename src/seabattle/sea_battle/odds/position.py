@@ -1,6 +1,6 @@
 """A view as a counting problem: the ships to place, where they may lie, and the squares they must cover.
 
-`may_fit` looks for one layout that fits, which is far quicker than counting them all.
+`some_layout_uses` looks for one layout that fits, which is far quicker than counting them all.
 """
 
 from dataclasses import dataclass
@@ -121,15 +121,16 @@ def _cause(view: View, position: Position) -> tuple[str, list[Square]]:
 _BUDGET = 3_000
 
 
-def may_fit(position: Position, one_of: Flags) -> bool:
-    """Whether some layout that fits uses one of these placements. False is a proof.
+def some_layout_uses(position: Position, one_of: Flags) -> bool | None:
+    """Whether some layout that fits uses one of these placements, or None if the search goes over budget.
 
-    A search that goes over budget says True. Sets of placements are the bits of an integer.
+    Sets of placements are the bits of an integer.
     """
     table, tried = placements(position.rules), 0
     of_length = {length: as_bits(table.length == length) for length in set(position.lengths)}
 
     def place(options: int, free: int, lengths: list[int], bare_hits: list[int]) -> bool:
+        """Try each of `options` as the next ship, and then the rest of `lengths` among the `free` ones."""
         nonlocal tried
         while options:
             tried += 1
@@ -148,7 +149,8 @@ def may_fit(position: Position, one_of: Flags) -> bool:
         return False
 
     allowed, hits = as_bits(position.allowed), [as_bits(over) for over in position.over_hits.T]
-    return place(allowed & as_bits(one_of), allowed, list(position.lengths), hits)
+    found = place(allowed & as_bits(one_of), allowed, list(position.lengths), hits)
+    return None if tried > _BUDGET else found
 
 
 @lru_cache(maxsize=4096)
