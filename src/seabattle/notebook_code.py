@@ -26,6 +26,7 @@ _IN_PLACE = set(
 # An earlier value may outlast these. `import a.b` leaves `import a.c` standing.
 _MAY_NOT_REPLACE = ast.If | ast.For | ast.While | ast.Try | ast.Match | ast.Import
 _SETTINGS = "sys.path.", "sys.setrecursionlimit"
+_ANY_SETTING = "<settings>"  # A name that every setting alters and every statement reads.
 
 
 @dataclass
@@ -213,6 +214,10 @@ def _owners(expressions: Iterable[ast.expr]) -> set[str]:
     return {re.split(r"[.\[(]", ast.unparse(each))[0] for each in expressions}
 
 
+_Value = tuple[str, int]
+"""A name, and the statement that gave it a new value. Before any has, that is -1."""
+
+
 class Dependencies:
     """Follows the statements from the top, to find which of them each one needs. They go by their index.
 
@@ -222,34 +227,47 @@ class Dependencies:
 
     def __init__(self, statements: Sequence[Statement], *, assignments_alter: bool = True) -> None:
         self._statements = statements
-        self._histories = defaultdict[str, list[int]](list)
-        self._held: list[list[list[int]]] = []
-        """For each statement, the histories of the values that it read, and may have kept hold of."""
+        self._made_by: dict[str, int] = {}
+        self._histories = defaultdict[_Value, list[int]](list)
+        self._held: list[list[_Value]] = []
+        """For each statement, the values that it read, and may have kept hold of."""
         self._needs: list[set[int]] = []
-        self._settings = set[int]()
+        """For each statement, the histories of all that it could reach when it ran."""
         alterations = _Alterations(statements, assignments_alter)
         for index, each in enumerate(statements):
-            self._held.append([self._histories[name] for name in each.reads])
-            self._needs.append({index} | self.of_names(names_read([each])))
+            self._held.append(self._values(each.reads))
+            self._needs.append(self._reached_from(names_read([each])))
             if not isinstance(each.node, _MAY_NOT_REPLACE):
-                self._histories |= {name: [] for name in each.binds}
-            for name in each.binds | alterations.by(each.node):
-                self._histories[name].append(index)
-            if _is_a_setting(each):
-                self._settings.add(index)
+                self._made_by |= dict.fromkeys(each.binds, index)
+            settings = {_ANY_SETTING} if _is_a_setting(each) else set()
+            for value in self._values(each.binds | alterations.by(each.node) | settings):
+                self._histories[value].append(index)
+
+    def _values(self, names: Iterable[str]) -> list[_Value]:
+        return [(name, self._made_by.get(name, -1)) for name in names]
+
+    def _reached_from(self, names: Iterable[str]) -> set[int]:
+        """The histories of the names' values as they are now. A function looks its globals up only now."""
+        found, seen, waiting = set[int](), set[_Value](), self._values([*names, _ANY_SETTING])
+        while waiting:
+            if (value := waiting.pop()) not in seen:
+                seen.add(value)
+                for index in self._histories[value]:
+                    found.add(index)
+                    waiting += self._held[index] + self._values(self._statements[index].reads_when_called)
+        return found
 
     def of_names(self, names: Iterable[str]) -> set[int]:
-        """For the names to be used after the statements. A function looks its globals up only then."""
-        seen, waiting = set[int](), self._settings.union(*(self._histories[name] for name in names))
-        while waiting:
-            seen.add(index := waiting.pop())
-            looked_up = [self._histories[name] for name in self._statements[index].reads_when_called]
-            waiting = waiting.union(*self._held[index], *looked_up) - seen
-        return self.of_statements(seen)
+        """For the names to be used after the statements."""
+        return self.of_statements(self._reached_from(names))
 
     def of_statements(self, indices: Iterable[int]) -> set[int]:
         """These statements, and the earlier ones that they need."""
-        return set[int]().union(*(self._needs[index] for index in indices))
+        needed = set(indices)
+        for index in reversed(range(len(self._needs))):
+            if index in needed:
+                needed |= self._needs[index]
+        return needed
 
     def of_cells(self, cells: set[int]) -> set[int]:
         """These cells, and the earlier ones that they need. A cell runs whole, with needs of its own."""
