@@ -1,6 +1,7 @@
 """Hidden checks and tests earn marks, and nothing of them reaches a student."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import nbformat
 import pytest
@@ -162,12 +163,18 @@ def test_several_notebooks_are_one_guess_and_a_blank_one_does_not_count(tmp_path
     path = lesson(tmp_path, *notebook("5  # SOLUTION"))
     hand_out(tmp_path / "out", [path])
     blank = (tmp_path / "out/mine.ipynb").read_text()
-    guesses = {"mine.ipynb": "5", "mine (1).ipynb": "6", "mine (2).ipynb": "..."}
-    write_files(tmp_path / "in/ada", {name: blank.replace("...", guess) for name, guess in guesses.items()})
-    marks = sb.mark(tmp_path / "in", lesson=path, time_limit=120)
+    work = {
+        "mine.ipynb": blank.replace("...", "5"),
+        "mine (1).ipynb": blank.replace("...", "6"),
+        "mine (2).ipynb": blank.replace("five(x)", "five(x)  # To do.\\nprint(1)"),
+    }
+    write_files(tmp_path / "in/ada", work)
+    with ThreadPoolExecutor(2) as executor:  # Workers would each have to start and import.
+        marks = sb.mark(tmp_path / "in", lesson=path, time_limit=120, executor=executor)
     assert marks.table.total["ada"] == 0
     assert marks.skipped.keys() == {"ada/mine.ipynb", "ada/mine (2).ipynb"}
     assert "mine (1).ipynb counts, since only one notebook may guess" in marks.skipped["ada/mine.ipynb"]
+    assert marks.table.status["ada"].endswith("hidden check. mine.ipynb would score 1.")
 
 
 @pytest.mark.parametrize(

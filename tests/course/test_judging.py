@@ -7,7 +7,7 @@ import seabattle as sb
 from tests.support.lessons import save
 
 CHECK = """
-@exercise
+@exercise(hidden={hidden})
 def {name}(answer):
     return list(answer() if callable(answer) else answer) == [2, 3]
 """
@@ -21,6 +21,9 @@ CELLS = {
     "used_up": ("ANSWER = iter([2, 3])\nverdict = CHECK(ANSWER)", 1),
     "right_only_later": ("ANSWER = [2]\nCHECK(ANSWER)\nANSWER.append(3)", 0),
     "answered_again": ("ANSWER = [2]\nCHECK(ANSWER)\nANSWER = [2, 3]", 1),
+    "answered_late": ("CHECK(ANSWER)\nANSWER = [2, 3]", 1),
+    "hidden_and_name_reused": ("ANSWER = [2, 3]\nCHECK(ANSWER)\nANSWER = [4]", 1),
+    "hidden_and_checked_again": ("ANSWER = [2, 3]\nCHECK(ANSWER)\nANSWER = [4]\nCHECK(ANSWER)", 0),
     "checked_again": ("ANSWER = [2]\nCHECK(ANSWER)\nANSWER.append(3)\nCHECK(ANSWER)", 1),
     "ends_the_kernel": ("import os\ndef ANSWER(): os._exit(1)\nCHECK(ANSWER)\nleft_behind = [2, 3]", 0),
     "needs_that_cell": ("ANSWER = left_behind\nCHECK(ANSWER)", 1),
@@ -28,7 +31,9 @@ CELLS = {
 
 
 def notebook(codes):
-    checks = "from seabattle.course import exercise\n" + "".join(CHECK.format(name=name) for name in codes)
+    checks = "from seabattle.course import exercise\n" + "".join(
+        CHECK.format(name=name, hidden="hidden" in name) for name in codes
+    )
     cells = [
         new_code_cell(code.replace("ANSWER", f"my_{name}").replace("CHECK", name), id=name)
         for name, code in codes.items()

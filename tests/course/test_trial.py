@@ -1,5 +1,9 @@
 """A teacher's lesson is tried before it is handed out or marked."""
 
+import os
+import subprocess
+import sys
+
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
@@ -148,6 +152,27 @@ def test_a_sound_lesson_goes_out_however_it_gives_its_solutions_and_is_not_tried
     (tmp_path / "class").mkdir()
     assert sb.mark(tmp_path / "class", lesson=path).table.empty
     assert (tmp_path / "runs").read_text() == "once"
+
+
+def test_a_lesson_is_tried_and_handed_out_with_neither_the_extra_nor_confinement(tmp_path):
+    lacking = "nbclient nbconvert nbformat ipykernel jupyter_client zmq nh3 latex2mathml nono_py".split()
+    write_files(tmp_path, {"python/sitecustomize.py": f"import sys\nsys.modules |= dict.fromkeys({lacking})"})
+    path = lesson(tmp_path, check(SOUND), "import os\nos._exit(1)", "x = 5  # SOLUTION\nfive(x)")
+    command = [sys.executable, "-m", "seabattle", "handout", tmp_path / "out", "--lesson", path]
+    subprocess.run(command, env=os.environ | {"PYTHONPATH": str(tmp_path / "python")}, check=True)
+    assert "x = ..." in (tmp_path / "out/mine.ipynb").read_text()
+
+
+def test_a_solution_that_never_ends_is_stopped_and_named(tmp_path):
+    path = lesson(tmp_path, check(SOUND), "while True: pass\nx = 5  # SOLUTION\nfive(x)")
+    with pytest.raises(sb.SeaBattleError, match=r"five does not pass .* was stopped at the limit of 0\.5 s"):
+        sb.mark(tmp_path, lesson=path, time_limit=0.5)
+
+
+def test_two_lessons_of_one_name_are_not_marked_together(tmp_path):
+    paths = [lesson(tmp_path / week, check(SOUND), "x = ...\nfive(x)") for week in ("one", "two")]
+    with pytest.raises(sb.SeaBattleError, match="same name"):
+        sb.mark(tmp_path, lesson=paths)
 
 
 def test_a_module_with_a_gap_is_marked_as_the_student_filled_it_in(tmp_path):

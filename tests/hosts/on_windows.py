@@ -153,6 +153,16 @@ def test_handing_out(seabattle):
     assert "<summary>Hint" in text and "<summary>Solution" not in text
 
 
+def test_handing_out_a_lesson_of_ones_own_needs_no_trust(seabattle, tmp_path):
+    save(lesson("total = 17  # SOLUTION"), tmp_path / "right.ipynb")
+    save(lesson("while True: pass\ntotal = 17  # SOLUTION"), tmp_path / "stuck.ipynb")
+    done = seabattle("handout", NAME, "--lesson", "right.ipynb")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "total = ..." in Path(NAME, "right.ipynb").read_text(encoding="utf-8")
+    done = seabattle("mark", NAME, "--lesson", "stuck.ipynb", "--trust", "--time-limit", "2")
+    assert "stopped at the limit of 2 s" in done.stderr
+
+
 @pytest.mark.parametrize("command", ["mark", "tournament"])
 def test_without_trust_no_hand_in_runs(command, seabattle, tmp_path):
     code = f"open({str(tmp_path / 'ran')!r}, 'w')\n{FORWARDS}"

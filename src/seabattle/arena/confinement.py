@@ -201,13 +201,19 @@ def confine(readable: Iterable[str], writable: Iterable[str]) -> None:
             allow = rights.allow_path if Path(path).is_dir() else rights.allow_file
             allow(path, getattr(nono.AccessMode, mode))
     rights.block_network()
+    limit_memory()
     if sys.platform == "linux":
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_DATA, (GIGABYTES_OF_MEMORY * 2**30,) * 2)
         nono.apply_seccomp(rights)  # Landlock by itself would let UDP through.
     else:
         nono.apply(rights)
+
+
+def limit_memory() -> None:
+    if sys.platform == "linux":
+        import resource
+
+        with suppress(ValueError):  # The limit is lower already.
+            resource.setrlimit(resource.RLIMIT_DATA, (GIGABYTES_OF_MEMORY * 2**30,) * 2)
 
 
 def new_home(home: Path) -> Path:

@@ -8,6 +8,7 @@ import nh3
 from latex2mathml.converter import convert as mathml
 from nbconvert import HTMLExporter
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
+from nbformat import from_dict
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from pygments.formatters import HtmlFormatter  # type: ignore[import-untyped]
 
@@ -55,7 +56,7 @@ def _cell(step: Step) -> object:
     outputs = []
     for output in step.outputs:
         if "data" not in output:
-            outputs.append(output)
+            outputs.append(from_dict(output))
         elif kinds := [kind for kind in _SHOWN if isinstance(output["data"].get(kind), str)]:
             outputs.append(new_output("display_data", {kind: output["data"][kind] for kind in kinds}))
     for score in step.scores.values():

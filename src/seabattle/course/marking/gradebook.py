@@ -27,17 +27,20 @@ class _Row:
     def __init__(self, cells: list[str], columns: Sequence[str]) -> None:
         self._texts = dict(zip(columns, cells, strict=False))
         # A site finds a student by ID, so a name may get the apostrophe that keeps it from being run.
+        padded = cells + [""] * len(columns) if cells else []
         self.cells: list[object] = [
             as_text(cell) if column in _TYPED_BY_STUDENTS and cell != "-" else cell
-            for column, cell in zip(columns, [*cells, *[""] * len(columns)] if cells else [], strict=False)
+            for column, cell in zip(columns, padded, strict=False)
         ]
         self.is_points_possible = "pointspossible" in map(_key, cells)
         first, last = self.text(*_FIRST_NAME), self.text(*_LAST_NAME)
-        name = (
-            self.text(*_FULL_NAME) or f"{first} {last}".strip() or self.text("username", "identifier", "id")
-        )
+        login = self.text("username", "identifier", "id")
+        name = self.text(*_FULL_NAME) or f"{first} {last}".strip() or login
         self.name = "" if self.is_points_possible or name == "Student, Test" else name
-        surname, forename = name.split(",", 1) if "," in name else name.rpartition(" ")[::-2]
+        if "," in name:
+            surname, _, forename = name.partition(",")
+        else:
+            forename, _, surname = name.rpartition(" ")
         first, last, logins = first or forename, last or surname, list(map(self.text, _LOGINS))
         names = [name, first + last, last + first, *logins, *(each.partition("@")[0] for each in logins)]
         self.keys = set(map(_key, names)) - {""}

@@ -10,7 +10,6 @@ from typing import Any
 
 import msgspec
 
-from seabattle.arena.confinement import GIGABYTES_OF_MEMORY
 from seabattle.course.marking.lessons import Lesson, Score
 from seabattle.course.verdict import NOTED, Verdict
 from seabattle.sea.files import write_files
@@ -58,11 +57,6 @@ class Judge(ast.NodeTransformer):
         shell.ask_exit = lambda: None  # `exit()` would end the kernel during the next, blameless, cell.
         # `!command` would open a terminal, which a confined kernel may not.
         shell.system = lambda command: print(shell.getoutput(command, split=False, depth=1), end="")
-        if sys.platform == "linux":  # A trusted hand-in has this limit too.
-            import resource
-
-            with suppress(ValueError):  # The limit is lower already.
-                resource.setrlimit(resource.RLIMIT_DATA, (GIGABYTES_OF_MEMORY << 30,) * 2)
 
     def _load_checks(self, *, hidden: bool) -> None:
         """The working folder's modules are then forgotten, so that whoever imports one gets another copy."""
@@ -109,15 +103,26 @@ class Judge(ast.NodeTransformer):
         return NOTED if self.exercises[name].hidden else verdict
 
     def judge(self, name: str, arguments: str, answer: Callable[[], Given], ends_with_check: bool) -> None:
-        """Reply with the score of the cell that has run. An answer given since its last check counts too."""
-        is_new = ends_with_check or name not in self.verdicts
-        with suppress(Exception):
-            is_new = is_new or any(each is not self._last_given[name][at] for at, each in answer().items())
-        if is_new and (self.exercises[name].hidden or not self.verdicts.get(name)):
+        """Reply with the score of the cell that has run."""
+        if self.exercises[
+            name
+        ].hidden:  # Its last answer counts, which a later use of the name must not spoil.
+            is_new = ends_with_check
+        else:
+            is_new = not self.verdicts.get(name) and (
+                ends_with_check or self._is_answered_again(name, answer)
+            )
+        if is_new or name not in self.verdicts:
             self._attempt(name, arguments, answer)
         verdict, wrong_answer = self.verdicts.pop(name), self.wrong_answers.pop(name, "")
         score = Score(verdict.share, str(verdict.reason), verdict._picture(), wrong_answer)
         self._reply.write_bytes(msgspec.json.encode(score))
+
+    def _is_answered_again(self, name: str, answer: Callable[[], Given]) -> bool:
+        """Whether the cell has given another answer since its last check, and not only altered that one."""
+        with suppress(Exception):
+            return any(each is not self._last_given.get(name, {}).get(at) for at, each in answer().items())
+        return False
 
     def _attempt(self, name: str, arguments: str, answer: Callable[[], Given]) -> Verdict:
         """The best verdict is kept, but a hidden check keeps the last."""

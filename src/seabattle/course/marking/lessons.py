@@ -35,6 +35,8 @@ from seabattle.notebook_files import NotebookCell, lines_in
 from seabattle.sea.errors import SeaBattleError
 
 _DEFINITION = ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom | ast.Assign
+Output = dict[str, Any]
+"""A cell's, as a notebook stores it."""
 _NOT_CODE = "was turned from code into Markdown or raw text, so it was not run."
 
 
@@ -142,8 +144,10 @@ class _Reader:
         return Lesson(edition.path.stem, cells, exercises, edition.files, self._to_fill, secret, written)
 
     def _new_name(self, name: str) -> str:
+        """The table of marks has its own columns called student and total."""
         names = (f"{name} {n}" if n > 1 or name in ("student", "total") else name for n in count(1))
-        self._taken.add(free := next(each for each in names if each not in self._taken))
+        free = next(each for each in names if each not in self._taken)
+        self._taken.add(free)
         return free
 
     def _check_calls(self, number: int, cell: NotebookCell) -> list[tuple[int, ast.Call]]:
@@ -249,7 +253,7 @@ class Step:
     """The exercises that are judged after it, each with the arguments for its check."""
     given: bool = False
     """Whether it is the lesson's own cell, unchanged, and uses no answer."""
-    outputs: list[dict[str, Any]] = field(default_factory=list)
+    outputs: list[Output] = field(default_factory=list)
     scores: dict[Exercise, Score] = field(default_factory=dict)
     error: str = ""
     """What it did, if it did not reach its end."""
@@ -315,12 +319,16 @@ def _same(cell: NotebookCell, original: NotebookCell) -> bool:
 
 
 def is_attempted(exercise: Exercise, steps: Sequence[Step], lesson: Lesson) -> bool:
-    """Whether the student edited its cell, or one that its answer comes from, rightly or wrongly."""
-    codes = [cell.code for cell in lesson.cells[: lesson.cells.index(exercise.cell) + 1]]
-    sources = {codes[each.cell] for each in needed_for(exercise.answers, statements_in(codes))}
-    has_edited_a_source = not sources <= {step.cell.code for step in steps}
-    answering = [step.cell.code for step in steps if exercise in step.answers]
-    return any(has_edited_a_source or code != exercise.cell.code for code in answering)
+    """Whether its answer, right or wrong, comes from any Python that is not the hand-out's."""
+    handed_out = {ast.dump(each.node) for each in statements_in(cell.code for cell in lesson.cells)}
+    above = list[Statement]()
+    for step in steps:
+        above += step.statements if step.cell.code else []
+        if exercise in step.answers:
+            checking = [each for each in step.statements if exercise.calls_in([each])]
+            sources = checking + needed_for(exercise.answers | names_read(checking), above)
+            return any(each.place is not None and ast.dump(each.node) not in handed_out for each in sources)
+    return False
 
 
 def guesses_in(cells: Sequence[NotebookCell], lesson: Lesson) -> list[tuple[str, str]]:

@@ -1,10 +1,12 @@
 """Marks a folder of hand-ins, each in a worker, on all cores or on an executor."""
 
+import sys
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor
 from contextlib import suppress
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 
 from tqdm.auto import tqdm
@@ -16,18 +18,28 @@ from seabattle.arena.workers import runner_for
 from seabattle.course.editions import modules_in, read_edition, require_its_data
 from seabattle.course.marking.gradebook import Gradebook
 from seabattle.course.marking.judge import Judge
-from seabattle.course.marking.lessons import Lesson, guesses_in, is_attempted, lesson_in, lesson_of, steps_of
+from seabattle.course.marking.lessons import (
+    Lesson,
+    Score,
+    Step,
+    guesses_in,
+    is_attempted,
+    lesson_in,
+    lesson_of,
+    steps_of,
+)
 from seabattle.course.marking.marks import NOT_REACHED, Marked, Marks, Row
-from seabattle.course.marking.trial import require_the_extra, try_lesson
+from seabattle.course.marking.running import Run
+from seabattle.course.marking.trial import try_lesson
 from seabattle.course.solutions import STAND_IN
 from seabattle.notebook_files import lesson_path, notebook_bytes, parse_notebook, shipped_notebooks
 from seabattle.sea.errors import SeaBattleError, flag
 from seabattle.sea.files import PathLike, checked_path
 
 _MOST_BYTES_WITH_A_NOTEBOOK = 100_000_000
+_FROM_THE_EXTRA = "nbclient", "nbconvert", "nh3", "ipykernel", "latex2mathml"
 _SECONDS_OF_SLACK = 60
 _EJECTED = "it took too long to read, or ended the process that was marking it."
-_ONE_GUESS = "counts, since only one notebook may guess at a hidden check"
 _THE_LESSON = "the lesson itself."
 Outcomes = dict[Path, Marked | str]
 """For each notebook, its marks or why there are none."""
@@ -65,9 +77,14 @@ def mark(
     No hand-in was marked.
     """
     trust = flag(trust, "trust")
-    require_the_extra("Marking")
+    if sys.platform == "emscripten" or not all(map(find_spec, _FROM_THE_EXTRA)):
+        raise SeaBattleError(
+            'Marking needs your own computer, and the extra `lab`. In the checkout, run: pip install ".[lab]"'
+        )
     named = lesson if isinstance(lesson, list | tuple) else [lesson]
     paths = list(dict.fromkeys(lesson_path(each).resolve() for each in named))
+    if len({path.stem for path in paths}) < len(paths):
+        raise SeaBattleError("Two of the lessons have the same name, so their marks would mix. Rename one.")
     limits, book = checked_limits(time_limit, 1), None if roster is None else Gradebook(roster)
     if executor is None:  # An executor's workers check their own machines.
         check_confinable(trust=trust)
@@ -149,7 +166,7 @@ class _Job:
     def __call__(self, status: Status | None) -> Marked | str:
         """The marks, or why there are none. Raises `SeaBattleError` if no hand-in could be marked."""
         from seabattle.course.marking.feedback import feedback_on
-        from seabattle.course.marking.running import Run
+        from seabattle.course.marking.kernel import jupyter_kernel
         from seabattle.notebook.drill import records_in
 
         def allow(seconds: float) -> None:
@@ -165,15 +182,21 @@ class _Job:
             if len(self.lessons) == 1:
                 return f"it has none of the exercises of {self.lessons[0].name}."
             return "it has none of the lessons' exercises. For a lesson of your own, give it as --lesson."
-        where = self.name, self.files, self.trust, self.private, allow
-        visible, hidden = lesson.part(hidden=False), lesson.part(hidden=True)
-        scores = Run(Judge(visible, self.limits.move), steps := steps_of(cells, visible), *where).scores()
-        best_case = sum(each.earned for each in scores.values())
+
+        def run(part: Lesson) -> tuple[dict[str, Score], list[Step]]:
+            judge, steps = Judge(part, self.limits.move), steps_of(cells, part)
+            where = self.name, self.files, self.trust, self.private, allow
+            scores = Run(jupyter_kernel, judge, steps, *where).scores()
+            allow(0)
+            return scores, steps
+
+        scores, steps = run(lesson.part(hidden=False))
+        best_case, hidden = sum(each.earned for each in scores.values()), lesson.part(hidden=True)
         if hidden.exercises:  # They get a run of their own, whose outputs might show one and are thrown away.
-            scores |= Run(Judge(hidden, self.limits.move), unseen := steps_of(cells, hidden), *where).scores()
+            hidden_scores, unseen = run(hidden)
+            scores |= hidden_scores
             attempted = [each for each in hidden.exercises if is_attempted(each, unseen, lesson)]
             best_case += sum(scores[each.name].points for each in attempted)
-        allow(0)
         records = records_in(output for cell in cells for output in cell.outputs)
         tagged = [sum(cell.tagged("exercise") for cell in each) for each in (cells, lesson.cells)]
         return Marked(
@@ -199,8 +222,12 @@ def _row_for(student: Student, outcomes: Outcomes, hand_ins: HandIns, skipped: d
             status += f" Not marked: {student.own[file]}: {outcome}"
     best = {marked[file].lesson: file for file in sorted(marked, key=lambda file: marked[file].best_case)}
     for file, each in marked.items():
-        if (chosen := best[each.lesson]) != file:
-            why = _ONE_GUESS if marked[chosen].total < each.total else "did as well or better"
-            skipped[hand_ins.label(file)] = f"that student's {chosen.name} {why}."
+        if (chosen := best[each.lesson]) == file:
+            continue
+        why = f"{chosen.name} did as well or better."
+        if marked[chosen].total < each.total:  # The student may have meant this one, so the teacher is told.
+            why = f"{chosen.name} counts, since only one notebook may guess at a hidden check."
+            status += f" {why} {file.name} would score {each.total:g}."
+        skipped[hand_ins.label(file)] = f"that student's {why}"
     status = status if best else f"Not marked. {hand_ins.status_of(student, skipped)}"
     return Row(student, [marked[best[lesson]] for lesson in sorted(best)], status)

@@ -202,9 +202,8 @@ class Marks:
     def _files(self) -> dict[str, bytes]:
         tables = {"marks": self.table.reset_index(), "predictions": self.predictions, "drills": self.drills}
         files = {f"{name}.csv": csv_bytes(table) for name, table in tables.items()}
-        files["class.html"] = page("The class's marks", [self._repr_html_()]).encode(
-            errors="backslashreplace"
-        )
+        summary = page("The class's marks", [self._repr_html_()])
+        files["class.html"] = summary.encode(errors="backslashreplace")
         pages = {student: html.encode(errors="backslashreplace") for student, html in self.feedback.items()}
         uses = Counter[str]()
         for student, html in pages.items():

@@ -1,47 +1,31 @@
-"""Runs a notebook from top to bottom in a confined kernel, and has each of its answers judged."""
+"""Runs a notebook from top to bottom in a process of its own, and has each of its answers judged."""
 
 import ast
 import os
 import pickle
 import re
-import subprocess
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from tempfile import mkdtemp
-from typing import Any
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import msgspec
-from jupyter_client.manager import AsyncKernelManager
-from jupyter_core.utils import run_sync
-from nbclient import NotebookClient
-from nbclient.exceptions import CellTimeoutError, DeadKernelError
-from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_notebook, new_output
 
-from seabattle.arena.confinement import GIGABYTES_OF_MEMORY, start_confined, why_blocked
+from seabattle.arena.confinement import GIGABYTES_OF_MEMORY, ProcessGroup, start_confined, why_blocked
 from seabattle.course.marking.judge import JUDGE, Judge
-from seabattle.course.marking.lessons import Exercise, Score, Step
+from seabattle.course.marking.lessons import Exercise, Output, Score, Step
 from seabattle.notebook_code import names_bound
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.files import write_files
 
-_SECONDS_TO_START, _SLOW_CELL_FACTOR, _MOST_KERNELS = 120, 10, 20
-_MOST_OUTPUTS, _MOST_PRINTED = 50, 10_000
+SECONDS_TO_START, _SLOW_CELL_FACTOR, _MOST_KERNELS = 120, 10, 20
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
-_CELL_FILE = re.compile(r"(?<=\()\d+\.py, (?=line \d+\)$)")
+_CELL_FILE = re.compile(r"(?<=\()(\d+\.py|<ipython-input-[\w-]+>), (?=line \d+\)$)")
 """The kernel's own name for a cell, in a SyntaxError."""
-# The kernel would open a port for what its forks print, and ZeroMQ aborts when it may not look for a network.
-_START = """
-import sys
-del sys.path[0]  # IPython puts the folder back after the standard library, which under -P it would not.
-from ipykernel import iostream, kernelapp
-kernelapp.IOPubThread = lambda *given, **named: iostream.IOPubThread(*given, **named | {"pipe": False})
-kernelapp.launch_new_instance()
-"""
-_NO_HISTORY = "--HistoryManager.hist_file=:memory:"
 _UNDEFINED = re.compile(r"name '(\w+)' is not defined")
 _SHELL_COMMAND = re.compile(r"(?m)^\s*(\w+\s*=\s*)?(!|%(pip|conda)\b|%%(bash|sh)\b)")
 _STUCK = f"{JUDGE}.stuck"
@@ -53,55 +37,23 @@ class _Stuck(Exception):
     """The kernel is of no more use. The message says what the code did, as in "ended its kernel"."""
 
 
-class _Connection(AsyncKernelManager):
-    """It connects to a kernel that `start_confined` starts and ends."""
-
-    process: subprocess.Popen[bytes]
-
-    async def _async_is_alive(self) -> bool:
-        return self.process.poll() is None
+class Ran(NamedTuple):
+    outputs: list[Output]
+    error_type: str = ""
+    error_message: str = ""
 
 
-class _Kernel(NotebookClient):
-    def run(self, code: str, seconds: float, *, in_history: bool = False) -> str:
-        """What the code did, if it did not reach its end. Raises `_Stuck`."""
-        self.nb.cells.append(cell := new_code_cell(code))
-        self.timeout_func = lambda _: seconds  # type: ignore[assignment]
-        self._error: dict[str, str] = {}
-        try:
-            self.execute_cell(cell, len(self.nb.cells) - 1, store_history=in_history)
-        except CellTimeoutError:
-            raise _Stuck(f"was stopped at the limit of {seconds:g} s. {_LOOP}") from None
-        except DeadKernelError:
-            raise _Stuck("ended its kernel.") from None
-        return _in_words(self._error) if self._error else ""
-
-    def output(self, outs: list[NotebookNode], msg: dict[str, Any], *where: Any) -> NotebookNode | None:
-        """A loop that prints is cut short."""
-        content = msg["content"]
-        if msg["msg_type"] == "error":
-            self._error = content
-        elif len(outs) >= _MOST_OUTPUTS and not self.clear_before_next_output:
-            outs[_MOST_OUTPUTS:] = [new_output("stream", text="The rest of the output is left out.")]
-            return None
-        elif len(content.get("text", "")) > _MOST_PRINTED:
-            content["text"] = f"{content['text'][:_MOST_PRINTED]} ...\n"
-        return super().output(outs, msg, *where)
-
-
-def _in_words(error: dict[str, str]) -> str:
-    if error["ename"].endswith("MemoryError"):  # What it took is still held.
-        raise _Stuck(f"ran out of memory. The limit is {GIGABYTES_OF_MEMORY} GB.")
-    if error["ename"] == "StdinNotImplementedError":
-        return "waits for input(), and nobody is there to type when it is marked."
-    message = _CELL_FILE.sub("", _COLOUR.sub("", error["evalue"]))
-    return f"stopped with {error['ename']}: {message[:300].rstrip('.')}."
+Execute = Callable[[str, float, bool], Ran]
+"""Runs code for so many seconds, in the history or not. Raises `TimeoutError`, or `EOFError` if it dies."""
+Kernel = Callable[[Callable[..., ProcessGroup], Path], AbstractContextManager[Execute]]
+"""It is given a function that starts a command, and a folder for files of its own."""
 
 
 @dataclass
 class Run:
     """A cell that gets stuck is left out, and a new kernel runs the others again. Verdicts so far stand."""
 
+    kernel: Kernel
     judge: Judge
     steps: Sequence[Step]
     notebook_name: str
@@ -124,59 +76,57 @@ class Run:
 
     def _in_a_new_kernel(self) -> bool:
         """Whether it got to the end of the notebook."""
-        lesson, self._folder = self.judge.lesson, Path(mkdtemp()).resolve()
-        (work := self._folder / "work").mkdir()
-        write_files(work, lesson.files)
-        with ExitStack() as ending, suppress(_Stuck):
-            self._start_kernel(work, ending)
-            self._load_checks()
-            for name, content in self.students_files.items():
-                # The teacher's checks outrank a student's copy of them.
-                if name in lesson.files_to_fill or not (work / name).exists():
-                    write_files(work, {name: content})
-            for step in self.steps:
-                step.error = step.left_out or self._run_cell(step)
-                for exercise in step.answers:
-                    self._judge(step, exercise)
+        self.allow(2 * SECONDS_TO_START)
+        with TemporaryDirectory(ignore_cleanup_errors=True) as temporary, suppress(_Stuck):
+            lesson, self._folder = self.judge.lesson, Path(temporary).resolve()
+            (work := self._folder / "work").mkdir()
+            write_files(work, lesson.files)
+            with self.kernel(self._starter(work), self._folder) as self._execute:
+                self._load_checks()
+                for name, content in self.students_files.items():
+                    # The teacher's checks outrank a student's copy of them.
+                    if name in lesson.files_to_fill or not (work / name).exists():
+                        write_files(work, {name: content})
+                for step in self.steps:
+                    step.error = step.left_out or self._run_cell(step)
+                    for exercise in step.answers:
+                        self._judge(step, exercise)
             return True
         return False
 
-    def _start_kernel(self, work: Path, ending: ExitStack) -> None:
-        """Whatever kernel a notebook names, such as a browser's, it needs the Python that has seabattle."""
-        self.allow(2 * _SECONDS_TO_START)
-        folder, log = self._folder, self._folder / "errors"
-        manager = _Connection(connection_file=str(folder / "kernel.json"))
-        if sys.platform != "win32":  # A confined kernel can open no port.
-            manager.transport, manager.ip = "ipc", str(folder / "k")
-        manager.write_connection_file()
+    def _starter(self, work: Path) -> Callable[..., ProcessGroup]:
         variables = {
-            "SEABATTLE_HOME": str(folder / "home"),
-            "IPYTHONDIR": str(folder / "ipython"),
+            "SEABATTLE_HOME": str(self._folder / "home"),
+            "IPYTHONDIR": str(self._folder / "ipython"),
             "JPY_SESSION_NAME": str(work / self.notebook_name),
             "MPLBACKEND": "module://matplotlib_inline.backend_inline",
         }
         if self.trust:
-            variables["PYTHONPATH"] = os.pathsep.join(sys.path)
-        command = [sys.executable, "-c", _START, "-f", manager.connection_file, _NO_HISTORY]
-        with log.open("wb") as errors:
-            options: dict[str, Any] = {"variables": variables, "cwd": work, "stderr": errors}
-            group = start_confined(command, folder, trust=self.trust, private=self.private, **options)
-        manager.process = ending.enter_context(group).process
-        self._kernel = _Kernel(new_notebook(), manager, allow_errors=True, record_timing=False)
-        self._kernel.kc = client = manager.client()
-        client.start_channels(stdin=False, hb=False)
-        ending.callback(client.stop_channels)
+            variables["PYTHONPATH"] = os.pathsep.join(filter(None, sys.path))
+        start = partial(start_confined, folder=self._folder, trust=self.trust, private=self.private)
+        return partial(start, variables=variables, cwd=work)
+
+    def _run(self, code: str, seconds: float, *, in_history: bool = False) -> tuple[list[Output], str]:
+        """The code's outputs, and what it did if it did not reach its end. Raises `_Stuck`."""
         try:
-            run_sync(client.wait_for_ready)(timeout=_SECONDS_TO_START)
-        except RuntimeError as error:
-            raise RuntimeError(f"No kernel started. {log.read_text(errors='replace')[-300:]}") from error
+            outputs, error, message = self._execute(code, seconds, in_history)
+        except TimeoutError:
+            raise _Stuck(f"was stopped at the limit of {seconds:g} s. {_LOOP}") from None
+        except (EOFError, BrokenPipeError):
+            raise _Stuck("ended its kernel.") from None
+        if error.endswith("MemoryError"):  # What it took is still held.
+            raise _Stuck(f"ran out of memory. The limit is {GIGABYTES_OF_MEMORY} GB.")
+        if error == "StdinNotImplementedError":
+            return outputs, "waits for input(), and nobody is there to type when it is marked."
+        message = _CELL_FILE.sub("", _COLOUR.sub("", message))
+        return outputs, error and f"stopped with {error}: {message[:300].rstrip('.')}."
 
     def _load_checks(self) -> None:
         """The judge is pickled to a file, which its first reply then replaces."""
         (reply := self._folder / "reply").write_bytes(pickle.dumps(self.judge))
         judge = f"__import__('pickle').loads(__import__('pathlib').Path({str(reply)!r}).read_bytes())"
         try:
-            error = self._kernel.run(f"{judge}.start(get_ipython(), {str(reply)!r})", _SECONDS_TO_START)
+            _, error = self._run(f"{judge}.start(get_ipython(), {str(reply)!r})", SECONDS_TO_START)
         except _Stuck as stuck:
             error = str(stuck)
         if error:
@@ -203,21 +153,20 @@ class Run:
         seconds = self._start_clock(step, 1 + self.judge.tries * len(calls))
         try:
             if step.answers:
-                self._kernel.run(f"{JUDGE}.watch({dict(calls)}, {ending!r})", seconds)
-            error = self._kernel.run(step.cell.code, seconds, in_history=True)
+                self._run(f"{JUDGE}.watch({dict(calls)}, {ending!r})", seconds)
+            step.outputs, error = self._run(step.cell.code, seconds, in_history=True)
         except _Stuck as stuck:
             if (busy := self._folder / "busy").exists():
                 step.stuck_checks.append(name := busy.read_text(encoding="utf-8"))
                 step.scores[self.judge.exercises[name]] = Score(0, f"Your answer {stuck}")
             else:
                 step.left_out = str(stuck).replace(_LOOP, _LESSONS_OWN) if step.given else str(stuck)
-                step.outputs = [new_output("stream", name="stderr", text=f"This cell {step.left_out}")]
+                step.outputs = [_warning(f"This cell {step.left_out}")]
             raise
-        step.outputs = self._kernel.nb.cells[-1].outputs
         if _SHELL_COMMAND.search(step.cell.code):
             step.blocked = self._why_blocked(" ".join(each.get("text", "") for each in step.outputs))
         if reason := self._why_blocked(error):
-            step.outputs.append(new_output("stream", name="stderr", text=reason))
+            step.outputs.append(_warning(reason))
         return error
 
     def _judge(self, step: Step, exercise: Exercise) -> None:
@@ -230,7 +179,7 @@ class Run:
             answer = _as_arguments(exercise, step.answers[exercise])
             call = f"{JUDGE}.judge({answer}, {_ends_with_check(step, exercise)})"
             try:
-                error = self._kernel.run(call, self._start_clock(step, self.judge.tries))
+                _, error = self._run(call, self._start_clock(step, self.judge.tries))
             except _Stuck as stuck:
                 step.scores[exercise] = Score(0, f"Your answer {stuck}")
                 raise
@@ -256,6 +205,10 @@ class Run:
             if each.blocked and (each in (culprit, step) or re.search(lost, reason)):
                 cause = f"A shell command or an installation was blocked. {each.blocked}"
         return score._replace(reason=f"{score.reason} {cause}") if cause else score
+
+
+def _warning(text: str) -> Output:
+    return {"output_type": "stream", "name": "stderr", "text": text}
 
 
 def _as_arguments(exercise: Exercise, arguments: str) -> str:

@@ -7,13 +7,11 @@ The shipped lessons are tried by the tests, and not each time that they are used
 import _thread
 import ast
 import re
-import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import wraps
 from hashlib import sha256
-from importlib.util import find_spec
 from inspect import unwrap
 from numbers import Real
 from string import ascii_lowercase, ascii_uppercase
@@ -26,6 +24,8 @@ from seabattle.course.answers import shown
 from seabattle.course.editions import Edition, modules_in
 from seabattle.course.marking.judge import Given, Judge, call_with
 from seabattle.course.marking.lessons import Exercise, Lesson, Step, are_tests, lesson_in, needed_for
+from seabattle.course.marking.running import Run
+from seabattle.course.marking.shell import ipython_shell
 from seabattle.course.solutions import has_markers, hidden_tests_in, solution_code_in, without_hidden_tests
 from seabattle.course.verdict import Verdict, is_blank
 from seabattle.notebook_code import (
@@ -44,7 +44,6 @@ from seabattle.store.database import home
 _PLACEHOLDER = re.compile(
     r"(?m)^\s*(pass|\.\.\.|raise NotImplementedError.*)$|(=|return) \(?(\.\.\.|(None|0|0\.0|''|\[\]|\{\})$)"
 )
-_FROM_THE_EXTRA = "nbclient", "nbconvert", "nh3", "ipykernel", "latex2mathml"
 _NUMBERS = [99, 0, -7, 1, 12345.678]
 _ARBITRARY = _NUMBERS, ["xyz", "A1", ""], [lambda *_, number=each, **__: number for each in _NUMBERS]
 """Some answers of each kind, for when the kind that a check wants is not known."""
@@ -65,13 +64,6 @@ class _Answer(NamedTuple):
     """Whether it comes from code that students do not get."""
     blank: bool
     """Whether it plainly waits to be filled in."""
-
-
-def require_the_extra(what: str) -> None:
-    if sys.platform == "emscripten" or not all(map(find_spec, _FROM_THE_EXTRA)):
-        raise SeaBattleError(
-            f'{what} needs your own computer, and the extra `lab`. In the checkout, run: pip install ".[lab]"'
-        )
 
 
 def require_marked_answers(edition: Edition) -> None:
@@ -128,9 +120,6 @@ def tried_steps(edition: Edition, lesson: Lesson, seconds: float) -> list[Step]:
     """Run the lesson down to its last check. It is the teacher's own code, so it is not confined."""
     if not lesson.exercises:
         return []
-    require_the_extra("Trying a lesson's checks")
-    from seabattle.course.marking.running import Run
-
     steps = _solved_steps(edition, lesson)
     steps = steps[: max(number for number, step in enumerate(steps) if step.answers) + 1]
     # A cell that only shows or measures something is left out, unless another cell needs its names.
@@ -139,7 +128,7 @@ def tried_steps(edition: Edition, lesson: Lesson, seconds: float) -> list[Step]:
     needed = Dependencies(statements_in(step.cell.code for step in steps)).of_cells(wanted)
     examiner = Examiner(replace(lesson, files_to_fill=set(edition.files)), seconds)
     running = [steps[number] for number in sorted(needed)]
-    Run(examiner, running, edition.path.name, edition.teachers_files, trust=True).scores()
+    Run(ipython_shell, examiner, running, edition.path.name, edition.teachers_files, trust=True).scores()
     return steps
 
 
