@@ -1,3 +1,4 @@
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 import numpy as np
@@ -144,3 +145,14 @@ def test_a_sinking_builds_no_graph_at_first_and_the_counts_are_the_same(touching
     monkeypatch.setattr(layout_counts, "MOST_BORROWINGS", 0)
     assert [sb.exact_map(view).counts.tolist() for view in views] == borrowed
     assert any(len(lengths) == 3 for lengths in built)
+
+
+def test_threads_that_ask_together_share_one_graph_and_leave_no_lock_behind(monkeypatch):
+    view, built = sb.View(sb.Rules(rows=8, cols=7, fleet=[4, 3, 3, 2])), []  # No other test has its graph.
+    monkeypatch.setattr(
+        layout_counts, "layout_graph", lambda *given: built.append(given[1]) or layout_graph(*given)
+    )
+    with ThreadPoolExecutor(4) as threads:
+        assert len({heat.layouts for heat in threads.map(sb.exact_map, [view] * 4)}) == 1
+    assert built == [view.rules.lengths]
+    assert (view.rules.layout_key, view.rules.lengths) not in layout_counts._building

@@ -5,7 +5,7 @@ Tips put into words the plan that a review values most. Both claim only what the
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
@@ -225,7 +225,7 @@ class RoundReview(Review[GradedRound]):
         rounds = zip(self.hits, self.rounds, strict=True)
         return [Tally(hits - each.expected_hits, each.worth, each.best_worth) for hits, each in rounds]
 
-    def _columns(self) -> dict[str, list[Any]]:
+    def _columns(self) -> dict[str, list[object]]:
         return {
             "orders": [described(each.orders) for each in self.rounds],
             "hits": list(self.hits),

@@ -1,11 +1,11 @@
 """Armada's entry in the registry."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 import msgspec
 
 from seabattle.armada import bots, explaining
+from seabattle.armada.bots import Bot
 from seabattle.armada.coaching import review_of
 from seabattle.armada.game import Game
 from seabattle.armada.rules import RULES, ArmadaRules, Order, Orders, read_order, write_order
@@ -37,7 +37,7 @@ class ArmadaKind(GameKind[Game]):
     def new_game(self, rules: ArmadaRules, first: Layout, second: Layout, starter: int = 0) -> Game:
         return Game(rules, first, second)
 
-    def bots(self) -> dict[str, Callable[..., Any]]:
+    def bots(self) -> dict[str, Bot]:
         return {"easy": bots.easy, "medium": bots.medium, "hard": bots.hard, "expert": bots.expert}
 
     def write_record(self, game: Game) -> _SavedRounds:

@@ -142,7 +142,7 @@ def packed(rules: BoardRules) -> tuple[int, ...]:
                 break
             cost = depth[options] + (table.top[options] + table.left[options]) / 4
             chosen.append(int(options[np.argmin(cost + looseness * rng.random(len(options)))]))
-            free &= ~_clashing(rules, chosen[-1])
+            free &= ~clashing(rules, chosen[-1])
         else:
             return tuple(chosen)
     return ()
@@ -155,17 +155,17 @@ def shuffled(
     table = placements(rules)
     chosen = _mirrored(rules, start, rng)
     weights = np.ones(len(table)) if weights is None else weights
-    crowding = np.sum([_clashing(rules, placement) for placement in chosen], axis=0)
+    crowding = np.sum([clashing(rules, placement) for placement in chosen], axis=0)
     for _ in range(_SHUFFLES):
         ships = rng.permutation(len(chosen))[:2].tolist()
-        others = crowding - sum(_clashing(rules, chosen[ship]) for ship in ships)
+        others = crowding - sum(clashing(rules, chosen[ship]) for ship in ships)
         thrown = []
         for ship in ships:
             options = table.of_length[int(table.length[chosen[ship]])]
             options = options[others[options] == 0]
             thrown.append(int(options[np.argmax(weights[options] / rng.exponential(size=len(options)))]))
-        if len(thrown) == 1 or not _clashing(rules, thrown[0])[thrown[1]]:
-            crowding = others + sum(_clashing(rules, placement) for placement in thrown)
+        if len(thrown) == 1 or not clashing(rules, thrown[0])[thrown[1]]:
+            crowding = others + sum(clashing(rules, placement) for placement in thrown)
             for ship, placement in zip(ships, thrown, strict=True):
                 chosen[ship] = placement
     return chosen
@@ -184,7 +184,7 @@ def _mirrored(rules: BoardRules, chosen: tuple[int, ...], rng: np.random.Generat
     return [int(np.argmax((boxes == box).all(axis=1))) for box in np.array([top, left, bottom, right]).T]
 
 
-def _clashing(rules: BoardRules, placement: int) -> Flags:
+def clashing(rules: BoardRules, placement: int) -> Flags:
     """Which placements clash with this one."""
     boxes = clash_boxes(rules)
     return clashes(boxes, boxes[:, placement, None, None])

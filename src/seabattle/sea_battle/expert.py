@@ -23,7 +23,7 @@ import numpy as np
 
 from seabattle.sea.board import BoardRules, Ship, Square, all_squares, checked_board_rules, indices
 from seabattle.sea.chance import generator, pick
-from seabattle.sea.dealing import clash_boxes, clashes, deal
+from seabattle.sea.dealing import clashing, deal
 from seabattle.sea.errors import counted
 from seabattle.sea.heatmap import top_squares
 from seabattle.sea.layout import FleetForm, Layout
@@ -139,12 +139,12 @@ class Hiders:
 
     def log_likelihoods(self, ships: Iterable[Ship]) -> tuple[Floats, Flags]:
         """How likely each hider is to lay these ships one by one, and the placements left clear."""
-        table, boxes = placements(self.rules), clash_boxes(self.rules)
+        table = placements(self.rules)
         logs, clear = np.zeros(len(self.prior)), table.length > 0
         for at in sorted(map(table.index, ships)):
             room = self.chances @ (clear & (table.length == table.length[at]))
             logs += np.log(self.chances[:, at] / room)
-            clear &= ~clashes(boxes, boxes[:, at, None, None])
+            clear &= ~clashing(self.rules, at)
         return logs, clear
 
     def by_habit(self, belief: Floats) -> dict[str, float]:

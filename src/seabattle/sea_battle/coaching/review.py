@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from itertools import takewhile
-from typing import Any
 
 import numpy as np
 
@@ -191,7 +190,7 @@ class ShotReview(Review[GradedShot]):
             costs[kind] = costs.get(kind, 0.0) + cost
         return costs
 
-    def _columns(self) -> dict[str, list[Any]]:
+    def _columns(self) -> dict[str, list[object]]:
         return {
             "square": [str(shot.square) for shot in self.shots],
             "hit": list(self.hits),

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from seabattle.sea.board import CORNERS, Ship, ShipKind, Square, all_squares, indices
-from seabattle.sea.dealing import clash_boxes, clashes
+from seabattle.sea.dealing import clashing
 from seabattle.sea.errors import SeaBattleError, listed
 from seabattle.sea.placements import Flags, placements
 from seabattle.sea_battle.rules import Rules
@@ -141,7 +141,7 @@ def some_layout_uses(position: Position, one_of: Flags) -> bool | None:
             if tried > _BUDGET or not (left or bare):
                 return True
             # No placement is in two lengths, so the sum is their union.
-            room = free & ~_clashing(position.rules, placement) & sum(of_length[each] for each in set(left))
+            room = free & _clear_of(position.rules, placement) & sum(of_length[each] for each in set(left))
             # Next, the hit or the ship that has the fewest ways left.
             needs = [room & need for need in (*bare, *(of_length[each] for each in left))]
             if place(min(needs, key=int.bit_count), room, left, bare):
@@ -154,9 +154,8 @@ def some_layout_uses(position: Position, one_of: Flags) -> bool | None:
 
 
 @lru_cache(maxsize=4096)
-def _clashing(rules: Rules, placement: int) -> int:
-    boxes = clash_boxes(rules)
-    return as_bits(clashes(boxes, boxes[:, placement, None, None]))
+def _clear_of(rules: Rules, placement: int) -> int:
+    return as_bits(~clashing(rules, placement))
 
 
 def as_bits(flags: Flags) -> int:
