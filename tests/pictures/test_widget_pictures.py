@@ -69,6 +69,24 @@ def test_a_replays_still_is_of_its_step(bots, rules):
     assert repr(w).startswith("<Replay: Easy against Medium, after 0 of")
 
 
+def test_the_inspectors_still_has_the_three_maps_of_its_page():
+    view = sb.View.from_marks(sb.Rules(rows=4, cols=4, fleet=[3, 2]), misses="B2")
+    hard, exact, difference = charts = sb.Inspector(sb.bots.hard, view=view)._charts()
+    assert [chart.title for chart in charts] == ["Hard", "Exact odds", "Difference"]
+    odds = sb.exact_map(view).chances
+    assert exact.heat.values == pytest.approx(odds / odds.max(), abs=1e-3)
+    assert difference.heat.values == pytest.approx(hard.heat.values - exact.heat.values, abs=1e-3)
+    assert difference.heat.values.any() and exact.heat.label == "share of the top score"
+
+
+def test_a_hunts_still_shows_the_fleet_only_once_it_is_sunk():
+    hunt = sb.Hunt(rules=sb.Rules(rows=3, cols=3, fleet=[2]), layout="B2-B3")
+    hunt.fire("B2")
+    assert not hunt._charts()[0].hulls
+    hunt.fire("B3")
+    assert hunt._charts()[0].hulls == [(((1, 1), (2, 1)), True)]
+
+
 def test_a_drills_still_keeps_the_map_until_the_answer():
     w = sb.Drill(kind="best", seed=1)
     assert w._charts()[0].heat is None

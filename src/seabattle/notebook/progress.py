@@ -69,8 +69,6 @@ class LeaderboardScreen(StoreScreen):
         if leaders:
             lead = f"{listed(leaders)} {'leads' if len(leaders) == 1 else 'lead'}."
         return LeaderboardSnapshot(
-            rows=0,
-            cols=0,
             status=f"{date.today():%B %Y}: {lead}",
             notices=self._notices,
             table=[(scores.index(points) + 1, name, wins, points) for name, points, wins in table],
@@ -165,8 +163,6 @@ class ProgressScreen(StoreScreen):
         work_on = mistakes[0] if games and mistakes[0].cost >= _WORTH_WORKING_ON else None
         graded = sum(not game.waiting for game in self.finished), len(self.finished)
         return ProgressSnapshot(
-            rows=0,
-            cols=0,
             status=_status(level, work_on, *graded),
             notices=self._notices,
             player=self.player,

@@ -20,7 +20,6 @@ from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Connection, Role, Screen, on
 from seabattle.screens.wire import ChooseHeatmap, Command, Pending, Reply, Sea, Side, Snapshot, Struct
 from seabattle.sea.board import Square
-from seabattle.sea.chart import Chart
 from seabattle.sea.errors import SeaBattleError, flag, listed, one_of, whole_number
 from seabattle.sea.layout import SEATS, checked_seat
 from seabattle.sea.review import Review
@@ -141,10 +140,6 @@ class SteppingScreen(BoardScreen):
 class InspectorScreen(SteppingScreen):
     levels: Sequence[Level]
     view: Any
-
-    @abstractmethod
-    def charts(self) -> list[Chart]:
-        """The bots' maps, for a still picture. This is slow."""
 
     def shown_view(self) -> Any:
         return self.view
@@ -314,8 +309,6 @@ class ReplayScreen(SteppingScreen, Generic[G]):
     def scene(self, who: Connection) -> ReplaySnapshot:
         game = self.game
         return ReplaySnapshot(
-            rows=game.rules.rows,
-            cols=game.rules.cols,
             status=f"{self._result()} {_HOW_TO_STEP}"
             if self.step == len(game.moves)
             else self.describe_step(),

@@ -277,6 +277,7 @@ class Session(BoardScreen, Generic[G]):
         return {"phase": self.match.phase, "turn": turn, "over": game.over, "winner": game.winner}
 
     def complete(self, shown: Snapshot, who: Connection) -> None:
+        super().complete(shown, who)
         match, seat = self.match, who.seat
         shown.heartbeat |= who.is_owner and not match.level
         shown.notices = [*shown.notices, *self._notices.values()]

@@ -383,7 +383,7 @@ class Classroom(Roll):
         if not isinstance(shown, str):
             return shown
         name = student.name if student else ""
-        return wire.LobbySnapshot(rows=0, cols=0, status=shown, room=room, name=name, may_join=not student)
+        return wire.LobbySnapshot(status=shown, room=room, name=name, may_join=not student)
 
 
 def _alike(one: Task, other: Task, any_fleet: bool) -> bool:

@@ -14,8 +14,8 @@ from numpy.typing import ArrayLike, NDArray
 from seabattle.screens import wire
 from seabattle.screens.background import lock_of
 from seabattle.screens.screen import Connection, Screen, on
-from seabattle.sea.board import BoardRules, Ship, Square, SquareLike, indices
-from seabattle.sea.chart import Chart, PlottableMap, Shading, Unit
+from seabattle.sea.board import BoardRules, Ship, ShipKind, Square, SquareLike, indices
+from seabattle.sea.chart import Chart, Hull, PlottableBoard, PlottableMap, Shading, Unit
 from seabattle.sea.errors import SeaBattleError, quote
 from seabattle.sea.heatmap import Heatmap, board_numbers, top_squares, worth_framing
 from seabattle.sea.layout import BaseView
@@ -84,8 +84,22 @@ def with_map(chart: Chart, sea: dict[str, Any]) -> Chart:
     sent = sea["heat"]
     values = np.array(sent["values"].split(), dtype=float).reshape(chart.rows, chart.cols)
     unit: Unit = "percent" if sent["format"] == "points" else sent["format"]
-    best = tuple(Square(*divmod(index, chart.cols)) for index in sent["best"])
-    return replace(chart, heat=Shading(values, f"{sent['name']}: {sent['valueName']}", unit), best=best)
+    label = f"{sent['name']}: {sent['valueName']}".removeprefix(": ")
+    return replace(chart, heat=Shading(values, label, unit), best=_squares(sent["best"], chart))
+
+
+def sea_chart(view: PlottableBoard, sea: dict[str, Any], title: str) -> Chart:
+    """A picture of this sea of a snapshot: the view's marks, with the sea's ships, aims and map."""
+    chart, hulls = view._chart(), []
+    for ship in sea["ships"]:
+        kind, start = ShipKind(ship["name"], ship["length"]), (ship["row"], ship["column"])
+        hulls.append(Hull(Ship.lying(kind, start, ship["across"]).squares, ship["sunk"]))
+    marks = {**chart.marks, "aim": (*chart.marks.get("aim", ()), *_squares(sea["aims"], chart))}
+    return with_map(replace(chart, title=title, hulls=hulls, marks=marks), sea)
+
+
+def _squares(sent: list[int], chart: Chart) -> tuple[Square, ...]:
+    return tuple(Square(*divmod(index, chart.cols)) for index in sent)
 
 
 Overlay = ArrayLike | PlottableMap | Mapping[SquareLike, float | str] | Callable[..., object]
@@ -193,6 +207,9 @@ class BoardScreen(Screen):
     def set_overlay(self, _: Connection, command: SetOverlay, picture: object) -> None:
         self.overlay, self.picture = command.value, picture
         self.clear_error()
+
+    def complete(self, shown: wire.Snapshot, who: Connection) -> None:
+        shown.rows, shown.cols = self.shown_view().rules.shape
 
     def annotate(self, shown: wire.Snapshot) -> None:
         if (sea := self.main_sea(shown)) is None:

@@ -324,6 +324,7 @@ class Screen(ABC):
     def still_scene(self, who: Connection) -> dict[str, Any]:
         """For a picture or a saved page: this screen's own scene with the overlay, even under a subscreen."""
         self.annotate(shown := self.scene(who))
+        self.complete(shown, who)
         shown.selectable = False
         return dict(msgspec.to_builtins(shown))
 

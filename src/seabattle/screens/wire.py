@@ -158,10 +158,11 @@ class Menu(Struct):
 
 
 class Snapshot(Struct, tag_field="game", kw_only=True):
-    """A screen gives the first three fields and its own. `Screen.snapshot` fills in the rest."""
+    """A screen gives `status` and its own fields. `Screen.snapshot` fills in the rest."""
 
-    rows: int
-    cols: int
+    rows: int = 0
+    cols: int = 0
+    """The size of the board, if there is one. A `BoardScreen` fills it in."""
     status: str
     tick: int = 0
     error: ShownError | None = None

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, reduce
-from itertools import compress
-from typing import Any, ClassVar, Literal, get_args
+from typing import Any, ClassVar, Literal
 
 import msgspec
 import numpy as np
@@ -147,8 +146,12 @@ def fleet_of(rules: Rules) -> str | None:
 
 
 def variants_of(rules: Rules) -> list[Variant]:
-    switches = rules.salvo, rules.names_hits, rules.hides_sinkings
-    return list(compress(get_args(Variant), switches))
+    on: dict[Variant, bool] = {
+        "salvo": rules.salvo,
+        "named": rules.names_hits,
+        "silent": rules.hides_sinkings,
+    }
+    return [variant for variant in on if on[variant]]
 
 
 @lru_cache(maxsize=16)

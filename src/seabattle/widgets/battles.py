@@ -19,7 +19,7 @@ from seabattle.play import wire
 from seabattle.play.kind import G
 from seabattle.play.session import Session
 from seabattle.play.wire import Play, SetLevel, SetPace
-from seabattle.screens.drawing import with_map
+from seabattle.screens.drawing import sea_chart, with_map
 from seabattle.screens.scheduler import default_scheduler
 from seabattle.screens.wire import ChooseHeatmap, Command, ShowTips
 from seabattle.sea.board import BoardRules, SquareLike
@@ -372,9 +372,7 @@ class Hunt(PlayPage[NotebookHunt, Game, View]):
         return view.history[-1]
 
     def _charts(self) -> list[Chart]:
-        state = self._settled_state()
-        sea = self._screen.read(partial(self.game._sea_chart, HIDER, "Enemy waters"))
-        return [with_map(sea, state["enemy"])]
+        return [sea_chart(self.view, self._settled_state()["enemy"], "Enemy waters")]
 
 
 def _checked_day(day: object) -> date:

@@ -129,7 +129,7 @@ def trait(
 class Notifier:
     """Tells a widget's observers of changes: in order, one call at a time, once the step is over."""
 
-    def __init__(self, widget: traitlets.HasTraits) -> None:
+    def __init__(self, widget: Page[Any]) -> None:
         self._widget = widget
         self._traits = {name: each for name, each in widget.traits().items() if isinstance(each, ScreenTrait)}
         self._told = {name: getattr(widget, name) for name in self._traits}
@@ -141,9 +141,10 @@ class Notifier:
             if not each.same(self._told[name], getattr(self._widget, name)):
                 self.call_soon(partial(self._tell_change, name))
 
-    def note_move(self, view: object) -> None:
+    def note_move(self, event: Event) -> None:
         """An opponent's shot leaves the view as it was, so a move is its own type of notification."""
-        self.call_soon(partial(self._tell, type="move", name="view", new=view))
+        if isinstance(event, NewPosition):
+            self.call_soon(partial(self._tell, type="move", name="view", new=self._widget.view))
 
     def call_soon(self, action: Action) -> None:
         self._waiting.append(action)
@@ -228,7 +229,7 @@ class Page(anywidget.AnyWidget, Generic[S]):
         self._connection.on_publish = self._refresh
         self._notifier = Notifier(self)
         self._screen.on_changed = self._notifier.note_changes
-        self._screen.subscribe(self._hear)
+        self._screen.subscribe(self._notifier.note_move)
         if self._is_private():
             self._send_snapshot()
 
@@ -267,10 +268,6 @@ class Page(anywidget.AnyWidget, Generic[S]):
     def _do(self, command: Command) -> None:
         """Setting a trait comes here."""
         self._screen.act(command)
-
-    def _hear(self, event: Event) -> None:
-        if isinstance(event, NewPosition):
-            self._notifier.note_move(self.view)
 
     def _lead(self, follower: Follower, *, soon: bool) -> None:
         """Draw its picture, in the background if `soon`, and again after each move. No click waits for it."""

@@ -14,7 +14,7 @@ from seabattle.games import kind_of_game
 from seabattle.notebook.menu import Places
 from seabattle.play.levels import levels_of
 from seabattle.play.replay import GoTo, InspectorScreen
-from seabattle.screens.drawing import has_map, with_map
+from seabattle.screens.drawing import has_map, sea_chart
 from seabattle.screens.scheduler import default_scheduler
 from seabattle.screens.wire import ChooseHeatmap, ShowTips
 from seabattle.sea.board import SquareLike
@@ -160,10 +160,9 @@ class Analyser(PositionPage[AnalyserScreen]):
 
     def _charts(self) -> list[Chart]:
         state = self._settled_state()
-        charts = [with_map(replace(self.view._chart(), title="Position"), state["position"])]
+        charts = [sea_chart(self.view, state["position"], "Position")]
         if has_map(state["whatIf"]) and (supposed := self._screen.supposed_view):
-            title = f"What if: {state['whatIf']['tally']}"
-            charts.append(with_map(replace(supposed._chart(), title=title), state["whatIf"]))
+            charts.append(sea_chart(supposed, state["whatIf"], f"What if: {state['whatIf']['tally']}"))
         return charts
 
     def __repr__(self) -> str:
@@ -224,9 +223,12 @@ class Inspector(PositionPage[InspectorScreen]):
         return self._screen.step
 
     def _charts(self) -> list[Chart]:
-        if all(has_map(board["sea"]) for board in self._settled_state()["boards"]):
+        boards = self._settled_state()["boards"]
+        if not all(has_map(board["sea"]) for board in boards):
+            return [replace(self.view._chart(), title="Position")]
+        if isinstance(self._screen, OrdersInspector):
             return self._screen.charts()
-        return [replace(self.view._chart(), title="Position")]
+        return [sea_chart(self.view, board["sea"], board["title"]) for board in boards]
 
     def __repr__(self) -> str:
         return f"<Inspector: {' and '.join(level.title for level in self._screen.levels)}>"

@@ -1,7 +1,6 @@
 """The Replay widget, and watching two bots."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -10,12 +9,12 @@ from seabattle.games import AnyView, kind_of_game, kind_of_rules
 from seabattle.notebook.menu import Places
 from seabattle.play.levels import levels_of, play_answer
 from seabattle.play.replay import GoTo, ReplayScreen, TakeSeat
-from seabattle.screens.drawing import is_pending, with_map
+from seabattle.screens.drawing import is_pending, sea_chart
 from seabattle.screens.scheduler import default_scheduler
 from seabattle.screens.wire import ChooseHeatmap
-from seabattle.sea.board import BoardRules, Ship, ShipKind
+from seabattle.sea.board import BoardRules
 from seabattle.sea.chance import root_seed, stream
-from seabattle.sea.chart import Chart, Hull
+from seabattle.sea.chart import Chart
 from seabattle.sea.errors import SeaBattleError, checked_bot, quote, whole_number
 from seabattle.sea.files import PathLike, saving
 from seabattle.sea.layout import SEATS, Layout
@@ -119,22 +118,13 @@ class Replay(BoardPage[ReplayScreen[Any], AnyView]):
         screen, state, charts = self._screen, self._settled_state(), []
         for side in screen.sides:
             shooter = self.seat if side == "enemy" else 1 - self.seat
-            chart, title = self.views[shooter]._chart(), f"{screen.names[1 - shooter]}'s fleet"
-            marks = {**chart.marks, "aim": screen.aims(self.step, shooter)}
-            hulls = list(map(_hull, state[side]["ships"]))
-            charts.append(with_map(replace(chart, title=title, hulls=hulls, marks=marks), state[side]))
+            title = f"{screen.names[1 - shooter]}'s fleet"
+            charts.append(sea_chart(screen.view(shooter), state[side], title))
         return charts
 
     def __repr__(self) -> str:
         names, noun = " against ".join(self._screen.names), self._screen.kind.move_noun
         return f"<Replay: {names}, after {self.step} of {len(self.game.moves)} {noun}s>"
-
-
-def _hull(shown: dict[str, Any]) -> Hull:
-    """From a ship in a snapshot, which has it where this step's shots found it."""
-    kind = ShipKind(shown["name"], shown["length"])
-    ship = Ship.lying(kind, (shown["row"], shown["column"]), shown["across"])
-    return Hull(ship.squares, shown["sunk"])
 
 
 def watch(first: Any, second: Any, *, rules: BoardRules = SEA_BATTLE, seed: int | None = None) -> Replay:

@@ -225,8 +225,6 @@ class OrdersInspector(InspectorScreen):
                 notes.append(f"{level.title}, if it had played here: {why.text}")
             boards.append(InspectedBoard(level.title, enemy))
         return InspectorSnapshot(
-            rows=RULES.rows,
-            cols=RULES.cols,
             status=f"Before round {view.round}. The orders that each admiral would give are drawn in green.",
             kind=KIND_ID,
             boards=[*boards, InspectedBoard("Its fleet", own)],

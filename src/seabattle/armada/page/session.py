@@ -64,8 +64,6 @@ class ArmadaSession(BattleSession[Game]):
         else:
             status = _before_round(view, self.foe(seat), len(view.reports) - 1 in timed_out)
         return ArmadaSnapshot(
-            rows=RULES.rows,
-            cols=RULES.cols,
             status=self.urgent_status(who) or status,
             match=state,
             tips=advice,

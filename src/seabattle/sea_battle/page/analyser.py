@@ -239,8 +239,6 @@ class AnalyserScreen(PositionEditor):
         found = self.background.get("verdict", _verdict, view, "exact" if hidden else self.heatmap)
         verdict = found if isinstance(found, _Verdict) else _Verdict(_ASK if hidden else "Counting…")
         shown = wire.AnalyserSnapshot(
-            rows=view.rules.rows,
-            cols=view.rules.cols,
             # That no layout fits the marks gives nothing away, so that is said even with the answer hidden.
             status=_ASK if hidden and verdict.best else verdict.status,
             position=sea(view, latest=False),

@@ -187,8 +187,6 @@ class DrillScreen(BoardScreen):
             if not asked.marks_many:
                 position.heat = self.background.get("heat", _unmarked_heat, asked.view)
         return DrillSnapshot(
-            rows=rules.rows,
-            cols=rules.cols,
             status=status,
             heading=f"Position {number + 1}" + (f" of {len(self.given)}" if self.given else ""),
             kind=choice,

@@ -88,8 +88,6 @@ class HuntSession(FiringSession):
         if state.heatmap and not game.over:
             enemy.heat = self.heat("enemy", state.heatmap, view)
         return HuntSnapshot(
-            rows=game.rules.rows,
-            cols=game.rules.cols,
             status=status,
             match=state,
             tips=battle_tips(view) if state.tips and not game.over else None,

@@ -1,6 +1,5 @@
 """One position, with two bots' maps and their difference."""
 
-import dataclasses
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -15,7 +14,6 @@ from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Connection, Timer, on
 from seabattle.screens.wire import Heat, Pending
 from seabattle.sea.board import Square, indices
-from seabattle.sea.chart import Chart
 from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea.heatmap import Heatmap, top_squares
 from seabattle.sea.layout import Layout
@@ -59,12 +57,6 @@ class ShotInspector(PositionEditor, InspectorScreen):
     def show_step(self) -> None:
         self.show(self.positions[self.step].view)
 
-    def charts(self) -> list[Chart]:
-        maps: list[Heatmap] = [level.explained(explain, self.view) for level in self.levels]
-        first, second = map(_scaled, [*maps, exact_map(self.view)][:2])
-        charts = first._chart(), second._chart(), dataclasses.replace((first - second)._chart(), best=())
-        return [dataclasses.replace(chart, title=self._titles[at]) for at, chart in enumerate(charts)]
-
     def become(self, view: View) -> None:
         super().become(view)
         self._go_to_fleet(1)
@@ -82,8 +74,6 @@ class ShotInspector(PositionEditor, InspectorScreen):
         else:
             boards, notes = self._compared(position, odds)
         return InspectorSnapshot(
-            rows=view.rules.rows,
-            cols=view.rules.cols,
             status=status,
             kind=KIND_ID,
             boards=boards,

@@ -95,11 +95,14 @@ class FiringSession(Session[Game], HeatmapScreen):
         if match.phase != "battle" or seat not in match.game.waiting_for:
             return None
         view = match.game.view(seat)
-        if (aim := view.rules.square(command.square)) in self.planned(seat) or view.fired_at(aim):
+        aim = view.rules.square(command.square)
+        if aim in self.planned(seat) or view.fired_at(aim):
             return None
         if aim in match.seats[seat].pencilled:
             reason = f"You marked {aim} as water"
-        elif not (reason := (match.seats[seat].help.tutor and why_wasted(view, aim)) or ""):
+        elif match.seats[seat].help.tutor and (proof := why_wasted(view, aim)):
+            reason = proof
+        else:
             return None
         verb = "Aim" if view.rules.salvo else "Fire"
         return Question(f"{reason}. {verb} there anyway?", f"{verb} anyway", "Choose again", about_move=True)
@@ -133,8 +136,6 @@ class SeaBattleSession(BattleSession[Game], FiringSession):
         if isinstance(answer := self.why_on_show(seat), WhyThere):
             own = answer.sea
         return wire.SeaBattleSnapshot(
-            rows=game.rules.rows,
-            cols=game.rules.cols,
             status=self.urgent_status(who) or self.news(seat, state.ending),
             match=state,
             tips=self._tips(seat) if help.tips and not game.over else None,
