@@ -59,7 +59,7 @@ class Follower(ipywidgets.Image):  # type: ignore[misc]
     def __repr__(self) -> str:
         return "<A picture that follows the game>"
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
+    def _repr_mimebundle_(self, **kwargs: object) -> object:
         return super()._repr_mimebundle_(**kwargs) | {"image/png": b64encode(self.value).decode()}
 
 
@@ -76,7 +76,7 @@ class Beside(ipywidgets.Box):  # type: ignore[misc]
     def __repr__(self) -> str:
         return f"{self._page!r} beside a picture that follows it"
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
+    def _repr_mimebundle_(self, **kwargs: object) -> object:
         game = self._page._repr_mimebundle_()[0].get("image/png")
         pictures = [*([b64decode(game)] if game else []), bytes(self._follower.value)]
         return super()._repr_mimebundle_(**kwargs) | {"image/png": b64encode(joined_png(pictures)).decode()}

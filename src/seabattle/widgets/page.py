@@ -45,7 +45,7 @@ V = TypeVar("V")
 F = TypeVar("F", bound=Callable[..., object])
 T = TypeVar("T")
 Write = Callable[[Any, Any], object]
-Same = Callable[[Any, Any], bool]
+Same = Callable[[object, object], bool]
 
 _STILL = "A still picture. Run the cell (Shift+Enter) to play."
 _STAND_IN = {
@@ -96,7 +96,7 @@ def for_page(message: object) -> object:
     return import_module("js").JSON.parse(json.dumps(message))
 
 
-class ScreenTrait(traitlets.TraitType[T, Any]):
+class ScreenTrait(traitlets.TraitType[T, object]):
     """A trait that is read from the widget's screen. It is not synced, so no browser can read or set it.
 
     It stores nothing, so it cannot disagree with the screen, and a refused value leaves no trace.
@@ -106,13 +106,13 @@ class ScreenTrait(traitlets.TraitType[T, Any]):
         super().__init__(read_only=write is None, help=read.__doc__)
         self._read, self._write, self.same = read, write, same
 
-    def get(self, obj: Any, cls: object = None) -> T:
+    def get(self, obj: object, cls: object = None) -> T:
         return self._read(obj)
 
-    def __set__(self, obj: Any, value: Any) -> None:
+    def __set__(self, obj: object, value: object) -> None:
         self.set(obj, value)
 
-    def set(self, obj: Any, value: Any) -> None:
+    def set(self, obj: object, value: object) -> None:
         if self._write is None:
             raise SeaBattleError(f"{type(obj).__name__}.{self.name} can be read, but not set.")
         self._write(obj, value)
@@ -286,7 +286,7 @@ class Page(anywidget.AnyWidget, Generic[S]):
         """A page may only send commands: what it writes to a trait is put back."""
         self.send_state([key for key in sync_data if key in self.keys])
 
-    def notify_change(self, change: Any) -> None:
+    def notify_change(self, change: traitlets.Bunch) -> None:
         """The page gets each state within its step, so in order. A user's observers get it afterwards."""
         if change["name"] != "state":
             super().notify_change(change)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from seabattle import armada
 from seabattle.arena.simulation import MOST_GAMES, Comparison, Disagreement, rules_and_fleets, shots_fired
@@ -248,7 +248,7 @@ class ShownComparison(Comparison):
         agreed = ShownPosition(View(self._rules), f"{self!r} They agreed in every position that was tried.")
         return Inspector(first.bot, second.bot, _positions=positions or [agreed])
 
-    def _repr_mimebundle_(self, **options: Any) -> Any:
+    def _repr_mimebundle_(self, **options: object) -> object:
         data, metadata = self.inspector._repr_mimebundle_(**options)
         return data | {"text/plain": repr(self)}, metadata
 

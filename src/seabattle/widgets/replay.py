@@ -1,6 +1,6 @@
 """The Replay widget, and watching two bots."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -25,6 +25,7 @@ from seabattle.store.games import PastGame
 from seabattle.store.saved_games import AnyGame
 from seabattle.widgets.page import BoardPage, trait
 
+Bot = Callable[..., object]
 _SCREENS: tuple[type[ReplayScreen[Any]], ...] = SeaBattleReplay, HuntReplay, ArmadaReplay
 
 
@@ -127,7 +128,7 @@ class Replay(BoardPage[ReplayScreen[Any], AnyView]):
         return f"<Replay: {names}, after {self.step} of {len(self.game.moves)} {noun}s>"
 
 
-def watch(first: Any, second: Any, *, rules: BoardRules = SEA_BATTLE, seed: int | None = None) -> Replay:
+def watch(first: Bot, second: Bot, *, rules: BoardRules = SEA_BATTLE, seed: int | None = None) -> Replay:
     """Play one game between two bots, and return it as a `Replay` at its first move.
 
     `rules=armada.RULES` plays Armada. A bot with a `hide` method places its own fleet, and one `seed` gives
