@@ -210,6 +210,7 @@ class OrdersInspector(InspectorScreen):
         self.moved()
 
     def charts(self) -> list[Chart]:
+        """Each admiral's orders, for a still picture. This is slow."""
         return [level.explained(explain, self.view)._chart() for level in self.levels]
 
     def scene(self, who: Connection) -> InspectorSnapshot:
