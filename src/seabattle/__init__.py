@@ -12,7 +12,7 @@ from seabattle.sea.heatmap import Heatmap
 from seabattle.sea.layout import Layout
 from seabattle.sea_battle.bots import exposure
 from seabattle.sea_battle.coaching.occupancy import occupancy
-from seabattle.sea_battle.coaching.tips import tips
+from seabattle.sea_battle.coaching.review import tips
 from seabattle.sea_battle.evaluation.solving import solve
 from seabattle.sea_battle.evaluation.winning import shots_left, win_chance
 from seabattle.sea_battle.game import Game

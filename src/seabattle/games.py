@@ -8,8 +8,7 @@ from seabattle import armada
 from seabattle.armada.coaching import RoundReview
 from seabattle.armada.explaining import OrdersExplanation
 from seabattle.armada.kind import ARMADA
-from seabattle.play.kind import GameKind
-from seabattle.play.levels import name_of
+from seabattle.play.kind import GameKind, name_of
 from seabattle.sea.chance import generator
 from seabattle.sea.errors import SeaBattleError, checked_bot, quote
 from seabattle.sea.layout import BaseView, checked_seat

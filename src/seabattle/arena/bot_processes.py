@@ -29,7 +29,7 @@ from seabattle.arena.confinement import ProcessGroup, start_confined, temporary_
 from seabattle.arena.referee import AnyBot, Forfeit, Referee, Stage, forfeit_for, refusing, seed_globals
 from seabattle.arena.scripts import HIDE, Script, load_in_this_process
 from seabattle.armada.rules import write_order
-from seabattle.play.levels import bot_map
+from seabattle.play.kind import bot_map
 from seabattle.sea.board import BoardRules, Ship, Square, all_squares
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout import BaseView, Layout, layout_under

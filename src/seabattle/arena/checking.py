@@ -14,7 +14,7 @@ from seabattle.arena.entries import Entries
 from seabattle.arena.referee import Ejection, Forfeit, Referee, RefereedJob, checked_limits, seed_globals
 from seabattle.arena.workers import runner_for
 from seabattle.games import AnyView, kind_of_rules
-from seabattle.play.levels import bot_map
+from seabattle.play.kind import bot_map
 from seabattle.sea.board import BoardRules
 from seabattle.sea.chart import png
 from seabattle.sea_battle.rules import SEA_BATTLE

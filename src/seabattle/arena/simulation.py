@@ -14,12 +14,11 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from seabattle.arena.referee import BOT_STREAM, SEARCH_STREAM, Ejection, Limits, numbered_fleet
-from seabattle.play.levels import Level, play_answer
-from seabattle.sea.board import Square, indices
-from seabattle.sea.chance import margin, root_seed, stream
+from seabattle.play.kind import Level, play_answer
+from seabattle.sea.board import Integers, Square, indices
+from seabattle.sea.chance import ShotCounts, margin, root_seed, stream
 from seabattle.sea.errors import SeaBattleError, checked_bot, counted, is_iterable, quote, whole_number
 from seabattle.sea.layout import Layout, layout_under
-from seabattle.sea.placements import Integers
 from seabattle.sea_battle.bots import Bot, sink
 from seabattle.sea_battle.game import after_shot
 from seabattle.sea_battle.odds.exact import exact_map
@@ -36,8 +35,7 @@ MOST_DISAGREEMENTS = 20
 POSITIONS_SEARCHED = 400
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Simulation:
+class Simulation(ShotCounts):
     """What `simulate` returns: the `shots` for each fleet, their `mean`, and its `margin` of error.
 
     In a notebook it shows itself as a histogram, which `plot` draws too.
@@ -46,19 +44,6 @@ class Simulation:
     >>> result.shots.shape, bool(result.mean == result.shots.mean())
     ((20,), True)
     """
-
-    shots: Integers
-    """The shots taken to sink each fleet."""
-
-    @property
-    def mean(self) -> float:
-        """The mean number of shots. Fewer is better."""
-        return float(self.shots.mean())
-
-    @property
-    def margin(self) -> float:
-        """Half the width of the mean's 95% confidence interval, by Student's t. Infinite after one game."""
-        return margin(self.shots)
 
     def plot(self, ax: Axes | None = None, *, label: str | None = None) -> Axes:
         """A histogram of the shots, on `ax` or on a new pyplot figure."""

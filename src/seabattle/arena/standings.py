@@ -17,10 +17,9 @@ from seabattle.arena.batches import Attack, Batch, BattleBatch, Fleet, HidingBat
 from seabattle.arena.referee import Ejection, Limits
 from seabattle.arena.workers import Runner
 from seabattle.games import kind_of_rules
-from seabattle.sea.board import BoardRules
+from seabattle.sea.board import BoardRules, Floats
 from seabattle.sea.chance import Z_95, margin, root_seed, t_quantile
 from seabattle.sea.errors import SeaBattleError
-from seabattle.sea.placements import Floats
 from seabattle.store.saved_games import AnyGame, from_json
 
 _SECONDS_BEFORE_A_BAR = 2

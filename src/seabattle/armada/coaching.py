@@ -15,10 +15,9 @@ from seabattle.armada.odds.belief import shape
 from seabattle.armada.odds.tracker import about_enemy, forecast, track
 from seabattle.armada.rules import RULES, Move, Orders, Sonar, aims_in, block, described, index_of
 from seabattle.armada.view import View, checked_view, just_hit, latest
-from seabattle.sea.board import Square, Squares
+from seabattle.sea.board import Floats, Square, Squares
 from seabattle.sea.chart import Chart, PlottableBoard
 from seabattle.sea.errors import counted, listed
-from seabattle.sea.placements import Floats
 from seabattle.sea.review import Grade, Review, Tally
 from seabattle.sea.supervision import reported_as
 

@@ -8,9 +8,18 @@ from typing import ClassVar
 
 import numpy as np
 
-from seabattle.sea.board import CORNERS, SIDES, BoardRules, Ship, Square, SquareLike, Squares, all_squares
+from seabattle.sea.board import (
+    CORNERS,
+    SIDES,
+    BoardRules,
+    Flags,
+    Ship,
+    Square,
+    SquareLike,
+    Squares,
+    all_squares,
+)
 from seabattle.sea.errors import SeaBattleError, is_iterable, listed, one_of, quote
-from seabattle.sea.placements import Flags
 
 POINTS = 3
 ROUNDS = 30

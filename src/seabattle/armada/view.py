@@ -7,11 +7,10 @@ from itertools import compress, product
 from typing import Literal, NamedTuple
 
 from seabattle.armada.rules import ROUNDS, RULES, Fleet, Move, Order, Orders, Vessel, checked_orders, covered
-from seabattle.sea.board import Ship, ShipKind, Square, SquareSet
+from seabattle.sea.board import Flags, Ship, ShipKind, Square, SquareSet
 from seabattle.sea.chart import Chart, Hull
 from seabattle.sea.errors import SeaBattleError, counted, instance_of
 from seabattle.sea.layout import BaseView
-from seabattle.sea.placements import Flags
 
 Result = Literal["hit", "burning", "near", "miss"]
 RESULT_NAMES = {"hit": "hit", "burning": "already burning", "near": "near miss", "miss": "miss"}

@@ -15,10 +15,9 @@ from numpy.typing import ArrayLike
 from seabattle.arena.simulation import Simulation, simulate
 from seabattle.course.verdict import NotYet, is_blank
 from seabattle.games import AnyView, kind_of_rules
-from seabattle.sea.board import BoardRules, Square
+from seabattle.sea.board import BoardRules, Floats, Square
 from seabattle.sea.errors import SeaBattleError, as_tuple, instance_of, quote, real_number, whole_number
 from seabattle.sea.layout import Layout
-from seabattle.sea.placements import Floats
 from seabattle.sea_battle.bots import easy, sink
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
 from seabattle.sea_battle.view import View

@@ -10,8 +10,8 @@ import numpy as np
 from seabattle import Layout, Rules, Square, View, exact_map, information_map, solve
 from seabattle.course import NotYet, attempt, exercise, expect_array, expect_number
 from seabattle.course.answers import items_of, read_number, read_squares, reading
+from seabattle.sea.board import Floats
 from seabattle.sea.errors import counted, listed
-from seabattle.sea.placements import Floats
 from seabattle.sea_battle.view import checked_view
 
 TINY = Rules(rows=4, cols=4, fleet=[3, 2])

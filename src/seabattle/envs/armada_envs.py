@@ -29,11 +29,11 @@ from seabattle.envs.policies import (
     observe,
     space_of,
 )
-from seabattle.play.levels import play_answer
+from seabattle.play.kind import play_answer
+from seabattle.sea.board import Flags
 from seabattle.sea.chance import root_seed
 from seabattle.sea.errors import SeaBattleError, checked_bot, listed, one_of, quote
 from seabattle.sea.layout import OPPONENT, PLAYER, Layout
-from seabattle.sea.placements import Flags
 
 Observations = dict[str, ArmadaPlanes]
 Infos = dict[str, Info]

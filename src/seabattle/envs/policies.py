@@ -13,12 +13,11 @@ from seabattle import armada
 from seabattle.armada import Fire, Sonar
 from seabattle.armada.rules import MOVES, POINTS, ROUNDS, SQUARES, Order, block, covered, index_of
 from seabattle.armada.view import RESULT_NAMES, is_legal, playable
-from seabattle.sea.board import Square
+from seabattle.sea.board import Floats, Integers, Square
 from seabattle.sea.chance import generator, pick
 from seabattle.sea.chart import png
 from seabattle.sea.errors import SeaBattleError, as_array, instance_of, listed, one_of, quote
 from seabattle.sea.heatmap import top_squares
-from seabattle.sea.placements import Floats, Integers
 from seabattle.sea_battle.view import HIT, MISS, SUNK, UNFIRED, View
 
 Planes = NDArray[np.int8]

@@ -1,7 +1,5 @@
 """A game in a notebook: all that the owner can do beyond playing it. A widget only shows it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """The session of a game for two sides: set-up, the computer, the clock, and going on to another game."""
 
-from __future__ import annotations
-
 from abc import abstractmethod
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
@@ -10,21 +8,19 @@ from typing import Any, Generic, NamedTuple
 
 from seabattle.play import wire
 from seabattle.play.computer import Computer
-from seabattle.play.kind import G
-from seabattle.play.levels import Level
+from seabattle.play.kind import G, Level
 from seabattle.play.match import FRIEND, By, Foe, Match, Mover, Seat, Unpaid, checked_name, name_key
 from seabattle.play.session import Notice, Session, Settled
 from seabattle.screens.background import NOW
 from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Closed, Connection, Event, Timer, on
 from seabattle.screens.wire import Pending, Question
-from seabattle.sea.board import LONGEST_SIDE, BoardRules, Ship
+from seabattle.sea.board import LONGEST_SIDE, BoardRules, Floats, Ship
 from seabattle.sea.chance import root_seed, stream
 from seabattle.sea.chart import PlottableMap
 from seabattle.sea.dealing import deal
 from seabattle.sea.errors import SeaBattleError, flag, one_of, whole_number
 from seabattle.sea.layout import SEATS, Layout
-from seabattle.sea.placements import Floats
 
 _UNPAID = {
     Unpaid.FROM_CODE: "it was played from code",

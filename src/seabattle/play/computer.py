@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 from numpy.random import Generator
 
-from seabattle.play.levels import Level, name_of, play_answer
+from seabattle.play.kind import Level, name_of, play_answer
 from seabattle.play.match import POINTS, By, Mover
 from seabattle.play.session import Session, Settled
 from seabattle.screens.dispatcher import deferring, dispatched

@@ -7,8 +7,7 @@ from enum import StrEnum, auto
 from typing import Any, Generic
 from uuid import uuid4
 
-from seabattle.play.kind import G, GameKind
-from seabattle.play.levels import Level
+from seabattle.play.kind import G, GameKind, Level
 from seabattle.screens.dispatcher import in_step
 from seabattle.screens.screen import Event, NewPosition
 from seabattle.screens.wire import Phase

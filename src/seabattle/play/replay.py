@@ -11,8 +11,7 @@ from itertools import product
 from string import Template
 from typing import Any, ClassVar, Generic
 
-from seabattle.play.kind import G, GameKind
-from seabattle.play.levels import Level
+from seabattle.play.kind import G, GameKind, Level
 from seabattle.play.match import Mover
 from seabattle.play.wire import InspectorSnapshot
 from seabattle.screens.drawing import BoardScreen

@@ -1,7 +1,5 @@
 """A session is the screen of one match, and the only way into it. This is what every kind of game has."""
 
-from __future__ import annotations
-
 from abc import abstractmethod
 from collections.abc import Iterable
 from dataclasses import replace

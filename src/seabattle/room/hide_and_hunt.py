@@ -12,9 +12,9 @@ from seabattle.screens import drawing
 from seabattle.screens.background import LATER, Background
 from seabattle.screens.screen import Event, Screen
 from seabattle.screens.wire import Command
+from seabattle.sea.board import Floats
 from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea.layout import Layout
-from seabattle.sea.placements import Floats
 from seabattle.sea_battle.coaching.occupancy import Occupancy, occupancy
 from seabattle.sea_battle.coaching.review import ShotReview, reviewing
 from seabattle.sea_battle.hunt import HIDER, HUNTER, HuntGame, par_of, practice_hunt

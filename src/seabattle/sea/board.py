@@ -24,6 +24,9 @@ from seabattle.sea.errors import (
 )
 
 SquareLike = str | Sequence[int] | NDArray[Any]
+Integers = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
 
 SIDES = ((-1, 0), (0, -1), (0, 1), (1, 0))
 CORNERS = ((-1, -1), (-1, 1), (1, -1), (1, 1))

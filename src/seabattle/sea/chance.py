@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from seabattle.sea.errors import whole_number
 
@@ -34,6 +35,22 @@ def generator(rng: object) -> np.random.Generator:
 
 def pick(options: Sequence[T], rng: np.random.Generator) -> T:
     return options[int(generator(rng).integers(len(options)))]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ShotCounts:
+    shots: NDArray[np.int64]
+    """The shots taken to sink each fleet."""
+
+    @property
+    def mean(self) -> float:
+        """The mean number of shots. Fewer is better."""
+        return float(self.shots.mean())
+
+    @property
+    def margin(self) -> float:
+        """Half the width of the mean's 95% confidence interval, by Student's t. Infinite after one game."""
+        return margin(self.shots)
 
 
 def margin(samples: ArrayLike) -> float:

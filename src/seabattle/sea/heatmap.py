@@ -7,11 +7,10 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from seabattle.sea.board import Square, Squares
+from seabattle.sea.board import Flags, Floats, Square, Squares
 from seabattle.sea.chart import Chart, PlottableMap, Shading, Unit
 from seabattle.sea.errors import SeaBattleError, instance_of, quote
 from seabattle.sea.layout import BaseView
-from seabattle.sea.placements import Flags, Floats
 
 
 class Heatmap(PlottableMap):

@@ -12,12 +12,11 @@ from typing import Any, Generic, Self, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from seabattle.sea.board import BoardRules, Ship, Square, SquareLike, checked_board_rules, checked_ship
+from seabattle.sea.board import BoardRules, Flags, Ship, Square, SquareLike, checked_board_rules, checked_ship
 from seabattle.sea.chance import generator
 from seabattle.sea.chart import Chart, Hull, PlottableBoard, png
 from seabattle.sea.dealing import deal
 from seabattle.sea.errors import SeaBattleError, quote, whole_number
-from seabattle.sea.placements import Flags
 
 FleetForm = str | Iterable[object]
 

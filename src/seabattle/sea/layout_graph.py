@@ -22,8 +22,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from seabattle.sea.board import BoardRules
-from seabattle.sea.placements import Flags, Integers, placements
+from seabattle.sea.board import BoardRules, Flags, Integers
+from seabattle.sea.placements import placements
 
 States = NDArray[Any]
 

@@ -3,13 +3,8 @@
 from functools import cached_property, lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
-from seabattle.sea.board import BoardRules, Ship, ShipKind, all_squares
-
-Integers = NDArray[np.int64]
-Floats = NDArray[np.float64]
-Flags = NDArray[np.bool_]
+from seabattle.sea.board import BoardRules, Flags, Integers, Ship, ShipKind, all_squares
 
 
 class Placements:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, ClassVar, Generic, Literal, NamedTuple, Protoc
 
 import numpy as np
 
+from seabattle.sea.board import Floats
 from seabattle.sea.errors import whole_number
-from seabattle.sea.placements import Floats
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -21,13 +21,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seabattle.sea.board import BoardRules, Ship, Square, all_squares, checked_board_rules, indices
+from seabattle.sea.board import (
+    BoardRules,
+    Flags,
+    Floats,
+    Integers,
+    Ship,
+    Square,
+    all_squares,
+    checked_board_rules,
+    indices,
+)
 from seabattle.sea.chance import generator, pick
 from seabattle.sea.dealing import clashing, deal
 from seabattle.sea.errors import counted
 from seabattle.sea.heatmap import top_squares
 from seabattle.sea.layout import FleetForm, Layout
-from seabattle.sea.placements import Flags, Floats, Integers, placements
+from seabattle.sea.placements import placements
 from seabattle.sea.supervision import reported_as
 from seabattle.sea_battle.bots import playable
 from seabattle.sea_battle.odds import deductions

@@ -13,11 +13,11 @@ from itertools import takewhile
 
 import numpy as np
 
-from seabattle.sea.board import Square, SquareLike
+from seabattle.sea.board import Floats, Integers, Square, SquareLike
 from seabattle.sea.chart import Unit
 from seabattle.sea.errors import BotError, SeaBattleError, counted, listed, quote
 from seabattle.sea.heatmap import Heatmap, board_numbers, top_squares
-from seabattle.sea.placements import Floats, Integers, placements
+from seabattle.sea.placements import placements
 from seabattle.sea_battle import bots, expert
 from seabattle.sea_battle.evaluation.solving import PerfectBot
 from seabattle.sea_battle.odds import deductions

@@ -1,7 +1,5 @@
 """The truth of a game of Sea Battle: both fleets, and whose turn it is."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import reduce

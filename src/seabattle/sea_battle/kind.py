@@ -7,8 +7,7 @@ from typing import Any, ClassVar, Literal
 import msgspec
 import numpy as np
 
-from seabattle.play.kind import GameKind, play_each_move
-from seabattle.play.levels import Level
+from seabattle.play.kind import GameKind, Level, play_each_move
 from seabattle.sea.board import Square, all_squares
 from seabattle.sea.layout import Layout
 from seabattle.sea_battle import bots

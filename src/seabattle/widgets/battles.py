@@ -22,12 +22,11 @@ from seabattle.play.wire import Play, SetLevel, SetPace
 from seabattle.screens.drawing import sea_chart, with_map
 from seabattle.screens.scheduler import default_scheduler
 from seabattle.screens.wire import ChooseHeatmap, Command, ShowTips
-from seabattle.sea.board import BoardRules, SquareLike
+from seabattle.sea.board import BoardRules, Floats, SquareLike
 from seabattle.sea.chance import root_seed, stream
 from seabattle.sea.chart import Chart, PlottableMap
 from seabattle.sea.errors import SeaBattleError, instance_of, quote
 from seabattle.sea.layout import Layout
-from seabattle.sea.placements import Floats
 from seabattle.sea_battle.expert import Expert
 from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.hunt import HIDER, HuntGame, new_hunt, par_of, practice_hunt

@@ -12,7 +12,7 @@ from seabattle.armada import view as armada_view
 from seabattle.armada.page.replay import OrdersInspector
 from seabattle.games import kind_of_game
 from seabattle.notebook.menu import Places
-from seabattle.play.levels import levels_of
+from seabattle.play.kind import levels_of
 from seabattle.play.replay import GoTo, InspectorScreen
 from seabattle.screens.drawing import has_map, sea_chart
 from seabattle.screens.scheduler import default_scheduler

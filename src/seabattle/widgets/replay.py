@@ -7,7 +7,7 @@ from typing import Any
 from seabattle.armada.page.replay import ArmadaReplay
 from seabattle.games import AnyView, kind_of_game, kind_of_rules
 from seabattle.notebook.menu import Places
-from seabattle.play.levels import levels_of, play_answer
+from seabattle.play.kind import levels_of, play_answer
 from seabattle.play.replay import GoTo, ReplayScreen, TakeSeat
 from seabattle.screens.drawing import is_pending, sea_chart
 from seabattle.screens.scheduler import default_scheduler

@@ -8,11 +8,10 @@ from seabattle.armada.bots.valuation import ExpertValuation, HardValuation
 from seabattle.armada.odds.belief import BLOCKS, NEIGHBOURS
 from seabattle.armada.rules import POINTS, RULES, SQUARES, Fire, Order, Sonar, covered, index_of
 from seabattle.armada.view import View, just_hit, latest, playable
-from seabattle.sea.board import BoardRules
+from seabattle.sea.board import BoardRules, Floats
 from seabattle.sea.chance import generator, pick
 from seabattle.sea.errors import SeaBattleError, one_of
 from seabattle.sea.layout import Layout
-from seabattle.sea.placements import Floats
 from seabattle.sea.supervision import reported_as
 
 __all__ = ["RulesOfThumb", "easy", "expert", "hard", "medium"]

@@ -15,7 +15,7 @@ from seabattle.armada.odds.belief import ECHO, ShotOutcomes
 from seabattle.armada.odds.tracker import about_enemy, given_away, track, track_basic
 from seabattle.armada.rules import POINTS, ROUNDS, SQUARES, Fire, Move, Order, Sonar, aims_in, index_of
 from seabattle.armada.view import View
-from seabattle.sea.placements import Floats
+from seabattle.sea.board import Floats
 from seabattle.sea.supervision import reported_as
 
 

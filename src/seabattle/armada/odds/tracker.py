@@ -21,10 +21,9 @@ import numpy as np
 from seabattle.armada.odds.belief import ECHO, LEAST_RATE, OPENING, Belief, ShipGeometry, ShotOutcomes, shape
 from seabattle.armada.rules import POINTS, RULES, SQUARES, index_of
 from seabattle.armada.view import Report, View, checked_view
-from seabattle.sea.board import ShipKind, Squares
+from seabattle.sea.board import Floats, Integers, ShipKind, Squares
 from seabattle.sea.chart import Chart, PlottableMap, Shading
 from seabattle.sea.errors import flag
-from seabattle.sea.placements import Floats, Integers
 from seabattle.sea.supervision import reported_as, stop_if_cancelled
 
 History = tuple[Report, ...]

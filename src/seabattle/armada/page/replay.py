@@ -12,7 +12,7 @@ from seabattle.armada.page import scene
 from seabattle.armada.page.plan import Planning, SendOrders, TakeBack, ToggleOrder, edited, planning_state
 from seabattle.armada.rules import RULES, Order, Orders, Sonar, aims_in, index_of, moves_in
 from seabattle.armada.view import View
-from seabattle.play.levels import Level
+from seabattle.play.kind import Level
 from seabattle.play.replay import InspectorScreen, Mistake, ReplayScreen
 from seabattle.play.wire import InspectedBoard, InspectorSnapshot, NextQuestion
 from seabattle.screens import drawing

@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 from seabattle.armada.odds.tracker import Forecast, forecast
 from seabattle.armada.rules import FLEET_SQUARES, RULES, Fleet, Vessel, index_of, moves_in
 from seabattle.armada.view import RESULT_NAMES, Report, Result, Shot, View, latest
-from seabattle.play.levels import Level, bot_heat
+from seabattle.play.kind import Level, bot_heat
 from seabattle.screens import drawing
 from seabattle.screens.wire import Heat, PlacedShip, Sea, Struct
 from seabattle.sea.board import indices

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from seabattle.sea.board import Floats
 from seabattle.sea.chance import margin
 from seabattle.sea.chart import Chart, Shading, plot, png
 from seabattle.sea.errors import SeaBattleError, counted, flag, is_iterable, listed, quote
 from seabattle.sea.layout import Layout, layout_under
-from seabattle.sea.placements import Floats
 from seabattle.sea_battle.odds.exact import exact_map
 from seabattle.sea_battle.rules import Rules, given_layout
 from seabattle.sea_battle.view import View

@@ -15,13 +15,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seabattle.sea.board import Square
+from seabattle.sea.board import Floats, Integers, Square
 from seabattle.sea.chance import pick
 from seabattle.sea.chart import Chart, Shading
 from seabattle.sea.errors import SeaBattleError, counted, is_iterable, quote
 from seabattle.sea.heatmap import Heatmap
 from seabattle.sea.layout import Layout, layout_under
-from seabattle.sea.placements import Floats, Integers
 from seabattle.sea.supervision import reported_as
 from seabattle.sea_battle.bots import playable
 from seabattle.sea_battle.evaluation.search import OutOfReachError, Problem, Search

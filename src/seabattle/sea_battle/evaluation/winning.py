@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
-from seabattle.sea.chance import margin, root_seed, stream
+from seabattle.sea.board import Floats, Integers
+from seabattle.sea.chance import ShotCounts, root_seed, stream
 from seabattle.sea.errors import SeaBattleError, counted, instance_of, whole_number
 from seabattle.sea.layout import SEATS, checked_seat
-from seabattle.sea.placements import Floats, Integers
 from seabattle.sea.supervision import reported_as
 from seabattle.sea_battle.evaluation.batch import HardBatch, hard_shots, play_out
 from seabattle.sea_battle.game import Game
@@ -33,22 +33,8 @@ if TYPE_CHECKING:
 GAMES, FEWEST_GAMES, MOST_GAMES = 1000, 100, 100_000
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class ShotsLeft:
-    """What `shots_left` returns."""
-
-    shots: Integers
-    """The shots that Hard took, in each game played out."""
-
-    @property
-    def mean(self) -> float:
-        """The mean number of shots."""
-        return float(self.shots.mean())
-
-    @property
-    def margin(self) -> float:
-        """Half the width of the mean's 95% confidence interval."""
-        return margin(self.shots)
+class ShotsLeft(ShotCounts):
+    """What `shots_left` returns: the shots that Hard took, in each game played out."""
 
     def __repr__(self) -> str:
         games = counted(len(self.shots), "game")

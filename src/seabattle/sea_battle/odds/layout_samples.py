@@ -11,12 +11,12 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from seabattle.sea.board import ShipKind
+from seabattle.sea.board import Floats, Integers, ShipKind
 from seabattle.sea.chance import generator
 from seabattle.sea.dealing import clash_boxes, clashes
 from seabattle.sea.errors import SeaBattleError, counted, whole_number
 from seabattle.sea.layout import Layout
-from seabattle.sea.placements import Floats, Integers, placements
+from seabattle.sea.placements import placements
 from seabattle.sea.supervision import reported_as
 from seabattle.sea_battle.odds.layout_counts import Odds, draw_layouts
 from seabattle.sea_battle.odds.position import Position, as_bits, position_of, ship_groups, why_impossible

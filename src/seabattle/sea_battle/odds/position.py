@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seabattle.sea.board import CORNERS, Ship, ShipKind, Square, all_squares, indices
+from seabattle.sea.board import CORNERS, Flags, Ship, ShipKind, Square, all_squares, indices
 from seabattle.sea.dealing import clashing
 from seabattle.sea.errors import SeaBattleError, listed
-from seabattle.sea.placements import Flags, placements
+from seabattle.sea.placements import placements
 from seabattle.sea_battle.rules import Rules
 from seabattle.sea_battle.view import HIT, MISS, SUNK, View
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from seabattle.play.levels import Level
+from seabattle.play.kind import Level
 from seabattle.play.replay import InspectorScreen
 from seabattle.play.wire import InspectedBoard, InspectorSnapshot, NextQuestion
 from seabattle.screens import drawing
@@ -14,10 +14,11 @@ from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Connection, Timer, on
 from seabattle.screens.wire import Heat, Pending
 from seabattle.sea.board import Square, indices
+from seabattle.sea.board import Integers, Square, indices
+from seabattle.sea.chart import Chart
 from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea.heatmap import Heatmap, top_squares
 from seabattle.sea.layout import Layout
-from seabattle.sea.placements import Integers
 from seabattle.sea_battle.explaining import Explanation, explain
 from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.kind import KIND_ID

@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 import numpy as np
 from msgspec.structs import replace
 
-from seabattle.play.levels import Level, bot_heat
+from seabattle.play.kind import Level, bot_heat
 from seabattle.screens import drawing
 from seabattle.screens.screen import Connection, Screen, on
 from seabattle.screens.wire import Counted, Heat, Pending, Reply, Tip, TipMark
@@ -15,7 +15,7 @@ from seabattle.sea.board import Square, indices
 from seabattle.sea.errors import SeaBattleError, counted, listed
 from seabattle.sea.heatmap import gap, worth_framing
 from seabattle.sea.layout import Layout
-from seabattle.sea_battle.coaching.tips import TITLES, tips
+from seabattle.sea_battle.coaching.review import TITLES, tips
 from seabattle.sea_battle.evaluation.solving import Solution, solve
 from seabattle.sea_battle.expert import Expert
 from seabattle.sea_battle.explaining import Explanation

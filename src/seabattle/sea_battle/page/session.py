@@ -7,19 +7,18 @@ from itertools import takewhile
 import numpy as np
 
 from seabattle.play.battle import BattleSession, Replacement, WhyThere, unknown_mover
-from seabattle.play.levels import Level
+from seabattle.play.kind import Level
 from seabattle.play.match import Foe, Mover
 from seabattle.play.session import Session
 from seabattle.play.wire import Ending
 from seabattle.screens.background import LATER
 from seabattle.screens.screen import Connection, on
 from seabattle.screens.wire import Pending, Question, Tip
-from seabattle.sea.board import Square, indices
+from seabattle.sea.board import Floats, Square, indices
 from seabattle.sea.chance import margin
 from seabattle.sea.errors import SeaBattleError, counted, flag, listed
 from seabattle.sea.heatmap import Heatmap
 from seabattle.sea.layout import Layout
-from seabattle.sea.placements import Floats
 from seabattle.sea_battle.coaching.review import why_wasted
 from seabattle.sea_battle.evaluation.batch import hard_shots
 from seabattle.sea_battle.evaluation.winning import chance_in, shots_left
