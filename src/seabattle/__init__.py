@@ -10,17 +10,16 @@ from seabattle.sea.board import Square
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.heatmap import Heatmap
 from seabattle.sea.layout import Layout
+from seabattle.sea_battle import Game, View
 from seabattle.sea_battle.bots import exposure
 from seabattle.sea_battle.coaching.occupancy import occupancy
 from seabattle.sea_battle.coaching.review import tips
 from seabattle.sea_battle.evaluation.solving import solve
 from seabattle.sea_battle.evaluation.winning import shots_left, win_chance
-from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.odds.exact import exact_map, information_map
 from seabattle.sea_battle.odds.layout_samples import sample_layouts
 from seabattle.sea_battle.odds.placement_counts import count_map
 from seabattle.sea_battle.rules import HASBRO, RUSSIAN, SEA_BATTLE, Rules
-from seabattle.sea_battle.view import View
 from seabattle.sea_battle.written_positions import read_view
 from seabattle.store.games import past_games
 from seabattle.store.saved_games import load, save

@@ -12,12 +12,11 @@ from seabattle.play.kind import GameKind, name_of
 from seabattle.sea.chance import generator
 from seabattle.sea.errors import SeaBattleError, checked_bot, quote
 from seabattle.sea.layout import BaseView, checked_seat
+from seabattle.sea_battle import Game, View
 from seabattle.sea_battle.coaching.review import ShotReview
 from seabattle.sea_battle.explaining import Explanation
-from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.hunt import HUNT
 from seabattle.sea_battle.kind import SEA_BATTLE
-from seabattle.sea_battle.view import View
 
 AnyView = View | armada.View
 BATTLES: tuple[GameKind[Any], ...] = SEA_BATTLE, ARMADA

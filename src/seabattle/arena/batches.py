@@ -28,8 +28,7 @@ from seabattle.sea.board import BoardRules, Square, indices
 from seabattle.sea.chance import stream
 from seabattle.sea.errors import SeaBattleError, checked_bot
 from seabattle.sea.layout import SEATS, Layout
-from seabattle.sea_battle.game import after_shot
-from seabattle.sea_battle.view import View
+from seabattle.sea_battle import View, after_shot
 from seabattle.store.saved_games import to_json
 
 COULD_NOT_HIDE = "could not hide its fleet"

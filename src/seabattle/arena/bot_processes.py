@@ -34,8 +34,7 @@ from seabattle.sea.board import BoardRules, Ship, Square, all_squares
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.layout import BaseView, Layout, layout_under
 from seabattle.sea.supervision import collecting_calls, stop_the_clock, untimed
-from seabattle.sea_battle.game import after_shot
-from seabattle.sea_battle.rules import Rules
+from seabattle.sea_battle import Rules, after_shot
 from seabattle.sea_battle.view import Shot, ShotResult, View
 
 _FORKS = sys.platform == "linux"  # Windows cannot fork, and macOS's own libraries do not survive it.

@@ -17,7 +17,7 @@ from seabattle.games import AnyView, kind_of_rules
 from seabattle.play.kind import bot_map
 from seabattle.sea.board import BoardRules
 from seabattle.sea.chart import png
-from seabattle.sea_battle.rules import SEA_BATTLE
+from seabattle.sea_battle import SEA_BATTLE
 
 _TRIES = 20
 _ADVICE = "These positions are not from its own games: a bot should decide from the view alone."

@@ -19,11 +19,9 @@ from seabattle.sea.board import Integers, Square, indices
 from seabattle.sea.chance import ShotCounts, margin, root_seed, stream
 from seabattle.sea.errors import SeaBattleError, checked_bot, counted, is_iterable, quote, whole_number
 from seabattle.sea.layout import Layout, layout_under
+from seabattle.sea_battle import SEA_BATTLE, Rules, View, after_shot, checked_rules
 from seabattle.sea_battle.bots import Bot, sink
-from seabattle.sea_battle.game import after_shot
 from seabattle.sea_battle.odds.exact import exact_map
-from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
-from seabattle.sea_battle.view import View
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

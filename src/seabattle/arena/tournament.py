@@ -26,7 +26,7 @@ from seabattle.sea.board import BoardRules
 from seabattle.sea.chance import root_seed
 from seabattle.sea.errors import SeaBattleError, counted, flag, listed, quote, whole_number
 from seabattle.sea.files import PathLike, checked_path, write_csv
-from seabattle.sea_battle.rules import SEA_BATTLE
+from seabattle.sea_battle import SEA_BATTLE
 from seabattle.store.saved_games import AnyGame
 
 if TYPE_CHECKING:

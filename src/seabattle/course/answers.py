@@ -18,9 +18,8 @@ from seabattle.games import AnyView, kind_of_rules
 from seabattle.sea.board import BoardRules, Floats, Square
 from seabattle.sea.errors import SeaBattleError, as_tuple, instance_of, quote, real_number, whole_number
 from seabattle.sea.layout import Layout
+from seabattle.sea_battle import SEA_BATTLE, Rules, View, checked_rules
 from seabattle.sea_battle.bots import easy, sink
-from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
-from seabattle.sea_battle.view import View
 
 Reason = str | Callable[[Square], str]
 _Test = Callable[[set[Square]], bool]

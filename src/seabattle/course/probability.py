@@ -12,7 +12,7 @@ from seabattle.course import NotYet, attempt, exercise, expect_array, expect_num
 from seabattle.course.answers import items_of, read_number, read_squares, reading
 from seabattle.sea.board import Floats
 from seabattle.sea.errors import counted, listed
-from seabattle.sea_battle.view import checked_view
+from seabattle.sea_battle import checked_view
 
 TINY = Rules(rows=4, cols=4, fleet=[3, 2])
 EMPTY = View(TINY)

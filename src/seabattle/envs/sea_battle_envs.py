@@ -30,11 +30,10 @@ from seabattle.sea.board import Flags, Floats, Integers, Square
 from seabattle.sea.errors import SeaBattleError, as_array, instance_of, is_whole, one_of, quote, whole_number
 from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea.placements import placements
-from seabattle.sea_battle.game import after_shot
+from seabattle.sea_battle import SEA_BATTLE, Rules, after_shot
 from seabattle.sea_battle.odds.layout_counts import draw_layouts
 from seabattle.sea_battle.odds.layout_samples import Thrower
 from seabattle.sea_battle.odds.position import position_of
-from seabattle.sea_battle.rules import SEA_BATTLE, Rules
 from seabattle.sea_battle.view import HIT, MISS, SUNK, UNFIRED, View
 
 _WATER = -1

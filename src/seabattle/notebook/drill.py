@@ -22,11 +22,10 @@ from seabattle.screens.screen import Connection
 from seabattle.sea.chance import stream
 from seabattle.sea.errors import SeaBattleError, counted, instance_of, one_of, whole_number
 from seabattle.sea.files import write_text
+from seabattle.sea_battle import SEA_BATTLE, Rules, View
 from seabattle.sea_battle.coaching.drills import PosedQuestion, turned
 from seabattle.sea_battle.page import drill
 from seabattle.sea_battle.page.drill import Answered, DrillScreen, DrillSnapshot, Posed
-from seabattle.sea_battle.rules import SEA_BATTLE, Rules
-from seabattle.sea_battle.view import View
 from seabattle.store import games
 from seabattle.store.database import StoreError, home, private_folder, write_soon
 from seabattle.store.games import DrillAnswer, FinishedGame

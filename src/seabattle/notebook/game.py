@@ -37,7 +37,7 @@ from seabattle.screens.wire import Command, Question
 from seabattle.sea.board import BoardRules
 from seabattle.sea.errors import SeaBattleError, counted, flag, listed
 from seabattle.sea.layout import Layout, layout_under
-from seabattle.sea_battle.game import Game
+from seabattle.sea_battle import Game
 from seabattle.sea_battle.hunt import HUNT
 from seabattle.sea_battle.page.session import SeaBattleSession
 from seabattle.store import games

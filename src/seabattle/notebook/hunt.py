@@ -18,7 +18,7 @@ from seabattle.screens.wire import Question, Waiting
 from seabattle.sea.chance import root_seed, stream
 from seabattle.sea.errors import counted
 from seabattle.sea.layout import Layout
-from seabattle.sea_battle.game import Game
+from seabattle.sea_battle import Game, Rules
 from seabattle.sea_battle.hunt import (
     DAILY_RULES,
     HIDER,
@@ -30,7 +30,6 @@ from seabattle.sea_battle.hunt import (
     par_of,
 )
 from seabattle.sea_battle.page.hunt import WORKING, Figure, HuntRecord, HuntSession, HuntSnapshot
-from seabattle.sea_battle.rules import Rules
 from seabattle.store import games
 from seabattle.store.database import PATIENTLY, StoreError
 

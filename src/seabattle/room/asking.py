@@ -20,12 +20,11 @@ from seabattle.screens.wire import Command, Heat
 from seabattle.sea.board import indices
 from seabattle.sea.errors import SeaBattleError, is_iterable, listed, quote
 from seabattle.sea.layout import Layout
+from seabattle.sea_battle import SEA_BATTLE, View
 from seabattle.sea_battle.coaching.drills import read_probability
 from seabattle.sea_battle.odds.exact import exact_map
 from seabattle.sea_battle.page.scene import exact_heat, sea
 from seabattle.sea_battle.page.wire import SeaBattleSea
-from seabattle.sea_battle.rules import SEA_BATTLE
-from seabattle.sea_battle.view import View
 
 _MOST_NAMED, _MOST_SQUARES_NAMED, _BINS = 10, 4, 20
 LONGEST_QUESTION, LONGEST_CHOICE, MOST_CHOICES = 300, 100, 8

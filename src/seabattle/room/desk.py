@@ -25,8 +25,8 @@ from seabattle.screens.wire import Command, Dismiss, Hello, Question, Reply
 from seabattle.sea.chance import root_seed
 from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea.files import csv_text
+from seabattle.sea_battle import Rules
 from seabattle.sea_battle.coaching.drills import generated
-from seabattle.sea_battle.rules import Rules
 from seabattle.store.database import flush, home
 from seabattle.store.games import champion_rows, tables_of, this_month
 

@@ -15,12 +15,12 @@ from seabattle.screens.wire import Command
 from seabattle.sea.board import Floats
 from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea.layout import Layout
+from seabattle.sea_battle import Rules, checked_rules
 from seabattle.sea_battle.coaching.occupancy import Occupancy, occupancy
 from seabattle.sea_battle.coaching.review import ShotReview, reviewing
 from seabattle.sea_battle.hunt import HIDER, HUNTER, HuntGame, par_of, practice_hunt
 from seabattle.sea_battle.page.hunt import HuntReplay, HuntSession
 from seabattle.sea_battle.page.scene import sea
-from seabattle.sea_battle.rules import Rules, checked_rules
 from seabattle.sea_battle.view import HIT, SUNK, View
 from seabattle.store.saved_games import to_json
 

@@ -14,10 +14,8 @@ from numpy.typing import ArrayLike, NDArray
 from seabattle.screens import wire
 from seabattle.screens.background import lock_of
 from seabattle.screens.screen import Connection, Screen, on
-from seabattle.sea.board import BoardRules, Ship, ShipKind, Square, SquareLike, indices
+from seabattle.sea.board import BoardRules, Floats, Integers, Ship, ShipKind, Square, SquareLike, indices
 from seabattle.sea.chart import Chart, Hull, PlottableBoard, PlottableMap, Shading, Unit
-from seabattle.sea.board import BoardRules, Floats, Integers, Ship, Square, SquareLike, indices
-from seabattle.sea.chart import Chart, PlottableMap, Shading, Unit
 from seabattle.sea.errors import SeaBattleError, quote
 from seabattle.sea.heatmap import Heatmap, board_numbers, top_squares, worth_framing
 from seabattle.sea.layout import BaseView

@@ -12,7 +12,7 @@ from seabattle.sea.chance import generator, pick, root_seed, stream
 from seabattle.sea.errors import SeaBattleError, quote, whole_number
 from seabattle.sea.layout import FleetForm, Layout
 from seabattle.sea.supervision import reported_as
-from seabattle.sea_battle.game import after_shot
+from seabattle.sea_battle import after_shot
 from seabattle.sea_battle.odds import deductions
 from seabattle.sea_battle.odds.placement_counts import best_squares
 from seabattle.sea_battle.rules import Rules, checked_rules, given_layout

@@ -39,13 +39,13 @@ from seabattle.sea.heatmap import top_squares
 from seabattle.sea.layout import FleetForm, Layout
 from seabattle.sea.placements import placements
 from seabattle.sea.supervision import reported_as
+from seabattle.sea_battle import View, checked_view
 from seabattle.sea_battle.bots import playable
 from seabattle.sea_battle.odds import deductions
 from seabattle.sea_battle.odds.layout_counts import placement_chances
 from seabattle.sea_battle.odds.placement_counts import ProbabilityMap, count_map
 from seabattle.sea_battle.odds.position import position_of
 from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules, given_layout
-from seabattle.sea_battle.view import View, checked_view
 
 LENGTHS, GAPS = range(2, 6), range(3)
 CLASSES = len(LENGTHS), len(GAPS), len(GAPS)

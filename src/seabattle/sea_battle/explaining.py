@@ -18,11 +18,10 @@ from seabattle.sea.chart import Unit
 from seabattle.sea.errors import BotError, SeaBattleError, counted, listed, quote
 from seabattle.sea.heatmap import Heatmap, board_numbers, top_squares
 from seabattle.sea.placements import placements
-from seabattle.sea_battle import bots, expert
+from seabattle.sea_battle import View, bots, expert
 from seabattle.sea_battle.evaluation.solving import PerfectBot
 from seabattle.sea_battle.odds import deductions
 from seabattle.sea_battle.odds.placement_counts import count_map, is_finishing
-from seabattle.sea_battle.view import View
 
 _MOST_NAMED = 4
 _CHANCE_OF_FIRING = "probability of firing there"

@@ -13,12 +13,10 @@ from seabattle.sea.chance import root_seed, stream
 from seabattle.sea.chart import png
 from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea.layout import SEATS, Layout, layout_under
+from seabattle.sea_battle import Game, Rules, Shot, View, checked_rules
 from seabattle.sea_battle.evaluation.batch import hard_shots
 from seabattle.sea_battle.evaluation.winning import games_for
-from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.kind import SeaBattleKind
-from seabattle.sea_battle.rules import Rules, checked_rules
-from seabattle.sea_battle.view import Shot, View
 
 HUNT_ID = "hunt"
 HUNTER, HIDER = SEATS

@@ -10,14 +10,12 @@ import numpy as np
 from seabattle.play.kind import GameKind, Level, play_each_move
 from seabattle.sea.board import Square, all_squares
 from seabattle.sea.layout import Layout
-from seabattle.sea_battle import bots
+from seabattle.sea_battle import Game, View, after_shot, bots
 from seabattle.sea_battle.coaching.review import ShotReview, review_of
 from seabattle.sea_battle.evaluation.winning import Winning
 from seabattle.sea_battle.expert import Expert
 from seabattle.sea_battle.explaining import explain
-from seabattle.sea_battle.game import Game, after_shot
 from seabattle.sea_battle.rules import RUSSIAN, Rules, constructor_arguments
-from seabattle.sea_battle.view import View
 
 KIND_ID = "sea battle"
 HEATMAPS = ("hard", "exact", "difference", "information")

@@ -14,8 +14,8 @@ from seabattle.sea.board import BoardRules
 from seabattle.sea.errors import SeaBattleError, one_of, quote
 from seabattle.sea.files import PathLike, read_text, saving
 from seabattle.sea.layout import SEATS, Duel, Layout
+from seabattle.sea_battle import Rules
 from seabattle.sea_battle.kind import SavedShots
-from seabattle.sea_battle.rules import Rules
 
 FORMAT, VERSION = "seabattle game", 1
 LONGEST_RECORD = 200_000

@@ -27,12 +27,10 @@ from seabattle.sea.chance import root_seed, stream
 from seabattle.sea.chart import Chart, PlottableMap
 from seabattle.sea.errors import SeaBattleError, instance_of, quote
 from seabattle.sea.layout import Layout
+from seabattle.sea_battle import SEA_BATTLE, Game, Rules, Shot, View, checked_rules
 from seabattle.sea_battle.expert import Expert
-from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.hunt import HIDER, HuntGame, new_hunt, par_of, practice_hunt
 from seabattle.sea_battle.page.wire import Forget, SetFireAgain, SetTutor
-from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
-from seabattle.sea_battle.view import Shot, View
 from seabattle.store.games import PastGame
 from seabattle.store.preferences import player_named, recall
 from seabattle.widgets.page import BoardPage, V, trait

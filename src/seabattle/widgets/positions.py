@@ -22,13 +22,11 @@ from seabattle.sea.chance import root_seed
 from seabattle.sea.chart import Chart
 from seabattle.sea.errors import SeaBattleError, checked_bot, counted, instance_of, whole_number
 from seabattle.sea.layout import Layout, checked_seat
-from seabattle.sea_battle.game import Game
+from seabattle.sea_battle import SEA_BATTLE, Game, Rules, View, checked_view
 from seabattle.sea_battle.odds.exact import ExactMap, exact_map, what_if
 from seabattle.sea_battle.page.analyser import AnalyserScreen, PositionEditor
 from seabattle.sea_battle.page.inspector import ShotInspector, ShownPosition, positions_in
 from seabattle.sea_battle.page.wire import MarkSquare, Undo
-from seabattle.sea_battle.rules import SEA_BATTLE, Rules
-from seabattle.sea_battle.view import View, checked_view
 from seabattle.sea_battle.written_positions import read_line
 from seabattle.widgets.page import BoardPage, trait
 

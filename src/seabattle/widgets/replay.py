@@ -18,9 +18,9 @@ from seabattle.sea.chart import Chart
 from seabattle.sea.errors import SeaBattleError, checked_bot, quote, whole_number
 from seabattle.sea.files import PathLike, saving
 from seabattle.sea.layout import SEATS, Layout
+from seabattle.sea_battle import SEA_BATTLE
 from seabattle.sea_battle.page.hunt import HuntReplay
 from seabattle.sea_battle.page.replay import SeaBattleReplay
-from seabattle.sea_battle.rules import SEA_BATTLE
 from seabattle.store.games import PastGame
 from seabattle.store.saved_games import AnyGame
 from seabattle.widgets.page import BoardPage, trait

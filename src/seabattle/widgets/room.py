@@ -17,8 +17,7 @@ from seabattle.screens.scheduler import default_scheduler
 from seabattle.sea.board import BoardRules, SquareLike
 from seabattle.sea.errors import SeaBattleError, as_tuple, counted, listed
 from seabattle.sea.layout import Layout
-from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
-from seabattle.sea_battle.view import View
+from seabattle.sea_battle import SEA_BATTLE, Rules, View, checked_rules
 from seabattle.widgets.page import Page, this_run
 from seabattle.widgets.positions import read_position
 

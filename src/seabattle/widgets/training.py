@@ -21,10 +21,9 @@ from seabattle.sea.board import Square, SquareLike
 from seabattle.sea.chance import root_seed
 from seabattle.sea.chart import Chart
 from seabattle.sea.errors import SeaBattleError, one_of
+from seabattle.sea_battle import SEA_BATTLE, Rules, View, checked_rules
 from seabattle.sea_battle.coaching.drills import from_positions
 from seabattle.sea_battle.page.drill import Answer, DrillScreen
-from seabattle.sea_battle.rules import SEA_BATTLE, Rules, checked_rules
-from seabattle.sea_battle.view import View
 from seabattle.store import games
 from seabattle.store.database import PATIENTLY, reading
 from seabattle.store.games import FinishedGame, Standing, monthly_tables

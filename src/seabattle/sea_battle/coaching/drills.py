@@ -16,14 +16,12 @@ from seabattle.sea.board import Ship, Square
 from seabattle.sea.chance import pick, stream
 from seabattle.sea.errors import SeaBattleError, counted, is_iterable, quote
 from seabattle.sea.layout import Layout
-from seabattle.sea_battle import bots
+from seabattle.sea_battle import Rules, View, bots, checked_view
 from seabattle.sea_battle.coaching.review import GOOD, why_wasted
 from seabattle.sea_battle.evaluation.solving import quick_solution
 from seabattle.sea_battle.odds import deductions
 from seabattle.sea_battle.odds.exact import exact_map
 from seabattle.sea_battle.odds.placement_counts import is_finishing
-from seabattle.sea_battle.rules import Rules
-from seabattle.sea_battle.view import View, checked_view
 
 _PROMPTS = {
     "spacing": "Ships never touch. Mark every square that the wrecks and hits prove to be water.",

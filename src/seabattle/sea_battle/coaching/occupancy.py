@@ -14,9 +14,9 @@ from seabattle.sea.chance import margin
 from seabattle.sea.chart import Chart, Shading, plot, png
 from seabattle.sea.errors import SeaBattleError, counted, flag, is_iterable, listed, quote
 from seabattle.sea.layout import Layout, layout_under
+from seabattle.sea_battle import View
 from seabattle.sea_battle.odds.exact import exact_map
 from seabattle.sea_battle.rules import Rules, given_layout
-from seabattle.sea_battle.view import View
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

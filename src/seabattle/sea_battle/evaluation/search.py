@@ -23,7 +23,7 @@ from typing import NamedTuple
 
 from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea.supervision import stop_if_cancelled
-from seabattle.sea_battle.rules import Rules
+from seabattle.sea_battle import Rules
 
 
 class Sweep(NamedTuple):

@@ -22,12 +22,12 @@ from seabattle.sea.errors import SeaBattleError, counted, is_iterable, quote
 from seabattle.sea.heatmap import Heatmap
 from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea.supervision import reported_as
+from seabattle.sea_battle import View, checked_view
 from seabattle.sea_battle.bots import playable
 from seabattle.sea_battle.evaluation.search import OutOfReachError, Problem, Search
 from seabattle.sea_battle.odds.exact import ExactMap, exact_map
 from seabattle.sea_battle.odds.layout_samples import sample_layouts
 from seabattle.sea_battle.odds.position import hits_to_make
-from seabattle.sea_battle.view import View, checked_view
 
 Weights = Mapping[Layout | str, float] | Callable[[Layout], float] | Iterable[float]
 Spans = tuple[tuple[Square, ...], ...]

@@ -18,14 +18,12 @@ from seabattle.sea.chance import ShotCounts, root_seed, stream
 from seabattle.sea.errors import SeaBattleError, counted, instance_of, whole_number
 from seabattle.sea.layout import SEATS, checked_seat
 from seabattle.sea.supervision import reported_as
+from seabattle.sea_battle import Game, Rules, Shot, View, checked_view
 from seabattle.sea_battle.evaluation.batch import HardBatch, hard_shots, play_out
-from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.odds.deductions import proven_water
 from seabattle.sea_battle.odds.layout_samples import sample_layouts
 from seabattle.sea_battle.odds.placement_counts import best_squares
 from seabattle.sea_battle.odds.position import hits_to_make
-from seabattle.sea_battle.rules import Rules
-from seabattle.sea_battle.view import Shot, View, checked_view
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

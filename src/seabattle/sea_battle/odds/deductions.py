@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from seabattle.sea.board import CORNERS, Square
-from seabattle.sea_battle.view import View
+from seabattle.sea_battle import View
 
 
 class Lead(NamedTuple):

@@ -18,10 +18,9 @@ from seabattle.sea.errors import SeaBattleError, counted, whole_number
 from seabattle.sea.layout import Layout
 from seabattle.sea.placements import placements
 from seabattle.sea.supervision import reported_as
+from seabattle.sea_battle import Rules, View, checked_view
 from seabattle.sea_battle.odds.layout_counts import Odds, draw_layouts
 from seabattle.sea_battle.odds.position import Position, as_bits, position_of, ship_groups, why_impossible
-from seabattle.sea_battle.rules import Rules
-from seabattle.sea_battle.view import View, checked_view
 
 MOST_LAYOUTS = 1_000_000
 # Budgets in throws: so many to begin with, and so many more for each layout found.

@@ -20,8 +20,8 @@ from seabattle.sea.errors import flag
 from seabattle.sea.heatmap import Heatmap
 from seabattle.sea.placements import placements
 from seabattle.sea.supervision import reported_as
+from seabattle.sea_battle import Rules
 from seabattle.sea_battle.odds.position import as_bits
-from seabattle.sea_battle.rules import Rules
 from seabattle.sea_battle.view import AIMED, HIT, UNFIRED, View, checked_view
 
 if TYPE_CHECKING:

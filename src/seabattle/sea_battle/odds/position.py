@@ -13,7 +13,7 @@ from seabattle.sea.board import CORNERS, Flags, Ship, ShipKind, Square, all_squa
 from seabattle.sea.dealing import clashing
 from seabattle.sea.errors import SeaBattleError, listed
 from seabattle.sea.placements import placements
-from seabattle.sea_battle.rules import Rules
+from seabattle.sea_battle import Rules
 from seabattle.sea_battle.view import HIT, MISS, SUNK, View
 
 

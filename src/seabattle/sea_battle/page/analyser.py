@@ -11,13 +11,13 @@ from seabattle.screens.screen import Connection, on
 from seabattle.screens.wire import ChooseHeatmap, Pending, ShowTips
 from seabattle.sea.board import Ship, Square, indices
 from seabattle.sea.errors import SeaBattleError, flag, listed, one_of, quote
+from seabattle.sea_battle import SEA_BATTLE, Rules
 from seabattle.sea_battle.kind import HEATMAPS, fleet_of, variants_of
 from seabattle.sea_battle.odds.exact import Outcome, exact_map, shot_outcomes
 from seabattle.sea_battle.odds.placement_counts import count_map
 from seabattle.sea_battle.odds.position import ship_groups
 from seabattle.sea_battle.page import scene, wire
 from seabattle.sea_battle.page.scene import HeatmapScreen, sea
-from seabattle.sea_battle.rules import SEA_BATTLE, Rules
 from seabattle.sea_battle.view import ShotResult, View
 from seabattle.sea_battle.written_positions import MEANINGS, GridReading, in_words, read_line, ship_name
 

@@ -14,12 +14,11 @@ from seabattle.screens.wire import Command, Heat, Snapshot, Struct
 from seabattle.sea.board import Square, indices
 from seabattle.sea.chance import root_seed
 from seabattle.sea.errors import SeaBattleError, one_of
+from seabattle.sea_battle import SEA_BATTLE, Rules, View
 from seabattle.sea_battle.coaching import drills
 from seabattle.sea_battle.coaching.drills import KINDS, MIXED, Judgement, PosedQuestion
 from seabattle.sea_battle.page.scene import sea, true_heat
 from seabattle.sea_battle.page.wire import SeaBattleSea
-from seabattle.sea_battle.rules import SEA_BATTLE, Rules
-from seabattle.sea_battle.view import View
 
 
 class ChooseDrill(Command, tag="kind"):

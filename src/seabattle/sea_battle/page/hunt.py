@@ -8,8 +8,8 @@ from seabattle.screens.background import LATER
 from seabattle.screens.screen import Connection
 from seabattle.screens.wire import Pending, Sea, Struct
 from seabattle.sea.errors import SeaBattleError, counted
+from seabattle.sea_battle import Game
 from seabattle.sea_battle.coaching.review import ShotReview, reviewing
-from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.hunt import HIDER, HUNT, HUNT_ID, HUNTER, par_of
 from seabattle.sea_battle.page.replay import SeaBattleReplay
 from seabattle.sea_battle.page.scene import battle_tips, sea

@@ -13,21 +13,18 @@ from seabattle.screens import drawing
 from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Connection, Timer, on
 from seabattle.screens.wire import Heat, Pending
-from seabattle.sea.board import Square, indices
 from seabattle.sea.board import Integers, Square, indices
-from seabattle.sea.chart import Chart
 from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea.heatmap import Heatmap, top_squares
 from seabattle.sea.layout import Layout
+from seabattle.sea_battle import Game, View
 from seabattle.sea_battle.explaining import Explanation, explain
-from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.kind import KIND_ID
 from seabattle.sea_battle.odds.exact import ExactMap, exact_map
 from seabattle.sea_battle.odds.layout_samples import sample_layouts
 from seabattle.sea_battle.page import wire
 from seabattle.sea_battle.page.analyser import PositionEditor
 from seabattle.sea_battle.page.scene import exact_heat, explained_heat, sea
-from seabattle.sea_battle.view import View
 
 FLEETS = 2000
 SECONDS_A_FLIP = 0.45

@@ -9,10 +9,10 @@ from seabattle.screens.screen import Connection
 from seabattle.screens.wire import Pending, Sea
 from seabattle.sea.board import Square, indices
 from seabattle.sea.errors import counted, listed
+from seabattle.sea_battle import Game
 from seabattle.sea_battle.coaching.drills import PosedQuestion
 from seabattle.sea_battle.coaching.review import GradedShot, ShotReview, graded, reviewing, view_for_grading
 from seabattle.sea_battle.evaluation.winning import Swing, Winning
-from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.kind import SEA_BATTLE
 from seabattle.sea_battle.page.drill import DrillScreen
 from seabattle.sea_battle.page.scene import HeatmapScreen, sea

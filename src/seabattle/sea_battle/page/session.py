@@ -19,19 +19,18 @@ from seabattle.sea.chance import margin
 from seabattle.sea.errors import SeaBattleError, counted, flag, listed
 from seabattle.sea.heatmap import Heatmap
 from seabattle.sea.layout import Layout
+from seabattle.sea_battle import Game, Rules
 from seabattle.sea_battle.coaching.review import why_wasted
 from seabattle.sea_battle.evaluation.batch import hard_shots
 from seabattle.sea_battle.evaluation.winning import chance_in, shots_left
 from seabattle.sea_battle.expert import Expert, lessons_from
 from seabattle.sea_battle.explaining import explain
-from seabattle.sea_battle.game import Game
 from seabattle.sea_battle.kind import SEA_BATTLE, fleet_of, variants_of
 from seabattle.sea_battle.odds.deductions import proven_water
 from seabattle.sea_battle.odds.placement_counts import count_map
 from seabattle.sea_battle.page import wire
 from seabattle.sea_battle.page.replay import SeaBattleReplay
 from seabattle.sea_battle.page.scene import HeatmapScreen, battle_tips, explained_heat, hard_heat, sea
-from seabattle.sea_battle.rules import Rules
 from seabattle.sea_battle.view import Shot, ShotResult, View, checked_view, latest_shots
 
 _ChangeOfRule = wire.SetFireAgain | wire.SetFleet | wire.SwitchVariant

@@ -5,8 +5,8 @@ from dataclasses import replace
 from seabattle.play.wire import EditorState, GameSnapshot
 from seabattle.screens.wire import Command, Pending, PlayerAction, Sea, Snapshot, Struct, Tip
 from seabattle.sea.errors import one_of
+from seabattle.sea_battle import Rules
 from seabattle.sea_battle.kind import FLEETS, KIND_ID, Variant, variants_of
-from seabattle.sea_battle.rules import Rules
 
 
 class FireShot(PlayerAction, tag="fire"):
