@@ -5,7 +5,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 import seabattle as sb
 from seabattle.course.editions import read_edition
-from seabattle.course.marking.lessons import guesses_in, lesson_in, lesson_of, steps_of
+from seabattle.course.marking.lessons import guesses_in, is_attempted, lesson_in, lesson_of, steps_of
 from seabattle.notebook_files import NotebookCell, lesson_path, shipped_notebooks
 from tests.support.lessons import save
 
@@ -76,6 +76,26 @@ def test_a_teachers_other_arguments_cannot_be_edited_and_a_reused_name_is_not_co
 def test_a_check_that_reads_the_students_names_itself_is_refused(tmp_path, code):
     with pytest.raises(sb.SeaBattleError, match="Pass it the answer"):
         own_lesson(tmp_path, code)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "attempted"),
+    [
+        ("return ...", "return 5", True),
+        ("x = f()", "x = 5", True),
+        ("five(x)", "five(5)", True),
+        ("x = f()\nfive(x)", "x = 5", True),
+        ("return ...", "return ...  # To do.\n\n", False),
+        ("x = f()", "print(1)\nx = f()", False),
+        ("import exercise", "import exercise, predict", False),
+        ("x = f()", "x = f(", False),
+    ],
+)
+def test_only_a_change_to_its_answer_attempts_a_hidden_check(tmp_path, old, new, attempted):
+    check = "from seabattle.course import exercise\n@exercise(hidden=True)\ndef five(x): return x == 5"
+    lesson = own_lesson(tmp_path, check, "def f():\n    return ...", "x = f()\nfive(x)")
+    cells = [NotebookCell("code", cell.text.replace(old, new)) for cell in lesson.cells]
+    assert is_attempted(lesson.exercises[0], steps_of(cells, lesson), lesson) == attempted
 
 
 def test_a_guess_is_found_in_a_cell_that_was_copied():

@@ -326,7 +326,8 @@ def is_attempted(exercise: Exercise, steps: Sequence[Step], lesson: Lesson) -> b
         above += step.statements if step.cell.code else []
         if exercise in step.answers:
             checking = [each for each in step.statements if exercise.calls_in([each])]
-            sources = checking + needed_for(exercise.answers | names_read(checking), above)
+            given = names_in([value for call in exercise.calls_in(checking) for value in values_given(call)])
+            sources = checking + needed_for(exercise.answers | given, above)
             return any(each.place is not None and ast.dump(each.node) not in handed_out for each in sources)
     return False
 
