@@ -13,9 +13,8 @@ import numpy as np
 from loky import get_reusable_executor
 
 import seabattle as sb
-from seabattle.sea.board import Floats
+from seabattle.sea.board import Floats, placements
 from seabattle.sea.dealing import deal
-from seabattle.sea.placements import placements
 from seabattle.sea_battle import expert
 from seabattle.sea_battle.bots import Bot, sink
 from seabattle.sea_battle.odds.position import position_of

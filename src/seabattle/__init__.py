@@ -29,9 +29,8 @@ if TYPE_CHECKING:
     from seabattle.arena.tournament import tournament
     from seabattle.course.marking.mark import mark
     from seabattle.widgets.battles import Armada, Hunt, SeaBattle
-    from seabattle.widgets.positions import Analyser, Inspector, compare
-    from seabattle.widgets.replay import Replay, watch
     from seabattle.widgets.room import Room
+    from seabattle.widgets.study import Analyser, Inspector, Replay, compare, watch
     from seabattle.widgets.training import Drill, Leaderboard, Progress
 
 # These load on first use, so that a script or a tournament's worker pays for neither IPython nor pandas.

@@ -10,9 +10,9 @@ import numpy as np
 from loky import get_reusable_executor
 
 import seabattle as sb
+from seabattle.sea.board import placements
 from seabattle.sea.chance import margin, pick
 from seabattle.sea.dealing import deal
-from seabattle.sea.placements import placements
 from seabattle.sea_battle.bots import sink
 from seabattle.sea_battle.evaluation.batch import hard_shots
 from seabattle.sea_battle.expert import aim_map, hiding_weights

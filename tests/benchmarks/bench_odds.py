@@ -6,7 +6,7 @@ import time
 import numpy as np
 
 import seabattle as sb
-from seabattle.sea.placements import placements
+from seabattle.sea.board import placements
 from seabattle.sea_battle.odds.position import position_of
 from tests.benchmarks.timing import in_ms, timed
 from tests.support.positions import positions

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 import seabattle as sb
-from seabattle.sea.placements import placements
+from seabattle.sea.board import placements
 from seabattle.sea_battle.expert import aim_map
 
 GAMES, FLEETS = 600, 4000

@@ -10,7 +10,7 @@ from gymnasium.utils.env_checker import check_env, data_equivalence
 import seabattle as sb
 from seabattle.envs import observe, sea_battle_envs
 from seabattle.envs.sea_battle_envs import FleetSupply
-from seabattle.sea.placements import placements
+from seabattle.sea.board import placements
 from tests.support.oracles import all_layouts
 
 NAME = "seabattle/SeaBattle-v0"

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import seabattle as sb
-from seabattle.room.pairs import paired
+from seabattle.room.playing import paired
 from tests.support.pages import click, eventually, numbers, recorded
 from tests.support.phone import Phone, student_id
 from tests.support.positions import MINE, THEIRS, THEIRS_TOO
@@ -365,6 +365,6 @@ def test_fleets_that_were_never_revealed_are_scored_in_the_background(scheduler,
     room.ask(SMALL)
     scheduler.advance()
     monkeypatch.setattr(
-        "seabattle.room.hide_and_hunt.par_of", lambda *_: pytest.fail("A fleet was scored on the spot.")
+        "seabattle.room.playing.par_of", lambda *_: pytest.fail("A fleet was scored on the spot.")
     )
     assert scores(room)["Ada"] == pytest.approx(sb.exposure("B2-C2", rules=TINY, games=1000), abs=0.4)

@@ -6,8 +6,8 @@ import pytest
 
 import seabattle as sb
 from seabattle.sea import dealing
+from seabattle.sea.board import placements
 from seabattle.sea.layout_graph import layout_graph
-from seabattle.sea.placements import placements
 from tests.support.oracles import all_layouts
 from tests.support.positions import LARGEST, MINE
 

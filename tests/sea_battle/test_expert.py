@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import seabattle as sb
+from seabattle.sea.board import placements
 from seabattle.sea.dealing import deal
-from seabattle.sea.placements import placements
 from seabattle.sea_battle.expert import Hiders, hiding_weights
 from tests.support.oracles import all_layouts
 from tests.support.positions import LARGEST, MINE, VARIANTS, rim_fleets, view_of

@@ -3,8 +3,8 @@
 import numpy as np
 
 import seabattle as sb
+from seabattle.sea.board import placements
 from seabattle.sea.dealing import deal
-from seabattle.sea.placements import placements
 
 MINE = "A1-E1 A3-D3 A5-C5 A7-C7 A9-B9"
 THEIRS = "J1-J5 H1-H4 F1-F3 F8-H8 I10-J10"

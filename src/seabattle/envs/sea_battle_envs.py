@@ -26,10 +26,9 @@ from seabattle.envs.policies import (
     observe,
     space_of,
 )
-from seabattle.sea.board import Flags, Floats, Integers, Square
+from seabattle.sea.board import Flags, Floats, Integers, Square, placements
 from seabattle.sea.errors import SeaBattleError, as_array, instance_of, is_whole, one_of, quote, whole_number
 from seabattle.sea.layout import Layout, layout_under
-from seabattle.sea.placements import placements
 from seabattle.sea_battle import SEA_BATTLE, Rules, after_shot
 from seabattle.sea_battle.odds.layout_counts import draw_layouts
 from seabattle.sea_battle.odds.layout_samples import Thrower

@@ -18,8 +18,7 @@ from seabattle.play.wire import Place, SetName, Shuffle, Start
 from seabattle.room import wire
 from seabattle.room.activity import Activity
 from seabattle.room.asking import asking
-from seabattle.room.hide_and_hunt import Hiding, Hunting, score_fleet, unscored
-from seabattle.room.pairs import Pairs
+from seabattle.room.playing import Hiding, Hunting, Pairs, score_fleet, unscored
 from seabattle.room.records import Entry, Quiz, Records, Student, Task
 from seabattle.screens.background import LATER
 from seabattle.screens.dispatcher import after_step, dispatch, dispatched

@@ -16,8 +16,16 @@ from seabattle.play.wire import AllowHelp, Invite
 from seabattle.room import wire
 from seabattle.room.asking import asking, checked_question
 from seabattle.room.classroom import ROOM_CLOSED, Classroom
-from seabattle.room.hide_and_hunt import hiding_task, hunt_task, latest_fleets, score_fleet, unscored
-from seabattle.room.pairs import Pairs, round_task, score_table
+from seabattle.room.playing import (
+    Pairs,
+    hiding_task,
+    hunt_task,
+    latest_fleets,
+    round_task,
+    score_fleet,
+    score_table,
+    unscored,
+)
 from seabattle.room.records import Records, Student, Task, Total, reclaim
 from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Connection, Screen, Timer, on

@@ -12,10 +12,9 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from seabattle.sea.board import BoardRules, Flags, Floats, Ship
+from seabattle.sea.board import BoardRules, Flags, Floats, Ship, placements
 from seabattle.sea.errors import SeaBattleError, listed
 from seabattle.sea.layout_graph import layout_graph
-from seabattle.sea.placements import placements
 
 FIRST_BATCHES = (64, 1_000, 8_000, 50_000)
 LAST_BATCHES = (50_000,) * 100

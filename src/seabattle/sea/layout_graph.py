@@ -22,8 +22,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from seabattle.sea.board import BoardRules, Flags, Integers
-from seabattle.sea.placements import placements
+from seabattle.sea.board import BoardRules, Flags, Integers, placements
 
 States = NDArray[Any]
 

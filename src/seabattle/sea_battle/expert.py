@@ -31,13 +31,13 @@ from seabattle.sea.board import (
     all_squares,
     checked_board_rules,
     indices,
+    placements,
 )
 from seabattle.sea.chance import generator, pick
 from seabattle.sea.dealing import clashing, deal
 from seabattle.sea.errors import counted
 from seabattle.sea.heatmap import top_squares
 from seabattle.sea.layout import FleetForm, Layout
-from seabattle.sea.placements import placements
 from seabattle.sea.supervision import reported_as
 from seabattle.sea_battle import View, checked_view
 from seabattle.sea_battle.bots import playable

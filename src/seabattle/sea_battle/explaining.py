@@ -13,11 +13,10 @@ from itertools import takewhile
 
 import numpy as np
 
-from seabattle.sea.board import Floats, Integers, Square, SquareLike
+from seabattle.sea.board import Floats, Integers, Square, SquareLike, placements
 from seabattle.sea.chart import Unit
 from seabattle.sea.errors import BotError, SeaBattleError, counted, listed, quote
 from seabattle.sea.heatmap import Heatmap, board_numbers, top_squares
-from seabattle.sea.placements import placements
 from seabattle.sea_battle import View, bots, expert
 from seabattle.sea_battle.evaluation.solving import PerfectBot
 from seabattle.sea_battle.odds import deductions

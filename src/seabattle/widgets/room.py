@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, Any
 from seabattle.link.served import Address
 from seabattle.room.asking import asking, checked_question
 from seabattle.room.desk import Desk, open_room
-from seabattle.room.hide_and_hunt import hiding_task, hunt_task, latest_fleets
-from seabattle.room.pairs import round_task
+from seabattle.room.playing import hiding_task, hunt_task, latest_fleets, round_task
 from seabattle.room.records import Task
 from seabattle.screens.scheduler import default_scheduler
 from seabattle.sea.board import BoardRules, SquareLike
@@ -19,7 +18,7 @@ from seabattle.sea.errors import SeaBattleError, as_tuple, counted, listed
 from seabattle.sea.layout import Layout
 from seabattle.sea_battle import SEA_BATTLE, Rules, View, checked_rules
 from seabattle.widgets.page import Page, this_run
-from seabattle.widgets.positions import read_position
+from seabattle.widgets.study import read_position
 
 if TYPE_CHECKING:
     import pandas as pd

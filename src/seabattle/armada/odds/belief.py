@@ -18,9 +18,8 @@ import numpy as np
 
 from seabattle.armada.rules import DIRECTIONS, POINTS, RULES, SQUARES, block, covered, index_of
 from seabattle.armada.view import Report
-from seabattle.sea.board import Flags, Floats, Integers, ShipKind
+from seabattle.sea.board import Flags, Floats, Integers, Placements, ShipKind
 from seabattle.sea.errors import SeaBattleError
-from seabattle.sea.placements import Placements
 
 NEIGHBOURS = np.array([covered(RULES.around(square)) for square in SQUARES], dtype=np.float64)
 BLOCKS = np.array([covered(block(square)) for square in SQUARES], dtype=np.float64)

@@ -9,10 +9,9 @@ from typing import Literal
 
 import numpy as np
 
-from seabattle.sea.board import Floats, Square, Squares
+from seabattle.sea.board import Floats, Square, Squares, placements
 from seabattle.sea.chart import Chart, PlottableBoard
 from seabattle.sea.errors import counted, listed
-from seabattle.sea.placements import placements
 from seabattle.sea.review import Grade, Review, Tally
 from seabattle.sea.supervision import reported_as
 from seabattle.sea_battle.evaluation.solving import is_perfect, quick_solution

@@ -12,9 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from seabattle.sea.board import Flags, Integers, indices
+from seabattle.sea.board import Flags, Integers, indices, placements
 from seabattle.sea.layout import Layout
-from seabattle.sea.placements import placements
 from seabattle.sea.supervision import stop_if_cancelled
 from seabattle.sea_battle.game import salvo_size
 from seabattle.sea_battle.view import AIMED, HIT, MISS, SUNK, UNFIRED, View

@@ -11,9 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from seabattle.sea.board import Flags, Floats, Integers, Ship, ShipKind, Square
+from seabattle.sea.board import Flags, Floats, Integers, Ship, ShipKind, Square, placements
 from seabattle.sea.errors import SeaBattleError, listed, quote
-from seabattle.sea.placements import placements
 from seabattle.sea.supervision import reported_as, stop_if_cancelled
 from seabattle.sea_battle.odds.layout_counts import Odds, count_layouts, placement_chances
 from seabattle.sea_battle.odds.layout_samples import estimate

@@ -13,9 +13,8 @@ from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import numpy as np
 
-from seabattle.sea.board import Floats, Integers, indices
+from seabattle.sea.board import Floats, Integers, indices, placements
 from seabattle.sea.layout_graph import LayoutGraph, Numbers, layout_graph
-from seabattle.sea.placements import placements
 from seabattle.sea.supervision import untimed
 from seabattle.sea_battle.odds.position import Position
 

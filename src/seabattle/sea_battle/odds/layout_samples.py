@@ -11,12 +11,11 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from seabattle.sea.board import Floats, Integers, ShipKind
+from seabattle.sea.board import Floats, Integers, ShipKind, placements
 from seabattle.sea.chance import generator
 from seabattle.sea.dealing import clash_boxes, clashes
 from seabattle.sea.errors import SeaBattleError, counted, whole_number
 from seabattle.sea.layout import Layout
-from seabattle.sea.placements import placements
 from seabattle.sea.supervision import reported_as
 from seabattle.sea_battle import Rules, View, checked_view
 from seabattle.sea_battle.odds.layout_counts import Odds, draw_layouts

@@ -14,11 +14,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from seabattle.sea.board import Floats, Integers, Ship, Square, all_squares, indices
+from seabattle.sea.board import Floats, Integers, Ship, Square, all_squares, indices, placements
 from seabattle.sea.chart import Chart, Shading, plot, with_scale
 from seabattle.sea.errors import flag
 from seabattle.sea.heatmap import Heatmap
-from seabattle.sea.placements import placements
 from seabattle.sea.supervision import reported_as
 from seabattle.sea_battle import Rules
 from seabattle.sea_battle.odds.position import as_bits

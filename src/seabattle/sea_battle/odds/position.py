@@ -9,10 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seabattle.sea.board import CORNERS, Flags, Ship, ShipKind, Square, all_squares, indices
+from seabattle.sea.board import CORNERS, Flags, Ship, ShipKind, Square, all_squares, indices, placements
 from seabattle.sea.dealing import clashing
 from seabattle.sea.errors import SeaBattleError, listed
-from seabattle.sea.placements import placements
 from seabattle.sea_battle import Rules
 from seabattle.sea_battle.view import HIT, MISS, SUNK, View
 
