@@ -35,21 +35,21 @@ if TYPE_CHECKING:
 
 # These load on first use, so that a script or a tournament's worker pays for neither IPython nor pandas.
 _LATE = {
-    "Analyser": "widgets.positions",
+    "Analyser": "widgets.study",
     "Armada": "widgets.battles",
     "Drill": "widgets.training",
     "Hunt": "widgets.battles",
-    "Inspector": "widgets.positions",
+    "Inspector": "widgets.study",
     "Leaderboard": "widgets.training",
     "Progress": "widgets.training",
-    "Replay": "widgets.replay",
+    "Replay": "widgets.study",
     "Room": "widgets.room",
     "SeaBattle": "widgets.battles",
     "check_bot": "arena.checking",
-    "compare": "widgets.positions",
+    "compare": "widgets.study",
     "mark": "course.marking.mark",
     "tournament": "arena.tournament",
-    "watch": "widgets.replay",
+    "watch": "widgets.study",
 }
 
 __all__ = [

@@ -104,14 +104,10 @@ class Judge(ast.NodeTransformer):
 
     def judge(self, name: str, arguments: str, answer: Callable[[], Given], ends_with_check: bool) -> None:
         """Reply with the score of the cell that has run."""
-        if self.exercises[
-            name
-        ].hidden:  # Its last answer counts, which a later use of the name must not spoil.
-            is_new = ends_with_check
-        else:
-            is_new = not self.verdicts.get(name) and (
-                ends_with_check or self._is_answered_again(name, answer)
-            )
+        is_new = ends_with_check
+        # A hidden check's last answer counts, which a later use of the name must not spoil.
+        if not self.exercises[name].hidden:
+            is_new = not self.verdicts.get(name) and (is_new or self._is_answered_again(name, answer))
         if is_new or name not in self.verdicts:
             self._attempt(name, arguments, answer)
         verdict, wrong_answer = self.verdicts.pop(name), self.wrong_answers.pop(name, "")

@@ -1,4 +1,4 @@
-"""The tips for one position, and the review that grades each shot and names the tip that would have helped."""
+"""The tips for a position, and the review that grades each shot and names the tip that would have helped."""
 
 import math
 from collections.abc import Iterator, Mapping
