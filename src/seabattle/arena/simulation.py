@@ -1,7 +1,5 @@
 """How many shots a Sea Battle bot needs to sink a fleet, and how two bots compare on the same fleets."""
 
-from __future__ import annotations
-
 import math
 import pickle
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,7 +7,7 @@ from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,12 +17,10 @@ from seabattle.sea.board import Integers, Square, indices
 from seabattle.sea.chance import ShotCounts, margin, root_seed, stream
 from seabattle.sea.errors import SeaBattleError, checked_bot, counted, is_iterable, quote, whole_number
 from seabattle.sea.layout import Layout, layout_under
+from seabattle.sea.slow_imports import Axes
 from seabattle.sea_battle import SEA_BATTLE, Rules, View, after_shot, checked_rules
 from seabattle.sea_battle.bots import Bot, sink
 from seabattle.sea_battle.odds.exact import exact_map
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 DEFAULT_GAMES = 1000
 MOST_GAMES = 1_000_000

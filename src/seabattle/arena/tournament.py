@@ -1,7 +1,5 @@
 """`tournament`, and its result: a ranking, with its tables, pictures and games."""
 
-from __future__ import annotations
-
 import os
 import secrets
 from collections.abc import Mapping, Sequence
@@ -10,7 +8,7 @@ from contextlib import ExitStack, suppress
 from functools import cached_property
 from html import escape
 from itertools import permutations
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -26,12 +24,9 @@ from seabattle.sea.board import BoardRules
 from seabattle.sea.chance import root_seed
 from seabattle.sea.errors import SeaBattleError, counted, flag, listed, quote, whole_number
 from seabattle.sea.files import PathLike, checked_path, write_csv
+from seabattle.sea.slow_imports import Axes, DataFrame, data_frame
 from seabattle.sea_battle import SEA_BATTLE
 from seabattle.store.saved_games import AnyGame
-
-if TYPE_CHECKING:
-    import pandas as pd
-    from matplotlib.axes import Axes
 
 MOST_GAMES = 100_000
 _BITS_IN_A_FRESH_SEED = 63  # Too many to search through.
@@ -59,7 +54,7 @@ def tournament(
     executor: Executor | None = None,
     hiding: bool = False,
     trust: bool = False,
-) -> Tournament:
+) -> "Tournament":
     """Rank bots by playing each against every other, on the same fleets.
 
     Returns a `Tournament`, which shows itself as a table. An interrupt ends it early, with the games that
@@ -164,7 +159,7 @@ class Tournament:
         }
 
     @cached_property
-    def table(self) -> pd.DataFrame:
+    def table(self) -> DataFrame:
         """A row for each bot, the best first, and then an empty row for each student with no bot.
 
         score: its share of wins. A draw is a half, and a forfeit is nothing, even if both bots forfeit.
@@ -177,24 +172,20 @@ class Tournament:
         calls: which of seabattle's own maps and bots it called.
         same_shots_as: the other entries that fired exactly as it did.
         """
-        import pandas as pd
-
         empty = {
             name: {"forfeits": 0, "reason": f"Not entered. {why}", "calls": "", "same_shots_as": ""}
             for name, why in self._without_a_bot.items()
         }
         rows = self._rows | empty
-        return pd.DataFrame(rows.values(), list(rows)).rename_axis("bot")
+        return data_frame(rows.values(), index=list(rows)).rename_axis("bot")
 
     @cached_property
-    def head_to_head(self) -> pd.DataFrame:
+    def head_to_head(self) -> DataFrame:
         """The score of each row's bot against each column's."""
-        import pandas as pd
-
         ranked, scores = list(self._rows), np.full((len(self._rows), len(self._rows)), np.nan)
         for row, column in permutations(range(len(ranked)), 2) if self.games else ():
             scores[row, column] = self._scoring.scores(ranked[row], ranked[column]).mean()
-        return pd.DataFrame(scores, ranked, ranked).rename_axis(index="bot", columns="against")
+        return data_frame(scores, index=ranked, columns=ranked).rename_axis(index="bot", columns="against")
 
     def game(self, first: str, second: str, number: int = 0) -> AnyGame:
         """The game between two named bots on layout `number`, from 0, with `first` in seat 0.

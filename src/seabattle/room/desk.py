@@ -7,7 +7,6 @@ from dataclasses import replace
 from datetime import date
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from seabattle import armada
 from seabattle.link.served import ANY_NEW_PORT, CLOSED, TRY_AGAIN, Address, Served, require_server
@@ -33,13 +32,11 @@ from seabattle.screens.wire import Command, Dismiss, Hello, Question, Reply
 from seabattle.sea.chance import root_seed
 from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea.files import csv_text
+from seabattle.sea.slow_imports import DataFrame, data_frame
 from seabattle.sea_battle import Rules
 from seabattle.sea_battle.coaching.drills import generated
 from seabattle.store.database import flush, home
 from seabattle.store.games import champion_rows, tables_of, this_month
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _PORT_TAKEN = "The room's usual port is in use, so its link has changed. Readmit everyone who is away."
 SECONDS_BETWEEN_PICTURES = 0.4
@@ -302,13 +299,11 @@ class Desk(Screen):
     def download_results(self, *_: object) -> Reply:
         return Reply(file=csv_text(self.results(for_page=True)))
 
-    def results(self, *, for_page: bool = False) -> "pd.DataFrame":
+    def results(self, *, for_page: bool = False) -> DataFrame:
         """A fleet that the background has not scored yet is scored now, which is slow.
 
         A page gets neither the true answer nor the scores of a question that is still open.
         """
-        import pandas as pd
-
         records = self._records
 
         def rows_of(task: Task) -> Iterator[tuple[object, ...]]:
@@ -334,7 +329,7 @@ class Desk(Screen):
             if not (task.answer or task.choices or task.worked_answer):
                 asking(records, task)  # This works out the answer, which an older release did not store.
         rows = self.read(lambda: [row for task in records.tasks for row in rows_of(task)])
-        table = pd.DataFrame(rows, columns=_COLUMNS)
+        table = data_frame(rows, columns=_COLUMNS)
         return table.astype({"score": float, "when": "datetime64[s]", "removed": bool})
 
     def scores(self) -> list[Total]:

@@ -3,23 +3,17 @@
 There is one scale: deep water at zero, bright shallows at the top, and violet below zero.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from numbers import Real
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from seabattle.sea.errors import SeaBattleError, flag, quote
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.colors import Colormap
-
+from seabattle.sea.slow_imports import Axes, Colormap
 
 Unit = Literal["count", "percent", "plain"]
 

@@ -9,13 +9,10 @@ from contextlib import contextmanager
 from importlib import invalidate_caches
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING
 from uuid import uuid4
 
 from seabattle.sea.errors import SeaBattleError, quote
-
-if TYPE_CHECKING:
-    import pandas as pd
+from seabattle.sea.slow_imports import DataFrame
 
 PathLike = str | os.PathLike[str]
 
@@ -104,16 +101,16 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
     invalidate_caches()
 
 
-def csv_text(table: "pd.DataFrame") -> str:
+def csv_text(table: DataFrame) -> str:
     """For a spreadsheet. Text that it would take for a formula gets a leading apostrophe."""
     return table.astype(object).map(as_text).rename(columns=as_text).to_csv(index=False)  # 5 stays 5, not 5.0
 
 
-def csv_bytes(table: "pd.DataFrame") -> bytes:
+def csv_bytes(table: DataFrame) -> bytes:
     return csv_text(table).encode("utf-8-sig", "backslashreplace")
 
 
-def write_csv(table: "pd.DataFrame", path: PathLike, *, complete: bool) -> None:
+def write_csv(table: DataFrame, path: PathLike, *, complete: bool) -> None:
     """Loses no file that is there: it is copied first, or left alone if the table is not `complete`."""
     file, content = checked_path(path), csv_bytes(table)
     try:

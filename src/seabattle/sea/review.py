@@ -1,20 +1,15 @@
 """One seat's game, move by move: what was skill, and what was luck. Each game grades its own moves."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from textwrap import fill
-from typing import TYPE_CHECKING, ClassVar, Generic, Literal, NamedTuple, Protocol, TypeVar
+from typing import ClassVar, Generic, Literal, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
 from seabattle.sea.board import Floats
 from seabattle.sea.errors import whole_number
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from pandas import DataFrame
+from seabattle.sea.slow_imports import Axes, DataFrame, data_frame
 
 Grade = Literal["best", "good", "inaccurate", "wasted"]
 GRADES = ("best", "good", "inaccurate", "wasted")
@@ -62,11 +57,9 @@ class Review(ABC, Generic[M]):
     @property
     def table(self) -> DataFrame:
         """A row for each move, numbered from 1, with its grade and its luck in hits."""
-        import pandas as pd
-
         common = {"grade": [move.grade for move in self.moves], "luck": [each.luck for each in self.tallies]}
-        numbers = pd.RangeIndex(1, len(self.moves) + 1, name=self.move_noun)
-        return pd.DataFrame(self._columns() | common, index=numbers)
+        numbers = range(1, len(self.moves) + 1)
+        return data_frame(self._columns() | common, index=numbers).rename_axis(self.move_noun)
 
     @property
     def luck(self) -> float:

@@ -31,11 +31,10 @@ from seabattle.screens.wire import Command
 from seabattle.sea.board import Square
 from seabattle.sea.chart import Chart, png
 from seabattle.sea.errors import SeaBattleError, flag, quote
+from seabattle.sea.slow_imports import Axes
 from seabattle.store.database import flush
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
     # These need Pillow, which a live board does not, so they are imported on use.
     from seabattle.widgets.follower import Beside, Follower
 

@@ -1,11 +1,9 @@
 """The Room widget."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from functools import partial
 from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from seabattle.link.served import Address
 from seabattle.room.asking import asking, checked_question
@@ -16,12 +14,10 @@ from seabattle.screens.scheduler import default_scheduler
 from seabattle.sea.board import BoardRules, SquareLike
 from seabattle.sea.errors import SeaBattleError, as_tuple, counted, listed
 from seabattle.sea.layout import Layout
+from seabattle.sea.slow_imports import DataFrame, data_frame
 from seabattle.sea_battle import SEA_BATTLE, Rules, View, checked_rules
 from seabattle.widgets.page import Page, this_run
 from seabattle.widgets.study import read_position
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _PARTS_OF_A_QUESTION = ("view", "square", "text", "choices", "answer")
 _NOT_BEGUN = "The class goes on with what it is doing. To move on, first press Reveal or End round."
@@ -146,7 +142,7 @@ class Room(Page[Desk]):
             earlier._screen.room.classroom.say_replaced_by(self._room.records.name)
 
     @property
-    def results(self) -> pd.DataFrame:
+    def results(self) -> DataFrame:
         """A row for each answer, hunt, fleet or game: `student`, `activity`, `answer`, `score` and more.
 
         It holds fleets, and answers that are not yet revealed, so keep it off the projector until they are.
@@ -154,15 +150,13 @@ class Room(Page[Desk]):
         return self._screen.results()
 
     @property
-    def scores(self) -> pd.DataFrame:
+    def scores(self) -> DataFrame:
         """A row for each `student`, the leader first, with their `score` and how many they `answered`.
 
         A question is worth up to 1, and counts once it is over.
         """
-        import pandas as pd
-
         rows = [(student.name, *figures) for student, *figures in self._screen.read(self._screen.scores)]
-        return pd.DataFrame(rows, columns=["student", "score", "answered"])
+        return data_frame(rows, columns=["student", "score", "answered"])
 
     @property
     def fleets(self) -> dict[str, Layout]:

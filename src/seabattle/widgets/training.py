@@ -1,14 +1,11 @@
 """The widgets with which a player gets better and keeps score: Drill, Progress and Leaderboard."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable
 from dataclasses import replace
 from html import escape
 from itertools import takewhile
 from statistics import fmean
-from typing import TYPE_CHECKING
 
 from seabattle.notebook import progress
 from seabattle.notebook.drill import MINE, NamedDrill, NotebookDrill, kept_answers
@@ -21,6 +18,7 @@ from seabattle.sea.board import Square, SquareLike
 from seabattle.sea.chance import root_seed
 from seabattle.sea.chart import Chart
 from seabattle.sea.errors import SeaBattleError, one_of
+from seabattle.sea.slow_imports import DataFrame, data_frame
 from seabattle.sea_battle import SEA_BATTLE, Rules, View, checked_rules
 from seabattle.sea_battle.coaching.drills import from_positions
 from seabattle.sea_battle.page.drill import Answer, DrillScreen
@@ -29,10 +27,6 @@ from seabattle.store.database import PATIENTLY, reading
 from seabattle.store.games import FinishedGame, Standing, monthly_tables
 from seabattle.store.preferences import player_named
 from seabattle.widgets.page import BoardPage, Page, this_run
-
-if TYPE_CHECKING:
-    import pandas as pd
-
 
 _COLUMNS = ["number", "kind", "answer", "right", "guess", "truth", "error", "position"]
 
@@ -104,16 +98,14 @@ class Drill(BoardPage[DrillScreen, View]):
         return self._screen.score
 
     @property
-    def results(self) -> pd.DataFrame:
+    def results(self) -> DataFrame:
         """A table of the first answer to each position.
 
         `guess`, `truth` and `error` are probabilities from 0 to 1, in "chance" questions. `position` is a
         line that `sb.Analyser` opens.
         """
-        import pandas as pd
-
         rows = [answer.row for answer in kept_answers(self._screen)]
-        return pd.DataFrame(rows, columns=_COLUMNS).set_index("number").sort_index()
+        return data_frame(rows, columns=_COLUMNS).set_index("number").sort_index()
 
     def answer(self, *squares: SquareLike | float) -> bool:
         """Give the squares, or a probability such as 0.25 or "25%", and learn whether that is right.
@@ -187,16 +179,14 @@ class Progress(Page[ProgressScreen]):
         return None if (skill := self.skill) is None else progress.level_of(skill)
 
     @property
-    def table(self) -> pd.DataFrame:
+    def table(self) -> DataFrame:
         """A row for each finished game or hunt, the oldest first. A move from code counts as help."""
-        import pandas as pd
-
         rows = [
             (game.past.when, game.past.kind, each.shots, each.skill, each.luck, each.helped)
             for game in reversed(self._graded())
             if (each := game.summary)
         ]
-        return pd.DataFrame(rows, columns=["when", "kind", "shots", "skill", "luck", "helped"])
+        return data_frame(rows, columns=["when", "kind", "shots", "skill", "luck", "helped"])
 
     def _graded(self, enough: float = math.inf) -> list[FinishedGame]:
         """The latest games as they are stored now, graded until `enough` of them count."""

@@ -1,7 +1,5 @@
 """The result of marking: a class's marks, what it missed, and each student's feedback."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections import Counter
@@ -12,7 +10,7 @@ from hashlib import sha256
 from html import escape
 from io import BytesIO
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from seabattle.arena.students import Student, skipped_in_words
@@ -29,9 +27,7 @@ from seabattle.sea.files import (
     write_files,
     write_text,
 )
-
-if TYPE_CHECKING:
-    import pandas as pd
+from seabattle.sea.slow_imports import DataFrame, data_frame
 
 NOT_REACHED = "marking stopped before it was done."
 _COMMONEST = 3
@@ -127,7 +123,7 @@ class Marks:
         return name if self._names[name] == 1 and name != "status" else f"{notebook.lesson}: {name}"
 
     @cached_property
-    def table(self) -> pd.DataFrame:
+    def table(self) -> DataFrame:
         """A row for each student: the points earned on each exercise, their `total`, and a `status`.
 
         A written question's column is empty. So are the marks of a student with no notebook that could be
@@ -136,44 +132,44 @@ class Marks:
         rows = {name: {"student": name, "total": total} for name, total in self._totals.items()}
         for student, column, score in self._scores:
             rows[student][column] = score.earned
-        table = _frame(rows.values(), ["student", *self._exercises, *self._written, "total"])
+        table = data_frame(list(rows.values()), ["student", *self._exercises, *self._written, "total"])
         table = table.set_index("student").astype(float).fillna(dict.fromkeys(self._exercises, 0))
         table = table.convert_dtypes().astype(dict.fromkeys(self._written, "Float64"))
         return table.reindex(list(self._statuses)).assign(status=list(self._statuses.values()))
 
     @cached_property
-    def gradebook(self) -> pd.DataFrame:
+    def gradebook(self) -> DataFrame:
         """The roster, with each student's total. Its own cells are text, just as the site wrote them."""
         if not self._book:
             raise SeaBattleError("There is no gradebook. Give sb.mark your class's export as roster=.")
-        return _frame([row.cells for row in self._book.rows if row.cells], self._book.headings)
+        return data_frame([row.cells for row in self._book.rows if row.cells], self._book.headings)
 
     @cached_property
-    def reasons(self) -> pd.DataFrame:
+    def reasons(self) -> DataFrame:
         """A row for each `student` and `exercise`: whether it `passed` in full, and the check's `reason`."""
         rows = [(student, column, score.share == 1, score.reason) for student, column, score in self._scores]
-        return _frame(rows, ["student", "exercise", "passed", "reason"])
+        return data_frame(rows, ["student", "exercise", "passed", "reason"])
 
     @cached_property
-    def missed(self) -> pd.DataFrame:
+    def missed(self) -> DataFrame:
         """A row for each `exercise` and `reason` for failing it, with how many `students`, worst first."""
         failures = [(column, score.reason) for _, column, score in self._scores if score.share < 1]
         rows = [(column, reason, count) for (column, reason), count in Counter(failures).most_common()]
         students = Counter(column for column, _ in failures)
         rows.sort(key=lambda row: (-students[row[0]], self._exercises.index(row[0])))
-        return _frame(rows, ["exercise", "reason", "students"])
+        return data_frame(rows, ["exercise", "reason", "students"])
 
     @cached_property
-    def predictions(self) -> pd.DataFrame:
+    def predictions(self) -> DataFrame:
         """A row for each `student` and `question`, with their `prediction`, which may be blank."""
         rows = [(student, each.lesson, *pair) for student, each in self._notebooks for pair in each.guesses]
-        return _frame(rows, ["student", "lesson", "question", "prediction"])
+        return data_frame(rows, ["student", "lesson", "question", "prediction"])
 
     @cached_property
-    def drills(self) -> pd.DataFrame:
+    def drills(self) -> DataFrame:
         """The `results` of each named drill, as the notebooks record them, with the `student` and `drill`."""
         rows = [row | {"student": student} for student, each in self._notebooks for row in each.drill_answers]
-        return _frame(rows, _DRILL_COLUMNS)
+        return data_frame(rows, _DRILL_COLUMNS)
 
     def to_csv(self, path: PathLike) -> None:
         """Write the table for a gradebook. Text that a spreadsheet would run gets a leading apostrophe.
@@ -217,7 +213,7 @@ class Marks:
             files["feedback.zip"] = _zipped({_for_moodle(each): pages[each.name] for each in self._in_moodle})
         return files
 
-    def _report(self) -> tuple[str, pd.DataFrame, dict[str, list[str]]]:
+    def _report(self) -> tuple[str, DataFrame, dict[str, list[str]]]:
         """A heading, the marks, and remarks, each with any lines that belong under it."""
         heading = f"{counted(len(self._totals), 'student')}, marked on {self._title}."
         marks = self.table.drop(columns="status").astype("string").fillna("-")
@@ -310,9 +306,3 @@ def _update(folder: Path, files: Mapping[str, bytes]) -> None:
     checksums = {name: sha256(content).hexdigest() for name, content in written.items()}
     write_text(folder / _CHECKSUMS, json.dumps(checksums))
     write_files(folder, written)
-
-
-def _frame(rows: Iterable[object], columns: list[str]) -> pd.DataFrame:
-    import pandas as pd
-
-    return pd.DataFrame(list(rows), columns=columns)

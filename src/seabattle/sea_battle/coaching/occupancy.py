@@ -1,11 +1,8 @@
 """Where a set of fleets lies, beside where fleets placed at random would."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,12 +11,10 @@ from seabattle.sea.chance import margin
 from seabattle.sea.chart import Chart, Shading, plot, png
 from seabattle.sea.errors import SeaBattleError, counted, flag, is_iterable, listed, quote
 from seabattle.sea.layout import Layout, layout_under
+from seabattle.sea.slow_imports import Axes
 from seabattle.sea_battle import View
 from seabattle.sea_battle.odds.exact import exact_map
 from seabattle.sea_battle.rules import Rules, given_layout
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 MOST_FLEETS = 100_000
 _MOST_REASONS, _MOST_NAMES = 30, 1000

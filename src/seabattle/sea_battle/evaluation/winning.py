@@ -3,13 +3,11 @@
 `Winning` follows that chance through a whole game, and finds the moments that swung it most.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, reduce
 from itertools import groupby
 from textwrap import fill
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -17,6 +15,7 @@ from seabattle.sea.board import Floats, Integers
 from seabattle.sea.chance import ShotCounts, root_seed, stream
 from seabattle.sea.errors import SeaBattleError, counted, instance_of, whole_number
 from seabattle.sea.layout import SEATS, checked_seat
+from seabattle.sea.slow_imports import Axes
 from seabattle.sea.supervision import reported_as
 from seabattle.sea_battle import Game, Rules, Shot, View, checked_view
 from seabattle.sea_battle.evaluation.batch import HardBatch, hard_shots, play_out
@@ -24,9 +23,6 @@ from seabattle.sea_battle.odds.deductions import proven_water
 from seabattle.sea_battle.odds.layout_samples import sample_layouts
 from seabattle.sea_battle.odds.placement_counts import best_squares
 from seabattle.sea_battle.odds.position import hits_to_make
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 GAMES, FEWEST_GAMES, MOST_GAMES = 1000, 100, 100_000
 
@@ -148,7 +144,7 @@ class Winning:
     _known: dict[int, float] = field(default_factory=dict, compare=False, init=False)
 
     @classmethod
-    def of(cls, game: Game, seat: int) -> Winning | None:
+    def of(cls, game: Game, seat: int) -> "Winning" | None:
         """It keeps the shots and their results, and neither fleet. None if nobody fires back."""
         return cls(game.rules, game.moves, game.turn, seat) if game._both_fire else None
 

@@ -4,13 +4,11 @@ A set of placements is one integer, with a bit for each placement of each ship. 
 is the number of bits left after an AND.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache, reduce
 from operator import or_
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,14 +16,11 @@ from seabattle.sea.board import Floats, Integers, Ship, Square, all_squares, ind
 from seabattle.sea.chart import Chart, Shading, plot, with_scale
 from seabattle.sea.errors import flag
 from seabattle.sea.heatmap import Heatmap
+from seabattle.sea.slow_imports import Axes, Colormap
 from seabattle.sea.supervision import reported_as
 from seabattle.sea_battle import Rules
 from seabattle.sea_battle.odds.position import as_bits
 from seabattle.sea_battle.view import AIMED, HIT, UNFIRED, View, checked_view
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.colors import Colormap
 
 
 @dataclass(frozen=True, eq=False, repr=False)
