@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from seabattle.link import server
-from seabattle.screens.scheduler import ThreadScheduler, use_scheduler
+from seabattle.screens.background import ThreadScheduler, use_scheduler
 from tests.support.scheduler import FakeScheduler
 
 hypothesis.settings.register_profile(

@@ -49,7 +49,7 @@ def test_a_program_ends_although_background_work_has_the_lock():
 import threading
 import seabattle as sb
 from seabattle.screens.dispatcher import dispatched
-from seabattle.screens.scheduler import default_scheduler
+from seabattle.screens.background import default_scheduler
 
 @dispatched
 def hold():

@@ -35,21 +35,13 @@ if TYPE_CHECKING:
 
 # These load on first use, so that a script or a tournament's worker pays for neither IPython nor pandas.
 _LATE = {
-    "Analyser": "widgets.study",
-    "Armada": "widgets.battles",
-    "Drill": "widgets.training",
-    "Hunt": "widgets.battles",
-    "Inspector": "widgets.study",
-    "Leaderboard": "widgets.training",
-    "Progress": "widgets.training",
-    "Replay": "widgets.study",
-    "Room": "widgets.room",
-    "SeaBattle": "widgets.battles",
-    "check_bot": "arena.checking",
-    "compare": "widgets.study",
-    "mark": "course.marking.mark",
-    "tournament": "arena.tournament",
-    "watch": "widgets.study",
+    "arena.checking": ["check_bot"],
+    "arena.tournament": ["tournament"],
+    "course.marking.mark": ["mark"],
+    "widgets.battles": ["Armada", "Hunt", "SeaBattle"],
+    "widgets.room": ["Room"],
+    "widgets.study": ["Analyser", "Inspector", "Replay", "compare", "watch"],
+    "widgets.training": ["Drill", "Leaderboard", "Progress"],
 }
 
 __all__ = [
@@ -101,9 +93,10 @@ __all__ = [
 
 
 def __getattr__(name: str) -> object:
-    if name not in _LATE:
-        raise AttributeError(f"module 'seabattle' has no attribute {name!r}")
-    return getattr(import_module(f"seabattle.{_LATE[name]}"), name)
+    for module, names in _LATE.items():
+        if name in names:
+            return getattr(import_module(f"seabattle.{module}"), name)
+    raise AttributeError(f"module 'seabattle' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

@@ -14,7 +14,7 @@ from tests.support.relay import Relay
 NAME = "<b>Ada</b>"
 HURRIED = f"""
 import sys; sys.path.append({str(Path(__file__).parents[2])!r})
-from seabattle.screens.scheduler import use_scheduler
+from seabattle.screens.background import use_scheduler
 from tests.support.scheduler import HurriedScheduler
 use_scheduler(scheduler := HurriedScheduler())
 """

@@ -12,7 +12,7 @@ import websocket
 import seabattle as sb
 from seabattle.armada import Fire, Move, Sonar
 from seabattle.link import served
-from seabattle.screens.scheduler import use_scheduler
+from seabattle.screens.background import use_scheduler
 from tests.support.friend import Friend, seated
 from tests.support.lab import free_port
 from tests.support.pages import click, eventually, host, ship_squares, shown, water, win

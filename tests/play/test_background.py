@@ -11,9 +11,8 @@ import pytest
 import seabattle as sb
 from seabattle import armada
 from seabattle.armada.odds import tracker
-from seabattle.screens.background import LATER, Background
+from seabattle.screens.background import LATER, Background, ThreadScheduler
 from seabattle.screens.dispatcher import dispatch
-from seabattle.screens.scheduler import ThreadScheduler
 from seabattle.screens.wire import Pending
 from seabattle.sea.supervision import stop_if_cancelled
 from seabattle.sea_battle.coaching import review

@@ -14,7 +14,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_stat
 
 import seabattle as sb
 from seabattle.games import BATTLES
-from seabattle.screens.scheduler import use_scheduler
+from seabattle.screens.background import use_scheduler
 from tests.support.friend import Friend
 from tests.support.pages import click, eventually, host, resume, ship_squares, shown, water
 from tests.support.scheduler import FakeScheduler

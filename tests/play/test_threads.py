@@ -13,8 +13,8 @@ import pytest
 
 import seabattle as sb
 from seabattle.play import battle
+from seabattle.screens.background import AsyncioScheduler, use_scheduler
 from seabattle.screens.dispatcher import in_step
-from seabattle.screens.scheduler import AsyncioScheduler, use_scheduler
 from seabattle.sea import supervision
 from seabattle.sea.dealing import deal
 from seabattle.sea.supervision import still_wanted

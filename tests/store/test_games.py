@@ -210,7 +210,7 @@ def test_an_unusable_folder_does_not_stop_play(home):
 
 PLAYER = """
 import sys, seabattle as sb
-from seabattle.screens.scheduler import use_scheduler
+from seabattle.screens.background import use_scheduler
 from tests.support.pages import click
 from tests.support.scheduler import FakeScheduler
 use_scheduler(clock := FakeScheduler())

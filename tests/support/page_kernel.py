@@ -9,7 +9,7 @@ import traceback
 import ipywidgets
 
 import seabattle as sb
-from seabattle.screens.scheduler import use_scheduler
+from seabattle.screens.background import use_scheduler
 from tests.support import pages, positions
 from tests.support.scheduler import FakeScheduler
 

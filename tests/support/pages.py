@@ -3,7 +3,7 @@
 import json
 import time
 
-from seabattle.screens.scheduler import default_scheduler
+from seabattle.screens.background import default_scheduler
 from seabattle.store.database import flush
 from tests.support.scheduler import FakeScheduler
 

@@ -3,7 +3,7 @@
 import threading
 from types import SimpleNamespace
 
-from seabattle.screens.scheduler import ThreadScheduler
+from seabattle.screens.background import ThreadScheduler
 
 
 class FakeScheduler:

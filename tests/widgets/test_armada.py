@@ -2,7 +2,7 @@ import pytest
 
 import seabattle as sb
 from seabattle.armada import Fire, Move, Sonar
-from seabattle.screens.scheduler import use_scheduler
+from seabattle.screens.background import use_scheduler
 from tests.support.admirals import play, start
 from tests.support.pages import click, recorded, shown
 from tests.support.scheduler import FakeScheduler

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import seabattle as sb
-from seabattle.screens.scheduler import use_scheduler
+from seabattle.screens.background import use_scheduler
 from tests.support.friend import Friend
 from tests.support.pages import click, recorded, resume, ship_squares, shown, water
 from tests.support.scheduler import FakeScheduler

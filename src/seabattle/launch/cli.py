@@ -26,10 +26,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # The console may lack a letter of a name.
     try:
-        if options.command == "lab":
+        if "run" not in options:
             return open_lab(options.dir, others)
         given = vars(parser.parse_args(arguments))
-        run = _COMMANDS[given.pop("command")]
+        run: Callable[..., int] = given.pop("run")
         return run(**given)
     except (OSError, SeaBattleError) as error:
         parser.exit(1, f"seabattle: {error}\n")
@@ -110,27 +110,20 @@ def _tournament(folder: Path, game: str, levels: bool = False, csv: str = "", **
     return 0 if result.complete else 1
 
 
-_COMMANDS: dict[str, Callable[..., int]] = {
-    "site": _site,
-    "handout": _handout,
-    "mark": _mark,
-    "tournament": _tournament,
-}
-
-
 def _full_path(text: str) -> Path:
     return checked_path(text).resolve()
 
 
 def _parser() -> ArgumentParser:
     parser = ArgumentParser(prog="seabattle", description="Naval games inside JupyterLab.")
-    commands = parser.add_subparsers(dest="command", required=True)
+    commands = parser.add_subparsers(required=True)
 
-    def command(name: str) -> ArgumentParser:
+    def command(name: str, run: Callable[..., int]) -> ArgumentParser:
         """An option that is not given is not passed on, so it keeps the default that it has in Python."""
-        words = _COMMANDS[name].__doc__ or ""
+        words = run.__doc__ or ""
         summary = words.split("\n")[0]
         added = commands.add_parser(name, help=summary, description=words, argument_default=SUPPRESS)
+        added.set_defaults(run=run)
         added.add_argument("folder", type=_full_path, metavar="FOLDER")
         return added
 
@@ -145,7 +138,7 @@ def _parser() -> ArgumentParser:
         "--dir", type=_full_path, help=f"default: {DEFAULT_FOLDER}, or the current folder if it is a hand-out"
     )
 
-    site = command("site")
+    site = command("site", _site)
     site.add_argument(
         "--pyodide",
         metavar="COPY",
@@ -170,10 +163,10 @@ def _parser() -> ArgumentParser:
     site.add_argument("--serve", action="store_true", help="then show the site, to this computer only")
     site.add_argument("--port", type=int, help="for --serve (default: 8000)")
 
-    handout = command("handout")
+    handout = command("handout", _handout)
     handout.add_argument("--lesson", action="append", help=f"{_LESSON} (default: all the shipped lessons)")
 
-    mark = command("mark")
+    mark = command("mark", _mark)
     mark.add_argument("--lesson", action="append", help=f"{_LESSON} (default: any shipped lesson)")
     mark.add_argument(
         "--roster",
@@ -183,7 +176,7 @@ def _parser() -> ArgumentParser:
     mark.add_argument("--out", type=_full_path, help="for the results (default: FOLDER-marks, beside it)")
     mark.add_argument("--time-limit", type=float, metavar="SECONDS", help="for a cell (default: 30)")
 
-    tournament = command("tournament")
+    tournament = command("tournament", _tournament)
     tournament.add_argument("--game", type=str.lower, choices=_GAMES, default="sea-battle")
     tournament.add_argument(
         "--salvo", action="store_true", help="a shot for each ship afloat, chosen together"

@@ -11,8 +11,8 @@ from urllib.parse import urlsplit
 
 import msgspec
 
+from seabattle.screens.background import IN_BROWSER
 from seabattle.screens.dispatcher import after_step, dispatched
-from seabattle.screens.scheduler import IN_BROWSER
 from seabattle.screens.screen import Connection, Role
 from seabattle.screens.wire import LinkState, NetworkAddress
 from seabattle.sea.errors import SeaBattleError, flag, quote, whole_number

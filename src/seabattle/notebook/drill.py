@@ -17,7 +17,7 @@ from IPython.display import publish_display_data
 from seabattle.armada.kind import ARMADA
 from seabattle.notebook_files import cells_of
 from seabattle.play.match import name_key
-from seabattle.screens.scheduler import Scheduler
+from seabattle.screens.background import Scheduler
 from seabattle.screens.screen import Connection
 from seabattle.sea.chance import stream
 from seabattle.sea.errors import SeaBattleError, counted, instance_of, one_of, whole_number

@@ -31,7 +31,7 @@ from seabattle.play.match import (
     prepared_match,
 )
 from seabattle.play.session import Notice, Opened
-from seabattle.screens.scheduler import Scheduler
+from seabattle.screens.background import Scheduler
 from seabattle.screens.screen import Connection, Event, Role, Timer, on
 from seabattle.screens.wire import Command, Question
 from seabattle.sea.board import BoardRules

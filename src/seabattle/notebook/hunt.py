@@ -12,7 +12,7 @@ from seabattle.notebook.saving import Autosave, failure_notice, read_soon
 from seabattle.play import wire
 from seabattle.play.match import DEFAULT_NAME, Ended, Match, Moved, Renamed, Scoring, Unpaid, name_key
 from seabattle.play.session import Notice, Opened
-from seabattle.screens.scheduler import Scheduler
+from seabattle.screens.background import Scheduler
 from seabattle.screens.screen import Connection, Event, Role, on
 from seabattle.screens.wire import Question, Waiting
 from seabattle.sea.chance import root_seed, stream

@@ -19,7 +19,7 @@ from seabattle.play.match import DEFAULT_NAME
 from seabattle.play.replay import ReplayScreen
 from seabattle.play.session import Session
 from seabattle.play.wire import SetLevel
-from seabattle.screens.scheduler import Scheduler
+from seabattle.screens.background import Scheduler
 from seabattle.screens.screen import Closed, Connection, Event, Role, Screen, on
 from seabattle.screens.wire import GoToPlace, Menu, MenuItem, Question, Reply, Snapshot, Waiting
 from seabattle.sea.errors import SeaBattleError

@@ -6,8 +6,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from seabattle.play.match import name_key
-from seabattle.screens.background import LATER
-from seabattle.screens.scheduler import Scheduler
+from seabattle.screens.background import LATER, Scheduler
 from seabattle.screens.screen import Connection, Screen, on
 from seabattle.screens.wire import Command, Snapshot, Struct
 from seabattle.sea.chance import margin

@@ -13,8 +13,7 @@ from seabattle.play.battle import BattleSession
 from seabattle.play.kind import G, GameKind
 from seabattle.play.match import Adjusted, Ended, Match, Renamed, SeatEvent, Started, name_key
 from seabattle.play.session import Notice, Opened, Session
-from seabattle.screens.background import LATER
-from seabattle.screens.scheduler import Action, Scheduler
+from seabattle.screens.background import LATER, Action, Scheduler
 from seabattle.screens.screen import Closed, Connection, Event, on
 from seabattle.screens.wire import Question, Waiting
 from seabattle.sea.errors import SeaBattleError

@@ -11,8 +11,7 @@ from seabattle.play.computer import Computer
 from seabattle.play.kind import G, Level
 from seabattle.play.match import FRIEND, By, Foe, Match, Mover, Seat, Unpaid, checked_name, name_key
 from seabattle.play.session import Notice, Session, Settled
-from seabattle.screens.background import NOW
-from seabattle.screens.scheduler import Scheduler
+from seabattle.screens.background import NOW, Scheduler
 from seabattle.screens.screen import Closed, Connection, Event, Timer, on
 from seabattle.screens.wire import Pending, Question
 from seabattle.sea.board import LONGEST_SIDE, BoardRules, Floats, Ship

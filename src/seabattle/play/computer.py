@@ -13,8 +13,8 @@ from numpy.random import Generator
 from seabattle.play.kind import Level, name_of, play_answer
 from seabattle.play.match import POINTS, By, Mover
 from seabattle.play.session import Session, Settled
+from seabattle.screens.background import Interruptible
 from seabattle.screens.dispatcher import deferring, dispatched
-from seabattle.screens.scheduler import Interruptible
 from seabattle.screens.screen import Closed, Event, Timer
 from seabattle.sea.errors import checked_bot, one_of
 from seabattle.sea.layout import Layout

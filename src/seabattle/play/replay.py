@@ -14,8 +14,8 @@ from typing import Any, ClassVar, Generic
 from seabattle.play.kind import G, GameKind, Level
 from seabattle.play.match import Mover
 from seabattle.play.wire import InspectorSnapshot
+from seabattle.screens.background import Scheduler
 from seabattle.screens.drawing import BoardScreen
-from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Connection, Role, Screen, on
 from seabattle.screens.wire import ChooseHeatmap, Command, Pending, Reply, Sea, Side, Snapshot, Struct
 from seabattle.sea.board import Square

@@ -11,8 +11,8 @@ from seabattle.play import wire
 from seabattle.play.kind import G, GameKind
 from seabattle.play.match import HELP_IS_OFF, By, Foe, Match, Mover, Planned, Started, Unpaid, name_key
 from seabattle.play.replay import ReplayScreen
+from seabattle.screens.background import Scheduler
 from seabattle.screens.drawing import BoardScreen, SetOverlay
-from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Closed, Connection, Event, NewPosition, Role, Screen, on
 from seabattle.screens.wire import ChooseHeatmap, Question, Sea, ShowTips, Snapshot
 from seabattle.sea.board import indices

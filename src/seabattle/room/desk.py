@@ -12,21 +12,11 @@ from seabattle import armada
 from seabattle.link.served import ANY_NEW_PORT, CLOSED, TRY_AGAIN, Address, Served, require_server
 from seabattle.play.match import checked_name, name_key
 from seabattle.play.wire import AllowHelp, Invite
-from seabattle.room import wire
+from seabattle.room import playing, wire
 from seabattle.room.asking import asking, checked_question
 from seabattle.room.classroom import ROOM_CLOSED, Classroom
-from seabattle.room.playing import (
-    Pairs,
-    hiding_task,
-    hunt_task,
-    latest_fleets,
-    round_task,
-    score_fleet,
-    score_table,
-    unscored,
-)
 from seabattle.room.records import Records, Student, Task, Total, reclaim
-from seabattle.screens.scheduler import Scheduler
+from seabattle.screens.background import Scheduler
 from seabattle.screens.screen import Connection, Screen, Timer, on
 from seabattle.screens.wire import Command, Dismiss, Hello, Question, Reply
 from seabattle.sea.chance import root_seed
@@ -182,11 +172,13 @@ class Desk(Screen):
                 drill = generated(command.value, rules, root_seed(None), 0)
                 return checked_question(drill.view, drill.square)
             case "hunt":
-                return hunt_task(self._records, rules, latest_fleets(self._records).get(command.student or 0))
+                return playing.hunt_task(
+                    self._records, rules, playing.latest_fleets(self._records).get(command.student or 0)
+                )
             case "hide":
-                return hiding_task(rules)
+                return playing.hiding_task(rules)
             case "pair" | "armada":
-                return round_task(rules if command.value == "pair" else armada.RULES)
+                return playing.round_task(rules if command.value == "pair" else armada.RULES)
 
     def _before_beginning(self, *_: object) -> Question | None:
         activity = self._activity
@@ -202,7 +194,7 @@ class Desk(Screen):
         """The activity has changed, so the desk is drawn again."""
 
     def _before_revealing(self, *_: object) -> Question | None:
-        if isinstance(self._activity, Pairs):
+        if isinstance(self._activity, playing.Pairs):
             return self._before_cutting_short("End the round", "Yes, end it")
         return self._before_cutting_short("Reveal the fleet", "Yes, reveal")
 
@@ -323,8 +315,8 @@ class Desk(Screen):
                     records.student(entry.student).removed,
                 )
 
-        for task, entry in unscored(records):
-            score_fleet(records, task, entry)
+        for task, entry in playing.unscored(records):
+            playing.score_fleet(records, task, entry)
         for task in records.tasks_of("ask"):
             if not (task.answer or task.choices or task.worked_answer):
                 asking(records, task)  # This works out the answer, which an older release did not store.
@@ -373,7 +365,7 @@ class Desk(Screen):
             students=[] if closed else list(map(self._listed, records.students.values())),
             exhibit=exhibit,
             questions_left=0 if closed else len(records.questions_left),
-            scores=score_table("Scores", "Answered", scores if answered else []),
+            scores=playing.score_table("Scores", "Answered", scores if answered else []),
             months=[] if closed else self._months(),
         )
 

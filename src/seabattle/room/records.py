@@ -12,8 +12,8 @@ from typing import Literal
 import msgspec
 
 from seabattle.play.match import name_key
+from seabattle.screens.background import Action, Scheduler
 from seabattle.screens.dispatcher import dispatched
-from seabattle.screens.scheduler import Action, Scheduler
 from seabattle.sea.errors import SeaBattleError
 from seabattle.store import database
 from seabattle.store.database import PATIENTLY, StoreError

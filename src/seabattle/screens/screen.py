@@ -14,9 +14,8 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 import msgspec
 
 from seabattle.screens import wire
-from seabattle.screens.background import Background
+from seabattle.screens.background import Action, Background, Cancellable, Scheduler
 from seabattle.screens.dispatcher import after_step, deferring, dispatch, dispatched
-from seabattle.screens.scheduler import Action, Cancellable, Scheduler
 from seabattle.screens.wire import Command, Envelope, Reply, Snapshot
 from seabattle.sea.errors import BotError, SeaBattleError, quote
 

@@ -18,8 +18,8 @@ from pathlib import Path
 import platformdirs
 
 from seabattle.play.match import name_key
+from seabattle.screens.background import IN_BROWSER, Action, Cancellable, Scheduler
 from seabattle.screens.dispatcher import deferring, dispatched, run_all
-from seabattle.screens.scheduler import IN_BROWSER, Action, Cancellable, Scheduler
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea.files import require_writable
 

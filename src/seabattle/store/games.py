@@ -14,7 +14,7 @@ import msgspec
 from seabattle.armada import coaching
 from seabattle.games import KINDS
 from seabattle.play.match import By, Match, Scoring, Unpaid, checked_name, name_key
-from seabattle.screens.scheduler import Scheduler
+from seabattle.screens.background import Scheduler
 from seabattle.sea.board import BoardRules
 from seabattle.sea.errors import SeaBattleError, counted, listed, whole_number
 from seabattle.sea.layout import Layout

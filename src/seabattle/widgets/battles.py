@@ -19,8 +19,8 @@ from seabattle.play import wire
 from seabattle.play.kind import G
 from seabattle.play.session import Session
 from seabattle.play.wire import Play, SetLevel, SetPace
+from seabattle.screens.background import default_scheduler
 from seabattle.screens.drawing import sea_chart, with_map
-from seabattle.screens.scheduler import default_scheduler
 from seabattle.screens.wire import ChooseHeatmap, Command, ShowTips
 from seabattle.sea.board import BoardRules, Floats, SquareLike
 from seabattle.sea.chance import root_seed, stream

@@ -23,9 +23,9 @@ import msgspec
 import traitlets
 from IPython.core.getipython import get_ipython
 
+from seabattle.screens.background import IN_BROWSER, Action, threads_at_work
 from seabattle.screens.dispatcher import after_step, dispatched, run_all
 from seabattle.screens.drawing import BoardScreen, Overlay, Select, SetOverlay, is_pending
-from seabattle.screens.scheduler import IN_BROWSER, Action, threads_at_work
 from seabattle.screens.screen import Connection, Event, NewPosition, Role, Screen
 from seabattle.screens.wire import Command
 from seabattle.sea.board import Square

@@ -10,7 +10,7 @@ from seabattle.room.asking import asking, checked_question
 from seabattle.room.desk import Desk, open_room
 from seabattle.room.playing import hiding_task, hunt_task, latest_fleets, round_task
 from seabattle.room.records import Task
-from seabattle.screens.scheduler import default_scheduler
+from seabattle.screens.background import default_scheduler
 from seabattle.sea.board import BoardRules, SquareLike
 from seabattle.sea.errors import SeaBattleError, as_tuple, counted, listed
 from seabattle.sea.layout import Layout

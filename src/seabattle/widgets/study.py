@@ -9,13 +9,13 @@ from typing import Any, TypeVar
 from seabattle import armada
 from seabattle.arena.simulation import MOST_GAMES, Comparison, Disagreement, rules_and_fleets, shots_fired
 from seabattle.armada import view as armada_view
-from seabattle.armada.page.replay import ArmadaReplay, OrdersInspector
+from seabattle.armada.page.study import ArmadaReplay, OrdersInspector
 from seabattle.games import AnyView, kind_of_game, kind_of_rules
 from seabattle.notebook.menu import Places
 from seabattle.play.kind import levels_of, play_answer
 from seabattle.play.replay import GoTo, InspectorScreen, ReplayScreen, TakeSeat
+from seabattle.screens.background import default_scheduler
 from seabattle.screens.drawing import has_map, is_pending, sea_chart
-from seabattle.screens.scheduler import default_scheduler
 from seabattle.screens.wire import ChooseHeatmap, ShowTips
 from seabattle.sea.board import BoardRules, SquareLike
 from seabattle.sea.chance import root_seed, stream
@@ -27,8 +27,7 @@ from seabattle.sea_battle import SEA_BATTLE, Game, Rules, View, checked_view
 from seabattle.sea_battle.odds.exact import ExactMap, exact_map, what_if
 from seabattle.sea_battle.page.analyser import AnalyserScreen, PositionEditor
 from seabattle.sea_battle.page.hunt import HuntReplay
-from seabattle.sea_battle.page.inspector import ShotInspector, ShownPosition, positions_in
-from seabattle.sea_battle.page.replay import SeaBattleReplay
+from seabattle.sea_battle.page.study import SeaBattleReplay, ShotInspector, ShownPosition, positions_in
 from seabattle.sea_battle.page.wire import MarkSquare, Undo
 from seabattle.sea_battle.written_positions import read_line
 from seabattle.store.games import PastGame

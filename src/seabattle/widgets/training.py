@@ -12,8 +12,8 @@ from seabattle.notebook.drill import MINE, NamedDrill, NotebookDrill, kept_answe
 from seabattle.notebook.menu import Places
 from seabattle.notebook.progress import RECENT, LeaderboardScreen, ProgressScreen, counted_games
 from seabattle.play.wire import NextQuestion
+from seabattle.screens.background import default_scheduler
 from seabattle.screens.drawing import with_map
-from seabattle.screens.scheduler import default_scheduler
 from seabattle.sea.board import Square, SquareLike
 from seabattle.sea.chance import root_seed
 from seabattle.sea.chart import Chart

@@ -144,7 +144,7 @@ class Winning:
     _known: dict[int, float] = field(default_factory=dict, compare=False, init=False)
 
     @classmethod
-    def of(cls, game: Game, seat: int) -> "Winning" | None:
+    def of(cls, game: Game, seat: int) -> "Winning | None":
         """It keeps the shots and their results, and neither fleet. None if nobody fires back."""
         return cls(game.rules, game.moves, game.turn, seat) if game._both_fire else None
 

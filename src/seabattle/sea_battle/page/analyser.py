@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from seabattle.play.wire import EditorState, SymbolQuestion
+from seabattle.screens.background import Scheduler
 from seabattle.screens.drawing import BoardScreen
-from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Connection, on
 from seabattle.screens.wire import ChooseHeatmap, Pending, ShowTips
 from seabattle.sea.board import Ship, Square, indices

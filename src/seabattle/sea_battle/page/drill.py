@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from seabattle.play.wire import NextQuestion
+from seabattle.screens.background import Scheduler
 from seabattle.screens.drawing import BoardScreen
-from seabattle.screens.scheduler import Scheduler
 from seabattle.screens.screen import Connection, on
 from seabattle.screens.wire import Command, Heat, Snapshot, Struct
 from seabattle.sea.board import Square, indices

@@ -11,9 +11,9 @@ from seabattle.sea.errors import SeaBattleError, counted
 from seabattle.sea_battle import Game
 from seabattle.sea_battle.coaching.review import ShotReview, reviewing
 from seabattle.sea_battle.hunt import HIDER, HUNT, HUNT_ID, HUNTER, par_of
-from seabattle.sea_battle.page.replay import SeaBattleReplay
 from seabattle.sea_battle.page.scene import battle_tips, sea
 from seabattle.sea_battle.page.session import FiringSession
+from seabattle.sea_battle.page.study import SeaBattleReplay
 from seabattle.sea_battle.page.wire import SeaBattleSea
 
 WORKING = "…"

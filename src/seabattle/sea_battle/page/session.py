@@ -29,8 +29,8 @@ from seabattle.sea_battle.kind import SEA_BATTLE, fleet_of, variants_of
 from seabattle.sea_battle.odds.deductions import proven_water
 from seabattle.sea_battle.odds.placement_counts import count_map
 from seabattle.sea_battle.page import wire
-from seabattle.sea_battle.page.replay import SeaBattleReplay
 from seabattle.sea_battle.page.scene import HeatmapScreen, battle_tips, explained_heat, hard_heat, sea
+from seabattle.sea_battle.page.study import SeaBattleReplay
 from seabattle.sea_battle.view import Shot, ShotResult, View, checked_view, latest_shots
 
 _ChangeOfRule = wire.SetFireAgain | wire.SetFleet | wire.SwitchVariant

@@ -9,15 +9,14 @@ from seabattle.armada.game import Game
 from seabattle.armada.kind import ARMADA, KIND_ID
 from seabattle.armada.odds.tracker import Forecast
 from seabattle.armada.page import scene
-from seabattle.armada.page.plan import Planning, SendOrders, TakeBack, ToggleOrder, edited, planning_state
+from seabattle.armada.page.session import Planning, SendOrders, TakeBack, ToggleOrder, edited, planning_state
 from seabattle.armada.rules import RULES, Order, Orders, Sonar, aims_in, index_of, moves_in
 from seabattle.armada.view import View
 from seabattle.play.kind import Level
 from seabattle.play.replay import InspectorScreen, Mistake, ReplayScreen
 from seabattle.play.wire import InspectedBoard, InspectorSnapshot, NextQuestion
 from seabattle.screens import drawing
-from seabattle.screens.background import LATER
-from seabattle.screens.scheduler import Scheduler
+from seabattle.screens.background import LATER, Scheduler
 from seabattle.screens.screen import Connection, Screen, on
 from seabattle.screens.wire import Heat, Pending, Sea, Snapshot
 from seabattle.sea.board import Square
