@@ -148,7 +148,7 @@ def is_written_as_a_bot(function: ast.FunctionDef) -> bool:
     return [each.arg for each in function.args.args[:2]] == ["view", "rng"]
 
 
-class _Alterations:
+class Alterations:
     """Finds the names whose values a statement may change in place."""
 
     def __init__(self, statements: Sequence[Statement], assignments_alter: bool) -> None:
@@ -233,7 +233,7 @@ class Dependencies:
         """For each statement, the values that it read, and may have kept hold of."""
         self._needs: list[set[int]] = []
         """For each statement, the histories of all that it could reach when it ran."""
-        alterations = _Alterations(statements, assignments_alter)
+        alterations = Alterations(statements, assignments_alter)
         for index, each in enumerate(statements):
             self._held.append(self._values(each.reads))
             self._needs.append(self._reached_from(names_read([each])))

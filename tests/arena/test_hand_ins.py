@@ -112,6 +112,11 @@ def test_a_notebook_has_ipythons_commands_and_its_students_files(tmp_path):
             "END = [-len(shots)]",
             BY_END,
         ],
+        [
+            "import seabattle as sb\nEND = [0]\ndef learn(result):\n    END[0] = -len(result.shots)",
+            "learn(sb.simulate(sb.bots.easy, games=1))",
+            BY_END,
+        ],
         ["from __future__ import annotations", BACKWARDS.replace("view,", "view: Unknown,")],
         ["END = [(6\n% 7) - 7]", BY_END],
         [BACKWARDS, "import seabattle as sb\nfor bot in [bot, sb.bots.hard]:\n    print(bot)"],

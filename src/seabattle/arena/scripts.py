@@ -7,7 +7,7 @@ import operator
 import re
 import sys
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Mapping, Sequence, Set
 from contextlib import chdir
 from dataclasses import dataclass, replace
 from enum import IntEnum
@@ -19,6 +19,7 @@ from typing import Any
 
 from seabattle.arena.referee import AnyBot, T, described
 from seabattle.notebook_code import (
+    Alterations,
     Definition,
     Statement,
     cell_statements,
@@ -246,27 +247,16 @@ def _without_shows(statements: list[Statement]) -> list[Statement]:
     """Checks, widgets and experiments are slow. One is run only if a function may use what it keeps."""
     imported = names_bound(each for each in statements if isinstance(each.node, ast.Import | ast.ImportFrom))
     used = {"bot", HIDE} | names_read(each for each in statements if isinstance(each.node, Definition))
-    shows = set[ast.stmt]()
+    shows, alterations = set[ast.stmt](), Alterations(statements, assignments_alter=False)
+    libraries = {*imported, "get_ipython"}  # A magic is a call on `get_ipython()`, and keeps nothing.
     for each in reversed(statements):
         if isinstance(node := each.node, ast.For) and "bot" in names_in([node.target]):
             shows.add(node)  # `for bot in (mine, sb.bots.hard):` must not leave Hard as the student's entry.
-        elif (each.binds | set(_names_changed(node)) - imported) & used:
+        elif (each.binds | alterations.by(node) - libraries) & used:
             used |= names_read([each])
         elif _is_a_show(each, imported):
             shows.add(node)
     return [each for each in statements if each.node not in shows]
-
-
-def _names_changed(statement: ast.stmt) -> Iterator[str]:
-    """`table` for `table[3] = 1` and `table.append(1)`."""
-    for node in ast.walk(statement):
-        match node:
-            case (
-                ast.Subscript(owner, ctx=ast.Store())
-                | ast.Attribute(owner, ctx=ast.Store())
-                | ast.Expr(ast.Call(ast.Attribute(ast.Name() | ast.Subscript() as owner)))
-            ):
-                yield from names_in([owner])
 
 
 def _is_a_show(statement: Statement, imported: set[str]) -> bool:
