@@ -15,8 +15,7 @@ from seabattle.sea.layout import BaseView, checked_seat
 from seabattle.sea_battle import Game, View
 from seabattle.sea_battle.coaching.review import ShotReview
 from seabattle.sea_battle.explaining import Explanation
-from seabattle.sea_battle.hunt import HUNT
-from seabattle.sea_battle.kind import SEA_BATTLE
+from seabattle.sea_battle.kind import HUNT, SEA_BATTLE
 
 AnyView = View | armada.View
 BATTLES: tuple[GameKind[Any], ...] = SEA_BATTLE, ARMADA

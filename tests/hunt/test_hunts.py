@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import seabattle as sb
-from seabattle.sea_battle.hunt import daily_fleet
+from seabattle.sea_battle.kind import daily_fleet
 from seabattle.store import games
 from seabattle.store.saved_games import from_json
 from tests.support.pages import click, hit, notices, press, shown, water

@@ -6,8 +6,8 @@ import pytest
 
 import seabattle as sb
 from seabattle.screens.screen import Connection, Role
-from seabattle.sea_battle.hunt import HUNT, HuntGame, par_of, practice_hunt
-from seabattle.sea_battle.page.hunt import HuntSession
+from seabattle.sea_battle.kind import HUNT, HuntGame, par_of, practice_hunt
+from seabattle.sea_battle.page.session import HuntSession
 from seabattle.store.saved_games import from_json, read_match, to_json, write_match
 
 FLEET = "A1-E1 A3-D3 A5-C5 A7-C7 A9-B9"

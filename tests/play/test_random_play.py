@@ -12,10 +12,8 @@ from seabattle.games import BATTLES, KINDS
 from seabattle.play.battle import Preferences
 from seabattle.play.match import Seat
 from seabattle.screens.screen import Connection, Role
-from seabattle.sea_battle.hunt import HUNT, HuntGame, practice_hunt
-from seabattle.sea_battle.kind import SEA_BATTLE
-from seabattle.sea_battle.page.hunt import HuntSession
-from seabattle.sea_battle.page.session import SeaBattleSession
+from seabattle.sea_battle.kind import HUNT, SEA_BATTLE, HuntGame, practice_hunt
+from seabattle.sea_battle.page.session import HuntSession, SeaBattleSession
 from seabattle.store.saved_games import from_json, read_match, to_json, write_match
 
 SMALL = {"rows": 6, "cols": 6, "fleet": [3, 2, 2]}

@@ -6,7 +6,7 @@ from itertools import islice
 
 from seabattle import SEA_BATTLE, Game, Layout
 from seabattle.sea.layout import PLAYER
-from seabattle.sea_battle.hunt import HuntGame
+from seabattle.sea_battle.kind import HuntGame
 from seabattle.store import games
 from seabattle.store.database import PATIENTLY, StoreError
 

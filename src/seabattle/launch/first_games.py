@@ -19,7 +19,7 @@ from seabattle import _LATE
 from seabattle.notebook_code import Dependencies, statements_in
 from seabattle.notebook_files import cells_of, shipped_notebooks
 
-_WIDGETS = {name for name, module in _LATE.items() if module.startswith("widgets.")}
+_WIDGETS = {name for module, names in _LATE.items() if module.startswith("widgets.") for name in names}
 
 
 @cache

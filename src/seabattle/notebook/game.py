@@ -38,7 +38,7 @@ from seabattle.sea.board import BoardRules
 from seabattle.sea.errors import SeaBattleError, counted, flag, listed
 from seabattle.sea.layout import Layout, layout_under
 from seabattle.sea_battle import Game
-from seabattle.sea_battle.hunt import HUNT
+from seabattle.sea_battle.kind import HUNT
 from seabattle.sea_battle.page.session import SeaBattleSession
 from seabattle.store import games
 from seabattle.store.database import StoreError, Write, flush, transaction, write_soon

@@ -19,7 +19,7 @@ from seabattle.sea.chance import root_seed, stream
 from seabattle.sea.errors import counted
 from seabattle.sea.layout import Layout
 from seabattle.sea_battle import Game, Rules
-from seabattle.sea_battle.hunt import (
+from seabattle.sea_battle.kind import (
     DAILY_RULES,
     HIDER,
     HUNT_ID,
@@ -29,7 +29,7 @@ from seabattle.sea_battle.hunt import (
     new_hunt,
     par_of,
 )
-from seabattle.sea_battle.page.hunt import WORKING, Figure, HuntRecord, HuntSession, HuntSnapshot
+from seabattle.sea_battle.page.session import WORKING, Figure, HuntRecord, HuntSession, HuntSnapshot
 from seabattle.store import games
 from seabattle.store.database import PATIENTLY, StoreError
 

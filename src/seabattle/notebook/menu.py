@@ -24,7 +24,7 @@ from seabattle.screens.screen import Closed, Connection, Event, Role, Screen, on
 from seabattle.screens.wire import GoToPlace, Menu, MenuItem, Question, Reply, Snapshot, Waiting
 from seabattle.sea.errors import SeaBattleError
 from seabattle.sea_battle import Rules, View
-from seabattle.sea_battle.hunt import HUNT, practice_hunt
+from seabattle.sea_battle.kind import HUNT, practice_hunt
 from seabattle.sea_battle.page.analyser import AnalyserScreen
 from seabattle.sea_battle.page.drill import ChooseDrill
 from seabattle.store.database import StoreError

@@ -28,10 +28,9 @@ from seabattle.sea.layout import SEATS, Layout
 from seabattle.sea_battle import Rules, checked_rules
 from seabattle.sea_battle.coaching.occupancy import Occupancy, occupancy
 from seabattle.sea_battle.coaching.review import ShotReview, reviewing
-from seabattle.sea_battle.hunt import HIDER, HUNTER, HuntGame, par_of, practice_hunt
-from seabattle.sea_battle.page.hunt import HuntReplay, HuntSession
+from seabattle.sea_battle.kind import HIDER, HUNTER, HuntGame, par_of, practice_hunt
 from seabattle.sea_battle.page.scene import sea
-from seabattle.sea_battle.page.session import SeaBattleSession
+from seabattle.sea_battle.page.session import HuntReplay, HuntSession, SeaBattleSession
 from seabattle.sea_battle.view import HIT, SUNK, View
 from seabattle.store.saved_games import AnyGame, to_json
 

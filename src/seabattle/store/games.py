@@ -22,8 +22,7 @@ from seabattle.sea.review import Review
 from seabattle.sea_battle import Rules, View
 from seabattle.sea_battle.coaching.review import ShotReview, reviewing
 from seabattle.sea_battle.expert import FLEETS_REMEMBERED
-from seabattle.sea_battle.hunt import HUNT
-from seabattle.sea_battle.kind import SEA_BATTLE
+from seabattle.sea_battle.kind import HUNT, SEA_BATTLE
 from seabattle.store.database import BRIEFLY, FILE_NAME, PATIENTLY, StoreError, reading, write_soon
 from seabattle.store.saved_games import AnyGame, from_json, outline, read_match, to_json, write_match
 

@@ -29,7 +29,7 @@ from seabattle.sea.errors import SeaBattleError, instance_of, quote
 from seabattle.sea.layout import Layout
 from seabattle.sea_battle import SEA_BATTLE, Game, Rules, Shot, View, checked_rules
 from seabattle.sea_battle.expert import Expert
-from seabattle.sea_battle.hunt import HIDER, HuntGame, new_hunt, par_of, practice_hunt
+from seabattle.sea_battle.kind import HIDER, HuntGame, new_hunt, par_of, practice_hunt
 from seabattle.sea_battle.page.wire import Forget, SetFireAgain, SetTutor
 from seabattle.store.games import PastGame
 from seabattle.store.preferences import player_named, recall

@@ -26,7 +26,7 @@ from seabattle.sea.layout import SEATS, Layout, checked_seat
 from seabattle.sea_battle import SEA_BATTLE, Game, Rules, View, checked_view
 from seabattle.sea_battle.odds.exact import ExactMap, exact_map, what_if
 from seabattle.sea_battle.page.analyser import AnalyserScreen, PositionEditor
-from seabattle.sea_battle.page.hunt import HuntReplay
+from seabattle.sea_battle.page.session import HuntReplay
 from seabattle.sea_battle.page.study import SeaBattleReplay, ShotInspector, ShownPosition, positions_in
 from seabattle.sea_battle.page.wire import MarkSquare, Undo
 from seabattle.sea_battle.written_positions import read_line

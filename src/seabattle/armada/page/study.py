@@ -9,7 +9,7 @@ from seabattle.armada.game import Game
 from seabattle.armada.kind import ARMADA, KIND_ID
 from seabattle.armada.odds.tracker import Forecast
 from seabattle.armada.page import scene
-from seabattle.armada.page.session import Planning, SendOrders, TakeBack, ToggleOrder, edited, planning_state
+from seabattle.armada.page.plan import Planning, SendOrders, TakeBack, ToggleOrder, edited, planning_state
 from seabattle.armada.rules import RULES, Order, Orders, Sonar, aims_in, index_of, moves_in
 from seabattle.armada.view import View
 from seabattle.play.kind import Level
