@@ -46,9 +46,10 @@ SERIOUS = """async () => (await axe.run(".seabattle")).violations
 SPILLING = """roots => roots.flatMap(root => {
     const edge = root.getBoundingClientRect();
     const cut = [...root.querySelectorAll(".sb-status")].filter(p => p.scrollHeight > p.clientHeight + 1);
+    const wide = [...root.querySelectorAll(".sb-side")].filter(p => p.scrollWidth > p.clientWidth + 1);
     return [...root.querySelectorAll("button:not(.sb-chip), .sb-board, .sb-legend > *, .sb-tally")]
         .filter(part => part.offsetParent && part.getBoundingClientRect().right > edge.right)
-        .concat(cut)
+        .concat(cut, wide)
         .map(part => part.outerHTML.slice(0, 150));
 })"""
 
