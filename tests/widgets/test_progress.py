@@ -102,17 +102,21 @@ def test_the_dearest_mistake_is_a_tap_from_its_drill_whose_results_come_back():
     assert "0 of 1 answers" in sb.Drill().state["progress"]
 
 
-def test_a_game_is_graded_once_as_it_ends_and_the_figure_follows_the_latest_ten(home, scheduler, monkeypatch):
-    careless(daily(0))
-    scheduler.advance(10)
+def copy_the_stored_game(home, copies, summary):
+    """Copy `n` is dated `n` days into 2020, and its summary is this SQL."""
     columns = "revision, kind, player, player_key, opponent, moves, result, points, match, record"
     edit(
         home,
-        f"""WITH RECURSIVE copies(n) AS (SELECT 1 UNION SELECT n + 1 FROM copies WHERE n < 999)
+        f"""WITH RECURSIVE copies(n) AS (SELECT 1 UNION SELECT n + 1 FROM copies WHERE n < {copies})
         INSERT INTO games (id, updated, summary, {columns})
-        SELECT n, datetime('2020-01-01', n || ' days'), json_set(summary, '$.skill', 0.5 + n / 2000.0),
-        {columns} FROM games, copies""",
+        SELECT n, datetime('2020-01-01', n || ' days'), {summary}, {columns} FROM games, copies""",
     )
+
+
+def test_a_game_is_graded_once_as_it_ends_and_the_figure_follows_the_latest_ten(home, scheduler, monkeypatch):
+    careless(daily(0))
+    scheduler.advance(10)
+    copy_the_stored_game(home, 999, "json_set(summary, '$.skill', 0.5 + n / 2000.0)")
     monkeypatch.setattr("seabattle.store.games.from_json", lambda _: pytest.fail("A game was replayed."))
     w = sb.Progress()
     assert (w.state["graded"], len(w.table)) == ((1000, 1000), 1000)
@@ -123,15 +127,8 @@ def test_a_game_is_graded_once_as_it_ends_and_the_figure_follows_the_latest_ten(
 def test_advice_goes_by_the_latest_ten_games_and_ignores_a_trifle(latest, work_on, home, scheduler):
     careless(daily(0))
     scheduler.advance(10)
-    columns = "revision, kind, player, player_key, opponent, moves, result, points, match, record"
-    edit(
-        home,
-        f"""WITH RECURSIVE copies(n) AS (SELECT 1 UNION SELECT n + 1 FROM copies WHERE n < 25)
-        INSERT INTO games (id, updated, summary, {columns})
-        SELECT n, datetime('2020-01-01', n || ' days'),
-        json_set(summary, '$.costs', json_object('gap', iif(n > 15, {latest}, iif(n > 5, 3, 9)))),
-        {columns} FROM games, copies""",
-    )
+    costs = f"json_object('gap', iif(n > 15, {latest}, iif(n > 5, 3, 9)))"
+    copy_the_stored_game(home, 25, f"json_set(summary, '$.costs', {costs})")
     edit(home, "DELETE FROM games WHERE id LIKE 'daily%'")
     state = shown(sb.Progress())
     dearest = state["mistakes"][0]
